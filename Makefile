@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+LINKS := $(addprefix nightmarket/,games net ai tournaments tui)
+
+.PHONY: play install test lint
+
+play: install
+	@$(BIN)/nightmarket play merchants
+
+install: .venv/has-game
+
+test: .venv/has-test
+	$(BIN)/python -m pytest -n 2
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Night Market needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-game: pyproject.toml setup.py constraints.txt | $(BIN)/python $(LINKS)
+	@echo "Installing Night Market into .venv; this takes about a minute, once."
+	$(INSTALL) .
+	@touch $@
+
+.venv/has-%: .venv/has-game
+	$(INSTALL) '.[$*]'
+	@touch $@
+
+# mypy and import-linter find the subpackages only through these links.
+$(LINKS):
+	@ln -s ../$(notdir $@) $@

@@ -1,0 +1,1 @@
+"""Bots, and the client that seats one at a host."""

@@ -1,0 +1,73 @@
+"""The games on offer, and a checked choice of game, cards, seats and variants."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from random import Random
+from typing import Any
+
+from nightmarket.games.base import Game, Pack, State, View
+from nightmarket.games.chance import Chance
+from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.log import Log
+from nightmarket.games.merchants.game import Merchants
+
+GAMES: dict[str, Game] = {game.name: game for game in (Merchants(),)}
+
+
+@dataclass(frozen=True)
+class Setup:
+    game: Game
+    pack: Pack
+    players: int
+    variants: tuple[str, ...]
+
+    def start(self, chance: Chance, log: Log | None = None) -> State:
+        state = self.game.new_state(self.pack, self.players, self.variants, chance, log)
+        self.game.deal(state)
+        return state
+
+    def sample(self, view: View, rng: Random) -> State:
+        return self.game.sample(self.pack, view, rng)
+
+    def has_house_pack(self) -> bool:
+        return self.pack is house_pack(self.game.name)
+
+
+def find_game(name: str) -> Game:
+    game = GAMES.get(name.strip().lower())
+    if game is None:
+        raise BadInput(f"there is no game {quoted(name)}; choose from: {', '.join(GAMES)}")
+    return game
+
+
+def house_pack_text(game: str) -> str:
+    return files(f"nightmarket.games.{game}").joinpath("house.toml").read_text(encoding="utf-8")
+
+
+@cache
+def house_pack(game: str) -> Pack:
+    return GAMES[game].read_pack(tomllib.loads(house_pack_text(game)))
+
+
+def make_setup(
+    game: str, players: int | None = None, variants: Iterable[str] = (), pack: dict[str, Any] | None = None
+) -> Setup:
+    """Check the choices, or raise `BadInput`. `pack` is a pack's content; the default is the house pack."""
+    rules = find_game(game)
+    if players is None:
+        players = rules.default_players
+    if not rules.min_players <= players <= rules.max_players:
+        raise BadInput(f"{rules.name} takes {rules.min_players} to {rules.max_players} players, not {players}")
+    chosen = tuple(sorted({variant.strip().lower() for variant in variants}))
+    for variant in chosen:
+        if variant not in rules.variants:
+            raise BadInput(f"{rules.name} has no variant {quoted(variant)}; choose from: {', '.join(rules.variants)}")
+    cards = house_pack(rules.name)
+    if pack is not None and pack != cards.content:
+        cards = rules.read_pack(pack)
+    return Setup(rules, cards, players, chosen)

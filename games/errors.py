@@ -1,0 +1,15 @@
+"""The errors whose message is written for the user."""
+
+
+class BadInput(Exception):
+    """The user can put this right. The command line prints the message and exits with status 2."""
+
+
+class IllegalMove(BadInput):
+    """A move that the rules do not allow now. The state is unchanged."""
+
+
+def quoted(value: object, most: int = 40) -> str:
+    """Outside input as it may appear in a message: short, and with control characters escaped."""
+    text = repr(value)
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,0 +1,1 @@
+"""Darkminded Merchants."""

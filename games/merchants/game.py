@@ -1,0 +1,53 @@
+"""Darkminded Merchants, as the catalogue offers it."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import Any, cast
+
+from nightmarket.games.base import Game, Pack, State, View
+from nightmarket.games.chance import Chance
+from nightmarket.games.log import Event, Log
+from nightmarket.games.merchants.decks import draw_skill, refill, turn_up_product
+from nightmarket.games.merchants.figures import count_figures
+from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.sample import sample
+from nightmarket.games.merchants.state import MerchantsState
+from nightmarket.games.merchants.supply import begin_turn
+from nightmarket.games.merchants.view import MerchantsView
+
+
+class Merchants(Game):
+    def __init__(self) -> None:
+        super().__init__(
+            name="merchants",
+            title={"en": "Darkminded Merchants", "zh-TW": "無良商人"},
+            summary="Lay ingredients face down, call bluffs, and sell past the inspector.",
+            seats=(3, 6),
+            default_players=4,
+            variants={
+                "guarantor": "Buy the last batch unseen, and shut out every challenge.",
+                "ko": "No loans and no bribes: one slip too many and you are out.",
+            },
+        )
+
+    def read_pack(self, content: dict[str, Any]) -> Pack:
+        return MerchantsPack(content)
+
+    def new_state(self, pack: Pack, players: int, variants: tuple[str, ...], chance: Chance, log: Log | None) -> State:
+        return MerchantsState(cast(MerchantsPack, pack), players, variants, chance, log)
+
+    def deal(self, state: State) -> None:
+        table = cast(MerchantsState, state)
+        table.actor = 0
+        turn_up_product(table)
+        for seat in range(table.players):
+            refill(table, seat)
+            draw_skill(table, seat, "deal")
+        begin_turn(table, 0)
+
+    def sample(self, pack: Pack, view: View, rng: Random) -> State:
+        return sample(cast(MerchantsPack, pack), cast(MerchantsView, view), rng)
+
+    def figures(self, players: int, events: list[Event]) -> list[dict[str, int]]:
+        return count_figures(players, events)

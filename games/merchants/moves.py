@@ -1,0 +1,69 @@
+"""Moves as small integers, and the strings that stand for them outside the rules.
+
+An action is a verb in its low four bits, then a first argument in eight, then a second.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from nightmarket.games.merchants.pack import MerchantsPack
+
+PASS: Final = 0
+CHALLENGE: Final = 1
+GUARANTEE: Final = 2
+STOP: Final = 3
+USE: Final = 4
+SKIP: Final = 5
+PLACE: Final = 6  # card
+PLACE_AS: Final = 7  # card, letter
+NAME: Final = 8  # seat
+SKILL: Final = 9  # skill
+SKILL_AT: Final = 10  # skill, seat
+ARRANGE: Final = 11  # number of sets, their faults in five bits each
+
+_BARE: Final = ["pass", "challenge", "guarantee", "stop", "use", "skip"]
+
+
+def action(verb: int, first: int, second: int = 0) -> int:
+    return verb | first << 4 | second << 12
+
+
+def verb_of(code: int) -> int:
+    return code & 15
+
+
+def first_of(code: int) -> int:
+    return code >> 4 & 255
+
+
+def second_of(code: int) -> int:
+    return code >> 12
+
+
+def arrange(faults: tuple[int, ...]) -> int:
+    packed = 0
+    for index, count in enumerate(faults):
+        packed |= count << 5 * index
+    return action(ARRANGE, len(faults), packed)
+
+
+def faults_of(code: int) -> list[int]:
+    return [second_of(code) >> 5 * index & 31 for index in range(first_of(code))]
+
+
+def text(pack: MerchantsPack, code: int) -> str:
+    verb, first = verb_of(code), first_of(code)
+    if verb < PLACE:
+        return _BARE[verb]
+    if verb == PLACE:
+        return f"place {pack.card_names[first]}"
+    if verb == PLACE_AS:
+        return f"place {pack.card_names[first]} as {pack.letters[second_of(code)]}"
+    if verb == NAME:
+        return f"name {first}"
+    if verb == SKILL:
+        return f"skill {pack.skill_names[first]}"
+    if verb == SKILL_AT:
+        return f"skill {pack.skill_names[first]} {second_of(code)}"
+    return "arrange " + ",".join([str(count) for count in faults_of(code)])

@@ -1,0 +1,133 @@
+"""Everything on a Merchants table, and the small questions that the rules ask of it."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from nightmarket.games.base import NOBODY, State
+from nightmarket.games.chance import Chance
+from nightmarket.games.log import Log
+from nightmarket.games.merchants.pack import MerchantsPack
+
+# The phases, named in `PHASES` as a view names them.
+SUPPLY: Final = 0
+CHALLENGE: Final = 1
+NAME: Final = 2
+ARRANGE: Final = 3
+VERDICT: Final = 4
+EFFECT: Final = 5
+OVER: Final = 6
+PHASES: Final = ["supply", "challenge", "name", "arrange", "verdict", "effect", "over"]
+
+HAND_SIZE: Final = 4
+STARTING_CASH: Final = 15
+FACE_UP: Final = -1  # in `known`: every bit set
+
+
+class Position(State):
+    def __init__(
+        self, pack: MerchantsPack, players: int, variants: tuple[str, ...], chance: Chance, log: Log | None
+    ) -> None:
+        super().__init__(players, chance, log)
+        self.pack = pack
+        self.variants = variants
+        self.phase = SUPPLY
+        self.turns = 0
+        self.supplier = 0  # in a sale, the seller
+        self.winner = NOBODY
+
+        self.cash = [STARTING_CASH] * players
+        self.convictions = [0] * players
+        self.hands: list[list[int]] = [[] for _ in range(players)]
+        self.skills: list[list[int]] = [[] for _ in range(players)]
+        self.out: list[int] = []  # in the order in which they went
+
+        self.ingredient_deck = pack.ingredient_deck.copy()
+        self.skill_deck = pack.skill_deck.copy()
+        self.product_deck = list(range(len(pack.products)))
+        self.ingredient_pile: list[int] = []
+        self.skill_pile: list[int] = []
+        self.product_pile: list[int] = []
+
+        self.product = 0
+        self.price_change = 0
+        self.next_price_change = 0
+
+        # The line, as one list for each fact about a slot.
+        self.cards: list[int] = []
+        self.letters: list[int] = []
+        self.owners: list[int] = []
+        self.laid_by: list[int] = []
+        self.known: list[int] = []  # a bit for each seat that has seen the card
+
+        self.batch = 0  # how many cards at the line's end are the batch
+        self.has_laid = False
+        self.guaranteed = NOBODY
+        self.window: list[int] = []
+
+        self.faults: list[int] = []
+        self.passed: list[bool] = []  # the verdicts so far
+        self.die = 0
+        self.die_change = 0
+        self.set_price_change = 0
+
+    def winning_sum(self) -> int:
+        return 40 if self.players <= 4 else 35
+
+    def recipe(self) -> list[int]:
+        return self.pack.recipes[self.product]
+
+    def slots(self) -> int:
+        return len(self.recipe()) * self.pack.products[self.product].sets
+
+    def price(self) -> int:
+        return max(0, self.pack.products[self.product].price + self.price_change + self.set_price_change)
+
+    def left_of(self, seat: int) -> int:
+        left = (seat + 1) % self.players
+        while left in self.out:
+            left = (left + 1) % self.players
+        return left
+
+    def others(self, seat: int) -> list[int]:
+        """The other seats still in the game, clockwise from the left of `seat`."""
+        others: list[int] = []
+        for step in range(1, self.players):
+            other = (seat + step) % self.players
+            if other not in self.out:
+                others.append(other)
+        return others
+
+    def in_game(self) -> list[int]:
+        return [seat for seat in range(self.players) if seat not in self.out]
+
+    def is_fake(self, slot: int) -> bool:
+        return self.cards[slot] >> 1 != self.letters[slot]
+
+    def names_of(self, cards: list[int]) -> list[str]:
+        return [self.pack.card_names[card] for card in cards]
+
+    def turn_up(self, first_slot: int) -> None:
+        for slot in range(first_slot, len(self.cards)):
+            self.known[slot] = FACE_UP
+
+    def discard_line(self, first_slot: int) -> None:
+        self.ingredient_pile.extend(self.cards[first_slot:])
+        for column in (self.cards, self.letters, self.owners, self.laid_by, self.known):
+            del column[first_slot:]
+
+    def ask(self, phase: int, seat: int) -> None:
+        self.phase = phase
+        self.actor = seat
+        self.window = []
+
+    def open_window(self, phase: int, seats: list[int]) -> None:
+        self.phase = phase
+        self.actor = seats[0] if seats else self.supplier
+        self.window = seats
+
+    def finish(self, winner: int, reason: str) -> None:
+        self.ask(OVER, NOBODY)
+        self.winner = winner
+        if self.log is not None:
+            self.log.add({"kind": "end", "winner": None if winner == NOBODY else winner, "reason": reason})

@@ -1,0 +1,126 @@
+"""A sale: pay, arrange, inspect, renew."""
+
+from __future__ import annotations
+
+from nightmarket.games.merchants.decks import draw_skill, refill, turn_up_product
+from nightmarket.games.merchants.money import convict, pardon, pay, raise_sum
+from nightmarket.games.merchants.position import ARRANGE, EFFECT, VERDICT, Position
+from nightmarket.games.merchants.supply import begin_turn
+
+
+def begin_sale(state: Position) -> None:
+    seller = state.supplier
+    others = state.others(seller)
+    state.turn_up(0)
+    state.ask(ARRANGE, seller)
+    fakes = [slot for slot in range(len(state.cards)) if state.is_fake(slot)]
+    if state.log is not None:
+        sets = len(state.cards) // len(state.recipe())
+        cards = state.names_of(state.cards)
+        state.log.add({"kind": "sale", "seat": seller, "sets": sets, "cards": cards, "fakes": fakes})
+    if not raise_sum(state, seller, sum([state.owners.count(seat) for seat in others])):
+        _renew(state)
+        return
+    for seat in others:
+        pay(state, seller, seat, state.owners.count(seat), "sale")
+    fakers = [state.owners[slot] for slot in fakes]
+    for seat in others:
+        if seat in fakers:
+            draw_skill(state, seat, "fake")
+
+
+def arrange(state: Position, faults: list[int]) -> None:
+    state.faults = faults
+    if state.log is not None:
+        state.log.add({"kind": "arrange", "seat": state.supplier, "faults": faults.copy()})
+    _inspect_next(state)
+
+
+def roll_die(state: Position) -> None:
+    state.die = state.roll("die")
+    if state.log is not None:
+        index = len(state.passed)
+        state.log.add(
+            {"kind": "roll", "seat": state.supplier, "set": index, "die": state.die, "faults": state.faults[index]}
+        )
+
+
+def open_verdict(state: Position) -> None:
+    seats = [*state.others(state.supplier), state.supplier]
+    state.open_window(VERDICT, [seat for seat in seats if state.skills[seat]])
+    if not state.window:
+        give_verdict(state)
+
+
+def give_verdict(state: Position) -> None:
+    seller, index = state.supplier, len(state.passed)
+    total = state.die + state.die_change
+    passed = total > state.faults[index]
+    earned = state.price() if passed else 0
+    state.passed.append(passed)
+    state.cash[seller] += earned
+    if state.log is not None:
+        verdict = {"kind": "verdict", "seat": seller, "set": index, "passed": passed, "earned": earned}
+        state.log.add(verdict | {"total": total, "faults": state.faults[index]})
+    if not passed:
+        convict(state, seller)
+        _inspect_next(state)
+    elif state.cash[seller] >= state.winning_sum():
+        state.finish(seller, "rich")
+    elif state.pack.products[state.product].effect is not None:
+        state.ask(EFFECT, seller)
+    else:
+        _inspect_next(state)
+
+
+def choose_effect(state: Position, use: bool) -> None:
+    seller, product = state.supplier, state.pack.products[state.product]
+    if state.log is not None:
+        state.log.add({"kind": "effect", "seat": seller, "effect": product.effect, "used": use})
+    if use:
+        _use_effect(state, seller, product.effect, product.amount)
+    if state.cash[seller] >= state.winning_sum():
+        state.finish(seller, "rich")
+    else:
+        _inspect_next(state)
+
+
+def _use_effect(state: Position, seller: int, effect: str | None, amount: int) -> None:
+    if effect == "draw_skill":
+        draw_skill(state, seller, "effect")
+    elif effect == "pardon":
+        pardon(state, seller)
+    elif effect == "collect":
+        for seat in state.others(seller):
+            pay(state, seat, seller, min(amount, state.cash[seat]), "effect")
+    elif effect == "next_price":
+        state.next_price_change += amount
+        if state.log is not None:
+            state.log.add({"kind": "next_price", "change": state.next_price_change})
+    else:
+        gained = amount * state.convictions[seller]
+        state.cash[seller] += gained
+        if gained and state.log is not None:
+            state.log.add({"kind": "gain", "seat": seller, "amount": gained})
+
+
+def _inspect_next(state: Position) -> None:
+    state.die = state.die_change = state.set_price_change = 0
+    if state.supplier in state.out or len(state.passed) == len(state.faults):
+        _renew(state)
+    else:
+        state.ask(VERDICT, state.supplier)
+        roll_die(state)
+        open_verdict(state)
+
+
+def _renew(state: Position) -> None:
+    if state.is_over():
+        return
+    state.faults = []
+    state.passed = []
+    state.discard_line(0)
+    state.product_pile.append(state.product)
+    refill(state, state.supplier)
+    turn_up_product(state)
+    begin_turn(state, state.left_of(state.supplier))

@@ -1,0 +1,156 @@
+"""The Merchants state machine: which moves each phase offers, and where each one leads."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from nightmarket.games.base import NOBODY, View, rank
+from nightmarket.games.merchants import moves, sale, supply
+from nightmarket.games.merchants.arrange import best_faults
+from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, NAME, SUPPLY, VERDICT, Position
+from nightmarket.games.merchants.skills import play_skill, skill_actions
+from nightmarket.games.merchants.view import build_view
+
+
+class MerchantsState(Position):
+    def asked(self) -> list[int]:
+        return self.window[self.window.index(self.actor) :] if self.window else super().asked()
+
+    def actions_of(self, seat: int) -> list[int]:
+        if self.phase == SUPPLY:
+            return self._placings(seat) + ([moves.STOP] if self.has_laid else skill_actions(self, seat, "turn"))
+        if self.phase == CHALLENGE:
+            answers = [moves.PASS, moves.CHALLENGE]
+            if supply.can_guarantee(self, seat):
+                answers.append(moves.GUARANTEE)
+            return answers + skill_actions(self, seat, "challenge")
+        if self.phase == VERDICT:
+            return [moves.PASS, *skill_actions(self, seat, "verdict")]
+        if self.phase == NAME:
+            return [moves.action(moves.NAME, named) for named in supply.nameable(self, seat)]
+        if self.phase == ARRANGE:
+            return [moves.arrange(faults) for faults in best_faults(self.cards, self.letters[: len(self.recipe())])]
+        return [moves.USE, moves.SKIP]
+
+    def _placings(self, seat: int) -> list[int]:
+        if len(self.cards) == self.slots():
+            return []
+        cards = sorted(set(self.hands[seat]))
+        if not supply.is_to_name(self.recipe(), len(self.cards)):
+            return [moves.action(moves.PLACE, card) for card in cards]
+        letters = supply.slot_letters(self.recipe(), self.letters, len(self.pack.letters))
+        return [moves.action(moves.PLACE_AS, card, letter) for card in cards for letter in letters]
+
+    def step(self, action: int) -> None:
+        seat, verb = self.actor, moves.verb_of(action)
+        if verb == moves.PASS:
+            self._hand_window_on()
+        elif verb == moves.PLACE:
+            supply.place(self, moves.first_of(action), supply.settled_letter(self.recipe(), self.letters))
+        elif verb == moves.PLACE_AS:
+            supply.place(self, moves.first_of(action), moves.second_of(action))
+        elif verb == moves.STOP:
+            if supply.close_batch(self):
+                sale.begin_sale(self)
+            else:
+                supply.open_challenge(self)
+        elif verb == moves.CHALLENGE:
+            supply.challenge(self, seat)
+        elif verb == moves.GUARANTEE:
+            supply.guarantee(self, seat)
+        elif verb == moves.NAME:
+            supply.name_supplier(self, seat, moves.first_of(action))
+        elif verb == moves.ARRANGE:
+            sale.arrange(self, moves.faults_of(action))
+        elif verb == moves.USE or verb == moves.SKIP:
+            sale.choose_effect(self, verb == moves.USE)
+        else:
+            play_skill(self, seat, moves.first_of(action), NOBODY if verb == moves.SKILL else moves.second_of(action))
+            self._reopen_window()
+
+    def _hand_window_on(self) -> None:
+        if self.actor != self.window[-1]:
+            self.actor = self.window[self.window.index(self.actor) + 1]
+        elif self.phase == CHALLENGE:
+            supply.accept_batch(self)
+        else:
+            sale.give_verdict(self)
+
+    def _reopen_window(self) -> None:
+        if self.phase == CHALLENGE:
+            supply.open_challenge(self)
+        elif self.phase == VERDICT:
+            sale.open_verdict(self)
+
+    def move_text(self, action: int) -> str:
+        return moves.text(self.pack, action)
+
+    def default_move(self, seat: int) -> str:
+        actions = self.actions_of(seat)
+        if self.phase == SUPPLY:
+            honest = [action for action in self._placings(seat) if self._is_honest(action)]
+            return self.move_text(moves.STOP if self.has_laid else (honest or actions)[0])
+        return self.move_text(actions[0])
+
+    def _is_honest(self, placing: int) -> bool:
+        named = moves.verb_of(placing) == moves.PLACE_AS
+        letter = moves.second_of(placing) if named else supply.settled_letter(self.recipe(), self.letters)
+        return moves.first_of(placing) >> 1 == letter
+
+    def view(self, seat: int) -> View:
+        return build_view(self, seat)
+
+    def places(self) -> list[int]:
+        return rank(
+            [
+                (0, self.out.index(seat)) if seat in self.out else (2 if seat == self.winner else 1, self.cash[seat])
+                for seat in range(self.players)
+            ]
+        )
+
+    def seat_summary(self, seat: int) -> dict[str, Any]:
+        return {
+            "cash": self.cash[seat],
+            "convictions": self.convictions[seat],
+            "out": seat in self.out,
+            "hand": sorted(self.names_of(self.hands[seat])),
+            "skills": sorted([self.pack.skill_names[skill] for skill in self.skills[seat]]),
+        }
+
+    def copy(self) -> MerchantsState:
+        log = None if self.log is None else self.log.copy()
+        twin = MerchantsState(self.pack, self.players, self.variants, self.chance.copy(), log)
+        twin.actor = self.actor
+        twin.phase = self.phase
+        twin.turns = self.turns
+        twin.supplier = self.supplier
+        twin.winner = self.winner
+        twin.cash = self.cash.copy()
+        twin.convictions = self.convictions.copy()
+        twin.hands = [hand.copy() for hand in self.hands]
+        twin.skills = [held.copy() for held in self.skills]
+        twin.out = self.out.copy()
+        twin.ingredient_deck = self.ingredient_deck.copy()
+        twin.skill_deck = self.skill_deck.copy()
+        twin.product_deck = self.product_deck.copy()
+        twin.ingredient_pile = self.ingredient_pile.copy()
+        twin.skill_pile = self.skill_pile.copy()
+        twin.product_pile = self.product_pile.copy()
+        twin.product = self.product
+        twin.price_change = self.price_change
+        twin.next_price_change = self.next_price_change
+        twin.cards = self.cards.copy()
+        twin.letters = self.letters.copy()
+        twin.owners = self.owners.copy()
+        twin.laid_by = self.laid_by.copy()
+        twin.known = self.known.copy()
+        twin.batch = self.batch
+        twin.has_laid = self.has_laid
+        twin.guaranteed = self.guaranteed
+        twin.window = self.window.copy()
+        twin.faults = self.faults.copy()
+        twin.passed = self.passed.copy()
+        twin.die = self.die
+        twin.die_change = self.die_change
+        twin.set_price_change = self.set_price_change
+        return twin

@@ -1,0 +1,156 @@
+"""A turn: laying a batch, and the challenge window that follows."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from nightmarket.games.base import NOBODY
+from nightmarket.games.merchants.decks import refill
+from nightmarket.games.merchants.money import pay, raise_sum
+from nightmarket.games.merchants.pack import ANY, X, Y
+from nightmarket.games.merchants.position import CHALLENGE, NAME, SUPPLY, Position
+
+MOST_TURNS: Final = 500
+FINE_FOR_BLUFF: Final = 1
+FINE_FOR_DOUBT: Final = 2
+
+
+def slot_letters(recipe: list[int], letters: list[int], alphabet: int) -> list[int]:
+    """The letters that the slot after `letters` can have: one, unless it is still to be named."""
+    if not is_to_name(recipe, len(letters)):
+        return [settled_letter(recipe, letters)]
+    sign = recipe[len(letters)]
+    rival = X if sign == Y else Y
+    taken = NOBODY
+    if sign != ANY and rival in recipe and recipe.index(rival) < len(letters):
+        taken = letters[recipe.index(rival)]
+    return [letter for letter in range(alphabet) if letter != taken]
+
+
+def is_to_name(recipe: list[int], slot: int) -> bool:
+    if slot >= len(recipe):
+        return False
+    sign = recipe[slot]
+    return sign == ANY or (sign < 0 and recipe.index(sign) == slot)
+
+
+def settled_letter(recipe: list[int], letters: list[int]) -> int:
+    slot = len(letters)
+    if slot >= len(recipe):
+        return letters[slot % len(recipe)]
+    sign = recipe[slot]
+    return sign if sign >= 0 else letters[recipe.index(sign)]
+
+
+def begin_turn(state: Position, seat: int) -> None:
+    """Make `seat` the supplier. A batch that it has guaranteed stays its batch."""
+    if state.turns == MOST_TURNS:
+        state.finish(NOBODY, "turn_limit")
+    elif not state.hands[seat]:
+        state.finish(NOBODY, "no_cards")
+    else:
+        state.turns += 1
+        state.supplier = seat
+        state.has_laid = False
+        state.ask(SUPPLY, seat)
+        if state.log is not None:
+            state.log.add({"kind": "turn", "seat": seat})
+
+
+def place(state: Position, card: int, letter: int) -> None:
+    seat = state.supplier
+    state.hands[seat].remove(card)
+    state.cards.append(card)
+    state.letters.append(letter)
+    state.owners.append(seat)
+    state.laid_by.append(seat)
+    state.known.append(1 << seat)
+    state.batch += 1
+    state.has_laid = True
+    if state.log is not None:
+        event = {"kind": "place", "seat": seat, "slot": len(state.cards) - 1, "letter": state.pack.letters[letter]}
+        state.log.add(event, seat, {"card": state.pack.card_names[card]})
+
+
+def close_batch(state: Position) -> bool:
+    """End the batch. True if the line now holds whole sets, so that the supplier sells."""
+    sells = len(state.cards) % len(state.recipe()) == 0
+    if state.log is not None:
+        claimed = [state.pack.letters[letter] for letter in state.letters[-state.batch :]]
+        state.log.add({"kind": "batch", "seat": state.supplier, "letters": claimed, "sells": sells})
+    if sells:
+        _forget_batch(state)
+    return sells
+
+
+def open_challenge(state: Position) -> None:
+    state.open_window(CHALLENGE, [seat for seat in state.others(state.supplier) if seat != state.guaranteed])
+    if not state.window:
+        accept_batch(state)
+
+
+def can_guarantee(state: Position, seat: int) -> bool:
+    return "guarantor" in state.variants and seat == state.left_of(state.supplier) and state.cash[seat] >= state.batch
+
+
+def accept_batch(state: Position) -> None:
+    _forget_batch(state)
+    if state.log is not None:
+        state.log.add({"kind": "accepted", "seat": state.supplier})
+    refill(state, state.supplier)
+    begin_turn(state, state.left_of(state.supplier))
+
+
+def guarantee(state: Position, guarantor: int) -> None:
+    supplier = state.supplier
+    for slot in range(len(state.cards) - state.batch, len(state.cards)):
+        state.owners[slot] = guarantor
+    state.guaranteed = supplier
+    if state.log is not None:
+        state.log.add({"kind": "guarantee", "seat": guarantor, "supplier": supplier, "count": state.batch})
+    pay(state, guarantor, supplier, state.batch, "guarantee")
+    refill(state, supplier)
+    begin_turn(state, guarantor)
+
+
+def challenge(state: Position, challenger: int) -> None:
+    supplier, count = state.supplier, state.batch
+    first = len(state.cards) - count
+    fakes = [slot for slot in range(first, len(state.cards)) if state.is_fake(slot)]
+    if state.log is not None:
+        state.log.add({"kind": "challenge", "seat": challenger, "supplier": supplier})
+    state.turn_up(first)
+    if state.log is not None:
+        cards = state.names_of(state.cards[first:])
+        state.log.add({"kind": "reveal", "seat": supplier, "slot": first, "cards": cards, "fakes": fakes})
+    _forget_batch(state)
+    if fakes:
+        state.discard_line(first)
+        loser, winner, fine = supplier, challenger, FINE_FOR_BLUFF * count
+    else:
+        loser, winner, fine = challenger, supplier, FINE_FOR_DOUBT * count
+    if raise_sum(state, loser, fine):
+        pay(state, loser, winner, fine, "challenge")
+    if state.is_over():
+        return
+    if fakes:
+        refill(state, supplier)
+    state.ask(NAME, winner)
+
+
+def nameable(state: Position, namer: int) -> list[int]:
+    """A supplier that names itself does not refill, so it needs a card in hand."""
+    return [seat for seat in state.in_game() if not (seat == namer == state.supplier and not state.hands[seat])]
+
+
+def name_supplier(state: Position, namer: int, named: int) -> None:
+    if state.log is not None:
+        state.log.add({"kind": "name", "seat": namer, "named": named})
+    if namer == state.supplier and named != namer:
+        refill(state, namer)
+    begin_turn(state, named)
+
+
+def _forget_batch(state: Position) -> None:
+    state.batch = 0
+    state.guaranteed = NOBODY

@@ -1,0 +1,80 @@
+"""Saving, reading and replaying game records. The format is in docs/records.md."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from nightmarket.games.catalogue import make_setup
+from nightmarket.games.chance import ReplayChance
+from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.files import read_text
+from nightmarket.games.match import RECORD_FORMAT, Match
+
+MAX_RECORD_BYTES = 4 * 1024 * 1024
+
+
+class Record(msgspec.Struct):
+    format: int
+    game: str
+    players: int
+    chance: dict[str, list[str | int]]
+    moves: list[str]
+    pack: str | dict[str, Any] = "house"
+    variants: list[str] = msgspec.field(default_factory=list)
+
+
+def replay(content: Any, on_event: Callable[[Match], None] | None = None) -> Match:
+    """Play a record's moves again, or raise `BadInput` naming the key or move at fault."""
+    version = content.get("format") if isinstance(content, dict) else None
+    if isinstance(version, int) and version != RECORD_FORMAT:
+        raise BadInput(f"this record has format {version}, and this Night Market reads {RECORD_FORMAT}; upgrade it")
+    try:
+        record = msgspec.convert(content, Record)
+    except msgspec.ValidationError as error:
+        raise BadInput(f"not a game record: {error}") from None
+    if isinstance(record.pack, str) and record.pack.strip().lower() != "house":
+        raise BadInput(f'pack is {quoted(record.pack)}; it must be "house" or the whole content of a pack')
+    pack = None if isinstance(record.pack, str) else record.pack
+    setup = make_setup(record.game, record.players, record.variants, pack)
+    match = Match(setup, ReplayChance(record.chance), on_event)
+    for number, entry in enumerate(record.moves, 1):
+        try:
+            match.play(*split_move(entry))
+        except BadInput as error:
+            raise BadInput(f"move {number} ({quoted(entry)}): {error}") from None
+    return match
+
+
+def split_move(entry: str) -> tuple[int, str]:
+    seat, _, move = " ".join(entry.split()).partition(" ")
+    if not seat.isdecimal() or len(seat) > 2 or not move:
+        raise BadInput('a move is written "SEAT MOVE", such as "0 pass"')
+    return int(seat), move
+
+
+def read_record(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path, MAX_RECORD_BYTES))
+    except ValueError as error:
+        raise BadInput(f"{path}: not valid JSON: {error}") from None
+    except RecursionError:
+        raise BadInput(f"{path}: nested too deeply to be a record") from None
+
+
+def replay_file(path: Path) -> Match:
+    content = read_record(path)
+    try:
+        return replay(content)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def write_record(path: Path, record: dict[str, Any]) -> None:
+    """Write one key a line, which keeps a record short and still easy to read."""
+    lines = [f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in record.items()]
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

@@ -1,0 +1,1 @@
+"""The protocol, the client, the host and the SSH front."""

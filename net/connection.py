@@ -1,0 +1,55 @@
+"""Frames over an asyncio stream, for either end."""
+
+from __future__ import annotations
+
+import asyncio
+import socket
+
+from nightmarket.net.frames import HEADER_BYTES, MAX_FRAME_BYTES, Frame, body_length, decode, encode
+
+
+class Connection:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader = reader
+        self._writer = writer
+
+    @classmethod
+    async def over(cls, sock: socket.socket) -> Connection:
+        """A connection over a socket that is already connected."""
+        return cls(*await asyncio.open_connection(sock=sock))
+
+    def send(self, frame: Frame) -> None:
+        """Queue a frame. Once the connection is lost this does nothing, and `receive` tells."""
+        if not self._writer.is_closing():
+            self._writer.write(encode(frame))
+
+    async def receive(self, most_bytes: int = MAX_FRAME_BYTES) -> Frame | None:
+        """The next frame, or None once the other end has gone. Raises `BadFrame`."""
+        try:
+            length = body_length(await self._reader.readexactly(HEADER_BYTES), most_bytes)
+            return decode(await self._reader.readexactly(length))
+        except (asyncio.IncompleteReadError, OSError):
+            return None
+
+    def queued_bytes(self) -> int:
+        return self._writer.transport.get_write_buffer_size()
+
+    def close(self) -> None:
+        """Close once what is queued has been sent."""
+        self._writer.close()
+
+    def abort(self) -> None:
+        self._writer.transport.abort()
+
+    async def hang_up(self, seconds: float = 1.0) -> None:
+        """Close after a last word. Closing on unread input would reset the connection, and could lose that word."""
+        try:
+            async with asyncio.timeout(seconds):
+                if not self._writer.is_closing():
+                    self._writer.write_eof()
+                while await self._reader.read(65536):
+                    pass
+                await self._writer.drain()
+        except OSError:  # a time-out is one too
+            self.abort()
+        self.close()

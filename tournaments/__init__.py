@@ -1,0 +1,1 @@
+"""Tournament files, schedules, the runner and ratings."""
