@@ -1,0 +1,1 @@
+"""The Darkminded Merchants board."""
