@@ -1,0 +1,24 @@
+"""What the host needs of built-in bots. It is given them, since bots are built on top of this package."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from nightmarket.net.frames import Frame
+
+
+class SeatedBot(Protocol):
+    async def answer(self, ask: Frame) -> str:
+        """The bot's move. It thinks away from the event loop, and gets one `ask` at a time."""
+
+
+class Bots(Protocol):
+    default: str
+    """The bot that plays on for someone who has gone."""
+
+    def names(self) -> list[str]:
+        """All that a client may ask for."""
+
+    def seat(self, name: str, start: Frame) -> SeatedBot: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,88 @@
+"""The frames that a client may send to a host, typed. docs/protocol.md explains them."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from nightmarket.games.errors import quoted
+from nightmarket.net.frames import Frame, Refusal
+
+Short = Annotated[str, msgspec.Meta(max_length=256)]
+Few = Annotated[list[Short], msgspec.Meta(max_length=16)]
+
+
+class Message(msgspec.Struct, frozen=True):
+    pass
+
+
+class Hello(Message, frozen=True):
+    protocol: int
+    name: Short
+    kind: Literal["human", "bot"]
+    token: Short | None = None
+    max_tables: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    updates: bool = False
+    any_name: bool = False
+
+
+class Create(Message, frozen=True):
+    game: Short
+    players: int
+    variants: Few | None = None
+    bots: Few | None = None
+
+
+class Join(Message, frozen=True):
+    table: Short
+
+
+class Move(Message, frozen=True):
+    table: Short
+    ask: int
+    move: str
+
+
+class Enter(Message, frozen=True):
+    pass
+
+
+class Lobby(Message, frozen=True):
+    watch: bool = True
+
+
+class AddBot(Message, frozen=True):
+    table: Short
+    bot: Short
+
+
+class Leave(Message, frozen=True):
+    table: Short
+
+
+class Rename(Message, frozen=True):
+    name: Short
+
+
+TYPES: dict[str, type[Message]] = {
+    "hello": Hello,
+    "create": Create,
+    "join": Join,
+    "move": Move,
+    "enter": Enter,
+    "lobby": Lobby,
+    "add_bot": AddBot,
+    "leave": Leave,
+    "rename": Rename,
+}
+
+
+def parse(frame: Frame) -> Message:
+    kind = TYPES.get(frame["type"])
+    if kind is None:
+        raise Refusal("unknown_type", f"This host does not know the type {quoted(frame['type'])}.")
+    try:
+        return msgspec.convert(frame, kind)
+    except msgspec.ValidationError as error:
+        raise Refusal("bad_message", f"In `{frame['type']}`: {str(error)[:200]}") from None

@@ -1,0 +1,3 @@
+from nightmarket.cli import main
+
+main()

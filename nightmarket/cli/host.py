@@ -1,0 +1,28 @@
+"""`nightmarket host`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from nightmarket.cli.options import bind_address, data_folder
+
+VISITOR_PROGRAM = "nightmarket.tui.visitor:run_visitor"
+
+
+def host(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The TCP port; 0 takes any free one.")] = 7420,
+    ssh_port: Annotated[int, typer.Option(min=0, max=65535, help="The SSH port; 0 takes any free one.")] = 2222,
+    no_ssh: Annotated[bool, typer.Option("--no-ssh", help="Do not serve SSH.")] = False,
+) -> None:
+    """Run a host for others to join, until Ctrl-C."""
+    import asyncio
+    import logging
+
+    from nightmarket.ai.hosted import HostedBots
+    from nightmarket.net.service import Service, run_service
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    service = Service(data_folder(), bind_address(), port, None if no_ssh else ssh_port, VISITOR_PROGRAM)
+    asyncio.run(run_service(service, HostedBots()))

@@ -1,0 +1,40 @@
+"""`--data` and `--bind`, which every command takes at any position."""
+
+from __future__ import annotations
+
+import argparse
+import ipaddress
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from nightmarket.games.errors import BadInput, quoted
+
+
+def take_shared_options(arguments: list[str]) -> list[str]:
+    """Move the two options into the environment, where child processes find them too, and return the rest."""
+    parser = argparse.ArgumentParser(prog="nightmarket", add_help=False, allow_abbrev=False)
+    parser.add_argument("--data")
+    parser.add_argument("--bind")
+    shared, rest = parser.parse_known_args(arguments)
+    for name, value in vars(shared).items():
+        if value is not None:
+            os.environ[f"NIGHTMARKET_{name.upper()}"] = value
+    return rest
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("NIGHTMARKET_DATA")
+    return Path(chosen).expanduser().absolute() if chosen else user_data_path("nightmarket", appauthor=False)
+
+
+def bind_address() -> str | None:
+    """The one address to listen on, or None for all."""
+    chosen = os.environ.get("NIGHTMARKET_BIND", "").strip()
+    if not chosen:
+        return None
+    try:
+        return str(ipaddress.ip_address("127.0.0.1" if chosen.lower() == "localhost" else chosen))
+    except ValueError:
+        raise BadInput(f"--bind takes one of this machine's IP addresses, not {quoted(chosen)}") from None

@@ -1,0 +1,45 @@
+"""`nightmarket play` and `nightmarket join`."""
+
+from __future__ import annotations
+
+import sys
+from typing import Annotated
+
+import typer
+
+from nightmarket.cli.options import data_folder
+from nightmarket.games.errors import BadInput
+
+
+def need_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput("the interface needs a terminal; do not pipe or redirect its input or output")
+
+
+def play(
+    game: Annotated[str, typer.Argument(help="The game, such as merchants.")],
+    players: Annotated[int | None, typer.Option(help="Seats at the table, yours included.")] = None,
+    variant: Annotated[list[str] | None, typer.Option(help="A rule variant; repeat it for several.")] = None,
+) -> None:
+    """Play a game against bots, straight away."""
+    from nightmarket.games.catalogue import make_setup
+
+    setup = make_setup(game, players, variant or ())
+    need_terminal()
+    from nightmarket.tui.launch import run_solo
+
+    run_solo(setup, data_folder())
+
+
+def join(
+    address: Annotated[str, typer.Argument(metavar="HOST[:PORT]")],
+    name: Annotated[str | None, typer.Option(help="Your name at the table; your login name by default.")] = None,
+) -> None:
+    """Open a host's lobby."""
+    from nightmarket.net.client import Address
+
+    host = Address.parse(address)
+    need_terminal()
+    from nightmarket.tui.launch import run_lobby
+
+    run_lobby(host, name, data_folder())
