@@ -1,1 +1,21 @@
-"""Night Market."""
+"""Night Market. What this module exports is the whole public Python API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nightmarket.ai.bot import Bot
+    from nightmarket.games.merchants.view import MerchantsView
+
+__version__ = "0.1.0"
+__all__ = ["Bot", "MerchantsView", "__version__"]
+
+# Every subpackage loads this module, so each export is imported on first use.
+_HOMES = {"Bot": "nightmarket.ai.bot", "MerchantsView": "nightmarket.games.merchants.view"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,120 @@
+"""A rule-of-thumb player. Merchants is about who gets to sell, so most of its choices ask what a sale is worth."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from nightmarket.ai.bot import Bot
+from nightmarket.ai.merchants.odds import (
+    best_sale,
+    bluff_chance,
+    conviction_cost,
+    pass_chance,
+    payment_cost,
+    slot_letter,
+)
+from nightmarket.ai.merchants.skills import useful_skill
+from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
+from nightmarket.games.merchants.view import MerchantsView
+
+LEAST_SALE = 0.0  # a sale worth less than this is left to somebody else
+HUNCH = 1.0  # how far a whim moves the worth of a challenge, so that it cannot be read exactly
+
+
+class Steady(Bot):
+    def __init__(self, bluff: float = 0.2) -> None:
+        """`bluff` is how often it adds a fake to a batch that it could have left honest."""
+        self.bluff = bluff
+
+    def start(self, info: dict[str, Any]) -> None:
+        self.seat: int = info["seat"]
+        self.printed = {entry["letter"]: entry["pure"] + entry["tainted"] for entry in info["pack"]["ingredients"]}
+        self.skills = {skill["id"]: skill for skill in info["pack"]["skills"]}
+
+    def decide(self, view: MerchantsView, legal: list[str]) -> str:
+        if len(legal) == 1:
+            return legal[0]
+        skill = useful_skill(view, self.seat, self.skills, legal)
+        if skill is not None:
+            return skill
+        match view["phase"]:
+            case "supply":
+                return self.supply(view, legal)
+            case "challenge":
+                return self.answer_batch(view, legal)
+            case "name":
+                return self.name_supplier(view, legal)
+            case "arrange":
+                return max(legal, key=lambda move: self._arrangement_worth(view, move))
+            case "effect":
+                return "use" if self._wants_effect(view) else "skip"
+        return "pass"
+
+    def supply(self, view: MerchantsView, legal: list[str]) -> str:
+        line, recipe = view["line"], view["product"]["recipe"]
+        gap = -len(line) % len(recipe)
+        if view["has_laid"] and gap == 0:
+            return "stop"
+        sale = best_sale(view, self.seat, line)
+        if sale is not None and (sale[0] > LEAST_SALE or (len(sale[1]) == 1 and not view["has_laid"])):
+            return self._lay(sale[1][0], legal)
+        if view["has_laid"] and gap == 1:
+            return "stop"
+        # Somebody else will sell this line, so it gets the tainted cards.
+        hand = sorted(view["hand"], key=str.isupper)
+        letter = slot_letter(recipe, [slot["letter"] for slot in line])
+        for card in hand:
+            if card.upper() == letter or f"place {card} as {card.upper()}" in legal:
+                return self._lay(card, legal)
+        if view["has_laid"] and not self._dares_bluff(view):
+            return "stop"
+        return self._lay(hand[0], legal)
+
+    def _dares_bluff(self, view: MerchantsView) -> bool:
+        return view["seats"][self.seat]["cash"] > view["batch"] and self.rng.random() < self.bluff
+
+    def _lay(self, card: str, legal: list[str]) -> str:
+        ways = [move for move in legal if move.startswith(f"place {card}")]
+        honest = f"place {card} as {card.upper()}"
+        return honest if honest in ways else self.rng.choice(ways)
+
+    def answer_batch(self, view: MerchantsView, legal: list[str]) -> str:
+        line, count = view["line"], view["batch"]
+        fake = bluff_chance(view, self.printed)
+        seized = best_sale(view, self.seat, line[:-count])
+        won = FINE_FOR_BLUFF * count + (max(0.0, seized[0]) if seized else 0.0)
+        lost = payment_cost(view, self.seat, FINE_FOR_DOUBT * count)
+        worths = {"pass": 0.0, "challenge": fake * won - (1 - fake) * lost + self.rng.uniform(-HUNCH, HUNCH) * fake}
+        if view["asked"][0] == self.seat:
+            # It supplies next, unless a later seat challenges; a guarantee shuts that out at no extra cost.
+            coming = best_sale(view, self.seat, line)
+            if coming is not None and coming[0] > LEAST_SALE:
+                worths["pass"] = coming[0] * 0.7
+                if "guarantee" in legal:
+                    worths["guarantee"] = coming[0]
+        return max(worths, key=worths.__getitem__)
+
+    def name_supplier(self, view: MerchantsView, legal: list[str]) -> str:
+        own = f"name {self.seat}"
+        sale = best_sale(view, self.seat, view["line"])
+        if own in legal and sale is not None and sale[0] > LEAST_SALE:
+            return own
+        rivals = [int(move.removeprefix("name ")) for move in legal if move != own]
+        by_cash = sorted(rivals, key=lambda seat: view["seats"][seat]["cash"])
+        size = len(view["product"]["recipe"])
+        if len(view["line"]) % size == size - 1:
+            return f"name {by_cash[-1]}"  # the leader must finish a set that is not worth selling
+        return own if own in legal and sale is None else f"name {by_cash[0]}"
+
+    def _arrangement_worth(self, view: MerchantsView, move: str) -> tuple[float, float]:
+        chances = [pass_chance(int(faults)) for faults in move.removeprefix("arrange ").split(",")]
+        price, cost = view["product"]["price"], conviction_cost(view, self.seat, view["seats"][self.seat]["cash"])
+        # Among equals, the safest set goes first: its price may win the game, or pay for a bribe.
+        return round(sum([chance * price - (1 - chance) * cost for chance in chances]), 6), chances[0]
+
+    def _wants_effect(self, view: MerchantsView) -> bool:
+        product = view["product"]
+        if product["effect"] != "next_price":
+            return True
+        # A seller supplies last for the next product, so a lower price mostly costs its rivals.
+        return product["amount"] < 0

@@ -1,0 +1,27 @@
+"""A bot as a protocol client, whatever carries the frames."""
+
+from __future__ import annotations
+
+from nightmarket.ai.bot import BotDriver, BotFactory
+from nightmarket.net.frames import Frame
+
+
+class BotPlayer:
+    """Gives each game a new bot, and answers its asks."""
+
+    def __init__(self, factory: BotFactory) -> None:
+        self._factory = factory
+        self._drivers: dict[str, BotDriver] = {}
+
+    def reply(self, frame: Frame) -> Frame | None:
+        """Take a frame from the host, and return the answer if it needs one. The bot's exceptions pass through."""
+        if frame["type"] == "start":
+            self._drivers[frame["table"]] = BotDriver(self._factory, frame)
+        elif frame["type"] == "ask":
+            move: object = self._drivers[frame["table"]].answer(frame)
+            # Whatever `decide` returned must fit in a frame, so that the host can refuse it as an illegal move.
+            text = move if isinstance(move, str) else repr(move)
+            return {"type": "move", "table": frame["table"], "ask": frame["ask"], "move": text[:1000]}
+        elif frame["type"] == "result" and frame["table"] in self._drivers:
+            self._drivers.pop(frame["table"]).finish(frame)
+        return None
