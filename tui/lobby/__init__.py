@@ -1,0 +1,1 @@
+"""A host's lobby and its waiting room."""

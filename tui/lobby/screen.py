@@ -1,0 +1,137 @@
+"""A host's lobby: play at once, or find a table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+
+from nightmarket.games.catalogue import GAMES, Setup, make_setup
+from nightmarket.tui.language import _
+from nightmarket.tui.link import Link, TableInfo
+from nightmarket.tui.lobby.tables import TableList
+from nightmarket.tui.shell.dialogs import Question, help_notice
+from nightmarket.tui.shell.keys import Key, KeyBar, Panel, button, clickable, lines
+from nightmarket.tui.shell.page import Page
+from nightmarket.tui.shell.scenery import Lanterns
+from nightmarket.tui.shell.setup_form import SetupForm
+from nightmarket.tui.shell.titles import full_title
+
+
+class PlayNow(Panel, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space", "screen.play"), Binding("down", "app.focus_next")]
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__()
+        self._setup = setup
+
+    def render(self) -> Content:
+        game = self._setup.game
+        start = button(Key("Enter" if self.has_focus else "p", _("Play now against bots")), main=self.has_focus)
+        return lines([start, "", full_title(game), Content.styled(_(game.summary), "$ink-quiet")])
+
+    @on(events.Click)
+    async def _play(self) -> None:
+        await self.screen.run_action("play")
+
+
+class LobbyScreen(Page):
+    """`on_back` leads to the menu, for a player who has one."""
+
+    AUTO_FOCUS = "PlayNow"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("p", "play"),
+        Binding("n", "new_table"),
+        Binding("j", "join"),
+        Binding("r", "rename"),
+        Binding("question_mark", "help"),
+        Binding("escape", "back"),
+        Binding("q", "app.quit"),
+    ]
+
+    def __init__(self, link: Link, on_back: Callable[[], None] | None) -> None:
+        super().__init__()
+        self._link = link
+        self._back = on_back
+        self._quick_game = make_setup(next(iter(GAMES)))
+        self._greeting = Panel(id="greeting")
+        self._tables = TableList()
+        self._tables.border_title = Content(_("Tables"))
+        self.show_name()
+        self.show_tables([])
+
+    def compose(self) -> ComposeResult:
+        yield Lanterns()
+        with Vertical(classes="page"):
+            yield self._greeting
+            yield PlayNow(self._quick_game)
+            yield self._tables
+        yield KeyBar(self._keys())
+
+    def show_name(self) -> None:
+        before, _name, after = _("Welcome to Night Market, {name}.").partition("{name}")
+        name = clickable(Content.styled(self._link.name, "bold $accent"), "rename")
+        self._greeting.update(Content.assemble(before, name, after))
+
+    def show_tables(self, tables: list[TableInfo]) -> None:
+        self._tables.show(tables)
+        waiting = sum(1 for table in tables if table.free_seats)
+        counts = _("{waiting} open · {playing} playing").format(waiting=waiting, playing=len(tables) - waiting)
+        self._tables.border_subtitle = Content(counts if tables else "")
+
+    def _keys(self) -> list[Key]:
+        return [
+            Key("p", _("Play now"), "play"),
+            Key("n", _("New table"), "new_table"),
+            Key("j", _("Join"), "join"),
+            Key("r", _("Change name"), "rename"),
+            Key("?", _("Help"), "help"),
+            *([Key("Esc", _("Menu"), "back")] if self._back else []),
+            Key("q", _("Quit"), "app.quit"),
+        ]
+
+    def action_play(self) -> None:
+        self._link.play_bots(self._quick_game)
+
+    def action_new_table(self) -> None:
+        self.app.push_screen(SetupForm(_("New table"), _("Open the table")), self._open_table)
+
+    def _open_table(self, setup: Setup | None) -> None:
+        if setup is not None:
+            self._link.create(setup)
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_join()
+
+    def action_join(self) -> None:
+        table = self._tables.chosen
+        if table is None:
+            self.notify(_("No table has a free seat. Press n to open one."), markup=False)
+        elif table.game not in GAMES:
+            self.notify(_("That game needs a newer Night Market."), markup=False)
+        else:
+            self._link.join(table.table)
+
+    def action_rename(self) -> None:
+        question = Question(_("Change name"), _("What should the others call you?"), _("Save"), self._link.name)
+        self.app.push_screen(question, self._rename)
+
+    def _rename(self, name: str | None) -> None:
+        if name and name != self._link.name:
+            self._link.rename(name)
+
+    def action_back(self) -> None:
+        if self._back is not None:
+            self._back()
+
+    def action_help(self) -> None:
+        about = _(
+            "New here? Play now deals you in against bots, and the table tells you what you can do. "
+            "To play with people, join a table or open one: it starts when every seat is taken."
+        )
+        self.app.push_screen(help_notice(about, [Key("↑↓", _("Choose a table")), *self._keys()]))

@@ -1,0 +1,32 @@
+"""Keeping the records of finished games."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from nightmarket.games.records import write_record
+
+
+def save_record(folder: Path, game: str, record: dict[str, Any], when: datetime) -> Path:
+    """Write a record under a name that no file has."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path = _claim(folder, f"{when:%Y-%m-%d-%H%M%S}", game)
+    try:
+        write_record(path, record)
+    except BaseException:
+        path.unlink()
+        raise
+    return path
+
+
+def _claim(folder: Path, stamp: str, game: str) -> Path:
+    path, copies = folder / f"{stamp}-{game}.json", 1
+    while True:
+        try:
+            path.touch(exist_ok=False)
+            return path
+        except FileExistsError:
+            copies += 1
+            path = folder / f"{stamp}.{copies}-{game}.json"

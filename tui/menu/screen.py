@@ -1,0 +1,99 @@
+"""The title screen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Center
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from nightmarket.games.catalogue import Setup
+from nightmarket.games.errors import BadInput
+from nightmarket.net.client import DEFAULT_PORT, Address
+from nightmarket.tui.language import _
+from nightmarket.tui.menu.signs import Stalls, Title
+from nightmarket.tui.shell.dialogs import Question, help_notice
+from nightmarket.tui.shell.keys import Key, KeyBar, Panel
+from nightmarket.tui.shell.page import Page
+from nightmarket.tui.shell.scenery import Lanterns
+from nightmarket.tui.shell.setup_form import SetupForm
+from nightmarket.tui.shell.titles import fitted
+
+
+class JoinDialog(Question):
+    """Stays open until the host answers, so that a mistyped address can be mended."""
+
+    @dataclass
+    class Join(Message):
+        dialog: JoinDialog
+        address: Address
+
+    def __init__(self) -> None:
+        question = _("Type the address that `nightmarket host` printed: HOST or HOST:PORT.")
+        super().__init__(_("Join a host"), question, _("Join"), example=f"192.168.1.20:{DEFAULT_PORT}")
+
+    def submit(self, text: str) -> None:
+        try:
+            address = Address.parse(text)
+        except BadInput as error:
+            self.complain(str(error))
+        else:
+            self.report(_("Connecting to {address}…").format(address=address))
+            self.post_message(self.Join(self, address))
+
+
+class MenuScreen(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("p", "play"),
+        Binding("j", "join"),
+        Binding("q", "app.quit"),
+        Binding("question_mark", "help"),
+    ]
+
+    @dataclass
+    class Play(Message):
+        setup: Setup
+
+    def compose(self) -> ComposeResult:
+        yield Lanterns()
+        yield Title()
+        yield Panel(_("Night Market 夜市 · card games from Taiwan"), id="tagline")
+        with Center(id="menu"):
+            yield OptionList(*(Option(fitted(key.label, 24) + Content(key.key), key.action) for key in _choices()))
+        yield Stalls()
+        yield KeyBar([Key("↑↓", _("Move")), Key("Enter", _("Choose")), Key("?", _("Help"), "help"), _choices()[-1]])
+
+    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if self.is_active:
+            await self.run_action(str(event.option.id))
+
+    def action_play(self) -> None:
+        self.app.push_screen(SetupForm(_("Play against bots"), _("Deal")), self._play)
+
+    def _play(self, setup: Setup | None) -> None:
+        if setup is not None:
+            self.post_message(self.Play(setup))
+
+    def action_join(self) -> None:
+        self.app.push_screen(JoinDialog())
+
+    def action_help(self) -> None:
+        about = _(
+            "Play against bots on this machine, or join friends at a host. "
+            "To be the host, run `nightmarket host` in another terminal: it prints how to join."
+        )
+        self.app.push_screen(help_notice(about, _choices()))
+
+
+def _choices() -> list[Key]:
+    return [
+        Key("p", _("Play against bots"), "play"),
+        Key("j", _("Join a host"), "join"),
+        Key("q", _("Quit"), "app.quit"),
+    ]

@@ -1,0 +1,1 @@
+"""What the menu and the lobby are both made of."""

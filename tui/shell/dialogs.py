@@ -1,0 +1,94 @@
+"""Small windows over a screen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input
+
+from nightmarket.net.text import plain
+from nightmarket.tui.language import _
+from nightmarket.tui.shell.keys import Key, Panel, buttons, lines
+
+Answer = TypeVar("Answer")
+
+
+class Dialog(ModalScreen[Answer]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+
+    def __init__(self, heading: str) -> None:
+        super().__init__(classes="dialog")
+        self._heading = heading
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(id="window", can_focus=False) as window:
+            window.border_title = Content(self._heading)
+            yield from self.body()
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def action_close(self) -> None:
+        self.answer(None)
+
+    def answer(self, answer: Answer | None) -> None:
+        if self.is_active:  # a second key or click may be queued behind the first
+            self.dismiss(answer)
+
+
+class Notice(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space,q,question_mark", "close")]
+
+    def __init__(self, heading: str, text: Content | str) -> None:
+        super().__init__(heading)
+        self._text = text
+
+    def body(self) -> ComposeResult:
+        yield Panel(self._text)
+        yield Panel(buttons(Key("Enter", _("Close"), "close")), classes="buttons")
+
+
+def help_notice(about: str, keys: Iterable[Key]) -> Notice:
+    listed = [*keys, Key("Ctrl-C", _("Quit, from anywhere"))]
+    rows = [Content.assemble((f"{key.key:>8}  ", "bold $accent"), key.label) for key in listed]
+    footnote = Content.styled(_("The mouse works too. At a table, ? shows that game's rules."), "$ink-quiet")
+    return Notice(_("Help"), lines([about, "", *rows, "", footnote]))
+
+
+class Question(Dialog[str]):
+    """Asks for one line of text."""
+
+    def __init__(self, heading: str, question: str, verb: str, value: str = "", example: str = "") -> None:
+        super().__init__(heading)
+        self._question = question
+        self._verb = verb
+        self._input = Input(plain(value), placeholder=example, max_length=255)
+        self._input.cursor_blink = False
+        self._status = Panel(id="status")
+
+    def body(self) -> ComposeResult:
+        yield Panel(self._question)
+        yield self._input
+        yield self._status
+        yield Panel(buttons(Key("Enter", self._verb, "submit"), Key("Esc", _("Back"), "close")), classes="buttons")
+
+    def on_input_submitted(self) -> None:
+        self.action_submit()
+
+    def action_submit(self) -> None:
+        self.submit(plain(self._input.value))
+
+    def submit(self, text: str) -> None:
+        self.answer(text)
+
+    def report(self, text: str, style: str = "$ink-quiet") -> None:
+        self._status.update(Content.styled(plain(text), style))
+
+    def complain(self, text: str) -> None:
+        self.report(text[:1].upper() + text[1:], "$ink-bad")

@@ -1,0 +1,64 @@
+"""Text that can be clicked, and the bar that shows a screen's keys."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from textual import events
+from textual.content import Content
+from textual.style import Style
+from textual.widgets import Static
+
+
+class Key(NamedTuple):
+    key: str
+    label: str
+    action: str = ""
+
+
+def clickable(content: Content, action: str) -> Content:
+    """In a `Panel`, a click on this runs one of the screen's actions."""
+    return content.stylize(Style.from_meta({"action": action})) if action else content
+
+
+def button(key: Key, main: bool = False) -> Content:
+    if main:
+        label = Content.styled(f"  {key.key}  {key.label}  ", "bold $background on $accent")
+    else:
+        label = Content.assemble((f"  {key.key}", "bold $accent"), f"  {key.label}  ").stylize_before("on $panel")
+    return clickable(label, key.action)
+
+
+def buttons(main: Key, *others: Key) -> Content:
+    return Content("  ").join([button(main, main=True), *map(button, others)])
+
+
+def lines(rows: Iterable[Content | str]) -> Content:
+    return Content("\n").join(Content(row) if isinstance(row, str) else row for row in rows)
+
+
+class Panel(Static):
+    """Plain text, parts of which may be `clickable`."""
+
+    def __init__(self, content: Content | str = "", *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(content, markup=False, id=id, classes=classes)
+
+    async def on_click(self, event: events.Click) -> None:
+        if action := event.style.meta.get("action"):
+            event.stop()
+            self.screen.call_later(self.screen.run_action, action)
+
+
+class KeyBar(Panel):
+    def __init__(self, keys: Iterable[Key] = ()) -> None:
+        super().__init__(self._drawn(keys))
+
+    def show(self, keys: Iterable[Key]) -> None:
+        self.update(self._drawn(keys))
+
+    @staticmethod
+    def _drawn(keys: Iterable[Key]) -> Content:
+        return Content("  ").join(
+            clickable(Content.assemble((key.key, "bold $accent"), " ", key.label), key.action) for key in keys
+        )

@@ -1,0 +1,35 @@
+"""Games and tables, in words."""
+
+from __future__ import annotations
+
+from textual.content import Content
+
+from nightmarket.games.base import Game
+from nightmarket.games.catalogue import GAMES
+from nightmarket.net.text import plain
+from nightmarket.tui.language import named
+
+
+def full_title(game: Game) -> Content:
+    """The title in the player's language, then in the others."""
+    title = named(game.title)
+    others = "  ".join(other for other in game.title.values() if other != title)
+    return Content.assemble((title, "bold"), "  ", (others, "$accent"))
+
+
+def short_title(name: str) -> str:
+    """A newer host may offer a game that is not in this catalogue."""
+    return named(GAMES[name].title) if name in GAMES else plain(name)
+
+
+def fitted(content: Content | str, width: int) -> Content:
+    """Cut or padded to exactly `width` cells."""
+    return (Content(content) if isinstance(content, str) else content).truncate(width, ellipsis=True, pad=True)
+
+
+def centred(content: Content, width: int) -> Content:
+    return fitted(content.pad_left(max(0, width - content.cell_length) // 2), width)
+
+
+def quiet_lines(text: str, width: int) -> list[Content]:
+    return [Content.styled(line.plain.strip(), "$ink-quiet") for line in Content(text).wrap(width)]

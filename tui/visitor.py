@@ -1,0 +1,137 @@
+"""The interface for a stranger who comes by SSH: the lobby and its tables, and nothing of this machine.
+
+A parent imports this module once and forks a child for each visit, so all that a visit needs is imported here.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import io
+import logging
+import os
+import select
+import socket
+import sys
+import threading
+
+from rich.console import Console
+from textual import constants, events, on
+from textual.drivers.linux_driver import LinuxDriver
+from textual.message import Message
+from textual.messages import InBandWindowResize
+
+from nightmarket.net.client import Unreachable
+from nightmarket.net.connection import Connection
+from nightmarket.tui.app import NightMarket
+from nightmarket.tui.language import _
+from nightmarket.tui.link import Link, Lost
+from nightmarket.tui.shell.pace import read_pace
+
+log = logging.getLogger(__name__)
+
+
+class VisitorDriver(LinuxDriver):
+    """The stock driver, for input that may be anything."""
+
+    @property
+    def can_suspend(self) -> bool:
+        return False
+
+    def run_input_thread(self) -> None:
+        while not self.exit_event.is_set():
+            # Bytes that are no UTF-8, or an escape that is no key, are dropped, and reading starts afresh.
+            with contextlib.suppress(ValueError, ArithmeticError, LookupError):
+                super().run_input_thread()
+
+    def process_message(self, message: Message) -> None:
+        # The size comes from the pty alone, where the SSH front caps it.
+        if not isinstance(message, InBandWindowResize | events.Resize):
+            super().process_message(message)
+
+
+class VisitorApp(NightMarket):
+    def __init__(self, link: Link, pace: float = 1.0) -> None:
+        super().__init__(pace, VisitorDriver)
+        self.host_has_gone = False
+        self.crash_report = io.StringIO()
+        self.error_console = Console(file=self.crash_report, color_system=None)
+        self._opening = link
+
+    def on_mount(self) -> None:
+        self.enter_lobby(self._opening)
+
+    @on(Lost)
+    def _on_lost(self) -> None:
+        self.host_has_gone = True
+        self.exit()
+
+    def open_url(self, url: str, *, new_tab: bool = True) -> None:
+        """A link would open on the host's machine."""
+
+    def action_screenshot(self, filename: str | None = None, path: str | None = None) -> None:
+        """A screenshot would land on the host's disk."""
+
+
+def run_visitor(sock: socket.socket, name: str) -> None:
+    """Run one visit in a process of its own, whose standard streams are the visitor's pty."""
+    _adopt_terminal()
+    _keep_faults_off_the_terminal()
+    threading.Thread(target=_exit_with_terminal, daemon=True).start()
+    try:
+        farewell = asyncio.run(_visit(sock, name))
+    except Unreachable as error:
+        log.info("A visitor was not let in: %s", error)
+        farewell = _("Night Market cannot let you in just now. Please try again later.")
+    except Exception:
+        log.exception("A visitor's interface failed")
+        farewell = _apology()
+    with contextlib.suppress(OSError):
+        print(farewell, flush=True)
+
+
+async def _visit(sock: socket.socket, name: str) -> str:
+    app = VisitorApp(await Link.open(await Connection.over(sock), name), read_pace())
+    await app.run_async()
+    if app.return_code or app.crash_report.getvalue():
+        log.error("A visitor's interface failed:\n%s", app.crash_report.getvalue())
+        return _apology()
+    if app.host_has_gone:
+        return _("The host has gone, so the market is closed for now. Please come back later.")
+    return _("Thanks for visiting Night Market.")
+
+
+def _apology() -> str:
+    return _("Sorry, something went wrong on our side. Please connect again.")
+
+
+def _adopt_terminal() -> None:
+    """Drop what this process learnt about the parent's terminal."""
+    for number, stream in enumerate(("stdin", "stdout", "stderr")):
+        file = os.fdopen(number, "w" if number else "r", encoding="utf-8", errors="replace", closefd=False)
+        setattr(sys, stream, file)
+        setattr(sys, f"__{stream}__", file)
+    for variable in ("COLUMNS", "LINES", "TEXTUAL", "TEXTUAL_ALLOW_SIGNALS"):
+        os.environ.pop(variable, None)
+    # Textual reads this one when it is imported. On "auto", each app looks at TERM and COLORTERM.
+    constants.COLOR_SYSTEM = "auto"  # type: ignore[misc]
+
+
+def _keep_faults_off_the_terminal() -> None:
+    root = logging.getLogger()
+    for handler in list(root.handlers):
+        with contextlib.suppress(OSError, ValueError):
+            if isinstance(handler, logging.StreamHandler) and handler.stream and handler.stream.fileno() <= 2:
+                root.removeHandler(handler)
+    root.addHandler(logging.NullHandler())  # with no handler at all, logging writes to standard error
+    logging.captureWarnings(True)
+    threading.excepthook = lambda fault: log.error("A thread failed", exc_info=fault.exc_value)
+    sys.unraisablehook = lambda fault: log.error("A clean-up failed", exc_info=fault.exc_value)
+
+
+def _exit_with_terminal() -> None:
+    """On a closed pty Textual spins or blocks for ever, and there is no terminal left to restore."""
+    hang_up = select.poll()
+    hang_up.register(0, select.POLLHUP)
+    hang_up.poll()
+    os._exit(0)
