@@ -12,6 +12,7 @@ class Connection:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader = reader
         self._writer = writer
+        self._hung_up = False
 
     @classmethod
     async def over(cls, sock: socket.socket) -> Connection:
@@ -20,7 +21,7 @@ class Connection:
 
     def send(self, frame: Frame) -> None:
         """Queue a frame. Once the connection is lost this does nothing, and `receive` tells."""
-        if not self._writer.is_closing():
+        if not self._hung_up and not self._writer.is_closing():
             self._writer.write(encode(frame))
 
     async def receive(self, most_bytes: int = MAX_FRAME_BYTES) -> Frame | None:
@@ -43,6 +44,7 @@ class Connection:
 
     async def hang_up(self, seconds: float = 1.0) -> None:
         """Close after a last word. Closing on unread input would reset the connection, and could lose that word."""
+        self._hung_up = True
         try:
             async with asyncio.timeout(seconds):
                 if not self._writer.is_closing():
@@ -52,4 +54,5 @@ class Connection:
                 await self._writer.drain()
         except OSError:  # a time-out is one too
             self.abort()
-        self.close()
+        finally:
+            self.close()

@@ -1,0 +1,6 @@
+"""The SSH front: each visitor gets a pty and an interface process of their own."""
+
+import warnings
+
+# asyncssh still mentions key types that `cryptography` is retiring, which would print at every start.
+warnings.filterwarnings("ignore", message=".*deprecated", module="asyncssh")

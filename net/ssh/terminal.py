@@ -1,0 +1,191 @@
+"""One visitor's SSH session, joined to the pty of their interface."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import logging
+import os
+import re
+import selectors
+import socket
+import termios
+import tty
+from collections.abc import Awaitable, Callable, Mapping
+
+import asyncssh
+
+from nightmarket.net.ssh.keystrokes import KeystrokeFilter
+
+log = logging.getLogger(__name__)
+
+MAX_COLUMNS, MAX_ROWS = 400, 150
+ESCAPE_SECONDS = 0.05
+RETRY_SECONDS = 0.25
+STALLED_SECONDS = 30
+MAX_INPUT_BYTES = 4096  # in one packet; nobody types more
+
+ENTER_SCREEN, LEAVE_SCREEN = b"\x1b[?1049h", b"\x1b[?1049l"
+# Mouse, focus and paste reports off, the keyboard and line wrap as they were, the cursor and the shell's screen back.
+RESTORE = (
+    b"\x1b[?2026l\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[<u\x1b[?7h\x1b[0m\x1b[?25h"
+    + LEAVE_SCREEN
+)
+_FROM_VISITOR = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_MESSAGES")
+_HARMLESS = re.compile(r"[\w.+@-]{1,64}", re.ASCII)
+
+Launch = Callable[[int, dict[str, str]], Awaitable[None]]
+"""Starts an interface on a pty, with those environment variables."""
+
+
+class TerminalSession(asyncssh.SSHServerSession[bytes]):
+    def __init__(self, launch: Launch, on_end: Callable[[TerminalSession], None]) -> None:
+        self._launch = launch
+        self._on_end = on_end
+        self._loop = asyncio.get_running_loop()
+        self._keys = KeystrokeFilter()
+        self._pty: int | None = None
+        self._starting: asyncio.Task[None] | None = None
+        self._escape_timer: asyncio.TimerHandle | None = None
+        self._window_full = False
+        self._stalled_since: float | None = None
+        self._full_screen = False
+        self._last_output = b""
+
+    def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
+        self._channel = chan
+
+    def pty_requested(
+        self, term_type: str, term_size: tuple[int, int, int, int], term_modes: Mapping[int, int]
+    ) -> bool:
+        return True
+
+    def shell_requested(self) -> bool:
+        return True
+
+    def exec_requested(self, command: str) -> bool:
+        return True  # so that the refusal can come in words
+
+    def session_started(self) -> None:
+        if self._channel.get_command() is not None:
+            self.end("This host runs no commands. Connect without one to play.", 2)
+        elif self._channel.get_terminal_type() is None:
+            self.end("Night Market needs a terminal. Connect again with: ssh -t", 2)
+        else:
+            self._starting = asyncio.create_task(self._start())
+
+    async def _start(self) -> None:
+        offered = {name: self._channel.get_environment().get(name, "") for name in _FROM_VISITOR}
+        offered["TERM"] = self._channel.get_terminal_type() or ""
+        try:
+            self._pty, theirs = os.openpty()
+            try:
+                tty.setraw(theirs, termios.TCSANOW)  # keys typed early must not echo, or send signals
+                modes = termios.tcgetattr(theirs)
+                modes[tty.OFLAG] |= termios.OPOST | termios.ONLCR
+                termios.tcsetattr(theirs, termios.TCSANOW, modes)
+                os.set_blocking(self._pty, False)
+                self.terminal_size_changed(*self._channel.get_terminal_size())
+                await self._launch(theirs, {name: text for name, text in offered.items() if _HARMLESS.fullmatch(text)})
+            finally:
+                os.close(theirs)
+        except OSError:
+            log.exception("Could not start a visitor's interface")
+            self.end("The host is too busy just now. Please try again.", 1)
+        else:
+            self._listen()
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if self._pty is not None:
+            termios.tcsetwinsize(self._pty, (min(height or 24, MAX_ROWS), min(width or 80, MAX_COLUMNS)))
+
+    def data_received(self, data: bytes, datatype: int | None) -> None:
+        if self._escape_timer is not None:
+            self._escape_timer.cancel()
+        self._type(self._keys.feed(data[:MAX_INPUT_BYTES]))
+        if self._keys.held:
+            self._escape_timer = self._loop.call_later(ESCAPE_SECONDS, lambda: self._type(self._keys.flush()))
+
+    def _type(self, keys: bytes) -> None:
+        if keys and self._pty is not None:
+            # When the pty is full the interface is far behind, and the keys are dropped instead of queued.
+            with contextlib.suppress(OSError):
+                os.write(self._pty, keys)
+
+    def eof_received(self) -> bool:
+        self.end("", 0)
+        return True
+
+    def pause_writing(self) -> None:
+        self._window_full = True
+
+    def resume_writing(self) -> None:
+        self._window_full = False
+
+    def _listen(self) -> None:
+        if self._pty is not None:
+            self._loop.add_reader(self._pty, self._show)
+
+    def _show(self) -> None:
+        assert self._pty is not None
+        if self._window_full or not _has_room(self._channel.get_extra_info("socket")):
+            self._wait_for_visitor(self._pty)
+            return
+        self._stalled_since = None
+        try:
+            output = os.read(self._pty, 65536)
+        except BlockingIOError:
+            return
+        except OSError:
+            output = b""
+        if not output:
+            crashed = self._full_screen
+            self.end("Sorry, something went wrong. Connect again to play on." if crashed else "", int(crashed))
+            return
+        recent = self._last_output + output
+        if ENTER_SCREEN in recent or LEAVE_SCREEN in recent:
+            self._full_screen = recent.rfind(ENTER_SCREEN) > recent.rfind(LEAVE_SCREEN)
+        self._last_output = recent[-len(ENTER_SCREEN) :]
+        with contextlib.suppress(BrokenPipeError):
+            self._channel.write(output)
+
+    def _wait_for_visitor(self, pty: int) -> None:
+        """Leave the output in the pty, which holds the interface back, so that nothing piles up here."""
+        self._loop.remove_reader(pty)
+        self._stalled_since = self._stalled_since or self._loop.time()
+        if self._loop.time() - self._stalled_since > STALLED_SECONDS:
+            self._channel.get_extra_info("connection").abort()
+        else:
+            self._loop.call_later(RETRY_SECONDS, self._listen)
+
+    def end(self, message: str, status: int) -> None:
+        """End the visit, and give the visitor their terminal back whatever state the interface left it in."""
+        self._close_pty()
+        with contextlib.suppress(BrokenPipeError):
+            if self._full_screen:
+                self._channel.write(RESTORE)
+                self._full_screen = False
+            if message:
+                self._channel.write(message.encode() + b"\r\n")
+        self._channel.exit(status)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._close_pty()
+        self._on_end(self)
+
+    def _close_pty(self) -> None:
+        if self._starting is not None:
+            self._starting.cancel()
+        if self._pty is not None:
+            self._loop.remove_reader(self._pty)
+            os.close(self._pty)
+            self._pty = None
+
+
+def _has_room(sock: socket.socket) -> bool:
+    """asyncssh heeds the client's window but not its socket, and a client can grant any window."""
+    if sock.fileno() < 0:
+        return False
+    with selectors.PollSelector() as selector:
+        selector.register(sock.fileno(), selectors.EVENT_WRITE)
+        return bool(selector.select(0))

@@ -1,0 +1,111 @@
+"""The real commands, in real terminals that tests can read and type into."""
+
+import os
+import re
+import select
+import subprocess
+import sys
+import termios
+import time
+
+import pyte
+
+NIGHTMARKET = [sys.executable, "-m", "nightmarket"]
+WAIT = 40
+
+
+def nightmarket(*arguments, **options):
+    command = [*NIGHTMARKET, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, stdin=subprocess.DEVNULL, **options)
+
+
+class Terminal:
+    def __init__(self, command, size=(80, 24), **environment):
+        self.screen = pyte.Screen(*size)
+        self.output = b""
+        self._stream = pyte.ByteStream(self.screen)
+        self.pty, theirs = os.openpty()
+        termios.tcsetwinsize(theirs, size[::-1])
+        self.modes_before = termios.tcgetattr(self.pty)
+        env = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
+        env |= {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | environment
+        login = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
+        self.process = subprocess.Popen([sys.executable, "-S", "-c", login, *map(str, command)], stdin=theirs, env=env)
+        os.close(theirs)
+
+    @property
+    def text(self):
+        rows = (self.screen.buffer[y] for y in range(self.screen.lines))
+        return "\n".join("".join(row[x].data for x in range(self.screen.columns)) for row in rows)
+
+    def type(self, keys):
+        os.write(self.pty, keys.encode())
+
+    def read(self, seconds):
+        """Take in what is drawn within `seconds`. False if nothing was."""
+        drawn = False
+        while select.select([self.pty], [], [], 0.01 if drawn else seconds)[0]:
+            try:
+                data = os.read(self.pty, 65536)
+            except OSError:
+                break
+            self.output += data
+            # pyte would print the end of the keyboard protocol's sequences.
+            self._stream.feed(re.sub(rb"\x1b\[[<>]\d*u", b"", data))
+            drawn = True
+        return drawn
+
+    def wait_for(self, pattern):
+        deadline = time.monotonic() + WAIT
+        while not (found := re.search(pattern, self.text)):
+            assert time.monotonic() < deadline, f"no {pattern!r} on:\n{self.text}"
+            self.read(1)
+        return found
+
+    def wait_for_exit(self):
+        deadline = time.monotonic() + WAIT
+        while self.read(0.1) or self.process.poll() is None:
+            assert time.monotonic() < deadline, f"still running:\n{self.text}"
+        return self.process.returncode
+
+    def is_restored(self):
+        def is_off(mode, on=b"h", off=b"l"):
+            return self.output.rfind(mode + off) >= self.output.rfind(mode + on)
+
+        modes_off = all(is_off(mode) for mode in (b"\x1b[?1049", b"\x1b[?1000", b"\x1b[?1003"))
+        return modes_off and is_off(b"\x1b[?25", b"l", b"h") and termios.tcgetattr(self.pty) == self.modes_before
+
+    def close(self):
+        self.process.kill()
+        self.process.wait(WAIT)
+        os.close(self.pty)
+
+
+class HostProcess:
+    def __init__(self, *options):
+        self.process = subprocess.Popen(
+            [*NIGHTMARKET, "host", "--port", "0", "--ssh-port", "0", *map(str, options)],
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.printed = ""
+        while "Ctrl-C" not in self.printed:
+            line = self.process.stdout.readline()
+            assert line, f"the host ended after printing: {self.printed}"
+            self.printed += line
+        self.address = re.search(r"nightmarket join (127\S+)", self.printed)[1]
+        self.port = int(self.address.rpartition(":")[2])
+        ssh = re.search(r"ssh -p (\d+)", self.printed)
+        self.ssh_port = ssh and int(ssh[1])
+
+    def ssh_command(self, *options, login="play"):
+        """The stock client, kept away from the user's own settings, keys and known hosts."""
+        settings = ["StrictHostKeyChecking=no", "UserKnownHostsFile=/dev/null", "LogLevel=ERROR", "IdentityAgent=none"]
+        flags = [part for setting in settings for part in ("-o", setting)]
+        keys = [] if "-i" in options else ["-o", "PubkeyAuthentication=no"]
+        return ["ssh", "-F", "/dev/null", *flags, *keys, *options, "-p", self.ssh_port, f"{login}@127.0.0.1"]
+
+    def close(self):
+        self.process.kill()
+        self.process.wait(WAIT)
+        self.process.stdout.close()
