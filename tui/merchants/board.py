@@ -1,0 +1,136 @@
+"""Darkminded Merchants at the table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+from textual.geometry import Region
+
+from nightmarket.games.base import PASS, View
+from nightmarket.games.log import Event
+from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.view import MerchantsView
+from nightmarket.net.frames import Frame
+from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.language import _
+from nightmarket.tui.merchants import panels
+from nightmarket.tui.merchants.decision import Decision
+from nightmarket.tui.merchants.layout import lay_out
+from nightmarket.tui.merchants.painter import Painter
+from nightmarket.tui.merchants.rules import lessons, rules_page
+from nightmarket.tui.merchants.sentences import tell
+from nightmarket.tui.merchants.words import money
+from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
+from nightmarket.tui.table.chrome import draw_history
+
+
+class MerchantsBoard(Board):
+    def __init__(self, start: Frame) -> None:
+        super().__init__(start)
+        self.pack = cast(MerchantsPack, self.setup.pack)
+        self.view: MerchantsView | None = None
+        self.before: MerchantsView | None = None  # the view before the last one
+        self.event: Event = {}
+        self.decision: Decision | None = None
+        self._inspected = 0  # the set that the die was last rolled for
+        self._lessons = lessons()  # those still to be taught
+
+    def show(self, view: View, events: Sequence[Event]) -> list[Beat]:
+        self.before, self.view = self.view, cast(MerchantsView, view)
+        self.event = events[-1] if events else {}
+        for event in events:
+            if event["kind"] == "roll":
+                self._inspected = event["set"]
+        return [tell(self, self.pack, event) for event in events]
+
+    def open(self, legal: list[str]) -> None:
+        assert self.view is not None
+        self.decision = Decision(self, self.pack, self.view, legal)
+
+    def close(self, answered: bool) -> None:
+        if answered and self.decision is not None:
+            self._lessons.pop(self.decision.view["phase"], None)
+            self._lessons.pop("welcome", None)
+        self.decision = None
+
+    def is_forced(self) -> bool:
+        return self.decision is not None and self.decision.legal in ([PASS], ["stop"])
+
+    def prompt(self) -> Prompt:
+        assert self.decision is not None
+        return replace(self.decision.prompt(), lesson=self._lessons.get(self.decision.view["phase"], ""))
+
+    def goal(self) -> str:
+        return _("Goal: sell your way to {sum}").format(sum=money(self.view["winning_sum"])) if self.view else ""
+
+    def waiting_for(self) -> str:
+        if self.view is None:
+            return _("Dealing…")
+        if self.view["phase"] in ("challenge", "verdict"):
+            return _("Waiting for the table to answer…")
+        others = [seat for seat in self.view["asked"] if seat != self.seat]
+        return _("Waiting for {name}…").format(name=self.who(others[0])) if others else ""
+
+    def draw(self, canvas: Canvas, area: Region, scene: Scene) -> None:
+        if self.view is None:
+            return
+        layout = lay_out(area)
+        Painter(canvas, self, self.view, scene).draw(layout)
+        if layout.history is not None:
+            draw_history(canvas, layout.history, scene.history)
+        if self._draw_spotlight(canvas, layout.panel, self.view, scene):
+            return
+        if layout.history is None:
+            draw_history(canvas, layout.panel, scene.history)
+        else:
+            panels.draw_market(canvas, layout.panel, self.view, self.pack.letters)
+
+    def _draw_spotlight(self, canvas: Canvas, at: Region, view: MerchantsView, scene: Scene) -> bool:
+        """Fill the panel with what matters most. False if nothing special is going on."""
+        sale, kind = view["sale"], self.event.get("kind")
+        lesson = scene.prompt.lesson if scene.prompt else self._lessons.get("welcome")
+        if scene.prompt and self.decision and self.decision.arrangements:
+            panels.draw_arrangements(canvas, at, self.decision, scene.focus)
+        elif sale and sale["die"]:
+            panels.draw_inspection(canvas, at, sale, self._inspected, scene.step if kind == "roll" else None)
+        elif kind == "reveal" and scene.step is None:
+            panels.draw_reveal(canvas, at, self.event)
+        elif lesson:
+            panels.draw_lesson(canvas, at, lesson)
+        else:
+            return False
+        return True
+
+    def rules(self) -> list[tuple[str, str]]:
+        return rules_page(self.pack, self.view["winning_sum"], self.setup.variants) if self.view else []
+
+    def result_columns(self, figures: list[dict[str, int]] | None) -> dict[str, list[str]]:
+        assert self.view is not None
+        columns = {_("Money"): [_("out") if seat["out"] else money(seat["cash"]) for seat in self.view["seats"]]}
+        if figures is None:
+            return columns
+
+        def share(part: int, whole: int) -> str:
+            return _("{part} of {whole}").format(part=part, whole=whole) if whole else "–"
+
+        return columns | {
+            _("Bluffed"): [share(seat["bluffs"], seat["batches"]) for seat in figures],
+            _("Caught"): [str(seat["bluffs_caught"]) for seat in figures],
+            _("Calls won"): [share(seat["challenges_won"], seat["challenges"]) for seat in figures],
+            _("Sets sold"): [share(seat["sets_passed"], seat["sets_passed"] + seat["sets_failed"]) for seat in figures],
+        }
+
+    def result_notes(self, figures: list[dict[str, int]]) -> list[str]:
+        awards = {
+            _("Smoothest liar: {name}. Bluffs never caught: {count}."): [
+                seat["bluffs"] - seat["bluffs_caught"] for seat in figures
+            ],
+            _("Sharpest eye: {name}. Bluffs called: {count}."): [seat["challenges_won"] for seat in figures],
+        }
+        return [
+            text.format(name=self.whom(counts.index(max(counts))), count=max(counts))
+            for text, counts in awards.items()
+            if max(counts)
+        ]

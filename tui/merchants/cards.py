@@ -1,0 +1,93 @@
+"""Drawing single cards, at any size from 3 by 5 up."""
+
+from __future__ import annotations
+
+from textual.geometry import Region
+
+from nightmarket.games.merchants.pack import MerchantsPack, Skill
+from nightmarket.games.merchants.view import ProductView
+from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, fitting, wrap
+from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.merchants import words
+from nightmarket.tui.merchants.draft import is_tainted
+
+
+def draw_face(
+    canvas: Canvas, at: Region, pack: MerchantsPack, card: str, edges: str = ROUND, lit: bool = False
+) -> None:
+    tainted = is_tainted(card)
+    paper = "tainted" if tainted else "paper"
+    edge = ("gold" if tainted else "lantern") if lit else f"{paper}-edge"
+    inside = canvas.box(at, f"{edge} on {paper}", HEAVY if lit else edges)
+    ink, suit_ink, suit = f"{paper}-ink", "tainted-ink" if tainted else "lantern", words.suit(card)
+    name, quality = words.ingredient_name(pack, card), _("tainted") if tainted else _("pure")
+    if inside.height >= 5:
+        canvas.text(inside.x, inside.y, suit, suit_ink)
+        canvas.centre(inside, 1, card.upper(), f"bold {ink}")
+        canvas.centre(inside, 2, fitting(inside.width, name, ""), ink)
+        canvas.centre(inside, 3, fitting(inside.width, quality, ""), suit_ink)
+        canvas.text(inside.right - 1, inside.bottom - 1, suit, suit_ink)
+    else:
+        canvas.centre(inside, 0, card.upper(), f"bold {ink}")
+        canvas.centre(inside, 1, suit, suit_ink)
+        canvas.centre(inside, 2, name if inside.width >= 5 else "", ink)
+
+
+def draw_back(canvas: Canvas, at: Region, claim: str, lit: bool) -> None:
+    inside = canvas.box(at, "gold on back" if lit else "back-ink on back", HEAVY if lit else ROUND)
+    canvas.fill(inside, "back-ink", "░")
+    canvas.centre(inside, inside.height // 2, fitting(inside.width, f" {claim}? ", f"{claim}? ", "?"), "bold gold")
+
+
+def draw_empty(canvas: Canvas, at: Region, letter: str, name: str, lit: bool) -> None:
+    inside = canvas.box(at, "gold" if lit else "outline", DASHED)
+    middle = (inside.height - 1) // 2
+    canvas.centre(inside, middle, letter, "bold gold" if lit else "bold quiet")
+    canvas.centre(inside, middle + 1, fitting(inside.width, name, ""), "gold" if lit else "quiet")
+
+
+def stamp_fake(canvas: Canvas, at: Region) -> None:
+    ribbon = Region(at.x, at.bottom - 2, at.width, 1)
+    canvas.fill(ribbon, "paper on lantern")
+    canvas.centre(ribbon, 0, fitting(at.width, _("FAKE"), "≠"), "bold paper")
+
+
+def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductView) -> None:
+    product = words.product_of(pack, view["id"])
+    inside = canvas.box(at, "lantern on gold")
+    effect, sets = words.product_effect(product), view["sets"]
+    price = _("{price} a set").format(price=words.money(view["price"]))
+    if view["price"] != product.price:
+        price += " " + ("▲" if view["price"] > product.price else "▼")
+    limit = ngettext("{count} set only", "up to {count} sets", sets).format(count=sets)
+    bonus = wrap(_("Bonus: {effect}").format(effect=effect), inside.width) if effect else []
+    recipe = fitting(inside.width, " ".join(view["recipe"]), view["recipe"])
+    rows = [(recipe, "bold paper-ink"), (price, "bold lantern")]
+    if inside.height >= 9:
+        rows = [("", ""), rows[0], (limit, "paper-ink"), ("", ""), rows[1], ("", "")]
+    elif len(bonus) > 2:
+        bonus = wrap(effect, inside.width)
+    elif not bonus:
+        rows.append((limit, "paper-ink"))
+    canvas.fill(Region(inside.x, inside.y, inside.width, 1), "paper on lantern")
+    canvas.centre(inside, 0, named(product.name), "bold paper")
+    for row, (text, pen) in enumerate([*rows, *((line, "paper-ink") for line in bonus)][: inside.height - 1], 1):
+        canvas.centre(inside, row, text, pen)
+    hint = f"{named(product.name)}: {price}, {limit}."
+    canvas.spot(at, hint=hint + (" " + _("Bonus: {effect}").format(effect=effect) if effect else ""))
+
+
+def draw_skill(canvas: Canvas, at: Region, skill: Skill, count: int, key: str, lit: bool) -> None:
+    """`key` is empty when the skill cannot be played. One row high, the card is only its name."""
+    paper = "skill" if key else "raised"
+    name = (f"{count}× " if count > 1 else "") + named(skill.name)
+    title = f"{key if len(key) == 1 else words.SKILL} {name}"
+    title_pen = "bold night on gold" if lit else f"bold {'gold' if key else 'skill-ink'} on {paper}"
+    if at.height == 1:
+        canvas.fill(at, title_pen)
+        canvas.text(at.x, at.y, title, title_pen, at.width)
+        return
+    inside = canvas.box(at, f"{'gold' if lit else 'skill-ink'} on {paper}", HEAVY if lit else ROUND, title, title_pen)
+    canvas.centre(inside, 0, words.skill_effect(skill), "plain")
+    if inside.height > 1:
+        canvas.centre(inside, 1, words.skill_moment(skill), "skill-ink")

@@ -1,0 +1,235 @@
+"""An open decision: what can be done, by which key, and what it costs or wins."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from nightmarket.games.merchants.money import MOST_CONVICTIONS
+from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
+from nightmarket.games.merchants.view import MerchantsView
+from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.merchants import words
+from nightmarket.tui.merchants.draft import Draft, is_fake, is_tainted
+from nightmarket.tui.merchants.words import money
+from nightmarket.tui.table.board import Action, Board, Prompt
+
+ARRANGEMENTS_SHOWN = 5
+_SKILL_KEYS = "asdfjklwertzxvb"
+
+
+def hand_key(position: int) -> str:
+    """Cards past the ninth have no key of their own, and are reached by the arrows or the mouse."""
+    return str(position + 1) if position < 9 else f"card-{position}"
+
+
+def skill_keys(skills: list[str]) -> dict[str, str]:
+    return {
+        skill: _SKILL_KEYS[index] if index < len(_SKILL_KEYS) else f"skill-{index}"
+        for index, skill in enumerate(dict.fromkeys(skills))
+    }
+
+
+def expected_passes(faults: list[int]) -> float:
+    return round(sum(map(words.pass_chance, faults)), 6)
+
+
+class Decision:
+    def __init__(self, board: Board, pack: MerchantsPack, view: MerchantsView, legal: list[str]) -> None:
+        self.view = view
+        self.legal = legal
+        self.draft = Draft(pack, view)
+        self.aiming = ""  # a skill that waits for its target
+        self.page = 0
+        self._board = board
+        self._pack = pack
+        lists = [[int(count) for count in move.split()[1].split(",")] for move in legal if move.startswith("arrange")]
+        self.arrangements = sorted(lists, key=lambda faults: (-expected_passes(faults), faults))
+
+    def prompt(self) -> Prompt:
+        if self.aiming:
+            return self._aim()
+        return {
+            "supply": self._supply,
+            "challenge": self._challenge,
+            "name": self._name,
+            "arrange": self._arrange,
+            "verdict": self._verdict,
+            "effect": self._effect,
+        }[self.view["phase"]]()
+
+    def picks_seat(self) -> bool:
+        return bool(self.aiming) or self.view["phase"] == "name"
+
+    def shown_arrangements(self) -> dict[str, list[int]]:
+        shown = self.arrangements[self.page * ARRANGEMENTS_SHOWN :][:ARRANGEMENTS_SHOWN]
+        return {str(number): faults for number, faults in enumerate(shown, 1)}
+
+    def _supply(self) -> Prompt:
+        draft = self.draft
+        actions = [self._card_action(position) for position in range(len(self.view["hand"]))]
+        if not draft.positions and not self.view["has_laid"]:
+            return self._first_card(actions + self._skills())
+        sells = not draft.short_of_set()
+        actions.append(Action("enter", _("Sell") if sells else _("Lay face down"), moves=draft.moves()))
+        if draft.positions:
+            actions.append(Action("backspace", _("Take back"), change=draft.take_back))
+        if draft.can_rename():
+            hint = _("This slot is yours to name. Any letter but the card's own makes it a fake.")
+            actions.append(Action("n", _("Name another letter"), hint, change=draft.rename))
+        title, detail = self._sale_preview() if sells else self._batch_preview()
+        return Prompt(title, detail, actions + self._skills(), "enter")
+
+    def _card_action(self, position: int) -> Action:
+        if self.draft.is_full() and position not in self.draft.positions:
+            return Action(hand_key(position), hint=_("The line is full: take a card back first."))
+        hint = words.describe_card(self._pack, self.view["hand"][position])
+        return Action(hand_key(position), hint=hint, change=partial(self.draft.toggle, position))
+
+    def _first_card(self, actions: list[Action]) -> Prompt:
+        hand, letters = self.view["hand"], self.draft.next_letters()
+        if len(letters) == 1:
+            title = _("Your turn: pick a card for the next slot, {letter} ({name}).")
+            title = title.format(letter=letters[0], name=words.ingredient_name(self._pack, letters[0]))
+        else:
+            title = _("Your turn: pick any card. It names the next slot's letter.")
+        short = self.draft.short_of_set() or len(self.view["product"]["recipe"])
+        detail = _("Lay {cards} to finish a set and sell it for {price}.")
+        if short > len(hand):
+            detail = _("{cards} would finish a set, worth {price}. You must lay at least one.")
+        elif not any(card.upper() in letters for card in hand):
+            detail = _("No card matches, so bluff! Lay {cards} to sell a set for {price}.")
+        detail = detail.format(cards=words.card_count(short), price=money(self.view["product"]["price"]))
+        best = min(range(len(hand)), key=lambda at: (hand[at].upper() not in letters, is_tainted(hand[at])))
+        return Prompt(title, detail, actions, hand_key(best))
+
+    def _batch_preview(self) -> tuple[str, str]:
+        batch, short = self.draft.batch(), self.draft.short_of_set()
+        fakes = sum(map(is_fake, batch))
+        if fakes:
+            title = ngettext(
+                "You claim {letters}, with {count} fake.", "You claim {letters}, with {count} fakes.", fakes
+            )
+            stakes = _("If challenged, you pay {lose}.")
+        elif any(slot["card"] is None for slot in batch):
+            title = _("You claim {letters}, some of it unseen.")
+            stakes = _("If challenged: win {win}, or pay {lose} for a fake.")
+        else:
+            title, stakes = _("You claim {letters}, all true."), _("If challenged, you win {win}.")
+        title = title.format(letters=" ".join(slot["letter"] for slot in batch), count=fakes)
+        stakes = stakes.format(win=money(FINE_FOR_DOUBT * len(batch)), lose=money(FINE_FOR_BLUFF * len(batch)))
+        more = _("No sale yet: the set needs {count} more.").format(count=short)
+        return title, f"{stakes} {more}"
+
+    def _sale_preview(self) -> tuple[str, str]:
+        view, line = self.view, self.draft.line()
+        sets = len(line) // len(view["product"]["recipe"])
+        title = ngettext(
+            "A sale! {sets} set for {price} if it passes, and nobody can challenge.",
+            "A sale! {sets} sets at {price} for each that passes, and nobody can challenge.",
+            sets,
+        ).format(sets=sets, price=money(view["product"]["price"]))
+        owed = sum(slot["owner"] != view["supplier"] and slot["owner"] not in view["out"] for slot in line)
+        faults = sum(is_fake(slot) + is_tainted(slot["card"]) for slot in line)
+        unseen = sum(slot["card"] is None for slot in line)
+        cost = _("You pay rivals {owed}.").format(owed=money(owed)) + " " if owed else ""
+        risk = _("The die must beat the faults: {faults} as the cards lie.")
+        if unseen:
+            risk = _("The die must beat the faults: {faults} known, {unseen} unseen.")
+        return title, cost + risk.format(faults=faults, unseen=words.card_count(unseen))
+
+    def _challenge(self) -> Prompt:
+        count = self.view["batch"]
+        letters = " ".join(slot["letter"] for slot in self.view["line"][-count:])
+        title = _("{name} claims {letters}. Is it a bluff?")
+        detail = _("Challenge: win {win} if a card is fake, else pay {lose}. The winner picks who is next.")
+        actions = [Action("p", _("Let it pass"), moves=["pass"]), Action("c", _("Challenge"), moves=["challenge"])]
+        if "guarantee" in self.legal:
+            hint = _("Buy the batch unseen and play next. It becomes part of your own batch.")
+            label = _("Guarantee: buy it for {cost}").format(cost=money(count))
+            actions.append(Action("g", label, hint, ["guarantee"]))
+        return Prompt(
+            title.format(name=self._board.who(self.view["supplier"]), letters=letters),
+            detail.format(win=money(FINE_FOR_BLUFF * count), lose=money(FINE_FOR_DOUBT * count)),
+            actions + self._skills(),
+            "p",
+        )
+
+    def _name(self) -> Prompt:
+        short = self.draft.short_of_set() or len(self.view["product"]["recipe"])
+        detail = _("The set needs {cards} to sell.").format(cards=words.card_count(short))
+        if self.view["supplier"] == self.view["seat"]:
+            detail += " " + _("If you go on yourself, you do not refill.")
+        actions = self._seats(self.legal)
+        mine = [action.key for action in actions if action.moves == [f"name {self.view['seat']}"]]
+        return Prompt(_("You won the challenge. Who plays next?"), detail, actions, (mine or [actions[0].key])[0])
+
+    def _arrange(self) -> Prompt:
+        moves = {key: "arrange " + ",".join(map(str, faults)) for key, faults in self.shown_arrangements().items()}
+        detail = _("A set earns {price} if the die beats its faults; if not, you get a conviction.")
+        if self.view["seats"][self.view["supplier"]]["convictions"] == MOST_CONVICTIONS:
+            detail = _("A set earns {price} if the die beats its faults; if not, a third conviction!")
+        detail = detail.format(price=money(self.view["product"]["price"]))
+        if len(self.arrangements) == 1:
+            chances = ", ".join(f"{words.pass_chance(count):.0%}" for count in self.arrangements[0])
+            title = _("The inspector is here. Your chance to pass: {chances}.").format(chances=chances)
+            return Prompt(title, detail, [Action("1", _("Roll the die"), moves=[moves["1"]])], "1")
+        actions = [Action(key, moves=[move]) for key, move in moves.items()]
+        if len(self.arrangements) > ARRANGEMENTS_SHOWN:
+            label = _("More of the {count} ways").format(count=len(self.arrangements))
+            actions.append(Action("m", label, change=self._turn_page))
+        return Prompt(_("Share the faults among your sets. The best odds come first."), detail, actions, "1")
+
+    def _turn_page(self) -> None:
+        self.page = self.page + 1 if (self.page + 1) * ARRANGEMENTS_SHOWN < len(self.arrangements) else 0
+
+    def _verdict(self) -> Prompt:
+        sale = self.view["sale"]
+        assert sale is not None
+        total, faults = sale["die"] + sale["die_change"], sale["faults"][len(sale["passed"])]
+        title = _("{total} against {faults}: the set will fail and convict {name}.")
+        if total > faults:
+            title = _("{total} against {faults}: the set will pass and pay {name} {price}.")
+        title = title.format(
+            total=total,
+            faults=words.fault_count(faults),
+            name=self._board.whom(self.view["supplier"]),
+            price=money(self.view["product"]["price"]),
+        )
+        actions = [Action("p", _("Let it stand"), moves=["pass"]), *self._skills(labelled=True)]
+        return Prompt(title, _("You may play a skill first. It is spent once played."), actions, "p")
+
+    def _effect(self) -> Prompt:
+        effect = words.product_effect(words.product_of(self._pack, self.view["product"]["id"]))
+        actions = [Action("u", _("Use it"), moves=["use"]), Action("n", _("No thanks"), moves=["skip"])]
+        title = _("Your set earned a bonus: {effect}.").format(effect=effect)
+        return Prompt(title, _("It costs nothing."), actions, "u")
+
+    def _skills(self, labelled: bool = False) -> list[Action]:
+        actions = []
+        for name, key in skill_keys(self.view["skills"]).items():
+            skill, moves = words.skill_of(self._pack, name), self._skill_moves(name)
+            label, hint = named(skill.name) if labelled else "", words.describe_skill(skill)
+            if not moves or self.draft.positions:
+                actions.append(Action(key, hint=_("Not now. {skill}").format(skill=hint)))
+            elif moves == [f"skill {name}"]:
+                actions.append(Action(key, label, hint, moves))
+            else:
+                actions.append(Action(key, label, hint, change=partial(self._aim_at, name)))
+        return actions
+
+    def _skill_moves(self, skill: str) -> list[str]:
+        return [move for move in self.legal if f"{move} ".startswith(f"skill {skill} ")]
+
+    def _aim_at(self, skill: str) -> None:
+        self.aiming = skill
+
+    def _aim(self) -> Prompt:
+        skill, seats = words.skill_of(self._pack, self.aiming), self._seats(self._skill_moves(self.aiming))
+        actions = [*seats, Action("escape", _("Back"), change=partial(self._aim_at, ""))]
+        title = _("Play {skill} on whom?").format(skill=named(skill.name))
+        return Prompt(title, words.describe_skill(skill), actions, seats[0].key)
+
+    def _seats(self, moves: list[str]) -> list[Action]:
+        seats = {int(move.split()[-1]): move for move in moves}
+        return [Action(str(seat + 1), self._board.who(seat), moves=[move]) for seat, move in seats.items()]

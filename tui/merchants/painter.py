@@ -1,0 +1,207 @@
+"""Drawing the seats, the line and the player's own cards."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from nightmarket.games.merchants.money import MOST_CONVICTIONS
+from nightmarket.games.merchants.view import MerchantsView, SlotView
+from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, fitting
+from nightmarket.tui.language import _
+from nightmarket.tui.merchants import cards, words
+from nightmarket.tui.merchants.decision import hand_key, skill_keys
+from nightmarket.tui.merchants.draft import is_fake, wanted_letters
+from nightmarket.tui.merchants.layout import Layout, fan, slot_regions
+from nightmarket.tui.table.board import Scene
+from nightmarket.tui.table.chrome import seat_ink
+
+if TYPE_CHECKING:
+    from nightmarket.tui.merchants.board import MerchantsBoard
+
+
+class Painter:
+    def __init__(self, canvas: Canvas, board: MerchantsBoard, view: MerchantsView, scene: Scene) -> None:
+        self.canvas = canvas
+        self.board = board
+        self.view = view
+        self.scene = scene
+        self.decision = board.decision if scene.prompt else None
+        self.drafted = board.decision.draft.positions if board.decision else []
+
+    def draw(self, layout: Layout) -> None:
+        players = len(self.view["seats"])
+        width = min(26, layout.seats.width // players)
+        left = layout.seats.x + (layout.seats.width - width * players) // 2
+        for seat in range(players):
+            self._seat(Region(left + seat * width, layout.seats.y, width, layout.seats.height), seat)
+        self.canvas.fill(layout.stage, "plain on felt")
+        cards.draw_product(self.canvas, layout.product, self.board.pack, self.view["product"])
+        self._line(layout.line)
+        self._hand(layout.hand)
+        self._skills(layout.skills)
+
+    def _seat(self, at: Region, seat: int) -> None:
+        canvas, view, facts = self.canvas, self.view, self.view["seats"][seat]
+        active = seat == view["supplier"] and not facts["out"] and view["phase"] != "over"
+        ink = "quiet" if facts["out"] else seat_ink(seat)
+        title, title_pen = f"{seat + 1} {self.board.who(seat)}", f"bold night on {ink}" if active else f"bold {ink}"
+        inside = canvas.box(at, ink if active else "outline", HEAVY if active else ROUND, title, title_pen)
+        inside = inside.shrink((0, 1, 0, 1)) if inside.width > 13 else inside
+        if facts["out"]:
+            canvas.centre(inside, (inside.height - 1) // 2, _("OUT"), "bold bad")
+            return
+        self._money(inside, seat)
+        count, skills, convictions = facts["hand_size"], facts["skill_count"], facts["convictions"]
+        if inside.height > 2:
+            backs = fitting(inside.width - 4, words.CARD * count, words.CARD) + f" {count}"
+            canvas.text(inside.x, inside.y + 2, backs, "back-ink")
+            stars = f"{words.SKILL}{skills}"
+            canvas.text(inside.right - len(stars), inside.y + 2, stars, "skill-ink" if skills else "quiet")
+            canvas.text(inside.x, inside.y + 3, fitting(inside.width - 4, _("convictions"), _("to jail")), "quiet")
+        else:
+            x = canvas.text(inside.x, inside.y + 1, f"{words.CARD}{count} ", "back-ink")
+            canvas.text(x, inside.y + 1, f"{words.SKILL}{skills}", "skill-ink" if skills else "quiet")
+        x = inside.right - MOST_CONVICTIONS - 1
+        canvas.text(x, inside.bottom - 1, "·" * (MOST_CONVICTIONS + 1), "quiet")
+        canvas.text(x, inside.bottom - 1, words.CONVICTION * convictions, "bold bad")
+        if active:
+            role = _("selling") if view["phase"] in ("arrange", "verdict", "effect") else _("to play")
+            role = _("laid") if view["phase"] in ("challenge", "name") else role
+            canvas.centre(at, at.height - 1, f" ▲ {role} ", f"bold {ink}")
+        hint = _("{name}: {cash} of {goal}. Cards: {cards}. Skills: {skills}. Convictions: {convictions} of 3.").format(
+            name=self.board.who(seat),
+            cash=words.money(facts["cash"]),
+            goal=words.money(view["winning_sum"]),
+            cards=count,
+            skills=skills,
+            convictions=convictions,
+        )
+        canvas.spot(at, str(seat + 1) if self.decision and self.decision.picks_seat() else "", hint)
+
+    def _money(self, inside: Region, seat: int) -> None:
+        canvas, cash, goal = self.canvas, self.view["seats"][seat]["cash"], self.view["winning_sum"]
+        x = canvas.text(inside.x, inside.y, words.money(cash), "bold gold")
+        if inside.height > 2:
+            canvas.text(x, inside.y, f"/{goal}", "quiet")
+            bar = Region(inside.x, inside.y + 1, inside.width, 1)
+        else:
+            bar = Region(inside.x + 4, inside.y, inside.width - 4, 1)
+        canvas.fill(bar, "outline", "─")
+        canvas.text(bar.x, bar.y, "━" * min(bar.width, bar.width * cash // goal), "gold")
+        change = cash - self.board.before["seats"][seat]["cash"] if self.board.before else 0
+        if change:
+            text = f" {words.money(change, signed=True)} "
+            canvas.text(
+                inside.right - cell_len(text), inside.y, text, f"bold night on {'good' if change > 0 else 'bad'}"
+            )
+
+    def _shown_line(self) -> list[SlotView]:
+        """The line with the draft on it, or half turned over."""
+        board, line, step = self.board, self.view["line"], self.scene.step
+        if board.decision is not None:
+            return board.decision.draft.line()
+        if step is not None and board.before is not None and board.event.get("kind") in ("reveal", "sale"):
+            turned = board.event.get("slot", 0) + step
+            return line[:turned] + board.before["line"][turned:]
+        return line
+
+    def _line(self, area: Region) -> None:
+        canvas, view, line = self.canvas, self.view, self._shown_line()
+        recipe, sets = view["product"]["recipe"], view["product"]["sets"]
+        regions = slot_regions(area, sets, len(recipe))
+        for index, (at, letter) in enumerate(zip(regions, wanted_letters(recipe, sets, line), strict=True)):
+            if index < len(line):
+                self._slot(at, line[index], index)
+                continue
+            settled = letter in self.board.pack.letters
+            name = words.ingredient_name(self.board.pack, letter) if settled else _("any")
+            cards.draw_empty(canvas, at, letter, name, index == len(line) and view["phase"] == "supply")
+            hint = (
+                _("This slot wants {letter} ({name}).")
+                if settled
+                else _("The first to fill {letter} names its letter.")
+            )
+            canvas.spot(at, hint=hint.format(letter=letter, name=name))
+        for number in range(sets):
+            first, last = number * len(recipe), (number + 1) * len(recipe)
+            self._set_label(regions[first].union(regions[last - 1]), number)
+            for owner, run in groupby(range(first, min(last, len(line))), key=lambda index: line[index]["owner"]):
+                slots = list(run)
+                span = regions[slots[0]].union(regions[slots[-1]])
+                canvas.centre(span, span.height, self.board.who(owner) if span.width > 3 else "", seat_ink(owner))
+
+    def _slot(self, at: Region, slot: SlotView, index: int) -> None:
+        canvas, card, laid = self.canvas, slot["card"], len(self.view["line"])
+        lit = index >= laid - self.view["batch"]
+        hint = _("{name} claimed that this is {letter}.").format(
+            name=self.board.who(slot["owner"]), letter=slot["letter"]
+        )
+        if card is None:
+            cards.draw_back(canvas, at, slot["letter"], lit)
+        else:
+            cards.draw_face(canvas, at, self.board.pack, card, ROUND if slot["face_up"] else DASHED, lit)
+            hint = words.describe_card(self.board.pack, card)
+            if is_fake(slot):
+                cards.stamp_fake(canvas, at)
+        canvas.centre(at, 0, slot["letter"], "bold plain on felt")
+        canvas.centre(at, at.height - 1, str(slot["owner"] + 1), f"bold night on {seat_ink(slot['owner'])}")
+        canvas.spot(at, hand_key(self.drafted[index - laid]) if index >= laid and self.decision else "", hint)
+
+    def _set_label(self, span: Region, number: int) -> None:
+        sale = self.view["sale"]
+        faults = sale["faults"] if sale else []
+        if self.decision is not None:
+            faults = self.decision.shown_arrangements().get(self.scene.focus, faults)
+        name = _("Set {number}").format(number=number + 1)
+        if sale and number < len(sale["passed"]):
+            verdict, pen = (_("✓ passed"), "bold good") if sale["passed"][number] else (_("✗ failed"), "bold bad")
+            texts = [f"{name} {verdict}", verdict]
+        elif number < len(faults):
+            count, chance = words.fault_count(faults[number]), f"{words.pass_chance(faults[number]):.0%}"
+            texts, pen = [f"{name} · {count} · {chance}", f"{count} · {chance}", chance], "bold gold"
+        else:
+            texts, pen = [name, str(number + 1)], "quiet"
+        self.canvas.text(span.x, span.y - 1, "┌" + "─" * (span.width - 2) + "┐", "outline")
+        self.canvas.centre(span, -1, fitting(span.width, *(f" {text} " for text in texts), texts[-1]), pen)
+
+    def _hand(self, area: Region) -> None:
+        canvas, hand = self.canvas, self.view["hand"]
+        row = area.shrink((1, 1, 0, 1))
+        picking = self.decision is not None and self.view["phase"] == "supply" and not self.decision.aiming
+        if self.view["seat"] in self.view["out"]:
+            canvas.paragraph(row, _("You are out. Watch the rest, or press q to leave."), "quiet")
+        elif not picking and self.view["seat"] is not None:
+            label = _("Your hand") + "  " + _("♥ pure  ♠ tainted")
+            canvas.text(row.x, area.y, label, "quiet", row.width)
+        for position, at in enumerate(fan(row, len(hand), 11 if row.height >= 7 else 9)):
+            key, card = hand_key(position), hand[position]
+            lit = picking and key == self.scene.focus
+            if position in self.drafted:
+                cards.draw_empty(canvas, at, "↑", _("laid"), lit)
+            else:
+                cards.draw_face(canvas, at, self.board.pack, card, lit=lit)
+            if picking:
+                label = key if len(key) == 1 else "·"
+                label = fitting(at.width, f" ▼ {label} ", f"▼{label}") if lit else label
+                canvas.centre(at, -1, label, "bold night on gold" if lit else "bold gold")
+            canvas.spot(at, key if picking else "", words.describe_card(self.board.pack, card))
+
+    def _skills(self, area: Region) -> None:
+        held, prompt = self.view["skills"], self.scene.prompt
+        keys, area = skill_keys(held), area.shrink((0, 0, 0, 1))
+        if not keys:
+            return
+        as_cards = len(keys) * 20 <= area.width
+        columns = len(keys) if as_cards else -(-len(keys) // area.height)
+        width = min(24, area.width // columns)
+        for index, (name, key) in enumerate(keys.items()):
+            row, column = divmod(index, columns)
+            at = Region(area.x + column * width, area.y + row, width - (not as_cards), area.height if as_cards else 1)
+            action, skill = prompt.action(key) if prompt else None, words.skill_of(self.board.pack, name)
+            usable = key if action and action.available else ""
+            cards.draw_skill(self.canvas, at, skill, held.count(name), usable, key == self.scene.focus)
+            self.canvas.spot(at, key if action else "", words.describe_skill(skill))

@@ -1,0 +1,99 @@
+"""The panel beside the hand, which holds whatever matters most just now."""
+
+from __future__ import annotations
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from nightmarket.games.log import Event
+from nightmarket.games.merchants.view import MerchantsView, SaleView
+from nightmarket.tui.canvas import HEAVY, Canvas
+from nightmarket.tui.language import _
+from nightmarket.tui.merchants import words
+from nightmarket.tui.merchants.decision import Decision, expected_passes
+from nightmarket.tui.table.chrome import DIE_WIDTH, draw_die
+
+_TUMBLE = (3, 6, 2, 5, 1, 4)
+
+
+def _open(canvas: Canvas, at: Region, title: str, ink: str, rows: int = 7) -> Region:
+    """Draw the frame, and return `rows` rows in the middle of it."""
+    inside = canvas.box(at, ink, title=title, title_pen=f"bold {ink}")
+    margin = max(0, inside.height - rows) // 2
+    return inside.shrink((margin, 1, 0, 1))
+
+
+def draw_lesson(canvas: Canvas, at: Region, lesson: str) -> None:
+    canvas.paragraph(_open(canvas, at, _("How to play"), "skill-ink"), lesson)
+    canvas.spot(at, "?")
+
+
+def draw_reveal(canvas: Canvas, at: Region, reveal: Event) -> None:
+    ink = "bad" if reveal["fakes"] else "good"
+    inside = _open(canvas, at, _("Challenge"), ink)
+    stamp = canvas.box(Region(inside.x + (inside.width - 22) // 2, inside.y + 1, 22, 3), f"night on {ink}", HEAVY)
+    canvas.centre(stamp, 0, _("B L U F F !") if reveal["fakes"] else _("H O N E S T"), "bold night")
+    outcome = _("The challenger wins.") if reveal["fakes"] else _("The challenger pays double.")
+    canvas.centre(inside, 5, outcome)
+
+
+def draw_inspection(canvas: Canvas, at: Region, sale: SaleView, number: int, tumble: int | None) -> None:
+    """The die for set `number`. `tumble` counts the frames while it is still rolling."""
+    title = _("Inspection: set {number} of {sets}").format(number=number + 1, sets=len(sale["faults"]))
+    inside = _open(canvas, at, title, "gold")
+    faults, total = sale["faults"][number], sale["die"] + sale["die_change"]
+    hop = 0 if tumble is None else tumble % 2
+    draw_die(
+        canvas, inside.x + 1, inside.y + 1 - hop, sale["die"] if tumble is None else _TUMBLE[tumble % len(_TUMBLE)]
+    )
+    x = inside.x + DIE_WIDTH + 4
+    canvas.text(x, inside.y + 1, words.fault_count(faults))
+    canvas.text(x, inside.y + 2, _("Needs {least} or more").format(least=faults + 1), "quiet")
+    if tumble is not None:
+        return
+    rolled = f"{sale['die']} {sale['die_change']:+} = {total}" if sale["die_change"] else str(total)
+    canvas.text(x, inside.y + 3, _("Rolled {total}").format(total=rolled), "bold plain")
+    ink = "good" if total > faults else "bad"
+    if number < len(sale["passed"]):
+        canvas.text(x, inside.y + 5, _(" ✓ PASSED ") if total > faults else _(" ✗ FAILED "), f"bold night on {ink}")
+    else:
+        canvas.text(x, inside.y + 5, _("Passing, so far…") if total > faults else _("Failing, so far…"), ink)
+
+
+def draw_arrangements(canvas: Canvas, at: Region, decision: Decision, focus: str) -> None:
+    inside = _open(canvas, at, _("Each set's chance to pass"), "gold")
+    sets, price = len(decision.arrangements[0]), decision.view["product"]["price"]
+    step = min(8, (inside.width - 9) // sets)
+
+    def draw_row(y: int, key: str, cells: list[str], worth: str, pen: str) -> None:
+        canvas.fill(Region(inside.x, y, inside.width, 1), pen)
+        canvas.text(inside.x, y, key, pen if key.startswith("▶") else "bold gold")
+        for column, cell in enumerate(cells, 1):
+            canvas.text(inside.x + 2 + column * step - cell_len(cell), y, cell, pen)
+        canvas.text(inside.right - cell_len(worth), y, worth, pen)
+
+    heads = [_("Set {number}").format(number=number) if step > 5 else f"#{number}" for number in range(1, sets + 1)]
+    draw_row(inside.y, "", heads, _("Worth"), "quiet")
+    for y, (key, faults) in enumerate(decision.shown_arrangements().items(), inside.y + 1):
+        chances = [f"{words.pass_chance(count):.0%}" for count in faults]
+        worth = "≈" + words.money(round(price * expected_passes(faults)))
+        lit = key == focus
+        draw_row(y, ("▶" if lit else " ") + key, chances, worth, "bold night on gold" if lit else "plain")
+        canvas.spot(Region(inside.x, y, inside.width, 1), key)
+
+
+def draw_market(canvas: Canvas, at: Region, view: MerchantsView, letters: list[str]) -> None:
+    """The public facts that a card counter wants."""
+    inside = _open(canvas, at, _("Discards"), "quiet")
+    pile, step = view["discards"]["ingredients"], max(2, min(5, (inside.width - 10) // len(letters)))
+    canvas.text(inside.x, inside.y + 1, _("♥ pure"), "quiet")
+    canvas.text(inside.x, inside.y + 2, _("♠ tainted"), "quiet")
+    for x, letter in zip(range(inside.x + 10, inside.right - 2, step), letters, strict=False):
+        canvas.text(x, inside.y, f"{letter:>3}", "bold plain")
+        canvas.text(x, inside.y + 1, f"{pile.get(letter) or '·':>3}", "paper")
+        canvas.text(x, inside.y + 2, f"{pile.get(letter.lower()) or '·':>3}", "tainted-edge")
+    deck = _("In the deck: {cards}").format(cards=words.card_count(view["decks"]["ingredients"]))
+    canvas.text(inside.x, inside.y + 4, deck, "quiet")
+    if view["next_price_change"]:
+        change = words.money(view["next_price_change"], signed=True)
+        canvas.text(inside.x, inside.y + 5, _("The next product's price: {change}.").format(change=change), "gold")

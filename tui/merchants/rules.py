@@ -1,0 +1,86 @@
+"""The rules page, and the lessons shown beside a newcomer's first decisions."""
+
+from __future__ import annotations
+
+from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.tui.language import _
+from nightmarket.tui.merchants.words import describe_skill, money
+
+
+def lessons() -> dict[str, str]:
+    """By phase. Each fits a panel of 34 by 7."""
+    return {
+        "welcome": _(
+            "Take turns to fill the product's recipe with face-down cards, true or not. Whoever lays a set's last "
+            "card sells it and gets the money. Call a bluff to seize the turn!"
+        ),
+        "supply": _(
+            "Lay one card or more on the next slots. Lay a set's last card and you sell it! A wrong letter is a "
+            "fake: it costs you if challenged. Fakes and tainted ♠ cards are faults: a sale's die must beat them."
+        ),
+        "challenge": _(
+            "Whoever lays a set's last card sells it. Rivals lay face down, and may lie about the letters. Catch a "
+            "fake and you choose who plays next: yourself, if you can finish the set!"
+        ),
+        "name": _(
+            "You won the challenge, so you choose who lays next. Take the turn if you can finish a set. Beware of "
+            "handing a rival an easy sale."
+        ),
+    }
+
+
+def rules_page(pack: MerchantsPack, winning_sum: int, variants: tuple[str, ...]) -> list[tuple[str, str]]:
+    sections = [
+        (
+            _("The goal"),
+            _(
+                "You are a crooked food merchant. Make a sale that leaves you with {sum} (millions), or be the last "
+                "one out of jail."
+            ).format(sum=money(winning_sum)),
+        ),
+        (
+            _("Your turn"),
+            _(
+                "Lay one or more cards face down on the next slots of the recipe. That claims that each is its slot's "
+                "letter; one that is not is a fake. You name the letter of a ?, X or Y slot yourself. If you stop "
+                "exactly at the end of a set, you sell. Otherwise your rivals may challenge. Then you refill to 4."
+            ),
+        ),
+        (
+            _("Challenges"),
+            _(
+                "The batch is turned over. Any fake: it is discarded and its owner pays the challenger $1 a card. "
+                "No fake: the challenger pays $2 a card. The winner chooses who plays next; a supplier who goes on "
+                "does not refill."
+            ),
+        ),
+        (
+            _("Selling"),
+            _(
+                "Pay $1 for each card that a rival laid; rivals who slipped in a fake draw a skill. Every fake is a "
+                "fault, and so is every tainted ♠ card (♥ is pure). Rearrange the cards, then a die is rolled for "
+                "each set. Above its faults, you earn the price and any bonus. Otherwise you get a conviction ✗."
+            ),
+        ),
+        (
+            _("Debts and jail"),
+            _("K.O. rules: if you cannot pay, or get a third conviction, you are out.")
+            if "ko" in variants
+            else _(
+                "If you cannot pay, you borrow $6 and get a conviction; with two already, you are out. A third "
+                "conviction costs a bribe of $6, or puts you out."
+            ),
+        ),
+    ]
+    if "guarantor" in variants:
+        text = _(
+            "The next player may buy a batch unseen for $1 a card, which shuts out every challenge. They then add "
+            "to it, and answer for all of it. The seller of the batch may not challenge them."
+        )
+        sections.append((_("Guarantees"), text))
+    signs = _(
+        "A seat shows its money, its cards ▮, skills ★ and convictions ✗. In the line, a card has its slot's letter "
+        "on top and its owner's seat number below. A dashed edge means that it is face down, but you know it.\n"
+        "1-9 lay a card or take it back · Bksp takes back the last · n names another letter · Enter commits"
+    )
+    return [*sections, (_("Reading the table"), signs), (_("Skills"), "\n".join(map(describe_skill, pack.skills)))]

@@ -1,0 +1,108 @@
+"""Events as sentences, each with the time that it deserves. The past tense suits both "You" and a name."""
+
+from __future__ import annotations
+
+from nightmarket.games.log import Event
+from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.merchants import words
+from nightmarket.tui.table.board import Beat, Board
+
+ROLL_STEPS = 8
+
+
+def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
+    """The beat for an event. One with no text is not worth a line."""
+    seat = event.get("seat")
+    mine = seat is not None and seat == board.seat
+
+    def say(text: str, seconds: float, ink: str = "plain", steps: int = 0, lead_in: str = "", **values: object) -> Beat:
+        name = "" if seat is None else board.who(seat)
+        text = text.format(name=name, amount=words.money(event.get("amount", 0)), **values)
+        step_seconds = 0.45 if event["kind"] == "reveal" else 0.12
+        return Beat(text, seconds, ink, steps, step_seconds, lead_in)
+
+    match event["kind"]:
+        case "product":
+            product, price = named(words.product_of(pack, event["product"]).name), words.money(event["price"])
+            return say(_("New product: {product}, {price} a set."), 1.4, "gold", product=product, price=price)
+        case "turn" if event["n"] <= 2 * len(board.names) + 2:
+            return say(_("{name} drew the first turn."), 0 if mine else 3)
+        case "batch":
+            letters = " ".join(event["letters"])
+            return say(_("{name} laid cards, claiming {letters}."), 0.7, letters=letters)
+        case "accepted":
+            return say(_("Nobody challenged."), 0.7)
+        case "guarantee":
+            text = _("{name} guaranteed the batch from {other}.")
+            return say(text, 1.3, other=board.whom(event["supplier"]))
+        case "challenge":
+            return say(_("{name} challenged {other}!"), 1.0, "gold", other=board.whom(event["supplier"]))
+        case "reveal":
+            text = _("A bluff! {name} had {cards}.") if event["fakes"] else _("No fake! {name} had {cards}.")
+            ink, cards = "bad" if event["fakes"] else "good", event["cards"]
+            return say(text, 1.8, ink, len(cards), _("Turning the cards over…"), cards=words.card_signs(cards))
+        case "pay":
+            text = _("{name} paid {other} {amount}.")
+            if event["reason"] == "sale":
+                text = _("{name} paid {other} {amount} for cards.")
+            return say(text, 0.9, other=board.whom(event["to"]))
+        case "name" if event["named"] == seat:
+            return say(_("{name} took the next turn."), 0.3 if mine else 0.9)
+        case "name":
+            return say(_("{name} gave the turn to {other}."), 0.9, other=board.whom(event["named"]))
+        case "sale":
+            sets, fakes = event["sets"], len(event["fakes"])
+            text = ngettext("{name} put {sets} set on sale.", "{name} put {sets} sets on sale.", sets)
+            found = ngettext("It held {count} fake.", "It held {count} fakes.", fakes).format(count=fakes)
+            lead_in = _("A sale! Turning the whole line over…")
+            return say(f"{text} {found}" if fakes else text, 1.8, "gold", len(event["cards"]), lead_in, sets=sets)
+        case "arrange" if len(event["faults"]) > 1:
+            faults = ", ".join(map(str, event["faults"]))
+            return say(_("{name} arranged the sets' faults: {faults}."), 1.0, faults=faults)
+        case "roll":
+            text, faults = _("The die showed {die} against {faults}."), words.fault_count(event["faults"])
+            return say(text, 1.1, "plain", ROLL_STEPS, _("The inspector rolls…"), die=event["die"], faults=faults)
+        case "verdict" if event["passed"]:
+            text = _("Set {number} passed! {name} earned {earned}.")
+            return say(text, 1.5, "good", number=event["set"] + 1, earned=words.money(event["earned"]))
+        case "verdict":
+            return say(_("Set {number} failed the inspection!"), 1.3, "bad", number=event["set"] + 1)
+        case "conviction":
+            return say(_("{name} got conviction {count} of 3."), 1.1, "bad", count=event["convictions"])
+        case "loan":
+            return say(_("{name} borrowed {amount} and got a conviction."), 1.4, "bad")
+        case "bribe":
+            return say(_("{name} bribed the judge with {amount}."), 1.4, "bad")
+        case "pardon":
+            return say(_("{name} lost a conviction."), 1.0, "good")
+        case "out" if event["reason"] == "debt":
+            return say(_("{name} could not pay, and went out!"), 2.2, "bad")
+        case "out":
+            return say(_("{name} went to jail: out of the game!"), 2.2, "bad")
+        case "effect" if event["used"]:
+            return say(_("{name} used the product's bonus."), 0.7)
+        case "next_price":
+            return say(_("The next product's price: {change}."), 1.0, change=words.money(event["change"], signed=True))
+        case "gain":
+            return say(_("{name} gained {amount} from notoriety."), 1.0)
+        case "skill":
+            skill, target = words.skill_of(pack, event["skill"]), event["target"]
+            text = _("{name} played {skill}: {effect}.")
+            if target not in (None, seat):
+                text = _("{name} played {skill} on {other}: {effect}.")
+            other = "" if target is None else board.whom(target)
+            return say(text, 1.7, "skill-ink", skill=named(skill.name), effect=words.skill_effect(skill), other=other)
+        case "peek" if "cards" in event:
+            return say(_("You saw {cards}."), 1.2, "skill-ink", cards=words.card_signs(event["cards"]))
+        case "draw_skill" if event["reason"] != "deal":
+            drawn = named(words.skill_of(pack, event["skill"]).name) if "skill" in event else _("a skill")
+            text = _("{name} drew {skill} for a fake.") if event["reason"] == "fake" else _("{name} drew {skill}.")
+            return say(text, 1.0, "skill-ink", skill=drawn)
+        case "end" if event["winner"] is not None:
+            return say(_("{winner} won the game!"), 2.2, "gold", winner=board.who(event["winner"]))
+        case "end":
+            return say(_("The market closed. The richest wins."), 2.2, "gold")
+        case "place" if not mine:
+            return Beat(seconds=0.35)
+    return Beat()

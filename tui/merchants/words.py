@@ -1,0 +1,89 @@
+"""What the cards say, from the pack's data."""
+
+from __future__ import annotations
+
+from nightmarket.games.merchants.pack import MerchantsPack, Product, Skill
+from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.merchants.draft import is_tainted
+
+PURE, TAINTED, CARD, SKILL, CONVICTION = "♥", "♠", "▮", "★", "✗"
+DIE_SIDES = 6
+
+
+def money(amount: int, signed: bool = False) -> str:
+    return ("-" if amount < 0 else "+" if signed else "") + _("${amount}").format(amount=abs(amount))
+
+
+def suit(card: str) -> str:
+    return TAINTED if is_tainted(card) else PURE
+
+
+def card_signs(cards: list[str]) -> str:
+    return " ".join(card.upper() + suit(card) for card in cards)
+
+
+def pass_chance(faults: int) -> float:
+    return max(0, DIE_SIDES - faults) / DIE_SIDES
+
+
+def fault_count(faults: int) -> str:
+    return ngettext("{count} fault", "{count} faults", faults).format(count=faults)
+
+
+def card_count(count: int) -> str:
+    return ngettext("{count} card", "{count} cards", count).format(count=count)
+
+
+def ingredient_name(pack: MerchantsPack, letter: str) -> str:
+    return named(pack.ingredients[pack.letters.index(letter.upper())].name)
+
+
+def product_of(pack: MerchantsPack, product: str) -> Product:
+    return pack.products[pack.product_names.index(product)]
+
+
+def skill_of(pack: MerchantsPack, skill: str) -> Skill:
+    return pack.skills[pack.skill_names.index(skill)]
+
+
+def describe_card(pack: MerchantsPack, card: str) -> str:
+    if is_tainted(card):
+        text = _("{sign} is tainted {name}: true in a slot for {letter}, but 1 fault in a sale.")
+    else:
+        text = _("{sign} is pure {name}: no fault in a slot for {letter}, a fake in any other.")
+    return text.format(sign=card_signs([card]), name=ingredient_name(pack, card), letter=card.upper())
+
+
+def product_effect(product: Product) -> str:
+    texts = {
+        None: "",
+        "draw_skill": _("draw a skill"),
+        "pardon": _("lose a conviction"),
+        "collect": _("take {amount} from each rival"),
+        "next_price": _("next product's price {change}"),
+        "notoriety": _("gain {amount} a conviction"),
+    }
+    return texts[product.effect].format(amount=money(product.amount), change=money(product.amount, signed=True))
+
+
+def skill_effect(skill: Skill) -> str:
+    texts = {
+        "die": _("die roll {number:+}"),
+        "reroll": _("roll the die again"),
+        "price": _("set's price {change}"),
+        "peek": _("see a rival's cards"),
+        "draw": _("a player draws {number}"),
+        "pardon": _("undo a conviction"),
+        "take": _("take a rival's {amount}"),
+    }
+    amount = skill.amount
+    return texts[skill.effect].format(number=amount, amount=money(amount), change=money(amount, signed=True))
+
+
+def skill_moment(skill: Skill) -> str:
+    return {"turn": _("before you lay"), "verdict": _("after a roll"), "any": _("when asked")}[skill.when]
+
+
+def describe_skill(skill: Skill) -> str:
+    text = _("{name}: {effect}. Play it once, {moment}.")
+    return text.format(name=named(skill.name), effect=skill_effect(skill), moment=skill_moment(skill))

@@ -1,0 +1,135 @@
+"""What a game must provide to be played at the table."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from textual.geometry import Region
+
+from nightmarket.games.base import View
+from nightmarket.games.catalogue import make_setup
+from nightmarket.games.log import Event
+from nightmarket.net.frames import Frame
+from nightmarket.net.text import plain
+from nightmarket.tui.canvas import Canvas, clip
+from nightmarket.tui.language import _
+
+NAME_WIDTH = 14
+
+
+@dataclass(frozen=True)
+class Beat:
+    """How one event is shown: `steps` frames of animation under `lead_in`, then `text` for `seconds`."""
+
+    text: str = ""
+    seconds: float = 0.0
+    ink: str = "plain"
+    steps: int = 0
+    step_seconds: float = 0.1
+    lead_in: str = ""
+
+
+@dataclass(frozen=True)
+class Action:
+    """A key, and the click that stands for it.
+
+    It sends `moves`, one for each successive ask, or makes a local `change`. With neither it is unavailable, and
+    `hint` says why. One with a `label` gets a button; the board draws the others, as cards or seats.
+    """
+
+    key: str
+    label: str = ""
+    hint: str = ""
+    moves: Sequence[str] = ()
+    change: Callable[[], None] | None = None
+
+    @property
+    def available(self) -> bool:
+        return bool(self.moves or self.change)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A question. Enter presses the `default` key until the focus is moved; `lesson` teaches a newcomer."""
+
+    title: str
+    detail: str = ""
+    actions: Sequence[Action] = ()
+    default: str = ""
+    lesson: str = ""
+
+    def action(self, key: str) -> Action | None:
+        return next((action for action in self.actions if action.key == key), None)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What the table adds to the view. `step` counts an animation's frames, and is None at rest."""
+
+    history: Sequence[Beat] = field(default_factory=list)
+    prompt: Prompt | None = None
+    focus: str = ""
+    step: int | None = None
+
+
+class Board(ABC):
+    """One game's side of the table. It holds no widgets and no timers, so any source of views can drive it."""
+
+    def __init__(self, start: Frame) -> None:
+        self.seat: int | None = start.get("seat")
+        self.names = [plain(name) for name in start["names"]]
+        self.setup = make_setup(start["game"], len(self.names), start["variants"], start["pack"])
+
+    def who(self, seat: int) -> str:
+        """A seat at the start of a sentence."""
+        return _("You") if seat == self.seat else clip(self.names[seat], NAME_WIDTH)
+
+    def whom(self, seat: int) -> str:
+        """A seat inside a sentence."""
+        return _("you") if seat == self.seat else self.who(seat)
+
+    @abstractmethod
+    def show(self, view: View, events: Sequence[Event]) -> list[Beat]:
+        """Move on to `view`, and tell the events that led to it."""
+
+    @abstractmethod
+    def open(self, legal: list[str]) -> None:
+        """Begin a decision in the view last shown."""
+
+    @abstractmethod
+    def close(self, answered: bool) -> None:
+        """End the decision, and drop any draft."""
+
+    @abstractmethod
+    def is_forced(self) -> bool:
+        """Whether the open decision has one move, and is not worth a key."""
+
+    @abstractmethod
+    def prompt(self) -> Prompt:
+        """The open decision, as drafted so far."""
+
+    @abstractmethod
+    def goal(self) -> str:
+        """How to win, in a few words."""
+
+    @abstractmethod
+    def waiting_for(self) -> str:
+        """What the table is waiting for, when this seat is not asked."""
+
+    @abstractmethod
+    def draw(self, canvas: Canvas, area: Region, scene: Scene) -> None:
+        """Draw the view last shown, in an area of at least 80 by 20."""
+
+    @abstractmethod
+    def rules(self) -> list[tuple[str, str]]:
+        """The help page, as headings and paragraphs."""
+
+    @abstractmethod
+    def result_columns(self, figures: list[dict[str, int]] | None) -> dict[str, list[str]]:
+        """The results' columns by heading, each with a text for every seat."""
+
+    def result_notes(self, figures: list[dict[str, int]]) -> list[str]:
+        """A few remarks on how the game was played."""
+        return []

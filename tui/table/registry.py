@@ -1,0 +1,9 @@
+"""Which board shows which game."""
+
+from collections.abc import Callable
+
+from nightmarket.net.frames import Frame
+from nightmarket.tui.merchants.board import MerchantsBoard
+from nightmarket.tui.table.board import Board
+
+BOARDS: dict[str, Callable[[Frame], Board]] = {"merchants": MerchantsBoard}

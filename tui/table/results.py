@@ -1,0 +1,64 @@
+"""The results: places, and how everyone really played."""
+
+from __future__ import annotations
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from nightmarket.games.errors import BadInput
+from nightmarket.games.records import replay
+from nightmarket.net.frames import Frame
+from nightmarket.tui.canvas import HEAVY, Canvas
+from nightmarket.tui.language import _
+from nightmarket.tui.table.board import NAME_WIDTH, Board
+from nightmarket.tui.table.chrome import seat_ink
+
+_GAP = 2
+
+
+class Results:
+    def __init__(self, board: Board, result: Frame) -> None:
+        self._board = board
+        self._places: list[int] = result["places"]
+        try:
+            figures = replay(result.get("record")).figures()
+        except BadInput:  # A tournament sends no record.
+            figures = None
+        self._columns = board.result_columns(figures)
+        self._notes = board.result_notes(figures) if figures else []
+
+    def headline(self) -> str:
+        winners = [seat for seat, place in enumerate(self._places) if place == 1]
+        if winners == [self._board.seat]:
+            return _("You win!")
+        if len(winners) == 1:
+            return _("{name} wins.").format(name=self._board.who(winners[0]))
+        return _("First place is shared.")
+
+    def draw(self, canvas: Canvas, area: Region) -> None:
+        players = len(self._places)
+        spacing = 2 if area.height >= 2 * players + len(self._notes) + 11 else 1
+        width, height = min(area.width - 2, 92), spacing * (players + 1) + len(self._notes) + 9
+        sheet = Region(area.x + (area.width - width) // 2, area.y + (area.height - height) // 2, width, height)
+        inside = canvas.box(sheet, "gold on felt", HEAVY, _("Results"), "bold gold on felt").shrink((0, 1, 0, 1))
+        canvas.fill(Region(inside.x, inside.y + 1, inside.width, 1), "gold on lantern")
+        canvas.centre(inside, 1, f"★  {self.headline()}  ★", "bold gold")
+        widths = [max(map(cell_len, [head, *cells])) + _GAP for head, cells in self._columns.items()]
+        left = inside.x + max(0, (inside.width - sum(widths) - NAME_WIDTH - 5) // 2)
+
+        def draw_row(y: int, cells: list[str], pen: str) -> None:
+            x = left + 5 + NAME_WIDTH
+            for cell, cell_width in zip(cells, widths, strict=True):
+                x += cell_width
+                canvas.text(x - cell_len(cell), y, cell, pen)
+
+        y = inside.y + 3
+        draw_row(y, list(self._columns), "quiet")
+        for seat in sorted(range(players), key=self._places.__getitem__):
+            y += spacing
+            won = self._places[seat] == 1
+            canvas.text(left, y, f"{'★' if won else ' '} {self._places[seat]}", "bold gold" if won else "plain")
+            canvas.text(left + 5, y, self._board.who(seat), f"bold {seat_ink(seat)}")
+            draw_row(y, [cells[seat] for cells in self._columns.values()], "bold gold" if won else "plain")
+        for row, note in enumerate(self._notes, y + spacing + 1 - inside.y):
+            canvas.centre(inside, row, note, "skill-ink")
