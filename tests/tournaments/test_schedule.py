@@ -1,0 +1,40 @@
+from collections import Counter
+
+from nightmarket.tournaments.definition import FILL, Entrant, Tournament
+from nightmarket.tournaments.schedule import fixtures, make_schedule
+
+
+def games(entrants, secret="s", remote=False, **settings):
+    field = tuple(Entrant(f"e{n}", remote=remote and n == 0) for n in range(entrants))
+    tournament = Tournament(name="t", game="merchants", players=4, entrants=field, **settings)
+    schedule = make_schedule(tournament)
+    found = [game for meetings in schedule.rounds(None) for m in meetings for game in fixtures(tournament, m, secret)]
+    assert len({game.key for game in found}) == len(found) == schedule.total_games()
+    return found
+
+
+def test_every_entrant_has_every_seat_equally_often_and_neighbours_change():
+    found = games(6, deals=10)
+    assert len(found) == 15 * 10 * 4
+    assert set(Counter(place for game in found for place in enumerate(game.seats)).values()) == {100}
+    assert len({game.seats for game in games(4, deals=60)}) == 24
+
+
+def test_fill_takes_the_seats_left():
+    assert {tuple(sorted(game.seats)) for game in games(2, deals=3)} == {(FILL, FILL, 0, 1)}
+
+
+def test_rotations_share_a_deal_but_nothing_that_a_bot_sees():
+    found = games(5, deals=3)
+    assert set(Counter(game.deal_seed for game in found).values()) == {4}
+    assert len({game.table for game in found}) == 60
+    assert len({seed for game in found for seed in game.bot_seeds}) == 240
+    assert found == games(5, "other secret", deals=4)[:60]
+    assert not {game.deal_seed for game in found} & {game.deal_seed for game in games(5, deals=3, seed=2)}
+
+
+def test_fresh_deals_and_remote_tables_depend_on_the_secret():
+    for settings in ({"fresh_deals": True}, {"remote": True}):
+        one, other = games(4, "one", deals=2, **settings), games(4, "other", deals=2, **settings)
+        assert len({game.deal_seed for game in one + other}) == 16
+        assert [(game.table, game.bot_seeds) for game in one] == [(game.table, game.bot_seeds) for game in other]

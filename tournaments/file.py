@@ -1,0 +1,210 @@
+"""Reading a tournament file, and reporting all its mistakes at once."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import partial
+from os.path import expanduser
+from pathlib import Path
+from typing import Any
+
+from nightmarket.ai.registry import is_builtin, load_bot
+from nightmarket.games.catalogue import find_game, make_setup
+from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.files import read_text
+from nightmarket.net.text import plain
+from nightmarket.tournaments.definition import Entrant, Tournament
+from nightmarket.tournaments.schedule import FORMATS
+
+FILE_VERSION = 1
+MAX_FILE_BYTES = 256 * 1024
+MAX_NAME_LENGTH = 60
+
+Check = Callable[[Any], Any]
+"""Returns a key's value in its clean form, or raises `BadInput`."""
+
+
+def read_tournament(path: Path) -> Tournament:
+    try:
+        content = tomllib.loads(read_text(path, MAX_FILE_BYTES))
+    except ValueError as error:
+        raise BadInput(f"{path}: not valid TOML: {error}") from None
+    except RecursionError:
+        raise BadInput(f"{path}: nested too deeply to be a tournament file") from None
+    return check_tournament(content, path)
+
+
+def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
+    """The tournament that `content` describes, if it were the file at `path`."""
+    folder = path.absolute().parent
+    mistakes: list[str] = []
+    checks: dict[str, Check] = {
+        "version": _version,
+        "name": _name,
+        "game": lambda value: find_game(_text(value)).name,
+        "players": partial(_whole, 1, 100),
+        "variants": _texts,
+        "format": _format,
+        "deals": partial(_whole, 1, 10**9),
+        "seed": partial(_whole, -(2**63), 2**63 - 1),
+        "move_ms": partial(_whole, 1, 3_600_000),
+        "fill": partial(_bot, folder),
+        "fresh_deals": _flag,
+        "port": partial(_whole, 0, 65535),
+        "entrant": _tables,
+    }
+    values = _check_keys(content, checks, "", mistakes)
+    if "game" not in _keys(content):
+        mistakes.append('game: missing; add a line such as game = "merchants"')
+    if "entrant" not in _keys(content):
+        mistakes.append("entrant: missing; add an [[entrant]] section for each bot")
+    if "game" in values:
+        _check_setup(values, mistakes)
+    entrants = _check_entrants(values.pop("entrant", []), folder, mistakes)
+    if mistakes:
+        raise BadInput("\n".join(f"{path}: {mistake}" for mistake in mistakes))
+    values.pop("version", None)
+    values.setdefault("name", plain(path.stem))
+    return Tournament(entrants=entrants, folder=str(folder), **values)
+
+
+def _tidy(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
+
+
+def _keys(table: dict[str, Any]) -> set[str]:
+    return {_tidy(key) for key in table}
+
+
+def _check_keys(table: dict[str, Any], checks: dict[str, Check], where: str, mistakes: list[str]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for written, value in table.items():
+        key = _tidy(written)
+        if key not in checks:
+            close = get_close_matches(key, checks, 1)
+            advice = f"did you mean {close[0]}?" if close else f"the keys here are {', '.join(checks)}"
+            mistakes.append(f"{where}{quoted(written)}: unknown key; {advice}")
+        elif key in values:
+            mistakes.append(f"{where}{key}: given twice, once as {quoted(written)}; spell it one way")
+        else:
+            try:
+                values[key] = checks[key](value)
+            except BadInput as error:
+                mistakes.append(f"{where}{key}: {error}")
+    return values
+
+
+def _check_setup(values: dict[str, Any], mistakes: list[str]) -> None:
+    try:
+        values["players"] = make_setup(values["game"], values.get("players")).players
+    except BadInput as error:
+        mistakes.append(f"players: {error}")
+    try:
+        values["variants"] = make_setup(values["game"], None, values.get("variants", ())).variants
+    except BadInput as error:
+        mistakes.append(f"variants: {error}")
+
+
+def _check_entrants(tables: list[dict[str, Any]], folder: Path, mistakes: list[str]) -> tuple[Entrant, ...]:
+    checks: dict[str, Check] = {
+        "name": _name,
+        "bot": partial(_bot, folder),
+        "command": _command,
+        "remote": _flag,
+        "key": _text,
+    }
+    entrants = []
+    taken: dict[str, int] = {}
+    for number, table in enumerate(tables, 1):
+        label = next((value for key, value in table.items() if _tidy(key) == "name"), None)
+        where = f"entrant {number}: " if label is None else f"entrant {number} ({quoted(label)}): "
+        values = _check_keys(table, checks, where, mistakes)
+        kinds = [kind for kind in ("bot", "command", "remote") if kind in _keys(table) and values.get(kind, True)]
+        if len(kinds) != 1:
+            mistakes.append(f"{where}needs exactly one of bot, command and remote = true, not {len(kinds)}")
+        elif "key" in values and kinds != ["remote"]:
+            mistakes.append(f"{where}key: only a remote entrant has one")
+        if label is None:
+            mistakes.append(f'{where}name: missing; add a line such as name = "mine"')
+        elif "name" in values:
+            first = taken.setdefault(values["name"].casefold(), number)
+            if first != number:
+                mistakes.append(f"{where}name: entrant {first} has it too; give each its own")
+            entrants.append(Entrant(**values))
+    return tuple(entrants)
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise BadInput(f"must be some text in quotes, not {quoted(value)}")
+    return value.strip()
+
+
+def _texts(value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list):
+        raise BadInput(f'must be a list such as ["one", "two"], not {quoted(value)}')
+    return tuple(_text(item) for item in value)
+
+
+def _name(value: Any) -> str:
+    name = plain(_text(value))
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise BadInput(f"must have 1 to {MAX_NAME_LENGTH} visible characters")
+    if name.startswith("(fill"):
+        raise BadInput("names that begin with (fill are kept for the fill bot")
+    return name
+
+
+def _whole(least: int, most: int, value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise BadInput(f"must be a whole number, without quotes, not {quoted(value)}")
+    if not least <= value <= most:
+        raise BadInput(f"must be from {least:,} to {most:,}, not {quoted(value)}")
+    return value
+
+
+def _flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise BadInput(f"must be true or false, without quotes, not {quoted(value)}")
+    return value
+
+
+def _version(value: Any) -> int:
+    if _whole(1, 10**6, value) > FILE_VERSION:
+        raise BadInput(f"this file has version {value}, and this Night Market reads {FILE_VERSION}; upgrade it")
+    return FILE_VERSION
+
+
+def _format(value: Any) -> str:
+    name = "-".join(_text(value).lower().replace("_", " ").split())
+    if name not in FORMATS:
+        raise BadInput(f"there is no format {quoted(value)}; choose from: {', '.join(FORMATS)}")
+    return name
+
+
+def _tables(value: Any) -> list[dict[str, Any]]:
+    if not isinstance(value, list) or not value or not all(isinstance(table, dict) for table in value):
+        raise BadInput("write one [[entrant]] section, with double brackets, for each bot")
+    return value
+
+
+def _command(value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list) or not value or not all(isinstance(w, str) and "\0" not in w for w in value):
+        raise BadInput(f'must list a program and its arguments, such as ["./bot", "--fast"], not {quoted(value)}')
+    return (_text(value[0]), *value[1:])
+
+
+def _bot(folder: Path, value: Any) -> str:
+    """A user's file is only looked for here. Its code runs nowhere but in its own process."""
+    spec = _text(value)
+    if is_builtin(spec) or ".py" not in spec.lower():
+        load_bot(spec)
+        return spec.lower()
+    file = folder / expanduser(spec if spec.lower().endswith(".py") else spec.rpartition(":")[0].strip() or spec)
+    try:
+        file.stat()
+    except OSError as error:
+        raise BadInput(f"{plain(str(file))}: {error.strerror}; paths start from the tournament file's folder") from None
+    return spec

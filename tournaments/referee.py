@@ -1,0 +1,145 @@
+"""Playing games. A `Job` in and `GameResult`s out are all that passes between the runner and a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from threading import Event
+from time import monotonic
+from typing import NamedTuple
+
+import msgpack
+
+from nightmarket.ai.bot import BotFactory
+from nightmarket.ai.registry import is_builtin, load_bot
+from nightmarket.games.chance import SeededChance
+from nightmarket.games.errors import BadInput
+from nightmarket.games.match import Match
+from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.links import Absent, Link, ProcessLink
+from nightmarket.tournaments.results import GameResult, SeatResult, pack_record
+from nightmarket.tournaments.schedule import Fixture
+from nightmarket.tournaments.seats import Seat, WiredSeat
+from nightmarket.tournaments.wire import exchange
+
+STOP_CHECK_SECONDS = 0.2
+
+
+class Stopped(Exception):
+    """The run was told to stop, and the game in play is void."""
+
+
+class Job(NamedTuple):
+    tournament: Tournament
+    fixtures: tuple[Fixture, ...]
+
+
+class Referee:
+    """Plays one game at a time, and keeps the entrants' processes from one job of a tournament to the next."""
+
+    def __init__(self, remotes: Mapping[int, Link] | None = None, stop: Event | None = None) -> None:
+        self._remotes = remotes or {}
+        self._stop = stop or Event()
+        self._factories: dict[str, BotFactory] = {}
+        self._processes: dict[tuple[int, int], ProcessLink] = {}
+
+    def play(self, job: Job) -> list[GameResult]:
+        setup = job.tournament.setup()
+        return [self._play_game(job.tournament, f, Match(setup, SeededChance(f.deal_seed))) for f in job.fixtures]
+
+    def check_starts(self, tournament: Tournament, number: int) -> None:
+        """Start an entrant once, or raise `BadInput` with its error output."""
+        entrant = tournament.entrant(number)
+        if entrant.remote or (entrant.bot is not None and is_builtin(entrant.bot)):
+            return
+        link = self._process(tournament, number, 0)
+        try:
+            link.open()
+        except Absent as absent:
+            output = link.take_output()
+            said = f" Its error output:\n{output}" if output else ""
+            raise BadInput(f"entrant {entrant.name!r} cannot start: {absent}.{said}") from None
+
+    def interrupt(self) -> None:
+        self._stop.set()
+
+    def close(self) -> None:
+        for link in self._processes.values():
+            link.say_done()
+        for link in self._processes.values():
+            link.close()
+        self._processes.clear()
+
+    def _process(self, tournament: Tournament, number: int, copy: int) -> ProcessLink:
+        if (number, copy) not in self._processes:
+            self._processes[number, copy] = ProcessLink(tournament, tournament.entrant(number))
+        return self._processes[number, copy]
+
+    def _seat(self, tournament: Tournament, fixture: Fixture, match: Match, index: int, names: list[str]) -> Seat:
+        number = fixture.seats[index]
+        spec = tournament.entrant(number).bot
+        if spec is not None and is_builtin(spec):
+            if spec not in self._factories:
+                self._factories[spec] = load_bot(spec)
+            seat = Seat(match, fixture, index, names)
+            seat.seat_bot(self._factories[spec])
+            return seat
+        link = self._remotes.get(number) or self._process(tournament, number, fixture.seats[:index].count(number))
+        return WiredSeat(match, fixture, index, names, link, tournament.move_ms)
+
+    def _play_game(self, tournament: Tournament, fixture: Fixture, match: Match) -> GameResult:
+        names = tournament.names(fixture.seats)
+        seats = [self._seat(tournament, fixture, match, index, names) for index in range(len(names))]
+        wired = [seat for seat in seats if isinstance(seat, WiredSeat)]
+        while asked := match.state.asked():
+            if self._stop.is_set():
+                raise Stopped
+            if wired:
+                self._hear([seat for seat in wired if seat.seat in asked and not seat.forfeited])
+            # All answer before any answer counts, so what a bot is asked never depends on who was quicker.
+            for index, move in [(index, seats[index].decide()) for index in asked]:
+                if match.answer(index, move):
+                    break
+        places = _places(match.state.places(), [seat.forfeited for seat in seats])
+        for seat in seats:
+            seat.finish(places)
+        results = (_result(seat, places, figures) for seat, figures in zip(seats, match.figures(), strict=True))
+        return GameResult(fixture.key, tuple(results), pack_record(match.record()))
+
+    def _hear(self, waiting: list[WiredSeat]) -> None:
+        for seat in waiting:
+            seat.ask()
+        while waiting:
+            if self._stop.is_set():
+                raise Stopped
+            # The time is read before the wires are, so a delay of ours never makes a bot late.
+            now = monotonic()
+            patience = min(STOP_CHECK_SECONDS, min(seat.deadline for seat in waiting) - now)
+            exchange([seat.wire for seat in waiting if seat.wire is not None], patience)
+            waiting = [seat for seat in waiting if not seat.listen(now)]
+
+
+def _places(played: list[int], forfeited: list[bool]) -> list[int]:
+    """Every forfeit takes last place, and the others close up."""
+    kept = [place for place, out in zip(played, forfeited, strict=True) if not out]
+    return [
+        len(played) if out else 1 + sum(other < place for other in kept)
+        for place, out in zip(played, forfeited, strict=True)
+    ]
+
+
+def _result(seat: Seat, places: list[int], figures: dict[str, int]) -> SeatResult:
+    place = places[seat.seat]
+    return SeatResult(
+        entrant=seat.fixture.seats[seat.seat],
+        place=place,
+        win=1 / places.count(1) if place == 1 else 0.0,
+        decisions=seat.decisions,
+        seconds=seat.seconds,
+        slowest=seat.slowest,
+        late=seat.late,
+        illegal=seat.illegal,
+        forfeit=seat.forfeited,
+        trouble=seat.trouble,
+        output=seat.output,
+        figures=msgpack.packb(figures),
+    )

@@ -1,0 +1,51 @@
+"""What a game leaves behind."""
+
+from __future__ import annotations
+
+import zlib
+from typing import Any, NamedTuple
+
+import msgpack
+
+
+class GameKey(NamedTuple):
+    round: int
+    deal: int
+    lineup: int
+    rotation: int
+
+    def __str__(self) -> str:
+        """Counts from 1, for people. It also names the game's exported record."""
+        return f"round{self.round + 1}-deal{self.deal + 1:04}-lineup{self.lineup + 1}-rotation{self.rotation + 1}"
+
+
+class SeatResult(NamedTuple):
+    entrant: int
+    place: int
+    win: float
+    decisions: int
+    seconds: float
+    slowest: float
+    late: int
+    illegal: int
+    forfeit: bool
+    trouble: str | None
+    """The last thing that went wrong, in words."""
+    output: str | None
+    """The end of the entrant's error output, kept when there was trouble."""
+    figures: bytes
+
+
+class GameResult(NamedTuple):
+    key: GameKey
+    seats: tuple[SeatResult, ...]
+    record: bytes
+
+
+def pack_record(record: dict[str, Any]) -> bytes:
+    return zlib.compress(msgpack.packb(record))
+
+
+def unpack_record(packed: bytes) -> dict[str, Any]:
+    record: dict[str, Any] = msgpack.unpackb(zlib.decompress(packed))
+    return record

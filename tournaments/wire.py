@@ -1,0 +1,104 @@
+"""Frames over pipes or a socket, with no event loop. A peer that stops reading or writing can never block us."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import select
+from collections.abc import Iterable
+from time import monotonic
+
+from nightmarket.games.errors import quoted
+from nightmarket.net.frames import HEADER_BYTES, PROTOCOL, Frame, Refusal, body_length, decode, encode
+
+
+class Wire:
+    """Borrows its descriptors: their owner closes them."""
+
+    def __init__(self, read_fd: int, write_fd: int) -> None:
+        os.set_blocking(read_fd, False)
+        os.set_blocking(write_fd, False)
+        self.read_fd = read_fd
+        self.write_fd = write_fd
+        self.ended = False
+        self.unread = bytearray()
+        self.unsent = bytearray()
+
+    def send(self, frame: Frame) -> None:
+        self.unsent += encode(frame)
+        self.flush()
+
+    def flush(self) -> None:
+        try:
+            del self.unsent[: os.write(self.write_fd, self.unsent)]
+        except BlockingIOError:
+            pass
+        except OSError:  # reading tells whether the peer has gone
+            self.unsent.clear()
+
+    def fill(self) -> None:
+        try:
+            data = os.read(self.read_fd, 65536)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        self.unread += data
+        self.ended = not data
+
+    def _frame_end(self) -> int:
+        return HEADER_BYTES + body_length(bytes(self.unread[:HEADER_BYTES]))
+
+    def has_frame(self) -> bool:
+        """Raises `BadFrame`."""
+        return len(self.unread) >= HEADER_BYTES and len(self.unread) >= self._frame_end()
+
+    def take(self) -> Frame | None:
+        """The next frame that has come in whole. Raises `BadFrame`."""
+        if not self.has_frame():
+            return None
+        end = self._frame_end()
+        frame = decode(bytes(self.unread[HEADER_BYTES:end]))
+        del self.unread[:end]
+        return frame
+
+    def receive(self, deadline: float) -> Frame:
+        """Wait for a frame. Raises `BadFrame`, `EOFError` or `TimeoutError`."""
+        while (frame := self.take()) is None:
+            if self.ended:
+                raise EOFError
+            if monotonic() >= deadline:
+                raise TimeoutError
+            exchange([self], deadline - monotonic())
+        return frame
+
+
+def exchange(wires: Iterable[Wire], seconds: float) -> None:
+    """Wait until any wire can move bytes, and move them."""
+    poll = select.poll()
+    owners = {}
+    for wire in wires:
+        owners[wire.read_fd] = owners[wire.write_fd] = wire
+        poll.register(wire.read_fd, select.POLLIN)
+        if wire.unsent:
+            poll.register(wire.write_fd, select.POLLOUT | (select.POLLIN if wire.write_fd == wire.read_fd else 0))
+    for fd, _ in poll.poll(max(0.0, seconds) * 1000):
+        owners[fd].fill()
+        if owners[fd].unsent:
+            owners[fd].flush()
+
+
+def expect_hello(wire: Wire, deadline: float) -> Frame:
+    """Raises `Refusal`, `EOFError` or `TimeoutError`."""
+    hello = wire.receive(deadline)
+    if hello["type"] != "hello":
+        raise Refusal("hello_first", f"The first frame must be `hello`, not {quoted(hello['type'])}.")
+    if hello.get("protocol") != PROTOCOL:
+        raise Refusal("protocol", f"This runner speaks protocol {PROTOCOL}, not {quoted(hello.get('protocol'))}.")
+    return hello
+
+
+def welcome(wire: Wire, name: str, token: str | None = None) -> str:
+    token = token or secrets.token_hex(16)
+    wire.send({"type": "welcome", "protocol": PROTOCOL, "name": name, "token": token})
+    return token
