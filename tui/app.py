@@ -115,12 +115,13 @@ class NightMarket(App[None]):
         self._waiting_room = self._rematch = None
         if self.link is not None:
             self.link.leave()
+            self.link.watch_lobby()
         self.go_home()
 
     @on(GameStarted)
     def _sit_down(self, message: GameStarted) -> None:
         link, start = self.link, message.start
-        if link is None:
+        if link is None or link.table != start["table"]:  # the player got up just as it began
             return
         self._rematch = None
         self.go_home()

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import importlib
 import io
 import logging
 import os
@@ -15,12 +16,14 @@ import socket
 import sys
 import threading
 
+from rich.cells import cell_len
 from rich.console import Console
 from textual import constants, events, on
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 from textual.messages import InBandWindowResize
 
+from nightmarket.games.catalogue import GAMES, house_pack
 from nightmarket.net.client import Unreachable
 from nightmarket.net.connection import Connection
 from nightmarket.tui.app import NightMarket
@@ -29,6 +32,18 @@ from nightmarket.tui.link import Link, Lost
 from nightmarket.tui.shell.pace import read_pace
 
 log = logging.getLogger(__name__)
+
+
+def _preload() -> None:
+    """Load what would otherwise be loaded on first use, once for every visitor."""
+    for module in ("drivers.headless_driver", "layouts.factory", "pilot", "scrollbar"):
+        importlib.import_module(f"textual.{module}")
+    cell_len("夜")  # Rich's table of character widths
+    for game in GAMES:
+        house_pack(game)
+
+
+_preload()
 
 
 class VisitorDriver(LinuxDriver):
@@ -73,13 +88,16 @@ class VisitorApp(NightMarket):
         """A screenshot would land on the host's disk."""
 
 
-def run_visitor(sock: socket.socket, name: str) -> None:
-    """Run one visit in a process of its own, whose standard streams are the visitor's pty."""
+def run_visitor(sock: socket.socket, name: str, address: str | None = None) -> None:
+    """Run one visit in a process of its own, whose standard streams are the visitor's pty.
+
+    `address` is the host's TCP address, which the waiting room shows to bot authors.
+    """
     _adopt_terminal()
     _keep_faults_off_the_terminal()
     threading.Thread(target=_exit_with_terminal, daemon=True).start()
     try:
-        farewell = asyncio.run(_visit(sock, name))
+        farewell = asyncio.run(_visit(sock, name, address))
     except Unreachable as error:
         log.info("A visitor was not let in: %s", error)
         farewell = _("Night Market cannot let you in just now. Please try again later.")
@@ -90,8 +108,8 @@ def run_visitor(sock: socket.socket, name: str) -> None:
         print(farewell, flush=True)
 
 
-async def _visit(sock: socket.socket, name: str) -> str:
-    app = VisitorApp(await Link.open(await Connection.over(sock), name), read_pace())
+async def _visit(sock: socket.socket, name: str, address: str | None) -> str:
+    app = VisitorApp(await Link.open(await Connection.over(sock), name, address), read_pace())
     await app.run_async()
     if app.return_code or app.crash_report.getvalue():
         log.error("A visitor's interface failed:\n%s", app.crash_report.getvalue())

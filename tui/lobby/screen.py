@@ -16,9 +16,9 @@ from nightmarket.tui.language import _
 from nightmarket.tui.link import Link, TableInfo
 from nightmarket.tui.lobby.tables import TableList
 from nightmarket.tui.shell.dialogs import Question, help_notice
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, button, clickable, lines
-from nightmarket.tui.shell.page import Page
+from nightmarket.tui.shell.keys import Key, KeyBar, Panel, button, clickable, in_order, lines
 from nightmarket.tui.shell.scenery import Lanterns
+from nightmarket.tui.shell.screen import ShellScreen
 from nightmarket.tui.shell.setup_form import SetupForm
 from nightmarket.tui.shell.titles import full_title
 
@@ -40,19 +40,21 @@ class PlayNow(Panel, can_focus=True):
         await self.screen.run_action("play")
 
 
-class LobbyScreen(Page):
+class LobbyScreen(ShellScreen):
     """`on_back` leads to the menu, for a player who has one."""
 
     AUTO_FOCUS = "PlayNow"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("p", "play"),
-        Binding("n", "new_table"),
-        Binding("j", "join"),
-        Binding("r", "rename"),
-        Binding("question_mark", "help"),
-        Binding("escape", "back"),
-        Binding("q", "app.quit"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
+        {
+            "p": "play",
+            "n": "new_table",
+            "j": "join",
+            "r": "rename",
+            "question_mark": "help",
+            "escape": "back",
+            "q": "app.quit",
+        }
+    )
 
     def __init__(self, link: Link, on_back: Callable[[], None] | None) -> None:
         super().__init__()
@@ -98,8 +100,8 @@ class LobbyScreen(Page):
     def action_play(self) -> None:
         self._link.play_bots(self._quick_game)
 
-    def action_new_table(self) -> None:
-        self.app.push_screen(SetupForm(_("New table"), _("Open the table")), self._open_table)
+    async def action_new_table(self) -> None:
+        await self.app.push_screen(SetupForm(_("New table"), _("Open the table")), self._open_table)
 
     def _open_table(self, setup: Setup | None) -> None:
         if setup is not None:
@@ -117,9 +119,9 @@ class LobbyScreen(Page):
         else:
             self._link.join(table.table)
 
-    def action_rename(self) -> None:
+    async def action_rename(self) -> None:
         question = Question(_("Change name"), _("What should the others call you?"), _("Save"), self._link.name)
-        self.app.push_screen(question, self._rename)
+        await self.app.push_screen(question, self._rename)
 
     def _rename(self, name: str | None) -> None:
         if name and name != self._link.name:
@@ -129,9 +131,9 @@ class LobbyScreen(Page):
         if self._back is not None:
             self._back()
 
-    def action_help(self) -> None:
+    async def action_help(self) -> None:
         about = _(
             "New here? Play now deals you in against bots, and the table tells you what you can do. "
             "To play with people, join a table or open one: it starts when every seat is taken."
         )
-        self.app.push_screen(help_notice(about, [Key("↑↓", _("Choose a table")), *self._keys()]))
+        await self.app.push_screen(help_notice(about, [Key("↑↓", _("Choose a table")), *self._keys()]))

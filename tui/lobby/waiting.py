@@ -6,7 +6,7 @@ import shlex
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
 
@@ -15,23 +15,20 @@ from nightmarket.net.text import plain
 from nightmarket.tui.language import _, ngettext
 from nightmarket.tui.link import Link, TableInfo
 from nightmarket.tui.shell.dialogs import help_notice
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, lines
-from nightmarket.tui.shell.page import Page
+from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
 from nightmarket.tui.shell.scenery import Lanterns
+from nightmarket.tui.shell.screen import ShellScreen
 from nightmarket.tui.shell.titles import centred, full_title
 
 SEAT_WIDTH = 22
 
 
-class WaitingRoom(Page):
+class WaitingRoom(ShellScreen):
     """Dismissed when the player leaves."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("b", "add_bot"),
-        Binding("s", "start"),
-        Binding("escape,q", "leave"),
-        Binding("question_mark", "help"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
+        {"b": "add_bot", "s": "start", "escape,q": "leave", "question_mark": "help"}
+    )
 
     def __init__(self, link: Link, table: TableInfo) -> None:
         super().__init__()
@@ -52,7 +49,7 @@ class WaitingRoom(Page):
         self._table = table
         self._unfilled = table.free_seats
         self._seats.border_title = Content(_("Table {id}").format(id=plain(table.table)))
-        self._seats.update(lines([self._game(), self._progress(), *self._chairs(), self._next_step()]))
+        self._seats.update(lines([self._game(), self._progress(), "", *self._chairs(), "", self._next_step()]))
         self._invitation.update(self._how_to_join())
         self._bar.show(self._keys())
 
@@ -123,9 +120,9 @@ class WaitingRoom(Page):
         if self.is_active:
             self.dismiss()
 
-    def action_help(self) -> None:
+    async def action_help(self) -> None:
         about = _(
             "The game starts when every seat is taken, and the seats are then drawn by lot. "
             "Whoever opened the table can fill seats with bots."
         )
-        self.app.push_screen(help_notice(about, self._keys()))
+        await self.app.push_screen(help_notice(about, self._keys()))

@@ -5,13 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Center
-from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList
-from textual.widgets.option_list import Option
 
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
@@ -19,9 +18,9 @@ from nightmarket.net.client import DEFAULT_PORT, Address
 from nightmarket.tui.language import _
 from nightmarket.tui.menu.signs import Stalls, Title
 from nightmarket.tui.shell.dialogs import Question, help_notice
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel
-from nightmarket.tui.shell.page import Page
+from nightmarket.tui.shell.keys import Key, KeyBar, Panel, in_order
 from nightmarket.tui.shell.scenery import Lanterns
+from nightmarket.tui.shell.screen import ShellScreen
 from nightmarket.tui.shell.setup_form import SetupForm
 from nightmarket.tui.shell.titles import fitted
 
@@ -48,13 +47,18 @@ class JoinDialog(Question):
             self.post_message(self.Join(self, address))
 
 
-class MenuScreen(Page):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("p", "play"),
-        Binding("j", "join"),
-        Binding("q", "app.quit"),
-        Binding("question_mark", "help"),
-    ]
+class MenuScreen(ShellScreen):
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
+        {
+            "enter": "choose",
+            "up": "move(-1)",
+            "down": "move(1)",
+            "p": "play",
+            "j": "join",
+            "q": "app.quit",
+            "question_mark": "help",
+        }
+    )
 
     @dataclass
     class Play(Message):
@@ -65,30 +69,35 @@ class MenuScreen(Page):
         yield Title()
         yield Panel(_("Night Market 夜市 · card games from Taiwan"), id="tagline")
         with Center(id="menu"):
-            yield OptionList(*(Option(fitted(key.label, 24) + Content(key.key), key.action) for key in _choices()))
+            yield OptionList(*(fitted(key.label, 24) + key.key for key in _choices()))
         yield Stalls()
         yield KeyBar([Key("↑↓", _("Move")), Key("Enter", _("Choose")), Key("?", _("Help"), "help"), _choices()[-1]])
 
-    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if self.is_active:
-            await self.run_action(str(event.option.id))
+    def action_move(self, step: int) -> None:
+        menu = self.query_one(OptionList)
+        menu.highlighted = ((menu.highlighted or 0) + step) % menu.option_count
 
-    def action_play(self) -> None:
-        self.app.push_screen(SetupForm(_("Play against bots"), _("Deal")), self._play)
+    @on(OptionList.OptionSelected)
+    async def action_choose(self) -> None:
+        if self.is_active:
+            await self.run_action(_choices()[self.query_one(OptionList).highlighted or 0].action)
+
+    async def action_play(self) -> None:
+        await self.app.push_screen(SetupForm(_("Play against bots"), _("Deal")), self._play)
 
     def _play(self, setup: Setup | None) -> None:
         if setup is not None:
             self.post_message(self.Play(setup))
 
-    def action_join(self) -> None:
-        self.app.push_screen(JoinDialog())
+    async def action_join(self) -> None:
+        await self.app.push_screen(JoinDialog())
 
-    def action_help(self) -> None:
+    async def action_help(self) -> None:
         about = _(
             "Play against bots on this machine, or join friends at a host. "
             "To be the host, run `nightmarket host` in another terminal: it prints how to join."
         )
-        self.app.push_screen(help_notice(about, _choices()))
+        await self.app.push_screen(help_notice(about, _choices()))
 
 
 def _choices() -> list[Key]:

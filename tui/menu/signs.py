@@ -9,7 +9,7 @@ from nightmarket.games.base import Game
 from nightmarket.games.catalogue import GAMES
 from nightmarket.tui.language import _
 from nightmarket.tui.shell.keys import lines
-from nightmarket.tui.shell.scenery import PAINTS, Canvas
+from nightmarket.tui.shell.scenery import PAINTS, Picture
 from nightmarket.tui.shell.titles import centred, full_title, quiet_lines
 
 # Each row has its own paint, so the letters glow from cream to orange.
@@ -30,9 +30,9 @@ class Title(Widget):
         scale = min(width // len(TITLE[0]), 2 * rows // len(TITLE))
         if scale < 1:
             return centred(Content.styled(self.app.title, "bold $accent"), width)
-        canvas = Canvas(width, rows)
-        canvas.paint((width - scale * len(TITLE[0])) // 2, 0, TITLE, scale)
-        return canvas.content()
+        scene = Picture(width, rows)
+        scene.paint((width - scale * len(TITLE[0])) // 2, 0, TITLE, scale)
+        return scene.content()
 
 
 class Stalls(Widget):
@@ -48,7 +48,7 @@ def _stall(game: Game, width: int, rows: int) -> list[Content]:
     cloth = "".join(paint * STRIPE for paint in stripes)
     hem = "".join(f" {paint * (STRIPE - 2)} " for paint in stripes)
     picture = [f"  {cloth[2:-2]}", f" {cloth[1:-1]}", cloth, hem] if rows > 7 else [cloth, hem]
-    awning = Canvas(width, len(picture) // 2)
+    awning = Picture(width, len(picture) // 2)
     awning.paint(0, 0, picture)
 
     inside = width - 4

@@ -78,6 +78,9 @@ class Question(Dialog[str]):
         yield self._status
         yield Panel(buttons(Key("Enter", self._verb, "submit"), Key("Esc", _("Back"), "close")), classes="buttons")
 
+    def on_mount(self) -> None:
+        self.set_focus(self._input)
+
     def on_input_submitted(self) -> None:
         self.action_submit()
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from textual import events
+from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.style import Style
 from textual.widgets import Static
@@ -15,6 +16,11 @@ class Key(NamedTuple):
     key: str
     label: str
     action: str = ""
+
+
+def in_order(actions: dict[str, str]) -> list[BindingType]:
+    """Bindings that finish before the next key is read, so keys typed ahead reach the right screen."""
+    return [Binding(keys, action, priority=True) for keys, action in actions.items()]
 
 
 def clickable(content: Content, action: str) -> Content:

@@ -27,7 +27,7 @@ SMALL_LANTERN = (" bb ", "drrd", "rggr", "drrd", " bb ")
 LANTERN_WORDS = "夜市"
 
 
-class Canvas:
+class Picture:
     def __init__(self, width: int, rows: int) -> None:
         self._width = width
         self._rows = rows
@@ -66,7 +66,7 @@ class Lanterns(Widget):
 
     def render(self) -> Content:
         width, rows = self.size
-        canvas = Canvas(width, rows)
+        scene = Picture(width, rows)
         large = 2 * rows > len(LANTERN) + 2
         lantern = LANTERN if large else SMALL_LANTERN
         sag = max(0, 2 * rows - len(lantern) - 2)
@@ -75,17 +75,17 @@ class Lanterns(Widget):
             return round(sag * (1 - (2 * x / max(1, width - 1) - 1) ** 2))
 
         for x in range(width):
-            canvas.paint(x, wire(x), "w")
+            scene.paint(x, wire(x), "w")
         size = len(lantern[0])
         count = max(1, width // (size + 5) // 2) * 2
         for index in range(count):
             middle = round(width * (index + 0.5) / count)
             left, top = middle - size // 2, wire(middle) + 1
             if large and top % 2 == 0:  # a character needs a whole cell, so its lantern hangs a pixel lower
-                canvas.paint(middle - 1, top, ["ww"])
+                scene.paint(middle - 1, top, ["ww"])
                 top += 1
-            canvas.paint(left, top, lantern)
+            scene.paint(left, top, lantern)
             if large:
                 word = LANTERN_WORDS[(index - count // 2 + 1) % 2]
-                canvas.inscribe(middle - 1, (top + 3) // 2, word, f"bold {PAINTS['d']} on {PAINTS['g']}")
-        return canvas.content()
+                scene.inscribe(middle - 1, (top + 3) // 2, word, f"bold {PAINTS['d']} on {PAINTS['g']}")
+        return scene.content()

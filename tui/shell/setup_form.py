@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.content import Content
 
 from nightmarket.games.catalogue import GAMES, Setup, make_setup
 from nightmarket.tui.language import _
 from nightmarket.tui.shell.dialogs import Dialog
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, lines
+from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
 from nightmarket.tui.shell.titles import fitted, full_title, quiet_lines
 
 GAME_ROW, SEATS_ROW, FIRST_VARIANT_ROW = range(3)
@@ -20,14 +20,16 @@ NOTE_WIDTH = 58
 
 
 class SetupForm(Dialog[Setup]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "accept"),
-        Binding("up,shift+tab", "move(-1)", priority=True),
-        Binding("down,tab", "move(1)", priority=True),
-        Binding("left", "change(-1)"),
-        Binding("right,space", "change(1)"),
-        *(Binding(str(seats), f"seats({seats})") for seats in range(1, 10)),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
+        {
+            "enter": "accept",
+            "up,shift+tab": "move(-1)",
+            "down,tab": "move(1)",
+            "left": "change(-1)",
+            "right,space": "change(1)",
+            **{str(seats): f"seats({seats})" for seats in range(1, 10)},
+        }
+    )
 
     def __init__(self, heading: str, verb: str) -> None:
         super().__init__(heading)
@@ -80,7 +82,7 @@ class SetupForm(Dialog[Setup]):
         game = self._game
         title = full_title(game)
         if len(GAMES) > 1:
-            title = clickable(Content("◂ "), "game(-1)") + clickable(title + " ▸", "game(1)")
+            title = clickable(title + "  ⇄", "game(1)")
         seats = Content(" ").join(map(self._seat_count, range(game.min_players, game.max_players + 1)))
         rows = [self._field(GAME_ROW, _("Game"), title), _note(_(game.summary))]
         rows += [Content(), self._field(SEATS_ROW, _("Seats"), seats), Content()]
@@ -96,9 +98,8 @@ class SetupForm(Dialog[Setup]):
         return clickable(label, f"seats({players})")
 
     def _field(self, row: int, label: str, value: Content) -> Content:
-        if row == self._row:
-            return fitted(f"▸ {label}", LABEL_WIDTH).stylize("bold $accent") + value
-        return fitted(f"  {label}", LABEL_WIDTH) + value
+        cursor = "▸ " if row == self._row else "  "
+        return Content.assemble(fitted(label, LABEL_WIDTH - 2), (cursor, "bold $accent"), value)
 
 
 def _note(text: str) -> Content:

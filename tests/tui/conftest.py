@@ -1,0 +1,11 @@
+import pytest
+
+from tests.net.conftest import venue
+from tests.tui.driving import AutoTable
+
+__all__ = ["venue"]
+
+
+@pytest.fixture
+def auto_table(monkeypatch):
+    monkeypatch.setattr("nightmarket.tui.app.TableScreen", AutoTable)

@@ -1,0 +1,155 @@
+import asyncio
+
+from nightmarket.games.catalogue import make_setup
+from nightmarket.tui.link import Link, LobbyChanged
+from nightmarket.tui.lobby.rematch import Rematch
+from nightmarket.tui.lobby.screen import LobbyScreen
+from nightmarket.tui.lobby.waiting import WaitingRoom
+from nightmarket.tui.menu.screen import MenuScreen
+from nightmarket.tui.table.screen import TableScreen
+from tests.net.clients import until
+from tests.tui.driving import arrive, click, find, finish, in_lobby, notices, see
+
+
+def seated(venue):
+    return [sorted(player.name for player in table.players()) for table in venue.host.tables.values()]
+
+
+async def test_play_now_is_one_key_and_leaving_frees_the_table(venue, tmp_path):
+    async with in_lobby(venue, tmp_path) as pilot:
+        shown = []
+        pilot.app.screen_change_signal.subscribe(pilot.app, shown.append, immediate=True)
+        await pilot.press("enter")
+        table = await arrive(pilot, TableScreen)
+        assert shown == [table]
+        assert seated(venue) == [["ann"]]
+        table.dismiss("leave")
+        await arrive(pilot, LobbyScreen)
+        await until(lambda: not venue.host.tables)
+
+
+async def test_a_new_table_fills_up_and_starts(venue, tmp_path):
+    async with in_lobby(venue, tmp_path) as pilot:
+        await pilot.press("n", "6", "enter")
+        await see(pilot, "Waiting for 5 more players")
+        assert find(pilot.app, f"nightmarket bot run BOT --connect 127.0.0.1:{venue.port} --table 1")
+        robot = await venue.player("robot")
+        await robot.join("1")
+        await see(pilot, "robot")
+        await click(pilot, "Add a bot")
+        await see(pilot, "Waiting for 3 more players")
+        await pilot.press("s")
+        assert len((await robot.expect("start"))["names"]) == 6
+        await arrive(pilot, TableScreen)
+
+
+async def test_the_list_is_live_and_the_cursor_keeps_its_table(venue, tmp_path):
+    owners = [await venue.player(name) for name in ("bo", "cy", "di")]
+    async with in_lobby(venue, tmp_path) as pilot:
+        await see(pilot, "No tables yet")
+        tables = [await owner.create() for owner in owners]
+        await see(pilot, "#3")
+        await pilot.press("down", "down")
+        owners[0].send("leave", table=tables[0])
+        await until(lambda: not find(pilot.app, "#1"))
+        await pilot.press("enter")
+        await see(pilot, "cy can fill the free seats")
+        owners[1].send("leave", table=tables[1])
+        await see(pilot, "Fill with bots and start")
+        await click(pilot, "Leave")
+        await until(lambda: seated(venue) == [["di"]])
+        await until(lambda: find(pilot.app, "#3") and not find(pilot.app, "#2"))
+        await click(pilot, "#3")
+        await see(pilot, "di can fill the free seats")
+
+
+async def test_a_game_starts_over_an_open_help_window(venue, tmp_path):
+    owner = await venue.player("bo")
+    table = await owner.create()
+    async with in_lobby(venue, tmp_path) as pilot:
+        await see(pilot, "2 seats free")
+        await pilot.press("j")
+        await arrive(pilot, WaitingRoom)
+        await pilot.press("question_mark")
+        owner.send("add_bot", table=table, bot="random")
+        (await arrive(pilot, TableScreen)).dismiss("leave")
+        await arrive(pilot, LobbyScreen)
+
+
+async def test_names_and_refusals_are_never_markup(venue, tmp_path):
+    await (await venue.player("[/]")).create()
+    async with in_lobby(venue, tmp_path, name="[b]ann") as pilot:
+        await see(pilot, "Welcome to Night Market, [b]ann.")
+        await see(pilot, "[/]")
+        await pilot.press("r", "ctrl+u", *"[/]", "enter")
+        await until(lambda: notices(pilot.app))
+        assert "[/] is taken" in notices(pilot.app)[0]
+        await pilot.press("r", "ctrl+u", *"小明", "enter")
+        await see(pilot, "Welcome to Night Market, 小明.")
+        await pilot.press("j")
+        await see(pilot, "[/] can fill the free seats")
+
+
+async def test_a_strange_host_cannot_reach_the_terminal(venue, tmp_path):
+    async with in_lobby(venue, tmp_path) as pilot:
+        odd = "\x1b]0;[/]\x07\x9b"
+        sitters = [{"name": odd, "kind": "human"}]
+        table = {"table": odd, "game": odd, "players": 3, "variants": [odd], "creator": odd, "started": False}
+        venue.host.tables["odd"] = type("Odd", (), {"describe": lambda _: table | {"seated": sitters}})()
+        pilot.app.link.watch_lobby()
+        await see(pilot, "]0;[/]")
+        del venue.host.tables["odd"]
+        assert not any(find(pilot.app, control) for control in "\x1b\x07\x9b")
+        await pilot.press("j")
+        await until(lambda: notices(pilot.app))
+        assert "needs a newer" in notices(pilot.app)[0]
+
+
+async def test_again_opens_a_table_for_the_same_people(venue, tmp_path, auto_table):
+    friend = await venue.player("bo", kind="human")
+    await friend.create(variants=["ko"], bots=["random"])
+    async with in_lobby(venue, tmp_path) as pilot:
+        await see(pilot, "1 seat free")
+        await pilot.press("j")
+        await friend.play_out()
+        (await finish(pilot)).dismiss("again")
+        await see(pilot, "Waiting for 1 more player")
+        await friend.join("2")
+        assert (await friend.expect("start"))["variants"] == ["ko"]
+
+
+async def test_two_who_ask_again_at_once_end_up_at_one_table(venue):
+    await (await venue.player("stranger", kind="human")).create()
+    rematch = Rematch(make_setup("merchants", 3), {"ann", "bo"})
+    links = [await Link.open(await venue.host.connect(), name) for name in ("ann", "bo")]
+
+    def follower(link):
+        return lambda message: isinstance(message, LobbyChanged) and rematch.pursue(link, message.tables)
+
+    listeners = [asyncio.create_task(link.listen(follower(link))) for link in links]
+    for link in links:
+        rematch.pursue(link, [])
+        link.watch_lobby()
+    await until(lambda: all(link.playing for link in links))
+    assert seated(venue) == [["stranger"], ["ann", "bo"]]
+    for link, listener in zip(links, listeners, strict=True):
+        listener.cancel()
+        link.close()
+
+
+async def test_quitting_gives_up_the_seat_at_once(venue, tmp_path):
+    async with in_lobby(venue, tmp_path) as pilot:
+        await pilot.press("n", "enter")
+        await arrive(pilot, WaitingRoom)
+        await pilot.press("ctrl+c")
+    await until(lambda: not venue.host.tables)
+
+
+async def test_a_lost_connection_says_so_and_leads_to_the_menu(venue, tmp_path):
+    async with in_lobby(venue, tmp_path) as pilot:
+        await click(pilot, "Play now against bots")
+        await arrive(pilot, TableScreen)
+        await venue.host.close()
+        await see(pilot, f"The connection to 127.0.0.1:{venue.port} was lost")
+        await pilot.press("enter")
+        await arrive(pilot, MenuScreen)

@@ -1,0 +1,151 @@
+import asyncio
+import os
+import pty
+import signal
+import socket
+import subprocess
+import sys
+import termios
+from contextlib import suppress
+from pathlib import Path
+
+import pyte
+import pytest
+
+from nightmarket.net.connection import Connection
+from nightmarket.net.players import Peer
+from tests.net.clients import until
+
+RESTORED = b"\x1b[?1049l"
+
+
+class Visit:
+    """A visitor's process on a pty of its own."""
+
+    def __init__(self, sock, folder, term, colorterm, environment):
+        self.master, self.slave = pty.openpty()
+        termios.tcsetwinsize(self.slave, (24, 80))
+        self.modes = termios.tcgetattr(self.slave)
+        self.output, self.screen = b"", pyte.Screen(80, 24)
+        self._stream = pyte.ByteStream(self.screen)
+        self.process = subprocess.Popen(
+            [sys.executable, Path(__file__).with_name("forked_visit.py"), str(sock.fileno()), term, colorterm],
+            **dict.fromkeys(("stdin", "stdout", "stderr"), self.slave),
+            pass_fds=[sock.fileno()],
+            cwd=folder,
+            env=os.environ | {"HOME": str(folder), "NIGHTMARKET_PACE": "0"} | environment,
+            start_new_session=True,
+        )
+        asyncio.get_running_loop().add_reader(self.master, self._read)
+
+    def _read(self):
+        data = os.read(self.master, 65536)
+        self.output += data
+        self._stream.feed(data)
+
+    def type(self, keys):
+        os.write(self.master, keys)
+
+    def shows(self, text):
+        return any(text in row for row in self.screen.display)
+
+    async def last_words(self):
+        await until(lambda: self.process.poll() is not None and self.output.endswith(b".\r\n"))
+        assert termios.tcgetattr(self.slave) == self.modes
+        return self.output.rpartition(RESTORED)[2].decode()
+
+    def close_terminal(self):
+        if self.master is not None:
+            asyncio.get_running_loop().remove_reader(self.master)
+            os.close(self.master)
+            os.close(self.slave)
+            self.master = None
+
+
+@pytest.fixture
+async def visit(venue, tmp_path):
+    visits = []
+
+    async def begin(term="xterm-256color", colorterm="", **environment):
+        ours, theirs = socket.socketpair()
+        venue.host.serve(await Connection.over(ours), Peer("visitor"))
+        with theirs:
+            visits.append(Visit(theirs, tmp_path, term, colorterm, environment))
+        await until(lambda: visits[-1].shows("Welcome to Night Market, Guest") and visits[-1].shows("q Quit"))
+        return visits[-1]
+
+    yield begin
+    for each in visits:
+        each.close_terminal()
+        if each.process.poll() is None:
+            with suppress(ProcessLookupError):
+                os.killpg(each.process.pid, signal.SIGKILL)
+        each.process.wait(10)
+
+
+async def test_a_visitor_has_the_lobby_and_nothing_else(visit, tmp_path):
+    guest = await visit()
+    assert not guest.shows("Menu")
+    guest.type(b"\x10\x1a\x1b[27u?")  # the command palette's key, suspend and Esc do nothing, so ? opens the help
+    await until(lambda: guest.shows("New here?"))
+    guest.type(b"\x03")
+    assert "Thanks for visiting" in await guest.last_words()
+    assert list(tmp_path.iterdir()) == []
+
+
+async def test_a_visit_needs_no_module_that_was_not_preloaded(visit, venue, tmp_path):
+    guest = await visit(LIST_IMPORTS="1")
+    guest.type(b"n\r")
+    await until(lambda: guest.shows("Waiting for"))
+    guest.type(b"s")
+    await until(lambda: not guest.shows("Fill with bots") and guest.shows("History"))
+    guest.type(b"\x11")
+    await guest.last_words()
+    assert (tmp_path / "imports").read_text().split() == []
+
+
+@pytest.mark.parametrize(
+    ("term", "colorterm", "depths"),
+    [("xterm", "", set()), ("xterm-256color", "", {b"38;5;"}), ("xterm", "truecolor", {b"38;2;"})],
+)
+async def test_colour_depth_is_the_visitors_and_not_the_parents(visit, term, colorterm, depths):
+    guest = await visit(term, colorterm, TERM="dumb", TEXTUAL_COLOR_SYSTEM="truecolor", COLUMNS="20", LINES="5")
+    assert {depth for depth in (b"38;5;", b"38;2;") if depth in guest.output} == depths
+
+
+async def test_garbage_and_in_band_resizes_are_ignored(visit):
+    guest = await visit()
+
+    def answered(key, wanted):
+        guest.type(key)  # a key that arrives with garbage is dropped with it, so it is pressed until it counts
+        return wanted()
+
+    for garbage in (b"\xff\xfe", b"\x1b[99999999999u", b"\x1b[48;0;0;0;0t\x1b[<0;5;5M", b"\x1b[48;900;900;0;0t"):
+        guest.type(garbage)
+        await until(lambda: answered(b"n", lambda: guest.shows("Open the table")))
+        guest.type(b"\x1b[27u")
+        await until(lambda: guest.shows("Play now against bots") and not guest.shows("Open the table"))
+    assert "q Quit" in guest.screen.display[23]
+
+
+async def test_a_crash_is_one_polite_line_and_a_log_entry(visit, tmp_path):
+    guest = await visit(FAIL_ON_PLAY="1")
+    guest.type(b"p")
+    words = await guest.last_words()
+    assert "Sorry, something went wrong" in words
+    assert words.count("\n") == 1
+    assert not any(leak in guest.output for leak in (b"Traceback", b"RuntimeError", b"a local variable"))
+    assert "RuntimeError" in (tmp_path / "log").read_text()
+
+
+async def test_the_visit_ends_when_the_host_goes(visit, venue):
+    guest = await visit()
+    await venue.host.close()
+    assert "The host has gone" in await guest.last_words()
+
+
+async def test_the_visit_ends_when_its_terminal_closes(visit):
+    guest = await visit()
+    guest.close_terminal()
+    await until(lambda: guest.process.poll() is not None)
+    assert guest.process.returncode == 0
