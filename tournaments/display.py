@@ -84,6 +84,6 @@ def print_standings(standings: Standings) -> None:
     console.print(table)
     faults = {row.name: f" (late moves: {row.late:,}, illegal: {row.illegal:,})" for row in standings.standings}
     for name, trouble in standings.troubles.items():
-        console.print(f"\n{name} had trouble{faults.get(name, '')}. In {trouble.game}:")
-        lines = [trouble.what, *(trouble.output or "").splitlines()[-OUTPUT_LINES:]]
+        console.print(f"\n{name} had trouble{faults.get(name, '')}. For example:")
+        lines = [f"{trouble.game}: {trouble.what}", *(trouble.output or "").splitlines()[-OUTPUT_LINES:]]
         console.print(Padding.indent(Text("\n".join(lines)), 2))

@@ -49,7 +49,10 @@ class Referee:
     def check_starts(self, tournament: Tournament, number: int) -> None:
         """Start an entrant once, or raise `BadInput` with its error output."""
         entrant = tournament.entrant(number)
-        if entrant.remote or (entrant.bot is not None and is_builtin(entrant.bot)):
+        if entrant.remote:
+            return
+        if entrant.bot is not None and is_builtin(entrant.bot):
+            load_bot(entrant.bot)(tournament.game)  # refuses a game that it does not play
             return
         link = self._process(tournament, number, 0)
         try:

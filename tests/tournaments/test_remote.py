@@ -15,8 +15,8 @@ ENTER = {"type": "enter", "tournament": "Cup", "entrant": "visitor"}
 
 
 @contextmanager
-def running(folder, **entrants):
-    path = write_file(folder, "deals = 1\nport = 0\nmove_ms = 30000", house='bot = "steady"', **entrants)
+def running(folder, move_ms=30000, **entrants):
+    path = write_file(folder, f"deals = 1\nport = 0\nmove_ms = {move_ms}", house='bot = "steady"', **entrants)
     stop, seen = Event(), []
     with ThreadPoolExecutor(1) as threads:
         run = threads.submit(play, path, workers=2, stop=stop, on_progress=seen.append)
@@ -103,6 +103,15 @@ def test_a_disconnection_forfeits_until_the_entrant_is_back(tmp_path, monkeypatc
             with calling(port, HELLO | {"token": token}, ENTER) as wire:
                 play_on(wire)
         assert run.result(30)["visitor"].forfeits == (1 if returns else 3)
+
+
+def test_a_late_answer_is_cancelled_and_then_dropped(tmp_path):
+    with running(tmp_path, 20, visitor="remote = true") as (port, run, _), calling(port, HELLO, ENTER) as wire:
+        for frame in frames(wire):
+            if frame["type"] == "cancel":
+                wire.send(frame | {"type": "move", "move": "nonsense"})
+        row = run.result(30)["visitor"]
+    assert (row.late, row.illegal, row.forfeits) == (9, 0, 3)
 
 
 def test_stopping_voids_the_game_in_play(tmp_path):
