@@ -1,4 +1,4 @@
-"""How often the built-in Merchants bots win, with seats rotated. Seeded, so the figures do not depend on the machine."""
+"""How often the built-in Merchants bots win, with seats rotated. Seeded, so every machine gives the same figures."""
 
 from __future__ import annotations
 

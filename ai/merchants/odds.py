@@ -13,10 +13,10 @@ from nightmarket.games.merchants.view import MerchantsView, SlotView
 
 # Guesses, with money in the game's own units.
 FAULTS_OF_UNSEEN_CARD = 0.8
-COST_OF_CONVICTION = 2.5
+COST_OF_CONVICTION = 3.5
 COST_OF_GOING_OUT = 30.0
 WORTH_OF_WINNING = 20.0
-PADDING = 0.4  # how often a supplier that could have stopped goes on with a fake
+PADDING = 0.25  # how often a supplier that could have stopped goes on with a fake
 
 
 def pass_chance(faults: float) -> float:
@@ -36,16 +36,28 @@ def payment_cost(view: MerchantsView, seat: int, amount: int) -> float:
     return amount + (COST_OF_GOING_OUT if "ko" in view["variants"] else conviction_cost(view, seat, 0))
 
 
-def slot_letter(recipe: str, letters: list[str]) -> str | None:
-    """The letter of the slot after `letters`, or None if whoever fills it names it."""
+def is_known_fake(slot: SlotView) -> bool:
+    return slot["card"] is not None and slot["card"].upper() != slot["letter"]
+
+
+def _is_to_name(recipe: str, slot: int) -> bool:
+    return (
+        slot < len(recipe) and recipe[slot] in WILD_SIGNS and (recipe[slot] == "?" or recipe[slot] not in recipe[:slot])
+    )
+
+
+def _slot_letter(recipe: str, letters: list[str]) -> str | None:
     slot = len(letters)
     if slot >= len(recipe):
         return letters[slot % len(recipe)]
-    sign = recipe[slot]
-    if sign not in WILD_SIGNS:
-        return sign
-    first = recipe.index(sign)
-    return None if sign == "?" or first == slot else letters[first]
+    if _is_to_name(recipe, slot):
+        return None
+    return letters[recipe.index(recipe[slot])] if recipe[slot] in WILD_SIGNS else recipe[slot]
+
+
+def next_letter(view: MerchantsView) -> str | None:
+    """The next slot's letter, or None if whoever fills it names it."""
+    return _slot_letter(view["product"]["recipe"], [slot["letter"] for slot in view["line"]])
 
 
 def finish_set(recipe: str, line: list[SlotView], hand: list[str], count: int) -> tuple[list[str], int]:
@@ -55,7 +67,7 @@ def finish_set(recipe: str, line: list[SlotView], hand: list[str], count: int) -
     chosen: list[str | None] = []
     open_slots: list[int] = []
     for index in range(count):
-        letter = slot_letter(recipe, letters)
+        letter = _slot_letter(recipe, letters)
         if letter is None and recipe[len(letters)] != "?" and left:
             letter = max(left, key=lambda card: left.count(card.upper()) + left.count(card.lower())).upper()
         if letter is None:
@@ -75,7 +87,7 @@ def sale_worth(view: MerchantsView, seat: int, line: list[SlotView], count: int,
     faults, owed = new_faults, 0
     for slot in line:
         card = slot["card"]
-        faults += FAULTS_OF_UNSEEN_CARD if card is None else card.islower() + (card.upper() != slot["letter"])
+        faults += FAULTS_OF_UNSEEN_CARD if card is None else card.islower() + is_known_fake(slot)
         owed += slot["owner"] != seat and slot["owner"] not in view["out"]
     product = view["product"]
     sets = (len(line) + count) // len(product["recipe"])
@@ -101,18 +113,11 @@ def best_sale(view: MerchantsView, seat: int, line: list[SlotView]) -> tuple[flo
 def bluff_chance(view: MerchantsView, printed: dict[str, int]) -> float:
     """The chance that the batch holds a fake, by counting cards. `printed` is the pack's count of each letter."""
     line, recipe = view["line"], view["product"]["recipe"]
-    claimed: Counter[str] = Counter()
-    for index in range(len(line) - view["batch"], len(line)):
-        card, letter = line[index]["card"], line[index]["letter"]
-        if card is not None:
-            if card.upper() != letter:
-                return 1.0
-        elif (
-            index >= len(recipe)
-            or recipe[index] not in WILD_SIGNS
-            or slot_letter(recipe[: index + 1], [""] * index) == ""
-        ):
-            claimed[letter] += 1  # a supplier that names the letter has no need to lie
+    batch = range(len(line) - view["batch"], len(line))
+    if any(is_known_fake(line[slot]) for slot in batch):
+        return 1.0
+    # A supplier that names a slot's letter has no need to lie about it.
+    claimed = Counter([line[slot]["letter"] for slot in batch if not (line[slot]["card"] or _is_to_name(recipe, slot))])
     unseen = printed.copy()
     for card, count in view["discards"]["ingredients"].items():
         unseen[card.upper()] -= count

@@ -9,15 +9,19 @@ from nightmarket.ai.merchants.odds import (
     best_sale,
     bluff_chance,
     conviction_cost,
+    is_known_fake,
+    next_letter,
     pass_chance,
     payment_cost,
-    slot_letter,
+    sale_worth,
 )
 from nightmarket.ai.merchants.skills import useful_skill
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
 
-LEAST_SALE = 0.0  # a sale worth less than this is left to somebody else
+LEAST_SALE = -1.0  # a sale worth less than this is left to a rival
+NAMING = 1.5  # the worth of getting to name the next supplier
+UNCHALLENGED = 0.8  # how often the later seats let a batch pass
 HUNCH = 1.0  # how far a whim moves the worth of a challenge, so that it cannot be read exactly
 
 
@@ -53,22 +57,26 @@ class Steady(Bot):
     def supply(self, view: MerchantsView, legal: list[str]) -> str:
         line, recipe = view["line"], view["product"]["recipe"]
         gap = -len(line) % len(recipe)
-        if view["has_laid"] and gap == 0:
-            return "stop"
         sale = best_sale(view, self.seat, line)
+        if view["has_laid"] and gap == 0:
+            one_more_set = sale is not None and sale[0] > sale_worth(view, self.seat, line, 0, 0)
+            return self._lay(sale[1][0], legal) if sale and one_more_set else "stop"
         if sale is not None and (sale[0] > LEAST_SALE or (len(sale[1]) == 1 and not view["has_laid"])):
             return self._lay(sale[1][0], legal)
-        if view["has_laid"] and gap == 1:
+        # A lie is kept short, since a caught batch is fined by the card.
+        if view["has_laid"] and (gap == 1 or any(map(is_known_fake, line[-view["batch"] :]))):
             return "stop"
         # Somebody else will sell this line, so it gets the tainted cards.
         hand = sorted(view["hand"], key=str.isupper)
-        letter = slot_letter(recipe, [slot["letter"] for slot in line])
+        letter = next_letter(view)
         for card in hand:
             if card.upper() == letter or f"place {card} as {card.upper()}" in legal:
                 return self._lay(card, legal)
         if view["has_laid"] and not self._dares_bluff(view):
             return "stop"
-        return self._lay(hand[0], legal)
+        # Bluffing with a spare letter keeps a hand that can be honest next time.
+        letters = [card.upper() for card in hand]
+        return self._lay(max(hand, key=lambda card: letters.count(card.upper())), legal)
 
     def _dares_bluff(self, view: MerchantsView) -> bool:
         return view["seats"][self.seat]["cash"] > view["batch"] and self.rng.random() < self.bluff
@@ -82,16 +90,16 @@ class Steady(Bot):
         line, count = view["line"], view["batch"]
         fake = bluff_chance(view, self.printed)
         seized = best_sale(view, self.seat, line[:-count])
-        won = FINE_FOR_BLUFF * count + (max(0.0, seized[0]) if seized else 0.0)
+        won = FINE_FOR_BLUFF * count + NAMING + (max(0.0, seized[0] - LEAST_SALE) if seized else 0.0)
         lost = payment_cost(view, self.seat, FINE_FOR_DOUBT * count)
         worths = {"pass": 0.0, "challenge": fake * won - (1 - fake) * lost + self.rng.uniform(-HUNCH, HUNCH) * fake}
         if view["asked"][0] == self.seat:
             # It supplies next, unless a later seat challenges; a guarantee shuts that out at no extra cost.
             coming = best_sale(view, self.seat, line)
             if coming is not None and coming[0] > LEAST_SALE:
-                worths["pass"] = coming[0] * 0.7
+                worths["pass"] = (coming[0] - LEAST_SALE) * UNCHALLENGED
                 if "guarantee" in legal:
-                    worths["guarantee"] = coming[0]
+                    worths["guarantee"] = coming[0] - LEAST_SALE
         return max(worths, key=worths.__getitem__)
 
     def name_supplier(self, view: MerchantsView, legal: list[str]) -> str:
@@ -100,11 +108,15 @@ class Steady(Bot):
         if own in legal and sale is not None and sale[0] > LEAST_SALE:
             return own
         rivals = [int(move.removeprefix("name ")) for move in legal if move != own]
-        by_cash = sorted(rivals, key=lambda seat: view["seats"][seat]["cash"])
-        size = len(view["product"]["recipe"])
-        if len(view["line"]) % size == size - 1:
-            return f"name {by_cash[-1]}"  # the leader must finish a set that is not worth selling
-        return own if own in legal and sale is None else f"name {by_cash[0]}"
+        if sale is not None:
+            # The set is not worth selling: make the leader finish it, or else leave it to the poorest.
+            by_cash = sorted(rivals, key=lambda seat: view["seats"][seat]["cash"])
+            return f"name {by_cash[-1] if len(sale[1]) == 1 else by_cash[0]}"
+        letter = next_letter(view)
+        if own in legal and any(letter in (None, card.upper()) for card in view["hand"]):
+            return own
+        # Its right-hand neighbour brings the set nearer, and then the turn comes here.
+        return f"name {max(rivals, key=lambda seat: (seat - self.seat) % len(view['seats']))}"
 
     def _arrangement_worth(self, view: MerchantsView, move: str) -> tuple[float, float]:
         chances = [pass_chance(int(faults)) for faults in move.removeprefix("arrange ").split(",")]

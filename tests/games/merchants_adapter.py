@@ -1,0 +1,174 @@
+"""What the conformance suite needs to know of Merchants. Who sees what comes from the rulebook, never from a view."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from nightmarket.games.catalogue import house_pack
+
+
+def small_pack(pure=9, tainted=8):
+    """Other letters, names and counts than the house pack, and few enough cards that every deck is reshuffled."""
+    house = house_pack("merchants").content
+    return {
+        "format": 1,
+        "game": "merchants",
+        "id": "small",
+        "ingredients": [{"letter": sign, "pure": pure, "tainted": tainted, "name": {"en": sign}} for sign in "PQ"],
+        "products": [
+            {"id": "pair", "recipe": "PQ", "sets": 3, "price": 3, "effect": "draw_skill", "name": {"en": "Pair"}},
+            {"id": "wild", "recipe": "XY?XP", "sets": 1, "price": 7, "name": {"en": "Wild"}},
+        ],
+        "skills": [skill | {"id": f"small-{index}", "count": 1} for index, skill in enumerate(house["skills"])],
+    }
+
+
+def printed(content):
+    cards = Counter(product["id"] for product in content["products"])
+    cards.update({skill["id"]: skill["count"] for skill in content["skills"]})
+    for entry in content["ingredients"]:
+        cards.update({entry["letter"]: entry["pure"], entry["letter"].lower(): entry["tainted"]})
+    return cards
+
+
+def census(state):
+    pack = state.pack
+    places = [
+        (pack.card_names, [state.ingredient_deck, state.ingredient_pile, state.cards, *state.hands]),
+        (pack.skill_names, [state.skill_deck, state.skill_pile, *state.skills]),
+        (pack.product_names, [state.product_deck, state.product_pile, [state.product]]),
+    ]
+    return Counter(names[card] for names, heaps in places for heap in heaps for card in heap)
+
+
+@dataclass(eq=False)
+class Card:
+    """One card, from the shuffle that put it in a deck until the next."""
+
+    name: str
+    seen_at: int | None = None  # the number of moves played when the viewer first may know it
+
+
+@dataclass
+class Deck:
+    shuffles: list[list[Card]]
+    drawn: list[Card] = field(default_factory=list)
+    pile: list[Card] = field(default_factory=list)
+
+    def __post_init__(self):
+        self.left = self.shuffles[0].copy()
+        self.next_left = []
+
+    def reshuffle(self):
+        # The event comes before that of a draw which takes the old deck's last cards too.
+        self.shuffles.append([Card(card.name) for card in self.pile])
+        self.next_left, self.pile = self.shuffles[-1].copy(), []
+
+    def draw(self, name):
+        if not self.left:
+            self.left = self.next_left
+        self.drawn.append(_take(self.left, name))
+        return self.drawn[-1]
+
+
+def _take(cards, name):
+    card = next(card for card in cards if card.name == name)
+    cards.remove(card)
+    return card
+
+
+class Secrets:
+    """Follows each card through a finished game, and notes when one viewer is first entitled to see it."""
+
+    def __init__(self, record, content, events_by_move, viewer):
+        self._record, self._viewer = record, viewer
+        names = list(printed(content).elements())
+        skills = {skill["id"] for skill in content["skills"]}
+        self._decks = {
+            "ingredients": Deck([[Card(name) for name in names if len(name) == 1]]),
+            "skills": Deck([[Card(name) for name in names if name in skills]]),
+        }
+        self._hands = [[] for _ in range(record["players"])]
+        self._skills = [[] for _ in range(record["players"])]
+        self._line, self._owners, self._batch = [], [], 0
+        self._laid = {}  # by the index of the move
+        self._reveals = set()
+        for self._now, events in enumerate(events_by_move):
+            for event in events:
+                self._follow(event)
+
+    def _show(self, cards, to=None):
+        for card in cards:
+            if to in (None, self._viewer) and card.seen_at is None:
+                card.seen_at = self._now
+                self._reveals.add(self._now)
+
+    def _discard(self, deck, cards):
+        self._show(cards)
+        self._decks[deck].pile += cards
+
+    def _discard_line(self, first):
+        self._discard("ingredients", self._line[first:])
+        del self._line[first:], self._owners[first:]
+
+    def _follow(self, event):
+        seat = event.get("seat")
+        match event["kind"]:
+            case "reshuffle" if event["deck"] in self._decks:
+                if self._batch is None and event["deck"] == "ingredients":  # the seller's refill, after the sale
+                    self._discard_line(0)
+                self._decks[event["deck"]].reshuffle()
+            case "draw":
+                self._hands[seat] += [self._decks["ingredients"].draw(name) for name in event["cards"]]
+                self._show(self._hands[seat], to=seat)
+            case "draw_skill":
+                self._skills[seat].append(self._decks["skills"].draw(event["skill"]))
+                self._show(self._skills[seat], to=seat)
+            case "place":
+                self._laid[self._now - 1] = card = _take(self._hands[seat], event["card"])
+                self._line.append(card)
+                self._owners.append(seat)
+                self._batch += 1
+            case "guarantee":
+                self._owners[-self._batch :] = [seat] * self._batch
+            case "accepted":
+                self._batch = 0
+            case "challenge":
+                self._show(self._line[-self._batch :])
+            case "reveal":
+                if event["fakes"]:
+                    self._discard_line(len(self._line) - self._batch)
+                self._batch = 0
+            case "sale":
+                self._show(self._line)
+                self._batch = None
+            case "product":
+                self._discard_line(0)
+                self._batch = 0
+            case "skill":
+                self._discard("skills", [_take(self._skills[seat], event["skill"])])
+            case "peek":
+                owned = [card for card, owner in zip(self._line, self._owners, strict=True) if owner == event["target"]]
+                self._show(owned, to=seat)
+            case "out":
+                self._discard("ingredients", self._hands[seat])
+                self._discard("skills", self._skills[seat])
+                self._hands[seat], self._skills[seat] = [], []
+
+    def cuts(self):
+        """The numbers of moves just before the viewer learns a card: each card's whole hidden life ends at one."""
+        return sorted({moves - 1 for moves in self._reveals if moves} | {len(self._record["moves"])})
+
+    def twin(self, moves, rng):
+        """A record of the first `moves` moves, with the cards that the viewer has not yet seen swapped about."""
+        names = {}
+        for deck in self._decks.values():
+            for cards in deck.shuffles:
+                hidden = [card for card in cards if card.seen_at is None or card.seen_at > moves]
+                names |= zip(hidden, rng.sample([card.name for card in hidden], len(hidden)), strict=True)
+        rewritten = self._record["moves"][:moves]
+        for index, card in self._laid.items():
+            if index < moves and card in names:
+                seat, verb, _, *naming = rewritten[index].split()
+                rewritten[index] = " ".join([seat, verb, names[card], *naming])
+        draws = {stream: [names.get(card, card.name) for card in deck.drawn] for stream, deck in self._decks.items()}
+        return self._record | {"moves": rewritten, "chance": self._record["chance"] | draws}
