@@ -129,8 +129,13 @@ class MerchantsBoard(Board):
             ],
             _("Sharpest eye: {name}. Bluffs called: {count}."): [seat["challenges_won"] for seat in figures],
         }
-        return [
+        notes = [
             text.format(name=self.whom(counts.index(max(counts))), count=max(counts))
             for text, counts in awards.items()
             if max(counts)
         ]
+        assert self.view is not None
+        cash, winner = [seat["cash"] for seat in self.view["seats"]], self.view["winner"]
+        if winner is not None and cash[winner] < max(cash):
+            notes.insert(0, _("Money alone does not win: it takes a sale."))
+        return notes

@@ -10,6 +10,7 @@ from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, fitting, wrap
 from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.draft import is_tainted
+from nightmarket.tui.table.lettering import big_letter
 
 
 def draw_face(
@@ -22,11 +23,11 @@ def draw_face(
     ink, suit_ink, suit = f"{paper}-ink", "tainted-ink" if tainted else "lantern", words.suit(card)
     name, quality = words.ingredient_name(pack, card), _("tainted") if tainted else _("pure")
     if inside.height >= 5:
+        for row, strokes in enumerate(big_letter(card.upper())):
+            canvas.centre(inside, row, strokes, ink)
         canvas.text(inside.x, inside.y, suit, suit_ink)
-        canvas.centre(inside, 1, card.upper(), f"bold {ink}")
-        canvas.centre(inside, 2, fitting(inside.width, name, ""), ink)
-        canvas.centre(inside, 3, fitting(inside.width, quality, ""), suit_ink)
-        canvas.text(inside.right - 1, inside.bottom - 1, suit, suit_ink)
+        canvas.centre(inside, 3, fitting(inside.width, f"{card.upper()} {name}", name), f"bold {ink}")
+        canvas.centre(inside, 4, fitting(inside.width, quality, suit), suit_ink)
     else:
         canvas.centre(inside, 0, card.upper(), f"bold {ink}")
         canvas.centre(inside, 1, suit, suit_ink)
@@ -43,13 +44,16 @@ def draw_empty(canvas: Canvas, at: Region, letter: str, name: str, lit: bool) ->
     inside = canvas.box(at, "gold" if lit else "outline", DASHED)
     middle = (inside.height - 1) // 2
     canvas.centre(inside, middle, letter, "bold gold" if lit else "bold quiet")
-    canvas.centre(inside, middle + 1, fitting(inside.width, name, ""), "gold" if lit else "quiet")
+    canvas.centre(inside, middle + 1, name if inside.width >= 5 else "", "gold" if lit else "quiet")
 
 
-def stamp_fake(canvas: Canvas, at: Region) -> None:
+def stamp_fake(canvas: Canvas, at: Region, claim: str) -> None:
+    canvas.centre(
+        at, 0, fitting(at.width, _("not {letter}").format(letter=claim), f"≠{claim}"), "bold paper on lantern"
+    )
     ribbon = Region(at.x, at.bottom - 2, at.width, 1)
     canvas.fill(ribbon, "paper on lantern")
-    canvas.centre(ribbon, 0, fitting(at.width, _("FAKE"), "≠"), "bold paper")
+    canvas.centre(ribbon, 0, fitting(at.width, _("FAKE"), "!"), "bold paper")
 
 
 def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductView) -> None:
@@ -78,14 +82,14 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
 
 
 def draw_skill(canvas: Canvas, at: Region, skill: Skill, count: int, key: str, lit: bool) -> None:
-    """`key` is empty when the skill cannot be played. One row high, the card is only its name."""
-    paper = "skill" if key else "raised"
+    """`key` is empty when the skill cannot be played. One row high, the card is only a line of text."""
+    paper = "skill" if key else "felt"
     name = (f"{count}× " if count > 1 else "") + named(skill.name)
-    title = f"{key if len(key) == 1 else words.SKILL} {name}"
+    title = f"[{key}] {name}" if len(key) == 1 else f"{words.SKILL} {name}"
     title_pen = "bold night on gold" if lit else f"bold {'gold' if key else 'skill-ink'} on {paper}"
     if at.height == 1:
         canvas.fill(at, title_pen)
-        canvas.text(at.x, at.y, title, title_pen, at.width)
+        canvas.text(at.x, at.y, fitting(at.width, f"{title}: {words.skill_effect(skill)}", title), title_pen, at.width)
         return
     inside = canvas.box(at, f"{'gold' if lit else 'skill-ink'} on {paper}", HEAVY if lit else ROUND, title, title_pen)
     canvas.centre(inside, 0, words.skill_effect(skill), "plain")

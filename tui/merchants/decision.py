@@ -71,14 +71,14 @@ class Decision:
         if not draft.positions and not self.view["has_laid"]:
             return self._first_card(actions + self._skills())
         sells = not draft.short_of_set()
-        actions.append(Action("enter", _("Sell") if sells else _("Lay face down"), moves=draft.moves()))
+        actions.append(Action("o", _("Sell") if sells else _("Lay face down"), moves=draft.moves()))
         if draft.positions:
             actions.append(Action("backspace", _("Take back"), change=draft.take_back))
         if draft.can_rename():
             hint = _("This slot is yours to name. Any letter but the card's own makes it a fake.")
             actions.append(Action("n", _("Name another letter"), hint, change=draft.rename))
         title, detail = self._sale_preview() if sells else self._batch_preview()
-        return Prompt(title, detail, actions + self._skills(), "enter")
+        return Prompt(title, detail, actions + self._skills(), "o")
 
     def _card_action(self, position: int) -> Action:
         if self.draft.is_full() and position not in self.draft.positions:
@@ -118,7 +118,7 @@ class Decision:
             title, stakes = _("You claim {letters}, all true."), _("If challenged, you win {win}.")
         title = title.format(letters=" ".join(slot["letter"] for slot in batch), count=fakes)
         stakes = stakes.format(win=money(FINE_FOR_DOUBT * len(batch)), lose=money(FINE_FOR_BLUFF * len(batch)))
-        more = _("No sale yet: the set needs {count} more.").format(count=short)
+        more = _("A sale needs {count} more.").format(count=short)
         return title, f"{stakes} {more}"
 
     def _sale_preview(self) -> tuple[str, str]:
@@ -142,7 +142,7 @@ class Decision:
         count = self.view["batch"]
         letters = " ".join(slot["letter"] for slot in self.view["line"][-count:])
         title = _("{name} claims {letters}. Is it a bluff?")
-        detail = _("Challenge: win {win} if a card is fake, else pay {lose}. The winner picks who is next.")
+        detail = _("Challenge: win {win} if a card is fake, else pay {lose}. Winner picks who is next.")
         actions = [Action("p", _("Let it pass"), moves=["pass"]), Action("c", _("Challenge"), moves=["challenge"])]
         if "guarantee" in self.legal:
             hint = _("Buy the batch unseen and play next. It becomes part of your own batch.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import dataclass
 
 from textual.geometry import Region
@@ -30,8 +31,7 @@ def lay_out(area: Region) -> Layout:
     gap = int(area.height >= 33)
     seats, rest = area.shrink((gap, 0, 0, 0)).split_horizontal(6 if tall else 4)
     stage, mine = rest.split_horizontal(-12 - gap if tall else -9)
-    stage = stage.shrink((0, 0, gap, 0))
-    mine = mine.shrink((0, 0, gap if tall else 0, 0))
+    mine = mine.shrink((gap, 0, 0, 0))
     margin = int(stage.width >= 90)
     width, height = (22, 11) if margin and stage.height >= 11 else (17, 7)
     product = Region(stage.x + 2 * margin, stage.y + (stage.height - height) // 2, width, height)
@@ -43,25 +43,21 @@ def lay_out(area: Region) -> Layout:
 
 def slot_regions(area: Region, sets: int, size: int) -> list[Region]:
     """The biggest cards that fit, set by set. Each row of cards has a free row above it and one below."""
-    for width, height in _CARD_SIZES:
-        for across in range(sets, 0, -1):
-            for gap in (1, 0):
-                rows, set_width = -(-sets // across), size * (width + gap) - gap
-                set_step = set_width + 1 + 2 * gap
-                spare_x = area.width - (across - 1) * set_step - set_width
-                spare_y = area.height - rows * (height + 2)
-                if spare_x >= 0 and spare_y >= 0:
-                    x, y = area.x + spare_x // 2, area.y + spare_y // 2 + 1
-                    return [
-                        Region(
-                            x + number % across * set_step + slot * (width + gap),
-                            y + number // across * (height + 2),
-                            width,
-                            height,
-                        )
-                        for number in range(sets)
-                        for slot in range(size)
-                    ]
+    shapes = [(width, height, across) for width, height in _CARD_SIZES for across in range(sets, 0, -1)]
+    # At one height, even rows look better than wider cards.
+    shapes.sort(key=lambda shape: (-shape[1], sets % shape[2] != 0))
+    for (width, height, across), gap in itertools.product(shapes, (1, 0)):
+        rows, set_width = -(-sets // across), size * (width + gap) - gap
+        set_step = set_width + 1 + 2 * gap
+        spare_x = area.width - (across - 1) * set_step - set_width
+        spare_y = area.height - rows * (height + 2)
+        if spare_x >= 0 and spare_y >= 0:
+            first = Region(area.x + spare_x // 2, area.y + spare_y // 2 + 1, width, height)
+            return [
+                first.translate((number % across * set_step + slot * (width + gap), number // across * (height + 2)))
+                for number in range(sets)
+                for slot in range(size)
+            ]
     return fan(Region(area.x, area.y + 1, area.width, 5), sets * size, 3)
 
 

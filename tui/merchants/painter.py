@@ -17,7 +17,7 @@ from nightmarket.tui.merchants.decision import hand_key, skill_keys
 from nightmarket.tui.merchants.draft import is_fake, wanted_letters
 from nightmarket.tui.merchants.layout import Layout, fan, slot_regions
 from nightmarket.tui.table.board import Scene
-from nightmarket.tui.table.chrome import seat_ink
+from nightmarket.tui.table.chrome import draw_lanterns, seat_ink
 
 if TYPE_CHECKING:
     from nightmarket.tui.merchants.board import MerchantsBoard
@@ -38,9 +38,13 @@ class Painter:
         left = layout.seats.x + (layout.seats.width - width * players) // 2
         for seat in range(players):
             self._seat(Region(left + seat * width, layout.seats.y, width, layout.seats.height), seat)
+        product = self.view["product"]
+        slots = slot_regions(layout.line, product["sets"], len(product["recipe"]))
         self.canvas.fill(layout.stage, "plain on felt")
-        cards.draw_product(self.canvas, layout.product, self.board.pack, self.view["product"])
-        self._line(layout.line)
+        if min(slots[0].y - 1, layout.product.y) - layout.stage.y >= 3:
+            draw_lanterns(self.canvas, layout.stage)
+        cards.draw_product(self.canvas, layout.product, self.board.pack, product)
+        self._line(slots)
         self._hand(layout.hand)
         self._skills(layout.skills)
 
@@ -57,11 +61,11 @@ class Painter:
         self._money(inside, seat)
         count, skills, convictions = facts["hand_size"], facts["skill_count"], facts["convictions"]
         if inside.height > 2:
-            backs = fitting(inside.width - 4, words.CARD * count, words.CARD) + f" {count}"
+            backs = fitting(inside.width - 5, words.CARD * count, words.CARD) + f" {count}"
             canvas.text(inside.x, inside.y + 2, backs, "back-ink")
             stars = f"{words.SKILL}{skills}"
             canvas.text(inside.right - len(stars), inside.y + 2, stars, "skill-ink" if skills else "quiet")
-            canvas.text(inside.x, inside.y + 3, fitting(inside.width - 4, _("convictions"), _("to jail")), "quiet")
+            canvas.text(inside.x, inside.y + 3, fitting(inside.width - 4, _("convictions"), _("record")), "quiet")
         else:
             x = canvas.text(inside.x, inside.y + 1, f"{words.CARD}{count} ", "back-ink")
             canvas.text(x, inside.y + 1, f"{words.SKILL}{skills}", "skill-ink" if skills else "quiet")
@@ -109,10 +113,9 @@ class Painter:
             return line[:turned] + board.before["line"][turned:]
         return line
 
-    def _line(self, area: Region) -> None:
+    def _line(self, regions: list[Region]) -> None:
         canvas, view, line = self.canvas, self.view, self._shown_line()
         recipe, sets = view["product"]["recipe"], view["product"]["sets"]
-        regions = slot_regions(area, sets, len(recipe))
         for index, (at, letter) in enumerate(zip(regions, wanted_letters(recipe, sets, line), strict=True)):
             if index < len(line):
                 self._slot(at, line[index], index)
@@ -146,9 +149,9 @@ class Painter:
             cards.draw_face(canvas, at, self.board.pack, card, ROUND if slot["face_up"] else DASHED, lit)
             hint = words.describe_card(self.board.pack, card)
             if is_fake(slot):
-                cards.stamp_fake(canvas, at)
-        canvas.centre(at, 0, slot["letter"], "bold plain on felt")
-        canvas.centre(at, at.height - 1, str(slot["owner"] + 1), f"bold night on {seat_ink(slot['owner'])}")
+                cards.stamp_fake(canvas, at, slot["letter"])
+        marker = fitting(at.width - 2, f" {slot['owner'] + 1} ", str(slot["owner"] + 1))
+        canvas.centre(at, at.height - 1, marker, f"bold night on {seat_ink(slot['owner'])}")
         canvas.spot(at, hand_key(self.drafted[index - laid]) if index >= laid and self.decision else "", hint)
 
     def _set_label(self, span: Region, number: int) -> None:
@@ -197,7 +200,7 @@ class Painter:
             return
         as_cards = len(keys) * 20 <= area.width
         columns = len(keys) if as_cards else -(-len(keys) // area.height)
-        width = min(24, area.width // columns)
+        width = min(24 if as_cards else 42, area.width // columns)
         for index, (name, key) in enumerate(keys.items()):
             row, column = divmod(index, columns)
             at = Region(area.x + column * width, area.y + row, width - (not as_cards), area.height if as_cards else 1)

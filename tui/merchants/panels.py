@@ -80,6 +80,7 @@ def draw_arrangements(canvas: Canvas, at: Region, decision: Decision, focus: str
         lit = key == focus
         draw_row(y, ("▶" if lit else " ") + key, chances, worth, "bold night on gold" if lit else "plain")
         canvas.spot(Region(inside.x, y, inside.width, 1), key)
+    canvas.text(inside.x, inside.bottom - 1, _("Each fake and each ♠ is a fault."), "quiet", inside.width)
 
 
 def draw_market(canvas: Canvas, at: Region, view: MerchantsView, letters: list[str]) -> None:

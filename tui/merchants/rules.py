@@ -79,8 +79,8 @@ def rules_page(pack: MerchantsPack, winning_sum: int, variants: tuple[str, ...])
         )
         sections.append((_("Guarantees"), text))
     signs = _(
-        "A seat shows its money, its cards ▮, skills ★ and convictions ✗. In the line, a card has its slot's letter "
-        "on top and its owner's seat number below. A dashed edge means that it is face down, but you know it.\n"
+        "A seat shows its money, its cards ▮, skills ★ and convictions ✗. In the line, a card carries its owner's "
+        "seat number, and a back shows the letter claimed. A dashed edge means that it is face down, but you know it.\n"
         "1-9 lay a card or take it back · Bksp takes back the last · n names another letter · Enter commits"
     )
     return [*sections, (_("Reading the table"), signs), (_("Skills"), "\n".join(map(describe_skill, pack.skills)))]

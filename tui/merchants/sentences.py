@@ -25,12 +25,12 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
     match event["kind"]:
         case "product":
             product, price = named(words.product_of(pack, event["product"]).name), words.money(event["price"])
-            return say(_("New product: {product}, {price} a set."), 1.4, "gold", product=product, price=price)
+            return say(_("Next up: {product}, {price}."), 1.4, "gold", product=product, price=price)
         case "turn" if event["n"] <= 2 * len(board.names) + 2:
             return say(_("{name} drew the first turn."), 0 if mine else 3)
         case "batch":
             letters = " ".join(event["letters"])
-            return say(_("{name} laid cards, claiming {letters}."), 0.7, letters=letters)
+            return say(_("{name} claimed {letters}."), 0.7, letters=letters)
         case "accepted":
             return say(_("Nobody challenged."), 0.7)
         case "guarantee":
@@ -61,7 +61,7 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
             faults = ", ".join(map(str, event["faults"]))
             return say(_("{name} arranged the sets' faults: {faults}."), 1.0, faults=faults)
         case "roll":
-            text, faults = _("The die showed {die} against {faults}."), words.fault_count(event["faults"])
+            text, faults = _("Rolled {die} against {faults}."), words.fault_count(event["faults"])
             return say(text, 1.1, "plain", ROLL_STEPS, _("The inspector rolls…"), die=event["die"], faults=faults)
         case "verdict" if event["passed"]:
             text = _("Set {number} passed! {name} earned {earned}.")

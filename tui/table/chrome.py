@@ -12,7 +12,7 @@ from nightmarket.tui.language import _, named
 from nightmarket.tui.table.board import Action, Beat, Board, Prompt
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
-DIE_WIDTH = 11
+DIE_WIDTH = 9
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 
 
@@ -39,8 +39,9 @@ def draw_header(canvas: Canvas, board: Board) -> None:
         right -= width
         canvas.text(canvas.text(right + 1, 0, key, "bold gold") + 1, 0, label, "paper")
         canvas.spot(Region(right, 0, width, 1), key)
-    title = " · ".join([named(board.setup.game.title), *board.setup.variants])
-    canvas.text(1, 0, fitting(right - 2, f"{title}  │  {board.goal()}", board.goal()), "bold paper", right - 2)
+    parts = [board.goal(), *board.setup.variants]
+    texts = [" · ".join(shown) for shown in ([named(board.setup.game.title), *parts], parts, parts[:1])]
+    canvas.text(1, 0, fitting(right - 2, *texts), "bold paper", right - 2)
 
 
 def draw_prompt(canvas: Canvas, area: Region, prompt: Prompt, focus: str, hint: str, ink: str) -> None:
@@ -64,7 +65,7 @@ def _draw_buttons(canvas: Canvas, row: Region, prompt: Prompt, focus: str) -> No
 
     def keys(action: Action) -> str:
         name = key_name(action.key)
-        return f"{key_name('enter')}/{name}" if action.key == focus != "enter" else name
+        return f"{key_name('enter')}/{name}" if action.key == focus else name
 
     def needed(limit: int) -> int:
         return sum(cell_len(keys(action)) + min(limit, cell_len(action.label)) + 4 for action in buttons) - 1
@@ -106,4 +107,14 @@ def draw_die(canvas: Canvas, x: int, y: int, face: int) -> None:
     canvas.text(x, y + 4, "▀" * DIE_WIDTH, "paper")
     for pip in _PIPS[face]:
         row, column = divmod(int(pip), 3)
-        canvas.text(x + 2 + 3 * column, y + 1 + row, "●", "lantern" if face in (1, 4) else "paper-ink")
+        canvas.text(x + 2 + 2 * column, y + 1 + row, "●", "lantern" if face in (1, 4) else "paper-ink")
+
+
+def draw_lanterns(canvas: Canvas, area: Region) -> None:
+    """A string of lanterns, three rows high, along the top of `area`."""
+    canvas.text(area.x, area.y, "─" * area.width, "raised")
+    for x in range(area.x + (area.width - 1) % 12 // 2 + 5, area.right - 5, 12):
+        canvas.text(x + 1, area.y, "┬", "outline")
+        canvas.text(x, area.y + 1, "▐█▌", "lantern")
+        canvas.text(x + 1, area.y + 1, "≡", "gold on lantern")
+        canvas.text(x + 1, area.y + 2, "'", "gold")

@@ -37,8 +37,8 @@ class Results:
 
     def draw(self, canvas: Canvas, area: Region) -> None:
         players = len(self._places)
-        spacing = 2 if area.height >= 2 * players + len(self._notes) + 11 else 1
-        width, height = min(area.width - 2, 92), spacing * (players + 1) + len(self._notes) + 9
+        spacing = 2 if area.height >= 2 * players + len(self._notes) + 9 else 1
+        width, height = min(area.width - 2, 92), spacing * (players + 1) + len(self._notes) + 7
         sheet = Region(area.x + (area.width - width) // 2, area.y + (area.height - height) // 2, width, height)
         inside = canvas.box(sheet, "gold on felt", HEAVY, _("Results"), "bold gold on felt").shrink((0, 1, 0, 1))
         canvas.fill(Region(inside.x, inside.y + 1, inside.width, 1), "gold on lantern")

@@ -68,23 +68,23 @@ class TableScreen(Screen[Parting]):
 
     @on(CanvasView.Pressed)
     def _clicked(self, message: CanvasView.Pressed) -> None:
-        self.press(message.key, clicked=True)
+        self.press(message.key)
 
     @on(CanvasView.Hovered)
     def _hovered(self, message: CanvasView.Hovered) -> None:
         self._hint = message.hint
         self._redraw()
 
-    def press(self, key: str, clicked: bool = False) -> bool:
+    def press(self, key: str) -> bool:
         """Do what a key does. False if it means nothing here."""
         prompt = self.prompt()
         if self._parted or (self._is_cramped() and key != "q" and not self._leaving):
             return False
-        action = prompt.action(self._focus(prompt) if key == "enter" and not clicked else key)
+        action = prompt.action(self._focus(prompt) if key == "enter" else key)
         if action is not None:
             self._take(action)
         elif key in _FOCUS_STEPS:
-            self._move_focus(prompt, _FOCUS_STEPS[key])
+            self._step_choice(prompt, _FOCUS_STEPS[key])
         elif key == "?":
             self.app.push_screen(Page([*self.board.rules(), table_keys()]))
         elif key == "h":
@@ -134,7 +134,7 @@ class TableScreen(Screen[Parting]):
     def _focus(self, prompt: Prompt) -> str:
         return self._chosen if prompt.action(self._chosen) else prompt.default
 
-    def _move_focus(self, prompt: Prompt, step: int) -> None:
+    def _step_choice(self, prompt: Prompt, step: int) -> None:
         ring = [action for action in prompt.actions if action.available]
         keys = [action.key for action in ring]
         if self._focus(prompt) in keys:

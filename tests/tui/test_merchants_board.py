@@ -1,0 +1,114 @@
+"""The Merchants board: drafting, prompts and fitting on the screen."""
+
+from collections import deque
+from copy import deepcopy
+from random import Random
+
+import pytest
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from nightmarket.games.catalogue import house_pack
+from nightmarket.tui.canvas import Canvas, wrap
+from nightmarket.tui.merchants.board import MerchantsBoard
+from nightmarket.tui.merchants.decision import hand_key
+from nightmarket.tui.merchants.layout import lay_out, slot_regions
+from nightmarket.tui.merchants.rules import lessons
+from nightmarket.tui.table.board import Scene
+from nightmarket.tui.table.pacing import Pacer
+from tests.tui.table_rig import Dealer, rigged, seated
+
+
+def long_pack():
+    pack = deepcopy(house_pack("merchants").content)
+    pack["products"] = [
+        {"id": "five", "recipe": "AB?", "sets": 5, "price": 5, "name": {"zh-TW": "超級無敵豪華綜合大拼盤"}},
+        {"id": "nine", "recipe": "XY?ABCXY?", "sets": 2, "price": 20, "name": {"en": "[bold]Nine"}},
+    ]
+    return pack
+
+
+async def test_a_draft_shows_fakes_and_a_sale_and_can_be_taken_back():
+    dealer = Dealer(prepare=rigged("pudding", "aCDe"))
+    async with seated(dealer) as table:
+        assert "Goal: sell your way to $40" in table.text
+        assert "How to play" in table.text
+        await table.press("1")
+        assert "FAKE" in table.text
+        assert "If challenged, you pay $1." in table.text
+        await table.press("backspace", "3", "2")
+        assert "FAKE" not in table.text
+        assert "If challenged, you win $4." in table.text
+        await table.click("4")
+        assert "A sale! 1 set for $6" in table.text
+        await table.press("n")
+        assert "not A" in table.text
+        assert dealer.sent == []
+        await table.press("enter")
+        assert dealer.sent == ["place D", "place C", "place e as A", "stop"]
+        assert "Your chance to pass: 67%" in table.text
+
+
+async def test_arrangements_lead_with_the_best_odds():
+    dealer = Dealer(pack=long_pack(), prepare=rigged("five", "aaaAAbbbBBcdeee"))
+    async with seated(dealer) as table:
+        for position in range(15):
+            table.screen.press(hand_key(position))
+        await table.press("enter")
+        legal = [[int(count) for count in move[8:].split(",")] for move in dealer.match.state.legal(0)]
+        assert f"More of the {len(legal)} ways" in table.text
+        await table.press("enter")
+        chosen = [int(count) for count in next(move for move in dealer.sent if "arrange" in move)[8:].split(",")]
+        assert sum(min(6, count) for count in chosen) == min(sum(min(6, count) for count in way) for way in legal)
+
+
+async def test_a_skill_is_aimed_by_clicking_a_seat_and_says_when_it_cannot_be_played():
+    dealer = Dealer(prepare=rigged("pudding", "aCDe", ["red-envelope", "shakedown"]))
+    async with seated(dealer) as table:
+        await table.press("a")
+        assert "Not now. Red Envelope" in table.text
+        await table.press("s")
+        assert "Play Shakedown on whom?" in table.text
+        await table.pilot.click(offset=(70, 2))
+        assert dealer.sent == ["skill shakedown 3"]
+
+
+@pytest.mark.parametrize(("sets", "size"), [(s, n) for s in range(1, 6) for n in range(1, 10) if s * n <= 18])
+def test_every_line_fits_without_overlap(sets, size):
+    for area in (Region(0, 1, 80, 20), Region(0, 1, 124, 20), Region(0, 1, 80, 30), Region(0, 1, 140, 38)):
+        line = lay_out(area).line
+        slots = slot_regions(line, sets, size)
+        assert all(line.contains_region(slot) for slot in slots)
+        assert not any(one.overlaps(other) for index, one in enumerate(slots) for other in slots[:index])
+
+
+def test_every_lesson_fits_the_smallest_panel():
+    assert max(len(wrap(lesson, 34)) for lesson in lessons().values()) <= 7
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_choices_are_all_legal_and_drawn_and_their_prompts_fit(seed):
+    dealer = Dealer(6 - seed % 3, ["guarantor"], seed, long_pack() if seed == 0 else None)
+    board, frames, rng = MerchantsBoard(dealer.start), deque(), Random(seed)
+    pacer = Pacer(board, dealer.send, None, lambda: None, 0, False)
+    pacer.resume()
+    dealer.begin(frames.append)
+    for _ in range(20_000):
+        if pacer.result:
+            break
+        if frames:
+            pacer.receive(frames.popleft())
+            continue
+        prompt, canvas = board.prompt(), Canvas(80, 20)
+        board.draw(canvas, canvas.region, Scene(pacer.history, prompt, prompt.default))
+        assert {cell_len(line) for line in canvas.lines()} == {80}
+        assert "\x1b" not in "".join(canvas.lines())
+        assert max(cell_len(prompt.title), cell_len(prompt.detail)) <= 78, prompt
+        assert prompt.action(prompt.default).available
+        action = rng.choice([action for action in prompt.actions if action.available])
+        assert action.label or action.key in {spot.key for spot in canvas.spots}
+        if action.change:
+            action.change()
+        else:
+            pacer.answer(action.moves)
+    assert pacer.result

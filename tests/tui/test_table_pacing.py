@@ -1,0 +1,92 @@
+"""The pacer, on a clock that the test turns."""
+
+from dataclasses import dataclass
+
+from nightmarket.tui.merchants.board import MerchantsBoard
+from nightmarket.tui.table.pacing import THINKING_SECONDS, Pacer
+from tests.tui.table_rig import Dealer, rigged
+
+
+@dataclass(eq=False)
+class Alarm:
+    alarms: list
+    seconds: float
+    ring: object
+
+    def stop(self):
+        if self in self.alarms:
+            self.alarms.remove(self)
+
+
+class Paced:
+    def __init__(self, dealer, has_company=False):
+        self.alarms, self.sent = [], []
+        self.pacer = Pacer(MerchantsBoard(dealer.start), self.sent.append, self.schedule, lambda: None, 1, has_company)
+        self.pacer.resume()
+        dealer.begin(self.pacer.receive)
+
+    def schedule(self, seconds, ring):
+        self.alarms.append(Alarm(self.alarms, seconds, ring))
+        return self.alarms[-1]
+
+    def tick(self):
+        self.alarms.pop(0).ring()
+
+
+def selling(has_company=False):
+    """Seat 0 has sold a set, and the table has all the frames up to its choice of arrangement."""
+    dealer = Dealer(prepare=rigged("fried-dough", "AAB", ["rush-order"]))
+    paced = Paced(dealer, has_company)
+    paced.pacer.answer(["place A", "place B", "place A", "stop"])
+    for index in range(4):
+        dealer.send(paced.sent[index])
+    return dealer, paced
+
+
+def test_an_ask_waits_for_the_beats_before_it_and_then_no_timer_runs():
+    _, paced = selling()
+    steps = []
+    while paced.alarms:
+        assert not paced.pacer.is_asking
+        steps.append(paced.pacer.step)
+        paced.tick()
+    assert [step for step in steps if step is not None] == [0, 1, 2]
+    assert paced.pacer.ask["legal"] == ["arrange 0"]
+
+
+def test_skipping_reaches_the_ask_and_loses_no_history():
+    _, paced = selling()
+    paced.pacer.skip()
+    assert paced.pacer.is_asking
+    assert paced.alarms == []
+    assert paced.pacer.history[-1].text == "You put 1 set on sale."
+
+
+def test_an_ask_that_has_lapsed_is_never_shown():
+    dealer, paced = selling()
+    paced.pacer.receive({"type": "cancel", "table": "t", "ask": dealer.asks})
+    paced.pacer.skip()
+    assert paced.pacer.ask is None
+
+
+def test_a_forced_pass_in_company_takes_a_while_even_when_skipping():
+    dealer, paced = selling(has_company=True)
+    for seat in (1, 2, 3):
+        dealer.match.state.skills[seat].clear()
+    paced.pacer.skip()
+    paced.pacer.answer(["arrange 0"])
+    dealer.send(paced.sent[-1])
+    paced.pacer.skip()
+    paced.pacer.skip()
+    assert paced.sent[-1]["move"] == "arrange 0"
+    assert not paced.pacer.is_asking
+    assert paced.alarms[0].seconds >= THINKING_SECONDS[0]
+    paced.tick()
+    assert paced.sent[-1]["move"] == "pass"
+
+
+def test_a_refused_move_asks_again():
+    paced = Paced(Dealer())
+    paced.pacer.answer(["nonsense", "stop"])
+    paced.pacer.receive({"type": "error", "code": "illegal_move", "message": "Not legal."})
+    assert (paced.pacer.is_asking, paced.pacer.is_committing, paced.pacer.error) == (True, False, "Not legal.")
