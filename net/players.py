@@ -75,12 +75,18 @@ class Players:
         if any_name:
             stem = name[: MAX_NAME_CHARS - 5].rstrip() or "Guest"
             choices = (name[:MAX_NAME_CHARS] if name and number == 1 else f"{stem} {number}" for number in count(1))
-            return next(choice for choice in choices if choice.casefold() not in self._by_name)
+            return next(choice for choice in choices if self._release(choice))
         if not 1 <= len(name) <= MAX_NAME_CHARS:
             raise Refusal("bad_name", f"A name has 1 to {MAX_NAME_CHARS} characters.")
+        if not self._release(name, owner):
+            raise Refusal("name_taken", f"The name {name} is taken; choose another.")
+        return name
+
+    def _release(self, name: str, owner: Player | None = None) -> bool:
+        """Take a name back from a holder who has gone. False if it is still in use."""
         holder = self._by_name.get(name.casefold(), owner)
         if holder is not None and holder is not owner:
             if holder.connection is not None or holder.tables:
-                raise Refusal("name_taken", f"The name {name} is taken; choose another.")
+                return False
             self.forget(holder)
-        return name
+        return True

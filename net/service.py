@@ -39,7 +39,7 @@ async def run_service(service: Service, bots: Bots) -> None:
         if service.ssh_port is not None:
             from nightmarket.net.ssh.front import SshFront
 
-            front = SshFront(host, service.data, service.visitor_program)
+            front = SshFront(host, service.data, service.visitor_program, str(address))
             stack.push_async_callback(front.close)
             with _listening("--ssh-port", service.bind, service.ssh_port):
                 ssh_port = await front.listen(service.bind, service.ssh_port)

@@ -44,7 +44,9 @@ def host_key(data: Path) -> asyncssh.SSHKey:
 
 
 class SshFront:
-    def __init__(self, host: Host, data: Path, program: str) -> None:
+    def __init__(self, host: Host, data: Path, program: str, address: str) -> None:
+        """`address` is the host's TCP address, which visitors are shown for their bots."""
+        self._address = address
         self.key = host_key(data)
         self.sessions: set[TerminalSession] = set()
         self.connections: set[asyncssh.SSHServerConnection] = set()
@@ -74,7 +76,7 @@ class SshFront:
         ours, theirs = socket.socketpair()
         with theirs:
             self._host.serve(await Connection.over(ours), peer)
-            await self._spawner.spawn(pty, theirs, environment, {"name": name})
+            await self._spawner.spawn(pty, theirs, environment, {"name": name, "address": self._address})
 
     async def close(self) -> None:
         if self._acceptor is not None:

@@ -8,7 +8,10 @@ import sys
 import termios
 import time
 
+import psutil
 import pyte
+
+from tests.tui.table_keys import is_game_over, next_key
 
 NIGHTMARKET = [sys.executable, "-m", "nightmarket"]
 WAIT = 40
@@ -81,6 +84,20 @@ class Terminal:
         os.close(self.pty)
 
 
+def play_to_the_end(*terminals):
+    """Play at each terminal from what its screen says, until all show the results."""
+    deadline = time.monotonic() + 150
+    while not all(is_game_over(terminal.text) for terminal in terminals):
+        assert time.monotonic() < deadline, "\n\n".join(terminal.text for terminal in terminals)
+        for terminal in terminals:
+            terminal.read(0.01)
+            assert terminal.process.poll() is None, terminal.text
+            if key := next_key(terminal.text):
+                # A key pressed twice could go past the results, so each waits for its own redraw.
+                terminal.type({"enter": "\r", "space": " "}[key])
+                terminal.read(3)
+
+
 class HostProcess:
     def __init__(self, *options):
         self.process = subprocess.Popen(
@@ -109,3 +126,19 @@ class HostProcess:
         self.process.kill()
         self.process.wait(WAIT)
         self.process.stdout.close()
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+
+def all_ended(processes):
+    def is_running(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    deadline = time.monotonic() + WAIT
+    while (running := list(filter(is_running, processes))) and time.monotonic() < deadline:
+        psutil.wait_procs(running, timeout=0.1)
+    return not running

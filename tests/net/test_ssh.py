@@ -23,7 +23,7 @@ async def front(venue, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
     monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.setenv("SERVER_SECRET", "hunter2")
-    front = SshFront(venue.host, tmp_path, "echo_visitor:visit")
+    front = SshFront(venue.host, tmp_path, "echo_visitor:visit", f"127.0.0.1:{venue.port}")
     front.port = await front.listen("127.0.0.1", 0)
     yield front
     await front.close()
