@@ -90,3 +90,11 @@ def test_a_refused_move_asks_again():
     paced.pacer.answer(["nonsense", "stop"])
     paced.pacer.receive({"type": "error", "code": "illegal_move", "message": "Not legal."})
     assert (paced.pacer.is_asking, paced.pacer.is_committing, paced.pacer.error) == (True, False, "Not legal.")
+
+
+def test_an_event_ends_the_open_decision_before_its_cancel_comes():
+    _, paced = selling()
+    paced.pacer.skip()
+    ask = paced.pacer.ask
+    paced.pacer.receive({"type": "update", "table": ask["table"], "view": ask["view"], "events": []})
+    assert not paced.pacer.is_asking

@@ -109,6 +109,8 @@ class Pacer:
     def _take(self, frame: Frame, hurry: bool) -> None:
         kind = frame["type"]
         if kind == "update":
+            # Nothing happens while a decision is open, so this one was settled by others; its `cancel` follows.
+            self._close(answered=False)
             self._begin(self._show(frame), hurry)
         elif kind == "ask":
             self._show(frame)
