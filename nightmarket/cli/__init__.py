@@ -13,7 +13,12 @@ from nightmarket.cli import bot, host, play, replay, tournament
 from nightmarket.cli.options import data_folder, take_shared_options
 from nightmarket.games.errors import BadInput
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 app.command()(play.play)
 app.command()(play.join)
 app.command()(host.host)
