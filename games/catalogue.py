@@ -15,8 +15,9 @@ from nightmarket.games.chance import Chance
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.log import Log
 from nightmarket.games.merchants.game import Merchants
+from nightmarket.games.pawnshop.game import Pawnshop
 
-GAMES: dict[str, Game] = {game.name: game for game in (Merchants(),)}
+GAMES: dict[str, Game] = {game.name: game for game in (Merchants(), Pawnshop())}
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,14 @@ from __future__ import annotations
 
 from functools import lru_cache
 from itertools import permutations
+from operator import add, le
+from typing import Final
 
 Faults = tuple[int, ...]
 _Supply = tuple[int, int, int]  # for one letter: slots in a set, pure cards, tainted cards
-_Sets = tuple[tuple[int, int], ...]  # for each set: matching cards, and how many of those are tainted
+_Sets = tuple[int, ...]  # for each set: its matching cards, a pure one counted as `_PURE` and a tainted one as 1
+
+_PURE: Final = 16
 
 
 def best_faults(cards: list[int], letters: list[int]) -> tuple[Faults, ...]:
@@ -24,54 +28,51 @@ def best_faults(cards: list[int], letters: list[int]) -> tuple[Faults, ...]:
     if len(cards) == len(letters):
         matching = sum([min(slots, pure + bad) for slots, pure, bad in supplies])
         return ((len(cards) - matching + tainted,),)
-    return _search(tuple(sorted(supplies)), tainted, len(cards) // len(letters), len(letters))
+    return search(tuple(sorted(supplies)), tainted, len(cards) // len(letters), len(letters))
 
 
 @lru_cache(maxsize=4096)
-def _search(supplies: tuple[_Supply, ...], tainted: int, sets: int, size: int) -> tuple[Faults, ...]:
-    partials: set[_Sets] = {((0, 0),) * sets}
+def search(supplies: tuple[_Supply, ...], tainted: int, sets: int, size: int) -> tuple[Faults, ...]:
+    partials: set[_Sets] = {(0,) * sets}
     for supply in supplies:
-        partials = _share_out(partials, supply, sets)
+        shares = _shares(supply, sets)
+        partials = {tuple(sorted(map(add, partial, share))) for partial in partials for share in shares}
     reachable: set[Faults] = set()
     for partial in partials:
-        _fill_gaps(partial, size, tainted - sum([bad for _, bad in partial]), (), reachable)
+        reachable.update(_with_gaps_filled(partial, size, tainted))
     unbeaten: list[Faults] = []
     for faults in sorted(reachable):
-        if not any(_no_worse(better, faults) for better in unbeaten):
+        if not any(all(map(le, better, faults)) for better in unbeaten):
             unbeaten.append(faults)
     ordered = {order for faults in unbeaten for order in permutations(faults)}
     return tuple(sorted(ordered, key=lambda faults: (sum(faults), faults)))
 
 
-def _share_out(partials: set[_Sets], supply: _Supply, sets: int) -> set[_Sets]:
-    """Give each set in turn some of one letter's cards."""
+def _shares(supply: _Supply, sets: int) -> list[_Sets]:
+    """The ways to give the sets one letter's cards. It never pays to hold a tainted card back from a gap."""
     slots = supply[0]
-    stage: set[tuple[_Sets, _Sets, int, int]] = {((), partial, supply[1], supply[2]) for partial in partials}
+    ways: list[tuple[_Sets, int, int, bool]] = [((), supply[1], supply[2], False)]
     for _ in range(sets):
-        following: set[tuple[_Sets, _Sets, int, int]] = set()
-        for served, waiting, pure, tainted in stage:
-            matching, bad = waiting[0]
-            for pure_given in range(min(slots, pure) + 1):
-                for bad_given in range(min(slots - pure_given, tainted) + 1):
-                    grown = (matching + pure_given + bad_given, bad + bad_given)
-                    following.add(
-                        (tuple(sorted((*served, grown))), waiting[1:], pure - pure_given, tainted - bad_given)
-                    )
-        stage = following
-    return {entry[0] for entry in stage}
+        ways = [
+            ((*share, _PURE * good + bad), pure - good, tainted - bad, has_gap or good + bad < slots)
+            for share, pure, tainted, has_gap in ways
+            for good in range(min(slots, pure) + 1)
+            for bad in range(min(slots - good, tainted) + 1)
+        ]
+    return [share for share, _, tainted, has_gap in ways if not (tainted and has_gap)]
 
 
-def _fill_gaps(waiting: _Sets, size: int, tainted: int, faults: Faults, reachable: set[Faults]) -> None:
-    """Spread the `tainted` cards left over in every way."""
-    if not waiting:
-        if tainted == 0:
-            reachable.add(tuple(sorted(faults)))
-        return
-    matching, bad = waiting[0]
-    gaps = size - matching
-    for extra in range(min(gaps, tainted) + 1):
-        _fill_gaps(waiting[1:], size, tainted - extra, (*faults, gaps + bad + extra), reachable)
-
-
-def _no_worse(one: Faults, other: Faults) -> bool:
-    return all(mine <= theirs for mine, theirs in zip(one, other, strict=True))
+def _with_gaps_filled(partial: _Sets, size: int, tainted: int) -> list[Faults]:
+    """Every way to fill the gaps with what is left of the line's `tainted` cards, and with pure ones."""
+    left = tainted - sum([matching % _PURE for matching in partial])
+    room = sum([size - matching // _PURE - matching % _PURE for matching in partial])
+    ways: list[tuple[Faults, int]] = [((), left)]
+    for matching in partial:
+        gaps = size - matching // _PURE - matching % _PURE
+        room -= gaps
+        ways = [
+            ((*faults, size - matching // _PURE + extra), left - extra)
+            for faults, left in ways
+            for extra in range(max(0, left - room), min(gaps, left) + 1)
+        ]
+    return [tuple(sorted(faults)) for faults, _ in ways]

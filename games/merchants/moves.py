@@ -1,12 +1,10 @@
-"""Moves as small integers, and the strings that stand for them outside the rules.
-
-An action is a verb in its low four bits, then a first argument in eight, then a second.
-"""
+"""Merchants' verbs, and the strings that stand for its actions outside the rules."""
 
 from __future__ import annotations
 
 from typing import Final
 
+from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.merchants.pack import MerchantsPack
 
 PASS: Final = 0
@@ -23,22 +21,6 @@ SKILL_AT: Final = 10  # skill, seat
 ARRANGE: Final = 11  # number of sets, their faults in five bits each
 
 _BARE: Final = ["pass", "challenge", "guarantee", "stop", "use", "skip"]
-
-
-def action(verb: int, first: int, second: int = 0) -> int:
-    return verb | first << 4 | second << 12
-
-
-def verb_of(code: int) -> int:
-    return code & 15
-
-
-def first_of(code: int) -> int:
-    return code >> 4 & 255
-
-
-def second_of(code: int) -> int:
-    return code >> 12
 
 
 def arrange(faults: tuple[int, ...]) -> int:

@@ -6,12 +6,10 @@ skill is its position in the pack.
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Final, Literal
-
-import msgspec
+from typing import Any, Final
 
 from nightmarket.games.base import Pack
-from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.merchants.check import clean_pack
 
 # What a recipe holds in place of a printed letter.
 ANY: Final = -1
@@ -29,74 +27,42 @@ _Count = Annotated[int, msgspec.Meta(ge=0, le=100)]
 _Amount = Annotated[int, msgspec.Meta(ge=-1000, le=1000)]
 
 
-class Ingredient(msgspec.Struct, frozen=True):
-    letter: Annotated[str, msgspec.Meta(pattern=r"^[A-WZ]\Z")]
-    pure: _Count
-    tainted: _Count
-    name: dict[str, str]
+class Ingredient:
+    def __init__(self, entry: dict[str, Any]) -> None:
+        self.letter: str = entry["letter"]
+        self.pure: int = entry["pure"]
+        self.tainted: int = entry["tainted"]
+        self.name: dict[str, str] = entry["name"]
 
 
-class Product(msgspec.Struct, frozen=True):
-    id: _Id
-    recipe: str
-    sets: Annotated[int, msgspec.Meta(ge=1, le=MOST_SETS)]
-    price: _Amount
-    name: dict[str, str]
-    effect: Literal["draw_skill", "pardon", "collect", "next_price", "notoriety"] | None = None
-    amount: _Amount = 0
+class Product:
+    def __init__(self, entry: dict[str, Any]) -> None:
+        self.id: str = entry["id"]
+        self.recipe: str = entry["recipe"]
+        self.sets: int = entry["sets"]
+        self.price: int = entry["price"]
+        self.name: dict[str, str] = entry["name"]
+        self.effect: str | None = entry.get("effect")
+        self.amount: int = entry.get("amount", 0)
 
 
-class Skill(msgspec.Struct, frozen=True):
-    id: _Id
-    count: _Count
-    when: Literal["turn", "verdict", "any"]
-    effect: Literal["die", "reroll", "price", "peek", "draw", "pardon", "take"]
-    name: dict[str, str]
-    amount: _Amount = 0
-
-
-class _Cards(msgspec.Struct):
-    ingredients: Annotated[list[Ingredient], msgspec.Meta(min_length=1, max_length=24)]
-    products: Annotated[list[Product], msgspec.Meta(min_length=1, max_length=200)]
-    skills: Annotated[list[Skill], msgspec.Meta(max_length=200)]
-
-
-def _mistakes(cards: _Cards) -> list[str]:
-    """What the rules could not play, beyond what the types say."""
-    letters = [ingredient.letter for ingredient in cards.ingredients]
-    found: list[str] = []
-    for names in (letters, [product.id for product in cards.products], [skill.id for skill in cards.skills]):
-        found += [f"{quoted(name)} is listed twice" for name in sorted(set(names)) if names.count(name) > 1]
-    for product in cards.products:
-        card, recipe = quoted(product.id), product.recipe
-        if not 1 <= len(recipe) <= LONGEST_RECIPE:
-            found.append(f"{card}: a recipe has 1 to {LONGEST_RECIPE} letters")
-            continue
-        if len(recipe) * product.sets > MOST_SLOTS:
-            found.append(f"{card}: recipe × sets is over the limit of {MOST_SLOTS} slots")
-        unknown = sorted(set(recipe).difference(letters, WILD_SIGNS))
-        found += [f"{card}: no ingredient has the recipe's letter {quoted(sign)}" for sign in unknown]
-        if "X" in recipe and "Y" in recipe and len(letters) < 2:
-            found.append(f"{card}: X and Y differ, so they need two ingredients")
-    for skill in cards.skills:
-        if skill.effect in ("die", "reroll", "price") and skill.when != "verdict":
-            found.append(f'{quoted(skill.id)}: the effect {skill.effect} needs when = "verdict"')
-    return found
+class Skill:
+    def __init__(self, entry: dict[str, Any]) -> None:
+        self.id: str = entry["id"]
+        self.count: int = entry["count"]
+        self.when: str = entry["when"]
+        self.effect: str = entry["effect"]
+        self.name: dict[str, str] = entry["name"]
+        self.amount: int = entry.get("amount", 0)
 
 
 class MerchantsPack(Pack):
-    def __init__(self, content: dict[str, Any]) -> None:
+    def __init__(self, written: dict[str, Any]) -> None:
+        content = clean_pack(written)
         super().__init__(content)
-        try:
-            cards = msgspec.convert(content, _Cards)
-        except msgspec.ValidationError as error:
-            raise BadInput(f"not a Merchants pack: {error}") from None
-        mistakes = _mistakes(cards)
-        if mistakes:
-            raise BadInput(f"not a Merchants pack: {'; '.join(mistakes)}")
-        self.ingredients = cards.ingredients
-        self.products = cards.products
-        self.skills = cards.skills
+        self.ingredients = [Ingredient(entry) for entry in content["ingredients"]]
+        self.products = [Product(entry) for entry in content["products"]]
+        self.skills = [Skill(entry) for entry in content["skills"]]
 
         self.letters = [ingredient.letter for ingredient in self.ingredients]
         self.card_names = [name for letter in self.letters for name in (letter, letter.lower())]

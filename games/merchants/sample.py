@@ -10,6 +10,7 @@ from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import CHALLENGE, FACE_UP, PHASES, VERDICT
 from nightmarket.games.merchants.state import MerchantsState
 from nightmarket.games.merchants.view import MerchantsView
+from nightmarket.games.piles import spread, without
 
 
 def sample(pack: MerchantsPack, view: MerchantsView, rng: Random) -> MerchantsState:
@@ -34,8 +35,8 @@ def _copy_public(state: MerchantsState, view: MerchantsView) -> None:
     state.product = pack.product_names.index(view["product"]["id"])
     state.price_change = view["product"]["price_change"]
     state.next_price_change = view["next_price_change"]
-    state.product_pile = _spread(view["discards"]["products"], pack.product_names)
-    state.product_deck = _without(state.product_deck, [*state.product_pile, state.product])
+    state.product_pile = spread(view["discards"]["products"], pack.product_names)
+    state.product_deck = without(state.product_deck, [*state.product_pile, state.product])
     state.letters = [pack.letters.index(slot["letter"]) for slot in view["line"]]
     state.owners = [slot["owner"] for slot in view["line"]]
     state.laid_by = [slot["laid_by"] for slot in view["line"]]
@@ -55,8 +56,8 @@ def _deal_ingredients(state: MerchantsState, view: MerchantsView, rng: Random) -
     names, viewer = state.pack.card_names, view["seat"]
     hand = [names.index(card) for card in view["hand"]]
     in_line = [names.index(slot["card"]) for slot in view["line"] if slot["card"] is not None]
-    state.ingredient_pile = _spread(view["discards"]["ingredients"], names)
-    unseen = _without(state.ingredient_deck, hand + in_line + state.ingredient_pile)
+    state.ingredient_pile = spread(view["discards"]["ingredients"], names)
+    unseen = without(state.ingredient_deck, hand + in_line + state.ingredient_pile)
     rng.shuffle(unseen)
     for slot in view["line"]:
         card = slot["card"]
@@ -71,20 +72,9 @@ def _deal_ingredients(state: MerchantsState, view: MerchantsView, rng: Random) -
 def _deal_skills(state: MerchantsState, view: MerchantsView, rng: Random) -> None:
     names = state.pack.skill_names
     held = [names.index(skill) for skill in view["skills"]]
-    state.skill_pile = _spread(view["discards"]["skills"], names)
-    unseen = _without(state.skill_deck, held + state.skill_pile)
+    state.skill_pile = spread(view["discards"]["skills"], names)
+    unseen = without(state.skill_deck, held + state.skill_pile)
     rng.shuffle(unseen)
     for seat, public in enumerate(view["seats"]):
         state.skills[seat] = held if seat == view["seat"] else [unseen.pop() for _ in range(public["skill_count"])]
     state.skill_deck = unseen
-
-
-def _spread(counts: dict[str, int], names: list[str]) -> list[int]:
-    return [card for card, name in enumerate(names) for _ in range(counts.get(name, 0))]
-
-
-def _without(deck: list[int], gone: list[int]) -> list[int]:
-    left = deck.copy()
-    for card in gone:
-        left.remove(card)
-    return left

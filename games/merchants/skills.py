@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nightmarket.games.actions import action
 from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.decks import draw_ingredients
@@ -18,10 +19,10 @@ def skill_actions(state: Position, seat: int, moment: str) -> list[int]:
         if skill.when != "any" and skill.when != moment:
             continue
         if skill.effect in ("die", "reroll", "price"):
-            actions.append(moves.action(moves.SKILL, index))
+            actions.append(action(moves.SKILL, index))
         else:
             for target in _targets(state, seat, skill.effect):
-                actions.append(moves.action(moves.SKILL_AT, index, target))
+                actions.append(action(moves.SKILL_AT, index, target))
     return actions
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY, View, rank
 from nightmarket.games.merchants import moves, sale, supply
 from nightmarket.games.merchants.arrange import best_faults
@@ -27,7 +28,7 @@ class MerchantsState(Position):
         if self.phase == VERDICT:
             return [moves.PASS, *skill_actions(self, seat, "verdict")]
         if self.phase == NAME:
-            return [moves.action(moves.NAME, named) for named in supply.nameable(self, seat)]
+            return [action(moves.NAME, named) for named in supply.nameable(self, seat)]
         if self.phase == ARRANGE:
             return [moves.arrange(faults) for faults in best_faults(self.cards, self.letters[: len(self.recipe())])]
         return [moves.USE, moves.SKIP]
@@ -37,18 +38,18 @@ class MerchantsState(Position):
             return []
         cards = sorted(set(self.hands[seat]))
         if not supply.is_to_name(self.recipe(), len(self.cards)):
-            return [moves.action(moves.PLACE, card) for card in cards]
+            return [action(moves.PLACE, card) for card in cards]
         letters = supply.slot_letters(self.recipe(), self.letters, len(self.pack.letters))
-        return [moves.action(moves.PLACE_AS, card, letter) for card in cards for letter in letters]
+        return [action(moves.PLACE_AS, card, letter) for card in cards for letter in letters]
 
     def step(self, action: int) -> None:
-        seat, verb = self.actor, moves.verb_of(action)
+        seat, verb = self.actor, verb_of(action)
         if verb == moves.PASS:
             self._hand_window_on()
         elif verb == moves.PLACE:
-            supply.place(self, moves.first_of(action), supply.settled_letter(self.recipe(), self.letters))
+            supply.place(self, first_of(action), supply.settled_letter(self.recipe(), self.letters))
         elif verb == moves.PLACE_AS:
-            supply.place(self, moves.first_of(action), moves.second_of(action))
+            supply.place(self, first_of(action), second_of(action))
         elif verb == moves.STOP:
             if supply.close_batch(self):
                 sale.begin_sale(self)
@@ -59,13 +60,13 @@ class MerchantsState(Position):
         elif verb == moves.GUARANTEE:
             supply.guarantee(self, seat)
         elif verb == moves.NAME:
-            supply.name_supplier(self, seat, moves.first_of(action))
+            supply.name_supplier(self, seat, first_of(action))
         elif verb == moves.ARRANGE:
             sale.arrange(self, moves.faults_of(action))
         elif verb == moves.USE or verb == moves.SKIP:
             sale.choose_effect(self, verb == moves.USE)
         else:
-            play_skill(self, seat, moves.first_of(action), NOBODY if verb == moves.SKILL else moves.second_of(action))
+            play_skill(self, seat, first_of(action), NOBODY if verb == moves.SKILL else second_of(action))
             self._reopen_window()
 
     def _hand_window_on(self) -> None:
@@ -88,14 +89,14 @@ class MerchantsState(Position):
     def default_move(self, seat: int) -> str:
         actions = self.actions_of(seat)
         if self.phase == SUPPLY:
-            honest = [action for action in self._placings(seat) if self._is_honest(action)]
+            honest = [placing for placing in self._placings(seat) if self._is_honest(placing)]
             return self.move_text(moves.STOP if self.has_laid else (honest or actions)[0])
         return self.move_text(actions[0])
 
     def _is_honest(self, placing: int) -> bool:
-        named = moves.verb_of(placing) == moves.PLACE_AS
-        letter = moves.second_of(placing) if named else supply.settled_letter(self.recipe(), self.letters)
-        return moves.first_of(placing) >> 1 == letter
+        named = verb_of(placing) == moves.PLACE_AS
+        letter = second_of(placing) if named else supply.settled_letter(self.recipe(), self.letters)
+        return first_of(placing) >> 1 == letter
 
     def view(self, seat: int) -> View:
         return build_view(self, seat)

@@ -7,6 +7,7 @@ from typing import TypedDict
 from nightmarket.games.base import NOBODY
 from nightmarket.games.log import SPECTATOR
 from nightmarket.games.merchants.position import FACE_UP, PHASES, Position
+from nightmarket.games.piles import counted
 
 
 class SeatView(TypedDict):
@@ -110,9 +111,9 @@ def build_view(state: Position, seat: int) -> MerchantsView:
             "products": len(state.product_deck),
         },
         "discards": {
-            "ingredients": _counted(state.ingredient_pile, pack.card_names),
-            "skills": _counted(state.skill_pile, pack.skill_names),
-            "products": _counted(state.product_pile, pack.product_names),
+            "ingredients": counted(state.ingredient_pile, pack.card_names),
+            "skills": counted(state.skill_pile, pack.skill_names),
+            "products": counted(state.product_pile, pack.product_names),
         },
     }
 
@@ -160,10 +161,3 @@ def _sale(state: Position) -> SaleView:
         "die_change": state.die_change,
         "price_change": state.set_price_change,
     }
-
-
-def _counted(pile: list[int], names: list[str]) -> dict[str, int]:
-    counts = [0] * len(names)
-    for card in pile:
-        counts[card] += 1
-    return {names[card]: count for card, count in enumerate(counts) if count}

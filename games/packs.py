@@ -1,0 +1,103 @@
+"""Loading a card pack from a file, and writing one to start from."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from nightmarket.games.base import Game, Pack
+from nightmarket.games.catalogue import GAMES, Setup, find_game, house_pack_text
+from nightmarket.games.chance import SeededChance
+from nightmarket.games.checker import suggestion
+from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.files import read_text
+from nightmarket.games.log import Log
+
+MAX_PACK_BYTES = 256 * 1024
+MAX_TRIAL_MOVES = 200_000
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One random game."""
+
+    setup: Setup
+    moves: int
+    ending: str  # the `reason` of its `end` event
+
+
+@dataclass(frozen=True)
+class PackFile:
+    game: Game
+    pack: Pack
+    trials: list[Trial]
+
+    @property
+    def content(self) -> dict[str, Any]:
+        return self.pack.content
+
+
+def load_pack(path: Path, game: str | None = None, rounds: int = 1) -> PackFile:
+    """Read and check a pack, for `game` if one is named, then play `rounds` of random games with it."""
+    source = read_text(path, MAX_PACK_BYTES)
+    try:
+        content = _parse(source)
+        rules = _game_of(content)
+        if game is not None and find_game(game) is not rules:
+            raise BadInput(f"this pack is for {rules.name}, not {find_game(game).name}")
+        pack = rules.read_pack(content)
+        setups = [Setup(rules, pack, rules.min_players, ()), Setup(rules, pack, rules.max_players, (*rules.variants,))]
+        return PackFile(rules, pack, [_play_trial(setup, seed) for seed in range(rounds) for setup in setups])
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def starter_pack(game: Game, pack_id: str) -> str:
+    """The house pack under a new id, with a guide to each section above it."""
+    guides = tomllib.loads(files(f"nightmarket.games.{game.name}").joinpath("guide.toml").read_text(encoding="utf-8"))
+    lines = []
+    for line in house_pack_text(game.name).splitlines():
+        section = re.match(r"\[?(\w+)", line)
+        if section and section[1] in guides:
+            lines += [f"# {note}".rstrip() for note in guides[section[1]].splitlines()]
+        if not line.startswith("#"):
+            lines.append(f'id = "{pack_id}"' if line.startswith("id =") else line)
+    return "\n".join(lines) + "\n"
+
+
+def _parse(source: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(source)
+    except ValueError as error:
+        ending = f"at line {len(source.splitlines())}, the end of the file"
+        raise BadInput(f"not valid TOML: {str(error)[:200].replace('at end of document', ending)}") from None
+    except RecursionError:
+        raise BadInput("nested too deeply to be a pack") from None
+
+
+def _game_of(content: dict[str, Any]) -> Game:
+    named = next((value for key, value in content.items() if key.strip().lower() == "game"), None)
+    if named is None:
+        raise BadInput(f"game: is missing; at the top, write game = {' or '.join(f'{name!r}' for name in GAMES)}")
+    name = str(named).strip().lower()
+    if name not in GAMES:
+        raise BadInput(f"game: unknown game {quoted(named)}; {suggestion(name, GAMES)}")
+    return GAMES[name]
+
+
+def _play_trial(setup: Setup, seed: int) -> Trial:
+    rng, log = Random(seed), Log()
+    state = setup.start(SeededChance(seed), log)
+    for moves in range(MAX_TRIAL_MOVES):
+        if state.is_over():
+            return Trial(setup, moves, log.events[-1]["reason"])
+        actions = state.actions()
+        if not actions:
+            break
+        state.step(rng.choice(actions))
+    raise BadInput(f"a random game of {setup.players} players with these cards did not come to an end")

@@ -1,0 +1,122 @@
+"""What a Pawnshop pack may hold. docs/packs.md explains each key."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Final
+
+from nightmarket.games.checker import MAX_DECK, Card, Checker, Mistake, Reader, identifier, one_of, text, whole
+from nightmarket.games.errors import quoted
+
+MAX_ITEMS: Final = 9
+MAX_COLOURS: Final = 6
+MAX_KINDS: Final = 12
+MAX_QUESTS: Final = 9
+MAX_CIRCLES: Final = 36
+FULL_DEAL: Final = 6
+
+EFFECTS: Final = ["wild", "any_colour", "free_buy", "salvage", "restock", "gain"]
+ABILITIES: Final = ["income", "discount", "tip"]
+BONUSES: Final = ["quests", "full_colours", "items", "coins"]
+
+
+def clean_pack(raw: dict[str, Any]) -> Card:
+    """The pack's content in its clean form, or `BadPack`."""
+    checker = Checker()
+    pack = checker.top(raw, "pawnshop", ["items", "colours", "customers", "board"], ["spirits", "functions", "quests"])
+    _check_cards(checker, pack)
+    checker.cards(pack, "colours", MAX_COLOURS, {"id": identifier}, {})
+    colours = _ids(pack["colours"])
+    _check_customers(checker, pack, colours, _ids(pack["items"]))
+    _check_quests(checker, pack, _check_board(checker, pack, colours))
+    return checker.finish(pack)
+
+
+def _ids(cards: list[Card]) -> list[str]:
+    return [card["id"] for card in cards if "id" in card]
+
+
+def _check_cards(checker: Checker, pack: Card) -> None:
+    counted = {"id": identifier, "count": whole(0, MAX_DECK)}
+    checker.cards(pack, "items", MAX_ITEMS, counted, {})
+    taken = [name.lower() for name in _ids(pack["items"])]
+    for section in ("spirits", "functions"):
+        required = counted | {"effect": one_of(EFFECTS, "effect")}
+        for where, card in checker.cards(pack, section, MAX_KINDS, required, {"amount": whole(0, 99)}):
+            checker.companions(where, card, "effect", ["gain"], ["amount"])
+            if card.get("id", "").lower() in taken:
+                checker.report(where, "id", "an item or a spirit has it too")
+        taken += [name.lower() for name in _ids(pack[section])]
+    goods = pack["items"] + pack["spirits"]
+    if all("count" in card for card in goods):
+        checker.deck_size("items", sum([card["count"] for card in goods]), FULL_DEAL, "the row and the deck's top take")
+    checker.deck_size("functions", sum([card.get("count", 0) for card in pack["functions"]]), 0)
+
+
+def _check_customers(checker: Checker, pack: Card, colours: list[str], items: list[str]) -> None:
+    before = len(checker.mistakes)
+    written = checker.entries(pack, "customers", MAX_DECK)
+    if len(checker.mistakes) == before:
+        checker.deck_size("customers", len(written), FULL_DEAL, "the row and the deck's top take")
+    if colours and items:
+        reader = _customer_reader(one_of(colours, "colour"), one_of(items, "item"))
+        pack["customers"] = [checker.read("customers", quoted(entry, 60), reader, entry) for entry in written]
+    elif not checker.mistakes:
+        checker.report("", "items" if colours else "colours", "is empty; customers need at least one")
+
+
+def _customer_reader(colour: Reader, item: Reader) -> Reader:
+    def read(value: Any) -> str:
+        parts = re.fullmatch(r"([^:+]+):([^:+]+)\+([^:+]+)", text(value).replace("：", ":").replace("＋", "+"))
+        if parts is None:
+            raise Mistake('must be written colour:item+item, such as "red:lamp+clock"')
+        return f"{colour(parts[1])}:{item(parts[2])}+{item(parts[3])}"
+
+    return read
+
+
+def _check_board(checker: Checker, pack: Card, colours: list[str]) -> list[str]:
+    """Returns the circles, or none if they cannot all be read."""
+    if not isinstance(pack.get("board", {}), dict):
+        checker.report("", "board", "must be a table: [board], then a line of circles for each colour")
+        return []
+    if "board" not in pack or not colours:
+        return []
+    board = checker.table("board", pack["board"], {colour.lower(): _circles for colour in colours}, {})
+    pack["board"] = {colour: board.get(colour.lower(), []) for colour in colours}
+    circles: list[str] = []
+    for colour, own in pack["board"].items():
+        for circle in own:
+            if circle in circles:
+                checker.report("board", colour, f"the circle {circle} already has a colour")
+        circles += own
+    return circles if len(board) == len(colours) else []
+
+
+def _check_quests(checker: Checker, pack: Card, circles: list[str]) -> None:
+    optional = {
+        "ability": one_of(ABILITIES, "ability"),
+        "amount": whole(0, 99),
+        "bonus": one_of(BONUSES, "bonus"),
+        "per": whole(1, 99),
+        "most": whole(1, 99),
+    }
+    required = {"number": whole(1, MAX_QUESTS), "line": _circles}
+    for where, card in checker.cards(pack, "quests", MAX_QUESTS, required, optional):
+        checker.companions(where, card, "ability", ABILITIES, ["amount"])
+        checker.companions(where, card, "bonus", BONUSES, ["per", "most"])
+        off = [circle for circle in card.get("line", []) if circle not in circles]
+        if off and circles:
+            checker.report(where, "line", f"{', '.join(off)} is off the board, which has {', '.join(sorted(circles))}")
+
+
+def _circles(value: Any) -> list[str]:
+    if not isinstance(value, list) or not 1 <= len(value) <= MAX_CIRCLES:
+        raise Mistake(f'must be a list of 1 to {MAX_CIRCLES} circles, such as ["a1", "b1"]')
+    circles = [text(circle).lower() for circle in value]
+    for circle in circles:
+        if not re.fullmatch("[a-f][1-6]", circle):
+            raise Mistake(f"{quoted(circle)} is off the board: a circle is a column a to f, then a row 1 to 6")
+        if circles.count(circle) > 1:
+            raise Mistake(f"names {circle} twice")
+    return circles

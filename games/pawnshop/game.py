@@ -1,0 +1,56 @@
+"""The Time Pawnshop, as the catalogue offers it."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import Any, Final, cast
+
+from nightmarket.games.base import Game, Pack, State, View
+from nightmarket.games.chance import Chance
+from nightmarket.games.log import Event, Log
+from nightmarket.games.pawnshop.pack import PawnshopPack
+from nightmarket.games.pawnshop.sample import sample
+from nightmarket.games.pawnshop.state import PawnshopState
+from nightmarket.games.pawnshop.turns import begin_turn
+from nightmarket.games.pawnshop.view import PawnshopView
+
+# The figure that each kind of event counts towards.
+_FIGURES: Final = {
+    "turn": "turns",
+    "coins": "coin_turns",
+    "buy": "purchases",
+    "serve": "customers",
+    "claim": "quests",
+    "play": "cards_played",
+}
+
+
+class Pawnshop(Game):
+    def __init__(self) -> None:
+        super().__init__(
+            name="pawnshop",
+            title={"en": "The Time Pawnshop", "zh-TW": "時光當舖"},
+            summary="Buy old goods, sell them in pairs, and join the clues into quests.",
+            seats=(2, 5),
+            default_players=3,
+            variants={"advanced": "Goods cost 1 more, and everyone gets secret function cards."},
+        )
+
+    def read_pack(self, content: dict[str, Any]) -> Pack:
+        return PawnshopPack(content)
+
+    def new_state(self, pack: Pack, players: int, variants: tuple[str, ...], chance: Chance, log: Log | None) -> State:
+        return PawnshopState(cast(PawnshopPack, pack), players, variants, chance, log)
+
+    def deal(self, state: State) -> None:
+        begin_turn(cast(PawnshopState, state), 0)
+
+    def sample(self, pack: Pack, view: View, rng: Random) -> State:
+        return sample(cast(PawnshopPack, pack), cast(PawnshopView, view), rng)
+
+    def figures(self, players: int, events: list[Event]) -> list[dict[str, int]]:
+        figures = [dict.fromkeys(_FIGURES.values(), 0) for _ in range(players)]
+        for event in events:
+            if event["kind"] in _FIGURES:
+                figures[event["seat"]][_FIGURES[event["kind"]]] += 1
+        return figures

@@ -1,0 +1,74 @@
+"""A Pawnshop pack, and the tables that turn its cards into small integers.
+
+Items, spirits and function cards are numbered together, in that order. A set of circles is a bit for each.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from nightmarket.games.base import Pack
+from nightmarket.games.pawnshop.check import clean_pack
+
+
+class Card:
+    def __init__(self, entry: dict[str, Any]) -> None:
+        self.id: str = entry["id"]
+        self.count: int = entry["count"]
+        self.name: dict[str, str] = entry["name"]
+        self.effect: str | None = entry.get("effect")  # None for an item
+        self.amount: int = entry.get("amount", 0)
+
+
+class Customer:
+    def __init__(self, written: str, colours: list[str], cards: list[str]) -> None:
+        colour, _, wants = written.partition(":")
+        self.id = written
+        self.colour = colours.index(colour)
+        self.first, self.second = [cards.index(item) for item in wants.split("+")]
+
+
+class Quest:
+    def __init__(self, entry: dict[str, Any], line: int) -> None:
+        self.number: int = entry["number"]
+        self.line = line
+        self.name: dict[str, str] = entry["name"]
+        self.ability: str | None = entry.get("ability")
+        self.amount: int = entry.get("amount", 0)
+        self.bonus: str | None = entry.get("bonus")
+        self.per: int = entry.get("per", 1)
+        self.most: int = entry.get("most", 0)
+
+
+class PawnshopPack(Pack):
+    def __init__(self, written: dict[str, Any]) -> None:
+        content = clean_pack(written)
+        super().__init__(content)
+        self.cards = [Card(entry) for entry in content["items"] + content["spirits"] + content["functions"]]
+        self.card_names = [card.id for card in self.cards]
+        self.first_spirit = len(content["items"])
+        self.first_function = self.first_spirit + len(content["spirits"])
+        every_card = [index for index, card in enumerate(self.cards) for _ in range(card.count)]
+        self.goods_deck = [card for card in every_card if card < self.first_function]
+        self.function_deck = [card for card in every_card if card >= self.first_function]
+        self.wilds = self._with_effect(["wild"])
+        self.dyes = self._with_effect(["any_colour"])
+        self.playable = self._with_effect(["free_buy", "salvage", "restock", "gain"])
+
+        self.colours: list[str] = [colour["id"] for colour in content["colours"]]
+        self.customer_names: list[str] = list(dict.fromkeys(content["customers"]))
+        self.customers = [Customer(name, self.colours, self.card_names) for name in self.customer_names]
+        self.customer_deck = [self.customer_names.index(name) for name in content["customers"]]
+
+        self.circles: list[str] = sorted([circle for own in content["board"].values() for circle in own])
+        self.colour_circles = [self.circle_set(content["board"][colour]) for colour in self.colours]
+        self.quests = [Quest(entry, self.circle_set(entry["line"])) for entry in content["quests"]]
+
+    def circle_set(self, names: list[str]) -> int:
+        return sum([1 << self.circles.index(name) for name in names])
+
+    def circle_names(self, circles: int) -> list[str]:
+        return [name for index, name in enumerate(self.circles) if circles >> index & 1]
+
+    def _with_effect(self, effects: list[str]) -> list[int]:
+        return [index for index, card in enumerate(self.cards) if card.effect in effects]

@@ -1,0 +1,66 @@
+"""A row of five slots, with the face-up deck that fills it and its discard pile."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from nightmarket.games.base import State
+
+SLOTS: Final = 5
+EMPTY: Final = -1
+
+
+class Row:
+    def __init__(self, stream: str, names: list[str], deck: list[int]) -> None:
+        self.stream = stream
+        self.names = names
+        self.slots = [EMPTY] * SLOTS  # the rulebook's slot 1 first
+        self.top = EMPTY
+        self.deck = deck  # the cards under the top
+        self.pile: list[int] = []
+
+    def name_of(self, card: int) -> str | None:
+        return None if card == EMPTY else self.names[card]
+
+    def take(self, slot: int) -> int:
+        card = self.slots[slot]
+        self.slots[slot] = EMPTY
+        return card
+
+    def discard_first(self) -> int:
+        card = self.take(0)
+        if card != EMPTY:
+            self.pile.append(card)
+        return card
+
+    def fill(self, state: State) -> None:
+        filled = 0
+        for slot in range(SLOTS):
+            card = self.take(slot)
+            if card != EMPTY:
+                self.slots[filled] = card
+                filled += 1
+        for slot in range(filled, SLOTS):
+            if self.top == EMPTY:
+                if not self.deck:
+                    self._reshuffle(state)
+                if not self.deck:
+                    return
+                self._uncover(state)
+            self.slots[slot] = self.top
+            self._uncover(state)
+
+    def _uncover(self, state: State) -> None:
+        self.top = state.draw(self.stream, self.deck, self.names) if self.deck else EMPTY
+
+    def _reshuffle(self, state: State) -> None:
+        self.deck, self.pile = self.pile, self.deck
+        if self.deck and state.log is not None:
+            state.log.add({"kind": "reshuffle", "deck": self.stream})
+
+    def copy(self) -> Row:
+        twin = Row(self.stream, self.names, self.deck.copy())
+        twin.slots = self.slots.copy()
+        twin.top = self.top
+        twin.pile = self.pile.copy()
+        return twin

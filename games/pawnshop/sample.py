@@ -1,0 +1,65 @@
+"""Dealing a full Pawnshop state that agrees with one seat's view. Only function cards are hidden."""
+
+from __future__ import annotations
+
+from random import Random
+
+from nightmarket.games.base import NOBODY
+from nightmarket.games.chance import SeededChance
+from nightmarket.games.pawnshop.pack import PawnshopPack
+from nightmarket.games.pawnshop.position import NO_CLUE, Shop
+from nightmarket.games.pawnshop.row import EMPTY, Row
+from nightmarket.games.pawnshop.state import PawnshopState
+from nightmarket.games.pawnshop.view import PawnshopView, SeatView
+from nightmarket.games.piles import spread, without
+
+
+def sample(pack: PawnshopPack, view: PawnshopView, rng: Random) -> PawnshopState:
+    state = PawnshopState(pack, len(view["seats"]), tuple(view["variants"]), SeededChance(rng.getrandbits(64)), None)
+    state.actor = view["asked"][0] if view["asked"] else NOBODY
+    state.round = view["round"]
+    state.steps = view["steps"]
+    state.has_bought = view["has_bought"]
+    state.clue_colour = NO_CLUE if view["clue_colour"] is None else pack.colours.index(view["clue_colour"])
+    state.function_deals = view["function_deals"]
+    state.rights = [NOBODY if quest["right"] is None else quest["right"] for quest in view["quests"]]
+    for shop, public in zip(state.shops, view["seats"], strict=True):
+        _stock_shop(pack, shop, public)
+        state.claimed |= shop.quests
+
+    held = [pack.card_names.index(card) for public in view["seats"] for card in public["held"]]
+    _lay_row(state.goods, [*view["goods"], view["goods_top"]], view["discards"]["goods"], held)
+    customers = [customer["id"] if customer else None for customer in [*view["customers"], view["customers_top"]]]
+    _lay_row(state.customers, customers, view["discards"]["customers"], [])
+    _deal_functions(state, view, rng)
+    return state
+
+
+def _stock_shop(pack: PawnshopPack, shop: Shop, public: SeatView) -> None:
+    shop.coins = public["coins"]
+    shop.circles = pack.circle_set(public["circles"])
+    shop.markers = len(public["circles"]) + public["spare"]
+    for card in public["held"]:
+        shop.held[pack.card_names.index(card)] += 1
+    for index, quest in enumerate(pack.quests):
+        if quest.number in public["quests"]:
+            shop.gain_quest(index, quest)
+
+
+def _lay_row(row: Row, slots_and_top: list[str | None], discards: dict[str, int], held: list[int]) -> None:
+    shown = [EMPTY if name is None else row.names.index(name) for name in slots_and_top]
+    row.slots, row.top = shown[:-1], shown[-1]
+    row.pile = spread(discards, row.names)
+    row.deck = without(row.deck, [card for card in shown if card != EMPTY] + row.pile + held)
+
+
+def _deal_functions(state: PawnshopState, view: PawnshopView, rng: Random) -> None:
+    names = state.pack.card_names
+    own = [names.index(card) for card in view["functions"]]
+    state.functions_used = spread(view["discards"]["functions"], names)
+    unseen = without(state.function_deck, own + state.functions_used)
+    rng.shuffle(unseen)
+    for seat, public in enumerate(view["seats"]):
+        for card in own if seat == view["seat"] else [unseen.pop() for _ in range(public["function_count"])]:
+            state.shops[seat].held[card] += 1
+    state.function_deck = unseen

@@ -1,0 +1,83 @@
+"""The Pawnshop state machine: where each move leads."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from nightmarket.games.actions import first_of, second_of, verb_of
+from nightmarket.games.base import View, rank
+from nightmarket.games.pawnshop import moves, trade, turns
+from nightmarket.games.pawnshop.position import NO_CLUE, Position
+from nightmarket.games.pawnshop.row import EMPTY
+from nightmarket.games.pawnshop.view import build_view, seat_view
+
+
+class PawnshopState(Position):
+    def actions_of(self, seat: int) -> list[int]:
+        return trade.trading_actions(self, seat) if self.clue_colour == NO_CLUE else trade.clue_actions(self, seat)
+
+    def step(self, action: int) -> None:
+        seat, verb, first = self.actor, verb_of(action), first_of(action)
+        if verb == moves.COINS:
+            turns.take_coins(self, seat)
+        elif verb == moves.END:
+            turns.end_turn(self, seat)
+        elif verb == moves.SPARE:
+            trade.place_clue(self, seat, trade.NO_CIRCLE, EMPTY)
+        elif verb == moves.CLUE:
+            trade.place_clue(self, seat, first, EMPTY)
+        elif verb == moves.CLUE_WITH:
+            trade.place_clue(self, seat, first, second_of(action))
+        else:
+            self.steps += 1
+            if verb == moves.BUY:
+                trade.buy(self, seat, first)
+            elif verb == moves.SERVE:
+                trade.serve(self, seat, first)
+            elif verb == moves.CLAIM:
+                trade.claim(self, seat, first)
+            else:
+                trade.play_card(self, seat, first, second_of(action))
+
+    def move_text(self, action: int) -> str:
+        return moves.text(self.pack, action)
+
+    def default_move(self, seat: int) -> str:
+        """`coins`, `end`, or a clue that uses up no card."""
+        return self.move_text(self.actions_of(seat)[0])
+
+    def view(self, seat: int) -> View:
+        return build_view(self, seat)
+
+    def places(self) -> list[int]:
+        return rank([(self.score(shop), shop.coins) for shop in self.shops])
+
+    def seat_summary(self, seat: int) -> dict[str, Any]:
+        public = seat_view(self, self.shops[seat])
+        return {
+            "coins": public["coins"],
+            "score": public["score"],
+            "held": sorted(public["held"]),
+            "functions": sorted(self.cards_held(self.shops[seat], self.pack.first_function, len(self.pack.cards))),
+            "circles": public["circles"],
+            "spare": public["spare"],
+            "quests": sorted(public["quests"]),
+        }
+
+    def copy(self) -> PawnshopState:
+        log = None if self.log is None else self.log.copy()
+        twin = PawnshopState(self.pack, self.players, self.variants, self.chance.copy(), log)
+        twin.actor = self.actor
+        twin.round = self.round
+        twin.shops = [shop.copy() for shop in self.shops]
+        twin.goods = self.goods.copy()
+        twin.customers = self.customers.copy()
+        twin.function_deck = self.function_deck.copy()
+        twin.functions_used = self.functions_used.copy()
+        twin.function_deals = self.function_deals
+        twin.rights = self.rights.copy()
+        twin.claimed = self.claimed
+        twin.steps = self.steps
+        twin.has_bought = self.has_bought
+        twin.clue_colour = self.clue_colour
+        return twin

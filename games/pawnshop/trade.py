@@ -1,0 +1,151 @@
+"""The steps of a trading turn: which are open, and what each does."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from nightmarket.games.actions import action
+from nightmarket.games.base import NOBODY
+from nightmarket.games.pawnshop import moves
+from nightmarket.games.pawnshop.position import NO_CLUE, Position, Shop
+from nightmarket.games.pawnshop.row import EMPTY, SLOTS
+from nightmarket.games.pawnshop.turns import restock
+
+MOST_STEPS: Final = 50
+FUNCTION_MARKERS: Final = [3, 7]
+NO_CIRCLE: Final = -1
+
+
+def trading_actions(state: Position, seat: int) -> list[int]:
+    shop = state.shops[seat]
+    actions = [moves.END if state.steps else moves.COINS]
+    if state.steps == MOST_STEPS:
+        return actions
+    for slot in range(SLOTS):
+        if state.goods.slots[slot] != EMPTY and state.cost(shop, slot) <= shop.coins:
+            actions.append(action(moves.BUY, slot))
+    wilds = state.wilds(shop)
+    for slot in range(SLOTS):
+        customer = state.customers.slots[slot]
+        if customer != EMPTY and state.lacking(shop, customer) <= wilds:
+            actions.append(action(moves.SERVE, slot))
+    for index, holder in enumerate(state.rights):
+        if holder == seat and not state.claimed >> index & 1 and state.pack.quests[index].number <= shop.coins:
+            actions.append(action(moves.CLAIM, index))
+    for card in state.pack.playable:
+        if shop.held[card]:
+            actions += [action(moves.PLAY, card, target) for target in _targets(state, state.pack.cards[card].effect)]
+    return actions
+
+
+def _targets(state: Position, effect: str | None) -> list[int]:
+    if effect == "free_buy":
+        return [slot for slot in range(SLOTS) if state.goods.slots[slot] != EMPTY]
+    if effect == "salvage":
+        return [item for item in range(state.pack.first_spirit) if item in state.goods.pile]
+    if effect == "restock" and EMPTY not in state.goods.slots and EMPTY not in state.customers.slots:
+        return []
+    return [0]
+
+
+def clue_actions(state: Position, seat: int) -> list[int]:
+    shop, own_colour = state.shops[seat], state.pack.colour_circles[state.clue_colour]
+    free = [circle for circle in range(len(state.pack.circles)) if not shop.circles >> circle & 1]
+    actions = [action(moves.CLUE, circle) for circle in free if own_colour >> circle & 1] or [moves.SPARE]
+    for card in state.pack.dyes:
+        if shop.held[card]:
+            actions += [action(moves.CLUE_WITH, circle, card) for circle in free if not own_colour >> circle & 1]
+    return actions
+
+
+def buy(state: Position, seat: int, slot: int) -> None:
+    shop = state.shops[seat]
+    cost, card = state.cost(shop, slot), state.goods.take(slot)
+    shop.coins -= cost
+    shop.held[card] += 1
+    state.has_bought = True
+    if state.log is not None:
+        state.log.add({"kind": "buy", "seat": seat, "slot": slot + 1, "card": state.goods.names[card], "cost": cost})
+
+
+def serve(state: Position, seat: int, slot: int) -> None:
+    shop = state.shops[seat]
+    customer = state.customers.take(slot)
+    state.customers.pile.append(customer)
+    wants = state.pack.customers[customer]
+    spent = [_hand_over(state, shop, wants.first), _hand_over(state, shop, wants.second)]
+    earned = state.payment(shop, slot)
+    shop.coins += earned
+    state.clue_colour = wants.colour
+    if state.log is not None:
+        event = {"kind": "serve", "seat": seat, "slot": slot + 1, "customer": wants.id, "earned": earned}
+        state.log.add(event | {"spent": [state.pack.card_names[card] for card in spent]})
+
+
+def _hand_over(state: Position, shop: Shop, item: int) -> int:
+    """Spend the item, or else the first wild in the pack."""
+    card = item if shop.held[item] else min([wild for wild in state.pack.wilds if shop.held[wild]])
+    _spend(state, shop, card)
+    return card
+
+
+def _spend(state: Position, shop: Shop, card: int) -> None:
+    shop.held[card] -= 1
+    (state.goods.pile if card < state.pack.first_function else state.functions_used).append(card)
+
+
+def place_clue(state: Position, seat: int, circle: int, dye: int) -> None:
+    shop = state.shops[seat]
+    state.clue_colour = NO_CLUE
+    shop.markers += 1
+    if circle != NO_CIRCLE:
+        shop.circles |= 1 << circle
+    if dye != EMPTY:
+        _spend(state, shop, dye)
+    if state.log is not None:
+        name = None if circle == NO_CIRCLE else state.pack.circles[circle]
+        state.log.add({"kind": "clue", "seat": seat, "circle": name, "card": state.goods.name_of(dye)})
+    for index, quest in enumerate(state.pack.quests):
+        if state.rights[index] == NOBODY and shop.circles & quest.line == quest.line:
+            state.rights[index] = seat
+            if state.log is not None:
+                state.log.add({"kind": "right", "seat": seat, "quest": quest.number})
+    if state.advanced and shop.markers in FUNCTION_MARKERS[state.function_deals :]:
+        _deal_functions(state)
+
+
+def _deal_functions(state: Position) -> None:
+    state.function_deals += 1
+    for seat, shop in enumerate(state.shops):
+        if state.function_deck:
+            card = state.draw("functions", state.function_deck, state.pack.card_names)
+            shop.held[card] += 1
+            if state.log is not None:
+                state.log.add({"kind": "draw_function", "seat": seat}, seat, {"card": state.pack.card_names[card]})
+
+
+def claim(state: Position, seat: int, index: int) -> None:
+    shop, quest = state.shops[seat], state.pack.quests[index]
+    shop.coins -= quest.number
+    shop.gain_quest(index, quest)
+    state.claimed |= 1 << index
+    if state.log is not None:
+        state.log.add({"kind": "claim", "seat": seat, "quest": quest.number})
+
+
+def play_card(state: Position, seat: int, index: int, target: int) -> None:
+    shop, card, taken = state.shops[seat], state.pack.cards[index], EMPTY
+    _spend(state, shop, index)
+    if card.effect == "free_buy":
+        taken = state.goods.take(target)
+    elif card.effect == "salvage":
+        taken = target
+        state.goods.pile.remove(target)
+    elif card.effect == "gain":
+        shop.coins += card.amount
+    if taken != EMPTY:
+        shop.held[taken] += 1
+    if state.log is not None:
+        state.log.add({"kind": "play", "seat": seat, "card": card.id, "taken": state.goods.name_of(taken)})
+    if card.effect == "restock":
+        restock(state, discard=False)

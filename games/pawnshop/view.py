@@ -1,0 +1,147 @@
+"""What one seat may know of a Pawnshop table. docs/pawnshop-view.md explains each key."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+from nightmarket.games.base import NOBODY
+from nightmarket.games.log import SPECTATOR
+from nightmarket.games.pawnshop.position import NO_CLUE, Position, Shop
+from nightmarket.games.pawnshop.row import EMPTY, SLOTS
+from nightmarket.games.pawnshop.turns import ending
+from nightmarket.games.piles import counted
+
+
+class CustomerView(TypedDict):
+    id: str
+    colour: str
+    wants: list[str]
+
+
+class ScoreParts(TypedDict):
+    markers: int
+    quests: int
+    bonuses: int
+
+
+class SeatView(TypedDict):
+    coins: int
+    held: list[str]
+    function_count: int
+    circles: list[str]
+    spare: int
+    quests: list[int]
+    score: int
+    score_parts: ScoreParts
+
+
+class QuestView(TypedDict):
+    number: int
+    right: int | None
+    claimed: bool
+
+
+class DeckSizes(TypedDict):
+    goods: int
+    customers: int
+    functions: int
+
+
+class Discards(TypedDict):
+    goods: dict[str, int]
+    customers: dict[str, int]
+    functions: dict[str, int]
+
+
+class PawnshopView(TypedDict):
+    game: str
+    seat: int | None
+    variants: list[str]
+    phase: str
+    asked: list[int]
+    round: int
+    last_round: bool
+    steps: int
+    has_bought: bool
+    clue_colour: str | None
+    goods: list[str | None]
+    goods_top: str | None
+    costs: list[int]
+    customers: list[CustomerView | None]
+    customers_top: CustomerView | None
+    payments: list[int]
+    seats: list[SeatView]
+    functions: list[str]
+    function_deals: int
+    quests: list[QuestView]
+    decks: DeckSizes
+    discards: Discards
+
+
+def build_view(state: Position, seat: int) -> PawnshopView:
+    pack, seated = state.pack, seat != SPECTATOR
+    trader = state.shops[0 if state.is_over() else state.actor]
+    return {
+        "game": "pawnshop",
+        "seat": seat if seated else None,
+        "variants": list(state.variants),
+        "phase": "over" if state.is_over() else "trade" if state.clue_colour == NO_CLUE else "clue",
+        "asked": state.asked(),
+        "round": state.round,
+        "last_round": ending(state) is not None,
+        "steps": state.steps,
+        "has_bought": state.has_bought,
+        "clue_colour": None if state.clue_colour == NO_CLUE else pack.colours[state.clue_colour],
+        "goods": [state.goods.name_of(card) for card in state.goods.slots],
+        "goods_top": state.goods.name_of(state.goods.top),
+        "costs": [state.cost(trader, slot) for slot in range(SLOTS)],
+        "customers": [_customer(state, customer) for customer in state.customers.slots],
+        "customers_top": _customer(state, state.customers.top),
+        "payments": [state.payment(trader, slot) for slot in range(SLOTS)],
+        "seats": [seat_view(state, shop) for shop in state.shops],
+        "functions": state.cards_held(state.shops[seat], pack.first_function, len(pack.cards)) if seated else [],
+        "function_deals": state.function_deals,
+        "quests": [_quest(state, index) for index in range(len(pack.quests))],
+        "decks": {
+            "goods": len(state.goods.deck),
+            "customers": len(state.customers.deck),
+            "functions": len(state.function_deck),
+        },
+        "discards": {
+            "goods": counted(state.goods.pile, pack.card_names),
+            "customers": counted(state.customers.pile, pack.customer_names),
+            "functions": counted(state.functions_used, pack.card_names),
+        },
+    }
+
+
+def seat_view(state: Position, shop: Shop) -> SeatView:
+    circles, score = state.pack.circle_names(shop.circles), state.score(shop)
+    quests = [quest.number for quest in state.quests_of(shop)]
+    return {
+        "coins": shop.coins,
+        "held": state.cards_held(shop, 0, state.pack.first_function),
+        "function_count": sum(shop.held[state.pack.first_function :]),
+        "circles": circles,
+        "spare": shop.markers - len(circles),
+        "quests": quests,
+        "score": score,
+        "score_parts": {"markers": shop.markers, "quests": sum(quests), "bonuses": score - shop.markers - sum(quests)},
+    }
+
+
+def _customer(state: Position, index: int) -> CustomerView | None:
+    if index == EMPTY:
+        return None
+    customer, names = state.pack.customers[index], state.pack.card_names
+    wants = [names[customer.first], names[customer.second]]
+    return {"id": customer.id, "colour": state.pack.colours[customer.colour], "wants": wants}
+
+
+def _quest(state: Position, index: int) -> QuestView:
+    holder = state.rights[index]
+    return {
+        "number": state.pack.quests[index].number,
+        "right": None if holder == NOBODY else holder,
+        "claimed": bool(state.claimed >> index & 1),
+    }

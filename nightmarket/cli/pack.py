@@ -1,0 +1,58 @@
+"""`nightmarket pack`."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nightmarket.games.errors import BadInput
+
+app = typer.Typer(help="Play with your own cards.", no_args_is_help=True)
+
+CHECK_ROUNDS = 5
+# Endings that mean that nobody could win in the ordinary way.
+STALLED = {"turn_limit": "ran into the limit on turns", "no_cards": "stopped when a player had no card to lay"}
+
+
+@app.command()
+def new(
+    game: Annotated[str, typer.Argument(help="merchants or pawnshop.")],
+    file: Annotated[Path | None, typer.Argument(help="Where to write it; my-GAME.toml by default.")] = None,
+) -> None:
+    """Write a commented copy of a house pack, to type your own cards over."""
+    from nightmarket.games.catalogue import find_game
+    from nightmarket.games.packs import starter_pack
+
+    rules = find_game(game)
+    path = file or Path(f"my-{rules.name}.toml")
+    pack_id = "-".join(re.findall(r"\w+", path.stem))[:40] or "mine"
+    try:
+        with path.open("x", encoding="utf-8") as written:
+            written.write(starter_pack(rules, pack_id))
+    except FileExistsError:
+        raise BadInput(f"{path} is already there; name another file: nightmarket pack new {rules.name} FILE") from None
+    except OSError as error:
+        raise BadInput(f"{path}: cannot write it: {error.strerror}") from None
+    print(f"Wrote {path}. Type your cards over the house cards, then:")
+    print(f"  nightmarket pack check {path}\n  nightmarket play {rules.name} --pack {path}")
+
+
+@app.command()
+def check(file: Path) -> None:
+    """Report every mistake in a pack, then play a few random games with it."""
+    from nightmarket.games.packs import load_pack
+
+    loaded = load_pack(file, rounds=CHECK_ROUNDS)
+    trials = loaded.trials
+    print(f"{file} is a good pack for {loaded.game.title['en']}.")
+    for section, cards in loaded.content.items():
+        if isinstance(cards, list):
+            print(f"  {section}: {len(cards)}")
+    moves = [trial.moves for trial in trials]
+    print(f"{len(trials)} random games all ended, after {min(moves)} to {max(moves)} moves.")
+    for ending, what in STALLED.items():
+        if count := sum(trial.ending == ending for trial in trials):
+            print(f"Note: {count} of them {what}. Check that there are enough cards, and that someone can win.")
