@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from inspect import signature
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -43,8 +44,8 @@ class Builtin:
 BUILTINS: dict[str, Builtin] = {
     "random": Builtin("Plays any legal move.", {ANY_GAME: "nightmarket.ai.random_bot:RandomBot"}),
     "steady": Builtin(
-        "Plays by rules of thumb: bluffs, counts cards, and challenges to seize a sale.",
-        {"merchants": "nightmarket.ai.merchants.steady:Steady"},
+        "Plays by rules of thumb. In Merchants it bluffs and counts cards; in Pawnshop it buys towards customers.",
+        {"merchants": "nightmarket.ai.merchants.steady:Steady", "pawnshop": "nightmarket.ai.pawnshop.steady:Steady"},
         {"bluff": Setting(float, 0, 1)},
     ),
 }
@@ -88,7 +89,10 @@ def _load_builtin(name: str, written: str) -> BotFactory:
         home = builtin.classes.get(game) or builtin.classes.get(ANY_GAME)
         if home is None:
             raise BadInput(f"{name} does not play {quoted(game)}; it plays {', '.join(builtin.classes)}")
-        bot: Bot = resolve_name(home)(**settings)
+        bot_class = resolve_name(home)
+        for key in settings.keys() - signature(bot_class).parameters.keys() if settings else ():
+            raise BadInput(f"{name} has no setting {key} in {game}")
+        bot: Bot = bot_class(**settings)
         return bot
 
     return make

@@ -1,4 +1,4 @@
-"""How often the built-in Merchants bots win, with seats rotated. Seeded, so every machine gives the same figures."""
+"""How often the built-in bots win, with seats rotated. Seeded, so every machine gives the same figures."""
 
 from __future__ import annotations
 
@@ -64,20 +64,20 @@ def measure(setup: Setup, player: BotFactory, rival: BotFactory, games: int, see
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=1000, help="for each row")
-    parser.add_argument("--players", type=int, default=4)
-    parser.add_argument("--variant", action="append", default=[])
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    setup = make_setup("merchants", options.players, options.variant)
-    steady = load_bot("steady")
-    rows: list[tuple[str, BotFactory, BotFactory]] = [
-        ("steady against random", steady, load_bot("random")),
-        ("always challenging against steady", lambda game: AlwaysChallenges(), steady),
+    steady, random = load_bot("steady"), load_bot("random")
+    merchants = make_setup("merchants", 4)
+    rows: list[tuple[str, Setup, BotFactory, BotFactory]] = [
+        ("steady against random", merchants, steady, random),
+        ("always challenging against steady", merchants, lambda game: AlwaysChallenges(), steady),
+        ("steady against random", make_setup("pawnshop", 2), steady, random),
+        ("steady against random, advanced", make_setup("pawnshop", 2, ["advanced"]), steady, random),
     ]
-    print(f"{options.games:,} games a row, {setup.players} seats; a fair share is {1 / setup.players:.1%}")
-    for title, player, rival in rows:
+    print(f"{options.games:,} games a row")
+    for title, setup, player, rival in rows:
         strength = measure(setup, player, rival, options.games, options.seed)
-        print(f"{title:<36}{strength.wins:6.1%} ± {strength.margin:.1%}")
+        print(f"{setup.game.name:<10}{setup.players} seats  {title:<36}{strength.wins:6.1%} ± {strength.margin:.1%}")
 
 
 if __name__ == "__main__":

@@ -104,7 +104,7 @@ class State:
             "seats": [self.seat_summary(seat) for seat in range(self.players)],
         }
 
-    def draw(self, stream: str, deck: list[int], names: list[str]) -> int:
+    def draw(self, stream: str, deck: list[int], names: tuple[str, ...]) -> int:
         """Take the next card from a deck that is not empty."""
         position = self.chance.pick(stream, deck, names)
         card = deck[position]

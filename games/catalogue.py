@@ -36,7 +36,12 @@ class Setup:
         return self.game.sample(self.pack, view, rng)
 
     def has_house_pack(self) -> bool:
-        return self.pack is house_pack(self.game.name)
+        return self.pack.content == house_pack(self.game.name).content
+
+    def pack_name(self) -> str:
+        """The pack's id. Only the house cards go by `house`, even if an edited copy has kept that id."""
+        name: str = self.pack.content["id"]
+        return "custom" if name == "house" and not self.has_house_pack() else name
 
 
 def find_game(name: str) -> Game:

@@ -16,7 +16,7 @@ DIE_FACES: Final = 6
 
 
 class Chance:
-    def pick(self, stream: str, deck: list[int], names: list[str]) -> int:
+    def pick(self, stream: str, deck: list[int], names: tuple[str, ...]) -> int:
         """The position in `deck` of the card drawn next. `names` says how a record writes each card."""
         raise NotImplementedError
 
@@ -40,7 +40,7 @@ class SeededChance(Chance):
         digest = blake2b(f"{self._seed}/{stream}/{count}".encode(), digest_size=7).digest()
         return int.from_bytes(digest, "big") % bound
 
-    def pick(self, stream: str, deck: list[int], names: list[str]) -> int:
+    def pick(self, stream: str, deck: list[int], names: tuple[str, ...]) -> int:
         return self._below(stream, len(deck))
 
     def roll(self, stream: str) -> int:
@@ -64,7 +64,7 @@ class ReplayChance(Chance):
             raise BadInput(f"chance.{stream} has too few entries for these moves")
         return left.pop()
 
-    def pick(self, stream: str, deck: list[int], names: list[str]) -> int:
+    def pick(self, stream: str, deck: list[int], names: tuple[str, ...]) -> int:
         wanted = self._next(stream)
         for position, card in enumerate(deck):
             if names[card] == wanted:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import asyncio
 import logging
 import socket
+from collections.abc import Iterable
 from itertools import count
 
-from nightmarket.games.catalogue import make_setup
+from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.shelf import Shelf
 from nightmarket.net import messages
 from nightmarket.net.bots import Bots
 from nightmarket.net.connection import Connection
@@ -24,10 +26,11 @@ LOBBY_SECONDS = 0.1  # changes within this time go out as one `lobby` frame
 
 
 class Host:
-    def __init__(self, bots: Bots, grace_seconds: float = 60) -> None:
+    def __init__(self, bots: Bots, packs: Iterable[Pack] = (), grace_seconds: float = 60) -> None:
         """A player who stays away for `grace_seconds` gives up their seats."""
         self.tables: dict[str, Table] = {}
         self._bots = bots
+        self._shelf = Shelf(packs)
         self._grace_seconds = grace_seconds
         self._players = Players()
         self._table_numbers = count(1)
@@ -165,7 +168,7 @@ class Host:
 
     def _create(self, player: Player, wanted: messages.Create) -> None:
         try:
-            setup = make_setup(wanted.game, wanted.players, wanted.variants or ())
+            setup = self._shelf.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
         except BadInput as error:
             raise Refusal("bad_table", str(error)) from None
         bots = [self._bot(name) for name in wanted.bots or ()]
@@ -218,4 +221,4 @@ class Host:
 
     def _lobby(self) -> Frame:
         tables = [table.describe() for table in self.tables.values()]
-        return {"type": "lobby", "tables": tables, "bots": self._bots.names()}
+        return {"type": "lobby", "tables": tables, "bots": self._bots.names(), "packs": self._shelf.names()}

@@ -32,6 +32,7 @@ class Create(Message, frozen=True):
     players: int
     variants: Few | None = None
     bots: Few | None = None
+    pack: Short | None = None
 
 
 class Join(Message, frozen=True):

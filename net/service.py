@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
 from nightmarket.net.bots import Bots
 from nightmarket.net.client import Address, reason
@@ -25,13 +26,13 @@ class Service:
     visitor_program: str
 
 
-async def run_service(service: Service, bots: Bots) -> None:
+async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     name = service.bind or socket.gethostname()
     async with AsyncExitStack() as stack:
-        host = Host(bots)
+        host = Host(bots, packs)
         stack.push_async_callback(host.close)
         with _listening("--port", service.bind, service.port):
             address = Address(name, await host.listen(service.bind, service.port))

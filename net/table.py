@@ -61,6 +61,7 @@ class Table:
             "game": self.setup.game.name,
             "players": self.setup.players,
             "variants": list(self.setup.variants),
+            "pack": self.setup.pack_name(),
             "creator": players[0].name if players else None,
             "started": self.started,
             "seated": [

@@ -6,12 +6,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from nightmarket.ai.bot import Bot
     from nightmarket.games.merchants.view import MerchantsView
+    from nightmarket.games.pawnshop.view import PawnshopView
 
 __version__ = "0.1.0"
-__all__ = ["Bot", "MerchantsView", "__version__"]
+__all__ = ["Bot", "MerchantsView", "PawnshopView", "__version__"]
 
 # Every subpackage loads this module, so each export is imported on first use.
-_HOMES = {"Bot": "nightmarket.ai.bot", "MerchantsView": "nightmarket.games.merchants.view"}
+_HOMES = {
+    "Bot": "nightmarket.ai.bot",
+    "MerchantsView": "nightmarket.games.merchants.view",
+    "PawnshopView": "nightmarket.games.pawnshop.view",
+}
 
 if not TYPE_CHECKING:
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 from msgspec import Struct
 
@@ -30,6 +30,7 @@ class Tournament(Struct, frozen=True, kw_only=True):
     players: int
     entrants: tuple[Entrant, ...]
     variants: tuple[str, ...] = ()
+    pack: dict[str, Any] | None = None
     format: str = "round-robin"
     deals: int = 50
     seed: int = 1
@@ -41,7 +42,7 @@ class Tournament(Struct, frozen=True, kw_only=True):
     """Where the entrants' paths start from."""
 
     def setup(self) -> Setup:
-        return make_setup(self.game, self.players, self.variants)
+        return make_setup(self.game, self.players, self.variants, self.pack)
 
     def entrant(self, number: int) -> Entrant:
         return Entrant("(fill)", bot=self.fill) if number == FILL else self.entrants[number]

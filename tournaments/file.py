@@ -14,6 +14,7 @@ from nightmarket.ai.registry import is_builtin, load_bot
 from nightmarket.games.catalogue import find_game, make_setup
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files import read_text
+from nightmarket.games.packs import load_pack
 from nightmarket.net.text import plain
 from nightmarket.tournaments.definition import Entrant, Tournament
 from nightmarket.tournaments.schedule import FORMATS
@@ -46,6 +47,7 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
         "game": lambda value: find_game(_text(value)).name,
         "players": partial(_whole, 1, 100),
         "variants": _texts,
+        "pack": _text,
         "format": _format,
         "deals": partial(_whole, 1, 10**9),
         "seed": partial(_whole, -(2**63), 2**63 - 1),
@@ -61,7 +63,7 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
     if "entrant" not in _keys(content):
         mistakes.append("entrant: missing; add an [[entrant]] section for each bot")
     if "game" in values:
-        _check_setup(values, mistakes)
+        _check_setup(values, folder, mistakes)
     entrants = _check_entrants(values.pop("entrant", []), folder, mistakes)
     if mistakes:
         raise BadInput("\n".join(f"{path}: {mistake}" for mistake in mistakes))
@@ -96,7 +98,12 @@ def _check_keys(table: dict[str, Any], checks: dict[str, Check], where: str, mis
     return values
 
 
-def _check_setup(values: dict[str, Any], mistakes: list[str]) -> None:
+def _check_setup(values: dict[str, Any], folder: Path, mistakes: list[str]) -> None:
+    if (pack := values.pop("pack", "house")).lower() != "house":
+        try:
+            values["pack"] = load_pack(folder / expanduser(pack), values["game"]).content
+        except BadInput as error:
+            mistakes.append(f"pack: {error}")
     try:
         values["players"] = make_setup(values["game"], values.get("players")).players
     except BadInput as error:

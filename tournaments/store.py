@@ -156,7 +156,12 @@ def _differences(stored: Tournament, given: Tournament) -> list[str]:
         there |= {f"entrant {number}'s {key}": value for key, value in asdict(old).items()}
         here |= {f"entrant {number}'s {key}": value for key, value in asdict(new).items()}
     changed = [key for key in here if here[key] != there[key]]
-    return [f"{key}: {quoted(there[key], 80)} there, {quoted(here[key], 80)} in the file" for key in changed]
+    return [
+        "pack: its cards have changed"
+        if key == "pack"
+        else f"{key}: {quoted(there[key], 80)} there, {quoted(here[key], 80)} in the file"
+        for key in changed
+    ]
 
 
 @contextmanager

@@ -17,15 +17,6 @@ X: Final = -2
 Y: Final = -3
 WILD_SIGNS: Final = {"?": ANY, "X": X, "Y": Y}
 
-# Past these sizes, listing the `arrange` moves takes seconds.
-MOST_SLOTS: Final = 18
-MOST_SETS: Final = 5
-LONGEST_RECIPE: Final = 9
-
-_Id = Annotated[str, msgspec.Meta(pattern=r"^\S+\Z", max_length=40)]  # one word, since moves hold ids
-_Count = Annotated[int, msgspec.Meta(ge=0, le=100)]
-_Amount = Annotated[int, msgspec.Meta(ge=-1000, le=1000)]
-
 
 class Ingredient:
     def __init__(self, entry: dict[str, Any]) -> None:
@@ -65,9 +56,9 @@ class MerchantsPack(Pack):
         self.skills = [Skill(entry) for entry in content["skills"]]
 
         self.letters = [ingredient.letter for ingredient in self.ingredients]
-        self.card_names = [name for letter in self.letters for name in (letter, letter.lower())]
-        self.product_names = [product.id for product in self.products]
-        self.skill_names = [skill.id for skill in self.skills]
+        self.card_names = tuple(name for letter in self.letters for name in (letter, letter.lower()))
+        self.product_names = tuple(product.id for product in self.products)
+        self.skill_names = tuple(skill.id for skill in self.skills)
         signs = WILD_SIGNS | {letter: index for index, letter in enumerate(self.letters)}
         self.recipes = [[signs[sign] for sign in product.recipe] for product in self.products]
 

@@ -21,7 +21,7 @@ class Card:
 
 
 class Customer:
-    def __init__(self, written: str, colours: list[str], cards: list[str]) -> None:
+    def __init__(self, written: str, colours: list[str], cards: tuple[str, ...]) -> None:
         colour, _, wants = written.partition(":")
         self.id = written
         self.colour = colours.index(colour)
@@ -45,7 +45,7 @@ class PawnshopPack(Pack):
         content = clean_pack(written)
         super().__init__(content)
         self.cards = [Card(entry) for entry in content["items"] + content["spirits"] + content["functions"]]
-        self.card_names = [card.id for card in self.cards]
+        self.card_names = tuple(card.id for card in self.cards)
         self.first_spirit = len(content["items"])
         self.first_function = self.first_spirit + len(content["spirits"])
         every_card = [index for index, card in enumerate(self.cards) for _ in range(card.count)]
@@ -56,7 +56,7 @@ class PawnshopPack(Pack):
         self.playable = self._with_effect(["free_buy", "salvage", "restock", "gain"])
 
         self.colours: list[str] = [colour["id"] for colour in content["colours"]]
-        self.customer_names: list[str] = list(dict.fromkeys(content["customers"]))
+        self.customer_names: tuple[str, ...] = tuple(dict.fromkeys(content["customers"]))
         self.customers = [Customer(name, self.colours, self.card_names) for name in self.customer_names]
         self.customer_deck = [self.customer_names.index(name) for name in content["customers"]]
 

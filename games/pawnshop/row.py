@@ -11,7 +11,7 @@ EMPTY: Final = -1
 
 
 class Row:
-    def __init__(self, stream: str, names: list[str], deck: list[int]) -> None:
+    def __init__(self, stream: str, names: tuple[str, ...], deck: list[int]) -> None:
         self.stream = stream
         self.names = names
         self.slots = [EMPTY] * SLOTS  # the rulebook's slot 1 first

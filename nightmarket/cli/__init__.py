@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import nightmarket
-from nightmarket.cli import bot, host, play, replay, tournament
+from nightmarket.cli import bot, host, pack, play, replay, tournament
 from nightmarket.cli.options import data_folder, take_shared_options
 from nightmarket.games.errors import BadInput
 
@@ -24,6 +24,7 @@ app.command()(play.join)
 app.command()(host.host)
 app.command()(replay.replay)
 app.add_typer(bot.app, name="bot")
+app.add_typer(pack.app, name="pack")
 app.add_typer(tournament.app, name="tournament")
 
 

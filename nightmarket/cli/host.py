@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,14 +16,16 @@ def host(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The TCP port; 0 takes any free one.")] = 7420,
     ssh_port: Annotated[int, typer.Option(min=0, max=65535, help="The SSH port; 0 takes any free one.")] = 2222,
     no_ssh: Annotated[bool, typer.Option("--no-ssh", help="Do not serve SSH.")] = False,
+    pack: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Cards to offer; repeat it for more.")] = None,
 ) -> None:
     """Run a host for others to join, until Ctrl-C."""
     import asyncio
     import logging
 
     from nightmarket.ai.hosted import HostedBots
+    from nightmarket.games.packs import load_pack
     from nightmarket.net.service import Service, run_service
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     service = Service(data_folder(), bind_address(), port, None if no_ssh else ssh_port, VISITOR_PROGRAM)
-    asyncio.run(run_service(service, HostedBots()))
+    asyncio.run(run_service(service, HostedBots(), [load_pack(path).pack for path in pack or ()]))

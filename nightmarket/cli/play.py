@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -17,14 +18,16 @@ def need_terminal() -> None:
 
 
 def play(
-    game: Annotated[str, typer.Argument(help="The game, such as merchants.")],
+    game: Annotated[str, typer.Argument(help="merchants or pawnshop.")],
     players: Annotated[int | None, typer.Option(help="Seats at the table, yours included.")] = None,
     variant: Annotated[list[str] | None, typer.Option(help="A rule variant; repeat it for several.")] = None,
+    pack: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own cards: see `pack new`.")] = None,
 ) -> None:
     """Play a game against bots, straight away."""
     from nightmarket.games.catalogue import make_setup
+    from nightmarket.games.packs import load_pack
 
-    setup = make_setup(game, players, variant or ())
+    setup = make_setup(game, players, variant or (), load_pack(pack, game).content if pack else None)
     need_terminal()
     from nightmarket.tui.launch import run_solo
 

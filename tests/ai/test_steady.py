@@ -58,3 +58,8 @@ def test_card_counting():
     view["discards"]["ingredients"] = {"A": 8, "a": 8}
     assert bluff_chance(view, printed) == 1
     assert bluff_chance(*claim("miracle-cure", ["0 place C as C"])) == 0
+
+
+def test_steady_wins_nearly_every_two_seat_pawnshop_game_against_random():
+    strength = measure(make_setup("pawnshop", 2), load_bot("steady"), load_bot("random"), 100)
+    assert strength.wins - strength.margin >= 0.95

@@ -14,9 +14,9 @@ from nightmarket.games.base import PASS
 from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
-from tests.games import merchants_adapter
+from tests.games import merchants_adapter, pawnshop_adapter
 
-ADAPTERS = {"merchants": merchants_adapter}
+ADAPTERS = {"merchants": merchants_adapter, "pawnshop": pawnshop_adapter}
 MOST_MOVES = 20_000
 
 

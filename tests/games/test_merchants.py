@@ -1,9 +1,6 @@
-"""The parts of the Merchants rules that the sample records cannot reach, and the page that documents the view."""
+"""The parts of the Merchants rules that the sample records cannot reach."""
 
-import json
-import re
 from itertools import permutations
-from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,8 +11,6 @@ from nightmarket.games.match import Match
 from nightmarket.games.merchants.arrange import best_faults
 from nightmarket.games.records import replay
 from tests.games.merchants_adapter import small_pack
-
-ROOT = Path(__file__).parents[2]
 
 
 def brute_force(cards, letters):
@@ -43,44 +38,18 @@ def test_arrange_lists_what_brute_force_finds(line):
 
 
 def test_the_game_ends_when_a_supplier_has_no_cards():
-    # Eight cards: seats 0 and 1 are dealt four each, and seat 2 none.
-    match = Match(make_setup("merchants", 3, pack=small_pack(pure=2, tainted=2)), SeededChance(0))
-    while not match.state.is_over():
-        match.play(match.state.actor, match.state.default_move(match.state.actor))
+    # The six hands hold the whole deck, so nobody refills while the line grows, and seat 0 lays all four cards.
+    pack = small_pack(pure=6, tainted=6) | {"products": [{"id": "long", "recipe": "P" * 9, "sets": 2, "price": 1}]}
+    match = Match(make_setup("merchants", 6, pack=pack), SeededChance(0))
+    for seat in range(6):
+        while match.state.hands[seat] and not (seat and match.state.has_laid and len(match.state.cards) != 9):
+            match.play(seat, match.state.legal(seat)[0])
+        match.play(seat, "stop")
+        while match.state.window:
+            match.play(match.state.actor, "pass")
     end = match.log.events[-1]
     assert (end["kind"], end["reason"], end["winner"]) == ("end", "no_cards", None)
-    assert match.state.turns == 2
+    assert match.state.turns == 6
     cash = match.state.cash
     assert match.state.places() == [1 + sum(other > own for other in cash) for own in cash]
     assert replay(match.record()).state.summary() == match.state.summary()
-
-
-def keys_in(data):
-    if isinstance(data, dict):
-        return set(data).union(*map(keys_in, data.values()))
-    return set().union(*map(keys_in, data)) if isinstance(data, list) else set()
-
-
-def test_every_view_key_event_and_move_is_documented():
-    page = (ROOT / "docs/merchants-view.md").read_text(encoding="utf-8")
-    view_keys, events, verbs = set(), {}, set()
-    for path in (ROOT / "tests/records").glob("merchants-*.json"):
-        match = replay(json.loads(path.read_text()))
-        view = match.state.view(0)
-        view_keys |= keys_in(view | {"discards": list(view["discards"])})
-        verbs |= {move.split()[1] for move in match.moves}
-        for event in match.log.all_told():
-            events.setdefault(event["kind"], set()).update(event.keys() - {"kind", "n"})
-
-    def documented(heading):
-        section = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
-        return dict(re.findall(r"^\| `([\w.]+)[^|]*\|(.*)", section, re.MULTILINE))
-
-    assert view_keys == set(documented("The view"))
-    assert verbs == set(documented("Moves"))
-    assert keys_in(match.setup.pack.content) <= set(re.findall(r"`([\w-]+)`", page.split("\n## The pack\n")[1]))
-    source = "".join(path.read_text() for path in (ROOT / "games/merchants").glob("*.py"))
-    rows = documented("Events")
-    assert set(rows) == set(events) == set(re.findall(r'"kind": "(\w+)"', source))
-    for kind, keys in events.items():
-        assert set(re.findall(r"`(\w+)`", rows[kind].split("|")[0])) == keys, kind

@@ -99,3 +99,21 @@ def test_a_planted_leak_is_found(leak):
 def test_what_a_seat_may_know_is_no_leak():
     setup = make_setup("merchants", 4, ["guarantor"])
     assert find_leak(setup, 1, 2, most_twins=8, planted=MERCHANTS_LEAKS["a rival's hand"]) is None
+
+
+PAWNSHOP_LEAKS = {
+    "a rival's function cards": lambda match, viewer: match.state.shops[1].held.copy(),
+    "the function deck": lambda match, viewer: sorted(match.state.function_deck),
+    "the card in a draw event": lambda match, viewer: last_event(match, "draw_function", "card"),
+    "the card under the top": lambda match, viewer: next_good(match.state.copy()),
+}
+
+
+def next_good(state):
+    return state.goods.deck and state.draw("goods", state.goods.deck, state.goods.names)
+
+
+@pytest.mark.parametrize("leak", PAWNSHOP_LEAKS)
+def test_a_planted_pawnshop_leak_is_found(leak):
+    setup = make_setup("pawnshop", 3, ["advanced"])
+    assert any(find_leak(setup, seed, 0, planted=PAWNSHOP_LEAKS[leak]) for seed in range(4))

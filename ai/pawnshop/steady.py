@@ -1,0 +1,131 @@
+"""A rule-of-thumb player: it buys towards the best customer in reach, and lays its clues towards quests."""
+
+from __future__ import annotations
+
+from typing import Any, cast
+
+from nightmarket.ai.bot import Bot
+from nightmarket.games.actions import action, first_of, verb_of
+from nightmarket.games.base import NOBODY
+from nightmarket.games.catalogue import make_setup
+from nightmarket.games.pawnshop import moves
+from nightmarket.games.pawnshop.position import NO_CLUE, Position, Shop
+from nightmarket.games.pawnshop.row import EMPTY, SLOTS
+from nightmarket.games.pawnshop.view import PawnshopView
+
+# Worths are in coins.
+POINT = 4.0
+CARD = 2.0  # a spirit or function card kept for later
+ENOUGH_COINS = 9  # with this many, a turn spent on coins is a turn wasted
+BARGAIN = 1
+
+
+class Steady(Bot):
+    def start(self, info: dict[str, Any]) -> None:
+        self._setup = make_setup(info["game"], len(info["names"]), info["variants"], info["pack"])
+
+    def decide(self, view: PawnshopView, legal: list[str]) -> str:
+        if len(legal) == 1:
+            return legal[0]
+        # It reads only what is public, and its own cards, so any sample will do.
+        state = cast(Position, self._setup.sample(view, self.rng))
+        shop, actions = state.shops[state.actor], state.actions()
+        if state.clue_colour != NO_CLUE:
+            return state.move_text(max(actions, key=lambda clue: _clue_move_worth(state, shop, clue)))
+        return state.move_text(_trade(state, shop, actions))
+
+
+def _circle_worth(state: Position, shop: Shop, circle: int) -> float:
+    """Each open quest through the circle counts for more, the nearer it is to done."""
+    worth = 0.0
+    for quest, holder in zip(state.pack.quests, state.rights, strict=True):
+        if holder == NOBODY and quest.line >> circle & 1:
+            worth += POINT * quest.number / (quest.line & ~shop.circles).bit_count() ** 2
+    return worth
+
+
+def _clue_move_worth(state: Position, shop: Shop, clue: int) -> float:
+    if clue == moves.SPARE:
+        return 0.0
+    return _circle_worth(state, shop, first_of(clue)) - (CARD if verb_of(clue) == moves.CLUE_WITH else 0)
+
+
+def _colour_worth(state: Position, shop: Shop, colour: int) -> float:
+    free = state.pack.colour_circles[colour] & ~shop.circles
+    return max([_circle_worth(state, shop, n) for n in range(free.bit_length()) if free >> n & 1], default=0.0)
+
+
+def _trade(state: Position, shop: Shop, actions: list[int]) -> int:
+    claims = [step for step in actions if verb_of(step) == moves.CLAIM]
+    if claims:
+        return max(claims, key=lambda claim: state.pack.quests[first_of(claim)].number)
+    if windfalls := _plays(state, actions, "gain"):
+        return windfalls[0]
+    plans = [_plan(state, shop, slot, actions) for slot in range(SLOTS) if state.customers.slots[slot] != EMPTY]
+    worth, first_step = max(plans, default=(0.0, 0))
+    if worth > 0 and first_step in actions:
+        return first_step
+    if moves.COINS in actions and shop.coins < ENOUGH_COINS:
+        return moves.COINS
+    restocks = _plays(state, actions, "restock")
+    if restocks and state.customers.slots.count(EMPTY) + state.goods.slots.count(EMPTY) >= 3:
+        return restocks[0]
+    return _stock_up(state, shop, actions)
+
+
+def _plays(state: Position, actions: list[int], effect: str) -> list[int]:
+    plays = [step for step in actions if verb_of(step) == moves.PLAY]
+    return [step for step in plays if state.pack.cards[first_of(step)].effect == effect]
+
+
+def _plan(state: Position, shop: Shop, slot: int, actions: list[int]) -> tuple[float, int]:
+    """What serving a customer this turn is worth, and the first step towards it. Out of reach, it is worth 0."""
+    customer = state.pack.customers[state.customers.slots[slot]]
+    held, wilds = shop.held.copy(), state.wilds(shop)
+    steps: list[int] = []
+    coins, cards = 0, 0
+    for item in (customer.first, customer.second):
+        if held[item]:
+            held[item] -= 1
+            continue
+        ways = [way for way in _ways_to_get(state, shop, item, actions) if not _clashes(way[2], steps)]
+        _, cost, step = min(ways, default=(0.0, 0, moves.END))
+        if ways and coins + cost <= shop.coins and (cost <= CARD or not wilds):
+            coins += cost
+            cards += verb_of(step) == moves.PLAY
+            steps.append(step)
+        elif wilds:
+            wilds -= 1
+            cards += 1
+        else:
+            return 0.0, moves.END
+    gain = state.payment(shop, slot) + POINT + _colour_worth(state, shop, customer.colour)
+    return max(0.1, gain - coins - CARD * cards), steps[0] if steps else action(moves.SERVE, slot)
+
+
+def _ways_to_get(state: Position, shop: Shop, item: int, actions: list[int]) -> list[tuple[float, int, int]]:
+    """Each way's worth given up, its cost in coins, and its step."""
+    ways: list[tuple[float, int, int]] = []
+    for slot, card in enumerate(state.goods.slots):
+        if card == item or card in state.pack.wilds:
+            ways.append((state.cost(shop, slot), state.cost(shop, slot), action(moves.BUY, slot)))
+            plays = _plays(state, actions, "free_buy")
+            ways += [(CARD, 0, play) for play in plays if play == action(moves.PLAY, first_of(play), slot)]
+    plays = _plays(state, actions, "salvage")
+    return ways + [(CARD, 0, play) for play in plays if play == action(moves.PLAY, first_of(play), item)]
+
+
+def _clashes(step: int, steps: list[int]) -> bool:
+    """Whether an earlier step has bought that slot, or played that card."""
+    return any((verb_of(other), first_of(other)) == (verb_of(step), first_of(step)) for other in steps)
+
+
+def _stock_up(state: Position, shop: Shop, actions: list[int]) -> int:
+    """Pick up a bargain that it lacks or, when rich, anything that it lacks. Otherwise end the turn."""
+    for step in actions:
+        if verb_of(step) == moves.BUY:
+            card, cost = state.goods.slots[first_of(step)], state.cost(shop, first_of(step))
+            is_wanted = shop.held[card] == 0 and (cost <= BARGAIN or shop.coins >= ENOUGH_COINS)
+            if is_wanted or (cost == 0 and state.pack.cards[card].effect != "restock"):
+                return step
+    return actions[0]

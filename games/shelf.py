@@ -1,0 +1,32 @@
+"""The packs that a host offers. A client picks one by name, and can send none of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from nightmarket.games.base import Pack
+from nightmarket.games.catalogue import GAMES, Setup, house_pack, make_setup
+from nightmarket.games.errors import BadInput, quoted
+
+
+class Shelf:
+    def __init__(self, packs: Iterable[Pack] = ()) -> None:
+        self._packs: dict[str, dict[str, Pack]] = {game: {} for game in GAMES}
+        for pack in [*packs, *map(house_pack, GAMES)]:
+            game = pack.content["game"]
+            name = replace(make_setup(game), pack=pack).pack_name()
+            if self._packs[game].setdefault(name, pack).content != pack.content:
+                raise BadInput(f"two {game} packs have the id {quoted(name)}; give each its own")
+
+    def names(self) -> dict[str, list[str]]:
+        """Each game's packs, its default first."""
+        return {game: list(packs) for game, packs in self._packs.items()}
+
+    def setup(self, game: str, players: int | None, variants: Iterable[str], pack: str | None) -> Setup:
+        setup = make_setup(game, players, variants)
+        offered = self._packs[setup.game.name]
+        name = next(iter(offered)) if pack is None else pack
+        if name not in offered:
+            raise BadInput(f"there is no pack {quoted(name)} here; choose from: {', '.join(offered)}")
+        return replace(setup, pack=offered[name])

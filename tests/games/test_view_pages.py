@@ -1,0 +1,43 @@
+"""Each game's page for bot authors names every key, event and move."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from nightmarket.games.catalogue import GAMES
+from nightmarket.games.records import replay
+
+ROOT = Path(__file__).parents[2]
+
+
+def keys_in(data):
+    if isinstance(data, dict):
+        return set(data).union(*map(keys_in, data.values()))
+    return set().union(*map(keys_in, data)) if isinstance(data, list) else set()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_view_key_event_and_move_is_documented(game):
+    page = (ROOT / f"docs/{game}-view.md").read_text(encoding="utf-8")
+    view_keys, events, verbs = set(), {}, set()
+    for path in (ROOT / "tests/records").glob(f"{game}-*.json"):
+        match = replay(json.loads(path.read_text()))
+        view = match.state.view(0)
+        view_keys |= keys_in(view | {"discards": list(view["discards"])})
+        verbs |= {move.split()[1] for move in match.moves}
+        for event in match.log.all_told():
+            events.setdefault(event["kind"], set()).update(event.keys() - {"kind", "n"})
+
+    def documented(heading):
+        section = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+        return dict(re.findall(r"^\| `([\w.]+)[^|]*\|(.*)", section, re.MULTILINE))
+
+    assert view_keys == set(documented("The view"))
+    assert verbs == set(documented("Moves"))
+    source = "".join(path.read_text() for path in (ROOT / "games" / game).glob("*.py"))
+    rows = documented("Events")
+    assert set(rows) == set(events) == set(re.findall(r'"kind": "(\w+)"', source))
+    for kind, keys in events.items():
+        assert set(re.findall(r"`(\w+)`", rows[kind].split("|")[0])) == keys, kind
