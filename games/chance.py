@@ -65,7 +65,9 @@ class ReplayChance(Chance):
         return left.pop()
 
     def pick(self, stream: str, deck: list[int], names: tuple[str, ...]) -> int:
-        wanted = self._next(stream)
+        wanted = str(self._next(stream)).strip()
+        if wanted not in names:  # an exact name comes first, since a card's case can be its meaning
+            wanted = next((name for name in names if name.lower() == wanted.lower()), wanted)
         for position, card in enumerate(deck):
             if names[card] == wanted:
                 return position

@@ -202,7 +202,7 @@ class Checker:
 
 
 def _known_format(value: Any) -> int:
-    if isinstance(value, bool) or value != PACK_FORMAT:
+    if whole(1, 999)(value) != PACK_FORMAT:
         raise Mistake(
             f"this Night Market reads format {PACK_FORMAT}, not {quoted(value)}; a later one needs an upgrade"
         )

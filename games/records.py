@@ -54,7 +54,8 @@ def split_move(entry: str) -> tuple[int, str]:
     seat, _, move = " ".join(entry.split()).partition(" ")
     if not seat.isdecimal() or len(seat) > 2 or not move:
         raise BadInput('a move is written "SEAT MOVE", such as "0 pass"')
-    return int(seat), move
+    verb, space, rest = move.partition(" ")
+    return int(seat), verb.lower() + space + rest
 
 
 def read_record(path: Path) -> Any:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from nightmarket.games.merchants.position import HAND_SIZE, Position
 
 
-def _draw(state: Position, stream: str, deck: list[int], pile: list[int], names: tuple[str, ...], count: int) -> list[int]:
+def _draw(
+    state: Position, stream: str, deck: list[int], pile: list[int], names: tuple[str, ...], count: int
+) -> list[int]:
     drawn: list[int] = []
     while len(drawn) < count and (deck or pile):
         if not deck:

@@ -61,5 +61,5 @@ def test_card_counting():
 
 
 def test_steady_wins_nearly_every_two_seat_pawnshop_game_against_random():
-    strength = measure(make_setup("pawnshop", 2), load_bot("steady"), load_bot("random"), 100)
+    strength = measure(make_setup("pawnshop", 2), STEADY, load_bot("random"), GAMES)
     assert strength.wins - strength.margin >= 0.95

@@ -30,7 +30,7 @@ def test_an_illegal_move_is_reported_with_its_file_and_number(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "told"),
     [
-        (["play", "chess"], "choose from: merchants"),
+        (["play", "chess"], "choose from: merchants, pawnshop"),
         (["play", "merchants", "--players", "2"], "3 to 6"),
         (["play", "merchants", "--variant", "wild"], "guarantor, ko"),
         (["play", "merchants"], "needs a terminal"),

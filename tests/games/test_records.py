@@ -58,12 +58,12 @@ def test_a_damaged_record_replays_or_is_bad_input(path, value):
         (("chance", "ingredients"), [], "chance.ingredients"),
         (("chance", "die", 0), 7, "1 to 6"),
         (("pack", "products"), [], "product"),
-        (("pack", "products", 0, "recipe"), "PZ", "pair.*'Z'"),
+        (("pack", "products", 0, "recipe"), "PZ", "pair.*recipe.*letter Z"),
         (("pack", "products", 0, "recipe"), "", "pair.*recipe"),
         (("pack", "products", 0, "recipe"), "PQ" * 5, "pair.*recipe"),
         (("pack", "products", 0, "sets"), 0, "sets"),
         (("pack", "products", 0), RECORD["pack"]["products"][1] | {"sets": 4}, "wild.*18"),
-        (("pack", "products", 0, "id"), "wild", "wild.*twice"),
+        (("pack", "products", 0, "id"), "wild", "wild.*id: another card has it too"),
         (("pack", "ingredients", 0, "pure"), 10**12, "pure"),
         (("pack", "ingredients", 0, "letter"), "X", "letter"),
         (("pack", "skills", 0, "when"), "any", "small-0.*verdict"),
@@ -99,3 +99,10 @@ def test_a_file_that_is_no_record_is_refused_by_name(tmp_path, data, message):
     (tmp_path / "game.json").write_bytes(data)
     with pytest.raises(BadInput, match=rf"game\.json: .*{message}"):
         replay_file(tmp_path / "game.json")
+
+
+def test_case_and_spaces_in_a_record_matter_only_where_they_mean_something():
+    record = finished(make_setup("pawnshop"), 1).record()
+    chance = {stream: [f" {card.upper()} " for card in cards] for stream, cards in record["chance"].items()}
+    moves = [move.replace("buy ", " Buy  ") for move in record["moves"]]
+    assert replay(record | {"chance": chance, "moves": moves}).record() == record

@@ -1,5 +1,6 @@
 """Two games that differ only in what a viewer may not know must look the same to it, from the first card dealt."""
 
+from contextlib import suppress
 from functools import cache
 from random import Random
 
@@ -7,6 +8,7 @@ import pytest
 
 from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.games.chance import ReplayChance
+from nightmarket.games.errors import BadInput
 from nightmarket.games.log import SPECTATOR
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
@@ -110,7 +112,8 @@ PAWNSHOP_LEAKS = {
 
 
 def next_good(state):
-    return state.goods.deck and state.draw("goods", state.goods.deck, state.goods.names)
+    with suppress(BadInput):  # the record lists no more
+        return state.draw("goods", state.goods.deck, state.goods.names)
 
 
 @pytest.mark.parametrize("leak", PAWNSHOP_LEAKS)
