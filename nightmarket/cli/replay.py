@@ -5,11 +5,15 @@ from __future__ import annotations
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from nightmarket.games.errors import BadInput
+from nightmarket.net.text import plain
+
+if TYPE_CHECKING:
+    from nightmarket.games.match import Match
 
 
 def replay(
@@ -17,12 +21,10 @@ def replay(
     as_json: Annotated[bool, typer.Option("--json", help="Print each final position as one line of JSON.")] = False,
 ) -> None:
     """Replay game records, checking every move, and show where each ends."""
-    from nightmarket.games.records import replay_file
-
     failed = False
     for path in files:
         try:
-            match = replay_file(path)
+            match, names = _load(path)
         except BadInput as error:
             print(f"nightmarket: {error}", file=sys.stderr)
             failed = True
@@ -31,19 +33,40 @@ def replay(
         if as_json:
             print(json.dumps(summary))
         else:
-            ending = "finished" if summary["over"] else f"seat {summary['next']} to move"
+            seats = _seat_labels(names, match.setup.players)
+            ending = "finished" if summary["over"] else f"{seats[summary['next']]} to move"
             print(f"{path}: {match.setup.game.title['en']}, {len(match.moves)} moves, {ending}")
-            _print_seats(summary)
+            _print_seats(summary, seats)
     if failed:
         raise typer.Exit(2)
 
 
-def _print_seats(summary: dict[str, Any]) -> None:
-    for seat, facts in enumerate(summary["seats"]):
-        shown = ({"place": summary["places"][seat]} if summary["over"] else {}) | facts
+def _load(path: Path) -> tuple[Match, Any]:
+    """The game and its `names`, from one reading, since the file may be a pipe."""
+    from nightmarket.games import records
+
+    content = records.read_record(path)
+    try:
+        return records.replay(content), content.get("names")
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def _seat_labels(names: Any, players: int) -> list[str]:
+    """Seats count from 1, as at the table. A record need not have names."""
+    labels = [f"seat {seat + 1}" for seat in range(players)]
+    if not isinstance(names, list) or len(names) != players:
+        return labels
+    return [f"{plain(str(name))} ({label})" for name, label in zip(names, labels, strict=True)]
+
+
+def _print_seats(summary: dict[str, Any], labels: list[str]) -> None:
+    places = summary["places"]
+    for seat in sorted(range(len(labels)), key=lambda seat: places[seat] if places else seat):
         parts = [
             key if value is True else f"{key} {' '.join(map(str, value)) if isinstance(value, list) else value}"
-            for key, value in shown.items()
+            for key, value in summary["seats"][seat].items()
             if value is not False and value != []
         ]
-        print(f"  seat {seat}: {', '.join(parts)}")
+        place = f"{places[seat]}. " if places else ""
+        print(f"  {place}{labels[seat]}: {', '.join(parts)}")

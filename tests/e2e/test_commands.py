@@ -17,6 +17,15 @@ def test_replay_prints_one_line_a_file():
     ]
 
 
+def test_plain_replay_names_the_players_by_place_and_counts_seats_from_one(tmp_path):
+    record = json.loads((RECORDS / "merchants-3-seats-basic.json").read_text())
+    path = tmp_path / "named.json"
+    path.write_text(json.dumps(record | {"names": ["[/]ann", "b\x1b\no", "小明"]}))
+    seats = ["[/]ann (seat 1)", "b o (seat 2)", "小明 (seat 3)"]
+    wanted = sorted(f"  {place}. {seat}" for place, seat in zip(record["expect"]["places"], seats, strict=True))
+    assert [line.partition(":")[0] for line in nightmarket("replay", path).stdout.splitlines()[1:]] == wanted
+
+
 def test_an_illegal_move_is_reported_with_its_file_and_number(tmp_path):
     record = json.loads((RECORDS / "merchants-3-seats-basic.json").read_text())
     record["moves"][4] = "0 dance"

@@ -2,6 +2,7 @@
 
 from collections import deque
 from copy import deepcopy
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -9,6 +10,9 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.catalogue import house_pack
+from nightmarket.games.packs import load_pack
+from nightmarket.games.records import replay_file
+from nightmarket.net.game_frames import SeatFeed
 from nightmarket.tui.canvas import Canvas, wrap
 from nightmarket.tui.merchants.board import MerchantsBoard
 from nightmarket.tui.merchants.decision import hand_key
@@ -16,7 +20,10 @@ from nightmarket.tui.merchants.layout import lay_out, slot_regions
 from nightmarket.tui.merchants.rules import lessons
 from nightmarket.tui.table.board import Scene
 from nightmarket.tui.table.pacing import Pacer
-from tests.tui.table_rig import Dealer, rigged, seated
+from nightmarket.tui.table.results import Results
+from tests.tui.table_rig import NAMES, Dealer, rigged, seated
+
+BAKERY = Path(__file__).parents[1] / "packs/bakery.toml"
 
 
 def long_pack():
@@ -33,6 +40,7 @@ async def test_a_draft_shows_fakes_and_a_sale_and_can_be_taken_back():
     async with seated(dealer) as table:
         assert "Goal: sell your way to $40" in table.text
         assert "How to play" in table.text
+        assert "▮ cards  ★ skills  ✗·· convictions" in table.text
         await table.press("1")
         assert "FAKE" in table.text
         assert "If challenged, you pay $1." in table.text
@@ -57,6 +65,9 @@ async def test_arrangements_lead_with_the_best_odds():
         await table.press("enter")
         legal = [[int(count) for count in move[8:].split(",")] for move in dealer.match.state.legal(0)]
         assert f"More of the {len(legal)} ways" in table.text
+        shown = table.screen.board.decision.shown_arrangements().values()
+        ways = {tuple(sorted(way)) for way in legal}
+        assert len({tuple(sorted(way)) for way in shown}) == min(5, len(ways)) > 1
         await table.press("enter")
         chosen = [int(count) for count in next(move for move in dealer.sent if "arrange" in move)[8:].split(",")]
         assert sum(min(6, count) for count in chosen) == min(sum(min(6, count) for count in way) for way in legal)
@@ -82,13 +93,36 @@ def test_every_line_fits_without_overlap(sets, size):
         assert not any(one.overlaps(other) for index, one in enumerate(slots) for other in slots[:index])
 
 
+@pytest.mark.parametrize(
+    ("record", "told"),
+    [
+        ("last-standing", "Everyone else is out, so the last one left wins"),
+        ("win-by-effect", "A sale reached the goal of $"),
+        ("length-cap", "closed at the turn limit"),
+    ],
+)
+def test_the_results_say_why_the_game_ended(record, told):
+    match = replay_file(Path(__file__).parents[1] / f"records/merchants-{record}.json")
+    feed, canvas = SeatFeed(match, "t", 0), Canvas(80, 20)
+    board = MerchantsBoard(feed.start(NAMES[: match.setup.players], 0))
+    result = feed.result(match.state.places()) | {"record": match.record()}
+    board.show(result["view"], result["events"])
+    Results(board, result).draw(canvas, canvas.region)
+    assert told in "".join(canvas.lines())
+
+
+def test_either_first_lesson_explains_convictions():
+    assert all("get a conviction ✗" in lessons()[first] for first in ("welcome", "supply"))
+
+
 def test_every_lesson_fits_the_smallest_panel():
     assert max(len(wrap(lesson, 34)) for lesson in lessons().values()) <= 7
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(6))
 def test_random_choices_are_all_legal_and_drawn_and_their_prompts_fit(seed):
-    dealer = Dealer(6 - seed % 3, ["guarantor"], seed, long_pack() if seed == 0 else None)
+    pack = long_pack() if seed == 0 else load_pack(BAKERY).content if seed > 3 else None
+    dealer = Dealer(6 - seed % 3, ["guarantor"], seed, pack)
     board, frames, rng = MerchantsBoard(dealer.start), deque(), Random(seed)
     pacer = Pacer(board, dealer.send, None, lambda: None, 0, False)
     pacer.resume()

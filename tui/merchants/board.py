@@ -21,7 +21,7 @@ from nightmarket.tui.merchants.layout import lay_out
 from nightmarket.tui.merchants.painter import Painter
 from nightmarket.tui.merchants.rules import lessons, rules_page
 from nightmarket.tui.merchants.sentences import tell
-from nightmarket.tui.merchants.words import money
+from nightmarket.tui.merchants.words import ending, money
 from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
 from nightmarket.tui.table.chrome import draw_history
 
@@ -35,6 +35,7 @@ class MerchantsBoard(Board):
         self.event: Event = {}
         self.decision: Decision | None = None
         self._inspected = 0  # the set that the die was last rolled for
+        self._ending = ""  # the `end` event's reason
         self._lessons = lessons()  # those still to be taught
 
     def show(self, view: View, events: Sequence[Event]) -> list[Beat]:
@@ -43,6 +44,8 @@ class MerchantsBoard(Board):
         for event in events:
             if event["kind"] == "roll":
                 self._inspected = event["set"]
+            elif event["kind"] == "end":
+                self._ending = event["reason"]
         return [tell(self, self.pack, event) for event in events]
 
     def open(self, legal: list[str]) -> None:
@@ -80,12 +83,13 @@ class MerchantsBoard(Board):
         Painter(canvas, self, self.view, scene).draw(layout)
         if layout.history is not None:
             draw_history(canvas, layout.history, scene.history)
-        if self._draw_spotlight(canvas, layout.panel, self.view, scene):
-            return
-        if layout.history is None:
-            draw_history(canvas, layout.panel, scene.history)
-        else:
-            panels.draw_market(canvas, layout.panel, self.view, self.pack.letters)
+        if not self._draw_spotlight(canvas, layout.panel, self.view, scene):
+            if layout.history is None:
+                draw_history(canvas, layout.panel, scene.history)
+            else:
+                panels.draw_market(canvas, layout.panel, self.view, self.pack.letters)
+        if layout.has_cramped_seats(len(self.names)):
+            panels.draw_legend(canvas, layout.panel)
 
     def _draw_spotlight(self, canvas: Canvas, at: Region, view: MerchantsView, scene: Scene) -> bool:
         """Fill the panel with what matters most. False if nothing special is going on."""
@@ -138,4 +142,4 @@ class MerchantsBoard(Board):
         cash, winner = [seat["cash"] for seat in self.view["seats"]], self.view["winner"]
         if winner is not None and cash[winner] < max(cash):
             notes.insert(0, _("Money alone does not win: it takes a sale."))
-        return notes
+        return [ending(self._ending, self.view["winning_sum"]), *notes]

@@ -64,7 +64,7 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     if view["price"] != product.price:
         price += " " + ("▲" if view["price"] > product.price else "▼")
     limit = ngettext("{count} set only", "up to {count} sets", sets).format(count=sets)
-    bonus = wrap(_("Bonus: {effect}").format(effect=effect), inside.width) if effect else []
+    bonus = wrap(_("If sold: {effect}").format(effect=effect), inside.width) if effect else []
     recipe = fitting(inside.width, " ".join(view["recipe"]), view["recipe"])
     rows = [(recipe, "bold paper-ink"), (price, "bold lantern")]
     if inside.height >= 9:
@@ -78,7 +78,9 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     for row, (text, pen) in enumerate([*rows, *((line, "paper-ink") for line in bonus)][: inside.height - 1], 1):
         canvas.centre(inside, row, text, pen)
     hint = f"{named(product.name)}: {price}, {limit}."
-    canvas.spot(at, hint=hint + (" " + _("Bonus: {effect}").format(effect=effect) if effect else ""))
+    if effect:
+        hint = _("Seller's bonus for each set passed: {effect}.").format(effect=words.describe_bonus(product))
+    canvas.spot(at, hint=hint)
 
 
 def draw_skill(canvas: Canvas, at: Region, skill: Skill, count: int, key: str, lit: bool) -> None:

@@ -8,6 +8,7 @@ from nightmarket.games.merchants.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
+from nightmarket.tui.canvas import clip
 from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.draft import Draft, is_fake, is_tainted
@@ -44,7 +45,10 @@ class Decision:
         self._board = board
         self._pack = pack
         lists = [[int(count) for count in move.split()[1].split(",")] for move in legal if move.startswith("arrange")]
-        self.arrangements = sorted(lists, key=lambda faults: (-expected_passes(faults), faults))
+        # The same sets in another order have the same odds, so they wait behind every real alternative.
+        self.arrangements = sorted(
+            lists, key=lambda faults: (faults != sorted(faults), -expected_passes(faults), faults)
+        )
 
     def prompt(self) -> Prompt:
         if self.aiming:
@@ -90,7 +94,7 @@ class Decision:
         hand, letters = self.view["hand"], self.draft.next_letters()
         if len(letters) == 1:
             title = _("Your turn: pick a card for the next slot, {letter} ({name}).")
-            title = title.format(letter=letters[0], name=words.ingredient_name(self._pack, letters[0]))
+            title = title.format(letter=letters[0], name=clip(words.ingredient_name(self._pack, letters[0]), 30))
         else:
             title = _("Your turn: pick any card. It names the next slot's letter.")
         short = self.draft.short_of_set() or len(self.view["product"]["recipe"])
@@ -132,11 +136,11 @@ class Decision:
         owed = sum(slot["owner"] != view["supplier"] and slot["owner"] not in view["out"] for slot in line)
         faults = sum(is_fake(slot) + is_tainted(slot["card"]) for slot in line)
         unseen = sum(slot["card"] is None for slot in line)
-        cost = _("You pay rivals {owed}.").format(owed=money(owed)) + " " if owed else ""
-        risk = _("The die must beat the faults: {faults} as the cards lie.")
+        cost = _("You pay {owed} for rivals' cards.").format(owed=money(owed)) + " " if owed else ""
+        risk = _("The die must beat {faults} as the cards lie.")
         if unseen:
-            risk = _("The die must beat the faults: {faults} known, {unseen} unseen.")
-        return title, cost + risk.format(faults=faults, unseen=words.card_count(unseen))
+            risk = _("The die must beat {faults}; {unseen} unseen.")
+        return title, cost + risk.format(faults=words.fault_count(faults), unseen=words.card_count(unseen))
 
     def _challenge(self) -> Prompt:
         count = self.view["batch"]
@@ -200,10 +204,13 @@ class Decision:
         return Prompt(title, _("You may play a skill first. It is spent once played."), actions, "p")
 
     def _effect(self) -> Prompt:
-        effect = words.product_effect(words.product_of(self._pack, self.view["product"]["id"]))
+        product = words.product_of(self._pack, self.view["product"]["id"])
         actions = [Action("u", _("Use it"), moves=["use"]), Action("n", _("No thanks"), moves=["skip"])]
-        title = _("Your set earned a bonus: {effect}.").format(effect=effect)
-        return Prompt(title, _("It costs nothing."), actions, "u")
+        title = _("Your set earned a bonus: {effect}.").format(effect=words.describe_bonus(product))
+        detail = _("It costs nothing.")
+        if product.effect == "next_price":
+            detail = _("It applies to the product turned up after this sale, whoever sells it.")
+        return Prompt(title, detail, actions, "u")
 
     def _skills(self, labelled: bool = False) -> list[Action]:
         actions = []

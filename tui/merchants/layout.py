@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from textual.geometry import Region
 
 _CARD_SIZES = [(11, 7), (9, 7), (7, 7), (7, 5), (5, 5), (4, 5), (3, 5)]
+_SMALL_SEAT = 4  # rows
+_WORDY_SEAT = 22  # columns
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class Layout:
     panel: Region
     history: Region | None  # in a narrow window the history shares the panel
 
+    def has_cramped_seats(self, players: int) -> bool:
+        """Whether the seats have room only for signs, and not for words."""
+        return self.seats.height == _SMALL_SEAT or self.seats.width // players < _WORDY_SEAT
+
 
 def lay_out(area: Region) -> Layout:
     history = None
@@ -29,7 +35,7 @@ def lay_out(area: Region) -> Layout:
         area = area.shrink((0, 1, 0, 1))
     tall = area.height >= 29
     gap = int(area.height >= 33)
-    seats, rest = area.shrink((gap, 0, 0, 0)).split_horizontal(6 if tall else 4)
+    seats, rest = area.shrink((gap, 0, 0, 0)).split_horizontal(6 if tall else _SMALL_SEAT)
     stage, mine = rest.split_horizontal(-12 - gap if tall else -9)
     mine = mine.shrink((gap, 0, 0, 0))
     margin = int(stage.width >= 90)

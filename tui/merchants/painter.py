@@ -11,7 +11,7 @@ from textual.geometry import Region
 from nightmarket.games.merchants.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.view import MerchantsView, SlotView
 from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, fitting
-from nightmarket.tui.language import _
+from nightmarket.tui.language import _, ngettext
 from nightmarket.tui.merchants import cards, words
 from nightmarket.tui.merchants.decision import hand_key, skill_keys
 from nightmarket.tui.merchants.draft import is_fake, wanted_letters
@@ -61,10 +61,12 @@ class Painter:
         self._money(inside, seat)
         count, skills, convictions = facts["hand_size"], facts["skill_count"], facts["convictions"]
         if inside.height > 2:
-            backs = fitting(inside.width - 5, words.CARD * count, words.CARD) + f" {count}"
+            stars = ngettext("{count} skill", "{count} skills", skills).format(count=skills)
+            backs = words.card_count(count)
+            if cell_len(f"{backs} {stars}") > inside.width:
+                backs, stars = f"{words.CARD}{count}", f"{words.SKILL}{skills}"
             canvas.text(inside.x, inside.y + 2, backs, "back-ink")
-            stars = f"{words.SKILL}{skills}"
-            canvas.text(inside.right - len(stars), inside.y + 2, stars, "skill-ink" if skills else "quiet")
+            canvas.text(inside.right - cell_len(stars), inside.y + 2, stars, "skill-ink" if skills else "quiet")
             canvas.text(inside.x, inside.y + 3, fitting(inside.width - 4, _("convictions"), _("record")), "quiet")
         else:
             x = canvas.text(inside.x, inside.y + 1, f"{words.CARD}{count} ", "back-ink")

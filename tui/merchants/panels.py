@@ -28,6 +28,18 @@ def draw_lesson(canvas: Canvas, at: Region, lesson: str) -> None:
     canvas.spot(at, "?")
 
 
+def draw_legend(canvas: Canvas, panel: Region) -> None:
+    """The signs of a seat that is too small for words, on the panel's lower edge."""
+    signs = [
+        (words.CARD, "back-ink", _("cards")),
+        (words.SKILL, "skill-ink", _("skills")),
+        (words.CONVICTION + "··", "bold bad", _("convictions")),
+    ]
+    x, y = panel.x + 1, panel.bottom - 1
+    for sign, pen, meaning in signs:
+        x = canvas.text(canvas.text(x, y, f" {sign}", pen), y, f" {meaning} ", "plain")
+
+
 def draw_reveal(canvas: Canvas, at: Region, reveal: Event) -> None:
     ink = "bad" if reveal["fakes"] else "good"
     inside = _open(canvas, at, _("Challenge"), ink)

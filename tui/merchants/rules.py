@@ -8,15 +8,15 @@ from nightmarket.tui.merchants.words import describe_skill, money
 
 
 def lessons() -> dict[str, str]:
-    """By phase. Each fits a panel of 34 by 7."""
+    """By phase. Each fits a panel of 34 by 7. A player meets `welcome` or `supply` first."""
     return {
         "welcome": _(
-            "Take turns to fill the product's recipe with face-down cards, true or not. Whoever lays a set's last "
-            "card sells it and gets the money. Call a bluff to seize the turn!"
+            "Fill the recipe with face-down cards, true or not. Call a bluff to seize the turn! Whoever lays a set's "
+            "last card sells it. If it fails inspection, they get a conviction ✗. A third can put them out."
         ),
         "supply": _(
-            "Lay one card or more on the next slots. Lay a set's last card and you sell it! A wrong letter is a "
-            "fake: it costs you if challenged. Fakes and tainted ♠ cards are faults: a sale's die must beat them."
+            "Lay a set's last card to sell it! A wrong letter is a fake: it costs you if challenged. A sale's die "
+            "must beat its faults (fakes and tainted ♠), or you get a conviction ✗. A third can put you out."
         ),
         "challenge": _(
             "Whoever lays a set's last card sells it. Rivals lay face down, and may lie about the letters. Catch a "
@@ -60,6 +60,13 @@ def rules_page(pack: MerchantsPack, winning_sum: int, variants: tuple[str, ...])
                 "Pay $1 for each card that a rival laid; rivals who slipped in a fake draw a skill. Every fake is a "
                 "fault, and so is every tainted ♠ card (♥ is pure). Rearrange the cards, then a die is rolled for "
                 "each set. Above its faults, you earn the price and any bonus. Otherwise you get a conviction ✗."
+            ),
+        ),
+        (
+            _("Bonuses"),
+            _(
+                "A product's “If sold” is offered to the seller for each set that passes. A change to the next "
+                "product's price counts for every set of the product turned up after this sale, whoever sells it."
             ),
         ),
         (

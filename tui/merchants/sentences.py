@@ -83,7 +83,7 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
         case "effect" if event["used"]:
             return say(_("{name} used the product's bonus."), 0.7)
         case "next_price":
-            return say(_("The next product's price: {change}."), 1.0, change=words.money(event["change"], signed=True))
+            return say(_("After this sale, {change}."), 1.4, change=words.price_change(event["change"]))
         case "gain":
             return say(_("{name} gained {amount} from notoriety."), 1.0)
         case "skill":
@@ -99,6 +99,8 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
             drawn = named(words.skill_of(pack, event["skill"]).name) if "skill" in event else _("a skill")
             text = _("{name} drew {skill} for a fake.") if event["reason"] == "fake" else _("{name} drew {skill}.")
             return say(text, 1.0, "skill-ink", skill=drawn)
+        case "end" if event["reason"] == "last_standing":
+            return say(_("{winner} won as the last one left!"), 2.2, "gold", winner=board.who(event["winner"]))
         case "end" if event["winner"] is not None:
             return say(_("{winner} won the game!"), 2.2, "gold", winner=board.who(event["winner"]))
         case "end":

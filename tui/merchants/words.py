@@ -59,11 +59,33 @@ def product_effect(product: Product) -> str:
         None: "",
         "draw_skill": _("draw a skill"),
         "pardon": _("lose a conviction"),
-        "collect": _("take {amount} from each rival"),
-        "next_price": _("next product's price {change}"),
+        "collect": _("take {amount} per rival"),
+        "next_price": _("next product {change}"),
         "notoriety": _("gain {amount} a conviction"),
     }
     return texts[product.effect].format(amount=money(product.amount), change=money(product.amount, signed=True))
+
+
+def describe_bonus(product: Product) -> str:
+    """`product_effect`, where there is room for more words than on a card."""
+    return price_change(product.amount) if product.effect == "next_price" else product_effect(product)
+
+
+def price_change(amount: int) -> str:
+    text = _("the next product pays {amount} less a set")
+    if amount > 0:
+        text = _("the next product pays {amount} more a set")
+    return text.format(amount=money(abs(amount)))
+
+
+def ending(reason: str, winning_sum: int) -> str:
+    """Why the game is over, by the `end` event's reason."""
+    return {
+        "rich": _("A sale reached the goal of {sum}."),
+        "last_standing": _("Everyone else is out, so the last one left wins without {sum}."),
+        "turn_limit": _("The market closed at the turn limit, so the richest wins."),
+        "no_cards": _("The cards ran out, so the richest wins."),
+    }[reason].format(sum=money(winning_sum))
 
 
 def skill_effect(skill: Skill) -> str:
