@@ -152,6 +152,6 @@ class NightMarket(App[None]):
             if len(self._game.people) > 1:
                 self._rematch = self._game
             else:
-                self.link.play_bots(self._game.setup)
+                self.link.play_bots(self._game.setup, self._game.setup.pack_name())
         if self._lobby is not None:
             self.link.watch_lobby()

@@ -34,6 +34,7 @@ class TableInfo(msgspec.Struct):
     creator: str | None
     started: bool
     seated: list[Sitter]
+    pack: str = "house"
 
     def __post_init__(self) -> None:
         self.creator = plain(self.creator or "")
@@ -90,6 +91,7 @@ class Link:
         self.address = address
         self.table: str | None = None
         self.playing = False
+        self.packs: dict[str, list[str]] = {}  # the host's, by game, once it has sent its lobby
         self._connection = connection
         self._seat_requested = False
         self._bots_requested = 0
@@ -125,6 +127,7 @@ class Link:
                 self.name = plain(str(frame.get("name")))
                 return Renamed(self.name)
             case "lobby":
+                self.packs = msgspec.convert(frame.get("packs", {}), dict[str, list[str]])
                 return LobbyChanged(msgspec.convert(frame.get("tables"), list[TableInfo]))
             case "joined":
                 self.table, self._seat_requested = msgspec.convert(frame.get("table"), str), False
@@ -160,18 +163,20 @@ class Link:
     def watch_lobby(self, watch: bool = True) -> None:
         self.send({"type": "lobby", "watch": watch})
 
-    def create(self, setup: Setup, bots: int = 0) -> None:
+    def create(self, setup: Setup, bots: int = 0, pack: str | None = None) -> None:
+        """The cards are the host's: the `pack` of that name, or else its default."""
         frame: Frame = {
             "type": "create",
             "game": setup.game.name,
             "players": setup.players,
             "variants": list(setup.variants),
+            "pack": pack,
             "bots": [DEFAULT_BOT] * bots,
         }
         self._request_seat(frame, bots)
 
-    def play_bots(self, setup: Setup) -> None:
-        self.create(setup, setup.players - 1)
+    def play_bots(self, setup: Setup, pack: str | None = None) -> None:
+        self.create(setup, setup.players - 1, pack)
 
     def join(self, table: str) -> None:
         self._request_seat({"type": "join", "table": table})

@@ -1,6 +1,10 @@
 import asyncio
+from pathlib import Path
+
+import pytest
 
 from nightmarket.games.catalogue import make_setup
+from nightmarket.games.packs import load_pack
 from nightmarket.tui.link import Link, LobbyChanged
 from nightmarket.tui.lobby.rematch import Rematch
 from nightmarket.tui.lobby.screen import LobbyScreen
@@ -8,7 +12,9 @@ from nightmarket.tui.lobby.waiting import WaitingRoom
 from nightmarket.tui.menu.screen import MenuScreen
 from nightmarket.tui.table.screen import TableScreen
 from tests.net.clients import until
-from tests.tui.driving import arrive, click, find, finish, in_lobby, notices, see
+from tests.tui.driving import AutoTable, arrive, click, find, finish, in_lobby, notices, see
+
+PACKS = sorted((Path(__file__).parents[1] / "packs").glob("*.toml"))
 
 
 def seated(venue):
@@ -26,6 +32,42 @@ async def test_play_now_is_one_key_and_leaving_frees_the_table(venue, tmp_path):
         table.dismiss("leave")
         await arrive(pilot, LobbyScreen)
         await until(lambda: not venue.host.tables)
+
+
+@pytest.mark.parametrize(
+    ("keys", "game", "pack"),
+    [
+        ("1", "merchants", "bakery"),
+        ("2", "pawnshop", "harbour"),
+        ("right enter", "pawnshop", "harbour"),
+        ("n down down right enter s", "merchants", "house"),
+    ],
+)
+async def test_the_hosts_default_pack_or_the_chosen_one_is_played_and_kept(
+    venue, tmp_path, auto_table, keys, game, pack
+):
+    await venue.open(packs=[load_pack(path).pack for path in PACKS])
+    async with in_lobby(venue, tmp_path) as pilot:
+        await until(lambda: pilot.app.link.packs)
+        for key in keys.split():
+            if key == "s":
+                await arrive(pilot, WaitingRoom)
+            await pilot.press(key)
+        first = await finish(pilot)
+        first.dismiss("again")
+        await until(lambda: pilot.app.screen is not first)
+        for table in (first, await arrive(pilot, AutoTable)):
+            assert (table.opening["game"], table.opening["pack"]["id"]) == (game, pack)
+
+
+async def test_the_list_and_the_waiting_room_name_a_pack(venue, tmp_path):
+    await venue.open(packs=[load_pack(path).pack for path in PACKS])
+    await (await venue.player("bo")).create()
+    async with in_lobby(venue, tmp_path) as pilot:
+        await see(pilot, "bakery cards")
+        await pilot.press("j")
+        await arrive(pilot, WaitingRoom)
+        await see(pilot, "bakery cards")
 
 
 async def test_a_new_table_fills_up_and_starts(venue, tmp_path):

@@ -54,7 +54,7 @@ async def test_enter_enter_plays_however_fast_it_is_typed(tmp_path):
 async def test_the_chosen_game_is_played_saved_and_played_again(tmp_path, auto_table, by):
     async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
         if by == "keys":
-            await pilot.press("p", "left", "left", "down", "down", "space", "enter")
+            await pilot.press("p", "down", "left", "left", "down", "down", "space", "enter")
         else:
             for text in ("Play against bots", " 3 ", "[ ] ko", "Deal"):
                 await click(pilot, text)

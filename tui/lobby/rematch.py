@@ -28,13 +28,13 @@ class Rematch:
         """
         first = next((table for table in tables if self._fits(table)), None)
         if first is None:
-            link.create(self.setup, bots=self.setup.players - len(self.people))
+            link.create(self.setup, self.setup.players - len(self.people), self.setup.pack_name())
         elif first.table != link.table:
             if any(table.table == link.table and table.people == {link.name} for table in tables):
                 link.leave()
             link.join(first.table)
 
     def _fits(self, table: TableInfo) -> bool:
-        wanted = (self.setup.game.name, self.setup.players, set(self.setup.variants))
-        same_game = (table.game, table.players, set(table.variants)) == wanted
+        wanted = (self.setup.game.name, self.setup.players, set(self.setup.variants), self.setup.pack_name())
+        same_game = (table.game, table.players, set(table.variants), table.pack) == wanted
         return same_game and table.free_seats > 0 and bool(table.people & self.people)

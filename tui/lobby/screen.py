@@ -8,10 +8,11 @@ from typing import ClassVar
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
-from nightmarket.games.catalogue import GAMES, Setup, make_setup
+from nightmarket.games.base import Game
+from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.tui.language import _
 from nightmarket.tui.link import Link, TableInfo
 from nightmarket.tui.lobby.tables import TableList
@@ -19,25 +20,33 @@ from nightmarket.tui.shell.dialogs import Question, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, button, clickable, in_order, lines
 from nightmarket.tui.shell.scenery import Lanterns
 from nightmarket.tui.shell.screen import ShellScreen
-from nightmarket.tui.shell.setup_form import SetupForm
+from nightmarket.tui.shell.setup_form import Choice, SetupForm
 from nightmarket.tui.shell.titles import full_title
 
 
 class PlayNow(Panel, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space", "screen.play"), Binding("down", "app.focus_next")]
+    """One game's stall. `number` is its key, from 1."""
 
-    def __init__(self, setup: Setup) -> None:
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "play"),
+        Binding("left", "screen.next_game(-1)"),
+        Binding("right", "screen.next_game(1)"),
+        Binding("down", "screen.to_tables"),
+    ]
+
+    def __init__(self, number: int, game: Game) -> None:
         super().__init__()
-        self._setup = setup
+        self._number = number
+        self._game = game
 
     def render(self) -> Content:
-        game = self._setup.game
-        start = button(Key("Enter" if self.has_focus else "p", _("Play now against bots")), main=self.has_focus)
-        return lines([start, "", full_title(game), Content.styled(_(game.summary), "$ink-quiet")])
+        key = _("Enter/{key}").format(key=self._number) if self.has_focus else str(self._number)
+        start = button(Key(key, _("Play now against bots")), main=self.has_focus)
+        return lines([start, "", full_title(self._game), Content.styled(_(self._game.summary), "$ink-quiet")])
 
     @on(events.Click)
-    async def _play(self) -> None:
-        await self.screen.run_action("play")
+    async def action_play(self) -> None:
+        await self.screen.run_action(f"play({self._number})")
 
 
 class LobbyScreen(ShellScreen):
@@ -46,7 +55,8 @@ class LobbyScreen(ShellScreen):
     AUTO_FOCUS = "PlayNow"
     BINDINGS: ClassVar[list[BindingType]] = in_order(
         {
-            "p": "play",
+            "p": "play(1)",
+            **{str(number): f"play({number})" for number in range(1, len(GAMES) + 1)},
             "n": "new_table",
             "j": "join",
             "r": "rename",
@@ -60,7 +70,6 @@ class LobbyScreen(ShellScreen):
         super().__init__()
         self._link = link
         self._back = on_back
-        self._quick_game = make_setup(next(iter(GAMES)))
         self._greeting = Panel(id="greeting")
         self._tables = TableList()
         self._tables.border_title = Content(_("Tables"))
@@ -71,7 +80,7 @@ class LobbyScreen(ShellScreen):
         yield Lanterns()
         with Vertical(classes="page"):
             yield self._greeting
-            yield PlayNow(self._quick_game)
+            yield Horizontal(*(PlayNow(number, game) for number, game in enumerate(GAMES.values(), 1)), id="games")
             yield self._tables
         yield KeyBar(self._keys())
 
@@ -88,7 +97,7 @@ class LobbyScreen(ShellScreen):
 
     def _keys(self) -> list[Key]:
         return [
-            Key("p", _("Play now"), "play"),
+            Key(f"1-{len(GAMES)}", _("Play now"), "play(1)"),
             Key("n", _("New table"), "new_table"),
             Key("j", _("Join"), "join"),
             Key("r", _("Change name"), "rename"),
@@ -97,15 +106,22 @@ class LobbyScreen(ShellScreen):
             Key("q", _("Quit"), "app.quit"),
         ]
 
-    def action_play(self) -> None:
-        self._link.play_bots(self._quick_game)
+    def action_play(self, number: int) -> None:
+        self._link.play_bots(make_setup(list(GAMES)[number - 1]))
+
+    def action_next_game(self, step: int) -> None:
+        (self.focus_next if step > 0 else self.focus_previous)(PlayNow)
+
+    def action_to_tables(self) -> None:
+        if self._tables.can_focus:
+            self.set_focus(self._tables)
 
     async def action_new_table(self) -> None:
-        await self.app.push_screen(SetupForm(_("New table"), _("Open the table")), self._open_table)
+        await self.app.push_screen(SetupForm(_("New table"), _("Open the table"), self._link.packs), self._open_table)
 
-    def _open_table(self, setup: Setup | None) -> None:
-        if setup is not None:
-            self._link.create(setup)
+    def _open_table(self, choice: Choice | None) -> None:
+        if choice is not None:
+            self._link.create(choice.setup, pack=choice.pack)
 
     def on_option_list_option_selected(self) -> None:
         self.action_join()
@@ -136,4 +152,4 @@ class LobbyScreen(ShellScreen):
             "New here? Play now deals you in against bots, and the table tells you what you can do. "
             "To play with people, join a table or open one: it starts when every seat is taken."
         )
-        await self.app.push_screen(help_notice(about, [Key("↑↓", _("Choose a table")), *self._keys()]))
+        await self.app.push_screen(help_notice(about, [Key("←→ ↑↓", _("Choose a game or a table")), *self._keys()]))

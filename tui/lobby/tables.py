@@ -9,7 +9,7 @@ from textual.widgets.option_list import Option
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _, ngettext
 from nightmarket.tui.link import TableInfo
-from nightmarket.tui.shell.titles import fitted, short_title
+from nightmarket.tui.shell.titles import extras, fitted, short_title
 
 MOST_LISTED = 100
 MOST_DOTS = 8
@@ -53,11 +53,12 @@ def _row(table: TableInfo) -> Content:
     dots = ("●" * len(table.seated) + "○" * min(free, MOST_DOTS))[:MOST_DOTS]
     state = ngettext("{count} seat free", "{count} seats free", free).format(count=free) if free else _("playing")
     people = sorted(table.seated, key=lambda sitter: sitter.kind == "built-in")
+    special = "  ".join(extras(table.pack, table.variants))
     return Content.assemble(
         fitted(f"#{plain(table.table)}", 6),
         fitted(Content.styled(short_title(table.game), "bold"), 22),
         fitted(dots, MOST_DOTS),
         fitted(state, 14),
-        "".join(f"+{plain(variant)} " for variant in table.variants),
         ", ".join(sitter.name for sitter in people),
+        f"\n{'':6}{special}" if special else "",
     )

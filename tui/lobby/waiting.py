@@ -18,7 +18,7 @@ from nightmarket.tui.shell.dialogs import help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
 from nightmarket.tui.shell.scenery import Lanterns
 from nightmarket.tui.shell.screen import ShellScreen
-from nightmarket.tui.shell.titles import centred, full_title
+from nightmarket.tui.shell.titles import centred, extras, full_title
 
 SEAT_WIDTH = 22
 
@@ -58,8 +58,8 @@ class WaitingRoom(ShellScreen):
         return self._table.creator == self._link.name
 
     def _game(self) -> Content:
-        variants = "".join(f"  +{plain(variant)}" for variant in self._table.variants)
-        return full_title(GAMES[self._table.game]) + variants
+        table = self._table
+        return Content("  ").join([full_title(GAMES[table.game]), *map(Content, extras(table.pack, table.variants))])
 
     def _progress(self) -> Content:
         free = self._table.free_seats

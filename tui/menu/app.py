@@ -11,6 +11,7 @@ from textual.screen import Screen
 
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
+from nightmarket.games.shelf import Shelf
 from nightmarket.net.client import Address, connect, reason
 from nightmarket.net.frames import Frame
 from nightmarket.tui.app import NightMarket
@@ -36,7 +37,8 @@ class LocalApp(NightMarket):
         self._data = data
         self._player = name
         self._opening = opening
-        self._menu = MenuScreen()
+        self._packs = [opening.pack] if isinstance(opening, Setup) else []  # they stay on offer at the menu
+        self._menu = MenuScreen(Shelf(self._packs).names() if self._packs else {})
         self._host: Host | None = None
 
     def on_mount(self) -> None:
@@ -44,7 +46,7 @@ class LocalApp(NightMarket):
         if isinstance(self._opening, Link):
             self.enter_lobby(self._opening, self._back_to_menu)
         elif self._opening is not None:
-            self._play_solo(self._opening)
+            self._play_solo(self._opening, self._opening.pack_name())
 
     async def on_unmount(self) -> None:
         self.hang_up()
@@ -56,20 +58,20 @@ class LocalApp(NightMarket):
 
     @on(MenuScreen.Play)
     def _on_play(self, message: MenuScreen.Play) -> None:
-        self._play_solo(message.setup)
+        self._play_solo(*message.choice)
 
     @work(exclusive=True, group="connect")
-    async def _play_solo(self, setup: Setup) -> None:
+    async def _play_solo(self, setup: Setup, pack: str | None) -> None:
         if self._host is None:
             # The menu opens sooner without these.
             from nightmarket.ai.hosted import HostedBots
             from nightmarket.net.host import Host
 
-            self._host = Host(HostedBots())
+            self._host = Host(HostedBots(), self._packs)
         self.hang_up()
         link = await Link.open(await self._host.connect(), self._player)
         self.follow(link)
-        link.play_bots(setup)
+        link.play_bots(setup, pack)
 
     @on(JoinDialog.Join)
     def _on_join(self, message: JoinDialog.Join) -> None:

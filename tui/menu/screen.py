@@ -12,7 +12,6 @@ from textual.containers import Center
 from textual.message import Message
 from textual.widgets import OptionList
 
-from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client import DEFAULT_PORT, Address
 from nightmarket.tui.language import _
@@ -21,7 +20,7 @@ from nightmarket.tui.shell.dialogs import Question, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, in_order
 from nightmarket.tui.shell.scenery import Lanterns
 from nightmarket.tui.shell.screen import ShellScreen
-from nightmarket.tui.shell.setup_form import SetupForm
+from nightmarket.tui.shell.setup_form import Choice, SetupForm
 from nightmarket.tui.shell.titles import fitted
 
 
@@ -62,7 +61,11 @@ class MenuScreen(ShellScreen):
 
     @dataclass
     class Play(Message):
-        setup: Setup
+        choice: Choice
+
+    def __init__(self, packs: dict[str, list[str]]) -> None:
+        super().__init__()
+        self._packs = packs
 
     def compose(self) -> ComposeResult:
         yield Lanterns()
@@ -83,11 +86,11 @@ class MenuScreen(ShellScreen):
             await self.run_action(_choices()[self.query_one(OptionList).highlighted or 0].action)
 
     async def action_play(self) -> None:
-        await self.app.push_screen(SetupForm(_("Play against bots"), _("Deal")), self._play)
+        await self.app.push_screen(SetupForm(_("Play against bots"), _("Deal"), self._packs), self._play)
 
-    def _play(self, setup: Setup | None) -> None:
-        if setup is not None:
-            self.post_message(self.Play(setup))
+    def _play(self, choice: Choice | None) -> None:
+        if choice is not None:
+            self.post_message(self.Play(choice))
 
     async def action_join(self) -> None:
         await self.app.push_screen(JoinDialog())

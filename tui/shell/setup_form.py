@@ -1,25 +1,34 @@
-"""Choosing a game, its seats and its variants. Enter always accepts what is shown."""
+"""Choosing a game, its seats, its cards and its variants. Enter always accepts what is shown."""
 
 from __future__ import annotations
 
-from typing import ClassVar
+from collections.abc import Mapping
+from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 
 from nightmarket.games.catalogue import GAMES, Setup, make_setup
+from nightmarket.net.text import plain
 from nightmarket.tui.language import _
 from nightmarket.tui.shell.dialogs import Dialog
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
 from nightmarket.tui.shell.titles import fitted, full_title, quiet_lines
 
-GAME_ROW, SEATS_ROW, FIRST_VARIANT_ROW = range(3)
+GAME_ROW, SEATS_ROW, PACK_ROW, FIRST_VARIANT_ROW = range(4)
 LABEL_WIDTH = 12
 NOTE_WIDTH = 58
 
 
-class SetupForm(Dialog[Setup]):
+class Choice(NamedTuple):
+    setup: Setup
+    pack: str | None  # one of the host's by name, or None for its default
+
+
+class SetupForm(Dialog[Choice]):
+    """`packs` holds each game's pack names, its default first."""
+
     BINDINGS: ClassVar[list[BindingType]] = in_order(
         {
             "enter": "accept",
@@ -31,13 +40,19 @@ class SetupForm(Dialog[Setup]):
         }
     )
 
-    def __init__(self, heading: str, verb: str) -> None:
+    def __init__(self, heading: str, verb: str, packs: Mapping[str, list[str]]) -> None:
         super().__init__(heading)
         self._verb = verb
+        self._packs = packs
+        self._pack = 0
         self._game = next(iter(GAMES.values()))
         self._players = self._game.default_players
         self._variants: set[str] = set()
-        self._row = GAME_ROW if len(GAMES) > 1 else SEATS_ROW
+        self._row = GAME_ROW
+
+    @property
+    def _offered(self) -> list[str]:
+        return self._packs.get(self._game.name, [])
 
     def body(self) -> ComposeResult:
         yield Panel(self._drawn(), id="choices")
@@ -45,16 +60,22 @@ class SetupForm(Dialog[Setup]):
         yield Panel(buttons(Key("Enter", self._verb, "accept"), Key("Esc", _("Back"), "close")), classes="buttons")
 
     def action_accept(self) -> None:
-        self.answer(make_setup(self._game.name, self._players, self._variants))
+        pack = self._offered[self._pack] if self._offered else None
+        self.answer(Choice(make_setup(self._game.name, self._players, self._variants), pack))
 
     def action_move(self, step: int) -> None:
-        self._point_at((self._row + step) % (FIRST_VARIANT_ROW + len(self._game.variants)))
+        rows = list(range(FIRST_VARIANT_ROW + len(self._game.variants)))
+        if len(self._offered) < 2:
+            rows.remove(PACK_ROW)
+        self._point_at(rows[(rows.index(self._row) + step) % len(rows)])
 
     def action_change(self, step: int) -> None:
         if self._row == GAME_ROW:
             self.action_game(step)
         elif self._row == SEATS_ROW:
             self.action_seats(self._players + step)
+        elif self._row == PACK_ROW:
+            self.action_pack(step)
         else:
             self.action_variant(self._row - FIRST_VARIANT_ROW)
 
@@ -62,13 +83,17 @@ class SetupForm(Dialog[Setup]):
         games = list(GAMES.values())
         game = games[(games.index(self._game) + step) % len(games)]
         if game is not self._game:
-            self._game, self._players, self._variants = game, game.default_players, set()
+            self._game, self._players, self._variants, self._pack = game, game.default_players, set(), 0
         self._point_at(GAME_ROW)
 
     def action_seats(self, players: int) -> None:
         if self._game.min_players <= players <= self._game.max_players:
             self._players = players
         self._point_at(SEATS_ROW)
+
+    def action_pack(self, step: int) -> None:
+        self._pack = (self._pack + step) % len(self._offered)
+        self._point_at(PACK_ROW)
 
     def action_variant(self, index: int) -> None:
         self._variants ^= {list(self._game.variants)[index]}
@@ -80,12 +105,16 @@ class SetupForm(Dialog[Setup]):
 
     def _drawn(self) -> Content:
         game = self._game
-        title = full_title(game)
-        if len(GAMES) > 1:
-            title = clickable(title + "  ⇄", "game(1)")
+        title = _one_of(full_title(game), list(GAMES).index(game.name), len(GAMES), "game(1)")
         seats = Content(" ").join(map(self._seat_count, range(game.min_players, game.max_players + 1)))
         rows = [self._field(GAME_ROW, _("Game"), title), _note(_(game.summary))]
         rows += [Content(), self._field(SEATS_ROW, _("Seats"), seats), Content()]
+        if len(self._offered) > 1:
+            name = Content.styled(plain(self._offered[self._pack]), "bold").truncate(40, ellipsis=True)
+            rows += [
+                self._field(PACK_ROW, _("Cards"), _one_of(name, self._pack, len(self._offered), "pack(1)")),
+                Content(),
+            ]
         for index, (variant, about) in enumerate(game.variants.items()):
             box = Content.styled("[x]", "bold $accent") if variant in self._variants else Content("[ ]")
             tick = clickable(box + f" {variant}", f"variant({index})")
@@ -100,6 +129,11 @@ class SetupForm(Dialog[Setup]):
     def _field(self, row: int, label: str, value: Content) -> Content:
         cursor = "▸ " if row == self._row else "  "
         return Content.assemble(fitted(label, LABEL_WIDTH - 2), (cursor, "bold $accent"), value)
+
+
+def _one_of(value: Content, index: int, count: int, action: str) -> Content:
+    place = _("{number} of {count}").format(number=index + 1, count=count)
+    return clickable(Content.assemble(value, ("  ←→ ", "$accent"), (place, "$ink-quiet")), action)
 
 
 def _note(text: str) -> Content:

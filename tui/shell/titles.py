@@ -7,7 +7,7 @@ from textual.content import Content
 from nightmarket.games.base import Game
 from nightmarket.games.catalogue import GAMES
 from nightmarket.net.text import plain
-from nightmarket.tui.language import named
+from nightmarket.tui.language import _, named
 
 
 def full_title(game: Game) -> Content:
@@ -20,6 +20,12 @@ def full_title(game: Game) -> Content:
 def short_title(name: str) -> str:
     """A newer host may offer a game that is not in this catalogue."""
     return named(GAMES[name].title) if name in GAMES else plain(name)
+
+
+def extras(pack: str, variants: list[str]) -> list[str]:
+    """What sets a table apart from the plain game."""
+    cards = [] if pack == "house" else [_("{pack} cards").format(pack=plain(pack))]
+    return cards + [f"+{plain(variant)}" for variant in variants]
 
 
 def fitted(content: Content | str, width: int) -> Content:
