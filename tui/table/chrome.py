@@ -118,3 +118,15 @@ def draw_lanterns(canvas: Canvas, area: Region) -> None:
         canvas.text(x, area.y + 1, "▐█▌", "lantern")
         canvas.text(x + 1, area.y + 1, "≡", "gold on lantern")
         canvas.text(x + 1, area.y + 2, "'", "gold")
+
+
+def open_panel(canvas: Canvas, at: Region, title: str, ink: str, rows: int = 7) -> Region:
+    """Draw the frame, and return `rows` rows in the middle of it."""
+    inside = canvas.box(at, ink, title=title, title_pen=f"bold {ink}")
+    margin = max(0, inside.height - rows) // 2
+    return inside.shrink((margin, 1, 0, 1))
+
+
+def draw_lesson(canvas: Canvas, at: Region, lesson: str) -> None:
+    canvas.paragraph(open_panel(canvas, at, _("How to play"), "skill-ink"), lesson)
+    canvas.spot(at, "?")

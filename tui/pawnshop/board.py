@@ -1,0 +1,136 @@
+"""The Time Pawnshop at the table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+from typing import cast
+
+from textual.geometry import Region
+
+from nightmarket.ai.pawnshop.steady import Steady
+from nightmarket.games.base import View
+from nightmarket.games.log import Event
+from nightmarket.games.pawnshop.pack import PawnshopPack
+from nightmarket.games.pawnshop.turns import LAST_MARKER
+from nightmarket.games.pawnshop.view import PawnshopView
+from nightmarket.net.frames import Frame
+from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.language import _
+from nightmarket.tui.pawnshop.clues import board_size, draw_board, draw_quests
+from nightmarket.tui.pawnshop.decision import Decision
+from nightmarket.tui.pawnshop.draft import Draft
+from nightmarket.tui.pawnshop.layout import lay_out
+from nightmarket.tui.pawnshop.market import draw_market
+from nightmarket.tui.pawnshop.rules import lesson, rules_page
+from nightmarket.tui.pawnshop.sentences import tell
+from nightmarket.tui.pawnshop.shops import draw_hand, draw_seats
+from nightmarket.tui.pawnshop.sight import Sight
+from nightmarket.tui.pawnshop.words import Words
+from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
+from nightmarket.tui.table.chrome import draw_history, draw_lesson
+from nightmarket.tui.table.words import money
+
+
+class PawnshopBoard(Board):
+    def __init__(self, start: Frame) -> None:
+        super().__init__(start)
+        self.words = Words(cast(PawnshopPack, self.setup.pack))
+        self.view: PawnshopView | None = None
+        self.decision: Decision | None = None
+        self._is_newcomer = self.seat is not None
+        self._adviser = Steady()  # chooses what Enter does
+        self._adviser.rng = Random(0)
+        self._adviser.start(start)
+
+    def show(self, view: View, events: Sequence[Event]) -> list[Beat]:
+        self.view = cast(PawnshopView, view)
+        return [tell(self, self.words, event) for event in events]
+
+    def open(self, legal: list[str]) -> None:
+        assert self.view is not None
+        self.decision = Decision(self.words, Draft(self.setup, self.view), self._adviser.decide)
+
+    def close(self, answered: bool) -> None:
+        self._is_newcomer &= not answered
+        self.decision = None
+
+    def is_forced(self) -> bool:
+        """Never: even a turn with one move is the player's chance to look at the table."""
+        return False
+
+    def prompt(self) -> Prompt:
+        assert self.decision is not None
+        return self.decision.prompt()
+
+    def goal(self) -> str:
+        view = self.decision.draft.view if self.decision else self.view
+        if view is None:
+            return ""
+        if view["last_round"]:
+            return _("LAST ROUND! Most points wins")
+        markers = max(seat["score_parts"]["markers"] for seat in view["seats"])
+        text = _("Most points wins · ends at {most} clues ({left} to go)")
+        unclaimed = sum(not quest["claimed"] for quest in view["quests"])
+        if unclaimed == 1:
+            text = _("Ends at {most} clues ({left} to go) or 1 more quest")
+        return text.format(most=LAST_MARKER, left=LAST_MARKER - markers)
+
+    def waiting_for(self) -> str:
+        if self.view is None:
+            return _("Dealing…")
+        others = [seat for seat in self.view["asked"] if seat != self.seat]
+        return _("Waiting for {name}…").format(name=self.who(others[0])) if others else ""
+
+    def draw(self, canvas: Canvas, area: Region, scene: Scene) -> None:
+        if self.view is None:
+            return
+        draft = self.decision.draft if self.decision else None
+        layout = lay_out(area, *board_size(self.words))
+        decision = self.decision if scene.prompt else None
+        sight = Sight(
+            canvas, self, self.words, draft.view if draft else self.view, scene, decision, layout.has_captions
+        )
+        draw_seats(sight, layout.seats)
+        draw_market(sight, layout)
+        draw_board(sight, layout.board)
+        draw_hand(sight, layout.hand)
+        is_new = self._is_newcomer and not (draft and draft.moves)
+        if is_new and layout.history is None and draft is None:
+            draw_lesson(canvas, layout.quests, lesson())
+        else:
+            draw_quests(sight, layout.quests)
+        if layout.history is not None and is_new:
+            draw_lesson(canvas, layout.history, lesson())
+        elif layout.history is not None:
+            beats = [tell(self, self.words, event) for event in draft.events] if draft else []
+            drafted = [replace(beat, text=_("Draft: {step}").format(step=beat.text)) for beat in beats if beat.text]
+            draw_history(canvas, layout.history, [*scene.history, *drafted])
+
+    def rules(self) -> list[tuple[str, str]]:
+        return rules_page(self.words, self.setup.variants)
+
+    def result_columns(self, figures: list[dict[str, int]] | None) -> dict[str, list[str]]:
+        assert self.view is not None
+        seats = self.view["seats"]
+        return {
+            _("Score"): [str(seat["score"]) for seat in seats],
+            _("= Clues"): [str(seat["score_parts"]["markers"]) for seat in seats],
+            _("+ Quests"): [str(seat["score_parts"]["quests"]) for seat in seats],
+            _("+ Bonuses"): [str(seat["score_parts"]["bonuses"]) for seat in seats],
+            _("Coins"): [money(seat["coins"]) for seat in seats],
+        }
+
+    def result_notes(self, figures: list[dict[str, int]]) -> list[str]:
+        assert self.view is not None
+        seats = self.view["seats"]
+        notes = [
+            _("Quests claimed by {name}: {quests}.").format(
+                name=self.whom(seat), quests=", ".join(map(str, facts["quests"]))
+            )
+            for seat, facts in enumerate(seats)
+            if facts["quests"]
+        ]
+        scores = [seat["score"] for seat in seats]
+        return notes + [_("Coins break a tie on points.")] * (scores.count(max(scores)) > 1)

@@ -1,0 +1,147 @@
+"""Drawing clue boards, large and small, and the quests that their lines win."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from nightmarket.games.pawnshop.view import QuestView
+from nightmarket.tui.canvas import clip, fitting
+from nightmarket.tui.language import _, named
+from nightmarket.tui.pawnshop.sight import Sight
+from nightmarket.tui.pawnshop.words import Words, gifts, points
+from nightmarket.tui.table.chrome import seat_ink
+from nightmarket.tui.table.words import money
+
+
+def place(circle: str) -> tuple[int, int]:
+    """Its column and row, from 0."""
+    return ord(circle[0]) - ord("a"), int(circle[1]) - 1
+
+
+def board_size(words: Words) -> tuple[int, int]:
+    places = [place(circle) for circle in words.pack.circles]
+    return max(column for column, _row in places) + 1, max(row for _column, row in places) + 1
+
+
+def draw_small_board(sight: Sight, at: Region, covered: list[str]) -> int:
+    """Draw against the right edge of `at`, and return the width taken."""
+    words = sight.words
+    columns, rows = board_size(words)
+    step = 2 if at.width >= 2 * columns + 11 and rows <= at.height else 1
+    left = at.right - columns * step + step - 1
+    inks = {place(circle): "outline" for circle in words.colour_of}
+    inks |= {place(circle): words.inks[words.colour_of[circle]] for circle in covered}
+    for circle, colour in words.colour_of.items():
+        column, row = place(circle)
+        if rows <= at.height:
+            sign = words.shape(colour) if circle in covered else "·"
+            sight.canvas.text(
+                left + column * step, at.y + row, sign, inks[column, row] if circle in covered else "quiet"
+            )
+        else:  # two rows to a line
+            upper, lower = (inks.get((column, row // 2 * 2 + half), "felt") for half in (0, 1))
+            sight.canvas.text(left + column, at.y + row // 2, "▀", f"{upper} on {lower}")
+    return at.right - left
+
+
+def draw_board(sight: Sight, at: Region) -> None:
+    canvas, words, seat = sight.canvas, sight.words, sight.shown_seat
+    facts, (columns, rows) = sight.view["seats"][seat], board_size(words)
+    offered = sight.decision.circles() if sight.decision else {}
+    step_x, step_y = min(6, (at.width - 3) // columns), 2 if at.height >= 2 * rows else 1
+    span = (rows - 1) * step_y + 1
+    canvas.fill(at, "plain on felt")
+    left = at.x + 4 + (at.width - 6 - (columns - 1) * step_x) // 2
+    has_title = at.height >= span + 2
+    top = at.y + 1 + has_title + (at.height - span - 1 - has_title) // 2
+    if has_title:
+        canvas.fill(Region(at.x, at.y, at.width, 1), "plain on raised")
+        title = _("Your clue board") if seat == sight.board.seat else sight.board.who(seat)
+        canvas.centre(at, 0, title, f"bold {seat_ink(seat)}")
+    for column in range(columns):
+        canvas.text(left + column * step_x, top - 1, chr(ord("a") + column), "quiet")
+    for row in range(rows):
+        canvas.text(left - 3, top + row * step_y, str(row + 1), "quiet")
+
+    def centre_of(circle: str) -> tuple[int, int]:
+        column, row = place(circle)
+        return left + column * step_x, top + row * step_y
+
+    for quest in sight.view["quests"]:
+        ink = "gold" if quest["right"] == seat else "quiet" if quest["right"] is None else "raised"
+        for (x1, y1), (x2, y2) in pairwise(map(centre_of, words.line(words.quests[quest["number"]]))):
+            if y1 == y2:
+                canvas.text(x1, y1, "─" * (x2 - x1), ink)
+                continue
+            for y in range(min(y1, y2) + 1, max(y1, y2)):
+                stroke = "│" if x1 == x2 else "╲" if y2 > y1 else "╱"
+                canvas.text(x1 + (x2 - x1) * (y - y1) // (y2 - y1), y, stroke, ink)
+    for circle, colour in words.colour_of.items():
+        (x, y), ink, key = centre_of(circle), words.inks[colour], offered.get(circle, "")
+        quests = ", ".join(str(quest.number) for quest in words.pack.quests if circle in words.line(quest))
+        hint = _("{circle} takes a {colour} clue. Quests through it: {quests}.")
+        hint = hint.format(circle=circle, colour=words.colour(colour), quests=quests or _("none"))
+        if sight.offer(Region(x - 1, y, 3, 1), key, hint):
+            pen = "bold night on gold" if sight.is_focus(key) else "bold night on plain"
+            canvas.text(x - 1, y, f"[{key if len(key) == 1 else words.shape(colour, False)}]", pen)
+        elif circle in facts["circles"]:
+            canvas.text(x - 1, y, f" {words.shape(colour)} ", f"bold night on {ink}")
+        else:
+            canvas.text(x - 1, y, f"({words.shape(colour, False)})", ink)
+
+
+def draw_quests(sight: Sight, at: Region) -> None:
+    quests = sight.view["quests"]
+    if not quests:
+        return
+    heading = _("Quests: cover a line first, then pay its number to score it")
+    heading = fitting(at.width, heading, _("Quests: cover a line, pay its number, score it"))
+    sight.canvas.text(at.x, at.y, heading, "quiet", at.width)
+    room = at.height - 1
+    columns, lines = 1 + (len(quests) > room), 1 + (room >= 2 * len(quests))
+    width = at.width // columns
+    for index, quest in enumerate(quests):
+        column, row = divmod(index, -(-len(quests) // columns))
+        _quest(sight, Region(at.x + column * width, at.y + 1 + row * lines, width - columns + 1, lines), quest)
+
+
+def _quest(sight: Sight, at: Region, facts: QuestView) -> None:
+    canvas, words, number, holder = sight.canvas, sight.words, facts["number"], facts["right"]
+    quest, key = words.quests[number], f"claim {number}"
+    hint = _("{cost} for {points}; {gifts}.").format(cost=money(number), points=points(number), gifts=gifts(quest))
+    is_open = sight.offer(at, key, hint)
+    is_lost = holder not in (None, sight.shown_seat)
+    is_lit = sight.is_focus(key)
+    canvas.text(
+        at.x, at.y, f"{'▶' if is_lit else ' '}{number} ", "bold night on gold" if is_open else "bold gold on raised"
+    )
+    x, covered = at.x + 4, sight.view["seats"][sight.shown_seat]["circles"]
+    longest = max(len(words.line(other)) for other in words.pack.quests)
+    is_spelt = at.width >= 4 * longest + 36
+    for circle in words.line(quest):
+        colour = words.colour_of[circle]
+        pen = "quiet" if is_lost else f"night on {words.inks[colour]}" if circle in covered else words.inks[colour]
+        text = words.shape(colour, circle in covered) + (circle if is_spelt else "")
+        x = canvas.text(x, at.y, text, pen) + is_spelt
+    x = at.x + 4 + (4 * longest if is_spelt else longest + 1)
+    if not is_spelt:
+        line = words.line(quest)
+        canvas.text(x, at.y, "-".join(dict.fromkeys([line[0], line[-1]])), "quiet")
+        x += 6
+    status = ""
+    if is_open:
+        status = _("claim it!")
+    elif holder is not None:
+        name = clip(sight.board.who(holder), max(4, min(10, at.width // 7)))
+        status = (_("✓ {name}") if facts["claimed"] else _("for {name}")).format(name=name)
+    canvas.text(at.right - cell_len(status), at.y, status, f"bold {seat_ink(holder or 0)}")
+    room, pen = at.right - x - cell_len(status) - bool(status), "quiet" if is_lost else "plain"
+    if at.height > 1:
+        canvas.text(x, at.y, named(quest.name), f"bold {pen}", room)
+        text = fitting(at.width - 4, gifts(quest), gifts(quest, brief=True))
+        canvas.text(at.x + 4, at.y + 1, text, "quiet", at.width - 4)
+    else:
+        canvas.text(x, at.y, fitting(room, gifts(quest), gifts(quest, brief=True)), pen, room)

@@ -1,0 +1,264 @@
+"""The player's choices in a trading turn: their keys, what each would do, and why one is closed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from nightmarket.games.pawnshop.trade import MOST_STEPS
+from nightmarket.games.pawnshop.view import PawnshopView
+from nightmarket.tui.language import _
+from nightmarket.tui.pawnshop.draft import Draft
+from nightmarket.tui.pawnshop.words import Words, clues, effect, gifts, pair, points
+from nightmarket.tui.table.board import Action, Prompt
+from nightmarket.tui.table.words import money
+
+# By slot. The first slot is the rightmost, so the keys run left to right on the screen.
+GOODS_KEYS, CUSTOMER_KEYS = "54321", "gfdsa"
+_CARD_KEYS = "zxbnmjkluiopwr67890,.;/-"
+_PICK_KEYS = "123456789"
+
+
+def card_keys(words: Words, view: PawnshopView) -> dict[str, str]:
+    """The key of each kind of spirit and function card that the player holds."""
+    held = view["functions"] + ([] if view["seat"] is None else view["seats"][view["seat"]]["held"])
+    return dict(zip(dict.fromkeys(card for card in held if words.cards[card].effect), _CARD_KEYS, strict=False))
+
+
+class Decision:
+    def __init__(self, words: Words, draft: Draft, advise: Callable[[PawnshopView, list[str]], str]) -> None:
+        self.words = words
+        self.draft = draft
+        self.card = ""  # the card whose target is being chosen
+        self.board_seat = draft.seat  # whose clue board is on show
+        self._advise = advise
+        self._unconfirmed: Sequence[str] = ()  # a step that draws
+        self._advice = advise(draft.view, draft.legal)
+
+    def prompt(self) -> Prompt:
+        if self._unconfirmed:
+            return self._warning()
+        if self.draft.view["phase"] == "clue":
+            return self._clue()
+        return self._target() if self.card else self._trade()
+
+    def circles(self) -> dict[str, str]:
+        """The key of each circle on offer. Past the ninth, a circle is reached by the arrows or the mouse."""
+        suffix = f" with {self.card}" if self.card else ""
+        offered = [circle for circle in self.words.pack.circles if f"clue {circle}{suffix}" in self.draft.legal]
+        offered.sort(key=lambda circle: circle[::-1])
+        return dict(zip(offered, [*_PICK_KEYS, *offered[len(_PICK_KEYS) :]], strict=False))
+
+    def _step(self, key: str, hint: str, *moves: str, label: str = "") -> Action:
+        return Action(key, label, hint, change=partial(self._take, moves))
+
+    def _take(self, moves: Sequence[str]) -> None:
+        if self.draft.draws(moves):
+            self._unconfirmed = moves
+        else:
+            self.draft.add(moves)
+            self._afresh()
+
+    def _take_back(self) -> None:
+        self.draft.take_back()
+        self._afresh()
+
+    def _afresh(self) -> None:
+        self._choose("")
+        self._advice = self._advise(self.draft.view, self.draft.legal)
+
+    def _choose(self, card: str) -> None:
+        self.card, self._unconfirmed, self.board_seat = card, (), self.draft.seat
+
+    def _show_board(self, seat: int) -> None:
+        self.board_seat = seat
+
+    def _back(self) -> list[Action]:
+        if self.card or self._unconfirmed:
+            cancel = partial(self._choose, "")
+            return [Action("escape", _("Not now"), change=cancel), Action("backspace", change=cancel)]
+        if self.draft.moves:
+            return [Action("backspace", _("Take back"), _("Undo your last step."), change=self._take_back)]
+        sent = self.draft.view["steps"]
+        why = _("A card was drawn, so your earlier steps stand.") if sent else _("There is no step to take back.")
+        return [Action("backspace", hint=why)]
+
+    def _warning(self) -> Prompt:
+        is_clue = self._unconfirmed[0].startswith("clue")
+        cause = _("This clue deals everyone a function card.") if is_clue else _("Refilling uncovers new cards.")
+        detail = _("Your steps so far become final too. Your turn then goes on.")
+        go = Action("y", _("Go ahead"), moves=[*self.draft.moves, *self._unconfirmed])
+        return Prompt(_("{cause} It cannot be taken back.").format(cause=cause), detail, [go, *self._back()], go.key)
+
+    def _trade(self) -> Prompt:
+        draft, view = self.draft, self.draft.view
+        income = money(draft.state.shops[draft.seat].income)
+        if "coins" in draft.legal:
+            title = _("Your turn: buy goods and sell pairs to customers, or just take {income}.").format(income=income)
+            hint = _("Take {income} instead of trading. That ends your turn.").format(income=income)
+            finish = Action("t", _("Take {income}").format(income=income), hint, ["coins"])
+            closed = Action("e", hint=_("Trade first, or take coins: a turn cannot be skipped."))
+        else:
+            title = _("You have {coins}. Trade on, or end your turn.")
+            title = title.format(coins=money(view["seats"][draft.seat]["coins"]))
+            title += _(" Nothing is final until then.") if draft.moves else ""
+            finish = Action("e", _("End turn"), _("End your turn, and make its steps final."), [*draft.moves, "end"])
+            closed = Action("t", hint=_("Taking coins is a whole turn, and you have traded in this one."))
+        slots = range(len(GOODS_KEYS))[::-1]
+        cards = [self._play(card, key) for card, key in card_keys(self.words, view).items()]
+        actions = [*map(self._serve, slots), *map(self._buy, slots), *cards, finish, closed]
+        if view["steps"] == MOST_STEPS:
+            title, actions = _("That is all the steps that one turn may have."), [finish]
+        actions += [*self._claims(), *self._back(), *self._boards()]
+        return self._suggesting(title, actions, self._advised_key(finish.key))
+
+    def _suggesting(self, title: str, actions: list[Action], default: str) -> Prompt:
+        hint = next(action.hint for action in actions if action.key == default)
+        return Prompt(title, _("Enter: {hint}").format(hint=hint), actions, default)
+
+    def _advised_key(self, finish: str) -> str:
+        verb, *rest = self._advice.split()
+        view, routes = self.draft.view, self.draft.routes
+        if verb == "buy":
+            sales = [slot for slot, route in routes.items() if self._advice in route.moves]
+            if sales:
+                return CUSTOMER_KEYS[max(sales, key=lambda slot: view["payments"][slot] - routes[slot].cost)]
+            return GOODS_KEYS[int(rest[0]) - 1]
+        if verb == "serve":
+            return CUSTOMER_KEYS[int(rest[0]) - 1]
+        if verb == "play":
+            return card_keys(self.words, view)[rest[0]]
+        return "c" if verb == "claim" else finish
+
+    def _buy(self, slot: int) -> Action:
+        view, key, move = self.draft.view, GOODS_KEYS[slot], f"buy {slot + 1}"
+        card, cost = view["goods"][slot], money(view["costs"][slot])
+        if card is None:
+            return Action(key, hint=_("Sold. The row is refilled before the next turn."))
+        name = self.words.describe(card)
+        if move in self.draft.legal:
+            return self._step(key, _("Buy {name} for {cost}.").format(name=name, cost=cost), move)
+        coins = money(view["seats"][self.draft.seat]["coins"])
+        return Action(
+            key, hint=_("You have {coins}, but {name} costs {cost}.").format(coins=coins, name=name, cost=cost)
+        )
+
+    def _serve(self, slot: int) -> Action:
+        view, words, key = self.draft.view, self.words, CUSTOMER_KEYS[slot]
+        customer, route = view["customers"][slot], self.draft.routes.get(slot)
+        if customer is None:
+            return Action(key, hint=_("Served. The row is refilled before the next turn."))
+        if route is None:
+            lacking = list(customer["wants"])
+            for card in view["seats"][self.draft.seat]["held"]:
+                if card in lacking:
+                    lacking.remove(card)
+            unsold = [item for item in lacking if view["goods"].count(item) < lacking.count(item)]
+            text = _("You lack {items}: too few are on sale.") if unsold else _("You cannot afford {items}.")
+            return Action(key, hint=text.format(items=words.listing(unsold or lacking)))
+        if route.bought:
+            text, items = (
+                _("Buy {items} ({cost}), sell for {pay} and a {shape} clue."),
+                [view["goods"][at] or "" for at in route.bought],
+            )
+        else:
+            text, items = _("Sell {items} for {pay} and a {shape} clue."), customer["wants"]
+        hint = text.format(
+            items=pair([words.name(item) for item in items]),
+            cost=money(route.cost),
+            pay=money(view["payments"][slot]),
+            shape=words.shape(customer["colour"]),
+        )
+        return self._step(key, hint, *route.moves)
+
+    def _claims(self) -> list[Action]:
+        """One for each quest's row, and a button for the best."""
+        claims, why = {}, _("To claim a quest, be the first to cover its line on your board.")
+        for quest in self.draft.view["quests"]:
+            number = quest["number"]
+            if f"claim {number}" in self.draft.legal:
+                text = _("Pay {cost} for {points}: {gifts}.")
+                claims[number] = text.format(
+                    cost=money(number), points=points(number), gifts=gifts(self.words.quests[number])
+                )
+            elif quest["right"] == self.draft.seat and not quest["claimed"]:
+                why = _("Quest {number} is kept for you, and costs {cost}.").format(number=number, cost=money(number))
+        if not claims:
+            return [Action("c", hint=why)]
+        best = max(claims)
+        button = self._step("c", claims[best], f"claim {best}", label=_("Claim {number}").format(number=best))
+        return [button, *(self._step(f"claim {number}", hint, f"claim {number}") for number, hint in claims.items())]
+
+    def _boards(self) -> list[Action]:
+        following = (self.board_seat + 1) % len(self.draft.view["seats"])
+        hint = _("Look at the next player's clue board and goods.")
+        return [Action("v", _("Rivals"), hint, change=partial(self._show_board, following))]
+
+    def _play(self, card: str, key: str) -> Action:
+        facts = self.words.cards[card]
+        hint = _("Play {name}: it {effect}.").format(name=self.words.name(card), effect=effect(facts))
+        if f"play {card}" in self.draft.legal:
+            return self._step(key, hint, f"play {card}")
+        if any(move.startswith(f"play {card} ") for move in self.draft.legal):
+            return Action(key, hint=hint, change=partial(self._choose, card))
+        why = {
+            "wild": _("{name} is spent by itself, when you serve a customer whose item you lack."),
+            "any_colour": _("{name} is played as you place a clue, to put it on another colour."),
+            "salvage": _("{name} takes a discarded item, and there is none."),
+            "restock": _("{name} refills the rows, and both are full."),
+        }.get(facts.effect or "", _("{name} takes goods from the row, which is empty."))
+        return Action(key, hint=why.format(name=self.words.name(card)))
+
+    def _target(self) -> Prompt:
+        words, prefix = self.words, f"play {self.card} "
+        options: dict[str, Action] = {}
+        for move in self.draft.legal:
+            if not move.startswith(prefix):
+                continue
+            target = move.removeprefix(prefix)
+            if words.cards[self.card].effect == "salvage":
+                key, card, label = _PICK_KEYS[len(options)], target, words.name(target)
+            else:
+                key, card, label = GOODS_KEYS[int(target) - 1], self.draft.view["goods"][int(target) - 1] or "", ""
+            hint = _("Take {name} for free.").format(name=words.describe(card))
+            options[move] = self._step(key, hint, move, label=label)
+        actions = sorted(options.values(), key=lambda action: action.key)
+        title = _("{name} {effect}. Which?").format(name=words.name(self.card), effect=effect(words.cards[self.card]))
+        return self._suggesting(title, [*actions, *self._back()], options.get(self._advice, actions[0]).key)
+
+    def _clue(self) -> Prompt:
+        view, legal, suffix = self.draft.view, self.draft.legal, f" with {self.card}" if self.card else ""
+        colour = self.words.colour(view["clue_colour"] or "")
+        title = _("Sold! Choose a {colour} circle on your clue board.")
+        options = {
+            f"clue {circle}{suffix}": self._step(key, self._circle_hint(circle), f"clue {circle}{suffix}")
+            for circle, key in self.circles().items()
+        }
+        dyes: list[Action] = []
+        if self.card:
+            title = _("{card}: choose a circle of another colour.")
+        else:
+            if "clue spare" in legal:
+                title = _("Sold! Your {colour} circles are full, so this clue is a spare.")
+                hint = _("Keep it beside the board. It still scores 1 point.")
+                options["clue spare"] = self._step("1", hint, "clue spare", label=_("Keep as a spare"))
+            for card, key in card_keys(self.words, view).items():
+                if any(move.endswith(f" with {card}") for move in legal):
+                    hint = _("Spend {name} to use a circle of another colour.").format(name=self.words.name(card))
+                    dyes.append(
+                        Action(key, "" if dyes else _("Other colour"), hint, change=partial(self._choose, card))
+                    )
+        actions = [*options.values(), *dyes, *self._back()]
+        title = title.format(colour=colour, card=self.card and self.words.name(self.card))
+        return self._suggesting(title, actions, options.get(self._advice, actions[0]).key)
+
+    def _circle_hint(self, circle: str) -> str:
+        view, notes = self.draft.view, []
+        covered = {circle, *view["seats"][self.draft.seat]["circles"]}
+        for quest in view["quests"]:
+            line = self.words.line(self.words.quests[quest["number"]])
+            if quest["right"] is None and circle in line:
+                left = len(set(line) - covered)
+                text = _("quest {number} then needs {left}") if left else _("completes quest {number}!")
+                notes.append(text.format(number=quest["number"], left=clues(left)))
+        return _("Cover {circle}: {notes}").format(circle=circle, notes="; ".join(notes) or _("1 point, but no quest."))

@@ -1,0 +1,38 @@
+"""What every part of the table is drawn from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from textual.geometry import Region
+
+from nightmarket.games.pawnshop.view import PawnshopView
+from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.pawnshop.decision import Decision
+from nightmarket.tui.pawnshop.words import Words
+from nightmarket.tui.table.board import Board, Scene
+
+
+@dataclass(frozen=True)
+class Sight:
+    canvas: Canvas
+    board: Board
+    words: Words
+    view: PawnshopView  # with any drafted steps taken
+    scene: Scene
+    decision: Decision | None
+    has_captions: bool
+
+    @property
+    def shown_seat(self) -> int:
+        """Whose clue board and goods are drawn large."""
+        return self.decision.board_seat if self.decision else self.board.seat or 0
+
+    def offer(self, at: Region, key: str, hint: str) -> bool:
+        """Make `at` stand for the action on `key`, or else just explain it. True if the action is open."""
+        action = self.scene.prompt.action(key) if self.scene.prompt else None
+        self.canvas.spot(at, key if action else "", action.hint if action else hint)
+        return action is not None and action.available
+
+    def is_focus(self, key: str) -> bool:
+        return bool(key) and key == self.scene.focus

@@ -1,0 +1,114 @@
+"""What the cards say, from the pack's data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from rich.cells import cell_len
+
+from nightmarket.games.pawnshop.pack import Card, PawnshopPack, Quest
+from nightmarket.games.pawnshop.view import SeatView
+from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.table.words import money
+
+SPIRIT = "✦"
+_HUES = ("red", "yellow", "blue", "green", "purple", "orange")
+_FILLED, _HOLLOW = "▲●■◆★▼", "△○□◇☆▽"
+
+
+def points(count: int) -> str:
+    return ngettext("{count} point", "{count} points", count).format(count=count)
+
+
+def clues(count: int) -> str:
+    return ngettext("{count} clue", "{count} clues", count).format(count=count)
+
+
+def pair(names: list[str]) -> str:
+    return _(" and ").join(names)
+
+
+def effect(card: Card) -> str:
+    return {
+        "wild": _("stands in for an item you lack"),
+        "any_colour": _("puts a clue on another colour"),
+        "free_buy": _("takes any goods for free"),
+        "salvage": _("takes a discarded item"),
+        "restock": _("refills both rows"),
+        "gain": _("takes {amount}").format(amount=money(card.amount)),
+    }[card.effect or ""]
+
+
+def gifts(quest: Quest, brief: bool = False) -> str:
+    """A quest's ability and bonus."""
+    abilities = {
+        "income": (_("taking coins gives {amount} more"), _("income +{amount}")),
+        "discount": (_("each turn's first purchase costs {amount} less"), _("1st buy -{amount}")),
+        "tip": (_("customers pay {amount} more"), _("sales +{amount}")),
+    }
+    single = quest.per == 1
+    counted = {
+        "quests": (_("other quest"), _("quest")) if single else (_("{per} other quests"), _("{per} quests")),
+        "full_colours": (_("full colour"),) * 2 if single else (_("{per} full colours"),) * 2,
+        "items": (_("item held"), _("item")) if single else (_("{per} items held"), _("{per} items")),
+        "coins": (_("${per} held"), _("${per}")),
+    }
+    parts = [abilities[quest.ability][brief].format(amount=money(quest.amount))] if quest.ability else []
+    if quest.bonus:
+        text = _("+1/{what}") if brief else _("+1 point per {what}, up to {most}")
+        parts.append(text.format(what=counted[quest.bonus][brief].format(per=quest.per), most=quest.most))
+    return (", " if brief else "; ").join(parts) or _("points only")
+
+
+class Words:
+    """The names, shapes and inks of one pack."""
+
+    def __init__(self, pack: PawnshopPack) -> None:
+        self.pack = pack
+        self.cards = {card.id: card for card in pack.cards}
+        self.quests = {quest.number: quest for quest in pack.quests}
+        self.colour_of = {
+            circle: colour
+            for colour, circles in zip(pack.colours, pack.colour_circles, strict=True)
+            for circle in pack.circle_names(circles)
+        }
+        # A colour that is called "red" should look it.
+        unused = (hue for hue in _HUES if hue not in pack.colours)
+        self.inks = {colour: f"clue-{colour if colour in _HUES else next(unused)}" for colour in pack.colours}
+        self.codes: dict[str, str] = {}
+        for number, item in enumerate(pack.card_names[: pack.first_spirit], 1):
+            first, *rest = [char for char in self.name(item) if char.isalnum()] or ["?"]
+            codes = [code for code in (first, *(first + char for char in rest)) if cell_len(code) == 2]
+            self.codes[item] = next((code for code in codes if code not in self.codes.values()), f"#{number}")
+
+    def name(self, card: str) -> str:
+        return named(self.cards[card].name)
+
+    def describe(self, card: str) -> str:
+        if not self.cards[card].effect:
+            return self.name(card)
+        return f"{SPIRIT} {self.name(card)} ({effect(self.cards[card])})"
+
+    def listing(self, cards: Iterable[str]) -> str:
+        names = [self.name(card) + (f" ×{count}" if count > 1 else "") for card, count in Counter(cards).items()]
+        return ", ".join(names) or _("nothing")
+
+    def shape(self, colour: str, filled: bool = True) -> str:
+        return (_FILLED if filled else _HOLLOW)[self.pack.colours.index(colour)]
+
+    def colour(self, colour: str) -> str:
+        name = named(self.pack.content["colours"][self.pack.colours.index(colour)]["name"])
+        return f"{self.shape(colour)} {name}"
+
+    def line(self, quest: Quest) -> list[str]:
+        return self.pack.circle_names(quest.line)
+
+    def quest(self, number: int) -> str:
+        name = named(self.quests[number].name)
+        text = _("quest {number}") if name == str(number) else _("quest {number}, {name}")
+        return text.format(number=number, name=name)
+
+    def holdings(self, seat: SeatView) -> str:
+        text = _("{goods}. Score: {markers} for clues, {quests} for quests, {bonuses} in bonuses.")
+        return text.format(goods=self.listing(seat["held"]), **seat["score_parts"])
