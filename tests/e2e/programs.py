@@ -26,6 +26,7 @@ class Terminal:
     def __init__(self, command, size=(80, 24), **environment):
         self.screen = pyte.Screen(*size)
         self.output = b""
+        self._rows = {}
         self._stream = pyte.ByteStream(self.screen)
         self.pty, theirs = os.openpty()
         termios.tcsetwinsize(theirs, size[::-1])
@@ -38,8 +39,11 @@ class Terminal:
 
     @property
     def text(self):
-        rows = (self.screen.buffer[y] for y in range(self.screen.lines))
-        return "\n".join("".join(row[x].data for x in range(self.screen.columns)) for row in rows)
+        screen = self.screen
+        while screen.dirty:
+            y = screen.dirty.pop()
+            self._rows[y] = "".join(screen.buffer[y][x].data for x in range(screen.columns))
+        return "\n".join(self._rows[y] for y in range(screen.lines))
 
     def type(self, keys):
         os.write(self.pty, keys.encode())
@@ -53,8 +57,8 @@ class Terminal:
             except OSError:
                 break
             self.output += data
-            # pyte would print the end of the keyboard protocol's sequences.
-            self._stream.feed(re.sub(rb"\x1b\[[<>]\d*u", b"", data))
+            # pyte would print the end of the keyboard protocol's sequences, and spend most of its time on colours.
+            self._stream.feed(re.sub(rb"\x1b\[([<>]\d*u|[\d;]*m)", b"", data))
             drawn = True
         return drawn
 
@@ -87,15 +91,17 @@ class Terminal:
 def play_to_the_end(*terminals):
     """Play at each terminal from what its screen says, until all show the results."""
     deadline = time.monotonic() + 150
+    # A key pressed twice could go past the results, so each waits for its own redraw, while the others play on.
+    next_press = dict.fromkeys(terminals, 0)
     while not all(is_game_over(terminal.text) for terminal in terminals):
         assert time.monotonic() < deadline, "\n\n".join(terminal.text for terminal in terminals)
         for terminal in terminals:
-            terminal.read(0.01)
             assert terminal.process.poll() is None, terminal.text
-            if key := next_key(terminal.text):
-                # A key pressed twice could go past the results, so each waits for its own redraw.
+            may_press = terminal.read(0) or time.monotonic() > next_press[terminal]
+            if may_press and (key := next_key(terminal.text)):
                 terminal.type({"enter": "\r", "space": " "}[key])
-                terminal.read(3)
+                next_press[terminal] = time.monotonic() + 3
+        select.select([terminal.pty for terminal in terminals], [], [], 0.1)
 
 
 class HostProcess:

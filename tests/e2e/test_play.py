@@ -7,10 +7,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from nightmarket.games.packs import load_pack
 from nightmarket.games.records import replay
-from tests.e2e.programs import NIGHTMARKET, WAIT, all_ended, play_to_the_end
+from tests.e2e.programs import NIGHTMARKET, WAIT, all_ended, nightmarket, play_to_the_end
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+PACKS = Path(__file__).parents[1] / "packs"
 
 
 def saved_record(tmp_path):
@@ -25,6 +29,41 @@ def test_a_game_against_bots_is_played_to_its_end(terminal, tmp_path):
     assert player.wait_for_exit() == 0
     assert player.is_restored()
     assert replay(saved_record(tmp_path)).state.is_over()
+
+
+def test_advanced_pawnshop_is_played_solo(terminal, tmp_path):
+    play_to_the_end(terminal([*NIGHTMARKET, "play", "pawnshop", "--players", 2, "--variant", "advanced"]))
+    match = replay(saved_record(tmp_path))
+    assert (match.setup.game.name, match.setup.variants, match.state.is_over()) == ("pawnshop", ("advanced",), True)
+
+
+def test_advanced_pawnshop_is_played_over_ssh(terminal, host_process):
+    visitor = terminal(host_process().ssh_command())
+    visitor.wait_for("Play now")
+    visitor.type("n")
+    visitor.wait_for("Open the table")
+    visitor.type(" 2\t \r")
+    visitor.wait_for(r"The Time Pawnshop.*\+advanced.*\n.*Waiting for 1 more player")
+    visitor.type("s")
+    play_to_the_end(visitor)
+    assert "advanced" in visitor.text
+    assert "Results" in visitor.text
+
+
+@pytest.mark.parametrize(("game", "name", "players"), [("merchants", "bakery", 3), ("pawnshop", "harbour", 2)])
+def test_a_solo_games_record_embeds_its_pack(terminal, tmp_path, game, name, players):
+    path = PACKS / f"{name}.toml"
+    play_to_the_end(terminal([*NIGHTMARKET, "play", game, "--players", players, "--pack", path]))
+    record = saved_record(tmp_path)
+    assert record["pack"] == load_pack(path).content
+    assert replay(record).state.is_over()
+
+
+def test_the_pawnshop_example_prints_its_ranking(tmp_path):
+    done = nightmarket("tournament", "run", EXAMPLES / "pawnshop.toml", "--db", tmp_path / "t.db")
+    assert done.returncode == 0, done.stderr
+    ranked = re.findall(r"^\W*\d\W+(house|dice|any-language)\b", done.stdout, re.MULTILINE)
+    assert (ranked[:1], sorted(ranked)) == (["house"], ["any-language", "dice", "house"]), done.stdout
 
 
 def test_ssh_join_and_the_example_bot_share_a_table(terminal, host_process, started, tmp_path):
