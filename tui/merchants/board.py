@@ -21,9 +21,10 @@ from nightmarket.tui.merchants.layout import lay_out
 from nightmarket.tui.merchants.painter import Painter
 from nightmarket.tui.merchants.rules import lessons, rules_page
 from nightmarket.tui.merchants.sentences import tell
-from nightmarket.tui.merchants.words import ending, money
+from nightmarket.tui.merchants.words import ending
 from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
-from nightmarket.tui.table.chrome import draw_history
+from nightmarket.tui.table.chrome import draw_history, draw_lesson
+from nightmarket.tui.table.words import money
 
 
 class MerchantsBoard(Board):
@@ -102,7 +103,7 @@ class MerchantsBoard(Board):
         elif kind == "reveal" and scene.step is None:
             panels.draw_reveal(canvas, at, self.event)
         elif lesson:
-            panels.draw_lesson(canvas, at, lesson)
+            draw_lesson(canvas, at, lesson)
         else:
             return False
         return True

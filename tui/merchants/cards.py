@@ -11,6 +11,7 @@ from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.draft import is_tainted
 from nightmarket.tui.table.lettering import big_letter
+from nightmarket.tui.table.words import money
 
 
 def draw_face(
@@ -60,7 +61,7 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     product = words.product_of(pack, view["id"])
     inside = canvas.box(at, "lantern on gold")
     effect, sets = words.product_effect(product), view["sets"]
-    price = _("{price} a set").format(price=words.money(view["price"]))
+    price = _("{price} a set").format(price=money(view["price"]))
     if view["price"] != product.price:
         price += " " + ("▲" if view["price"] > product.price else "▼")
     limit = ngettext("{count} set only", "up to {count} sets", sets).format(count=sets)

@@ -12,8 +12,8 @@ from nightmarket.tui.canvas import clip
 from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.draft import Draft, is_fake, is_tainted
-from nightmarket.tui.merchants.words import money
 from nightmarket.tui.table.board import Action, Board, Prompt
+from nightmarket.tui.table.words import money
 
 ARRANGEMENTS_SHOWN = 5
 _SKILL_KEYS = "asdfjklwertzxvb"

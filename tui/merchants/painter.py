@@ -18,6 +18,7 @@ from nightmarket.tui.merchants.draft import is_fake, wanted_letters
 from nightmarket.tui.merchants.layout import Layout, fan, slot_regions
 from nightmarket.tui.table.board import Scene
 from nightmarket.tui.table.chrome import draw_lanterns, seat_ink
+from nightmarket.tui.table.words import money
 
 if TYPE_CHECKING:
     from nightmarket.tui.merchants.board import MerchantsBoard
@@ -80,8 +81,8 @@ class Painter:
             canvas.centre(at, at.height - 1, f" ▲ {role} ", f"bold {ink}")
         hint = _("{name}: {cash} of {goal}. Cards: {cards}. Skills: {skills}. Convictions: {convictions} of 3.").format(
             name=self.board.who(seat),
-            cash=words.money(facts["cash"]),
-            goal=words.money(view["winning_sum"]),
+            cash=money(facts["cash"]),
+            goal=money(view["winning_sum"]),
             cards=count,
             skills=skills,
             convictions=convictions,
@@ -90,7 +91,7 @@ class Painter:
 
     def _money(self, inside: Region, seat: int) -> None:
         canvas, cash, goal = self.canvas, self.view["seats"][seat]["cash"], self.view["winning_sum"]
-        x = canvas.text(inside.x, inside.y, words.money(cash), "bold gold")
+        x = canvas.text(inside.x, inside.y, money(cash), "bold gold")
         if inside.height > 2:
             canvas.text(x, inside.y, f"/{goal}", "quiet")
             bar = Region(inside.x, inside.y + 1, inside.width, 1)
@@ -100,7 +101,7 @@ class Painter:
         canvas.text(bar.x, bar.y, "━" * min(bar.width, bar.width * cash // goal), "gold")
         change = cash - self.board.before["seats"][seat]["cash"] if self.board.before else 0
         if change:
-            text = f" {words.money(change, signed=True)} "
+            text = f" {money(change, signed=True)} "
             canvas.text(
                 inside.right - cell_len(text), inside.y, text, f"bold night on {'good' if change > 0 else 'bad'}"
             )

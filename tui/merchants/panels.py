@@ -11,21 +11,10 @@ from nightmarket.tui.canvas import HEAVY, Canvas
 from nightmarket.tui.language import _
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.decision import Decision, expected_passes
-from nightmarket.tui.table.chrome import DIE_WIDTH, draw_die
+from nightmarket.tui.table.chrome import DIE_WIDTH, draw_die, open_panel
+from nightmarket.tui.table.words import money
 
 _TUMBLE = (3, 6, 2, 5, 1, 4)
-
-
-def _open(canvas: Canvas, at: Region, title: str, ink: str, rows: int = 7) -> Region:
-    """Draw the frame, and return `rows` rows in the middle of it."""
-    inside = canvas.box(at, ink, title=title, title_pen=f"bold {ink}")
-    margin = max(0, inside.height - rows) // 2
-    return inside.shrink((margin, 1, 0, 1))
-
-
-def draw_lesson(canvas: Canvas, at: Region, lesson: str) -> None:
-    canvas.paragraph(_open(canvas, at, _("How to play"), "skill-ink"), lesson)
-    canvas.spot(at, "?")
 
 
 def draw_legend(canvas: Canvas, panel: Region) -> None:
@@ -42,7 +31,7 @@ def draw_legend(canvas: Canvas, panel: Region) -> None:
 
 def draw_reveal(canvas: Canvas, at: Region, reveal: Event) -> None:
     ink = "bad" if reveal["fakes"] else "good"
-    inside = _open(canvas, at, _("Challenge"), ink)
+    inside = open_panel(canvas, at, _("Challenge"), ink)
     stamp = canvas.box(Region(inside.x + (inside.width - 22) // 2, inside.y + 1, 22, 3), f"night on {ink}", HEAVY)
     canvas.centre(stamp, 0, _("B L U F F !") if reveal["fakes"] else _("H O N E S T"), "bold night")
     outcome = _("The challenger wins.") if reveal["fakes"] else _("The challenger pays double.")
@@ -52,7 +41,7 @@ def draw_reveal(canvas: Canvas, at: Region, reveal: Event) -> None:
 def draw_inspection(canvas: Canvas, at: Region, sale: SaleView, number: int, tumble: int | None) -> None:
     """The die for set `number`. `tumble` counts the frames while it is still rolling."""
     title = _("Inspection: set {number} of {sets}").format(number=number + 1, sets=len(sale["faults"]))
-    inside = _open(canvas, at, title, "gold")
+    inside = open_panel(canvas, at, title, "gold")
     faults, total = sale["faults"][number], sale["die"] + sale["die_change"]
     hop = 0 if tumble is None else tumble % 2
     draw_die(
@@ -73,7 +62,7 @@ def draw_inspection(canvas: Canvas, at: Region, sale: SaleView, number: int, tum
 
 
 def draw_arrangements(canvas: Canvas, at: Region, decision: Decision, focus: str) -> None:
-    inside = _open(canvas, at, _("Each set's chance to pass"), "gold")
+    inside = open_panel(canvas, at, _("Each set's chance to pass"), "gold")
     sets, price = len(decision.arrangements[0]), decision.view["product"]["price"]
     step = min(8, (inside.width - 9) // sets)
 
@@ -88,7 +77,7 @@ def draw_arrangements(canvas: Canvas, at: Region, decision: Decision, focus: str
     draw_row(inside.y, "", heads, _("Worth"), "quiet")
     for y, (key, faults) in enumerate(decision.shown_arrangements().items(), inside.y + 1):
         chances = [f"{words.pass_chance(count):.0%}" for count in faults]
-        worth = "≈" + words.money(round(price * expected_passes(faults)))
+        worth = "≈" + money(round(price * expected_passes(faults)))
         lit = key == focus
         draw_row(y, ("▶" if lit else " ") + key, chances, worth, "bold night on gold" if lit else "plain")
         canvas.spot(Region(inside.x, y, inside.width, 1), key)
@@ -97,7 +86,7 @@ def draw_arrangements(canvas: Canvas, at: Region, decision: Decision, focus: str
 
 def draw_market(canvas: Canvas, at: Region, view: MerchantsView, letters: list[str]) -> None:
     """The public facts that a card counter wants."""
-    inside = _open(canvas, at, _("Discards"), "quiet")
+    inside = open_panel(canvas, at, _("Discards"), "quiet")
     pile, step = view["discards"]["ingredients"], max(2, min(5, (inside.width - 10) // len(letters)))
     canvas.text(inside.x, inside.y + 1, _("♥ pure"), "quiet")
     canvas.text(inside.x, inside.y + 2, _("♠ tainted"), "quiet")
@@ -108,5 +97,5 @@ def draw_market(canvas: Canvas, at: Region, view: MerchantsView, letters: list[s
     deck = _("In the deck: {cards}").format(cards=words.card_count(view["decks"]["ingredients"]))
     canvas.text(inside.x, inside.y + 4, deck, "quiet")
     if view["next_price_change"]:
-        change = words.money(view["next_price_change"], signed=True)
+        change = money(view["next_price_change"], signed=True)
         canvas.text(inside.x, inside.y + 5, _("The next product's price: {change}.").format(change=change), "gold")

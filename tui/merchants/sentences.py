@@ -7,6 +7,7 @@ from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants import words
 from nightmarket.tui.table.board import Beat, Board
+from nightmarket.tui.table.words import money
 
 ROLL_STEPS = 8
 
@@ -18,13 +19,13 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
 
     def say(text: str, seconds: float, ink: str = "plain", steps: int = 0, lead_in: str = "", **values: object) -> Beat:
         name = "" if seat is None else board.who(seat)
-        text = text.format(name=name, amount=words.money(event.get("amount", 0)), **values)
+        text = text.format(name=name, amount=money(event.get("amount", 0)), **values)
         step_seconds = 0.45 if event["kind"] == "reveal" else 0.12
         return Beat(text, seconds, ink, steps, step_seconds, lead_in)
 
     match event["kind"]:
         case "product":
-            product, price = named(words.product_of(pack, event["product"]).name), words.money(event["price"])
+            product, price = named(words.product_of(pack, event["product"]).name), money(event["price"])
             return say(_("Next up: {product}, {price}."), 1.4, "gold", product=product, price=price)
         case "turn" if event["n"] <= 2 * len(board.names) + 2:
             return say(_("{name} drew the first turn."), 0 if mine else 3)
@@ -65,7 +66,7 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
             return say(text, 1.1, "plain", ROLL_STEPS, _("The inspector rolls…"), die=event["die"], faults=faults)
         case "verdict" if event["passed"]:
             text = _("Set {number} passed! {name} earned {earned}.")
-            return say(text, 1.5, "good", number=event["set"] + 1, earned=words.money(event["earned"]))
+            return say(text, 1.5, "good", number=event["set"] + 1, earned=money(event["earned"]))
         case "verdict":
             return say(_("Set {number} failed the inspection!"), 1.3, "bad", number=event["set"] + 1)
         case "conviction":

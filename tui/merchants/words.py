@@ -5,13 +5,10 @@ from __future__ import annotations
 from nightmarket.games.merchants.pack import MerchantsPack, Product, Skill
 from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants.draft import is_tainted
+from nightmarket.tui.table.words import money
 
 PURE, TAINTED, CARD, SKILL, CONVICTION = "♥", "♠", "▮", "★", "✗"
 DIE_SIDES = 6
-
-
-def money(amount: int, signed: bool = False) -> str:
-    return ("-" if amount < 0 else "+" if signed else "") + _("${amount}").format(amount=abs(amount))
 
 
 def suit(card: str) -> str:
