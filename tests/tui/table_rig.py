@@ -19,12 +19,12 @@ NAMES = ["Me", "[/]Bartholomew the Longer", "夜市裡最會說謊的無良商�
 class Dealer:
     """Seat 0 is the player's; the others play at random. `prepare` may rig the state after the deal."""
 
-    def __init__(self, players=4, variants=(), seed=1, pack=None, prepare=None):
+    def __init__(self, players=4, variants=(), seed=1, pack=None, prepare=None, game="merchants"):
         self.feed, self.receive = None, None
         self.sent = []
         self.asks = 0
         self.rng = Random(seed)
-        self.match = Match(make_setup("merchants", players, variants, pack), SeededChance(seed), self._update)
+        self.match = Match(make_setup(game, players, variants, pack), SeededChance(seed), self._update)
         if prepare:
             prepare(self.match.state)
         self.feed = SeatFeed(self.match, "t", 0)

@@ -68,6 +68,8 @@ class PawnshopBoard(Board):
         view = self.decision.draft.view if self.decision else self.view
         if view is None:
             return ""
+        if view["phase"] == "over":
+            return _("The shop has closed")
         if view["last_round"]:
             return _("LAST ROUND! Most points wins")
         markers = max(seat["score_parts"]["markers"] for seat in view["seats"])

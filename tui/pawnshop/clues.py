@@ -97,8 +97,11 @@ def draw_quests(sight: Sight, at: Region) -> None:
     quests = sight.view["quests"]
     if not quests:
         return
-    heading = _("Quests: cover a line first, then pay its number to score it")
-    heading = fitting(at.width, heading, _("Quests: cover a line, pay its number, score it"))
+    heading = fitting(
+        at.width,
+        _("Quests: be first to cover a line on your board, pay its #, score its #"),
+        _("Quests: cover a line on your board, pay #, score #"),
+    )
     sight.canvas.text(at.x, at.y, heading, "quiet", at.width)
     room = at.height - 1
     columns, lines = 1 + (len(quests) > room), 1 + (room >= 2 * len(quests))
@@ -115,15 +118,15 @@ def _quest(sight: Sight, at: Region, facts: QuestView) -> None:
     is_open = sight.offer(at, key, hint)
     is_lost = holder not in (None, sight.shown_seat)
     is_lit = sight.is_focus(key)
-    canvas.text(
-        at.x, at.y, f"{'▶' if is_lit else ' '}{number} ", "bold night on gold" if is_open else "bold gold on raised"
-    )
+    canvas.text(at.x, at.y, f"{'›' if is_lit else '#'}{number} ", "bold night on gold" if is_open else "bold gold")
     x, covered = at.x + 4, sight.view["seats"][sight.shown_seat]["circles"]
     longest = max(len(words.line(other)) for other in words.pack.quests)
     is_spelt = at.width >= 4 * longest + 36
     for circle in words.line(quest):
         colour = words.colour_of[circle]
-        pen = "quiet" if is_lost else f"night on {words.inks[colour]}" if circle in covered else words.inks[colour]
+        pen = (
+            "quiet" if is_lost else f"bold {words.inks[colour]} on outline" if circle in covered else words.inks[colour]
+        )
         text = words.shape(colour, circle in covered) + (circle if is_spelt else "")
         x = canvas.text(x, at.y, text, pen) + is_spelt
     x = at.x + 4 + (4 * longest if is_spelt else longest + 1)
@@ -140,7 +143,8 @@ def _quest(sight: Sight, at: Region, facts: QuestView) -> None:
     canvas.text(at.right - cell_len(status), at.y, status, f"bold {seat_ink(holder or 0)}")
     room, pen = at.right - x - cell_len(status) - bool(status), "quiet" if is_lost else "plain"
     if at.height > 1:
-        canvas.text(x, at.y, named(quest.name), f"bold {pen}", room)
+        name = named(quest.name)
+        canvas.text(x, at.y, "" if name == str(number) else name, f"bold {pen}", room)
         text = fitting(at.width - 4, gifts(quest), gifts(quest, brief=True))
         canvas.text(at.x + 4, at.y + 1, text, "quiet", at.width - 4)
     else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from nightmarket.games.pawnshop.trade import MOST_STEPS
@@ -40,6 +41,8 @@ class Decision:
             return self._warning()
         if self.draft.view["phase"] == "clue":
             return self._clue()
+        if self.board_seat != self.draft.seat:
+            return self._rival()
         return self._target() if self.card else self._trade()
 
     def circles(self) -> dict[str, str]:
@@ -109,12 +112,16 @@ class Decision:
         actions = [*map(self._serve, slots), *map(self._buy, slots), *cards, finish, closed]
         if view["steps"] == MOST_STEPS:
             title, actions = _("That is all the steps that one turn may have."), [finish]
-        actions += [*self._claims(), *self._back(), *self._boards()]
-        return self._suggesting(title, actions, self._advised_key(finish.key))
+        actions += [*self._claims(), *self._back(), self._next_board(_("Rivals"))]
+        prompt = self._suggesting(title, actions, self._advised_key(finish.key))
+        if prompt.default == "t" and not draft.routes:
+            detail = _("Each sale scores a point, but you cannot get both items for any customer yet.")
+            return replace(prompt, detail=detail)
+        return prompt
 
     def _suggesting(self, title: str, actions: list[Action], default: str) -> Prompt:
         hint = next(action.hint for action in actions if action.key == default)
-        return Prompt(title, _("Enter: {hint}").format(hint=hint), actions, default)
+        return Prompt(title, _("Suggested: {hint}").format(hint=hint), actions, default)
 
     def _advised_key(self, finish: str) -> str:
         verb, *rest = self._advice.split()
@@ -189,10 +196,16 @@ class Decision:
         button = self._step("c", claims[best], f"claim {best}", label=_("Claim {number}").format(number=best))
         return [button, *(self._step(f"claim {number}", hint, f"claim {number}") for number, hint in claims.items())]
 
-    def _boards(self) -> list[Action]:
+    def _rival(self) -> Prompt:
+        back = partial(self._show_board, self.draft.seat)
+        actions = [Action("escape", _("Back to your turn"), change=back), self._next_board(_("Next"))]
+        detail = self.words.holdings(self.draft.view["seats"][self.board_seat])
+        return Prompt(_("You are looking at a rival's clue board and goods."), detail, actions, "escape")
+
+    def _next_board(self, label: str) -> Action:
         following = (self.board_seat + 1) % len(self.draft.view["seats"])
         hint = _("Look at the next player's clue board and goods.")
-        return [Action("v", _("Rivals"), hint, change=partial(self._show_board, following))]
+        return Action("v", label, hint, change=partial(self._show_board, following))
 
     def _play(self, card: str, key: str) -> Action:
         facts = self.words.cards[card]

@@ -26,13 +26,13 @@ def draw_market(sight: Sight, layout: Layout) -> None:
         _customer(sight, customers[slot], slot)
         _good(sight, goods[slot], slot)
     if layout.has_captions:
-        for row, text in (
-            (customers, _("Customers pay more as they move right →")),
-            (goods, _("Goods get cheaper as they move right →")),
+        for row, cards, text in (
+            (customers, sight.view["customers"], _("Customers pay more as they move right →")),
+            (goods, sight.view["goods"], _("Goods get cheaper as they move right →")),
         ):
             sight.canvas.text(row[-1].x, row[-1].y - 1, text, "quiet")
             leaving = fitting(row[0].width, _("discarded next"), _("leaves next"))
-            sight.canvas.centre(row[0], -1, leaving, "bad")
+            sight.canvas.centre(row[0], -1, leaving if cards[0] else "", "bad")
 
 
 def _places(row: Region) -> list[Region]:
@@ -81,7 +81,7 @@ def _gap(sight: Sight, at: Region, key: str, text: str) -> None:
 def _tags(sight: Sight, at: Region, key: str, is_open: bool, slot: int) -> None:
     """The key in one top corner and, when no caption says it, the warning in the other."""
     if is_open:
-        text, pen = (f"▶{key} ", "bold night on gold") if sight.is_focus(key) else (f" {key} ", "bold gold on outline")
+        text, pen = (f"›{key} ", "bold night on gold") if sight.is_focus(key) else (f" {key} ", "bold gold on outline")
         sight.canvas.text(at.x, at.y, text, pen)
     if slot == 0 and not sight.has_captions:
         leaving = _("leaving")
@@ -115,7 +115,7 @@ def _good(sight: Sight, at: Region, slot: int) -> None:
     if is_spirit and is_tall:
         canvas.paragraph(below, effect(words.cards[card]), ink, centred=True)
     elif is_spirit and below.height:
-        canvas.centre(below, 0, effect(words.cards[card]), ink)
+        canvas.centre(below, 0, effect(words.cards[card], brief=True), ink)
     elif below.height:
         wanted = sum(card in customer["wants"] for customer in sight.view["customers"] if customer)
         canvas.centre(below, 0, _("wanted by {count}").format(count=wanted) if wanted else _("not wanted"), ink)
@@ -154,7 +154,7 @@ def _customer(sight: Sight, at: Region, slot: int) -> None:
     if route and is_tall:
         status = _("buy {cost} + serve").format(cost=money(route.cost)) if route.bought else _("serve now")
         status = fitting(inside.width, status, _("buy + serve"))
-        canvas.centre(inside, 3, f"{status}", "bold gold" if route.bought else "bold good")
+        canvas.centre(inside, 3, status, "bold gold" if route.bought else "bold good")
     elif route and slot:
         canvas.text(at.x + 7, at.y, _("buy") if route.bought else _("ready"), "gold" if route.bought else "bold good")
     pen = "bold plain" if route is None else "bold night on gold" if route.bought else "bold night on good"
@@ -163,10 +163,10 @@ def _customer(sight: Sight, at: Region, slot: int) -> None:
 
 
 def _marks(sight: Sight, customer: CustomerView) -> list[tuple[str, str]]:
-    """For each wanted item, a sign and its ink: held, on sale at a price, covered by a wild, or not to be had."""
+    """For each wanted item, a sign and its ink: held, on sale at a price, left to a wild, or not to be had."""
     view, seat = sight.view, sight.board.seat
     held = [] if seat is None else view["seats"][seat]["held"] + view["functions"]
-    wilds = sum(sight.words.cards[card].effect == "wild" for card in held)
+    wilds = sum(sight.words.cards[card].effect == "wild" for card in [*held, *view["goods"]] if card)
     on_sale, marks = list(view["goods"]), []
     for item in customer["wants"]:
         if item in held:

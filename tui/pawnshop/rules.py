@@ -35,8 +35,9 @@ def rules_page(words: Words, variants: tuple[str, ...]) -> list[tuple[str, str]]
         "it is a spare. The first to cover a quest's line keeps the sole right to it. Claiming costs its number."
     )
     signs = _(
-        "A customer's item shows ✓ if you hold it, its price if it is on sale, and ✗ if not. A seat shows its coins, "
-        "points, clues, board, items ({codes}), spirits ✦ and secret function cards ?.\n"
+        "A customer's item shows ✓ if you hold it, its price if it is on sale, ✦ if a wild could stand in, "
+        "or else ✗. A seat shows its coins, points, clues, board, items ({codes}), spirits ✦ and "
+        "secret function cards ?.\n"
         "1-5 buy · a s d f g serve, buying what you lack · c claims · z x … play a card · t takes coins · "
         "e ends the turn · Bksp takes back · v shows a rival's board and goods"
     )

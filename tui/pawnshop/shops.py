@@ -48,10 +48,13 @@ def _seat(sight: Sight, at: Region, seat: int) -> None:
     extras = {SPIRIT: len(facts["held"]) - items.total(), "?": facts["function_count"]}
     cards = [(f"{sign}{count}", "skill-ink") for sign, count in extras.items() if count]
     named = [(words.listing([item] * count), "paper") for item, count in items.items()]
+    named += [(SPIRIT + words.name(card), "skill-ink") for card in facts["held"] if card not in items]
+    if facts["function_count"]:
+        named.append((_("{count} secret").format(count=facts["function_count"]), "skill-ink"))
     coded = [(f"{words.codes[item]}{count}", "paper") for item, count in items.items()]
     goods = Region(inside.x, inside.y + 1, width, inside.height - 1)
-    is_roomy = len(_flow(goods, named + cards)) == len(named + cards)
-    chips = (named if is_roomy else coded) + cards or [(_("no goods"), "outline")]
+    is_roomy = len(_flow(goods, named)) == len(named)
+    chips = (named if is_roomy else coded + cards) or [(_("no goods"), "outline")]
     places = _flow(goods, chips)
     for (x, y), (text, pen) in zip(places, chips, strict=False):
         canvas.text(x, y, text, pen)

@@ -29,15 +29,15 @@ def pair(names: list[str]) -> str:
     return _(" and ").join(names)
 
 
-def effect(card: Card) -> str:
+def effect(card: Card, brief: bool = False) -> str:
     return {
-        "wild": _("stands in for an item you lack"),
-        "any_colour": _("puts a clue on another colour"),
-        "free_buy": _("takes any goods for free"),
-        "salvage": _("takes a discarded item"),
-        "restock": _("refills both rows"),
-        "gain": _("takes {amount}").format(amount=money(card.amount)),
-    }[card.effect or ""]
+        "wild": (_("stands in for an item you lack"), _("any item")),
+        "any_colour": (_("puts a clue on another colour"), _("any colour")),
+        "free_buy": (_("takes any goods for free"), _("free goods")),
+        "salvage": (_("takes a discarded item"), _("take a discard")),
+        "restock": (_("refills both rows"), _("refill rows")),
+        "gain": (_("gives you {amount}"), _("gain {amount}")),
+    }[card.effect or ""][brief].format(amount=money(card.amount))
 
 
 def gifts(quest: Quest, brief: bool = False) -> str:
@@ -56,7 +56,7 @@ def gifts(quest: Quest, brief: bool = False) -> str:
     }
     parts = [abilities[quest.ability][brief].format(amount=money(quest.amount))] if quest.ability else []
     if quest.bonus:
-        text = _("+1/{what}") if brief else _("+1 point per {what}, up to {most}")
+        text = _("+1 per {what}") if brief else _("+1 point per {what}, up to {most}")
         parts.append(text.format(what=counted[quest.bonus][brief].format(per=quest.per), most=quest.most))
     return (", " if brief else "; ").join(parts) or _("points only")
 
