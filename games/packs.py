@@ -15,7 +15,7 @@ from nightmarket.games.catalogue import GAMES, Setup, find_game, house_pack_text
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.checker import suggestion
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files import read_text
+from nightmarket.games.files import read_toml
 from nightmarket.games.log import Log
 
 MAX_PACK_BYTES = 256 * 1024
@@ -44,9 +44,8 @@ class PackFile:
 
 def load_pack(path: Path, game: str | None = None, rounds: int = 1) -> PackFile:
     """Read and check a pack, for `game` if one is named, then play `rounds` of random games with it."""
-    source = read_text(path, MAX_PACK_BYTES)
+    content = read_toml(path, MAX_PACK_BYTES)
     try:
-        content = _parse(source)
         rules = _game_of(content)
         if game is not None and find_game(game) is not rules:
             raise BadInput(f"this pack is for {rules.name}, not {find_game(game).name}")
@@ -68,16 +67,6 @@ def starter_pack(game: Game, pack_id: str) -> str:
         if not line.startswith("#"):
             lines.append(f'id = "{pack_id}"' if line.startswith("id =") else line)
     return "\n".join(lines) + "\n"
-
-
-def _parse(source: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(source)
-    except ValueError as error:
-        ending = f"at line {len(source.splitlines())}, the end of the file"
-        raise BadInput(f"not valid TOML: {str(error)[:200].replace('at end of document', ending)}") from None
-    except RecursionError:
-        raise BadInput("nested too deeply to be a pack") from None
 
 
 def _game_of(content: dict[str, Any]) -> Game:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import partial
@@ -13,7 +12,7 @@ from typing import Any
 from nightmarket.ai.registry import is_builtin, load_bot
 from nightmarket.games.catalogue import find_game, make_setup
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files import read_text
+from nightmarket.games.files import read_toml
 from nightmarket.games.packs import load_pack
 from nightmarket.net.text import plain
 from nightmarket.tournaments.definition import Entrant, Tournament
@@ -28,13 +27,7 @@ Check = Callable[[Any], Any]
 
 
 def read_tournament(path: Path) -> Tournament:
-    try:
-        content = tomllib.loads(read_text(path, MAX_FILE_BYTES))
-    except ValueError as error:
-        raise BadInput(f"{path}: not valid TOML: {error}") from None
-    except RecursionError:
-        raise BadInput(f"{path}: nested too deeply to be a tournament file") from None
-    return check_tournament(content, path)
+    return check_tournament(read_toml(path, MAX_FILE_BYTES), path)
 
 
 def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
