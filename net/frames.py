@@ -9,6 +9,7 @@ import msgpack
 PROTOCOL = 1
 HEADER_BYTES = 4
 MAX_FRAME_BYTES = 1024 * 1024
+MAX_VALUES = 20_000  # in a frame from a client
 
 Frame = dict[str, Any]
 
@@ -54,3 +55,18 @@ def decode(body: bytes) -> Frame:
     if not isinstance(frame, dict) or not isinstance(frame.get("type"), str):
         raise BadFrame("malformed", "A frame must be a msgpack map with a string `type`.")
     return frame
+
+
+def check_nesting(frame: Frame, most: int) -> None:
+    """Refuse a frame with more than `most` levels of maps and lists, itself included, or with too many values."""
+    level: list[Any] = [frame]
+    values = 0
+    for _ in range(most):
+        values += sum(map(len, level))
+        if values > MAX_VALUES:
+            raise BadFrame("too_large", f"A frame may hold {MAX_VALUES:,} values at most.")
+        inside = (value for outer in level for value in (outer.values() if isinstance(outer, dict) else outer))
+        level = [value for value in inside if isinstance(value, dict | list)]
+        if not level:
+            return
+    raise BadFrame("too_deep", f"A frame may be nested {most} deep at most.")

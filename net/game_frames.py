@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nightmarket.games.log import Event
+from nightmarket.games.log import SPECTATOR, Event
 from nightmarket.games.match import Match
 from nightmarket.net.frames import Frame
 
@@ -24,7 +24,7 @@ class SeatFeed:
             "type": "start",
             "table": self._table,
             "game": setup.game.name,
-            "seat": self._seat,
+            "seat": None if self._seat == SPECTATOR else self._seat,
             "names": names,
             "variants": list(setup.variants),
             "pack": setup.pack.content,
@@ -53,7 +53,7 @@ class SeatFeed:
         return {
             "type": "result",
             "table": self._table,
-            "seat": self._seat,
+            "seat": None if self._seat == SPECTATOR else self._seat,
             "places": places,
             "view": self._match.state.view(self._seat),
             "events": self._unsent(),

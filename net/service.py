@@ -12,9 +12,11 @@ from pathlib import Path
 
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
-from nightmarket.net.bots import Bots
 from nightmarket.net.client import Address, reason
 from nightmarket.net.host import Host
+from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.settings import Settings
+from nightmarket.net.host.store import Store
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Service:
     port: int
     ssh_port: int | None
     visitor_program: str
+    limits: list[str]
 
 
 async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
@@ -32,7 +35,8 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     name = service.bind or socket.gethostname()
     async with AsyncExitStack() as stack:
-        host = Host(bots, packs)
+        settings = Settings.load(service.data / "host.toml", service.limits)
+        host = Host(bots, packs, Store(service.data / "host.db"), settings)
         stack.push_async_callback(host.close)
         with _listening("--port", service.bind, service.port):
             address = Address(name, await host.listen(service.bind, service.port))

@@ -14,7 +14,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client import reason
 from nightmarket.net.connection import Connection
 from nightmarket.net.host import Host
-from nightmarket.net.players import Peer
+from nightmarket.net.host.gate import Peer
 from nightmarket.net.ssh.spawner import Spawner
 from nightmarket.net.ssh.terminal import TerminalSession
 
@@ -123,7 +123,9 @@ class _Visitor(asyncssh.SSHServer):
         return True  # in, with no question asked
 
     def auth_completed(self) -> None:
-        self._peer = Peer(self._connection.get_extra_info("peername")[0], self._offered_key)
+        self._peer = Peer(
+            self._connection.get_extra_info("peername")[0], self._offered_key, guest=self._offered_key is None
+        )
 
     def session_requested(self) -> TerminalSession:
         if len(self._sessions) >= MAX_SESSIONS_EACH or len(self._front.sessions) >= MAX_VISITORS:

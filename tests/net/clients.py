@@ -46,6 +46,19 @@ class Client:
             assert frame["type"] != "error", frame
         raise AssertionError(f"closed while waiting for {types}")
 
+    async def table_where(self, condition):
+        while not condition(frame := await self.expect("table")):
+            pass
+        return frame
+
+    async def catch_up(self):
+        """Every frame that the host has sent so far and that has not been read."""
+        read = len(self.seen)
+        self.send("ping")
+        while (await self.receive())["type"] != "pong":
+            pass
+        return self.seen[read:-1]
+
     async def refused(self, type, **keys):
         self.send(type, **keys)
         return await self.expect("error")

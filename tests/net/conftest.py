@@ -2,6 +2,8 @@ import pytest
 
 from nightmarket.ai.hosted import HostedBots
 from nightmarket.net.host import Host
+from nightmarket.net.host.settings import Limits, Settings
+from nightmarket.net.host.store import Store
 from tests.net.clients import Client
 
 
@@ -11,8 +13,8 @@ class Venue:
     def __init__(self):
         self.hosts, self.clients = [], []
 
-    async def open(self, bots=None, **options):
-        self.host = Host(bots or HostedBots(), **options)
+    async def open(self, bots=None, path=None, settings=None, **limits):
+        self.host = Host(bots or HostedBots(), (), Store(path), settings or Settings(Limits(**limits)))
         self.hosts.append(self.host)
         self.port = await self.host.listen("127.0.0.1", 0)
         return self
@@ -24,10 +26,14 @@ class Venue:
     async def player(self, name, **keys):
         return await (await self.stranger()).hello(name, **keys)
 
-    async def three_seated(self, **keys):
+    async def again(self, client, **keys):
+        """The same player on a new connection."""
+        return await self.player("", token=client.welcome["token"], **keys)
+
+    async def three_seated(self, options=None, **keys):
         """Three clients at a game that has started, in seat order."""
         clients = [await self.player(name, **keys) for name in ("ann", "bo", "cy")]
-        table = await clients[0].create()
+        table = await clients[0].create(**options or {})
         for client in clients[1:]:
             await client.join(table)
         for client in clients:

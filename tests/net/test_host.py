@@ -31,7 +31,7 @@ async def test_many_tables_play_at_once_to_records_that_replay(venue):
         told = [event for frame in client.seen for event in frame.get("events", [])]
         assert told == match.log.seen_by(result["seat"])
         assert {frame["type"] for frame in client.seen} <= {"welcome", "joined", "start", "ask", "cancel", "result"}
-    assert venue.host.tables == {}
+    assert venue.host.floor.tables == {}
 
 
 async def test_updates_tell_each_event_once_with_the_view_of_that_moment(venue):
@@ -49,7 +49,7 @@ async def test_a_window_is_asked_at_once_and_counts_in_the_rulebooks_order(venue
     first, second, third = await venue.three_seated()
     asks = await open_window(first, second, third)
     third.answer(asks[1], "challenge")
-    await third.refused("ping")  # its answer has now arrived, and first
+    await third.refused("nonsense")  # its answer has now arrived, and first
     second.answer(asks[0], "challenge")
     results = await asyncio.gather(first.play_out(), second.play_out(), third.play_out())
     assert results[0]["record"]["moves"][2] == "1 challenge"
@@ -61,7 +61,7 @@ async def test_a_settled_window_cancels_the_rest_and_drops_their_answers(venue):
     second.answer(asks[0], "challenge")
     assert (await third.expect("cancel"))["ask"] == asks[1]["ask"]
     third.answer(asks[1], "challenge")
-    assert (await third.refused("ping"))["code"] == "unknown_type"
+    assert (await third.refused("nonsense"))["code"] == "unknown_type"
 
 
 async def test_bad_moves_are_refused_and_the_ask_stays_open(venue):
@@ -145,7 +145,7 @@ async def test_names_lose_their_control_characters(venue):
 async def test_a_bad_table_is_refused_and_not_made(venue, keys, code):
     client = await venue.player("ann")
     assert (await client.refused("create", **{"game": "merchants", "players": 3} | keys))["code"] == code
-    assert venue.host.tables == {}
+    assert venue.host.floor.tables == {}
 
 
 async def test_a_token_brings_back_the_seat_and_the_open_ask(venue):

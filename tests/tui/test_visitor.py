@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pyte
 import pytest
+from nightmarket.net.players import Peer
 
 from nightmarket.net.connection import Connection
-from nightmarket.net.players import Peer
 from tests.net.clients import until
 
 RESTORED = b"\x1b[?1049l"

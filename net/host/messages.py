@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Literal
 
 import msgspec
@@ -25,6 +26,8 @@ class Hello(Message, frozen=True):
     max_tables: Annotated[int, msgspec.Meta(ge=1)] | None = None
     updates: bool = False
     any_name: bool = False
+    heartbeat: bool = False
+    tables: Few | None = None
 
 
 class Create(Message, frozen=True):
@@ -33,6 +36,9 @@ class Create(Message, frozen=True):
     variants: Few | None = None
     bots: Few | None = None
     pack: Short | None = None
+    bot: Short | None = None
+    clock: Annotated[float, msgspec.Meta(ge=0.1, le=3600)] | None = None
+    private: bool = False
 
 
 class Join(Message, frozen=True):
@@ -55,10 +61,36 @@ class Lobby(Message, frozen=True):
 
 class AddBot(Message, frozen=True):
     table: Short
-    bot: Short
+    bot: Short | None = None
+
+
+class Begin(Message, frozen=True):
+    table: Short
+    bot: Short | None = None
+
+
+class Remove(Message, frozen=True):
+    table: Short
+    name: Short
+
+
+class Watch(Message, frozen=True):
+    table: Short
 
 
 class Leave(Message, frozen=True):
+    table: Short
+
+
+class Back(Message, frozen=True):
+    table: Short
+
+
+class Rematch(Message, frozen=True):
+    table: Short
+
+
+class Record(Message, frozen=True):
     table: Short
 
 
@@ -66,17 +98,26 @@ class Rename(Message, frozen=True):
     name: Short
 
 
-TYPES: dict[str, type[Message]] = {
-    "hello": Hello,
-    "create": Create,
-    "join": Join,
-    "move": Move,
-    "enter": Enter,
-    "lobby": Lobby,
-    "add_bot": AddBot,
-    "leave": Leave,
-    "rename": Rename,
-}
+class Chat(Message, frozen=True):
+    text: str
+    table: Short | None = None
+
+
+class Mute(Message, frozen=True):
+    name: Short
+    on: bool = True
+
+
+class History(Message, frozen=True):
+    pass
+
+
+class Ping(Message, frozen=True):
+    pass
+
+
+# Each type is its class's name: `AddBot` is `add_bot`.
+TYPES = {re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower(): kind for kind in Message.__subclasses__()}
 
 
 def parse(frame: Frame) -> Message:

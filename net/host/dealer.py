@@ -1,0 +1,258 @@
+"""Running one table's game: asking the seats, taking their answers, and keeping their clocks."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+from nightmarket.games.chance import SeededChance
+from nightmarket.games.errors import IllegalMove
+from nightmarket.games.log import SPECTATOR
+from nightmarket.games.match import Match
+from nightmarket.net.frames import Frame, Refusal
+from nightmarket.net.game_frames import SeatFeed
+from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.ledger import Ledger
+from nightmarket.net.host.players import Player
+from nightmarket.net.host.seats import Options, Seat
+from nightmarket.net.host.store import Store
+
+log = logging.getLogger(__name__)
+
+
+class Room(Protocol):
+    """What a dealer needs of its table."""
+
+    id: str
+    options: Options
+    seats: list[Seat]
+    ledger: Ledger
+
+    def clocks_run(self) -> bool: ...
+
+    def timed_out(self, index: int, times_running: int) -> None: ...
+
+    def game_over(self) -> None: ...
+
+
+class BotSeat:
+    """A built-in bot at a seat. It is shown even an ask that has lapsed, so timing never changes what it has seen."""
+
+    def __init__(self, bots: Bots, name: str, feed: SeatFeed, start: Frame, play: Callable[[int, str], None]) -> None:
+        self.feed = feed
+        self.asks: asyncio.Queue[tuple[Frame, str]] = asyncio.Queue()  # each with its default move
+        self._bot = bots.seat(name, start)
+        self._play = play
+        self._task = asyncio.create_task(self._run())
+
+    async def _run(self) -> None:
+        while True:
+            ask, move = await self.asks.get()
+            legal = ask["legal"].copy()
+            try:
+                move = legal[legal.index(await self._bot.answer(ask))]
+            except Exception as error:  # its message might name a hidden card
+                log.error("A bot at table %s failed with %s; a default move is played", ask["table"], type(error))
+            self._play(ask["ask"], move)
+
+    def stop(self) -> None:
+        self._task.cancel()
+
+
+@dataclass
+class _Desk:
+    """How one seat is being asked."""
+
+    feed: SeatFeed
+    bot: BotSeat | None = None
+    ask: int | None = None
+    is_shown: bool = False  # whether the ask has left the ledger
+    clock: asyncio.TimerHandle | None = None
+    timeouts: int = 0
+
+    def stop_clock(self) -> None:
+        if self.clock is not None:
+            self.clock.cancel()
+            self.clock = None
+
+
+class Dealer:
+    def __init__(self, room: Room, store: Store, bots: Bots, deal: str, answers: Iterable[tuple[int, str]]) -> None:
+        """`answers` are those already stored, for a game that goes on after a restart."""
+        self.deal = deal
+        self.match = Match(room.options.setup, SeededChance(deal))
+        self._room = room
+        self._store = store
+        self._bots = bots
+        self._answers = 0
+        self._answered: set[int] = set()  # in the open window
+        for seat, move in answers:
+            self._take(seat, move)
+        self._desks = [_Desk(self._feed(index)) for index in range(len(room.seats))]
+        self._spectators: dict[Player, SeatFeed] = {}
+        self.match.log.listener = self._show_event
+
+    def begin(self) -> None:
+        for index in range(len(self._desks)):
+            self.greet(index)
+            self.seat_changed(index)
+        self._ask_next()
+
+    def greet(self, index: int) -> None:
+        """Tell a seat's player, who has just sat down or come back, about the game so far."""
+        player = self._room.seats[index].player
+        if player is not None:
+            self._catch_up(player, self._desks[index].feed, self._room.seats[index].seed)
+
+    def seat_changed(self, index: int) -> None:
+        """Hand the seat, and any open ask, to whoever plays it now."""
+        seat, desk = self._room.seats[index], self._desks[index]
+        if desk.bot is not None:
+            desk.bot.stop()
+            desk.bot = None
+            desk.timeouts = 0
+        if seat.bot is not None:
+            self._cancel(index)
+            desk.stop_clock()
+            feed = self._feed(index)
+            start = self._start(feed, seat.seed)
+            desk.bot = BotSeat(self._bots, seat.bot, feed, start, partial(self._bot_answers, index))
+        self._send_ask(index)
+
+    def add_spectator(self, player: Player) -> None:
+        self._spectators[player] = self._feed(SPECTATOR)
+        self._catch_up(player, self._spectators[player], 0)
+
+    def drop_spectator(self, player: Player) -> None:
+        self._spectators.pop(player, None)
+
+    def move(self, index: int, ask: int, move: str) -> bool:
+        """Take a player's answer. False if it came too late to count."""
+        desk = self._desks[index]
+        if ask == desk.ask and desk.is_shown and desk.bot is None:
+            try:
+                self._answer(index, move)
+            except IllegalMove as error:
+                raise Refusal("illegal_move", str(error)) from None
+            desk.timeouts = 0
+            return True
+        latest = self._ask_number(index)
+        was_asked = index in self._answered or (ask == desk.ask and desk.is_shown)
+        if 0 < ask <= latest and (latest - ask) % len(self._desks) == 0 and (ask < latest or was_asked):
+            return False
+        raise Refusal("not_asked", "It is not your turn: answer the `ask` that you were sent.")
+
+    def review_clocks(self) -> None:
+        """A clock runs while a person has an ask in front of them, unless the table is paused or empty."""
+        seconds, running = self._room.options.clock, self._room.clocks_run()
+        for index, desk in enumerate(self._desks):
+            if seconds is None or not running or desk.ask is None or not desk.is_shown or desk.bot is not None:
+                desk.stop_clock()
+            elif desk.clock is None:
+                desk.clock = self._room.ledger.later(seconds, partial(self._time_out, index))
+
+    def announce(self, record: Frame) -> None:
+        for seat, desk in zip(self._room.seats, self._desks, strict=True):
+            if seat.player is not None:
+                self._room.ledger.tell(seat.player, desk.feed.result(record["places"]) | {"record": record})
+        for spectator, feed in self._spectators.items():
+            self._room.ledger.tell(spectator, feed.result(record["places"]))
+
+    def stop(self) -> None:
+        self.match.log.listener = None
+        for desk in self._desks:
+            desk.ask = None
+            desk.stop_clock()
+            if desk.bot is not None:
+                desk.bot.stop()
+
+    def _feed(self, seat: int) -> SeatFeed:
+        return SeatFeed(self.match, self._room.id, seat)
+
+    def _start(self, feed: SeatFeed, seed: int) -> Frame:
+        seats = self._room.seats
+        humans = [index for index, seat in enumerate(seats) if seat.player and seat.player.kind == "human"]
+        return feed.start([seat.name for seat in seats], seed) | {"humans": humans}
+
+    def _catch_up(self, player: Player, feed: SeatFeed, seed: int) -> None:
+        if player.session is not None:
+            self._room.ledger.tell(player, self._start(feed, seed))
+            if player.follows_updates():
+                self._room.ledger.tell(player, feed.update())
+
+    def _show_event(self) -> None:
+        seated = [(seat.player, desk.feed) for seat, desk in zip(self._room.seats, self._desks, strict=True)]
+        for player, feed in [*seated, *self._spectators.items()]:
+            if player is not None and player.follows_updates():
+                self._room.ledger.tell(player, feed.update())
+
+    def _ask_number(self, index: int) -> int:
+        """It follows from the position, so it is the same after a restart."""
+        return len(self.match.moves) * len(self._desks) + index + 1
+
+    def _ask_next(self) -> None:
+        if self.match.state.is_over():
+            self._room.game_over()
+            return
+        for index in self.match.state.asked():
+            if index not in self._answered:
+                self._desks[index].ask = self._ask_number(index)
+                self._send_ask(index)
+
+    def _send_ask(self, index: int) -> None:
+        desk, player, ledger = self._desks[index], self._room.seats[index].player, self._room.ledger
+        if desk.ask is None:
+            return
+        if desk.bot is not None:
+            ask = desk.bot.feed.ask(desk.ask, None)
+            ledger.then(partial(desk.bot.asks.put_nowait, (ask, self.match.state.default_move(index))))
+        elif player is not None and player.session is not None:
+            seconds = desk.clock.when() - asyncio.get_running_loop().time() if desk.clock else self._room.options.clock
+            ledger.tell(player, desk.feed.ask(desk.ask, None if seconds is None else max(0, int(seconds * 1000))))
+            player.session.unanswered += 1
+        ledger.then(partial(self._mark_shown, desk, desk.ask))
+
+    def _mark_shown(self, desk: _Desk, ask: int) -> None:
+        desk.is_shown = desk.ask == ask
+        if self._room.options.clock is not None:
+            self.review_clocks()
+
+    def _cancel(self, index: int) -> None:
+        desk, player = self._desks[index], self._room.seats[index].player
+        if desk.ask is not None and desk.bot is None and player is not None:
+            self._room.ledger.tell(player, {"type": "cancel", "table": self._room.id, "ask": desk.ask})
+
+    def _bot_answers(self, index: int, ask: int, move: str) -> None:
+        if ask == self._desks[index].ask:
+            with self._room.ledger.step():
+                self._answer(index, move)
+
+    def _time_out(self, index: int) -> None:
+        desk = self._desks[index]
+        desk.timeouts += 1
+        self._cancel(index)
+        self._answer(index, self.match.state.default_move(index))
+        if not self.match.state.is_over():
+            self._room.timed_out(index, desk.timeouts)
+
+    def _take(self, index: int, move: str) -> bool:
+        settled = self.match.answer(index, move)
+        self._answers += 1
+        self._answered = set() if settled else self._answered | {index}
+        return settled
+
+    def _answer(self, index: int, move: str) -> None:
+        settled = self._take(index, move)
+        self._room.ledger.write(partial(self._store.add_answer, self._room.id, self._answers, index, move))
+        for other, desk in enumerate(self._desks):
+            if other == index or settled:
+                if other != index:
+                    self._cancel(other)
+                desk.ask, desk.is_shown = None, False
+                desk.stop_clock()
+        if settled:
+            self._ask_next()

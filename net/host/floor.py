@@ -1,0 +1,281 @@
+"""All the tables, and what players may ask of them: to create, join, watch, move, leave and play again."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections import OrderedDict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+
+from nightmarket.games.base import Pack
+from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.records import replay
+from nightmarket.games.shelf import Shelf
+from nightmarket.net.frames import Refusal
+from nightmarket.net.game_frames import SeatFeed
+from nightmarket.net.host import messages
+from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.gate import Gate
+from nightmarket.net.host.lobby import Lobby
+from nightmarket.net.host.names import skeleton
+from nightmarket.net.host.players import Player, Players
+from nightmarket.net.host.seats import Options, new_code
+from nightmarket.net.host.session import Session
+from nightmarket.net.host.settings import Settings
+from nightmarket.net.host.store import Store, StoreError
+from nightmarket.net.host.table import House, Table
+
+log = logging.getLogger(__name__)
+
+FINISHED_KEPT = 1000
+
+
+@dataclass
+class Finished:
+    """A table that has just closed, for late moves, a last word and a rematch."""
+
+    options: Options
+    bots: list[str]
+    players: list[int]
+    spectators: list[int]
+    rematch: str | None = None
+
+
+class Floor:
+    def __init__(
+        self, store: Store, settings: Settings, players: Players, gate: Gate, bots: Bots, packs: Iterable[Pack]
+    ) -> None:
+        self.tables: dict[str, Table] = {}
+        self._shelf = Shelf(packs)
+        on_offer = {"bots": bots.names(), "default_bot": bots.default, "packs": self._shelf.names()}
+        self.lobby = Lobby(self.tables, players, settings, on_offer)
+        self._house = House(store, settings, bots, players, self._table_changed)
+        self._gate = gate
+        self._numbers = count(store.last_table() + 1)
+        self._finished: OrderedDict[str, Finished] = OrderedDict()
+
+    def restore(self) -> None:
+        for table_id, packed in self._house.store.tables():
+            try:
+                table = self.tables[table_id] = Table.restore(table_id, packed, self._house)
+            except Exception as error:  # its message might name a hidden card
+                log.error("Table %s cannot go on (%s), and is left in the database", table_id, type(error).__name__)
+                continue
+            with table.ledger.step():
+                table.resume()
+
+    def close(self) -> None:
+        self.lobby.close()
+        for table in self.tables.values():
+            table.stop()
+            table.ledger.stop()
+
+    def arrived(self, player: Player, believed_at: list[str]) -> None:
+        """Give a player their seats back, and the end of any game that they missed."""
+        store, since = self._house.store, time.time() - self._house.settings.limits.abandon_seconds
+        for table_id in dict.fromkeys([*believed_at, *store.untold_games(player.id, since)]):
+            if table_id not in player.tables:
+                self._tell_ending(player, table_id)
+        for table in self._tables_of(player):
+            with table.ledger.step():
+                table.welcome_back(player)
+        self.lobby.changed()
+
+    def dropped(self, player: Player) -> None:
+        self.lobby.forget(player)
+        self._stop_watching(player)
+        for table in self._tables_of(player):
+            with table.ledger.step():
+                table.player_dropped()
+        self.lobby.changed()
+
+    def create(self, player: Player, session: Session, wanted: messages.Create) -> None:
+        try:
+            setup = self._shelf.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
+        except BadInput as error:
+            raise Refusal("bad_table", str(error)) from None
+        bots = [self._bot(name) for name in wanted.bots or ()]
+        if len(bots) >= setup.players:
+            raise Refusal("bad_table", f"With you, {setup.players} seats have room for {setup.players - 1} bots.")
+        bot = self._bot(wanted.bot or self._house.bots.default)
+        self._open(player, session, Options(setup, bot, wanted.clock, new_code() if wanted.private else None), bots)
+
+    def join(self, player: Player, session: Session, wanted: str) -> None:
+        self._sit(player, session, self._find(session, wanted), [])
+
+    def watch(self, player: Player, session: Session, wanted: str) -> None:
+        table = self._find(session, wanted)
+        self._check_welcome(player, table)
+        session.wants_updates = True  # there is nothing else to watch
+        self._stop_watching(player)
+        with table.ledger.step():
+            table.watch(player)
+
+    def move(self, player: Player, move: messages.Move) -> bool:
+        """False if the answer came too late to count."""
+        table = self.tables.get(move.table)
+        if table is None or table.closed:
+            if table or self._house.store.own_game(player.id, move.table) or move.table in self._finished:
+                return False
+        elif any(seat.left_by == player.id for seat in table.seats):
+            return False
+        table = self._own(player, move.table)
+        if table.dealer is None:
+            raise Refusal("not_asked", "The game has not started.")
+        with table.ledger.step():
+            return table.dealer.move(table.seats.index(table.seat_of(player)), move.ask, move.move)
+        return True
+
+    def add_bots(self, player: Player, table_id: str, bot: str | None, fill: bool) -> None:
+        table = self._run_by(player, table_id)
+        if not table.free_seats():
+            raise Refusal("table_full", "That table is full.")
+        with table.ledger.step():
+            table.add_bots([self._bot(bot or table.options.bot)] * (table.free_seats() if fill else 1))
+
+    def remove(self, player: Player, table_id: str, name: str) -> None:
+        table = self._run_by(player, table_id)
+        removable = [seat for seat in table.seats if seat.player is not player and (seat.player or not table.dealer)]
+        seat = next((seat for seat in removable if skeleton(seat.name) == skeleton(name)), None)
+        if seat is None:
+            raise Refusal("no_player", f"There is nobody called {quoted(name)} to remove from that table.")
+        with table.ledger.step():
+            table.vacate(seat, "removed")
+
+    def leave(self, player: Player, table_id: str) -> None:
+        if player.watching == table_id:
+            self._stop_watching(player)
+            return
+        table = self._own(player, table_id)
+        with table.ledger.step():
+            table.vacate(table.seat_of(player), "left")
+
+    def take_back(self, player: Player, table_id: str) -> None:
+        table = self._own(player, table_id)
+        with table.ledger.step():
+            table.take_back(player)
+
+    def rematch(self, player: Player, session: Session, table_id: str) -> None:
+        """The first to ask opens the same table again, and the others are invited to it."""
+        finished = self._finished.get(table_id)
+        if finished is None or player.id not in finished.players:
+            raise Refusal("no_table", "That game is too long ago for a rematch; open a new table.")
+        table = self.tables.get(finished.rematch or "")
+        if table is not None and not table.closed and table.free_seats():
+            self._sit(player, session, table, [])
+            return
+        options = replace(finished.options, code=finished.options.code and new_code())
+        finished.rematch = self._open(player, session, options, finished.bots).id
+        for other in self._present(finished.players):
+            if other is not player and other.follows_updates():
+                other.send({"type": "rematch", "table": table_id, "name": player.name})
+
+    def listeners(self, player: Player, table_id: str) -> list[Player]:
+        """Who hears a player at a table, or at one whose game has just ended."""
+        table, finished = self.tables.get(table_id), self._finished.get(table_id)
+        there = table.audience() if table else self._present(finished.players + finished.spectators) if finished else []
+        if player not in there:
+            raise Refusal("not_seated", "You are not at that table.")
+        return there
+
+    def _present(self, numbers: list[int]) -> list[Player]:
+        present = self._house.players.present
+        return [present[number] for number in numbers if number in present]
+
+    def _tables_of(self, player: Player) -> list[Table]:
+        tables = [self.tables[table_id] for table_id in sorted(player.tables, key=int)]
+        return [table for table in tables if not table.closed]
+
+    def _tell_ending(self, player: Player, table_id: str) -> None:
+        store = self._house.store
+        game = store.own_game(player.id, table_id)
+        if game is None:
+            player.send({"type": "left", "table": table_id, "reason": "closed"})
+            return
+        seat, record = game
+        feed = SeatFeed(replay(record), table_id, seat)
+        player.send(feed.start(record["names"], 0) | {"over": True})
+        player.send(feed.result(record["places"]) | {"record": record})
+        with suppress(StoreError), store.transaction():
+            store.mark_told(table_id, player.id)
+
+    def _open(self, player: Player, session: Session, options: Options, bots: list[str]) -> Table:
+        if len(self.tables) >= self._house.settings.limits.tables:
+            raise Refusal("too_many_tables", "This host has no room for another table just now.")
+        self._check_can_sit(player, session)
+        table = Table(str(next(self._numbers)), options, self._house)
+        self._sit(player, session, table, bots)
+        return table
+
+    def _check_can_sit(self, player: Player, session: Session) -> None:
+        if len(player.tables) >= session.max_tables:
+            raise Refusal("too_many_tables", f"You may sit at {session.max_tables} table(s) at once; leave one first.")
+
+    def _check_welcome(self, player: Player, table: Table) -> None:
+        if table.id in player.tables:
+            raise Refusal("already_seated", "You are already at that table.")
+        if player.id in table.barred:
+            raise Refusal("removed", "You were removed from that table.")
+        if table.ledger.paused:
+            raise Refusal("storage", table.ledger.paused)
+
+    def _sit(self, player: Player, session: Session, table: Table, bots: list[str]) -> None:
+        self._check_welcome(player, table)
+        if not table.free_seats():
+            raise Refusal("table_full", "That table is full.")
+        self._check_can_sit(player, session)
+        self._stop_watching(player)
+        self.tables[table.id] = table
+        with table.ledger.step():
+            table.sit(player, bots)
+
+    def _stop_watching(self, player: Player) -> None:
+        table = self.tables.get(player.watching or "")
+        if table is not None:
+            with table.ledger.step():
+                table.stop_watching(player)
+
+    def _bot(self, name: str) -> str:
+        offered = self._house.bots.names()
+        if name not in offered:
+            raise Refusal("unknown_bot", f"There is no bot {quoted(name)}; choose from: {', '.join(offered)}")
+        return name
+
+    def _find(self, session: Session, wanted: str) -> Table:
+        """A public table by its id, or a private one by its code."""
+        key = "".join(wanted.split()).replace("-", "").upper()
+        if key.isdecimal():
+            table = self.tables.get(key)
+            table = table if table and table.options.code is None else None
+        else:
+            table = next((table for table in self.tables.values() if table.options.code == key), None)
+            self._gate.check_guess(session.peer, table is not None)
+        if table is None or table.closed:
+            raise Refusal("no_table", f"There is no table {quoted(wanted)}.")
+        return table
+
+    def _own(self, player: Player, table_id: str) -> Table:
+        table = self.tables.get(table_id)
+        if table is None or table.closed:
+            raise Refusal("no_table", f"There is no table {quoted(table_id)}.")
+        if table_id not in player.tables:
+            raise Refusal("not_seated", "You are not at that table.")
+        return table
+
+    def _run_by(self, player: Player, table_id: str) -> Table:
+        table = self._own(player, table_id)
+        if table.creator is not player:
+            raise Refusal("not_creator", "Only the table's creator can do that.")
+        return table
+
+    def _table_changed(self, table: Table) -> None:
+        if table.closed and self.tables.pop(table.id, None) is not None:
+            bots = [seat.bot for seat in table.seats if seat.player is None and seat.bot]
+            players, spectators = ([player.id for player in some] for some in (table.players(), table.spectators))
+            self._finished[table.id] = Finished(table.options, bots, players, spectators)
+            if len(self._finished) > FINISHED_KEPT:
+                self._finished.popitem(last=False)
+        self.lobby.changed()

@@ -1,0 +1,246 @@
+"""The host: one event loop that serves connections, and hands what they ask to the floor and the lobby."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import socket
+from collections.abc import Iterable
+from time import monotonic
+
+from nightmarket.games.base import Pack
+from nightmarket.games.errors import quoted
+from nightmarket.net.connection import Connection
+from nightmarket.net.frames import PROTOCOL, BadFrame, Frame, Refusal, check_nesting
+from nightmarket.net.host import messages
+from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.floor import Floor
+from nightmarket.net.host.gate import Gate, Peer
+from nightmarket.net.host.players import Player, Players
+from nightmarket.net.host.session import Flood, Session
+from nightmarket.net.host.settings import Settings
+from nightmarket.net.host.store import Store
+
+log = logging.getLogger(__name__)
+
+ROUNDS_SECONDS = 1.0
+HISTORY_SHOWN = 50
+
+
+class Host:
+    """Made inside a running loop. It takes up the tables that `store` holds, and closes the store when it closes."""
+
+    def __init__(
+        self, bots: Bots, packs: Iterable[Pack] = (), store: Store | None = None, settings: Settings | None = None
+    ) -> None:
+        self.store = store or Store()
+        self.settings = settings or Settings()
+        self.gate = Gate(self.settings)
+        self.players = Players(self.store, self.settings)
+        self.floor = Floor(self.store, self.settings, self.players, self.gate, bots, packs)
+        self.about: Frame = {}
+        """More keys for `welcome`, such as the ways to reach this host."""
+        self._bots = bots
+        self._servers: list[asyncio.Server] = []
+        self._serving: dict[Session, asyncio.Task[None]] = {}
+        self._rounds: asyncio.Task[None] | None = None
+        self._closing = False
+        self.floor.restore()
+        self.players.forget_passers_by()
+
+    async def listen(self, bind: str | None, port: int) -> int:
+        server = await asyncio.start_server(self._accept, bind, port, backlog=1024)
+        self._servers.append(server)
+        self._rounds = self._rounds or asyncio.create_task(self._do_rounds())
+        return int(server.sockets[0].getsockname()[1])
+
+    async def connect(self) -> Connection:
+        """A connection for a client in this process."""
+        ours, theirs = socket.socketpair()
+        self.serve(await Connection.over(ours), Peer("local"))
+        return await Connection.over(theirs)
+
+    def serve(self, connection: Connection, peer: Peer, counted: bool = False) -> None:
+        """Talk to a client. Unless it is `counted` here, whoever brings it has passed it through the gate."""
+        session = Session(connection, peer, self.settings)
+        task = self._serving[session] = asyncio.create_task(self._serve(session, counted))
+        task.add_done_callback(lambda _: self._serving.pop(session))
+
+    async def close(self) -> None:
+        """Tell everyone, and stop. Games stay in the store as they stand."""
+        if self._closing:
+            return
+        self._closing = True
+        for server in self._servers:
+            server.close()
+        self.floor.close()
+        stopping = Refusal("host_stopping", "The host has stopped. Games are saved, and go on when it is back.")
+        tasks = [*self._serving.values(), *filter(None, [self._rounds])]
+        for session in self._serving:
+            session.send(stopping.frame())
+        await asyncio.sleep(0)  # a task must have begun, to hang up when it is cancelled
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        self._bots.close()
+        self.store.close()
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        connection = Connection(reader, writer)
+        connection.keep_alive(self.settings.limits.silence_seconds)
+        self.serve(connection, Peer((writer.get_extra_info("peername") or ["?"])[0]), counted=True)
+
+    async def _do_rounds(self) -> None:
+        while True:
+            await asyncio.sleep(min(ROUNDS_SECONDS, self.settings.limits.silence_seconds / 3))
+            self.gate.forget_old_guesses()
+            has_new_bans, too_old = self.settings.reload(), monotonic() - self.settings.limits.silence_seconds
+            for session in list(self._serving):
+                if session.has_heartbeat and session.heard_at < too_old:
+                    session.connection.abort()
+                elif has_new_bans:
+                    try:
+                        self.gate.check_ban(session.peer)
+                    except Refusal as refusal:
+                        session.end(refusal)
+
+    async def _serve(self, session: Session, counted: bool) -> None:
+        player = hello = None
+        admitted = False
+        try:
+            self.gate.check_ban(session.peer)
+            if counted:
+                self.gate.admit(session.peer)
+                admitted = True
+            async with asyncio.timeout(self.settings.limits.hello_seconds):
+                hello = await session.connection.receive(self.settings.limits.hello_bytes)
+            if hello is not None and not self._closing:
+                player = self._greet(session, hello)
+                await self._talk(player, session)
+        except TimeoutError:
+            session.send(Refusal("hello_first", "No `hello` came in time.").frame())
+        except Flood:
+            session.send(Refusal("rate_limited", "Too many frames; the connection is closed.").frame())
+        except Refusal as refusal:
+            session.send(refusal.frame(None if isinstance(refusal, BadFrame) else hello))
+        except Exception:
+            log.exception("A connection from %s failed", session.peer.address)
+            session.send(Refusal("internal", "A fault in the host has ended this connection. Sorry.").frame())
+        finally:
+            if player is not None and player.session is session:
+                self._drop(player)
+            if admitted:
+                self.gate.release(session.peer)
+            await session.connection.hang_up()
+
+    def _greet(self, session: Session, frame: Frame) -> Player:
+        check_nesting(frame, self.settings.limits.nesting)
+        if frame["type"] != "hello":
+            raise Refusal("hello_first", "The first frame must be `hello`.")
+        if frame.get("protocol") != PROTOCOL:
+            raise Refusal("protocol", f"This host speaks protocol {PROTOCOL}, not {quoted(frame.get('protocol'))}.")
+        hello = messages.parse(frame)
+        assert isinstance(hello, messages.Hello)
+        player = self.players.admit(hello, session)
+        if (earlier := player.session) is not None:
+            earlier.end(Refusal("replaced", "You have connected again from somewhere else."))
+            player.session = None
+            self.floor.dropped(player)
+        player.session = session
+        session.wants_updates = hello.updates
+        session.has_heartbeat = hello.heartbeat
+        session.max_tables = min(hello.max_tables or 1, self.settings.limits.tables_per_player)
+        log.info("%s came from %s with %s", player.name, session.peer.address, session.peer.key or "no key")
+        self._welcome(player, session)
+        self.floor.arrived(player, hello.tables or [])
+        return player
+
+    def _welcome(self, player: Player, session: Session) -> None:
+        limits = self.settings.limits
+        welcome = {"type": "welcome", "protocol": PROTOCOL, "name": player.name, "token": session.token}
+        own = {"guest": player.guest, "tables": sorted(player.tables), "muted": list(player.muted.values())}
+        house = {"motd": self.settings.motd, "heartbeat": limits.silence_seconds / 3, "chat_chars": limits.chat_chars}
+        session.send(self.about | welcome | own | house)
+
+    def _drop(self, player: Player) -> None:
+        player.session = None
+        if not self._closing:
+            self.floor.dropped(player)
+            self.players.release(player)
+
+    async def _talk(self, player: Player, session: Session) -> None:
+        connection = session.connection
+        while (frame := await connection.receive()) is not None and not (session.ended or self._closing):
+            session.heard_at = monotonic()
+            check_nesting(frame, self.settings.limits.nesting)
+            try:
+                if frame["type"] == "move":
+                    self._move(player, session, frame)
+                else:
+                    session.charge(connection.last_size)
+                    self._obey(player, session, messages.parse(frame))
+            except Refusal as refusal:
+                session.send(refusal.frame(frame))
+            await asyncio.sleep(0)  # buffered frames would otherwise keep the loop from everyone else
+
+    def _move(self, player: Player, session: Session, frame: Frame) -> None:
+        """An answer to an ask is never refused for its rate. Other moves are counted once they turn out so."""
+        size = session.connection.last_size
+        try:
+            move = messages.parse(frame)
+            assert isinstance(move, messages.Move)
+            counted = self.floor.move(player, move)
+        except Refusal:
+            session.charge(size)
+            raise
+        is_free = counted or session.unanswered > 0
+        session.unanswered = max(0, session.unanswered - 1)
+        if not is_free:
+            session.charge(size)
+
+    def _obey(self, player: Player, session: Session, message: messages.Message) -> None:
+        floor = self.floor
+        match message:
+            case messages.Ping():
+                session.send({"type": "pong"})
+            case messages.Create():
+                floor.create(player, session, message)
+            case messages.Join():
+                floor.join(player, session, message.table)
+            case messages.Watch():
+                floor.watch(player, session, message.table)
+            case messages.AddBot() | messages.Begin():
+                floor.add_bots(player, message.table, message.bot, fill=isinstance(message, messages.Begin))
+            case messages.Remove():
+                floor.remove(player, message.table, message.name)
+            case messages.Leave():
+                floor.leave(player, message.table)
+            case messages.Back():
+                floor.take_back(player, message.table)
+            case messages.Rematch():
+                floor.rematch(player, session, message.table)
+            case messages.Lobby():
+                floor.lobby.show(player, message.watch)
+            case messages.Chat():
+                at_table = [] if message.table is None else floor.listeners(player, message.table)
+                floor.lobby.say(player, session, message.text, message.table, at_table)
+            case messages.Mute():
+                self.players.mute(player, message.name, message.on)
+                session.send({"type": "muted", "names": list(player.muted.values())})
+            case messages.History():
+                session.send({"type": "history", **self.store.history(player.id, HISTORY_SHOWN)})
+            case messages.Record():
+                game = self.store.own_game(player.id, message.table)
+                if game is None:
+                    raise Refusal("no_table", "You have played no such game.")
+                session.send({"type": "record", "table": message.table, "seat": game[0], "record": game[1]})
+            case messages.Rename():
+                if player.tables:
+                    raise Refusal("already_seated", "Leave your table before you change your name.")
+                self.players.rename(player, message.name)
+                self._welcome(player, session)
+                floor.lobby.changed()
+            case messages.Enter():
+                raise Refusal("no_tournament", "This is a host. A tournament listens at the `port` in its file.")
+            case _:
+                raise Refusal("bad_message", "You have already said `hello`.")

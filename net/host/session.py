@@ -1,0 +1,61 @@
+"""One client's connection to the host, with what it asked for in `hello` and how fast it may talk."""
+
+from __future__ import annotations
+
+from time import monotonic
+
+from nightmarket.net.connection import Connection
+from nightmarket.net.frames import Frame, Refusal, encode
+from nightmarket.net.host.gate import Bucket, Peer
+from nightmarket.net.host.settings import Settings
+
+BYTES_PER_FRAME = 4096  # a larger frame counts as several
+MOST_STRIKES = 100
+
+
+class Flood(Exception):
+    """The client goes on sending after it was told to slow down."""
+
+
+class Session:
+    def __init__(self, connection: Connection, peer: Peer, settings: Settings) -> None:
+        self.connection = connection
+        self.peer = peer
+        self.token = ""
+        self.wants_updates = False
+        self.has_heartbeat = False
+        self.max_tables = 1
+        self.heard_at = monotonic()
+        self.unanswered = 0  # asks, each of which may be answered free of the rate limit
+        self.ended = False
+        self.chat = Bucket()
+        self._settings = settings
+        self._frames = Bucket()
+        self._strikes = 0
+
+    def send(self, frame: Frame) -> None:
+        self.send_encoded(encode(frame))
+
+    def send_encoded(self, data: bytes) -> None:
+        self.connection.send_encoded(data)
+        if self.connection.queued_bytes() > self._settings.limits.queued_bytes:
+            self.ended = True
+            self.connection.abort()
+
+    def charge(self, size: int) -> None:
+        """Count a frame against the rate limit."""
+        rate = self._settings.limits.frames_per_second
+        cost = 1 + size // BYTES_PER_FRAME
+        if self._frames.take(rate, cost):
+            self._strikes = max(0, self._strikes - 1)
+            return
+        self._strikes += cost
+        if self._strikes > MOST_STRIKES:
+            raise Flood
+        raise Refusal("rate_limited", f"Slow down: the limit is {rate:g} frames a second, apart from moves.")
+
+    def end(self, refusal: Refusal) -> None:
+        """Close from outside the session's own task, saying why."""
+        self.send(refusal.frame())
+        self.ended = True
+        self.connection.close()

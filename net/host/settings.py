@@ -1,0 +1,151 @@
+"""What an operator can set: `host.toml` in the data folder, and `--limit`. docs/hosting.md explains each key."""
+
+from __future__ import annotations
+
+import ipaddress
+import logging
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from nightmarket.games.checker import Checker, Mistake, Reader, as_is, suggestion, text, whole
+from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.files import read_text
+from nightmarket.net.text import plain
+
+log = logging.getLogger(__name__)
+
+SETTINGS_VERSION = 1
+MAX_FILE_BYTES = 1024 * 1024
+MAX_MOTD_CHARS = 400
+
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+
+@dataclass(frozen=True)
+class Limits:
+    connections: int = 2000
+    connections_per_address: int = 100
+    visitors: int = 200
+    hello_seconds: float = 10
+    hello_bytes: int = 16 * 1024
+    login_seconds: float = 60
+    login_bytes: int = 128 * 1024
+    frames_per_second: float = 30
+    chat_per_second: float = 1
+    code_guesses_per_minute: float = 10
+    tables: int = 2000
+    tables_per_player: int = 32
+    name_chars: int = 24
+    chat_chars: int = 300
+    nesting: int = 16
+    queued_bytes: int = 4 * 1024 * 1024
+    silence_seconds: float = 30
+    grace_seconds: float = 60
+    abandon_seconds: float = 1800
+
+
+@dataclass
+class Settings:
+    """One object for the host's life; `reload` changes it in place."""
+
+    limits: Limits = field(default_factory=Limits)
+    motd: str = ""
+    banned_keys: frozenset[str] = frozenset()
+    banned_networks: tuple[Network, ...] = ()
+    path: Path | None = None
+    overrides: dict[str, Any] = field(default_factory=dict)
+    _stamp: tuple[int, int] | None = None
+
+    @classmethod
+    def load(cls, path: Path, written_limits: Iterable[str] = ()) -> Settings:
+        """Read the file, if it is there, under `NAME=VALUE` limits from the command line."""
+        settings = cls(path=path, overrides=dict(map(_written_limit, written_limits)))
+        settings._read(path)
+        return settings
+
+    def reload(self) -> bool:
+        """Take up an edit of the file. One with a mistake is logged, and changes nothing."""
+        if self.path is None or _stamp(self.path) == self._stamp:
+            return False
+        try:
+            self._read(self.path)
+        except BadInput as error:
+            log.error("%s\nThe settings stay as they were.", error)
+            return False
+        log.info("Read %s again", self.path)
+        return True
+
+    def _read(self, path: Path) -> None:
+        self._stamp = _stamp(path)
+        try:
+            written = tomllib.loads(read_text(path, MAX_FILE_BYTES)) if self._stamp else {}
+        except (ValueError, RecursionError) as error:
+            raise BadInput(f"{path}: not valid TOML: {error}") from None
+        checker = Checker()
+        keys = {"version": whole(1, SETTINGS_VERSION), "motd": _motd, "banned": as_is, "limits": _section}
+        content = checker.table("", written, {}, keys)
+        limits = checker.table("limits", content.get("limits", {}), {}, _LIMIT_READERS)
+        bans = [checker.read("", "banned", _ban, entry) for entry in checker.entries(content, "banned", 20_000)]
+        if checker.mistakes:
+            raise BadInput("\n".join(f"{path}: {mistake}" for mistake in checker.mistakes))
+        self.limits = replace(Limits(), **limits | self.overrides)
+        self.motd = content.get("motd", "")
+        self.banned_keys = frozenset(ban for ban in bans if isinstance(ban, str))
+        self.banned_networks = tuple(ban for ban in bans if not isinstance(ban, str))
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _positive(most: float, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= most:
+        raise Mistake(f"must be a number above 0, not {quoted(value)}")
+    return value
+
+
+_LIMIT_READERS: dict[str, Reader] = {
+    limit.name: whole(1, 10**12) if limit.type == "int" else partial(_positive, 10**9) for limit in fields(Limits)
+} | {"name_chars": whole(8, 256), "nesting": whole(2, 256)}
+
+
+def _written_limit(written: str) -> tuple[str, Any]:
+    name, _, number = (part.strip().lower().replace("-", "_") for part in written.partition("="))
+    if name not in _LIMIT_READERS:
+        raise BadInput(f"--limit: there is no limit {quoted(name)}; {suggestion(name, _LIMIT_READERS)}")
+    try:
+        return name, _LIMIT_READERS[name](int(number) if number.isdecimal() else float(number))
+    except ValueError:
+        raise BadInput(f"--limit: write {name}=NUMBER, not {quoted(written, 60)}") from None
+    except Mistake as mistake:
+        raise BadInput(f"--limit: {name} {mistake}") from None
+
+
+def _section(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise Mistake("must be a section: [limits], then a line for each")
+    return value
+
+
+def _motd(value: Any) -> str:
+    if not isinstance(value, str) or len(value) > MAX_MOTD_CHARS:
+        raise Mistake(f"must be text in quotes, of up to {MAX_MOTD_CHARS} characters")
+    return plain(value)
+
+
+def _ban(value: Any) -> str | Network:
+    entry = text(value)
+    if entry.upper().startswith("SHA256:"):
+        return "SHA256:" + entry[7:].strip().rstrip("=")
+    try:
+        return ipaddress.ip_network(entry, strict=False)
+    except ValueError:
+        raise Mistake(f"{quoted(entry)} is not an IP address, a network or a key's SHA256: fingerprint") from None

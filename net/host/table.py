@@ -1,0 +1,344 @@
+"""One table at the host: who sits and watches there, and who plays for those who are away.
+
+The methods that change a table are called inside a step of its ledger.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+
+import msgspec
+
+from nightmarket.games.catalogue import make_setup
+from nightmarket.net.frames import Frame, Refusal
+from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.dealer import Dealer
+from nightmarket.net.host.ledger import Ledger
+from nightmarket.net.host.names import skeleton
+from nightmarket.net.host.players import Player, Players
+from nightmarket.net.host.seats import Options, SavedTable, Seat
+from nightmarket.net.host.settings import Settings
+from nightmarket.net.host.store import Result, Store, StoreError
+
+BOT_NAMES = ["Mochi", "Taro", "Boba", "Lychee", "Guava", "Pomelo", "Sesame", "Ginger", "Longan", "Tofu", "Mango"]
+TIMEOUTS_FOR_STAND_IN = 2
+
+
+@dataclass(frozen=True)
+class House:
+    """What every table shares."""
+
+    store: Store
+    settings: Settings
+    bots: Bots
+    players: Players
+    on_change: Callable[[Table], None]
+
+
+class Table:
+    def __init__(self, table_id: str, options: Options, house: House) -> None:
+        self.id = table_id
+        self.options = options
+        self.seats: list[Seat] = []
+        self.spectators: list[Player] = []
+        self.creator: Player | None = None
+        self.barred: set[int] = set()
+        self.dealer: Dealer | None = None
+        self.closed = False
+        self.ledger = Ledger(house.store, self._show_pause, self._fail)
+        self._house = house
+        self._graces: dict[Seat, asyncio.TimerHandle] = {}
+        self._abandon: asyncio.TimerHandle | None = None
+
+    @classmethod
+    def restore(cls, table_id: str, packed: bytes, house: House) -> Table:
+        saved = msgspec.msgpack.decode(packed, type=SavedTable)
+        setup = make_setup(saved.game, saved.players, saved.variants, saved.pack)
+        table = cls(table_id, Options(setup, saved.bot, saved.clock, saved.code), house)
+        table.barred = set(saved.barred)
+        for seat in saved.seats:
+            player = None if seat.player is None else house.players.get(seat.player)
+            table.seats.append(
+                Seat(seat.name, player, None if player else seat.bot or saved.bot, seat.left_by, seat.seed)
+            )
+        if saved.deal is not None:
+            table.dealer = Dealer(table, house.store, house.bots, saved.deal, house.store.answers(table_id))
+        for player in table.players():
+            player.tables.add(table_id)
+        table.creator = next((player for player in table.players() if player.id == saved.creator), None)
+        return table
+
+    def resume(self) -> None:
+        if self.dealer is not None:
+            self.dealer.begin()
+        self._review()
+
+    def players(self) -> list[Player]:
+        return [seat.player for seat in self.seats if seat.player is not None]
+
+    def audience(self) -> list[Player]:
+        return self.players() + self.spectators
+
+    def free_seats(self) -> int:
+        return self.options.setup.players - len(self.seats)
+
+    def describe(self) -> Frame:
+        setup = self.options.setup
+        return {
+            "type": "table",
+            "table": self.id,
+            "game": setup.game.name,
+            "players": setup.players,
+            "variants": list(setup.variants),
+            "pack": setup.pack_name(),
+            "clock": self.options.clock,
+            "bot": self.options.bot,
+            "code": self.options.code,
+            "creator": self.creator.name if self.creator else None,
+            "started": self.dealer is not None,
+            "paused": self.ledger.paused,
+            "seated": [seat.describe() for seat in self.seats],
+            "spectators": len(self.spectators),
+        }
+
+    def sit(self, player: Player, bots: list[str]) -> None:
+        player.tables.add(self.id)
+        self.creator = self.creator or player
+        self.ledger.tell(player, self._joined())
+        for seat in self.seats:
+            if skeleton(seat.name) == skeleton(player.name):
+                seat.name = self._bot_name()
+        self.seats.append(Seat(player.name, player))
+        self.add_bots(bots)
+
+    def add_bots(self, bots: list[str]) -> None:
+        for bot in bots:
+            self.seats.append(Seat(self._bot_name(), bot=bot))
+        if self.free_seats():
+            self._changed()
+            return
+        secrets.SystemRandom().shuffle(self.seats)
+        self.dealer = Dealer(self, self._house.store, self._house.bots, secrets.token_hex(16), ())
+        self._changed()
+        self.dealer.begin()
+        for spectator in self.spectators:
+            self.dealer.add_spectator(spectator)
+
+    def watch(self, player: Player) -> None:
+        player.watching = self.id
+        self.spectators.append(player)
+        self.ledger.tell(player, {"type": "watching", "table": self.id})
+        self._announce()
+        if self.dealer is not None:
+            self.dealer.add_spectator(player)
+
+    def stop_watching(self, player: Player) -> None:
+        player.watching = None
+        self.spectators.remove(player)
+        self.ledger.tell(player, {"type": "left", "table": self.id, "reason": "left"})
+        if self.dealer is not None:
+            self.dealer.drop_spectator(player)
+        self._announce()
+
+    def vacate(self, seat: Seat, reason: str) -> None:
+        """Take a player or a bot off a seat. In a game under way, a bot plays on."""
+        player, seat.player = seat.player, None
+        if player is not None:
+            self.ledger.tell(player, {"type": "left", "table": self.id, "reason": reason})
+            self._let_go(player)
+            if reason == "removed":
+                self.barred.add(player.id)
+        if not self.players():
+            self._close("closed")
+            return
+        if self.creator is player:
+            self.creator = self.players()[0]
+        if self.dealer is None:
+            self.seats.remove(seat)
+        else:
+            seat.left_by = player.id if player else None
+            self._hand_over(seat, seat.bot or self.options.bot)
+        self._changed()
+
+    def seat_of(self, player: Player) -> Seat:
+        return next(seat for seat in self.seats if seat.player is player)
+
+    def welcome_back(self, player: Player) -> None:
+        seat = self.seat_of(player)
+        seat.bot = None
+        if self.dealer is None or player.follows_updates():
+            self.ledger.tell(player, self._joined())
+        self._announce()
+        if self.dealer is not None:
+            self.dealer.greet(self.seats.index(seat))
+        self._hand_over(seat, None)
+        if self.ledger.paused:
+            self._tell_pause(player)
+
+    def take_back(self, player: Player) -> None:
+        """The player, who let the clock run out, is there again."""
+        if self.seat_of(player).bot is not None:
+            self._hand_over(self.seat_of(player), None)
+            self._announce()
+
+    def player_dropped(self) -> None:
+        self._announce()
+
+    def clocks_run(self) -> bool:
+        return self.ledger.paused is None and self._is_attended()
+
+    def timed_out(self, index: int, times_running: int) -> None:
+        # Only a client that follows updates learns of a stand-in, and so can ask for its seat back.
+        seat = self.seats[index]
+        if times_running >= TIMEOUTS_FOR_STAND_IN and seat.player is not None and seat.player.follows_updates():
+            self._stand_in(seat)
+
+    def game_over(self) -> None:
+        assert self.dealer is not None
+        places, store = self.dealer.match.state.places(), self._house.store
+        record = self.dealer.match.record() | {"names": [seat.name for seat in self.seats], "places": places}
+        record["date"] = datetime.now(UTC).isoformat(timespec="seconds")
+        results = [
+            Result(owner, index, places[index], seat.player is None)
+            for index, seat in enumerate(self.seats)
+            if (owner := seat.player.id if seat.player else seat.left_by) is not None
+        ]
+        self.ledger.write(partial(store.add_game, self.id, record, results))
+        self.dealer.announce(record)
+        self.ledger.then(partial(self._mark_told, [(player, player.session) for player in self.players()]))
+        self._close(None)
+
+    def stop(self) -> None:
+        """End the table's timers and bots. What is stored stays, and a later host goes on from it."""
+        for timer in [*self._graces.values(), self._abandon]:
+            if timer is not None:
+                timer.cancel()
+        self._graces.clear()
+        if self.dealer is not None:
+            self.dealer.stop()
+
+    def _joined(self) -> Frame:
+        return {"type": "joined", "table": self.id} | ({"code": self.options.code} if self.options.code else {})
+
+    def _bot_name(self) -> str:
+        taken = {skeleton(seat.name) for seat in self.seats}
+        return secrets.choice([name for name in BOT_NAMES if skeleton(name) not in taken])
+
+    def _is_attended(self) -> bool:
+        return any(seat.player is not None and seat.player.session is not None for seat in self.seats)
+
+    def _hand_over(self, seat: Seat, bot: str | None) -> None:
+        seat.bot = bot
+        if self.dealer is not None:
+            self.dealer.seat_changed(self.seats.index(seat))
+
+    def _stand_in(self, seat: Seat) -> None:
+        self._hand_over(seat, self.options.bot)
+        self._announce()
+
+    def _changed(self) -> None:
+        setup, options = self.options.setup, self.options
+        saved = SavedTable(
+            game=setup.game.name,
+            players=setup.players,
+            variants=list(setup.variants),
+            pack=None if setup.has_house_pack() else setup.pack.content,
+            bot=options.bot,
+            clock=options.clock,
+            code=options.code,
+            seats=[seat.saved() for seat in self.seats],
+            creator=self.creator.id if self.creator else None,
+            barred=sorted(self.barred),
+            deal=self.dealer.deal if self.dealer else None,
+        )
+        self.ledger.write(partial(self._house.store.save_table, self.id, msgspec.msgpack.encode(saved)))
+        self._announce()
+
+    def _announce(self) -> None:
+        self._review()
+        description = self.describe() | {"paused": None}  # it goes out only once the ledger moves
+        for player in self.audience():
+            if player.follows_updates():
+                self.ledger.tell(player, description)
+        self.ledger.then(partial(self._house.on_change, self))
+
+    def _review(self) -> None:
+        """Set the timers by who is here. With nobody here a game sleeps, so it is still theirs when they return."""
+        if self.closed:
+            return
+        limits, attended = self._house.settings.limits, self._is_attended()
+        away = [seat for seat in self.seats if seat.player and seat.player.session is None and seat.bot is None]
+        awaited = away if attended or self.dealer is None else []
+        for seat in [seat for seat in self._graces if seat not in awaited]:
+            self._graces.pop(seat).cancel()
+        for seat in awaited:
+            if seat not in self._graces:
+                self._graces[seat] = self.ledger.later(limits.grace_seconds, partial(self._end_wait, seat))
+        if attended and self._abandon is not None:
+            self._abandon.cancel()
+            self._abandon = None
+        elif not attended and self._abandon is None:
+            self._abandon = self.ledger.later(limits.abandon_seconds, partial(self._close, "abandoned"))
+        if self.dealer is not None:
+            self.dealer.review_clocks()
+
+    def _end_wait(self, seat: Seat) -> None:
+        if self.dealer is None:
+            self.vacate(seat, "away")
+        else:
+            self._stand_in(seat)
+
+    def _show_pause(self) -> None:
+        for player in self.audience():
+            self._tell_pause(player)
+        if self.dealer is not None:
+            self.dealer.review_clocks()
+
+    def _tell_pause(self, player: Player) -> None:
+        if self.ledger.paused:
+            player.send(Refusal("paused", self.ledger.paused).frame({"table": self.id}))
+        elif not self.closed:
+            player.send({"type": "resumed", "table": self.id})
+
+    def _mark_told(self, sessions: list[tuple[Player, object]]) -> None:
+        with suppress(StoreError), self._house.store.transaction():
+            for player, session in sessions:
+                if session is not None and session is player.session:
+                    self._house.store.mark_told(self.id, player.id)
+
+    def _let_go(self, player: Player) -> None:
+        player.tables.discard(self.id)
+        self._house.players.release(player)
+
+    def _close(self, reason: str | None) -> None:
+        """`reason` is told to those still here; with none, they have had a result."""
+        self.closed = True
+        self.stop()
+        self.ledger.write(partial(self._house.store.delete_table, self.id))
+        for player in self.audience() if reason else []:
+            self.ledger.tell(player, {"type": "left", "table": self.id, "reason": reason})
+        self.ledger.then(self._clear)
+
+    def _clear(self) -> None:
+        for spectator in self.spectators:
+            if spectator.watching == self.id:
+                spectator.watching = None
+        for player in self.players():
+            self._let_go(player)
+        self._house.on_change(self)
+
+    def _fail(self) -> None:
+        self.closed = True
+        self.stop()
+        failure = Refusal("table_failed", "A fault in the host has ended this table. Sorry.")
+        for player in self.audience():
+            player.send(failure.frame({"table": self.id}))
+        with suppress(StoreError), self._house.store.transaction():
+            self._house.store.delete_table(self.id)
+        self._clear()

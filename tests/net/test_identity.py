@@ -1,0 +1,76 @@
+import asyncio
+import logging
+import socket
+
+import pytest
+
+from nightmarket.net.connection import Connection
+from nightmarket.net.host.gate import Peer
+from nightmarket.net.host.names import skeleton
+from tests.net.clients import Client, until
+
+
+async def over_ssh(venue, name, key):
+    ours, theirs = socket.socketpair()
+    venue.host.serve(await Connection.over(ours), Peer("127.0.0.1", key, guest=key is None))
+    venue.clients.append(Client(*await asyncio.open_connection(sock=theirs)))
+    return await venue.clients[-1].hello(name, "human")
+
+
+@pytest.mark.parametrize(
+    "twin",
+    [
+        "ALICE",
+        "Ａｌｉｃｅ",
+        "Alíce",
+        "Ali\u0301ce",
+        "Al\u200bice",
+        "Alice\u3164",
+        "Al ice",
+        "\u0410lice",
+        "Alice\ufe0f",
+    ],
+)
+async def test_a_name_and_its_look_alikes_stay_taken_while_its_owner_is_away(venue, twin):
+    (await venue.player("Alice")).close()
+    await until(lambda: not venue.host.players.present)
+    error = await (await venue.stranger()).refused("hello", protocol=1, name=twin, kind="human")
+    assert error["code"] == "name_taken"
+    assert (await (await venue.player("bo")).refused("rename", name=twin))["code"] == "name_taken"
+
+
+def test_different_names_do_not_look_alike():
+    names = ["小明", "小朋", "Alice", "Alicia", "김민", "강민", "bot 1", "bot 2"]
+    assert len(set(map(skeleton, names))) == len(names)
+
+
+async def test_a_key_is_a_lasting_player_and_no_key_is_a_guest(venue):
+    (await over_ssh(venue, "小明", "SHA256:one")).close()
+    guest = await over_ssh(venue, "passer", None)
+    assert guest.welcome["guest"]
+    guest.close()
+    await until(lambda: not venue.host.players.present)
+    assert (await over_ssh(venue, "other", "SHA256:one")).welcome["name"] == "小明"
+    assert (await over_ssh(venue, "passer", "SHA256:two")).welcome["name"] == "passer"
+
+
+async def test_a_second_connection_replaces_the_first(venue):
+    first = await venue.player("ann")
+    await venue.again(first)
+    assert (await first.expect("error"))["code"] == "replaced"
+    assert await first.receive() is None
+
+
+async def test_no_token_reaches_the_disk_and_no_secret_the_log(venue, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG, "nightmarket")
+    await venue.open(path=tmp_path / "host.db")
+    ann = await venue.player("ann")
+    table = await ann.create(private=True, bots=["random", "random"])
+    secrets = [ann.welcome["token"], ann.seen[-1]["code"], venue.host.floor.tables[table].dealer.deal, "a whisper"]
+    ann.send("chat", text="a whisper", table=table)
+    await ann.play_out()
+    assert "ann" in caplog.text
+    assert not [secret for secret in secrets if secret in caplog.text]
+    stored = b"".join(path.read_bytes() for path in tmp_path.glob("host.db*"))
+    assert b"ann" in stored
+    assert secrets[0].encode() not in stored

@@ -1,0 +1,128 @@
+import asyncio
+import socket
+
+import msgpack
+import pytest
+
+from nightmarket.games.errors import BadInput
+from nightmarket.net.host.gate import Peer
+from nightmarket.net.host.settings import Limits, Settings
+from tests.net.clients import until
+
+
+async def closed_with(client):
+    error = await client.expect("error")
+    assert await client.receive() is None
+    return error["code"]
+
+
+async def test_the_defaults_admit_a_classroom_behind_one_address(venue):
+    pupils = await asyncio.gather(*(venue.player(f"pupil {number}") for number in range(64)))
+    assert len({pupil.welcome["token"] for pupil in pupils}) == 64
+
+
+@pytest.mark.parametrize("limit", ["connections", "connections_per_address"])
+async def test_connections_are_limited_until_one_closes(venue, limit):
+    await venue.open(**{limit: 2})
+    first, _ = await venue.player("ann"), await venue.player("bo")
+    assert await closed_with(await venue.stranger()) == "too_many_connections"
+    first.close()
+    await until(lambda: len(venue.host.players.present) == 1)
+    await venue.player("cy")
+
+
+def test_addresses_are_counted_by_customer():
+    assert Peer("2001:db8::1").origin() == Peer("2001:db8::2").origin() != Peer("2001:db8:1::1").origin()
+    assert Peer("::ffff:127.0.0.1").origin() == "127.0.0.1"
+
+
+async def test_time_and_bytes_before_hello(venue):
+    await venue.open(hello_seconds=0.1, hello_bytes=100)
+    slow, large = await venue.stranger(), await venue.stranger()
+    slow.writer.write(b"\0\0")
+    large.writer.write((101).to_bytes(4, "big"))
+    assert [await closed_with(client) for client in (slow, large)] == ["hello_first", "too_large"]
+
+
+async def test_frames_are_limited_but_answers_are_not_and_a_flood_is_closed(venue):
+    await venue.open(frames_per_second=0.4)
+    ann = await venue.player("ann")
+    await ann.create(bots=["random", "random"])
+    for _ in range(2):
+        ann.send("ping")
+    assert (await ann.expect("error"))["code"] == "rate_limited"
+    assert (await ann.play_out(next((f for f in ann.seen[::-1] if f["type"] == "ask"), None)))["type"] == "result"
+    for _ in range(200):
+        ann.send("move", table="1", ask=1, move="pass")
+    while await ann.receive():
+        pass
+    assert "closed" in ann.seen[-1]["message"]
+
+
+async def test_chat_rate_and_lengths(venue):
+    await venue.open(chat_per_second=0.2, chat_chars=5, name_chars=8)
+    ann = await venue.player("ann")
+    assert (await ann.refused("chat", text="123456"))["code"] == "bad_chat"
+    assert (await ann.refused("rename", name="123456789"))["code"] == "bad_name"
+    ann.send("chat", text="12345")
+    await ann.expect("chat")
+    assert (await ann.refused("chat", text="again"))["code"] == "rate_limited"
+
+
+@pytest.mark.parametrize("limit", ["tables", "tables_per_player"])
+async def test_tables_are_limited(venue, limit):
+    await venue.open(**{limit: 2})
+    ann = await venue.player("ann", max_tables=50)
+    assert await ann.create() != await ann.create()
+    assert (await ann.refused("create", game="merchants", players=3))["code"] == "too_many_tables"
+
+
+async def test_nesting_and_values_in_a_frame(venue):
+    await venue.open(nesting=3)
+    ann, bo = await venue.player("ann"), await venue.player("bo")
+    ann.send("ping", extra=[{"fine": 1}])
+    await ann.expect("pong")
+    ann.send("ping", extra=[{"deep": []}])
+    bo.send("ping", extra=[0] * 30_000)
+    assert [await closed_with(client) for client in (ann, bo)] == ["too_deep", "too_large"]
+
+
+async def test_a_client_that_stops_reading_is_dropped(venue):
+    await venue.open(queued_bytes=10_000, frames_per_second=10**6, chat_per_second=10**6, chat_chars=100_000)
+    body = msgpack.packb({"type": "hello", "protocol": 1, "name": "deaf", "kind": "bot"})
+    lobby = msgpack.packb({"type": "lobby"})
+    with socket.create_connection(("127.0.0.1", venue.port)) as deaf:
+        deaf.sendall(b"".join(len(part).to_bytes(4, "big") + part for part in (body, lobby)))
+        await until(lambda: venue.host.players.present)
+        ann = await venue.player("ann")
+        for _ in range(2000):
+            ann.send("chat", text="x" * 9000)
+            await ann.expect("chat")
+            if len(venue.host.players.present) == 1:
+                break
+    assert [player.name for player in venue.host.players.present.values()] == ["ann"]
+    assert len(ann.seen) < 2000
+
+
+async def test_the_settings_file_is_followed_while_the_host_runs(venue, tmp_path):
+    path = tmp_path / "host.toml"
+    path.write_bytes(b'\xef\xbb\xbfMOTD = "Hi\\u001b!"\r\n[limits]\r\nnesting = 5\r\ntables = 7\r\n')
+    await venue.open(settings=Settings.load(path, ["Tables = 9", "silence-seconds=0.3"]))
+    assert venue.host.settings.limits == Limits(nesting=5, tables=9, silence_seconds=0.3)
+    ann = await venue.player("ann")
+    assert ann.welcome["motd"] == "Hi!"
+    path.write_text('banned = ["SHA256:abc", " 127.0.0.0/8"]')
+    assert await closed_with(ann) == await closed_with(await venue.stranger()) == "banned"
+    assert venue.host.settings.banned_keys == {"SHA256:abc"}
+    path.write_text("banned = [")
+    assert not venue.host.settings.reload()
+    assert await closed_with(await venue.stranger()) == "banned"
+
+
+def test_mistakes_in_the_settings_are_all_named(tmp_path):
+    path = tmp_path / "host.toml"
+    path.write_text('banned = ["bob"]\n[limits]\nconections = 5\ngrace_seconds = -1')
+    with pytest.raises(BadInput, match=r"(?s)did you mean connections\?.*grace_seconds: must.*'bob' is not"):
+        Settings.load(path)
+    with pytest.raises(BadInput, match="tables=NUMBER"):
+        Settings.load(tmp_path / "none.toml", ["tables"])
