@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 from nightmarket.ai.bot import BotFactory
 from nightmarket.ai.player import BotPlayer
 from nightmarket.games.base import not_legal
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, Unreachable, connect, greet
-from nightmarket.net.connection import Connection
+from nightmarket.net.client import Address, Trust, Unreachable, connect
 from nightmarket.net.frames import Frame, Refusal
+from nightmarket.net.keyring import KeptToken
+from nightmarket.net.lifeline import Lifeline
 from nightmarket.net.text import plain
 
 
@@ -24,49 +27,85 @@ class Seating:
     table: str | None = None
     tournament: str | None = None
     key: str | None = None
+    patience: float = 300  # seconds to go on dialling a host that has gone
 
 
-async def run_bot(factory: BotFactory, address: Address, seating: Seating, tell: Callable[[str], None]) -> None:
-    """Play one game, or all of a tournament's, and `tell` what happens. Raises `BadInput` if refused or cut off."""
-    connection = await connect(address)
-    visit = _Visit(connection, BotPlayer(factory), seating, lambda line: tell(plain(line)))
+async def run_bot(
+    factory: BotFactory,
+    address: Address,
+    seating: Seating,
+    tell: Callable[[str], None],
+    data: Path | None = None,
+    fingerprint: str | None = None,
+) -> None:
+    """Play one game, or all of a tournament's, and `tell` what happens. Raises `BadInput` if refused or cut off.
+
+    The bot's token, and the keys of `ssh://` hosts, are kept in `data`.
+    """
+    trust = None if data is None else Trust(data / "known_hosts", tell, fingerprint)
+    kept = None if data is None else KeptToken(data, str(address), seating.name)
+    dial = partial(connect, address, trust)
+    line = Lifeline(dial, seating.name, "bot", kept, seating.patience, any_name=seating.any_name)
+    visit = _Visit(line, BotPlayer(factory), seating, lambda text: tell(plain(text)))
     try:
-        welcome = await greet(connection, seating.name, "bot", any_name=seating.any_name)
+        welcome = await line.open()
         visit.tell(f"Connected to {address} as {welcome['name']}.")
-        await visit.play()
+        await visit.play(welcome)
     except Refusal as refusal:
         raise BadInput(plain(f"{address} says: {refusal}")) from None
     finally:
         visit.leave()
-        await connection.hang_up()
+        await line.hang_up()
 
 
 class _Visit:
-    def __init__(self, connection: Connection, player: BotPlayer, seating: Seating, tell: Callable[[str], None]):
+    def __init__(self, connection: Lifeline, player: BotPlayer, seating: Seating, tell: Callable[[str], None]):
         self.tell = tell
         self._connection = connection
         self._player = player
         self._seating = seating
         self._table: str | None = None  # the host's table that it has, or has asked for
+        self._is_seated = False
         self._said_waiting = False
         self._games = 0
 
-    async def play(self) -> None:
+    async def play(self, welcome: Frame) -> None:
+        seating = self._seating
+        self._sit_down(welcome)
+        while (frame := await self._connection.receive()) is not None:
+            if frame["type"] in ("start", "ask", "result") and seating.tournament is None and not self._is_ours(frame):
+                continue  # a game that an earlier run was cut off from
+            self._follow(frame)
+            self._answer(frame)
+            if frame["type"] == "done" or (frame["type"] == "result" and seating.tournament is None):
+                return
+        said = f" ({plain(self._connection.ending)})" if self._connection.ending else ""
+        raise Unreachable(
+            f"the connection was cut before the {'tournament' if seating.tournament else 'game'} ended{said}"
+        )
+
+    def _is_ours(self, frame: Frame) -> bool:
+        return self._is_seated and frame.get("table") == self._table
+
+    def _sit_down(self, welcome: Frame) -> None:
         seating = self._seating
         if seating.tournament is not None:
             key = {} if seating.key is None else {"key": seating.key}
             self._connection.send({"type": "enter", "tournament": seating.tournament, "entrant": seating.name, **key})
             self.tell(f"Waiting for games in {seating.tournament}.")
-        elif seating.table is not None:
-            self._join(seating.table)
+        elif self._is_seated:
+            return  # the host gives the seat back, or says how the game ended
+        elif (held := welcome.get("tables")) and seating.table in (None, *held):
+            self._table, self._is_seated = seating.table or held[0], True
+            self.tell(f"Back at table {self._table}.")
         else:
-            self._connection.send({"type": "lobby"})
-        while (frame := await self._connection.receive()) is not None:
-            self._follow(frame)
-            self._answer(frame)
-            if frame["type"] == "done" or (frame["type"] == "result" and seating.tournament is None):
-                return
-        raise Unreachable(f"the connection was cut before the {'tournament' if seating.tournament else 'game'} ended")
+            for table in held or ():
+                self._connection.send({"type": "leave", "table": table})
+            self._table = None
+            if seating.table is not None:
+                self._join(seating.table)
+            else:
+                self._connection.send({"type": "lobby"})
 
     def leave(self) -> None:
         """Give up the seat, so that the table does not wait for a bot that has stopped."""
@@ -90,7 +129,15 @@ class _Visit:
         match frame["type"]:
             case "lobby" if self._table is None:
                 self._choose_table(frame["tables"])
+            case "reconnecting":
+                self.tell(f"{frame['message'] or 'The connection was lost.'} Reconnecting; Ctrl-C stops.")
+            case "welcome":
+                self.tell("Connected again.")
+                self._sit_down(frame)
+            case "left" if self._is_ours(frame):
+                raise BadInput(f"the bot has lost its seat at table {self._table} ({plain(str(frame.get('reason')))})")
             case "joined":
+                self._table, self._is_seated = frame["table"], True
                 self._connection.send({"type": "lobby", "watch": False})
                 self.tell(f"Joined table {frame['table']}; the game starts when it is full.")
             case "start" if self._seating.tournament is None:
@@ -114,8 +161,8 @@ class _Visit:
             self.tell("No table has a free seat. Waiting for one; Ctrl-C stops.")
 
     def _take_refusal(self, refusal: Refusal) -> None:
-        if refusal.code == "illegal_move":
-            self.tell(f"Refused: {refusal}")
+        if refusal.code in ("illegal_move", "paused", "forfeit"):
+            self.tell(f"The host says: {refusal}")
         elif refusal.code in ("table_full", "no_table") and self._table is not None and self._seating.table is None:
             # Somebody else was quicker to the free seat.
             self._table = None

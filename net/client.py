@@ -5,15 +5,18 @@ from __future__ import annotations
 import asyncio
 import os
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.net.connection import Connection
 from nightmarket.net.frames import PROTOCOL, BadFrame, Frame, Refusal
+from nightmarket.net.text import plain
 
 DEFAULT_PORT = 7420
 CONNECT_SECONDS = 10
+SILENCE_SECONDS = 30
 
 Connector = Callable[[], Awaitable[Connection]]
 
@@ -25,28 +28,49 @@ class Unreachable(BadInput):
 class Address(NamedTuple):
     host: str
     port: int
+    ssh_user: str | None = None  # with one, the frames go over SSH
 
     @classmethod
     def parse(cls, text: str) -> Address:
-        """Read `HOST` or `HOST:PORT`, with an IPv6 address in brackets."""
+        """Read `HOST[:PORT]` or `ssh://[USER@]HOST[:PORT]`, with an IPv6 address in brackets."""
+        over_ssh = text.strip().lower().startswith("ssh://")
         try:
-            parts = urlsplit("//" + text.strip())
-            if parts.hostname and not parts.path and parts.username is None:
-                return cls(parts.hostname, DEFAULT_PORT if parts.port is None else parts.port)
+            parts = urlsplit(text.strip() if over_ssh else "//" + text.strip())
+            if parts.hostname and parts.path in ("", "/") and (over_ssh or parts.username is None):
+                port = parts.port if parts.port is not None else 22 if over_ssh else DEFAULT_PORT
+                return cls(parts.hostname, port, (parts.username or "play") if over_ssh else None)
         except ValueError:
             pass
-        raise BadInput(f"{quoted(text)} is not an address; write HOST or HOST:PORT, such as localhost:{DEFAULT_PORT}")
+        raise BadInput(f"{quoted(text)} is not an address; write HOST, HOST:PORT or ssh://play@HOST:PORT")
 
     def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        place = f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        return f"ssh://{self.ssh_user}@{place}" if self.ssh_user else place
 
 
-async def connect(address: Address) -> Connection:
+class Trust(NamedTuple):
+    """How to check an `ssh://` host's key: against `fingerprint`, else against the one seen on the first visit."""
+
+    known_hosts: Path
+    tell: Callable[[str], None]
+    fingerprint: str | None = None
+    offers_own_key: bool = False  # a person's key is who they are; each bot goes by a token of its own
+
+
+async def connect(address: Address, trust: Trust | None = None) -> Connection:
     try:
         async with asyncio.timeout(CONNECT_SECONDS):
-            return Connection(*await asyncio.open_connection(address.host, address.port))
+            if address.ssh_user is not None:
+                from nightmarket.net.ssh.dial import dial
+
+                assert trust is not None
+                return await dial(address, trust)
+            connection = Connection(*await asyncio.open_connection(address.host, address.port))
+            connection.keep_alive(SILENCE_SECONDS)
+            return connection
     except (OSError, UnicodeError) as error:
-        raise Unreachable(f"cannot reach {address} ({reason(error)}); is `nightmarket host` running there?") from None
+        why = plain(reason(error))
+        raise Unreachable(f"cannot reach {address} ({why}); is `nightmarket host` running there?") from None
 
 
 def reason(error: Exception) -> str:

@@ -35,6 +35,9 @@ class BadFrame(Refusal):
     """Bytes that are no frame. The stream cannot be trusted after them."""
 
 
+STOPPING = Refusal("host_stopping", "The host has stopped. Games are saved, and go on when it is back.")
+
+
 def encode(frame: Frame) -> bytes:
     body: bytes = msgpack.packb(frame)
     return len(body).to_bytes(HEADER_BYTES, "big") + body

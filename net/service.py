@@ -1,63 +1,159 @@
-"""A host with a process to itself: its ports, what it prints, and how it stops."""
+"""A host with a process to itself: its ports, its announcement, what it prints, and how it stops."""
 
 from __future__ import annotations
 
 import asyncio
+import errno
+import logging
+import os
 import signal
 import socket
-from collections.abc import Iterator
-from contextlib import AsyncExitStack, contextmanager
+import sys
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, reason
+from nightmarket.net.addresses import listening_addresses
+from nightmarket.net.client import DEFAULT_PORT, Address, reason
+from nightmarket.net.discovery import Notice, announce
 from nightmarket.net.host import Host
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.settings import Settings
 from nightmarket.net.host.store import Store
+from nightmarket.net.match_process import Opened
+
+log = logging.getLogger(__name__)
+
+DEFAULT_SSH_PORT = 2222
+PORTS_TRIED = 20
 
 
 @dataclass(frozen=True)
 class Service:
+    """A port of None is the default one or, if that is in use, the next that is free."""
+
     data: Path
     bind: str | None
-    port: int
+    port: int | None
     ssh_port: int | None
-    visitor_program: str
+    visitor_program: str | None  # None for no SSH
     limits: list[str]
+    title: str | None  # what the LAN is told; None for no announcement
+    is_child: bool = False  # of an interface: it reports in JSON, and stops when its input closes
 
 
 async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    name = service.bind or socket.gethostname()
+    stop = _stop_signal(service.is_child)
+    _allow_many_files()
     async with AsyncExitStack() as stack:
         settings = Settings.load(service.data / "host.toml", service.limits)
         host = Host(bots, packs, Store(service.data / "host.db"), settings)
         stack.push_async_callback(host.close)
-        with _listening("--port", service.bind, service.port):
-            address = Address(name, await host.listen(service.bind, service.port))
-        lines = [f"nightmarket join {address}", f"nightmarket bot run steady --connect {address}"]
-        if service.ssh_port is not None:
+        port = await _listen(host.listen, service.bind, service.port, DEFAULT_PORT, "--port")
+        opened = Opened(host.store.id, listening_addresses(service.bind), port)
+        if service.visitor_program is not None and not hasattr(os, "fork"):
+            log.warning("SSH is off: serving it needs Linux or macOS.")
+        elif service.visitor_program is not None:
             from nightmarket.net.ssh.front import SshFront
 
-            front = SshFront(host, service.data, service.visitor_program, str(address))
+            front = SshFront(host, service.data, service.visitor_program, str(opened.address))
             stack.push_async_callback(front.close)
-            with _listening("--ssh-port", service.bind, service.ssh_port):
-                ssh_port = await front.listen(service.bind, service.ssh_port)
-            lines.insert(0, f"ssh -p {ssh_port} play@{name}")
-        print("Night Market is open. To join:", *lines, sep="\n  ")
-        print("Ctrl-C stops the host.", flush=True)
+            opened.ssh_port = await _listen(
+                front.listen, service.bind, service.ssh_port, DEFAULT_SSH_PORT, "--ssh-port"
+            )
+            opened.fingerprint = front.key.get_fingerprint()
+        host.about = {"join": opened.join_line(), "ssh": opened.ssh_line()}
+        if service.title is not None:
+            announcing = asyncio.create_task(_announce(host, service.bind, port, service.title))
+            stack.push_async_callback(_cancel, announcing)
+        print(msgspec.json.encode(opened).decode() if service.is_child else _greeting(opened, host), flush=True)
         await stop.wait()
+        host.freeze()
 
 
-@contextmanager
-def _listening(option: str, bind: str | None, port: int) -> Iterator[None]:
+def _greeting(opened: Opened, host: Host) -> str:
+    ways = [opened.ssh_line(), opened.join_line(), f"nightmarket bot run steady --connect {opened.address}"]
+    lines = ["Night Market is open. To join:", *(f"  {way}" for way in ways if way)]
+    if opened.ssh_port is not None:
+        encrypted = Address(opened.address.host, opened.ssh_port, "play")
+        lines += [f"Plain TCP is not encrypted; over the internet, connect to {encrypted} instead."]
+        lines += [f"SSH host key: {opened.fingerprint}"]
+    if others := opened.addresses[1:]:
+        lines += [f"This machine's other addresses: {', '.join(others)}"]
+    if host.floor.tables:
+        lines += [f"Saved tables that go on: {len(host.floor.tables)}"]
+    return "\n".join([*lines, "Ctrl-C stops the host."])
+
+
+def _stop_signal(on_end_of_input: bool) -> asyncio.Event:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+
+    def ask_to_stop(*_: object) -> None:
+        with suppress(RuntimeError):  # the loop has closed already
+            loop.call_soon_threadsafe(stop.set)
+
+    def wait_for_parent() -> None:
+        while os.read(0, 1024):
+            pass
+        ask_to_stop()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, ask_to_stop)
+    if on_end_of_input:
+        threading.Thread(target=wait_for_parent, daemon=True).start()
+    return stop
+
+
+def _allow_many_files() -> None:
+    """The usual soft limit of 1,024 would refuse connections long before the host's own limit does."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65536) if hard > 0 else 10240), hard))
+
+
+async def _listen(
+    listen: Callable[[str | None, int], Awaitable[int]], bind: str | None, chosen: int | None, default: int, option: str
+) -> int:
+    ports = [*range(default, default + PORTS_TRIED), 0] if chosen is None else [chosen]
+    while True:
+        port = ports.pop(0)
+        try:
+            return await listen(bind if port or bind else "0.0.0.0", port)  # port 0 would differ for IPv4 and IPv6
+        except OSError as error:
+            if not ports or error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                where = f"port {port}" + (f" of {bind}" if bind else "")
+                raise BadInput(f"cannot listen on {where} ({reason(error)}); try another {option} or --bind") from None
+
+
+async def _announce(host: Host, bind: str | None, port: int, title: str) -> None:
     try:
-        yield
-    except OSError as error:
-        where = f"port {port}" + (f" of {bind}" if bind else "")
-        raise BadInput(f"cannot listen on {where} ({reason(error)}); try another {option} or --bind") from None
+        await announce(bind, port, _notices(host, title or socket.gethostname()))
+    except (OSError, RuntimeError) as error:
+        log.warning("This host is not announced on the LAN (%s); players must type its address.", reason(error))
+
+
+async def _notices(host: Host, title: str) -> AsyncIterator[Notice]:
+    lobby, changed = host.floor.lobby, asyncio.Event()
+    lobby.on_change = changed.set
+    while True:
+        changed.clear()
+        tables = lobby.public_tables()
+        game, free = (tables[0].options.setup.game.name, tables[0].free_seats()) if tables else ("", 0)
+        people = sum(player.session is not None for player in host.players.present.values())
+        yield Notice(host.store.id, title, game, free, len(tables), people)
+        await asyncio.sleep(1)  # mDNS asks for no more than one announcement a second
+        await changed.wait()
+
+
+async def _cancel(task: asyncio.Task[None]) -> None:
+    task.cancel()
+    await asyncio.wait([task], timeout=1)

@@ -88,7 +88,7 @@ class VisitorApp(NightMarket):
         """A screenshot would land on the host's disk."""
 
 
-def run_visitor(sock: socket.socket, name: str, address: str | None = None) -> None:
+def run_visitor(sock: socket.socket, name: str, address: str | None = None, table: str = "") -> None:
     """Run one visit in a process of its own, whose standard streams are the visitor's pty.
 
     `address` is the host's TCP address, which the waiting room shows to bot authors.

@@ -273,6 +273,10 @@ class Floor:
 
     def _table_changed(self, table: Table) -> None:
         if table.closed and self.tables.pop(table.id, None) is not None:
+            for player in table.players() if table.ledger.paused else []:
+                # They may have come back on a new connection while the result waited to be saved.
+                if player.session is not None and table.id in self._house.store.untold_games(player.id, 0):
+                    self._tell_ending(player, table.id)
             bots = [seat.bot for seat in table.seats if seat.player is None and seat.bot]
             players, spectators = ([player.id for player in some] for some in (table.players(), table.spectators))
             self._finished[table.id] = Finished(table.options, bots, players, spectators)

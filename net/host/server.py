@@ -11,7 +11,7 @@ from time import monotonic
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import quoted
 from nightmarket.net.connection import Connection
-from nightmarket.net.frames import PROTOCOL, BadFrame, Frame, Refusal, check_nesting
+from nightmarket.net.frames import PROTOCOL, STOPPING, BadFrame, Frame, Refusal, check_nesting
 from nightmarket.net.host import messages
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.floor import Floor
@@ -44,7 +44,7 @@ class Host:
         self._servers: list[asyncio.Server] = []
         self._serving: dict[Session, asyncio.Task[None]] = {}
         self._rounds: asyncio.Task[None] | None = None
-        self._closing = False
+        self._frozen = self._closing = False
         self.floor.restore()
         self.players.forget_passers_by()
 
@@ -66,18 +66,22 @@ class Host:
         task = self._serving[session] = asyncio.create_task(self._serve(session, counted))
         task.add_done_callback(lambda _: self._serving.pop(session))
 
+    def freeze(self) -> None:
+        """Stop every game where it stands, and take no more requests."""
+        self._frozen = True
+        for server in self._servers:
+            server.close()
+        self.floor.close()
+
     async def close(self) -> None:
         """Tell everyone, and stop. Games stay in the store as they stand."""
         if self._closing:
             return
         self._closing = True
-        for server in self._servers:
-            server.close()
-        self.floor.close()
-        stopping = Refusal("host_stopping", "The host has stopped. Games are saved, and go on when it is back.")
+        self.freeze()
         tasks = [*self._serving.values(), *filter(None, [self._rounds])]
         for session in self._serving:
-            session.send(stopping.frame())
+            session.send(STOPPING.frame())
         await asyncio.sleep(0)  # a task must have begun, to hang up when it is cancelled
         for task in tasks:
             task.cancel()
@@ -114,7 +118,7 @@ class Host:
                 admitted = True
             async with asyncio.timeout(self.settings.limits.hello_seconds):
                 hello = await session.connection.receive(self.settings.limits.hello_bytes)
-            if hello is not None and not self._closing:
+            if hello is not None and not self._frozen:
                 player = self._greet(session, hello)
                 await self._talk(player, session)
         except TimeoutError:
@@ -164,13 +168,15 @@ class Host:
 
     def _drop(self, player: Player) -> None:
         player.session = None
-        if not self._closing:
+        if not self._frozen:
             self.floor.dropped(player)
             self.players.release(player)
 
     async def _talk(self, player: Player, session: Session) -> None:
         connection = session.connection
-        while (frame := await connection.receive()) is not None and not (session.ended or self._closing):
+        while (frame := await connection.receive()) is not None and not session.ended:
+            if self._frozen:
+                continue
             session.heard_at = monotonic()
             check_nesting(frame, self.settings.limits.nesting)
             try:

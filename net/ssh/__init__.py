@@ -2,5 +2,7 @@
 
 import warnings
 
+SUBSYSTEM = "nightmarket"  # carries frames in place of a terminal
+
 # asyncssh still mentions key types that `cryptography` is retiring, which would print at every start.
 warnings.filterwarnings("ignore", message=".*deprecated", module="asyncssh")

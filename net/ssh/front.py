@@ -1,26 +1,28 @@
-"""The SSH server: it lets anyone in, and gives each session an interface that is connected to the host."""
+"""The SSH server: it lets anyone in, and gives each session an interface, or the frames themselves."""
 
 from __future__ import annotations
 
 import asyncio
 import os
 import socket
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 import asyncssh
 
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client import reason
 from nightmarket.net.connection import Connection
-from nightmarket.net.host import Host
-from nightmarket.net.host.gate import Peer
+from nightmarket.net.frames import Refusal
+from nightmarket.net.host.gate import Gate, Peer
+from nightmarket.net.host.settings import Settings
+from nightmarket.net.ssh.meter import MeteredListener
+from nightmarket.net.ssh.session import VisitSession
 from nightmarket.net.ssh.spawner import Spawner
-from nightmarket.net.ssh.terminal import TerminalSession
 
-MAX_VISITORS = 200
 MAX_SESSIONS_EACH = 4
-LOGIN_SECONDS = 60
 GUEST_LOGIN = "play"
 
 
@@ -43,19 +45,29 @@ def host_key(data: Path) -> asyncssh.SSHKey:
         raise BadInput(f"{path}: not an SSH key; restore it, or delete it to have a new one made") from None
 
 
+class Served(Protocol):
+    """A host, or a tournament's door."""
+
+    settings: Settings
+    gate: Gate
+
+    def serve(self, connection: Connection, peer: Peer) -> None: ...
+
+
 class SshFront:
-    def __init__(self, host: Host, data: Path, program: str, address: str) -> None:
-        """`address` is the host's TCP address, which visitors are shown for their bots."""
-        self._address = address
+    def __init__(self, host: Served, data: Path, program: str | None = None, address: str = "") -> None:
+        """With no `program` it carries only frames. `address` is the TCP one, which visitors are shown for bots."""
+        self.host = host
         self.key = host_key(data)
-        self.sessions: set[TerminalSession] = set()
+        self.sessions: set[VisitSession] = set()
         self.connections: set[asyncssh.SSHServerConnection] = set()
-        self._host = host
-        self._spawner = Spawner(program)
+        self.spawner = None if program is None else Spawner(program)
+        self.address = address
         self._acceptor: asyncssh.SSHAcceptor | None = None
 
     async def listen(self, bind: str | None, port: int) -> int:
-        await self._spawner.ready()
+        if self.spawner is not None:
+            await self.spawner.ready()
         self._acceptor = await asyncssh.listen(
             bind or "",
             port,
@@ -66,30 +78,26 @@ class SshFront:
             line_editor=False,
             agent_forwarding=False,
             gss_host=None,
-            login_timeout=LOGIN_SECONDS,
-            keepalive_interval=15,
-            backlog=256,
+            login_timeout=self.host.settings.limits.login_seconds,
+            keepalive_interval=self.host.settings.limits.silence_seconds / 3,
+            keepalive_count_max=2,
+            tunnel=MeteredListener(self.host.settings),
         )
         return self._acceptor.get_port()
-
-    async def launch(self, peer: Peer, name: str, pty: int, environment: dict[str, str]) -> None:
-        ours, theirs = socket.socketpair()
-        with theirs:
-            self._host.serve(await Connection.over(ours), peer)
-            await self._spawner.spawn(pty, theirs, environment, {"name": name, "address": self._address})
 
     async def close(self) -> None:
         if self._acceptor is not None:
             self._acceptor.close()
         for session in list(self.sessions):
-            session.end("The host has stopped. Thanks for playing.", 0)
+            session.host_stops()
         # Clients hang up by themselves once their sessions end, which lets them show those last words.
         leaving = [asyncio.create_task(connection.wait_closed()) for connection in self.connections]
         if leaving:
             await asyncio.wait(leaving, timeout=1)
         for connection in list(self.connections):
             connection.abort()
-        await self._spawner.close()
+        if self.spawner is not None:
+            await self.spawner.close()
 
 
 class _Visitor(asyncssh.SSHServer):
@@ -97,15 +105,28 @@ class _Visitor(asyncssh.SSHServer):
 
     def __init__(self, front: SshFront) -> None:
         self._front = front
-        self._sessions: set[TerminalSession] = set()
+        self._sessions: set[VisitSession] = set()
         self._offered_key: str | None = None
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection = conn
-        self._front.connections.add(conn)
+        self._peer = Peer((conn.get_extra_info("peername") or ["?"])[0])
+        try:
+            self._front.host.gate.admit(self._peer)
+        except Refusal as refusal:
+            self._turn_away(refusal)
+        else:
+            self._front.connections.add(conn)
+
+    def _turn_away(self, refusal: Refusal) -> None:
+        # Once the greeting under way has been sent, so that the client shows the reason.
+        code = asyncssh.DISC_HOST_NOT_ALLOWED_TO_CONNECT
+        asyncio.get_running_loop().call_soon(self._connection.disconnect, code, str(refusal))
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._front.connections.discard(self._connection)
+        if self._connection in self._front.connections:
+            self._front.connections.remove(self._connection)
+            self._front.host.gate.release(self._peer)
 
     def public_key_auth_supported(self) -> bool:
         return True
@@ -123,20 +144,36 @@ class _Visitor(asyncssh.SSHServer):
         return True  # in, with no question asked
 
     def auth_completed(self) -> None:
-        self._peer = Peer(
-            self._connection.get_extra_info("peername")[0], self._offered_key, guest=self._offered_key is None
-        )
+        self._peer = replace(self._peer, key=self._offered_key)
+        try:
+            self._front.host.gate.check_ban(self._peer)
+        except Refusal as refusal:
+            self._turn_away(refusal)
 
-    def session_requested(self) -> TerminalSession:
-        if len(self._sessions) >= MAX_SESSIONS_EACH or len(self._front.sessions) >= MAX_VISITORS:
+    def session_requested(self) -> VisitSession:
+        front = self._front
+        if len(self._sessions) >= MAX_SESSIONS_EACH or len(front.sessions) >= front.host.settings.limits.visitors:
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, "The night market is full just now.")
-        login = self._connection.get_extra_info("username")
-        name = "" if login == GUEST_LOGIN else login[:64]
-        session = TerminalSession(partial(self._front.launch, self._peer, name), self._forget)
+        session = VisitSession(self, has_interface=front.spawner is not None)
         self._sessions.add(session)
-        self._front.sessions.add(session)
+        front.sessions.add(session)
         return session
 
-    def _forget(self, session: TerminalSession) -> None:
+    async def plug_in(self, guest: bool = False) -> socket.socket:
+        ours, theirs = socket.socketpair()
+        self._front.host.serve(await Connection.over(ours), replace(self._peer, guest=guest))
+        return theirs
+
+    async def launch(self, pty: int, environment: dict[str, str], table: str) -> None:
+        assert self._front.spawner is not None
+        login = self._connection.get_extra_info("username")
+        arguments = {"name": "" if login == GUEST_LOGIN else login[:64], "address": self._front.address, "table": table}
+        with await self.plug_in(guest=self._peer.key is None) as connection:
+            await self._front.spawner.spawn(pty, connection, environment, arguments)
+
+    def forget(self, session: VisitSession) -> None:
         self._sessions.discard(session)
         self._front.sessions.discard(session)
+
+    def stalled_seconds(self) -> float:
+        return self._front.host.settings.limits.silence_seconds

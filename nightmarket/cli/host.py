@@ -13,11 +13,16 @@ VISITOR_PROGRAM = "nightmarket.tui.visitor:run_visitor"
 
 
 def host(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The TCP port; 0 takes any free one.")] = 7420,
-    ssh_port: Annotated[int, typer.Option(min=0, max=65535, help="The SSH port; 0 takes any free one.")] = 2222,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="The TCP port; 7420, or the next free.")] = None,
+    ssh_port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="The SSH port; 2222, or the next free.")
+    ] = None,
     no_ssh: Annotated[bool, typer.Option("--no-ssh", help="Do not serve SSH.")] = False,
     pack: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Cards to offer; repeat it for more.")] = None,
     limit: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set a limit; repeat it.")] = None,
+    title: Annotated[str, typer.Option(help="What the LAN sees; this machine's name by default.")] = "",
+    no_announce: Annotated[bool, typer.Option("--no-announce", help="Do not announce the host on the LAN.")] = False,
+    child: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
     """Run a host for others to join, until Ctrl-C."""
     import asyncio
@@ -29,5 +34,8 @@ def host(
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("nightmarket").setLevel(logging.INFO)
-    service = Service(data_folder(), bind_address(), port, None if no_ssh else ssh_port, VISITOR_PROGRAM, limit or [])
+    program = None if no_ssh else VISITOR_PROGRAM
+    service = Service(
+        data_folder(), bind_address(), port, ssh_port, program, limit or [], None if no_announce else title, child
+    )
     asyncio.run(run_service(service, HostedBots(), [load_pack(path).pack for path in pack or ()]))

@@ -6,10 +6,14 @@ import argparse
 import ipaddress
 import os
 from pathlib import Path
+from typing import Annotated
 
+import typer
 from platformdirs import user_data_path
 
 from nightmarket.games.errors import BadInput, quoted
+
+HostKey = Annotated[str | None, typer.Option(metavar="SHA256:…", help="The key that an ssh:// host must have.")]
 
 
 def take_shared_options(arguments: list[str]) -> list[str]:

@@ -110,11 +110,13 @@ async def test_an_entrant_stays_until_done_and_says_if_it_is_cut_off(finishes):
 
     async with await asyncio.start_server(tournament, "127.0.0.1", 0) as server:
         address = Address(*server.sockets[0].getsockname())
-        visit = run_bot(load_bot("random"), address, Seating("visitor", tournament="friday", key="k"), told.append)
+        visit = run_bot(
+            load_bot("random"), address, Seating("visitor", tournament="friday", key="k", patience=0), told.append
+        )
         if finishes:
             await visit
         else:
             with pytest.raises(BadInput, match="cut before the tournament ended"):
                 await visit
     assert heard == [{"type": "enter", "tournament": "friday", "entrant": "visitor", "key": "k"}]
-    assert "Refused: [2Jno" in told
+    assert "The host says: [2Jno" in told

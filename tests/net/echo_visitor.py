@@ -12,7 +12,7 @@ def visit(sock, **arguments):
 
     signal.signal(signal.SIGWINCH, report)
     report()
-    os.write(1, f"\x1b[?1049hpid={os.getpid()};env={sorted(os.environ.items())};ready;".encode())
+    os.write(1, f"\x1b[?1049hpid={os.getpid()};env={sorted(os.environ.items())};{arguments};ready;".encode())
     while keys := os.read(0, 1024):
         if keys == b"!":
             raise RuntimeError("a secret in a traceback")

@@ -12,7 +12,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nightmarket.net.ssh import terminal
+from nightmarket.net.host.settings import Limits
+from nightmarket.net.ssh import session
 from nightmarket.net.ssh.front import MAX_SESSIONS_EACH, SshFront, host_key
 from nightmarket.net.ssh.keystrokes import ESCAPE_KEY, KeystrokeFilter
 from tests.net.clients import WAIT, until
@@ -117,7 +118,7 @@ async def test_a_crash_restores_the_terminal_tells_no_secret_and_spares_the_othe
         crashing, other = await visit(connection), await visit(connection)
         crashing.stdin.write(b"!")
         ending = await crashing.wait(timeout=WAIT)
-        assert ending.stdout.startswith(terminal.RESTORE)
+        assert ending.stdout.startswith(session.RESTORE)
         assert b"secret" not in ending.stdout
         other.stdin.write(b"a")
         await read_until(other, b"<a>")
@@ -132,8 +133,8 @@ async def test_interfaces_end_when_their_visitors_vanish(front):
 
 
 @pytest.mark.parametrize("window", [4096, 2**32 - 1])
-async def test_a_visitor_who_stops_reading_is_dropped(front, monkeypatch, window):
-    monkeypatch.setattr(terminal, "STALLED_SECONDS", 0.3)
+async def test_a_visitor_who_stops_reading_is_dropped(front, window):
+    front.host.settings.limits = Limits(silence_seconds=0.3)
     pumps = []
 
     async def relay(reader, writer):
@@ -209,3 +210,42 @@ def test_ordinary_keys_pass_even_when_split():
     typed = "q小\x1b[A\x1bOP\x1b[1;5C\x1b[3~\x1b[Z\x1b[<0;12;3M\x1b[97;2;65u\r".encode()
     keys = KeystrokeFilter()
     assert b"".join(keys.feed(bytes([byte])) for byte in typed) == typed
+
+
+async def test_a_code_reaches_the_interface(front):
+    async with dial(front) as connection:
+        assert "'table': 'ABC-234'" in (await visit(connection, command="ABC-234")).greeting
+
+
+async def test_ssh_and_tcp_connections_are_counted_together(front, venue):
+    front.host.settings.limits = Limits(connections_per_address=1)
+    async with dial(front):
+        assert (await (await venue.stranger()).expect("error"))["code"] == "too_many_connections"
+        with pytest.raises(asyncssh.Error, match="Too many connections"):
+            await dial(front)
+    await until(lambda: not front.connections)
+    await venue.player("ann")
+
+
+async def test_visitors_are_limited_and_a_key_can_be_banned(front):
+    key = asyncssh.generate_private_key("ssh-ed25519")
+    front.host.settings.limits, front.host.settings.banned_keys = Limits(visitors=1), {key.get_fingerprint()}
+    with pytest.raises(asyncssh.Error):
+        await visit(await dial(front, client_keys=[key]))
+    async with dial(front) as connection:
+        await visit(connection)
+        with pytest.raises(asyncssh.ChannelOpenError, match="full"):
+            await visit(connection)
+
+
+@pytest.mark.parametrize(("limits", "sent"), [({"login_bytes": 2000}, 3000), ({"login_seconds": 0.1}, 0)])
+async def test_time_and_bytes_before_login(venue, tmp_path, limits, sent):
+    venue.host.settings.limits = Limits(**limits)
+    front = SshFront(venue.host, tmp_path)
+    reader, writer = await asyncio.open_connection("127.0.0.1", await front.listen("127.0.0.1", 0))
+    writer.write(b"SSH-2.0-test\r\n" + (30_000).to_bytes(4, "big") + bytes(sent))
+    with contextlib.suppress(ConnectionError):
+        await asyncio.wait_for(reader.read(), WAIT)
+    await until(lambda: not front.connections)
+    writer.close()
+    await front.close()

@@ -1,4 +1,4 @@
-"""One visitor's SSH session, joined to the pty of their interface."""
+"""One visitor's SSH session, joined to the pty of their interface or, for frames, to the host itself."""
 
 from __future__ import annotations
 
@@ -7,14 +7,16 @@ import contextlib
 import logging
 import os
 import re
-import selectors
 import socket
 import termios
 import tty
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
+from typing import Protocol
 
 import asyncssh
 
+from nightmarket.net.frames import STOPPING, encode
+from nightmarket.net.ssh import SUBSYSTEM
 from nightmarket.net.ssh.keystrokes import KeystrokeFilter
 
 log = logging.getLogger(__name__)
@@ -22,7 +24,6 @@ log = logging.getLogger(__name__)
 MAX_COLUMNS, MAX_ROWS = 400, 150
 ESCAPE_SECONDS = 0.05
 RETRY_SECONDS = 0.25
-STALLED_SECONDS = 30
 MAX_INPUT_BYTES = 4096  # in one packet; nobody types more
 
 ENTER_SCREEN, LEAVE_SCREEN = b"\x1b[?1049h", b"\x1b[?1049l"
@@ -34,17 +35,32 @@ RESTORE = (
 _FROM_VISITOR = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_MESSAGES")
 _HARMLESS = re.compile(r"[\w.+@-]{1,64}", re.ASCII)
 
-Launch = Callable[[int, dict[str, str]], Awaitable[None]]
-"""Starts an interface on a pty, with those environment variables."""
+_CODE = re.compile(r"[A-Za-z0-9 -]{1,12}")
 
 
-class TerminalSession(asyncssh.SSHServerSession[bytes]):
-    def __init__(self, launch: Launch, on_end: Callable[[TerminalSession], None]) -> None:
-        self._launch = launch
-        self._on_end = on_end
+class Visit(Protocol):
+    """What a session needs of its connection."""
+
+    async def launch(self, pty: int, environment: dict[str, str], table: str) -> None:
+        """Start an interface on a pty, with those environment variables, and perhaps a table to go to."""
+
+    async def plug_in(self) -> socket.socket:
+        """A socket to the host."""
+
+    def forget(self, session: VisitSession) -> None: ...
+
+    def stalled_seconds(self) -> float: ...
+
+
+class VisitSession(asyncssh.SSHServerSession[bytes]):
+    def __init__(self, visit: Visit, has_interface: bool) -> None:
+        self._visit = visit
+        self._has_interface = has_interface
+        self._carries_frames = False
+        self._input = bytearray()
         self._loop = asyncio.get_running_loop()
         self._keys = KeystrokeFilter()
-        self._pty: int | None = None
+        self._fd: int | None = None
         self._starting: asyncio.Task[None] | None = None
         self._escape_timer: asyncio.TimerHandle | None = None
         self._window_full = False
@@ -66,27 +82,42 @@ class TerminalSession(asyncssh.SSHServerSession[bytes]):
     def exec_requested(self, command: str) -> bool:
         return True  # so that the refusal can come in words
 
+    def subsystem_requested(self, subsystem: str) -> bool:
+        self._carries_frames = subsystem == SUBSYSTEM
+        return self._carries_frames
+
     def session_started(self) -> None:
-        if self._channel.get_command() is not None:
-            self.end("This host runs no commands. Connect without one to play.", 2)
+        command = self._channel.get_command() or ""
+        if self._carries_frames:
+            self._starting = asyncio.create_task(self._start_frames())
+        elif not self._has_interface:
+            self.end("This port is for bots: connect with `nightmarket bot run`.", 2)
+        elif command and not _CODE.fullmatch(command):
+            self.end("This host runs no commands. Connect with a table's code, or with nothing.", 2)
         elif self._channel.get_terminal_type() is None:
             self.end("Night Market needs a terminal. Connect again with: ssh -t", 2)
         else:
-            self._starting = asyncio.create_task(self._start())
+            self._starting = asyncio.create_task(self._start(command))
 
-    async def _start(self) -> None:
+    async def _start_frames(self) -> None:
+        self._fd = (await self._visit.plug_in()).detach()
+        os.set_blocking(self._fd, False)
+        self._listen()
+
+    async def _start(self, table: str) -> None:
         offered = {name: self._channel.get_environment().get(name, "") for name in _FROM_VISITOR}
         offered["TERM"] = self._channel.get_terminal_type() or ""
         try:
-            self._pty, theirs = os.openpty()
+            self._fd, theirs = os.openpty()
             try:
                 tty.setraw(theirs, termios.TCSANOW)  # keys typed early must not echo, or send signals
                 modes = termios.tcgetattr(theirs)
                 modes[tty.OFLAG] |= termios.OPOST | termios.ONLCR
                 termios.tcsetattr(theirs, termios.TCSANOW, modes)
-                os.set_blocking(self._pty, False)
+                os.set_blocking(self._fd, False)
                 self.terminal_size_changed(*self._channel.get_terminal_size())
-                await self._launch(theirs, {name: text for name, text in offered.items() if _HARMLESS.fullmatch(text)})
+                environment = {name: text for name, text in offered.items() if _HARMLESS.fullmatch(text)}
+                await self._visit.launch(theirs, environment, table)
             finally:
                 os.close(theirs)
         except OSError:
@@ -96,21 +127,36 @@ class TerminalSession(asyncssh.SSHServerSession[bytes]):
             self._listen()
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        if self._pty is not None:
-            termios.tcsetwinsize(self._pty, (min(height or 24, MAX_ROWS), min(width or 80, MAX_COLUMNS)))
+        if self._fd is not None and not self._carries_frames:
+            termios.tcsetwinsize(self._fd, (min(height or 24, MAX_ROWS), min(width or 80, MAX_COLUMNS)))
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
+        if self._carries_frames:
+            self._type(data)
+            return
         if self._escape_timer is not None:
             self._escape_timer.cancel()
         self._type(self._keys.feed(data[:MAX_INPUT_BYTES]))
         if self._keys.held:
             self._escape_timer = self._loop.call_later(ESCAPE_SECONDS, lambda: self._type(self._keys.flush()))
 
-    def _type(self, keys: bytes) -> None:
-        if keys and self._pty is not None:
-            # When the pty is full the interface is far behind, and the keys are dropped instead of queued.
-            with contextlib.suppress(OSError):
-                os.write(self._pty, keys)
+    def _type(self, data: bytes = b"") -> None:
+        """Pass input on. While there is no room for it, no more is taken from the channel."""
+        self._input += data
+        if self._fd is not None and self._input:
+            try:
+                del self._input[: os.write(self._fd, self._input)]
+            except BlockingIOError:
+                pass
+            except OSError:  # the other end has gone, which reading will tell
+                self._input.clear()
+        if self._input:
+            self._channel.pause_reading()
+            if self._fd is not None:
+                self._loop.add_writer(self._fd, self._type)
+        elif not data and self._fd is not None:
+            self._loop.remove_writer(self._fd)
+            self._channel.resume_reading()
 
     def eof_received(self) -> bool:
         self.end("", 0)
@@ -123,17 +169,18 @@ class TerminalSession(asyncssh.SSHServerSession[bytes]):
         self._window_full = False
 
     def _listen(self) -> None:
-        if self._pty is not None:
-            self._loop.add_reader(self._pty, self._show)
+        if self._fd is not None:
+            self._loop.add_reader(self._fd, self._show)
+            self._type()
 
     def _show(self) -> None:
-        assert self._pty is not None
-        if self._window_full or not _has_room(self._channel.get_extra_info("socket")):
-            self._wait_for_visitor(self._pty)
+        assert self._fd is not None
+        if self._window_full or self._channel.get_extra_info("socket_full"):
+            self._wait_for_visitor(self._fd)
             return
         self._stalled_since = None
         try:
-            output = os.read(self._pty, 65536)
+            output = os.read(self._fd, 65536)
         except BlockingIOError:
             return
         except OSError:
@@ -143,7 +190,7 @@ class TerminalSession(asyncssh.SSHServerSession[bytes]):
             self.end("Sorry, something went wrong. Connect again to play on." if crashed else "", int(crashed))
             return
         recent = self._last_output + output
-        if ENTER_SCREEN in recent or LEAVE_SCREEN in recent:
+        if not self._carries_frames and (ENTER_SCREEN in recent or LEAVE_SCREEN in recent):
             self._full_screen = recent.rfind(ENTER_SCREEN) > recent.rfind(LEAVE_SCREEN)
         self._last_output = recent[-len(ENTER_SCREEN) :]
         with contextlib.suppress(BrokenPipeError):
@@ -153,39 +200,37 @@ class TerminalSession(asyncssh.SSHServerSession[bytes]):
         """Leave the output in the pty, which holds the interface back, so that nothing piles up here."""
         self._loop.remove_reader(pty)
         self._stalled_since = self._stalled_since or self._loop.time()
-        if self._loop.time() - self._stalled_since > STALLED_SECONDS:
+        if self._loop.time() - self._stalled_since > self._visit.stalled_seconds():
             self._channel.get_extra_info("connection").abort()
         else:
             self._loop.call_later(RETRY_SECONDS, self._listen)
 
+    def host_stops(self) -> None:
+        if self._carries_frames and self._fd is not None:
+            with contextlib.suppress(BrokenPipeError):
+                self._channel.write(encode(STOPPING.frame()))
+        self.end(str(STOPPING), 0)
+
     def end(self, message: str, status: int) -> None:
         """End the visit, and give the visitor their terminal back whatever state the interface left it in."""
-        self._close_pty()
+        self._close_fd()
         with contextlib.suppress(BrokenPipeError):
             if self._full_screen:
                 self._channel.write(RESTORE)
                 self._full_screen = False
-            if message:
+            if message and not self._carries_frames:
                 self._channel.write(message.encode() + b"\r\n")
         self._channel.exit(status)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._close_pty()
-        self._on_end(self)
+        self._close_fd()
+        self._visit.forget(self)
 
-    def _close_pty(self) -> None:
+    def _close_fd(self) -> None:
         if self._starting is not None:
             self._starting.cancel()
-        if self._pty is not None:
-            self._loop.remove_reader(self._pty)
-            os.close(self._pty)
-            self._pty = None
-
-
-def _has_room(sock: socket.socket) -> bool:
-    """asyncssh heeds the client's window but not its socket, and a client can grant any window."""
-    if sock.fileno() < 0:
-        return False
-    with selectors.PollSelector() as selector:
-        selector.register(sock.fileno(), selectors.EVENT_WRITE)
-        return bool(selector.select(0))
+        if self._fd is not None:
+            self._loop.remove_reader(self._fd)
+            self._loop.remove_writer(self._fd)
+            os.close(self._fd)
+            self._fd = None

@@ -1,0 +1,148 @@
+"""A client's connection to a host that mends itself: it notices silence, dials again, and says hello with its token."""
+
+from __future__ import annotations
+
+import asyncio
+import random
+from typing import Literal
+
+from nightmarket.games.errors import BadInput
+from nightmarket.net.client import Connector, Unreachable, greet
+from nightmarket.net.connection import Connection
+from nightmarket.net.frames import BadFrame, Frame, Refusal
+from nightmarket.net.keyring import KeptToken
+
+FIRST_RETRY_SECONDS = 0.1
+LONGEST_RETRY_SECONDS = 3.0
+# After these, coming back would only be refused again, or would throw out the connection that took over.
+FINAL = ("replaced", "banned", "protocol", "bad_name", "name_taken")
+
+
+class Lifeline:
+    """`receive` gives the host's frames. When the connection is lost it gives `{"type": "reconnecting"}`, and then
+    the next `welcome`. What is sent meanwhile is dropped: the host asks again for whatever it still needs."""
+
+    def __init__(
+        self,
+        connector: Connector,
+        name: str,
+        kind: Literal["human", "bot"],
+        kept: KeptToken | None = None,
+        patience: float = 0,
+        **hello: object,
+    ) -> None:
+        """`patience` is how many seconds to go on dialling. `hello` holds more keys for that frame."""
+        self.name = name
+        self.ending = ""  # the host's last word, if it had one
+        self._connector = connector
+        self._kind: Literal["human", "bot"] = kind
+        self._kept = kept
+        self._patience = patience
+        self._hello = hello
+        self._token = kept.token if kept else None
+        self._tables: set[str] = set()
+        self._connection: Connection | None = None
+        self._heartbeat: float | None = None
+        self._pinging: asyncio.TimerHandle | None = None
+
+    async def open(self) -> Frame:
+        """Connect and return the `welcome`. Raises `Refusal`, or `BadInput` such as `Unreachable`."""
+        connection = await self._connector()
+        try:
+            hello = self._hello | {"token": self._token, "tables": sorted(self._tables)[:16]}
+            welcome = await greet(connection, self.name, self._kind, **hello)
+        except BaseException:
+            connection.close()
+            raise
+        self._connection, self.ending = connection, ""
+        self._follow(welcome)
+        beat = welcome.get("heartbeat") if self._hello.get("heartbeat") else None
+        self._heartbeat = max(0.02, beat) if isinstance(beat, int | float) else None
+        self._plan_ping()
+        return welcome
+
+    def send(self, frame: Frame) -> None:
+        if self._connection is not None:
+            self._connection.send(frame)
+
+    async def receive(self) -> Frame | None:
+        """The next frame, or None once the host has gone for good."""
+        if self._connection is None:
+            return await self._dial_again()
+        while (frame := await self._next(self._connection)) is not None:
+            if frame["type"] == "error" and frame.get("code") in ("replaced", "banned", "host_stopping"):
+                self.ending = str(frame.get("message"))
+                if frame["code"] in FINAL:
+                    self._patience = 0
+            elif frame["type"] != "pong":
+                self._follow(frame)
+                return frame
+        if (lost := self._drop()) is not None:
+            lost.abort()
+        return {"type": "reconnecting", "message": self.ending} if self._patience else None
+
+    def close(self) -> None:
+        if (connection := self._give_up()) is not None:
+            connection.close()
+
+    async def hang_up(self) -> None:
+        """Close, making sure that the last frames sent are read."""
+        if (connection := self._give_up()) is not None:
+            await connection.hang_up()
+
+    def _give_up(self) -> Connection | None:
+        self._patience = 0
+        if self._kept is not None:
+            self._kept.close()
+        return self._drop()
+
+    def _drop(self) -> Connection | None:
+        if self._pinging is not None:
+            self._pinging.cancel()
+        connection, self._connection = self._connection, None
+        return connection
+
+    async def _next(self, connection: Connection) -> Frame | None:
+        try:
+            async with asyncio.timeout(self._heartbeat and 3 * self._heartbeat):
+                return await connection.receive()
+        except (TimeoutError, BadFrame):
+            return None
+
+    def _plan_ping(self) -> None:
+        def ping() -> None:
+            self.send({"type": "ping"})
+            self._plan_ping()
+
+        if self._heartbeat is not None:
+            self._pinging = asyncio.get_running_loop().call_later(self._heartbeat, ping)
+
+    def _follow(self, frame: Frame) -> None:
+        if frame["type"] == "welcome":
+            self.name, self._token = str(frame.get("name")), str(frame.get("token"))
+            if self._kept is not None:
+                self._kept.keep(self._token)
+        elif frame["type"] == "joined" or (frame["type"] == "start" and frame.get("seat") is not None):
+            self._tables.add(str(frame.get("table")))
+        elif frame["type"] in ("result", "left"):
+            self._tables.discard(str(frame.get("table")))
+
+    async def _dial_again(self) -> Frame | None:
+        loop = asyncio.get_running_loop()
+        lost_at, wait = loop.time(), FIRST_RETRY_SECONDS
+        while loop.time() - lost_at < self._patience:
+            await asyncio.sleep(wait * random.uniform(0.5, 1))  # so that a restarted host is not met by all at once
+            wait = min(2 * wait, LONGEST_RETRY_SECONDS)
+            try:
+                welcome = await self.open()
+            except Unreachable:
+                continue
+            except (Refusal, BadInput) as refusal:
+                if isinstance(refusal, Refusal) and refusal.code not in FINAL:
+                    continue
+                self.ending = str(refusal)
+                break
+            if self._patience:
+                return welcome
+        self.close()
+        return None

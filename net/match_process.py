@@ -1,0 +1,87 @@
+"""Starting a host as a child process, for a match hosted from the interface."""
+
+from __future__ import annotations
+
+import asyncio
+import sys
+from pathlib import Path
+
+import msgspec
+
+from nightmarket.games.errors import BadInput
+from nightmarket.net.client import DEFAULT_PORT, Address, reason
+
+START_SECONDS = 30
+STOP_SECONDS = 5
+
+
+class Opened(msgspec.Struct):
+    """How to reach a host that has started."""
+
+    id: str
+    addresses: list[str]
+    port: int
+    ssh_port: int | None = None
+    fingerprint: str | None = None
+
+    @property
+    def address(self) -> Address:
+        return Address(self.addresses[0], self.port)
+
+    def join_line(self) -> str:
+        return f"nightmarket join {str(self.address).removesuffix(f':{DEFAULT_PORT}')}"
+
+    def ssh_line(self) -> str | None:
+        if self.ssh_port is None:
+            return None
+        return f"ssh {'' if self.ssh_port == 22 else f'-p {self.ssh_port} '}play@{self.address.host}"
+
+
+class MatchProcess:
+    """The host stops when this process closes its input, or dies. What it stores is in `folder`, to be resumed."""
+
+    def __init__(self, process: asyncio.subprocess.Process, opened: Opened) -> None:
+        self.opened = opened
+        self._process = process
+
+    @classmethod
+    async def start(cls, folder: Path, title: str, bind: str | None) -> MatchProcess:
+        """Raises `BadInput` with the host's own words if it cannot start."""
+        command = [sys.executable, "-P", "-m", "nightmarket", "host", "--child", f"--data={folder}", f"--title={title}"]
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with (folder / "host.log").open("ab") as log:
+                logged = log.tell()
+                process = await asyncio.create_subprocess_exec(
+                    *command,
+                    f"--bind={bind or ''}",
+                    stdin=asyncio.subprocess.PIPE,
+                    stdout=asyncio.subprocess.PIPE,
+                    stderr=log,
+                    start_new_session=True,  # the terminal's Ctrl-C is for the interface
+                )
+        except OSError as error:
+            raise BadInput(f"{folder}: cannot host a match there: {reason(error)}") from None
+        assert process.stdout is not None
+        try:
+            line = await asyncio.wait_for(process.stdout.readline(), START_SECONDS)
+            return cls(process, msgspec.json.decode(line, type=Opened))
+        except BaseException as error:
+            await _stop(process)
+            if not isinstance(error, TimeoutError | msgspec.DecodeError):
+                raise
+        said = (folder / "host.log").read_bytes()[logged:].decode(errors="replace").strip().splitlines()
+        raise BadInput(said[-1].removeprefix("nightmarket: ") if said else "the host did not start")
+
+    async def stop(self) -> None:
+        await _stop(self._process)
+
+
+async def _stop(process: asyncio.subprocess.Process) -> None:
+    assert process.stdin is not None
+    process.stdin.close()
+    try:
+        await asyncio.wait_for(process.wait(), STOP_SECONDS)
+    except TimeoutError:
+        process.kill()
+        await process.wait()

@@ -1,0 +1,98 @@
+import asyncio
+import json
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, aclosing, suppress
+from secrets import token_hex
+
+import pytest
+
+from nightmarket.games.errors import BadInput
+from nightmarket.net.discovery import find_matches
+from nightmarket.net.match_process import MatchProcess
+from tests.e2e.programs import NIGHTMARKET
+from tests.net.clients import WAIT, Client
+
+
+async def test_a_match_is_listed_live_on_loopback_and_goes_when_it_stops(tmp_path):
+    with socket.socket() as squatter:
+        with suppress(OSError):  # in use already, which does as well
+            squatter.bind(("127.0.0.1", 7420))
+            squatter.listen()
+        match = await MatchProcess.start(tmp_path, "小明\x1b's match", "127.0.0.1")
+    try:
+        assert match.opened.port != 7420
+        assert match.opened.join_line() == f"nightmarket join 127.0.0.1:{match.opened.port}"
+        with pytest.raises(BadInput, match="another host is using it"):
+            await MatchProcess.start(tmp_path, "again", "127.0.0.1")
+        async with aclosing(find_matches("127.0.0.1")) as lists, asyncio.timeout(WAIT):
+
+            async def ours(wanted):
+                async for found in lists:
+                    if wanted(mine := [one for one in found if one.notice.id == match.opened.id]):
+                        return mine
+                raise AssertionError("the search ended")
+
+            (found,) = await ours(bool)
+            assert (found.address, found.notice.title) == (match.opened.address, "小明's match")
+            ann = await (await Client.open(found.address.port)).hello("ann")
+            await ann.create(game="pawnshop", players=4, bots=["random"])
+            await ours(lambda mine: mine and (mine[0].notice.game, mine[0].notice.free_seats) == ("pawnshop", 2))
+            ann.close()
+            await match.stop()
+            await ours(lambda mine: not mine)
+    finally:
+        await match.stop()
+
+
+LOOK = """
+import asyncio, json
+from nightmarket.net.client import connect, greet
+from nightmarket.net.discovery import find_matches
+
+async def look():
+    async for found in find_matches(None):
+        if found:
+            welcome = await greet(await connect(found[0].address), "ann", "human")
+            return print(json.dumps([found[0].address.host, found[0].notice.title, welcome["join"]]))
+
+asyncio.run(asyncio.wait_for(look(), 30))
+"""
+
+
+@pytest.fixture
+def two_machines():
+    """Two network namespaces joined by one cable, and to nothing else."""
+    names = [f"nm{token_hex(3)}{side}" for side in "ab"]
+
+    def ip(*words):
+        subprocess.run(["ip", *words], check=True, capture_output=True, timeout=WAIT)
+
+    with ExitStack() as stack:
+        try:
+            for name in names:
+                ip("netns", "add", name)
+                stack.callback(ip, "netns", "delete", name)
+            ip("-n", names[0], "link", "add", "lan", "type", "veth", "peer", "name", "lan", "netns", names[1])
+        except (OSError, subprocess.CalledProcessError):
+            pytest.skip("this machine does not allow network namespaces")
+        for number, name in enumerate(names, 1):
+            ip("-n", name, "address", "add", f"10.77.0.{number}/24", "dev", "lan")
+            ip("-n", name, "link", "set", "lan", "up")
+            ip("-n", name, "link", "set", "lo", "up")
+        yield [[shutil.which("ip"), "netns", "exec", name] for name in names]
+
+
+def test_a_match_is_found_and_reached_from_another_machine(two_machines, monkeypatch):
+    monkeypatch.delenv("NIGHTMARKET_BIND")
+    here, there = two_machines
+    with subprocess.Popen(
+        [*here, *NIGHTMARKET, "host", "--no-ssh", "--title", "attic"], stdout=subprocess.PIPE
+    ) as host:
+        try:
+            looked = subprocess.run([*there, sys.executable, "-c", LOOK], capture_output=True, text=True, timeout=60)
+        finally:
+            host.kill()
+    assert json.loads(looked.stdout or "null") == ["10.77.0.1", "attic", "nightmarket join 10.77.0.1"], looked.stderr
