@@ -1,5 +1,7 @@
 import asyncio
+import re
 import socket
+from pathlib import Path
 
 import msgpack
 import pytest
@@ -126,3 +128,12 @@ def test_mistakes_in_the_settings_are_all_named(tmp_path):
         Settings.load(path)
     with pytest.raises(BadInput, match="tables=NUMBER"):
         Settings.load(tmp_path / "none.toml", ["tables"])
+
+
+def test_the_manual_gives_every_limit_with_its_default_and_a_file_that_loads(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/hosting.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (`[a-z_`, ]+`) \| ([\d, ]+) \|", page, re.MULTILINE)
+    pairs = (pair for names, values in rows for pair in zip(names.split(", "), values.split(", "), strict=True))
+    assert {name.strip("`"): int(value) for name, value in pairs} == vars(Limits())
+    (tmp_path / "host.toml").write_text(page.split("```toml")[1].split("```")[0])
+    assert len(Settings.load(tmp_path / "host.toml").banned_networks) == 2
