@@ -132,9 +132,7 @@ def latency(tables: int, seconds: float) -> None:
     with server(*HOST, MANY) as (process, opened):
         tally = asyncio.run(play_tables(opened["port"], tables, seconds))
         print(f"host: {len(tally.waits):,} asks, {spread(tally.waits)}; {process.memory_info().rss / 1e6:.0f} MB")
-        print(
-            f"{4 * tables:,} clients at {tables} tables; the host used {sum(process.cpu_times()[:2]) / seconds:.0%} of a core"
-        )
+        print(f"{4 * tables:,} clients, {tables} tables; host CPU {sum(process.cpu_times()[:2]) / seconds:.0%}")
 
 
 def memory(games: int) -> None:

@@ -96,9 +96,7 @@ async def visit(host: psutil.Process, port: int, count: int, keys: int, is_game:
         visitor.leave()
     while any(process.is_running() for process in interfaces):
         await asyncio.sleep(0.01)
-    print(
-        f"  all ended {perf_counter() - began:.2f} s after leaving; the rest took {before:.0f} MB, now {pss(resting):.0f}"
-    )
+    print(f"  all ended {perf_counter() - began:.2f} s after; the rest took {before:.0f} MB, now {pss(resting):.0f}")
 
 
 async def serve_baseline(data: Path) -> None:

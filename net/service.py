@@ -86,6 +86,8 @@ def _greeting(opened: Opened, host: Host) -> str:
         lines += [f"SSH host key: {opened.fingerprint}"]
     if others := opened.addresses[1:]:
         lines += [f"This machine's other addresses: {', '.join(others)}"]
+    for game, packs in host.floor.shelf.names().items():
+        lines += [f"Packs for {game}: {', '.join(packs)}"] * (len(packs) > 1)
     if host.floor.tables:
         lines += [f"Saved tables that go on: {len(host.floor.tables)}"]
     return "\n".join([*lines, "Ctrl-C stops the host."])

@@ -49,8 +49,8 @@ class Floor:
         self, store: Store, settings: Settings, players: Players, gate: Gate, bots: Bots, packs: Iterable[Pack]
     ) -> None:
         self.tables: dict[str, Table] = {}
-        self._shelf = Shelf(packs)
-        on_offer = {"bots": bots.names(), "default_bot": bots.default, "packs": self._shelf.names()}
+        self.shelf = Shelf(packs)
+        on_offer = {"bots": bots.names(), "default_bot": bots.default, "packs": self.shelf.names()}
         self.lobby = Lobby(self.tables, players, settings, on_offer)
         self._house = House(store, settings, bots, players, self._table_changed)
         self._gate = gate
@@ -94,7 +94,7 @@ class Floor:
 
     def create(self, player: Player, session: Session, wanted: messages.Create) -> None:
         try:
-            setup = self._shelf.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
+            setup = self.shelf.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
         except BadInput as error:
             raise Refusal("bad_table", str(error)) from None
         bots = [self._bot(name) for name in wanted.bots or ()]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ipaddress
 import logging
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
@@ -13,7 +12,7 @@ from typing import Any
 
 from nightmarket.games.checker import Checker, Mistake, Reader, as_is, suggestion, text, whole
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files import read_text
+from nightmarket.games.files import read_toml
 from nightmarket.net.text import plain
 
 log = logging.getLogger(__name__)
@@ -81,10 +80,7 @@ class Settings:
 
     def _read(self, path: Path) -> None:
         self._stamp = _stamp(path)
-        try:
-            written = tomllib.loads(read_text(path, MAX_FILE_BYTES)) if self._stamp else {}
-        except (ValueError, RecursionError) as error:
-            raise BadInput(f"{path}: not valid TOML: {error}") from None
+        written = read_toml(path, MAX_FILE_BYTES) if self._stamp else {}
         checker = Checker()
         keys = {"version": whole(1, SETTINGS_VERSION), "motd": _motd, "banned": as_is, "limits": _section}
         content = checker.table("", written, {}, keys)
