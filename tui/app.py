@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from textual import on
+from textual import events, on
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
 from textual.screen import Screen
+from textual.widgets import Input
 
-from nightmarket.games.catalogue import Setup
+from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _
-from nightmarket.tui.link import GameFrame, GameStarted, Link, LobbyChanged, Refused, Renamed, TableChanged
-from nightmarket.tui.lobby.rematch import Rematch
+from nightmarket.tui.link import Heard, Link
+from nightmarket.tui.lobby.history import HistoryPage, outcome
 from nightmarket.tui.lobby.screen import LobbyScreen
-from nightmarket.tui.lobby.waiting import WaitingRoom
+from nightmarket.tui.lobby.waiting import WaitingRoom, why_unseated
+from nightmarket.tui.shell.dialogs import Notice
+from nightmarket.tui.shell.type_ahead import TypeAheadGuard
 from nightmarket.tui.table.screen import TableScreen
 from nightmarket.tui.theme import THEME
+
+FOR_ANY_TABLE = ("muted", "reconnecting", "welcome")
 
 
 class NightMarket(App[None]):
@@ -40,11 +46,14 @@ class NightMarket(App[None]):
         self.theme = THEME.name
         self.link: Link | None = None
         self._pace = pace
+        self._guard = TypeAheadGuard(pace)
         self._lobby: LobbyScreen | None = None
         self._waiting_room: WaitingRoom | None = None
         self._table: TableScreen | None = None
-        self._game: Rematch | None = None
-        self._rematch: Rematch | None = None
+        self._table_id: str | None = None
+        self._seating: Frame | None = None  # the latest `table` frame
+        self._setups: dict[str, Setup] = {}  # of the games in which the player has had a seat
+        self._wants_table_form = False
 
     def follow(self, link: Link) -> None:
         self.link = link
@@ -52,106 +61,145 @@ class NightMarket(App[None]):
 
     def enter_lobby(self, link: Link, on_back: Callable[[], None] | None = None) -> None:
         self.follow(link)
+        self._guard.screen_changed()
         self._lobby = LobbyScreen(link, on_back)
         self.push_screen(self._lobby)
         link.watch_lobby()
 
+    def open_table_form(self) -> None:
+        """Open New table over the lobby, once the host has said what it offers. A player with a seat needs none."""
+        link = self.link
+        self._wants_table_form = link is not None and link.lobby is None
+        if self._lobby is not None and link is not None and link.lobby is not None and link.is_free:
+            self._lobby.call_later(self._lobby.action_new_table)
+
     def hang_up(self) -> None:
+        """A seat in a game under way is kept, so that the player can come back to it."""
         if self.link is not None:
-            self.link.close()
-        self.link = self._lobby = self._waiting_room = self._table = self._game = self._rematch = None
+            self.link.close(keep_seat=self.link.playing)
+        self.link = self._lobby = self._waiting_room = self._table = self._seating = None
+        self._wants_table_form = False
+        self._setups.clear()
 
     async def on_unmount(self) -> None:
         self.hang_up()
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key) or event.is_forwarded or self._guard.lets_through(event.key):
+            await super().on_event(event)
 
     def home(self) -> Screen[None] | None:
         """The screen that a player comes back to from a table."""
         return self._lobby
 
-    def go_home(self) -> None:
+    def go_home(self, insist: bool = True) -> None:
+        self._guard.screen_changed(isinstance(self.focused, Input), insist)
         self._waiting_room = self._table = None
         home = self.home()
         while home in self.screen_stack and self.screen is not home:
             self.pop_screen()
 
     def game_over(self, result: Frame, setup: Setup) -> None:
-        """A game has been played to its end."""
+        """A game in which the player had a seat has been played to its end."""
 
     def warn(self, text: str) -> None:
         self.notify(plain(text), severity="warning", markup=False, timeout=8)
 
-    @on(Renamed)
-    def _show_name(self) -> None:
-        if self._lobby is not None:
-            self._lobby.show_name()
-
-    @on(Refused)
-    def _show_refusal(self, message: Refused) -> None:
-        self._rematch = None
-        self.warn(message.reason)
-        if self._waiting_room is not None and self.link is not None and self.link.is_free:
-            self.go_home()
-
-    @on(LobbyChanged)
-    def _show_tables(self, message: LobbyChanged) -> None:
-        if self._lobby is not None and self.link is not None:
-            self._lobby.show_tables(message.tables)
-            if self._rematch is not None and not self.link.playing:
-                self._rematch.pursue(self.link, message.tables)
-
-    @on(TableChanged)
-    def _show_company(self, message: TableChanged) -> None:
-        table = message.table
-        if self.link is None or self.link.table != table.table:
+    @on(Heard)
+    def _hear(self, message: Heard) -> None:
+        link, frame = message.link, message.frame
+        if link is not self.link:
             return
-        if self._waiting_room is not None:
-            self._waiting_room.show(table)
-        elif table.free_seats:
+        kind, table = frame["type"], frame.get("table")
+        if kind == "table":
+            self._seating = frame
+        elif kind == "result" and table in self._setups:
+            self.game_over(frame, self._setups[table])
+        if self._table is not None and (table == self._table_id or kind in FOR_ANY_TABLE):
+            self._table.receive(frame)
+        else:
+            self._hear_away_from_table(link, frame)
+        if self._table is None:
+            self._show_news()
+
+    def _hear_away_from_table(self, link: Link, frame: Frame) -> None:
+        match frame["type"]:
+            case "lobby" if self._wants_table_form:
+                self.open_table_form()
+            case "history" if isinstance(self.screen, HistoryPage) and link.history is not None:
+                self.screen.show(link.history)
+            case "table":
+                self._wait(link)
+            case "start":
+                self._sit_down(link, frame)
+            case "result" if frame["table"] in self._setups:
+                place = outcome(frame["places"][frame["seat"]], len(frame["places"]))
+                text = _("A game ended while you were away. Your result: {place}.").format(place=place)
+                self.notify(text, markup=False, timeout=12)
+            case "rematch" if self._lobby is not None and frame["table"] in self._setups:
+                accept = partial(link.rematch, frame["table"], self._setups[frame["table"]])
+                self._lobby.invite(plain(str(frame.get("name"))), accept)
+            case "left":
+                self.go_home()
+                self.push_screen(Notice(_("Back from the table"), why_unseated(str(frame.get("reason")))))
+            case "error":
+                self.warn(str(frame.get("message")))
+                if self._waiting_room is not None and link.is_free:
+                    self.go_home()
+
+    def _show_news(self) -> None:
+        for screen in (self._lobby, self._waiting_room):
+            if screen is not None:
+                screen.show()
+
+    def _wait(self, link: Link) -> None:
+        table = link.table_info
+        if self._waiting_room is None and table is not None and table.table == link.table and table.free_seats:
             self.go_home()
-            self._waiting_room = WaitingRoom(self.link, table)
+            self._waiting_room = WaitingRoom(link, table)
             self.push_screen(self._waiting_room, self._stop_waiting)
 
     def _stop_waiting(self, _result: None) -> None:
-        self._waiting_room = self._rematch = None
         if self.link is not None:
             self.link.leave()
-            self.link.watch_lobby()
         self.go_home()
 
-    @on(GameStarted)
-    def _sit_down(self, message: GameStarted) -> None:
-        link, start = self.link, message.start
-        if link is None or link.table != start["table"]:  # the player got up just as it began
+    def _sit_down(self, link: Link, start: Frame) -> None:
+        table = start["table"]
+        if not start.get("over") and table not in (link.table, link.finished):  # the player got up just as it began
             return
-        self._rematch = None
-        self.go_home()
         try:
-            self._game = Rematch.of(start)
+            setup = make_setup(start["game"], len(start["names"]), start["variants"], start["pack"])
         except BadInput as error:
-            link.leave()
+            if table == link.table:
+                link.leave()
+                self.go_home()
             self.warn(_("This Night Market cannot play at that table: {reason}").format(reason=error))
             return
+        if start.get("seat") is not None:
+            self._setups[table] = setup
+        if start.get("over") and link.table not in (None, table):
+            return  # a live seat cannot wait, so this game's result gets one line
+        self.go_home(insist=False)
         if self._lobby is not None:
+            self._lobby.forget_invitation()
             link.watch_lobby(False)
-        self._table = TableScreen(start, link.send, self._pace)
-        self.push_screen(self._table, self._get_up)
+        self._table, self._table_id = TableScreen(start, link.send, self._pace), table
+        self.push_screen(self._table, partial(self._get_up, table))
+        if self._seating is not None and self._seating["table"] == table:
+            self._table.receive(self._seating)
+        if link.muted:
+            self._table.receive({"type": "muted", "names": sorted(link.muted)})
 
-    @on(GameFrame)
-    def _pass_to_table(self, message: GameFrame) -> None:
-        if self._table is not None:
-            self._table.receive(message.frame)
-            if message.frame["type"] == "result" and self._game is not None:
-                self.game_over(message.frame, self._game.setup)
-
-    def _get_up(self, choice: Literal["again", "leave"] | None) -> None:
-        self._table = None
-        if self.link is None:
+    def _get_up(self, table: str, choice: Literal["again", "leave"] | None) -> None:
+        if self.link is None or table != self._table_id:
             return
-        self.link.leave()
-        if choice == "again" and self._game is not None:
-            if len(self._game.people) > 1:
-                self._rematch = self._game
-            else:
-                self.link.play_bots(self._game.setup, self._game.setup.pack_name())
+        self._table = None
+        self._guard.screen_changed()
+        if self.link.table == table:
+            self.link.leave()
+        if choice == "again" and table in self._setups:
+            self.link.rematch(table, self._setups[table])
         if self._lobby is not None:
             self.link.watch_lobby()
+        self._show_news()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,197 +10,294 @@ import msgspec
 from textual.message import Message
 
 from nightmarket.games.catalogue import Setup
-from nightmarket.net.client import Unreachable, greet
-from nightmarket.net.connection import Connection
-from nightmarket.net.frames import BadFrame, Frame, Refusal
+from nightmarket.net.client import Connector, Unreachable
+from nightmarket.net.frames import Frame, Refusal
+from nightmarket.net.keyring import KeptToken
+from nightmarket.net.lifeline import Lifeline
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _
+from nightmarket.tui.lobby.facts import History, Line, LobbyInfo, TableInfo
 
-DEFAULT_BOT = "steady"
-
-
-class Sitter(msgspec.Struct):
-    name: str
-    kind: str
-
-    def __post_init__(self) -> None:
-        self.name = plain(self.name)
-
-
-class TableInfo(msgspec.Struct):
-    table: str
-    game: str
-    players: int
-    variants: list[str]
-    creator: str | None
-    started: bool
-    seated: list[Sitter]
-    pack: str = "house"
-
-    def __post_init__(self) -> None:
-        self.creator = plain(self.creator or "")
-
-    @property
-    def free_seats(self) -> int:
-        return 0 if self.started else self.players - len(self.seated)
-
-    @property
-    def people(self) -> set[str]:
-        return {sitter.name for sitter in self.seated if sitter.kind == "human"}
+CHAT_KEPT = 200
 
 
 @dataclass
-class Renamed(Message):
-    name: str
+class Heard(Message):
+    """A frame that concerns the player, which the link has already taken into account."""
 
-
-@dataclass
-class LobbyChanged(Message):
-    tables: list[TableInfo]
-
-
-@dataclass
-class TableChanged(Message):
-    table: TableInfo
-
-
-@dataclass
-class GameStarted(Message):
-    start: Frame
-
-
-@dataclass
-class GameFrame(Message):
+    link: Link
     frame: Frame
 
 
 @dataclass
-class Refused(Message):
-    reason: str
-
-
-@dataclass
 class Lost(Message):
+    """The host has gone for good. `ending` is its last word, if it had one."""
+
     link: Link
+    ending: str = ""
 
 
 class Link:
     """One player at one host, and at one table at most."""
 
-    def __init__(self, connection: Connection, name: str, address: str | None) -> None:
-        self.name = name
+    def __init__(self, lifeline: Lifeline, welcome: Frame, address: str | None) -> None:
         self.address = address
-        self.table: str | None = None
+        self.table: str | None = None  # where the player sits or watches
+        self.finished: str | None = None  # the last table whose game ended
         self.playing = False
-        self.packs: dict[str, list[str]] = {}  # the host's, by game, once it has sent its lobby
-        self._connection = connection
-        self._seat_requested = False
-        self._bots_requested = 0
-        self._closed = False
+        self.watching: str | None = None  # the id or code that a spectator asked for
+        self.reconnecting = False
+        self.lobby: LobbyInfo | None = None
+        self.table_info: TableInfo | None = None
+        self.history: History | None = None
+        self.lobby_chat: deque[Line] = deque(maxlen=CHAT_KEPT)
+        self.table_chat: deque[Line] = deque(maxlen=CHAT_KEPT)
+        self._lifeline = lifeline
+        self._request: Frame | None = None  # for a seat, and not yet answered
+        self._fallback: Frame | None = None  # what to ask for if that is refused
+        self._begins_at_once = False
+        self._leaving: set[str] = set()  # until the host confirms it, which a lost connection can put off
+        self._watches_lobby = self._closed = False
+        self._take_welcome(welcome)
 
     @classmethod
-    async def open(cls, connection: Connection, name: str, address: str | None = None) -> Link:
-        """Say hello, or raise `Unreachable`. `address` is where others reach this host, if that is known."""
+    async def open(
+        cls,
+        connector: Connector,
+        name: str,
+        address: str | None = None,
+        kept: KeptToken | None = None,
+        patience: float = 0,
+    ) -> Link:
+        """Say hello, or raise `BadInput`. `address` is where others reach this host, if that is known, and
+        `patience` is how many seconds to go on dialling after a lost connection."""
+        lifeline = Lifeline(
+            connector, name, "human", kept, patience, updates=True, any_name=True, heartbeat=patience > 0
+        )
         try:
-            welcome = await greet(connection, name, "human", updates=True, any_name=True)
+            return cls(lifeline, await lifeline.open(), address)
         except BaseException as error:
-            connection.close()
+            lifeline.close()
             if isinstance(error, Refusal):
                 raise Unreachable(_("the host refused: {reason}").format(reason=plain(str(error)))) from None
             raise
-        return cls(connection, plain(str(welcome.get("name"))), address)
-
-    async def listen(self, post: Callable[[Message], object]) -> None:
-        """Post what the host says, until it goes or stops making sense."""
-        try:
-            while (frame := await self._connection.receive()) is not None and not self._closed:
-                if message := self._understand(frame):
-                    post(message)
-        except (BadFrame, msgspec.ValidationError):
-            self._connection.abort()
-        if not self._closed:
-            post(Lost(self))
-
-    def _understand(self, frame: Frame) -> Message | None:
-        mine = self.table is not None and frame.get("table") == self.table
-        match frame["type"]:
-            case "welcome":
-                self.name = plain(str(frame.get("name")))
-                return Renamed(self.name)
-            case "lobby":
-                self.packs = msgspec.convert(frame.get("packs", {}), dict[str, list[str]])
-                return LobbyChanged(msgspec.convert(frame.get("tables"), list[TableInfo]))
-            case "joined":
-                self.table, self._seat_requested = msgspec.convert(frame.get("table"), str), False
-            case "table" if mine:
-                table = msgspec.convert(frame, TableInfo)
-                # The bots that came with `create` sit down one by one, which is not worth showing.
-                return TableChanged(table) if len(table.seated) > self._bots_requested else None
-            case "start" if mine:
-                self.playing = True
-                return GameStarted(frame)
-            case "update" | "ask" | "cancel" if mine:
-                return GameFrame(frame)
-            case "result" if mine:
-                self.table, self.playing = None, False
-                return GameFrame(frame)
-            case "error" if mine and self.playing:
-                if frame.get("code") == "table_failed":
-                    self.table, self.playing = None, False
-                return GameFrame(frame)
-            case "error":
-                self._seat_requested = False
-                return Refused(plain(str(frame.get("message"))))
-        return None
 
     @property
     def is_free(self) -> bool:
-        """Whether the player has no seat, and has not asked for one."""
-        return self.table is None and not self._seat_requested
+        """Whether the player is at no table, and has not asked for one."""
+        return self.table is None and self._request is None
+
+    @property
+    def packs(self) -> dict[str, list[str]]:
+        return self.lobby.packs if self.lobby else {}
+
+    @property
+    def company(self) -> int:
+        """How many others are connected, at the host or at this table, as last known."""
+        at_host, table = self.lobby.people_count - 1 if self.lobby else 0, self.table_info
+        if table is None or table.table != self.table:
+            return max(0, at_host)
+        return max(0, at_host, sum(not (each.is_built_in or each.away) for each in table.seated) + table.spectators - 1)
+
+    async def listen(self, post: Callable[[Message], object]) -> None:
+        """Post what the host says, until it goes for good or stops making sense."""
+        try:
+            while (frame := await self._lifeline.receive()) is not None and not self._closed:
+                if (news := self._follow(frame)) is not None:
+                    post(Heard(self, news))
+        except msgspec.ValidationError:
+            self._lifeline.close()
+        if not self._closed:
+            post(Lost(self, plain(self._lifeline.ending)))
+
+    def _follow(self, frame: Frame) -> Frame | None:
+        """Take a frame into account, and return it if it is news for the player."""
+        table = msgspec.convert(frame.get("table"), str | None)
+        if table in self._leaving:
+            if frame["type"] in ("left", "error"):
+                self._leaving.discard(table)
+            return None
+        if table is not None and table == self.table:
+            return self._follow_table(frame)
+        match frame["type"]:
+            case "reconnecting":
+                self.reconnecting, self._request, self._fallback, self._begins_at_once = True, None, None, False
+            case "welcome":
+                self._take_welcome(frame)
+            case "lobby":
+                self.lobby = msgspec.convert(frame, LobbyInfo)
+                if self.lobby.chat is not None:
+                    self.lobby_chat = deque(self.lobby.chat, CHAT_KEPT)
+            case "chat" if table is None:
+                self.lobby_chat.append(msgspec.convert(frame, Line))
+            case "muted":
+                self.muted = _names(frame.get("names"))
+            case "history":
+                self.history = msgspec.convert(frame, History)
+            case "joined" | "watching":
+                self._arrive(table, frame["type"] == "watching")
+            case "start" if frame.get("over"):
+                self.finished = table
+            case "error":
+                return self._refused(frame)
+            case _ if table is None or table != self.finished:
+                return None
+        return frame
+
+    def _follow_table(self, frame: Frame) -> Frame | None:
+        match frame["type"]:
+            case "table":
+                self.table_info = msgspec.convert(frame, TableInfo)
+                if self._begins_at_once and not self.table_info.started:
+                    return None
+            case "chat":
+                self.table_chat.append(msgspec.convert(frame, Line))
+            case "start":
+                self.playing, self._begins_at_once = True, False
+            case "result":
+                self.finished = self.table
+                self._get_up()
+            case "left":
+                self._get_up()
+            case "error" if frame.get("code") == "table_failed":
+                self._get_up()
+            case "error" if frame.get("code") == "no_table" and self.watching:
+                return self._missed_the_end()
+        return frame
+
+    def _missed_the_end(self) -> Frame:
+        left: Frame = {"type": "left", "table": self.table, "reason": "closed"}
+        self._get_up()
+        return left
+
+    def _take_welcome(self, welcome: Frame) -> None:
+        self.welcome = welcome
+        self.name = plain(str(welcome.get("name")))
+        self.muted = _names(welcome.get("muted"))
+        seats = [table for table in msgspec.convert(welcome.get("tables", []), list[str]) if table not in self._leaving]
+        if seats and self.table is None:
+            self.table = seats[0]
+        if self.reconnecting:
+            self.reconnecting = False
+            for table in self._leaving:
+                self.send({"type": "leave", "table": table})
+            if self.watching:
+                self.send({"type": "watch", "table": self.watching})
+            if self._watches_lobby:
+                self.watch_lobby()
+
+    def _arrive(self, table: str | None, to_watch: bool) -> None:
+        if self.table is None:
+            self.watching = str((self._request or {}).get("table", table)) if to_watch else None
+            self.table, self._request, self._fallback = table, None, None
+            self.table_chat.clear()
+            if self._begins_at_once:
+                self.begin()
+
+    def _refused(self, error: Frame) -> Frame | None:
+        request, fallback = self._request, self._fallback
+        if request is None:
+            is_watched = self.watching is not None and error.get("table") == self.watching
+            return self._missed_the_end() if is_watched else error
+        if error.get("table") != request.get("table"):
+            return error
+        self._request, self._fallback, self._begins_at_once = None, None, False
+        if fallback is not None and (request["type"] == "rematch" or error.get("code") == "table_full"):
+            self._ask_for(fallback)
+            return None if request["type"] == "rematch" else error
+        return error
+
+    def _get_up(self) -> None:
+        self.table, self.playing, self.watching, self._begins_at_once = None, False, None, False
 
     def send(self, frame: Frame) -> None:
-        self._connection.send(frame)
+        self._lifeline.send(frame)
 
     def watch_lobby(self, watch: bool = True) -> None:
+        self._watches_lobby = watch
         self.send({"type": "lobby", "watch": watch})
 
-    def create(self, setup: Setup, bots: int = 0, pack: str | None = None) -> None:
-        """The cards are the host's: the `pack` of that name, or else its default."""
-        frame: Frame = {
-            "type": "create",
-            "game": setup.game.name,
-            "players": setup.players,
-            "variants": list(setup.variants),
-            "pack": pack,
-            "bots": [DEFAULT_BOT] * bots,
-        }
-        self._request_seat(frame, bots)
+    def create(
+        self,
+        setup: Setup,
+        bot: str | None = None,
+        pack: str | None = None,
+        clock: float | None = None,
+        private: bool = False,
+    ) -> None:
+        """Open a table. The cards are the host's: the `pack` of that name, else the setup's, else its default."""
+        self._ask_for(_creation(setup, bot, pack) | {"clock": clock, "private": private})
 
-    def play_bots(self, setup: Setup, pack: str | None = None) -> None:
-        self.create(setup, setup.players - 1, pack)
+    def play_bots(self, setup: Setup, bot: str | None = None, pack: str | None = None) -> None:
+        bot = bot or (self.lobby.default_bot if self.lobby else None)
+        bots = [bot] * (setup.players - 1) if bot else []
+        if self._ask_for(_creation(setup, bot, pack) | {"bots": bots}):
+            self._begins_at_once = not bots  # the host has not named its bots yet, so it is left to choose
 
     def join(self, table: str) -> None:
-        self._request_seat({"type": "join", "table": table})
+        """Sit at the table with this id or code or, if it is full, watch it."""
+        self._ask_for({"type": "join", "table": table}, {"type": "watch", "table": table})
 
-    def _request_seat(self, frame: Frame, bots: int = 0) -> None:
-        if self.is_free:  # a key pressed twice asks once
-            self._seat_requested, self._bots_requested = True, bots
-            self.send(frame)
+    def watch(self, table: str) -> None:
+        self._ask_for({"type": "watch", "table": table})
 
-    def add_bots(self, count: int) -> None:
-        for _seat in range(count):
-            self.send({"type": "add_bot", "table": self.table, "bot": DEFAULT_BOT})
+    def rematch(self, table: str, setup: Setup) -> None:
+        """Play a finished table again. If the host has forgotten it, open one like it."""
+        alike = _creation(setup, None, setup.pack_name())
+        if (last := self.table_info) is not None and last.table == table:
+            bots = [sitter.bot for sitter in last.seated if sitter.is_built_in and sitter.bot]
+            alike |= {"bot": last.bot, "bots": bots, "clock": last.clock, "private": last.code is not None}
+        self._ask_for({"type": "rematch", "table": table}, alike)
+
+    def _ask_for(self, request: Frame, fallback: Frame | None = None) -> bool:
+        if not self.is_free or self.reconnecting:  # a key pressed twice asks once
+            return False
+        self._request, self._fallback = request, fallback
+        self.send(request)
+        return True
+
+    def add_bot(self) -> None:
+        self.send({"type": "add_bot", "table": self.table})
+
+    def begin(self) -> None:
+        self.send({"type": "begin", "table": self.table})
+
+    def remove(self, name: str) -> None:
+        self.send({"type": "remove", "table": self.table, "name": name})
+
+    def say(self, text: str, table: str | None = None) -> None:
+        self.send({"type": "chat", "table": table, "text": text})
+
+    def mute(self, name: str, on: bool = True) -> None:
+        self.send({"type": "mute", "name": name, "on": on})
 
     def rename(self, name: str) -> None:
         self.send({"type": "rename", "name": name})
 
     def leave(self) -> None:
         if self.table is not None:
+            self._leaving.add(self.table)
             self.send({"type": "leave", "table": self.table})
-        self.table, self.playing = None, False
+        self._get_up()
 
-    def close(self) -> None:
-        """Get up first, so that nobody is left waiting for this seat."""
-        self.leave()
+    def close(self, keep_seat: bool = False) -> None:
+        """Get up first, so that nobody waits for this seat, unless it is to be kept. A guest could not reclaim it."""
+        if not self._closed and (not keep_seat or self.welcome.get("guest")):
+            self.leave()
         self._closed = True
-        self._connection.close()
+        self._lifeline.close()
+
+
+def _creation(setup: Setup, bot: str | None, pack: str | None) -> Frame:
+    return {
+        "type": "create",
+        "game": setup.game.name,
+        "players": setup.players,
+        "variants": list(setup.variants),
+        "pack": pack or (None if setup.has_house_pack() else setup.pack_name()),
+        "bot": bot,
+    }
+
+
+def _names(names: object) -> set[str]:
+    return {plain(name) for name in msgspec.convert(names or [], list[str])}

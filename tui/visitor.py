@@ -15,6 +15,7 @@ import select
 import socket
 import sys
 import threading
+from functools import partial
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -66,19 +67,31 @@ class VisitorDriver(LinuxDriver):
 
 
 class VisitorApp(NightMarket):
-    def __init__(self, link: Link, pace: float = 1.0) -> None:
+    def __init__(self, link: Link, pace: float = 1.0, table: str = "") -> None:
         super().__init__(pace, VisitorDriver)
-        self.host_has_gone = False
+        self.farewell = ""
         self.crash_report = io.StringIO()
         self.error_console = Console(file=self.crash_report, color_system=None)
         self._opening = link
+        self._wanted_table = table
 
     def on_mount(self) -> None:
         self.enter_lobby(self._opening)
+        if self._wanted_table and self._opening.is_free:
+            self._opening.join(self._wanted_table)
+        elif self._wanted_table:
+            self.notify(_("You are back at the table where you had a seat."), markup=False)
+
+    async def action_quit(self) -> None:
+        link = self._opening
+        if link.playing and not link.watching and not link.welcome.get("guest"):
+            self.farewell = _("Your seat is kept for a while. Connect again to play on.")
+        self.exit()
 
     @on(Lost)
-    def _on_lost(self) -> None:
-        self.host_has_gone = True
+    def _on_lost(self, message: Lost) -> None:
+        gone = _("The host has gone, so the market is closed for now. Please come back later.")
+        self.farewell = message.ending or gone
         self.exit()
 
     def open_url(self, url: str, *, new_tab: bool = True) -> None:
@@ -91,13 +104,13 @@ class VisitorApp(NightMarket):
 def run_visitor(sock: socket.socket, name: str, address: str | None = None, table: str = "") -> None:
     """Run one visit in a process of its own, whose standard streams are the visitor's pty.
 
-    `address` is the host's TCP address, which the waiting room shows to bot authors.
+    `address` is the host's TCP address, which the waiting room shows to bot authors. `table` is a code to go to.
     """
     _adopt_terminal()
     _keep_faults_off_the_terminal()
     threading.Thread(target=_exit_with_terminal, daemon=True).start()
     try:
-        farewell = asyncio.run(_visit(sock, name, address))
+        farewell = asyncio.run(_visit(sock, name, address, table))
     except Unreachable as error:
         log.info("A visitor was not let in: %s", error)
         farewell = _("Night Market cannot let you in just now. Please try again later.")
@@ -108,15 +121,13 @@ def run_visitor(sock: socket.socket, name: str, address: str | None = None, tabl
         print(farewell, flush=True)
 
 
-async def _visit(sock: socket.socket, name: str, address: str | None) -> str:
-    app = VisitorApp(await Link.open(await Connection.over(sock), name, address), read_pace())
+async def _visit(sock: socket.socket, name: str, address: str | None, table: str) -> str:
+    app = VisitorApp(await Link.open(partial(Connection.over, sock), name, address), read_pace(), table)
     await app.run_async()
     if app.return_code or app.crash_report.getvalue():
         log.error("A visitor's interface failed:\n%s", app.crash_report.getvalue())
         return _apology()
-    if app.host_has_gone:
-        return _("The host has gone, so the market is closed for now. Please come back later.")
-    return _("Thanks for visiting Night Market.")
+    return app.farewell or _("Thanks for visiting Night Market.")
 
 
 def _apology() -> str:

@@ -1,4 +1,4 @@
-"""A host's lobby: play at once, or find a table."""
+"""A host's lobby: play at once, find a table, or talk."""
 
 from __future__ import annotations
 
@@ -13,15 +13,21 @@ from textual.content import Content
 
 from nightmarket.games.base import Game
 from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.net.text import plain
 from nightmarket.tui.language import _
-from nightmarket.tui.link import Link, TableInfo
+from nightmarket.tui.link import Link
+from nightmarket.tui.lobby.chat import ChatScreen
+from nightmarket.tui.lobby.facts import LobbyInfo, TableInfo
+from nightmarket.tui.lobby.history import HistoryPage
+from nightmarket.tui.lobby.people import People
 from nightmarket.tui.lobby.tables import TableList
-from nightmarket.tui.shell.dialogs import Question, help_notice
+from nightmarket.tui.shell.dialogs import Notice, Question, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, button, clickable, in_order, lines
 from nightmarket.tui.shell.scenery import Lanterns
-from nightmarket.tui.shell.screen import ShellScreen
 from nightmarket.tui.shell.setup_form import Choice, SetupForm
-from nightmarket.tui.shell.titles import full_title
+from nightmarket.tui.shell.titles import full_title, short_title
+
+MOTD_CELLS = 150
 
 
 class PlayNow(Panel, can_focus=True):
@@ -35,79 +41,135 @@ class PlayNow(Panel, can_focus=True):
     ]
 
     def __init__(self, number: int, game: Game) -> None:
-        super().__init__()
+        super().__init__(classes="box")
         self._number = number
         self._game = game
+        self.border_title = full_title(game)
 
     def render(self) -> Content:
         key = _("Enter/{key}").format(key=self._number) if self.has_focus else str(self._number)
         start = button(Key(key, _("Play now against bots")), main=self.has_focus)
-        return lines([start, "", full_title(self._game), Content.styled(_(self._game.summary), "$ink-quiet")])
+        return lines([start, Content.styled(_(self._game.summary), "$ink-quiet")])
 
     @on(events.Click)
     async def action_play(self) -> None:
         await self.screen.run_action(f"play({self._number})")
 
 
-class LobbyScreen(ShellScreen):
+class LobbyScreen(ChatScreen):
     """`on_back` leads to the menu, for a player who has one."""
 
-    AUTO_FOCUS = "PlayNow"
+    AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = in_order(
         {
             "p": "play(1)",
             **{str(number): f"play({number})" for number in range(1, len(GAMES) + 1)},
             "n": "new_table",
             "j": "join",
+            "w": "watch",
+            "c": "code",
+            "a": "accept",
+            "h": "history",
             "r": "rename",
             "question_mark": "help",
-            "escape": "back",
             "q": "app.quit",
         }
     )
 
     def __init__(self, link: Link, on_back: Callable[[], None] | None) -> None:
-        super().__init__()
-        self._link = link
+        super().__init__(link, _("Chat"))
         self._back = on_back
         self._greeting = Panel(id="greeting")
+        self._stalls = [PlayNow(number, game) for number, game in enumerate(GAMES.values(), 1)]
         self._tables = TableList()
-        self._tables.border_title = Content(_("Tables"))
-        self.show_name()
-        self.show_tables([])
+        self._people = People(link)
+        self._invitation: tuple[str, Callable[[], None]] | None = None
+        self._somebody_waits = False
 
     def compose(self) -> ComposeResult:
         yield Lanterns()
         with Vertical(classes="page"):
             yield self._greeting
-            yield Horizontal(*(PlayNow(number, game) for number, game in enumerate(GAMES.values(), 1)), id="games")
+            yield Horizontal(*self._stalls, id="games")
             yield self._tables
+            yield Horizontal(self.chat, self._people, id="company")
         yield KeyBar(self._keys())
 
-    def show_name(self) -> None:
-        before, _name, after = _("Welcome to Night Market, {name}.").partition("{name}")
-        name = clickable(Content.styled(self._link.name, "bold $accent"), "rename")
-        self._greeting.update(Content.assemble(before, name, after))
+    def on_mount(self) -> None:
+        self.show()
 
-    def show_tables(self, tables: list[TableInfo]) -> None:
-        self._tables.show(tables)
-        waiting = sum(1 for table in tables if table.free_seats)
-        counts = _("{waiting} open · {playing} playing").format(waiting=waiting, playing=len(tables) - waiting)
-        self._tables.border_subtitle = Content(counts if tables else "")
+    def show(self) -> None:
+        if not self._tables.is_attached:
+            return
+        lobby = self.link.lobby or LobbyInfo()
+        self._tables.show(lobby.tables)
+        self._people.show(lobby)
+        self.show_chat()
+        waits = any(table.is_inviting for table in lobby.tables)
+        has_changed, self._somebody_waits = waits != self._somebody_waits, waits
+        if self.focused is None or not self.focused.can_focus or (has_changed and self.focused is not self.chat.line):
+            self.stop_typing()
+        self._greet()
+
+    def stop_typing(self) -> None:
+        """Enter goes to somebody who waits for company, before it goes to bots."""
+        if self._somebody_waits:
+            self._tables.highlighted = 0
+        self.set_focus(self._tables if self._somebody_waits else self._stalls[0])
+
+    @on(events.DescendantFocus)
+    @on(TableList.OptionHighlighted)
+    def _greet(self) -> None:
+        greeting = lines(self._headlines())
+        if not (isinstance(shown := self._greeting.content, Content) and greeting.is_same(shown)):
+            self._greeting.update(greeting)
+
+    def _headlines(self) -> list[Content]:
+        if self.link.reconnecting:
+            way_out, action = (_("Esc gives up"), "back") if self._back else (_("q quits"), "app.quit")
+            return [clickable(self.reconnecting_banner(way_out), action)]
+        before, _name, after = _("Welcome to Night Market, {name}.").partition("{name}")
+        name = Content.assemble(before, (self.link.name, "bold $accent"), after, ("  r ", "bold $accent"))
+        rows = [clickable(name + Content.styled(_("Change name"), "$ink-quiet"), "rename")]
+        if self._invitation is not None:
+            rows.append(button(Key("a", _("Accept {name}'s rematch").format(name=self._invitation[0]), "accept"), True))
+        elif (table := self._tables.joinable) is not None and table.is_inviting:
+            key = _("Enter/j") if self.focused is self._tables and table is self._tables.chosen else "j"
+            label = _("Join {name}, who is waiting to play {game}")
+            who = Content(table.creator or "").truncate(16, ellipsis=True).plain
+            rows.append(button(Key(key, label.format(name=who, game=short_title(table.game)), "join"), main=True))
+        if motd := self._motd():
+            rows.append(clickable(Content.styled(motd, "$ink-good").truncate(MOTD_CELLS, ellipsis=True), "motd"))
+        if self.link.welcome.get("guest"):
+            hint = _("You are a guest. With an SSH key (ssh-keygen) you keep your name and seat.")
+            rows.append(Content.styled(hint, "$ink-quiet"))
+        return rows
+
+    def _motd(self) -> str:
+        return plain(str(self.link.welcome.get("motd") or ""))
+
+    def invite(self, name: str, accept: Callable[[], None]) -> None:
+        self._invitation = (name, accept)
+
+    def forget_invitation(self) -> None:
+        self._invitation = None
+
+    def others(self) -> list[str]:
+        return [person.name for person in (self.link.lobby or LobbyInfo()).people]
 
     def _keys(self) -> list[Key]:
         return [
-            Key(f"1-{len(GAMES)}", _("Play now"), "play(1)"),
+            Key("p", _("Play now"), "play(1)"),
             Key("n", _("New table"), "new_table"),
-            Key("j", _("Join"), "join"),
-            Key("r", _("Change name"), "rename"),
+            Key("c", _("Join by code"), "code"),
+            Key("h", _("History"), "history"),
             Key("?", _("Help"), "help"),
             *([Key("Esc", _("Menu"), "back")] if self._back else []),
             Key("q", _("Quit"), "app.quit"),
         ]
 
     def action_play(self, number: int) -> None:
-        self._link.play_bots(make_setup(list(GAMES)[number - 1]))
+        self.link.play_bots(make_setup(list(GAMES)[number - 1]))
 
     def action_next_game(self, step: int) -> None:
         (self.focus_next if step > 0 else self.focus_previous)(PlayNow)
@@ -117,31 +179,61 @@ class LobbyScreen(ShellScreen):
             self.set_focus(self._tables)
 
     async def action_new_table(self) -> None:
-        await self.app.push_screen(SetupForm(_("New table"), _("Open the table"), self._link.packs), self._open_table)
+        lobby = self.link.lobby or LobbyInfo()
+        form = SetupForm(_("New table"), _("Open the table"), lobby.packs, lobby.bots, lobby.default_bot, shared=True)
+        await self.app.push_screen(form, self._open_table)
 
     def _open_table(self, choice: Choice | None) -> None:
         if choice is not None:
-            self._link.create(choice.setup, pack=choice.pack)
+            self.link.create(choice.setup, choice.bot, choice.pack, choice.clock, choice.private)
 
     def on_option_list_option_selected(self) -> None:
-        self.action_join()
+        if (table := self._tables.chosen) is not None:
+            self._go_to(table, self.link.join if table.free_seats else self.link.watch)
 
     def action_join(self) -> None:
-        table = self._tables.chosen
+        self._go_to(self._tables.joinable, self.link.join)
+
+    def action_watch(self) -> None:
+        playing = next((table for table in self._tables.listed if table.started), None)
+        self._go_to(playing if playing and self.focused is not self._tables else self._tables.chosen, self.link.watch)
+
+    def _go_to(self, table: TableInfo | None, ask: Callable[[str], None]) -> None:
         if table is None:
-            self.notify(_("No table has a free seat. Press n to open one."), markup=False)
+            self.notify(_("No table is open. Press n to open one."), markup=False)
         elif table.game not in GAMES:
             self.notify(_("That game needs a newer Night Market."), markup=False)
         else:
-            self._link.join(table.table)
+            ask(table.table)
+
+    def action_accept(self) -> None:
+        if self._invitation is not None:
+            self._invitation[1]()
+            self._invitation = None
+
+    async def action_code(self) -> None:
+        question = _("Type the code of a private table. Whoever opened it can see the code.")
+        await self.app.push_screen(Question(_("Join by code"), question, _("Join")), self._join_by_code)
+
+    def _join_by_code(self, code: str | None) -> None:
+        if code:
+            self.link.join(code.removeprefix("#"))
+
+    async def action_history(self) -> None:
+        if not self.link.reconnecting:
+            await self.app.push_screen(HistoryPage(bool(self.link.welcome.get("guest"))))
+            self.link.send({"type": "history"})
+
+    async def action_motd(self) -> None:
+        await self.app.push_screen(Notice(_("Message of the day"), self._motd()))
 
     async def action_rename(self) -> None:
-        question = Question(_("Change name"), _("What should the others call you?"), _("Save"), self._link.name)
+        question = Question(_("Change name"), _("What should the others call you?"), _("Save"), self.link.name)
         await self.app.push_screen(question, self._rename)
 
     def _rename(self, name: str | None) -> None:
-        if name and name != self._link.name:
-            self._link.rename(name)
+        if name and name != self.link.name:
+            self.link.rename(name)
 
     def action_back(self) -> None:
         if self._back is not None:
@@ -150,6 +242,11 @@ class LobbyScreen(ShellScreen):
     async def action_help(self) -> None:
         about = _(
             "New here? Play now deals you in against bots, and the table tells you what you can do. "
-            "To play with people, join a table or open one: it starts when every seat is taken."
+            "To play with people, join a table or open one."
         )
-        await self.app.push_screen(help_notice(about, [Key("←→ ↑↓", _("Choose a game or a table")), *self._keys()]))
+        keys = [
+            Key("←→ ↑↓", _("Choose a game or a table")),
+            Key("j w", _("Join or watch that table")),
+            Key("t m", _("Talk, or mute somebody; PgUp shows earlier lines")),
+        ]
+        await self.app.push_screen(help_notice(about, [*keys, *(key for key in self._keys() if key.key != "?")]))

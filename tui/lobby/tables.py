@@ -8,38 +8,45 @@ from textual.widgets.option_list import Option
 
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _, ngettext
-from nightmarket.tui.link import TableInfo
+from nightmarket.tui.lobby.facts import TableInfo
 from nightmarket.tui.shell.titles import extras, fitted, short_title
 
 MOST_LISTED = 100
-MOST_DOTS = 8
+MOST_DOTS = 7
 
 
 class TableList(OptionList):
-    """Tables with a free seat come first. The cursor stays on its table as the list changes."""
+    """Tables where somebody waits come first. The cursor stays on its table as the list changes."""
 
     def __init__(self) -> None:
-        super().__init__(markup=False)
-        self._listed: list[TableInfo] = []
+        super().__init__(markup=False, classes="box")
+        self.listed: list[TableInfo] = []
 
     @property
     def chosen(self) -> TableInfo | None:
-        return None if self.highlighted is None else self._listed[self.highlighted]
+        return None if self.highlighted is None or not self.listed else self.listed[self.highlighted]
+
+    @property
+    def joinable(self) -> TableInfo | None:
+        """The chosen table if it has a free seat, or else the first that has."""
+        return next((table for table in (self.chosen, *self.listed) if table and table.free_seats), None)
 
     def show(self, tables: list[TableInfo]) -> None:
-        listed = sorted(tables, key=lambda table: not table.free_seats)[:MOST_LISTED]
-        if listed == self._listed and self.option_count:
+        listed = sorted(tables, key=lambda table: (not table.is_inviting, not table.free_seats))[:MOST_LISTED]
+        if listed == self.listed and self.option_count:
             return
-        before, self._listed = self.chosen, listed
-        options = [Option(_row(table), disabled=not table.free_seats) for table in listed]
+        before, self.listed = self.chosen, listed
         nothing = Option(_("No tables yet. Press n to open one for friends or your own bots."), disabled=True)
-        self.set_options(options or [nothing])
-        joinable = [table.table for table in listed if table.free_seats]
-        self.can_focus = bool(joinable)
-        if joinable:
-            self.highlighted = joinable.index(before.table) if before and before.table in joinable else 0
-        elif self.has_focus:
-            self.screen.focus_next()
+        self.set_options([Option(_row(table)) for table in listed] or [nothing])
+        self.can_focus = bool(listed)
+        if listed:
+            ids = [table.table for table in listed]
+            self.highlighted = ids.index(before.table) if before and before.table in ids else 0
+        waiting = sum(1 for table in tables if table.free_seats)
+        counts = _("Tables: {waiting} open · {playing} playing").format(waiting=waiting, playing=len(tables) - waiting)
+        self.border_title = Content(counts if tables else _("Tables"))
+        keys = Content.assemble(("j ", "bold $accent"), _("Join"), ("  w ", "bold $accent"), _("Watch"))
+        self.border_subtitle = keys if tables else None
 
     def action_cursor_up(self) -> None:
         if self.highlighted:
@@ -52,13 +59,14 @@ def _row(table: TableInfo) -> Content:
     free = table.free_seats
     dots = ("●" * len(table.seated) + "○" * min(free, MOST_DOTS))[:MOST_DOTS]
     state = ngettext("{count} seat free", "{count} seats free", free).format(count=free) if free else _("playing")
-    people = sorted(table.seated, key=lambda sitter: sitter.kind == "built-in")
-    special = "  ".join(extras(table.pack, table.variants))
+    people = sorted(table.seated, key=lambda sitter: sitter.is_built_in)
+    watchers = [_("{count} watching").format(count=table.spectators)] if table.spectators else []
+    special = " · ".join(extras(table.pack, table.variants, table.clock) + watchers)
     return Content.assemble(
         fitted(f"#{plain(table.table)}", 6),
         fitted(Content.styled(short_title(table.game), "bold"), 22),
         fitted(dots, MOST_DOTS),
         fitted(state, 14),
-        ", ".join(sitter.name for sitter in people),
+        ", ".join(_("{name} (away)").format(name=each.name) if each.away else each.name for each in people),
         f"\n{'':6}{special}" if special else "",
     )

@@ -13,58 +13,85 @@ from textual.content import Content
 from nightmarket.games.catalogue import GAMES
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _, ngettext
-from nightmarket.tui.link import Link, TableInfo
-from nightmarket.tui.shell.dialogs import help_notice
+from nightmarket.tui.link import Link
+from nightmarket.tui.lobby.chat import ChatScreen
+from nightmarket.tui.lobby.facts import Sitter, TableInfo
+from nightmarket.tui.shell.dialogs import Picker, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
 from nightmarket.tui.shell.scenery import Lanterns
-from nightmarket.tui.shell.screen import ShellScreen
-from nightmarket.tui.shell.titles import centred, extras, full_title
+from nightmarket.tui.shell.titles import bot_label, centred, extras, fitted, full_title, short_title
 
 SEAT_WIDTH = 22
+WAY_WIDTH = 9
 
 
-class WaitingRoom(ShellScreen):
+def why_unseated(reason: str) -> str:
+    reasons = {
+        "removed": _("The table's creator removed you from it."),
+        "away": _("You were away for too long, so your seat was freed."),
+        "abandoned": _("Everyone had gone, so the table was cleared."),
+    }
+    return reasons.get(reason, _("That table has closed, or your seat was freed while you were away."))
+
+
+class WaitingRoom(ChatScreen):
     """Dismissed when the player leaves."""
 
+    AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = in_order(
-        {"b": "add_bot", "s": "start", "escape,q": "leave", "question_mark": "help"}
+        {"b": "add_bot", "x": "remove", "s": "start", "q": "back", "question_mark": "help"}
     )
 
     def __init__(self, link: Link, table: TableInfo) -> None:
-        super().__init__()
-        self._link = link
+        super().__init__(link, _("Table chat"), table.table)
+        self._table = table
+        self._unfilled = table.free_seats
         self._seats = Panel(id="seats")
         self._invitation = Panel(id="invitation")
         self._bar = KeyBar()
-        self.show(table)
+        self.show()
 
     def compose(self) -> ComposeResult:
         yield Lanterns()
         with Vertical(classes="page"):
             yield self._seats
             yield self._invitation
+            yield self.chat
         yield self._bar
 
-    def show(self, table: TableInfo) -> None:
-        self._table = table
-        self._unfilled = table.free_seats
-        self._seats.border_title = Content(_("Table {id}").format(id=plain(table.table)))
-        self._seats.update(lines([self._game(), self._progress(), "", *self._chairs(), "", self._next_step()]))
+    def show(self) -> None:
+        latest = self.link.table_info
+        if latest is not None and latest is not self._table and latest.table == self._table.table:
+            self._table, self._unfilled = latest, latest.free_seats
+        table = self._table
+        title = _("Private table · code {id}") if table.code else _("Table {id}")
+        self._seats.border_title = Content(title.format(id=table.code or plain(table.table)))
+        self._seats.update(lines([self._game(), self._progress(), *self._chairs(), self._next_step()]))
         self._invitation.update(self._how_to_join())
         self._bar.show(self._keys())
+        self.show_chat()
+
+    def others(self) -> list[str]:
+        return [sitter.name for sitter in self._table.seated if not sitter.is_built_in]
 
     @property
     def _in_charge(self) -> bool:
-        return self._table.creator == self._link.name
+        return self._table.creator == self.link.name
 
     def _game(self) -> Content:
         table = self._table
-        return Content("  ").join([full_title(GAMES[table.game]), *map(Content, extras(table.pack, table.variants))])
+        title = full_title(GAMES[table.game]) if table.game in GAMES else Content(short_title(table.game))
+        return Content("  ").join([title, *map(Content, extras(table.pack, table.variants))])
 
     def _progress(self) -> Content:
-        free = self._table.free_seats
+        if self.link.reconnecting:
+            return clickable(self.reconnecting_banner(_("Esc leaves the table")), "back")
+        table, free = self._table, self._table.free_seats
         text = ngettext("Waiting for {count} more player", "Waiting for {count} more players", free)
-        return Content.styled(text.format(count=free) if free else _("Dealing…"), "$ink-quiet")
+        facts = [text.format(count=free) if free else _("Dealing…"), *extras("house", [], table.clock)]
+        if table.spectators:
+            facts.append(_("{count} watching").format(count=table.spectators))
+        return Content.styled(" · ".join(facts), "$ink-quiet")
 
     def _chairs(self) -> list[Content]:
         chairs = [self._chair(index) for index in range(self._table.players)]
@@ -75,13 +102,13 @@ class WaitingRoom(ShellScreen):
     def _chair(self, index: int) -> list[Content]:
         if index < len(self._table.seated):
             sitter = self._table.seated[index]
-            mine = sitter.name == self._link.name
-            name, colour, action = Content.styled(sitter.name, "bold"), "$accent" if mine else "$foreground", ""
-            role = _("you") if mine else _("player") if sitter.kind == "human" else _("bot")
+            mine = sitter.name == self.link.name
+            colour = "$accent" if mine else "$ink-bad" if sitter.away else "$foreground"
+            name, role, action = Content.styled(sitter.name, "bold"), self._role(sitter), "" if mine else "remove"
         else:
-            name, colour, action = Content.styled(_("free seat"), "$ink-quiet"), "$ink-outline", "add_bot"
-            role = ""
-        label = Content(f" {role} " if role else "")
+            name, role, action = Content.styled(_("free seat"), "$ink-quiet"), "", "add_bot"
+            colour = "$ink-outline"
+        label = Content(f" {role} " if role else "").truncate(SEAT_WIDTH - 1)
         edge = Content.styled("│", colour)
         rows = [
             Content.styled(f"╭─{label.plain}{'─' * (SEAT_WIDTH - 1 - label.cell_length)}╮", colour),
@@ -90,39 +117,80 @@ class WaitingRoom(ShellScreen):
         ]
         return [clickable(row, action) for row in rows]
 
+    def _role(self, sitter: Sitter) -> str:
+        if sitter.name == self.link.name:
+            return _("you")
+        if sitter.is_built_in:
+            return _("bot · {strength}").format(strength=bot_label(sitter.bot or ""))
+        return _("away") if sitter.away else _("player") if sitter.kind == "human" else _("bot")
+
     def _next_step(self) -> Content:
         if self._in_charge:
-            return buttons(*self._keys()[:2])
+            return buttons(Key("s", _("Fill with bots and start"), "start"), *self._creator_keys()[1:])
+        if self.link.watching:
+            return Content(_("You are watching. The game will show when it starts."))
         return Content(_("{name} can fill the free seats with bots.").format(name=self._table.creator))
 
     def _how_to_join(self) -> Content:
-        address, table = self._link.address or "HOST:PORT", shlex.quote(plain(self._table.table))
-        command = f"nightmarket bot run BOT --connect {shlex.quote(address)} --table {table}"
-        about = _("Friends pick this table in the lobby. A bot of your own joins with:")
-        return lines([Content.styled(about, "$ink-quiet"), command])
+        code, welcome = self._table.code, self.link.welcome
+        ssh, join = (plain(str(welcome.get(way) or "")) for way in ("ssh", "join"))
+        if not join and self.link.address:
+            join = f"nightmarket join {shlex.quote(self.link.address)}"
+        address, table = self.link.address or "HOST:PORT", code or plain(self._table.table)
+        ways = [
+            (_("SSH"), f"ssh -t {ssh.removeprefix('ssh ')} {code}" if ssh and code else ssh),
+            (_("App"), join),
+            (_("Own bot"), f"nightmarket bot run BOT --connect {shlex.quote(address)} --table {shlex.quote(table)}"),
+        ]
+        about: Content | str = _("Friends pick this table in the lobby. To get there:")
+        if code:
+            before, _code, after = _("Friends press c in the lobby and type {code}. To get there:").partition("{code}")
+            about = Content.assemble(before, (code, "bold $accent"), after)
+        # Labels go only where the longest command has room beside them, so that each can be copied as one line.
+        roomy = max(len(line) for _label, line in ways) + WAY_WIDTH + 6 <= self.app.size.width
+        rows = [
+            fitted(Content.styled(label, "$ink-quiet"), WAY_WIDTH) + line if roomy else Content.styled(line, "bold")
+            for label, line in ways
+            if line
+        ]
+        return lines([about, *rows])
+
+    def _creator_keys(self) -> list[Key]:
+        keys = [Key("s", _("Start"), "start"), Key("b", _("Add a bot"), "add_bot"), Key("x", _("Remove"), "remove")]
+        return keys if self._in_charge else []
 
     def _keys(self) -> list[Key]:
-        keys = [Key("s", _("Fill with bots and start"), "start"), Key("b", _("Add a bot"), "add_bot")]
-        return [*(keys if self._in_charge else []), Key("Esc", _("Leave"), "leave"), Key("?", _("Help"), "help")]
+        talk = [Key("t", _("Talk"), "talk"), Key("m", _("Mute"), "mute")]
+        return [*self._creator_keys(), *talk, Key("Esc", _("Leave"), "back"), Key("?", _("Help"), "help")]
 
     def action_add_bot(self) -> None:
-        self._add_bots(min(1, self._unfilled))
+        if self._in_charge and self._unfilled:
+            self._unfilled -= 1  # keys can come faster than the host's answers
+            self.link.add_bot()
 
     def action_start(self) -> None:
-        self._add_bots(self._unfilled)
+        if self._in_charge and self._unfilled:
+            self._unfilled = 0
+            self.link.begin()
 
-    def _add_bots(self, count: int) -> None:
-        if self._in_charge:
-            self._unfilled -= count  # keys can come faster than the host's answers
-            self._link.add_bots(count)
+    async def action_remove(self) -> None:
+        others = [sitter for sitter in reversed(self._table.seated) if sitter.name != self.link.name]
+        if self._in_charge and others:
+            choices = {sitter.name: fitted(sitter.name, 50) + self._role(sitter) for sitter in others}
+            question = _("A player whom you remove cannot come back to this table.")
+            await self.app.push_screen(Picker(_("Remove"), question, _("Remove"), choices), self._unseat)
 
-    def action_leave(self) -> None:
+    def _unseat(self, name: str | None) -> None:
+        if name is not None:
+            self.link.remove(name)
+
+    def action_back(self) -> None:
         if self.is_active:
             self.dismiss()
 
     async def action_help(self) -> None:
         about = _(
             "The game starts when every seat is taken, and the seats are then drawn by lot. "
-            "Whoever opened the table can fill seats with bots."
+            "Whoever opened the table can fill seats with bots, and remove bots or players."
         )
         await self.app.push_screen(help_notice(about, self._keys()))

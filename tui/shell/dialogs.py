@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Input
+from textual.widgets import Input, OptionList
 
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _
@@ -59,6 +59,28 @@ def help_notice(about: str, keys: Iterable[Key]) -> Notice:
     rows = [Content.assemble((f"{key.key:>8}  ", "bold $accent"), key.label) for key in listed]
     footnote = Content.styled(_("The mouse works too. At a table, ? shows that game's rules."), "$ink-quiet")
     return Notice(_("Help"), lines([about, "", *rows, "", footnote]))
+
+
+class Picker(Dialog[str]):
+    """Asks for one of `choices`, each shown by its label."""
+
+    def __init__(self, heading: str, question: str, verb: str, choices: Mapping[str, Content]) -> None:
+        super().__init__(heading)
+        self._question = question
+        self._verb = verb
+        self._choices = list(choices)
+        self._list = OptionList(*choices.values(), markup=False)
+
+    def body(self) -> ComposeResult:
+        yield Panel(self._question)
+        yield self._list
+        yield Panel(buttons(Key("Enter", self._verb, "pick"), Key("Esc", _("Back"), "close")), classes="buttons")
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_pick()
+
+    def action_pick(self) -> None:
+        self.answer(self._choices[self._list.highlighted or 0])
 
 
 class Question(Dialog[str]):

@@ -1,8 +1,8 @@
-"""Choosing a game, its seats, its cards and its variants. Enter always accepts what is shown."""
+"""Choosing a game, its seats, its cards, its variants and its bots. Enter always accepts what is shown."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
@@ -14,9 +14,11 @@ from nightmarket.net.text import plain
 from nightmarket.tui.language import _
 from nightmarket.tui.shell.dialogs import Dialog
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
-from nightmarket.tui.shell.titles import fitted, full_title, quiet_lines
+from nightmarket.tui.shell.titles import bot_label, bot_note, clock_label, fitted, full_title, quiet_lines
 
-GAME_ROW, SEATS_ROW, PACK_ROW, FIRST_VARIANT_ROW = range(4)
+GAME_ROW, SEATS_ROW, PACK_ROW, BOT_ROW, CLOCK_ROW, PRIVATE_ROW, FIRST_VARIANT_ROW = range(7)
+CLOCKS = (None, 15, 30, 60, 120)
+WEAKEST_FIRST = ("random", "easy", "steady", "normal", "hard")
 LABEL_WIDTH = 12
 NOTE_WIDTH = 58
 
@@ -24,10 +26,13 @@ NOTE_WIDTH = 58
 class Choice(NamedTuple):
     setup: Setup
     pack: str | None  # one of the host's by name, or None for its default
+    bot: str | None = None
+    clock: float | None = None
+    private: bool = False
 
 
 class SetupForm(Dialog[Choice]):
-    """`packs` holds each game's pack names, its default first."""
+    """`packs` holds each game's pack names, its default first. A table that is `shared` has a clock and privacy."""
 
     BINDINGS: ClassVar[list[BindingType]] = in_order(
         {
@@ -40,8 +45,21 @@ class SetupForm(Dialog[Choice]):
         }
     )
 
-    def __init__(self, heading: str, verb: str, packs: Mapping[str, list[str]]) -> None:
+    def __init__(
+        self,
+        heading: str,
+        verb: str,
+        packs: Mapping[str, list[str]],
+        bots: Sequence[str] = (),
+        default_bot: str | None = None,
+        shared: bool = False,
+    ) -> None:
         super().__init__(heading)
+        self._bots = [bot for bot in WEAKEST_FIRST if bot in bots] + [bot for bot in bots if bot not in WEAKEST_FIRST]
+        self._bot = self._bots.index(default_bot) if default_bot in self._bots else 0
+        self._shared = shared
+        self._clock = 0
+        self._private = False
         self._verb = verb
         self._packs = packs
         self._pack = 0
@@ -61,12 +79,14 @@ class SetupForm(Dialog[Choice]):
 
     def action_accept(self) -> None:
         pack = self._offered[self._pack] if self._offered else None
-        self.answer(Choice(make_setup(self._game.name, self._players, self._variants), pack))
+        bot = self._bots[self._bot] if self._bots else None
+        setup = make_setup(self._game.name, self._players, self._variants)
+        self.answer(Choice(setup, pack, bot, CLOCKS[self._clock], self._private))
 
     def action_move(self, step: int) -> None:
-        rows = list(range(FIRST_VARIANT_ROW + len(self._game.variants)))
-        if len(self._offered) < 2:
-            rows.remove(PACK_ROW)
+        rows = [GAME_ROW, SEATS_ROW, *[PACK_ROW] * (len(self._offered) > 1)]
+        rows += range(FIRST_VARIANT_ROW, FIRST_VARIANT_ROW + len(self._game.variants))
+        rows += [BOT_ROW] * (len(self._bots) > 1) + [CLOCK_ROW, PRIVATE_ROW] * self._shared
         self._point_at(rows[(rows.index(self._row) + step) % len(rows)])
 
     def action_change(self, step: int) -> None:
@@ -76,6 +96,12 @@ class SetupForm(Dialog[Choice]):
             self.action_seats(self._players + step)
         elif self._row == PACK_ROW:
             self.action_pack(step)
+        elif self._row == BOT_ROW:
+            self.action_bot((self._bot + step) % len(self._bots))
+        elif self._row == CLOCK_ROW:
+            self.action_clock((self._clock + step) % len(CLOCKS))
+        elif self._row == PRIVATE_ROW:
+            self.action_private()
         else:
             self.action_variant(self._row - FIRST_VARIANT_ROW)
 
@@ -99,6 +125,18 @@ class SetupForm(Dialog[Choice]):
         self._variants ^= {list(self._game.variants)[index]}
         self._point_at(FIRST_VARIANT_ROW + index)
 
+    def action_bot(self, index: int) -> None:
+        self._bot = index
+        self._point_at(BOT_ROW)
+
+    def action_clock(self, index: int) -> None:
+        self._clock = index
+        self._point_at(CLOCK_ROW)
+
+    def action_private(self) -> None:
+        self._private = not self._private
+        self._point_at(PRIVATE_ROW)
+
     def _point_at(self, row: int) -> None:
         self._row = row
         self.query_one("#choices", Panel).update(self._drawn())
@@ -108,18 +146,31 @@ class SetupForm(Dialog[Choice]):
         title = _one_of(full_title(game), list(GAMES).index(game.name), len(GAMES), "game(1)")
         seats = Content(" ").join(map(self._seat_count, range(game.min_players, game.max_players + 1)))
         rows = [self._field(GAME_ROW, _("Game"), title), _note(_(game.summary))]
-        rows += [Content(), self._field(SEATS_ROW, _("Seats"), seats), Content()]
+        rows += [Content(), self._field(SEATS_ROW, _("Seats"), seats)]
         if len(self._offered) > 1:
             name = Content.styled(plain(self._offered[self._pack]), "bold").truncate(40, ellipsis=True)
-            rows += [
-                self._field(PACK_ROW, _("Cards"), _one_of(name, self._pack, len(self._offered), "pack(1)")),
-                Content(),
-            ]
+            rows += [self._field(PACK_ROW, _("Cards"), _one_of(name, self._pack, len(self._offered), "pack(1)"))]
         for index, (variant, about) in enumerate(game.variants.items()):
-            box = Content.styled("[x]", "bold $accent") if variant in self._variants else Content("[ ]")
-            tick = clickable(box + f" {variant}", f"variant({index})")
+            tick = _tick(variant in self._variants, variant, f"variant({index})")
             rows += [self._field(FIRST_VARIANT_ROW + index, "" if index else _("Variants"), tick), _note(_(about))]
-        return lines(rows)
+        return lines([*rows, Content(), *self._company()]).rstrip()
+
+    def _company(self) -> list[Content]:
+        rows = []
+        if len(self._bots) > 1:
+            bot, count = self._bots[self._bot], len(self._bots)
+            strength = Content.assemble((bot_label(bot), "bold"), "  ", (bot_note(bot), "$ink-quiet"))
+            rows += [
+                self._field(BOT_ROW, _("Bots"), _one_of(strength, self._bot, count, f"bot({(self._bot + 1) % count})"))
+            ]
+        if self._shared:
+            seconds, following = CLOCKS[self._clock], (self._clock + 1) % len(CLOCKS)
+            clock = Content.styled(clock_label(seconds) if seconds else _("No clock"), "bold")
+            rows += [
+                self._field(CLOCK_ROW, _("Clock"), _one_of(clock, self._clock, len(CLOCKS), f"clock({following})")),
+                self._field(PRIVATE_ROW, _("Private"), _tick(self._private, _("only with its code"), "private")),
+            ]
+        return rows
 
     def _seat_count(self, players: int) -> Content:
         chosen = players == self._players
@@ -134,6 +185,11 @@ class SetupForm(Dialog[Choice]):
 def _one_of(value: Content, index: int, count: int, action: str) -> Content:
     place = _("{number} of {count}").format(number=index + 1, count=count)
     return clickable(Content.assemble(value, ("  ←→ ", "$accent"), (place, "$ink-quiet")), action)
+
+
+def _tick(ticked: bool, label: str, action: str) -> Content:
+    box = Content.styled("[x]", "bold $accent") if ticked else Content("[ ]")
+    return clickable(box + f" {label}", action)
 
 
 def _note(text: str) -> Content:

@@ -22,10 +22,31 @@ def short_title(name: str) -> str:
     return named(GAMES[name].title) if name in GAMES else plain(name)
 
 
-def extras(pack: str, variants: list[str]) -> list[str]:
+def bot_label(name: str) -> str:
+    """A built-in bot's strength. A host may offer bots that have no label here."""
+    labels = {"random": _("Random"), "steady": _("Steady"), "easy": _("Easy"), "normal": _("Normal"), "hard": _("Hard")}
+    return labels.get(name, plain(name))
+
+
+def bot_note(name: str) -> str:
+    notes = {
+        "random": _("plays any legal move"),
+        "steady": _("plays by rules of thumb"),
+        "easy": _("good for a first game"),
+        "normal": _("a fair fight"),
+        "hard": _("plays to win"),
+    }
+    return notes.get(name, "")
+
+
+def clock_label(seconds: float) -> str:
+    return _("{seconds:g} s a move").format(seconds=seconds)
+
+
+def extras(pack: str, variants: list[str], clock: float | None = None) -> list[str]:
     """What sets a table apart from the plain game."""
     cards = [] if pack == "house" else [_("{pack} cards").format(pack=plain(pack))]
-    return cards + [f"+{plain(variant)}" for variant in variants]
+    return cards + [f"+{plain(variant)}" for variant in variants] + ([clock_label(clock)] if clock else [])
 
 
 def fitted(content: Content | str, width: int) -> Content:

@@ -1,0 +1,48 @@
+"""The lobby's live list of people."""
+
+from __future__ import annotations
+
+from textual.content import Content
+from textual.widget import Widget
+
+from nightmarket.tui.language import _
+from nightmarket.tui.link import Link
+from nightmarket.tui.lobby.chat import speaker
+from nightmarket.tui.lobby.facts import LobbyInfo, Person
+from nightmarket.tui.shell.keys import lines
+from nightmarket.tui.shell.titles import fitted
+
+
+class People(Widget):
+    def __init__(self, link: Link) -> None:
+        super().__init__(classes="box")
+        self._link = link
+        self._shown: object = None
+        self.border_subtitle = Content.assemble(("m ", "bold $accent"), _("Mute"))
+
+    def show(self, lobby: LobbyInfo) -> None:
+        if (state := (lobby.people, lobby.people_count, self._link.muted, self._link.name)) != self._shown:
+            self._shown = state
+            self.border_title = Content(_("People: {count}").format(count=max(1, lobby.people_count)))
+            self.refresh()
+
+    async def on_click(self) -> None:
+        self.screen.call_later(self.screen.run_action, "mute")
+
+    def render(self) -> Content:
+        lobby, room = self._link.lobby or LobbyInfo(), self.size.height
+        listed = lobby.people if lobby.people_count <= room else lobby.people[: max(0, room - 1)]
+        rows = [self._row(person) for person in listed]
+        if more := lobby.people_count - len(listed):
+            rows.append(Content.styled(_("and {count} more").format(count=more), "$ink-quiet"))
+        return lines(rows)
+
+    def _row(self, person: Person) -> Content:
+        notes = (
+            (person.name == self._link.name, _("you")),
+            (person.name in self._link.muted, _("muted")),
+            (person.kind != "human", _("bot")),
+            (person.seated, _("seated")),
+        )
+        note = Content.styled(next((f" {note}" for applies, note in notes if applies), ""), "$ink-quiet")
+        return fitted(speaker(person.name), max(1, self.size.width - note.cell_length)) + note
