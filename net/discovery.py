@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import ipaddress
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -71,7 +71,7 @@ async def announce(bind: str | None, port: int, notices: AsyncIterator[Notice]) 
                 said = notice
 
 
-async def find_matches(bind: str | None) -> AsyncIterator[list[FoundMatch]]:
+async def find_matches(bind: str | None) -> AsyncGenerator[list[FoundMatch], None]:
     """The hosts on the network, again at each change. Raises `OSError` if this machine cannot look."""
     names: set[str] = set()
     changed = asyncio.Event()

@@ -73,6 +73,10 @@ class MatchProcess:
         said = (folder / "host.log").read_bytes()[logged:].decode(errors="replace").strip().splitlines()
         raise BadInput(said[-1].removeprefix("nightmarket: ") if said else "the host did not start")
 
+    @property
+    def is_running(self) -> bool:
+        return self._process.returncode is None
+
     async def stop(self) -> None:
         await _stop(self._process)
 

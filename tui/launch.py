@@ -11,32 +11,42 @@ from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client import Address
 from nightmarket.tui.language import _
-from nightmarket.tui.menu.app import LocalApp, reach
+from nightmarket.tui.menu.app import LocalApp
+from nightmarket.tui.menu.lan import Owner
 from nightmarket.tui.shell.pace import read_pace
 
 
-def run_menu(data: Path) -> None:
-    asyncio.run(_run(data, _login_name(), None))
+def run_menu(data: Path, bind: str | None) -> None:
+    asyncio.run(_run(_owner(data, bind), None))
 
 
-def run_solo(setup: Setup, data: Path) -> None:
+def run_solo(setup: Setup, data: Path, bind: str | None) -> None:
     """Straight into a game against bots. Leaving it leads to the menu."""
-    asyncio.run(_run(data, _login_name(), setup))
+    asyncio.run(_run(_owner(data, bind), setup))
 
 
-def run_lobby(address: Address, name: str | None, data: Path) -> None:
+def run_lobby(address: Address, name: str | None, data: Path, bind: str | None, host_key: str | None = None) -> None:
     """Open a host's lobby, or raise `BadInput` with the terminal untouched."""
-    asyncio.run(_run(data, name or _login_name(), address))
+    asyncio.run(_run(_owner(data, bind, name), address, host_key))
 
 
-async def _run(data: Path, name: str, opening: Setup | Address | None) -> None:
+async def _run(owner: Owner, opening: Setup | Address | None, host_key: str | None = None) -> None:
     pace = read_pace()
-    app = LocalApp(data, name, pace, await reach(opening, name) if isinstance(opening, Address) else opening)
+    told: list[str] = []
+    begun = await owner.reach(opening, told.append, host_key) if isinstance(opening, Address) else opening
+    app = LocalApp(owner.data, owner.name, pace, begun, owner.bind, owner.chosen)
     if not sys.stdin.isatty():
         raise BadInput(_("the interface needs a terminal, and standard input is not one"))
+    for line in told:
+        print(line, file=sys.stderr)  # still there to compare, once the interface has closed
+        app.call_later(app.tell, line)
     await app.run_async()
     if app.return_code:
         raise SystemExit(app.return_code)
+
+
+def _owner(data: Path, bind: str | None, name: str | None = None) -> Owner:
+    return Owner(data, name or _login_name(), bind, chosen=bool(name))
 
 
 def _login_name() -> str:

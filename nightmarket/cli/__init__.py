@@ -10,7 +10,7 @@ import typer
 
 import nightmarket
 from nightmarket.cli import bot, host, pack, play, replay, tournament
-from nightmarket.cli.options import data_folder, take_shared_options
+from nightmarket.cli.options import bind_address, data_folder, take_shared_options
 from nightmarket.games.errors import BadInput
 
 app = typer.Typer(
@@ -44,7 +44,7 @@ def menu(
         play.need_terminal()
         from nightmarket.tui.launch import run_menu
 
-        run_menu(data_folder())
+        run_menu(data_folder(), bind_address())
 
 
 def main() -> None:

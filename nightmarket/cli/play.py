@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from nightmarket.cli.options import data_folder
+from nightmarket.cli.options import HostKey, bind_address, data_folder
 from nightmarket.games.errors import BadInput
 
 
@@ -31,18 +31,21 @@ def play(
     need_terminal()
     from nightmarket.tui.launch import run_solo
 
-    run_solo(setup, data_folder())
+    run_solo(setup, data_folder(), bind_address())
 
 
 def join(
-    address: Annotated[str, typer.Argument(metavar="HOST[:PORT]")],
+    address: Annotated[str, typer.Argument(metavar="HOST[:PORT]", help="Or ssh://play@HOST:PORT, which is encrypted.")],
     name: Annotated[str | None, typer.Option(help="Your name at the table; your login name by default.")] = None,
+    host_key: HostKey = None,
 ) -> None:
     """Open a host's lobby."""
     from nightmarket.net.client import Address
 
     host = Address.parse(address)
+    if host_key is not None and host.ssh_user is None:
+        raise BadInput("--host-key needs an ssh://play@HOST:PORT address; plain TCP has no key to check")
     need_terminal()
     from nightmarket.tui.launch import run_lobby
 
-    run_lobby(host, name, data_folder())
+    run_lobby(host, name, data_folder(), bind_address(), host_key)

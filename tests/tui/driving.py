@@ -8,7 +8,8 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from nightmarket.net.client import Address
-from nightmarket.tui.menu.app import LocalApp, reach
+from nightmarket.tui.menu.app import LocalApp
+from nightmarket.tui.menu.lan import Owner
 from tests.net.clients import until
 
 
@@ -53,7 +54,7 @@ def notices(app):
 
 @asynccontextmanager
 async def in_lobby(venue, data, name="ann", size=(80, 24)):
-    app = LocalApp(data, name, 0, await reach(Address("127.0.0.1", venue.port), name))
+    app = LocalApp(data, name, 0, await Owner(data, name).reach(Address("127.0.0.1", venue.port), print))
     async with app.run_test(size=size, notifications=True) as pilot:
         await see(pilot, "Welcome to Night Market")
         yield pilot

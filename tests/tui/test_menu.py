@@ -32,7 +32,7 @@ def type_ahead(app, text):
 
 
 async def test_the_title_screen_names_every_game_and_survives_any_size(tmp_path):
-    async with LocalApp(tmp_path, "ann").run_test() as pilot:
+    async with LocalApp(tmp_path, "ann", bind="127.0.0.1").run_test() as pilot:
         for size in [(1, 1), (20, 5), (140, 45), (80, 24)]:
             await pilot.resize_terminal(*size)
         for game in GAMES.values():
@@ -84,7 +84,7 @@ def test_records_of_the_same_second_are_all_kept(tmp_path):
 
 
 async def test_a_bad_address_can_be_mended(tmp_path, venue, closed_port):
-    async with LocalApp(tmp_path, "ann").run_test() as pilot:
+    async with LocalApp(tmp_path, "ann", bind="127.0.0.1").run_test() as pilot:
         await arrive(pilot, MenuScreen)
         type_ahead(pilot.app, "j[/]\r")
         await see(pilot, "'[/]' is not an address")
@@ -102,14 +102,14 @@ async def test_a_bad_address_can_be_mended(tmp_path, venue, closed_port):
 
 @pytest.mark.parametrize("key", ["ctrl+c", "ctrl+q"])
 async def test_control_keys_quit_even_from_a_text_box(tmp_path, key):
-    async with LocalApp(tmp_path, "ann").run_test() as pilot:
+    async with LocalApp(tmp_path, "ann", bind="127.0.0.1").run_test() as pilot:
         await pilot.press("j", key)
         assert pilot.app.return_code == 0
 
 
 def test_an_unreachable_host_is_bad_input(tmp_path, closed_port, capfd):
     with pytest.raises(BadInput, match="cannot reach"):
-        run_lobby(Address("127.0.0.1", closed_port), None, tmp_path)
+        run_lobby(Address("127.0.0.1", closed_port), None, tmp_path, "127.0.0.1")
     assert capfd.readouterr() == ("", "")
 
 

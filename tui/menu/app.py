@@ -1,108 +1,239 @@
-"""The interface of a player at their own machine: it adds the menu, solo games and saved records."""
+"""The interface of a player at their own machine: it adds the menu, solo games, LAN matches and saved records."""
 
 from __future__ import annotations
 
+import asyncio
+from collections.abc import Awaitable, Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual import on, work
+from textual.content import Content
 from textual.screen import Screen
 
-from nightmarket.games.catalogue import Setup
+from nightmarket.games.catalogue import GAMES, Setup
 from nightmarket.games.errors import BadInput
 from nightmarket.games.shelf import Shelf
-from nightmarket.net.client import Address, connect, reason
+from nightmarket.net.client import Address, reason
 from nightmarket.net.frames import Frame
+from nightmarket.net.text import plain
 from nightmarket.tui.app import NightMarket
 from nightmarket.tui.language import _
-from nightmarket.tui.link import Link, Lost
+from nightmarket.tui.link import Heard, Link, Lost
+from nightmarket.tui.lobby.history import HistoryPage
+from nightmarket.tui.menu.join import JoinDialog
+from nightmarket.tui.menu.lan import HostedMatch, Owner
 from nightmarket.tui.menu.records import save_record
-from nightmarket.tui.menu.screen import JoinDialog, MenuScreen
+from nightmarket.tui.menu.saved import SavedGame
+from nightmarket.tui.menu.screen import MenuScreen
+from nightmarket.tui.menu.stop_hosting import StopHosting
 from nightmarket.tui.shell.dialogs import Notice
+from nightmarket.tui.shell.keys import Panel, lines
+from nightmarket.tui.shell.setup_form import SetupForm
 
 if TYPE_CHECKING:
-    from nightmarket.net.host import Host
+    from nightmarket.tui.menu.solo import SoloHost
 
-
-async def reach(address: Address, name: str) -> Link:
-    return await Link.open(await connect(address), name, str(address))
+HEAD_COUNT_SECONDS = 2
 
 
 class LocalApp(NightMarket):
     """Opens at the menu, or else in a solo game of a `Setup`, or in the lobby behind a `Link`."""
 
-    def __init__(self, data: Path, name: str, pace: float = 1.0, opening: Setup | Link | None = None) -> None:
+    def __init__(
+        self,
+        data: Path,
+        name: str,
+        pace: float = 1.0,
+        opening: Setup | Link | None = None,
+        bind: str | None = None,
+        name_is_chosen: bool = False,
+    ) -> None:
         super().__init__(pace)
-        self._data = data
-        self._player = name
+        self._owner = Owner(data, name, bind, name_is_chosen)
         self._opening = opening
         self._packs = [opening.pack] if isinstance(opening, Setup) else []  # they stay on offer at the menu
-        self._menu = MenuScreen(Shelf(self._packs).names() if self._packs else {})
-        self._host: Host | None = None
+        self._menu = MenuScreen(data, bind, Shelf(self._packs).names() if self._packs else {})
+        self._own_host: SoloHost | HostedMatch | None = None
+        self._turn = asyncio.Lock()  # one host is started or stopped at a time
+        self._wants_seat = False
 
     def on_mount(self) -> None:
         self.push_screen(self._menu)
+        self.screen_change_signal.subscribe(self, self._show_ways_in)
+        self.set_interval(HEAD_COUNT_SECONDS, self._count_heads)
         if isinstance(self._opening, Link):
-            self.enter_lobby(self._opening, self._back_to_menu)
+            self.enter_lobby(self._opening, self._ask_for_menu)
         elif self._opening is not None:
-            self._play_solo(self._opening, self._opening.pack_name())
+            self._begin(partial(self._play_solo, self._opening))
 
     async def on_unmount(self) -> None:
         self.hang_up()
-        if self._host is not None:
-            await self._host.close()
+        await self._stop_own_host()
+
+    def hang_up(self) -> None:
+        if self.link is not None and self.link.address is None:
+            self.link.close(keep_seat=True)  # a solo game that is just being resumed is not yet `playing`
+        self._wants_seat = False
+        super().hang_up()
 
     def home(self) -> Screen[None]:
         return super().home() or self._menu
 
+    def tell(self, text: str) -> None:
+        self.notify(plain(text), markup=False, timeout=12)
+
+    @work(group="hosts")
+    async def _begin(self, start: Callable[[], Awaitable[None]]) -> None:
+        async with self._turn:
+            if self.link is not None and not (self.link.is_free and self.screen is self._menu):
+                return  # a key pressed twice starts one game
+            self.hang_up()
+            await self._stop_own_host()
+            try:
+                await start()
+            except BadInput as error:
+                await self._stop_own_host()
+                self._menu.read_saved_games()
+                self.push_screen(Notice(_("Cannot start"), plain(str(error))))
+
+    async def _stop_own_host(self) -> None:
+        if self._own_host is not None:
+            await self._own_host.close()
+            self._own_host = None
+
     @on(MenuScreen.Play)
     def _on_play(self, message: MenuScreen.Play) -> None:
-        self._play_solo(*message.choice)
+        self._begin(partial(self._play_solo, message.choice.setup, message.choice.bot, message.choice.pack))
 
-    @work(exclusive=True, group="connect")
-    async def _play_solo(self, setup: Setup, pack: str | None) -> None:
-        if self._host is None:
-            # The menu opens sooner without these.
-            from nightmarket.ai.hosted import HostedBots
-            from nightmarket.net.host import Host
+    @on(MenuScreen.Resume)
+    def _on_resume(self, message: MenuScreen.Resume) -> None:
+        self._begin(partial(self._resume_solo, message.game))
 
-            self._host = Host(HostedBots(), self._packs)
-        self.hang_up()
-        link = await Link.open(await self._host.connect(), self._player)
+    async def _follow_solo_host(self, saved: SavedGame | None = None) -> Link:
+        from nightmarket.tui.menu.solo import SoloHost  # the menu opens sooner without the host
+
+        self._own_host = SoloHost(self._owner.data, self._packs, saved, self.warn)
+        link = await self._own_host.reach(self._owner.name)
         self.follow(link)
-        link.play_bots(setup, pack)
+        return link
+
+    async def _play_solo(self, setup: Setup, bot: str | None = None, pack: str | None = None) -> None:
+        (await self._follow_solo_host()).play_bots(setup, bot, pack or setup.pack_name())
+
+    async def _resume_solo(self, game: SavedGame) -> None:
+        if not (await self._follow_solo_host(game)).welcome.get("tables"):
+            self.hang_up()
+            raise BadInput(_("That game has ended, or its token is no longer in your data folder."))
+
+    @on(MenuScreen.History)
+    def _on_history(self) -> None:
+        self._begin(self._show_history)
+
+    async def _show_history(self) -> None:
+        link = await self._follow_solo_host()
+        await self.push_screen(HistoryPage(is_guest=False))
+        link.send({"type": "history"})
+
+    @on(MenuScreen.Host)
+    def _on_host(self, message: MenuScreen.Host) -> None:
+        self._begin(partial(self._host_match, message.resumes))
+
+    async def _host_match(self, resumes: bool) -> None:
+        self._menu.report(_("Opening your match…"))
+        self._own_host = HostedMatch(self._owner)
+        self._enter(await self._own_host.reach())
+        if not resumes:
+            self.open_table_form()
+
+    def _show_ways_in(self, screen: Screen[object]) -> None:
+        """Friends can be on their way while the host is still choosing a table."""
+        if isinstance(screen, SetupForm) and isinstance(self._own_host, HostedMatch) and self.link is not None:
+            ways = [
+                Content.styled(way, "bold $accent") for key in ("join", "ssh") if (way := self.link.welcome.get(key))
+            ]
+            text = lines([_("Friends choose Join a match, or type:"), Content(_("  or  ")).join(ways)])
+            if not screen.query("#ways-in"):
+                screen.mount(Panel(text, id="ways-in"))
+
+    def _count_heads(self) -> None:
+        """The lobby is not followed from a table, but a host must know who has come since."""
+        if isinstance(self._own_host, HostedMatch) and self.link is not None and self.link.playing:
+            self.link.watch_lobby(False)
 
     @on(JoinDialog.Join)
     def _on_join(self, message: JoinDialog.Join) -> None:
         # The dialog owns the attempt, so closing it gives up.
-        message.dialog.run_worker(self._join(message.dialog, message.address), exclusive=True)
+        message.dialog.run_worker(self._join(message), group="join", exclusive=True)
 
-    async def _join(self, dialog: JoinDialog, address: Address) -> None:
+    async def _join(self, wish: JoinDialog.Join) -> None:
         try:
-            link = await reach(address, self._player)
+            if isinstance(wish.target, Address):
+                self.call_later(self._enter, await self._owner.reach(wish.target, self.tell))
+            else:
+                self.call_later(self._enter, await self._owner.reach_match(wish.target), wants_seat=True)
         except BadInput as error:
-            dialog.complain(str(error))
-        else:
-            self.call_later(self._arrive, link)
+            wish.dialog.complain(str(error))
 
-    def _arrive(self, link: Link) -> None:
-        self._back_to_menu()
-        self.enter_lobby(link, self._back_to_menu)
+    def _enter(self, link: Link, wants_seat: bool = False) -> None:
+        self.hang_up()
+        self.go_home()
+        self._wants_seat = wants_seat
+        self.enter_lobby(link, self._ask_for_menu)
+
+    @on(Heard)
+    def _take_free_seat(self) -> None:
+        if self._wants_seat and self.link is not None and self.link.lobby is not None:
+            self._wants_seat = False
+            if tables := [table for table in self.link.lobby.tables if table.free_seats and table.game in GAMES]:
+                self.link.join(tables[0].table)
+
+    async def action_quit(self) -> None:
+        if isinstance(self.screen, StopHosting):  # asked twice
+            self.exit()
+        else:
+            self._warn_host_before(self.exit)
+
+    def _ask_for_menu(self) -> None:
+        self._warn_host_before(self._back_to_menu)
+
+    def _warn_host_before(self, going: Callable[[], None]) -> None:
+        if isinstance(self._own_host, HostedMatch) and self.link is not None and self.link.company:
+            self.push_screen(StopHosting(), lambda sure: going() if sure else None)
+        else:
+            going()
 
     def _back_to_menu(self) -> None:
         self.hang_up()
         self.go_home()
+        self._tidy_menu()
+
+    @on(MenuScreen.Shown)
+    def _on_menu(self) -> None:
+        if self._own_host is not None:
+            self._tidy_menu()
+
+    @work(group="hosts")
+    async def _tidy_menu(self) -> None:
+        """With no game on, let go of the databases and see what they hold."""
+        async with self._turn:
+            if self.link is None or (self.link.is_free and self.screen is self._menu):
+                self.hang_up()
+                await self._stop_own_host()
+                self._menu.read_saved_games()
 
     @on(Lost)
     def _on_lost(self, message: Lost) -> None:
         if message.link is self.link:
             self._back_to_menu()
             text = _("The connection to {host} was lost. The host may have stopped, or the network may be down.")
-            self.push_screen(Notice(_("Connection lost"), text.format(host=message.link.address or _("the host"))))
+            why = message.ending or text.format(host=message.link.address or _("the host"))
+            self.push_screen(Notice(_("Connection lost"), why))
 
     def game_over(self, result: Frame, setup: Setup) -> None:
-        folder, record = self._data / "records", result.get("record")
+        folder, record = self._owner.data / "records", result.get("record")
         if not isinstance(record, dict):
             return
         try:

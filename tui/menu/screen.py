@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Center
+from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList
 
-from nightmarket.games.errors import BadInput
-from nightmarket.net.client import DEFAULT_PORT, Address
 from nightmarket.tui.language import _
+from nightmarket.tui.menu.join import JoinDialog
+from nightmarket.tui.menu.saved import SavedGame, match_database, saved_games, saved_solo_games
 from nightmarket.tui.menu.signs import Stalls, Title
-from nightmarket.tui.shell.dialogs import Question, help_notice
+from nightmarket.tui.shell.dialogs import Picker, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, in_order
 from nightmarket.tui.shell.scenery import Lanterns
 from nightmarket.tui.shell.screen import ShellScreen
@@ -24,36 +26,18 @@ from nightmarket.tui.shell.setup_form import Choice, SetupForm
 from nightmarket.tui.shell.titles import fitted
 
 
-class JoinDialog(Question):
-    """Stays open until the host answers, so that a mistyped address can be mended."""
-
-    @dataclass
-    class Join(Message):
-        dialog: JoinDialog
-        address: Address
-
-    def __init__(self) -> None:
-        question = _("Type the address that `nightmarket host` printed: HOST or HOST:PORT.")
-        super().__init__(_("Join a host"), question, _("Join"), example=f"192.168.1.20:{DEFAULT_PORT}")
-
-    def submit(self, text: str) -> None:
-        try:
-            address = Address.parse(text)
-        except BadInput as error:
-            self.complain(str(error))
-        else:
-            self.report(_("Connecting to {address}…").format(address=address))
-            self.post_message(self.Join(self, address))
-
-
 class MenuScreen(ShellScreen):
+    CSS_PATH = "menu.tcss"
     BINDINGS: ClassVar[list[BindingType]] = in_order(
         {
             "enter": "choose",
             "up": "move(-1)",
             "down": "move(1)",
+            "r": "resume",
             "p": "play",
+            "h": "host",
             "j": "join",
+            "g": "history",
             "q": "app.quit",
             "question_mark": "help",
         }
@@ -63,49 +47,118 @@ class MenuScreen(ShellScreen):
     class Play(Message):
         choice: Choice
 
-    def __init__(self, packs: dict[str, list[str]]) -> None:
+    @dataclass
+    class Resume(Message):
+        game: SavedGame
+
+    @dataclass
+    class Host(Message):
+        resumes: bool
+
+    class History(Message):
+        pass
+
+    class Shown(Message):
+        pass
+
+    def __init__(self, data: Path, bind: str | None, packs: dict[str, list[str]]) -> None:
         super().__init__()
+        self._data = data
+        self._bind = bind
         self._packs = packs
+        self._solo_games: list[SavedGame] = []
+        self._match_games: list[SavedGame] = []
+        self._options = OptionList()
+        self._tagline = Panel(id="tagline")
 
     def compose(self) -> ComposeResult:
+        self.read_saved_games()
         yield Lanterns()
         yield Title()
-        yield Panel(_("Night Market 夜市 · card games from Taiwan"), id="tagline")
-        with Center(id="menu"):
-            yield OptionList(*(fitted(key.label, 24) + key.key for key in _choices()))
+        yield self._tagline
+        yield Center(self._options, id="menu")
         yield Stalls()
-        yield KeyBar([Key("↑↓", _("Move")), Key("Enter", _("Choose")), Key("?", _("Help"), "help"), _choices()[-1]])
+        keys = [Key("↑↓", _("Move")), Key("Enter", _("Choose")), Key("?", _("Help"), "help"), self._choices()[-1]]
+        yield KeyBar(keys)
+
+    def on_screen_resume(self) -> None:
+        self.post_message(self.Shown())
+
+    def read_saved_games(self) -> None:
+        self._solo_games, self._match_games = saved_solo_games(self._data), saved_games(match_database(self._data))
+        choices = self._choices()
+        width = max(21, *(Content(key.label).cell_length for key in choices)) + 3
+        self._options.set_options([fitted(key.label, width) + key.key for key in choices])
+        self._options.highlighted = 0
+        self.report(None)
+
+    def report(self, text: str | None) -> None:
+        """Say what the player is waiting for, if anything."""
+        self._tagline.update(
+            Content.styled(text, "bold $accent") if text else _("Night Market 夜市 · card games from Taiwan")
+        )
+
+    def _choices(self) -> list[Key]:
+        solo, match = self._solo_games, self._match_games
+        return [
+            *([Key("r", _("Resume your game: {game}").format(game=_named(solo)), "resume")] if solo else []),
+            Key("p", _("Play against bots"), "play"),
+            Key("h", _("Resume your match: {game}").format(game=_named(match)) if match else _("Host a match"), "host"),
+            Key("j", _("Join a match"), "join"),
+            Key("g", _("Your games and wins"), "history"),
+            Key("q", _("Quit"), "app.quit"),
+        ]
 
     def action_move(self, step: int) -> None:
-        menu = self.query_one(OptionList)
-        menu.highlighted = ((menu.highlighted or 0) + step) % menu.option_count
+        self._options.highlighted = ((self._options.highlighted or 0) + step) % self._options.option_count
 
     @on(OptionList.OptionSelected)
     async def action_choose(self) -> None:
         if self.is_active:
-            await self.run_action(_choices()[self.query_one(OptionList).highlighted or 0].action)
+            await self.run_action(self._choices()[self._options.highlighted or 0].action)
+
+    async def action_resume(self) -> None:
+        games = {str(number): game for number, game in enumerate(self._solo_games)}
+
+        def resume(number: str | None) -> None:
+            if number in games:
+                self.post_message(self.Resume(games[number]))
+
+        if len(games) > 1:
+            rows = {number: fitted(game.title, 24) + game.details for number, game in games.items()}
+            about = _("The latest is first. To be rid of one, resume it and leave the table.")
+            await self.app.push_screen(Picker(_("Resume your game"), about, _("Resume"), rows), resume)
+        else:
+            resume("0")
 
     async def action_play(self) -> None:
-        await self.app.push_screen(SetupForm(_("Play against bots"), _("Deal"), self._packs), self._play)
+        from nightmarket.ai.hosted import HostedBots  # the menu opens sooner without the bots
+
+        bots = HostedBots()
+        form = SetupForm(_("Play against bots"), _("Deal"), self._packs, bots.names(), bots.default)
+        await self.app.push_screen(form, self._play)
 
     def _play(self, choice: Choice | None) -> None:
         if choice is not None:
             self.post_message(self.Play(choice))
 
+    def action_host(self) -> None:
+        self.post_message(self.Host(resumes=bool(self._match_games)))
+
     async def action_join(self) -> None:
-        await self.app.push_screen(JoinDialog())
+        await self.app.push_screen(JoinDialog(self._bind))
+
+    def action_history(self) -> None:
+        self.post_message(self.History())
 
     async def action_help(self) -> None:
         about = _(
-            "Play against bots on this machine, or join friends at a host. "
-            "To be the host, run `nightmarket host` in another terminal: it prints how to join."
+            "Play against bots on this machine, or with friends on the same network: one of you chooses Host a match, "
+            "and the others Join a match. Quit in the middle of a game, and the menu offers it again."
         )
-        await self.app.push_screen(help_notice(about, _choices()))
+        await self.app.push_screen(help_notice(about, self._choices()))
 
 
-def _choices() -> list[Key]:
-    return [
-        Key("p", _("Play against bots"), "play"),
-        Key("j", _("Join a host"), "join"),
-        Key("q", _("Quit"), "app.quit"),
-    ]
+def _named(games: list[SavedGame]) -> str:
+    first, more = games[0].title, len(games) - 1
+    return _("{game} and {count} more").format(game=first, count=more) if more else first

@@ -1,0 +1,60 @@
+"""The games that were left unfinished in the data folder."""
+
+from __future__ import annotations
+
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from nightmarket.games.errors import BadInput
+from nightmarket.tui.language import _
+from nightmarket.tui.shell.titles import extras, short_title
+
+
+class SavedGame(NamedTuple):
+    database: Path
+    table: str
+    title: str
+    details: str
+
+
+def match_database(data: Path) -> Path:
+    return data / "match" / "host.db"
+
+
+def solo_database(data: Path, number: int) -> Path:
+    """Interfaces that run at once have one each."""
+    return data / ("solo.db" if number == 1 else f"solo-{number}.db")
+
+
+def saved_solo_games(data: Path) -> list[SavedGame]:
+    with suppress(OSError):
+        return [game for path in sorted(data.glob("solo*.db"), reverse=True) for game in saved_games(path)]
+    return []
+
+
+def saved_games(database: Path) -> list[SavedGame]:
+    """The latest first. A database that is in use, or cannot be read, offers none."""
+    with suppress(BadInput, OSError, msgspec.MsgspecError):
+        if database.is_file():
+            return _read(database)
+    return []
+
+
+def _read(database: Path) -> list[SavedGame]:
+    # The menu opens sooner without these.
+    from nightmarket.net.host.seats import SavedTable
+    from nightmarket.net.host.store import Store
+
+    games = []
+    with closing(Store(database)) as store:
+        for table, packed in reversed(store.tables()):
+            saved = msgspec.msgpack.decode(packed, type=SavedTable)
+            if saved.deal is not None:
+                pack = str(saved.pack.get("id")) if saved.pack else "house"
+                seats = _("{count} seats").format(count=saved.players)
+                details = " · ".join([seats, *extras(pack, saved.variants)])
+                games.append(SavedGame(database, table, short_title(saved.game), details))
+    return games

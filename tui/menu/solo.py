@@ -1,0 +1,69 @@
+"""A host inside the interface, for games against bots that outlive it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from nightmarket.ai.hosted import HostedBots
+from nightmarket.games.base import Pack
+from nightmarket.games.errors import BadInput
+from nightmarket.net.host import Host
+from nightmarket.net.host.settings import Limits, Settings
+from nightmarket.net.host.store import InUse, Store
+from nightmarket.net.keyring import KeptToken
+from nightmarket.tui.language import _
+from nightmarket.tui.link import Link
+from nightmarket.tui.menu.saved import SavedGame, solo_database
+
+NEVER = 1e9
+PATIENT = Limits(silence_seconds=NEVER, grace_seconds=NEVER, abandon_seconds=NEVER)
+
+
+class _SoloStore(Store):
+    """It wakes one saved game at most. The others sleep on, and their player is never forgotten."""
+
+    def __init__(self, path: Path | None, table: str | None = None) -> None:
+        super().__init__(path)
+        self._table = table
+
+    def tables(self) -> list[tuple[str, bytes]]:
+        return [row for row in super().tables() if row[0] == self._table]
+
+    def passing_players(self) -> list[int]:
+        return []
+
+    def untold_games(self, player: int, since: float) -> list[str]:
+        return []
+
+
+class SoloHost:
+    def __init__(self, data: Path, packs: Iterable[Pack], saved: SavedGame | None, warn: Callable[[str], None]) -> None:
+        """Raises `BadInput` if `saved` cannot be opened. A new game is played even where it cannot be saved."""
+        try:
+            store = _SoloStore(saved.database, saved.table) if saved else _first_free_store(data)
+        except InUse:
+            raise BadInput(_("Another Night Market on this machine has that game open. Quit it first.")) from None
+        except BadInput as error:
+            if saved:
+                raise
+            warn(_("This game will not be saved. {reason}").format(reason=error))
+            store = _SoloStore(None)
+        self._data = data
+        self._host = Host(HostedBots(), packs, store, Settings(PATIENT))
+
+    async def reach(self, name: str) -> Link:
+        # With no name in its key, the token still fits after the login name has changed.
+        return await Link.open(self._host.connect, name, kept=KeptToken(self._data, f"solo:{self._host.store.id}", ""))
+
+    async def close(self) -> None:
+        await self._host.close()
+
+
+def _first_free_store(data: Path) -> _SoloStore:
+    numbers = count(1)
+    while True:
+        with suppress(InUse):
+            return _SoloStore(solo_database(data, next(numbers)))
