@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 from rich.cells import cell_len, set_cell_size
@@ -26,8 +26,8 @@ from nightmarket.tui.theme import INKS
 # Corners clockwise from the top left, then the horizontal and the vertical edge.
 ROUND, HEAVY, DASHED = "╭╮╯╰─│", "┏┓┛┗━┃", "╭╮╯╰╌╎"
 
-_Look = tuple[str, str, bool]  # ink, background, bold
-_Cell = tuple[str, _Look]  # the right half of a wide character is ""
+# A row's characters, inks (each with any "bold ") and backgrounds. The right half of a wide character is "".
+_Row = tuple[list[str], list[str], list[str]]
 _MEASURER = Console()
 
 
@@ -37,8 +37,15 @@ def clip(text: str, width: int) -> str:
     return set_cell_size(text, width - 1).rstrip() + "…" if width > 0 else ""
 
 
-def wrap(text: str, width: int) -> list[str]:
-    return [line.plain.rstrip() for line in Text(text).wrap(_MEASURER, max(2, width))]
+@lru_cache(maxsize=512)
+def wrap(text: str, width: int) -> tuple[str, ...]:
+    return tuple(line.plain.rstrip() for line in Text(text).wrap(_MEASURER, max(2, width)))
+
+
+@lru_cache(maxsize=1024)
+def cells(text: str) -> tuple[str, ...]:
+    """What each cell that `text` covers holds."""
+    return tuple(cell for char in text for cell in (char, "")[: cell_len(char)])
 
 
 def fitting(width: int, *texts: str) -> str:
@@ -47,9 +54,9 @@ def fitting(width: int, *texts: str) -> str:
 
 
 @cache
-def _read_pen(pen: str) -> _Look:
-    ink, _, background = pen.removeprefix("bold ").partition(" on ")
-    return ink, background, pen.startswith("bold ")
+def _read_pen(pen: str) -> tuple[str, str]:
+    ink, _, background = pen.partition(" on ")
+    return ink, background
 
 
 @dataclass(frozen=True)
@@ -64,27 +71,36 @@ class Spot:
 class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.region = Region(0, 0, width, height)
-        self.rows: list[list[_Cell]] = [[(" ", ("plain", "night", False))] * width for _ in range(height)]
+        self.rows: list[_Row] = [([" "] * width, ["plain"] * width, ["night"] * width) for _ in range(height)]
         self.spots: list[Spot] = []
 
     def text(self, x: int, y: int, text: str, pen: str = "plain", width: int | None = None) -> int:
         """Write within `width` cells, and return the column after the text."""
-        ink, background, bold = _read_pen(pen)
-        if not 0 <= y < self.region.height:
+        if not 0 <= y < len(self.rows):
             return x
-        row = self.rows[y]
-        for char in text if width is None else clip(text, width):
-            size = cell_len(char)
-            if size and x >= 0 and x + size <= len(row):
-                # Covering half of a wide character blanks the other half.
-                if not row[x][0]:
-                    row[x - 1] = (" ", row[x - 1][1])
-                if x + size < len(row) and not row[x + size][0]:
-                    row[x + size] = (" ", row[x + size][1])
-                look = (ink, background or row[x][1][1], bold)
-                row[x : x + size] = [(char, look), ("", look)][:size]
-            x += size
-        return x
+        chars, inks, backgrounds = self.rows[y]
+        new = cells(text if width is None else clip(text, width))
+        after, edge = x + len(new), len(chars)
+        if x < 0 or after > edge:
+            start, stop = max(0, -x), max(0, edge - x)
+            # A wide character that an edge would halve is left out.
+            start += new[start : start + 1] == ("",)
+            stop -= new[stop : stop + 1] == ("",)
+            new, x = new[start:stop], x + start
+        if not new:
+            return after
+        end = x + len(new)
+        # Covering half of a wide character blanks the other half.
+        if not chars[x]:
+            chars[x - 1] = " "
+        if end < edge and not chars[end]:
+            chars[end] = " "
+        ink, background = _read_pen(pen)
+        chars[x:end] = new
+        inks[x:end] = [ink] * len(new)
+        if background:
+            backgrounds[x:end] = [background] * len(new)
+        return after
 
     def centre(self, region: Region, row: int, text: str, pen: str = "plain") -> None:
         text = clip(text, region.width)
@@ -125,7 +141,7 @@ class Canvas:
         return next((spot for spot in reversed(self.spots) if spot.region.contains(x, y)), None)
 
     def lines(self) -> list[str]:
-        return ["".join(char for char, _ in row) for row in self.rows]
+        return ["".join(row[0]) for row in self.rows]
 
 
 @cache
@@ -160,17 +176,19 @@ class CanvasView(Widget):
             return
         for y, row in enumerate(self.canvas.rows):
             if row != before.rows[y]:
-                self.refresh(Region(0, y, len(row), 1))
+                self.refresh(Region(0, y, len(row[0]), 1))
 
     def render_line(self, y: int) -> Strip:
         if y >= len(self.canvas.rows):
             return Strip.blank(self.size.width)
         theme = self.app.current_theme.variables
-        segments = []
-        for (ink, background, bold), cells in groupby(self.canvas.rows[y], key=lambda cell: cell[1]):
-            colours = [theme.get(f"ink-{name}", INKS[name]) for name in (ink, background)]
-            segments.append(Segment("".join(char for char, _ in cells), _style(*colours, bold)))
-        return Strip(segments)
+        chars, inks, backgrounds = self.canvas.rows[y]
+        segments, x = [], 0
+        for (ink, background), run in groupby(zip(inks, backgrounds, strict=True)):
+            start, x, name = x, x + len(list(run)), ink.removeprefix("bold ")
+            front, back = theme.get(f"ink-{name}", INKS[name]), theme.get(f"ink-{background}", INKS[background])
+            segments.append(Segment("".join(chars[start:x]), _style(front, back, name != ink)))
+        return Strip(segments, len(chars))
 
     def on_resize(self) -> None:
         self.redraw()

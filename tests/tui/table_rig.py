@@ -12,6 +12,7 @@ from nightmarket.games.match import Match
 from nightmarket.net.game_frames import SeatFeed
 from nightmarket.tui.table.screen import TableScreen
 from nightmarket.tui.theme import THEME
+from tests.net.clients import until
 
 NAMES = ["Me", "[/]Bartholomew the Longer", "夜市裡最會說謊的無良商人", "Mei", "Bo\x1b[31m", "Zed"]
 
@@ -22,6 +23,8 @@ class Dealer:
     def __init__(self, players=4, variants=(), seed=1, pack=None, prepare=None, game="merchants"):
         self.feed, self.receive = None, None
         self.sent = []
+        self.said = []  # frames other than moves
+        self.ms = None
         self.asks = 0
         self.rng = Random(seed)
         self.match = Match(make_setup(game, players, variants, pack), SeededChance(seed), self._update)
@@ -36,6 +39,9 @@ class Dealer:
         self.play_on()
 
     def send(self, frame):
+        if "move" not in frame:
+            self.said.append(frame)
+            return
         assert frame["ask"] == self.asks
         self.sent.append(frame["move"])
         self.match.play(0, frame["move"])
@@ -49,7 +55,7 @@ class Dealer:
             self.receive(self.feed.result(state.places()) | {"record": self.match.record()})
         else:
             self.asks += 1
-            self.receive(self.feed.ask(self.asks, None))
+            self.receive(self.feed.ask(self.asks, self.ms))
 
     def _update(self, _match):
         if self.feed:
@@ -57,8 +63,9 @@ class Dealer:
 
 
 class Seated:
-    def __init__(self, pilot, screen):
-        self.pilot, self.screen = pilot, screen
+    def __init__(self):
+        self.pilot, self.screen = None, None
+        self.time = 0.0  # the screen's clock
         self.partings = []
 
     @property
@@ -67,6 +74,9 @@ class Seated:
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
+
+    async def wait_for(self, text):
+        await until(lambda: text in self.text)
 
     async def click(self, key):
         spot = next(spot for spot in reversed(self.screen.view.canvas.spots) if spot.key == key)
@@ -82,13 +92,29 @@ async def seated(dealer, size=(80, 24), pace=0):
     app = App()
     app.register_theme(THEME)
     app.theme = THEME.name
-    screen = TableScreen(dealer.start, dealer.send, pace)
+    table = Seated()
+    screen = table.screen = TableScreen(dealer.start, dealer.send, pace, lambda: table.time)
     dealer.begin(lambda frame: asyncio.get_running_loop().call_soon(screen.receive, frame))
     async with app.run_test(size=size) as pilot:
-        table = Seated(pilot, screen)
+        table.pilot = pilot
         await app.push_screen(screen, table.partings.append)
         await pilot.pause()
         yield table
+
+
+def table_frame(players, stand_in=(), away=()):
+    """The first two seats are people's, and the first made the table."""
+    seats = [
+        {
+            "name": name,
+            "kind": "human" if seat < 2 else "built-in",
+            "bot": "steady" if seat >= 2 or seat in stand_in else None,
+            "away": seat in away,
+            "stand_in": seat in stand_in,
+        }
+        for seat, name in enumerate(NAMES[:players])
+    ]
+    return {"type": "table", "table": "t", "seated": seats, "creator": NAMES[0], "spectators": 2, "clock": 30}
 
 
 def rigged(product, hand, skills=()):

@@ -17,7 +17,7 @@ async def test_a_whole_game_by_keyboard_ends_in_results_and_play_again():
         figures = dealer.match.figures()[0]
         assert "Bluffed" in table.text
         assert f"{figures['bluffs']} of {figures['batches']}" in table.text
-        await table.press("enter")
+        await table.press("enter", "a")
         assert table.partings == ["again"]
 
 

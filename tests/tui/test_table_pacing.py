@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from nightmarket.tui.merchants.board import MerchantsBoard
-from nightmarket.tui.table.pacing import THINKING_SECONDS, Pacer
+from nightmarket.tui.table.pacing import MOST_LAG_SECONDS, THINKING_SECONDS, Pacer
 from tests.tui.table_rig import Dealer, rigged
 
 
@@ -21,7 +21,9 @@ class Alarm:
 class Paced:
     def __init__(self, dealer, has_company=False):
         self.alarms, self.sent = [], []
-        self.pacer = Pacer(MerchantsBoard(dealer.start), self.sent.append, self.schedule, lambda: None, 1, has_company)
+        self.time = 0
+        board = MerchantsBoard(dealer.start)
+        self.pacer = Pacer(board, self.sent.append, self.schedule, lambda: None, 1, has_company, lambda: self.time)
         self.pacer.resume()
         dealer.begin(self.pacer.receive)
 
@@ -33,9 +35,10 @@ class Paced:
         self.alarms.pop(0).ring()
 
 
-def selling(has_company=False):
+def selling(has_company=False, ms=None):
     """Seat 0 has sold a set, and the table has all the frames up to its choice of arrangement."""
     dealer = Dealer(prepare=rigged("fried-dough", "AAB", ["rush-order"]))
+    dealer.ms = ms
     paced = Paced(dealer, has_company)
     paced.pacer.answer(["place A", "place B", "place A", "stop"])
     for index in range(4):
@@ -83,6 +86,38 @@ def test_a_forced_pass_in_company_takes_a_while_even_when_skipping():
     assert paced.alarms[0].seconds >= THINKING_SECONDS[0]
     paced.tick()
     assert paced.sent[-1]["move"] == "pass"
+
+
+def test_beats_cost_a_tenth_of_the_clock_at_most_and_it_counts_from_the_asks_arrival():
+    _, paced = selling(ms=10_000)
+    assert not paced.pacer.is_asking
+    paced.time = 1
+    next(alarm for alarm in paced.alarms if alarm.seconds == 1).ring()
+    assert (paced.pacer.is_asking, paced.pacer.clock.left()) == (True, 9)
+    paced.pacer.answer(["arrange 0"])
+    assert paced.alarms == []
+
+
+def test_a_forced_pass_stays_inside_the_clock():
+    dealer, paced = selling(has_company=True, ms=1000)
+    paced.pacer.skip()
+    paced.pacer.answer(["arrange 0"])
+    dealer.send(paced.sent[-1])
+    paced.pacer.skip()
+    soonest = min(paced.alarms, key=lambda alarm: alarm.seconds)
+    assert soonest.seconds <= 0.5
+    soonest.ring()
+    assert paced.sent[-1]["move"] == "pass"
+
+
+def test_someone_who_only_watches_catches_up():
+    _, paced = selling()
+    paced.pacer.is_watching, paced.time = True, MOST_LAG_SECONDS + 1
+    paced.pacer.receive({"type": "cancel", "table": "t", "ask": 0})
+    while paced.pacer.step is not None:
+        paced.tick()
+    paced.tick()
+    assert not paced.pacer.is_playing
 
 
 def test_a_refused_move_asks_again():

@@ -14,7 +14,6 @@ from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.language import _
 from nightmarket.tui.merchants import panels
 from nightmarket.tui.merchants.decision import Decision
 from nightmarket.tui.merchants.layout import lay_out
@@ -24,6 +23,7 @@ from nightmarket.tui.merchants.sentences import tell
 from nightmarket.tui.merchants.words import ending
 from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
 from nightmarket.tui.table.chrome import draw_history, draw_lesson
+from nightmarket.tui.table.language import _
 from nightmarket.tui.table.words import money
 
 
@@ -37,7 +37,7 @@ class MerchantsBoard(Board):
         self.decision: Decision | None = None
         self._inspected = 0  # the set that the die was last rolled for
         self._ending = ""  # the `end` event's reason
-        self._lessons = lessons()  # those still to be taught
+        self._lessons = {} if self.seat is None else lessons()  # those still to be taught
 
     def show(self, view: View, events: Sequence[Event]) -> list[Beat]:
         self.before, self.view = self.view, cast(MerchantsView, view)
@@ -137,10 +137,10 @@ class MerchantsBoard(Board):
         notes = [
             text.format(name=self.whom(counts.index(max(counts))), count=max(counts))
             for text, counts in awards.items()
-            if max(counts)
+            if any(counts)
         ]
         assert self.view is not None
         cash, winner = [seat["cash"] for seat in self.view["seats"]], self.view["winner"]
         if winner is not None and cash[winner] < max(cash):
             notes.insert(0, _("Money alone does not win: it takes a sale."))
-        return [ending(self._ending, self.view["winning_sum"]), *notes]
+        return [ending(self._ending, self.view["winning_sum"]), *notes] if self._ending else notes

@@ -7,9 +7,9 @@ from textual.geometry import Region
 from nightmarket.games.merchants.pack import MerchantsPack, Skill
 from nightmarket.games.merchants.view import ProductView
 from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, fitting, wrap
-from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.draft import is_tainted
+from nightmarket.tui.table.language import _, named, ngettext
 from nightmarket.tui.table.lettering import big_letter
 from nightmarket.tui.table.words import money
 
@@ -65,7 +65,7 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     if view["price"] != product.price:
         price += " " + ("▲" if view["price"] > product.price else "▼")
     limit = ngettext("{count} set only", "up to {count} sets", sets).format(count=sets)
-    bonus = wrap(_("If sold: {effect}").format(effect=effect), inside.width) if effect else []
+    bonus = wrap(_("If sold: {effect}").format(effect=effect), inside.width) if effect else ()
     recipe = fitting(inside.width, " ".join(view["recipe"]), view["recipe"])
     rows = [(recipe, "bold paper-ink"), (price, "bold lantern")]
     if inside.height >= 9:

@@ -11,13 +11,13 @@ from textual.geometry import Region
 from nightmarket.games.merchants.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.view import MerchantsView, SlotView
 from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, fitting
-from nightmarket.tui.language import _, ngettext
 from nightmarket.tui.merchants import cards, words
 from nightmarket.tui.merchants.decision import hand_key, skill_keys
 from nightmarket.tui.merchants.draft import is_fake, wanted_letters
 from nightmarket.tui.merchants.layout import Layout, fan, slot_regions
 from nightmarket.tui.table.board import Scene
-from nightmarket.tui.table.chrome import draw_lanterns, seat_ink
+from nightmarket.tui.table.chrome import draw_lanterns, mark_pen, seat_ink
+from nightmarket.tui.table.language import _, ngettext
 from nightmarket.tui.table.words import money
 
 if TYPE_CHECKING:
@@ -56,6 +56,9 @@ class Painter:
         title, title_pen = f"{seat + 1} {self.board.who(seat)}", f"bold night on {ink}" if active else f"bold {ink}"
         inside = canvas.box(at, ink if active else "outline", HEAVY if active else ROUND, title, title_pen)
         inside = inside.shrink((0, 1, 0, 1)) if inside.width > 13 else inside
+        mark = self.scene.marks.get(seat, "")
+        if mark and not active:
+            canvas.centre(at, at.height - 1, f" {mark} ", mark_pen(mark))
         if facts["out"]:
             canvas.centre(inside, (inside.height - 1) // 2, _("OUT"), "bold bad")
             return
@@ -78,6 +81,7 @@ class Painter:
         if active:
             role = _("selling") if view["phase"] in ("arrange", "verdict", "effect") else _("to play")
             role = _("laid") if view["phase"] in ("challenge", "name") else role
+            role = fitting(at.width - 6, f"{role} · {mark}", mark) if mark else role
             canvas.centre(at, at.height - 1, f" ▲ {role} ", f"bold {ink}")
         hint = _("{name}: {cash} of {goal}. Cards: {cards}. Skills: {skills}. Convictions: {convictions} of 3.").format(
             name=self.board.who(seat),
@@ -178,9 +182,12 @@ class Painter:
         canvas, hand = self.canvas, self.view["hand"]
         row = area.shrink((1, 1, 0, 1))
         picking = self.decision is not None and self.view["phase"] == "supply" and not self.decision.aiming
-        if self.view["seat"] in self.view["out"]:
+        if self.view["seat"] is None:
+            text = _("You are watching, so every hand is hidden from you.")
+            canvas.paragraph(row.shrink((2, 2, 0, 2)), text, "quiet", centred=True)
+        elif self.view["seat"] in self.view["out"]:
             canvas.paragraph(row, _("You are out. Watch the rest, or press q to leave."), "quiet")
-        elif not picking and self.view["seat"] is not None:
+        elif not picking:
             label = _("Your hand") + "  " + _("♥ pure  ♠ tainted")
             canvas.text(row.x, area.y, label, "quiet", row.width)
         for position, at in enumerate(fan(row, len(hand), 11 if row.height >= 7 else 9)):

@@ -17,7 +17,6 @@ from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.language import _
 from nightmarket.tui.pawnshop.clues import board_size, draw_board, draw_quests
 from nightmarket.tui.pawnshop.decision import Decision
 from nightmarket.tui.pawnshop.draft import Draft
@@ -30,6 +29,7 @@ from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import Words
 from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
 from nightmarket.tui.table.chrome import draw_history, draw_lesson
+from nightmarket.tui.table.language import _, ngettext
 from nightmarket.tui.table.words import money
 
 
@@ -63,6 +63,9 @@ class PawnshopBoard(Board):
     def prompt(self) -> Prompt:
         assert self.decision is not None
         return self.decision.prompt()
+
+    def drafted(self) -> Sequence[str]:
+        return self.decision.draft.moves if self.decision else ()
 
     def goal(self) -> str:
         view = self.decision.draft.view if self.decision else self.view
@@ -99,7 +102,8 @@ class PawnshopBoard(Board):
         draw_board(sight, layout.board)
         draw_hand(sight, layout.hand)
         is_new = self._is_newcomer and not (draft and draft.moves)
-        if is_new and layout.history is None and draft is None:
+        can_claim = draft is not None and any(move.startswith("claim") for move in draft.legal)
+        if is_new and layout.history is None and not can_claim:
             draw_lesson(canvas, layout.quests, lesson())
         else:
             draw_quests(sight, layout.quests)
@@ -128,8 +132,8 @@ class PawnshopBoard(Board):
         assert self.view is not None
         seats = self.view["seats"]
         notes = [
-            _("Quests claimed by {name}: {quests}.").format(
-                name=self.whom(seat), quests=", ".join(map(str, facts["quests"]))
+            ngettext("{name} claimed quest {quests}.", "{name} claimed quests {quests}.", len(facts["quests"])).format(
+                name=self.who(seat), quests=", ".join(f"#{number}" for number in facts["quests"])
             )
             for seat, facts in enumerate(seats)
             if facts["quests"]

@@ -9,10 +9,10 @@ from textual.geometry import Region
 
 from nightmarket.games.pawnshop.view import QuestView
 from nightmarket.tui.canvas import clip, fitting
-from nightmarket.tui.language import _, named
 from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import Words, gifts, points
 from nightmarket.tui.table.chrome import seat_ink
+from nightmarket.tui.table.language import _, named
 from nightmarket.tui.table.words import money
 
 
@@ -83,10 +83,10 @@ def draw_board(sight: Sight, at: Region) -> None:
         (x, y), ink, key = centre_of(circle), words.inks[colour], offered.get(circle, "")
         quests = ", ".join(str(quest.number) for quest in words.pack.quests if circle in words.line(quest))
         hint = _("{circle} takes a {colour} clue. Quests through it: {quests}.")
-        hint = hint.format(circle=circle, colour=words.colour(colour), quests=quests or _("none"))
+        hint = hint.format(circle=circle, colour=words.shape(colour), quests=quests or _("none"))
         if sight.offer(Region(x - 1, y, 3, 1), key, hint):
             pen = "bold night on gold" if sight.is_focus(key) else "bold night on plain"
-            canvas.text(x - 1, y, f"[{key if len(key) == 1 else words.shape(colour, False)}]", pen)
+            canvas.text(x - 1, y, f"{key if len(key) == 1 else ' '}{words.shape(colour, False)} ", pen)
         elif circle in facts["circles"]:
             canvas.text(x - 1, y, f" {words.shape(colour)} ", f"bold night on {ink}")
         else:
@@ -99,8 +99,8 @@ def draw_quests(sight: Sight, at: Region) -> None:
         return
     heading = fitting(
         at.width,
-        _("Quests: be first to cover a line on your board, pay its #, score its #"),
-        _("Quests: cover a line on your board, pay #, score #"),
+        _("Quests: be first to cover a line; then #3 costs $3 and scores 3 points"),
+        _("Quests: cover a line first; #3 costs $3, scores 3 points"),
     )
     sight.canvas.text(at.x, at.y, heading, "quiet", at.width)
     room = at.height - 1

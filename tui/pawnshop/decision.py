@@ -8,15 +8,15 @@ from functools import partial
 
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.games.pawnshop.view import PawnshopView
-from nightmarket.tui.language import _
 from nightmarket.tui.pawnshop.draft import Draft
 from nightmarket.tui.pawnshop.words import Words, clues, effect, gifts, pair, points
 from nightmarket.tui.table.board import Action, Prompt
+from nightmarket.tui.table.language import _
 from nightmarket.tui.table.words import money
 
 # By slot. The first slot is the rightmost, so the keys run left to right on the screen.
 GOODS_KEYS, CUSTOMER_KEYS = "54321", "gfdsa"
-_CARD_KEYS = "zxbnmjkluiopwr67890,.;/-"
+_CARD_KEYS = "zxbnmjkluiopwr67890,.;=-"
 _PICK_KEYS = "123456789"
 
 
@@ -241,8 +241,8 @@ class Decision:
 
     def _clue(self) -> Prompt:
         view, legal, suffix = self.draft.view, self.draft.legal, f" with {self.card}" if self.card else ""
-        colour = self.words.colour(view["clue_colour"] or "")
-        title = _("Sold! Choose a {colour} circle on your clue board.")
+        colour = self.words.shape(view["clue_colour"] or "", filled=False)
+        title = _("Sold! Choose one of the numbered {colour} circles on your clue board.")
         options = {
             f"clue {circle}{suffix}": self._step(key, self._circle_hint(circle), f"clue {circle}{suffix}")
             for circle, key in self.circles().items()

@@ -8,13 +8,15 @@ from textual.geometry import Region
 from nightmarket.games.pawnshop.row import SLOTS
 from nightmarket.games.pawnshop.view import CustomerView
 from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, fitting
-from nightmarket.tui.language import _
 from nightmarket.tui.pawnshop.decision import CUSTOMER_KEYS, GOODS_KEYS
 from nightmarket.tui.pawnshop.layout import Layout
 from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import SPIRIT, effect, pair
+from nightmarket.tui.table.language import _
 from nightmarket.tui.table.lettering import big_letter
 from nightmarket.tui.table.words import money
+
+_NAME_ROOM = 9  # on the smallest card, a name this long takes the edge's cell too
 
 
 def draw_market(sight: Sight, layout: Layout) -> None:
@@ -57,19 +59,19 @@ def _customer_deck(sight: Sight, at: Region) -> None:
     if top:
         y = inside.y + (inside.height - 2) // 2
         sight.canvas.text(inside.x, y, words.shape(top["colour"]), words.inks[top["colour"]])
-        for row, name in enumerate(wants, y):
-            sight.canvas.text(inside.x + 2, row, name, "paper", inside.width - 2)
+        for row, item in enumerate(top["wants"], y):
+            sight.canvas.text(inside.x + 2, row, words.name(item, inside.width - 2), "paper", inside.width - 2)
 
 
 def _goods_deck(sight: Sight, at: Region) -> None:
     top = sight.view["goods_top"]
     inside = _deck(sight, at, _("Goods"), sight.view["decks"]["goods"], sight.words.describe(top) if top else "")
     if top:
-        sight.canvas.centre(inside, (inside.height - 1) // 2, _title(sight, top), "paper")
+        sight.canvas.centre(inside, (inside.height - 1) // 2, _title(sight, top, inside.width), "paper")
 
 
-def _title(sight: Sight, card: str) -> str:
-    return (f"{SPIRIT} " if sight.words.cards[card].effect else "") + sight.words.name(card)
+def _title(sight: Sight, card: str, width: int) -> str:
+    return (f"{SPIRIT} " if sight.words.cards[card].effect else "") + sight.words.name(card, width)
 
 
 def _gap(sight: Sight, at: Region, key: str, text: str) -> None:
@@ -110,7 +112,7 @@ def _good(sight: Sight, at: Region, slot: int) -> None:
     inside = canvas.box(at, f"{edge} on {face}", HEAVY if is_lit else ROUND)
     is_tall = inside.height >= 5
     row = 3 if is_tall and not is_spirit else int(is_tall)
-    canvas.centre(inside, row, _title(sight, card), f"bold {ink}")
+    canvas.centre(inside, row, _title(sight, card, inside.width), f"bold {ink}")
     below = inside.shrink((row + 1, 0, 0, 0))
     if is_spirit and is_tall:
         canvas.paragraph(below, effect(words.cards[card]), ink, centred=True)
@@ -150,7 +152,10 @@ def _customer(sight: Sight, at: Region, slot: int) -> None:
         zip(customer["wants"], _marks(sight, customer), strict=True), inside.y + is_tall
     ):
         x = canvas.text(inside.x + indent, y, f"{mark:<2}", f"bold {pen}") + (inside.width > 11 or len(mark) > 1)
-        canvas.text(x, y, words.name(item), "quiet" if pen == "bad" else "plain", inside.right - x)
+        room = max(_NAME_ROOM, inside.right - x)
+        canvas.text(
+            x, y, words.name(item, inside.right - x), "quiet" if pen == "bad" else "plain", min(room, at.right - x)
+        )
     if route and is_tall:
         status = _("buy {cost} + serve").format(cost=money(route.cost)) if route.bought else _("serve now")
         status = fitting(inside.width, status, _("buy + serve"))

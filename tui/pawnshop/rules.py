@@ -5,8 +5,8 @@ from __future__ import annotations
 from nightmarket.games.pawnshop.position import INCOME
 from nightmarket.games.pawnshop.trade import FUNCTION_MARKERS
 from nightmarket.games.pawnshop.turns import LAST_MARKER
-from nightmarket.tui.language import _
 from nightmarket.tui.pawnshop.words import Words, gifts
+from nightmarket.tui.table.language import _
 from nightmarket.tui.table.words import money
 
 
@@ -36,8 +36,8 @@ def rules_page(words: Words, variants: tuple[str, ...]) -> list[tuple[str, str]]
     )
     signs = _(
         "A customer's item shows ✓ if you hold it, its price if it is on sale, ✦ if a wild could stand in, "
-        "or else ✗. A seat shows its coins, points, clues, board, items ({codes}), spirits ✦ and "
-        "secret function cards ?.\n"
+        "or else ✗. A seat shows its coins, points, clues, board, items, spirits ✦ and secret function cards. "
+        "A very full hand shortens its items: {codes}.\n"
         "1-5 buy · a s d f g serve, buying what you lack · c claims · z x … play a card · t takes coins · "
         "e ends the turn · Bksp takes back · v shows a rival's board and goods"
     )

@@ -8,13 +8,14 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.pawnshop.turns import LAST_MARKER
+from nightmarket.games.pawnshop.view import SeatView
 from nightmarket.tui.canvas import clip, fitting
-from nightmarket.tui.language import _
 from nightmarket.tui.pawnshop.clues import draw_small_board
 from nightmarket.tui.pawnshop.decision import card_keys
 from nightmarket.tui.pawnshop.sight import Sight
-from nightmarket.tui.pawnshop.words import SPIRIT
-from nightmarket.tui.table.chrome import seat_ink
+from nightmarket.tui.pawnshop.words import SPIRIT, Words
+from nightmarket.tui.table.chrome import mark_pen, seat_ink
+from nightmarket.tui.table.language import _
 from nightmarket.tui.table.words import money
 
 
@@ -35,7 +36,11 @@ def _seat(sight: Sight, at: Region, seat: int) -> None:
     pad = int(at.width > 18)
     inside = at.shrink((1, pad, 0, pad))
     score = _("{score}pt").format(score=facts["score"])
-    canvas.text(inside.x, at.y, "▶" * is_active + sight.board.who(seat), band, inside.width - cell_len(score) - 1)
+    name, room = "▶" * is_active + sight.board.who(seat), inside.width - cell_len(score) - 1
+    x, mark = canvas.text(inside.x, at.y, name, band, room), sight.scene.marks.get(seat, "")
+    is_mark_below = bool(mark) and cell_len(f"{name} {mark}") > room
+    if mark and not is_mark_below:
+        canvas.text(x + 1, at.y, mark, "night" if is_active else mark_pen(mark))
     canvas.text(inside.right - cell_len(score), at.y, score, band)
     width = inside.width - draw_small_board(sight, inside, facts["circles"]) - 1
     coins, markers = money(facts["coins"]), facts["score_parts"]["markers"]
@@ -44,23 +49,35 @@ def _seat(sight: Sight, at: Region, seat: int) -> None:
     progress = fitting(width - len(coins) - 1, _("{progress} clues").format(progress=progress), progress)
     canvas.text(x, inside.y, progress, "bold bad" if markers >= LAST_MARKER - 2 else "quiet")
 
-    items = Counter(card for card in facts["held"] if card in words.codes)
-    extras = {SPIRIT: len(facts["held"]) - items.total(), "?": facts["function_count"]}
-    cards = [(f"{sign}{count}", "skill-ink") for sign, count in extras.items() if count]
-    named = [(words.listing([item] * count), "paper") for item, count in items.items()]
-    named += [(SPIRIT + words.name(card), "skill-ink") for card in facts["held"] if card not in items]
-    if facts["function_count"]:
-        named.append((_("{count} secret").format(count=facts["function_count"]), "skill-ink"))
-    coded = [(f"{words.codes[item]}{count}", "paper") for item, count in items.items()]
-    goods = Region(inside.x, inside.y + 1, width, inside.height - 1)
-    is_roomy = len(_flow(goods, named)) == len(named)
-    chips = (named if is_roomy else coded + cards) or [(_("no goods"), "outline")]
-    places = _flow(goods, chips)
-    for (x, y), (text, pen) in zip(places, chips, strict=False):
+    goods = Region(inside.x, inside.y + 1, width, inside.height - 1 - is_mark_below)
+    if is_mark_below:
+        canvas.text(goods.x, goods.bottom, mark, mark_pen(mark))
+    chips = _goods(words, facts, goods)
+    for (x, y), (text, pen) in zip(_flow(goods, chips), chips, strict=False):
         canvas.text(x, y, text, pen)
-    if len(places) < len(chips):
-        canvas.text(goods.right, goods.bottom - 1, "…", "paper")
     canvas.spot(at, "v" if sight.decision else "", f"{sight.board.who(seat)}: {words.holdings(facts)}")
+
+
+def _goods(words: Words, facts: SeatView, at: Region) -> list[tuple[str, str]]:
+    """A seat's cards by name, as many as fit, and then a count of the rest."""
+    held = Counter(facts["held"]).most_common()
+    secrets = facts["function_count"]
+    chips: list[tuple[str, str]] = []
+    for width in (at.width, 0):
+        chips = []
+        for card, count in held:
+            sign, pen = ("", "paper") if card in words.codes else (SPIRIT, "skill-ink")
+            times = f"×{count}" * (count > 1)
+            chips.append((clip(sign + words.name(card, width - len(times)), at.width - len(times)) + times, pen))
+        chips += [(_("{count} secret").format(count=secrets), "skill-ink")] * bool(secrets)
+        if len(_flow(at, chips)) == len(chips):
+            return chips or [(_("no goods"), "outline")]
+    for kept in range(len(chips) - 1, -1, -1):
+        rest = sum(count for _card, count in held[kept:]) + secrets
+        shown = [*chips[:kept], (_("+{count} more").format(count=rest), "quiet")]
+        if len(_flow(at, shown)) == len(shown):
+            return shown
+    return []
 
 
 def _flow(at: Region, chips: list[tuple[str, str]]) -> list[tuple[int, int]]:
@@ -91,7 +108,7 @@ def draw_hand(sight: Sight, at: Region) -> None:
         """Each kind of card and its text, with names cut to `limit`."""
         found = []
         for card, count in held.items():
-            name = words.codes[card] if limit < 6 and card in words.codes else clip(words.name(card), limit)
+            name = words.codes[card] if limit < 4 and card in words.codes else clip(words.name(card, limit), limit)
             text = (keys.get(card, "") + SPIRIT if card not in words.codes else "") + name + f"×{count}" * (count > 1)
             found.append((f" {text} " if limit >= 9 else text, card))
         return found

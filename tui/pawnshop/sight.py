@@ -25,8 +25,10 @@ class Sight:
 
     @property
     def shown_seat(self) -> int:
-        """Whose clue board and goods are drawn large."""
-        return self.decision.board_seat if self.decision else self.board.seat or 0
+        """Whose clue board and goods are drawn large. A spectator follows the turn."""
+        if self.decision:
+            return self.decision.board_seat
+        return next(iter(self.view["asked"]), 0) if self.board.seat is None else self.board.seat
 
     def offer(self, at: Region, key: str, hint: str) -> bool:
         """Make `at` stand for the action on `key`, or else just explain it. True if the action is open."""

@@ -9,7 +9,8 @@ from rich.cells import cell_len
 
 from nightmarket.games.pawnshop.pack import Card, PawnshopPack, Quest
 from nightmarket.games.pawnshop.view import SeatView
-from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.canvas import fitting
+from nightmarket.tui.table.language import _, named, ngettext
 from nightmarket.tui.table.words import money
 
 SPIRIT = "✦"
@@ -49,14 +50,14 @@ def gifts(quest: Quest, brief: bool = False) -> str:
     }
     single = quest.per == 1
     counted = {
-        "quests": (_("other quest"), _("quest")) if single else (_("{per} other quests"), _("{per} quests")),
+        "quests": (_("other quest"),) * 2 if single else (_("{per} other quests"), _("{per} quests")),
         "full_colours": (_("full colour"),) * 2 if single else (_("{per} full colours"),) * 2,
-        "items": (_("item held"), _("item")) if single else (_("{per} items held"), _("{per} items")),
-        "coins": (_("${per} held"), _("${per}")),
+        "items": (_("item held") if single else _("{per} items held"),) * 2,
+        "coins": (_("${per} held"),) * 2,
     }
     parts = [abilities[quest.ability][brief].format(amount=money(quest.amount))] if quest.ability else []
     if quest.bonus:
-        text = _("+1 per {what}") if brief else _("+1 point per {what}, up to {most}")
+        text = _("+1pt per {what}") if brief else _("+1 point per {what}, up to {most}")
         parts.append(text.format(what=counted[quest.bonus][brief].format(per=quest.per), most=quest.most))
     return (", " if brief else "; ").join(parts) or _("points only")
 
@@ -76,14 +77,22 @@ class Words:
         # A colour that is called "red" should look it.
         unused = (hue for hue in _HUES if hue not in pack.colours)
         self.inks = {colour: f"clue-{colour if colour in _HUES else next(unused)}" for colour in pack.colours}
+        self._names = {card.id: named(card.name) for card in pack.cards}
+        endings = {card: name.rpartition(" ")[2] for card, name in self._names.items()}
+        uses = Counter(endings.values())
+        self._short = {
+            card: ending if uses[ending] == 1 and not self.cards[card].effect else self._names[card]
+            for card, ending in endings.items()
+        }
         self.codes: dict[str, str] = {}
         for number, item in enumerate(pack.card_names[: pack.first_spirit], 1):
-            first, *rest = [char for char in self.name(item) if char.isalnum()] or ["?"]
+            first, *rest = [char for char in self._short[item] if char.isalnum()] or ["?"]
             codes = [code for code in (first, *(first + char for char in rest)) if cell_len(code) == 2]
             self.codes[item] = next((code for code in codes if code not in self.codes.values()), f"#{number}")
 
-    def name(self, card: str) -> str:
-        return named(self.cards[card].name)
+    def name(self, card: str, width: int | None = None) -> str:
+        """An item's name that is wider than `width` gives way to its last word, if no other card shares that."""
+        return self._names[card] if width is None else fitting(width, self._names[card], self._short[card])
 
     def describe(self, card: str) -> str:
         if not self.cards[card].effect:

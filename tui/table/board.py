@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from textual.geometry import Region
@@ -14,7 +14,7 @@ from nightmarket.games.log import Event
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.canvas import Canvas, clip
-from nightmarket.tui.language import _
+from nightmarket.tui.table.language import _
 
 NAME_WIDTH = 14
 
@@ -72,6 +72,7 @@ class Scene:
     prompt: Prompt | None = None
     focus: str = ""
     step: int | None = None
+    marks: Mapping[int, str] = field(default_factory=dict)  # by seat: "bot", "away" or "stand-in"
 
 
 class Board(ABC):
@@ -110,6 +111,10 @@ class Board(ABC):
     def prompt(self) -> Prompt:
         """The open decision, as drafted so far."""
 
+    def drafted(self) -> Sequence[str]:
+        """The moves to send, rather than lose, when the clock is about to run out."""
+        return ()
+
     @abstractmethod
     def goal(self) -> str:
         """How to win, in a few words."""
@@ -131,5 +136,5 @@ class Board(ABC):
         """The results' columns by heading, each with a text for every seat."""
 
     def result_notes(self, figures: list[dict[str, int]]) -> list[str]:
-        """A few remarks on how the game was played."""
+        """A few remarks on how the game was played. A spectator has no `figures`."""
         return []

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import ceil
 
 from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.tui.canvas import Canvas, clip, fitting, wrap
-from nightmarket.tui.language import _, named
 from nightmarket.tui.table.board import Action, Beat, Board, Prompt
+from nightmarket.tui.table.language import _, named
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 DIE_WIDTH = 9
@@ -18,6 +19,10 @@ _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 
 def seat_ink(seat: int) -> str:
     return f"seat-{seat % 6}"
+
+
+def mark_pen(mark: str) -> str:
+    return "quiet" if mark == _("bot") else "bold bad"
 
 
 def key_name(key: str) -> str:
@@ -31,20 +36,42 @@ def draw_too_small(canvas: Canvas) -> None:
     canvas.paragraph(Region(1, max(0, height // 2 - 2), width - 2, height), text, "gold", centred=True)
 
 
-def draw_header(canvas: Canvas, board: Board) -> None:
+def draw_header(canvas: Canvas, board: Board, more_keys: Sequence[tuple[str, str]]) -> None:
     right = canvas.region.width
     canvas.fill(Region(0, 0, right, 1), "paper on lantern")
-    for key, label in (("q", _("Leave")), ("h", _("History")), ("?", _("Rules"))):
-        width = cell_len(label) + 4
+    is_tight = bool(more_keys) and right < 100
+    history = [] if is_tight else [("h", _("History"))]
+    right -= is_tight
+    for key, label in (("q", _("Leave")), *history, ("?", _("Rules")), *more_keys):
+        width = cell_len(label) + 4 - is_tight
         right -= width
         canvas.text(canvas.text(right + 1, 0, key, "bold gold") + 1, 0, label, "paper")
         canvas.spot(Region(right, 0, width, 1), key)
     parts = [board.goal(), *board.setup.variants]
+    if board.seat is None:
+        parts[0] = fitting(right - 2, _("Watching · {goal}").format(goal=parts[0]), parts[0])
     texts = [" · ".join(shown) for shown in ([named(board.setup.game.title), *parts], parts, parts[:1])]
     canvas.text(1, 0, fitting(right - 2, *texts), "bold paper", right - 2)
 
 
-def draw_prompt(canvas: Canvas, area: Region, prompt: Prompt, focus: str, hint: str, ink: str) -> None:
+def draw_banner(canvas: Canvas, text: str) -> None:
+    """In the header's place."""
+    row = Region(0, 0, canvas.region.width, 1)
+    canvas.fill(row, "night on gold")
+    canvas.centre(row, 0, text, "bold night")
+
+
+def draw_clock(canvas: Canvas, row: Region, seconds: float, is_urgent: bool) -> Region:
+    """Draw at the right end of `row`, and return the rest of it."""
+    text = " {}:{:02} ".format(*divmod(ceil(seconds), 60))
+    text = _(" Hurry!") + text if is_urgent else text
+    pen = "bold paper on lantern" if is_urgent else "bold gold on night"
+    canvas.text(row.right - cell_len(text), row.y, text, pen)
+    return row.shrink((0, cell_len(text) + 1, 0, 0))
+
+
+def draw_prompt(canvas: Canvas, area: Region, prompt: Prompt, hint: str, ink: str) -> Region:
+    """Draw the words, and return the row for the buttons."""
     canvas.fill(area, "plain on raised")
     canvas.fill(Region(0, area.y, 1, area.height), ink, "▌")
     roomy = area.height > 3
@@ -57,10 +84,10 @@ def draw_prompt(canvas: Canvas, area: Region, prompt: Prompt, focus: str, hint: 
         canvas.paragraph(Region(x, y, width, 2), prompt.title, f"bold {ink}")
     else:
         canvas.text(x, y + 1, hint or prompt.detail, "skill-ink" if hint else "plain", width)
-    _draw_buttons(canvas, Region(x, y + 2 + roomy, width, 1), prompt, focus)
+    return Region(x, y + 2 + roomy, width, 1)
 
 
-def _draw_buttons(canvas: Canvas, row: Region, prompt: Prompt, focus: str) -> None:
+def draw_buttons(canvas: Canvas, row: Region, prompt: Prompt, focus: str) -> None:
     buttons = [action for action in prompt.actions if action.label]
 
     def keys(action: Action) -> str:

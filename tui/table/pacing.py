@@ -6,20 +6,19 @@ import random
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Protocol
+from time import monotonic
 
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.table.board import Beat, Board
+from nightmarket.tui.table.clock import Clock, Schedule, Stoppable
+from nightmarket.tui.table.language import _
 
 THINKING_SECONDS = (0.9, 2.8)
-
-
-class Stoppable(Protocol):
-    def stop(self) -> None: ...
-
-
-Schedule = Callable[[float, Callable[[], None]], Stoppable]
+MOST_LAG_SECONDS = 5  # how far behind the game someone who only watches may be
+_BRISK = 0.3  # scales waits while catching up
+_CLOCK_SHARE, _MOST_CLOCK_SECONDS = 0.1, 2  # what queued beats may cost of a decision's time
+_LAST_SECONDS = 1.2
 
 
 class Pacer:
@@ -33,6 +32,7 @@ class Pacer:
         changed: Callable[[], None],
         pace: float,
         has_company: bool,
+        now: Callable[[], float] = monotonic,
     ) -> None:
         self.board = board
         self.has_company = has_company
@@ -41,18 +41,27 @@ class Pacer:
         self.step: int | None = None
         self.ask: Frame | None = None
         self.result: Frame | None = None
+        self.clock = Clock(schedule, now, self._tick)
+        self.ring: Callable[[], None] = lambda: None  # called when the player is wanted
+        self.is_watching = board.seat is None
+        self.notice = ""  # what the clock did
         self.error = ""
         self.failed = False
         self._send = send
         self._schedule = schedule
         self._changed = changed
         self._pace = pace
-        self._queue: deque[Frame] = deque()
+        self._now = now
+        self._queue: deque[Frame] = deque()  # each frame with the time that it `arrived`
         self._plan: deque[str] = deque()
         self._answered: Frame | None = None
         self._wait: Stoppable | None = None
         self._thinking: Stoppable | None = None
+        self._cutoff: Stoppable | None = None  # ends the beats that stand before a timed ask
         self._paused = True
+        self._is_clock_held = False
+        self._is_mid_turn = False
+        self._is_returning = False
 
     @property
     def is_playing(self) -> bool:
@@ -74,8 +83,39 @@ class Pacer:
         return self.failed or self.result is not None or any(frame["type"] == "result" for frame in self._queue)
 
     def receive(self, frame: Frame) -> None:
-        self._queue.append(frame)
+        self._queue.append(frame | {"arrived": self._now()})
         self._advance()
+        if frame["type"] == "ask" and frame.get("ms") is not None and self._wait is not None and self._cutoff is None:
+            seconds = min(_MOST_CLOCK_SECONDS, _CLOCK_SHARE * frame["ms"] / 1000)
+            self._cutoff = self._schedule(max(seconds, 0.01), self.skip)
+
+    def interrupt(self) -> None:
+        """The host can no longer be answered."""
+        self._queue = deque(frame for frame in self._queue if frame["type"] != "ask")
+        self._plan.clear()
+        self._close(answered=False)
+        self._answered, self._is_mid_turn = None, False
+
+    def restart(self) -> None:
+        """The host is about to tell the whole game again."""
+        self.interrupt()
+        self._queue.clear()
+        self._stop_waiting()
+        self.history, self.beat, self.step, self.error = [], Beat(), None, ""
+        self._is_returning = True
+
+    def hold_clock(self, is_held: bool, seconds: float | None) -> None:
+        """The host stops its clocks at a paused table, and afterwards gives the full `seconds` again."""
+        was_held, self._is_clock_held = self._is_clock_held, is_held
+        if is_held:
+            self.clock.stop()
+        elif was_held and seconds and self.ask is not None:
+            self.clock.start(self._now(), seconds)
+
+    def rescue_draft(self) -> None:
+        if self.is_asking and self.clock.is_within(_LAST_SECONDS) and (moves := self.board.drafted()):
+            self.answer(moves)
+            self.notice = _("Time was nearly up, so your steps were sent. Your turn goes on.")
 
     def pause(self) -> None:
         self._paused = True
@@ -86,8 +126,7 @@ class Pacer:
 
     def skip(self) -> None:
         if self._wait is not None:
-            self._wait.stop()
-            self._wait = None
+            self._stop_waiting()
             self._settle()
             self._advance(hurry=True)
 
@@ -96,14 +135,35 @@ class Pacer:
         if self.ask is not None:
             self._plan = deque(moves)
             self.error = ""
+            self._is_mid_turn = self._thinking is None
             self._play_planned(self.ask)
             self._changed()
+
+    def _tick(self) -> None:
+        self.rescue_draft()
+        self._changed()
+
+    def _stop_waiting(self) -> None:
+        for timer in (self._wait, self._cutoff):
+            if timer is not None:
+                timer.stop()
+        self._wait = self._cutoff = None
+
+    def _lag(self) -> float:
+        return self._now() - self._queue[0]["arrived"] if self._queue and self.is_watching else 0.0
+
+    def _scaled(self, seconds: float) -> float:
+        is_late = self._cutoff is not None or self._lag() > MOST_LAG_SECONDS / 3
+        return seconds * self._pace * (_BRISK if is_late else 1)
 
     def _advance(self, hurry: bool = False) -> None:
         if self._paused or self._wait is not None:
             return
         while self._queue and self._wait is None:
-            self._take(self._queue.popleft(), hurry)
+            is_late = self._lag() > MOST_LAG_SECONDS
+            self._take(self._queue.popleft(), hurry or is_late)
+        if self._wait is None:
+            self._stop_waiting()
         self._changed()
 
     def _take(self, frame: Frame, hurry: bool) -> None:
@@ -111,11 +171,15 @@ class Pacer:
         if kind == "update":
             # Nothing happens while a decision is open, so this one was settled by others; its `cancel` follows.
             self._close(answered=False)
-            self._begin(self._show(frame), hurry)
+            self._begin(self._show(frame), hurry or self._is_returning)
+            self._is_returning = False
         elif kind == "ask":
             self._show(frame)
             self._open(frame)
         elif kind == "cancel" and self.ask is not None and self.ask["ask"] == frame["ask"]:
+            if self.clock.is_within(_LAST_SECONDS / 2):
+                self.notice, self._is_mid_turn = _("Your time ran out, so a move was made for you."), False
+                self.history.append(Beat(self.notice, ink="bad"))
             self._close(answered=False)
         elif kind == "result":
             self._close(answered=False)
@@ -128,6 +192,10 @@ class Pacer:
     def _show(self, frame: Frame) -> Beat:
         """Show a frame's view. Its last event is returned, to be played; earlier ones go straight to the history."""
         beats = self.board.show(frame["view"], frame["events"])
+        if any(
+            event["kind"] == "turn" or event.get("seat") not in (None, self.board.seat) for event in frame["events"]
+        ):
+            self._is_mid_turn = False
         last = beats.pop() if beats and frame["type"] == "update" else Beat()
         self.history += [beat for beat in beats if beat.text]
         return last
@@ -141,15 +209,15 @@ class Pacer:
             else:
                 self._animate(0)
         elif beat.seconds and not at_once:
-            self._wait = self._schedule(beat.seconds * self._pace, self._end_wait)
+            self._wait = self._schedule(self._scaled(beat.seconds), self._end_wait)
 
     def _animate(self, step: int) -> None:
         if step < self.beat.steps:
             self.step = step
-            self._wait = self._schedule(self.beat.step_seconds * self._pace, partial(self._next_step, step + 1))
+            self._wait = self._schedule(self._scaled(self.beat.step_seconds), partial(self._next_step, step + 1))
         else:
             self._settle()
-            self._wait = self._schedule(self.beat.seconds * self._pace, self._end_wait) if self.beat.seconds else None
+            self._wait = self._schedule(self._scaled(self.beat.seconds), self._end_wait) if self.beat.seconds else None
 
     def _next_step(self, step: int) -> None:
         if self.step == step - 1:
@@ -178,15 +246,25 @@ class Pacer:
         self._plan.clear()
         self.ask = ask
         self.board.open(ask["legal"])
+        self._start_clock(ask)
         if not self.board.is_forced():
+            if not self._is_mid_turn and (self.has_company or ask.get("ms") is not None):
+                self.ring()
             return
         if self.has_company and self._pace:
             # A quick answer would tell the others that there was no choice.
-            self._thinking = self._schedule(random.uniform(*THINKING_SECONDS), partial(self.answer, ask["legal"]))
+            seconds, left = random.uniform(*THINKING_SECONDS), self.clock.left()
+            if left is not None:
+                seconds = max(0.01, seconds * min(1, left / 2 / THINKING_SECONDS[1]))
+            self._thinking = self._schedule(seconds, partial(self.answer, ask["legal"]))
         else:
             self._close(answered=False)
             self._plan.extend(ask["legal"])
             self._play_planned(ask)
+
+    def _start_clock(self, ask: Frame) -> None:
+        if ask.get("ms") is not None and not self._is_clock_held:
+            self.clock.start(ask["arrived"], ask["ms"] / 1000)
 
     def _play_planned(self, ask: Frame) -> None:
         self._close(answered=self._thinking is None)
@@ -194,6 +272,7 @@ class Pacer:
         self._send({"type": "move", "table": ask["table"], "ask": ask["ask"], "move": self._plan.popleft()})
 
     def _close(self, answered: bool) -> None:
+        self.clock.stop()
         if self._thinking is not None:
             self._thinking.stop()
             self._thinking = None
@@ -210,3 +289,4 @@ class Pacer:
         elif error.get("code") == "illegal_move" and self._answered is not None:
             self.ask = self._answered
             self.board.open(self.ask["legal"])
+            self._start_clock(self.ask)

@@ -11,10 +11,11 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
-from nightmarket.tui.language import _
+from nightmarket.tui.table.language import _
 
 
-def table_keys() -> tuple[str, str]:
+def table_keys(has_chat: bool) -> tuple[str, str]:
+    social = [_("/      chat; Tab then shows all of it"), _("@      who is here, and muting")]
     return _("Keys"), "\n".join(
         [
             _("Every card and button shows its key, and can be clicked. Point at anything to have it explained."),
@@ -22,6 +23,7 @@ def table_keys() -> tuple[str, str]:
             _("Enter  take the highlighted choice"),
             _("Space  skip ahead to your next decision"),
             _("h      the whole history"),
+            *(social if has_chat else []),
             _("?      this page"),
             _("q      leave the table"),
         ]

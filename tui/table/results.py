@@ -9,9 +9,9 @@ from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay
 from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import HEAVY, Canvas
-from nightmarket.tui.language import _
 from nightmarket.tui.table.board import NAME_WIDTH, Board
 from nightmarket.tui.table.chrome import seat_ink
+from nightmarket.tui.table.language import _
 
 _GAP = 2
 
@@ -22,10 +22,10 @@ class Results:
         self._places: list[int] = result["places"]
         try:
             figures = replay(result.get("record")).figures()
-        except BadInput:  # A tournament sends no record.
+        except BadInput:  # A spectator gets no record.
             figures = None
         self._columns = board.result_columns(figures)
-        self._notes = board.result_notes(figures) if figures else []
+        self._notes = board.result_notes(figures or [])
 
     def headline(self) -> str:
         winners = [seat for seat, place in enumerate(self._places) if place == 1]
