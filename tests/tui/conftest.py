@@ -1,7 +1,7 @@
 import pytest
 
 from tests.net.conftest import venue
-from tests.tui.driving import AutoTable
+from tests.tui.driving import AutoTable, IdleTable
 
 __all__ = ["venue"]
 
@@ -9,3 +9,8 @@ __all__ = ["venue"]
 @pytest.fixture
 def auto_table(monkeypatch):
     monkeypatch.setattr("nightmarket.tui.app.TableScreen", AutoTable)
+
+
+@pytest.fixture
+def idle_table(monkeypatch):
+    monkeypatch.setattr("nightmarket.tui.app.TableScreen", IdleTable)

@@ -2,14 +2,15 @@
 
 import random
 from contextlib import asynccontextmanager
+from functools import partial
 
 from rich.cells import cell_len
 from textual.geometry import Region
 from textual.screen import Screen
 
-from nightmarket.net.client import Address
+from nightmarket.net.client import Address, connect
+from nightmarket.tui.link import Link
 from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.menu.lan import Owner
 from tests.net.clients import until
 
 
@@ -53,27 +54,43 @@ def notices(app):
 
 
 @asynccontextmanager
-async def in_lobby(venue, data, name="ann", size=(80, 24)):
-    app = LocalApp(data, name, 0, await Owner(data, name).reach(Address("127.0.0.1", venue.port), print))
+async def in_lobby(venue, data, name="ann", size=(80, 24), pace=0, patience=0, kept=None, shows="Welcome to"):
+    """`venue` is a host's, or a proxy before it."""
+    address = Address("127.0.0.1", venue.port)
+    app = LocalApp(data, name, pace, await Link.open(partial(connect, address), name, str(address), kept, patience))
     async with app.run_test(size=size, notifications=True) as pilot:
-        await see(pilot, "Welcome to Night Market")
+        await until(lambda: app.link.lobby)
+        if shows:
+            await see(pilot, shows)
         yield pilot
 
 
 class AutoTable(Screen):
     """Stands in for the table: it answers at random and draws nothing, so that a whole game takes a moment."""
 
+    answers = True
+
     def __init__(self, start, send, pace):
         super().__init__()
-        self.opening, self.outcome = start, None
+        self.opening, self.outcome, self.frames = start, None, []
         self._answer, self._dice = send, random.Random(0)
 
     def receive(self, frame):
-        if frame["type"] == "ask":
+        self.frames.append(frame)
+        if frame["type"] == "ask" and self.answers:
             move = self._dice.choice(frame["legal"])
             self._answer({"type": "move", "table": frame["table"], "ask": frame["ask"], "move": move})
         elif frame["type"] == "result":
             self.outcome = frame
+
+
+class IdleTable(AutoTable):
+    """Never moves, so that its game stays open."""
+
+    answers = False
+
+    def heard(self, kind):
+        return [frame for frame in self.frames if frame["type"] == kind]
 
 
 async def finish(pilot):

@@ -24,6 +24,6 @@ if __name__ == "__main__":
         os.close(int(sys.argv[1]))
         sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
     os.environ.update(TERM=sys.argv[2], COLORTERM=sys.argv[3])
-    run_visitor(socket.socket(fileno=int(sys.argv[1])), "")
+    run_visitor(socket.socket(fileno=int(sys.argv[1])), "", table=os.environ.get("TABLE", ""))
     if os.environ.get("LIST_IMPORTS"):
         Path("imports").write_text(" ".join(sorted(set(sys.modules) - preloaded)))

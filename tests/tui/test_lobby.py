@@ -1,24 +1,30 @@
-import asyncio
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from nightmarket.games.catalogue import make_setup
+from nightmarket.ai.hosted import HostedBots
 from nightmarket.games.packs import load_pack
-from nightmarket.tui.link import Link, LobbyChanged
-from nightmarket.tui.lobby.rematch import Rematch
+from nightmarket.net.host import Host
+from nightmarket.net.keyring import KeptToken
 from nightmarket.tui.lobby.screen import LobbyScreen
 from nightmarket.tui.lobby.waiting import WaitingRoom
-from nightmarket.tui.menu.screen import MenuScreen
 from nightmarket.tui.table.screen import TableScreen
 from tests.net.clients import until
+from tests.net.proxy import Proxy
 from tests.tui.driving import AutoTable, arrive, click, find, finish, in_lobby, notices, see
 
 PACKS = sorted((Path(__file__).parents[1] / "packs").glob("*.toml"))
 
 
+async def offer_packs(venue):
+    venue.host = Host(HostedBots(), [load_pack(path).pack for path in PACKS])
+    venue.hosts.append(venue.host)
+    venue.port = await venue.host.listen("127.0.0.1", 0)
+
+
 def seated(venue):
-    return [sorted(player.name for player in table.players()) for table in venue.host.tables.values()]
+    return [sorted(player.name for player in table.players()) for table in venue.host.floor.tables.values()]
 
 
 async def test_play_now_is_one_key_and_leaving_frees_the_table(venue, tmp_path):
@@ -31,7 +37,7 @@ async def test_play_now_is_one_key_and_leaving_frees_the_table(venue, tmp_path):
         assert seated(venue) == [["ann"]]
         table.dismiss("leave")
         await arrive(pilot, LobbyScreen)
-        await until(lambda: not venue.host.tables)
+        await until(lambda: not venue.host.floor.tables)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +52,7 @@ async def test_play_now_is_one_key_and_leaving_frees_the_table(venue, tmp_path):
 async def test_the_hosts_default_pack_or_the_chosen_one_is_played_and_kept(
     venue, tmp_path, auto_table, keys, game, pack
 ):
-    await venue.open(packs=[load_pack(path).pack for path in PACKS])
+    await offer_packs(venue)
     async with in_lobby(venue, tmp_path) as pilot:
         await until(lambda: pilot.app.link.packs)
         for key in keys.split():
@@ -61,7 +67,7 @@ async def test_the_hosts_default_pack_or_the_chosen_one_is_played_and_kept(
 
 
 async def test_the_list_and_the_waiting_room_name_a_pack(venue, tmp_path):
-    await venue.open(packs=[load_pack(path).pack for path in PACKS])
+    await offer_packs(venue)
     await (await venue.player("bo")).create()
     async with in_lobby(venue, tmp_path) as pilot:
         await see(pilot, "bakery cards")
@@ -90,8 +96,8 @@ async def test_the_list_is_live_and_the_cursor_keeps_its_table(venue, tmp_path):
     async with in_lobby(venue, tmp_path) as pilot:
         await see(pilot, "No tables yet")
         tables = [await owner.create() for owner in owners]
-        await see(pilot, "#3")
-        await pilot.press("down", "down")
+        await see(pilot, "3 open")
+        await pilot.press("down")
         owners[0].send("leave", table=tables[0])
         await until(lambda: not find(pilot.app, "#1"))
         await pilot.press("enter")
@@ -137,10 +143,11 @@ async def test_a_strange_host_cannot_reach_the_terminal(venue, tmp_path):
         odd = "\x1b]0;[/]\x07\x9b"
         sitters = [{"name": odd, "kind": "human"}]
         table = {"table": odd, "game": odd, "players": 3, "variants": [odd], "creator": odd, "started": False}
-        venue.host.tables["odd"] = type("Odd", (), {"describe": lambda _: table | {"seated": sitters}})()
-        pilot.app.link.watch_lobby()
+        lobby = {"type": "lobby", "tables": [table | {"seated": sitters}], "people": sitters, "people_count": 1}
+        venue.host.floor.lobby.close()
+        (ann,) = venue.host.players.present.values()
+        ann.send(lobby | {"chat": [{"name": odd, "text": odd}]})
         await see(pilot, "]0;[/]")
-        del venue.host.tables["odd"]
         assert not any(find(pilot.app, control) for control in "\x1b\x07\x9b")
         await pilot.press("j")
         await until(lambda: notices(pilot.app))
@@ -160,38 +167,74 @@ async def test_again_opens_a_table_for_the_same_people(venue, tmp_path, auto_tab
         assert (await friend.expect("start"))["variants"] == ["ko"]
 
 
-async def test_two_who_ask_again_at_once_end_up_at_one_table(venue):
-    await (await venue.player("stranger", kind="human")).create()
-    rematch = Rematch(make_setup("merchants", 3), {"ann", "bo"})
-    links = [await Link.open(await venue.host.connect(), name) for name in ("ann", "bo")]
-
-    def follower(link):
-        return lambda message: isinstance(message, LobbyChanged) and rematch.pursue(link, message.tables)
-
-    listeners = [asyncio.create_task(link.listen(follower(link))) for link in links]
-    for link in links:
-        rematch.pursue(link, [])
-        link.watch_lobby()
-    await until(lambda: all(link.playing for link in links))
-    assert seated(venue) == [["stranger"], ["ann", "bo"]]
-    for link, listener in zip(links, listeners, strict=True):
-        listener.cancel()
-        link.close()
-
-
 async def test_quitting_gives_up_the_seat_at_once(venue, tmp_path):
     async with in_lobby(venue, tmp_path) as pilot:
         await pilot.press("n", "enter")
         await arrive(pilot, WaitingRoom)
         await pilot.press("ctrl+c")
-    await until(lambda: not venue.host.tables)
+    await until(lambda: not venue.host.floor.tables)
 
 
-async def test_a_lost_connection_says_so_and_leads_to_the_menu(venue, tmp_path):
+async def test_chat_has_a_backlog_and_mute(venue, tmp_path):
+    bo = await venue.player("bo")
+    bo.send("chat", text="[b]你好")
+    await bo.expect("chat")
+    async with in_lobby(venue, tmp_path, shows="bo [b]你好") as pilot:
+        await pilot.press(*"tpq", "enter", "escape")
+        await see(pilot, "ann pq")
+        await pilot.press("m", "enter")
+        await until(lambda: pilot.app.link.muted and not find(pilot.app, "你好"))
+        await pilot.press("m", "enter")
+        await see(pilot, "你好")
+
+
+async def test_a_private_table_is_joined_by_code_and_removal_says_so(venue, tmp_path):
+    bo = await venue.player("bo")
+    bo.send("create", game="merchants", players=3, private=True)
+    joined = await bo.expect("joined")
+    venue.host.about = {"ssh": "ssh -p 2222 play@market"}
     async with in_lobby(venue, tmp_path) as pilot:
-        await click(pilot, "Play now against bots")
-        await arrive(pilot, TableScreen)
-        await venue.host.close()
-        await see(pilot, f"The connection to 127.0.0.1:{venue.port} was lost")
-        await pilot.press("enter")
-        await arrive(pilot, MenuScreen)
+        await pilot.press("c", *joined["code"], "enter")
+        await see(pilot, f"ssh -t -p 2222 play@market {joined['code']}")
+        bo.send("remove", table=joined["table"], name="ann")
+        await see(pilot, "removed you")
+
+
+async def test_a_game_is_in_the_history_and_a_hammered_enter_starts_no_other(venue, tmp_path, auto_table, monkeypatch):
+    monkeypatch.setattr("nightmarket.tui.shell.type_ahead.PAUSE_SECONDS", 60)
+    async with in_lobby(venue, tmp_path, pace=1) as pilot:
+        await pilot.press("p")
+        (await finish(pilot)).dismiss("leave")
+        await arrive(pilot, LobbyScreen)
+        await pilot.press("enter", "enter", "h")
+        await see(pilot, "1 game")
+        assert not venue.host.floor.tables
+
+
+async def test_a_cut_connection_goes_on_at_the_same_screen_even_for_a_spectator(venue, tmp_path, idle_table):
+    await venue.three_seated()
+    async with Proxy(venue.port) as proxy, in_lobby(proxy, tmp_path, patience=20, shows="1 playing") as pilot:
+        for key in "wp":
+            await pilot.press(key)
+            table = await arrive(pilot, AutoTable)
+            assert (table.opening["seat"] is None, table.frames[0]["type"]) == (key == "w", "table")
+            proxy.cut()
+            await until(partial(table.heard, "start"))
+            assert table.heard("reconnecting")
+            table.dismiss("leave")
+            await arrive(pilot, LobbyScreen)
+        port, proxy.target = proxy.target, 0
+        proxy.cut()
+        await see(pilot, "Reconnecting")
+        proxy.target = port
+        await (await venue.player("di")).create()
+        await see(pilot, "Join di")
+
+
+async def test_quitting_mid_game_keeps_the_seat(venue, tmp_path, idle_table):
+    async with in_lobby(venue, tmp_path, kept=KeptToken(tmp_path, "host", "ann")) as pilot:
+        await pilot.press("p")
+        first = await arrive(pilot, AutoTable)
+        await pilot.press("ctrl+c")
+    async with in_lobby(venue, tmp_path, kept=KeptToken(tmp_path, "host", "ann"), shows="") as pilot:
+        assert (await arrive(pilot, AutoTable)).opening["table"] == first.opening["table"]

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pyte
 import pytest
-from nightmarket.net.players import Peer
 
 from nightmarket.net.connection import Connection
+from nightmarket.net.host.gate import Peer
 from tests.net.clients import until
 
 RESTORED = b"\x1b[?1049l"
@@ -66,12 +66,12 @@ class Visit:
 async def visit(venue, tmp_path):
     visits = []
 
-    async def begin(term="xterm-256color", colorterm="", **environment):
+    async def begin(term="xterm-256color", colorterm="", shows="q Quit", **environment):
         ours, theirs = socket.socketpair()
-        venue.host.serve(await Connection.over(ours), Peer("visitor"))
+        venue.host.serve(await Connection.over(ours), Peer("visitor", guest=True))
         with theirs:
             visits.append(Visit(theirs, tmp_path, term, colorterm, environment))
-        await until(lambda: visits[-1].shows("Welcome to Night Market, Guest") and visits[-1].shows("q Quit"))
+        await until(lambda: visits[-1].shows(shows))
         return visits[-1]
 
     yield begin
@@ -85,12 +85,22 @@ async def visit(venue, tmp_path):
 
 async def test_a_visitor_has_the_lobby_and_nothing_else(visit, tmp_path):
     guest = await visit()
+    await until(lambda: guest.shows("With an SSH key"))
     assert not guest.shows("Menu")
     guest.type(b"\x10\x1a\x1b[27u?")  # the command palette's key, suspend and Esc do nothing, so ? opens the help
     await until(lambda: guest.shows("New here?"))
     guest.type(b"\x03")
     assert "Thanks for visiting" in await guest.last_words()
     assert list(tmp_path.iterdir()) == []
+
+
+async def test_a_code_leads_straight_to_its_table_and_a_wrong_one_says_so(visit, venue):
+    owner = await venue.player("bo")
+    owner.send("create", game="merchants", players=3, private=True)
+    code = (await owner.expect("joined"))["code"]
+    await visit(TABLE=code.lower(), shows="bo can fill the free seats")
+    lost = await visit(TABLE="WRONG2", shows="There is no table")
+    assert lost.shows("Play now")
 
 
 async def test_a_visit_needs_no_module_that_was_not_preloaded(visit, venue, tmp_path):
@@ -141,7 +151,7 @@ async def test_a_crash_is_one_polite_line_and_a_log_entry(visit, tmp_path):
 async def test_the_visit_ends_when_the_host_goes(visit, venue):
     guest = await visit()
     await venue.host.close()
-    assert "The host has gone" in await guest.last_words()
+    assert "The host has stopped" in await guest.last_words()
 
 
 async def test_the_visit_ends_when_its_terminal_closes(visit):
