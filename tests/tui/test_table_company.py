@@ -176,11 +176,12 @@ async def test_a_spectator_sees_the_game_or_only_its_result(game, players, is_ov
 
 
 async def test_the_smallest_pawnshop_table_teaches_and_spells_things_out():
-    async with seated(pawnshop(prepare=stocked(held=["frame", "frame"]))) as table:
+    async with seated(pawnshop(prepare=stocked())) as table:
+        assert "$1 Telephone" in table.text
+    async with seated(pawnshop(prepare=stocked(held=["frame", "frame", "phone", "phone"]))) as table:
         assert "How to play" in table.text
         assert "…" not in "".join(table.text.splitlines()[2:])
-        assert "$1 Telephone" in table.text
-        assert "Frame×2" in table.text.splitlines()[3]
+        assert all(held in "".join(table.text.splitlines()[3:6]) for held in ("Frame×2", "Telephone×2"))
         await table.press("g")
         assert "numbered △ circles" in table.text
         assert "+1pt per other quest" in table.text

@@ -49,7 +49,7 @@ def _seat(sight: Sight, at: Region, seat: int) -> None:
     progress = fitting(width - len(coins) - 1, _("{progress} clues").format(progress=progress), progress)
     canvas.text(x, inside.y, progress, "bold bad" if markers >= LAST_MARKER - 2 else "quiet")
 
-    goods = Region(inside.x, inside.y + 1, width, inside.height - 1 - is_mark_below)
+    goods = Region(inside.x, inside.y + 1, width + 1, inside.height - 1 - is_mark_below)
     if is_mark_below:
         canvas.text(goods.x, goods.bottom, mark, mark_pen(mark))
     chips = _goods(words, facts, goods)

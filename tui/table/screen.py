@@ -81,6 +81,8 @@ class TableScreen(Screen[Parting]):
             pacer.interrupt()
         elif kind == "welcome":
             self.chat.most_chars = frame.get("chat_chars", self.chat.most_chars)
+        elif kind == "rematch":
+            self._hint = ""
         elif kind == "chat":
             self._hear(frame)
         elif kind == "error" and code != "paused":
