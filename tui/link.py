@@ -88,6 +88,11 @@ class Link:
         return self.table is None and self._request is None
 
     @property
+    def ending(self) -> str:
+        """The host's last word before the connection was lost, if it had one."""
+        return plain(self._lifeline.ending)
+
+    @property
     def packs(self) -> dict[str, list[str]]:
         return self.lobby.packs if self.lobby else {}
 
@@ -108,7 +113,7 @@ class Link:
         except msgspec.ValidationError:
             self._lifeline.close()
         if not self._closed:
-            post(Lost(self, plain(self._lifeline.ending)))
+            post(Lost(self, self.ending))
 
     def _follow(self, frame: Frame) -> Frame | None:
         """Take a frame into account, and return it if it is news for the player."""

@@ -131,7 +131,7 @@ async def test_names_and_refusals_are_never_markup(venue, tmp_path):
         await see(pilot, "[/]")
         await pilot.press("r", "ctrl+u", *"[/]", "enter")
         await until(lambda: notices(pilot.app))
-        assert "[/] is taken" in notices(pilot.app)[0]
+        assert "The name [/]," in notices(pilot.app)[0]
         await pilot.press("r", "ctrl+u", *"小明", "enter")
         await see(pilot, "Welcome to Night Market, 小明.")
         await pilot.press("j")
@@ -238,3 +238,17 @@ async def test_quitting_mid_game_keeps_the_seat(venue, tmp_path, idle_table):
         await pilot.press("ctrl+c")
     async with in_lobby(venue, tmp_path, kept=KeptToken(tmp_path, "host", "ann"), shows="") as pilot:
         assert (await arrive(pilot, AutoTable)).opening["table"] == first.opening["table"]
+
+
+async def test_a_game_missed_shows_its_result_and_being_replaced_says_so(venue, tmp_path, idle_table):
+    await venue.open(grace_seconds=0.01)
+    away, stays = await venue.player("ann", kind="human"), await venue.player("bo")
+    await away.join(await stays.create(bots=["random"]))
+    away.close()
+    await stays.play_out()
+    kept = KeptToken(tmp_path, "host", "ann")
+    kept.keep(away.welcome["token"])
+    async with in_lobby(venue, tmp_path, kept=kept, patience=20, shows="") as pilot:
+        assert (await finish(pilot)).opening["over"]
+        await venue.again(away)
+        await see(pilot, "connected again from somewhere else")

@@ -127,7 +127,8 @@ class LobbyScreen(ChatScreen):
     def _headlines(self) -> list[Content]:
         if self.link.reconnecting:
             way_out, action = (_("Esc gives up"), "back") if self._back else (_("q quits"), "app.quit")
-            return [clickable(self.reconnecting_banner(way_out), action)]
+            why = [Content(self.link.ending)] if self.link.ending else []
+            return [clickable(self.reconnecting_banner(way_out), action), *why]
         before, _name, after = _("Welcome to Night Market, {name}.").partition("{name}")
         name = Content.assemble(before, (self.link.name, "bold $accent"), after, ("  r ", "bold $accent"))
         rows = [clickable(name + Content.styled(_("Change name"), "$ink-quiet"), "rename")]

@@ -67,7 +67,7 @@ class WaitingRoom(ChatScreen):
         title = _("Private table · code {id}") if table.code else _("Table {id}")
         self._seats.border_title = Content(title.format(id=table.code or plain(table.table)))
         self._seats.update(lines([self._game(), self._progress(), *self._chairs(), self._next_step()]))
-        self._invitation.update(self._how_to_join())
+        self._invitation.update(self.link.ending or self._how_to_join())
         self._bar.show(self._keys())
         self.show_chat()
 
