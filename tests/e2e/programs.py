@@ -1,12 +1,15 @@
 """The real commands, in real terminals that tests can read and type into."""
 
+import json
 import os
 import re
 import select
+import sqlite3
 import subprocess
 import sys
 import termios
 import time
+from contextlib import closing
 
 import psutil
 import pyte
@@ -89,11 +92,15 @@ class Terminal:
 
 
 def play_to_the_end(*terminals):
-    """Play at each terminal from what its screen says, until all show the results."""
+    play_until(lambda: all(is_game_over(terminal.text) for terminal in terminals), *terminals)
+
+
+def play_until(is_done, *terminals):
+    """Play at each terminal from what its screen says."""
     deadline = time.monotonic() + 150
     # A key pressed twice could go past the results, so each waits for its own redraw, while the others play on.
     next_press = dict.fromkeys(terminals, 0)
-    while not all(is_game_over(terminal.text) for terminal in terminals):
+    while not is_done():
         assert time.monotonic() < deadline, "\n\n".join(terminal.text for terminal in terminals)
         for terminal in terminals:
             assert terminal.process.poll() is None, terminal.text
@@ -102,6 +109,17 @@ def play_to_the_end(*terminals):
                 terminal.type({"enter": "\r", "space": " "}[key])
                 next_press[terminal] = time.monotonic() + 3
         select.select([terminal.pty for terminal in terminals], [], [], 0.1)
+
+
+def stored_answers(database):
+    """The moves of the games under way, as a host has saved them."""
+    with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as db:
+        return db.execute('SELECT seat, move FROM answers ORDER BY "table", number').fetchall()
+
+
+def saved_record(data):
+    (path,) = (data / "records").iterdir()
+    return json.loads(path.read_text())
 
 
 class HostProcess:
@@ -133,9 +151,6 @@ class HostProcess:
         self.process.wait(WAIT)
         self.process.stdout.close()
 
-    def descendants(self):
-        return psutil.Process(self.process.pid).children(recursive=True)
-
 
 def all_ended(processes):
     def is_running(process):
@@ -148,3 +163,7 @@ def all_ended(processes):
     while (running := list(filter(is_running, processes))) and time.monotonic() < deadline:
         psutil.wait_procs(running, timeout=0.1)
     return not running
+
+
+def family_of(process):
+    return psutil.Process(process.pid).children(recursive=True)

@@ -44,6 +44,7 @@ def test_an_illegal_move_is_reported_with_its_file_and_number(tmp_path):
         (["play", "merchants", "--variant", "wild"], "guarantor, ko"),
         (["play", "merchants"], "needs a terminal"),
         (["join", "host:port"], "HOST:PORT"),
+        (["join", "127.0.0.1", "--host-key", "SHA256:x"], "needs an ssh://"),
         (["replay", "missing.json"], "missing.json"),
         (["host", "--bind", "nowhere"], "--bind"),
         (["--bind=nowhere", "host"], "--bind"),

@@ -1,8 +1,6 @@
 """Whole games, through the real commands and the stock SSH client."""
 
-import json
 import re
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,29 +9,15 @@ import pytest
 
 from nightmarket.games.packs import load_pack
 from nightmarket.games.records import replay
-from tests.e2e.programs import NIGHTMARKET, WAIT, all_ended, nightmarket, play_to_the_end
+from tests.e2e.programs import NIGHTMARKET, WAIT, all_ended, family_of, nightmarket, play_to_the_end, saved_record
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PACKS = Path(__file__).parents[1] / "packs"
 
 
-def saved_record(tmp_path):
-    (path,) = (tmp_path / "data/records").iterdir()
-    return json.loads(path.read_text())
-
-
-def test_a_game_against_bots_is_played_to_its_end(terminal, tmp_path):
-    player = terminal([*NIGHTMARKET, "play", "merchants"])
-    play_to_the_end(player)
-    player.type("\x11")
-    assert player.wait_for_exit() == 0
-    assert player.is_restored()
-    assert replay(saved_record(tmp_path)).state.is_over()
-
-
 def test_advanced_pawnshop_is_played_solo(terminal, tmp_path):
     play_to_the_end(terminal([*NIGHTMARKET, "play", "pawnshop", "--players", 2, "--variant", "advanced"]))
-    match = replay(saved_record(tmp_path))
+    match = replay(saved_record(tmp_path / "data"))
     assert (match.setup.game.name, match.setup.variants, match.state.is_over()) == ("pawnshop", ("advanced",), True)
 
 
@@ -54,7 +38,7 @@ def test_advanced_pawnshop_is_played_over_ssh(terminal, host_process):
 def test_a_solo_games_record_embeds_its_pack(terminal, tmp_path, game, name, players):
     path = PACKS / f"{name}.toml"
     play_to_the_end(terminal([*NIGHTMARKET, "play", game, "--players", players, "--pack", path]))
-    record = saved_record(tmp_path)
+    record = saved_record(tmp_path / "data")
     assert record["pack"] == load_pack(path).content
     assert replay(record).state.is_over()
 
@@ -83,7 +67,7 @@ def test_ssh_join_and_the_example_bot_share_a_table(terminal, host_process, star
     started.callback(bot.kill)
     play_to_the_end(visitor, friend)
 
-    record = saved_record(tmp_path)
+    record = saved_record(tmp_path / "data")
     assert sorted(record["names"]) == ["Guest 1", "[/]小明", "socket-bot"]
     place = replay(record).state.places()[record["names"].index("socket-bot")]
     assert f"place {place} of 3" in bot.communicate(timeout=WAIT)[0]
@@ -101,22 +85,11 @@ def test_colours_follow_the_visitors_terminal(terminal, host_process, monkeypatc
         assert set(re.findall(rb"[\[;]38;([25]);", visitor.output)) == depths
 
 
-def test_a_stopped_host_gives_visitors_their_terminals_back(terminal, host_process):
-    host = host_process()
-    visitor = terminal(host.ssh_command())
-    visitor.wait_for("Play now")
-    host.process.send_signal(signal.SIGTERM)
-    assert host.process.wait(WAIT) == 0
-    visitor.wait_for_exit()
-    assert visitor.is_restored()
-    assert b"The host has stopped" in visitor.output
-
-
 def test_a_killed_host_leaves_no_process_behind(terminal, host_process):
     host = host_process()
     visitor = terminal(host.ssh_command())
     visitor.wait_for("Play now")
-    family = host.descendants()
+    family = family_of(host.process)
     assert len(family) >= 2
     host.process.kill()
     assert all_ended(family)

@@ -111,15 +111,21 @@ async def test_failed_discovery_is_a_note(tmp_path, lan):
         await see(pilot, "cannot look for matches (no multicast)")
 
 
-async def test_a_match_that_moves_to_another_port_is_followed(tmp_path, venue, lan):
+async def test_a_match_that_moves_to_another_port_is_followed_and_its_old_port_left_alone(tmp_path, venue, lan):
     await venue.open(path=tmp_path / "host.db")
-    link = await Owner(tmp_path, "ann", "127.0.0.1").reach_match(match_at(venue.port))
+    old_port = venue.port
+    link = await Owner(tmp_path, "ann", "127.0.0.1").reach_match(match_at(old_port))
     listening = asyncio.create_task(link.listen(lambda message: None))
     await venue.host.close()
+    newcomer = (await venue.open()).host
+    await newcomer.listen("127.0.0.1", old_port)
+    lan.put_nowait(OSError("the network is down"))
+    await until(lan.empty)
     await venue.open(path=tmp_path / "host.db")
     lan.put_nowait([match_at(venue.port)])
     await until(lambda: venue.host.players.present)
     assert [player.name for player in venue.host.players.present.values()] == ["ann"]
+    assert not newcomer.players.present
     link.close()
     listening.cancel()
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
 
 PATIENCE_SECONDS = 3600
-LOOK_SECONDS = 2
+LOOK_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -75,24 +75,21 @@ class _Follower:
         self._has_dialled = False
 
     async def connect(self) -> Connection:
-        if self._has_dialled:
-            await self._look_again()
+        address = await self._look_again() if self._has_dialled else self._match.address
         self._has_dialled = True
-        return await connect(self._match.address)
+        return await connect(address)
 
-    async def _look_again(self) -> None:
+    async def _look_again(self) -> Address:
+        """The old address will not do: another host there would make a new player, whose token replaces ours."""
         from nightmarket.net.discovery import find_matches
 
-        others: list[FoundMatch] = []
         with suppress(OSError, RuntimeError):  # a time-out is one too
             async with asyncio.timeout(LOOK_SECONDS), aclosing(find_matches(self._bind)) as lists:
-                async for others in lists:
-                    for match in others:
+                async for found in lists:
+                    for match in found:
                         if match.notice.id == self._match.notice.id:
-                            self._match = match
-                            return
-        if any(other.address == self._match.address for other in others):
-            raise Unreachable(_("another match has taken its address"))
+                            return match.address
+        raise Unreachable(_("the match is no longer on the network"))
 
 
 class HostedMatch:
