@@ -14,6 +14,7 @@ from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.language import _
 from nightmarket.tui.merchants import panels
 from nightmarket.tui.merchants.decision import Decision
 from nightmarket.tui.merchants.layout import lay_out
@@ -23,7 +24,6 @@ from nightmarket.tui.merchants.sentences import tell
 from nightmarket.tui.merchants.words import ending
 from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
 from nightmarket.tui.table.chrome import draw_history, draw_lesson
-from nightmarket.tui.table.language import _
 from nightmarket.tui.table.words import money
 
 

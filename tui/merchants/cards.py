@@ -7,9 +7,9 @@ from textual.geometry import Region
 from nightmarket.games.merchants.pack import MerchantsPack, Skill
 from nightmarket.games.merchants.view import ProductView
 from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, fitting, wrap
+from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.draft import is_tainted
-from nightmarket.tui.table.language import _, named, ngettext
 from nightmarket.tui.table.lettering import big_letter
 from nightmarket.tui.table.words import money
 

@@ -9,10 +9,10 @@ from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.canvas import clip
+from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.draft import Draft, is_fake, is_tainted
 from nightmarket.tui.table.board import Action, Board, Prompt
-from nightmarket.tui.table.language import _, named, ngettext
 from nightmarket.tui.table.words import money
 
 ARRANGEMENTS_SHOWN = 5

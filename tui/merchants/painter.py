@@ -11,13 +11,13 @@ from textual.geometry import Region
 from nightmarket.games.merchants.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.view import MerchantsView, SlotView
 from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, fitting
+from nightmarket.tui.language import _, ngettext
 from nightmarket.tui.merchants import cards, words
 from nightmarket.tui.merchants.decision import hand_key, skill_keys
 from nightmarket.tui.merchants.draft import is_fake, wanted_letters
 from nightmarket.tui.merchants.layout import Layout, fan, slot_regions
 from nightmarket.tui.table.board import Scene
 from nightmarket.tui.table.chrome import draw_lanterns, mark_pen, seat_ink
-from nightmarket.tui.table.language import _, ngettext
 from nightmarket.tui.table.words import money
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from textual.geometry import Region
 from nightmarket.games.log import Event
 from nightmarket.games.merchants.view import MerchantsView, SaleView
 from nightmarket.tui.canvas import HEAVY, Canvas
+from nightmarket.tui.language import _
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.decision import Decision, expected_passes
 from nightmarket.tui.table.chrome import DIE_WIDTH, draw_die, open_panel
-from nightmarket.tui.table.language import _
 from nightmarket.tui.table.words import money
 
 _TUMBLE = (3, 6, 2, 5, 1, 4)

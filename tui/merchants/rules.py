@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.tui.language import _
 from nightmarket.tui.merchants.words import describe_skill
-from nightmarket.tui.table.language import _
 from nightmarket.tui.table.words import money
 
 

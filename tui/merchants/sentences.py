@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from nightmarket.games.log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants import words
 from nightmarket.tui.table.board import Beat, Board
-from nightmarket.tui.table.language import _, named, ngettext
 from nightmarket.tui.table.words import money
 
 ROLL_STEPS = 8

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from nightmarket.games.merchants.pack import MerchantsPack, Product, Skill
+from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants.draft import is_tainted
-from nightmarket.tui.table.language import _, named, ngettext
 from nightmarket.tui.table.words import money
 
 PURE, TAINTED, CARD, SKILL, CONVICTION = "♥", "♠", "▮", "★", "✗"

@@ -17,6 +17,7 @@ from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.language import _, ngettext
 from nightmarket.tui.pawnshop.clues import board_size, draw_board, draw_quests
 from nightmarket.tui.pawnshop.decision import Decision
 from nightmarket.tui.pawnshop.draft import Draft
@@ -29,7 +30,6 @@ from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import Words
 from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
 from nightmarket.tui.table.chrome import draw_history, draw_lesson
-from nightmarket.tui.table.language import _, ngettext
 from nightmarket.tui.table.words import money
 
 

@@ -9,10 +9,10 @@ from textual.geometry import Region
 
 from nightmarket.games.pawnshop.view import QuestView
 from nightmarket.tui.canvas import clip, fitting
+from nightmarket.tui.language import _, named
 from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import Words, gifts, points
 from nightmarket.tui.table.chrome import seat_ink
-from nightmarket.tui.table.language import _, named
 from nightmarket.tui.table.words import money
 
 

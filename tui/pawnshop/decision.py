@@ -8,10 +8,10 @@ from functools import partial
 
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.games.pawnshop.view import PawnshopView
+from nightmarket.tui.language import _
 from nightmarket.tui.pawnshop.draft import Draft
 from nightmarket.tui.pawnshop.words import Words, clues, effect, gifts, pair, points
 from nightmarket.tui.table.board import Action, Prompt
-from nightmarket.tui.table.language import _
 from nightmarket.tui.table.words import money
 
 # By slot. The first slot is the rightmost, so the keys run left to right on the screen.

@@ -8,11 +8,11 @@ from textual.geometry import Region
 from nightmarket.games.pawnshop.row import SLOTS
 from nightmarket.games.pawnshop.view import CustomerView
 from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, fitting
+from nightmarket.tui.language import _
 from nightmarket.tui.pawnshop.decision import CUSTOMER_KEYS, GOODS_KEYS
 from nightmarket.tui.pawnshop.layout import Layout
 from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import SPIRIT, effect, pair
-from nightmarket.tui.table.language import _
 from nightmarket.tui.table.lettering import big_letter
 from nightmarket.tui.table.words import money
 

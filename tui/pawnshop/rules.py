@@ -5,8 +5,8 @@ from __future__ import annotations
 from nightmarket.games.pawnshop.position import INCOME
 from nightmarket.games.pawnshop.trade import FUNCTION_MARKERS
 from nightmarket.games.pawnshop.turns import LAST_MARKER
+from nightmarket.tui.language import _
 from nightmarket.tui.pawnshop.words import Words, gifts
-from nightmarket.tui.table.language import _
 from nightmarket.tui.table.words import money
 
 

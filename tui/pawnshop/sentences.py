@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from nightmarket.games.log import Event
 from nightmarket.games.pawnshop.turns import LAST_MARKER
+from nightmarket.tui.language import _
 from nightmarket.tui.pawnshop.words import Words, pair
 from nightmarket.tui.table.board import Beat, Board
-from nightmarket.tui.table.language import _
 from nightmarket.tui.table.words import money
 
 

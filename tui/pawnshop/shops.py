@@ -10,12 +10,12 @@ from textual.geometry import Region
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.games.pawnshop.view import SeatView
 from nightmarket.tui.canvas import clip, fitting
+from nightmarket.tui.language import _
 from nightmarket.tui.pawnshop.clues import draw_small_board
 from nightmarket.tui.pawnshop.decision import card_keys
 from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import SPIRIT, Words
 from nightmarket.tui.table.chrome import mark_pen, seat_ink
-from nightmarket.tui.table.language import _
 from nightmarket.tui.table.words import money
 
 

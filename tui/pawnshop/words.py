@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from nightmarket.games.pawnshop.pack import Card, PawnshopPack, Quest
 from nightmarket.games.pawnshop.view import SeatView
 from nightmarket.tui.canvas import fitting
-from nightmarket.tui.table.language import _, named, ngettext
+from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.table.words import money
 
 SPIRIT = "✦"

@@ -14,7 +14,7 @@ from nightmarket.games.log import Event
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.canvas import Canvas, clip
-from nightmarket.tui.table.language import _
+from nightmarket.tui.language import _
 
 NAME_WIDTH = 14
 

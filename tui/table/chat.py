@@ -10,10 +10,10 @@ from textual.geometry import Offset, Region
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.canvas import Canvas, cells, clip, wrap
+from nightmarket.tui.language import _
 from nightmarket.tui.table.board import NAME_WIDTH
 from nightmarket.tui.table.chrome import seat_ink
 from nightmarket.tui.table.company import Company
-from nightmarket.tui.table.language import _
 
 CHAT_KEY = "/"
 _KEPT_LINES = 200

@@ -9,8 +9,8 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.tui.canvas import Canvas, clip, fitting, wrap
+from nightmarket.tui.language import _, named
 from nightmarket.tui.table.board import Action, Beat, Board, Prompt
-from nightmarket.tui.table.language import _, named
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 DIE_WIDTH = 9

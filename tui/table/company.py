@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
-from nightmarket.tui.table.language import _
+from nightmarket.tui.language import _
 
 
 class Company:

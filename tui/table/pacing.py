@@ -10,9 +10,9 @@ from time import monotonic
 
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
+from nightmarket.tui.language import _
 from nightmarket.tui.table.board import Beat, Board
 from nightmarket.tui.table.clock import Clock, Schedule, Stoppable
-from nightmarket.tui.table.language import _
 
 THINKING_SECONDS = (0.9, 2.8)
 MOST_LAG_SECONDS = 5  # how far behind the game someone who only watches may be

@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
-from nightmarket.tui.table.language import _
+from nightmarket.tui.language import _
 
 
 def table_keys(has_chat: bool) -> tuple[str, str]:

@@ -9,11 +9,11 @@ from textual.geometry import Region
 
 from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import Canvas, clip
+from nightmarket.tui.language import _, ngettext
 from nightmarket.tui.table.board import NAME_WIDTH, Action, Prompt
 from nightmarket.tui.table.chat import Chat
 from nightmarket.tui.table.chrome import seat_ink
 from nightmarket.tui.table.company import Company
-from nightmarket.tui.table.language import _, ngettext
 
 PEOPLE_KEY = "@"
 

@@ -9,9 +9,9 @@ from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay
 from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import HEAVY, Canvas
+from nightmarket.tui.language import _
 from nightmarket.tui.table.board import NAME_WIDTH, Board
 from nightmarket.tui.table.chrome import seat_ink
-from nightmarket.tui.table.language import _
 
 _GAP = 2
 

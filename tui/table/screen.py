@@ -17,11 +17,11 @@ from textual.timer import Timer
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.canvas import Canvas, CanvasView
+from nightmarket.tui.language import _
 from nightmarket.tui.table import chrome
 from nightmarket.tui.table.board import Action, Prompt, Scene
 from nightmarket.tui.table.chat import CHAT_KEY, Chat
 from nightmarket.tui.table.company import Company
-from nightmarket.tui.table.language import _
 from nightmarket.tui.table.pacing import Pacer
 from nightmarket.tui.table.pages import Page, table_keys
 from nightmarket.tui.table.people import PEOPLE_KEY, People

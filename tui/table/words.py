@@ -1,6 +1,6 @@
 """Words that every game's table uses."""
 
-from nightmarket.tui.table.language import _
+from nightmarket.tui.language import _
 
 
 def money(amount: int, signed: bool = False) -> str:
