@@ -141,7 +141,7 @@ class _Visit:
                 self._connection.send({"type": "lobby", "watch": False})
                 self.tell(f"Joined table {frame['table']}; the game starts when it is full.")
             case "start" if self._seating.tournament is None:
-                self.tell(f"Playing {frame['game']} in seat {frame['seat']}. Seats: {', '.join(frame['names'])}.")
+                self.tell(f"Playing {frame['game']}. In order of play: {', '.join(frame['names'])}.")
             case "result":
                 self._table = None
                 self._games += 1

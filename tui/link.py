@@ -209,7 +209,11 @@ class Link:
         self._request, self._fallback, self._begins_at_once = None, None, False
         if fallback is not None and (request["type"] == "rematch" or error.get("code") == "table_full"):
             self._ask_for(fallback)
-            return None if request["type"] == "rematch" else error
+            return (
+                None
+                if request["type"] == "rematch"
+                else error | {"message": _("That table is full, so you are watching.")}
+            )
         return error
 
     def _get_up(self) -> None:

@@ -51,7 +51,7 @@ class Players:
         # Only a token's hash is kept, so a player who comes by key alone is given a new token.
         session.token = hello.token if hello.token and row and row == by_token else secrets.token_urlsafe(24)
         if row is None:
-            name = self._free_name(hello.name, hello.any_name)
+            name = self._free_name(hello.name, hello.any_name, "Guest" if session.peer.guest else "Player")
             with self._store.transaction():
                 guest, token_hash = session.peer.guest, _hashed(session.token)
                 number = self._store.add_player(name, skeleton(name), hello.kind, guest, key, token_hash)
@@ -103,12 +103,12 @@ class Players:
             self.present[row.id] = Player(row.id, row.name, row.kind, bool(row.guest), self._store.mutes(row.id))
         return self.present[row.id]
 
-    def _free_name(self, wanted: str, any_name: bool, owner: int | None = None) -> str:
+    def _free_name(self, wanted: str, any_name: bool, nameless: str = "", owner: int | None = None) -> str:
         name, most = clean_name(wanted), self._settings.limits.name_chars
         if any_name:
-            stem = name[: most - 7].rstrip() if skeleton(name) else "Guest"
+            stem = name[: most - 7].rstrip() if skeleton(name) else nameless
             numbers = [*range(2, 30), *(secrets.randbelow(10**6) for _ in range(9))]
-            choices = [name[:most].rstrip() if skeleton(name) else "Guest 1", *(f"{stem} {n}" for n in numbers)]
+            choices = [name[:most].rstrip() if skeleton(name) else f"{nameless} 1", *(f"{stem} {n}" for n in numbers)]
         elif skeleton(name) and len(name) <= most:
             choices = [name]
         else:

@@ -84,13 +84,13 @@ class ChatLine(Input):
         self.placeholder = _("Enter sends · Esc stops typing")
 
     def on_blur(self) -> None:
-        self.placeholder = _("Press t to talk")
+        self.placeholder = _("Press / to talk")
 
 
 class Chat(Vertical):
     def __init__(self, title: str, most_chars: int) -> None:
         self.said = ChatLog()
-        self.line = ChatLine(placeholder=_("Press t to talk"), max_length=most_chars, select_on_focus=False)
+        self.line = ChatLine(placeholder=_("Press / to talk"), max_length=most_chars, select_on_focus=False)
         self.line.cursor_blink = False
         super().__init__(self.said, self.line, classes="box")
         self.border_title = Content(title)
@@ -103,7 +103,7 @@ class ChatScreen(ShellScreen):
     """A screen with the chat of a `table` or, with none, of the lobby."""
 
     BINDINGS: ClassVar[list[BindingType]] = in_order(
-        {"t": "talk", "m": "mute", "pageup": "earlier(3)", "pagedown": "earlier(-3)", "escape": "escape"}
+        {"t,slash": "talk", "m": "mute", "pageup": "earlier(3)", "pagedown": "earlier(-3)", "escape": "escape"}
     )
 
     def __init__(self, link: Link, title: str, table: str | None = None) -> None:

@@ -160,7 +160,7 @@ class WaitingRoom(ChatScreen):
         return keys if self._in_charge else []
 
     def _keys(self) -> list[Key]:
-        talk = [Key("t", _("Talk"), "talk"), Key("m", _("Mute"), "mute")]
+        talk = [Key("/", _("Talk"), "talk"), Key("m", _("Mute"), "mute")]
         return [*self._creator_keys(), *talk, Key("Esc", _("Leave"), "back"), Key("?", _("Help"), "help")]
 
     def action_add_bot(self) -> None:
