@@ -1,4 +1,4 @@
-"""`nightmarket tournament`."""
+"""`nightmarket tournament run`, `results` and `export`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import typer
 
 from nightmarket.cli.options import bind_address, data_folder
 
-app = typer.Typer(help="Rank bots against each other.", no_args_is_help=True)
+app = typer.Typer()
 
 Database = Annotated[Path, typer.Option("--db", metavar="FILE", help="The database that `run` wrote.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the standings as one JSON object.")]

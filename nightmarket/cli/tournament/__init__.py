@@ -1,0 +1,9 @@
+"""`nightmarket tournament`."""
+
+import typer
+
+from nightmarket.cli.tournament import compare, investigate, report, run
+
+app = typer.Typer(help="Rank bots against each other.", no_args_is_help=True)
+for commands in (run, compare, report, investigate):
+    app.add_typer(commands.app)

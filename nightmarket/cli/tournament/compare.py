@@ -1,0 +1,5 @@
+"""`nightmarket tournament compare`."""
+
+import typer
+
+app = typer.Typer()

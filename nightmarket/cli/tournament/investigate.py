@@ -1,0 +1,5 @@
+"""`nightmarket tournament investigate`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`nightmarket tournament report`."""
+
+import typer
+
+app = typer.Typer()
