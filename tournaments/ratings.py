@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, stdtrit
+from scipy.special import expit, log_expit, ndtri, stdtr, stdtrit
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -17,6 +17,10 @@ PRIOR_PRECISION = (ELO / 600) ** 2
 """A normal prior with a deviation of 600 Elo keeps an unbeaten entrant's rating finite."""
 IMAGINED_DEALS = 2.0
 """How many deals' worth of weight the model's own error gets beside the observed one."""
+CONFIDENCE = 0.975
+"""One side of a 95% interval."""
+WIDE_GAP = 200
+"""In Elo. Past it, upsets may be too few for a standard error to say who is stronger."""
 
 
 class Games(NamedTuple):
@@ -33,6 +37,30 @@ class Ratings(NamedTuple):
     rating: Floats
     margin: Floats
     covariance: Floats
+    freedom: Floats
+    """Each rating's degrees of freedom."""
+    above: Floats
+    """How often each player finished above each other, with a tie as half."""
+    strength: Floats
+    """The fit itself, in log odds."""
+    model_covariance: Floats
+    """What `covariance` would be if all pairs were independent."""
+
+    def chance_stronger(self, one: int, other: int) -> float:
+        gap = self.rating[one] - self.rating[other]
+        contrast = np.zeros(len(self.rating))
+        contrast[[one, other]] = 1, -1
+        if abs(gap) > WIDE_GAP:
+            # A clean sweep has a huge standard error, yet leaves no doubt. So ask how badly equal strengths would fit.
+            level = _fit(self.above, equal=(one, other))
+            misfit = max(0.0, _log_posterior(self.above, self.strength) - _log_posterior(self.above, level))
+            gap = np.sign(gap) * np.sqrt(2 * misfit * (contrast @ self.model_covariance @ contrast))
+        error = np.sqrt(contrast @ self.covariance @ contrast)
+        return float(stdtr(min(self.freedom[one], self.freedom[other]), gap / error))
+
+
+def too_close_to_call(chance_stronger: float) -> bool:
+    return 1 - CONFIDENCE < chance_stronger < CONFIDENCE
 
 
 def rate(players: int, ranked: int, read_games: Callable[[], Iterable[Games]]) -> Ratings:
@@ -56,11 +84,16 @@ def rate(players: int, ranked: int, read_games: Callable[[], Iterable[Games]]) -
     prior = PRIOR_PRECISION * np.eye(players)
     spread = observed * np.outer(trust, trust) + modelled * np.sqrt(np.outer(lean, lean)) + prior
 
-    centre = np.eye(players) - (np.arange(players) < ranked) / ranked
+    # A player with no games stays at 0, and its uncertainty stays out of everyone else's interval.
+    played = deals > 0
+    in_mean = played & (np.arange(players) < ranked)
+    centre = ELO * (np.eye(players) - np.outer(played, in_mean) / max(1, in_mean.sum()))
     bread = centre @ np.linalg.inv(information + prior)
-    covariance = ELO**2 * bread @ spread @ bread.T
-    quantile = stdtrit(np.maximum(deals, 1) + 2 * IMAGINED_DEALS, 0.975)
-    return Ratings(ELO * centre @ strength, quantile * np.sqrt(np.maximum(np.diag(covariance), 0)), covariance)
+    covariance = bread @ spread @ bread.T
+    freedom = np.maximum(deals, 1) + 2 * IMAGINED_DEALS
+    quantile = np.where(played, stdtrit(freedom, CONFIDENCE), ndtri(CONFIDENCE))
+    margin = quantile * np.sqrt(np.maximum(np.diag(covariance), 0))
+    return Ratings(centre @ strength, margin, covariance, freedom, above, strength, bread @ centre.T)
 
 
 def _finished_above(games: Games) -> Floats:
@@ -78,12 +111,22 @@ def _information(above: Floats, strength: Floats) -> Floats:
     return np.asarray(np.diag(weights.sum(axis=1)) - weights, dtype=np.float64)
 
 
-def _fit(above: Floats) -> Floats:
-    """Newton's method, with short steps so that it cannot overshoot."""
+def _log_posterior(above: Floats, strength: Floats) -> float:
+    likelihood = (above * log_expit(strength[:, None] - strength[None, :])).sum()
+    return float(likelihood - PRIOR_PRECISION * strength @ strength / 2)
+
+
+def _fit(above: Floats, equal: tuple[int, int] | None = None) -> Floats:
+    """Newton's method, with short steps so that it cannot overshoot. The players in `equal` move as one."""
     strength = np.zeros(len(above))
+    moves = np.eye(len(above))
+    if equal is not None:
+        moves[equal] = 1
+        moves = np.delete(moves, equal[0], axis=1)
     for _ in range(200):
         slope = (above - (above + above.T) * _chances(strength)).sum(axis=1) - PRIOR_PRECISION * strength
-        step = np.linalg.solve(_information(above, strength) + PRIOR_PRECISION * np.eye(len(above)), slope)
+        curvature = _information(above, strength) + PRIOR_PRECISION * np.eye(len(above))
+        step = moves @ np.linalg.solve(moves.T @ curvature @ moves, slope @ moves)
         longest = np.abs(step).max()
         strength += step / max(1.0, longest)
         if longest < 1e-8:

@@ -29,16 +29,25 @@ class Standing(NamedTuple):
     forfeits: int
     late: int
     illegal: int
+    above_next: float | None = None
+    """The chance that it is stronger than the next entrant; None for the last."""
+    tied_with_next: bool = False
+    """The games cannot tell it from the next entrant."""
+    withdrawn: bool = False
 
 
 class Standings(NamedTuple):
     name: str
     complete: bool
     games: int
-    planned: int
+    planned: int | None
+    """None where the clock decides."""
     standings: list[Standing]
     troubles: dict[str, Trouble]
     """One example for each entrant that had any."""
+    notes: tuple[str, ...] = ()
+    by_bracket: bool = False
+    """Ranks follow a knockout's bracket, not the ratings."""
 
     def as_json(self) -> dict[str, Any]:
         rows = [standing._asdict() for standing in self.standings]
