@@ -5,11 +5,16 @@ from __future__ import annotations
 from typing import Any, Final
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from nightmarket.games.catalogue import Setup, make_setup
 
 FILL: Final = -1
 """Stands for the unranked `fill` bot wherever entrants go by their position in the file."""
+FORMATS: Final = ("round-robin", "gauntlet", "swiss", "knockout")
+FORFEITS_TO_WITHDRAW: Final = 10
+MOVES_IN_BANK: Final = 5
+DEFAULT_PORT: Final = 7421
 
 
 class Entrant(Struct, frozen=True):
@@ -33,13 +38,36 @@ class Tournament(Struct, frozen=True, kw_only=True):
     pack: dict[str, Any] | None = None
     format: str = "round-robin"
     deals: int = 50
+    hours: float | None = None
+    """Takes the place of `deals` or, in a Swiss, of `rounds`."""
+    challengers: tuple[str, ...] = ()
+    """A gauntlet's, by name."""
+    rounds: int | None = None
+    """A Swiss's, unless it has `hours`."""
+    advance: int | None = None
+    """How many go through from each table of a knockout."""
     seed: int = 1
     move_ms: int = 1000
+    bank_ms: int = -1
+    """Left out, it becomes `MOVES_IN_BANK` times `move_ms`."""
+    start_ms: int = 20_000
+    memory_mb: int = 2048
     fill: str = "steady"
     fresh_deals: bool = False
-    port: int = 7421
+    port: int = DEFAULT_PORT
+    ssh_port: int | None = None
     folder: str = "."
     """Where the entrants' paths start from."""
+
+    def __post_init__(self) -> None:
+        if self.bank_ms < 0:
+            force_setattr(self, "bank_ms", MOVES_IN_BANK * self.move_ms)
+        if self.format == "gauntlet" and not self.challengers:
+            force_setattr(self, "challengers", (self.entrants[0].name,))
+        if self.format == "swiss" and self.rounds is None and self.hours is None:
+            force_setattr(self, "rounds", max(3, (len(self.entrants) - 1).bit_length()))
+        if self.format == "knockout" and self.advance is None:
+            force_setattr(self, "advance", self.players // 2)
 
     def setup(self) -> Setup:
         return make_setup(self.game, self.players, self.variants, self.pack)

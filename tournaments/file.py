@@ -15,12 +15,14 @@ from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files import read_toml
 from nightmarket.games.packs import load_pack
 from nightmarket.net.text import plain
-from nightmarket.tournaments.definition import Entrant, Tournament
-from nightmarket.tournaments.schedule import FORMATS
+from nightmarket.tournaments.changes import bot_file
+from nightmarket.tournaments.definition import DEFAULT_PORT, FORMATS, Entrant, Tournament
 
 FILE_VERSION = 1
 MAX_FILE_BYTES = 256 * 1024
 MAX_NAME_LENGTH = 60
+MAX_HOURS = 24 * 365
+FORMAT_OF_KEY = {"challengers": "gauntlet", "rounds": "swiss", "advance": "knockout"}
 
 Check = Callable[[Any], Any]
 """Returns a key's value in its clean form, or raises `BadInput`."""
@@ -43,11 +45,19 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
         "pack": _text,
         "format": _format,
         "deals": partial(_whole, 1, 10**9),
+        "hours": _hours,
+        "challengers": lambda value: _texts([value] if isinstance(value, str) else value),
+        "rounds": partial(_whole, 1, 10_000),
+        "advance": partial(_whole, 1, 99),
         "seed": partial(_whole, -(2**63), 2**63 - 1),
         "move_ms": partial(_whole, 1, 3_600_000),
+        "bank_ms": partial(_whole, 0, 86_400_000),
+        "start_ms": partial(_whole, 1, 3_600_000),
+        "memory_mb": partial(_whole, 16, 2**24),
         "fill": partial(_bot, folder),
         "fresh_deals": _flag,
         "port": partial(_whole, 0, 65535),
+        "ssh_port": partial(_whole, 0, 65535),
         "entrant": _tables,
     }
     values = _check_keys(content, checks, "", mistakes)
@@ -57,7 +67,13 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
         mistakes.append("entrant: missing; add an [[entrant]] section for each bot")
     if "game" in values:
         _check_setup(values, folder, mistakes)
-    entrants = _check_entrants(values.pop("entrant", []), folder, mistakes)
+    entrants, marked = _check_entrants(values.pop("entrant", []), folder, mistakes)
+    if marked or "challengers" in values:
+        values["challengers"] = _check_challengers((*values.get("challengers", ()), *marked), entrants, mistakes)
+    if "format" in values or "format" not in _keys(content):
+        _check_format(values, mistakes)
+    if values.get("ssh_port") and values["ssh_port"] == values.get("port", DEFAULT_PORT):
+        mistakes.append("ssh_port: it is the same as port; give each its own")
     if mistakes:
         raise BadInput("\n".join(f"{path}: {mistake}" for mistake in mistakes))
     values.pop("version", None)
@@ -107,15 +123,47 @@ def _check_setup(values: dict[str, Any], folder: Path, mistakes: list[str]) -> N
         mistakes.append(f"variants: {error}")
 
 
-def _check_entrants(tables: list[dict[str, Any]], folder: Path, mistakes: list[str]) -> tuple[Entrant, ...]:
+def _check_format(values: dict[str, Any], mistakes: list[str]) -> None:
+    chosen = values.get("format", "round-robin")
+    for key, owner in FORMAT_OF_KEY.items():
+        if key in values and chosen != owner:
+            mistakes.append(f'{key}: only for format = "{owner}", and this is a {chosen}')
+    if "hours" in values:
+        replaced = "rounds" if chosen == "swiss" else "deals"
+        if chosen == "knockout":
+            mistakes.append("hours: a knockout ends with its final, not by the clock; give deals, and try --dry-run")
+        elif replaced in values:
+            mistakes.append(f"hours: it takes the place of {replaced}; give only one of them")
+        values.setdefault("deals", 1)
+    if "advance" in values and values["advance"] >= values.get("players", 100):
+        mistakes.append(f"advance: must be less than players ({values['players']}), or nobody is knocked out")
+
+
+def _check_challengers(written: tuple[str, ...], entrants: tuple[Entrant, ...], mistakes: list[str]) -> tuple[str, ...]:
+    """Their names as the entrants spell them, in the entrants' order."""
+    names = {entrant.name.casefold(): entrant.name for entrant in entrants}
+    wanted = {plain(name).casefold(): name for name in written}
+    for key, name in wanted.items():
+        if key not in names:
+            close = get_close_matches(key, names, 1)
+            advice = f"; did you mean {names[close[0]]}?" if close else ""
+            mistakes.append(f"challengers: no entrant is called {quoted(name)}{advice}")
+    return tuple(name for key, name in names.items() if key in wanted)
+
+
+def _check_entrants(
+    tables: list[dict[str, Any]], folder: Path, mistakes: list[str]
+) -> tuple[tuple[Entrant, ...], list[str]]:
+    """The entrants, and the names of those marked as challengers."""
     checks: dict[str, Check] = {
         "name": _name,
         "bot": partial(_bot, folder),
         "command": _command,
         "remote": _flag,
         "key": _text,
+        "challenger": _flag,
     }
-    entrants = []
+    entrants, challengers = [], []
     taken: dict[str, int] = {}
     for number, table in enumerate(tables, 1):
         label = next((value for key, value in table.items() if _tidy(key) == "name"), None)
@@ -132,8 +180,10 @@ def _check_entrants(tables: list[dict[str, Any]], folder: Path, mistakes: list[s
             first = taken.setdefault(values["name"].casefold(), number)
             if first != number:
                 mistakes.append(f"{where}name: entrant {first} has it too; give each its own")
+            if values.pop("challenger", False):
+                challengers.append(values["name"])
             entrants.append(Entrant(**values))
-    return tuple(entrants)
+    return tuple(entrants), challengers
 
 
 def _text(value: Any) -> str:
@@ -163,6 +213,14 @@ def _whole(least: int, most: int, value: Any) -> int:
     if not least <= value <= most:
         raise BadInput(f"must be from {least:,} to {most:,}, not {quoted(value)}")
     return value
+
+
+def _hours(value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise BadInput(f"must be a number such as 8 or 0.5, without quotes, not {quoted(value)}")
+    if not 0 < value <= MAX_HOURS:
+        raise BadInput(f"must be above 0 and at most {MAX_HOURS:,}, not {quoted(value)}")
+    return float(value)
 
 
 def _flag(value: Any) -> bool:
@@ -202,7 +260,7 @@ def _bot(folder: Path, value: Any) -> str:
     if is_builtin(spec) or ".py" not in spec.lower():
         load_bot(spec)
         return spec.lower()
-    file = folder / expanduser(spec if spec.lower().endswith(".py") else spec.rpartition(":")[0].strip() or spec)
+    file = folder / expanduser(bot_file(spec))
     try:
         file.stat()
     except OSError as error:

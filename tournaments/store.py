@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import fcntl
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
-from msgspec.structs import asdict, replace
+from filelock import FileLock, Timeout
+from msgspec.structs import replace
 
-from nightmarket.games.errors import BadInput, quoted
-from nightmarket.tournaments.definition import Tournament
+from nightmarket.games.errors import BadInput
+from nightmarket.tournaments.changes import differences
+from nightmarket.tournaments.definition import FORFEITS_TO_WITHDRAW, Tournament
+from nightmarket.tournaments.formats.sizes import planned_games
 from nightmarket.tournaments.results import GameKey, GameResult, SeatResult
 
 APPLICATION_ID = 0x4E4D5452
@@ -26,6 +28,7 @@ BEGIN;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {SCHEMA_VERSION};
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE rounds (round INTEGER PRIMARY KEY, content TEXT NOT NULL);  -- a Swiss's or knockout's, in JSON
 CREATE TABLE games (
     round INTEGER, deal INTEGER, lineup INTEGER, rotation INTEGER,
     record BLOB NOT NULL,  -- msgpack, then zlib
@@ -60,9 +63,22 @@ class Trouble(NamedTuple):
     output: str | None
 
 
+class Ledger(msgspec.Struct):
+    """What a run must remember besides its games. It is stored in the same transaction as they are."""
+
+    seconds: float = 0.0
+    streaks: dict[int, int] = {}
+    """How many games running each entrant has forfeited."""
+    withdrawn: dict[int, GameKey] = {}
+
+
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
+
+    def rows(self, query: str, *values: object) -> Iterator[Any]:
+        """The rows of a query that only reads."""
+        return self._db.execute(query, values)
 
     def fact(self, name: str) -> str | None:
         row = self._db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
@@ -81,12 +97,50 @@ class Store:
     def count(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM games").fetchone()[0])
 
+    def ledger(self) -> Ledger:
+        return msgspec.json.decode(self.fact("ledger") or "{}", type=Ledger)
+
+    def withdrawn(self) -> dict[int, GameKey]:
+        """Each withdrawn entrant's last game."""
+        return self.ledger().withdrawn
+
+    def progress(self) -> tuple[int, int | None, bool]:
+        """Games played, games in all (None while the clock decides), and whether the tournament is over."""
+        played, ledger = self.count(), self.ledger()
+        total = planned_games(self.tournament(), played, ledger.seconds, ledger.withdrawn)
+        return played, total, total is not None and played >= total
+
+    def notes(self) -> list[str]:
+        """What a reader of the standings should know, in sentences."""
+        tournament = self.tournament()
+        rest = "The fill bot took its seat in the games left"
+        rest += " of that round, and it was not paired again." if tournament.format == "swiss" else "."
+        return self.file_notes() + [
+            f"{tournament.entrants[number].name} was withdrawn after {FORFEITS_TO_WITHDRAW} forfeits running, "
+            f"the last in {game}. {rest}"
+            for number, game in self.withdrawn().items()
+        ]
+
+    def file_notes(self) -> list[str]:
+        return msgspec.json.decode(self.fact("file_notes") or "[]", type=list[str])
+
     def has(self, key: GameKey) -> bool:
         return self._db.execute(f"SELECT 1 FROM games WHERE {IS_GAME}", key).fetchone() is not None
 
-    def add(self, games: list[GameResult]) -> None:
+    def last_game(self) -> GameKey | None:
+        """Games are stored in the schedule's order, so all those before this one are stored too."""
+        row = self._db.execute(f"SELECT {KEY} FROM games ORDER BY rowid DESC LIMIT 1").fetchone()
+        return None if row is None else GameKey(*row)
+
+    def set_round(self, number: int, content: str) -> None:
+        with self._db:
+            self._db.execute("INSERT OR REPLACE INTO rounds VALUES (?, ?)", (number, content))
+
+    def add(self, games: list[GameResult], ledger: Ledger | None = None) -> None:
         marks = ", ".join("?" * (len(GameKey._fields) + 1 + len(SeatResult._fields)))
         with self._db:
+            if ledger is not None:
+                self._db.execute("INSERT OR REPLACE INTO facts VALUES ('ledger', ?)", (as_json(ledger),))
             self._db.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?)", [(*g.key, g.record) for g in games])
             self._db.executemany(
                 f"INSERT INTO seats ({KEY}, seat, {SEAT_COLUMNS}) VALUES ({marks})",
@@ -114,6 +168,10 @@ class Store:
         return None if row is None else Trouble(GameKey(*row[:4]), *row[4:])
 
 
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
 @contextmanager
 def open_to_read(path: Path) -> Iterator[Store]:
     """The database as it stands now, unchanged by a run that goes on writing to it."""
@@ -138,30 +196,15 @@ def open_to_run(path: Path, tournament: Tournament) -> Iterator[Store]:
         connection.execute("PRAGMA synchronous = NORMAL")
         store = Store(connection)
         kept = replace(tournament, entrants=tuple(replace(entrant, key=None) for entrant in tournament.entrants))
-        if store.count() and (differences := _differences(store.tournament(), kept)):
+        if not store.count():
+            connection.execute("DELETE FROM rounds")  # drawn, perhaps, for other entrants
+        elif found := differences(store.tournament(), kept):
             raise BadInput(
-                f"{path} holds a different tournament: {'; '.join(differences)}. "
+                f"{path} holds a different tournament: {'; '.join(found)}. "
                 "To start afresh, give another --db or delete that one."
             )
-        store.set_facts(tournament=msgspec.json.encode(kept).decode(), secret=store.secret() or secrets.token_hex(16))
+        store.set_facts(tournament=as_json(kept), secret=store.secret() or secrets.token_hex(16))
         yield store
-
-
-def _differences(stored: Tournament, given: Tournament) -> list[str]:
-    # None of these changes a game that was played.
-    stored = replace(stored, folder=given.folder, port=given.port, deals=max(stored.deals, given.deals))
-    there, here = asdict(stored), asdict(given)
-    there["entrants"], here["entrants"] = len(stored.entrants), len(given.entrants)
-    for number, (old, new) in enumerate(zip(stored.entrants, given.entrants, strict=False), 1):
-        there |= {f"entrant {number}'s {key}": value for key, value in asdict(old).items()}
-        here |= {f"entrant {number}'s {key}": value for key, value in asdict(new).items()}
-    changed = [key for key in here if here[key] != there[key]]
-    return [
-        "pack: its cards have changed"
-        if key == "pack"
-        else f"{key}: {quoted(there[key], 80)} there, {quoted(here[key], 80)} in the file"
-        for key in changed
-    ]
 
 
 @contextmanager
@@ -190,18 +233,15 @@ def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
 @contextmanager
 def _only_runner(path: Path) -> Iterator[None]:
     """The lock is on a file of its own, since other locks on the database would disturb SQLite's."""
-    lock = Path(f"{path.resolve()}-lock")
+    lock = FileLock(f"{path.resolve()}-lock")
     try:
-        lock.parent.mkdir(parents=True, exist_ok=True)
-        file = lock.open("w")
+        path.resolve().parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise BadInput(f"{path}: another run is using it; `nightmarket tournament results` shows it") from None
     except OSError as error:
         raise BadInput(f"{path}: cannot write there: {error.strerror}") from None
-    with file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise BadInput(f"{path}: another run is using it; `nightmarket tournament results` shows it") from None
-        try:
-            yield
-        finally:
-            lock.unlink(missing_ok=True)
+    try:
+        yield
+    finally:
+        lock.release()

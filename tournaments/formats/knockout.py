@@ -1,0 +1,28 @@
+"""Knockout: the top of each table goes through, until one table is left."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.formats.bracket import Round, Table
+from nightmarket.tournaments.formats.pairing import Met, snake
+from nightmarket.tournaments.formats.sizes import knockout_cut
+
+
+class Knockout:
+    def __init__(self, tournament: Tournament) -> None:
+        self._tournament = tournament
+        self._met = Met()
+        self._ranked = list(range(len(tournament.entrants)))
+
+    def note(self, played: Round) -> None:
+        """Byes come first, then winners, then runners-up. So an upset takes over the favourite's path."""
+        self._met.note(played)
+        places = zip(*(table.through for table in played.tables), strict=True)
+        self._ranked = [*played.byes, *(entrant for place in places for entrant in place)]
+
+    def draw(self, number: int, withdrawn: Collection[int]) -> Round:
+        count, byes = knockout_cut(len(self._ranked), self._tournament.players, self._tournament.advance or 1)
+        tables = snake(self._ranked[byes:], count, self._met)
+        return Round(number, tuple(Table(tuple(table)) for table in tables), tuple(self._ranked[:byes]))

@@ -1,0 +1,41 @@
+"""Swiss: entrants with like scores meet, and meet again as seldom as can be."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+
+from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.formats.bracket import Round, Table
+from nightmarket.tournaments.formats.pairing import Met, neighbours, snake
+from nightmarket.tournaments.formats.sizes import swiss_tables
+
+
+class Swiss:
+    def __init__(self, tournament: Tournament) -> None:
+        self._tournament = tournament
+        self._met = Met()
+        self._byes: Counter[int] = Counter()
+        self._scores: dict[int, float] = defaultdict(float)
+
+    def note(self, played: Round) -> None:
+        self._met.note(played)
+        self._byes.update(played.byes)
+        for table in played.tables:
+            for entrant, score in zip(table.entrants, table.scores, strict=True):
+                self._scores[entrant] += score
+
+    def draw(self, number: int, withdrawn: Collection[int]) -> Round:
+        def mean_score(entrant: int) -> float:
+            # A mean, so that a bye neither helps nor harms.
+            rounds = number - self._byes[entrant]
+            return round(self._scores[entrant] / rounds, 9) if rounds else 0.5
+
+        active = [entrant for entrant in range(len(self._tournament.entrants)) if entrant not in withdrawn]
+        ranked = sorted(active, key=mean_score, reverse=True)
+        size = self._tournament.players
+        count = swiss_tables(len(ranked), size)
+        byes = sorted(reversed(ranked), key=self._byes.__getitem__)[: max(0, len(ranked) - count * size)]
+        playing = [entrant for entrant in ranked if entrant not in byes]
+        tables = neighbours(playing, size, self._met) if number and count > 1 else snake(playing, count, self._met)
+        return Round(number, tuple(Table(tuple(table)) for table in tables), tuple(sorted(byes)))
