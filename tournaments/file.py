@@ -32,6 +32,16 @@ def read_tournament(path: Path) -> Tournament:
     return check_tournament(read_toml(path, MAX_FILE_BYTES), path)
 
 
+def read_name(path: Path) -> str:
+    """Only its name, so that results can be found even when a bot's file has gone."""
+    mistakes: list[str] = []
+    content = {key: value for key, value in read_toml(path, MAX_FILE_BYTES).items() if _tidy(key) == "name"}
+    name: str = _check_keys(content, {"name": _name}, "", mistakes).get("name", plain(path.stem))
+    if mistakes:
+        raise BadInput(f"{path}: {mistakes[0]}")
+    return name
+
+
 def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
     """The tournament that `content` describes, if it were the file at `path`."""
     folder = path.absolute().parent

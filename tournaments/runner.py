@@ -1,36 +1,34 @@
-"""Running a tournament: handing out the games not yet played, and storing their results."""
+"""Running a tournament, from wherever its database has got to."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Collection
 from contextlib import ExitStack, closing
-from itertools import islice
 from pathlib import Path
 from threading import Event
-from time import monotonic
 from typing import NamedTuple
 
+from nightmarket.tournaments.clerk import Clerk
 from nightmarket.tournaments.definition import FILL, Tournament
+from nightmarket.tournaments.dispatch import Dispatcher
 from nightmarket.tournaments.pools import Lanes, Pool, WorkerProcess, cores
-from nightmarket.tournaments.referee import Job, Referee
+from nightmarket.tournaments.referee import Referee
 from nightmarket.tournaments.remote import Door
-from nightmarket.tournaments.results import GameResult
-from nightmarket.tournaments.schedule import Fixture, fixtures, make_schedule
+from nightmarket.tournaments.schedule import unplayed_rounds
 from nightmarket.tournaments.store import Store, open_to_run
 
 TICK_SECONDS = 0.1
-BATCH_SECONDS = 0.25
-MAX_BATCH = 200
-MAX_WAITING = 512
 
 
 class Progress(NamedTuple):
     played: int
-    total: int
+    total: int | None
+    """None while the clock decides."""
     missing: tuple[str, ...] = ()
     """The remote entrants that are not connected."""
     port: int | None = None
+    ssh_port: int | None = None
+    notes: tuple[str, ...] = ()
 
 
 def run_tournament(
@@ -42,31 +40,27 @@ def run_tournament(
     on_progress: Callable[[Progress], None] | None = None,
     stop: Event | None = None,
     pool: Pool | None = None,
+    data: Path | None = None,
 ) -> bool:
     """Play what `database` still lacks, and say whether that was all played before `stop` was set.
 
     `on_progress` is called in this thread, several times a second. A `pool` of the caller's replaces the workers.
+    `data` is the folder for the SSH host key, by default the database's.
     """
     with open_to_run(database, tournament) as store, ExitStack() as cleanup:
         size = workers or cores()
         pool = pool or cleanup.enter_context(closing(Lanes(size, WorkerProcess)))
-        return _Run(tournament, store, pool, on_progress, stop or Event()).play(bind)
+        return _Run(tournament, store, pool, on_progress, stop or Event()).play(bind, data or database.parent)
 
 
-def check_entrants_start(tournament: Tournament) -> None:
-    with closing(Referee()) as referee:
-        for number in (*range(len(tournament.entrants)), FILL):
-            referee.check_starts(tournament, number)
-
-
-class _Handed(NamedTuple):
-    remotes: frozenset[int]
-    since: float
+def check_entrants_start(tournament: Tournament, withdrawn: Collection[int] = ()) -> None:
+    for number in (*range(len(tournament.entrants)), FILL):
+        if number not in withdrawn:
+            with closing(Referee()) as referee:
+                referee.check_starts(tournament, number)
 
 
 class _Run:
-    """Tables with a remote entrant are played in this process, which has the connections; the rest go to the pool."""
-
     def __init__(
         self,
         tournament: Tournament,
@@ -80,88 +74,48 @@ class _Run:
         self._pool = pool
         self._on_progress = on_progress
         self._stop = stop
-        self._schedule = make_schedule(tournament)
-        self._played = store.count()
-        self._remotes = tournament.remotes()
+        self._clerk = Clerk(tournament, store)
         self._door: Door | None = None
-        self._remote_pool: Pool | None = None
-        self._handed: dict[Future[list[GameResult]], _Handed] = {}
-        self._waiting: list[Fixture] = []
-        self._batch = 1
+        self._notes: tuple[str, ...] = ()
+        self._noted_withdrawals = -1
 
-    def play(self, bind: str | None) -> bool:
+    def play(self, bind: str | None, data: Path) -> bool:
+        clerk = self._clerk
+        clerk.note_changed_files()
         self._report()
-        if self._is_finished():
+        if clerk.is_finished():
             return True
-        check_entrants_start(self._tournament)
-        secret = self._store.secret()
+        check_entrants_start(self._tournament, clerk.withdrawn)
         with ExitStack() as cleanup:
-            if self._remotes:
-                self._gather_remotes(bind, cleanup)
-            for meetings in self._schedule.rounds(self._store):
-                games = (game for meeting in meetings for game in fixtures(self._tournament, meeting, secret))
-                self._play_round(game for game in games if not self._store.has(game.key))
+            remote_pool = self._gather_remotes(bind, data, cleanup) if self._tournament.remotes() else None
+            dispatcher = Dispatcher(self._tournament, clerk, self._pool, remote_pool)
+            clerk.start_clock()
+            for unplayed in unplayed_rounds(self._tournament, self._store):
+                while not (self._stop.is_set() or clerk.is_finished()) and dispatcher.step(unplayed, TICK_SECONDS):
+                    self._report()
                 if self._stop.is_set():
                     break
-        return self._is_finished()
+        return clerk.is_finished()
 
-    def _is_finished(self) -> bool:
-        return self._played >= self._schedule.total_games()
-
-    def _gather_remotes(self, bind: str | None, cleanup: ExitStack) -> None:
+    def _gather_remotes(self, bind: str | None, data: Path, cleanup: ExitStack) -> Pool:
         ending = Event()
-        door = self._door = Door(self._tournament, bind, ending)
-        cleanup.callback(lambda: door.close(self._is_finished()))
-        self._remote_pool = cleanup.enter_context(closing(Lanes(self._pool.size, lambda: Referee(door.links, ending))))
+        door = self._door = Door(self._tournament, bind, ending, data)
+        cleanup.callback(lambda: door.close(self._clerk.is_finished()))
+        pool = cleanup.enter_context(closing(Lanes(self._pool.size, lambda: Referee(door.links, ending))))
         self._report()
-        while door.missing() and not self._stop.wait(TICK_SECONDS):
+        while self._missing() and not self._stop.wait(TICK_SECONDS):
             self._report()
+        return pool
 
-    def _play_round(self, unplayed: Iterator[Fixture]) -> None:
-        while not self._stop.is_set():
-            self._hand_out(unplayed)
-            if not self._handed:
-                return
-            for future in wait(self._handed, TICK_SECONDS, FIRST_COMPLETED).done:
-                self._collect(future)
-            self._report()
-
-    def _hand_out(self, unplayed: Iterator[Fixture]) -> None:
-        """Keep each worker one job ahead, and read no further into the schedule than that needs."""
-        while len(self._waiting) < MAX_WAITING and self._local_jobs() < 2 * self._pool.size:
-            batch = list(islice(unplayed, self._batch))
-            if not batch:
-                break
-            self._waiting += [game for game in batch if not self._remotes.isdisjoint(game.seats)]
-            if local := tuple(game for game in batch if self._remotes.isdisjoint(game.seats)):
-                self._handed[self._pool.submit(Job(self._tournament, local))] = _Handed(frozenset(), monotonic())
-        if self._remote_pool is None:
-            return
-        # A remote entrant plays one game at a time.
-        busy = {number for handed in self._handed.values() for number in handed.remotes}
-        for game in self._waiting.copy():
-            if busy.isdisjoint(game.seats):
-                remotes = self._remotes.intersection(game.seats)
-                busy |= remotes
-                self._waiting.remove(game)
-                self._handed[self._remote_pool.submit(Job(self._tournament, (game,)))] = _Handed(remotes, monotonic())
-
-    def _local_jobs(self) -> int:
-        return sum(not handed.remotes for handed in self._handed.values())
-
-    def _collect(self, future: Future[list[GameResult]]) -> None:
-        handed = self._handed.pop(future)
-        games = future.result()
-        self._store.add(games)
-        self._played += len(games)
-        if not handed.remotes:
-            # Batches are large enough to cost little, and small enough that an interruption loses little.
-            # A job spends about half its time in the queue.
-            fitting = int(len(games) * 2 * BATCH_SECONDS / (monotonic() - handed.since))
-            self._batch = max(1, min(fitting, 2 * self._batch, MAX_BATCH))
+    def _missing(self) -> tuple[str, ...]:
+        gone = {self._tournament.entrants[number].name for number in self._clerk.withdrawn}
+        return tuple(name for name in self._door.missing() if name not in gone) if self._door else ()
 
     def _report(self) -> None:
-        if self._on_progress is not None:
-            door = self._door
-            at_door = ((), None) if door is None else (door.missing(), door.port)
-            self._on_progress(Progress(self._played, self._schedule.total_games(), *at_door))
+        if self._on_progress is None:
+            return
+        clerk, door = self._clerk, self._door
+        if self._noted_withdrawals != len(clerk.withdrawn):
+            self._noted_withdrawals, self._notes = len(clerk.withdrawn), tuple(self._store.notes())
+        ports = (None, None) if door is None else (door.port, door.ssh_port)
+        self._on_progress(Progress(clerk.played, clerk.total, self._missing(), *ports, self._notes))

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
-from itertools import combinations
-from math import comb
-from typing import NamedTuple, Protocol
+from itertools import count, islice
+from typing import NamedTuple
 
 from nightmarket.tournaments.definition import FILL, Tournament
+from nightmarket.tournaments.formats.bracket import read_bracket, score_round
+from nightmarket.tournaments.formats.knockout import Knockout
+from nightmarket.tournaments.formats.lineups import lineups
+from nightmarket.tournaments.formats.swiss import Swiss
 from nightmarket.tournaments.results import GameKey
-from nightmarket.tournaments.store import Store
+from nightmarket.tournaments.store import Store, as_json
 
 
 class Meeting(NamedTuple):
@@ -32,36 +35,42 @@ class Fixture(NamedTuple):
     bot_seeds: tuple[int, ...]
 
 
-class Schedule(Protocol):
-    def total_games(self) -> int: ...
-
-    def rounds(self, store: Store) -> Iterator[Iterable[Meeting]]:
-        """Every round from the first, played or not. The next is asked for once the last one's games are stored."""
-
-
-class RoundRobin:
-    def __init__(self, tournament: Tournament) -> None:
-        self._tournament = tournament
-        self._entrants = len(tournament.entrants)
-        self._at_a_table = min(self._entrants, tournament.players)
-
-    def total_games(self) -> int:
-        return comb(self._entrants, self._at_a_table) * self._tournament.deals * self._tournament.players
-
-    def rounds(self, store: Store) -> Iterator[Iterable[Meeting]]:
-        # Deal by deal, so that the standings of a run under way are balanced, and more deals only add games.
-        yield (
-            Meeting(0, deal, lineup, entrants)
-            for deal in range(self._tournament.deals)
-            for lineup, entrants in enumerate(combinations(range(self._entrants), self._at_a_table))
-        )
+def unplayed_rounds(tournament: Tournament, store: Store) -> Iterator[Iterator[Fixture]]:
+    """The games after the last one stored, round by round. Store a round's games before asking for the next."""
+    bracket = read_bracket(store)
+    if bracket is None:
+        yield _unplayed(tournament, store, 0, None)
+        return
+    pairing = Swiss(tournament) if tournament.format == "swiss" else Knockout(tournament)
+    for number in count():
+        if number < len(bracket):
+            drawn = bracket[number]
+        elif store.progress()[2]:
+            return
+        else:
+            drawn = pairing.draw(number, store.withdrawn())
+            store.set_round(number, as_json(drawn))
+        if not drawn.finished:
+            yield _unplayed(tournament, store, number, [tuple(sorted(table.entrants)) for table in drawn.tables])
+            drawn = score_round(store, drawn)
+        if number >= len(bracket) - 1:
+            store.set_round(number, as_json(drawn))
+        pairing.note(drawn)
 
 
-FORMATS: dict[str, Callable[[Tournament], Schedule]] = {"round-robin": RoundRobin}
-
-
-def make_schedule(tournament: Tournament) -> Schedule:
-    return FORMATS[tournament.format](tournament)
+def _unplayed(
+    tournament: Tournament, store: Store, number: int, tables: Sequence[tuple[int, ...]] | None
+) -> Iterator[Fixture]:
+    """Deal by deal, so that the standings of a run under way are balanced, and more deals only add games."""
+    last, secret = store.last_game(), store.secret()
+    if last is None or last.round < number:
+        last = GameKey(number, 0, 0, -1)
+    endless = tournament.hours is not None and tables is None
+    for deal in count(last.deal) if endless else range(last.deal, tournament.deals):
+        first = last.lineup if deal == last.deal else 0
+        for lineup, entrants in islice(enumerate(lineups(tournament) if tables is None else tables), first, None):
+            games = fixtures(tournament, Meeting(number, deal, lineup, entrants), secret)
+            yield from (game for game in games if game.key > last)
 
 
 def derive(*parts: object) -> str:

@@ -95,7 +95,8 @@ class Store:
         return self.fact("secret") or ""
 
     def count(self) -> int:
-        return int(self._db.execute("SELECT count(*) FROM games").fetchone()[0])
+        # Games are never deleted, and counting them would read them all.
+        return int(self._db.execute("SELECT coalesce(max(rowid), 0) FROM games").fetchone()[0])
 
     def ledger(self) -> Ledger:
         return msgspec.json.decode(self.fact("ledger") or "{}", type=Ledger)

@@ -1,15 +1,21 @@
+import sqlite3
 from collections import Counter
+from contextlib import closing
 
 from nightmarket.tournaments.definition import FILL, Entrant, Tournament
-from nightmarket.tournaments.schedule import fixtures, make_schedule
+from nightmarket.tournaments.schedule import unplayed_rounds
+from nightmarket.tournaments.store import SCHEMA, Store, as_json
 
 
 def games(entrants, secret="s", remote=False, **settings):
     field = tuple(Entrant(f"e{n}", remote=remote and n == 0) for n in range(entrants))
     tournament = Tournament(name="t", game="merchants", players=4, entrants=field, **settings)
-    schedule = make_schedule(tournament)
-    found = [game for meetings in schedule.rounds(None) for m in meetings for game in fixtures(tournament, m, secret)]
-    assert len({game.key for game in found}) == len(found) == schedule.total_games()
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript(SCHEMA)
+        store = Store(connection)
+        store.set_facts(tournament=as_json(tournament), secret=secret)
+        found = [game for unplayed in unplayed_rounds(tournament, store) for game in unplayed]
+        assert len({game.key for game in found}) == len(found) == store.progress()[1]
     return found
 
 

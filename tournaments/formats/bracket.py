@@ -42,7 +42,9 @@ def read_bracket(store: Store) -> list[Round] | None:
     rounds = [
         msgspec.json.decode(row[0], type=Round) for row in store.rows("SELECT content FROM rounds ORDER BY round")
     ]
-    return [drawn if drawn.finished else score_round(store, drawn) for drawn in rounds]
+    rounds = [drawn if drawn.finished else score_round(store, drawn) for drawn in rounds]
+    # A round may have been drawn just as the hours ran out.
+    return [drawn for drawn in rounds if drawn.finished or not store.progress()[2]]
 
 
 def final_order(store: Store) -> list[int] | None:

@@ -8,11 +8,16 @@ from itertools import combinations
 from nightmarket.tournaments.definition import Tournament
 
 
+def sides(tournament: Tournament) -> tuple[list[int], list[int]]:
+    """The challengers and the field. A round robin is all field."""
+    names = [entrant.name for entrant in tournament.entrants]
+    challengers = [names.index(name) for name in tournament.challengers]
+    return challengers, [number for number in range(len(names)) if number not in challengers]
+
+
 def lineups(tournament: Tournament) -> Iterator[tuple[int, ...]]:
     """A gauntlet's challengers take turns against each group from the field, and never meet each other."""
-    numbers = range(len(tournament.entrants))
-    challengers = [number for number in numbers if tournament.entrants[number].name in tournament.challengers]
-    field = [number for number in numbers if number not in challengers]
+    challengers, field = sides(tournament)
     if not challengers:
         return combinations(field, min(len(field), tournament.players))
     groups = combinations(field, min(len(field), tournament.players - 1))

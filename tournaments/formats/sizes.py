@@ -50,7 +50,7 @@ def planned_games(tournament: Tournament, played: int, seconds: float, withdrawn
             return sum(islice(rounds, tournament.rounds))
         return next(total for total in accumulate(rounds) if total >= played)
     each_deal = lineup_count(tournament) * players
-    return each_deal * (tournament.deals if tournament.hours is None else -(-played // each_deal))
+    return each_deal * (tournament.deals if tournament.hours is None else max(1, -(-played // each_deal)))
 
 
 def _knockout_tables(entrants: int, players: int, advance: int) -> Iterator[int]:

@@ -35,7 +35,8 @@ class Swiss:
         ranked = sorted(active, key=mean_score, reverse=True)
         size = self._tournament.players
         count = swiss_tables(len(ranked), size)
-        byes = sorted(reversed(ranked), key=self._byes.__getitem__)[: max(0, len(ranked) - count * size)]
+        due = sorted(active, key=lambda entrant: (self._byes[entrant], mean_score(entrant), -entrant))
+        byes = due[: max(0, len(ranked) - count * size)]
         playing = [entrant for entrant in ranked if entrant not in byes]
         tables = neighbours(playing, size, self._met) if number and count > 1 else snake(playing, count, self._met)
         return Round(number, tuple(Table(tuple(table)) for table in tables), tuple(sorted(byes)))

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import json
-import re
+import sys
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from nightmarket.cli.options import bind_address, data_folder
+from nightmarket.cli.tournament.databases import Database, Source, default_database, find_database
+from nightmarket.games.errors import BadInput
+
+if TYPE_CHECKING:
+    from nightmarket.tournaments.definition import Tournament
 
 app = typer.Typer()
 
-Database = Annotated[Path, typer.Option("--db", metavar="FILE", help="The database that `run` wrote.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the standings as one JSON object.")]
 
 
@@ -27,37 +32,70 @@ def run(
     workers: Annotated[
         int | None, typer.Option(min=1, max=1024, metavar="N", help="Games at once.", show_default="one for each core")
     ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Count the games and estimate the time, storing nothing.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Run a tournament, or resume it, and print the standings."""
-    from nightmarket.tournaments.display import progress_bar
     from nightmarket.tournaments.file import read_tournament
     from nightmarket.tournaments.pools import WorkerDied
-    from nightmarket.tournaments.runner import run_tournament
 
     tournament = read_tournament(file)
-    database = db or data_folder() / "tournaments" / (re.sub(r"\W+", "-", tournament.name.lower()) + ".db")
+    if dry_run:
+        from nightmarket.tournaments.estimate import describe, estimate
+
+        found = estimate(tournament, workers)
+        typer.echo(json.dumps({"name": tournament.name, **found._asdict()}) if as_json else describe(tournament, found))
+        return
+    database = db or default_database(tournament.name)
     typer.echo(f"Results are kept in {database}", err=True)
     resume = "The games played are kept, and the same command goes on from there."
     try:
-        with progress_bar(tournament.name) as show:
-            run_tournament(tournament, database, workers=workers, bind=bind_address(), on_progress=show)
+        _play(tournament, database, workers, scheduler)
     except KeyboardInterrupt:
         typer.echo(f"Stopped. {resume}", err=True)
         raise typer.Exit(130) from None
     except WorkerDied as error:
         typer.echo(f"Stopped: {error}\n{resume}", err=True)
         raise typer.Exit(1) from None
-    results(database, as_json)
+    results(None, database, as_json)
+
+
+def _play(tournament: Tournament, database: Path, workers: int | None, scheduler: str | None) -> None:
+    from nightmarket.tournaments.display import progress_bar
+    from nightmarket.tournaments.runner import Progress, run_tournament
+
+    said: set[str] = set()
+
+    def report(progress: Progress) -> None:
+        show(progress)
+        for note in progress.notes:
+            if note not in said:
+                said.add(note)
+                print(note, file=sys.stderr)
+
+    with ExitStack() as cleanup:
+        pool = None
+        if scheduler is not None:
+            from nightmarket.tournaments.cluster import ClusterPool
+
+            pool = cleanup.enter_context(ClusterPool(scheduler, tournament))
+        show = cleanup.enter_context(progress_bar(tournament.name))
+        bind, data = bind_address(), data_folder()
+        run_tournament(tournament, database, workers=workers, bind=bind, on_progress=report, pool=pool, data=data)
 
 
 @app.command()
-def results(db: Database, as_json: AsJson = False) -> None:
+def results(file: Source = None, db: Database = None, as_json: AsJson = False) -> None:
     """Print the standings, also during a run."""
     from nightmarket.tournaments.display import print_standings
     from nightmarket.tournaments.standings import read_standings
 
-    standings = read_standings(db)
+    standings = read_standings(find_database(file, db))
     if as_json:
         typer.echo(json.dumps(standings.as_json()))
     else:
@@ -65,8 +103,17 @@ def results(db: Database, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def export(db: Database, folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the records go.")]) -> None:
+def export(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="[FILE] DIR", help="The tournament's file, and where the records go.")
+    ],
+    db: Database = None,
+) -> None:
     """Write one record a game, for `nightmarket replay`."""
     from nightmarket.tournaments.export import export_records
 
-    typer.echo(f"Wrote {export_records(db, folder):,} records to {folder}")
+    *files, folder = paths
+    if len(files) > 1 or folder.is_file():
+        raise BadInput("export takes a folder for the records, after at most one tournament file")
+    database = find_database(files[0] if files else None, db)
+    typer.echo(f"Wrote {export_records(database, folder):,} records to {folder}")

@@ -1,0 +1,46 @@
+"""Which database a command means: `--db`, a tournament file's own, or the latest."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nightmarket.cli.options import data_folder
+from nightmarket.games.errors import BadInput
+
+Database = Annotated[
+    Path | None,
+    typer.Option("--db", metavar="FILE", help="The database that `run` wrote.", show_default="FILE's, or the latest"),
+]
+Source = Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The tournament's file.", show_default=False)]
+
+
+def default_database(name: str) -> Path:
+    return data_folder() / "tournaments" / (re.sub(r"\W+", "-", name.lower()) + ".db")
+
+
+def find_database(file: Path | None, db: Path | None) -> Path:
+    if db is not None:
+        return db
+    if file is not None:
+        from nightmarket.tournaments.file import read_name
+
+        return file if file.suffix.lower() == ".db" else default_database(read_name(file))
+    folder = data_folder() / "tournaments"
+    latest = max(folder.glob("*.db"), key=_last_written, default=None)
+    if latest is None:
+        raise BadInput(f"{folder} holds no tournament yet; run one, or give its --db")
+    typer.echo(f"Reading {latest}", err=True)
+    return latest
+
+
+def _last_written(database: Path) -> float:
+    """A run under way writes to the log beside its database. A reader leaves that empty."""
+    try:
+        log = Path(f"{database}-wal").stat()
+    except OSError:
+        return database.stat().st_mtime
+    return log.st_mtime if log.st_size else database.stat().st_mtime

@@ -1,0 +1,75 @@
+import json
+import subprocess
+
+import pytest
+
+from nightmarket.games.errors import BadInput
+from nightmarket.tournaments.file import read_tournament
+from nightmarket.tournaments.store import open_to_read
+from tests.tournaments.helpers import COMMAND, EXAMPLES, cli, outcomes, play, wait_until, write_bot, write_file
+
+FIELD = {f"e{n}": f'bot = "{"random" if n % 2 else "steady"}"' for n in range(5)}
+
+
+def progress(database):
+    try:
+        with open_to_read(database) as store:
+            return store.progress()
+    except BadInput:
+        return 0, None, False
+
+
+@pytest.mark.parametrize(("format", "deals"), [("round-robin", 6), ("gauntlet", 10), ("swiss", 20), ("knockout", 20)])
+def test_a_killed_run_goes_on_to_the_same_results(tmp_path, format, deals):
+    path, database = write_file(tmp_path, f'format = "{format}"\ndeals = {deals}', **FIELD), tmp_path / "cup.db"
+    with subprocess.Popen([*COMMAND, "tournament", "run", path, "--db", database, "--workers", "2"]) as runner:
+        try:
+            wait_until(lambda: progress(database)[0], 60)
+        finally:
+            runner.kill()
+    played, total, complete = progress(database)
+    assert played < total and not complete
+    play(path)
+    play(path, tmp_path / "whole.db")
+    assert outcomes(database) == outcomes(tmp_path / "whole.db")
+    assert progress(database) == (total, total, True)
+
+
+def test_a_changed_bot_file_is_pointed_out_once(tmp_path):
+    path = write_file(tmp_path, "deals = 1\nmove_ms = 30000", mine=write_bot(tmp_path, "pass"))
+    seen = []
+    for body in ("pass", "pass", "pass  # better", "pass  # better"):
+        write_bot(tmp_path, body)
+        play(path, on_progress=seen.append)
+        assert len(seen[-1].notes) == ("better" in body)
+    assert seen[-1].notes[0].startswith("mine: mine.py changed after game 3 ")
+
+
+def test_a_dry_run_stores_nothing_and_results_are_found_by_file_or_as_the_latest(tmp_path):
+    path, data = write_file(tmp_path, "deals = 2"), ("--data", tmp_path / "data")
+    found = json.loads(cli("tournament", "run", path, "--dry-run", "--json", *data).stdout)
+    assert found["games"] == 6 and found["seconds"] > 0 and found["sampled"] >= 3
+    assert list(tmp_path.iterdir()) == [path]
+    assert "holds no tournament yet" in cli("tournament", "results", *data).stderr
+    play(path, tmp_path / "data/tournaments/cup.db")
+    play(write_file(tmp_path, "deals = 1"), tmp_path / "data/tournaments/later.db")
+    assert "Wrote 6 records" in cli("tournament", "export", path, tmp_path / "out", *data).stdout
+    assert json.loads(cli("tournament", "results", "--json", *data).stdout)["games"] == 3
+
+
+def test_the_formats_keys_are_checked_together(tmp_path):
+    settings = 'format = "Knockout"\nhours = 1\nadvance = 3\nrounds = 2\nchallengers = ["hose"]\nbank_ms = -1'
+    with pytest.raises(BadInput) as refusal:
+        read_tournament(write_file(tmp_path, settings))
+    for words in ("hours: a knockout", "advance: must be less", "rounds: only", "did you mean house", "bank_ms"):
+        assert words in str(refusal.value)
+    with pytest.raises(BadInput, match="place of deals"):
+        read_tournament(write_file(tmp_path, "hours = 1\ndeals = 2"))
+    field = FIELD | {"e1": 'bot = "random"\nchallenger = true'}
+    tournament = read_tournament(write_file(tmp_path, 'format = "gauntlet"\nchallengers = ["E3 "]', **field))
+    assert (tournament.challengers, tournament.bank_ms) == (("e1", "e3"), 5000)
+
+
+@pytest.mark.parametrize("format", ["gauntlet", "swiss", "knockout"])
+def test_the_examples_are_sound(format):
+    assert read_tournament(EXAMPLES / f"{format}.toml").format == format
