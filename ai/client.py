@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -45,7 +46,7 @@ async def run_bot(
     trust = None if data is None else Trust(data / "known_hosts", tell, fingerprint)
     kept = None if data is None else KeptToken(data, str(address), seating.name)
     dial = partial(connect, address, trust)
-    line = Lifeline(dial, seating.name, "bot", kept, seating.patience, any_name=seating.any_name)
+    line = Lifeline(dial, seating.name, "bot", kept, seating.patience, any_name=seating.any_name, pongs=True)
     visit = _Visit(line, BotPlayer(factory), seating, lambda text: tell(plain(text)))
     try:
         welcome = await line.open()
@@ -117,11 +118,17 @@ class _Visit:
         self._connection.send({"type": "join", "table": table})
 
     def _answer(self, frame: Frame) -> None:
-        reply = self._player.reply(frame)
+        try:
+            reply = self._player.reply(frame)
+        except Exception:
+            if frame["type"] != "result" or self._seating.tournament is None:
+                raise
+            traceback.print_exc()  # that game is over, and the next must not pay for it
+            return
         if reply is None:
             return
         # A host would keep the ask open for ever. A tournament plays a default move, and says so.
-        if reply["move"] not in frame["legal"] and self._seating.tournament is None:
+        if frame["type"] == "ask" and reply["move"] not in frame["legal"] and self._seating.tournament is None:
             raise BadInput(f"the bot's move {not_legal(reply['move'], frame['legal'])}")
         self._connection.send(reply)
 
@@ -161,7 +168,7 @@ class _Visit:
             self.tell("No table has a free seat. Waiting for one; Ctrl-C stops.")
 
     def _take_refusal(self, refusal: Refusal) -> None:
-        if refusal.code in ("illegal_move", "paused", "forfeit"):
+        if refusal.code in ("illegal_move", "paused", "forfeit", "stopped"):
             self.tell(f"The host says: {refusal}")
         elif refusal.code in ("table_full", "no_table") and self._table is not None and self._seating.table is None:
             # Somebody else was quicker to the free seat.

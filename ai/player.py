@@ -24,4 +24,6 @@ class BotPlayer:
             return {"type": "move", "table": frame["table"], "ask": frame["ask"], "move": text[:1000]}
         elif frame["type"] == "result" and frame["table"] in self._drivers:
             self._drivers.pop(frame["table"]).finish(frame)
+        elif frame["type"] == "ping":
+            return {"type": "pong", "id": frame.get("id")}
         return None

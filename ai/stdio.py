@@ -13,7 +13,7 @@ from nightmarket.net.frames import HEADER_BYTES, PROTOCOL, BadFrame, Frame, body
 
 
 def serve(player: BotPlayer, source: BinaryIO, sink: BinaryIO) -> None:
-    reply: Frame | None = {"type": "hello", "protocol": PROTOCOL, "name": "bot", "kind": "bot"}
+    reply: Frame | None = {"type": "hello", "protocol": PROTOCOL, "name": "bot", "kind": "bot", "pongs": True}
     while reply is None or _send(sink, reply):
         frame = _receive(source)
         if frame is None or frame["type"] == "done":

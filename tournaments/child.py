@@ -2,66 +2,122 @@
 
 from __future__ import annotations
 
+import errno
 import os
-import signal
+import select
+import socket
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Lock, Thread
 from typing import IO, cast
 
 from nightmarket.net.text import plain
+from nightmarket.tournaments import keeper
 
-KEPT_OUTPUT_BYTES = 4096
+KEPT_OUTPUT_BYTES = 4000
+KILL_SECONDS = 10
 
-# Leads the child's process group, and kills it when our end of a pipe closes: even `kill -9` does that.
-GUARD = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]
+
+def shown_output(output: str) -> str:
+    """Lines that are safe in a terminal, with their columns still lined up."""
+    lines = (" ".join(map(plain, line.expandtabs(4).split(" "))) for line in output.rstrip().splitlines())
+    return "\n".join(lines)[-KEPT_OUTPUT_BYTES:]
+
+
+class _Tail:
+    """Reads a pipe as fast as it is written, and keeps the end."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        os.set_blocking(pipe.fileno(), False)
+        self._pipe = pipe
+        self._kept = b""
+        self._total = 0
+        self._lock = Lock()
+        self.thread = Thread(target=self._drain, daemon=True)
+        self.thread.start()
+
+    def _drain(self) -> None:
+        poll = select.poll()
+        poll.register(self._pipe, select.POLLIN)
+        while poll.poll():
+            with self._lock:
+                if not self._read():
+                    self._pipe.close()
+                    return
+
+    def _read(self) -> bool:
+        try:
+            data = os.read(self._pipe.fileno(), 65536)
+        except BlockingIOError:
+            return True
+        self._kept = (self._kept + data)[-KEPT_OUTPUT_BYTES:]
+        self._total += len(data)
+        return bool(data)
+
+    def take(self) -> str:
+        with self._lock:
+            if not self._pipe.closed:
+                self._read()
+            kept, dropped = self._kept, self._total - len(self._kept)
+            self._kept, self._total = b"", 0
+        note = f"[{dropped:,} earlier bytes were not kept]\n" if dropped else ""
+        return note + shown_output(kept.decode(errors="replace"))
 
 
 class Child:
-    def __init__(self, command: Sequence[str], folder: str | None = None) -> None:
+    """`process` is the program's keeper, which passes SIGTERM on and ends with it. `pid` is the program's own."""
+
+    def __init__(
+        self, command: Sequence[str], folder: str | None = None, memory_mb: int = 0, show_output: bool = False
+    ) -> None:
         """Raises `OSError`. The group is apart from ours, so Ctrl-C reaches only the runner."""
-        self._guard = Popen(GUARD, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
-        try:
-            self.process = Popen(
-                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=folder, process_group=self._guard.pid
-            )
-        except BaseException:
-            self._guard.communicate()
-            raise
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            try:
+                self.process = Popen(
+                    [sys.executable, "-I", "-S", keeper.__file__, str(theirs.fileno()), str(memory_mb), *command],
+                    stdin=PIPE,
+                    stdout=PIPE,
+                    stderr=None if show_output else PIPE,
+                    cwd=folder,
+                    process_group=0,
+                    pass_fds=[theirs.fileno()],
+                )
+            except BaseException:
+                self._control.close()
+                raise
         self.stdin = cast(IO[bytes], self.process.stdin)
         self.stdout = cast(IO[bytes], self.process.stdout)
-        self._output = b""
-        self._lock = Lock()
-        self._drainer = Thread(target=self._drain, daemon=True)
-        self._drainer.start()
-
-    def _drain(self) -> None:
-        with cast(IO[bytes], self.process.stderr) as stderr:
-            while data := os.read(stderr.fileno(), 65536):
-                with self._lock:
-                    self._output = (self._output + data)[-KEPT_OUTPUT_BYTES:]
+        self._tail = None if self.process.stderr is None else _Tail(self.process.stderr)
+        self._reports = self._control.makefile("rb")
+        self._status: int | None = None
+        self.pid = int(self._reports.readline() or -errno.ECHILD)
+        if self.pid < 0:
+            self.end()
+            raise OSError(-self.pid, os.strerror(-self.pid))
 
     def take_output(self) -> str:
         """The end of the error output since the last call, safe to show."""
-        with self._lock:
-            output, self._output = self._output, b""
-        lines = output.decode(errors="replace").rstrip().splitlines()
-        return "\n".join(" " * (len(line) - len(line.lstrip())) + plain(line) for line in lines)
+        return "" if self._tail is None else self._tail.take()
 
     def end(self, grace: float = 0.0) -> int | None:
-        """Close its input, wait that long, and kill its group. Returns its status if it had ended by itself."""
+        """Close its input, wait that long, and kill it and its descendants. Returns its status if it ended itself."""
+        if self._reports.closed:
+            return self._status
         with suppress(OSError):
             self.stdin.close()
-        status = None
         with suppress(TimeoutExpired):
-            status = self.process.wait(grace)
-        if self._guard.returncode is None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._guard.pid, signal.SIGKILL)
-            self._guard.communicate()
+            self.process.wait(grace)
+        with suppress(OSError):
+            self._control.shutdown(socket.SHUT_WR)
+        self._control.settimeout(KILL_SECONDS)
+        with self._control, self._reports, suppress(OSError, ValueError):
+            self._status = int(self._reports.read())
         self.process.kill()
         self.process.wait()
-        self._drainer.join(1)
+        if self._tail is not None:
+            self._tail.thread.join(1)
         self.stdout.close()
-        return status
+        return self._status

@@ -3,26 +3,41 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
+from math import inf
+from threading import Event
 from time import monotonic
 from typing import Protocol
 
 from nightmarket.games.errors import quoted
-from nightmarket.net.frames import BadFrame, Refusal
+from nightmarket.net.frames import BadFrame, Frame, Refusal
 from nightmarket.tournaments.child import Child
+from nightmarket.tournaments.clock import LOOK_SECONDS, Family, Stopwatch
 from nightmarket.tournaments.definition import Entrant, Tournament
-from nightmarket.tournaments.wire import Wire, expect_hello, welcome
+from nightmarket.tournaments.wire import Wire, exchange, take_hello, welcome
 
-START_SECONDS = 20
 EXIT_SECONDS = 1.0
+MAX_OUTPUT_CHARS = 4096
 
 
 class Absent(Exception):
     """The entrant cannot be brought to the table."""
 
 
+class Stopped(Exception):
+    """The run was told to stop, and the game in play is void."""
+
+
 class Link(Protocol):
+    is_local: bool
+
     def open(self) -> Wire:
         """Get the entrant ready for a game, or raise `Absent`."""
+
+    def recover(self, has_played: bool) -> Wire:
+        """The wire has ended during a game. Returns a new one, or raises `Absent` saying how it ended."""
+
+    def stopwatch(self) -> Stopwatch: ...
 
     def reset(self) -> bool:
         """The entrant may be stuck. Stop it if it is ours to stop, and say whether its wire is now closed."""
@@ -38,14 +53,36 @@ def not_a_frame(wire: Wire) -> str:
     return f"sent {sent}, which is not a frame (print to standard error, never to standard output)"
 
 
+def frames_within(wire: Wire, seconds: float, watch: Stopwatch, stop: Event) -> Iterator[Frame]:
+    """The frames that come in that time. Ends with `BadFrame`, `EOFError`, `TimeoutError` or `Stopped`."""
+    checked_at = watch.began
+    while not stop.is_set():
+        yield from iter(wire.take, None)
+        if wire.ended:
+            raise EOFError
+        if watch.look(checked_at) >= seconds:
+            raise TimeoutError
+        checked_at = monotonic()
+        exchange([wire], LOOK_SECONDS)
+    raise Stopped
+
+
 class ProcessLink:
     """One process plays game after game, and is started again after trouble."""
 
-    def __init__(self, tournament: Tournament, entrant: Entrant) -> None:
+    is_local = True
+
+    def __init__(self, tournament: Tournament, entrant: Entrant, stop: Event | None = None, debug: bool = False):
+        """To `debug`, it has no limits, and its error output is ours."""
         self._tournament = tournament
         self._entrant = entrant
-        self._child: Child | None = None
+        self._stop = stop or Event()
+        self._debug = debug
+        self.child: Child | None = None
+        self._family: Family | None = None
         self._wire: Wire | None = None
+        self._may_have_ended_earlier = False
+        self._last_words = ""  # of a process that ended between games
 
     def _command(self) -> list[str]:
         if self._entrant.command is not None:
@@ -53,22 +90,26 @@ class ProcessLink:
         return [sys.executable, "-P", "-m", "nightmarket.ai.stdio", str(self._entrant.bot)]
 
     def open(self) -> Wire:
-        if self._wire is not None and self._child is not None and self._child.process.poll() is None:
+        if self._wire is not None and self.child is not None and self.child.process.poll() is None:
+            self._may_have_ended_earlier = not self._wire.pongs
             return self._wire
         self.reset()
-        command = self._command()
+        tournament, command = self._tournament, self._command()
+        memory_mb, start_ms = (0, inf) if self._debug else (tournament.memory_mb, tournament.start_ms)
         try:
-            self._child = Child(command, self._tournament.folder)
+            child = Child(command, tournament.folder, memory_mb, show_output=self._debug)
         except OSError as error:
             raise Absent(f"cannot run {quoted(command[0], 200)}: {error.strerror}") from None
-        wire = Wire(self._child.stdout.fileno(), self._child.stdin.fileno())
+        self._last_words = self.take_output()
+        self.child, self._family = child, Family(child.process.pid)
+        wire = Wire(child.stdout.fileno(), child.stdin.fileno())
         try:
-            expect_hello(wire, monotonic() + START_SECONDS)
+            take_hello(wire, next(frames_within(wire, start_ms / 1000, self.stopwatch(), self._stop)))
         except EOFError:
             raise Absent(f"{self.drop()} before it said hello") from None
         except TimeoutError:
             self.reset()
-            raise Absent(f"did not say hello within {START_SECONDS} seconds") from None
+            raise Absent(f"did not say hello within {start_ms:,} ms (`start_ms`)") from None
         except Refusal as refusal:
             wire.send(refusal.frame())
             self.reset()
@@ -77,9 +118,21 @@ class ProcessLink:
         self._wire = wire
         return wire
 
+    def recover(self, has_played: bool) -> Wire:
+        # A program that cannot tell us when it is through with a `result` may have died of the last game's.
+        blameless = self._may_have_ended_earlier and not has_played
+        how = self.drop()
+        if not blameless:
+            raise Absent(how)
+        return self.open()
+
+    def stopwatch(self) -> Stopwatch:
+        return Stopwatch(self._family)
+
     def _end(self, grace: float) -> int | None:
         self._wire = None
-        return None if self._child is None else self._child.end(grace)
+        self._may_have_ended_earlier = False
+        return None if self.child is None else self.child.end(grace)
 
     def reset(self) -> bool:
         self._end(0)
@@ -92,7 +145,9 @@ class ProcessLink:
         return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
 
     def take_output(self) -> str:
-        return "" if self._child is None else self._child.take_output()
+        earlier, self._last_words = self._last_words, ""
+        output = "" if self.child is None else self.child.take_output()
+        return f"{earlier}\n{output}".strip("\n")[-MAX_OUTPUT_CHARS:]
 
     def say_done(self) -> None:
         if self._wire is not None:

@@ -4,28 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from threading import Event
-from time import monotonic
 from typing import NamedTuple
 
 import msgpack
 
 from nightmarket.ai.bot import BotFactory
 from nightmarket.ai.registry import is_builtin, load_bot
+from nightmarket.games.base import PASS
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
+from nightmarket.tournaments.clock import Clock
 from nightmarket.tournaments.definition import Tournament
-from nightmarket.tournaments.links import Absent, Link, ProcessLink
+from nightmarket.tournaments.links import Absent, Link, ProcessLink, Stopped
 from nightmarket.tournaments.results import GameResult, SeatResult, pack_record
 from nightmarket.tournaments.schedule import Fixture
-from nightmarket.tournaments.seats import Seat, WiredSeat
-from nightmarket.tournaments.wire import exchange
-
-STOP_CHECK_SECONDS = 0.2
-
-
-class Stopped(Exception):
-    """The run was told to stop, and the game in play is void."""
+from nightmarket.tournaments.seats import Seat
+from nightmarket.tournaments.wired import WiredSeat, hear
 
 
 class Job(NamedTuple):
@@ -74,10 +69,10 @@ class Referee:
 
     def _process(self, tournament: Tournament, number: int, copy: int) -> ProcessLink:
         if (number, copy) not in self._processes:
-            self._processes[number, copy] = ProcessLink(tournament, tournament.entrant(number))
+            self._processes[number, copy] = ProcessLink(tournament, tournament.entrant(number), self._stop)
         return self._processes[number, copy]
 
-    def _seat(self, tournament: Tournament, fixture: Fixture, match: Match, index: int, names: list[str]) -> Seat:
+    def seat(self, tournament: Tournament, fixture: Fixture, match: Match, index: int, names: list[str]) -> Seat:
         number = fixture.seats[index]
         spec = tournament.entrant(number).bot
         if spec is not None and is_builtin(spec):
@@ -87,38 +82,33 @@ class Referee:
             seat.seat_bot(self._factories[spec])
             return seat
         link = self._remotes.get(number) or self._process(tournament, number, fixture.seats[:index].count(number))
-        return WiredSeat(match, fixture, index, names, link, tournament.move_ms)
+        clock = Clock(tournament.move_ms, tournament.bank_ms, tournament.start_ms)
+        return WiredSeat(match, fixture, index, names, link, clock, self._stop)
 
     def _play_game(self, tournament: Tournament, fixture: Fixture, match: Match) -> GameResult:
         names = tournament.names(fixture.seats)
-        seats = [self._seat(tournament, fixture, match, index, names) for index in range(len(names))]
+        seats = [self.seat(tournament, fixture, match, index, names) for index in range(len(names))]
         wired = [seat for seat in seats if isinstance(seat, WiredSeat)]
-        while asked := match.state.asked():
-            if self._stop.is_set():
+        state, stop = match.state, self._stop
+        while asked := state.asked():
+            if stop.is_set():
                 raise Stopped
             if wired:
-                self._hear([seat for seat in wired if seat.seat in asked and not seat.forfeited])
+                hear([seat for seat in wired if seat.seat in asked and not seat.forfeited], stop)
+            if len(asked) == 1:
+                seat = seats[asked[0]]
+                seat.play(seat.decide())
+                continue
             # All answer before any answer counts, so what a bot is asked never depends on who was quicker.
             for index, move in [(index, seats[index].decide()) for index in asked]:
-                if match.answer(index, move):
+                seats[index].play(move)
+                if move != PASS:
                     break
         places = _places(match.state.places(), [seat.forfeited for seat in seats])
         for seat in seats:
             seat.finish(places)
         results = (_result(seat, places, figures) for seat, figures in zip(seats, match.figures(), strict=True))
         return GameResult(fixture.key, tuple(results), pack_record(match.record()))
-
-    def _hear(self, waiting: list[WiredSeat]) -> None:
-        for seat in waiting:
-            seat.ask()
-        while waiting:
-            if self._stop.is_set():
-                raise Stopped
-            # The time is read before the wires are, so a delay of ours never makes a bot late.
-            now = monotonic()
-            patience = min(STOP_CHECK_SECONDS, min(seat.deadline for seat in waiting) - now)
-            exchange([seat.wire for seat in waiting if seat.wire is not None], patience)
-            waiting = [seat for seat in waiting if not seat.listen(now)]
 
 
 def _places(played: list[int], forfeited: list[bool]) -> list[int]:

@@ -6,17 +6,22 @@ import select
 import socket
 from contextlib import suppress
 from hmac import compare_digest
+from pathlib import Path
 from threading import Event, Lock, Thread
 from time import monotonic
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.net.client import reason
 from nightmarket.net.frames import Frame, Refusal
 from nightmarket.net.text import plain
+from nightmarket.tournaments.clock import Stopwatch
 from nightmarket.tournaments.definition import Tournament
-from nightmarket.tournaments.links import Absent
-from nightmarket.tournaments.wire import Wire, exchange, expect_hello, welcome
+from nightmarket.tournaments.links import Absent, Stopped
+from nightmarket.tournaments.wire import Wire, exchange, take_hello, welcome
+
+if TYPE_CHECKING:
+    from nightmarket.tournaments.ssh_door import SshDoor
 
 ENTER_SECONDS = 30
 RETURN_SECONDS = 10
@@ -50,45 +55,65 @@ class Caller(NamedTuple):
 
 
 REPLACED = Refusal("replaced", "This entrant has connected again elsewhere.")
+BUSY = Refusal("busy", "Too many connections are waiting to enter.")
 STOPPED = Refusal("stopped", "The tournament was stopped. Connect again when it resumes.")
 
 
 class RemoteLink:
     """The door offers connections from its threads; the one game in play takes them up."""
 
+    is_local = False
+
     def __init__(self, stop: Event) -> None:
         self._stop = stop
         self._lock = Lock()
         self._playing: Caller | None = None
         self._arrived: Caller | None = None
-        self._wait_until = 0.0
+        self._token: str | None = None
+        self._patience = float(RETURN_SECONDS)  # what is left of this game's, or of this absence's
 
     def is_present(self) -> bool:
         caller = self._arrived or self._playing
         return caller is not None and caller.is_there()
 
     def has_token(self, token: object) -> bool:
-        caller = self._arrived or self._playing
-        return caller is not None and caller.token == token
+        return self._token is not None and self._token == token
 
     def offer(self, caller: Caller) -> None:
         with self._lock:
             if self.is_present() and not self.has_token(caller.token):
                 raise Refusal("name_taken", "That entrant is already connected.")
-            earlier, self._arrived = self._arrived, caller
+            earlier, self._arrived, self._token = self._arrived, caller, caller.token
+            if self._playing is not None:
+                self._playing.wire.ended = True  # a cut connection can look open for a long time
         if earlier is not None:
             earlier.hang_up(REPLACED.frame())
 
     def open(self) -> Wire:
-        if self._playing is not None and (self._arrived is not None or not self._playing.is_there()):
-            self._playing.wire.send(REPLACED.frame())
+        if self._playing is not None or self._arrived is not None:
+            self._patience = RETURN_SECONDS
+        if self._playing is not None and not self._playing.is_there():
             self.drop()
+        return self._await_caller("was not connected")
+
+    def recover(self, has_played: bool) -> Wire:
+        self._patience -= TICK_SECONDS  # so that no game goes on for ever, however quick the returns
+        return self._await_caller(self.drop())
+
+    def _await_caller(self, otherwise: str) -> Wire:
         while self._playing is None:
+            if self._patience < 0:
+                raise Absent(otherwise)
             with self._lock:
                 self._playing, self._arrived = self._arrived, None
-            if self._playing is None and (monotonic() > self._wait_until or self._stop.wait(TICK_SECONDS)):
-                raise Absent("was not connected")
+            if self._playing is None:
+                self._patience -= TICK_SECONDS
+                if self._stop.wait(TICK_SECONDS):
+                    raise Stopped
         return self._playing.wire
+
+    def stopwatch(self) -> Stopwatch:
+        return Stopwatch()
 
     def reset(self) -> bool:
         """It keeps its connection, and may do better in the next game."""
@@ -97,8 +122,7 @@ class RemoteLink:
     def drop(self) -> str:
         caller, self._playing = self._playing, None
         if caller is not None:
-            caller.hang_up()
-        self._wait_until = monotonic() + RETURN_SECONDS
+            caller.hang_up(None if self._arrived is None else REPLACED.frame())
         return "disconnected"
 
     def take_output(self) -> str:
@@ -111,7 +135,8 @@ class RemoteLink:
 
 
 class Door:
-    def __init__(self, tournament: Tournament, bind: str | None, stop: Event) -> None:
+    def __init__(self, tournament: Tournament, bind: str | None, stop: Event, data: Path | None = None) -> None:
+        """`data` keeps the SSH key, which is the host's."""
         self._tournament = tournament
         self.links = {number: RemoteLink(stop) for number in sorted(tournament.remotes())}
         both = bind is None and socket.has_dualstack_ipv6()
@@ -124,6 +149,18 @@ class Door:
         self.port: int = self._listener.getsockname()[1]
         self._closed = Event()
         self._callers: list[Thread] = []
+        self._greeting = Lock()
+        self._ssh: SshDoor | None = None
+        if tournament.ssh_port is not None:
+            from nightmarket.tournaments import ssh_door
+
+            try:
+                self._ssh = ssh_door.SshDoor(self._greet, bind, tournament.ssh_port, data or Path(tournament.folder))
+            except BadInput:
+                self._listener.close()
+                raise
+        self.ssh_port = None if self._ssh is None else self._ssh.port
+        self.fingerprint = None if self._ssh is None else self._ssh.fingerprint
         self._porter = Thread(target=self._accept, daemon=True)
         self._porter.start()
 
@@ -134,10 +171,13 @@ class Door:
         self._closed.set()
         self._porter.join()
         self._listener.close()
-        for thread in self._callers:
-            thread.join()
+        with self._greeting:
+            for thread in self._callers:
+                thread.join()
         for link in self.links.values():
             link.close({"type": "done", "tournament": self._tournament.name} if finished else STOPPED.frame())
+        if self._ssh is not None:
+            self._ssh.close()
 
     def _accept(self) -> None:
         while not self._closed.is_set():
@@ -146,14 +186,17 @@ class Door:
             with suppress(OSError):
                 sock, _ = self._listener.accept()
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-                sock.setblocking(False)
-                caller = Caller(sock, Wire(sock.fileno(), sock.fileno()))
-                self._callers = [thread for thread in self._callers if thread.is_alive()]
-                if len(self._callers) >= MAX_CALLERS:
-                    caller.hang_up(Refusal("busy", "Too many connections are waiting to enter.").frame())
-                    continue
+                self._greet(sock)
+
+    def _greet(self, sock: socket.socket) -> None:
+        caller = Caller(sock, Wire(sock.fileno(), sock.fileno()))
+        with self._greeting:
+            self._callers = [thread for thread in self._callers if thread.is_alive()]
+            if len(self._callers) < MAX_CALLERS and not self._closed.is_set():
                 self._callers.append(Thread(target=self._admit, args=(caller,), daemon=True))
                 self._callers[-1].start()
+                return
+        caller.hang_up((STOPPED if self._closed.is_set() else BUSY).frame())
 
     def _admit(self, caller: Caller) -> None:
         wire = caller.wire
@@ -161,7 +204,8 @@ class Door:
         frame: Frame | None = None
         try:
             self._await_frame(wire, deadline)
-            frame = expect_hello(wire, deadline)
+            frame = wire.receive(deadline)
+            take_hello(wire, frame)
             name, token = frame.get("name"), frame.get("token")
             known = any(link.has_token(token) for link in self.links.values())
             token = welcome(wire, plain(name[:200]) if isinstance(name, str) else "", token if known else None)

@@ -1,19 +1,18 @@
-"""One entrant at one game: asking it, timing it, and counting its faults."""
+"""One entrant at one game: asking it, and counting its faults."""
 
 from __future__ import annotations
 
 import traceback
 from time import monotonic
 
-from nightmarket.ai.bot import BotDriver, BotFactory
+from nightmarket.ai.bot import Bot, BotDriver, BotFactory
 from nightmarket.ai.registry import load_bot
 from nightmarket.games.base import not_legal
 from nightmarket.games.match import Match
-from nightmarket.net.frames import BadFrame, Frame, Refusal
+from nightmarket.net.frames import Frame
 from nightmarket.net.game_frames import SeatFeed
-from nightmarket.tournaments.links import Absent, Link, not_a_frame
+from nightmarket.tournaments.child import shown_output
 from nightmarket.tournaments.schedule import Fixture
-from nightmarket.tournaments.wire import Wire
 
 FAULTS_TO_FORFEIT = 3
 STAND_IN = "steady"
@@ -34,37 +33,62 @@ class Seat:
         self.trouble: str | None = None
         self.output: str | None = None
         self._driver: BotDriver | None = None
+        self._action: int | None = None
+        self._observes = self._finishes = True
 
     def start_frame(self, feed: SeatFeed) -> Frame:
         return feed.start(self.names, self.fixture.bot_seeds[self.seat])
 
     def seat_bot(self, factory: BotFactory) -> None:
-        self._driver = BotDriver(factory, self.start_frame(self.feed))
+        try:
+            self._driver = BotDriver(factory, self.start_frame(self.feed))
+        except Exception as error:
+            self.crash(error)
+            return
+        # Events and the last view are built only for a bot that looks at them.
+        kind = type(self._driver.bot)
+        self._observes = kind.observe is not Bot.observe
+        self._finishes = self._observes or kind.finish is not Bot.finish
 
     def decide(self) -> str:
         """A legal move, whatever the entrant does."""
         assert self._driver is not None
-        if self.forfeited:
-            return self._driver.answer(self.feed.ask(0, None))
-        ask = self.feed.ask(self.decisions + 1, None)
-        legal = ask["legal"].copy()
+        bot, state = self._driver.bot, self.match.state
+        news = self.feed.update() if self._observes else None
+        view = state.view(self.seat) if news is None else news["view"]
+        actions = state.actions_of(self.seat)
+        legal = [state.move_text(action) for action in actions]
+        self._action = None
         began = monotonic()
         try:
-            move = self._driver.answer(ask)
-        except Exception:
-            self.output = traceback.format_exc()
-            self.forfeit("raised an exception")
+            if news is not None:
+                bot.observe(news["events"])
+            move = bot.decide(view, legal.copy())
+        except Exception as error:
+            self.crash(error)
             return self.decide()
+        if self.forfeited:
+            return move
         self.count_decision(monotonic() - began)
         if move in legal:
+            self._action = actions[legal.index(move)]
             return move
         self.illegal += 1
         return self.fault(f"illegal move: {not_legal(move, legal)}")
 
+    def play(self, move: str) -> None:
+        """Play what `decide` has just returned. Its action is usually known, which saves listing the moves again."""
+        if self._action is None:
+            self.match.play(self.seat, move)
+        else:
+            self.match.state.step(self._action)
+            self.match.moves.append(f"{self.seat} {move}")
+
     def count_decision(self, seconds: float) -> None:
         self.decisions += 1
         self.seconds += seconds
-        self.slowest = max(self.slowest, seconds)
+        if seconds > self.slowest:
+            self.slowest = seconds
 
     def fault(self, what: str) -> str:
         """Note a fault that has been counted, and return the move played in its place."""
@@ -73,108 +97,23 @@ class Seat:
             self.forfeit(f"made {FAULTS_TO_FORFEIT} faults; the last: {what}")
         return self.match.state.default_move(self.seat)
 
+    def crash(self, error: Exception, is_over: bool = False) -> None:
+        if self.forfeited:
+            raise error  # the stand-in's fault is ours
+        self.output = shown_output("".join(traceback.format_exception(error)))
+        if is_over:
+            self.trouble = "raised an exception after the game"
+        else:
+            self.forfeit("raised an exception")
+
     def forfeit(self, why: str) -> None:
         self.forfeited = True
         self.trouble = why
         self.seat_bot(load_bot(STAND_IN))
 
     def finish(self, places: list[int]) -> None:
-        if self._driver is not None:
-            self._driver.finish(self.feed.result(places))
-
-
-class WiredSeat(Seat):
-    """An entrant that speaks the protocol, on the clock. The referee calls `ask`, `listen`, then `decide`."""
-
-    def __init__(self, match: Match, fixture: Fixture, seat: int, names: list[str], link: Link, move_ms: int) -> None:
-        super().__init__(match, fixture, seat, names)
-        self._link = link
-        self._move_ms = move_ms
-        self._wire_feed = SeatFeed(match, fixture.table, seat)
-        self._ask: Frame = {}
-        self._asked_at = self.deadline = 0.0
-        self._move: str | None = None
-        self._may_be_stuck = False
-        self.wire: Wire | None = None
-        try:
-            self.wire = link.open()
-        except Absent as absent:
-            self.forfeit(str(absent))
-        else:
-            self.wire.send(self.start_frame(self._wire_feed))
-
-    def ask(self) -> None:
-        assert self.wire is not None
-        self._ask = self._wire_feed.ask(self.decisions + 1, self._move_ms)
-        self.wire.send(self._ask)
-        self._asked_at = monotonic()
-        self.deadline = self._asked_at + self._move_ms / 1000
-
-    def listen(self, checked_at: float) -> bool:
-        """Take what had come in by `checked_at`. True once there is nothing more to wait for."""
-        wire = self.wire
-        assert wire is not None
-        try:
-            while (frame := wire.take()) is not None:
-                if self._is_answer(frame):
-                    self._take_answer(wire, frame)
-                    return True
-        except BadFrame as refusal:
-            wire.send(refusal.frame())
-            self._lose(not_a_frame(wire))
-            return True
-        if wire.ended:
-            self._lose()
-            return True
-        if checked_at < self.deadline:
-            return False
-        wire.send({"type": "cancel", "table": self.fixture.table, "ask": self._ask["ask"]})
-        self.count_decision(self._move_ms / 1000)
-        self.late += 1
-        self._may_be_stuck = True
-        self._move = self.fault(f"no `move` for the open `table` and `ask` within {self._move_ms} ms")
-        return True
-
-    def _is_answer(self, frame: Frame) -> bool:
-        asked = self._ask
-        return bool(
-            frame["type"] == "move" and (frame.get("table"), frame.get("ask")) == (asked["table"], asked["ask"])
-        )
-
-    def _take_answer(self, wire: Wire, frame: Frame) -> None:
-        self.count_decision(monotonic() - self._asked_at)
-        self._may_be_stuck = False
-        move = frame.get("move", "")
-        if move in self._ask["legal"]:
-            self._move = move
-            return
-        why = str(not_legal(move if isinstance(move, str) else f"<{type(move).__name__}>", self._ask["legal"]))
-        wire.send(Refusal("illegal_move", why).frame(frame))
-        self.illegal += 1
-        self._move = self.fault(f"illegal move: {why}")
-
-    def _lose(self, why: str | None = None) -> None:
-        self.wire = None
-        how = self._link.drop()
-        self.forfeit(why or how)
-
-    def forfeit(self, why: str) -> None:
-        super().forfeit(why)
-        if self.wire is not None:
-            self.wire.send(Refusal("forfeit", f"This game is forfeited: {why}").frame(self._ask))
-            # A process is stopped at once, lest it spin on the other entrants' time.
-            if self._link.reset():
-                self.wire = None
-
-    def decide(self) -> str:
-        move, self._move = self._move, None
-        return super().decide() if move is None else move
-
-    def finish(self, places: list[int]) -> None:
-        if self.wire is not None:
-            self.wire.send(self._wire_feed.result(places))
-            if self._may_be_stuck:
-                self._link.reset()
-        output = self._link.take_output()
-        if self.trouble is not None:
-            self.output = output or None
+        if self._driver is not None and self._finishes:
+            try:
+                self._driver.finish(self.feed.result(places))
+            except Exception as error:
+                self.crash(error, is_over=True)

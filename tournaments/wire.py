@@ -11,6 +11,8 @@ from time import monotonic
 from nightmarket.games.errors import quoted
 from nightmarket.net.frames import HEADER_BYTES, PROTOCOL, Frame, Refusal, body_length, decode, encode
 
+MAX_UNSENT_BYTES = 4 * 1024 * 1024
+
 
 class Wire:
     """Borrows its descriptors: their owner closes them."""
@@ -21,12 +23,15 @@ class Wire:
         self.read_fd = read_fd
         self.write_fd = write_fd
         self.ended = False
+        self.pongs = False  # whether the peer answers `ping`
         self.unread = bytearray()
         self.unsent = bytearray()
 
     def send(self, frame: Frame) -> None:
         self.unsent += encode(frame)
         self.flush()
+        if len(self.unsent) > MAX_UNSENT_BYTES:
+            self.ended = True
 
     def flush(self) -> None:
         try:
@@ -44,7 +49,8 @@ class Wire:
         except OSError:
             data = b""
         self.unread += data
-        self.ended = not data
+        if not data:
+            self.ended = True
 
     def _frame_end(self) -> int:
         return HEADER_BYTES + body_length(bytes(self.unread[:HEADER_BYTES]))
@@ -55,9 +61,8 @@ class Wire:
 
     def take(self) -> Frame | None:
         """The next frame that has come in whole. Raises `BadFrame`."""
-        if not self.has_frame():
+        if len(self.unread) < HEADER_BYTES or len(self.unread) < (end := self._frame_end()):
             return None
-        end = self._frame_end()
         frame = decode(bytes(self.unread[HEADER_BYTES:end]))
         del self.unread[:end]
         return frame
@@ -73,8 +78,8 @@ class Wire:
         return frame
 
 
-def exchange(wires: Iterable[Wire], seconds: float) -> None:
-    """Wait until any wire can move bytes, and move them."""
+def exchange(wires: Iterable[Wire], seconds: float) -> bool:
+    """Wait until any wire can move bytes, and move them. False if the time ran out first."""
     poll = select.poll()
     owners = {}
     for wire in wires:
@@ -82,20 +87,21 @@ def exchange(wires: Iterable[Wire], seconds: float) -> None:
         poll.register(wire.read_fd, select.POLLIN)
         if wire.unsent:
             poll.register(wire.write_fd, select.POLLOUT | (select.POLLIN if wire.write_fd == wire.read_fd else 0))
-    for fd, _ in poll.poll(max(0.0, seconds) * 1000):
+    ready = poll.poll(max(0.0, seconds) * 1000)
+    for fd, _ in ready:
         owners[fd].fill()
         if owners[fd].unsent:
             owners[fd].flush()
+    return bool(ready)
 
 
-def expect_hello(wire: Wire, deadline: float) -> Frame:
-    """Raises `Refusal`, `EOFError` or `TimeoutError`."""
-    hello = wire.receive(deadline)
+def take_hello(wire: Wire, hello: Frame) -> None:
+    """Raises `Refusal`."""
     if hello["type"] != "hello":
         raise Refusal("hello_first", f"The first frame must be `hello`, not {quoted(hello['type'])}.")
     if hello.get("protocol") != PROTOCOL:
         raise Refusal("protocol", f"This runner speaks protocol {PROTOCOL}, not {quoted(hello.get('protocol'))}.")
-    return hello
+    wire.pongs = hello.get("pongs") is True
 
 
 def welcome(wire: Wire, name: str, token: str | None = None) -> str:

@@ -1,5 +1,53 @@
-"""`nightmarket tournament investigate`."""
+"""`nightmarket tournament logs` and `debug`."""
+
+from __future__ import annotations
+
+import sys
+from typing import Annotated
 
 import typer
 
+from nightmarket.cli.tournament.run import Database
+
 app = typer.Typer()
+
+
+@app.command()
+def logs(
+    db: Database,
+    entrant: Annotated[str | None, typer.Option(metavar="NAME", help="Show this entrant's output.")] = None,
+    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Show this game's output.")] = None,
+) -> None:
+    """List the games with faults, or show what entrants wrote to standard error."""
+    from nightmarket.tournaments.logs import details, overview
+    from nightmarket.tournaments.store import open_to_read
+
+    with open_to_read(db) as store:
+        for line in overview(store) if entrant is None and game is None else details(store, entrant, game):
+            print(line)
+
+
+@app.command()
+def debug(
+    db: Database,
+    game: Annotated[str, typer.Argument(metavar="GAME", help="Its name, as `logs` and `export` give it.")],
+    entrant: Annotated[str, typer.Option(metavar="NAME", help="Whose bot runs in the foreground.")],
+    bot: Annotated[str | None, typer.Option("--bot", metavar="BOT", help="Another bot to play in its seat.")] = None,
+) -> None:
+    """Play a game again with one bot in the foreground and no clock, for a debugger."""
+    import pdb
+    import traceback
+    from bdb import BdbQuit
+
+    from nightmarket.tournaments.debug import BotCrashed, Rerun
+
+    try:
+        if Rerun(db, game, entrant, lambda line: print(line, flush=True)).play(bot):
+            return
+    except BotCrashed as crash:
+        error = crash.__cause__
+        if error is not None and not isinstance(error, BdbQuit):
+            traceback.print_exception(error)
+            if sys.stdin.isatty():
+                pdb.post_mortem(error.__traceback__)
+    raise typer.Exit(1)

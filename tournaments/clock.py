@@ -1,0 +1,92 @@
+"""Timing an entrant so that the machine's load, and our own delays, cost it nothing."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from math import inf
+from time import monotonic
+
+from nightmarket.tournaments.keeper import descendants, stat_fields
+
+LOOK_SECONDS = 0.01
+LONGEST_GAP_SECONDS = 3 * LOOK_SECONDS
+CENSUS_SECONDS = 0.5
+
+
+class Family:
+    """The processes under one keeper."""
+
+    def __init__(self, keeper: int) -> None:
+        self._keeper = keeper
+        self._ticks: dict[int, int | None] = {}
+        self._counted_at = -inf
+
+    def sample(self) -> tuple[bool, float]:
+        """Whether any thread is running or waiting for a core, and the CPU seconds used since the last sample."""
+        if monotonic() - self._counted_at > CENSUS_SECONDS:
+            self._ticks = {pid: self._ticks.get(pid) for pid in descendants(self._keeper)}
+            self._counted_at = monotonic()
+        busy, used = False, 0
+        for pid, before in self._ticks.items():
+            if fields := stat_fields(f"/proc/{pid}/stat"):
+                now = self._ticks[pid] = int(fields[11]) + int(fields[12])
+                used += 0 if before is None else now - before
+                busy = busy or fields[0] == b"R" or _has_busy_thread(pid)
+        return busy, used / os.sysconf("SC_CLK_TCK")
+
+
+def _has_busy_thread(pid: int) -> bool:
+    with suppress(OSError):
+        threads = os.listdir(f"/proc/{pid}/task")
+        return any(stat_fields(f"/proc/{pid}/task/{thread}/stat")[:1] == [b"R"] for thread in threads)
+    return False
+
+
+class Stopwatch:
+    """Counts only time in which the entrant was seen not to have answered, and was not waiting for a core."""
+
+    def __init__(self, family: Family | None = None) -> None:
+        self._family = family
+        self._has_sample = False
+        self.began = self._looked_at = monotonic()
+        self.seconds = 0.0
+
+    def carry(self, seconds: float) -> None:
+        """Begin with time that has already been spent."""
+        self.began -= seconds
+        self.seconds = seconds
+
+    def about(self) -> float:
+        """The likeliest time taken by an answer that has just come, which may be a little more than is charged."""
+        return self.seconds + min(monotonic() - self._looked_at, LONGEST_GAP_SECONDS)
+
+    def look(self, checked_at: float) -> float:
+        """There was no answer by `checked_at`. Returns the seconds charged so far."""
+        gap = checked_at - self._looked_at
+        if gap >= LOOK_SECONDS / 2:
+            busy, cpu = (False, 0.0) if self._family is None else self._family.sample()
+            # A longer gap between looks is our own delay.
+            spent = cpu if busy and self._has_sample else min(gap, LONGEST_GAP_SECONDS)
+            self.seconds = min(self.seconds + spent, checked_at - self.began)
+            self._looked_at, self._has_sample = checked_at, True
+        return self.seconds
+
+
+class Clock:
+    """One seat's time for one game: `move_ms` for each decision, and a bank for those that take longer."""
+
+    def __init__(self, move_ms: float = inf, bank_ms: float = 0, start_ms: float = inf) -> None:
+        self.start_ms = start_ms
+        self._move_ms = move_ms
+        self._bank_ms = bank_ms
+
+    def seconds(self) -> float:
+        """All the time that the next decision may take."""
+        return (self._move_ms + self._bank_ms) / 1000
+
+    def ms(self, spent: float = 0.0) -> int | None:
+        return None if self._move_ms == inf else max(0, int(self._move_ms + self._bank_ms - spent * 1000))
+
+    def charge(self, seconds: float) -> None:
+        self._bank_ms = max(0.0, self._bank_ms - max(0.0, seconds * 1000 - self._move_ms))

@@ -1,0 +1,146 @@
+"""Playing a stored game again, with one bot in the foreground and no clock."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, chdir, closing, contextmanager
+from pathlib import Path
+from threading import Event
+
+from nightmarket.ai.registry import load_bot
+from nightmarket.games.base import PASS
+from nightmarket.games.chance import SeededChance
+from nightmarket.games.errors import BadInput
+from nightmarket.games.match import Match
+from nightmarket.games.records import split_move
+from nightmarket.net.text import plain
+from nightmarket.tournaments.clock import Clock
+from nightmarket.tournaments.definition import FILL
+from nightmarket.tournaments.links import ProcessLink
+from nightmarket.tournaments.logs import find_entrant, find_game
+from nightmarket.tournaments.referee import Referee
+from nightmarket.tournaments.results import unpack_record
+from nightmarket.tournaments.schedule import Meeting, fixtures
+from nightmarket.tournaments.seats import STAND_IN, Seat
+from nightmarket.tournaments.store import IS_GAME, open_to_read
+from nightmarket.tournaments.wired import WiredSeat, hear
+
+
+class BotCrashed(Exception):
+    """The bot in the foreground raised the exception that is this one's cause."""
+
+
+class _Foreground(Seat):
+    def crash(self, error: Exception, is_over: bool = False) -> None:
+        raise BotCrashed from error
+
+
+class Rerun:
+    """The others repeat their recorded moves for as long as the game matches its record."""
+
+    def __init__(self, database: Path, game: str, entrant: str, tell: Callable[[str], None]) -> None:
+        with open_to_read(database) as store:
+            tournament = self._tournament = store.tournament()
+            key, number = find_game(store, game), find_entrant(tournament, entrant)
+            query = f"SELECT entrant, place, trouble FROM seats WHERE {IS_GAME} ORDER BY seat"
+            seats, self._places, self._troubles = zip(*store.rows(query, *key), strict=True)
+            [(record,)] = store.rows(f"SELECT record FROM games WHERE {IS_GAME}", *key)
+            meeting = Meeting(key.round, key.deal, key.lineup, tuple(seat for seat in seats if seat != FILL))
+            self._fixture = list(fixtures(tournament, meeting, store.secret()))[key.rotation]._replace(seats=seats)
+        self._names = tournament.names(seats)
+        if number not in seats:
+            raise BadInput(f"{key} was played by {', '.join(self._names)}; give one of them as --entrant")
+        self._entrant = tournament.entrant(number)
+        self._own: int = seats.index(number)
+        self._recorded = [split_move(entry) for entry in unpack_record(record)["moves"]]
+        self._match = Match(tournament.setup(), SeededChance(self._fixture.deal_seed))
+        self._tell: Callable[[str], None] = lambda line: tell(plain(line))
+        self._never = Event()
+        self._referee = Referee()
+        self._seats: dict[int, Seat] = {}
+        self._is_on_record = True
+
+    def play(self, bot: str | None = None) -> bool:
+        """Play it with `bot` in place of the entrant's own, and say whether that seat had no trouble."""
+        own, folder = self._own, Path(self._tournament.folder)
+        self._tell(f"{self._fixture.key}: {self._names[own]} in seat {own}. In order: {', '.join(self._names)}.")
+        if self._troubles[own] is not None:
+            self._tell(f"Its trouble in the tournament: {self._troubles[own]}")
+        with closing(self._referee), ExitStack() as cleanup:
+            chosen = None if bot is None else load_bot(bot)
+            if folder.is_dir():
+                cleanup.enter_context(chdir(folder))
+            if chosen is None and self._entrant.command is not None:
+                seat = self._seat_command(cleanup)
+            elif chosen is None and self._entrant.bot is None:
+                raise BadInput(f"{self._entrant.name} is a remote entrant; say which bot plays for it with --bot")
+            else:
+                seat = _Foreground(self._match, self._fixture, own, self._names)
+                seat.seat_bot(chosen or load_bot(str(self._entrant.bot), folder))
+            self._seats[own] = seat
+            while asked := self._match.state.asked():
+                self._settle(asked)
+            places = self._match.state.places()
+            for each in self._seats.values():
+                with self._watching(each):
+                    each.finish(places)
+        if self._is_on_record:
+            self._tell(f"All {len(self._recorded)} moves are as recorded.")
+        place = len(places) if seat.forfeited else places[own]
+        self._tell(f"Place {place} of {len(places)}; in the tournament it was {self._places[own]}.")
+        return seat.trouble is None
+
+    def _seat_command(self, cleanup: ExitStack) -> Seat:
+        link = cleanup.enter_context(closing(ProcessLink(self._tournament, self._entrant, debug=True)))
+        cleanup.callback(link.say_done)
+        seat = WiredSeat(self._match, self._fixture, self._own, self._names, link, Clock(), self._never)
+        if seat.forfeited or link.child is None:
+            raise BadInput(f"entrant {self._entrant.name!r} cannot start: {seat.trouble}")
+        self._tell(f"It is process {link.child.pid}.")
+        return seat
+
+    def _settle(self, asked: list[int]) -> None:
+        # As in the tournament, the bot is asked even where an earlier seat's answer will make its own void.
+        wanted = [index for index in asked if index == self._own or not self._is_on_record]
+        moves = {index: self._decide(index) for index in wanted}
+        for index in asked:
+            played = len(self._match.moves)
+            recorded = self._recorded[played][1] if self._is_on_record else None
+            move = moves.get(index) or recorded or self._decide(index)
+            if recorded not in (None, move):
+                self._is_on_record = False
+                self._tell(
+                    f"Move {played + 1} departs from the record: {self._names[index]} plays {move!r}, "
+                    f"not {recorded!r}. The others now play for themselves."
+                )
+            self._match.play(index, move)
+            if move != PASS:
+                return
+
+    def _decide(self, index: int) -> str:
+        if index not in self._seats:
+            self._seats[index] = self._seat_other(index)
+        seat = self._seats[index]
+        with self._watching(seat):
+            if isinstance(seat, WiredSeat) and not seat.forfeited:
+                hear([seat], self._never)
+            return seat.decide()
+
+    def _seat_other(self, index: int) -> Seat:
+        if self._tournament.entrant(self._fixture.seats[index]).remote:
+            self._tell(f"{self._names[index]} is remote, so {STAND_IN} plays for it.")
+            seat = Seat(self._match, self._fixture, index, self._names)
+            seat.seat_bot(load_bot(STAND_IN))
+            return seat
+        seat = self._referee.seat(self._tournament, self._fixture, self._match, index, self._names)
+        if seat.forfeited:
+            self._tell(f"{self._names[index]} {seat.trouble}, so {STAND_IN} plays for it.")
+        return seat
+
+    @contextmanager
+    def _watching(self, seat: Seat) -> Iterator[None]:
+        before = (seat.trouble, seat.late + seat.illegal)
+        yield
+        if (seat.trouble, seat.late + seat.illegal) != before:
+            outcome = f" It forfeits, and {STAND_IN} takes over." * seat.forfeited
+            self._tell(f"After {len(self._match.moves)} moves, {self._names[seat.seat]}: {seat.trouble}.{outcome}")
