@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from rich import box, progress
@@ -15,75 +16,113 @@ from rich.text import Text
 from nightmarket.tournaments.runner import Progress
 
 if TYPE_CHECKING:
-    from nightmarket.tournaments.standings import Standings
+    from nightmarket.tournaments.standings import Standing, Standings
 
 OUTPUT_LINES = 8
+TIED = "~"
+LOG_SECONDS = 60
 
 
 @contextmanager
 def progress_bar(name: str) -> Iterator[Callable[[Progress], None]]:
-    """Gives the callback for `run_tournament`. Where standard error is not a terminal, it logs every tenth."""
+    """Gives the callback for `run_tournament`. Where standard error is not a terminal, it logs now and then."""
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     bar = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TextColumn("games,"),
+        progress.TextColumn("{task.fields[games]}"),
         progress.TimeRemainingColumn(),
-        progress.TextColumn("left"),
+        progress.TextColumn("{task.fields[left]}"),
         console=Console(stderr=True),
         refresh_per_second=4,
         transient=True,
         disable=not console.is_terminal,
     )
     say = bar.console if console.is_terminal else console
-    task = bar.add_task(name, total=None)
+    task = bar.add_task(name, total=None, games="", left="")
     last: Progress | None = None
+    logged = monotonic()
 
     def show(now: Progress) -> None:
-        nonlocal last
+        nonlocal last, logged
         if last is None:
             bar.reset(task, total=now.total, completed=now.played)
             if now.played:
-                news = "Nothing is left to play" if now.played >= now.total else "Resuming"
-                say.print(Text(f"{news}: {now.played:,} of {now.total:,} games are already stored."))
-        elif now.missing and now.missing != last.missing:
-            say.print(Text(f"Waiting on port {now.port} for: {', '.join(now.missing)}"))
-        elif not console.is_terminal and now.played * 10 // now.total > last.played * 10 // last.total:
+                news = "Resuming" if now.total is None or now.played < now.total else "Nothing is left to play"
+                say.print(Text(f"{news}: {_games(now.played, now.total)} are already stored."))
+        if now.missing and (last is None or now.missing != last.missing):
+            ssh = "" if now.ssh_port is None else f" (SSH: {now.ssh_port})"
+            say.print(Text(f"Waiting on port {now.port}{ssh} for: {', '.join(now.missing)}"))
+        elif last is not None and not console.is_terminal and is_news(last, now):
+            logged = monotonic()
             left = bar.tasks[0].time_remaining
-            say.print(f"{now.played:,} of {now.total:,} games" + (f", {left:,.0f} s left" if left else ""))
-        bar.update(task, total=now.total, completed=now.played)
+            say.print(_games(now.played, now.total) + (f", {left:,.0f} s left" if left else ""))
+        games = _games(now.played, now.total)
+        bar.update(task, total=now.total, completed=now.played, games=games, left="left" if now.total else "")
         last = now
+
+    def is_news(before: Progress, now: Progress) -> bool:
+        if not now.total:
+            return now.played > before.played and monotonic() - logged >= LOG_SECONDS
+        return now.played * 10 // now.total > before.played * 10 // now.total
 
     with bar:
         yield show
 
 
+def plain_console() -> Console:
+    return Console(markup=False, highlight=False, emoji=False)
+
+
 def print_standings(standings: Standings) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)
-    played = (
-        f"{standings.games:,} games" if standings.complete else f"{standings.games:,} of {standings.planned:,} games"
-    )
+    console = plain_console()
+    played = _games(standings.games, None if standings.complete else standings.planned)
     console.print(Text.assemble((standings.name, "bold"), f": {played}", "" if standings.complete else " so far"))
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    console.print(_table(standings.standings))
+    lines = ["Over next: the chance that the entrant is stronger than the one below it."]
+    if any(row.tied_with_next for row in standings.standings):
+        lines.append(f"{TIED} These games cannot tell it from the one below; play more to find out.")
+    if standings.by_bracket:
+        lines.append("Ranks follow the bracket, not the ratings.")
+    console.print("", *lines, sep="\n")
+    for note in standings.notes:
+        console.print(f"\n{note}")
+    faults = {row.name: f" (late moves: {row.late:,}, illegal: {row.illegal:,})" for row in standings.standings}
+    for name, trouble in standings.troubles.items():
+        heading = f"{name} had trouble{faults.get(name, '')}"
+        print_trouble(console, heading, f"{trouble.game}: {trouble.what}", trouble.output)
+
+
+def print_trouble(console: Console, heading: str, example: str, output: str | None) -> None:
+    console.print(f"\n{heading}. For example:")
+    lines = [example, *(output or "").splitlines()[-OUTPUT_LINES:]]
+    console.print(Padding(Text("\n".join(lines)), (0, 0, 0, 2), expand=False))
+
+
+def _games(played: int, total: int | None) -> str:
+    return f"{played:,} games" if total is None else f"{played:,} of {total:,} games"
+
+
+def _table(rows: list[Standing]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
     table.add_column("#", justify="right", no_wrap=True)
     table.add_column("Entrant", overflow="fold")
-    for heading in ("Rating", "95% interval", "Games", "Wins", "Mean place", "Forfeits"):
+    for heading in ("Rating", "95% interval", "Over\nnext", "Games", "Wins", "Mean\nplace", "Forfeits"):
         table.add_column(heading, justify="right", no_wrap=True)
-    for row in standings.standings:
+    for row in rows:
         table.add_row(
             str(row.rank),
-            Text(row.name),
+            Text.assemble(row.name, (" (withdrawn)" * row.withdrawn, "red")),
             Text(f"{round(row.rating):+}", "bold"),
             f"{round(row.low):+} to {round(row.high):+}",
+            "" if row.above_next is None else f"{TIED} " * row.tied_with_next + _chance(row.above_next),
             f"{row.games:,}",
             f"{row.wins / row.games:.1%}" if row.games else "-",
             "-" if row.mean_place is None else f"{row.mean_place:.2f}",
             Text(f"{row.forfeits:,}", "red" if row.forfeits else ""),
         )
-    console.print(table)
-    faults = {row.name: f" (late moves: {row.late:,}, illegal: {row.illegal:,})" for row in standings.standings}
-    for name, trouble in standings.troubles.items():
-        console.print(f"\n{name} had trouble{faults.get(name, '')}. For example:")
-        lines = [f"{trouble.game}: {trouble.what}", *(trouble.output or "").splitlines()[-OUTPUT_LINES:]]
-        console.print(Padding.indent(Text("\n".join(lines)), 2))
+    return table
+
+
+def _chance(chance: float) -> str:
+    return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"

@@ -14,6 +14,8 @@ from nightmarket.tournaments.ratings import ELO, Floats, Integers
 SCORES = np.linspace(0, 1, 5)
 MAX_ELO = 400
 HALVINGS = 18
+CAUTION_DEALS = 10
+"""A short test fits its spreads to few deals, and errs too often unless its ratio is scaled by n / (n + this)."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ class Sprt:
 
     def llr(self, counts: Integers) -> Floats:
         """The log-likelihood ratio of `elo1` to `elo0`. The last axis counts the deals with each of `SCORES`."""
-        return _misfit(counts, float(expit(self.elo0 / ELO))) - _misfit(counts, float(expit(self.elo1 / ELO)))
+        ratio = _misfit(counts, float(expit(self.elo0 / ELO))) - _misfit(counts, float(expit(self.elo1 / ELO)))
+        deals = counts.sum(axis=-1)
+        return np.asarray(ratio * deals / (deals + CAUTION_DEALS), dtype=np.float64)
 
     def follow(self, counts: Integers, quarters: Integers) -> tuple[Integers, Floats]:
         """Add deals, given as quarter points, in order up to the first that settles it: the counts and ratio there.

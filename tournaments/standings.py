@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import groupby, islice
-from operator import itemgetter
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nightmarket.tournaments.ratings import Games, rate
-from nightmarket.tournaments.schedule import make_schedule
+from nightmarket.tournaments.formats.bracket import final_order
+from nightmarket.tournaments.ratings import Games, Ratings, rate, too_close_to_call
 from nightmarket.tournaments.store import Store, Totals, Trouble, open_to_read
 
-DEALS_AT_ONCE = 500
+GAMES_AT_ONCE = 2000
 
 
 class Standing(NamedTuple):
@@ -51,7 +50,8 @@ class Standings(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         rows = [standing._asdict() for standing in self.standings]
-        return {"name": self.name, "complete": self.complete, "games": self.games, "standings": rows}
+        summary = {"name": self.name, "complete": self.complete, "games": self.games}
+        return summary | {"standings": rows, "notes": list(self.notes)}
 
 
 def read_standings(database: Path) -> Standings:
@@ -61,29 +61,43 @@ def read_standings(database: Path) -> Standings:
         totals = dict.fromkeys(range(len(names)), Totals()) | store.totals()
         # The fill bot's number, -1, picks the extra last player.
         ratings = rate(len(names) + 1, len(names), lambda: _games(store, tournament.players))
-        best_first = sorted(
+        bracket = final_order(store)
+        best_first = bracket or sorted(
             range(len(names)), key=lambda n: (-round(float(ratings.rating[n]), 6), -totals[n].wins, names[n])
         )
+        withdrawn = store.withdrawn()
         rows = [
-            _standing(rank, names[n], totals[n], float(ratings.rating[n]), float(ratings.margin[n]))
-            for rank, n in enumerate(best_first, 1)
+            _standing(rank, names[n], totals[n], ratings, n, below)._replace(withdrawn=n in withdrawn)
+            for rank, (n, below) in enumerate(zip_longest(best_first, best_first[1:]), 1)
         ]
         troubled = [n for n, total in totals.items() if total.forfeits or total.late or total.illegal]
         troubles = {tournament.entrant(n).name: trouble for n in troubled if (trouble := store.first_trouble(n))}
-        games, planned = store.count(), make_schedule(tournament).total_games()
-        return Standings(tournament.name, games >= planned, games, planned, rows, troubles)
+        games, planned, complete = store.progress()
+        notes = tuple(store.notes())
+        return Standings(tournament.name, complete, games, planned, rows, troubles, notes, bracket is not None)
 
 
-def _standing(rank: int, name: str, totals: Totals, rating: float, margin: float) -> Standing:
+def _standing(rank: int, name: str, totals: Totals, ratings: Ratings, number: int, below: int | None) -> Standing:
+    rating, margin = float(ratings.rating[number]), float(ratings.margin[number])
     rating, low, high = (round(value, 3) + 0.0 for value in (rating, rating - margin, rating + margin))  # never -0.0
     wins = round(totals.wins, 9)  # thirds add up differently in another order
     faults = (totals.forfeits, totals.late, totals.illegal)
-    return Standing(rank, name, totals.games, wins, totals.mean_place, rating, low, high, *faults)
+    chance = None if below is None else round(ratings.chance_stronger(number, below), 4)
+    tied = chance is not None and too_close_to_call(chance)
+    return Standing(rank, name, totals.games, wins, totals.mean_place, rating, low, high, *faults, chance, tied)
 
 
 def _games(store: Store, seats: int) -> Iterator[Games]:
-    deals = (list(rows) for _, rows in groupby(store.placings(), itemgetter(0, 1, 2)))
-    while chunk := list(islice(deals, DEALS_AT_ONCE)):
-        table = np.array([row[3:] for deal in chunk for row in deal], dtype=np.int64).reshape(-1, seats, 2)
-        numbers = np.repeat(np.arange(len(chunk)), [len(deal) // seats for deal in chunk])
-        yield Games(table[:, :, 0], table[:, :, 1], numbers)
+    """Rows go straight into arrays: a list of them keeps the garbage collector busy, and more so as a run grows."""
+    rows = iter(store.placings())
+    held = np.empty((0, seats, 5), dtype=np.int64)
+    while True:
+        read = np.fromiter(chain.from_iterable(islice(rows, GAMES_AT_ONCE * seats)), np.int64).reshape(-1, seats, 5)
+        games = np.concatenate([held, read])
+        if not len(games):
+            return
+        deals = np.append(0, np.diff(games[:, 0, :3], axis=0).any(axis=1).cumsum())
+        whole = (deals < deals[-1]) | (not len(read))  # the last deal may go on in the next rows
+        if whole.any():
+            yield Games(games[whole, :, 3], games[whole, :, 4], deals[whole])
+        held = games[~whole]

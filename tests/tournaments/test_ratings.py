@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from nightmarket.tournaments.ratings import ELO, Games, rate
+from benchmarks.ratings import DESIGNS, Design, coverage, simulate
+from nightmarket.tournaments.ratings import Games, rate, too_close_to_call
 
 
 def rated(places, deals=None, ranked=None):
@@ -37,13 +38,38 @@ def test_copies_of_a_game_in_one_deal_are_not_new_evidence():
     assert copied.margin == pytest.approx(rated(places).margin, rel=0.02)
 
 
-@pytest.mark.parametrize("deals", [15, 100])
-def test_intervals_cover_known_strengths(deals):
-    rng = np.random.default_rng(deals)
-    truth = np.array([150, 30, -60, -120])
-    covered = []
-    for _ in range(500):
-        showing = truth / ELO + rng.gumbel(size=(deals * 4, 4))
-        ratings = rated((-showing).argsort(axis=1).argsort(axis=1) + 1, np.arange(deals).repeat(4))
-        covered.extend(abs(ratings.rating - truth) <= ratings.margin)
-    assert 0.93 <= np.mean(covered) <= 0.97
+@pytest.mark.parametrize("name", DESIGNS)
+def test_intervals_cover_known_strengths(name):
+    covered, equals_marked = coverage(DESIGNS[name], 300)
+    assert 0.93 <= covered <= 0.97 and 0.92 <= equals_marked < 1
+
+
+def test_a_clean_sweep_is_told_apart_and_one_win_or_a_dead_heat_is_not():
+    sweep = rated([[1, 2]] * 16, np.arange(8).repeat(2))
+    assert sweep.chance_stronger(0, 1) > 0.99 and sweep.chance_stronger(1, 0) < 0.01
+    assert too_close_to_call(rated([[1, 2]]).chance_stronger(0, 1))
+    assert rated([[1, 1]] * 50).chance_stronger(0, 1) == pytest.approx(0.5)
+
+
+def test_an_entrant_with_no_games_leaves_the_others_as_they_were():
+    games = simulate(Design((100, 0, -100), [(0, 1, 2)], 30, 0, 0), np.random.default_rng(1))
+    without, with_it = rate(3, 3, lambda: [games]), rate(4, 4, lambda: [games])
+    assert with_it.rating == pytest.approx([*without.rating, 0])
+    assert with_it.margin[:3] == pytest.approx(without.margin)
+    assert too_close_to_call(with_it.chance_stronger(0, 3))
+
+
+def test_groups_that_never_met_are_not_told_apart():
+    games = simulate(Design((300, 0, 100, 0), [(0, 1), (2, 3)], 200, 0, 0), np.random.default_rng(1))
+    ratings = rate(4, 4, lambda: [games])
+    assert not too_close_to_call(ratings.chance_stronger(0, 1))
+    assert too_close_to_call(ratings.chance_stronger(0, 2)) and too_close_to_call(ratings.chance_stronger(0, 3))
+
+
+def test_a_gauntlet_allows_for_who_met_whom():
+    # The field meets only the two strong challengers, so its best loses most games though it is above the mean.
+    truth = (300, 200, 100, -250, -350)
+    lineups = [(challenger, other) for challenger in (0, 1) for other in (2, 3, 4)]
+    games = simulate(Design(truth, lineups, 500, 0.3, 0.1), np.random.default_rng(1))
+    assert (games.places[games.players == 2] == 1).mean() < 0.35
+    assert rate(5, 5, lambda: [games]).rating == pytest.approx(truth, abs=30)

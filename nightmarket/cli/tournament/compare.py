@@ -1,5 +1,59 @@
 """`nightmarket tournament compare`."""
 
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 app = typer.Typer()
+
+
+@app.command()
+def compare(
+    new: Annotated[str, typer.Argument(metavar="NEW", help="A built-in bot, or file.py:Class.")],
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The bot that it should beat.")],
+    game: Annotated[str, typer.Option("--game", metavar="GAME", help="merchants or pawnshop.")],
+    players: Annotated[int | None, typer.Option(metavar="N", help="Seats at the table.")] = None,
+    variant: Annotated[list[str] | None, typer.Option(help="A rule variant; repeat it for several.")] = None,
+    pack: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own cards: see `pack new`.")] = None,
+    field: Annotated[str, typer.Option(metavar="BOT", help="The bot in the other seats.")] = "steady",
+    elo0: Annotated[float, typer.Option(help="The gain that means no.")] = 0,
+    elo1: Annotated[float, typer.Option(help="The gain that means yes.")] = 20,
+    alpha: Annotated[float, typer.Option(help="The risk of a wrong yes.")] = 0.05,
+    beta: Annotated[float, typer.Option(help="The risk of a wrong no.")] = 0.05,
+    max_deals: Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="Give up after this many.")] = 10_000,
+    move_ms: Annotated[int, typer.Option(min=1, max=3_600_000, metavar="MS", help="Time for a decision.")] = 1000,
+    seed: Annotated[int, typer.Option(help="Decides the deals, the seats and the bots' own seeds.")] = 1,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=1024, metavar="N", help="Games at once.", show_default="one for each core")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
+) -> None:
+    """Find out whether a new bot is better than an old one, stopping as soon as that is known."""
+    from nightmarket.games.catalogue import make_setup
+    from nightmarket.games.packs import load_pack
+    from nightmarket.tournaments.compare import Comparison, plan, run_comparison
+    from nightmarket.tournaments.pools import WorkerDied
+    from nightmarket.tournaments.sprt import Sprt
+    from nightmarket.tournaments.verdict import comparison_progress, print_comparison, sentence
+
+    setup = make_setup(game, players, variant or (), load_pack(pack, game).content if pack else None)
+    tournament = plan(new, old, field, setup, max_deals=max_deals, move_ms=move_ms, seed=seed)
+    comparison = Comparison(tournament, Sprt(elo0, elo1, alpha, beta))
+    status = 0
+    try:
+        with comparison_progress(comparison) as show:
+            run_comparison(comparison, workers, show)
+    except KeyboardInterrupt:
+        status = 130
+    except WorkerDied as error:
+        typer.echo(f"Stopped: {error}", err=True)
+        status = 1
+    if as_json:
+        typer.echo(json.dumps({"sentence": sentence(comparison), **comparison.as_json()}))
+    else:
+        print_comparison(comparison)
+    raise typer.Exit(status)

@@ -1,0 +1,108 @@
+"""A comparison in words: one sentence, then the figures."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import inf
+from time import monotonic
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from nightmarket.net.text import plain
+from nightmarket.tournaments.compare import NEW, OLD, ROLES, Comparison
+from nightmarket.tournaments.display import plain_console, print_trouble
+
+LOG_SECONDS = 10
+
+
+@contextmanager
+def comparison_progress(comparison: Comparison) -> Iterator[Callable[[Comparison], None]]:
+    """Gives the callback for `run_comparison`. Where standard error is not a terminal, it logs a line now and then."""
+    console = Console(stderr=True, soft_wrap=True)
+    logged = -inf
+
+    def line() -> Text:
+        forfeits = sum(side.forfeits for side in comparison.sides.values())
+        news = f"Deal {comparison.deals:,}: new above old {comparison.score():.1%}, {_evidence(comparison)}"
+        return Text(news + (f", forfeits: {forfeits:,}" if forfeits else ""))
+
+    def log(_: Comparison) -> None:
+        nonlocal logged
+        if monotonic() - logged >= LOG_SECONDS:
+            logged = monotonic()
+            console.print(line())
+
+    if console.is_terminal:
+        with Live(console=Console(stderr=True), get_renderable=line, transient=True):
+            yield lambda _: None
+    else:
+        yield log
+
+
+def print_comparison(comparison: Comparison) -> None:
+    console = plain_console()
+    console.print(Text(sentence(comparison), "bold"), soft_wrap=True)
+    if comparison.deals:
+        console.print()
+        for label, value in _figures(comparison).items():
+            console.print(f"{label:15}{value}", soft_wrap=True)
+    for number, side in comparison.sides.items():
+        if side.trouble is not None:
+            faults = f"forfeits: {side.forfeits:,}, late moves: {side.late:,}, illegal: {side.illegal:,}"
+            print_trouble(console, f"The {ROLES[number]} bot had trouble ({faults})", side.trouble, side.output)
+
+
+def sentence(comparison: Comparison) -> str:
+    new, old = (plain(comparison.sides[number].bot) for number in (NEW, OLD))
+    deals = f"{comparison.deals:,} deal{'s' * (comparison.deals != 1)}"
+    if comparison.stopped_by == "test":
+        said = f"{new} {_finding(comparison, old)}: the sequential test settled it after {deals}"
+    else:
+        ending = "reached its cap of" if comparison.stopped_by == "cap" else "was interrupted after"
+        said = f"It is not yet known whether {new} is better than {old}: the comparison {ending} {deals}"
+    forfeits = [
+        f"the {ROLES[number]} bot forfeited {side.forfeits:,} game{'s' * (side.forfeits != 1)}"
+        for number, side in comparison.sides.items()
+        if side.forfeits
+    ]
+    return f"{said}, but {' and '.join(forfeits)}." if forfeits else f"{said}."
+
+
+def _finding(comparison: Comparison, old: str) -> str:
+    """Accepting one hypothesis only rules out the other, so that is what is said."""
+    elo0, elo1 = comparison.test.elo0, comparison.test.elo1
+    if comparison.verdict == "elo1":
+        if elo0 < 0:
+            return f"is not {-elo0:g} Elo worse than {old}"
+        return f"is more than {elo0:g} Elo better than {old}" if elo0 else f"is better than {old}"
+    if comparison.counts[2] == comparison.deals:
+        return f"came out level with {old} on every deal"
+    if elo1 < 0:
+        return f"is more than {-elo1:g} Elo worse than {old}"
+    if elo1 == 0 or comparison.elo()[2] < 0:
+        return f"is worse than {old}"
+    return f"is not {elo1:g} Elo better than {old}"
+
+
+def _figures(comparison: Comparison) -> dict[str, str]:
+    test, tournament, sides = comparison.test, comparison.tournament, comparison.sides
+    elo, low, high = map(round, comparison.elo())
+    games, counts = 2 * comparison.deals, comparison.counts
+    others = tournament.players - 2
+    field = f"{plain(tournament.fill)} in {others} of {tournament.players} seats" if others else "no field at 2 seats"
+    return {
+        "Difference": f"{elo:+} Elo (95% interval {low:+} to {high:+})",
+        "Games": f"{games:,} of {tournament.game}, with {field}",
+        "New above old": f"{comparison.score():.1%} of games, with a tie as half",
+        "Wins": f"new {sides[NEW].wins / games:.1%}, old {sides[OLD].wins / games:.1%}",
+        "Deals": f"new ahead on {counts[3:].sum():,}, level on {counts[2]:,}, behind on {counts[:2].sum():,}",
+        "Hypotheses": f"{test.elo0:+g} and {test.elo1:+g} Elo, with alpha {test.alpha:g} and beta {test.beta:g}",
+        "Evidence": _evidence(comparison),
+    }
+
+
+def _evidence(comparison: Comparison) -> str:
+    return f"LLR {comparison.llr:+.2f} (stops at {comparison.test.lower:+.2f} or {comparison.test.upper:+.2f})"
