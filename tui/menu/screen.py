@@ -38,6 +38,7 @@ class MenuScreen(ShellScreen):
             "h": "host",
             "j": "join",
             "g": "history",
+            "t": "tournaments",
             "q": "app.quit",
             "question_mark": "help",
         }
@@ -90,6 +91,7 @@ class MenuScreen(ShellScreen):
         width = max(21, *(Content(key.label).cell_length for key in choices)) + 3
         self._options.set_options([fitted(key.label, width) + key.key for key in choices])
         self._options.highlighted = 0
+        self.set_class(bool(self._solo_games), "-full")
         self.report(None)
 
     def report(self, text: str | None) -> None:
@@ -106,6 +108,7 @@ class MenuScreen(ShellScreen):
             Key("h", _("Resume your match: {game}").format(game=_named(match)) if match else _("Host a match"), "host"),
             Key("j", _("Join a match"), "join"),
             Key("g", _("Your games and wins"), "history"),
+            Key("t", _("Bot tournaments"), "tournaments"),
             Key("q", _("Quit"), "app.quit"),
         ]
 
@@ -150,6 +153,11 @@ class MenuScreen(ShellScreen):
 
     def action_history(self) -> None:
         self.post_message(self.History())
+
+    async def action_tournaments(self) -> None:
+        from nightmarket.tui.tournaments.screen import TournamentsScreen  # the menu opens sooner without NumPy
+
+        await self.app.push_screen(TournamentsScreen(self._data, self._bind))
 
     async def action_help(self) -> None:
         about = _(

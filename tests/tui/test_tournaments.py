@@ -1,0 +1,160 @@
+import subprocess
+import sys
+from contextlib import asynccontextmanager
+
+import pytest
+
+from nightmarket.tournaments.definition import Entrant, Tournament
+from nightmarket.tournaments.file import read_tournament
+from nightmarket.tournaments.formats.bracket import Round, Table
+from nightmarket.tournaments.standings import read_standings
+from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.menu.app import LocalApp
+from nightmarket.tui.tournaments import process
+from nightmarket.tui.tournaments.bracket import draw_bracket
+from nightmarket.tui.tournaments.page import RunPage
+from nightmarket.tui.tournaments.reading import Watch, read_summary
+from tests.net.clients import until
+from tests.tui.driving import arrive, click, find, see
+
+LONG_NAME = "[b]珍珠奶茶大王的超級無敵機器人第二代加強版"
+
+
+@pytest.fixture
+async def data(tmp_path, monkeypatch):
+    monkeypatch.setattr("nightmarket.tui.tournaments.screen.cores", lambda: 1)
+    yield tmp_path
+    for database in tmp_path.rglob("*.db"):
+        process.stop(database)
+    await until(lambda: not any(map(process.is_running, tmp_path.rglob("*.db"))))
+
+
+@asynccontextmanager
+async def at_tournaments(data):
+    async with LocalApp(data, "ann", 0, bind="127.0.0.1").run_test() as pilot:
+        await click(pilot, "Bot tournaments")
+        await see(pilot, "Other database")
+        yield pilot
+
+
+async def enter(pilot, text):
+    pilot.app.focused.value = str(text)
+    await pilot.press("enter")
+
+
+def write(folder, keys, bots):
+    entrants = "".join(f'[[entrant]]\nname = "{name}"\nbot = "{bot}"\n' for name, bot in bots.items())
+    (folder / "cup.toml").write_text(f'game = "merchants"\n{keys}\n{entrants}', encoding="utf-8")
+    return folder / "cup.toml"
+
+
+def test_the_menu_loads_neither_tournaments_nor_numpy():
+    code = "import sys, nightmarket.tui.menu.app; print([m for m in sys.modules if 'tournaments' in m or m == 'numpy'])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60) == "[]\n"
+
+
+async def test_the_form_writes_a_file_that_is_run_and_reported(data):
+    bot = data / "my bot.py"
+    bot.write_text("from nightmarket import Bot\nclass Mine(Bot):\n def decide(self, view, legal): return legal[0]\n")
+    async with at_tournaments(data) as pilot:
+        await pilot.press("n")
+        pilot.app.focused.value = 'Fri "夜市"'
+        await pilot.press("down", "down", "left")
+        await click(pilot, "[ ] ko")
+        await click(pilot, "my_bot.py:Class")
+        await enter(pilot, data / "missing.py:Mine")
+        await see(pilot, "directory")
+        await enter(pilot, f"{bot}:Mine")
+        await see(pilot, "[x] Mine")
+        await click(pilot, "50")
+        await enter(pilot, "many")
+        await see(pilot, "deals: must be a whole number")
+        await enter(pilot, 1)
+        await see(pilot, "Finished")
+        await see(pilot, "Mine")
+        await pilot.press("h")
+        await see(pilot, "The report is written")
+    made = read_tournament(data / "tournaments" / "fri-夜市-.toml")
+    assert (made.name, made.players, made.variants, made.deals) == ('Fri "夜市"', 3, ("ko",), 1)
+    assert made.entrants[-1] == Entrant("Mine", f"{bot}:Mine")
+    assert "Mine" in (data / "tournaments" / "fri-夜市-.html").read_text(encoding="utf-8")
+
+
+async def test_a_run_outlives_the_interface_and_is_stopped_and_resumed(data):
+    file, database = write(data, "deals = 100000", {"a": "random", "b": "random"}), data / "tournaments" / "cup.db"
+    async with at_tournaments(data) as pilot:
+        await pilot.press("f")
+        await enter(pilot, file)
+        await see(pilot, "Running")
+    async with at_tournaments(data) as pilot:
+        await click(pilot, "Running")
+        await see(pilot, " left")
+        await click(pilot, "s Stop")
+        await see(pilot, "Stopped")
+        assert not process.is_running(database)
+        played = read_summary(database).games
+        await click(pilot, "r Resume")
+        await until(lambda: read_summary(database).games > played)
+
+
+async def test_mistakes_and_a_failed_start_are_shown(data):
+    async with at_tournaments(data) as pilot:
+        await pilot.press("f")
+        await enter(pilot, write(data, "deels = 1\nplayers = 99", {"a": "random"}))
+        await see(pilot, "did you mean deals?")
+        await see(pilot, "not 99")
+        await pilot.press("escape")
+        (data / "broken.py").write_text("raise ValueError('[b]no weights')")
+        await enter(pilot, write(data, "", {"a": "broken.py:Bot"}))
+        await see(pilot, "[b]no weights")
+        await see(pilot, "status 2")
+
+
+async def test_a_headless_knockout_is_opened_by_its_path(data):
+    file = write(data, 'format = "knockout"\ndeals = 1', {f"{n} {LONG_NAME}": "random" for n in range(16)})
+    database = data / "night.db"
+    command = [*process.COMMAND, "run", file, "--db", database, "--workers", "1", "--data", data]
+    subprocess.run(command, check=True, capture_output=True, timeout=120)
+    async with at_tournaments(data) as pilot:
+        await pilot.press("o")
+        await enter(pilot, database)
+        await arrive(pilot, RunPage)
+        await see(pilot, "1–13 of 16")
+        assert not find(pilot.app, "s Stop") and not find(pilot.app, "r Resume")
+        await pilot.press("end")
+        await see(pilot, read_standings(database).standings[-1].name)
+        await click(pilot, "Bracket")
+        await see(pilot, f"★ {read_standings(database).standings[0].name[:6]}")
+        for key in "123":
+            await pilot.press(key)
+            for size in [(1, 1), (20, 8), (140, 45), (80, 24)]:
+                await pilot.resize_terminal(*size)
+        await pilot.press("escape")
+        await see(pilot, "Finished")
+
+    readings = []
+    watch = Watch(database, lambda path: readings.append(read_summary(path)))
+    watch.look()
+    watch.look()
+    assert len(readings) == 1
+    database.touch()
+    watch.look()
+    assert len(readings) == 2
+
+
+def test_a_bracket_joins_each_table_to_the_one_that_it_feeds():
+    entrants = tuple(Entrant(name, "random") for name in "abcd")
+    cup = Tournament(name="cup", game="pawnshop", players=2, entrants=entrants, format="knockout")
+    first = Round(0, (Table((0, 3), (1, 0), (0,), 2), Table((1, 2), (0.5, 0.5), (1,), 2, "seed")), finished=True)
+    canvas = Canvas(50, 10)
+    draw_bracket(canvas, cup, [first, Round(1, (Table((0, 1)),))], 0, 0)
+    assert [line[23:30].rstrip() for line in canvas.lines()[1:8]] == [
+        "",
+        "─╮",
+        " │ ╭───",
+        " ├─│  a",
+        " │ │  b",
+        "─╯ ╰───",
+        "",
+    ]
+    assert "tie: by seed" in canvas.lines()[8]

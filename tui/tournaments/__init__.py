@@ -1,0 +1,1 @@
+"""Starting tournaments and following them. Only the menu of a player at their own machine leads here."""

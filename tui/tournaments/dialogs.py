@@ -1,0 +1,62 @@
+"""Asking for a path, and showing long messages in full."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from nightmarket.games.errors import BadInput
+from nightmarket.tui.language import _
+from nightmarket.tui.shell.dialogs import Notice, Question
+from nightmarket.tui.tournaments.files import typed_path
+from nightmarket.tui.tournaments.words import plain_lines
+
+
+class LongNotice(Notice):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("up,pageup", "roll(-5)"), Binding("down,pagedown", "roll(5)")]
+
+    def __init__(self, heading: str, text: str) -> None:
+        super().__init__(heading, plain_lines(text))
+
+    def on_mount(self) -> None:
+        self.query_one("#window").border_subtitle = _("↑↓ Scroll  Esc Close")
+
+    def action_roll(self, rows: int) -> None:
+        self.query_one("#window").scroll_relative(y=rows, animate=False)
+
+
+class AskPath(Question):
+    """Stays open, with what was typed, until `check` accepts the path."""
+
+    def __init__(self, heading: str, question: str, verb: str, example: str, check: Callable[[Path], object]) -> None:
+        super().__init__(heading, question, verb, example=example)
+        self._check = check
+
+    def submit(self, text: str) -> None:
+        if not text or not self.is_active:
+            return
+        path = typed_path(text)
+        try:
+            self._check(path)
+        except BadInput as error:
+            mistakes = str(error).replace(f"{path}: ", "• ")
+            self.app.push_screen(LongNotice(_("Cannot use that file"), f"{path}\n\n{mistakes}"))
+        else:
+            self.answer(str(path))
+
+
+class AskWorkers(Question):
+    MOST = 1024
+
+    def __init__(self, workers: int) -> None:
+        question = _("How many games at once, in the runs that you start or resume now? One for each core is quickest.")
+        super().__init__(_("Workers"), question, _("Set"), str(workers))
+
+    def submit(self, text: str) -> None:
+        if text.isdecimal() and 1 <= int(text) <= self.MOST:
+            self.answer(text)
+        else:
+            self.complain(_("Type a number from 1 to {most}.").format(most=self.MOST))

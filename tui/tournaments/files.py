@@ -1,0 +1,63 @@
+"""The tournament files behind runs: writing one, and finding one again."""
+
+from __future__ import annotations
+
+import json
+import re
+from contextlib import suppress
+from os.path import expanduser
+from pathlib import Path
+from typing import Any
+
+from nightmarket.games.errors import BadInput
+from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.file import FILE_VERSION, check_tournament, read_tournament
+from nightmarket.tui.language import _
+
+
+def typed_path(text: str) -> Path:
+    """A path as it is typed or dropped on a terminal."""
+    return Path(expanduser(text.strip().strip("'\""))).absolute()
+
+
+def kept_as(folder: Path, name: str, suffix: str) -> Path:
+    return folder / (re.sub(r"\W+", "-", name.lower()) + suffix)
+
+
+def is_taken(folder: Path, name: str) -> bool:
+    return any(kept_as(folder, name, suffix).exists() for suffix in (".toml", ".db"))
+
+
+def write_file(folder: Path, keys: dict[str, Any], entrants: list[dict[str, Any]]) -> Path:
+    """Check the tournament, and write it under its name. Raises `BadInput` with a line for each mistake."""
+    keys = {"version": FILE_VERSION, **keys}
+    path = kept_as(folder, keys["name"], ".toml")
+    try:
+        check_tournament({**keys, "entrant": entrants}, path)
+        if is_taken(folder, keys["name"]):
+            raise BadInput(_("name: a tournament has it already; give this one another"))
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_text("\n[[entrant]]\n".join(map(_toml, [keys, *entrants])), encoding="utf-8")
+    except BadInput as error:
+        raise BadInput(str(error).replace(f"{path}: ", "")) from None
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from None
+    return path
+
+
+def find_file(tournament: Tournament, last_used: Path | None) -> Path | None:
+    """A database keeps its file's folder but not its name. None unless exactly one file there fits."""
+    with suppress(BadInput):
+        if last_used is not None and read_tournament(last_used).name == tournament.name:
+            return last_used
+    found = []
+    for path in Path(tournament.folder).glob("*.toml"):
+        with suppress(BadInput):
+            if read_tournament(path).name == tournament.name:
+                found.append(path)
+    return found[0] if len(found) == 1 else None
+
+
+def _toml(keys: dict[str, Any]) -> str:
+    # For plain text, numbers and lists of them, JSON is TOML.
+    return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items())

@@ -1,0 +1,180 @@
+"""The form that writes a tournament file."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from datetime import date
+from itertools import count
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.events import DescendantFocus
+
+from nightmarket.ai.registry import ANY_GAME, BUILTINS, is_builtin
+from nightmarket.games.catalogue import GAMES
+from nightmarket.games.errors import BadInput
+from nightmarket.net.text import plain
+from nightmarket.tournaments.file import MAX_NAME_LENGTH, check_tournament
+from nightmarket.tui.language import _
+from nightmarket.tui.shell.dialogs import Dialog
+from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, in_order
+from nightmarket.tui.shell.titles import bot_note, short_title
+from nightmarket.tui.tournaments.fields import Chooser, Tick, line, row
+from nightmarket.tui.tournaments.files import is_taken, typed_path, write_file
+from nightmarket.tui.tournaments.words import FORMAT_NOTES, FORMAT_TITLES, plain_lines
+
+UNITS = {"deals": _("deals for each table"), "hours": _("hours")}
+
+
+class EntrantTick(Tick):
+    def __init__(self, name: str, bot: str) -> None:
+        super().__init__(name, True, bot_note(bot) if is_builtin(bot) else Path(bot).name)
+        self.bot = bot
+
+    def fit(self, game: str, gauntlet: bool) -> None:
+        self.display = self.bot not in BUILTINS or not BUILTINS[self.bot].classes.keys().isdisjoint((game, ANY_GAME))
+        marks = {"off": "[ ]", "on": "[x]", "challenger": "[*]"} if gauntlet else self.MARKS
+        self.offer(marks, self.value if self.value in marks else "on")
+
+
+class NewTournament(Dialog[Path]):
+    """Answers with the file that it wrote."""
+
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
+        {"enter": "enter", "up": "app.focus_previous", "down": "app.focus_next"}
+    )
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(_("New tournament"))
+        self._folder = folder
+        names = (f"{date.today()}" + f" ({number})" * (number > 1) for number in count(1))
+        self._title = line(next(name for name in names if not is_taken(folder, name)))
+        self._game = Chooser({name: short_title(name) for name in GAMES})
+        self._seats = Chooser({"": ""})
+        self._variants = {game.name: [Tick(variant) for variant in game.variants] for game in GAMES.values()}
+        self._format = Chooser(FORMAT_TITLES)
+        self._about = Panel(classes="note")
+        self._amount = line("50", number=True)
+        self._unit = Chooser(UNITS)
+        self._rounds = line(example=_("enough"), number=True)
+        self._advance = line(example=_("half"), number=True)
+        self._extras = {
+            "swiss": row(_("Rounds"), self._rounds),
+            "knockout": row(_("Advance"), self._advance, Panel(_("from each table"), classes="note")),
+        }
+        self._entrants = VerticalScroll(*(EntrantTick(bot, bot) for bot in BUILTINS), id="entrants", can_focus=False)
+        self._added = line(example=_("my_bot.py:Class or steady:bluff=0.2, then Enter"))
+        self._status = Panel(id="status")
+
+    def body(self) -> ComposeResult:
+        yield row(_("Name"), self._title)
+        yield row(_("Game"), self._game)
+        yield row(_("Seats"), self._seats)
+        yield row(_("Variants"), *(tick for ticks in self._variants.values() for tick in ticks))
+        yield row(_("Format"), self._format, self._about)
+        yield row(_("Length"), self._amount, self._unit)
+        yield from self._extras.values()
+        yield Horizontal(Panel(_("Entrants"), classes="label"), self._entrants, id="field")
+        yield row(_("Add a bot"), self._added)
+        yield self._status
+        yield KeyBar([Key("↑↓", _("Move")), Key("←→", _("Change")), Key("Space", _("Tick"))])
+        yield Panel(buttons(Key("Enter", _("Start"), "start"), Key("Esc", _("Back"), "close")), classes="buttons")
+
+    def on_mount(self) -> None:
+        self._fit(Chooser.Changed(self._game))
+        self.set_focus(self._title)
+
+    @on(Chooser.Changed)
+    def _fit(self, change: Chooser.Changed) -> None:
+        game, unit = GAMES[self._game.value], self._unit.value
+        self._unit.offer({"deals": UNITS["deals"]} if self._format.value == "knockout" else UNITS)
+        if change.chooser is self._game:
+            seats = {str(number): str(number) for number in range(game.min_players, game.max_players + 1)}
+            self._seats.offer(seats, str(game.default_players))
+        elif change.chooser is self._unit or unit != self._unit.value:
+            self._amount.value = "8" if self._unit.value == "hours" else "50"
+        for name, ticks in self._variants.items():
+            for tick in ticks:
+                tick.display = name == game.name
+        for name, extra in self._extras.items():
+            extra.display = name == self._format.value and self._unit.value == "deals"
+        for entrant in self.query(EntrantTick):
+            entrant.fit(game.name, self._format.value == "gauntlet")
+        self._about.update(FORMAT_NOTES[self._format.value])
+        self._explain()
+
+    @on(DescendantFocus)
+    def _explain(self) -> None:
+        variants, focused = GAMES[self._game.value].variants, self.focused
+        text = _("It is saved as a tournament file, and the run goes on if you close Night Market.")
+        if isinstance(focused, Tick) and focused in self._variants[self._game.value]:
+            text = _(variants[focused.label])
+        self._status.update(Content.styled(text, "$ink-quiet"))
+
+    async def action_enter(self) -> None:
+        if self.focused is self._added and self._added.value.strip():
+            await self._add()
+        else:
+            await self.action_start()
+
+    async def _add(self) -> bool:
+        bot = name = plain(self._added.value)
+        if not is_builtin(bot) and ".py" in bot.lower():
+            file, colon, class_name = (bot, "", "") if bot.lower().endswith(".py") else bot.rpartition(":")
+            bot, name = f"{typed_path(file)}{colon}{class_name}", class_name.strip() or Path(file).stem
+        taken = {entrant.label.casefold() for entrant in self.query(EntrantTick)}
+        names = (name[: MAX_NAME_LENGTH - 4] + f" {number}" * (number > 1) for number in count(1))
+        name = next(name for name in names if name.casefold() not in taken)
+        try:
+            check_tournament({"game": self._game.value, "entrant": [{"name": name, "bot": bot}]}, self._folder / "new")
+        except BadInput as error:
+            self._complain(str(error).split("bot: ", 1)[-1].partition("; paths start")[0])
+            return False
+        entrant = EntrantTick(name, bot)
+        await self._entrants.mount(entrant)
+        self._entrants.scroll_end(animate=False)
+        self._added.value = ""
+        self._fit(Chooser.Changed(entrant))
+        return True
+
+    async def action_start(self) -> None:
+        if not self.is_active or (self._added.value.strip() and not await self._add()):
+            return
+        entrants = [entrant for entrant in self.query(EntrantTick) if entrant.display and entrant.ticked]
+        keys: dict[str, Any] = {
+            "name": plain(self._title.value),
+            "game": self._game.value,
+            "players": int(self._seats.value),
+            "variants": [tick.label for tick in self._variants[self._game.value] if tick.ticked],
+            "format": self._format.value,
+            self._unit.value: _number(self._amount.value),
+        }
+        for form, key, field in (("swiss", "rounds", self._rounds), ("knockout", "advance", self._advance)):
+            if self._extras[form].display and field.value.strip():
+                keys[key] = _number(field.value)
+        if self._format.value == "gauntlet":
+            keys["challengers"] = [entrant.label for entrant in entrants if entrant.value == "challenger"]
+        try:
+            if not entrants:
+                raise BadInput(_("Tick the entrants, or add your own."))
+            if keys.get("challengers") == []:
+                raise BadInput(_("Mark a challenger: press Space on an entrant until it shows [*]."))
+            self.answer(write_file(self._folder, keys, [{"name": tick.label, "bot": tick.bot} for tick in entrants]))
+        except BadInput as error:
+            self._complain(str(error))
+
+    def _complain(self, text: str) -> None:
+        self._status.update(Content.styled(plain_lines(text), "$ink-bad"))
+
+
+def _number(text: str) -> float | str:
+    """What is no number is left for the file's checks to refuse."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text

@@ -1,0 +1,286 @@
+"""One run: its progress, standings, bracket and notes, kept up to date."""
+
+from __future__ import annotations
+
+import asyncio
+import signal
+from pathlib import Path
+from subprocess import Popen
+from typing import ClassVar
+
+from rich.cells import cell_len
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.events import MouseScrollDown, MouseScrollUp
+from textual.geometry import Region, clamp
+
+from nightmarket.games.errors import BadInput
+from nightmarket.net.text import plain
+from nightmarket.tournaments.file import read_tournament
+from nightmarket.tui.canvas import Canvas, CanvasView
+from nightmarket.tui.language import _
+from nightmarket.tui.shell.dialogs import help_notice
+from nightmarket.tui.shell.keys import Key, KeyBar, in_order
+from nightmarket.tui.shell.screen import ShellScreen
+from nightmarket.tui.tournaments import process
+from nightmarket.tui.tournaments.bracket import draw_bracket
+from nightmarket.tui.tournaments.dialogs import AskPath, LongNotice
+from nightmarket.tui.tournaments.files import find_file
+from nightmarket.tui.tournaments.reading import Forecast, Watch, read_details
+from nightmarket.tui.tournaments.sheets import draw_standings, note_lines, right, rows_shown
+from nightmarket.tui.tournaments.words import abridged, bar, described, duration, state
+
+LOOK_SECONDS = 0.5
+STANDINGS, BRACKET, NOTES = "standings", "bracket", "notes"
+FAR = 10**6
+CALM_ENDINGS = (0, 130, -signal.SIGINT)
+
+
+class RunPage(ShellScreen):
+    """Given a `file`, it starts that at once."""
+
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
+        {
+            "up": "move(-1)",
+            "down": "move(1)",
+            "pageup": "move(-10)",
+            "pagedown": "move(10)",
+            "home": f"move({-FAR})",
+            "end": f"move({FAR})",
+            "left": "slide(-1)",
+            "right": "slide(1)",
+            "tab": "turn(1)",
+            "shift+tab": "turn(-1)",
+            **{str(number + 1): f"tab({number})" for number in range(3)},
+            "s": "stop",
+            "r": "resume",
+            "h": "report",
+            "escape,q": "back",
+            "question_mark": "help",
+        }
+    )
+
+    def __init__(self, database: Path, launcher: process.Launcher, file: Path | None = None) -> None:
+        super().__init__()
+        self._database = database
+        self._launcher = launcher
+        self._file = file
+        self._watch = Watch(database, read_details)
+        self._forecast = Forecast()
+        self._child: Popen[bytes] | None = None
+        self._is_ours = self._stopping = self._reporting = False
+        self._said = ""
+        self._tab = STANDINGS
+        self._top = self._chosen = self._first_round = 0
+        self._head, self._sheet, self._keys = CanvasView(self._draw_head), CanvasView(self._draw_sheet), KeyBar()
+        self._head.id, self._sheet.id = "head", "sheet"
+
+    def compose(self) -> ComposeResult:
+        yield from (self._head, self._sheet, self._keys)
+
+    def on_mount(self) -> None:
+        if self._file is not None and not process.is_running(self._database):
+            self._start(self._file)
+        self.run_worker(self._keep_looking())
+
+    async def _keep_looking(self) -> None:
+        while True:
+            child = self._child
+            ending = None if child is None else child.returncode
+            await asyncio.to_thread(self._look)
+            if ending is not None and child is self._child:
+                self._child = None
+                if ending not in CALM_ENDINGS and not self._stopping:
+                    status = _("It ended with status {status}.").format(status=ending)
+                    self._fail(_("The run has failed"), f"{self._said}\n\n{status}")
+            self._stopping &= self._is_ours
+            self._redraw()
+            await asyncio.sleep(LOOK_SECONDS)
+
+    def _look(self) -> None:
+        self._watch.look()
+        self._is_ours, self._said = process.was_started_here(self._database), process.last_words(self._database)
+
+    def _fail(self, heading: str, text: str) -> None:
+        self.app.push_screen(LongNotice(heading, text))
+
+    def _redraw(self) -> None:
+        self._head.redraw()
+        self._sheet.redraw()
+        self._keys.show(self._offered())
+
+    @property
+    def _can_resume(self) -> bool:
+        details = self._watch.reading
+        return not self._watch.running and (not details.summary.complete if details else self._file is not None)
+
+    def _offered(self) -> list[Key]:
+        return [
+            Key("↑↓←→" if self._tab == BRACKET else "↑↓", _("Move")),
+            Key("Tab", _("Next page"), "turn(1)"),
+            *[Key("s", _("Stop"), "stop")] * self._is_ours,
+            *[Key("r", _("Resume"), "resume")] * self._can_resume,
+            Key("h", _("Writing…") if self._reporting else _("HTML report"), "report"),
+            Key("?", _("Help"), "help"),
+            Key("Esc", _("Back"), "back"),
+        ]
+
+    def _tabs(self) -> dict[str, str]:
+        details = self._watch.reading
+        tabs, count = {STANDINGS: _("Standings")}, 0
+        if details is not None:
+            count = len(details.standings.notes) + len(details.standings.troubles)
+            if details.rounds:
+                tabs[BRACKET] = _("Rounds") if details.summary.tournament.format == "swiss" else _("Bracket")
+        return tabs | {NOTES: _("Notes") + f" ({count})" * bool(count)}
+
+    def _draw_head(self, canvas: Canvas) -> None:
+        width, details = canvas.region.width, self._watch.reading
+        word, ink = state(self._watch.running, details is not None and details.summary.complete)
+        word = _("Stopping…") if self._stopping else word
+        name = details.summary.tournament.name if details else self._database.name
+        canvas.text(1, 0, plain(name), "bold gold", width - cell_len(word) - 4)
+        if details is not None:
+            summary = details.summary
+            right(canvas, width - 1, 0, word, f"bold {ink}")
+            canvas.text(1, 1, described(summary.tournament), "quiet", width - 2)
+            count = summary.counted()
+            if (left := self._forecast.seconds_left(summary.share, self._watch.running)) and not summary.complete:
+                count += " · " + _("about {time} left").format(time=duration(left))
+            done, rest = bar(summary.share, max(0, width - 3 - max(44, cell_len(count))))
+            after = canvas.text(canvas.text(1, 2, done, ink), 2, rest, "outline")
+            canvas.text(after + 1, 2, count)
+            canvas.text(1, 3, self._news(width - 2), "quiet", width - 2)
+        canvas.fill(Region(1, 4, width - 2, 1), "outline", "─")
+        x = 2
+        for index, (tab, title) in enumerate(self._tabs().items()):
+            end = canvas.text(
+                x, 4, f" {index + 1} {title} ", "bold night on gold" if tab == self._tab else "plain on raised"
+            )
+            canvas.spot(Region(x, 4, end - x, 1), f"tab({index})")
+            x = end + 1
+
+    def _news(self, width: int) -> str:
+        if self._is_ours:
+            latest = plain(self._said.rpartition("\n")[2])
+            if latest.startswith("Waiting"):  # for remote entrants, which the database knows nothing of
+                return latest
+            text = _("It goes on if you close Night Market.") + _(" File: ") * bool(self._file)
+            return text + abridged(plain(str(self._file or "")), width - cell_len(text))
+        if self._watch.running:
+            return _("It was started elsewhere, and can be stopped only there.")
+        if self._can_resume:
+            return _("The games played are kept. Press r to go on from there.")
+        return abridged(_("File: {path}").format(path=plain(str(self._file))), width) if self._file else ""
+
+    def _draw_sheet(self, canvas: Canvas) -> None:
+        details, (width, height) = self._watch.reading, canvas.region.size
+        if self._tab == NOTES:
+            places = {_("Database"): str(self._database), _("Tournament file"): str(self._file or "")}
+            said = "" if details and details.summary.complete else self._said
+            notes = note_lines(details.standings if details else None, places, said, width - 3)
+            self._top = clamp(self._top, 0, max(0, len(notes) - height))
+            for y, (text, pen) in enumerate(notes[self._top : self._top + height]):
+                canvas.text(1, y, text, pen)
+            canvas.text(width - 1, height - 1, "↓" * (self._top + height < len(notes)), "gold")
+        elif details is None:
+            failed = _("The run did not start. Notes says why, and r tries again.") if self._file else ""
+            text = _("Starting…") if self._watch.running else failed or plain(self._watch.problem) or _("Reading…")
+            canvas.paragraph(Region(2, height // 3, width - 4, height), text, "quiet", centred=True)
+        elif self._tab == BRACKET:
+            self._first_round, self._top = draw_bracket(
+                canvas, details.summary.tournament, details.rounds, self._first_round, self._top
+            )
+        else:
+            count, shown = len(details.standings.standings), rows_shown(height)
+            self._chosen = clamp(self._chosen, 0, count - 1)
+            self._top = clamp(clamp(self._top, self._chosen - shown + 1, self._chosen), 0, max(0, count - shown))
+            draw_standings(canvas, details.standings, self._top, self._chosen)
+
+    @on(CanvasView.Pressed)
+    async def _on_pressed(self, message: CanvasView.Pressed) -> None:
+        await self.run_action(message.key)
+
+    @on(MouseScrollUp)
+    @on(MouseScrollDown)
+    def _on_wheel(self, event: MouseScrollUp | MouseScrollDown) -> None:
+        self.action_move(-2 if isinstance(event, MouseScrollUp) else 2)
+
+    def action_move(self, step: int) -> None:
+        if self._tab == STANDINGS:
+            self._chosen += step
+        else:
+            self._top += step
+        self._sheet.redraw()
+
+    def action_choose(self, index: int) -> None:
+        self.action_move(index - self._chosen)
+
+    def action_slide(self, step: int) -> None:
+        if self._tab == BRACKET:
+            self._first_round += step
+            self._sheet.redraw()
+
+    def action_turn(self, step: int) -> None:
+        tabs = list(self._tabs())
+        self.action_tab((tabs.index(self._tab) + step) % len(tabs) if self._tab in tabs else 0)
+
+    def action_tab(self, index: int) -> None:
+        tabs = list(self._tabs())
+        self._tab, self._top = tabs[min(index, len(tabs) - 1)], 0
+        self._redraw()
+
+    def action_stop(self) -> None:
+        self._stopping = self._is_ours
+        process.stop(self._database)
+        self._redraw()
+
+    async def action_resume(self) -> None:
+        details = self._watch.reading
+        if not self._can_resume:
+            return
+        if details is not None:
+            self._file = await asyncio.to_thread(find_file, details.summary.tournament, self._file)
+        if self._file is not None:
+            self._start(self._file)
+        else:
+            question = _("Which tournament file was this run started from?")
+            await self.app.push_screen(AskPath(_("Resume"), question, _("Resume"), "", read_tournament), self._start)
+
+    def _start(self, file: Path | str | None) -> None:
+        if file is None:
+            return
+        self._file = Path(file)
+        try:
+            self._child = self._launcher.start(self._file, self._database)
+        except BadInput as error:
+            self._fail(_("Cannot start"), str(error))
+        else:
+            self._watch.running = self._is_ours = True
+            self._stopping = False
+
+    @work
+    async def action_report(self) -> None:
+        if self._reporting:
+            return
+        self._reporting = True
+        self._redraw()
+        try:
+            page = await asyncio.to_thread(process.write_report, self._database)
+            heading, text = _("The report is written"), _("Open it in a browser:") + f"\n\n{page}"
+        except BadInput as error:
+            heading, text = _("Cannot write the report"), str(error)
+        self._reporting = False
+        self.app.push_screen(LongNotice(heading, text))
+
+    def action_back(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+    async def action_help(self) -> None:
+        about = _(
+            "A rating 400 points higher means odds of ten to one of finishing above the other. Its bar is the 95% "
+            "interval, which narrows as games are played. Where a line joins entrants, their order may still change."
+        )
+        await self.app.push_screen(help_notice(about, self._offered()))

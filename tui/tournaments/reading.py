@@ -1,0 +1,108 @@
+"""Reading runs. All of it blocks, so the screens call it in a thread."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import MsgspecError
+
+from nightmarket.games.errors import BadInput
+from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.formats.bracket import Round, read_bracket
+from nightmarket.tournaments.standings import Standings, read_standings
+from nightmarket.tournaments.store import open_to_read
+from nightmarket.tui.language import _
+from nightmarket.tui.tournaments.process import beside, is_running
+
+Reading = TypeVar("Reading")
+
+
+class Summary(NamedTuple):
+    tournament: Tournament
+    games: int
+    planned: int | None
+    complete: bool
+    share: float
+
+    def counted(self) -> str:
+        text = _("{games:,} games") if self.complete or self.planned is None else _("{games:,} of {planned:,} games")
+        return text.format(games=self.games, planned=self.planned)
+
+
+class Details(NamedTuple):
+    summary: Summary
+    standings: Standings
+    rounds: list[Round]
+
+
+def read_summary(database: Path) -> Summary:
+    with open_to_read(database) as store:
+        tournament, (games, planned, complete) = store.tournament(), store.progress()
+        if planned is None and tournament.hours:
+            share = min(1, store.ledger().seconds / 3600 / tournament.hours)
+        else:
+            share = games / planned if planned else complete
+        return Summary(tournament, games, planned, complete, share)
+
+
+def read_details(database: Path) -> Details:
+    summary = read_summary(database)
+    with open_to_read(database) as store:
+        rounds = read_bracket(store) or []
+    return Details(summary, read_standings(database), rounds)
+
+
+class Watch(Generic[Reading]):
+    """Reads a database again only once it has changed, and rests after a slow reading to leave the run its cores."""
+
+    def __init__(self, database: Path, read: Callable[[Path], Reading]) -> None:
+        self.database = database
+        self.reading: Reading | None = None
+        self.problem = ""
+        self.running = False
+        self.changed_at = 0
+        self._read = read
+        self._seen: object = None
+        self._rests_until = 0.0
+
+    def look(self) -> None:
+        was_running, self.running = self.running, is_running(self.database)
+        marks, began = self._marks(), monotonic()
+        if marks == self._seen or (was_running and self.running and began < self._rests_until):
+            return
+        try:
+            self.reading, self.problem = self._read(self.database), ""
+        except (BadInput, OSError, MsgspecError) as error:
+            self.reading, self.problem = None, str(error)
+        self._seen, self.changed_at = marks, max(marks, default=(0, 0))[0]
+        self._rests_until = began + 5 * (monotonic() - began)
+
+    def _marks(self) -> list[tuple[int, int]]:
+        marks = []
+        for path in (self.database, beside(self.database, "wal")):
+            with suppress(OSError):
+                if (status := path.stat()).st_size:  # a mere reader makes an empty log
+                    marks.append((status.st_mtime_ns, status.st_size))
+        return marks
+
+
+class Forecast:
+    """The time left, from the pace of the last minutes."""
+
+    def __init__(self) -> None:
+        self._samples: deque[tuple[float, float]] = deque(maxlen=240)
+
+    def seconds_left(self, share: float, running: bool) -> float | None:
+        if not running:
+            self._samples.clear()
+        elif share and (not self._samples or share != self._samples[-1][1]):
+            self._samples.append((monotonic(), share))
+        if len(self._samples) < 3:
+            return None
+        (then, before), (now, after) = self._samples[1], self._samples[-1]  # the first may be an old run's
+        return (1 - after) * (now - then) / (after - before) if after > before else None

@@ -1,0 +1,190 @@
+"""The list of runs."""
+
+from __future__ import annotations
+
+import asyncio
+from pathlib import Path
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+from textual.widgets import OptionList
+
+from nightmarket.games.errors import BadInput
+from nightmarket.net.text import plain
+from nightmarket.tournaments.file import read_tournament
+from nightmarket.tournaments.pools import cores
+from nightmarket.tournaments.store import open_to_read
+from nightmarket.tui.language import _
+from nightmarket.tui.shell.dialogs import help_notice
+from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, in_order, lines
+from nightmarket.tui.shell.scenery import Lanterns
+from nightmarket.tui.shell.screen import ShellScreen
+from nightmarket.tui.shell.titles import fitted
+from nightmarket.tui.tournaments.dialogs import AskPath, AskWorkers, LongNotice
+from nightmarket.tui.tournaments.files import kept_as
+from nightmarket.tui.tournaments.form import NewTournament
+from nightmarket.tui.tournaments.page import LOOK_SECONDS, RunPage
+from nightmarket.tui.tournaments.process import Launcher
+from nightmarket.tui.tournaments.reading import Summary, Watch, read_summary
+from nightmarket.tui.tournaments.words import bar, described, state
+
+STATE_WIDTH = 28
+
+
+class TournamentsScreen(ShellScreen):
+    CSS_PATH = "tournaments.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
+        {
+            "enter": "follow",
+            "n": "new",
+            "f": "file",
+            "o": "open",
+            "w": "workers",
+            "escape,q": "back",
+            "question_mark": "help",
+        }
+    )
+
+    def __init__(self, data: Path, bind: str | None) -> None:
+        super().__init__()
+        self._launcher = Launcher(data, bind, cores())
+        self._opened: set[Path] = set()
+        self._watches: list[Watch[Summary]] = []
+        self._rows: list[Content] = []
+        self._list = OptionList(id="runs", markup=False)
+        self._empty = Panel(id="empty")
+        self._keys = KeyBar()
+
+    def compose(self) -> ComposeResult:
+        self._list.border_title = self._empty.border_title = _("Tournaments")
+        self._empty.display = False
+        yield Lanterns()
+        yield self._list
+        yield self._empty
+        yield self._keys
+
+    def on_mount(self) -> None:
+        self._keys.show(self._offered())
+        self.run_worker(self._keep_looking())
+
+    def _offered(self) -> list[Key]:
+        return [
+            *([Key("Enter", _("Open"), "follow")] if self._watches else []),
+            Key("n", _("New"), "new"),
+            Key("f", _("Run a file"), "file"),
+            Key("o", _("Other database"), "open"),
+            Key("w", _("Workers: {count}").format(count=self._launcher.workers), "workers"),
+            Key("Esc", _("Back"), "back"),
+        ]
+
+    async def _keep_looking(self) -> None:
+        while True:
+            if self.is_current:
+                self._show(await asyncio.to_thread(self._look, set(self._opened)))
+            await asyncio.sleep(LOOK_SECONDS)
+
+    def _look(self, opened: set[Path]) -> list[Watch[Summary]]:
+        known = {watch.database: watch for watch in self._watches}
+        databases = {*self._launcher.folder.glob("*.db"), *opened}
+        new = [Watch(database, read_summary) for database in databases - known.keys()]
+        kept = [watch for database, watch in known.items() if database in databases]
+        for watch in new + kept:
+            watch.look()
+        # Rows that are already shown keep their order, so that none moves under the pointer.
+        return sorted(new, key=lambda watch: (not watch.running, -watch.changed_at)) + kept
+
+    def _show(self, watches: list[Watch[Summary]]) -> None:
+        chosen, self._watches = self._chosen(), watches
+        rows = [_row(watch, min(self.size.width, 120) - 6) for watch in watches]
+        self._list.display, self._empty.display = bool(rows), not rows
+        if not rows:
+            self._empty.update(self._welcome())
+        elif len(rows) == len(self._rows):
+            for index, row in enumerate(rows):
+                if not row.is_same(self._rows[index]):
+                    self._list.replace_option_prompt_at_index(index, row)
+        else:
+            self._list.set_options(rows)
+            self._list.highlighted = watches.index(chosen) if chosen in watches else 0
+            self.set_focus(self._list)
+        self._rows = rows
+        self._keys.show(self._offered())
+
+    def _welcome(self) -> Content:
+        about = _("A tournament ranks bots by playing them against each other on the same deals.")
+        kept = _("None is in {folder} yet.").format(folder=plain(str(self._launcher.folder)))
+        ways = buttons(Key("n", _("New tournament"), "new"), Key("f", _("Run a file"), "file"))
+        return lines([about, Content.styled(kept, "$ink-quiet"), "", ways])
+
+    def _chosen(self) -> Watch[Summary] | None:
+        return self._watches[self._list.highlighted or 0] if self._watches else None
+
+    @on(OptionList.OptionSelected)
+    async def action_follow(self) -> None:
+        if self.is_active and (watch := self._chosen()):
+            await self.app.push_screen(RunPage(watch.database, self._launcher))
+
+    async def action_new(self) -> None:
+        await self.app.push_screen(NewTournament(self._launcher.folder), self._start)
+
+    async def action_file(self) -> None:
+        question = _("Which tournament file? It goes on from any games that it has already played.")
+        dialog = AskPath(_("Run a file"), question, _("Start"), "friday.toml", read_tournament)
+        await self.app.push_screen(dialog, self._start)
+
+    def _start(self, file: Path | str | None) -> None:
+        if file is None:
+            return
+        try:
+            database = kept_as(self._launcher.folder, read_tournament(Path(file)).name, ".db")
+        except BadInput as error:
+            self.app.push_screen(LongNotice(_("Cannot start"), str(error)))
+        else:
+            self.app.push_screen(RunPage(database, self._launcher, Path(file)))
+
+    async def action_open(self) -> None:
+        question = _("Which database? `nightmarket tournament run` prints its path when it starts.")
+        await self.app.push_screen(AskPath(_("Other database"), question, _("Open"), "night.db", _check), self._open)
+
+    def _open(self, database: str | None) -> None:
+        if database is not None:
+            self._opened.add(Path(database))
+            self.app.push_screen(RunPage(Path(database), self._launcher))
+
+    async def action_workers(self) -> None:
+        await self.app.push_screen(AskWorkers(self._launcher.workers), self._set_workers)
+
+    def _set_workers(self, workers: str | None) -> None:
+        self._launcher.workers = int(workers or self._launcher.workers)
+        self._keys.show(self._offered())
+
+    def action_back(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+    async def action_help(self) -> None:
+        about = _("These are the runs in your data folder, however they were started. They go on if you quit.")
+        await self.app.push_screen(help_notice(about, self._offered()))
+
+
+def _check(database: Path) -> None:
+    with open_to_read(database):
+        pass
+
+
+def _row(watch: Watch[Summary], width: int) -> Content:
+    summary, left = watch.reading, max(1, width - STATE_WIDTH - 2)
+    if summary is None:
+        why = plain(watch.problem.removeprefix(f"{watch.database}: "))
+        return lines([Content.styled(plain(watch.database.name), "bold"), Content.styled(why, "$ink-quiet")])
+    word, ink = state(watch.running, summary.complete)
+    done, rest = bar(summary.share, STATE_WIDTH - 12)
+    name = Content.styled(plain(summary.tournament.name), "bold")
+    first = Content.assemble(
+        fitted(name, left), "  ", fitted(word, 12).stylize(f"$ink-{ink}"), (done, f"$ink-{ink}"), (rest, "$ink-outline")
+    )
+    second = Content.assemble(fitted(described(summary.tournament), left), "  ", summary.counted())
+    return lines([first, second.stylize("$ink-quiet")])

@@ -1,0 +1,63 @@
+"""Runs, in words."""
+
+from __future__ import annotations
+
+from rich.cells import cell_len
+
+from nightmarket.net.text import plain
+from nightmarket.tournaments.definition import Tournament
+from nightmarket.tui.canvas import clip
+from nightmarket.tui.language import _
+from nightmarket.tui.shell.titles import extras, short_title
+
+FORMAT_TITLES = {
+    "round-robin": _("Round robin"),
+    "gauntlet": _("Gauntlet"),
+    "swiss": _("Swiss"),
+    "knockout": _("Knockout"),
+}
+FORMAT_NOTES = {
+    "round-robin": _("everyone meets everyone"),
+    "gauntlet": _("challengers [*] against the rest"),
+    "swiss": _("each round seats those who score alike"),
+    "knockout": _("the top of each table goes through"),
+}
+
+
+def plain_lines(text: str) -> str:
+    """Like `plain`, but lines and their indents are kept."""
+    return "\n".join(" " * (len(line) - len(line.lstrip(" "))) + plain(line) for line in text.strip().splitlines())
+
+
+def abridged(text: str, width: int) -> str:
+    """Cut in the middle, since names and paths often differ only at their ends."""
+    if cell_len(text) <= width:
+        return text
+    end = clip(text[::-1], width // 3 + 1)[-2::-1]
+    return clip(text, width - cell_len(end)) + end
+
+
+def described(tournament: Tournament) -> str:
+    seats = _("{count} seats").format(count=tournament.players)
+    form = FORMAT_TITLES.get(tournament.format, plain(tournament.format))
+    return " · ".join([short_title(tournament.game), seats, *extras("house", list(tournament.variants)), form])
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return _("{seconds} s").format(seconds=max(1, round(seconds)))
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return (_("{hours} h {minutes} min") if hours else _("{minutes} min")).format(hours=hours, minutes=minutes)
+
+
+def state(running: bool, complete: bool) -> tuple[str, str]:
+    """A word for it, and its ink."""
+    if complete:
+        return _("✓ Finished"), "good"
+    return (_("● Running"), "gold") if running else (_("■ Stopped"), "bad")
+
+
+def bar(share: float, width: int) -> tuple[str, str]:
+    """The part done and the part left."""
+    done = int(min(1, share) * width)
+    return "━" * done, "─" * (width - done)
