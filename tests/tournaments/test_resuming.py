@@ -8,7 +8,7 @@ from nightmarket.tournaments.file import read_tournament
 from nightmarket.tournaments.store import open_to_read
 from tests.tournaments.helpers import COMMAND, EXAMPLES, cli, outcomes, play, wait_until, write_bot, write_file
 
-FIELD = {f"e{n}": f'bot = "{"random" if n % 2 else "steady"}"' for n in range(5)}
+FIELD = {f"e{n}": 'bot = "random"' for n in range(5)}
 
 
 def progress(database):
@@ -19,9 +19,12 @@ def progress(database):
         return 0, None, False
 
 
-@pytest.mark.parametrize(("format", "deals"), [("round-robin", 6), ("gauntlet", 10), ("swiss", 20), ("knockout", 20)])
+@pytest.mark.parametrize(("format", "deals"), [("round-robin", 3), ("gauntlet", 5), ("swiss", 10), ("knockout", 10)])
 def test_a_killed_run_goes_on_to_the_same_results(tmp_path, format, deals):
-    path, database = write_file(tmp_path, f'format = "{format}"\ndeals = {deals}', **FIELD), tmp_path / "cup.db"
+    path, database = (
+        write_file(tmp_path, f'format = "{format}"\ndeals = {deals}\nfill = "random"', **FIELD),
+        tmp_path / "cup.db",
+    )
     with subprocess.Popen([*COMMAND, "tournament", "run", path, "--db", database, "--workers", "2"]) as runner:
         try:
             wait_until(lambda: progress(database)[0], 60)

@@ -36,7 +36,9 @@ def test_a_bot_plays_the_same_games_in_a_process_as_built_in(tmp_path):
 def test_a_database_takes_more_deals_but_no_other_change(tmp_path):
     play(write_file(tmp_path, "deals = 1"))
     assert play(write_file(tmp_path, "deals = 2"))["house"].games == 6
-    with pytest.raises(BadInput, match=r"deals: 2 there, 1 in the file; seed: 1 there, 5 in the file"):
+    with pytest.raises(
+        BadInput, match=r"deals: 2 there, 1 in the file \(it can only be raised\); seed: 1 there, 5 in the file"
+    ):
         play(write_file(tmp_path, "deals = 1\nseed = 5"))
     with pytest.raises(BadInput, match="entrant 2's bot"):
         play(write_file(tmp_path, "deals = 2", house=HOUSE, dice=HOUSE))
