@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from random import Random
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from nightmarket.games.chance import Chance
 from nightmarket.games.errors import IllegalMove, quoted
@@ -121,6 +121,16 @@ class State:
         return face
 
 
+class Rate(NamedTuple):
+    """One of a game's figures, put so that bots can be compared by it."""
+
+    label: str
+    meaning: str
+    numerator: str
+    denominator: tuple[str, ...] = ()
+    """The figures whose sum it is a share of. With none, it is a mean for each game."""
+
+
 class Game:
     """What a game is called and who can play it, and the way to its states."""
 
@@ -159,6 +169,10 @@ class Game:
     def figures(self, players: int, events: list[Event]) -> list[dict[str, int]]:
         """Counts of how each seat played, from a game's events with their secrets."""
         raise NotImplementedError
+
+    def rates(self) -> list[Rate]:
+        """What a report makes of `figures`."""
+        return []
 
 
 def not_legal(move: str, legal: list[str]) -> IllegalMove:

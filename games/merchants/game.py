@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 from typing import Any, cast
 
-from nightmarket.games.base import Game, Pack, State, View
+from nightmarket.games.base import Game, Pack, Rate, State, View
 from nightmarket.games.chance import Chance
 from nightmarket.games.log import Event, Log
 from nightmarket.games.merchants.decks import draw_skill, refill, turn_up_product
@@ -51,3 +51,13 @@ class Merchants(Game):
 
     def figures(self, players: int, events: list[Event]) -> list[dict[str, int]]:
         return count_figures(players, events)
+
+    def rates(self) -> list[Rate]:
+        return [
+            Rate("Bluff rate", "Its batches in which it laid a fake.", "bluffs", ("batches",)),
+            Rate("Caught", "Its bluffs that a challenge exposed.", "bluffs_caught", ("bluffs",)),
+            Rate("Challenge rate", "Others' open batches on which it was the challenger.", "challenges", ("windows",)),
+            Rate("Right", "Its challenges that found a fake.", "challenges_won", ("challenges",)),
+            Rate("Sales", "Sales in a game.", "sales"),
+            Rate("Passed", "Its sets that got past the inspector.", "sets_passed", ("sets_passed", "sets_failed")),
+        ]

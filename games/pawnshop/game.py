@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 from typing import Any, Final, cast
 
-from nightmarket.games.base import Game, Pack, State, View
+from nightmarket.games.base import Game, Pack, Rate, State, View
 from nightmarket.games.chance import Chance
 from nightmarket.games.log import Event, Log
 from nightmarket.games.pawnshop.pack import PawnshopPack
@@ -54,3 +54,12 @@ class Pawnshop(Game):
             if event["kind"] in _FIGURES:
                 figures[event["seat"]][_FIGURES[event["kind"]]] += 1
         return figures
+
+    def rates(self) -> list[Rate]:
+        return [
+            Rate("Takes coins", "Its turns in which it took coins.", "coin_turns", ("turns",)),
+            Rate("Purchases", "Goods bought in a game.", "purchases"),
+            Rate("Customers", "Customers served in a game.", "customers"),
+            Rate("Quests", "Quests claimed in a game.", "quests"),
+            Rate("Function cards", "Function cards played in a game.", "cards_played"),
+        ]

@@ -1,5 +1,38 @@
 """`nightmarket tournament report`."""
 
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from nightmarket.cli.tournament.databases import DatabaseIfAny, find_database
+from nightmarket.games.errors import BadInput
+
 app = typer.Typer()
+
+
+@app.command()
+def report(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE] [OUT]", help="The tournament's file, and where the page goes (NAME.html in this folder)."
+        ),
+    ] = None,
+    db: DatabaseIfAny = None,
+    out: Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="The same as OUT.")] = None,
+    csv: Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Also write the standings as CSV.")] = None,
+) -> None:
+    """Write the results as one HTML page, also during a run."""
+    from nightmarket.tournaments.report.files import write_report
+
+    pages = [*(paths or ()), *([out] if out else ())]
+    file = pages.pop(0) if paths and paths[0].suffix.lower() in (".toml", ".db") else None
+    if len(pages) > 1:
+        raise BadInput("report takes at most one tournament file (.toml or .db), then one place for the page")
+    written, sheet = write_report(find_database(file, db), pages[0] if pages else Path(), csv)
+    typer.echo(f"Wrote the report to {written}")
+    if sheet:
+        typer.echo(f"Wrote the standings to {sheet}")

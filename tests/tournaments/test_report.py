@@ -1,0 +1,213 @@
+import csv
+import io
+import shlex
+from html.parser import HTMLParser
+from random import Random
+from xml.etree.ElementTree import TreeBuilder
+
+import msgpack
+import pytest
+
+from nightmarket.games.catalogue import GAMES
+from nightmarket.games.errors import BadInput
+from nightmarket.tournaments.definition import FILL, Entrant, Tournament
+from nightmarket.tournaments.formats.bracket import Round, Table
+from nightmarket.tournaments.report.files import write_report
+from nightmarket.tournaments.report.seating import Seating
+from nightmarket.tournaments.results import GameKey, GameResult, SeatResult
+from nightmarket.tournaments.store import Ledger, as_json, open_to_run
+from tests.tournaments.helpers import cli, play, write_file
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tree = TreeBuilder()
+        self.feed(path.read_text(encoding="utf-8"))
+        self.root = self.tree.close()
+
+    def handle_starttag(self, tag, attrs):
+        self.tree.start(tag, dict(attrs))
+        if tag == "meta":
+            self.tree.end(tag)
+
+    def handle_endtag(self, tag):
+        self.tree.end(tag)
+
+    def handle_data(self, data):
+        self.tree.data(data)
+
+    def texts(self, path):
+        return [text(element) for element in self.root.iterfind(f".//{path}")]
+
+    def table(self, section):
+        return [[text(cell) for cell in row] for row in self.root.iterfind(f".//*[@id='{section}']//tbody/tr")]
+
+    def summary(self):
+        return self.texts("p[@class='summary']")[0]
+
+
+def text(element):
+    return " ".join("".join(element.itertext()).split())
+
+
+def seat(entrant, place, figures=None, **changes):
+    clean = SeatResult(entrant, place, float(place == 1), 10, 0.02, 0.004, 0, 0, False, None, None, b"")
+    return clean._replace(figures=msgpack.packb(figures or {}), **changes)
+
+
+def report(folder, names, games, ledger=None, rounds=(), **settings):
+    """The page of a database that holds `games`, two to a deal."""
+    settings = {"name": "cup", "game": "pawnshop", "players": 2, "deals": len(games) // 2 or 1} | settings
+    tournament = Tournament(entrants=tuple(Entrant(name, bot="random") for name in names), **settings)
+    with open_to_run(folder / "cup.db", tournament) as store:
+        store.add([GameResult(GameKey(0, n // 2, 0, n % 2), seats, b"") for n, seats in enumerate(games)], ledger)
+        for played in rounds:
+            store.set_round(played.number, as_json(played))
+        write_report(folder / "cup.db", folder / "cup.html", folder / "cup.csv")
+    return Page(folder / "cup.html")
+
+
+def test_the_values_of_a_known_tournament(tmp_path):
+    keen, idle = {"turns": 10, "coin_turns": 2, "quests": 3}, {"turns": 5, "coin_turns": 4}
+    crash = {"forfeit": True, "late": 2, "trouble": "it crashed", "output": "Traceback\n  oops"}
+    games = [
+        (seat(0, 1, keen, slowest=1.5), seat(1, 2, idle)),
+        (seat(1, 1, idle), seat(0, 2, keen)),
+        (seat(0, 1, keen, win=0.5), seat(1, 1, idle, win=0.5, illegal=1, trouble="a bad move")),
+        (seat(1, 2, {"turns": 99, "quests": 9}, **crash), seat(0, 1, keen)),
+    ]
+    page = report(tmp_path, ["ann", "bo b"], games)
+    assert page.summary() == "ann came first after 4 games, but the results cannot tell it from bo b."
+    first, second = page.table("standings")
+    assert (first[0], first[2][:5], first[4:]) == ("1 ann", "close", ["62.5%", "1.25", "4", "0"])
+    assert (second[0], second[4:]) == ("2 bo b", ["37.5%", "1.50", "4", "1"])
+    assert page.table("duels") == [["1 ann", "", "62% 2–1–1"], ["2 bo b", "38% 1–1–2", ""]]
+    assert page.table("style") == [["ann", "20.0%", "3.00"], ["bo b", "80.0%", "0.00"]]
+    assert page.table("thinking") == [
+        ["ann", "2.0 ms", "1.5 s", "80.0 ms", "40", "0"],
+        ["bo b", "2.0 ms", "4.0 ms", "80.0 ms", "40", "2"],
+    ]
+    assert page.texts("*[@id='seats']//b") == ["62.5%", "37.5%"]
+    assert page.texts("*[@id='faults']//summary") == ["bo b: 1 forfeit in 4 games, 2 late moves, 1 illegal move"]
+    assert page.texts("details/p")[:-1] == ["it crashed round1-deal0002-lineup1-rotation2"]
+    output, command = (element.text for element in page.root.iter("pre"))
+    assert output == "Traceback\n  oops"
+    assert shlex.split(command)[2:] == ["logs", "--db", str(tmp_path / "cup.db"), "--entrant", "bo b"]
+
+
+def test_the_plot_places_a_clear_leader_to_the_right(tmp_path):
+    games = [(seat(0, 1 + (n % 5 > 0)), seat(1, 2 - (n % 5 > 0))) for n in range(100)]
+    page = report(tmp_path, ["weak", "strong"], games, Ledger(withdrawn={0: GameKey(0, 49, 0, 1)}), deals=60)
+    assert page.summary().startswith("strong leads so far after 100 games, 2")
+    assert page.summary().endswith("ahead of weak; the chance that it is the stronger is over 99%.")
+    assert "Unfinished: 100 of 120 games" in page.texts("header//li")
+    assert page.table("standings")[1][0] == "2 weak withdrawn"
+    assert page.texts("p[@class='note']")[0].startswith("weak was withdrawn")
+    plot = page.root.find(".//*[@id='ratings']")
+    strong, weak = ([float(bar.get(x)[:-1]) for x in ("x1", "x2")] for bar in plot.iterfind(".//*[@class='interval']"))
+    assert 0 < weak[0] < weak[1] < 50 < strong[0] < strong[1] < 100
+
+
+def test_no_games_yet(tmp_path):
+    page = report(tmp_path, ["a", "b"], [])
+    assert page.summary() == "No game has been played yet."
+    assert page.texts("h2") == ["Standings"]
+
+
+def test_one_entrant_against_the_fill_bot(tmp_path):
+    page = report(tmp_path, ["solo"], [(seat(0, 1), seat(FILL, 2)), (seat(FILL, 1), seat(0, 2))])
+    assert page.summary() == "solo, the only entrant, won 50% of its 2 games."
+    assert [row[0] for row in page.table("thinking")] == ["solo", "(fill)"]
+    assert page.table("duels") == []
+
+
+def test_two_hundred_entrants(tmp_path):
+    page = report(tmp_path, [f"bot{n}" for n in range(200)], [(seat(n, 1), seat(n + 1, 2)) for n in range(199)])
+    assert (len(page.table("standings")), len(page.table("duels"))) == (200, 12)
+    opponents = [set(line.split(" · ")) for line in page.texts("*[@id='duels']//details/p")]
+    assert {"bot99 0% (0–0–1)", "bot101 100% (1–0–0)"} in opponents
+
+
+def test_a_knockout_shows_its_bracket(tmp_path):
+    rounds = [
+        Round(0, (Table((2, 1), (0.5, 0.5), (2,), 2, "wins"),), (0,), True),
+        Round(1, (Table((2, 0), (0.75, 0.25), (2,), 2),), (), True),
+    ]
+    page = report(tmp_path, "abc", [(seat(2, 1), seat(1, 2))] * 4, rounds=rounds, format="knockout", deals=1)
+    assert page.summary() == "c won the knockout after 4 games, with a second."
+    assert page.texts("*[@id='rounds']//h3") == ["Round 1", "Final"]
+    assert page.texts("*[@id='rounds']//li") == [
+        *("c → 50.0%", "b 50.0%", "A tie was settled by wins.", "a bye"),
+        *("c ★ champion 75.0%", "a 25.0%"),
+    ]
+
+
+def test_names_and_output_stay_text(tmp_path):
+    markup = '"></title></svg><script>x</script>'
+    names = [markup, "=1+1", "@a", "-b", "夜市, 王"]
+    games = [(seat(n, 1), seat(0, 2, late=1, trouble=markup, output=f"\x1b{markup}")) for n in range(1, 5)]
+    page = report(tmp_path, names, games, name=markup)
+    assert page.texts("h1") == [markup] == page.texts("pre")[:1]
+    assert page.table("standings")[-1][0] == f"5 {markup}"
+    assert not {element.tag for element in page.root.iter()} & {"script", "link", "img"}
+    assert all(element.get("href", "#").startswith("#") for element in page.root.iter())
+    content = (tmp_path / "cup.csv").read_bytes()
+    assert content.startswith(b"\xef\xbb\xbfrank,name,")
+    rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+    assert {row["name"] for row in rows} == {markup, "'=1+1", "'@a", "'-b", "夜市, 王"}
+    assert float(rows[-1]["rating"]) < 0
+
+
+@pytest.mark.parametrize("repeats", [0.0, 0.7, 1.0])
+def test_seat_intervals_cover_the_truth_however_alike_a_deals_games_are(repeats):
+    rng, covered = Random(1), 0
+    for _ in range(400):
+        seating = Seating(2)
+        for _ in range(60):
+            dealt = rng.random() < 0.6
+            wins = [dealt if rng.random() < repeats else rng.random() < 0.6 for _ in range(3)]
+            seating.add_deal([[win, 1 - win] for win in wins])
+        covered += seating.shares()[0].low < 0.6 < seating.shares()[0].high
+    assert 0.92 < covered / 400 < 0.985
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_a_games_rates_name_its_figures(game):
+    named = {name for rate in game.rates() for name in (rate.numerator, *rate.denominator)}
+    assert named and named <= set(game.figures(3, [])[0])
+
+
+def test_other_files_are_not_overwritten(tmp_path):
+    report(tmp_path, ["a"], [])
+    database, page = tmp_path / "cup.db", tmp_path / "new.html"
+    before = database.read_bytes()
+    for targets, message in [
+        ((database,), "overwrite"),
+        ((page, database), "overwrite"),
+        ((page, page), "a file each"),
+    ]:
+        with pytest.raises(BadInput, match=message):
+            write_report(database, *targets)
+    with pytest.raises(BadInput, match="cannot write there"):
+        write_report(database, database / "cup.html")
+    assert database.read_bytes() == before
+
+
+def test_the_command_writes_beside_the_user(tmp_path, monkeypatch):
+    play(write_file(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    done = cli("tournament", "report", "--db", "cup.db", "--csv", "ranks.csv")
+    assert done.stdout == f"Wrote the report to {tmp_path}/cup.html\nWrote the standings to {tmp_path}/ranks.csv\n"
+    assert "Bluff rate" in Page(tmp_path / "cup.html").texts("dt")
+    assert len((tmp_path / "ranks.csv").read_text().splitlines()) == 3
+
+
+@pytest.mark.parametrize("arguments", ["cup.db out.html", "--db cup.db out.html", "cup.db -o out.html", "out.html"])
+def test_the_ways_to_name_the_database_and_the_page(tmp_path, monkeypatch, arguments):
+    folder = tmp_path / "tournaments"
+    report(folder, ["a"], [])
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("NIGHTMARKET_DATA", str(tmp_path))
+    assert cli("tournament", "report", *arguments.split()).returncode == 0
+    assert Page(folder / "out.html").texts("h1") == ["cup"]

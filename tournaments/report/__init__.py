@@ -1,0 +1,1 @@
+"""A stored tournament as a page to read and as a spreadsheet."""

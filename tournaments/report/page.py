@@ -1,0 +1,100 @@
+"""The report: one HTML page that needs no other file and runs no script."""
+
+from __future__ import annotations
+
+import shlex
+from datetime import datetime
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from nightmarket.games.catalogue import find_game
+from nightmarket.net.text import plain
+from nightmarket.tournaments.definition import FILL
+from nightmarket.tournaments.formats.bracket import read_bracket
+from nightmarket.tournaments.report.plot import Axis, Estimate
+from nightmarket.tournaments.report.tally import Tally
+from nightmarket.tournaments.standings import Standings
+from nightmarket.tournaments.store import Store
+
+OUTPUT_LINES = 12
+
+
+def render_page(store: Store, standings: Standings, database: Path) -> str:
+    tournament = store.tournament()
+    game = find_game(tournament.game)
+    tally = Tally(store, tournament.players)
+    numbers = {entrant.name: number for number, entrant in enumerate(tournament.entrants)}
+    ranked = [(numbers[row.name], row) for row in standings.standings]
+    order = [number for number, _ in ranked] + [FILL]
+    played = [(tournament.entrant(n).name, tally.conduct[n]) for n in order if n in tally.conduct]
+    ratings = [(row.name, Estimate(row.rating, row.low, row.high)) for row in standings.standings if row.games]
+    ratings.sort(key=lambda rated: -rated[1].value)
+    seats = [(f"Seat {seat}", share) for seat, share in enumerate(tally.seating.shares(), 1)]
+    command = ["nightmarket", "tournament", "logs", "--db", str(database.absolute()), "--entrant"]
+    template = _environment().get_template("page.html.jinja")
+    return template.render(
+        tournament=tournament,
+        game=game,
+        standings=standings,
+        knockout=tournament.format == "knockout",
+        ranked=ranked,
+        played=played,
+        ratings=ratings,
+        rating_axis=Axis((estimate for _, estimate in ratings), 0, 20),
+        seats=seats,
+        seat_axis=Axis((share for _, share in seats), 1 / tournament.players, 0.1),
+        duels={pair: duel for pair, duel in tally.duels.items() if FILL not in pair},
+        bracket=read_bracket(store),
+        rates=[rate for rate in game.rates() if any(conduct.rate(rate)[0] for _, conduct in played)],
+        logs_commands={name: shlex.join([*command, name]) for name in numbers},
+        written=datetime.now().astimezone(),
+    )
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        chance=_chance,
+        counted=_counted,
+        duration=_duration,
+        last_lines=_last_lines,
+        number="{:,}".format,
+        percent="{:.1%}".format,
+        plain=plain,
+        signed=_signed,
+        whole_percent="{:.0%}".format,
+    )
+    return environment
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _chance(value: float) -> str:
+    """Never rounds to a certainty."""
+    return "over 99%" if value > 0.99 else "under 1%" if value < 0.01 else f"{value:.0%}"
+
+
+def _signed(rating: float) -> str:
+    return f"{round(rating):+}".replace("-", "−") if round(rating) else "0"
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in (("h", 3600), ("min", 60), ("s", 1), ("ms", 1e-3)):
+        if seconds >= size:
+            return f"{seconds / size:,.1f} {unit}"
+    return f"{seconds * 1e6:.0f} µs"
+
+
+def _last_lines(output: str) -> str:
+    """Keeps a traceback's indentation, but no control characters."""
+    lines = output.rstrip().splitlines()[-OUTPUT_LINES:]
+    return "\n".join(" " * (len(line) - len(line.lstrip(" "))) + plain(line) for line in lines)
