@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from nightmarket.cli.tournament.databases import DatabaseIfAny, find_database
+from nightmarket.cli.tournament.databases import Database, find_database
 from nightmarket.games.errors import BadInput
 
 app = typer.Typer()
@@ -21,7 +21,7 @@ def report(
             metavar="[FILE] [OUT]", help="The tournament's file, and where the page goes (NAME.html in this folder)."
         ),
     ] = None,
-    db: DatabaseIfAny = None,
+    db: Database = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="The same as OUT.")] = None,
     csv: Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Also write the standings as CSV.")] = None,
 ) -> None:
