@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from nightmarket.cli.tournament.run import Database
+from nightmarket.cli.tournament.databases import DatabaseIfAny, find_database
 
 app = typer.Typer()
 
 
 @app.command()
 def logs(
-    db: Database,
+    db: DatabaseIfAny = None,
     entrant: Annotated[str | None, typer.Option(metavar="NAME", help="Show this entrant's output.")] = None,
     game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Show this game's output.")] = None,
 ) -> None:
@@ -22,16 +22,16 @@ def logs(
     from nightmarket.tournaments.logs import details, overview
     from nightmarket.tournaments.store import open_to_read
 
-    with open_to_read(db) as store:
+    with open_to_read(find_database(None, db)) as store:
         for line in overview(store) if entrant is None and game is None else details(store, entrant, game):
             print(line)
 
 
 @app.command()
 def debug(
-    db: Database,
     game: Annotated[str, typer.Argument(metavar="GAME", help="Its name, as `logs` and `export` give it.")],
     entrant: Annotated[str, typer.Option(metavar="NAME", help="Whose bot runs in the foreground.")],
+    db: DatabaseIfAny = None,
     bot: Annotated[str | None, typer.Option("--bot", metavar="BOT", help="Another bot to play in its seat.")] = None,
 ) -> None:
     """Play a game again with one bot in the foreground and no clock, for a debugger."""
@@ -42,7 +42,7 @@ def debug(
     from nightmarket.tournaments.debug import BotCrashed, Rerun
 
     try:
-        if Rerun(db, game, entrant, lambda line: print(line, flush=True)).play(bot):
+        if Rerun(find_database(None, db), game, entrant, lambda line: print(line, flush=True)).play(bot):
             return
     except BotCrashed as crash:
         error = crash.__cause__
