@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from nightmarket.cli.tournament.databases import DatabaseIfAny, find_database
+from nightmarket.cli.tournament.databases import Database, find_database
 
 app = typer.Typer()
 
 
 @app.command()
 def logs(
-    db: DatabaseIfAny = None,
+    db: Database = None,
     entrant: Annotated[str | None, typer.Option(metavar="NAME", help="Show this entrant's output.")] = None,
     game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Show this game's output.")] = None,
 ) -> None:
@@ -31,7 +31,7 @@ def logs(
 def debug(
     game: Annotated[str, typer.Argument(metavar="GAME", help="Its name, as `logs` and `export` give it.")],
     entrant: Annotated[str, typer.Option(metavar="NAME", help="Whose bot runs in the foreground.")],
-    db: DatabaseIfAny = None,
+    db: Database = None,
     bot: Annotated[str | None, typer.Option("--bot", metavar="BOT", help="Another bot to play in its seat.")] = None,
 ) -> None:
     """Play a game again with one bot in the foreground and no clock, for a debugger."""
