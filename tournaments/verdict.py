@@ -44,7 +44,7 @@ def comparison_progress(comparison: Comparison) -> Iterator[Callable[[Comparison
 
 def print_comparison(comparison: Comparison) -> None:
     console = plain_console()
-    console.print(Text(sentence(comparison), "bold"), soft_wrap=True)
+    console.print(Text(sentence(comparison), "bold"), soft_wrap=not console.is_terminal)
     if comparison.deals:
         console.print()
         for label, value in _figures(comparison).items():
