@@ -10,10 +10,13 @@ from nightmarket.tournaments.formats.bracket import Round, Table
 from nightmarket.tournaments.standings import read_standings
 from nightmarket.tui.canvas import Canvas
 from nightmarket.tui.menu.app import LocalApp
+from nightmarket.tui.menu.saved import SavedGame
 from nightmarket.tui.tournaments import process
 from nightmarket.tui.tournaments.bracket import draw_bracket
+from nightmarket.tui.tournaments.form import NewTournament
 from nightmarket.tui.tournaments.page import RunPage
 from nightmarket.tui.tournaments.reading import Watch, read_summary
+from nightmarket.tui.tournaments.screen import TournamentsScreen
 from tests.net.clients import until
 from tests.tui.driving import arrive, click, find, see
 
@@ -158,3 +161,29 @@ def test_a_bracket_joins_each_table_to_the_one_that_it_feeds():
         "",
     ]
     assert "tie: by seed" in canvas.lines()[8]
+
+
+async def test_a_gauntlet_needs_a_challenger_and_keeps_its_hours(tmp_path):
+    written = []
+    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+        await pilot.app.push_screen(TournamentsScreen(tmp_path, None))
+        await pilot.app.push_screen(NewTournament(tmp_path), written.append)
+        for text in ("Round robin", "deals for each", "Start"):
+            await click(pilot, text)
+        await see(pilot, "Mark a challenger")
+        await click(pilot, "[x] steady")
+        await pilot.press("enter")
+        await until(lambda: written)
+    made = read_tournament(written[0])
+    assert (made.format, made.challengers, made.hours) == ("gauntlet", ("steady",), 8)
+
+
+async def test_the_fullest_menu_fits(tmp_path, monkeypatch):
+    saved = [SavedGame(tmp_path, "1", "Merchants", "")]
+    monkeypatch.setattr("nightmarket.tui.menu.screen.saved_solo_games", lambda data: saved)
+    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+        await see(pilot, "Resume your game")
+        options = pilot.app.screen.query_one("OptionList")
+        assert options.size.height == options.option_count
+        assert options.region.bottom <= pilot.app.screen.query_one("Stalls").region.y
+        assert pilot.app.screen.query_one("Stalls").region.bottom == 23

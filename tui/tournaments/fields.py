@@ -45,7 +45,7 @@ class Chooser(Widget, can_focus=True):
         self.post_message(self.Changed(self))
 
     def on_click(self, event: Click) -> None:
-        self.action_change(-1 if event.x < 2 else 1)
+        self.action_change(-1 if self.render().plain[event.x : event.x + 1] == "‹" else 1)
 
 
 class Tick(Chooser):

@@ -77,12 +77,12 @@ def draw_standings(canvas: Canvas, standings: Standings, top: int, chosen: int) 
         place = _(" {first}–{last} of {count} ").format(first=top + 1, last=top + len(shown), count=len(rows))
         right(canvas, width - 2, foot, place, "gold")
     canvas.paragraph(Region(1, foot + 1, width - 2, 2), _about(rows, chosen))
-    legend = _("├─●─┤ rating and its 95% interval   │ joins those that cannot be told apart")
+    legend = _("├─●─┤ rating and its 95% interval   │ joins neighbours too close to call")
     if standings.by_bracket:
         legend = fitting(
             width - 2,
             _("Ranked by the bracket.   ") + legend,
-            _("Ranked by the bracket.   ├─●─┤ rating, 95% interval   │ cannot be told apart"),
+            _("Ranked by the bracket.   ├─●─┤ rating, 95% interval   │ too close to call"),
         )
     canvas.text(1, foot + 3, legend, "quiet", width - 2)
 
