@@ -76,7 +76,7 @@ async def test_the_form_writes_a_file_that_is_run_and_reported(data):
         await see(pilot, "Finished")
         await see(pilot, "Mine")
         await pilot.press("h")
-        await see(pilot, "The report is written")
+        await see(pilot, "Open it in a browser")
     made = read_tournament(data / "tournaments" / "fri-夜市-.toml")
     assert (made.name, made.players, made.variants, made.deals) == ('Fri "夜市"', 3, ("ko",), 1)
     assert made.entrants[-1] == Entrant("Mine", f"{bot}:Mine")
