@@ -117,5 +117,5 @@ class _Run:
         clerk, door = self._clerk, self._door
         if self._noted_withdrawals != len(clerk.withdrawn):
             self._noted_withdrawals, self._notes = len(clerk.withdrawn), tuple(self._store.notes())
-        ports = (None, None) if door is None else (door.port, door.ssh_port)
-        self._on_progress(Progress(clerk.played, clerk.total, self._missing(), *ports, self._notes))
+        port, ssh_port = (None, None) if door is None else (door.port, door.ssh_port)
+        self._on_progress(Progress(clerk.played, clerk.total, self._missing(), port, ssh_port, self._notes))
