@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, Final
 
 from msgspec import Struct
@@ -84,3 +85,8 @@ class Tournament(Struct, frozen=True, kw_only=True):
 
     def remotes(self) -> frozenset[int]:
         return frozenset(number for number, entrant in enumerate(self.entrants) if entrant.remote)
+
+
+def file_stem(name: str) -> str:
+    """What a tournament's files are called by default."""
+    return re.sub(r"\W+", "-", name.lower())

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-import re
 from contextlib import suppress
 from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.definition import Tournament, file_stem
 from nightmarket.tournaments.file import FILE_VERSION, check_tournament, read_tournament
 from nightmarket.tui.language import _
 
@@ -21,7 +20,7 @@ def typed_path(text: str) -> Path:
 
 
 def kept_as(folder: Path, name: str, suffix: str) -> Path:
-    return folder / (re.sub(r"\W+", "-", name.lower()) + suffix)
+    return folder / (file_stem(name) + suffix)
 
 
 def is_taken(folder: Path, name: str) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +18,9 @@ Source = Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The tourn
 
 
 def default_database(name: str) -> Path:
-    return data_folder() / "tournaments" / (re.sub(r"\W+", "-", name.lower()) + ".db")
+    from nightmarket.tournaments.definition import file_stem
+
+    return data_folder() / "tournaments" / f"{file_stem(name)}.db"
 
 
 def find_database(file: Path | None, db: Path | None) -> Path:
