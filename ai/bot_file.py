@@ -47,7 +47,9 @@ def _run(path: Path) -> ModuleType:
     module = ModuleType(f"bot_{zlib.crc32(bytes(file)):08x}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module
-    if sys.path[:1] != [str(file.parent)]:
+    if file.stem in sys.stdlib_module_names:
+        sys.path.append(str(file.parent))  # last, so that `import json` in a json.py gets the standard module
+    elif sys.path[:1] != [str(file.parent)]:
         sys.path.insert(0, str(file.parent))
     try:
         exec(compile(source, file, "exec", dont_inherit=True), vars(module))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shlex
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,7 +11,64 @@ import typer
 from nightmarket.cli.options import HostKey, data_folder
 from nightmarket.games.errors import BadInput
 
-app = typer.Typer(help="List the built-in bots, or seat a bot at a host.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(help="Write a bot, check it, or seat it at a host.", no_args_is_help=True, rich_markup_mode=None)
+
+OneGame = Annotated[str | None, typer.Option(metavar="G", help="Only this game.", show_default="every game")]
+
+
+@app.command()
+def new(file: Annotated[Path, typer.Argument(metavar="[FILE]")] = Path("my_bot.py"), game: OneGame = None) -> None:
+    """Write a starter bot that works as it is, and a tournament file that ranks it."""
+    from nightmarket.ai.starter import CLASS_NAME, write_starter
+    from nightmarket.games.catalogue import GAMES, find_game
+
+    games = list(GAMES) if game is None else [find_game(game).name]
+    file = file if file.suffix or not file.name else file.with_suffix(".py")
+    tournament = write_starter(file, games)
+    bot = shlex.quote(f"{file}:{CLASS_NAME}")
+    print(f"Wrote {file}" + (f" and {tournament}." if tournament else ".") + " Next:\n")
+    print(f"  nightmarket bot check {bot}" + (f" --game {games[0]}" if game else ""))
+    if tournament:
+        print(f"  nightmarket tournament run {shlex.quote(str(tournament))}")
+    print(f"  nightmarket tournament compare {bot} random --game {games[0]}")
+
+
+@app.command()
+def check(
+    bot: Annotated[str | None, typer.Argument(metavar="[BOT]", help="A built-in bot, or file.py:Class.")] = None,
+    game: OneGame = None,
+    command: Annotated[
+        str | None, typer.Option(metavar="'PROGRAM …'", help="In place of BOT: a program that speaks the protocol.")
+    ] = None,
+    move_ms: Annotated[int, typer.Option(min=1, max=3_600_000, metavar="MS", help="The time for a decision.")] = 1000,
+) -> None:
+    """Play a bot through the protocol and the rules, and explain each failure. The status is 0 if it passes."""
+    from nightmarket.ai.registry import load_bot
+    from nightmarket.games.catalogue import GAMES, find_game
+    from nightmarket.tournaments.bot_check import check_bot
+    from nightmarket.tournaments.definition import Entrant
+
+    if (bot is None) == (command is None):
+        raise BadInput("give either a BOT, such as my_bot.py:MyBot, or --command './bot --fast'")
+    if bot is not None and ".py" not in bot.lower():
+        load_bot(bot)
+    games = list(GAMES.values()) if game is None else [find_game(game)]
+    entrant = Entrant("checked", bot=bot, command=None if command is None else _words(command))
+    passed = check_bot(entrant, games, move_ms, lambda line: print(line, flush=True))
+    if len(passed) < len(games):
+        print("Failed." + (f" If it is meant only for {passed[0]}, add --game {passed[0]}." if passed else ""))
+        raise typer.Exit(1)
+    print("Passed.")
+
+
+def _words(command: str) -> tuple[str, ...]:
+    try:
+        words = tuple(shlex.split(command))
+    except ValueError as error:
+        raise BadInput(f"--command: {error}") from None
+    if not words:
+        raise BadInput("--command needs a program, as in --command './bot --fast'")
+    return words
 
 
 @app.command("list")

@@ -1,0 +1,204 @@
+"""What the tournament runner costs: `workers`, `command`, or a long `night` with two kills."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+from random import Random
+from statistics import median
+from time import monotonic, sleep
+
+import psutil
+
+from nightmarket.ai.random_bot import RandomBot
+from nightmarket.games.chance import SeededChance
+from nightmarket.tournaments.definition import Entrant, Tournament
+from nightmarket.tournaments.runner import Progress, run_tournament
+from nightmarket.tournaments.schedule import Meeting, fixtures
+from nightmarket.tournaments.standings import read_standings
+from nightmarket.tournaments.store import open_to_read
+
+NIGHTMARKET = [sys.executable, "-P", "-m", "nightmarket", "tournament"]
+NIGHT_ENTRANTS = 20
+UNRULY = """\
+from nightmarket import Bot
+
+
+class Unruly(Bot):
+    def start(self, info):
+        self.luck = self.rng.random()
+
+    def decide(self, view, legal):
+        if self.luck < 0.002:
+            raise RuntimeError("a rare crash")
+        if self.luck < 0.02 and self.rng.random() < 0.1:
+            return "fold"
+        return self.rng.choice(legal)
+"""
+
+
+def random_bots(game: str, games: int, first: Entrant | None = None) -> Tournament:
+    entrants = [Entrant(f"random{number}", bot="random") for number in range(4)]
+    return Tournament(
+        name="bench", game=game, players=4, deals=max(1, games // 4), entrants=(first or entrants[0], *entrants[1:])
+    )
+
+
+def bare_loop(tournament: Tournament) -> tuple[float, int]:
+    """Games a second, and decisions, with the same deals and bots: views and `decide`, but no events or records."""
+    setup = tournament.setup()
+    meetings = (Meeting(0, deal, 0, (0, 1, 2, 3)) for deal in range(tournament.deals))
+    games = [game for meeting in meetings for game in fixtures(tournament, meeting, "")]
+    decisions = 0
+    began = monotonic()
+    for game in games:
+        state = setup.start(SeededChance(game.deal_seed))
+        bots = [RandomBot() for _ in game.seats]
+        for bot, seed in zip(bots, game.bot_seeds, strict=True):
+            bot.rng = Random(seed)
+        while asked := state.asked():
+            decisions += len(asked)
+            for seat, move in [(seat, bots[seat].decide(state.view(seat), state.legal(seat))) for seat in asked]:
+                state.apply(seat, move)
+                if move != "pass":
+                    break
+    return len(games) / (monotonic() - began), decisions
+
+
+def timed_run(tournament: Tournament, workers: int) -> tuple[float, float, list[int]]:
+    """Games a second from the first stored game on, the seconds until then, and each entrant's decisions."""
+    marks: dict[int, float] = {}
+
+    def note(progress: Progress) -> None:
+        if progress.played:
+            marks.setdefault(progress.played, monotonic())
+
+    with tempfile.TemporaryDirectory() as folder:
+        database = Path(folder, "bench.db")
+        began = monotonic()
+        run_tournament(tournament, database, workers=workers, bind="127.0.0.1", on_progress=note)
+        decisions = [0] * len(tournament.entrants)
+        with open_to_read(database) as store:
+            for seat in (seat for game in store.games() for seat in game.seats):
+                assert seat.trouble is None, seat.trouble
+                decisions[seat.entrant] += seat.decisions
+    first, last = min(marks), max(marks)
+    return (last - first) / (marks[last] - marks[first]), marks[first] - began, decisions
+
+
+def compare_workers(game: str, games: int) -> None:
+    tournament = random_bots(game, games)
+    rows = []
+    for _ in range(3):
+        bare, decisions = bare_loop(tournament)
+        (one, start, played), (two, _, _) = timed_run(tournament, 1), timed_run(tournament, 2)
+        assert sum(played) == decisions, "the bare loop must play the same games"
+        rows.append((bare, one, two, start))
+    bare, one, two, start = map(median, zip(*rows, strict=True))
+    print(f"{game}, 4 seats, {games:,} games, median of 3; start-up, left out, {start:.2f} s")
+    print(f"bare loop    {bare:8,.0f} games/s")
+    print(f"one worker   {one:8,.0f} games/s  {one / bare:.0%} of the bare loop")
+    print(f"two workers  {two:8,.0f} games/s  {two / one:.2f} times one")
+
+
+def compare_command(game: str, games: int) -> None:
+    print(f"{game}, {games:,} games, one worker. One entrant's decisions a second of the run, beside three built in:")
+    command = Entrant("command", command=("{python}", "-P", "-m", "nightmarket.ai.stdio", "random"))
+    for title, entrant in (("built in", None), ("command", command)):
+        tournament = random_bots(game, games, entrant)
+        rate, _, decisions = timed_run(tournament, 1)
+        print(f"{title:<10}{rate * decisions[0] / (4 * tournament.deals):8,.0f}")
+
+
+def stored(database: Path) -> int:
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
+        return int(connection.execute("SELECT coalesce(max(rowid), 0) FROM games").fetchone()[0])
+    return 0
+
+
+def run_until(file: Path, database: Path, kill_at: int | None, marks: list[int]) -> None:
+    """Run by the command line, and print the runner's own memory as it passes each mark."""
+    command = [*NIGHTMARKET, "run", str(file), "--db", str(database), "--workers", "2"]
+    with file.with_suffix(".log").open("a") as log, subprocess.Popen(command, stdout=log, stderr=log) as runner:
+        try:
+            while runner.poll() is None:
+                played = stored(database)
+                while marks and played >= marks[0]:
+                    memory = psutil.Process(runner.pid).memory_info().rss / 2**20
+                    print(f"runner's memory at {marks.pop(0):,} games: {memory:.1f} MiB", flush=True)
+                if kill_at is not None and played >= kill_at:
+                    print(f"kill -9 at {played:,} games", flush=True)
+                    return
+                sleep(0.1)
+        finally:
+            runner.kill()
+    assert kill_at is None and runner.returncode == 0, file.with_suffix(".log").read_text()
+
+
+def time_morning(database: Path) -> tuple[float, float]:
+    read_standings(database)  # once untimed, for the imports
+    began = monotonic()
+    read_standings(database)
+    rated = monotonic()
+    subprocess.run([*NIGHTMARKET, "report", "--db", database], cwd=database.parent, check=True, capture_output=True)
+    times = rated - began, monotonic() - rated
+    print(f"at {stored(database):,} games: ratings {times[0]:.2f} s, the report command {times[1]:.2f} s", flush=True)
+    return times
+
+
+def night(games: int, folder: Path) -> None:
+    """Two-seat Pawnshop, where `steady` ends a game soon. The unruly entrant sits in a tenth of the games."""
+    a_deal = NIGHT_ENTRANTS * (NIGHT_ENTRANTS - 1)
+    deals = -(-games // a_deal)
+    total = deals * a_deal
+    bots = ["unruly.py:Unruly"] + ["steady"] * (NIGHT_ENTRANTS - 2) + ["random"]
+    entrants = "".join(f'[[entrant]]\nname = "{bot[:6]}{n}"\nbot = "{bot}"\n' for n, bot in enumerate(bots))
+    file, database, early = folder / "night.toml", folder / "night.db", folder / "early.db"
+    file.write_text(f'game = "pawnshop"\nplayers = 2\ndeals = {deals}\n{entrants}')
+    (folder / "unruly.py").write_text(UNRULY)
+    # The last stretch is the longest, so that a leak has time to show.
+    marks = [total * percent // 100 for percent in (9, 30, 60, 99)]
+    began = monotonic()
+    run_until(file, database, total // 10, marks)
+    with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(early)) as copy:
+        source.backup(copy)
+    run_until(file, database, total // 5, marks)
+    run_until(file, database, None, marks)
+    print(f"{total:,} games in {monotonic() - began:.0f} s")
+    before, after = time_morning(early), time_morning(database)
+    growth = stored(database) / stored(early)
+    print(f"{growth:.1f} times the games: ratings {after[0] / before[0]:.1f} times, report {after[1] / before[1]:.1f}")
+    result = json.loads(subprocess.check_output([*NIGHTMARKET, "results", "--db", database, "--json"]))
+    assert result["complete"] and result["games"] == total and len(result["standings"]) == NIGHT_ENTRANTS
+    unruly = next(row for row in result["standings"] if row["name"] == "unruly0")
+    print(f"complete; unruly: {unruly['games']:,} games, {unruly['illegal']} illegal, {unruly['forfeits']} forfeits")
+    print("reports:", ", ".join(f"{page.name} ({page.stat().st_size:,} bytes)" for page in folder.glob("*.html")))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=["workers", "command", "night"])
+    parser.add_argument("--games", type=int, help="default: 2,000, 1,000 and 100,000")
+    parser.add_argument("--game", default="merchants", help="for workers and command")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder for the night's database and report")
+    options = parser.parse_args()
+    if options.part == "workers":
+        compare_workers(options.game, options.games or 2000)
+    elif options.part == "command":
+        compare_command(options.game, options.games or 1000)
+    elif options.keep:
+        options.keep.mkdir(parents=True)
+        night(options.games or 100_000, options.keep.absolute())
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            night(options.games or 100_000, Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+import shlex
+import sys
+
+import pytest
+
+from nightmarket.games.catalogue import GAMES
+from nightmarket.tournaments import bot_check
+from nightmarket.tournaments.definition import Entrant
+from tests.tournaments.helpers import EXAMPLES, cli, write_bot
+
+SOCKET_BOT = (EXAMPLES / "socket_bot.py").read_text()
+DECIDE = "    for quiet in"
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(bot_check, "GRACE_SECONDS", 0.5)
+
+
+def failure(move_ms=10_000, **entrant):
+    said = []
+    assert bot_check.check_bot(Entrant("bot", **entrant), [GAMES["merchants"]], move_ms, said.append) == []
+    assert "Fix: " in said[-1]
+    return said[-1]
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("def (", ["cannot be loaded", "mine.py, line 9: SyntaxError"]),
+        ("import json; json.loads('')", ["crashed at", "mine.py, line 9.", "JSONDecodeError", '"hand": [']),
+        ("sys.exit(3)", ["exited with status 3"]),
+        ("return 'fold'", ["'fold' is not legal", 'legal = ["']),
+        ("return", ["without `return`"]),
+        ("import random; return random.choice(legal)", ["Not repeatable", "self.rng"]),
+        ("if len(view['seats']) == 6 and 'ko' in view['variants']: 1 / 0", ["6 seats, guarantor, ko", "ZeroDivision"]),
+    ],
+)
+def test_a_file_bots_failure_is_explained(body, words, tmp_path):
+    write_bot(tmp_path, body)
+    said = failure(bot="mine.py:Mine")
+    assert all(word in said for word in words), said
+
+
+@pytest.mark.parametrize(("seconds", "words"), [(0.02, "Too slow"), (60, "No move came")])
+def test_slow_and_stuck_bots_are_told_apart(seconds, words, tmp_path, monkeypatch):
+    monkeypatch.setattr(bot_check, "GRACE_SECONDS", 10 if seconds < 1 else 0.1)
+    write_bot(tmp_path, f"time.sleep({seconds})")
+    assert words in failure(10, bot="mine.py:Mine")
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("", "before it said hello"),
+        ("print('Starting up')", "'Starting up"),
+        (SOCKET_BOT.replace(DECIDE, "    print('thinking', flush=True)\n" + DECIDE), "Standard output is for frames"),
+        (SOCKET_BOT.replace('"ask": frame["ask"]', '"ask": 0'), "copy `table` and `ask`"),
+    ],
+    ids=["silent", "banner", "prints", "wrong ask"],
+)
+def test_a_commands_failure_is_explained(source, words, tmp_path):
+    (tmp_path / "bot.py").write_text(source)
+    assert words in failure(command=("{python}", "bot.py", "--stdio"))
+
+
+def test_the_status_says_whether_it_passed(tmp_path):
+    command = shlex.join([sys.executable, str(EXAMPLES / "socket_bot.py"), "--stdio"])
+    assert cli("bot", "check", "--command", command, "--game", "merchants").returncode == 0
+    write_bot(tmp_path, "print(view['hand'])")
+    done = cli("bot", "check", "mine.py:Mine")
+    assert done.returncode == 1 and "add --game merchants" in done.stdout
+    assert cli("bot", "check", "stedy").returncode == 2

@@ -1,0 +1,152 @@
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tarfile
+from io import BytesIO
+
+import psutil
+import pytest
+
+from nightmarket.games.errors import BadInput
+from nightmarket.tournaments import cluster, parcel
+from nightmarket.tournaments.cluster import ClusterPool
+from nightmarket.tournaments.file import read_tournament
+from tests.tournaments.helpers import EXAMPLES, is_running, outcomes, play, wait_until, write_bot, write_file
+
+# Dask's command line, which here may not so much as name another address than loopback.
+DASK = """
+import os, sys
+def guard(event, args):
+    if event in ("socket.connect", "socket.bind") and isinstance(args[1], tuple) and args[1][0] != "127.0.0.1":
+        print("left loopback:", event, args[1], file=sys.stderr, flush=True)
+        os._exit(9)
+sys.addaudithook(guard)
+from dask.__main__ import main
+main()
+"""
+PRIVATE = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    """A scheduler's address, and a way to start a worker. It has one already."""
+    folder = tmp_path_factory.mktemp("dask")
+    environment = os.environ | {"HOME": str(folder), "DASK_TEMPORARY_DIRECTORY": str(folder)}
+    started = []
+
+    def start(*words):
+        started.append(subprocess.Popen([sys.executable, "-c", DASK, *words, *PRIVATE], cwd=folder, env=environment))
+        return started[-1]
+
+    def add_worker():
+        return start("worker", address, "--nthreads", "1", "--no-nanny")
+
+    try:
+        start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        file = folder / "scheduler.json"
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"), 60)
+        address = json.loads(file.read_text())["address"]
+        add_worker()
+        yield address, add_worker
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 60)
+
+
+def noting_bot(folder, notes):
+    """It imports a neighbour, and leaves a file named by its process's id, holding its own path."""
+    notes.mkdir()
+    (folder / "beside.py").write_text("def choose(rng, legal):\n    return rng.choice(legal)\n")
+    note = f"if self.asked == 1: open({str(notes)!r} + f'/{{os.getpid()}}', 'w').write(__file__)"
+    return write_bot(folder, f"{note}\nimport beside\nreturn beside.choose(self.rng, legal)")
+
+
+def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(dask, tmp_path):
+    address, add_worker = dask
+    home, notes = tmp_path / "home", tmp_path / "notes"
+    home.mkdir()
+    shutil.copy(EXAMPLES / "socket_bot.py", home)
+    command = 'command = ["{python}", "socket_bot.py", "--stdio"]'
+    path = write_file(home, "deals = 40\nmove_ms = 20000", mine=noting_bot(home, notes), other=command)
+    doomed = add_worker()
+    with ClusterPool(address, read_tournament(path)) as pool:
+        pool._client.wait_for_workers(2, timeout=60)
+        pool._count_threads()
+        killed_at = []
+
+        def kill_once_it_plays(progress):
+            playing = {int(note.name) for note in notes.iterdir()}
+            if not killed_at and playing & {child.pid for child in psutil.Process(doomed.pid).children(True)}:
+                doomed.kill()
+                killed_at.append(progress.played)
+
+        play(path, tmp_path / "cluster.db", pool=pool, on_progress=kill_once_it_plays)
+    assert killed_at[0] < 120
+    copies = {int(note.name): note.read_text() for note in notes.iterdir()}
+    assert len(copies) == 2, "one process on each worker plays all its jobs"
+    assert not any(file.startswith(str(home)) for file in copies.values())
+    wait_until(lambda: not any(map(is_running, copies)))
+    play(path, tmp_path / "local.db")
+    assert len(outcomes(tmp_path / "local.db")) == 120
+    assert outcomes(tmp_path / "cluster.db") == outcomes(tmp_path / "local.db")
+
+
+def test_a_killed_runner_leaves_no_bot_on_the_workers(dask, tmp_path):
+    notes = tmp_path / "notes"
+    path = write_file(tmp_path, "deals = 100000", mine=noting_bot(tmp_path, notes), dice='bot = "random"')
+    command = [sys.executable, "-P", "-m", "nightmarket", "tournament", "run", path, "--scheduler", dask[0]]
+    with subprocess.Popen(command) as runner:
+        try:
+            wait_until(lambda: any(notes.iterdir()) or runner.poll() is not None, 90)
+        finally:
+            runner.kill()
+    (note,) = notes.iterdir()
+    wait_until(lambda: not is_running(note.name))
+
+
+def test_an_entrant_that_cannot_start_on_a_worker_stops_the_run(dask, tmp_path):
+    (tmp_path / ".unsent").touch()
+    line = write_bot(tmp_path, "pass")
+    with (tmp_path / "mine.py").open("a") as file:
+        file.write("open('.unsent')\n")
+    path = write_file(tmp_path, mine=line, dice='bot = "random"')
+    with ClusterPool(dask[0], read_tournament(path)) as pool, pytest.raises(BadInput, match=r"worker at .*'mine'"):
+        play(path, pool=pool)
+
+
+def test_no_scheduler_and_no_dask_are_explained(tmp_path, monkeypatch):
+    tournament = read_tournament(write_file(tmp_path))
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(BadInput, match="no Dask scheduler answers"):
+            ClusterPool(f"127.0.0.1:{deaf.getsockname()[1]}", tournament)
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(BadInput, match="cluster extra"):
+        ClusterPool("", tournament)
+
+
+def test_nothing_imports_dask_by_default():
+    script = "import sys, nightmarket.cli, nightmarket.tournaments.cluster, nightmarket.tournaments.runner\n"
+    script += "assert not {'dask', 'distributed'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-P", "-c", script], check=True, timeout=60)
+
+
+def test_the_parcel_leaves_out_results_and_is_bounded(tmp_path, monkeypatch):
+    path = write_file(tmp_path, mine=write_bot(tmp_path, "pass"), dice='bot = "random"')
+    play(path)
+    (tmp_path / "weights.db").write_bytes(bytes(5000))
+    with tarfile.open(fileobj=BytesIO(parcel.pack_files(read_tournament(path)))) as archive:
+        assert {os.path.basename(name) for name in archive.getnames()} == {"cup.toml", "mine.py", "weights.db"}
+    monkeypatch.setattr(parcel, "MAX_BYTES", 4000)
+    with pytest.raises(BadInput, match=r"too much to send.*weights.db"):
+        parcel.pack_files(read_tournament(path))

@@ -1,0 +1,210 @@
+"""Trying a bot as a tournament would, and explaining the first thing that goes wrong in each game."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import indent
+from time import monotonic
+
+from nightmarket.ai.bot import BotDriver
+from nightmarket.ai.registry import load_bot
+from nightmarket.games.base import Game, not_legal
+from nightmarket.games.catalogue import Setup, make_setup
+from nightmarket.games.chance import SeededChance
+from nightmarket.games.errors import quoted
+from nightmarket.games.match import Match
+from nightmarket.net.frames import BadFrame, Frame
+from nightmarket.net.game_frames import SeatFeed
+from nightmarket.tournaments.definition import Entrant, Tournament
+from nightmarket.tournaments.links import Absent, ProcessLink, not_a_frame
+from nightmarket.tournaments.wire import Wire
+
+GRACE_SECONDS = 2  # past the limit, to tell a slow bot from a stuck one
+RIVALS = ("steady", "random")
+TO_STANDARD_ERROR = "Standard output is for frames alone. Print everything else to standard error."
+
+
+class Failure(Exception):
+    def __init__(self, what: str, fix: str, ask: Frame | None = None, output: str = "") -> None:
+        lines = [what]
+        if output:
+            lines += ["Its error output:", indent(output, "  ")]
+        if ask is not None:
+            lines += [f"The position: seat {ask['seat']}, its decision {ask['ask']}."]
+            lines += [f"  {key} = {json.dumps(ask[key], ensure_ascii=False)}" for key in ("legal", "view")]
+        super().__init__("\n".join([*lines, f"Fix: {fix}"]))
+
+
+class CannotStart(Failure):
+    """No game would go any better."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    setup: Setup
+    number: int
+
+    def __str__(self) -> str:
+        return ", ".join([self.setup.game.name, f"{self.setup.players} seats", *self.setup.variants])
+
+
+def check_bot(entrant: Entrant, games: list[Game], move_ms: int, tell: Callable[[str], None]) -> list[str]:
+    """`tell` the findings as they come, and return the names of the games that the bot passes."""
+    passed = []
+    for game in games:
+        tournament = Tournament(
+            name="check", game=game.name, players=game.default_players, entrants=(entrant,), move_ms=move_ms
+        )
+        with closing(ProcessLink(tournament, entrant)) as link:
+            examiner = _Examiner(link, move_ms, is_command=entrant.command is not None)
+            try:
+                examiner.examine(_trials(game), tell)
+                passed.append(game.name)
+                link.say_done()
+            except CannotStart as failure:
+                tell(f"FAIL  {failure}")
+                break
+            except Failure as failure:
+                tell(f"FAIL  {examiner.trial}: " + indent(str(failure), " " * 6).lstrip())
+    return passed
+
+
+def _trials(game: Game) -> list[Trial]:
+    """Every number of seats and every variant, alone and together."""
+    tables: list[tuple[int, tuple[str, ...]]] = [(n, ()) for n in range(game.min_players, game.max_players + 1)]
+    tables += [(game.default_players, (variant,)) for variant in game.variants]
+    tables += [(game.max_players, tuple(game.variants))]
+    return [Trial(make_setup(game.name, *table), number) for number, table in enumerate(dict.fromkeys(tables))]
+
+
+class _Examiner:
+    def __init__(self, link: ProcessLink, move_ms: int, is_command: bool) -> None:
+        self.trial: Trial | None = None
+        self._link = link
+        self._move_ms = move_ms
+        self._is_command = is_command
+        self._slowest = 0.0
+
+    def examine(self, trials: list[Trial], tell: Callable[[str], None]) -> None:
+        wire = self._start()
+        played = []
+        for trial in trials:
+            self._slowest = 0.0
+            played.append(self._play(wire, trial, None))
+            tell(f"ok    {trial}: {len(played[-1])} decisions, the slowest in {self._slowest * 1000:.0f} ms")
+        # A new process and another order also bring out what a bot keeps between games.
+        self._link.reset()
+        wire = self._start()
+        for trial, moves in reversed(list(zip(trials, played, strict=True))):
+            self._play(wire, trial, moves)
+        tell(f"ok    {trials[0].setup.game.name}: the same seeds give the same moves")
+
+    def _start(self) -> Wire:
+        try:
+            return self._link.open()
+        except Absent as absent:
+            output = self._link.take_output()
+            if not self._is_command:
+                fix = "The file must run to its end, and hold the class that you name, as in my_bot.py:MyBot."
+                raise CannotStart(f"The bot cannot be loaded: it {absent}.", fix, output=output) from None
+            fix = (
+                "The program must exist and be executable, and must first send a `hello` frame with protocol 1 "
+                f"and flush it. {TO_STANDARD_ERROR}"
+            )
+            raise CannotStart(f"The bot did not start: {absent}.", fix, output=output) from None
+
+    def _play(self, wire: Wire, trial: Trial, before: list[str] | None) -> list[str]:
+        self.trial = trial
+        players = trial.setup.players
+        own = trial.number % players
+        match = Match(trial.setup, SeededChance(f"check/{trial.number}"))
+        feeds = [SeatFeed(match, f"check{trial.number}", seat) for seat in range(players)]
+        names = [f"seat {seat}" for seat in range(players)]
+        starts = [feed.start(names, 100 * trial.number + seat) for seat, feed in enumerate(feeds)]
+        rivals = {seat: BotDriver(load_bot(RIVALS[seat % 2]), starts[seat]) for seat in range(players) if seat != own}
+        wire.send(starts[own])
+        moves: list[str] = []
+        while asked := match.state.asked():
+            answers = {seat: rivals[seat].answer(feeds[seat].ask(0, None)) for seat in asked if seat != own}
+            if own in asked:
+                ask = feeds[own].ask(len(moves) + 1, self._move_ms)
+                answers[own] = self._ask(wire, ask)
+                if before is not None and answers[own] != before[len(moves)]:
+                    raise self._not_repeatable(ask, before[len(moves)], answers[own])
+                moves.append(answers[own])
+            for seat in asked:
+                if match.answer(seat, answers[seat]):
+                    break
+        wire.send(feeds[own].result(match.state.places()))
+        return moves
+
+    def _ask(self, wire: Wire, ask: Frame) -> str:
+        wire.send(ask)
+        began = monotonic()
+        patience = self._move_ms / 1000 + GRACE_SECONDS
+        try:
+            while (frame := wire.receive(began + patience))["type"] != "move":
+                pass
+        except BadFrame:
+            raise Failure(f"The bot {not_a_frame(wire)}.", TO_STANDARD_ERROR) from None
+        except EOFError:
+            raise self._crash(ask) from None
+        except TimeoutError:
+            fix = "Look for an endless loop or a wait for input."
+            if self._is_command:
+                fix += " Answer every `ask` with a whole `move` frame, and flush it."
+            raise Failure(f"No move came in {patience:g} seconds.", fix, ask, self._link.take_output()) from None
+        seconds = monotonic() - began
+        self._slowest = max(self._slowest, seconds)
+        if (frame.get("table"), frame.get("ask")) != (ask["table"], ask["ask"]):
+            sent = f"table {quoted(frame.get('table'))} and ask {quoted(frame.get('ask'))}"
+            raise Failure(
+                f"The move names {sent}, not {ask['table']!r} and {ask['ask']}.",
+                "Send one `move` for each `ask`, and copy `table` and `ask` from it.",
+            )
+        move = frame.get("move")
+        if not isinstance(move, str) or move not in ask["legal"]:
+            fix = "Answer with one string from `legal`, exactly as it is written there."
+            if move == "None":
+                fix = "Some path through `decide` ends without `return`."
+            raise Failure(f"Illegal move: {not_legal(str(move), ask['legal'])}.", fix, ask)
+        if seconds * 1000 > self._move_ms:
+            raise Failure(
+                f"Too slow: a decision took {seconds * 1000:,.0f} ms, and the limit is {self._move_ms:,}.",
+                "Stop thinking before `ms` (in Python, self.ms) runs out, or give your own limit as --move-ms.",
+                ask,
+            )
+        return move
+
+    def _crash(self, ask: Frame) -> Failure:
+        how = self._link.drop()
+        output = self._link.take_output()
+        if place := _own_line(output):
+            return Failure(f"The bot crashed at {place}.", "Mend that line, then check again.", ask, output)
+        fix = "Go on reading frames, game after game, until `done` or the end of the input."
+        return Failure(f"The bot {how} during a game.", fix, ask, output)
+
+    def _not_repeatable(self, ask: Frame, first: str, second: str) -> Failure:
+        source = "a generator seeded with the `seed` in `start`" if self._is_command else "self.rng"
+        return Failure(
+            f"Not repeatable: in the same game with the same seed, it played {first!r}, then {second!r}.",
+            f"Take all chance from {source}. Keep nothing between games, sort a set before choosing from it, "
+            "and limit a search by a count, not by the clock.",
+            ask,
+        )
+
+
+def _own_line(output: str) -> str | None:
+    """The last step of a Python traceback that is in neither a library nor Night Market's own bots package."""
+    ours = Path(load_bot.__code__.co_filename).parent
+    steps = [
+        f"{file}, line {line}"
+        for file, line in re.findall(r'File "([^<].*)", line (\d+)', output)
+        if Path(file).parent != ours and not re.search(r"/lib(64)?/python3", file)
+    ]
+    return steps[-1] if steps else None

@@ -1,0 +1,110 @@
+"""Playing jobs on a Dask cluster. Dask is imported only when a `ClusterPool` is made."""
+
+from __future__ import annotations
+
+import secrets
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+from functools import partial
+from importlib.util import find_spec
+from time import monotonic
+from typing import Any, Self
+
+from nightmarket.games.errors import BadInput, quoted
+from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.parcel import pack_files, portable
+from nightmarket.tournaments.pools import WorkerDied
+from nightmarket.tournaments.referee import Job
+from nightmarket.tournaments.results import GameResult
+
+CONNECT_SECONDS = 10
+RECOUNT_SECONDS = 5
+RETRIES = 2
+
+
+class ClusterPool:
+    """A `Pool` on a scheduler that is already running. It never starts one, and listens on no port."""
+
+    def __init__(self, address: str, tournament: Tournament) -> None:
+        if find_spec("distributed") is None:
+            raise BadInput("--scheduler needs Dask; install the cluster extra, as in: pip install '.[cluster]'")
+        from nightmarket.tournaments.outpost import Outpost, Recall
+
+        self._name = f"nightmarket-{secrets.token_hex(8)}"
+        outpost = Outpost(portable(tournament), pack_files(tournament))
+        self._client = _connect(address.strip())
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            try:
+                self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+            except TimeoutError:
+                raise BadInput(f"the scheduler at {address} has no workers; start one with `dask worker`") from None
+            try:
+                self._client.register_plugin(Recall(self._name, self._client.id), name=self._name)
+                self._client.register_plugin(outpost, name=self._name)
+            except Exception as error:
+                raise BadInput(
+                    f"the cluster at {address} cannot take the tournament ({quoted(error, 200)}); "
+                    "its scheduler and workers need the same Python and Night Market as this machine"
+                ) from None
+            self._executor = self._client.get_executor(pure=False, retries=RETRIES)
+            self._count_threads()
+            on_failure.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _count_threads(self) -> None:
+        self.size: int = max(1, sum(self._client.nthreads().values()))
+        self._counted_at = monotonic()
+
+    def submit(self, job: Job) -> Future[list[GameResult]]:
+        from nightmarket.tournaments.outpost import play
+
+        results: Future[list[GameResult]] = Future()
+        results.set_running_or_notify_cancel()
+        try:
+            if monotonic() - self._counted_at > RECOUNT_SECONDS:
+                self._count_threads()  # workers come and go
+            task = self._executor.submit(play, self._name, job._replace(tournament=portable(job.tournament)))
+        except Exception as error:
+            results.set_exception(WorkerDied(f"the scheduler was lost: {error}"))
+        else:
+            task.add_done_callback(partial(_pass_on, results))
+        return results
+
+    def close(self) -> None:
+        if self._client.status == "running":
+            # `Recall` does this too, but here we wait until the bots have ended.
+            with suppress(ValueError, OSError):
+                self._client.unregister_worker_plugin(self._name)
+        self._client.close()
+
+
+def _connect(address: str) -> Any:
+    from distributed import Client
+
+    if not address:  # Dask would start a cluster of its own, with a dashboard
+        raise BadInput("--scheduler needs an address, such as tcp://10.0.0.5:8786")
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except OSError:
+        raise BadInput(
+            f"no Dask scheduler answers at {quoted(address, 100)}; check the address, that `dask scheduler` "
+            "is running there, and any TLS settings"
+        ) from None
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise BadInput(f"cannot use the scheduler at {quoted(address, 100)}: {error}") from None
+
+
+def _pass_on(results: Future[list[GameResult]], task: Future[list[GameResult]]) -> None:
+    if task.cancelled():
+        results.set_exception(WorkerDied("the scheduler was lost"))
+    elif (error := task.exception()) is None:
+        results.set_result(task.result())
+    else:
+        is_ours = isinstance(error, BadInput | WorkerDied)
+        results.set_exception(error if is_ours else WorkerDied(f"the cluster could not play a job: {error}"))
