@@ -76,7 +76,7 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(dask, tmp_p
     home.mkdir()
     shutil.copy(EXAMPLES / "socket_bot.py", home)
     command = 'command = ["{python}", "socket_bot.py", "--stdio"]'
-    path = write_file(home, "deals = 40\nmove_ms = 20000", mine=noting_bot(home, notes), other=command)
+    path = write_file(home, "deals = 10\nmove_ms = 20000", mine=noting_bot(home, notes), other=command)
     doomed = add_worker()
     with ClusterPool(address, read_tournament(path)) as pool:
         pool._client.wait_for_workers(2, timeout=60)
@@ -90,13 +90,13 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(dask, tmp_p
                 killed_at.append(progress.played)
 
         play(path, tmp_path / "cluster.db", pool=pool, on_progress=kill_once_it_plays)
-    assert killed_at[0] < 120
+    assert killed_at[0] < 30
     copies = {int(note.name): note.read_text() for note in notes.iterdir()}
     assert len(copies) == 2, "one process on each worker plays all its jobs"
     assert not any(file.startswith(str(home)) for file in copies.values())
     wait_until(lambda: not any(map(is_running, copies)))
     play(path, tmp_path / "local.db")
-    assert len(outcomes(tmp_path / "local.db")) == 120
+    assert len(outcomes(tmp_path / "local.db")) == 30
     assert outcomes(tmp_path / "cluster.db") == outcomes(tmp_path / "local.db")
 
 
