@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import sqlite3
 import subprocess
 import sys
 import tempfile
 from contextlib import closing, suppress
+from math import comb
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -17,6 +19,7 @@ from time import monotonic, sleep
 import psutil
 
 from nightmarket.ai.random_bot import RandomBot
+from nightmarket.games.catalogue import house_pack_text
 from nightmarket.games.chance import SeededChance
 from nightmarket.tournaments.definition import Entrant, Tournament
 from nightmarket.tournaments.runner import Progress, run_tournament
@@ -153,14 +156,16 @@ def time_morning(database: Path) -> tuple[float, float]:
 
 
 def night(games: int, folder: Path) -> None:
-    """Two-seat Pawnshop, where `steady` ends a game soon. The unruly entrant sits in a tenth of the games."""
-    a_deal = NIGHT_ENTRANTS * (NIGHT_ENTRANTS - 1)
+    """Merchants with two-card products, any of which wins. The unruly entrant sits in 15% of the games."""
+    a_deal = 3 * comb(NIGHT_ENTRANTS, 3)
     deals = -(-games // a_deal)
     total = deals * a_deal
-    bots = ["unruly.py:Unruly"] + ["steady"] * (NIGHT_ENTRANTS - 2) + ["random"]
+    bots = ["unruly.py:Unruly"] + ["random"] * (NIGHT_ENTRANTS - 2) + ["steady"]
     entrants = "".join(f'[[entrant]]\nname = "{bot[:6]}{n}"\nbot = "{bot}"\n' for n, bot in enumerate(bots))
     file, database, early = folder / "night.toml", folder / "night.db", folder / "early.db"
-    file.write_text(f'game = "pawnshop"\nplayers = 2\ndeals = {deals}\n{entrants}')
+    file.write_text(f'game = "merchants"\nplayers = 3\npack = "short.toml"\ndeals = {deals}\n{entrants}')
+    pack = re.sub(r"price = \d+", "price = 99", house_pack_text("merchants"))
+    (folder / "short.toml").write_text(re.sub(r'recipe = "[^"]+"', 'recipe = "??"', pack), encoding="utf-8")
     (folder / "unruly.py").write_text(UNRULY)
     # The last stretch is the longest, so that a leak has time to show.
     marks = [total * percent // 100 for percent in (9, 30, 60, 99)]
@@ -184,14 +189,14 @@ def night(games: int, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["workers", "command", "night"])
-    parser.add_argument("--games", type=int, help="default: 2,000, 1,000 and 100,000")
+    parser.add_argument("--games", type=int, help="default: 120, 100 and 100,000")
     parser.add_argument("--game", default="merchants", help="for workers and command")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder for the night's database and report")
     options = parser.parse_args()
     if options.part == "workers":
-        compare_workers(options.game, options.games or 2000)
+        compare_workers(options.game, options.games or 120)
     elif options.part == "command":
-        compare_command(options.game, options.games or 1000)
+        compare_command(options.game, options.games or 100)
     elif options.keep:
         options.keep.mkdir(parents=True)
         night(options.games or 100_000, options.keep.absolute())
