@@ -17,6 +17,7 @@ from statistics import median
 from time import monotonic, sleep
 
 import psutil
+from msgspec.structs import replace
 
 from nightmarket.ai.random_bot import RandomBot
 from nightmarket.games.catalogue import house_pack_text
@@ -117,6 +118,9 @@ def compare_command(game: str, games: int) -> None:
         tournament = random_bots(game, games, entrant)
         rate, _, decisions = timed_run(tournament, 1)
         print(f"{title:<10}{rate * decisions[0] / (4 * tournament.deals):8,.0f}")
+    alone = tuple(replace(command, name=f"command{number}") for number in range(4))
+    rate, _, decisions = timed_run(replace(tournament, entrants=alone), 1)
+    print(f"four commands, all their decisions {rate * sum(decisions) / (4 * tournament.deals):,.0f}")
 
 
 def stored(database: Path) -> int:
