@@ -48,6 +48,11 @@ BUILTINS: dict[str, Builtin] = {
         {"merchants": "nightmarket.ai.merchants.steady:Steady", "pawnshop": "nightmarket.ai.pawnshop.steady:Steady"},
         {"bluff": Setting(float, 0, 1)},
     ),
+    "expert": Builtin(
+        "Plays its choices out on many sampled deals. It thinks for `ms` (200), or a repeatable number of playouts.",
+        {ANY_GAME: "nightmarket.ai.expert:Expert"},
+        {"ms": Setting(float, 1, 60_000), "iterations": Setting(int, 1, 10_000_000)},
+    ),
 }
 
 

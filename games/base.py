@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any, Final, NamedTuple
 
-from nightmarket.games.chance import Chance
+from nightmarket.games.chance import Chance, Stream
 from nightmarket.games.errors import IllegalMove, quoted
 from nightmarket.games.log import Event, Log
+from nightmarket.games.piles import take_at
 
 View = Mapping[str, Any]
 PASS: Final = "pass"
@@ -33,7 +34,7 @@ class State:
         self.players = players
         self.chance = chance
         self.log = log
-        self.actor = NOBODY
+        self.actor: int = NOBODY
 
     def asked(self) -> list[int]:
         """The seats still to answer, in the order in which answers count; none once the game is over."""
@@ -104,14 +105,11 @@ class State:
             "seats": [self.seat_summary(seat) for seat in range(self.players)],
         }
 
-    def draw(self, stream: str, deck: list[int], names: tuple[str, ...]) -> int:
+    def draw(self, stream: Stream, deck: list[int], names: tuple[str, ...]) -> int:
         """Take the next card from a deck that is not empty."""
-        position = self.chance.pick(stream, deck, names)
-        card = deck[position]
-        deck[position] = deck[-1]
-        deck.pop()
+        card = take_at(deck, self.chance.pick(stream, deck, names))
         if self.log is not None:
-            self.log.add_outcome(stream, names[card])
+            self.log.add_outcome(stream[1], names[card])
         return card
 
     def roll(self, stream: str) -> int:

@@ -10,13 +10,16 @@ from hashlib import blake2b
 from typing import Final
 
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.piles import take_at
 
 Outcome = str | int
+Stream = tuple[int, str]
+"""A deck's number in its game, from 0 to 2, and its name in a record."""
 DIE_FACES: Final = 6
 
 
 class Chance:
-    def pick(self, stream: str, deck: list[int], names: tuple[str, ...]) -> int:
+    def pick(self, stream: Stream, deck: list[int], names: tuple[str, ...]) -> int:
         """The position in `deck` of the card drawn next. `names` says how a record writes each card."""
         raise NotImplementedError
 
@@ -40,8 +43,8 @@ class SeededChance(Chance):
         digest = blake2b(f"{self._seed}/{stream}/{count}".encode(), digest_size=7).digest()
         return int.from_bytes(digest, "big") % bound
 
-    def pick(self, stream: str, deck: list[int], names: tuple[str, ...]) -> int:
-        return self._below(stream, len(deck))
+    def pick(self, stream: Stream, deck: list[int], names: tuple[str, ...]) -> int:
+        return self._below(stream[1], len(deck))
 
     def roll(self, stream: str) -> int:
         return self._below(stream, DIE_FACES) + 1
@@ -50,6 +53,61 @@ class SeededChance(Chance):
         twin = SeededChance(self._seed)
         twin._used = self._used.copy()
         return twin
+
+
+class QuickChance(Chance):
+    """For search: small congruential generators, which are quick to run and to copy, and easy to predict."""
+
+    def __init__(self, seed: int) -> None:
+        mixed = _scramble((seed ^ seed >> 31) & _STATE)
+        self._first = mixed = _scramble(mixed)
+        self._second = mixed = _scramble(mixed)
+        self._third = mixed = _scramble(mixed)
+        self._die = mixed = _scramble(mixed)
+        self._own = _scramble(mixed)
+
+    def pick(self, stream: Stream, deck: list[int], names: tuple[str, ...]) -> int:
+        if stream[0] == 0:
+            self._first = state = _advance(self._first)
+        elif stream[0] == 1:
+            self._second = state = _advance(self._second)
+        else:
+            self._third = state = _advance(self._third)
+        return (state >> 8) * len(deck) >> 22
+
+    def roll(self, stream: str) -> int:
+        self._die = _advance(self._die)
+        return ((self._die >> 8) * DIE_FACES >> 22) + 1
+
+    def below(self, bound: int) -> int:
+        """From a stream of its own, for sampling and for the choices in a playout."""
+        self._own = _advance(self._own)
+        return (self._own >> 8) * bound >> 22
+
+    def happens(self, chance: float) -> bool:
+        return self.below(4096) < chance * 4096
+
+    def take(self, cards: list[int]) -> int:
+        return take_at(cards, self.below(len(cards)))
+
+    def copy(self) -> QuickChance:
+        twin = QuickChance(0)
+        twin._first, twin._second, twin._third = self._first, self._second, self._third
+        twin._die, twin._own = self._die, self._own
+        return twin
+
+
+# Compiled, products of numbers below this stay machine words.
+_STATE: Final = (1 << 30) - 1
+
+
+def _advance(state: int) -> int:
+    return (state * 438293613 + 12345) & _STATE
+
+
+def _scramble(state: int) -> int:
+    state = _advance(state ^ state >> 15)
+    return _advance(state ^ state >> 13)
 
 
 class ReplayChance(Chance):
@@ -64,14 +122,14 @@ class ReplayChance(Chance):
             raise BadInput(f"chance.{stream} has too few entries for these moves")
         return left.pop()
 
-    def pick(self, stream: str, deck: list[int], names: tuple[str, ...]) -> int:
-        wanted = str(self._next(stream)).strip()
+    def pick(self, stream: Stream, deck: list[int], names: tuple[str, ...]) -> int:
+        wanted = str(self._next(stream[1])).strip()
         if wanted not in names:  # an exact name comes first, since a card's case can be its meaning
             wanted = next((name for name in names if name.lower() == wanted.lower()), wanted)
         for position, card in enumerate(deck):
             if names[card] == wanted:
                 return position
-        raise BadInput(f"chance.{stream} draws {quoted(wanted)}, which is not in the deck")
+        raise BadInput(f"chance.{stream[1]} draws {quoted(wanted)}, which is not in the deck")
 
     def roll(self, stream: str) -> int:
         face = self._next(stream)

@@ -13,7 +13,58 @@ def spread(counts: dict[str, int], names: tuple[str, ...]) -> list[int]:
 
 
 def without(deck: list[int], gone: list[int]) -> list[int]:
-    left = deck.copy()
+    """Raises `ValueError` if a card has gone that the deck did not have."""
+    owed: dict[int, int] = {}
     for card in gone:
-        left.remove(card)
+        owed[card] = owed.get(card, 0) + 1
+    left: list[int] = []
+    for card in deck:
+        if owed.get(card, 0):
+            owed[card] -= 1
+        else:
+            left.append(card)
+    if len(left) + len(gone) != len(deck):
+        raise ValueError("these cards are not all from this deck")
     return left
+
+
+def take_at(cards: list[int], position: int) -> int:
+    card = cards[position]
+    cards[position] = cards[-1]
+    cards.pop()
+    return card
+
+
+# Compiled, these loops are several times quicker than the list methods that they stand for.
+
+
+def find(cards: list[int], card: int) -> int:
+    """The card's first position, or -1."""
+    for position in range(len(cards)):
+        if cards[position] == card:
+            return position
+    return -1
+
+
+def count_of(cards: list[int], card: int) -> int:
+    count = 0
+    for other in cards:
+        if other == card:
+            count += 1
+    return count
+
+
+def insert_sorted(cards: list[int], card: int) -> None:
+    position = len(cards)
+    cards.append(card)
+    while position > 0 and cards[position - 1] > card:
+        cards[position] = cards[position - 1]
+        position -= 1
+    cards[position] = card
+
+
+def take_out(cards: list[int], card: int) -> None:
+    """Remove a card that is there, keeping the order of the rest."""
+    for position in range(find(cards, card), len(cards) - 1):
+        cards[position] = cards[position + 1]
+    cards.pop()

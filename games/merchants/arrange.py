@@ -19,19 +19,29 @@ _Sets = tuple[int, ...]  # for each set: its matching cards, a pure one counted 
 _PURE: Final = 16
 
 
+def fewest_faults(cards: list[int], letters: list[int]) -> int:
+    """For a line taken as one set: the tainted cards, and those left over when each slot has taken its match."""
+    faults, filled = 0, 0
+    for card in cards:
+        faults += 1 + (card & 1)
+        for slot in range(len(letters)):
+            if letters[slot] == card >> 1 and not filled >> slot & 1:
+                filled |= 1 << slot
+                faults -= 1
+                break
+    return faults
+
+
 def best_faults(cards: list[int], letters: list[int]) -> tuple[Faults, ...]:
     """The unbeaten lists for a line of `cards` whose sets each have the slots `letters`, fewest faults first."""
     supplies = [
         (letters.count(letter), cards.count(2 * letter), cards.count(2 * letter + 1)) for letter in set(letters)
     ]
     tainted = sum([card & 1 for card in cards])
-    if len(cards) == len(letters):
-        matching = sum([min(slots, pure + bad) for slots, pure, bad in supplies])
-        return ((len(cards) - matching + tainted,),)
     return search(tuple(sorted(supplies)), tainted, len(cards) // len(letters), len(letters))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def search(supplies: tuple[_Supply, ...], tainted: int, sets: int, size: int) -> tuple[Faults, ...]:
     partials: set[_Sets] = {(0,) * sets}
     for supply in supplies:

@@ -2,47 +2,69 @@
 
 from __future__ import annotations
 
+from typing import Final
+
+from nightmarket.games.chance import Stream
 from nightmarket.games.merchants.position import HAND_SIZE, Position
+from nightmarket.games.merchants.reshuffle import Reshuffle
+from nightmarket.games.piles import insert_sorted
+
+INGREDIENTS: Final[Stream] = (0, "ingredients")
+SKILLS: Final[Stream] = (1, "skills")
+PRODUCTS: Final[Stream] = (2, "products")
 
 
-def _draw(
-    state: Position, stream: str, deck: list[int], pile: list[int], names: tuple[str, ...], count: int
-) -> list[int]:
-    drawn: list[int] = []
-    while len(drawn) < count and (deck or pile):
-        if not deck:
-            deck.extend(pile)
-            pile.clear()
-            if state.log is not None:
-                state.log.add({"kind": "reshuffle", "deck": stream})
-        drawn.append(state.draw(stream, deck, names))
-    return drawn
+def _reshuffle(state: Position, stream: Stream, deck: list[int], pile: list[int]) -> None:
+    deck.extend(pile)
+    pile.clear()
+    nothing: list[list[int]] = [[] for _ in range(state.players)]
+    if stream == INGREDIENTS:
+        state.ingredient_shuffle = Reshuffle(deck, state.hands, nothing, len(state.cards))
+    elif stream == SKILLS:
+        state.skill_shuffle = Reshuffle(deck, state.skills, nothing, 0)
+    if state.log is not None:
+        state.log.add({"kind": "reshuffle", "deck": stream[1]})
 
 
 def draw_ingredients(state: Position, seat: int, count: int) -> None:
-    drawn = _draw(state, "ingredients", state.ingredient_deck, state.ingredient_pile, state.pack.card_names, count)
-    state.hands[seat].extend(drawn)
-    if drawn and state.log is not None:
-        state.log.add({"kind": "draw", "seat": seat, "count": len(drawn)}, seat, {"cards": state.names_of(drawn)})
+    deck, names = state.ingredient_deck, state.pack.card_names
+    count = min(count, len(deck) + len(state.ingredient_pile))
+    for _ in range(count):
+        if not deck:
+            _reshuffle(state, INGREDIENTS, deck, state.ingredient_pile)
+        card = state.draw(INGREDIENTS, deck, names)
+        insert_sorted(state.hands[seat], card)
+        if state.ingredient_shuffle is not None:
+            state.ingredient_shuffle.drawn[seat].append(card)
+    if count > 0 and state.log is not None:
+        drawn = state.log.outcomes["ingredients"][-count:]
+        state.log.add({"kind": "draw", "seat": seat, "count": count}, seat, {"cards": drawn})
 
 
 def refill(state: Position, seat: int) -> None:
-    if seat not in state.out:
+    if not state.is_out(seat):
         draw_ingredients(state, seat, HAND_SIZE - len(state.hands[seat]))
 
 
 def draw_skill(state: Position, seat: int, reason: str) -> None:
-    names = state.pack.skill_names
-    for skill in _draw(state, "skills", state.skill_deck, state.skill_pile, names, 1):
-        state.skills[seat].append(skill)
-        if state.log is not None:
-            state.log.add({"kind": "draw_skill", "seat": seat, "reason": reason}, seat, {"skill": names[skill]})
+    if not state.skill_deck:
+        if not state.skill_pile:
+            return
+        _reshuffle(state, SKILLS, state.skill_deck, state.skill_pile)
+    skill = state.draw(SKILLS, state.skill_deck, state.pack.skill_names)
+    insert_sorted(state.skills[seat], skill)
+    if state.skill_shuffle is not None:
+        state.skill_shuffle.drawn[seat].append(skill)
+    if state.log is not None:
+        name = state.pack.skill_names[skill]
+        state.log.add({"kind": "draw_skill", "seat": seat, "reason": reason}, seat, {"skill": name})
 
 
 def turn_up_product(state: Position) -> None:
-    names = state.pack.product_names
-    state.product = _draw(state, "products", state.product_deck, state.product_pile, names, 1)[0]
+    if not state.product_deck:
+        _reshuffle(state, PRODUCTS, state.product_deck, state.product_pile)
+    state.product = state.draw(PRODUCTS, state.product_deck, state.pack.product_names)
     state.price_change = state.next_price_change
     state.next_price_change = 0
     if state.log is not None:
-        state.log.add({"kind": "product", "product": names[state.product], "price": state.price()})
+        state.log.add({"kind": "product", "product": state.pack.product_names[state.product], "price": state.price()})

@@ -40,6 +40,9 @@ class Merchants(Game):
     def deal(self, state: State) -> None:
         table = cast(MerchantsState, state)
         table.actor = 0
+        table.ingredient_deck = table.pack.ingredient_deck.copy()
+        table.skill_deck = table.pack.skill_deck.copy()
+        table.product_deck = table.pack.product_deck.copy()
         turn_up_product(table)
         for seat in range(table.players):
             refill(table, seat)

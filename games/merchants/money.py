@@ -52,8 +52,8 @@ def pardon(state: Position, seat: int) -> None:
 
 
 def _go_out(state: Position, seat: int, reason: str) -> None:
-    hand, skills = sorted(state.hands[seat]), sorted(state.skills[seat])
-    state.out.append(seat)
+    hand, skills = state.hands[seat], state.skills[seat]
+    state.put_out(seat)
     state.cash[seat] = 0
     state.convictions[seat] = 0
     state.hands[seat] = []

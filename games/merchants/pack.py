@@ -43,6 +43,8 @@ class Skill:
         self.count: int = entry["count"]
         self.when: str = entry["when"]
         self.effect: str = entry["effect"]
+        self.is_for_any_moment = self.when == "any"
+        self.has_target = self.effect not in ("die", "reroll", "price")
         self.name: dict[str, str] = entry["name"]
         self.amount: int = entry.get("amount", 0)
 
@@ -67,4 +69,5 @@ class MerchantsPack(Pack):
             for index, ingredient in enumerate(self.ingredients)
             for card in [2 * index] * ingredient.pure + [2 * index + 1] * ingredient.tainted
         ]
+        self.product_deck = list(range(len(self.products)))
         self.skill_deck = [index for index, skill in enumerate(self.skills) for _ in range(skill.count)]

@@ -8,6 +8,7 @@ from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
 from nightmarket.games.log import Log
 from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.reshuffle import Reshuffle
 
 # The phases, named in `PHASES` as a view names them.
 SUPPLY: Final = 0
@@ -31,23 +32,27 @@ class Position(State):
         super().__init__(players, chance, log)
         self.pack = pack
         self.variants = variants
-        self.phase = SUPPLY
+        self.has_guarantors = bool(variants) and "guarantor" in variants
+        self.phase: int = SUPPLY
         self.turns = 0
         self.supplier = 0  # in a sale, the seller
         self.winner = NOBODY
 
         self.cash = [STARTING_CASH] * players
         self.convictions = [0] * players
-        self.hands: list[list[int]] = [[] for _ in range(players)]
+        self.hands: list[list[int]] = [[] for _ in range(players)]  # each kept sorted, as skills are
         self.skills: list[list[int]] = [[] for _ in range(players)]
         self.out: list[int] = []  # in the order in which they went
+        self.out_bits = 0
 
-        self.ingredient_deck = pack.ingredient_deck.copy()
-        self.skill_deck = pack.skill_deck.copy()
-        self.product_deck = list(range(len(pack.products)))
+        self.ingredient_deck: list[int] = []
+        self.skill_deck: list[int] = []
+        self.product_deck: list[int] = []
         self.ingredient_pile: list[int] = []
         self.skill_pile: list[int] = []
         self.product_pile: list[int] = []
+        self.ingredient_shuffle: Reshuffle | None = None
+        self.skill_shuffle: Reshuffle | None = None
 
         self.product = 0
         self.price_change = 0
@@ -83,23 +88,25 @@ class Position(State):
     def price(self) -> int:
         return max(0, self.pack.products[self.product].price + self.price_change + self.set_price_change)
 
+    def is_out(self, seat: int) -> bool:
+        return self.out_bits >> seat & 1 == 1
+
+    def put_out(self, seat: int) -> None:
+        self.out.append(seat)
+        self.out_bits |= 1 << seat
+
     def left_of(self, seat: int) -> int:
-        left = (seat + 1) % self.players
-        while left in self.out:
-            left = (left + 1) % self.players
-        return left
+        left = seat + 1 if seat + 1 < self.players else 0
+        return self.left_of(left) if self.is_out(left) else left
 
     def others(self, seat: int) -> list[int]:
         """The other seats still in the game, clockwise from the left of `seat`."""
         others: list[int] = []
-        for step in range(1, self.players):
-            other = (seat + step) % self.players
-            if other not in self.out:
+        for step in range(seat + 1, seat + self.players):
+            other = step if step < self.players else step - self.players
+            if not self.is_out(other):
                 others.append(other)
         return others
-
-    def in_game(self) -> list[int]:
-        return [seat for seat in range(self.players) if seat not in self.out]
 
     def is_fake(self, slot: int) -> bool:
         return self.cards[slot] >> 1 != self.letters[slot]
@@ -112,14 +119,22 @@ class Position(State):
             self.known[slot] = FACE_UP
 
     def discard_line(self, first_slot: int) -> None:
-        self.ingredient_pile.extend(self.cards[first_slot:])
-        for column in (self.cards, self.letters, self.owners, self.laid_by, self.known):
-            del column[first_slot:]
+        for slot in range(first_slot, len(self.cards)):
+            self.ingredient_pile.append(self.cards[slot])
+        for _ in range(first_slot, len(self.cards)):
+            self.cards.pop()
+            self.letters.pop()
+            self.owners.pop()
+            self.laid_by.pop()
+            self.known.pop()
+        if self.ingredient_shuffle is not None:
+            self.ingredient_shuffle.line = min(self.ingredient_shuffle.line, first_slot)
 
     def ask(self, phase: int, seat: int) -> None:
         self.phase = phase
         self.actor = seat
-        self.window = []
+        if self.window:
+            self.window = []
 
     def open_window(self, phase: int, seats: list[int]) -> None:
         self.phase = phase

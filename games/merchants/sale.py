@@ -6,6 +6,7 @@ from nightmarket.games.merchants.decks import draw_skill, refill, turn_up_produc
 from nightmarket.games.merchants.money import convict, pardon, pay, raise_sum
 from nightmarket.games.merchants.position import ARRANGE, EFFECT, VERDICT, Position
 from nightmarket.games.merchants.supply import begin_turn
+from nightmarket.games.piles import count_of, find
 
 
 def begin_sale(state: Position) -> None:
@@ -18,14 +19,15 @@ def begin_sale(state: Position) -> None:
         sets = len(state.cards) // len(state.recipe())
         cards = state.names_of(state.cards)
         state.log.add({"kind": "sale", "seat": seller, "sets": sets, "cards": cards, "fakes": fakes})
-    if not raise_sum(state, seller, sum([state.owners.count(seat) for seat in others])):
+    owed = len([owner for owner in state.owners if owner != seller and not state.is_out(owner)])
+    if not raise_sum(state, seller, owed):
         _renew(state)
         return
     for seat in others:
-        pay(state, seller, seat, state.owners.count(seat), "sale")
+        pay(state, seller, seat, count_of(state.owners, seat), "sale")
     fakers = [state.owners[slot] for slot in fakes]
     for seat in others:
-        if seat in fakers:
+        if find(fakers, seat) >= 0:
             draw_skill(state, seat, "fake")
 
 
@@ -46,7 +48,8 @@ def roll_die(state: Position) -> None:
 
 
 def open_verdict(state: Position) -> None:
-    seats = [*state.others(state.supplier), state.supplier]
+    seats = state.others(state.supplier)
+    seats.append(state.supplier)
     state.open_window(VERDICT, [seat for seat in seats if state.skills[seat]])
     if not state.window:
         give_verdict(state)
@@ -106,7 +109,7 @@ def _use_effect(state: Position, seller: int, effect: str | None, amount: int) -
 
 def _inspect_next(state: Position) -> None:
     state.die = state.die_change = state.set_price_change = 0
-    if state.supplier in state.out or len(state.passed) == len(state.faults):
+    if state.is_out(state.supplier) or len(state.passed) == len(state.faults):
         _renew(state)
     else:
         state.ask(VERDICT, state.supplier)

@@ -5,20 +5,47 @@ from __future__ import annotations
 from random import Random
 
 from nightmarket.games.base import NOBODY
-from nightmarket.games.chance import SeededChance
+from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import CHALLENGE, FACE_UP, PHASES, VERDICT
+from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
 from nightmarket.games.merchants.state import MerchantsState
-from nightmarket.games.merchants.view import MerchantsView
+from nightmarket.games.merchants.unseen import Unseen
+from nightmarket.games.merchants.view import MerchantsView, ReshuffleView
 from nightmarket.games.piles import spread, without
 
 
+class Sampler:
+    """Reads a view once, and then deals any number of states from it."""
+
+    def __init__(self, pack: MerchantsPack, view: MerchantsView) -> None:
+        self.viewer = viewer = NOBODY if view["seat"] is None else view["seat"]
+        self.known = state = MerchantsState(pack, len(view["seats"]), tuple(view["variants"]), QuickChance(0), None)
+        _copy_public(state, view)
+        _copy_line(state, view, viewer)
+        state.ingredient_pile = spread(view["discards"]["ingredients"], pack.card_names)
+        state.skill_pile = spread(view["discards"]["skills"], pack.skill_names)
+        state.ingredient_shuffle = _reshuffle(view["reshuffles"]["ingredients"], pack.card_names, viewer)
+        state.skill_shuffle = _reshuffle(view["reshuffles"]["skills"], pack.skill_names, viewer)
+        hand = [pack.card_names.index(card) for card in view["hand"]]
+        held = [pack.skill_names.index(skill) for skill in view["skills"]]
+        for seat, public in enumerate(view["seats"]):
+            state.hands[seat] = hand if seat == viewer else [UNKNOWN] * public["hand_size"]
+            state.skills[seat] = held if seat == viewer else [UNKNOWN] * public["skill_count"]
+        seen = hand + [card for card in state.cards if card != UNKNOWN] + state.ingredient_pile
+        self._ingredients = Unseen(pack.ingredient_deck, seen, state.ingredient_shuffle, viewer)
+        self._skills = Unseen(pack.skill_deck, held + state.skill_pile, state.skill_shuffle, viewer)
+
+    def deal(self, seed: int) -> MerchantsState:
+        state = self.known.copy()
+        state.chance = chance = QuickChance(seed)
+        state.ingredient_deck = self._ingredients.deal(state.hands, state.cards, chance)
+        state.skill_deck = self._skills.deal(state.skills, [], chance)
+        return state
+
+
 def sample(pack: MerchantsPack, view: MerchantsView, rng: Random) -> MerchantsState:
-    state = MerchantsState(pack, len(view["seats"]), tuple(view["variants"]), SeededChance(rng.getrandbits(64)), None)
-    _copy_public(state, view)
-    _deal_ingredients(state, view, rng)
-    _deal_skills(state, view, rng)
-    return state
+    return Sampler(pack, view).deal(rng.getrandbits(48))
 
 
 def _copy_public(state: MerchantsState, view: MerchantsView) -> None:
@@ -31,15 +58,13 @@ def _copy_public(state: MerchantsState, view: MerchantsView) -> None:
     state.winner = NOBODY if view["winner"] is None else view["winner"]
     state.cash = [seat["cash"] for seat in view["seats"]]
     state.convictions = [seat["convictions"] for seat in view["seats"]]
-    state.out = view["out"].copy()
+    for gone in view["out"]:
+        state.put_out(gone)
     state.product = pack.product_names.index(view["product"]["id"])
     state.price_change = view["product"]["price_change"]
     state.next_price_change = view["next_price_change"]
     state.product_pile = spread(view["discards"]["products"], pack.product_names)
-    state.product_deck = without(state.product_deck, [*state.product_pile, state.product])
-    state.letters = [pack.letters.index(slot["letter"]) for slot in view["line"]]
-    state.owners = [slot["owner"] for slot in view["line"]]
-    state.laid_by = [slot["laid_by"] for slot in view["line"]]
+    state.product_deck = without(pack.product_deck, [*state.product_pile, state.product])
     state.batch = view["batch"]
     state.has_laid = view["has_laid"]
     state.guaranteed = NOBODY if view["guaranteed"] is None else view["guaranteed"]
@@ -52,29 +77,23 @@ def _copy_public(state: MerchantsState, view: MerchantsView) -> None:
         state.set_price_change = sale["price_change"]
 
 
-def _deal_ingredients(state: MerchantsState, view: MerchantsView, rng: Random) -> None:
-    names, viewer = state.pack.card_names, view["seat"]
-    hand = [names.index(card) for card in view["hand"]]
-    in_line = [names.index(slot["card"]) for slot in view["line"] if slot["card"] is not None]
-    state.ingredient_pile = spread(view["discards"]["ingredients"], names)
-    unseen = without(state.ingredient_deck, hand + in_line + state.ingredient_pile)
-    rng.shuffle(unseen)
+def _copy_line(state: MerchantsState, view: MerchantsView, viewer: int) -> None:
     for slot in view["line"]:
         card = slot["card"]
-        state.cards.append(unseen.pop() if card is None else names.index(card))
-        seen_by_viewer = 0 if card is None or viewer is None else 1 << viewer
+        state.cards.append(UNKNOWN if card is None else state.pack.card_names.index(card))
+        state.letters.append(state.pack.letters.index(slot["letter"]))
+        state.owners.append(slot["owner"])
+        state.laid_by.append(slot["laid_by"])
+        seen_by_viewer = 0 if card is None or viewer == NOBODY else 1 << viewer
         state.known.append(FACE_UP if slot["face_up"] else 1 << slot["laid_by"] | seen_by_viewer)
-    for seat, public in enumerate(view["seats"]):
-        state.hands[seat] = hand if seat == viewer else [unseen.pop() for _ in range(public["hand_size"])]
-    state.ingredient_deck = unseen
 
 
-def _deal_skills(state: MerchantsState, view: MerchantsView, rng: Random) -> None:
-    names = state.pack.skill_names
-    held = [names.index(skill) for skill in view["skills"]]
-    state.skill_pile = spread(view["discards"]["skills"], names)
-    unseen = without(state.skill_deck, held + state.skill_pile)
-    rng.shuffle(unseen)
-    for seat, public in enumerate(view["seats"]):
-        state.skills[seat] = held if seat == view["seat"] else [unseen.pop() for _ in range(public["skill_count"])]
-    state.skill_deck = unseen
+def _reshuffle(told: ReshuffleView | None, names: tuple[str, ...], viewer: int) -> Reshuffle | None:
+    if told is None:
+        return None
+    held = [[UNKNOWN] * count for count in told["held"]]
+    drawn = [[UNKNOWN] * count for count in told["drawn"]]
+    if viewer != NOBODY:
+        held[viewer] = [names.index(card) for card in told["own_held"]]
+        drawn[viewer] = [names.index(card) for card in told["own_drawn"]]
+    return Reshuffle(spread(told["pile"], names), held, drawn, told["laid_before"])

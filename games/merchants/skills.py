@@ -9,37 +9,39 @@ from nightmarket.games.merchants.decks import draw_ingredients
 from nightmarket.games.merchants.money import pardon, pay
 from nightmarket.games.merchants.position import FACE_UP, Position
 from nightmarket.games.merchants.sale import roll_die
+from nightmarket.games.piles import take_out
 
 
-def skill_actions(state: Position, seat: int, moment: str) -> list[int]:
-    """The skills that `seat` can play at a `moment`: "turn", "challenge" or "verdict"."""
-    actions: list[int] = []
-    for index in sorted(set(state.skills[seat])):
+def add_skill_actions(actions: list[int], state: Position, seat: int, moment: str) -> None:
+    """Add the skills that `seat` can play at a `moment`: "turn", "challenge" or "verdict"."""
+    last = NOBODY
+    for index in state.skills[seat]:
         skill = state.pack.skills[index]
-        if skill.when != "any" and skill.when != moment:
-            continue
-        if skill.effect in ("die", "reroll", "price"):
-            actions.append(action(moves.SKILL, index))
-        else:
-            for target in _targets(state, seat, skill.effect):
-                actions.append(action(moves.SKILL_AT, index, target))
-    return actions
+        if index != last and (skill.is_for_any_moment or skill.when == moment):
+            if not skill.has_target:
+                actions.append(action(moves.SKILL, index))
+            for target in range(state.players if skill.has_target else 0):
+                if not state.is_out(target) and _can_aim(state, seat, skill.effect, target):
+                    actions.append(action(moves.SKILL_AT, index, target))
+        last = index
 
 
-def _targets(state: Position, seat: int, effect: str) -> list[int]:
+def _can_aim(state: Position, seat: int, effect: str, target: int) -> bool:
     if effect == "peek":
-        hiding = [state.owners[slot] for slot in range(len(state.cards)) if state.known[slot] != FACE_UP]
-        return [other for other in state.in_game() if other != seat and other in hiding]
+        for slot in range(len(state.cards)):
+            if state.owners[slot] == target and state.known[slot] != FACE_UP:
+                return target != seat
+        return False
     if effect == "pardon":
-        return [other for other in state.in_game() if state.convictions[other]]
+        return state.convictions[target] > 0
     if effect == "take":
-        return [other for other in state.in_game() if other != seat and state.cash[other]]
-    return state.in_game()
+        return target != seat and state.cash[target] > 0
+    return True
 
 
 def play_skill(state: Position, seat: int, index: int, target: int) -> None:
     skill = state.pack.skills[index]
-    state.skills[seat].remove(index)
+    take_out(state.skills[seat], index)
     state.skill_pile.append(index)
     if skill.effect == "die":
         state.die_change += skill.amount

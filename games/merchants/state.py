@@ -7,40 +7,62 @@ from typing import Any
 from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY, View, rank
 from nightmarket.games.merchants import moves, sale, supply
-from nightmarket.games.merchants.arrange import best_faults
+from nightmarket.games.merchants.arrange import best_faults, fewest_faults
 from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, NAME, SUPPLY, VERDICT, Position
-from nightmarket.games.merchants.skills import play_skill, skill_actions
+from nightmarket.games.merchants.skills import add_skill_actions, play_skill
 from nightmarket.games.merchants.view import build_view
+from nightmarket.games.piles import find
 
 
 class MerchantsState(Position):
     def asked(self) -> list[int]:
-        return self.window[self.window.index(self.actor) :] if self.window else super().asked()
+        return self.window[find(self.window, self.actor) :] if self.window else super().asked()
 
     def actions_of(self, seat: int) -> list[int]:
         if self.phase == SUPPLY:
-            return self._placings(seat) + ([moves.STOP] if self.has_laid else skill_actions(self, seat, "turn"))
+            actions = self._placings(seat)
+            if self.has_laid:
+                actions.append(moves.STOP)
+            else:
+                add_skill_actions(actions, self, seat, "turn")
+            return actions
         if self.phase == CHALLENGE:
-            answers = [moves.PASS, moves.CHALLENGE]
+            actions = [moves.PASS, moves.CHALLENGE]
             if supply.can_guarantee(self, seat):
-                answers.append(moves.GUARANTEE)
-            return answers + skill_actions(self, seat, "challenge")
+                actions.append(moves.GUARANTEE)
+            add_skill_actions(actions, self, seat, "challenge")
+            return actions
         if self.phase == VERDICT:
-            return [moves.PASS, *skill_actions(self, seat, "verdict")]
+            actions = [moves.PASS]
+            add_skill_actions(actions, self, seat, "verdict")
+            return actions
         if self.phase == NAME:
             return [action(moves.NAME, named) for named in supply.nameable(self, seat)]
         if self.phase == ARRANGE:
-            return [moves.arrange(faults) for faults in best_faults(self.cards, self.letters[: len(self.recipe())])]
+            return self._arrangements()
         return [moves.USE, moves.SKIP]
 
+    def _arrangements(self) -> list[int]:
+        size = len(self.recipe())
+        if len(self.cards) == size:
+            return [action(moves.ARRANGE, 1, fewest_faults(self.cards, self.letters))]
+        return [moves.arrange(faults) for faults in best_faults(self.cards, self.letters[:size])]
+
     def _placings(self, seat: int) -> list[int]:
+        placings: list[int] = []
         if len(self.cards) == self.slots():
-            return []
-        cards = sorted(set(self.hands[seat]))
-        if not supply.is_to_name(self.recipe(), len(self.cards)):
-            return [action(moves.PLACE, card) for card in cards]
-        letters = supply.slot_letters(self.recipe(), self.letters, len(self.pack.letters))
-        return [action(moves.PLACE_AS, card, letter) for card in cards for letter in letters]
+            return placings
+        is_to_name = supply.is_to_name(self.recipe(), len(self.cards))
+        letters = supply.slot_letters(self.recipe(), self.letters, len(self.pack.letters)) if is_to_name else None
+        last = NOBODY
+        for card in self.hands[seat]:
+            if card != last and letters is None:
+                placings.append(action(moves.PLACE, card))
+            elif card != last and letters is not None:
+                for letter in letters:
+                    placings.append(action(moves.PLACE_AS, card, letter))
+            last = card
+        return placings
 
     def step(self, action: int) -> None:
         seat, verb = self.actor, verb_of(action)
@@ -71,7 +93,7 @@ class MerchantsState(Position):
 
     def _hand_window_on(self) -> None:
         if self.actor != self.window[-1]:
-            self.actor = self.window[self.window.index(self.actor) + 1]
+            self.actor = self.window[find(self.window, self.actor) + 1]
         elif self.phase == CHALLENGE:
             supply.accept_batch(self)
         else:
@@ -131,12 +153,15 @@ class MerchantsState(Position):
         twin.hands = [hand.copy() for hand in self.hands]
         twin.skills = [held.copy() for held in self.skills]
         twin.out = self.out.copy()
+        twin.out_bits = self.out_bits
         twin.ingredient_deck = self.ingredient_deck.copy()
         twin.skill_deck = self.skill_deck.copy()
         twin.product_deck = self.product_deck.copy()
         twin.ingredient_pile = self.ingredient_pile.copy()
         twin.skill_pile = self.skill_pile.copy()
         twin.product_pile = self.product_pile.copy()
+        twin.ingredient_shuffle = None if self.ingredient_shuffle is None else self.ingredient_shuffle.copy()
+        twin.skill_shuffle = None if self.skill_shuffle is None else self.skill_shuffle.copy()
         twin.product = self.product
         twin.price_change = self.price_change
         twin.next_price_change = self.next_price_change

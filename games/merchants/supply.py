@@ -9,6 +9,7 @@ from nightmarket.games.merchants.decks import refill
 from nightmarket.games.merchants.money import pay, raise_sum
 from nightmarket.games.merchants.pack import ANY, X, Y
 from nightmarket.games.merchants.position import CHALLENGE, NAME, SUPPLY, Position
+from nightmarket.games.piles import find, take_out
 
 MOST_TURNS: Final = 500
 FINE_FOR_BLUFF: Final = 1
@@ -22,8 +23,8 @@ def slot_letters(recipe: list[int], letters: list[int], alphabet: int) -> list[i
     sign = recipe[len(letters)]
     rival = X if sign == Y else Y
     taken = NOBODY
-    if sign != ANY and rival in recipe and recipe.index(rival) < len(letters):
-        taken = letters[recipe.index(rival)]
+    if sign != ANY and 0 <= find(recipe, rival) < len(letters):
+        taken = letters[find(recipe, rival)]
     return [letter for letter in range(alphabet) if letter != taken]
 
 
@@ -31,7 +32,7 @@ def is_to_name(recipe: list[int], slot: int) -> bool:
     if slot >= len(recipe):
         return False
     sign = recipe[slot]
-    return sign == ANY or (sign < 0 and recipe.index(sign) == slot)
+    return sign == ANY or (sign < 0 and find(recipe, sign) == slot)
 
 
 def settled_letter(recipe: list[int], letters: list[int]) -> int:
@@ -39,7 +40,7 @@ def settled_letter(recipe: list[int], letters: list[int]) -> int:
     if slot >= len(recipe):
         return letters[slot % len(recipe)]
     sign = recipe[slot]
-    return sign if sign >= 0 else letters[recipe.index(sign)]
+    return sign if sign >= 0 else letters[find(recipe, sign)]
 
 
 def begin_turn(state: Position, seat: int) -> None:
@@ -59,7 +60,7 @@ def begin_turn(state: Position, seat: int) -> None:
 
 def place(state: Position, card: int, letter: int) -> None:
     seat = state.supplier
-    state.hands[seat].remove(card)
+    take_out(state.hands[seat], card)
     state.cards.append(card)
     state.letters.append(letter)
     state.owners.append(seat)
@@ -84,13 +85,16 @@ def close_batch(state: Position) -> bool:
 
 
 def open_challenge(state: Position) -> None:
-    state.open_window(CHALLENGE, [seat for seat in state.others(state.supplier) if seat != state.guaranteed])
+    seats = state.others(state.supplier)
+    if state.guaranteed != NOBODY and not state.is_out(state.guaranteed):
+        take_out(seats, state.guaranteed)
+    state.open_window(CHALLENGE, seats)
     if not state.window:
         accept_batch(state)
 
 
 def can_guarantee(state: Position, seat: int) -> bool:
-    return "guarantor" in state.variants and seat == state.left_of(state.supplier) and state.cash[seat] >= state.batch
+    return state.has_guarantors and seat == state.left_of(state.supplier) and state.cash[seat] >= state.batch
 
 
 def accept_batch(state: Position) -> None:
@@ -140,7 +144,8 @@ def challenge(state: Position, challenger: int) -> None:
 
 def nameable(state: Position, namer: int) -> list[int]:
     """A supplier that names itself does not refill, so it needs a card in hand."""
-    return [seat for seat in state.in_game() if not (seat == namer == state.supplier and not state.hands[seat])]
+    barred = namer if namer == state.supplier and not state.hands[namer] else NOBODY
+    return [seat for seat in range(state.players) if seat != barred and not state.is_out(seat)]
 
 
 def name_supplier(state: Position, namer: int, named: int) -> None:

@@ -7,6 +7,7 @@ from typing import TypedDict
 from nightmarket.games.base import NOBODY
 from nightmarket.games.log import SPECTATOR
 from nightmarket.games.merchants.position import FACE_UP, PHASES, Position
+from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
 from nightmarket.games.piles import counted
 
 
@@ -56,6 +57,20 @@ class Discards(TypedDict):
     products: dict[str, int]
 
 
+class ReshuffleView(TypedDict):
+    pile: dict[str, int]
+    held: list[int]
+    drawn: list[int]
+    own_held: list[str]
+    own_drawn: list[str]
+    laid_before: int
+
+
+class Reshuffles(TypedDict):
+    ingredients: ReshuffleView | None
+    skills: ReshuffleView | None
+
+
 class MerchantsView(TypedDict):
     game: str
     seat: int | None
@@ -79,6 +94,7 @@ class MerchantsView(TypedDict):
     sale: SaleView | None
     decks: DeckSizes
     discards: Discards
+    reshuffles: Reshuffles
 
 
 def build_view(state: Position, seat: int) -> MerchantsView:
@@ -115,6 +131,24 @@ def build_view(state: Position, seat: int) -> MerchantsView:
             "skills": counted(state.skill_pile, pack.skill_names),
             "products": counted(state.product_pile, pack.product_names),
         },
+        "reshuffles": {
+            "ingredients": _reshuffle(state.ingredient_shuffle, pack.card_names, seat),
+            "skills": _reshuffle(state.skill_shuffle, pack.skill_names, seat),
+        },
+    }
+
+
+def _reshuffle(shuffle: Reshuffle | None, names: tuple[str, ...], seat: int) -> ReshuffleView | None:
+    if shuffle is None:
+        return None
+    held, drawn = ([], []) if seat == SPECTATOR else (shuffle.held[seat], shuffle.drawn[seat])
+    return {
+        "pile": counted(shuffle.cards, names),
+        "held": [len(cards) for cards in shuffle.held],
+        "drawn": [len(cards) for cards in shuffle.drawn],
+        "own_held": [names[card] for card in held if card != UNKNOWN],
+        "own_drawn": [names[card] for card in drawn if card != UNKNOWN],
+        "laid_before": shuffle.line,
     }
 
 
@@ -122,7 +156,7 @@ def _seat(state: Position, seat: int) -> SeatView:
     return {
         "cash": state.cash[seat],
         "convictions": state.convictions[seat],
-        "out": seat in state.out,
+        "out": state.is_out(seat),
         "hand_size": len(state.hands[seat]),
         "skill_count": len(state.skills[seat]),
     }

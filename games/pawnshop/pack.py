@@ -52,6 +52,7 @@ class PawnshopPack(Pack):
         self.goods_deck = [card for card in every_card if card < self.first_function]
         self.function_deck = [card for card in every_card if card >= self.first_function]
         self.wilds = self._with_effect(["wild"])
+        self.is_wild = [card.effect == "wild" for card in self.cards]
         self.dyes = self._with_effect(["any_colour"])
         self.playable = self._with_effect(["free_buy", "salvage", "restock", "gain"])
 

@@ -59,8 +59,8 @@ class Position(State):
         self.advanced = "advanced" in variants
         self.round = 1
         self.shops = [Shop([0] * len(pack.cards)) for _ in range(players)]
-        self.goods = Row("goods", pack.card_names, pack.goods_deck.copy())
-        self.customers = Row("customers", pack.customer_names, pack.customer_deck.copy())
+        self.goods = Row((0, "goods"), pack.card_names, pack.goods_deck.copy())
+        self.customers = Row((1, "customers"), pack.customer_names, pack.customer_deck.copy())
         self.function_deck = pack.function_deck.copy()
         self.functions_used: list[int] = []
         self.function_deals = 0

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import Final
 
 from nightmarket.games.base import State
+from nightmarket.games.chance import Stream
 
 SLOTS: Final = 5
 EMPTY: Final = -1
 
 
 class Row:
-    def __init__(self, stream: str, names: tuple[str, ...], deck: list[int]) -> None:
+    def __init__(self, stream: Stream, names: tuple[str, ...], deck: list[int]) -> None:
         self.stream = stream
         self.names = names
         self.slots = [EMPTY] * SLOTS  # the rulebook's slot 1 first
@@ -36,16 +37,16 @@ class Row:
     def fill(self, state: State) -> None:
         filled = 0
         for slot in range(SLOTS):
-            card = self.take(slot)
-            if card != EMPTY:
-                self.slots[filled] = card
+            if self.slots[slot] != EMPTY:
+                self.slots[filled] = self.slots[slot]
                 filled += 1
         for slot in range(filled, SLOTS):
+            self.slots[slot] = EMPTY
             if self.top == EMPTY:
                 if not self.deck:
                     self._reshuffle(state)
                 if not self.deck:
-                    return
+                    continue
                 self._uncover(state)
             self.slots[slot] = self.top
             self._uncover(state)
@@ -56,7 +57,7 @@ class Row:
     def _reshuffle(self, state: State) -> None:
         self.deck, self.pile = self.pile, self.deck
         if self.deck and state.log is not None:
-            state.log.add({"kind": "reshuffle", "deck": self.stream})
+            state.log.add({"kind": "reshuffle", "deck": self.stream[1]})
 
     def copy(self) -> Row:
         twin = Row(self.stream, self.names, self.deck.copy())

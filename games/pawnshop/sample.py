@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 
 from nightmarket.games.base import NOBODY
-from nightmarket.games.chance import SeededChance
+from nightmarket.games.chance import QuickChance
 from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.position import NO_CLUE, Shop
 from nightmarket.games.pawnshop.row import EMPTY, Row
@@ -15,7 +15,7 @@ from nightmarket.games.piles import spread, without
 
 
 def sample(pack: PawnshopPack, view: PawnshopView, rng: Random) -> PawnshopState:
-    state = PawnshopState(pack, len(view["seats"]), tuple(view["variants"]), SeededChance(rng.getrandbits(64)), None)
+    state = PawnshopState(pack, len(view["seats"]), tuple(view["variants"]), QuickChance(rng.getrandbits(48)), None)
     state.actor = view["asked"][0] if view["asked"] else NOBODY
     state.round = view["round"]
     state.steps = view["steps"]

@@ -10,6 +10,7 @@ from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.position import NO_CLUE, Position, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.turns import restock
+from nightmarket.games.piles import find
 
 MOST_STEPS: Final = 50
 FUNCTION_MARKERS: Final = [3, 7]
@@ -34,7 +35,8 @@ def trading_actions(state: Position, seat: int) -> list[int]:
             actions.append(action(moves.CLAIM, index))
     for card in state.pack.playable:
         if shop.held[card]:
-            actions += [action(moves.PLAY, card, target) for target in _targets(state, state.pack.cards[card].effect)]
+            for target in _targets(state, state.pack.cards[card].effect):
+                actions.append(action(moves.PLAY, card, target))
     return actions
 
 
@@ -42,8 +44,8 @@ def _targets(state: Position, effect: str | None) -> list[int]:
     if effect == "free_buy":
         return [slot for slot in range(SLOTS) if state.goods.slots[slot] != EMPTY]
     if effect == "salvage":
-        return [item for item in range(state.pack.first_spirit) if item in state.goods.pile]
-    if effect == "restock" and EMPTY not in state.goods.slots and EMPTY not in state.customers.slots:
+        return [item for item in range(state.pack.first_spirit) if find(state.goods.pile, item) >= 0]
+    if effect == "restock" and find(state.goods.slots, EMPTY) < 0 and find(state.customers.slots, EMPTY) < 0:
         return []
     return [0]
 
@@ -118,7 +120,7 @@ def _deal_functions(state: Position) -> None:
     state.function_deals += 1
     for seat, shop in enumerate(state.shops):
         if state.function_deck:
-            card = state.draw("functions", state.function_deck, state.pack.card_names)
+            card = state.draw((2, "functions"), state.function_deck, state.pack.card_names)
             shop.held[card] += 1
             if state.log is not None:
                 state.log.add({"kind": "draw_function", "seat": seat}, seat, {"card": state.pack.card_names[card]})

@@ -38,7 +38,9 @@ def menu(
 ) -> None:
     """Night Market: Taiwanese card games in the terminal. With no command, it opens the menu."""
     if version:
-        print(f"nightmarket {nightmarket.__version__}")
+        from nightmarket.games.engine import ENGINE
+
+        print(f"nightmarket {nightmarket.__version__} ({ENGINE})")
         raise typer.Exit
     if context.invoked_subcommand is None:
         play.need_terminal()

@@ -113,7 +113,7 @@ PAWNSHOP_LEAKS = {
 
 def next_good(state):
     with suppress(BadInput):  # the record lists no more
-        return state.draw("goods", state.goods.deck, state.goods.names)
+        return state.draw(state.goods.stream, state.goods.deck, state.goods.names)
 
 
 @pytest.mark.parametrize("leak", PAWNSHOP_LEAKS)

@@ -1,0 +1,48 @@
+"""The strongest built-in bot: it plays its choices out on deals that agree with its view, and takes the best."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from nightmarket.ai.bot import Bot
+from nightmarket.ai.search.merchants.thinker import MerchantsThinker
+from nightmarket.ai.search.pawnshop.thinker import PawnshopThinker
+from nightmarket.ai.search.race import Budget, Plan, Thinker, race
+from nightmarket.games.catalogue import make_setup
+
+DEFAULT_MS = 200
+CLOCK_SHARE = 0.5  # of the time left on a clock, at most
+SEARCH_SHARE = 0.94  # of its own time; the rest is for the last playout and the answer
+
+THINKERS = {"merchants": MerchantsThinker, "pawnshop": PawnshopThinker}
+
+
+class Expert(Bot):
+    def __init__(self, ms: float | None = None, iterations: int | None = None) -> None:
+        """`iterations` is the playouts for a decision. With that alone, the same seed gives the same play."""
+        self._own_ms = DEFAULT_MS if ms is None and iterations is None else ms
+        self._iterations = iterations or 0
+        self._planned: list[str] = []
+
+    def start(self, info: dict[str, Any]) -> None:
+        setup = make_setup(info["game"], len(info["names"]), info["variants"], info["pack"])
+        self._thinker: Thinker = THINKERS[setup.game.name](setup.pack, setup.players)
+
+    def observe(self, events: list[dict[str, Any]]) -> None:
+        self._thinker.observe(events)
+        if any(event["kind"] == "turn" for event in events):  # a default move may have cut the plan short
+            self._planned.clear()
+
+    def decide(self, view: Any, legal: list[str]) -> str:
+        if not self._planned or self._planned[0] not in legal:
+            self._planned = legal.copy() if len(legal) == 1 else self.weigh(view)[0][0]
+        return self._planned.pop(0)
+
+    def weigh(self, view: Any) -> list[tuple[list[str], float]]:
+        """The plans that it tried, best first: each one's moves, and about its chance of winning the game."""
+        limits = [ms for ms in (self._own_ms, self.ms and self.ms * CLOCK_SHARE) if ms is not None]
+        budget = Budget(self._iterations, max(1e-6, min(limits) * SEARCH_SHARE / 1000) if limits else 0.0)
+        problem = self._thinker.problem(view)
+        plans: list[Plan] = race(problem, problem.plans(budget), budget, self.rng.getrandbits(40))
+        spell = problem.deal(0).move_text
+        return [([spell(action) for action in plan.actions], plan.mean()) for plan in plans]

@@ -1,0 +1,1 @@
+"""Monte Carlo search over sampled deals. It is compiled with the rules."""

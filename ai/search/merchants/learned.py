@@ -1,0 +1,11 @@
+"""The weights that benchmarks/train_merchants.py fits from self-play."""
+
+import tomllib
+from importlib.resources import files
+
+_WEIGHTS = tomllib.loads(files("nightmarket.ai.search.merchants").joinpath("learned.toml").read_text(encoding="utf-8"))
+
+CHALLENGES: list[float] = _WEIGHTS["challenges"]
+FAKES: list[float] = _WEIGHTS["fakes"]
+TAINTS: list[float] = _WEIGHTS["taints"]
+STANDING: list[float] = _WEIGHTS["standing"]

@@ -1,0 +1,211 @@
+"""The rules of thumb that every seat follows in a playout. Each goes only by what that seat can know."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from nightmarket.ai.search.merchants.habits import window_situation
+from nightmarket.games.actions import action, first_of, second_of, verb_of
+from nightmarket.games.base import NOBODY
+from nightmarket.games.chance import DIE_FACES, QuickChance
+from nightmarket.games.merchants import moves
+from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, NAME, SUPPLY, VERDICT
+from nightmarket.games.merchants.state import MerchantsState
+from nightmarket.games.merchants.supply import is_to_name, settled_letter, slot_letters
+from nightmarket.games.piles import find, take_out
+
+UNSEEN_FAULTS: Final = 0.85  # expected of a face-down card
+CONVICTION_COSTS: Final = [2.0, 4.0, 7.0]  # of one more, in money
+KNOBS: Final = [2.0, -0.9, 0.8, -1.0, 1.0, 8.0, 0.2, 1.0]
+
+
+def pass_chance(faults: float) -> float:
+    return max(0.0, 1 - faults / DIE_FACES)
+
+
+def conviction_cost(state: MerchantsState, seat: int) -> float:
+    is_last = state.convictions[seat] == 2 and (state.cash[seat] < 10 or "ko" in state.variants)
+    return 20.0 if is_last else KNOBS[4] * CONVICTION_COSTS[state.convictions[seat]]
+
+
+def sale_worth(state: MerchantsState, seat: int) -> float:
+    """About what the seat gains by finishing the set now; very low if it has too few cards."""
+    recipe, laid = state.recipe(), len(state.cards)
+    size = len(recipe)
+    gap = size - laid % size
+    if gap > len(state.hands[seat]):
+        return -99.0
+    faults, owed, used = 0.0, 0, 0
+    for slot in range(laid):
+        owed += int(state.owners[slot] != seat)
+        is_seen = state.known[slot] >> seat & 1 == 1
+        faults += (state.cards[slot] & 1) + int(state.is_fake(slot)) if is_seen else UNSEEN_FAULTS
+    hand = state.hands[seat]
+    for slot in range(laid, laid + gap):
+        letter = recipe[slot % size] if slot < size or slot % size >= laid else state.letters[slot % size]
+        best, least = 0, 9
+        for index in range(len(hand)):
+            cost = (hand[index] & 1) + int(letter >= 0 and hand[index] >> 1 != letter)
+            if cost < least and not used >> index & 1:
+                best, least = index, cost
+        used |= 1 << best
+        faults += least
+    sets = (laid + gap) // size
+    chance = pass_chance(faults / sets)
+    wins = state.cash[seat] - owed + sets * state.price() >= state.winning_sum()
+    return (
+        sets * (chance * (state.price() + (KNOBS[5] if wins else 0.0)) - (1 - chance) * conviction_cost(state, seat))
+        - owed
+    )
+
+
+def placing(state: MerchantsState, card: int) -> int:
+    """Lay the card, naming its own letter where that is allowed."""
+    if not is_to_name(state.recipe(), len(state.cards)):
+        return action(moves.PLACE, card)
+    letters = slot_letters(state.recipe(), state.letters, len(state.pack.letters))
+    return action(moves.PLACE_AS, card, card >> 1 if find(letters, card >> 1) >= 0 else letters[0])
+
+
+def best_card(state: MerchantsState, hand: list[int], wants_pure: bool) -> int:
+    """A card that matches the next slot if there is one; then pure for a sale, and tainted for a rival's."""
+    recipe, slot = state.recipe(), len(state.cards)
+    letter = NOBODY if is_to_name(recipe, slot) else settled_letter(recipe, state.letters)
+    best, most = hand[0], -9
+    for card in hand:
+        worth = 4 * int(card >> 1 == letter) + 2 * int((card & 1 == 0) == wants_pure)
+        if wants_pure and card >> 1 != letter and slot + 1 < len(recipe) and recipe[slot + 1] == card >> 1:
+            worth -= 3
+        if worth > most:
+            best, most = card, worth
+    return best
+
+
+def lay_in_order(state: MerchantsState, cards: list[int], actions: list[int]) -> None:
+    """Lay exactly these cards, as honestly as they allow, and note the actions."""
+    while cards:
+        card = best_card(state, cards, True)
+        take_out(cards, card)
+        actions.append(placing(state, card))
+        state.step(actions[-1])
+
+
+def play_on(state: MerchantsState, challenges: list[list[float]], luck: QuickChance) -> None:
+    """Make the next decision, or a whole batch. `challenges` has each seat's chance in each situation."""
+    seat = state.actor
+    if state.phase == SUPPLY:
+        _supply(state, seat, luck)
+    elif state.phase == CHALLENGE:
+        is_next = seat == state.left_of(state.supplier)
+        situation = window_situation(state.recipe(), len(state.cards), state.batch, len(state.hands[seat]), is_next)
+        state.step(moves.CHALLENGE if luck.happens(challenges[seat][situation]) else moves.PASS)
+    elif state.phase == VERDICT:
+        state.step(_verdict(state, seat))
+    elif state.phase == NAME:
+        state.step(action(moves.NAME, _named(state, seat)))
+    elif state.phase == ARRANGE:
+        state.step(_arrangement(state))
+    else:
+        product = state.pack.products[state.product]
+        state.step(moves.SKIP if product.amount > 0 and product.effect == "next_price" else moves.USE)
+
+
+def _supply(state: MerchantsState, seat: int, luck: QuickChance) -> None:
+    if not state.has_laid and _play_turn_skill(state, seat):
+        return
+    size, hand = len(state.recipe()), state.hands[seat]
+    if not (state.has_laid and len(state.cards) % size == 0):
+        sells = sale_worth(state, seat) > KNOBS[3] or (not state.has_laid and size - len(state.cards) % size == 1)
+        while hand:
+            card = best_card(state, hand, sells)
+            is_free = is_to_name(state.recipe(), len(state.cards))
+            is_honest = is_free or card >> 1 == settled_letter(state.recipe(), state.letters)
+            if (
+                state.has_laid
+                and not sells
+                and (size - len(state.cards) % size == 1 or not (is_honest or luck.happens(KNOBS[6])))
+            ):
+                break
+            state.step(placing(state, card))
+            if len(state.cards) % size == 0 or not (sells or is_honest):
+                break
+    state.step(moves.STOP)
+
+
+def _play_turn_skill(state: MerchantsState, seat: int) -> bool:
+    for index in state.skills[seat]:
+        skill, target = state.pack.skills[index], NOBODY
+        if skill.when == "verdict":
+            continue
+        if skill.effect == "take":
+            richest = _richest(state, seat)
+            target = richest if state.cash[richest] else NOBODY
+        elif skill.effect == "pardon" and state.convictions[seat]:
+            target = seat
+        elif skill.effect == "draw":
+            short = len(state.recipe()) - len(state.cards) % len(state.recipe()) - len(state.hands[seat])
+            target = seat if -1 <= short <= skill.amount else NOBODY
+        if target != NOBODY:
+            state.step(action(moves.SKILL_AT, index, target))
+            return True
+    return False
+
+
+def _richest(state: MerchantsState, seat: int) -> int:
+    richest = state.left_of(seat)
+    for other in state.others(seat):
+        if state.cash[other] > state.cash[richest]:
+            richest = other
+    return richest
+
+
+def _verdict(state: MerchantsState, seat: int) -> int:
+    is_seller, faults = seat == state.supplier, state.faults[len(state.passed)]
+    margin = state.die + state.die_change - faults
+    passes = margin > 0
+    for index in state.skills[seat]:
+        skill = state.pack.skills[index]
+        if skill.has_target:
+            continue
+        if skill.effect == "price":
+            helps = passes and (skill.amount > 0) == is_seller
+        elif skill.effect == "die":
+            helps = passes != is_seller and (margin + skill.amount > 0) == is_seller
+        else:
+            chance = pass_chance(faults - state.die_change)
+            helps = passes != is_seller and (chance if is_seller else 1 - chance) > 0.3
+        if helps:
+            return action(moves.SKILL, index)
+    return moves.PASS
+
+
+def _named(state: MerchantsState, seat: int) -> int:
+    if state.hands[seat] and sale_worth(state, seat) > KNOBS[3]:
+        return seat
+    # The seat on its right brings the set nearer, and then the turn comes here.
+    return state.others(seat)[-1]
+
+
+def _arrangement(state: MerchantsState) -> int:
+    best, most = 0, -1.0
+    for arrangement in state.actions()[:8]:
+        worth = 0.0
+        for faults in moves.faults_of(arrangement):
+            worth += pass_chance(faults)
+        if worth > most:
+            best, most = arrangement, worth
+    return best
+
+
+def is_pointless(state: MerchantsState, seat: int, choice: int) -> bool:
+    """Whether a skill would plainly help a rival or waste the card, so that no playouts need be spent on it."""
+    if verb_of(choice) != moves.SKILL and verb_of(choice) != moves.SKILL_AT:
+        return False
+    skill, target = state.pack.skills[first_of(choice)], second_of(choice)
+    if skill.has_target:
+        return skill.effect == "peek" or (skill.effect != "take" and target != seat)
+    is_seller = seat == state.supplier
+    passes = state.die + state.die_change > state.faults[len(state.passed)]
+    if skill.effect == "price":
+        return not passes or (skill.amount > 0) != is_seller
+    return passes == is_seller or (skill.effect == "die" and (skill.amount > 0) != is_seller)

@@ -1,0 +1,129 @@
+"""One Merchants decision as a search: whole batches as the choices, deals that fit the rivals' habits, and a judge."""
+
+from __future__ import annotations
+
+from itertools import combinations
+from math import exp, log
+from typing import Any, Final, cast
+
+from nightmarket.ai.search.merchants.habits import ALONE, NAMED, SOLD, Habit, Habits
+from nightmarket.ai.search.merchants.judge import winning_chance
+from nightmarket.ai.search.merchants.playout import KNOBS, is_pointless, lay_in_order, play_on
+from nightmarket.ai.search.race import Budget, Plan, Problem, Thinker
+from nightmarket.games.actions import verb_of
+from nightmarket.games.base import Pack, State
+from nightmarket.games.chance import QuickChance
+from nightmarket.games.merchants import moves
+from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.position import ARRANGE, HAND_SIZE, SUPPLY
+from nightmarket.games.merchants.reshuffle import UNKNOWN
+from nightmarket.games.merchants.sample import Sampler
+from nightmarket.games.merchants.state import MerchantsState
+
+MOST_PLANS: Final = 40
+MOST_CARDS_WEIGHED: Final = 7
+MOST_STEPS: Final = 150  # in a playout, since a line may never be finished
+USUAL_LACK: Final = 0.4  # the chance that a hand lacks a given letter, with nothing known
+
+
+class MerchantsThinker(Thinker):
+    def __init__(self, pack: Pack, players: int) -> None:
+        self._pack = cast(MerchantsPack, pack)
+        self._habits = Habits(self._pack, players)
+
+    def observe(self, events: list[dict[str, Any]]) -> None:
+        for event in events:
+            self._habits.observe(event)
+
+    def problem(self, view: Any) -> Problem:
+        return Decision(Sampler(self._pack, view), self._habits)
+
+
+class Decision(Problem):
+    def __init__(self, sampler: Sampler, habits: Habits) -> None:
+        self._sampler = sampler
+        self._seat = sampler.viewer
+        self._challenges = [habit.table() for habit in habits.challenges]
+        self._challenges[self._seat] = Habit([KNOBS[1], KNOBS[2], -0.5, -2.5, -5.0], 0.0).table()
+        known, dealt = sampler.known, sampler.deal(0)
+        unseen = dealt.ingredient_deck + [
+            card for seat, hand in enumerate(dealt.hands) if seat != self._seat for card in hand
+        ]
+        self._is_selling = known.phase >= ARRANGE
+        self._slots = [slot for slot in range(min(len(known.cards), len(habits.line))) if known.cards[slot] == UNKNOWN]
+        self._fake_chances: list[float] = []
+        self._taint_chances: list[float] = []
+        for slot in self._slots:
+            laid = habits.line[slot]
+            chance = habits.fakes[laid.seat].chance(laid.situation)
+            if laid.situation & (ALONE | NAMED | SOLD) == ALONE:
+                # A card that had to be laid is mostly fake when the hand lacked its letter: count the cards.
+                matching = len([card for card in unseen if card >> 1 == known.letters[slot]])
+                lack = min(0.99, max(0.01, (1 - matching / (len(unseen) + 1)) ** HAND_SIZE))
+                chance = 1 / (1 + exp(_log_odds(USUAL_LACK) - _log_odds(lack) - _log_odds(chance)))
+            self._fake_chances.append(chance)
+            self._taint_chances.append(habits.taints[laid.seat].chance(laid.situation))
+
+    def plans(self, budget: Budget) -> list[Plan]:
+        state = cast(MerchantsState, self.deal(0))
+        choices = [choice for choice in state.actions() if not is_pointless(state, self._seat, choice)]
+        if state.phase != SUPPLY:
+            return [Plan([choice]) for choice in choices[:MOST_PLANS]]
+        others = [[choice] for choice in choices if verb_of(choice) not in (moves.PLACE, moves.PLACE_AS)]
+        return [Plan(actions) for actions in _batches(state)[:MOST_PLANS] + others]
+
+    def deal(self, seed: int) -> State:
+        state = self._sampler.deal(seed)
+        luck = cast(QuickChance, state.chance)
+        for index, slot in enumerate(self._slots):
+            _make_likely(state, slot, luck.happens(self._fake_chances[index]), luck.happens(self._taint_chances[index]))
+        while state.actor != self._seat:  # its answer counts only if those before it have passed
+            state.step(moves.PASS)
+        return state
+
+    def play_out(self, state: State, actions: list[int]) -> float:
+        table = cast(MerchantsState, state)
+        luck = cast(QuickChance, table.chance)
+        for action in actions:
+            table.step(action)
+        sales, is_selling = int(KNOBS[0]), self._is_selling or table.phase == ARRANGE
+        for _ in range(MOST_STEPS):
+            if is_selling and table.phase == SUPPLY:
+                sales -= 1
+            if table.is_over() or sales == 0:
+                break
+            is_selling = table.phase >= ARRANGE
+            play_on(table, self._challenges, luck)
+        return winning_chance(table, self._seat)
+
+
+def _log_odds(chance: float) -> float:
+    return log(chance / (1 - chance))
+
+
+def _batches(state: MerchantsState) -> list[list[int]]:
+    """Each different handful of cards that fits the line, the honest and the short ones first."""
+    hand, room = state.hands[state.actor][:MOST_CARDS_WEIGHED], state.slots() - len(state.cards)
+    found: list[tuple[int, list[int]]] = []
+    for count in range(1, min(len(hand), room) + 1):
+        for cards in sorted(set(combinations(hand, count))):
+            trial = state.copy()
+            actions: list[int] = []
+            lay_in_order(trial, list(cards), actions)
+            fakes = len([slot for slot in range(len(state.cards), len(trial.cards)) if trial.is_fake(slot)])
+            sells = len(trial.cards) % len(state.recipe()) == 0
+            found.append((fakes if sells else 3 * fakes + 1, [*actions, moves.STOP]))
+    return [actions for _, actions in sorted(found, key=lambda entry: entry[0])]
+
+
+def _make_likely(state: MerchantsState, slot: int, is_fake: bool, is_tainted: bool) -> None:
+    """Swap a face-down card for one of that kind from the deck, or the nearest that it has."""
+    deck, letter = state.ingredient_deck, state.letters[slot]
+    start = cast(QuickChance, state.chance).below(len(deck))
+    for step in range(len(deck)):
+        held, position = state.cards[slot], (start + step) % len(deck)
+        is_right_letter = (held >> 1 != letter) == is_fake
+        if is_right_letter and (held & 1 == 1) == is_tainted:
+            return
+        if (deck[position] >> 1 != letter) == is_fake:
+            state.cards[slot], deck[position] = deck[position], held

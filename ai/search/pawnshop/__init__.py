@@ -1,0 +1,1 @@
+"""Search for The Time Pawnshop."""

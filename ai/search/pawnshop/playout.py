@@ -1,0 +1,141 @@
+"""The rules of thumb that every seat follows in a playout."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from nightmarket.games.actions import action, first_of, second_of, verb_of
+from nightmarket.games.base import NOBODY
+from nightmarket.games.pawnshop import moves
+from nightmarket.games.pawnshop.position import NO_CLUE, Shop
+from nightmarket.games.pawnshop.row import EMPTY, SLOTS
+from nightmarket.games.pawnshop.state import PawnshopState
+from nightmarket.games.pawnshop.trade import MOST_STEPS
+
+OUT_OF_REACH: Final = 99
+KNOBS: Final = [5.0, 16.0, 1.0, 9.0, 1.0, 0.5, 2.0, 0.8, 0.35]
+
+
+def count_bits(bits: int) -> int:
+    count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
+
+
+def circle_worth(state: PawnshopState, shop: Shop, circle: int) -> float:
+    """In points: each open quest through the circle counts for more, the nearer it is to done."""
+    worth = 0.0
+    for index in range(len(state.rights)):
+        quest = state.pack.quests[index]
+        if state.rights[index] == NOBODY and quest.line >> circle & 1:
+            missing = count_bits(quest.line & ~shop.circles)
+            worth += quest.number / (missing * missing)
+    return worth
+
+
+def choose(state: PawnshopState) -> int:
+    shop = state.shops[state.actor]
+    if state.clue_colour != NO_CLUE:
+        return _clue(state, shop)
+    if state.steps == MOST_STEPS:
+        return moves.END
+    claim = NOBODY
+    for index in range(len(state.rights)):
+        if state.rights[index] == state.actor and not state.claimed >> index & 1:
+            number = state.pack.quests[index].number
+            if number <= shop.coins and (claim == NOBODY or number > state.pack.quests[claim].number):
+                claim = index
+    if claim != NOBODY:
+        return action(moves.CLAIM, claim)
+    step = _towards_a_customer(state, shop)
+    if step != NOBODY:
+        return step
+    if state.steps == 0 and shop.coins < KNOBS[3]:
+        return moves.COINS
+    for card in state.pack.playable:
+        if shop.held[card] and (play := _card_step(state, card)) != NOBODY:
+            return play
+    for slot in range(SLOTS):
+        card, cost = state.goods.slots[slot], state.cost(shop, slot)
+        if card != EMPTY and cost <= shop.coins:
+            is_new = shop.held[card] == 0 and (cost <= KNOBS[4] or shop.coins >= KNOBS[3])
+            if is_new or (cost == 0 and state.pack.cards[card].effect != "restock"):
+                return action(moves.BUY, slot)
+    return moves.END if state.steps else moves.COINS
+
+
+def _clue(state: PawnshopState, shop: Shop) -> int:
+    best, most = moves.SPARE, -99.0
+    for clue in state.actions():
+        worth = 0.0 if clue == moves.SPARE else circle_worth(state, shop, first_of(clue))
+        if verb_of(clue) == moves.CLUE_WITH:
+            worth -= 0.5
+        if worth > most:
+            best, most = clue, worth
+    return best
+
+
+def _card_step(state: PawnshopState, card: int) -> int:
+    """Use a spirit or function card on the dearest good that the seat lacks, or to refill rows that are half empty."""
+    shop, effect = state.shops[state.actor], state.pack.cards[card].effect
+    best = NOBODY
+    for step in state.actions():
+        if verb_of(step) == moves.PLAY and first_of(step) == card:
+            if effect == "restock":
+                best = step if state.steps >= 3 else NOBODY
+            elif (
+                effect == "gain"
+                or not shop.held[second_of(step) if effect == "salvage" else state.goods.slots[second_of(step)]]
+            ):
+                best = step
+    return best
+
+
+def _cheapest(state: PawnshopState, item: int, but: int) -> int:
+    """The first slot that holds the item or a wild, or `NOBODY`."""
+    for slot in range(SLOTS):
+        card = state.goods.slots[slot]
+        if slot != but and card != EMPTY and (card == item or state.pack.is_wild[card]):
+            return slot
+    return NOBODY
+
+
+def _towards_a_customer(state: PawnshopState, shop: Shop) -> int:
+    """The next step to the customer worth most that is within reach this turn, or `NOBODY`."""
+    best, most, wilds = NOBODY, -99.0, state.wilds(shop)
+    for slot in range(SLOTS):
+        if state.customers.slots[slot] == EMPTY:
+            continue
+        customer = state.pack.customers[state.customers.slots[slot]]
+        step, cost, spare_wilds, bought = action(moves.SERVE, slot), 0, wilds, NOBODY
+        for which in range(2):
+            item = customer.second if which else customer.first
+            if shop.held[item] > int(which == 1 and item == customer.first):
+                continue
+            where = _cheapest(state, item, bought)
+            price = OUT_OF_REACH + shop.coins if where == NOBODY else state.cost(shop, where)
+            if spare_wilds and (price > 2 or cost + price > shop.coins):
+                spare_wilds -= 1
+            else:
+                step, cost, bought = action(moves.BUY, where), cost + price, where
+        if cost <= shop.coins:
+            worth = (
+                state.payment(shop, slot)
+                - cost
+                - 2 * (wilds - spare_wilds)
+                + 4 * _colour_worth(state, shop, customer.colour)
+            )
+            if worth > most:
+                best, most = step, worth
+    return best
+
+
+def _colour_worth(state: PawnshopState, shop: Shop, colour: int) -> float:
+    free, circle, most = state.pack.colour_circles[colour] & ~shop.circles, 0, 0.0
+    while free >> circle:
+        if free >> circle & 1:
+            most = max(most, circle_worth(state, shop, circle))
+        circle += 1
+    return most

@@ -1,0 +1,122 @@
+"""One Pawnshop decision as a search: the most promising whole turns as the choices, each played out to the end."""
+
+from __future__ import annotations
+
+from math import exp
+from random import Random
+from typing import Any, Final, cast
+
+from nightmarket.ai.search.pawnshop.playout import KNOBS, choose, count_bits
+from nightmarket.ai.search.race import Budget, Plan, Problem, Thinker
+from nightmarket.games.base import NOBODY, Pack, State
+from nightmarket.games.chance import QuickChance
+from nightmarket.games.pawnshop import moves
+from nightmarket.games.pawnshop.pack import PawnshopPack
+from nightmarket.games.pawnshop.sample import sample
+from nightmarket.games.pawnshop.state import PawnshopState
+
+BEAM: Final = 50  # part-turns kept at each depth
+LISTING_SHARE: Final = 0.4  # of the time, at most
+MOST_STEPS: Final = 600
+SAMPLES: Final = 8  # of the rivals' function cards
+
+
+class PawnshopThinker(Thinker):
+    def __init__(self, pack: Pack, players: int) -> None:
+        self._pack = cast(PawnshopPack, pack)
+
+    def problem(self, view: Any) -> Problem:
+        return Decision(self._pack, view)
+
+
+class PartTurn:
+    def __init__(self, state: PawnshopState, actions: list[int], worth: float) -> None:
+        self.state = state
+        self.actions = actions
+        self.worth = worth
+
+
+class Decision(Problem):
+    def __init__(self, pack: PawnshopPack, view: Any) -> None:
+        self._seat: int = view["seat"]
+        rng = Random(view["round"])
+        self._samples = [sample(pack, view, rng) for _ in range(SAMPLES if view["function_deals"] else 1)]
+
+    def plans(self, budget: Budget) -> list[Plan]:
+        """A plan ends with the turn, or at a step that draws a card, since the rest depends on that card."""
+        root, seat = self._samples[0], self._seat
+        level = [PartTurn(root, [], 0.0)]
+        seen: set[int] = set()
+        endings: list[PartTurn] = []
+        while level and not (endings and budget.used() > LISTING_SHARE):
+            following: list[PartTurn] = []
+            for part in level:
+                for step in part.state.actions():
+                    if step == moves.END:
+                        endings.append(PartTurn(part.state, [*part.actions, step], part.worth))
+                    elif step != moves.COINS:
+                        state = part.state.copy()
+                        state.step(step)
+                        key = _fingerprint(state, seat)
+                        if key not in seen:
+                            seen.add(key)
+                            draws = _cards_left(state) != _cards_left(root)
+                            grown = PartTurn(state, [*part.actions, step], promise(state, seat) + 2.0 * draws)
+                            (endings if draws else following).append(grown)
+            level = sorted(following, key=lambda part: -part.worth)[:BEAM]
+            if root.actions()[0] == moves.COINS and not level and not endings:
+                break
+        plans = [Plan(part.actions) for part in sorted(endings, key=lambda part: -part.worth)[: int(KNOBS[1])]]
+        if root.actions()[0] == moves.COINS:
+            plans.insert(len(plans) if choose(root) != moves.COINS else 0, Plan([moves.COINS]))
+        return plans
+
+    def deal(self, seed: int) -> State:
+        state = self._samples[seed % len(self._samples)].copy()
+        state.chance = QuickChance(seed)
+        return state
+
+    def play_out(self, state: State, actions: list[int]) -> float:
+        table = cast(PawnshopState, state)
+        for step in actions:
+            table.step(step)
+        for _ in range(MOST_STEPS):
+            if table.is_over():
+                break
+            table.step(choose(table))
+        # A soft win, by the margin over each rival, tells plans apart in fewer playouts than a plain one.
+        own, total = table.score(table.shops[self._seat]) + 0.05 * table.shops[self._seat].coins, 0.0
+        for shop in table.shops:
+            total += exp(min(30.0, (table.score(shop) + 0.05 * shop.coins - own) / KNOBS[0]))
+        return 1 / total
+
+
+def _cards_left(state: PawnshopState) -> tuple[int, int, int, int, int]:
+    goods, customers = state.goods, state.customers
+    return len(goods.deck), goods.top, len(customers.deck), customers.top, len(state.function_deck)
+
+
+def _fingerprint(state: PawnshopState, seat: int) -> int:
+    """The same for turns that did the same things in another order."""
+    shop = state.shops[seat]
+    key = (shop.circles * 31 + shop.quests) % 1_000_000_007
+    for numbers in ([shop.coins, shop.markers, state.clue_colour], shop.held, state.goods.slots, state.customers.slots):
+        for number in numbers:
+            key = (key * 1009 + number + 2) & 0x3FFFFFFFFFFF
+    return key
+
+
+def promise(state: PawnshopState, seat: int) -> float:
+    """A rough worth in points, good enough to choose which turns to play out."""
+    shop, pack = state.shops[seat], state.pack
+    worth = state.score(shop) + KNOBS[6] * (shop.markers + int(state.clue_colour >= 0) * 1.5) + KNOBS[5] * shop.coins
+    for card in range(len(shop.held)):
+        if shop.held[card]:
+            worth += KNOBS[7] * 1.5 * (1 + 0.6 * (shop.held[card] - 1)) * (1.0 if card < pack.first_spirit else 1.2)
+    for index, quest in enumerate(pack.quests):
+        if state.rights[index] == NOBODY:
+            missing = count_bits(quest.line & ~shop.circles)
+            worth += KNOBS[2] * quest.number * KNOBS[8] ** (missing - 1) * 0.3
+        elif state.rights[index] == seat and not state.claimed >> index & 1:
+            worth += 0.45 * quest.number
+    return worth
