@@ -3,15 +3,22 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 LINKS := $(addprefix nightmarket/,games net ai tournaments tui)
 
-.PHONY: play install test lint
+.PHONY: play install fast test lint
 
 play: install
 	@$(BIN)/nightmarket play merchants
 
 install: .venv/has-game
 
+# Puts a compiled copy into .venv, in place of the link to this source. Any other target links the source again.
+fast: install
+	@echo "Compiling the engine; this takes a minute or two."
+	$(BIN)/python -m pip install --quiet --no-deps --force-reinstall .
+	@rm .venv/has-*
+	@$(BIN)/nightmarket --version
+
 test: .venv/has-test
-	$(BIN)/python -m pytest -n 2
+	$(BIN)/python -m pytest -n 2 --dist worksteal
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

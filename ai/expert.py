@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from nightmarket.ai.bot import Bot
+from nightmarket.ai.levels import RECKLESS, SUSPICIOUS, Tempered
 from nightmarket.ai.search.merchants.thinker import MerchantsThinker
 from nightmarket.ai.search.pawnshop.thinker import PawnshopThinker
 from nightmarket.ai.search.race import Budget, Plan, Thinker, race
@@ -13,6 +14,9 @@ from nightmarket.games.catalogue import make_setup
 DEFAULT_MS = 200
 CLOCK_SHARE = 0.5  # of the time left on a clock, at most
 SEARCH_SHARE = 0.94  # of its own time; the rest is for the last playout and the answer
+CLOSE_CALL = 0.003  # in the chance of winning
+
+Weighed = tuple[list[str], float]
 
 THINKERS = {"merchants": MerchantsThinker, "pawnshop": PawnshopThinker}
 
@@ -35,10 +39,13 @@ class Expert(Bot):
 
     def decide(self, view: Any, legal: list[str]) -> str:
         if not self._planned or self._planned[0] not in legal:
-            self._planned = legal.copy() if len(legal) == 1 else self.weigh(view)[0][0]
+            self._planned = legal.copy() if len(legal) == 1 else self.choose(self.weigh(view))
         return self._planned.pop(0)
 
-    def weigh(self, view: Any) -> list[tuple[list[str], float]]:
+    def choose(self, plans: list[Weighed]) -> list[str]:
+        return plans[0][0]
+
+    def weigh(self, view: Any) -> list[Weighed]:
         """The plans that it tried, best first: each one's moves, and about its chance of winning the game."""
         limits = [ms for ms in (self._own_ms, self.ms and self.ms * CLOCK_SHARE) if ms is not None]
         budget = Budget(self._iterations, max(1e-6, min(limits) * SEARCH_SHARE / 1000) if limits else 0.0)
@@ -46,3 +53,14 @@ class Expert(Bot):
         plans: list[Plan] = race(problem, problem.plans(budget), budget, self.rng.getrandbits(40))
         spell = problem.deal(0).move_text
         return [([spell(action) for action in plan.actions], plan.mean()) for plan in plans]
+
+
+class Hard(Tempered, Expert):
+    """The expert, whose temper settles close calls."""
+
+    def choose(self, plans: list[Weighed]) -> list[str]:
+        close = [moves for moves, chance in plans[:2] if plans[0][1] - chance <= CLOSE_CALL]
+        if self.temper == RECKLESS:
+            return max(close, key=len)
+        favourite = ["challenge"] if self.temper == SUSPICIOUS else ["pass"]
+        return favourite if favourite in close else close[0]

@@ -6,7 +6,9 @@ import asyncio
 from concurrent.futures import Executor, ThreadPoolExecutor
 
 from nightmarket.ai.bot import BotDriver, BotFactory
+from nightmarket.ai.levels import NAMES
 from nightmarket.ai.registry import BUILTINS, load_bot
+from nightmarket.ai.thinking import ThinkingPool
 from nightmarket.net.frames import Frame
 
 
@@ -26,17 +28,45 @@ class ThreadedBot:
         return self._driver.answer(ask)
 
 
+class PooledBot:
+    """A bot that searches. It plans several moves at once, and the rest of the plan waits here."""
+
+    def __init__(self, pool: ThinkingPool, name: str, start: Frame) -> None:
+        self._pool = pool
+        self._name = name
+        self._start = start
+        self._events: list[Frame] = []
+        self._planned: list[str] = []
+
+    async def answer(self, ask: Frame) -> str:
+        self._events += ask["events"]
+        if len(ask["legal"]) == 1 and self._planned[:1] != ask["legal"]:
+            self._planned = ask["legal"].copy()
+        elif not self._planned or self._planned[0] not in ask["legal"]:
+            # Shielded, so that a table that closes does not cost the pool a worker.
+            thought = await asyncio.shield(self._pool.think(self._name, self._start, self._events, ask["view"]))
+            self._planned = thought["moves"]
+        return self._planned.pop(0)
+
+
 class HostedBots:
-    default = "steady"
+    default = "normal"
 
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(max_workers=4, thread_name_prefix="bot")
+        self.thinkers = ThinkingPool()
 
     def names(self) -> list[str]:
         return list(BUILTINS)
 
-    def seat(self, name: str, start: Frame) -> ThreadedBot:
+    def seat(self, name: str, start: Frame) -> ThreadedBot | PooledBot:
+        if "ms" in BUILTINS[name].settings:
+            return PooledBot(self.thinkers, name, start)
         return ThreadedBot(self._pool, load_bot(name), start)
 
-    def close(self) -> None:
+    def nicknames(self) -> list[list[str]]:
+        return list(NAMES.values())
+
+    async def close(self) -> None:
+        await self.thinkers.close()
         self._pool.shutdown(wait=False, cancel_futures=True)

@@ -41,18 +41,27 @@ class Builtin:
     settings: Mapping[str, Setting] = field(default_factory=dict)
 
 
+def _by_game(home: str) -> dict[str, str]:
+    return {game: f"nightmarket.ai.{game}.{home}" for game in ("merchants", "pawnshop")}
+
+
+_THINKING = {"ms": Setting(float, 1, 60_000), "iterations": Setting(int, 1, 10_000_000)}
+
 BUILTINS: dict[str, Builtin] = {
     "random": Builtin("Plays any legal move.", {ANY_GAME: "nightmarket.ai.random_bot:RandomBot"}),
     "steady": Builtin(
         "Plays by rules of thumb. In Merchants it bluffs and counts cards; in Pawnshop it buys towards customers.",
-        {"merchants": "nightmarket.ai.merchants.steady:Steady", "pawnshop": "nightmarket.ai.pawnshop.steady:Steady"},
+        _by_game("steady:Steady"),
         {"bluff": Setting(float, 0, 1)},
     ),
     "expert": Builtin(
         "Plays its choices out on many sampled deals. It thinks for `ms` (200), or a repeatable number of playouts.",
         {ANY_GAME: "nightmarket.ai.expert:Expert"},
-        {"ms": Setting(float, 1, 60_000), "iterations": Setting(int, 1, 10_000_000)},
+        _THINKING,
     ),
+    "easy": Builtin("For people: makes a beginner's mistakes.", _by_game("levels:Easy")),
+    "normal": Builtin("For people: steady, with a temper.", _by_game("levels:Normal")),
+    "hard": Builtin("For people: expert, with a temper.", {ANY_GAME: "nightmarket.ai.expert:Hard"}, _THINKING),
 }
 
 

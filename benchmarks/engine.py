@@ -79,7 +79,11 @@ def main() -> None:
         rng, state = Random(1), setup.start(QuickChance(1))
         for _ in range(30):
             state.step(rng.choice(state.actions()))
-        calls = {"copy": state.copy, "view": partial(state.view, 0), "sample": partial(setup.sample, state.view(0), rng)}
+        calls = {
+            "copy": state.copy,
+            "view": partial(state.view, 0),
+            "sample": partial(setup.sample, state.view(0), rng),
+        }
         print(f"{name}, 30 moves in:", ", ".join(f"{what} {microseconds(call):.1f} µs" for what, call in calls.items()))
 
 

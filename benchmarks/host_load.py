@@ -1,4 +1,4 @@
-"""A host under many TCP players, with storage on: `python -m benchmarks.host_load latency` or `memory`."""
+"""A host under many TCP players, with storage on: `python -m benchmarks.host_load latency`, `memory` or `experts`."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ REPLY = {"type": "ask", "padding": "x" * 1000}  # about the size of a real one
 @dataclass
 class Tally:
     waits: list[float] = field(default_factory=list)
+    echoes: list[float] = field(default_factory=list)  # at a table with bots: to the pong behind a move
     games: int = 0
     on_game: Callable[[], None] = lambda: None
 
@@ -61,6 +62,8 @@ class Table:
                 self._decision = decision
                 delay = self._think * random.uniform(0.5, 1.5)
                 thinking = asyncio.get_running_loop().call_later(delay, self._answer, client, frame)
+            elif frame["type"] == "pong" and self._moved_at is not None:
+                self._tally.echoes.append(perf_counter() - self._moved_at)
             elif frame["type"] == "cancel" and thinking is not None:
                 thinking.cancel()
             elif frame["type"] == "error":
@@ -71,6 +74,8 @@ class Table:
     def _answer(self, client: Connection, ask: Frame) -> None:
         self._moved_at = perf_counter()
         client.send({"type": "move", "table": ask["table"], "ask": ask["ask"], "move": random.choice(ask["legal"])})
+        if self._create.get("bots"):
+            client.send({"type": "ping"})
 
 
 async def for_seconds(seconds: float, work: list[Coroutine[None, None, None]]) -> None:
@@ -135,6 +140,24 @@ def latency(tables: int, seconds: float) -> None:
         print(f"{4 * tables:,} clients, {tables} tables; host CPU {sum(process.cpu_times()[:2]) / seconds:.0%}")
 
 
+def experts(seconds: float) -> None:
+    """People's waits at 20 tables of their own, alone and then beside 20 tables that each have three experts."""
+
+    async def play(port: int, busy_tables: int) -> None:
+        people, beside = await asyncio.gather(
+            play_tables(port, 20, seconds / 2), play_tables(port, busy_tables, seconds / 2, "expert")
+        )
+        print(f"beside {busy_tables} tables of experts: {len(people.waits):,} asks, {spread(people.waits)}")
+        if busy_tables:
+            print(f"  at those tables, from a person's move to its echo: {spread(beside.echoes)}")
+            print(f"  and to their next ask, with the experts' turns between: {spread(beside.waits)}")
+
+    gc.disable()
+    for busy_tables in (0, 20):
+        with server(*HOST, MANY) as (_, opened):
+            asyncio.run(play(opened["port"], busy_tables))
+
+
 def memory(games: int) -> None:
     """Short games at full speed: three seats, with the knock-out rule."""
     create = {"type": "create", "game": "merchants", "players": 3, "variants": ["ko"]}
@@ -162,13 +185,15 @@ def memory(games: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["latency", "memory", "echo"])
+    parser.add_argument("what", choices=["latency", "memory", "experts", "echo"])
     parser.add_argument("--tables", type=int, default=250)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--games", type=int, default=10_000)
     options = parser.parse_known_args()[0]
     if options.what == "echo":
         asyncio.run(serve_echo())
+    elif options.what == "experts":
+        experts(options.seconds)
     elif options.what == "latency":
         latency(options.tables, options.seconds)
     else:

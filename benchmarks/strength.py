@@ -1,20 +1,24 @@
-"""How often the built-in bots win, with seats rotated. Seeded, so every machine gives the same figures."""
+"""How often the built-in bots win, each deal played from every seat: `python -m benchmarks.strength TABLE`.
+
+All the tables are seeded. Those in which a bot thinks by the clock also depend on the machine.
+"""
 
 from __future__ import annotations
 
 import argparse
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from random import Random
+from functools import partial
 from statistics import fmean, stdev
 
 from nightmarket import MerchantsView
-from nightmarket.ai.bot import BotDriver, BotFactory
+from nightmarket.ai.bot import BotFactory
+from nightmarket.ai.merchants.odds import next_letter
 from nightmarket.ai.merchants.steady import Steady
 from nightmarket.ai.registry import load_bot
+from nightmarket.ai.selfplay import play
 from nightmarket.games.catalogue import Setup, make_setup
-from nightmarket.games.chance import SeededChance
-from nightmarket.games.match import Match
-from nightmarket.net.game_frames import SeatFeed
+from nightmarket.games.engine import ENGINE
 
 
 class AlwaysChallenges(Steady):
@@ -27,57 +31,96 @@ class AlwaysChallenges(Steady):
         return super().decide(view, legal)
 
 
+class NeverChallenges(Steady):
+    def answer_batch(self, view: MerchantsView, legal: list[str]) -> str:
+        return "pass"
+
+
+class AlwaysBluffs(Steady):
+    """Steady, but every batch has a fake in it, if its hand allows one."""
+
+    def supply(self, view: MerchantsView, legal: list[str]) -> str:
+        letter = next_letter(view)
+        placings = [move.split() for move in legal if move.startswith("place")]
+        lies = [words for words in placings if words[1].upper() != (letter or words[-1])]
+        return " ".join(self.rng.choice(lies)) if lies and not view["has_laid"] else super().supply(view, legal)
+
+
+HABITS = {"always challenging": AlwaysChallenges, "never challenging": NeverChallenges, "always bluffing": AlwaysBluffs}
+EXPERT = "expert:ms=50"
+# Each row is a game, its seats, the player, and the bot in all the other seats.
+TABLES = {
+    "steady": [
+        ("merchants", 4, "steady", "random"),
+        ("merchants", 4, "always challenging", "steady"),
+        ("pawnshop", 2, "steady", "random"),
+    ],
+    "expert": [
+        ("merchants", 4, EXPERT, "steady"),
+        ("merchants", 4, EXPERT, "always challenging"),
+        ("merchants", 4, EXPERT, "never challenging"),
+        ("pawnshop", 2, EXPERT, "steady"),
+        ("pawnshop", 4, EXPERT, "steady"),
+    ],
+    "exploits": [("merchants", 4, "always challenging", EXPERT), ("merchants", 4, "always bluffing", EXPERT)],
+    "curve": [(game, 4, f"expert:ms={ms}", "steady") for game in ("merchants", "pawnshop") for ms in (1, 3, 12)],
+    "levels": [
+        (game, 4, player, rival)
+        for game in ("merchants", "pawnshop")
+        for player, rival in [("easy", "random"), ("normal", "easy"), ("hard:iterations=200", "normal")]
+    ],
+}
+
+
+def factory(name: str) -> BotFactory:
+    return (lambda game: HABITS[name]()) if name in HABITS else load_bot(name)
+
+
 @dataclass
 class Strength:
     wins: float
     margin: float  # half of the 95% interval
 
 
-def play(setup: Setup, factories: list[BotFactory], seed: str) -> Match:
-    match = Match(setup, SeededChance(seed))
-    feeds = [SeatFeed(match, "1", seat) for seat in range(setup.players)]
-    names = [str(seat) for seat in range(setup.players)]
-    seeds = Random(seed)
-    drivers = [
-        BotDriver(factory, feed.start(names, seeds.getrandbits(32)))
-        for factory, feed in zip(factories, feeds, strict=True)
-    ]
-    while not match.state.is_over():
-        seat = match.state.actor
-        match.play(seat, drivers[seat].answer(feeds[seat].ask(len(match.moves), None)))
-    return match
+def share_of_deal(setup: Setup, player: BotFactory, rival: BotFactory, seed: str) -> float:
+    """The wins of one `player` among rivals, over one deal from every seat."""
+    shares = []
+    for seat in range(setup.players):
+        places = play(
+            setup, [player if other == seat else rival for other in range(setup.players)], seed
+        ).state.places()
+        shares.append(1 / places.count(1) if places[seat] == 1 else 0)
+    return fmean(shares)
+
+
+def summarise(by_deal: list[float]) -> Strength:
+    return Strength(fmean(by_deal), 1.96 * stdev(by_deal) / len(by_deal) ** 0.5)
 
 
 def measure(setup: Setup, player: BotFactory, rival: BotFactory, games: int, seed: int = 1) -> Strength:
-    """One `player` among rivals. It plays each deal from every seat, so the interval is taken over deals."""
-    by_deal = []
-    for deal in range(games // setup.players):
-        shares = []
-        for seat in range(setup.players):
-            factories = [player if other == seat else rival for other in range(setup.players)]
-            places = play(setup, factories, f"{seed}/{deal}").state.places()
-            shares.append(1 / places.count(1) if places[seat] == 1 else 0)
-        by_deal.append(fmean(shares))
-    return Strength(fmean(by_deal), 1.96 * stdev(by_deal) / len(by_deal) ** 0.5)
+    return summarise([share_of_deal(setup, player, rival, f"{seed}/{deal}") for deal in range(games // setup.players)])
+
+
+def _job(row: tuple[str, int, str, str], seed: str) -> float:
+    game, players, player, rival = row
+    return share_of_deal(make_setup(game, players), factory(player), factory(rival), seed)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1000, help="for each row")
+    parser.add_argument("table", choices=TABLES)
+    parser.add_argument("--games", type=int, default=400, help="for each row")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--workers", type=int)
     options = parser.parse_args()
-    steady, random = load_bot("steady"), load_bot("random")
-    merchants = make_setup("merchants", 4)
-    rows: list[tuple[str, Setup, BotFactory, BotFactory]] = [
-        ("steady against random", merchants, steady, random),
-        ("always challenging against steady", merchants, lambda game: AlwaysChallenges(), steady),
-        ("steady against random", make_setup("pawnshop", 2), steady, random),
-        ("steady against random, advanced", make_setup("pawnshop", 2, ["advanced"]), steady, random),
-    ]
-    print(f"{options.games:,} games a row")
-    for title, setup, player, rival in rows:
-        strength = measure(setup, player, rival, options.games, options.seed)
-        print(f"{setup.game.name:<10}{setup.players} seats  {title:<36}{strength.wins:6.1%} ± {strength.margin:.1%}")
+    print(f"{options.games:,} games a row; the engine is {ENGINE}")
+    with ProcessPoolExecutor(options.workers) as pool:
+        for row in TABLES[options.table]:
+            game, players, player, rival = row
+            seeds = [f"{options.seed}/{deal}" for deal in range(options.games // players)]
+            strength = summarise(list(pool.map(partial(_job, row), seeds)))
+            title = f"{game}, {players} seats: {player} against {rival}"
+            print(f"{title:<62}{strength.wins:6.1%} ± {strength.margin:.1%}", flush=True)
 
 
 if __name__ == "__main__":

@@ -13,10 +13,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from benchmarks.strength import play
 from nightmarket.ai.registry import load_bot
 from nightmarket.ai.search.merchants.habits import Habits
 from nightmarket.ai.search.merchants.judge import standing
+from nightmarket.ai.selfplay import play
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.match import Match
 from nightmarket.games.merchants.position import Position
@@ -63,7 +63,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=3000)
     setup, bots = make_setup("merchants", PLAYERS), [load_bot("steady")] * PLAYERS
-    seen: dict[str, list[tuple[int, bool]]] = {"challenges": [], "fakes": [], "taints": []}
+    seen: dict[str, list[tuple[int, bool]]] = {"challenges": [], "fakes": [], "taints": [], "namings": []}
     positions, winners = [], []
     for seed in range(parser.parse_args().games):
         game, habits = play(setup, bots, f"training/{seed}"), Habits(cast(Any, setup.pack), PLAYERS)

@@ -172,6 +172,14 @@ class Game:
         """What a report makes of `figures`."""
         return []
 
+    def usable_cards(self, pack: Pack) -> dict[str, list[str]]:
+        """The cards that a seat can be said to have used, under a few words for what using them means."""
+        raise NotImplementedError
+
+    def cards_used(self, events: list[Event]) -> list[tuple[str, str, int]]:
+        """Each use of one in a game: those words, the card and the seat."""
+        raise NotImplementedError
+
 
 def not_legal(move: str, legal: list[str]) -> IllegalMove:
     shown = ", ".join(legal[:12]) + (", …" if len(legal) > 12 else "")

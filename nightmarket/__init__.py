@@ -5,15 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nightmarket.ai.bot import Bot
+    from nightmarket.ai.rl.env import make_env
+    from nightmarket.ai.rl.policy import PolicyBot
     from nightmarket.games.merchants.view import MerchantsView
     from nightmarket.games.pawnshop.view import PawnshopView
 
 __version__ = "0.1.0"
-__all__ = ["Bot", "MerchantsView", "PawnshopView", "__version__"]
+__all__ = ["Bot", "MerchantsView", "PawnshopView", "PolicyBot", "__version__", "make_env"]
 
 # Every subpackage loads this module, so each export is imported on first use.
 _HOMES = {
     "Bot": "nightmarket.ai.bot",
+    "PolicyBot": "nightmarket.ai.rl.policy",
+    "make_env": "nightmarket.ai.rl.env",
     "MerchantsView": "nightmarket.games.merchants.view",
     "PawnshopView": "nightmarket.games.pawnshop.view",
 }

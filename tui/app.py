@@ -25,6 +25,7 @@ from nightmarket.tui.lobby.screen import LobbyScreen
 from nightmarket.tui.lobby.waiting import WaitingRoom, why_unseated
 from nightmarket.tui.shell.dialogs import Notice
 from nightmarket.tui.shell.type_ahead import TypeAheadGuard
+from nightmarket.tui.table.adviser import Adviser
 from nightmarket.tui.table.screen import TableScreen
 from nightmarket.tui.theme import THEME
 
@@ -185,11 +186,16 @@ class NightMarket(App[None]):
             self._lobby.forget_invitation()
             link.watch_lobby(False)
         self._table, self._table_id = TableScreen(start, link.send, self._pace), table
+        self._table.adviser = self.adviser_for(start)
         self.push_screen(self._table, partial(self._get_up, table))
         if self._seating is not None and self._seating["table"] == table:
             self._table.receive(self._seating)
         if link.muted:
             self._table.receive({"type": "muted", "names": sorted(link.muted)})
+
+    def adviser_for(self, start: Frame) -> Adviser | None:
+        """Hints are for solo games alone."""
+        return None
 
     def _get_up(self, table: str, choice: Literal["again", "leave"] | None) -> None:
         if self.link is None or table != self._table_id:

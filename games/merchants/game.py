@@ -64,3 +64,19 @@ class Merchants(Game):
             Rate("Sales", "Sales in a game.", "sales"),
             Rate("Passed", "Its sets that got past the inspector.", "sets_passed", ("sets_passed", "sets_failed")),
         ]
+
+    def usable_cards(self, pack: Pack) -> dict[str, list[str]]:
+        cards = cast(MerchantsPack, pack)
+        return {"products sold": list(cards.product_names), "skills played": list(cards.skill_names)}
+
+    def cards_used(self, events: list[Event]) -> list[tuple[str, str, int]]:
+        used: list[tuple[str, str, int]] = []
+        product = ""
+        for event in events:
+            if event["kind"] == "product":
+                product = event["product"]
+            elif event["kind"] == "sale":
+                used.append(("products sold", product, event["seat"]))
+            elif event["kind"] == "skill":
+                used.append(("skills played", event["skill"], event["seat"]))
+        return used

@@ -63,3 +63,25 @@ class Pawnshop(Game):
             Rate("Quests", "Quests claimed in a game.", "quests"),
             Rate("Function cards", "Function cards played in a game.", "cards_played"),
         ]
+
+    def usable_cards(self, pack: Pack) -> dict[str, list[str]]:
+        cards = cast(PawnshopPack, pack)
+        return {
+            "quests claimed": [f"quest {quest.number}" for quest in cards.quests],
+            "spirits and functions": list(cards.card_names[cards.first_spirit :]),
+            "items spent": list(cards.card_names[: cards.first_spirit]),
+            "customers served": list(cards.customer_names),
+        }
+
+    def cards_used(self, events: list[Event]) -> list[tuple[str, str, int]]:
+        used: list[tuple[str, str, int]] = []
+        for event in events:
+            if event["kind"] == "claim":
+                used.append(("quests claimed", f"quest {event['quest']}", event["seat"]))
+            elif event["kind"] in ("play", "clue") and event["card"]:
+                used.append(("spirits and functions", event["card"], event["seat"]))
+            elif event["kind"] == "serve":
+                used.append(("customers served", event["customer"], event["seat"]))
+                for card in event["spent"]:  # an item or a wild; it counts only where it is listed
+                    used += [("items spent", card, event["seat"]), ("spirits and functions", card, event["seat"])]
+        return used

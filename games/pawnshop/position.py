@@ -72,7 +72,8 @@ class Position(State):
         self.clue_colour = NO_CLUE  # the colour of the customer just served
 
     def cost(self, shop: Shop, slot: int) -> int:
-        return max(0, slot + int(self.advanced) - (0 if self.has_bought else shop.discount))
+        cost = (slot + 1 if self.advanced else slot) - (0 if self.has_bought else shop.discount)
+        return cost if cost > 0 else 0
 
     def payment(self, shop: Shop, slot: int) -> int:
         return SLOTS - slot + shop.tip

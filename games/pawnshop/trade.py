@@ -22,12 +22,13 @@ def trading_actions(state: Position, seat: int) -> list[int]:
     actions = [moves.END if state.steps else moves.COINS]
     if state.steps == MOST_STEPS:
         return actions
-    for slot in range(SLOTS):
-        if state.goods.slots[slot] != EMPTY and state.cost(shop, slot) <= shop.coins:
+    for slot, card in enumerate(state.goods.slots):
+        if state.cost(shop, slot) > shop.coins:
+            break
+        if card != EMPTY:
             actions.append(action(moves.BUY, slot))
     wilds = state.wilds(shop)
-    for slot in range(SLOTS):
-        customer = state.customers.slots[slot]
+    for slot, customer in enumerate(state.customers.slots):
         if customer != EMPTY and state.lacking(shop, customer) <= wilds:
             actions.append(action(moves.SERVE, slot))
     for index, holder in enumerate(state.rights):
@@ -52,11 +53,16 @@ def _targets(state: Position, effect: str | None) -> list[int]:
 
 def clue_actions(state: Position, seat: int) -> list[int]:
     shop, own_colour = state.shops[seat], state.pack.colour_circles[state.clue_colour]
-    free = [circle for circle in range(len(state.pack.circles)) if not shop.circles >> circle & 1]
-    actions = [action(moves.CLUE, circle) for circle in free if own_colour >> circle & 1] or [moves.SPARE]
+    actions: list[int] = []
+    for circle in range(len(state.pack.circles)):
+        if (own_colour & ~shop.circles) >> circle & 1:
+            actions.append(action(moves.CLUE, circle))
+    if not actions:
+        actions.append(moves.SPARE)
     for card in state.pack.dyes:
-        if shop.held[card]:
-            actions += [action(moves.CLUE_WITH, circle, card) for circle in free if not own_colour >> circle & 1]
+        for circle in range(len(state.pack.circles) if shop.held[card] else 0):
+            if not (own_colour | shop.circles) >> circle & 1:
+                actions.append(action(moves.CLUE_WITH, circle, card))
     return actions
 
 

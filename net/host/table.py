@@ -26,7 +26,6 @@ from nightmarket.net.host.seats import Options, SavedTable, Seat
 from nightmarket.net.host.settings import Settings
 from nightmarket.net.host.store import Result, Store, StoreError
 
-BOT_NAMES = ["Mochi", "Taro", "Boba", "Lychee", "Guava", "Pomelo", "Sesame", "Ginger", "Longan", "Tofu", "Mango"]
 TIMEOUTS_FOR_STAND_IN = 2
 
 
@@ -228,7 +227,8 @@ class Table:
 
     def _bot_name(self) -> str:
         taken = {skeleton(seat.name) for seat in self.seats}
-        return secrets.choice([name for name in BOT_NAMES if skeleton(name) not in taken])
+        free = [[name for name in group if skeleton(name) not in taken] for group in self._house.bots.nicknames()]
+        return secrets.choice([name for group in free if len(group) == max(map(len, free)) for name in group])
 
     def _is_attended(self) -> bool:
         return any(seat.player is not None and seat.player.session is not None for seat in self.seats)

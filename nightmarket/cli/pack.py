@@ -56,3 +56,30 @@ def check(file: Path) -> None:
     for ending, what in STALLED.items():
         if count := sum(trial.ending == ending for trial in trials):
             print(f"Note: {count} of them {what}. Check that there are enough cards, and that someone can win.")
+
+
+@app.command()
+def balance(
+    file: Annotated[Path, typer.Argument(help="A pack, or a game's name for its house pack.")],
+    games: Annotated[int, typer.Option(min=20, max=1_000_000, help="How many to play.")] = 3000,
+    players: Annotated[int | None, typer.Option(help="Seats at the table.")] = None,
+    variant: Annotated[list[str] | None, typer.Option(help="A rule variant; repeat it for several.")] = None,
+    bot: Annotated[str, typer.Option(help="The bot in every seat.")] = "steady",
+    seed: int = 1,
+) -> None:
+    """Play many games with a pack, and show their length, the seats' advantage, and which cards win or go unused."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from nightmarket.ai.registry import load_bot
+    from nightmarket.games.catalogue import GAMES, make_setup
+    from nightmarket.games.packs import load_pack
+    from nightmarket.tournaments.balance import describe, measure_balance
+
+    content = None if str(file).lower() in GAMES and not file.is_file() else load_pack(file).content
+    setup = make_setup(content["game"] if content else str(file), players, variant or (), content)
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Playing", total=games)
+        measured = measure_balance(setup, load_bot(bot), games, seed, lambda: progress.advance(task))
+    print(f"{setup.game.title['en']}, pack {setup.pack_name()}: {games:,} games of {setup.players} {bot} bots.")
+    print(*describe(measured), sep="\n")

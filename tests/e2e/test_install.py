@@ -1,10 +1,12 @@
 """A wheel, and an install from git, each work away from the checkout."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 import zipfile
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -14,7 +16,7 @@ LAYERS = ["games", "net", "ai", "tournaments", "tui"]
 
 
 def run(*command, **options):
-    done = subprocess.run([str(part) for part in command], capture_output=True, text=True, timeout=150, **options)
+    done = subprocess.run([str(part) for part in command], capture_output=True, text=True, timeout=400, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -32,23 +34,40 @@ def source(tmp_path_factory):
     return folder
 
 
-def test_the_wheel_holds_every_module_and_data_file(source, tmp_path):
+@pytest.mark.timeout(480)
+def test_the_wheel_holds_every_file_and_its_compiled_engine_plays_by_the_rules(source, tmp_path, monkeypatch):
     wanted = {
         name if name.startswith("nightmarket/") else f"nightmarket/{name}"
         for name in run("git", "ls-files", "nightmarket", *LAYERS, cwd=source).splitlines()
     }
+    monkeypatch.setenv("CFLAGS", "-g0")
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, source)
-    (wheel,) = tmp_path.glob("*.whl")
-    assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name} == wanted
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert {name for name in wheel.namelist() if not re.search(r"\.dist-info/|\.so$|/$", name)} == wanted
+        wheel.extractall(tmp_path / "site")
+    if shutil.which("cc") is None:
+        pytest.skip("there is no C compiler, so only the plain engine can be tested")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    assert "(compiled)" in run(sys.executable, "-m", "nightmarket", "--version", cwd=tmp_path)
+    shutil.copytree(source / "tests", tmp_path / "tests")
+    suites = [f"tests/games/test_{name}.py" for name in ("samples", "conformance", "secrecy")]
+    assert " passed" in run(sys.executable, "-m", "pytest", "-q", "-p", "no:asyncio", *suites, cwd=tmp_path)
+    for game in ("merchants", "pawnshop"):
+        ladder = ["tournament", "run", source / f"examples/ladder-{game}.toml", "--json"]
+        rows = json.loads(run(sys.executable, "-m", "nightmarket", *ladder, cwd=tmp_path))["standings"]
+        assert [row["name"] for row in rows] == ["expert", "steady", "random"]
+        assert all(better["low"] > worse["high"] for better, worse in pairwise(rows))
 
 
-def test_an_install_from_git_runs_elsewhere(source, tmp_path, monkeypatch):
+def test_an_install_from_git_runs_elsewhere_even_with_no_compiler(source, tmp_path, monkeypatch):
+    monkeypatch.setenv("CC", str(tmp_path / "no-such-compiler"))
     site = tmp_path / "site"
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--no-build-isolation"]
     run(*pip, "--target", site, f"git+{source.as_uri()}")
     monkeypatch.setenv("PYTHONPATH", str(site))
     where = "import nightmarket.tui.launch as tui; print(tui.__file__)"
     assert run(sys.executable, "-c", where, cwd=tmp_path).startswith(str(site))
+    assert "(plain Python)" in run(site / "bin/nightmarket", "--version", cwd=tmp_path)
     record = ROOT / "tests/records/merchants-long.json"
     printed = run(site / "bin/nightmarket", "replay", "--json", record, cwd=tmp_path)
     assert json.loads(printed) == json.loads(record.read_text())["expect"]

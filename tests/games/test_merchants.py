@@ -1,7 +1,10 @@
 """The parts of the Merchants rules that the sample records cannot reach."""
 
+from collections import Counter
 from itertools import permutations
+from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,6 +14,7 @@ from nightmarket.games.match import Match
 from nightmarket.games.merchants.arrange import best_faults
 from nightmarket.games.records import replay
 from tests.games.merchants_adapter import small_pack
+from tests.games.suite import positions
 
 
 def brute_force(cards, letters):
@@ -53,3 +57,22 @@ def test_the_game_ends_when_a_supplier_has_no_cards():
     cash = match.state.cash
     assert match.state.places() == [1 + sum(other > own for other in cash) for own in cash]
     assert replay(match.record()).state.summary() == match.state.summary()
+
+
+@pytest.mark.parametrize("seed", range(1, 12, 2))
+def test_a_sample_after_a_reshuffle_keeps_old_cards_out_of_the_deck_and_new_ones_out_of_old_places(seed):
+    setup, rng, checked = make_setup("merchants", 5, pack=small_pack()), Random(seed), 0
+    for match in positions(setup, seed):
+        state, shuffle = match.state, match.state.ingredient_shuffle
+        if shuffle is None or len(match.moves) % 3:
+            continue
+        for viewer in (0, 3):
+            sampled = setup.sample(state.view(viewer), rng)
+            new = Counter(shuffle.cards) - Counter(shuffle.drawn[viewer])
+            old = Counter(setup.pack.ingredient_deck) - Counter(shuffle.cards) - Counter(shuffle.held[viewer])
+            idle = [seat for seat in range(5) if seat != viewer and not shuffle.drawn[seat]]
+            early = [sampled.cards[slot] for slot in range(shuffle.line) if not state.known[slot] >> viewer & 1]
+            assert Counter(sampled.ingredient_deck) <= new
+            assert Counter(early + [card for seat in idle for card in sampled.hands[seat]]) <= old
+            checked += 1
+    assert checked

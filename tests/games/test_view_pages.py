@@ -25,7 +25,11 @@ def test_every_view_key_event_and_move_is_documented(game):
     for path in (ROOT / "tests/records").glob(f"{game}-*.json"):
         match = replay(json.loads(path.read_text()))
         view = match.state.view(0)
-        view_keys |= keys_in(view | {"discards": list(view["discards"])})
+        view_keys |= (
+            keys_in(view | {"discards": list(view["discards"])})
+            - set(match.setup.pack.card_names)
+            - set(getattr(match.setup.pack, "skill_names", ()))
+        )
         verbs |= {move.split()[1] for move in match.moves}
         for event in match.log.all_told():
             events.setdefault(event["kind"], set()).update(event.keys() - {"kind", "n"})

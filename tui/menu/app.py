@@ -32,6 +32,7 @@ from nightmarket.tui.menu.stop_hosting import StopHosting
 from nightmarket.tui.shell.dialogs import Notice
 from nightmarket.tui.shell.keys import Panel, lines
 from nightmarket.tui.shell.setup_form import SetupForm
+from nightmarket.tui.table.adviser import Adviser
 
 if TYPE_CHECKING:
     from nightmarket.tui.menu.solo import SoloHost
@@ -119,6 +120,10 @@ class LocalApp(NightMarket):
         link = await self._own_host.reach(self._owner.name)
         self.follow(link)
         return link
+
+    def adviser_for(self, start: Frame) -> Adviser | None:
+        host = self._own_host
+        return None if host is None or isinstance(host, HostedMatch) else Adviser(start, host.bots.thinkers.think)
 
     async def _play_solo(self, setup: Setup, bot: str | None = None, pack: str | None = None) -> None:
         (await self._follow_solo_host()).play_bots(setup, bot, pack or setup.pack_name())

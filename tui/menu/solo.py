@@ -52,7 +52,8 @@ class SoloHost:
             warn(_("This game will not be saved. {reason}").format(reason=error))
             store = _SoloStore(None)
         self._data = data
-        self._host = Host(HostedBots(), packs, store, Settings(PATIENT))
+        self.bots = HostedBots()
+        self._host = Host(self.bots, packs, store, Settings(PATIENT))
 
     async def reach(self, name: str) -> Link:
         # With no name in its key, the token still fits after the login name has changed.

@@ -16,6 +16,7 @@ from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import Canvas
 from nightmarket.tui.language import _
 from nightmarket.tui.merchants import panels
+from nightmarket.tui.merchants.advice import advice
 from nightmarket.tui.merchants.decision import Decision
 from nightmarket.tui.merchants.layout import lay_out
 from nightmarket.tui.merchants.painter import Painter
@@ -65,6 +66,9 @@ class MerchantsBoard(Board):
     def prompt(self) -> Prompt:
         assert self.decision is not None
         return replace(self.decision.prompt(), lesson=self._lessons.get(self.decision.view["phase"], ""))
+
+    def advice(self, view: View, moves: list[str]) -> str:
+        return advice(self, cast(MerchantsView, view), moves)
 
     def goal(self) -> str:
         return _("Goal: sell your way to {sum}").format(sum=money(self.view["winning_sum"])) if self.view else ""

@@ -18,6 +18,7 @@ from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import Canvas
 from nightmarket.tui.language import _, ngettext
+from nightmarket.tui.pawnshop.advice import advice
 from nightmarket.tui.pawnshop.clues import board_size, draw_board, draw_quests
 from nightmarket.tui.pawnshop.decision import Decision
 from nightmarket.tui.pawnshop.draft import Draft
@@ -66,6 +67,9 @@ class PawnshopBoard(Board):
 
     def drafted(self) -> Sequence[str]:
         return self.decision.draft.moves if self.decision else ()
+
+    def advice(self, view: View, moves: list[str]) -> str:
+        return advice(self, cast(PawnshopView, view), moves)
 
     def goal(self) -> str:
         view = self.decision.draft.view if self.decision else self.view

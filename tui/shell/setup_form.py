@@ -18,7 +18,7 @@ from nightmarket.tui.shell.titles import bot_label, bot_note, clock_label, fitte
 
 GAME_ROW, SEATS_ROW, PACK_ROW, BOT_ROW, CLOCK_ROW, PRIVATE_ROW, FIRST_VARIANT_ROW = range(7)
 CLOCKS = (None, 15, 30, 60, 120)
-WEAKEST_FIRST = ("random", "easy", "steady", "normal", "hard")
+LEVELS = ("easy", "normal", "hard")
 LABEL_WIDTH = 12
 NOTE_WIDTH = 58
 
@@ -55,7 +55,7 @@ class SetupForm(Dialog[Choice]):
         shared: bool = False,
     ) -> None:
         super().__init__(heading)
-        self._bots = [bot for bot in WEAKEST_FIRST if bot in bots] + [bot for bot in bots if bot not in WEAKEST_FIRST]
+        self._bots = [bot for bot in LEVELS if bot in bots] or list(bots)
         self._bot = self._bots.index(default_bot) if default_bot in self._bots else 0
         self._shared = shared
         self._clock = 0

@@ -116,6 +116,10 @@ class Board(ABC):
         return ()
 
     @abstractmethod
+    def advice(self, view: View, moves: list[str]) -> str:
+        """A plan of moves from that view, and the reason for it, as a sentence that follows "Hint:"."""
+
+    @abstractmethod
     def goal(self) -> str:
         """How to win, in a few words."""
 

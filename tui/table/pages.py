@@ -14,7 +14,7 @@ from textual.widgets import Button, Static
 from nightmarket.tui.language import _
 
 
-def table_keys(has_chat: bool) -> tuple[str, str]:
+def table_keys(has_chat: bool, has_hints: bool) -> tuple[str, str]:
     social = [_("/      chat; Tab then shows all of it"), _("@      who is here, and muting")]
     return _("Keys"), "\n".join(
         [
@@ -23,6 +23,7 @@ def table_keys(has_chat: bool) -> tuple[str, str]:
             _("Enter  take the highlighted choice"),
             _("Space  skip ahead to your next decision"),
             _("h      the whole history"),
+            *([_("i      a hint for this decision, from its start")] if has_hints else []),
             *(social if has_chat else []),
             _("?      this page"),
             _("q      leave the table"),

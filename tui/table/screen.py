@@ -8,6 +8,7 @@ from functools import partial
 from time import monotonic
 from typing import Literal
 
+from rich.cells import cell_len
 from textual import events, on
 from textual.app import ComposeResult
 from textual.geometry import Region
@@ -19,6 +20,7 @@ from nightmarket.net.text import plain
 from nightmarket.tui.canvas import Canvas, CanvasView
 from nightmarket.tui.language import _
 from nightmarket.tui.table import chrome
+from nightmarket.tui.table.adviser import HINT_KEY, Adviser
 from nightmarket.tui.table.board import Action, Prompt, Scene
 from nightmarket.tui.table.chat import CHAT_KEY, Chat
 from nightmarket.tui.table.company import Company
@@ -54,6 +56,7 @@ class TableScreen(Screen[Parting]):
         self.pacer = Pacer(self.board, send, self.set_timer, self._paced, pace, self.company.has_others, now)
         self.pacer.ring = lambda: self.app.bell()
         self.view = CanvasView(self._paint)
+        self.adviser: Adviser | None = None
         self._send = send
         self._now = now
         self._results: Results | None = None
@@ -69,6 +72,8 @@ class TableScreen(Screen[Parting]):
     def receive(self, frame: Frame) -> None:
         kind, code, pacer, company = frame["type"], frame.get("code"), self.pacer, self.company
         if kind in _PACED or (kind == "error" and code in _GAME_ERRORS):
+            if self.adviser is not None:
+                self.adviser.receive(frame)
             pacer.receive(frame)
             return
         if kind == "left" and pacer.is_over:
@@ -151,8 +156,11 @@ class TableScreen(Screen[Parting]):
         elif key == PEOPLE_KEY and self._is_social():
             self.people.toggle()
             self._chosen = self._hint = ""
+        elif key == HINT_KEY and self.adviser is not None and self.pacer.ask is not None:
+            self._hint = _("Thinking…")
+            self.run_worker(self._give_hint(self.adviser, self.pacer.ask), group="hint")
         elif key == "?":
-            self.app.push_screen(Page([*self.board.rules(), table_keys(self._is_social())]))
+            self.app.push_screen(Page([*self.board.rules(), table_keys(self._is_social(), self.adviser is not None)]))
         elif key == "h":
             history = "\n".join(beat.text for beat in self.pacer.history)
             self.app.push_screen(Page([(_("History"), history)], at_end=True))
@@ -196,6 +204,14 @@ class TableScreen(Screen[Parting]):
         if pacer.is_playing:
             return Prompt(title, "", [Action("space", _("Skip"), change=pacer.skip)])
         return Prompt(title, self.board.waiting_for())
+
+    async def _give_hint(self, adviser: Adviser, ask: Frame) -> None:
+        advice = await adviser.advise(self.board, ask)
+        if self.pacer.ask is ask:
+            if cell_len(advice) > self.size.width - 3:
+                self.app.push_screen(Page([(_("Hint"), advice)]))
+            self._hint = advice
+            self._redraw()
 
     def _results_prompt(self, results: Results, leave: Action) -> Prompt:
         look = _("Show the results") if self._results_hidden else _("See the table")
@@ -327,7 +343,7 @@ class TableScreen(Screen[Parting]):
             self.chat.draw_latest(canvas, Region(0, 0, canvas.region.width, 1))
         else:
             social = [(PEOPLE_KEY, _("People")), (CHAT_KEY, _("Chat"))] if self._is_social() else []
-            chrome.draw_header(canvas, self.board, social)
+            chrome.draw_header(canvas, self.board, social + [(HINT_KEY, _("Hint"))] * (self.adviser is not None))
 
     def _paint_middle(self, canvas: Canvas, area: Region, prompt: Prompt, focus: str) -> None:
         pacer = self.pacer

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import exp
 from typing import Any, Final
 
-from nightmarket.ai.search.merchants.learned import CHALLENGES, FAKES, TAINTS
+from nightmarket.ai.search.merchants.learned import CHALLENGES, FAKES, NAMINGS, TAINTS
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import HAND_SIZE
 from nightmarket.games.merchants.supply import is_to_name
@@ -20,6 +20,9 @@ ALONE: Final = 1  # the batch's only card, which had to be laid
 FOLLOWED: Final = 2  # more cards came after it
 NAMED: Final = 4
 SOLD: Final = 8  # its batch finished a set
+# When naming the next supplier:
+CAN_FINISH: Final = 1
+WAS_SUPPLIER: Final = 2
 SITUATIONS: Final = 16
 
 # A habit's weights are log-odds: with no bit set, then what each bit adds. A stranger's may be off by this variance.
@@ -71,6 +74,19 @@ def window_situation(recipe: list[int], laid: int, batch: int, hand: int, is_nex
     return situation | ALL_NAMED
 
 
+def naming_situation(recipe: list[int], laid: int, hand: int, was_supplier: bool) -> int:
+    return CAN_FINISH * (len(recipe) - laid % len(recipe) <= hand) | WAS_SUPPLIER * was_supplier
+
+
+class Tendencies:
+    """One seat's habits as tables by situation, for playouts. The searching seat names by its cards instead."""
+
+    def __init__(self, challenges: list[float], namings: list[float] | None, bluffs: float) -> None:
+        self.challenges = challenges
+        self.namings = namings
+        self.bluffs = bluffs  # how often it adds a fake to an honest batch
+
+
 class Laid:
     def __init__(self, seat: int, letter: str) -> None:
         self.seat = seat
@@ -84,12 +100,14 @@ class Habits:
         self.challenges = [Habit(CHALLENGES, 1.0) for _ in range(players)]
         self.fakes = [Habit(FAKES, 0.25) for _ in range(players)]
         self.taints = [Habit(TAINTS, 0.1) for _ in range(players)]
+        self.namings = [Habit(NAMINGS, 1.0) for _ in range(players)]  # of itself
         self.line: list[Laid] = []
         self._pack = pack
         self._in_game = list(range(players))
         self._recipe: list[int] = []
         self._own_cards = 0  # laid in this turn
         self._batch = 0
+        self._supplier = 0
         self._guaranteed = -1
 
     def observe(self, event: dict[str, Any]) -> None:
@@ -107,6 +125,14 @@ class Habits:
             self._note_answers(event["seat"], -1)
         elif kind == "challenge":
             self._note_answers(event["supplier"], event["seat"])
+        elif kind == "turn":
+            self._supplier = event["seat"]
+        elif kind == "name":
+            was_supplier = event["seat"] == self._supplier
+            hand = HAND_SIZE - self._batch * was_supplier
+            if hand > 0:
+                situation = naming_situation(self._recipe, len(self.line), hand, was_supplier)
+                self.namings[event["seat"]].learn(situation, event["named"] == event["seat"])
         elif kind == "guarantee":
             self._guaranteed = event["supplier"]
         elif kind == "reveal" or kind == "sale":

@@ -8,4 +8,5 @@ _WEIGHTS = tomllib.loads(files("nightmarket.ai.search.merchants").joinpath("lear
 CHALLENGES: list[float] = _WEIGHTS["challenges"]
 FAKES: list[float] = _WEIGHTS["fakes"]
 TAINTS: list[float] = _WEIGHTS["taints"]
+NAMINGS: list[float] = _WEIGHTS["namings"]
 STANDING: list[float] = _WEIGHTS["standing"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.ai.search.merchants.habits import window_situation
+from nightmarket.ai.search.merchants.habits import Tendencies, naming_situation, window_situation
 from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import DIE_FACES, QuickChance
@@ -16,7 +16,7 @@ from nightmarket.games.piles import find, take_out
 
 UNSEEN_FAULTS: Final = 0.85  # expected of a face-down card
 CONVICTION_COSTS: Final = [2.0, 4.0, 7.0]  # of one more, in money
-KNOBS: Final = [2.0, -0.9, 0.8, -1.0, 1.0, 8.0, 0.2, 1.0]
+KNOBS: Final = [1.0, -0.9, 0.8, -1.0, 1.0, 8.0, 0.0, 1.0, 0.0]
 
 
 def pass_chance(faults: float) -> float:
@@ -81,6 +81,10 @@ def best_card(state: MerchantsState, hand: list[int], wants_pure: bool) -> int:
     return best
 
 
+def _is_honest(state: MerchantsState, card: int) -> bool:
+    return is_to_name(state.recipe(), len(state.cards)) or card >> 1 == settled_letter(state.recipe(), state.letters)
+
+
 def lay_in_order(state: MerchantsState, cards: list[int], actions: list[int]) -> None:
     """Lay exactly these cards, as honestly as they allow, and note the actions."""
     while cards:
@@ -90,19 +94,19 @@ def lay_in_order(state: MerchantsState, cards: list[int], actions: list[int]) ->
         state.step(actions[-1])
 
 
-def play_on(state: MerchantsState, challenges: list[list[float]], luck: QuickChance) -> None:
-    """Make the next decision, or a whole batch. `challenges` has each seat's chance in each situation."""
+def play_on(state: MerchantsState, tendencies: list[Tendencies], luck: QuickChance) -> None:
+    """Make the next decision, or a whole batch."""
     seat = state.actor
     if state.phase == SUPPLY:
-        _supply(state, seat, luck)
+        _supply(state, seat, tendencies[seat].bluffs, luck)
     elif state.phase == CHALLENGE:
         is_next = seat == state.left_of(state.supplier)
         situation = window_situation(state.recipe(), len(state.cards), state.batch, len(state.hands[seat]), is_next)
-        state.step(moves.CHALLENGE if luck.happens(challenges[seat][situation]) else moves.PASS)
+        state.step(moves.CHALLENGE if luck.happens(tendencies[seat].challenges[situation]) else moves.PASS)
     elif state.phase == VERDICT:
         state.step(_verdict(state, seat))
     elif state.phase == NAME:
-        state.step(action(moves.NAME, _named(state, seat)))
+        state.step(action(moves.NAME, _named(state, seat, tendencies[seat].namings, luck)))
     elif state.phase == ARRANGE:
         state.step(_arrangement(state))
     else:
@@ -110,7 +114,7 @@ def play_on(state: MerchantsState, challenges: list[list[float]], luck: QuickCha
         state.step(moves.SKIP if product.amount > 0 and product.effect == "next_price" else moves.USE)
 
 
-def _supply(state: MerchantsState, seat: int, luck: QuickChance) -> None:
+def _supply(state: MerchantsState, seat: int, bluffs: float, luck: QuickChance) -> None:
     if not state.has_laid and _play_turn_skill(state, seat):
         return
     size, hand = len(state.recipe()), state.hands[seat]
@@ -118,12 +122,11 @@ def _supply(state: MerchantsState, seat: int, luck: QuickChance) -> None:
         sells = sale_worth(state, seat) > KNOBS[3] or (not state.has_laid and size - len(state.cards) % size == 1)
         while hand:
             card = best_card(state, hand, sells)
-            is_free = is_to_name(state.recipe(), len(state.cards))
-            is_honest = is_free or card >> 1 == settled_letter(state.recipe(), state.letters)
+            is_honest = _is_honest(state, card)
             if (
                 state.has_laid
                 and not sells
-                and (size - len(state.cards) % size == 1 or not (is_honest or luck.happens(KNOBS[6])))
+                and (size - len(state.cards) % size == 1 or not (is_honest or luck.happens(bluffs)))
             ):
                 break
             state.step(placing(state, card))
@@ -179,8 +182,15 @@ def _verdict(state: MerchantsState, seat: int) -> int:
     return moves.PASS
 
 
-def _named(state: MerchantsState, seat: int) -> int:
-    if state.hands[seat] and sale_worth(state, seat) > KNOBS[3]:
+def _named(state: MerchantsState, seat: int, namings: list[float] | None, luck: QuickChance) -> int:
+    hand = state.hands[seat]
+    if hand and namings is not None:
+        habit = namings[naming_situation(state.recipe(), len(state.cards), len(hand), seat == state.supplier)]
+        if luck.happens(habit):
+            return seat
+    elif hand and (
+        sale_worth(state, seat) > KNOBS[3] or (KNOBS[7] > 0 and _is_honest(state, best_card(state, hand, False)))
+    ):
         return seat
     # The seat on its right brings the set nearer, and then the turn comes here.
     return state.others(seat)[-1]

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import exp, log
 from typing import Any, Final, cast
 
-from nightmarket.ai.search.merchants.habits import ALONE, NAMED, SOLD, Habit, Habits
+from nightmarket.ai.search.merchants.habits import ALONE, NAMED, SOLD, Habit, Habits, Tendencies
 from nightmarket.ai.search.merchants.judge import winning_chance
 from nightmarket.ai.search.merchants.playout import KNOBS, is_pointless, lay_in_order, play_on
 from nightmarket.ai.search.race import Budget, Plan, Problem, Thinker
@@ -23,6 +23,7 @@ from nightmarket.games.merchants.state import MerchantsState
 MOST_PLANS: Final = 40
 MOST_CARDS_WEIGHED: Final = 7
 MOST_STEPS: Final = 150  # in a playout, since a line may never be finished
+RIVALS_BLUFF: Final = 0.2
 USUAL_LACK: Final = 0.4  # the chance that a hand lacks a given letter, with nothing known
 
 
@@ -43,8 +44,13 @@ class Decision(Problem):
     def __init__(self, sampler: Sampler, habits: Habits) -> None:
         self._sampler = sampler
         self._seat = sampler.viewer
-        self._challenges = [habit.table() for habit in habits.challenges]
-        self._challenges[self._seat] = Habit([KNOBS[1], KNOBS[2], -0.5, -2.5, -5.0], 0.0).table()
+        self._tendencies = [
+            Tendencies(challenges.table(), namings.table(), RIVALS_BLUFF)
+            for challenges, namings in zip(habits.challenges, habits.namings, strict=True)
+        ]
+        self._tendencies[self._seat] = Tendencies(
+            Habit([KNOBS[1], KNOBS[2], -0.5, -2.5, -5.0], 0.0).table(), None, KNOBS[6]
+        )
         known, dealt = sampler.known, sampler.deal(0)
         unseen = dealt.ingredient_deck + [
             card for seat, hand in enumerate(dealt.hands) if seat != self._seat for card in hand
@@ -93,7 +99,7 @@ class Decision(Problem):
             if table.is_over() or sales == 0:
                 break
             is_selling = table.phase >= ARRANGE
-            play_on(table, self._challenges, luck)
+            play_on(table, self._tendencies, luck)
         return winning_chance(table, self._seat)
 
 

@@ -1,0 +1,58 @@
+"""Pawnshop as arrays. Its actions are named as its moves are."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from nightmarket.ai.rl.coding import Coding, one_hot, tally
+from nightmarket.games.pawnshop.pack import PawnshopPack
+from nightmarket.games.pawnshop.row import SLOTS
+from nightmarket.games.pawnshop.view import PawnshopView
+
+
+class PawnshopCoding(Coding):
+    @property
+    def _pack(self) -> PawnshopPack:
+        return cast(PawnshopPack, self.setup.pack)
+
+    def name_actions(self) -> list[str]:
+        pack, slots = self._pack, [str(slot + 1) for slot in range(SLOTS)]
+        names = ["coins", "end", "clue spare", *(f"{verb} {slot}" for verb in ("buy", "serve") for slot in slots)]
+        names += [f"claim {quest.number}" for quest in pack.quests] + [f"clue {circle}" for circle in pack.circles]
+        names += [f"clue {circle} with {pack.card_names[card]}" for card in pack.dyes for circle in pack.circles]
+        targets = {"free_buy": slots, "salvage": list(pack.card_names[: pack.first_spirit])}
+        for card in (pack.cards[index] for index in pack.playable):
+            names += [f"play {card.id} {target}".strip() for target in targets.get(card.effect or "", [""])]
+        return names
+
+    def features(self, view: PawnshopView) -> list[float]:
+        pack, order = self._pack, self.from_own_seat(view)
+        goods, functions = pack.card_names[: pack.first_function], pack.card_names[pack.first_function :]
+        out: list[float] = [
+            view["round"],
+            view["last_round"],
+            view["steps"],
+            view["has_bought"],
+            view["function_deals"],
+        ]
+        out += [*view["costs"], *view["payments"], *one_hot(view["clue_colour"], pack.colours)]
+        for card in [*view["goods"], view["goods_top"]]:
+            out += one_hot(card, goods)
+        for customer in [*view["customers"], view["customers_top"]]:
+            out += one_hot(customer and customer["colour"], pack.colours)
+            out += tally(customer["wants"] if customer else [], goods[: pack.first_spirit])
+        for seat in order:
+            public = view["seats"][seat]
+            out += [
+                seat,
+                seat in view["asked"],
+                public["coins"],
+                public["score"],
+                public["spare"],
+                public["function_count"],
+            ]
+            out += tally(public["held"], goods) + tally(public["circles"], pack.circles)
+        for quest in view["quests"]:
+            out += [*one_hot(quest["right"], order), quest["claimed"]]
+        out += tally(view["functions"], functions) + tally(view["discards"]["functions"], functions)
+        return out + tally(view["discards"]["goods"], goods) + tally(view["discards"]["customers"], pack.customer_names)

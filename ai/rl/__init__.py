@@ -1,0 +1,1 @@
+"""PettingZoo environments, for the `rl` extra."""

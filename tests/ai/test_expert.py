@@ -1,0 +1,130 @@
+import asyncio
+import tomllib
+from hashlib import sha256
+from pathlib import Path
+from random import Random
+
+import psutil
+import pytest
+
+from benchmarks.strength import factory, measure
+from nightmarket.ai.bot import BotDriver
+from nightmarket.ai.registry import load_bot
+from nightmarket.ai.search.merchants.habits import Habits
+from nightmarket.ai.selfplay import play
+from nightmarket.ai.thinking import LEAST_MS, ThinkingPool
+from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.chance import SeededChance
+from nightmarket.games.log import Log
+from nightmarket.games.match import Match
+from nightmarket.games.records import replay
+from nightmarket.net.game_frames import SeatFeed
+from tests.games.suite import ADAPTERS, every_table, finished
+from tests.games.test_secrecy import events_by_move
+from tests.net.conftest import venue  # noqa: F401
+
+STEADY = load_bot("steady")
+
+
+@every_table
+def test_every_level_plays_legally_at_every_table(setup):
+    bots = [load_bot(name) for name in ("hard:iterations=6", "easy", "normal", "random", "easy", "normal")]
+    assert play(setup, bots[: setup.players], "a").state.is_over()
+
+
+def test_expert_plays_the_longest_lines():
+    pack = tomllib.loads((Path(__file__).parents[1] / "packs/bakery.toml").read_text(encoding="utf-8"))
+    assert play(make_setup("merchants", 3, pack=pack), [load_bot("expert:iterations=4"), STEADY, STEADY], "a").moves
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_iterations_repeat_a_game_and_no_time_still_gives_a_move(game):
+    setup = make_setup(game, 3)
+    first, again = (play(setup, [load_bot("expert:iterations=20"), STEADY, STEADY], "b").moves for _ in range(2))
+    assert first == again
+    feed = SeatFeed(Match(setup, SeededChance(1)), "1", 0)
+    driver = BotDriver(load_bot("expert:ms=60000"), feed.start(list("abc"), 1))
+    assert driver.answer(ask := feed.ask(1, 0)) in ask["legal"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_games_that_look_alike_to_a_seat_get_the_same_decision(game):
+    setup = make_setup(game, 3, GAMES[game].variants)
+    record, rng, compared = finished(setup, 3).record(), Random(0), 0
+    secrets = ADAPTERS[game].Secrets(record, setup.pack.content, events_by_move(setup, 3), 0)
+    for cut in range(0, min(200, len(record["moves"])), 7):
+        matches = [replay(record | {"moves": record["moves"][:cut]}), replay(secrets.twin(cut, rng))]
+        if len(matches[0].state.legal(0)) > 1:
+            feeds = [SeatFeed(match, "1", 0) for match in matches]
+            drivers = [BotDriver(load_bot("expert:iterations=30"), feed.start(list("abc"), 5)) for feed in feeds]
+            assert len({driver.answer(feed.ask(1, None)) for driver, feed in zip(drivers, feeds, strict=True)}) == 1
+            compared += matches[0].state.summary() != matches[1].state.summary()
+    assert compared
+
+
+def test_expert_learns_who_challenges():
+    setup = make_setup("merchants", 4)
+    habits = Habits(setup.pack, 4)
+    bots = [factory("always challenging"), factory("never challenging"), STEADY, STEADY]
+    for event in play(setup, bots, "c").log.seen_by(2):
+        habits.observe(event)
+    assert habits.challenges[0].chance(0) > 0.8
+    assert habits.challenges[1].chance(0) < 0.12
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(("better", "worse"), [("easy", "random"), ("normal", "easy")])
+def test_the_levels_are_in_order(game, better, worse):
+    strength = measure(make_setup(game, 4), load_bot(better), load_bot(worse), 120)
+    assert strength.wins - strength.margin > 0.25
+
+
+def test_a_little_search_already_beats_steady_at_pawnshop():
+    strength = measure(make_setup("pawnshop", 2), load_bot("expert:iterations=20"), STEADY, 16)
+    assert strength.wins - strength.margin > 0.5
+
+
+def test_tempers_show_in_play():
+    counts = {name: {"bluffs": 0, "challenges": 0} for name in ("Mochi", "Ginger", "Boba")}
+    for seed in range(40):
+        match = Match(make_setup("merchants", 3), SeededChance(seed))
+        feeds = [SeatFeed(match, "1", seat) for seat in range(3)]
+        drivers = [BotDriver(load_bot("normal"), feed.start(list(counts), seed)) for feed in feeds]
+        while not match.state.is_over():
+            match.play(seat := match.state.actor, drivers[seat].answer(feeds[seat].ask(1, None)))
+        for count, figures in zip(counts.values(), match.figures(), strict=True):
+            count["bluffs"] += figures["bluffs"] / max(1, figures["batches"])
+            count["challenges"] += figures["challenges"] / max(1, figures["windows"])
+    assert sorted(counts, key=lambda name: counts[name]["challenges"]) == ["Mochi", "Boba", "Ginger"]
+    assert max(counts, key=lambda name: counts[name]["bluffs"]) == "Boba"
+
+
+@pytest.mark.parametrize(("game", "digest"), [("merchants", "11923619ac95"), ("pawnshop", "e7261cb87dc1")])
+def test_steady_is_frozen_as_the_yardstick(game, digest):
+    setup = make_setup(game, 4, GAMES[game].variants)
+    moves = [play(setup, [STEADY] * 4, str(seed)).moves for seed in range(5)]
+    assert sha256(repr(moves).encode()).hexdigest()[:12] == digest
+
+
+async def test_a_queue_shortens_thinking_and_never_grows_the_pool():
+    setup, pool = make_setup("merchants"), ThinkingPool(1)
+    state = setup.start(SeededChance(1), log := Log())
+    start = SeatFeed(Match(setup, SeededChance(1)), "1", 0).start(list("abcd"), 1)
+    before = set(psutil.Process().children())
+    jobs = asyncio.gather(*(pool.think("expert", start, log.seen_by(0), state.view(0)) for _ in range(45)))
+    await asyncio.sleep(0)
+    assert pool.time_for_a_job() == LEAST_MS
+    assert all(thought["moves"][0] in state.legal(0) for thought in await jobs)
+    assert pool.time_for_a_job() == 200
+    (worker,) = set(psutil.Process().children()) - before
+    await pool.close()
+    assert not worker.is_running()
+
+
+async def test_a_host_seats_hard_bots_of_different_tempers(venue, monkeypatch, caplog):  # noqa: F811
+    monkeypatch.setattr("nightmarket.ai.thinking.DEFAULT_MS", 5)
+    ann = await venue.player("ann")
+    await ann.create(game="pawnshop", players=3, bots=["hard", "hard"])
+    result = await ann.play_out()
+    assert result["places"][result["seat"]] == 3
+    assert "default move" not in caplog.text

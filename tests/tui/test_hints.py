@@ -1,0 +1,34 @@
+import pytest
+
+from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.net.game_frames import SeatFeed
+from nightmarket.tui.table.registry import BOARDS
+from tests.e2e.conftest import started, terminal  # noqa: F401
+from tests.e2e.programs import NIGHTMARKET
+from tests.games.suite import finished, positions
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_any_plan_can_be_put_in_a_sentence_with_a_reason(game):
+    setup = make_setup(game, 3, GAMES[game].variants)
+    for seed in range(3):
+        moves = finished(setup, seed).moves
+        for match in positions(setup, seed):
+            if match.state.actor == 0:
+                plan = []
+                for entry in moves[len(match.moves) :]:
+                    plan.append(entry[2:])
+                    if not plan[-1].startswith("place"):
+                        break
+                board = BOARDS[game](SeatFeed(match, "1", 0).start(["ann", "bo", "cy"], 1))
+                sentence = board.advice(match.state.view(0), plan)
+                assert sentence.endswith(".")
+                assert any(joint in sentence for joint in (";", ":", ", to "))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_key_gives_a_hint_in_a_solo_game(terminal, game):  # noqa: F811
+    player = terminal([*NIGHTMARKET, "play", game])
+    player.wait_for("Enter/|Enter picks")
+    player.type("i")
+    assert player.wait_for("Hint: [a-z]+ ")

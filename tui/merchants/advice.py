@@ -1,0 +1,72 @@
+"""The expert's choice in Merchants, with its reason, in a sentence."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import cast
+
+from nightmarket.ai.merchants.odds import bluff_chance, pass_chance
+from nightmarket.ai.search.merchants.playout import UNSEEN_FAULTS
+from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.position import Position
+from nightmarket.games.merchants.view import MerchantsView
+from nightmarket.tui.language import _, named
+from nightmarket.tui.table.board import Board
+from nightmarket.tui.table.words import money
+
+
+def advice(board: Board, view: MerchantsView, moves: list[str]) -> str:
+    pack, (verb, *rest) = cast(MerchantsPack, board.setup.pack), moves[0].split()
+    if verb in ("place", "stop"):
+        return _batch(board, view, moves)
+    if verb == "skill":
+        card = named(pack.skills[pack.skill_names.index(rest[0])].name)
+        if view["phase"] != "verdict":
+            return _("play {card}; it does more for you now than kept.").format(card=card)
+        is_own = view["supplier"] == view["seat"]
+        return (
+            _("play {card}, to make the most of your sale.") if is_own else _("play {card}, to spoil a rival's sale.")
+        ).format(card=card)
+    if verb == "name":
+        if int(rest[0]) == view["seat"]:
+            return _("name yourself; whoever finishes the set gets to sell it.")
+        return _("name {name}; going next yourself would gain less.").format(name=board.who(int(rest[0])))
+    if verb == "arrange":
+        chances = ", ".join(f"{pass_chance(int(faults)):.0%}" for faults in rest[0].split(","))
+        return _("choose the odds {chances}; they best trade income against risk.").format(chances=chances)
+    if view["phase"] == "challenge":
+        return _answer(pack, view, verb)
+    reasons = {
+        "pass": _("let the roll stand; no skill of yours is worth spending on it."),
+        "use": _("use the bonus; it leaves you better placed."),
+        "skip": _("skip the bonus; it would not help you against your rivals."),
+    }
+    return reasons[verb]
+
+
+def _answer(pack: MerchantsPack, view: MerchantsView, verb: str) -> str:
+    fake = bluff_chance(view, {card.letter: card.pure + card.tainted for card in pack.ingredients})
+    reasons = {
+        "guarantee": _("guarantee; nobody can then challenge, and you supply next."),
+        "challenge": _("challenge; cards say {fake:.0%} fake, and the winner picks who is next."),
+        "pass": _("let it pass; cards say {fake:.0%} fake, too little to gain for the risk."),
+    }
+    return reasons[verb].format(fake=fake)
+
+
+def _batch(board: Board, view: MerchantsView, moves: list[str]) -> str:
+    state, seat, first = cast(Position, board.setup.sample(view, Random(0))), view["supplier"], len(view["line"])
+    for move in moves[:-1]:
+        state.apply(seat, move)
+    laid = range(first, len(state.cards))
+    cards = " ".join(state.pack.letters[state.cards[slot] >> 1] + "♥♠"[state.cards[slot] & 1] for slot in laid)
+    sets, left_over = divmod(len(state.cards), len(state.recipe()))
+    if not left_over:
+        seen = [slot for slot in range(len(state.cards)) if state.known[slot] >> seat & 1]
+        faults = sum((state.cards[slot] & 1) + state.is_fake(slot) for slot in seen)
+        chance = pass_chance((faults + UNSEEN_FAULTS * (len(state.cards) - len(seen))) / sets)
+        text = _("lay {cards} and sell: about {chance:.0%} to pass, for {price}.")
+        return text.format(cards=cards, chance=chance, price=money(state.price()))
+    if any(map(state.is_fake, laid)):
+        return _("bluff with {cards}; it spoils a rival's sale, and earns you a skill.").format(cards=cards)
+    return _("lay {cards} and stop; it is honest, so a challenge would pay you.").format(cards=cards)

@@ -1,0 +1,40 @@
+"""The expert's choice in Pawnshop, with its reason, in a sentence."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import cast
+
+from nightmarket.games.log import Log
+from nightmarket.games.pawnshop.position import Position
+from nightmarket.games.pawnshop.view import PawnshopView
+from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.table.board import Board
+from nightmarket.tui.table.words import money
+
+
+def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
+    if moves == ["coins"]:
+        return _("take coins; nothing in reach now is worth more than a richer next turn.")
+    if moves == ["end"]:
+        return _("end your turn; your coins will do more next time.")
+    state, seat = cast(Position, board.setup.sample(view, Random(0))), view["asked"][0]
+    state.log, shop = Log(), state.shops[seat]
+    score = state.score(shop)
+    for move in moves:
+        state.apply(seat, move)
+    steps = []
+    for event in state.log.events:
+        if event["kind"] in ("buy", "play"):
+            card = named(state.pack.cards[state.pack.card_names.index(event["card"])].name)
+            steps.append((_("buy {card}") if event["kind"] == "buy" else _("play {card}")).format(card=card))
+        elif event["kind"] == "serve":
+            steps.append(_("sell for {pay}").format(pay=money(event["earned"])))
+        elif event["kind"] == "clue" and event["circle"]:
+            steps.append(_("cover {circle}").format(circle=event["circle"]))
+        elif event["kind"] == "claim":
+            steps.append(_("claim quest {number}").format(number=event["quest"]))
+    gained = state.score(shop) - score
+    scoring = ngettext("{steps}; that scores {points} point.", "{steps}; that scores {points} points.", gained)
+    text = scoring if gained > 0 else _("{steps}; that sets up the customers to come.")
+    return text.format(steps=", ".join(steps) or _("place the clue"), points=gained)
