@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from nightmarket.ai.bot import Bot
+from nightmarket.ai.bot import Bot, BotDriver
 from nightmarket.ai.levels import RECKLESS, SUSPICIOUS, Tempered
+from nightmarket.ai.registry import load_bot
 from nightmarket.ai.search.merchants.thinker import MerchantsThinker
 from nightmarket.ai.search.pawnshop.thinker import PawnshopThinker
 from nightmarket.ai.search.race import Budget, Plan, Thinker, race
@@ -14,6 +15,7 @@ from nightmarket.games.catalogue import make_setup
 DEFAULT_MS = 200
 CLOCK_SHARE = 0.5  # of the time left on a clock, at most
 SEARCH_SHARE = 0.94  # of its own time; the rest is for the last playout and the answer
+FEWEST_DEALS = 4
 CLOSE_CALL = 0.003  # in the chance of winning
 
 Weighed = tuple[list[str], float]
@@ -30,6 +32,7 @@ class Expert(Bot):
 
     def start(self, info: dict[str, Any]) -> None:
         setup = make_setup(info["game"], len(info["names"]), info["variants"], info["pack"])
+        self._hurried = BotDriver(load_bot("steady"), info).bot
         self._thinker: Thinker = THINKERS[setup.game.name](setup.pack, setup.players)
 
     def observe(self, events: list[dict[str, Any]]) -> None:
@@ -51,8 +54,11 @@ class Expert(Bot):
         budget = Budget(self._iterations, max(1e-6, min(limits) * SEARCH_SHARE / 1000) if limits else 0.0)
         problem = self._thinker.problem(view)
         plans: list[Plan] = race(problem, problem.plans(budget), budget, self.rng.getrandbits(40))
-        spell = problem.deal(0).move_text
-        return [([spell(action) for action in plan.actions], plan.mean()) for plan in plans]
+        state = problem.deal(0)
+        if len(plans) > 1 and len(plans[0].values) < FEWEST_DEALS and not self._iterations:
+            # So few playouts are worse than none.
+            return [([self._hurried.decide(view, state.legal(state.actor))], 0.0)]
+        return [([state.move_text(action) for action in plan.actions], plan.mean()) for plan in plans]
 
 
 class Hard(Tempered, Expert):

@@ -16,7 +16,7 @@ Z = 1.96
 
 
 @dataclass
-class Rate:
+class WinRate:
     """Wins by seats, with a 95% interval that allows for several of the seats being in one game."""
 
     by_game: list[tuple[float, int]] = field(default_factory=list)  # wins, seats
@@ -37,14 +37,14 @@ class Balance:
     setup: Setup
     turns: list[int]
     endings: Counter[str]
-    seats: list[Rate]
-    cards: dict[str, dict[str, Rate]]  # by what using one means, then by card
+    seats: list[WinRate]
+    cards: dict[str, dict[str, WinRate]]  # by what using one means, then by card
 
 
 def measure_balance(setup: Setup, bot: BotFactory, games: int, seed: int, on_game: Callable[[], None]) -> Balance:
     """Every game has a deal of its own, and the same bot in every seat."""
-    cards = {use: {card: Rate() for card in names} for use, names in setup.game.usable_cards(setup.pack).items()}
-    balance = Balance(setup, [], Counter(), [Rate() for _ in range(setup.players)], cards)
+    cards = {use: {card: WinRate() for card in names} for use, names in setup.game.usable_cards(setup.pack).items()}
+    balance = Balance(setup, [], Counter(), [WinRate() for _ in range(setup.players)], cards)
     for number in range(games):
         match = play(setup, [bot] * setup.players, f"balance/{seed}/{number}")
         events, places = match.log.all_told(), match.state.places()
@@ -80,7 +80,7 @@ def describe(balance: Balance) -> list[str]:
     for use, cards in balance.cards.items():
         used = sorted((item for item in cards.items() if item[1].by_game), key=lambda item: -item[1].interval()[0])
         if used:
-            usual = Rate([game for _, rate in used for game in rate.by_game]).interval()[0]
+            usual = WinRate([game for _, rate in used for game in rate.by_game]).interval()[0]
             lines += ["", f"{use.capitalize():<27}in games   wins  95% interval  (all of these: {usual:.1%})"]
             lines += [_row(card, f"{len(rate.by_game) / games:.1%}", rate, usual) for card, rate in used]
         if unused := [card for card, rate in cards.items() if not rate.by_game]:
@@ -92,7 +92,7 @@ def describe(balance: Balance) -> list[str]:
     ]
 
 
-def _row(name: str, share: str, rate: Rate, usual: float) -> str:
+def _row(name: str, share: str, rate: WinRate, usual: float) -> str:
     wins, low, high = rate.interval()
     verdict = "wins more" if low > usual else "wins less" if high < usual else ""
     return f"  {name:<25}{share:>8} {wins:>6.1%}  {100 * low:4.1f} to {high:5.1%} {verdict}".rstrip()

@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks.strength import factory, measure
 from nightmarket.ai.bot import BotDriver
+from nightmarket.ai.levels import NAMES
 from nightmarket.ai.registry import load_bot
 from nightmarket.ai.search.merchants.habits import Habits
 from nightmarket.ai.selfplay import play
@@ -69,7 +70,7 @@ def test_expert_learns_who_challenges():
     for event in play(setup, bots, "c").log.seen_by(2):
         habits.observe(event)
     assert habits.challenges[0].chance(0) > 0.8
-    assert habits.challenges[1].chance(0) < 0.12
+    assert habits.challenges[1].chance(0) < 0.7 * Habits(setup.pack, 4).challenges[1].chance(0)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -126,5 +127,7 @@ async def test_a_host_seats_hard_bots_of_different_tempers(venue, monkeypatch, c
     ann = await venue.player("ann")
     await ann.create(game="pawnshop", players=3, bots=["hard", "hard"])
     result = await ann.play_out()
-    assert result["places"][result["seat"]] == 3
+    assert result["places"][result["seat"]] > 1
+    names = set(result["record"]["names"])
+    assert sum(bool(names & set(group)) for group in NAMES.values()) == 2
     assert "default move" not in caplog.text

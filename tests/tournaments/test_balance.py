@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from nightmarket.games.catalogue import house_pack_text
-from nightmarket.tournaments.balance import Rate
+from nightmarket.tournaments.balance import WinRate
 from tests.e2e.programs import nightmarket
 
 
@@ -20,5 +20,5 @@ def test_a_rigged_card_and_an_absent_one_are_pointed_out(tmp_path):
 
 def test_intervals_cover_the_truth():
     rng = Random(1)
-    intervals = [Rate([(rng.random() < 0.3, 1) for _ in range(200)]).interval() for _ in range(1000)]
+    intervals = [WinRate([(rng.random() < 0.3, 1) for _ in range(200)]).interval() for _ in range(1000)]
     assert sum(low < 0.3 < high for _, low, high in intervals) / 1000 == pytest.approx(0.95, abs=0.02)

@@ -56,8 +56,9 @@ def _answer(pack: MerchantsPack, view: MerchantsView, verb: str) -> str:
 
 def _batch(board: Board, view: MerchantsView, moves: list[str]) -> str:
     state, seat, first = cast(Position, board.setup.sample(view, Random(0))), view["supplier"], len(view["line"])
-    for move in moves[:-1]:
-        state.apply(seat, move)
+    for move in moves:
+        if move != "stop":
+            state.apply(seat, move)
     laid = range(first, len(state.cards))
     cards = " ".join(state.pack.letters[state.cards[slot] >> 1] + "♥♠"[state.cards[slot] & 1] for slot in laid)
     sets, left_over = divmod(len(state.cards), len(state.recipe()))

@@ -16,7 +16,8 @@ from nightmarket.games.piles import find, take_out
 
 UNSEEN_FAULTS: Final = 0.85  # expected of a face-down card
 CONVICTION_COSTS: Final = [2.0, 4.0, 7.0]  # of one more, in money
-KNOBS: Final = [1.0, -0.9, 0.8, -1.0, 1.0, 8.0, 0.0, 1.0, 0.0]
+LEAST_SALE: Final = -1.0  # a sale worth less is left to a rival
+WINNING: Final = 8.0  # added to the price of a sale that would win
 
 
 def pass_chance(faults: float) -> float:
@@ -25,7 +26,7 @@ def pass_chance(faults: float) -> float:
 
 def conviction_cost(state: MerchantsState, seat: int) -> float:
     is_last = state.convictions[seat] == 2 and (state.cash[seat] < 10 or "ko" in state.variants)
-    return 20.0 if is_last else KNOBS[4] * CONVICTION_COSTS[state.convictions[seat]]
+    return 20.0 if is_last else CONVICTION_COSTS[state.convictions[seat]]
 
 
 def sale_worth(state: MerchantsState, seat: int) -> float:
@@ -54,7 +55,7 @@ def sale_worth(state: MerchantsState, seat: int) -> float:
     chance = pass_chance(faults / sets)
     wins = state.cash[seat] - owed + sets * state.price() >= state.winning_sum()
     return (
-        sets * (chance * (state.price() + (KNOBS[5] if wins else 0.0)) - (1 - chance) * conviction_cost(state, seat))
+        sets * (chance * (state.price() + (WINNING if wins else 0.0)) - (1 - chance) * conviction_cost(state, seat))
         - owed
     )
 
@@ -119,7 +120,7 @@ def _supply(state: MerchantsState, seat: int, bluffs: float, luck: QuickChance) 
         return
     size, hand = len(state.recipe()), state.hands[seat]
     if not (state.has_laid and len(state.cards) % size == 0):
-        sells = sale_worth(state, seat) > KNOBS[3] or (not state.has_laid and size - len(state.cards) % size == 1)
+        sells = sale_worth(state, seat) > LEAST_SALE or (not state.has_laid and size - len(state.cards) % size == 1)
         while hand:
             card = best_card(state, hand, sells)
             is_honest = _is_honest(state, card)
@@ -188,9 +189,7 @@ def _named(state: MerchantsState, seat: int, namings: list[float] | None, luck: 
         habit = namings[naming_situation(state.recipe(), len(state.cards), len(hand), seat == state.supplier)]
         if luck.happens(habit):
             return seat
-    elif hand and (
-        sale_worth(state, seat) > KNOBS[3] or (KNOBS[7] > 0 and _is_honest(state, best_card(state, hand, False)))
-    ):
+    elif hand and (sale_worth(state, seat) > LEAST_SALE or _is_honest(state, best_card(state, hand, False))):
         return seat
     # The seat on its right brings the set nearer, and then the turn comes here.
     return state.others(seat)[-1]

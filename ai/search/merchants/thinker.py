@@ -8,7 +8,7 @@ from typing import Any, Final, cast
 
 from nightmarket.ai.search.merchants.habits import ALONE, NAMED, SOLD, Habit, Habits, Tendencies
 from nightmarket.ai.search.merchants.judge import winning_chance
-from nightmarket.ai.search.merchants.playout import KNOBS, is_pointless, lay_in_order, play_on
+from nightmarket.ai.search.merchants.playout import is_pointless, lay_in_order, play_on
 from nightmarket.ai.search.race import Budget, Plan, Problem, Thinker
 from nightmarket.games.actions import verb_of
 from nightmarket.games.base import Pack, State
@@ -23,6 +23,7 @@ from nightmarket.games.merchants.state import MerchantsState
 MOST_PLANS: Final = 40
 MOST_CARDS_WEIGHED: Final = 7
 MOST_STEPS: Final = 150  # in a playout, since a line may never be finished
+OWN_CHALLENGES: Final = [-0.9, 0.8, -0.5, -2.5, -5.0]  # its own later ones, as a habit's weights
 RIVALS_BLUFF: Final = 0.2
 USUAL_LACK: Final = 0.4  # the chance that a hand lacks a given letter, with nothing known
 
@@ -48,9 +49,7 @@ class Decision(Problem):
             Tendencies(challenges.table(), namings.table(), RIVALS_BLUFF)
             for challenges, namings in zip(habits.challenges, habits.namings, strict=True)
         ]
-        self._tendencies[self._seat] = Tendencies(
-            Habit([KNOBS[1], KNOBS[2], -0.5, -2.5, -5.0], 0.0).table(), None, KNOBS[6]
-        )
+        self._tendencies[self._seat] = Tendencies(Habit(OWN_CHALLENGES, 0.0).table(), None, 0.0)
         known, dealt = sampler.known, sampler.deal(0)
         unseen = dealt.ingredient_deck + [
             card for seat, hand in enumerate(dealt.hands) if seat != self._seat for card in hand
@@ -92,11 +91,9 @@ class Decision(Problem):
         luck = cast(QuickChance, table.chance)
         for action in actions:
             table.step(action)
-        sales, is_selling = int(KNOBS[0]), self._is_selling or table.phase == ARRANGE
+        is_selling = self._is_selling or table.phase == ARRANGE
         for _ in range(MOST_STEPS):
-            if is_selling and table.phase == SUPPLY:
-                sales -= 1
-            if table.is_over() or sales == 0:
+            if table.is_over() or (is_selling and table.phase == SUPPLY):
                 break
             is_selling = table.phase >= ARRANGE
             play_on(table, self._tendencies, luck)

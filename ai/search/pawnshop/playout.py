@@ -13,7 +13,8 @@ from nightmarket.games.pawnshop.state import PawnshopState
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 
 OUT_OF_REACH: Final = 99
-KNOBS: Final = [5.0, 16.0, 1.0, 9.0, 1.0, 0.5, 2.0, 0.8, 0.35]
+ENOUGH_COINS: Final = 9
+BARGAIN: Final = 1
 
 
 def count_bits(bits: int) -> int:
@@ -52,7 +53,7 @@ def choose(state: PawnshopState) -> int:
     step = _towards_a_customer(state, shop)
     if step != NOBODY:
         return step
-    if state.steps == 0 and shop.coins < KNOBS[3]:
+    if state.steps == 0 and shop.coins < ENOUGH_COINS:
         return moves.COINS
     for card in state.pack.playable:
         if shop.held[card] and (play := _card_step(state, card)) != NOBODY:
@@ -60,7 +61,7 @@ def choose(state: PawnshopState) -> int:
     for slot in range(SLOTS):
         card, cost = state.goods.slots[slot], state.cost(shop, slot)
         if card != EMPTY and cost <= shop.coins:
-            is_new = shop.held[card] == 0 and (cost <= KNOBS[4] or shop.coins >= KNOBS[3])
+            is_new = shop.held[card] == 0 and (cost <= BARGAIN or shop.coins >= ENOUGH_COINS)
             if is_new or (cost == 0 and state.pack.cards[card].effect != "restock"):
                 return action(moves.BUY, slot)
     return moves.END if state.steps else moves.COINS

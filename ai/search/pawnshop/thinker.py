@@ -6,7 +6,7 @@ from math import exp
 from random import Random
 from typing import Any, Final, cast
 
-from nightmarket.ai.search.pawnshop.playout import KNOBS, choose, count_bits
+from nightmarket.ai.search.pawnshop.playout import choose, count_bits
 from nightmarket.ai.search.race import Budget, Plan, Problem, Thinker
 from nightmarket.games.base import NOBODY, Pack, State
 from nightmarket.games.chance import QuickChance
@@ -19,6 +19,14 @@ BEAM: Final = 50  # part-turns kept at each depth
 LISTING_SHARE: Final = 0.4  # of the time, at most
 MOST_STEPS: Final = 600
 SAMPLES: Final = 8  # of the rivals' function cards
+MOST_TURNS: Final = 16  # played out
+SOFTNESS: Final = 5.0  # points
+
+# Worths in points, for `promise`.
+PACE: Final = 2.0  # of a marker, beyond its point
+COIN: Final = 0.5
+CARD: Final = 1.2
+EACH_CIRCLE: Final = 0.35  # what is left of a quest's worth for each circle still to cover
 
 
 class PawnshopThinker(Thinker):
@@ -64,12 +72,11 @@ class Decision(Problem):
                             grown = PartTurn(state, [*part.actions, step], promise(state, seat) + 2.0 * draws)
                             (endings if draws else following).append(grown)
             level = sorted(following, key=lambda part: -part.worth)[:BEAM]
-            if root.actions()[0] == moves.COINS and not level and not endings:
-                break
-        plans = [Plan(part.actions) for part in sorted(endings, key=lambda part: -part.worth)[: int(KNOBS[1])]]
-        if root.actions()[0] == moves.COINS:
-            plans.insert(len(plans) if choose(root) != moves.COINS else 0, Plan([moves.COINS]))
-        return plans
+        turns = [_usual_turn(root)] + [
+            part.actions for part in sorted(endings, key=lambda part: -part.worth)[:MOST_TURNS]
+        ]
+        turns += [[moves.COINS]] * (root.actions()[0] == moves.COINS)
+        return [Plan(turn) for index, turn in enumerate(turns) if turn not in turns[:index]]
 
     def deal(self, seed: int) -> State:
         state = self._samples[seed % len(self._samples)].copy()
@@ -87,8 +94,18 @@ class Decision(Problem):
         # A soft win, by the margin over each rival, tells plans apart in fewer playouts than a plain one.
         own, total = table.score(table.shops[self._seat]) + 0.05 * table.shops[self._seat].coins, 0.0
         for shop in table.shops:
-            total += exp(min(30.0, (table.score(shop) + 0.05 * shop.coins - own) / KNOBS[0]))
+            total += exp(min(30.0, (table.score(shop) + 0.05 * shop.coins - own) / SOFTNESS))
         return 1 / total
+
+
+def _usual_turn(root: PawnshopState) -> list[int]:
+    """What the rules of thumb would do, which is a good turn even when there was no time to list the others."""
+    state = root.copy()
+    turn: list[int] = []
+    while state.actor == root.actor and _cards_left(state) == _cards_left(root):
+        turn.append(choose(state))
+        state.step(turn[-1])
+    return turn
 
 
 def _cards_left(state: PawnshopState) -> tuple[int, int, int, int, int]:
@@ -109,14 +126,14 @@ def _fingerprint(state: PawnshopState, seat: int) -> int:
 def promise(state: PawnshopState, seat: int) -> float:
     """A rough worth in points, good enough to choose which turns to play out."""
     shop, pack = state.shops[seat], state.pack
-    worth = state.score(shop) + KNOBS[6] * (shop.markers + int(state.clue_colour >= 0) * 1.5) + KNOBS[5] * shop.coins
+    worth = state.score(shop) + PACE * (shop.markers + int(state.clue_colour >= 0) * 1.5) + COIN * shop.coins
     for card in range(len(shop.held)):
         if shop.held[card]:
-            worth += KNOBS[7] * 1.5 * (1 + 0.6 * (shop.held[card] - 1)) * (1.0 if card < pack.first_spirit else 1.2)
+            worth += CARD * (1 + 0.6 * (shop.held[card] - 1)) * (1.0 if card < pack.first_spirit else 1.2)
     for index, quest in enumerate(pack.quests):
         if state.rights[index] == NOBODY:
             missing = count_bits(quest.line & ~shop.circles)
-            worth += KNOBS[2] * quest.number * KNOBS[8] ** (missing - 1) * 0.3
+            worth += quest.number * EACH_CIRCLE ** (missing - 1) * 0.3
         elif state.rights[index] == seat and not state.claimed >> index & 1:
             worth += 0.45 * quest.number
     return worth
