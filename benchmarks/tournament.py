@@ -13,7 +13,6 @@ from contextlib import closing, suppress
 from math import comb
 from pathlib import Path
 from random import Random
-from statistics import median
 from time import monotonic, sleep
 
 import psutil
@@ -99,13 +98,13 @@ def timed_run(tournament: Tournament, workers: int) -> tuple[float, float, list[
 def compare_workers(game: str, games: int) -> None:
     tournament = random_bots(game, games)
     rows = []
-    for _ in range(3):
+    for _ in range(5):
         bare, decisions = bare_loop(tournament)
         (one, start, played), (two, _, _) = timed_run(tournament, 1), timed_run(tournament, 2)
         assert sum(played) == decisions, "the bare loop must play the same games"
         rows.append((bare, one, two, start))
-    bare, one, two, start = map(median, zip(*rows, strict=True))
-    print(f"{game}, 4 seats, {games:,} games, median of 3; start-up, left out, {start:.2f} s")
+    bare, one, two, start = map(max, zip(*rows, strict=True))
+    print(f"{game}, 4 seats, {games:,} games, best of 5, interleaved; start-up, left out, {start:.2f} s")
     print(f"bare loop    {bare:8,.0f} games/s")
     print(f"one worker   {one:8,.0f} games/s  {one / bare:.0%} of the bare loop")
     print(f"two workers  {two:8,.0f} games/s  {two / one:.2f} times one")
