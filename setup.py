@@ -63,7 +63,7 @@ setup(
     package_dir={"nightmarket": "nightmarket"} | {f"nightmarket.{layer}": layer for layer in LAYERS},
     packages=["nightmarket", "nightmarket.cli", "nightmarket.cli.tournament"]
     + [f"nightmarket.{name}" for name in find_packages(include=[f"{layer}*" for layer in LAYERS])],
-    package_data={"": ["*.toml", "*.tcss", "*.md", "*.jinja", "*.txt", "*.css", "py.typed"]},
+    package_data={"": ["*.toml", "*.tcss", "*.jinja", "templates/*.jinja", "*.txt", "py.typed"]},
     ext_modules=extensions(),
     cmdclass={"build_ext": AllOrNothing},
 )
