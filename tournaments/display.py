@@ -81,16 +81,21 @@ def print_standings(standings: Standings) -> None:
     console.print(_table(standings.standings))
     lines = ["Over next: the chance that the entrant is stronger than the one below it."]
     if any(row.tied_with_next for row in standings.standings):
-        lines.append(f"{TIED} These games cannot tell it from the one below; play more to find out.")
+        lines.append(f"{TIED} Under 97.5%: these games cannot tell it from the one below. Play more.")
     if standings.by_bracket:
-        lines.append("Ranks follow the bracket, not the ratings.")
+        lines += ["Ranks follow the bracket, not the ratings:", *(f"  {line}" for line in standings.bracket)]
     console.print("", *lines, sep="\n")
     for note in standings.notes:
         console.print(f"\n{note}")
-    faults = {row.name: f" (late moves: {row.late:,}, illegal: {row.illegal:,})" for row in standings.standings}
+    faults = {
+        row.name: f" (forfeits: {row.forfeits:,}, late: {row.late:,}, illegal: {row.illegal:,})"
+        for row in standings.standings
+    }
     for name, trouble in standings.troubles.items():
         heading = f"{name} had trouble{faults.get(name, '')}"
         print_trouble(console, heading, f"{trouble.game}: {trouble.what}", trouble.output)
+    if standings.troubles:
+        console.print("\n`tournament logs` lists every fault, and `tournament debug` plays a game again.")
 
 
 def print_trouble(console: Console, heading: str, example: str, output: str | None) -> None:

@@ -106,6 +106,8 @@ def _check_keys(table: dict[str, Any], checks: dict[str, Check], where: str, mis
         if key not in checks:
             close = get_close_matches(key, checks, 1)
             advice = f"did you mean {close[0]}?" if close else f"the keys here are {', '.join(checks)}"
+            if where and key in Tournament.__struct_fields__:
+                advice = "it belongs to the whole tournament, so move it above the first [[entrant]]"
             mistakes.append(f"{where}{quoted(written)}: unknown key; {advice}")
         elif key in values:
             mistakes.append(f"{where}{key}: given twice, once as {quoted(written)}; spell it one way")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nightmarket.tournaments.formats.bracket import final_order
+from nightmarket.tournaments.formats.bracket import Round, final_order, read_bracket
 from nightmarket.tournaments.ratings import Games, Ratings, rate, too_close_to_call
 from nightmarket.tournaments.store import Store, Totals, Trouble, open_to_read
 
@@ -47,6 +47,8 @@ class Standings(NamedTuple):
     notes: tuple[str, ...] = ()
     by_bracket: bool = False
     """Ranks follow a knockout's bracket, not the ratings."""
+    bracket: tuple[str, ...] = ()
+    """A finished knockout's tables, in words."""
 
     def as_json(self) -> dict[str, Any]:
         rows = [standing._asdict() for standing in self.standings]
@@ -74,7 +76,8 @@ def read_standings(database: Path) -> Standings:
         troubles = {tournament.entrant(n).name: trouble for n in troubled if (trouble := store.first_trouble(n))}
         games, planned, complete = store.progress()
         notes = tuple(store.notes())
-        return Standings(tournament.name, complete, games, planned, rows, troubles, notes, bracket is not None)
+        told = _told(read_bracket(store) or [], names) if bracket else ()
+        return Standings(tournament.name, complete, games, planned, rows, troubles, notes, bracket is not None, told)
 
 
 def _standing(rank: int, name: str, totals: Totals, ratings: Ratings, number: int, below: int | None) -> Standing:
@@ -101,3 +104,16 @@ def _games(store: Store, seats: int) -> Iterator[Games]:
         if whole.any():
             yield Games(games[whole, :, 3], games[whole, :, 4], deals[whole])
         held = games[~whole]
+
+
+def _told(rounds: list[Round], names: list[str]) -> tuple[str, ...]:
+    lines = []
+    for drawn in rounds:
+        title = "Final" if drawn is rounds[-1] else f"Round {drawn.number + 1}"
+        for table in drawn.tables:
+            through = ", ".join(names[entrant] for entrant in table.through)
+            beaten = ", ".join(names[entrant] for entrant in table.entrants if entrant not in table.through)
+            lines.append(f"{title}: {through} beat {beaten or 'the fill bots'}.")
+        if drawn.byes:
+            lines.append(f"{title}: a bye for {', '.join(names[entrant] for entrant in drawn.byes)}.")
+    return tuple(lines)

@@ -105,4 +105,6 @@ def _figures(comparison: Comparison) -> dict[str, str]:
 
 
 def _evidence(comparison: Comparison) -> str:
-    return f"LLR {comparison.llr:+.2f} (stops at {comparison.test.lower:+.2f} or {comparison.test.upper:+.2f})"
+    return (
+        f"Evidence (LLR) {comparison.llr:+.2f} (stops at {comparison.test.lower:+.2f} or {comparison.test.upper:+.2f})"
+    )
