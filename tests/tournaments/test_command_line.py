@@ -66,6 +66,6 @@ def test_a_knockout_prints_its_bracket_and_a_misplaced_key_is_sent_upstairs(tmp_
     path = tmp_path / "cup.toml"
     entrants = "".join(f'[[entrant]]\nname = "{bot}"\nbot = "{bot}"\n' for bot in ("random", "steady"))
     path.write_text(f'game = "pawnshop"\nplayers = 2\nformat = "knockout"\ndeals = 2\n{entrants}')
-    assert "Final: steady beat random." in cli("run", path, "--workers", 1).stdout
+    assert "Final: steady beat random." in cli("tournament", "run", path, "--workers", 1).stdout
     path.write_text(path.read_text() + "seed = 3\n")
-    assert "move it above the first [[entrant]]" in cli("run", path).stderr
+    assert "move it above the first [[entrant]]" in cli("tournament", "run", path).stderr
