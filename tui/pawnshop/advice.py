@@ -23,11 +23,18 @@ def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
     score = state.score(shop)
     for move in moves:
         state.apply(seat, move)
+
+    def name(card: str) -> str:
+        return named(state.pack.cards[state.pack.card_names.index(card)].name)
+
     steps = []
     for event in state.log.events:
-        if event["kind"] in ("buy", "play"):
-            card = named(state.pack.cards[state.pack.card_names.index(event["card"])].name)
-            steps.append((_("buy {card}") if event["kind"] == "buy" else _("play {card}")).format(card=card))
+        if event["kind"] == "buy":
+            steps.append(_("buy {card}").format(card=name(event["card"])))
+        elif event["kind"] == "play" and event["taken"]:
+            steps.append(_("play {card} for {taken}").format(card=name(event["card"]), taken=name(event["taken"])))
+        elif event["kind"] == "play":
+            steps.append(_("play {card}").format(card=name(event["card"])))
         elif event["kind"] == "serve":
             steps.append(_("sell for {pay}").format(pay=money(event["earned"])))
         elif event["kind"] == "clue" and event["circle"]:
