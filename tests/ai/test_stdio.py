@@ -13,7 +13,7 @@ from nightmarket.net.frames import HEADER_BYTES, body_length, decode, encode
 from nightmarket.net.game_frames import SeatFeed
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-SERVER = ["-m", "nightmarket.ai.stdio"]
+SERVER = ["-P", "-m", "nightmarket.ai.stdio"]
 DONE = {"type": "done", "tournament": "t"}
 
 

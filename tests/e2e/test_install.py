@@ -41,6 +41,7 @@ def test_the_wheel_holds_every_file_and_its_compiled_engine_plays_by_the_rules(s
         for name in run("git", "ls-files", "nightmarket", *LAYERS, cwd=source).splitlines()
     }
     monkeypatch.setenv("CFLAGS", "-g0")
+    monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, source)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {name for name in wheel.namelist() if not re.search(r"\.dist-info/|\.so$|/$", name)} == wanted

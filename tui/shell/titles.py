@@ -32,6 +32,7 @@ def bot_note(name: str) -> str:
     notes = {
         "random": _("plays any legal move"),
         "steady": _("plays by rules of thumb"),
+        "expert": _("searches, so it is slow"),
         "easy": _("good for a first game"),
         "normal": _("a fair fight"),
         "hard": _("plays to win"),

@@ -28,12 +28,13 @@ from nightmarket.tui.tournaments.fields import Chooser, Tick, line, row
 from nightmarket.tui.tournaments.files import is_taken, typed_path, write_file
 from nightmarket.tui.tournaments.words import FORMAT_NOTES, FORMAT_TITLES, plain_lines
 
+TICKED = ("random", "steady")  # the others are for people, or take long to think
 UNITS = {"deals": _("deals for each table"), "hours": _("hours")}
 
 
 class EntrantTick(Tick):
-    def __init__(self, name: str, bot: str) -> None:
-        super().__init__(name, True, bot_note(bot) if is_builtin(bot) else Path(bot).name)
+    def __init__(self, name: str, bot: str, ticked: bool = True) -> None:
+        super().__init__(name, ticked, bot_note(bot) if is_builtin(bot) else Path(bot).name)
         self.bot = bot
 
     def fit(self, game: str, gauntlet: bool) -> None:
@@ -67,7 +68,9 @@ class NewTournament(Dialog[Path]):
             "swiss": row(_("Rounds"), self._rounds),
             "knockout": row(_("Advance"), self._advance, Panel(_("from each table"), classes="note")),
         }
-        self._entrants = VerticalScroll(*(EntrantTick(bot, bot) for bot in BUILTINS), id="entrants", can_focus=False)
+        self._entrants = VerticalScroll(
+            *(EntrantTick(bot, bot, bot in TICKED) for bot in BUILTINS), id="entrants", can_focus=False
+        )
         self._added = line(example=_("my_bot.py:Class or steady:bluff=0.2, then Enter"))
         self._status = Panel(id="status")
 
