@@ -112,10 +112,11 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=400, help="for each row")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--workers", type=int)
+    parser.add_argument("--game", help="only this game's rows")
     options = parser.parse_args()
     print(f"{options.games:,} games a row; the engine is {ENGINE}")
     with ProcessPoolExecutor(options.workers) as pool:
-        for row in TABLES[options.table]:
+        for row in (row for row in TABLES[options.table] if options.game in (None, row[0])):
             game, players, player, rival = row
             seeds = [f"{options.seed}/{deal}" for deal in range(options.games // players)]
             strength = summarise(list(pool.map(partial(_job, row), seeds)))

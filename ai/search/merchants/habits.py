@@ -79,9 +79,9 @@ def naming_situation(recipe: list[int], laid: int, hand: int, was_supplier: bool
 
 
 class Tendencies:
-    """One seat's habits as tables by situation, for playouts. The searching seat names by its cards instead."""
+    """One seat's habits as tables by situation, for playouts."""
 
-    def __init__(self, challenges: list[float], namings: list[float] | None, bluffs: float) -> None:
+    def __init__(self, challenges: list[float], namings: list[float], bluffs: float) -> None:
         self.challenges = challenges
         self.namings = namings
         self.bluffs = bluffs  # how often it adds a fake to an honest batch

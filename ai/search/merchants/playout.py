@@ -16,6 +16,7 @@ from nightmarket.games.piles import find, take_out
 
 UNSEEN_FAULTS: Final = 0.85  # expected of a face-down card
 CONVICTION_COSTS: Final = [2.0, 4.0, 7.0]  # of one more, in money
+SET_HABIT: Final = 0.6
 LEAST_SALE: Final = -1.0  # a sale worth less is left to a rival
 WINNING: Final = 8.0  # added to the price of a sale that would win
 
@@ -107,7 +108,7 @@ def play_on(state: MerchantsState, tendencies: list[Tendencies], luck: QuickChan
     elif state.phase == VERDICT:
         state.step(_verdict(state, seat))
     elif state.phase == NAME:
-        state.step(action(moves.NAME, _named(state, seat, tendencies[seat].namings, luck)))
+        state.step(action(moves.NAME, _named(state, seat, tendencies[seat], luck)))
     elif state.phase == ARRANGE:
         state.step(_arrangement(state))
     else:
@@ -183,14 +184,17 @@ def _verdict(state: MerchantsState, seat: int) -> int:
     return moves.PASS
 
 
-def _named(state: MerchantsState, seat: int, namings: list[float] | None, luck: QuickChance) -> int:
+def _named(state: MerchantsState, seat: int, tendencies: Tendencies, luck: QuickChance) -> int:
     hand = state.hands[seat]
-    if hand and namings is not None:
-        habit = namings[naming_situation(state.recipe(), len(state.cards), len(hand), seat == state.supplier)]
-        if luck.happens(habit):
+    if hand:
+        habit = tendencies.namings[
+            naming_situation(state.recipe(), len(state.cards), len(hand), seat == state.supplier)
+        ]
+        # Only a rival that has named itself more often than its cards could explain is expected to do so regardless.
+        if (habit > SET_HABIT and luck.happens(habit)) or sale_worth(state, seat) > LEAST_SALE:
             return seat
-    elif hand and (sale_worth(state, seat) > LEAST_SALE or _is_honest(state, best_card(state, hand, False))):
-        return seat
+        if tendencies.bluffs == 0 and _is_honest(state, best_card(state, hand, False)):
+            return seat
     # The seat on its right brings the set nearer, and then the turn comes here.
     return state.others(seat)[-1]
 

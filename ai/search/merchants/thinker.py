@@ -6,9 +6,9 @@ from itertools import combinations
 from math import exp, log
 from typing import Any, Final, cast
 
-from nightmarket.ai.search.merchants.habits import ALONE, NAMED, SOLD, Habit, Habits, Tendencies
+from nightmarket.ai.search.merchants.habits import ALONE, NAMED, SITUATIONS, SOLD, Habit, Habits, Tendencies
 from nightmarket.ai.search.merchants.judge import winning_chance
-from nightmarket.ai.search.merchants.playout import is_pointless, lay_in_order, play_on
+from nightmarket.ai.search.merchants.playout import SET_HABIT, is_pointless, lay_in_order, play_on
 from nightmarket.ai.search.race import Budget, Plan, Problem, Thinker
 from nightmarket.games.actions import verb_of
 from nightmarket.games.base import Pack, State
@@ -24,7 +24,7 @@ MOST_PLANS: Final = 40
 MOST_CARDS_WEIGHED: Final = 7
 MOST_STEPS: Final = 150  # in a playout, since a line may never be finished
 OWN_CHALLENGES: Final = [-0.9, 0.8, -0.5, -2.5, -5.0]  # its own later ones, as a habit's weights
-RIVALS_BLUFF: Final = 0.2
+BLUFFS: Final = 0.2
 USUAL_LACK: Final = 0.4  # the chance that a hand lacks a given letter, with nothing known
 
 
@@ -46,10 +46,15 @@ class Decision(Problem):
         self._sampler = sampler
         self._seat = sampler.viewer
         self._tendencies = [
-            Tendencies(challenges.table(), namings.table(), RIVALS_BLUFF)
+            Tendencies(challenges.table(), namings.table(), BLUFFS)
             for challenges, namings in zip(habits.challenges, habits.namings, strict=True)
         ]
-        self._tendencies[self._seat] = Tendencies(Habit(OWN_CHALLENGES, 0.0).table(), None, 0.0)
+        # Among rivals who challenge anything, honest cards are what pays.
+        is_watched = any(
+            each.challenges[0] > SET_HABIT for seat, each in enumerate(self._tendencies) if seat != self._seat
+        )
+        own_challenges = Habit(OWN_CHALLENGES, 0.0).table()
+        self._tendencies[self._seat] = Tendencies(own_challenges, [0.0] * SITUATIONS, 0.0 if is_watched else BLUFFS)
         known, dealt = sampler.known, sampler.deal(0)
         unseen = dealt.ingredient_deck + [
             card for seat, hand in enumerate(dealt.hands) if seat != self._seat for card in hand
