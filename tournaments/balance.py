@@ -85,11 +85,11 @@ def describe(balance: Balance) -> list[str]:
             lines += [_row(card, f"{len(rate.by_game) / games:.1%}", rate, usual) for card, rate in used]
         if unused := [card for card, rate in cards.items() if not rate.by_game]:
             lines.append(f"Never used ({use}): {', '.join(unused)}")
-    return [
-        *lines,
-        "",
-        "A card's wins are those of the seats that used it. That goes with winning; it may not cause it.",
-    ]
+    lines += ["", "A card's wins are those of the seats that used it. That goes with winning; it may not cause it."]
+    lines.append("About one row in twenty is marked by luck alone.")
+    if off := [variant for variant in balance.setup.game.variants if variant not in balance.setup.variants]:
+        lines.append(f"Some cards may need a variant that was off: try --variant {' or '.join(off)}.")
+    return lines
 
 
 def _row(name: str, share: str, rate: WinRate, usual: float) -> str:

@@ -1,7 +1,10 @@
 import pytest
 
 from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.chance import SeededChance
+from nightmarket.games.match import Match
 from nightmarket.net.game_frames import SeatFeed
+from nightmarket.tui.table.adviser import Adviser
 from nightmarket.tui.table.registry import BOARDS
 from tests.e2e.conftest import started, terminal  # noqa: F401
 from tests.e2e.programs import NIGHTMARKET
@@ -32,3 +35,17 @@ def test_a_key_gives_a_hint_in_a_solo_game(terminal, game):  # noqa: F811
     player.wait_for("Enter/|Enter picks")
     player.type("i")
     assert player.wait_for("Hint: [a-z]+ ")
+
+
+async def test_a_hint_goes_on_from_the_steps_drafted(monkeypatch):
+    feed, asked = SeatFeed(Match(make_setup("pawnshop"), SeededChance(1)), "1", 0), []
+    start = feed.start(["ann", "bo", "cy"], 1)
+    board = BOARDS["pawnshop"](start)
+    monkeypatch.setattr(board, "drafted", lambda: ["buy 3"])
+
+    async def think(bot, start, events, view):
+        asked.append(view)
+        return {"moves": ["end"]}
+
+    assert "end your turn" in await Adviser(start, think).advise(board, feed.ask(1, None))
+    assert (asked[0]["goods"][2], asked[0]["seats"][0]["coins"]) == (None, 3)

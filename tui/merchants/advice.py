@@ -14,6 +14,8 @@ from nightmarket.tui.language import _, named
 from nightmarket.tui.table.board import Board
 from nightmarket.tui.table.words import money
 
+LONG_SHOT = 0.25
+
 
 def advice(board: Board, view: MerchantsView, moves: list[str]) -> str:
     pack, (verb, *rest) = cast(MerchantsPack, board.setup.pack), moves[0].split()
@@ -46,6 +48,8 @@ def advice(board: Board, view: MerchantsView, moves: list[str]) -> str:
 
 def _answer(pack: MerchantsPack, view: MerchantsView, verb: str) -> str:
     fake = bluff_chance(view, {card.letter: card.pure + card.tainted for card in pack.ingredients})
+    if verb == "challenge" and fake < LONG_SHOT:
+        return _("challenge; the batch may well be honest, but passing played out worse.")
     reasons = {
         "guarantee": _("guarantee; nobody can then challenge, and you supply next."),
         "challenge": _("challenge; cards say {fake:.0%} fake, and the winner picks who is next."),
@@ -67,6 +71,8 @@ def _batch(board: Board, view: MerchantsView, moves: list[str]) -> str:
         faults = sum((state.cards[slot] & 1) + state.is_fake(slot) for slot in seen)
         chance = pass_chance((faults + UNSEEN_FAULTS * (len(state.cards) - len(seen))) / sets)
         text = _("lay {cards} and sell: about {chance:.0%} to pass, for {price}.")
+        if chance < LONG_SHOT:
+            text = _("lay {cards} and sell; it will likely fail, but all else played out worse.")
         return text.format(cards=cards, chance=chance, price=money(state.price()))
     if any(map(state.is_fake, laid)):
         return _("bluff with {cards}; it spoils a rival's sale, and earns you a skill.").format(cards=cards)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
+from random import Random
 from typing import Any
 
 from nightmarket.games.log import Event
@@ -25,8 +26,14 @@ class Adviser:
         self._events |= {event["n"]: event for event in frame.get("events", ())}
 
     async def advise(self, board: Board, ask: Frame) -> str:
+        view = ask["view"]
+        if drafted := board.drafted():  # a draft draws no card, so any sample leads to the same view
+            state = board.setup.sample(view, Random(0))
+            for move in drafted:
+                state.apply(ask["seat"], move)
+            view = state.view(ask["seat"])
         try:
-            thought = await self._think("expert", self._start, list(self._events.values()), ask["view"])
+            thought = await self._think("expert", self._start, list(self._events.values()), view)
         except (OSError, EOFError):
             return _("No hint came. Please try again.")
-        return _("Hint: {advice}").format(advice=board.advice(ask["view"], thought["moves"]))
+        return _("Hint: {advice}").format(advice=board.advice(view, thought["moves"]))

@@ -23,7 +23,7 @@ def table_keys(has_chat: bool, has_hints: bool) -> tuple[str, str]:
             _("Enter  take the highlighted choice"),
             _("Space  skip ahead to your next decision"),
             _("h      the whole history"),
-            *([_("i      a hint for this decision, from its start")] if has_hints else []),
+            *([_("i      a hint, with its reason")] if has_hints else []),
             *(social if has_chat else []),
             _("?      this page"),
             _("q      leave the table"),

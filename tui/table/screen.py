@@ -209,7 +209,7 @@ class TableScreen(Screen[Parting]):
         advice = await adviser.advise(self.board, ask)
         if self.pacer.ask is ask:
             if cell_len(advice) > self.size.width - 3:
-                self.app.push_screen(Page([(_("Hint"), advice)]))
+                self.app.push_screen(Page([(_("What the expert would do"), advice)]))
             self._hint = advice
             self._redraw()
 
