@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 LINKS := $(addprefix nightmarket/,games net ai tournaments tui)
 
-.PHONY: play install fast test lint
+.PHONY: play install fast test lint translations
 
 play: install
 	@$(BIN)/nightmarket play merchants
@@ -25,6 +25,9 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+translations: .venv/has-test
+	$(BIN)/python -m tests.tui.catalogue
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Night Market needs Python 3.11 or later: try make PYTHON=python3.11")'

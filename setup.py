@@ -26,6 +26,7 @@ COMPILED = [
     "ai/search/**/*.py",
 ]
 LEFT_PLAIN = ["__init__.py", "check.py", "learned.py"]
+TRANSLATIONS = ["*.mo", "*.po", "locale/*/*/*"]
 
 
 def extensions():
@@ -63,7 +64,7 @@ setup(
     package_dir={"nightmarket": "nightmarket"} | {f"nightmarket.{layer}": layer for layer in LAYERS},
     packages=["nightmarket", "nightmarket.cli", "nightmarket.cli.tournament"]
     + [f"nightmarket.{name}" for name in find_packages(include=[f"{layer}*" for layer in LAYERS])],
-    package_data={"": ["*.toml", "*.tcss", "*.jinja", "templates/*.jinja", "*.txt", "py.typed"]},
+    package_data={"": ["*.toml", "*.tcss", "*.jinja", "templates/*.jinja", "*.txt", "py.typed", *TRANSLATIONS]},
     ext_modules=extensions(),
     cmdclass={"build_ext": AllOrNothing},
 )
