@@ -1,18 +1,55 @@
-"""The one door for the words that people read, so that they can be translated."""
+"""The one door for the words that people read. An interface has a process to itself, and so a language too."""
 
 import gettext
+import re
 from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
 
 from nightmarket.net.text import plain
 
-__all__ = ["_", "named", "ngettext"]
+__all__ = ["LANGUAGES", "_", "from_environment", "named", "ngettext", "pgettext", "speak", "spoken"]
 
-# Looked up once: the module's own functions search the disk at each call, and one redraw makes hundreds.
-_catalogue = gettext.translation("nightmarket", fallback=True)
-_ = _catalogue.gettext
-ngettext = _catalogue.ngettext
+LANGUAGES = {"en": "English", "zh-TW": "繁體中文"}
+LOCALE_FOLDER = Path(__file__).parent / "locale"
+DOMAIN = "nightmarket"
+
+_spoken = "en"
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, LOCALE_FOLDER, [language.replace("-", "_")], fallback=True)
+
+
+def from_environment(environment: Mapping[str, str]) -> str:
+    """The language that the locale variables name, whether or not that locale is installed."""
+    locale = next(filter(None, (environment.get(name, "").strip() for name in ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    return "zh-TW" if re.match(r"zh(?![a-z])", locale.lower()) else "en"
+
+
+def speak(language: str) -> None:
+    global _spoken
+    _spoken = language
+
+
+def spoken() -> str:
+    return _spoken
+
+
+def _(message: str) -> str:
+    return _catalogue(_spoken).gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue(_spoken).ngettext(singular, plural, count)
+
+
+def pgettext(context: str, message: str) -> str:
+    """For a word that English uses in two senses."""
+    return _catalogue(_spoken).pgettext(context, message)
 
 
 def named(names: Mapping[str, str]) -> str:
     """A card's or a game's name, from its names by language."""
-    return plain(names.get("en") or next(iter(names.values()), "?"))
+    return plain(names.get(_spoken) or names.get("en") or next(iter(names.values()), "?"))

@@ -38,9 +38,9 @@ class MerchantsBoard(Board):
         self.decision: Decision | None = None
         self._inspected = 0  # the set that the die was last rolled for
         self._ending = ""  # the `end` event's reason
-        self._lessons = {} if self.seat is None else lessons()  # those still to be taught
+        self._taught: set[str] = set()
 
-    def show(self, view: View, events: Sequence[Event]) -> list[Beat]:
+    def look_at(self, view: View, events: Sequence[Event]) -> None:
         self.before, self.view = self.view, cast(MerchantsView, view)
         self.event = events[-1] if events else {}
         for event in events:
@@ -48,7 +48,9 @@ class MerchantsBoard(Board):
                 self._inspected = event["set"]
             elif event["kind"] == "end":
                 self._ending = event["reason"]
-        return [tell(self, self.pack, event) for event in events]
+
+    def tell(self, event: Event) -> Beat:
+        return tell(self, self.pack, event)
 
     def open(self, legal: list[str]) -> None:
         assert self.view is not None
@@ -56,8 +58,7 @@ class MerchantsBoard(Board):
 
     def close(self, answered: bool) -> None:
         if answered and self.decision is not None:
-            self._lessons.pop(self.decision.view["phase"], None)
-            self._lessons.pop("welcome", None)
+            self._taught |= {self.decision.view["phase"], "welcome"}
         self.decision = None
 
     def is_forced(self) -> bool:
@@ -65,7 +66,10 @@ class MerchantsBoard(Board):
 
     def prompt(self) -> Prompt:
         assert self.decision is not None
-        return replace(self.decision.prompt(), lesson=self._lessons.get(self.decision.view["phase"], ""))
+        return replace(self.decision.prompt(), lesson=self._lesson(self.decision.view["phase"]))
+
+    def _lesson(self, topic: str) -> str:
+        return lessons().get(topic, "") if self.teaches and topic not in self._taught else ""
 
     def advice(self, view: View, moves: list[str]) -> str:
         return advice(self, cast(MerchantsView, view), moves)
@@ -99,7 +103,7 @@ class MerchantsBoard(Board):
     def _draw_spotlight(self, canvas: Canvas, at: Region, view: MerchantsView, scene: Scene) -> bool:
         """Fill the panel with what matters most. False if nothing special is going on."""
         sale, kind = view["sale"], self.event.get("kind")
-        lesson = scene.prompt.lesson if scene.prompt else self._lessons.get("welcome")
+        lesson = scene.prompt.lesson if scene.prompt else self._lesson("welcome")
         if scene.prompt and self.decision and self.decision.arrangements:
             panels.draw_arrangements(canvas, at, self.decision, scene.focus)
         elif sale and sale["die"]:

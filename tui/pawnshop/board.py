@@ -40,21 +40,22 @@ class PawnshopBoard(Board):
         self.words = Words(cast(PawnshopPack, self.setup.pack))
         self.view: PawnshopView | None = None
         self.decision: Decision | None = None
-        self._is_newcomer = self.seat is not None
         self._adviser = Steady()  # chooses what Enter does
         self._adviser.rng = Random(0)
         self._adviser.start(start)
 
-    def show(self, view: View, events: Sequence[Event]) -> list[Beat]:
+    def look_at(self, view: View, events: Sequence[Event]) -> None:
         self.view = cast(PawnshopView, view)
-        return [tell(self, self.words, event) for event in events]
+
+    def tell(self, event: Event) -> Beat:
+        return tell(self, self.words, event)
 
     def open(self, legal: list[str]) -> None:
         assert self.view is not None
         self.decision = Decision(self.words, Draft(self.setup, self.view), self._adviser.decide)
 
     def close(self, answered: bool) -> None:
-        self._is_newcomer &= not answered
+        self.teaches &= not answered
         self.decision = None
 
     def is_forced(self) -> bool:
@@ -105,7 +106,7 @@ class PawnshopBoard(Board):
         draw_market(sight, layout)
         draw_board(sight, layout.board)
         draw_hand(sight, layout.hand)
-        is_new = self._is_newcomer and not (draft and draft.moves)
+        is_new = self.teaches and not (draft and draft.moves)
         can_claim = draft is not None and any(move.startswith("claim") for move in draft.legal)
         if is_new and layout.history is None and not can_claim:
             draw_lesson(canvas, layout.quests, lesson())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from textual.geometry import Region
 
@@ -29,6 +29,7 @@ class Beat:
     steps: int = 0
     step_seconds: float = 0.1
     lead_in: str = ""
+    event: Event | None = None  # kept so that it can be told again in another language
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,7 @@ class Board(ABC):
 
     def __init__(self, start: Frame) -> None:
         self.seat: int | None = start.get("seat")
+        self.teaches = self.seat is not None  # whether a newcomer's first decisions come with a lesson
         self.names = [plain(name) for name in start["names"]]
         self.setup = make_setup(start["game"], len(self.names), start["variants"], start["pack"])
 
@@ -91,9 +93,22 @@ class Board(ABC):
         """A seat inside a sentence."""
         return _("you") if seat == self.seat else self.who(seat)
 
-    @abstractmethod
     def show(self, view: View, events: Sequence[Event]) -> list[Beat]:
         """Move on to `view`, and tell the events that led to it."""
+        self.look_at(view, events)
+        return [replace(self.tell(event), event=event) for event in events]
+
+    def retold(self, beat: Beat) -> Beat:
+        """The same beat, in the language now spoken."""
+        return beat if beat.event is None else replace(self.tell(beat.event), event=beat.event)
+
+    @abstractmethod
+    def look_at(self, view: View, events: Sequence[Event]) -> None:
+        """Take `view` as the one to draw. `events` led to it."""
+
+    @abstractmethod
+    def tell(self, event: Event) -> Beat:
+        """An event as a sentence, whichever view is on show."""
 
     @abstractmethod
     def open(self, legal: list[str]) -> None:

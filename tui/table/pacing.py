@@ -44,6 +44,7 @@ class Pacer:
         self.clock = Clock(schedule, now, self._tick)
         self.ring: Callable[[], None] = lambda: None  # called when the player is wanted
         self.is_watching = board.seat is None
+        self.animates = True
         self.notice = ""  # what the clock did
         self.error = ""
         self.failed = False
@@ -116,6 +117,11 @@ class Pacer:
         if self.is_asking and self.clock.is_within(_LAST_SECONDS) and (moves := self.board.drafted()):
             self.answer(moves)
             self.notice = _("Time was nearly up, so your steps were sent. Your turn goes on.")
+
+    def retell(self) -> None:
+        """The language has changed."""
+        self.history, self.beat = list(map(self.board.retold, self.history)), self.board.retold(self.beat)
+        self.notice = self.error = ""
 
     def pause(self) -> None:
         self._paused = True
@@ -212,7 +218,7 @@ class Pacer:
             self._wait = self._schedule(self._scaled(beat.seconds), self._end_wait)
 
     def _animate(self, step: int) -> None:
-        if step < self.beat.steps:
+        if step < self.beat.steps and self.animates:
             self.step = step
             self._wait = self._schedule(self._scaled(self.beat.step_seconds), partial(self._next_step, step + 1))
         else:

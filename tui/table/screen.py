@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from time import monotonic
 from typing import Literal
@@ -12,6 +12,7 @@ from rich.cells import cell_len
 from textual import events, on
 from textual.app import ComposeResult
 from textual.geometry import Region
+from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
 
@@ -19,6 +20,7 @@ from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.canvas import Canvas, CanvasView
 from nightmarket.tui.language import _
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.table import chrome
 from nightmarket.tui.table.adviser import HINT_KEY, Adviser
 from nightmarket.tui.table.board import Action, Prompt, Scene
@@ -32,6 +34,8 @@ from nightmarket.tui.table.results import Results
 
 Parting = Literal["again", "leave"]
 
+REVIEW_KEY = "r"
+
 QUIET_SECONDS = 1.2  # how long Enter must rest before it acts on a game's ending
 _NEWS_SECONDS = 8  # how long a chat line takes the header's place, where it has no row of its own
 _FOCUS_STEPS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1, "shift+tab": -1}
@@ -44,6 +48,13 @@ class TableScreen(Screen[Parting]):
     """Shows the frames given to `receive`; sends `move`, `chat`, `mute`, `back` and `remove`. `pace` scales waits."""
 
     CSS_PATH = "screen.tcss"
+
+    @dataclass
+    class Review(Message):
+        """The player wants to look back at the game that has just ended."""
+
+        record: Frame
+        seat: int | None
 
     def __init__(
         self, start: Frame, send: Callable[[Frame], None], pace: float = 1.0, now: Callable[[], float] = monotonic
@@ -96,6 +107,14 @@ class TableScreen(Screen[Parting]):
                 self.chat.restore()
         pacer.hold_clock(bool(company.paused), company.clock)
         pacer.is_watching = company.seat is None or company.is_stood_in
+        self._redraw()
+
+    def adopt(self, preferences: Preferences) -> None:
+        """Follow the player's settings, which may have changed the language."""
+        self.pacer.animates = preferences.motion == "full"
+        self.board.teaches &= self.board.setup.game.name not in preferences.learnt
+        self.pacer.retell()
+        self._results, self._hint = None, ""
         self._redraw()
 
     def compose(self) -> ComposeResult:
@@ -217,12 +236,18 @@ class TableScreen(Screen[Parting]):
         look = _("Show the results") if self._results_hidden else _("See the table")
         actions, detail = [Action("t", look, change=self._toggle_results), leave], ""
         title, inviter = _("Game over. {headline}").format(headline=results.headline()), self.company.inviter
+        if isinstance(record := (self.pacer.result or {}).get("record"), dict):
+            review = self.Review({"names": self.board.names} | record, self.company.seat)
+            actions.insert(0, Action(REVIEW_KEY, _("Review"), change=partial(self._post, review)))
         if self.company.seat is None:
             return Prompt(title, detail, actions, leave.key)
         if inviter:
             detail = _("{name} wants a rematch. Press a to join.").format(name=inviter)
         again = Action("a", _("Join the rematch") if inviter else _("Play again"), change=partial(self._part, "again"))
         return Prompt(title, detail, [again, *actions], again.key)
+
+    def _post(self, message: Message) -> None:
+        self.post_message(message)
 
     def _is_hammering(self) -> bool:
         """Whether this Enter was meant for the game, which has just ended."""

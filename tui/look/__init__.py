@@ -1,0 +1,1 @@
+"""Fitting the interface to a terminal: its colours, its characters and its mouse."""
