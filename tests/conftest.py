@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from nightmarket.tui.language import speak
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -11,7 +13,14 @@ settings.load_profile("seeded")
 def _private_machine(tmp_path, monkeypatch):
     """No test sees the user's data or settings, or listens beyond loopback."""
     for name in list(os.environ):
-        if name.startswith(("NIGHTMARKET_", "TEXTUAL")) or name in ("NO_COLOR", "FORCE_COLOR", "COLORTERM"):
+        if name.startswith(("NIGHTMARKET_", "TEXTUAL", "LC_", "LANG")) or name in (
+            "NO_COLOR",
+            "FORCE_COLOR",
+            "COLORTERM",
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("NIGHTMARKET_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("NIGHTMARKET_BIND", "127.0.0.1")
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    speak("en")

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar, Literal
 
+from msgspec.structs import replace
 from textual import events, on
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
 from textual.screen import Screen
@@ -18,21 +18,25 @@ from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
-from nightmarket.tui.language import _
+from nightmarket.tui.language import N_, _
 from nightmarket.tui.link import Heard, Link
 from nightmarket.tui.lobby.history import HistoryPage, outcome
 from nightmarket.tui.lobby.screen import LobbyScreen
 from nightmarket.tui.lobby.waiting import WaitingRoom, why_unseated
+from nightmarket.tui.refusals import in_words
+from nightmarket.tui.settings.app import PersonalApp
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Notice
+from nightmarket.tui.shell.lessons import lesson_picker
 from nightmarket.tui.shell.type_ahead import TypeAheadGuard
 from nightmarket.tui.table.adviser import Adviser
 from nightmarket.tui.table.screen import TableScreen
-from nightmarket.tui.theme import THEME
 
 FOR_ANY_TABLE = ("muted", "reconnecting", "welcome")
+FIRST_RIVAL = "easy"
 
 
-class NightMarket(App[None]):
+class NightMarket(PersonalApp):
     """A lobby, a waiting room and a table. It touches no file and opens no connection: a subclass gives it a link."""
 
     TITLE = "Night Market"
@@ -41,10 +45,8 @@ class NightMarket(App[None]):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)]
 
-    def __init__(self, pace: float = 1.0, driver_class: type[Driver] | None = None) -> None:
-        super().__init__(driver_class)
-        self.register_theme(THEME)
-        self.theme = THEME.name
+    def __init__(self, preferences: Preferences, pace: float = 1.0, driver_class: type[Driver] | None = None) -> None:
+        super().__init__(preferences, driver_class)
         self.link: Link | None = None
         self._pace = pace
         self._guard = TypeAheadGuard(pace)
@@ -64,6 +66,7 @@ class NightMarket(App[None]):
         self.follow(link)
         self._guard.screen_changed()
         self._lobby = LobbyScreen(link, on_back)
+        self._lobby.adopt(self.preferences)
         self.push_screen(self._lobby)
         link.watch_lobby()
 
@@ -103,6 +106,57 @@ class NightMarket(App[None]):
     def game_over(self, result: Frame, setup: Setup) -> None:
         """A game in which the player had a seat has been played to its end."""
 
+    def player_name(self) -> str:
+        return self.link.name if self.link else ""
+
+    async def action_learn(self, game: str | None = "") -> None:
+        """Start a game's tutorial, or ask which."""
+        from nightmarket.tui.tutorial.screen import TutorialScreen
+
+        if game == "":
+            await self.push_screen(lesson_picker(self.preferences.learnt), self.action_learn)
+        elif game is not None and self.screen is self.home():
+            self.end_first_visit()
+            tutorial = TutorialScreen(game, self.player_name(), self._pace)
+            tutorial.adopt(self.preferences)
+            self._guard.screen_changed(insist=False)
+            await self.push_screen(tutorial, lambda choice: self._after_tutorial(game, tutorial.is_finished, choice))
+
+    def _after_tutorial(self, game: str, is_finished: bool, choice: str | None) -> None:
+        self._guard.screen_changed()
+        if is_finished and game not in self.preferences.learnt:
+            self.prefer(replace(self.preferences, learnt=(*self.preferences.learnt, game)))
+        if choice == "again":
+            self.play_first_game(make_setup(game))
+
+    def play_first_game(self, setup: Setup) -> None:
+        if self.link is not None and self.link.lobby is not None:
+            self.link.play_bots(setup, FIRST_RIVAL if FIRST_RIVAL in self.link.lobby.bots else None)
+
+    def end_first_visit(self) -> None:
+        """The player has chosen a tutorial or a game, so Enter no longer leads to a tutorial."""
+        self.prefer(replace(self.preferences, welcomed=True))
+
+    @on(TableScreen.Review)
+    def _review(self, message: TableScreen.Review) -> None:
+        self.open_replay(message.record, message.seat, review=message.seat is not None)
+
+    def open_replay(self, record: Frame, seat: int | None = None, review: bool = False) -> None:
+        from nightmarket.tui.replay.screen import ReplayScreen
+
+        if isinstance(self.screen, ReplayScreen):  # a key pressed twice opens one
+            return
+        try:
+            viewer = ReplayScreen(record, seat, self._pace, review)
+        except BadInput as error:
+            self.warn(_("That game cannot be replayed: {reason}").format(reason=error))
+            return
+        viewer.adopt(self.preferences)
+        self.push_screen(viewer, lambda _result: self.after_replay())
+
+    def after_replay(self) -> None:
+        self._guard.screen_changed()
+
     def warn(self, text: str) -> None:
         self.notify(plain(text), severity="warning", markup=False, timeout=8)
 
@@ -129,6 +183,8 @@ class NightMarket(App[None]):
                 self.open_table_form()
             case "history" if isinstance(self.screen, HistoryPage) and link.history is not None:
                 self.screen.show(link.history)
+            case "record" if isinstance(self.screen, HistoryPage):
+                self.open_replay(frame["record"], frame["seat"])
             case "table":
                 self._wait(link)
             case "start":
@@ -142,9 +198,9 @@ class NightMarket(App[None]):
                 self._lobby.invite(plain(str(frame.get("name"))), accept)
             case "left":
                 self.go_home()
-                self.push_screen(Notice(_("Back from the table"), why_unseated(str(frame.get("reason")))))
+                self.push_screen(Notice(N_("Back from the table"), partial(why_unseated, str(frame.get("reason")))))
             case "error":
-                self.warn(str(frame.get("message")))
+                self.warn(in_words(frame))
                 if self._waiting_room is not None and link.is_free:
                     self.go_home()
 
@@ -185,8 +241,10 @@ class NightMarket(App[None]):
         if self._lobby is not None:
             self._lobby.forget_invitation()
             link.watch_lobby(False)
+            self.end_first_visit()
         self._table, self._table_id = TableScreen(start, link.send, self._pace), table
         self._table.adviser = self.adviser_for(start)
+        self._table.adopt(self.preferences)
         self.push_screen(self._table, partial(self._get_up, table))
         if self._seating is not None and self._seating["table"] == table:
             self._table.receive(self._seating)

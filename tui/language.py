@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nightmarket.net.text import plain
 
-__all__ = ["LANGUAGES", "_", "from_environment", "named", "ngettext", "pgettext", "speak", "spoken"]
+__all__ = ["LANGUAGES", "N_", "_", "from_environment", "named", "ngettext", "pgettext", "speak", "spoken"]
 
 LANGUAGES = {"en": "English", "zh-TW": "繁體中文"}
 LOCALE_FOLDER = Path(__file__).parent / "locale"
@@ -38,7 +38,12 @@ def spoken() -> str:
 
 
 def _(message: str) -> str:
-    return _catalogue(_spoken).gettext(message)
+    return message and _catalogue(_spoken).gettext(message)  # gettext keeps its own header under ""
+
+
+def N_(message: str) -> str:
+    """Marks words for the catalogue that are translated later, each time that they are drawn."""
+    return message
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:

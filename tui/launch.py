@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import asyncio
 import getpass
+import os
 import sys
 from pathlib import Path
+
+from textual.app import App
 
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client import Address
-from nightmarket.tui.language import _
+from nightmarket.net.frames import Frame
+from nightmarket.tui.language import _, speak
 from nightmarket.tui.menu.app import LocalApp
 from nightmarket.tui.menu.lan import Owner
+from nightmarket.tui.settings.file import read_settings
 from nightmarket.tui.shell.pace import read_pace
 
 
@@ -30,8 +35,16 @@ def run_lobby(address: Address, name: str | None, data: Path, bind: str | None, 
     asyncio.run(_run(_owner(data, bind, name), address, host_key))
 
 
+def run_replays(records: list[tuple[str, Frame]], data: Path, bind: str | None) -> None:
+    """Open the viewer on records, each with a label. Closing it ends the program."""
+    from nightmarket.tui.menu.replays import ReplayApp
+
+    asyncio.run(_show(ReplayApp(records, data, read_pace())))
+
+
 async def _run(owner: Owner, opening: Setup | Address | None, host_key: str | None = None) -> None:
     pace = read_pace()
+    speak(read_settings(owner.data).language_in(os.environ))
     told: list[str] = []
     begun = await owner.reach(opening, told.append, host_key) if isinstance(opening, Address) else opening
     app = LocalApp(owner.data, owner.name, pace, begun, owner.bind, owner.chosen)
@@ -40,6 +53,10 @@ async def _run(owner: Owner, opening: Setup | Address | None, host_key: str | No
     for line in told:
         print(line, file=sys.stderr)  # still there to compare, once the interface has closed
         app.call_later(app.tell, line)
+    await _show(app)
+
+
+async def _show(app: App[None]) -> None:
     await app.run_async()
     if app.return_code:
         raise SystemExit(app.return_code)

@@ -16,7 +16,7 @@ from nightmarket.net.keyring import KeptToken
 from nightmarket.net.lifeline import Lifeline
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _
-from nightmarket.tui.lobby.facts import History, Line, LobbyInfo, TableInfo
+from nightmarket.tui.lobby.facts import History, Line, LobbyInfo, PastRecord, TableInfo
 
 CHAT_KEPT = 200
 
@@ -139,6 +139,8 @@ class Link:
                 self.muted = _names(frame.get("names"))
             case "history":
                 self.history = msgspec.convert(frame, History)
+            case "record":
+                msgspec.convert(frame, PastRecord)
             case "joined" | "watching":
                 self._arrive(table, frame["type"] == "watching")
             case "start" if frame.get("over"):

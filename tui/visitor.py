@@ -17,6 +17,7 @@ import sys
 import threading
 from functools import partial
 
+import msgspec
 from rich.cells import cell_len
 from rich.console import Console
 from textual import constants, events, on
@@ -28,17 +29,24 @@ from nightmarket.games.catalogue import GAMES, house_pack
 from nightmarket.net.client import Unreachable
 from nightmarket.net.connection import Connection
 from nightmarket.tui.app import NightMarket
-from nightmarket.tui.language import _
+from nightmarket.tui.language import LANGUAGES, _, from_environment, speak
 from nightmarket.tui.link import Link, Lost
+from nightmarket.tui.refusals import from_host
+from nightmarket.tui.settings.preferences import Preferences, kept_at_host
 from nightmarket.tui.shell.pace import read_pace
 
 log = logging.getLogger(__name__)
+
+SETTINGS_SECONDS = 0.25
 
 
 def _preload() -> None:
     """Load what would otherwise be loaded on first use, once for every visitor."""
     for module in ("drivers.headless_driver", "layouts.factory", "pilot", "scrollbar"):
         importlib.import_module(f"textual.{module}")
+    for language in reversed(LANGUAGES):
+        speak(language)
+        _("Help")
     cell_len("夜")  # Rich's table of character widths
     for game in GAMES:
         house_pack(game)
@@ -68,12 +76,14 @@ class VisitorDriver(LinuxDriver):
 
 class VisitorApp(NightMarket):
     def __init__(self, link: Link, pace: float = 1.0, table: str = "") -> None:
-        super().__init__(pace, VisitorDriver)
+        super().__init__(kept_at_host(link.welcome.get("settings")), pace, VisitorDriver)
+        self.keeps_settings = not link.welcome.get("guest")
         self.farewell = ""
         self.crash_report = io.StringIO()
         self.error_console = Console(file=self.crash_report, color_system=None)
         self._opening = link
         self._wanted_table = table
+        self._has_unsent_settings = False
 
     def on_mount(self) -> None:
         self.enter_lobby(self._opening)
@@ -81,6 +91,21 @@ class VisitorApp(NightMarket):
             self._opening.join(self._wanted_table)
         elif self._wanted_table:
             self.notify(_("You are back at the table where you had a seat."), markup=False)
+
+    def keep(self, preferences: Preferences) -> None:
+        # A held key would otherwise run into the host's rate limit, and the last change would be refused.
+        if not self._has_unsent_settings:
+            self._has_unsent_settings = True
+            asyncio.get_running_loop().call_later(SETTINGS_SECONDS, self._send_settings)
+
+    def _send_settings(self) -> None:
+        if self._has_unsent_settings and self.link is not None:
+            self._has_unsent_settings = False
+            self.link.send({"type": "settings", "settings": msgspec.to_builtins(self.preferences)})
+
+    def hang_up(self) -> None:
+        self._send_settings()
+        super().hang_up()
 
     async def action_quit(self) -> None:
         link = self._opening
@@ -91,7 +116,7 @@ class VisitorApp(NightMarket):
     @on(Lost)
     def _on_lost(self, message: Lost) -> None:
         gone = _("The host has gone, so the market is closed for now. Please come back later.")
-        self.farewell = message.ending or gone
+        self.farewell = from_host(message.ending) or gone
         self.exit()
 
     def open_url(self, url: str, *, new_tab: bool = True) -> None:
@@ -107,6 +132,7 @@ def run_visitor(sock: socket.socket, name: str, address: str | None = None, tabl
     `address` is the host's TCP address, which the waiting room shows to bot authors. `table` is a code to go to.
     """
     _adopt_terminal()
+    speak(from_environment(os.environ))
     _keep_faults_off_the_terminal()
     threading.Thread(target=_exit_with_terminal, daemon=True).start()
     try:

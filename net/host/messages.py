@@ -12,6 +12,8 @@ from nightmarket.net.frames import Frame, Refusal
 
 Short = Annotated[str, msgspec.Meta(max_length=256)]
 Few = Annotated[list[Short], msgspec.Meta(max_length=16)]
+Word = Annotated[str, msgspec.Meta(max_length=32)]
+Words = Annotated[list[Word], msgspec.Meta(max_length=16)]
 
 
 class Message(msgspec.Struct, frozen=True):
@@ -106,6 +108,10 @@ class Chat(Message, frozen=True):
 class Mute(Message, frozen=True):
     name: Short
     on: bool = True
+
+
+class Settings(Message, frozen=True):
+    settings: Annotated[dict[Word, bool | int | Word | Words], msgspec.Meta(max_length=32)]
 
 
 class History(Message, frozen=True):

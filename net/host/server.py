@@ -163,6 +163,7 @@ class Host:
         limits = self.settings.limits
         welcome = {"type": "welcome", "protocol": PROTOCOL, "name": player.name, "token": session.token}
         own = {"guest": player.guest, "tables": sorted(player.tables), "muted": list(player.muted.values())}
+        own["settings"] = self.store.settings(player.id)
         house = {"motd": self.settings.motd, "heartbeat": limits.silence_seconds / 3, "chat_chars": limits.chat_chars}
         session.send(self.about | welcome | own | house)
 
@@ -233,6 +234,9 @@ class Host:
             case messages.Mute():
                 self.players.mute(player, message.name, message.on)
                 session.send({"type": "muted", "names": list(player.muted.values())})
+            case messages.Settings():
+                with self.store.transaction():
+                    self.store.keep_settings(player.id, message.settings)
             case messages.History():
                 session.send({"type": "history", **self.store.history(player.id, HISTORY_SHOWN)})
             case messages.Record():

@@ -33,6 +33,7 @@ CREATE TABLE mutes (
     player INTEGER REFERENCES players ON DELETE CASCADE, muted INTEGER REFERENCES players ON DELETE CASCADE,
     PRIMARY KEY (player, muted)
 ) WITHOUT ROWID;
+CREATE TABLE settings (player INTEGER PRIMARY KEY REFERENCES players ON DELETE CASCADE, kept BLOB NOT NULL);  -- msgpack
 CREATE TABLE tables (id INTEGER PRIMARY KEY AUTOINCREMENT, saved BLOB NOT NULL);  -- a SavedTable, as msgpack
 CREATE TABLE answers (
     "table" INTEGER REFERENCES tables ON DELETE CASCADE, number INTEGER, seat INTEGER NOT NULL, move TEXT NOT NULL,
@@ -161,6 +162,13 @@ class Store:
             "INSERT OR IGNORE INTO mutes VALUES (?, ?)" if on else "DELETE FROM mutes WHERE player = ? AND muted = ?"
         )
         self.db.execute(query, (player, muted))
+
+    def settings(self, player: int) -> Frame:
+        row = self._one("SELECT kept FROM settings WHERE player = ?", player)
+        return {} if row is None else dict(msgpack.unpackb(row[0]))
+
+    def keep_settings(self, player: int, settings: Frame) -> None:
+        self.db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (player, msgpack.packb(settings)))
 
     def last_table(self) -> int:
         return int((self._one("SELECT seq FROM sqlite_sequence WHERE name = 'tables'") or [0])[0])

@@ -75,6 +75,9 @@ class AutoTable(Screen):
         self.opening, self.outcome, self.frames = start, None, []
         self._answer, self._dice = send, random.Random(0)
 
+    def adopt(self, preferences):
+        pass
+
     def receive(self, frame):
         self.frames.append(frame)
         if frame["type"] == "ask" and self.answers:

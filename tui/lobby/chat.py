@@ -15,9 +15,10 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from nightmarket.net.text import plain
-from nightmarket.tui.language import _
+from nightmarket.tui.language import N_, _
 from nightmarket.tui.link import Link
 from nightmarket.tui.lobby.facts import Line
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Picker
 from nightmarket.tui.shell.keys import in_order, lines
 from nightmarket.tui.shell.screen import ShellScreen
@@ -89,11 +90,16 @@ class ChatLine(Input):
 
 class Chat(Vertical):
     def __init__(self, title: str, most_chars: int) -> None:
+        self._title = title
         self.said = ChatLog()
-        self.line = ChatLine(placeholder=_("Press / to talk"), max_length=most_chars, select_on_focus=False)
+        self.line = ChatLine(max_length=most_chars, select_on_focus=False)
         self.line.cursor_blink = False
         super().__init__(self.said, self.line, classes="box")
-        self.border_title = Content(title)
+        self.label()
+
+    def label(self) -> None:
+        self.border_title = Content(_(self._title))
+        self.line.on_blur()
 
     def on_click(self) -> None:
         self.line.focus()
@@ -119,6 +125,15 @@ class ChatScreen(ShellScreen):
 
     def action_back(self) -> None:
         raise NotImplementedError
+
+    def show(self) -> None:
+        """Draw what the link now knows."""
+        raise NotImplementedError
+
+    def adopt(self, preferences: Preferences) -> None:
+        super().adopt(preferences)
+        self.chat.label()
+        self.show()
 
     def stop_typing(self) -> None:
         self.set_focus(None)
@@ -161,9 +176,12 @@ class ChatScreen(ShellScreen):
         if not names:
             self.notify(_("There is nobody here to mute."), markup=False)
             return
-        choices = {name: fitted(name, 50) + (_("muted") if name in muted else "") for name in names}
-        question = _("You do not see what a muted player says. They are not told.")
-        await self.app.push_screen(Picker(_("People"), question, _("Mute or unmute"), choices), self._toggle_mute)
+
+        def choices() -> dict[str, Content]:
+            return {name: fitted(name, 50) + (_("muted") if name in muted else "") for name in names}
+
+        question = N_("You do not see what a muted player says. They are not told.")
+        await self.app.push_screen(Picker(N_("People"), question, N_("Mute or unmute"), choices), self._toggle_mute)
 
     def _toggle_mute(self, name: str | None) -> None:
         if name is not None:

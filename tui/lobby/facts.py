@@ -78,6 +78,7 @@ class LobbyInfo(msgspec.Struct):
 
 
 class PastGame(msgspec.Struct):
+    table: str
     game: str
     variants: list[str]
     ended: float
@@ -85,6 +86,11 @@ class PastGame(msgspec.Struct):
     seat: int
     place: int
     left: bool = False
+
+
+class PastRecord(msgspec.Struct):
+    seat: int
+    record: dict[str, object]
 
 
 class History(msgspec.Struct):

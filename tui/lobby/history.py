@@ -5,42 +5,77 @@ from __future__ import annotations
 import time
 from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.content import Content
 from textual.widgets import OptionList
 
 from nightmarket.net.text import plain
-from nightmarket.tui.language import _, ngettext
+from nightmarket.tui.language import N_, _, ngettext
+from nightmarket.tui.link import Link
 from nightmarket.tui.lobby.facts import History, PastGame
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Dialog
-from nightmarket.tui.shell.keys import Key, Panel, buttons, lines
+from nightmarket.tui.shell.keys import Key, Panel, buttons, in_order, lines
 from nightmarket.tui.shell.titles import fitted, short_title
 
 
 class HistoryPage(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,q,h", "close", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = in_order({"q,h": "close", "enter": "replay"})
 
-    def __init__(self, is_guest: bool) -> None:
-        super().__init__(_("Your games"))
-        self._is_guest = is_guest
-        self._totals = Panel(_("Asking the host…"))
+    def __init__(self, link: Link) -> None:
+        super().__init__(N_("Your games"))
+        self._link = link
+        self._history: History | None = None
+        self._totals = Panel(self._summary)
         self._games = OptionList(markup=False)
+        self._buttons = Panel(self._choices, classes="buttons")
 
     def body(self) -> ComposeResult:
         yield self._totals
         yield self._games
-        yield Panel(buttons(Key("Enter", _("Close"), "close")), classes="buttons")
+        yield self._buttons
+
+    def on_mount(self) -> None:
+        self._link.send({"type": "history"})
 
     def show(self, history: History) -> None:
+        self._history, highlighted = history, self._games.highlighted or 0
+        self._games.set_options(map(_row, history.games))
+        self._games.highlighted = highlighted
+        self._totals.redraw()
+        self._buttons.redraw()
+
+    def adopt(self, preferences: Preferences) -> None:
+        super().adopt(preferences)
+        if self._history is not None:
+            self.show(self._history)
+
+    @on(OptionList.OptionSelected)
+    def action_replay(self) -> None:
+        """The host answers with the record, and the app opens it."""
+        if self._history is None or not self._history.games:
+            self.action_close()
+        else:
+            self._link.send({"type": "record", "table": self._history.games[self._games.highlighted or 0].table})
+
+    def _choices(self) -> Content:
+        if self._history is None or not self._history.games:
+            return buttons(Key("Enter", _("Close"), "close"))
+        return buttons(Key("Enter", _("Replay and review"), "replay"), Key("Esc", _("Back"), "close"))
+
+    def _summary(self) -> Content:
+        history = self._history
+        if history is None:
+            return Content(_("Asking the host…"))
         games = ngettext("{count} game", "{count} games", history.played).format(count=history.played)
         wins = ngettext("{count} win", "{count} wins", history.wins).format(count=history.wins)
         totals = Content.assemble((games, "bold"), " · ", (wins, "bold $accent"))
         rows = [totals if history.played else Content(_("You have not finished a game here yet."))]
-        if self._is_guest:
+        if self._link.welcome.get("guest"):
             rows.append(Content.styled(_("A guest's history lasts only for this visit."), "$ink-quiet"))
-        self._totals.update(lines(rows))
-        self._games.set_options(map(_row, history.games))
+        return lines(rows)
 
 
 def outcome(place: int, players: int) -> str:

@@ -7,53 +7,30 @@ from typing import ClassVar
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
-from nightmarket.games.base import Game
 from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.net.text import plain
-from nightmarket.tui.language import _
+from nightmarket.tui.language import N_, _
 from nightmarket.tui.link import Link
 from nightmarket.tui.lobby.chat import ChatScreen
 from nightmarket.tui.lobby.facts import LobbyInfo, TableInfo
 from nightmarket.tui.lobby.history import HistoryPage
 from nightmarket.tui.lobby.people import People
+from nightmarket.tui.lobby.stall import PlayNow
 from nightmarket.tui.lobby.tables import TableList
+from nightmarket.tui.refusals import from_host
+from nightmarket.tui.settings.keys import language_key, settings_key
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Notice, Question, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, button, clickable, in_order, lines
 from nightmarket.tui.shell.scenery import Lanterns
 from nightmarket.tui.shell.setup_form import Choice, SetupForm
-from nightmarket.tui.shell.titles import full_title, short_title
+from nightmarket.tui.shell.titles import short_title
 
 MOTD_CELLS = 150
-
-
-class PlayNow(Panel, can_focus=True):
-    """One game's stall. `number` is its key, from 1."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,space", "play"),
-        Binding("left", "screen.next_game(-1)"),
-        Binding("right", "screen.next_game(1)"),
-        Binding("down", "screen.to_tables"),
-    ]
-
-    def __init__(self, number: int, game: Game) -> None:
-        super().__init__(classes="box")
-        self._number = number
-        self._game = game
-        self.border_title = full_title(game)
-
-    def render(self) -> Content:
-        key = _("Enter/{key}").format(key=self._number) if self.has_focus else str(self._number)
-        start = button(Key(key, _("Play now against bots")), main=self.has_focus)
-        return lines([start, Content.styled(_(self._game.summary), "$ink-quiet")])
-
-    @on(events.Click)
-    async def action_play(self) -> None:
-        await self.screen.run_action(f"play({self._number})")
 
 
 class LobbyScreen(ChatScreen):
@@ -64,6 +41,8 @@ class LobbyScreen(ChatScreen):
         {
             "p": "play(1)",
             **{str(number): f"play({number})" for number in range(1, len(GAMES) + 1)},
+            "l": "learn",
+            "z": "app.other_language",
             "n": "new_table",
             "j": "join",
             "w": "watch",
@@ -77,7 +56,7 @@ class LobbyScreen(ChatScreen):
     )
 
     def __init__(self, link: Link, on_back: Callable[[], None] | None) -> None:
-        super().__init__(link, _("Chat"))
+        super().__init__(link, N_("Chat"))
         self._back = on_back
         self._greeting = Panel(id="greeting")
         self._stalls = [PlayNow(number, game) for number, game in enumerate(GAMES.values(), 1)]
@@ -85,6 +64,7 @@ class LobbyScreen(ChatScreen):
         self._people = People(link)
         self._invitation: tuple[str, Callable[[], None]] | None = None
         self._somebody_waits = False
+        self._is_first_visit = False
 
     def compose(self) -> ComposeResult:
         yield Lanterns()
@@ -93,10 +73,16 @@ class LobbyScreen(ChatScreen):
             yield Horizontal(*self._stalls, id="games")
             yield self._tables
             yield Horizontal(self.chat, self._people, id="company")
-        yield KeyBar(self._keys())
+        yield KeyBar(self._keys)
 
     def on_mount(self) -> None:
         self.show()
+
+    def adopt(self, preferences: Preferences) -> None:
+        self._is_first_visit = not preferences.welcomed
+        for stall in self._stalls:
+            stall.offer(self._is_first_visit)
+        super().adopt(preferences)
 
     def show(self) -> None:
         if not self._tables.is_attached:
@@ -127,11 +113,16 @@ class LobbyScreen(ChatScreen):
     def _headlines(self) -> list[Content]:
         if self.link.reconnecting:
             way_out, action = (_("Esc gives up"), "back") if self._back else (_("q quits"), "app.quit")
-            why = [Content(self.link.ending)] if self.link.ending else []
+            why = [Content(from_host(self.link.ending))] if self.link.ending else []
             return [clickable(self.reconnecting_banner(way_out), action), *why]
         before, _name, after = _("Welcome to Night Market, {name}.").partition("{name}")
         name = Content.assemble(before, (self.link.name, "bold $accent"), after, ("  r ", "bold $accent"))
-        rows = [clickable(name + Content.styled(_("Change name"), "$ink-quiet"), "rename")]
+        other = language_key()
+        language = Content.assemble((f"  {other.key} ", "bold $accent"), other.label)
+        rows = [
+            clickable(name + Content.styled(_("Change name"), "$ink-quiet"), "rename")
+            + clickable(language, other.action)
+        ]
         if self._invitation is not None:
             rows.append(button(Key("a", _("Accept {name}'s rematch").format(name=self._invitation[0]), "accept"), True))
         elif (table := self._tables.joinable) is not None and table.is_inviting:
@@ -139,6 +130,8 @@ class LobbyScreen(ChatScreen):
             label = _("Join {name}, who is waiting to play {game}")
             who = Content(table.creator or "").truncate(16, ellipsis=True).plain
             rows.append(button(Key(key, label.format(name=who, game=short_title(table.game)), "join"), main=True))
+        elif self._is_first_visit:
+            rows.append(Content.styled(_("New here? Learn a game in five minutes, by playing it."), "bold $ink-good"))
         if motd := self._motd():
             rows.append(clickable(Content.styled(motd, "$ink-good").truncate(MOTD_CELLS, ellipsis=True), "motd"))
         if self.link.welcome.get("guest"):
@@ -160,10 +153,10 @@ class LobbyScreen(ChatScreen):
 
     def _keys(self) -> list[Key]:
         return [
-            Key("p", _("Play now"), "play(1)"),
             Key("n", _("New table"), "new_table"),
             Key("c", _("Join by code"), "code"),
             Key("h", _("History"), "history"),
+            settings_key(),
             Key("?", _("Help"), "help"),
             *([Key("Esc", _("Menu"), "back")] if self._back else []),
             Key("q", _("Quit"), "app.quit"),
@@ -171,6 +164,10 @@ class LobbyScreen(ChatScreen):
 
     def action_play(self, number: int) -> None:
         self.link.play_bots(make_setup(list(GAMES)[number - 1]))
+
+    async def action_learn(self) -> None:
+        game = self.focused.game.name if isinstance(self.focused, PlayNow) else ""
+        await self.run_action(f"app.learn({game!r})")
 
     def action_next_game(self, step: int) -> None:
         (self.focus_next if step > 0 else self.focus_previous)(PlayNow)
@@ -181,7 +178,7 @@ class LobbyScreen(ChatScreen):
 
     async def action_new_table(self) -> None:
         lobby = self.link.lobby or LobbyInfo()
-        form = SetupForm(_("New table"), _("Open the table"), lobby.packs, lobby.bots, lobby.default_bot, shared=True)
+        form = SetupForm(N_("New table"), N_("Open the table"), lobby.packs, lobby.bots, lobby.default_bot, shared=True)
         await self.app.push_screen(form, self._open_table)
 
     def _open_table(self, choice: Choice | None) -> None:
@@ -213,8 +210,8 @@ class LobbyScreen(ChatScreen):
             self._invitation = None
 
     async def action_code(self) -> None:
-        question = _("Type the code of a private table. Whoever opened it can see the code.")
-        await self.app.push_screen(Question(_("Join by code"), question, _("Join")), self._join_by_code)
+        question = N_("Type the code of a private table. Whoever opened it can see the code.")
+        await self.app.push_screen(Question(N_("Join by code"), question, N_("Join")), self._join_by_code)
 
     def _join_by_code(self, code: str | None) -> None:
         if code:
@@ -222,14 +219,13 @@ class LobbyScreen(ChatScreen):
 
     async def action_history(self) -> None:
         if not self.link.reconnecting:
-            await self.app.push_screen(HistoryPage(bool(self.link.welcome.get("guest"))))
-            self.link.send({"type": "history"})
+            await self.app.push_screen(HistoryPage(self.link))
 
     async def action_motd(self) -> None:
-        await self.app.push_screen(Notice(_("Message of the day"), self._motd()))
+        await self.app.push_screen(Notice(N_("Message of the day"), self._motd()))
 
     async def action_rename(self) -> None:
-        question = Question(_("Change name"), _("What should the others call you?"), _("Save"), self.link.name)
+        question = Question(N_("Change name"), N_("What should the others call you?"), N_("Save"), self.link.name)
         await self.app.push_screen(question, self._rename)
 
     def _rename(self, name: str | None) -> None:
@@ -241,13 +237,14 @@ class LobbyScreen(ChatScreen):
             self._back()
 
     async def action_help(self) -> None:
-        about = _(
-            "New here? Play now deals you in against bots, and the table tells you what you can do. "
-            "To play with people, join a table or open one."
-        )
-        keys = [
+        about = N_("Play now deals you in against bots. To play with people, join a table or open one.")
+        await self.app.push_screen(help_notice(about, self._all_keys))
+
+    def _all_keys(self) -> list[Key]:
+        return [
+            Key("p l", _("Play now, or learn a game")),
             Key("←→ ↑↓", _("Choose a game or a table")),
             Key("j w", _("Join or watch that table")),
             Key("t m", _("Talk, or mute somebody; PgUp shows earlier lines")),
+            *(key for key in self._keys() if key.key != "?"),
         ]
-        await self.app.push_screen(help_notice(about, [*keys, *(key for key in self._keys() if key.key != "?")]))

@@ -12,10 +12,11 @@ from textual.content import Content
 
 from nightmarket.games.catalogue import GAMES
 from nightmarket.net.text import plain
-from nightmarket.tui.language import _, ngettext
+from nightmarket.tui.language import N_, _, ngettext
 from nightmarket.tui.link import Link
 from nightmarket.tui.lobby.chat import ChatScreen
 from nightmarket.tui.lobby.facts import Sitter, TableInfo
+from nightmarket.tui.refusals import from_host
 from nightmarket.tui.shell.dialogs import Picker, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
 from nightmarket.tui.shell.scenery import Lanterns
@@ -43,7 +44,7 @@ class WaitingRoom(ChatScreen):
     )
 
     def __init__(self, link: Link, table: TableInfo) -> None:
-        super().__init__(link, _("Table chat"), table.table)
+        super().__init__(link, N_("Table chat"), table.table)
         self._table = table
         self._unfilled = table.free_seats
         self._seats = Panel(id="seats")
@@ -67,7 +68,7 @@ class WaitingRoom(ChatScreen):
         title = _("Private table · code {id}") if table.code else _("Table {id}")
         self._seats.border_title = Content(title.format(id=table.code or plain(table.table)))
         self._seats.update(lines([self._game(), self._progress(), *self._chairs(), self._next_step()]))
-        self._invitation.update(self.link.ending or self._how_to_join())
+        self._invitation.update(from_host(self.link.ending) or self._how_to_join())
         self._bar.show(self._keys())
         self.show_chat()
 
@@ -176,9 +177,12 @@ class WaitingRoom(ChatScreen):
     async def action_remove(self) -> None:
         others = [sitter for sitter in reversed(self._table.seated) if sitter.name != self.link.name]
         if self._in_charge and others:
-            choices = {sitter.name: fitted(sitter.name, 50) + self._role(sitter) for sitter in others}
-            question = _("A player whom you remove cannot come back to this table.")
-            await self.app.push_screen(Picker(_("Remove"), question, _("Remove"), choices), self._unseat)
+
+            def choices() -> dict[str, Content]:
+                return {sitter.name: fitted(sitter.name, 50) + self._role(sitter) for sitter in others}
+
+            question = N_("A player whom you remove cannot come back to this table.")
+            await self.app.push_screen(Picker(N_("Remove"), question, N_("Remove"), choices), self._unseat)
 
     def _unseat(self, name: str | None) -> None:
         if name is not None:
@@ -189,8 +193,8 @@ class WaitingRoom(ChatScreen):
             self.dismiss()
 
     async def action_help(self) -> None:
-        about = _(
+        about = N_(
             "The game starts when every seat is taken, and the seats are then drawn by lot. "
             "Whoever opened the table can fill seats with bots, and remove bots or players."
         )
-        await self.app.push_screen(help_notice(about, self._keys()))
+        await self.app.push_screen(help_notice(about, self._keys))

@@ -19,16 +19,18 @@ from nightmarket.games.shelf import Shelf
 from nightmarket.net.client import Address, reason
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
-from nightmarket.tui.app import NightMarket
-from nightmarket.tui.language import _
+from nightmarket.tui.app import FIRST_RIVAL
+from nightmarket.tui.language import N_, _
 from nightmarket.tui.link import Heard, Link, Lost
 from nightmarket.tui.lobby.history import HistoryPage
 from nightmarket.tui.menu.join import JoinDialog
 from nightmarket.tui.menu.lan import HostedMatch, Owner
+from nightmarket.tui.menu.own import OwnApp
 from nightmarket.tui.menu.records import save_record
 from nightmarket.tui.menu.saved import SavedGame
 from nightmarket.tui.menu.screen import MenuScreen
 from nightmarket.tui.menu.stop_hosting import StopHosting
+from nightmarket.tui.refusals import from_host
 from nightmarket.tui.shell.dialogs import Notice
 from nightmarket.tui.shell.keys import Panel, lines
 from nightmarket.tui.shell.setup_form import SetupForm
@@ -40,7 +42,7 @@ if TYPE_CHECKING:
 HEAD_COUNT_SECONDS = 2
 
 
-class LocalApp(NightMarket):
+class LocalApp(OwnApp):
     """Opens at the menu, or else in a solo game of a `Setup`, or in the lobby behind a `Link`."""
 
     def __init__(
@@ -52,7 +54,7 @@ class LocalApp(NightMarket):
         bind: str | None = None,
         name_is_chosen: bool = False,
     ) -> None:
-        super().__init__(pace)
+        super().__init__(data, pace)
         self._owner = Owner(data, name, bind, name_is_chosen)
         self._opening = opening
         self._packs = [opening.pack] if isinstance(opening, Setup) else []  # they stay on offer at the menu
@@ -62,9 +64,10 @@ class LocalApp(NightMarket):
         self._wants_seat = False
 
     def on_mount(self) -> None:
+        self._menu.adopt(self.preferences)
         self.push_screen(self._menu)
         self.screen_change_signal.subscribe(self, self._show_ways_in)
-        self.set_interval(HEAD_COUNT_SECONDS, self._count_heads)
+        self._head_count = self.set_interval(HEAD_COUNT_SECONDS, self._count_heads, pause=True)
         if isinstance(self._opening, Link):
             self.enter_lobby(self._opening, self._ask_for_menu)
         elif self._opening is not None:
@@ -83,6 +86,15 @@ class LocalApp(NightMarket):
     def home(self) -> Screen[None]:
         return super().home() or self._menu
 
+    def player_name(self) -> str:
+        return super().player_name() or self._owner.name
+
+    def play_first_game(self, setup: Setup) -> None:
+        if self.home() is self._menu:
+            self._begin(partial(self._play_solo, setup, FIRST_RIVAL))
+        else:
+            super().play_first_game(setup)
+
     def tell(self, text: str) -> None:
         self.notify(plain(text), markup=False, timeout=12)
 
@@ -98,15 +110,17 @@ class LocalApp(NightMarket):
             except BadInput as error:
                 await self._stop_own_host()
                 self._menu.read_saved_games()
-                self.push_screen(Notice(_("Cannot start"), plain(str(error))))
+                self.push_screen(Notice(N_("Cannot start"), from_host(str(error))))
 
     async def _stop_own_host(self) -> None:
         if self._own_host is not None:
             await self._own_host.close()
             self._own_host = None
+            self._head_count.pause()
 
     @on(MenuScreen.Play)
     def _on_play(self, message: MenuScreen.Play) -> None:
+        self.end_first_visit()
         self._begin(partial(self._play_solo, message.choice.setup, message.choice.bot, message.choice.pack))
 
     @on(MenuScreen.Resume)
@@ -138,9 +152,7 @@ class LocalApp(NightMarket):
         self._begin(self._show_history)
 
     async def _show_history(self) -> None:
-        link = await self._follow_solo_host()
-        await self.push_screen(HistoryPage(is_guest=False))
-        link.send({"type": "history"})
+        await self.push_screen(HistoryPage(await self._follow_solo_host()))
 
     @on(MenuScreen.Host)
     def _on_host(self, message: MenuScreen.Host) -> None:
@@ -149,6 +161,7 @@ class LocalApp(NightMarket):
     async def _host_match(self, resumes: bool) -> None:
         self._menu.report(_("Opening your match…"))
         self._own_host = HostedMatch(self._owner)
+        self._head_count.resume()
         self._enter(await self._own_host.reach())
         if not resumes:
             self.open_table_form()
@@ -180,7 +193,7 @@ class LocalApp(NightMarket):
             else:
                 self.call_later(self._enter, await self._owner.reach_match(wish.target), wants_seat=True)
         except BadInput as error:
-            wish.dialog.complain(str(error))
+            wish.dialog.complain(from_host(str(error)))
 
     def _enter(self, link: Link, wants_seat: bool = False) -> None:
         self.hang_up()
@@ -234,8 +247,8 @@ class LocalApp(NightMarket):
         if message.link is self.link:
             self._back_to_menu()
             text = _("The connection to {host} was lost. The host may have stopped, or the network may be down.")
-            why = message.ending or text.format(host=message.link.address or _("the host"))
-            self.push_screen(Notice(_("Connection lost"), why))
+            why = from_host(message.ending) or text.format(host=message.link.address or _("the host"))
+            self.push_screen(Notice(N_("Connection lost"), why))
 
     def game_over(self, result: Frame, setup: Setup) -> None:
         folder, record = self._owner.data / "records", result.get("record")

@@ -14,10 +14,12 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList
 
-from nightmarket.tui.language import _
+from nightmarket.tui.language import N_, _
 from nightmarket.tui.menu.join import JoinDialog
 from nightmarket.tui.menu.saved import SavedGame, match_database, saved_games, saved_solo_games
 from nightmarket.tui.menu.signs import Stalls, Title
+from nightmarket.tui.settings.keys import language_key, settings_key
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Picker, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, in_order
 from nightmarket.tui.shell.scenery import Lanterns
@@ -35,6 +37,8 @@ class MenuScreen(ShellScreen):
             "down": "move(1)",
             "r": "resume",
             "p": "play",
+            "l": "app.learn",
+            "z": "app.other_language",
             "h": "host",
             "j": "join",
             "g": "history",
@@ -71,6 +75,7 @@ class MenuScreen(ShellScreen):
         self._match_games: list[SavedGame] = []
         self._options = OptionList()
         self._tagline = Panel(id="tagline")
+        self._is_first_visit = False
 
     def compose(self) -> ComposeResult:
         self.read_saved_games()
@@ -79,35 +84,54 @@ class MenuScreen(ShellScreen):
         yield self._tagline
         yield Center(self._options, id="menu")
         yield Stalls()
-        keys = [Key("↑↓", _("Move")), Key("Enter", _("Choose")), Key("?", _("Help"), "help"), self._choices()[-1]]
-        yield KeyBar(keys)
+        yield KeyBar(self._keys)
+
+    def _keys(self) -> list[Key]:
+        moves = [Key("↑↓", _("Move")), Key("Enter", _("Choose"))]
+        return [*moves, language_key(), settings_key(), Key("?", _("Help"), "help"), self._choices()[-1]]
+
+    def adopt(self, preferences: Preferences) -> None:
+        super().adopt(preferences)
+        was_first, self._is_first_visit = self._is_first_visit, not preferences.welcomed
+        if self._options.is_attached:
+            self._list_choices(self._options.highlighted if was_first == self._is_first_visit else None)
 
     def on_screen_resume(self) -> None:
         self.post_message(self.Shown())
 
     def read_saved_games(self) -> None:
         self._solo_games, self._match_games = saved_solo_games(self._data), saved_games(match_database(self._data))
+        self._list_choices()
+
+    def _list_choices(self, highlighted: int | None = None) -> None:
         choices = self._choices()
         width = max(21, *(Content(key.label).cell_length for key in choices)) + 3
         self._options.set_options([fitted(key.label, width) + key.key for key in choices])
-        self._options.highlighted = 0
+        offers_lesson = self._is_first_visit and not self._solo_games
+        usual = [key.key for key in choices].index("l") if offers_lesson else 0
+        self._options.highlighted = usual if highlighted is None else highlighted
         self.set_class(bool(self._solo_games), "-full")
         self.report(None)
 
     def report(self, text: str | None) -> None:
         """Say what the player is waiting for, if anything."""
-        self._tagline.update(
-            Content.styled(text, "bold $accent") if text else _("Night Market 夜市 · card games from Taiwan")
-        )
+        if text:
+            self._tagline.update(Content.styled(text, "bold $accent"))
+        elif self._is_first_visit:
+            offer = _("New here? Learn a game in five minutes, by playing it.")
+            self._tagline.update(Content.styled(offer, "bold $ink-good"))
+        else:
+            self._tagline.update(_("Night Market 夜市 · card games from Taiwan"))
 
     def _choices(self) -> list[Key]:
         solo, match = self._solo_games, self._match_games
         return [
             *([Key("r", _("Resume your game: {game}").format(game=_named(solo)), "resume")] if solo else []),
             Key("p", _("Play against bots"), "play"),
+            Key("l", _("Learn to play"), "app.learn"),
             Key("h", _("Resume your match: {game}").format(game=_named(match)) if match else _("Host a match"), "host"),
             Key("j", _("Join a match"), "join"),
-            Key("g", _("Your games and wins"), "history"),
+            Key("g", _("Your games and replays"), "history"),
             Key("t", _("Bot tournaments"), "tournaments"),
             Key("q", _("Quit"), "app.quit"),
         ]
@@ -129,8 +153,8 @@ class MenuScreen(ShellScreen):
 
         if len(games) > 1:
             rows = {number: fitted(game.title, 24) + game.details for number, game in games.items()}
-            about = _("The latest is first. To be rid of one, resume it and leave the table.")
-            await self.app.push_screen(Picker(_("Resume your game"), about, _("Resume"), rows), resume)
+            about = N_("The latest is first. To be rid of one, resume it and leave the table.")
+            await self.app.push_screen(Picker(N_("Resume your game"), about, N_("Resume"), rows), resume)
         else:
             resume("0")
 
@@ -138,7 +162,7 @@ class MenuScreen(ShellScreen):
         from nightmarket.ai.hosted import HostedBots  # the menu opens sooner without the bots
 
         bots = HostedBots()
-        form = SetupForm(_("Play against bots"), _("Deal"), self._packs, bots.names(), bots.default)
+        form = SetupForm(N_("Play against bots"), N_("Deal"), self._packs, bots.names(), bots.default)
         await self.app.push_screen(form, self._play)
 
     def _play(self, choice: Choice | None) -> None:
@@ -160,11 +184,11 @@ class MenuScreen(ShellScreen):
         await self.app.push_screen(TournamentsScreen(self._data, self._bind))
 
     async def action_help(self) -> None:
-        about = _(
+        about = N_(
             "Play against bots on this machine, or with friends on the same network: one of you chooses Host a match, "
             "and the others Join a match. Quit in the middle of a game, and the menu offers it again."
         )
-        await self.app.push_screen(help_notice(about, self._choices()))
+        await self.app.push_screen(help_notice(about, self._choices))
 
 
 def _named(games: list[SavedGame]) -> str:

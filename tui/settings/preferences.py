@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Literal
+from contextlib import suppress
+from functools import cache
+from typing import Literal, get_args, get_type_hints
 
 import msgspec
 
@@ -25,3 +27,20 @@ class Preferences(msgspec.Struct, frozen=True):
 
     def language_in(self, environment: Mapping[str, str]) -> str:
         return from_environment(environment) if self.language == "auto" else self.language
+
+
+@cache
+def choices(key: str) -> tuple[object, ...]:
+    """The values that a setting may have; none if it is not a choice among a few."""
+    kind = get_type_hints(Preferences)[key]
+    return (True, False) if kind is bool else tuple(value for value in get_args(kind) if isinstance(value, str))
+
+
+def kept_at_host(kept: object) -> Preferences:
+    """What a host has kept for a player. Any program may have stored it, so what makes no sense is left out."""
+    understood = {}
+    for key, value in kept.items() if isinstance(kept, dict) else ():
+        with suppress(msgspec.ValidationError):
+            msgspec.convert({key: value}, Preferences)
+            understood[key] = value
+    return msgspec.convert(understood, Preferences)

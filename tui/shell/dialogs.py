@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -13,13 +13,17 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList
 
 from nightmarket.net.text import plain
-from nightmarket.tui.language import _
-from nightmarket.tui.shell.keys import Key, Panel, buttons, lines
+from nightmarket.tui.language import N_, _
+from nightmarket.tui.settings.preferences import Preferences
+from nightmarket.tui.shell.keys import Key, Panel, Words, buttons, lines
 
 Answer = TypeVar("Answer")
+Choices = Mapping[str, Content]
 
 
 class Dialog(ModalScreen[Answer]):
+    """Headings, questions and verbs come marked by `N_`, so that an open dialog can change its language."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
 
     def __init__(self, heading: str) -> None:
@@ -28,8 +32,14 @@ class Dialog(ModalScreen[Answer]):
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(id="window", can_focus=False) as window:
-            window.border_title = Content(self._heading)
+            window.border_title = Content(_(self._heading))
             yield from self.body()
+
+    def adopt(self, preferences: Preferences) -> None:
+        for window in self.query("#window"):
+            window.border_title = Content(_(self._heading))
+        for panel in self.query(Panel):
+            panel.redraw()
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -45,36 +55,53 @@ class Dialog(ModalScreen[Answer]):
 class Notice(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space,q,question_mark", "close")]
 
-    def __init__(self, heading: str, text: Content | str) -> None:
+    def __init__(self, heading: str, text: Words) -> None:
         super().__init__(heading)
         self._text = text
 
     def body(self) -> ComposeResult:
         yield Panel(self._text)
-        yield Panel(buttons(Key("Enter", _("Close"), "close")), classes="buttons")
+        yield Panel(lambda: buttons(Key("Enter", _("Close"), "close")), classes="buttons")
 
 
-def help_notice(about: str, keys: Iterable[Key]) -> Notice:
-    listed = [*keys, Key("Ctrl-C", _("Quit, from anywhere"))]
-    rows = [Content.assemble((f"{key.key:>8}  ", "bold $accent"), key.label) for key in listed]
-    footnote = Content.styled(_("The mouse works too. At a table, ? shows that game's rules."), "$ink-quiet")
-    return Notice(_("Help"), lines([about, "", *rows, "", footnote]))
+def help_notice(about: str, keys: Iterable[Key] | Callable[[], Iterable[Key]]) -> Notice:
+    def text() -> Content:
+        own = [key for key in (keys() if callable(keys) else keys) if key.key != "F2"]
+        listed = [*own, Key("F2", _("Settings, from anywhere")), Key("Ctrl-C", _("Quit, from anywhere"))]
+        rows = [Content.assemble((f"{key.key:>8}  ", "bold $accent"), key.label) for key in listed]
+        footnote = Content.styled(_("The mouse works too. At a table, ? shows that game's rules."), "$ink-quiet")
+        return lines([_(about), "", *rows, "", footnote])
+
+    return Notice(N_("Help"), text)
+
+
+def accept_or_back(verb: str, action: str) -> Panel:
+    return Panel(lambda: buttons(Key("Enter", _(verb), action), Key("Esc", _("Back"), "close")), classes="buttons")
 
 
 class Picker(Dialog[str]):
     """Asks for one of `choices`, each shown by its label."""
 
-    def __init__(self, heading: str, question: str, verb: str, choices: Mapping[str, Content]) -> None:
+    def __init__(
+        self, heading: str, question: str, verb: str, choices: Choices | Callable[[], Choices], first: int = 0
+    ) -> None:
         super().__init__(heading)
         self._question = question
         self._verb = verb
-        self._choices = list(choices)
-        self._list = OptionList(*choices.values(), markup=False)
+        self._labels = choices if callable(choices) else lambda: choices
+        self._choices = list(self._labels())
+        self._list = OptionList(*self._labels().values(), markup=False)
+        self._list.highlighted = first
 
     def body(self) -> ComposeResult:
-        yield Panel(self._question)
+        yield Panel(lambda: _(self._question))
         yield self._list
-        yield Panel(buttons(Key("Enter", self._verb, "pick"), Key("Esc", _("Back"), "close")), classes="buttons")
+        yield accept_or_back(self._verb, "pick")
+
+    def adopt(self, preferences: Preferences) -> None:
+        super().adopt(preferences)
+        for index, label in enumerate(self._labels().values()):
+            self._list.replace_option_prompt_at_index(index, label)
 
     def on_option_list_option_selected(self) -> None:
         self.action_pick()
@@ -95,10 +122,10 @@ class Question(Dialog[str]):
         self._status = Panel(id="status")
 
     def body(self) -> ComposeResult:
-        yield Panel(self._question)
+        yield Panel(lambda: _(self._question))
         yield self._input
         yield self._status
-        yield Panel(buttons(Key("Enter", self._verb, "submit"), Key("Esc", _("Back"), "close")), classes="buttons")
+        yield accept_or_back(self._verb, "submit")
 
     def on_mount(self) -> None:
         self.set_focus(self._input)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from textual import events
@@ -10,6 +10,8 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.style import Style
 from textual.widgets import Static
+
+Words = Content | str | Callable[[], Content | str]
 
 
 class Key(NamedTuple):
@@ -45,10 +47,15 @@ def lines(rows: Iterable[Content | str]) -> Content:
 
 
 class Panel(Static):
-    """Plain text, parts of which may be `clickable`."""
+    """Plain text, parts of which may be `clickable`. Given a function, it can be drawn again in another language."""
 
-    def __init__(self, content: Content | str = "", *, id: str | None = None, classes: str | None = None) -> None:
-        super().__init__(content, markup=False, id=id, classes=classes)
+    def __init__(self, content: Words = "", *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(content() if callable(content) else content, markup=False, id=id, classes=classes)
+        self._words = content
+
+    def redraw(self) -> None:
+        if callable(self._words):
+            self.update(self._words())
 
     async def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):
@@ -57,8 +64,8 @@ class Panel(Static):
 
 
 class KeyBar(Panel):
-    def __init__(self, keys: Iterable[Key] = ()) -> None:
-        super().__init__(self._drawn(keys))
+    def __init__(self, keys: Iterable[Key] | Callable[[], Iterable[Key]] = ()) -> None:
+        super().__init__((lambda: self._drawn(keys())) if callable(keys) else self._drawn(keys))
 
     def show(self, keys: Iterable[Key]) -> None:
         self.update(self._drawn(keys))

@@ -2,8 +2,18 @@
 
 from textual.screen import Screen
 
+from nightmarket.tui.settings.preferences import Preferences
+from nightmarket.tui.shell.keys import Panel
+
 
 class ShellScreen(Screen[None]):
     """The stylesheet gives a `-tall` screen larger pictures and more air."""
 
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012 (Textual declares it without ClassVar)
+
+    def adopt(self, preferences: Preferences) -> None:
+        """Follow the player's settings, which may have changed the language."""
+        for panel in self.query(Panel):
+            panel.redraw()
+        for widget in self.query("*"):
+            widget.refresh()

@@ -1,0 +1,51 @@
+"""A game's stall in the lobby: play it now, or learn it."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from nightmarket.games.base import Game
+from nightmarket.tui.language import _
+from nightmarket.tui.shell.keys import Key, Panel, button, buttons, lines
+from nightmarket.tui.shell.titles import full_title
+
+
+class PlayNow(Panel, can_focus=True):
+    """`number` is its key, from 1."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "choose"),
+        Binding("left", "screen.next_game(-1)"),
+        Binding("right", "screen.next_game(1)"),
+        Binding("down", "screen.to_tables"),
+    ]
+
+    def __init__(self, number: int, game: Game) -> None:
+        super().__init__(classes="box")
+        self._number = number
+        self.game = game
+        self._teaches = False
+        self.border_title = full_title(game)
+
+    def offer(self, teaches: bool) -> None:
+        """Enter starts the tutorial if it `teaches`, and otherwise a game."""
+        self._teaches, self.border_title = teaches, full_title(self.game)
+        self.refresh()
+
+    def render(self) -> Content:
+        play = Key(str(self._number), _("Play now"), f"play({self._number})")
+        learn = Key("l", _("Learn"), f"app.learn({self.game.name!r})")
+        first, second = (learn, play) if self._teaches else (play, learn)
+        row = buttons(first._replace(key="Enter"), second) if self.has_focus else button(play)
+        return lines([row, Content.styled(_(self.game.summary), "$ink-quiet")])
+
+    async def on_click(self, event: events.Click) -> None:
+        if "action" not in event.style.meta:
+            await self.action_choose()
+
+    async def action_choose(self) -> None:
+        await self.screen.run_action(f"app.learn({self.game.name!r})" if self._teaches else f"play({self._number})")

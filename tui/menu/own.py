@@ -1,0 +1,25 @@
+"""An interface on the player's own machine, where the settings are a file."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from nightmarket.net.client import reason
+from nightmarket.tui.app import NightMarket
+from nightmarket.tui.language import _
+from nightmarket.tui.settings.file import read_settings, write_settings
+from nightmarket.tui.settings.preferences import Preferences
+
+
+class OwnApp(NightMarket):
+    def __init__(self, data: Path, pace: float) -> None:
+        """Raises `BadInput` if the settings in `data` cannot be read."""
+        super().__init__(read_settings(data), pace)
+        self._data = data
+
+    def keep(self, preferences: Preferences) -> None:
+        try:
+            write_settings(self._data, preferences)
+        except OSError as error:
+            text = _("Your settings were not saved in {folder}: {reason}")
+            self.warn(text.format(folder=self._data, reason=reason(error)))

@@ -1,0 +1,45 @@
+"""The interface of `nightmarket replay`: the viewer, and a list to choose from if there are several records."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from textual.content import Content
+
+from nightmarket.net.frames import Frame
+from nightmarket.net.text import plain
+from nightmarket.tui.language import N_
+from nightmarket.tui.menu.own import OwnApp
+from nightmarket.tui.shell.dialogs import Picker
+
+
+class ReplayApp(OwnApp):
+    def __init__(self, records: list[tuple[str, Frame]], data: Path, pace: float) -> None:
+        super().__init__(data, pace)
+        self._records = records
+        self._latest = 0
+
+    def on_mount(self) -> None:
+        if len(self._records) > 1:
+            self._ask_which()
+        else:
+            self._open("0")
+
+    def _ask_which(self) -> None:
+        labels = {str(number): Content(plain(label)) for number, (label, _record) in enumerate(self._records)}
+        self.push_screen(Picker(N_("Replay"), N_("Which game?"), N_("Open"), labels, self._latest), self._open)
+
+    def _open(self, number: str | None) -> None:
+        if number is None:
+            self.exit()
+        else:
+            self._latest = int(number)
+            self.open_replay(self._records[self._latest][1])
+
+    def after_replay(self) -> None:
+        if len(self.screen_stack) > 1:  # it was opened from a game played on from another
+            super().after_replay()
+        elif len(self._records) > 1:
+            self._ask_which()
+        else:
+            self.exit()

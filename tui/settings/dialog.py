@@ -1,0 +1,109 @@
+"""The settings. Each takes effect as it is changed, so the player sees what they are choosing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple
+
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+
+from nightmarket.tui.language import LANGUAGES, N_, _
+from nightmarket.tui.settings.preferences import Preferences, choices
+from nightmarket.tui.shell.dialogs import Dialog
+from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
+from nightmarket.tui.shell.titles import fitted
+
+LABEL_WIDTH = 10
+
+
+class Row(NamedTuple):
+    key: str
+    label: str
+    values: list[str]  # in the order of the setting's `choices`
+    note: str
+
+
+def _rows() -> list[Row]:
+    auto = _("Auto")
+    return [
+        Row("language", _("Language"), [auto, *LANGUAGES.values()], _("Auto follows LC_ALL, LC_MESSAGES or LANG.")),
+        Row("theme", _("Theme"), [_("Dark"), _("Light")], _("The market by night, or by day.")),
+        Row(
+            "colours",
+            _("Colours"),
+            [auto, _("True colour"), "256", "16", _("No colour")],
+            _("Auto follows TERM, COLORTERM and NO_COLOR."),
+        ),
+        Row("symbols", _("Symbols"), [auto, "Unicode", "ASCII"], _("Choose ASCII if cards or borders look broken.")),
+        Row("mouse", _("Mouse"), [_("On"), _("Off")], _("With the mouse off, your terminal can select text.")),
+        Row("motion", _("Motion"), [_("Full"), _("Reduced")], _("Reduced shows dice and cards with no animation.")),
+    ]
+
+
+class SettingsDialog(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
+        {
+            "enter,q": "close",
+            "up,shift+tab": "move(-1)",
+            "down,tab": "move(1)",
+            "left": "change(-1)",
+            "right,space": "change(1)",
+        }
+    )
+
+    def __init__(self, preferences: Preferences, prefer: Callable[[Preferences], None], are_kept: bool) -> None:
+        super().__init__(N_("Settings"))
+        self._preferences = preferences
+        self._prefer = prefer
+        self._are_kept = are_kept
+        self._row = 0
+        self._form = Panel(self._drawn)
+
+    def body(self) -> ComposeResult:
+        yield self._form
+        yield KeyBar(lambda: [Key("↑↓", _("Move")), Key("←→", _("Change"))])
+        yield Panel(lambda: buttons(Key("Enter", _("Close"), "close")), classes="buttons")
+
+    def adopt(self, preferences: Preferences) -> None:
+        self._preferences = preferences
+        super().adopt(preferences)
+
+    def action_move(self, step: int) -> None:
+        self._row = (self._row + step) % len(_rows())
+        self._form.redraw()
+
+    def action_change(self, step: int) -> None:
+        key = _rows()[self._row].key
+        self.action_choose(self._row, (self._chosen(key) + step) % len(choices(key)))
+
+    def action_choose(self, row: int, index: int) -> None:
+        self._row, key = row, _rows()[row].key
+        self._prefer(replace(self._preferences, **{key: choices(key)[index]}))
+        self._form.redraw()
+
+    def _chosen(self, key: str) -> int:
+        return choices(key).index(getattr(self._preferences, key))
+
+    def _drawn(self) -> Content:
+        rows = _rows()
+        notes = [rows[self._row].note]
+        if not self._are_kept:
+            notes.append(_("A guest's settings last for this visit. An SSH key keeps them."))
+        drawn = [self._drawn_row(number, row) for number, row in enumerate(rows)]
+        return lines([*drawn, "", *(Content.styled(note, "$ink-quiet") for note in notes)])
+
+    def _drawn_row(self, number: int, row: Row) -> Content:
+        values = [
+            clickable(
+                Content.styled(f"[{value}]", "bold $accent")
+                if index == self._chosen(row.key)
+                else Content(f" {value} "),
+                f"choose({number}, {index})",
+            )
+            for index, value in enumerate(row.values)
+        ]
+        cursor = "▸ " if number == self._row else "  "
+        return Content.assemble(fitted(row.label, LABEL_WIDTH), (cursor, "bold $accent"), Content(" ").join(values))
