@@ -1,0 +1,1 @@
+"""Learning a game by playing a scripted deal at the real table."""
