@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import asyncio
 import random
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client import Connector, Unreachable, greet
 from nightmarket.net.connection import Connection
 from nightmarket.net.frames import BadFrame, Frame, Refusal
-from nightmarket.net.keyring import KeptToken
+
+if TYPE_CHECKING:
+    from nightmarket.net.keyring import KeptToken
 
 FIRST_RETRY_SECONDS = 0.1
 LONGEST_RETRY_SECONDS = 3.0

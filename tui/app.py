@@ -1,11 +1,14 @@
-"""What every player's interface does: follow a host from its lobby to a table and back."""
+"""What every player's interface does: follow a host from its lobby to a table and back.
+
+Each screen is imported when it is first shown, so that the menu opens sooner.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from msgspec.structs import replace
 from textual import events, on
@@ -20,17 +23,18 @@ from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.language import N_, _
 from nightmarket.tui.link import Heard, Link
-from nightmarket.tui.lobby.history import HistoryPage, outcome
-from nightmarket.tui.lobby.screen import LobbyScreen
-from nightmarket.tui.lobby.waiting import WaitingRoom, why_unseated
 from nightmarket.tui.refusals import in_words
 from nightmarket.tui.settings.app import PersonalApp
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Notice
 from nightmarket.tui.shell.lessons import lesson_picker
 from nightmarket.tui.shell.type_ahead import TypeAheadGuard
-from nightmarket.tui.table.adviser import Adviser
-from nightmarket.tui.table.screen import TableScreen
+
+if TYPE_CHECKING:
+    from nightmarket.tui.lobby.screen import LobbyScreen
+    from nightmarket.tui.lobby.waiting import WaitingRoom
+    from nightmarket.tui.table.adviser import Adviser
+    from nightmarket.tui.table.screen import TableScreen
 
 FOR_ANY_TABLE = ("muted", "reconnecting", "welcome")
 FIRST_RIVAL = "easy"
@@ -63,6 +67,8 @@ class NightMarket(PersonalApp):
         self.run_worker(link.listen(self.post_message), group="link")
 
     def enter_lobby(self, link: Link, on_back: Callable[[], None] | None = None) -> None:
+        from nightmarket.tui.lobby.screen import LobbyScreen
+
         self.follow(link)
         self._guard.screen_changed()
         self._lobby = LobbyScreen(link, on_back)
@@ -137,8 +143,7 @@ class NightMarket(PersonalApp):
         """The player has chosen a tutorial or a game, so Enter no longer leads to a tutorial."""
         self.prefer(replace(self.preferences, welcomed=True))
 
-    @on(TableScreen.Review)
-    def _review(self, message: TableScreen.Review) -> None:
+    def on_table_screen_review(self, message: TableScreen.Review) -> None:
         self.open_replay(message.record, message.seat, review=message.seat is not None)
 
     def open_replay(self, record: Frame, seat: int | None = None, review: bool = False) -> None:
@@ -178,6 +183,9 @@ class NightMarket(PersonalApp):
             self._show_news()
 
     def _hear_away_from_table(self, link: Link, frame: Frame) -> None:
+        from nightmarket.tui.lobby.history import HistoryPage, outcome
+        from nightmarket.tui.lobby.waiting import why_unseated
+
         match frame["type"]:
             case "lobby" if self._wants_table_form:
                 self.open_table_form()
@@ -210,6 +218,8 @@ class NightMarket(PersonalApp):
                 screen.show()
 
     def _wait(self, link: Link) -> None:
+        from nightmarket.tui.lobby.waiting import WaitingRoom
+
         table = link.table_info
         if self._waiting_room is None and table is not None and table.table == link.table and table.free_seats:
             self.go_home()
@@ -242,7 +252,7 @@ class NightMarket(PersonalApp):
             self._lobby.forget_invitation()
             link.watch_lobby(False)
             self.end_first_visit()
-        self._table, self._table_id = TableScreen(start, link.send, self._pace), table
+        self._table, self._table_id = self.make_table(start, link.send, self._pace), table
         self._table.adviser = self.adviser_for(start)
         self._table.adopt(self.preferences)
         self.push_screen(self._table, partial(self._get_up, table))
@@ -250,6 +260,11 @@ class NightMarket(PersonalApp):
             self._table.receive(self._seating)
         if link.muted:
             self._table.receive({"type": "muted", "names": sorted(link.muted)})
+
+    def make_table(self, start: Frame, send: Callable[[Frame], None], pace: float) -> TableScreen:
+        from nightmarket.tui.table.screen import TableScreen
+
+        return TableScreen(start, send, pace)
 
     def adviser_for(self, start: Frame) -> Adviser | None:
         """Hints are for solo games alone."""

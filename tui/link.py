@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import msgspec
 from textual.message import Message
@@ -12,11 +13,13 @@ from textual.message import Message
 from nightmarket.games.catalogue import Setup
 from nightmarket.net.client import Connector, Unreachable
 from nightmarket.net.frames import Frame, Refusal
-from nightmarket.net.keyring import KeptToken
 from nightmarket.net.lifeline import Lifeline
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _
 from nightmarket.tui.lobby.facts import History, Line, LobbyInfo, PastRecord, TableInfo
+
+if TYPE_CHECKING:
+    from nightmarket.net.keyring import KeptToken
 
 CHAT_KEPT = 200
 

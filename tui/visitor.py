@@ -44,6 +44,8 @@ def _preload() -> None:
     """Load what would otherwise be loaded on first use, once for every visitor."""
     for module in ("drivers.headless_driver", "layouts.factory", "pilot", "scrollbar"):
         importlib.import_module(f"textual.{module}")
+    for module in ("lobby.screen", "lobby.waiting", "table.screen"):
+        importlib.import_module(f"nightmarket.tui.{module}")
     for language in reversed(LANGUAGES):
         speak(language)
         _("Help")

@@ -74,3 +74,12 @@ async def test_no_token_reaches_the_disk_and_no_secret_the_log(venue, tmp_path, 
     stored = b"".join(path.read_bytes() for path in tmp_path.glob("host.db*"))
     assert b"ann" in stored
     assert secrets[0].encode() not in stored
+
+
+async def test_settings_are_kept_for_their_owner_alone_within_limits(venue):
+    ann, settings = await over_ssh(venue, "ann", "SHA256:one"), {"theme": "light", "mouse": False, "learnt": ["a"]}
+    ann.send("settings", settings=settings)
+    for too_much in ({"theme": "x" * 33}, {"a": {"b": 1}}, {str(number): 1 for number in range(33)}):
+        assert (await ann.refused("settings", settings=too_much))["code"] == "bad_message"
+    assert (await over_ssh(venue, "ann", "SHA256:one")).welcome["settings"] == settings
+    assert (await over_ssh(venue, "bo", "SHA256:two")).welcome["settings"] == {}

@@ -11,6 +11,8 @@ from textual.screen import Screen
 from nightmarket.net.client import Address, connect
 from nightmarket.tui.link import Link
 from nightmarket.tui.menu.app import LocalApp
+from nightmarket.tui.settings.file import write_settings
+from nightmarket.tui.settings.preferences import Preferences
 from tests.net.clients import until
 
 
@@ -54,8 +56,11 @@ def notices(app):
 
 
 @asynccontextmanager
-async def in_lobby(venue, data, name="ann", size=(80, 24), pace=0, patience=0, kept=None, shows="Welcome to"):
+async def in_lobby(
+    venue, data, name="ann", size=(80, 24), pace=0, patience=0, kept=None, shows="Welcome to", is_new=False
+):
     """`venue` is a host's, or a proxy before it."""
+    write_settings(data, Preferences(welcomed=not is_new))
     address = Address("127.0.0.1", venue.port)
     app = LocalApp(data, name, pace, await Link.open(partial(connect, address), name, str(address), kept, patience))
     async with app.run_test(size=size, notifications=True) as pilot:

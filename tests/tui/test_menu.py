@@ -13,6 +13,8 @@ from nightmarket.tui.lobby.screen import LobbyScreen
 from nightmarket.tui.menu.app import LocalApp
 from nightmarket.tui.menu.records import save_record
 from nightmarket.tui.menu.screen import MenuScreen
+from nightmarket.tui.settings.file import write_settings
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.pace import read_pace
 from nightmarket.tui.table.screen import TableScreen
 from tests.net.clients import until
@@ -43,6 +45,7 @@ async def test_the_title_screen_names_every_game_and_survives_any_size(tmp_path)
 
 
 async def test_enter_enter_plays_however_fast_it_is_typed(tmp_path):
+    write_settings(tmp_path, Preferences(welcomed=True))
     async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
         await arrive(pilot, MenuScreen)
         type_ahead(pilot.app, "\r\r")

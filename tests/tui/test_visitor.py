@@ -88,7 +88,7 @@ async def test_a_visitor_has_the_lobby_and_nothing_else(visit, tmp_path):
     await until(lambda: guest.shows("With an SSH key"))
     assert not guest.shows("Menu")
     guest.type(b"\x10\x1a\x1b[27u?")  # the command palette's key, suspend and Esc do nothing, so ? opens the help
-    await until(lambda: guest.shows("New here?"))
+    await until(lambda: guest.shows("Quit, from anywhere"))
     guest.type(b"\x03")
     assert "Thanks for visiting" in await guest.last_words()
     assert list(tmp_path.iterdir()) == []
@@ -134,7 +134,7 @@ async def test_garbage_and_in_band_resizes_are_ignored(visit):
         guest.type(garbage)
         await until(lambda: answered(b"n", lambda: guest.shows("Open the table")))
         guest.type(b"\x1b[27u")
-        await until(lambda: guest.shows("Play now against bots") and not guest.shows("Open the table"))
+        await until(lambda: guest.shows("Play now") and not guest.shows("Open the table"))
     assert "q Quit" in guest.screen.display[23]
 
 

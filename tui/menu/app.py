@@ -22,7 +22,6 @@ from nightmarket.net.text import plain
 from nightmarket.tui.app import FIRST_RIVAL
 from nightmarket.tui.language import N_, _
 from nightmarket.tui.link import Heard, Link, Lost
-from nightmarket.tui.lobby.history import HistoryPage
 from nightmarket.tui.menu.join import JoinDialog
 from nightmarket.tui.menu.lan import HostedMatch, Owner
 from nightmarket.tui.menu.own import OwnApp
@@ -34,10 +33,10 @@ from nightmarket.tui.refusals import from_host
 from nightmarket.tui.shell.dialogs import Notice
 from nightmarket.tui.shell.keys import Panel, lines
 from nightmarket.tui.shell.setup_form import SetupForm
-from nightmarket.tui.table.adviser import Adviser
 
 if TYPE_CHECKING:
     from nightmarket.tui.menu.solo import SoloHost
+    from nightmarket.tui.table.adviser import Adviser
 
 HEAD_COUNT_SECONDS = 2
 
@@ -136,6 +135,8 @@ class LocalApp(OwnApp):
         return link
 
     def adviser_for(self, start: Frame) -> Adviser | None:
+        from nightmarket.tui.table.adviser import Adviser
+
         host = self._own_host
         return None if host is None or isinstance(host, HostedMatch) else Adviser(start, host.bots.thinkers.think)
 
@@ -152,6 +153,8 @@ class LocalApp(OwnApp):
         self._begin(self._show_history)
 
     async def _show_history(self) -> None:
+        from nightmarket.tui.lobby.history import HistoryPage
+
         await self.push_screen(HistoryPage(await self._follow_solo_host()))
 
     @on(MenuScreen.Host)

@@ -88,7 +88,7 @@ class MenuScreen(ShellScreen):
 
     def _keys(self) -> list[Key]:
         moves = [Key("↑↓", _("Move")), Key("Enter", _("Choose"))]
-        return [*moves, language_key(), settings_key(), Key("?", _("Help"), "help"), self._choices()[-1]]
+        return [*moves, language_key(), settings_key(), Key("?", _("Help"), "help"), Key("q", _("Quit"), "app.quit")]
 
     def adopt(self, preferences: Preferences) -> None:
         super().adopt(preferences)
@@ -133,7 +133,6 @@ class MenuScreen(ShellScreen):
             Key("j", _("Join a match"), "join"),
             Key("g", _("Your games and replays"), "history"),
             Key("t", _("Bot tournaments"), "tournaments"),
-            Key("q", _("Quit"), "app.quit"),
         ]
 
     def action_move(self, step: int) -> None:

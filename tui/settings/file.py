@@ -21,7 +21,10 @@ def read_settings(data: Path) -> Preferences:
     path = data / NAME
     if not os.path.exists(path):
         return Preferences()
-    typed = {key.strip().lower(): value for key, value in read_toml(path, MOST_BYTES).items()}
+    content = read_toml(path, MOST_BYTES)
+    typed = {key.strip().lower(): value for key, value in content.items()}
+    if len(typed) < len(content):
+        raise BadInput(f"{path}: a setting is there twice, in different letter cases; keep one")
     if typed.get("format", FORMAT) != FORMAT:
         raise BadInput(f"{path}: it has format {quoted(typed['format'])}, and this Night Market reads {FORMAT}")
     try:

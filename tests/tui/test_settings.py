@@ -1,0 +1,114 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nightmarket.games.catalogue import make_setup
+from nightmarket.games.errors import BadInput
+from nightmarket.tui.language import _, from_environment, spoken
+from nightmarket.tui.lobby.waiting import WaitingRoom
+from nightmarket.tui.menu.app import LocalApp
+from nightmarket.tui.settings.file import read_settings, write_settings
+from nightmarket.tui.settings.preferences import Preferences, kept_at_host
+from nightmarket.tui.table.screen import TableScreen
+from tests.net.clients import until
+from tests.tui.driving import arrive, click, find, in_lobby, notices, see
+
+CHOSEN = Preferences(language="zh-TW", theme="light", colours="16", mouse=False, learnt=("pawnshop",))
+
+
+@pytest.mark.parametrize(
+    ("environment", "language"),
+    [
+        ({}, "en"),
+        ({"LANG": "zh_TW.UTF-8"}, "zh-TW"),
+        ({"LANG": "zh-Hant"}, "zh-TW"),
+        ({"LANG": "zh_HK"}, "zh-TW"),
+        ({"LANG": "zha_CN"}, "en"),
+        ({"LANG": "fr_FR", "LC_MESSAGES": "ZH_tw.Big5"}, "zh-TW"),
+        ({"LANG": "zh_TW", "LC_MESSAGES": "zh_TW", "LC_ALL": "C"}, "en"),
+        ({"LANG": "zh_TW", "LC_ALL": ""}, "zh-TW"),
+    ],
+)
+def test_the_first_locale_variable_that_is_set_names_the_language(environment, language):
+    assert from_environment(environment) == language
+
+
+def test_settings_are_read_back_as_written_or_as_typed(tmp_path):
+    write_settings(tmp_path, CHOSEN)
+    assert read_settings(tmp_path) == CHOSEN
+    typed = '\ufeff\r\n Language = " ZH_tw"\r\n\r\ntheme = "Light" \r\ncolours = 16\r\nmouse = "False"\r\n'
+    (tmp_path / "settings.toml").write_bytes((typed + 'learnt = ["Pawnshop"]').encode())
+    assert read_settings(tmp_path) == CHOSEN
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('theme = "pink"', 'theme is \'pink\'; choose from: "dark", "light"'),
+        ("colour = 16", "no setting 'colour'"),
+        ("format = 2", "format 2"),
+        ("learnt = 3", "learnt"),
+        ("theme = light", "line 1"),
+        ('theme = "dark"\nTheme = "light"', "twice"),
+    ],
+)
+def test_a_bad_setting_is_named_and_the_file_is_left_alone(tmp_path, text, cause):
+    (tmp_path / "settings.toml").write_text(text)
+    with pytest.raises(BadInput, match=r"settings\.toml") as raised:
+        LocalApp(tmp_path, "ann")
+    assert cause in str(raised.value)
+    assert (tmp_path / "settings.toml").read_text() == text
+
+
+@given(st.dictionaries(st.sampled_from(["language", "mouse", "learnt", "new"]), st.integers() | st.text("xyz")))
+def test_nonsense_kept_at_a_host_costs_only_its_own_key(nonsense):
+    assert kept_at_host(nonsense | {"theme": "light"}) == Preferences(theme="light")
+
+
+async def test_a_chosen_language_shows_at_once_and_outlasts_the_environments(tmp_path, monkeypatch):
+    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+        await pilot.press("p", "f2")
+        await click(pilot, "繁體中文")
+        await see(pilot, _("Theme"))
+        await pilot.press("f2")
+        await see(pilot, _("Seats"))
+        assert not find(pilot.app, "Deal")
+        await pilot.press("escape")
+        await see(pilot, _("Host a match"))
+        assert not find(pilot.app, "Quit")
+    monkeypatch.setenv("LC_ALL", "en_GB")
+    LocalApp(tmp_path, "ann")
+    assert spoken() == "zh-TW"
+
+
+async def test_a_table_tells_its_history_again_in_the_new_language(tmp_path):
+    async with LocalApp(tmp_path, "ann", 0, make_setup("merchants")).run_test() as pilot:
+        table = await arrive(pilot, TableScreen)
+        await until(lambda: table.pacer.is_asking)
+        english = [beat.text for beat in table.pacer.history]
+        await pilot.press("f2", "left", "enter")
+        chinese = [beat.text for beat in table.pacer.history]
+        assert len(chinese) == len(english) > 0
+        assert not any(text.isascii() for text in chinese)
+        assert "無良商人" in table.view.canvas.lines()[0]
+
+
+async def test_the_waiting_room_and_the_lobby_under_it_change_language_and_keep_a_half_typed_line(tmp_path, venue):
+    async with in_lobby(venue, tmp_path) as pilot:
+        await pilot.press("n", "enter")
+        room = await arrive(pilot, WaitingRoom)
+        await pilot.press("t", "h", "i", "f2", "left", "enter")
+        await see(pilot, _("Table chat"))
+        assert room.chat.line.value == "hi"
+        await pilot.press("escape", "escape")
+        await see(pilot, _("Join by code"))
+        assert not any(find(pilot.app, word) for word in ("Welcome", "Play now", "tables", "People", "Mute", "Chat"))
+
+
+async def test_settings_that_cannot_be_saved_still_hold(tmp_path):
+    (tmp_path / "data").write_text("in the way")
+    async with LocalApp(tmp_path / "data", "ann").run_test(notifications=True) as pilot:
+        await pilot.press("f2", "down", "right")
+        await until(lambda: notices(pilot.app))
+        assert "were not saved" in notices(pilot.app)[0]
+        assert pilot.app.preferences.theme == "light"
