@@ -5,7 +5,7 @@ A pen is a string such as "bold gold on felt" that names inks of the theme. With
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
@@ -13,15 +13,17 @@ from itertools import groupby
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.segment import Segment
-from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.filter import LineFilter
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from nightmarket.tui.theme import INKS
+from nightmarket.tui.look.filters import Recolour
+from nightmarket.tui.look.pens import is_pixels, pen_style, pixels
+from nightmarket.tui.look.terminal import look_of
 
 # Corners clockwise from the top left, then the horizontal and the vertical edge.
 ROUND, HEAVY, DASHED = "╭╮╯╰─│", "┏┓┛┗━┃", "╭╮╯╰╌╎"
@@ -69,7 +71,8 @@ class Spot:
 
 
 class Canvas:
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, width: int, height: int, is_ascii: bool = False) -> None:
+        self.is_ascii = is_ascii  # each sign gets a stand-in anyway, but a picture may want to be drawn another way
         self.region = Region(0, 0, width, height)
         self.rows: list[_Row] = [([" "] * width, ["plain"] * width, ["night"] * width) for _ in range(height)]
         self.spots: list[Spot] = []
@@ -144,11 +147,6 @@ class Canvas:
         return ["".join(row[0]) for row in self.rows]
 
 
-@cache
-def _style(ink: str, background: str, bold: bool) -> Style:
-    return Style(color=ink, bgcolor=background, bold=bold)
-
-
 class CanvasView(Widget):
     """Shows what `paint` draws, and sends the terminal only the rows that change."""
 
@@ -169,26 +167,48 @@ class CanvasView(Widget):
         self._hint = ""
 
     def redraw(self) -> None:
-        before, self.canvas = self.canvas, Canvas(*self.size)
+        look = look_of(self.app)
+        before, self.canvas = self.canvas, Canvas(*self.size, look.is_ascii)
         self._paint(self.canvas)
         if before.region != self.canvas.region:
             self.refresh()
             return
+        reach = int(look.rules_bands)  # whether a row is a band depends on its neighbours
         for y, row in enumerate(self.canvas.rows):
             if row != before.rows[y]:
-                self.refresh(Region(0, y, len(row[0]), 1))
+                self.refresh(Region(0, y - reach, len(row[0]), 1 + 2 * reach).intersection(before.region))
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """The inks are known here by name, so they need no telling from their colours."""
+        return [each for each in super().get_line_filters() if not isinstance(each, Recolour)]
 
     def render_line(self, y: int) -> Strip:
+        look = look_of(self.app)
         if y >= len(self.canvas.rows):
-            return Strip.blank(self.size.width)
-        theme = self.app.current_theme.variables
+            return Strip.blank(self.size.width, pen_style(look, "plain", "night"))
         chars, inks, backgrounds = self.canvas.rows[y]
+        if look.rules_bands:
+            backgrounds = self._bands(y)
         segments, x = [], 0
         for (ink, background), run in groupby(zip(inks, backgrounds, strict=True)):
             start, x, name = x, x + len(list(run)), ink.removeprefix("bold ")
-            front, back = theme.get(f"ink-{name}", INKS[name]), theme.get(f"ink-{background}", INKS[background])
-            segments.append(Segment("".join(chars[start:x]), _style(front, back, name != ink)))
+            text = "".join(chars[start:x])
+            if is_pixels(text, name):
+                segments.append(pixels(look, text, name, background))
+            else:
+                segments.append(Segment(text, pen_style(look, name, background, name != ink)))
         return Strip(segments, len(chars))
+
+    def _bands(self, y: int) -> list[str]:
+        """A row's backgrounds, with "raised" kept only where it is one row high: a ruled panel would be all lines."""
+        rows = self.canvas.rows
+        beside = [rows[other][2] for other in (y - 1, y + 1) if 0 <= other < len(rows)]
+        grounds: list[str] = []
+        for ground, run in groupby(rows[y][2]):
+            start, count = len(grounds), len(list(run))
+            is_panel = ground == "raised" and any("raised" in row[max(0, start - 1) : start + count] for row in beside)
+            grounds += ["felt" if is_panel else ground] * count
+        return grounds
 
     def on_resize(self) -> None:
         self.redraw()

@@ -1,4 +1,4 @@
-"""The night-market look. Every colour sits on the xterm-256 palette, so SSH visitors see it unchanged."""
+"""The market by night and by day. Every colour sits on the xterm-256 palette, so SSH shows it unchanged."""
 
 from textual.theme import Theme
 
@@ -38,18 +38,66 @@ INKS = {
     "seat-5": "#5fd7af",
 }
 
-THEME = Theme(
-    name="night-market",
-    primary="#ffaf00",
-    secondary="#d75f5f",
-    accent=INKS["gold"],
-    warning="#ffaf5f",
-    error="#ff5f5f",
-    success=INKS["good"],
-    foreground=INKS["plain"],
-    background=INKS["night"],
-    surface=INKS["felt"],
-    panel=INKS["raised"],
-    dark=True,
-    variables={f"ink-{name}": colour for name, colour in INKS.items()},
-)
+# What changes by day: the table, and whatever is written straight on it. Cards and badges keep the inks above.
+LIGHT_INKS = INKS | {
+    "night": "#ffffff",
+    "felt": "#eeeeee",
+    "raised": "#e4e4e4",
+    "outline": "#949494",
+    "quiet": "#585858",
+    "plain": "#1c1c1c",
+    "gold": "#875f00",
+    "good": "#005f00",
+    "bad": "#d70000",
+    "paper": "#ffd7af",
+    "paper-edge": "#875f5f",
+    "back-ink": "#af005f",
+    "skill-ink": "#005f87",
+    "clue-red": "#d70000",
+    "clue-yellow": "#875f00",
+    "clue-blue": "#005fd7",
+    "clue-green": "#005f00",
+    "clue-purple": "#8700d7",
+    "clue-orange": "#af5f00",
+    "seat-0": "#005faf",
+    "seat-1": "#af5f00",
+    "seat-2": "#5f5f00",
+    "seat-3": "#af0087",
+    "seat-4": "#5f00d7",
+    "seat-5": "#005f5f",
+}
+
+
+def _theme(name: str, inks: dict[str, str], primary: str, warning: str, error: str, dark: bool) -> Theme:
+    # Textual would blend these, and a blend has no counterpart among few colours.
+    widgets = {
+        "input-cursor-background": "gold",
+        "input-cursor-foreground": "night",
+        "input-selection-background": "outline",
+        "scrollbar": "outline",
+        "scrollbar-hover": "quiet",
+        "scrollbar-active": "gold",
+        "scrollbar-background": "felt",
+        "scrollbar-background-hover": "felt",
+        "scrollbar-background-active": "felt",
+    }
+    return Theme(
+        name=name,
+        primary=primary,
+        secondary=inks["back-ink"],
+        accent=inks["gold"],
+        warning=warning,
+        error=error,
+        success=inks["good"],
+        foreground=inks["plain"],
+        background=inks["night"],
+        surface=inks["felt"],
+        panel=inks["raised"],
+        dark=dark,
+        variables={f"ink-{ink}": colour for ink, colour in inks.items()}
+        | {variable: inks[ink] for variable, ink in widgets.items()},
+    )
+
+
+THEME = _theme("night-market", INKS, "#ffaf00", "#ffaf5f", "#ff5f5f", dark=True)
+LIGHT_THEME = _theme("day-market", LIGHT_INKS, "#af5f00", "#af5f00", "#d70000", dark=False)

@@ -32,7 +32,7 @@ RESTORE = (
     b"\x1b[?2026l\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[<u\x1b[?7h\x1b[0m\x1b[?25h"
     + LEAVE_SCREEN
 )
-_FROM_VISITOR = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_MESSAGES")
+_FROM_VISITOR = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES")
 _HARMLESS = re.compile(r"[\w.+@-]{1,64}", re.ASCII)
 
 _CODE = re.compile(r"[A-Za-z0-9 -]{1,12}")

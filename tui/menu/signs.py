@@ -8,8 +8,9 @@ from textual.widget import Widget
 from nightmarket.games.base import Game
 from nightmarket.games.catalogue import GAMES
 from nightmarket.tui.language import _
+from nightmarket.tui.look.terminal import Look, look_of
 from nightmarket.tui.shell.keys import lines
-from nightmarket.tui.shell.scenery import PAINTS, Picture
+from nightmarket.tui.shell.scenery import Picture, paints
 from nightmarket.tui.shell.titles import centred, full_title, quiet_lines
 
 # Each row has its own paint, so the letters glow from cream to orange.
@@ -19,6 +20,12 @@ TITLE = (
     "g g g  g  g gg gggg   g      g g g gggg ggg  gg   ggg    g  ",
     "a  aa  a  a  a a  a   a      a   a a  a a a  a a  a      a  ",
     "o   o ooo  ooo o  o   o      o   o o  o o  o o  o oooo   o  ",
+)
+BY_DAY = str.maketrans("cygao", "oorrd")  # cream and yellow would be lost on white
+ASCII_TITLE = (
+    r"      ___   __         ___                 __         ___  ___",
+    r"|\ |   |   / _   |__|   |     |\/|   /\   |__)  |_/  |__    | ",
+    r"| \|  _|_  \__|  |  |   |     |  |  /--\  |  \  | \  |___   | ",
 )
 STALL_WIDTH = 56
 STRIPE = 4
@@ -30,8 +37,15 @@ class Title(Widget):
         scale = min(width // len(TITLE[0]), 2 * rows // len(TITLE))
         if scale < 1:
             return centred(Content.styled(self.app.title, "bold $accent"), width)
-        scene = Picture(width, rows)
-        scene.paint((width - scale * len(TITLE[0])) // 2, 0, TITLE, scale)
+        look = look_of(self.app)
+        scene = Picture(width, rows, look)
+        left = (width - scale * len(TITLE[0])) // 2
+        if not look.is_ascii:
+            scene.paint(left, 0, [row.translate(BY_DAY) for row in TITLE] if look.is_light else TITLE, scale)
+        elif rows < len(TITLE):
+            scene.sketch((width - len(ASCII_TITLE[0])) // 2, 0, ASCII_TITLE, "y")
+        else:
+            scene.sketch(left, 0, ["".join((dot if dot == " " else "#") * scale for dot in row) for row in TITLE], "y")
         return scene.content()
 
 
@@ -39,23 +53,28 @@ class Stalls(Widget):
     def render(self) -> Content:
         width, rows = self.size
         each = max(2 * STRIPE, min(STALL_WIDTH, width // len(GAMES) - 2) // STRIPE * STRIPE)
-        stalls = [_stall(game, each, rows) for game in GAMES.values()]
+        stalls = [_stall(game, each, rows, look_of(self.app)) for game in GAMES.values()]
         return lines(centred(Content("  ").join(row), width) for row in zip(*stalls, strict=True))
 
 
-def _stall(game: Game, width: int, rows: int) -> list[Content]:
+def _stall(game: Game, width: int, rows: int, look: Look) -> list[Content]:
     stripes = ["ry"[index % 2] for index in range(width // STRIPE)]
     cloth = "".join(paint * STRIPE for paint in stripes)
     hem = "".join(f" {paint * (STRIPE - 2)} " for paint in stripes)
     picture = [f"  {cloth[2:-2]}", f" {cloth[1:-1]}", cloth, hem] if rows > 7 else [cloth, hem]
-    awning = Picture(width, len(picture) // 2)
-    awning.paint(0, 0, picture)
+    awning = Picture(width, len(picture) // 2, look)
+    if look.has_pixels:
+        awning.paint(0, 0, picture)
+    else:
+        for index, paint in enumerate(stripes):
+            awning.sketch(index * STRIPE, 0, ["////" if index % 2 else "____", "\\__/"][-(len(picture) // 2) :], paint)
 
     inside = width - 4
     seats = _("{least} to {most} players").format(least=game.min_players, most=game.max_players)
     sign = [full_title(game), *quiet_lines(_(game.summary), inside - 2), *quiet_lines(seats, inside)]
     room = max(0, rows - len(picture) // 2 - 1)
     sign = [Content()] * (max(0, room - len(sign)) // 2) + sign + [Content()] * room
-    post = Content.styled("┃", PAINTS["b"])
+    wood = paints(look)["b"]
+    post = Content.styled("│" if look.is_ascii else "┃", wood)
     front = [Content.assemble(" ", post, centred(line, inside), post, " ") for line in sign[:room]]
-    return [*awning.content().split(), *front, Content.styled("▀" * width, PAINTS["b"])]
+    return [*awning.content().split(), *front, Content.styled(("=" if look.is_ascii else "▀") * width, wood)]

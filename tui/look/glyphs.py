@@ -1,0 +1,68 @@
+"""An ASCII stand-in for every character, of the same width."""
+
+from __future__ import annotations
+
+import unicodedata
+from functools import cache, lru_cache
+
+from rich.cells import cell_len, split_graphemes
+
+from nightmarket.games.catalogue import GAMES
+from nightmarket.tui.language import LANGUAGES
+
+# Signs that can meet on one screen have stand-ins that differ.
+_PAIRS = (
+    # Borders: thin, heavy, dashed and double.
+    "─- │| ╭+ ╮+ ╯+ ╰+ ┌+ ┐+ └+ ┘+ ├+ ┤+ ┬+ ┴+ ┼+ ╱/ ╲\\ ╳X ╴- ╶- ╵| ╷| "
+    "━= ┃# ┏# ┓# ┗# ┛# ┣# ┫# ┳# ┻# ╋# ╸= ╺= ╌. ╎: ┄. ┆: ┈. ┊: ═= ║H "
+    # Blocks, bars and shades.
+    '█# ▀" ▄m ▌| ▐| ░: ▒% ▓# ▔" ▁_ ▂_ ▃m ▅m ▆# ▇# ▏| ▎| ▍| ▋| ▊| ▉| ▕| '
+    # Clues: a filled one is a sign, and a hollow one is a letter of like shape.
+    "▲^ △A ●@ ○O ■# □H ◆% ◇X ★* ☆+ ▼V ▽Y "
+    # Cards and verdicts.
+    "♥+ ♠! ▮# ✦& ✓v ✔v ✗x ✘x ✕x ⚑F ⚠! ◉@ ◎@ "
+    # Arrows and pointers.
+    "←< →> ↑^ ↓v ↔- ↕| ↵< ‹< ›> «< »> ◀< ▶> ◂< ▸> ▴^ ▾v ◁< ▷> "
+    # Punctuation and arithmetic.
+    "·. •* …. –- —- −- ‘' ’' “\" ”\" ×x ÷/ ±~ ≈~ ≠/ ≡= ≤< ≥> °o"
+)
+STAND_INS = {pair[0]: pair[1] for pair in _PAIRS.split()}
+
+
+def is_chinese(character: str) -> bool:
+    """Wide letters and their punctuation. An emoji is wide too, but is a drawing."""
+    return unicodedata.east_asian_width(character) in "WF" and unicodedata.category(character) not in ("So", "Sk")
+
+
+@lru_cache(maxsize=4096)
+def to_ascii(text: str, keep_chinese: bool = False) -> str:
+    if not keep_chinese:
+        for phrase, stand_in in _phrases().items():
+            text = text.replace(phrase, stand_in.ljust(cell_len(phrase)))
+    text = text.replace(" · ", " - ")
+    spans, _width = split_graphemes(text)
+    return "".join(_stand_in(text[start], keep_chinese, width) for start, _end, width in spans)
+
+
+@cache
+def _phrases() -> dict[str, str]:
+    """A title in Chinese stands beside the English one, which says it all."""
+    titles = [title for game in GAMES.values() for title in game.title.values() if not title.isascii()]
+    return {" 夜市 · ": "  ---", **dict.fromkeys(titles, ""), LANGUAGES["zh-TW"]: "Chinese", "中文": "ZH"}
+
+
+def _stand_in(character: str, keep_chinese: bool, width: int) -> str:
+    if keep_chinese and width == 2 and is_chinese(character):
+        return character
+    plain = STAND_INS.get(character) or unicodedata.normalize("NFKD", character)[0]  # é is e, and Ａ is A
+    return plain.ljust(width)[:width] if plain.isascii() else _by_kind(character) * width
+
+
+def _by_kind(character: str) -> str:
+    if "\u2500" <= character <= "\u257f":  # box drawing
+        return "+"
+    if "\u2580" <= character <= "\u259f":  # blocks
+        return "#"
+    if "\u2800" <= character <= "\u28ff":  # Braille, as charts use it
+        return " " if character == "\u2800" else "."
+    return "*" if unicodedata.category(character).startswith("S") else "?"

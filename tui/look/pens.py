@@ -1,0 +1,77 @@
+"""What an ink on a ground comes to, in each look. A ground is an ink used as a background."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from rich.color import Color
+from rich.segment import Segment
+from rich.style import Style
+
+from nightmarket.tui.look import palettes
+from nightmarket.tui.look.palettes import BLACK, LIGHT_SIXTEEN, SIXTEEN, WHITE, contrast, rgb
+from nightmarket.tui.look.terminal import Look
+from nightmarket.tui.theme import INKS, LIGHT_INKS
+
+TABLE = ("night", "felt", "raised", "outline")  # the grounds that change with the theme
+CARDS = ("paper", "tainted", "back", "skill")
+LEAST_CONTRAST = 3
+
+_LIGHT_BUTTON = "#d0d0d0"
+
+
+def colour(look: Look, value: palettes.Rgb) -> Color:
+    return Color.from_ansi(palettes.among_256(value)) if look.colours == "256" else Color.from_rgb(*value)
+
+
+@cache
+def pen_style(look: Look, ink: str, ground: str, bold: bool = False) -> Style:
+    if look.colours == "none":
+        return _without_colour(ink, ground, bold)
+    if look.colours == "16":
+        return _among_16(look, ink, ground, bold)
+    front, back = INKS[ink], INKS[ground]
+    if look.is_light and ground in (*TABLE, "paper"):
+        front, back = LIGHT_INKS[ink], _LIGHT_BUTTON if ground == "outline" else LIGHT_INKS[ground]
+    return Style(color=colour(look, rgb(front)), bgcolor=colour(look, rgb(back)), bold=bold)
+
+
+def _among_16(look: Look, ink: str, ground: str, bold: bool) -> Style:
+    inks = LIGHT_SIXTEEN if look.is_light and ground in (*TABLE, "paper") else SIXTEEN
+    front, back = inks[ink], inks[ground]
+    # The one grey that there is would drown what is written on it, so a dark band is ruled instead.
+    is_ruled = ground == "raised" and look.rules_bands
+    if is_ruled:
+        back = BLACK
+    elif ground == "outline" and look.is_light:
+        back = inks["raised"]
+    if contrast(rgb(front), rgb(back)) < LEAST_CONTRAST and (ground not in TABLE or ink not in (*TABLE, "paper")):
+        front = max(BLACK, WHITE, key=lambda number: contrast(rgb(number), rgb(back)))
+    # Many terminals show bold black as grey.
+    bold = bold and (front != BLACK or ground in TABLE)
+    return Style(color=Color.from_ansi(front), bgcolor=Color.from_ansi(back), bold=bold, underline=is_ruled or None)
+
+
+def _without_colour(ink: str, ground: str, bold: bool) -> Style:
+    """Cards are outlines, so that reverse is left for the header, badges and the focus."""
+    is_card = ground in CARDS or ink in ("lantern", "paper-ink")
+    if ground in TABLE or ground == "plain" or is_card:
+        bold = bold or ink == "gold"
+        is_faint = ink in ("outline", "raised") and not bold
+        return Style(bold=bold, dim=is_faint, underline=ground in ("raised", "outline", "plain"))
+    return Style(reverse=True, bold=ground == "gold" or (bold and ground == "lantern"))
+
+
+def is_pixels(text: str, ink: str) -> bool:
+    """Whether a run is half blocks that stand for two things each, as on a small clue board."""
+    return text.startswith("▀") and (ink == "outline" or ink.startswith("clue-"))
+
+
+def pixels(look: Look, text: str, upper: str, lower: str) -> Segment:
+    """Where the two halves cannot differ in colour, the shape tells which of them is lit."""
+    if look.has_pixels and look.colours != "16":
+        front, back = (pen_style(look, "plain", ground).bgcolor for ground in (upper, lower))
+        return Segment(text, Style(color=front, bgcolor=back))
+    lit = [ink for ink in (upper, lower) if ink not in TABLE]
+    shape = "·▄▀█"[2 * (upper in lit) + (lower in lit)]
+    return Segment(text.replace("▀", shape), pen_style(look, lit[0] if lit else "outline", "felt"))
