@@ -7,15 +7,9 @@ from collections.abc import Mapping
 from functools import cache
 
 from nightmarket.net.text import plain
-from nightmarket.tui.language import _, spoken
+from nightmarket.tui.language import N_, _, spoken
 
 LONGEST_KNOWN = 600  # so that no host can make the matching slow
-
-
-def N_(message: str) -> str:
-    """Marks a message for the catalogue, and leaves it in English for now."""
-    return message
-
 
 # As `net` writes them, with a field for each part that varies. A `reason` may be one of these itself.
 KNOWN = (

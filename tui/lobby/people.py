@@ -5,7 +5,7 @@ from __future__ import annotations
 from textual.content import Content
 from textual.widget import Widget
 
-from nightmarket.tui.language import _
+from nightmarket.tui.language import _, spoken
 from nightmarket.tui.link import Link
 from nightmarket.tui.lobby.chat import speaker
 from nightmarket.tui.lobby.facts import LobbyInfo, Person
@@ -18,12 +18,12 @@ class People(Widget):
         super().__init__(classes="box")
         self._link = link
         self._shown: object = None
-        self.border_subtitle = Content.assemble(("m ", "bold $accent"), _("Mute"))
 
     def show(self, lobby: LobbyInfo) -> None:
-        if (state := (lobby.people, lobby.people_count, self._link.muted, self._link.name)) != self._shown:
+        if (state := (lobby.people, lobby.people_count, self._link.muted, self._link.name, spoken())) != self._shown:
             self._shown = state
             self.border_title = Content(_("People: {count}").format(count=max(1, lobby.people_count)))
+            self.border_subtitle = Content.assemble(("m ", "bold $accent"), _("Mute"))
             self.refresh()
 
     async def on_click(self) -> None:

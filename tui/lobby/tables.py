@@ -7,8 +7,9 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from nightmarket.net.text import plain
-from nightmarket.tui.language import _, ngettext
+from nightmarket.tui.language import _, ngettext, spoken
 from nightmarket.tui.lobby.facts import TableInfo
+from nightmarket.tui.locale import prose
 from nightmarket.tui.shell.titles import extras, fitted, short_title
 
 MOST_LISTED = 100
@@ -21,6 +22,7 @@ class TableList(OptionList):
     def __init__(self) -> None:
         super().__init__(markup=False, classes="box")
         self.listed: list[TableInfo] = []
+        self._language = ""
 
     @property
     def chosen(self) -> TableInfo | None:
@@ -33,9 +35,9 @@ class TableList(OptionList):
 
     def show(self, tables: list[TableInfo]) -> None:
         listed = sorted(tables, key=lambda table: (not table.is_inviting, not table.free_seats))[:MOST_LISTED]
-        if listed == self.listed and self.option_count:
+        if listed == self.listed and self._language == spoken():
             return
-        before, self.listed = self.chosen, listed
+        before, self.listed, self._language = self.chosen, listed, spoken()
         nothing = Option(_("No tables yet. Press n to open one for friends or your own bots."), disabled=True)
         self.set_options([Option(_row(table)) for table in listed] or [nothing])
         self.can_focus = bool(listed)
@@ -67,6 +69,6 @@ def _row(table: TableInfo) -> Content:
         fitted(Content.styled(short_title(table.game), "bold"), 22),
         fitted(dots, MOST_DOTS),
         fitted(state, 14),
-        ", ".join(_("{name} (away)").format(name=each.name) if each.away else each.name for each in people),
+        prose.listed(_("{name} (away)").format(name=each.name) if each.away else each.name for each in people),
         f"\n{'':6}{special}" if special else "",
     )

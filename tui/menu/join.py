@@ -16,7 +16,10 @@ from textual.widgets import Input
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client import DEFAULT_PORT, Address, reason
 from nightmarket.net.text import plain
-from nightmarket.tui.language import _, ngettext
+from nightmarket.tui.language import N_, _, ngettext
+from nightmarket.tui.locale.prose import Prose
+from nightmarket.tui.refusals import from_host
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Question
 from nightmarket.tui.shell.keys import Panel, clickable, in_order, lines
 from nightmarket.tui.shell.titles import fitted, short_title
@@ -38,8 +41,8 @@ class JoinDialog(Question):
         target: Address | FoundMatch
 
     def __init__(self, bind: str | None) -> None:
-        question = _("Or type an address: HOST, HOST:PORT or ssh://play@HOST:PORT")
-        super().__init__(_("Join a match"), question, _("Join"), example=f"192.168.1.20:{DEFAULT_PORT}")
+        question = N_("Or type an address: HOST, HOST:PORT or ssh://play@HOST:PORT")
+        super().__init__(N_("Join a match"), question, N_("Join"), example=f"192.168.1.20:{DEFAULT_PORT}")
         self._bind = bind
         self._matches: list[FoundMatch] = []
         self._index = 0
@@ -51,9 +54,12 @@ class JoinDialog(Question):
         yield from super().body()
 
     def on_mount(self) -> None:
-        self._list.border_title = Content(_("On this network"))
         self._show()
         self.call_after_refresh(self._look)
+
+    def adopt(self, preferences: Preferences) -> None:
+        super().adopt(preferences)
+        self._show()
 
     @work(group="look")
     async def _look(self) -> None:
@@ -80,20 +86,21 @@ class JoinDialog(Question):
         self._show()
 
     def _show(self) -> None:
+        self._list.border_title = Content(_("On this network"))
         count = len(self._matches)
         if count:
             is_typing = any(box.value.strip() for box in self.query(Input))
             self._list.update(self._rows(lit=not is_typing))
         elif self._trouble is not None:
             text = _("This machine cannot look for matches ({reason}). Ask the host for the address, and type it.")
-            self._list.update(text.format(reason=self._trouble))
+            self._list.update(Prose.of(text.format(reason=from_host(self._trouble))))
         else:
             advice = _(
                 "If your friend has chosen Host a match and it does not show, check that you are on the same network "
                 "(not a guest Wi-Fi or a VPN), and that firewalls let in UDP 5353 and the host's TCP port, "
                 "usually {port}."
             ).format(port=DEFAULT_PORT)
-            self._list.update(lines([_("Looking for matches…"), "", Content.styled(advice, "$ink-quiet")]))
+            self._list.update(Prose.of(lines([_("Looking for matches…"), "", Content.styled(advice, "$ink-quiet")])))
         place = _("↑↓ {number} of {count}").format(number=self._index + 1, count=count)
         self._list.border_subtitle = Content(place if count > 1 else "")
 
@@ -122,7 +129,7 @@ class JoinDialog(Question):
             try:
                 address = Address.parse(text)
             except BadInput as error:
-                self.complain(str(error))
+                self.complain(from_host(str(error)))
             else:
                 self._join(address, str(address))
         elif self._matches:

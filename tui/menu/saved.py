@@ -16,8 +16,18 @@ from nightmarket.tui.shell.titles import extras, short_title
 class SavedGame(NamedTuple):
     database: Path
     table: str
-    title: str
-    details: str
+    game: str
+    players: int
+    pack: str = "house"
+    variants: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return short_title(self.game)
+
+    @property
+    def details(self) -> str:
+        return " · ".join([_("{count} seats").format(count=self.players), *extras(self.pack, [*self.variants])])
 
 
 def match_database(data: Path) -> Path:
@@ -54,7 +64,5 @@ def _read(database: Path) -> list[SavedGame]:
             saved = msgspec.msgpack.decode(packed, type=SavedTable)
             if saved.deal is not None:
                 pack = str(saved.pack.get("id")) if saved.pack else "house"
-                seats = _("{count} seats").format(count=saved.players)
-                details = " · ".join([seats, *extras(pack, saved.variants)])
-                games.append(SavedGame(database, table, short_title(saved.game), details))
+                games.append(SavedGame(database, table, saved.game, saved.players, pack, tuple(saved.variants)))
     return games

@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from nightmarket.tui.language import _
+from nightmarket.tui.language import N_, _
 from nightmarket.tui.shell.dialogs import Dialog
 from nightmarket.tui.shell.keys import Key, Panel, buttons, in_order
 
@@ -16,16 +16,18 @@ class StopHosting(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = in_order({"y": "stop", "enter,n": "close"})
 
     def __init__(self) -> None:
-        super().__init__(_("Stop hosting?"))
+        super().__init__(N_("Stop hosting?"))
 
     def body(self) -> ComposeResult:
         yield Panel(
-            _(
+            lambda: _(
                 "Others are connected to your match, and it stops for them too. Games under way are saved: "
                 "choose Resume your match in the menu, and everyone gets their seat back."
             )
         )
-        yield Panel(buttons(Key("Enter", _("Stay"), "close"), Key("y", _("Stop hosting"), "stop")), classes="buttons")
+        yield Panel(
+            lambda: buttons(Key("Enter", _("Stay"), "close"), Key("y", _("Stop hosting"), "stop")), classes="buttons"
+        )
 
     def action_stop(self) -> None:
         self.answer(True)

@@ -12,8 +12,8 @@ from textual.content import Content
 from nightmarket.games.catalogue import GAMES, Setup, make_setup
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _
-from nightmarket.tui.shell.dialogs import Dialog
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
+from nightmarket.tui.shell.dialogs import Dialog, accept_or_back
+from nightmarket.tui.shell.keys import Key, KeyBar, Panel, clickable, in_order, lines
 from nightmarket.tui.shell.titles import bot_label, bot_note, clock_label, fitted, full_title, quiet_lines
 
 GAME_ROW, SEATS_ROW, PACK_ROW, BOT_ROW, CLOCK_ROW, PRIVATE_ROW, FIRST_VARIANT_ROW = range(7)
@@ -73,9 +73,9 @@ class SetupForm(Dialog[Choice]):
         return self._packs.get(self._game.name, [])
 
     def body(self) -> ComposeResult:
-        yield Panel(self._drawn(), id="choices")
-        yield KeyBar([Key("↑↓", _("Move")), Key("←→", _("Change")), Key("Space", _("Tick"))])
-        yield Panel(buttons(Key("Enter", self._verb, "accept"), Key("Esc", _("Back"), "close")), classes="buttons")
+        yield Panel(self._drawn, id="choices")
+        yield KeyBar(lambda: [Key("↑↓", _("Move")), Key("←→", _("Change")), Key("Space", _("Tick"))])
+        yield accept_or_back(self._verb, "accept")
 
     def action_accept(self) -> None:
         pack = self._offered[self._pack] if self._offered else None
@@ -139,7 +139,7 @@ class SetupForm(Dialog[Choice]):
 
     def _point_at(self, row: int) -> None:
         self._row = row
-        self.query_one("#choices", Panel).update(self._drawn())
+        self.query_one("#choices", Panel).redraw()
 
     def _drawn(self) -> Content:
         game = self._game
@@ -151,7 +151,7 @@ class SetupForm(Dialog[Choice]):
             name = Content.styled(plain(self._offered[self._pack]), "bold").truncate(40, ellipsis=True)
             rows += [self._field(PACK_ROW, _("Cards"), _one_of(name, self._pack, len(self._offered), "pack(1)"))]
         for index, (variant, about) in enumerate(game.variants.items()):
-            tick = _tick(variant in self._variants, variant, f"variant({index})")
+            tick = _tick(variant in self._variants, _(variant), f"variant({index})")
             rows += [self._field(FIRST_VARIANT_ROW + index, "" if index else _("Variants"), tick), _note(_(about))]
         return lines([*rows, Content(), *self._company()]).rstrip()
 

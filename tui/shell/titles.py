@@ -8,6 +8,7 @@ from nightmarket.games.base import Game
 from nightmarket.games.catalogue import GAMES
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _, named
+from nightmarket.tui.locale.prose import wrap
 
 
 def full_title(game: Game) -> Content:
@@ -47,7 +48,7 @@ def clock_label(seconds: float) -> str:
 def extras(pack: str, variants: list[str], clock: float | None = None) -> list[str]:
     """What sets a table apart from the plain game."""
     cards = [] if pack == "house" else [_("{pack} cards").format(pack=plain(pack))]
-    return cards + [f"+{plain(variant)}" for variant in variants] + ([clock_label(clock)] if clock else [])
+    return cards + [f"+{_(plain(variant))}" for variant in variants] + ([clock_label(clock)] if clock else [])
 
 
 def fitted(content: Content | str, width: int) -> Content:
@@ -60,4 +61,4 @@ def centred(content: Content, width: int) -> Content:
 
 
 def quiet_lines(text: str, width: int) -> list[Content]:
-    return [Content.styled(line.plain.strip(), "$ink-quiet") for line in Content(text).wrap(width)]
+    return [Content.styled(line.strip(), "$ink-quiet") for line in wrap(text, width)]

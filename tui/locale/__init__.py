@@ -1,0 +1,1 @@
+"""The translations, and what laying out their text needs."""
