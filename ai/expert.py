@@ -6,6 +6,7 @@ from typing import Any
 
 from nightmarket.ai.bot import Bot, BotDriver
 from nightmarket.ai.levels import RECKLESS, SUSPICIOUS, Tempered
+from nightmarket.ai.plans import KeptPlan
 from nightmarket.ai.registry import load_bot
 from nightmarket.ai.search.merchants.thinker import MerchantsThinker
 from nightmarket.ai.search.pawnshop.thinker import PawnshopThinker
@@ -28,7 +29,7 @@ class Expert(Bot):
         """`iterations` is the playouts for a decision. With that alone, the same seed gives the same play."""
         self._own_ms = DEFAULT_MS if ms is None and iterations is None else ms
         self._iterations = iterations or 0
-        self._planned: list[str] = []
+        self._plan = KeptPlan()
 
     def start(self, info: dict[str, Any]) -> None:
         setup = make_setup(info["game"], len(info["names"]), info["variants"], info["pack"])
@@ -37,13 +38,10 @@ class Expert(Bot):
 
     def observe(self, events: list[dict[str, Any]]) -> None:
         self._thinker.observe(events)
-        if any(event["kind"] == "turn" for event in events):  # a default move may have cut the plan short
-            self._planned.clear()
+        self._plan.observe(events)
 
     def decide(self, view: Any, legal: list[str]) -> str:
-        if not self._planned or self._planned[0] not in legal:
-            self._planned = legal.copy() if len(legal) == 1 else self.choose(self.weigh(view))
-        return self._planned.pop(0)
+        return self._plan.next_move(legal) or self._plan.begin(self.choose(self.weigh(view)))
 
     def choose(self, plans: list[Weighed]) -> list[str]:
         return plans[0][0]

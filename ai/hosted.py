@@ -7,6 +7,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 
 from nightmarket.ai.bot import BotDriver, BotFactory
 from nightmarket.ai.levels import NAMES
+from nightmarket.ai.plans import KeptPlan
 from nightmarket.ai.registry import BUILTINS, load_bot
 from nightmarket.ai.thinking import ThinkingPool
 from nightmarket.net.frames import Frame
@@ -36,17 +37,16 @@ class PooledBot:
         self._name = name
         self._start = start
         self._events: list[Frame] = []
-        self._planned: list[str] = []
+        self._plan = KeptPlan()
 
     async def answer(self, ask: Frame) -> str:
         self._events += ask["events"]
-        if len(ask["legal"]) == 1 and self._planned[:1] != ask["legal"]:
-            self._planned = ask["legal"].copy()
-        elif not self._planned or self._planned[0] not in ask["legal"]:
-            # Shielded, so that a table that closes does not cost the pool a worker.
-            thought = await asyncio.shield(self._pool.think(self._name, self._start, self._events, ask["view"]))
-            self._planned = thought["moves"]
-        return self._planned.pop(0)
+        self._plan.observe(ask["events"])
+        if move := self._plan.next_move(ask["legal"]):
+            return move
+        # Shielded, so that a table that closes does not cost the pool a worker.
+        thought = await asyncio.shield(self._pool.think(self._name, self._start, self._events, ask["view"]))
+        return self._plan.begin(thought["moves"])
 
 
 class HostedBots:
