@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import subprocess
 import sys
 from contextlib import suppress
 from typing import Any
@@ -18,6 +19,22 @@ from nightmarket.net.frames import HEADER_BYTES, Frame, body_length, decode, enc
 
 LEAST_MS = 5
 STUCK_SECONDS = 30
+
+
+async def start_worker(module: str) -> asyncio.subprocess.Process:
+    """Run a module with pipes to it, away from the terminal. It should call `give_way` first."""
+    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+    on_windows = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) | getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    command = [sys.executable, "-P", "-m", module]
+    return await asyncio.create_subprocess_exec(
+        *command, stdin=pipe, stdout=pipe, stderr=nowhere, start_new_session=True, creationflags=on_windows
+    )
+
+
+def give_way() -> None:
+    """People's moves come first."""
+    if hasattr(os, "nice"):
+        os.nice(10)
 
 
 class ThinkingPool:
@@ -58,11 +75,7 @@ class ThinkingPool:
         return answer
 
     async def _start(self) -> asyncio.subprocess.Process:
-        pipe, nowhere = asyncio.subprocess.PIPE, asyncio.subprocess.DEVNULL
-        command = [sys.executable, "-P", "-m", __name__]
-        worker = await asyncio.create_subprocess_exec(
-            *command, stdin=pipe, stdout=pipe, stderr=nowhere, start_new_session=True
-        )
+        worker = await start_worker(__name__)
         self._all.add(worker)
         return worker
 
@@ -80,8 +93,7 @@ class ThinkingPool:
 
 def _work() -> None:
     """Ends when its input does, so it never outlives its parent by more than one job."""
-    if hasattr(os, "nice"):
-        os.nice(10)  # people's moves come first
+    give_way()
     while header := sys.stdin.buffer.read(HEADER_BYTES):
         job = decode(sys.stdin.buffer.read(int.from_bytes(header, "big")))
         bot = BotDriver(load_bot(job["bot"]), job["start"] | {"seed": job["start"]["seed"] + len(job["events"])}).bot

@@ -70,6 +70,10 @@ class Thinker:
     def problem(self, view: Any) -> Problem:
         raise NotImplementedError
 
+    def ends_plan(self, move: str, events: list[dict[str, Any]]) -> bool:
+        """Whether this move, with the events that it caused, is where one of its plans would end."""
+        raise NotImplementedError
+
 
 def race(problem: Problem, plans: list[Plan], budget: Budget, seed: int) -> list[Plan]:
     """The plans, best first. With no time for even one deal, they stay in the order given."""

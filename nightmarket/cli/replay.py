@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from nightmarket.cli.options import bind_address, data_folder
 from nightmarket.games.errors import BadInput
 from nightmarket.net.text import plain
 
@@ -20,34 +21,42 @@ def replay(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     as_json: Annotated[bool, typer.Option("--json", help="Print each final position as one line of JSON.")] = False,
 ) -> None:
-    """Replay game records, checking every move, and show where each ends."""
+    """Watch game records. Without a terminal, check every move and print where each game ends."""
+    watches = not as_json and sys.stdin.isatty() and sys.stdout.isatty()
+    to_watch: list[tuple[str, dict[str, Any]]] = []
     failed = False
     for path in files:
         try:
-            match, names = _load(path)
+            match, record = _load(path)
         except BadInput as error:
             print(f"nightmarket: {error}", file=sys.stderr)
             failed = True
             continue
         summary = match.state.summary()
-        if as_json:
+        if watches:
+            to_watch.append((plain(path.name), record))
+        elif as_json:
             print(json.dumps(summary))
         else:
-            seats = _seat_labels(names, match.setup.players)
+            seats = _seat_labels(record.get("names"), match.setup.players)
             ending = "finished" if summary["over"] else f"{seats[summary['next']]} to move"
             print(f"{path}: {match.setup.game.title['en']}, {len(match.moves)} moves, {ending}")
             _print_seats(summary, seats)
     if failed:
         raise typer.Exit(2)
+    if watches:
+        from nightmarket.tui.launch import run_replays
+
+        run_replays(to_watch, data_folder(), bind_address())
 
 
-def _load(path: Path) -> tuple[Match, Any]:
-    """The game and its `names`, from one reading, since the file may be a pipe."""
+def _load(path: Path) -> tuple[Match, dict[str, Any]]:
+    """The game and its record, from one reading, since the file may be a pipe."""
     from nightmarket.games import records
 
     content = records.read_record(path)
     try:
-        return records.replay(content), content.get("names")
+        return records.replay(content), content
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 

@@ -40,6 +40,9 @@ class MerchantsThinker(Thinker):
     def problem(self, view: Any) -> Problem:
         return Decision(Sampler(self._pack, view), self._habits)
 
+    def ends_plan(self, move: str, events: list[dict[str, Any]]) -> bool:
+        return not move.startswith("place")
+
 
 class Decision(Problem):
     def __init__(self, sampler: Sampler, habits: Habits) -> None:

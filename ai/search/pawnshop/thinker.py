@@ -36,6 +36,9 @@ class PawnshopThinker(Thinker):
     def problem(self, view: Any) -> Problem:
         return Decision(self._pack, view)
 
+    def ends_plan(self, move: str, events: list[dict[str, Any]]) -> bool:
+        return any(event["kind"] in ("turn", "end", "restock", "draw_function") for event in events)
+
 
 class PartTurn:
     def __init__(self, state: PawnshopState, actions: list[int], worth: float) -> None:

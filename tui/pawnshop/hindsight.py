@@ -1,0 +1,137 @@
+"""Looking back at The Time Pawnshop: the secret function cards, the scores and the quests."""
+
+from __future__ import annotations
+
+from copy import copy
+from dataclasses import dataclass
+from random import Random
+from typing import cast
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from nightmarket.games.base import State, View
+from nightmarket.games.log import Event, Log
+from nightmarket.games.pawnshop.position import Position
+from nightmarket.games.pawnshop.view import PawnshopView
+from nightmarket.tui.canvas import Canvas, clip, fitting
+from nightmarket.tui.language import _
+from nightmarket.tui.pawnshop.board import PawnshopBoard
+from nightmarket.tui.pawnshop.clues import board_size, draw_board
+from nightmarket.tui.pawnshop.layout import Layout, lay_out
+from nightmarket.tui.pawnshop.shops import draw_hand
+from nightmarket.tui.pawnshop.sight import Sight
+from nightmarket.tui.pawnshop.words import SPIRIT, Words
+from nightmarket.tui.replay.hindsight import Eyes, Hindsight, Mark
+from nightmarket.tui.table.board import Scene
+from nightmarket.tui.table.chrome import seat_ink
+from nightmarket.tui.table.words import money
+
+RIGHT, CLAIMED = "+", "★"
+_NAME_WIDTH = 10
+
+
+@dataclass(frozen=True)
+class _SightOf(Sight):
+    seat: int = 0
+
+    @property
+    def shown_seat(self) -> int:
+        return self.seat
+
+
+class PawnshopHindsight(Hindsight):
+    @property
+    def _words(self) -> Words:
+        return cast(PawnshopBoard, self.board).words
+
+    def values(self, state: State) -> tuple[int, ...]:
+        table = cast(Position, state)
+        return tuple(map(table.score, table.shops))
+
+    def chart_title(self) -> str:
+        return _("Score")
+
+    def marks(self, events: list[Event]) -> list[Mark]:
+        """Nobody can bluff in this game, so its quests are marked."""
+        signs = {"right": RIGHT, "claim": CLAIMED}
+        return [Mark(each["n"], each["seat"], signs[each["kind"]], [each]) for each in events if each["kind"] in signs]
+
+    def mark_name(self) -> str:
+        return _("Quest")
+
+    def legend(self) -> dict[str, str]:
+        return {RIGHT: _("right to a quest"), CLAIMED: _("quest claimed")}
+
+    def describe(self, mark: Mark) -> str:
+        return self.tell(mark.events[0]).text
+
+    def name_moves(self, view: View, moves: list[str]) -> str:
+        state, name = self.board.setup.sample(view, Random(0)), self._words.name
+        state.log = log = Log()
+        for move in moves:
+            state.apply(view["seat"], move)
+        steps = []
+        for event in log.events:
+            match event["kind"]:
+                case "coins":
+                    steps.append(_("take coins"))
+                case "buy":
+                    steps.append(_("buy {card}").format(card=name(event["card"])))
+                case "play" if event["taken"]:
+                    text = _("play {card} for {taken}")
+                    steps.append(text.format(card=name(event["card"]), taken=name(event["taken"])))
+                case "play":
+                    steps.append(_("play {card}").format(card=name(event["card"])))
+                case "serve":
+                    steps.append(_("sell for {pay}").format(pay=money(event["earned"])))
+                case "clue" if event["circle"]:
+                    steps.append(_("cover {circle}").format(circle=event["circle"]))
+                case "clue":
+                    steps.append(_("keep a spare clue"))
+                case "claim":
+                    steps.append(_("claim quest {number}").format(number=event["quest"]))
+        return ", ".join(steps) or _("end the turn")
+
+    def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, eyes: Eyes) -> None:
+        table, layout = cast(Position, state), lay_out(area, *board_size(self._words))
+        # The market and the quests are marked for the board's seat, so a twin takes the seat on view.
+        twin = copy(self.board)
+        twin.seat = eyes.seat
+        twin.who = self.board.who  # type: ignore[method-assign]
+        twin.draw(canvas, area, scene)
+        shown = eyes.seat if eyes.seat is not None else next(iter(table.asked()), 0)
+        view = cast(PawnshopView, self.view(state, eyes))
+        view["functions"] = []
+        if eyes.all_up or eyes.seat is not None:
+            view["seats"][shown]["held"] += _functions(table, shown)
+        sight = _SightOf(canvas, self.board, self._words, view, scene, None, layout.has_captions, seat=shown)
+        canvas.fill(layout.hand, "plain on night")
+        canvas.spot(layout.hand)
+        draw_hand(sight, layout.hand)
+        draw_board(sight, layout.board)
+        if eyes.all_up:
+            self._draw_secrets(canvas, layout, table)
+
+    def _draw_secrets(self, canvas: Canvas, layout: Layout, state: Position) -> None:
+        """Over the history or, where there is none, over the quests."""
+        secrets = {seat: held for seat in range(state.players) if (held := _functions(state, seat))}
+        if not secrets:
+            return
+        area = layout.history or layout.quests
+        inside = canvas.box(area, "skill-ink on night", title=_("Secret function cards")).shrink((0, 0, 0, 1))
+        canvas.spot(area)
+        names = {seat: f"{seat + 1} {clip(self.board.who(seat), _NAME_WIDTH)}" for seat in secrets}
+        left = inside.x + max(map(cell_len, names.values())) + 1
+        for y, (seat, held) in zip(inside.line_range, secrets.items(), strict=False):
+            canvas.text(inside.x, y, names[seat], f"bold {seat_ink(seat)}")
+            x, room = left, (inside.right - left) // len(held) - 1
+            for card in held:
+                text = fitting(room, self._words.describe(card), f"{SPIRIT} {self._words.name(card)}")
+                end = canvas.text(x, y, text, "skill-ink", room)
+                canvas.spot(Region(x, y, end - x, 1), hint=self._words.describe(card))
+                x = end + 1
+
+
+def _functions(state: Position, seat: int) -> list[str]:
+    return state.cards_held(state.shops[seat], state.pack.first_function, len(state.pack.cards))

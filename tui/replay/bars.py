@@ -1,0 +1,102 @@
+"""The viewer's header, its row of keys and its help."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from nightmarket.tui.canvas import Canvas, fitting
+from nightmarket.tui.language import _, named
+from nightmarket.tui.replay.chart import MISTAKE
+from nightmarket.tui.replay.hindsight import Hindsight
+from nightmarket.tui.replay.projector import Projector
+
+SPECTATOR_KEY = "0"
+
+Control = tuple[dict[str, str], str]
+"""One or more keys, each by the way in which it is written, and their label. A click on the label presses the last."""
+
+
+def draw_header(canvas: Canvas, projector: Projector, controls: Sequence[Control]) -> None:
+    reel, eyes, width = projector.reel, projector.eyes, canvas.region.width
+    canvas.fill(Region(0, 0, width, 1), "paper on lantern")
+    right = width - _width(controls, 2) + 1
+    _draw_controls(canvas, right, 0, controls, 2, "paper")
+    x = 1
+    if width >= 120:
+        title = " · ".join([named(reel.setup.game.title), *reel.setup.variants])
+        x = canvas.text(x, 0, title, "bold paper", width - 82) + 3
+    x = canvas.text(x, 0, _("Eyes"), "paper") + 1
+    for seat in (*range(reel.setup.players), None):
+        key, is_on = SPECTATOR_KEY if seat is None else str(seat + 1), seat == eyes.seat
+        name = _("Spectator") if seat is None else reel.board.who(seat)
+        room = right - x - 2 * (0 if seat is None else reel.setup.players - seat) - 2
+        if is_on:
+            end = canvas.text(x, 0, fitting(room, f"[{key} {name}]", f"[{key}]"), "bold night on gold")
+        else:
+            end = canvas.text(x, 0, key, "bold gold")
+        canvas.spot(
+            Region(x, 0, end - x, 1), key, _("See the game as {name} saw it.").format(name=_whom(projector, seat))
+        )
+        x = end + 1
+
+
+def _whom(projector: Projector, seat: int | None) -> str:
+    return _("a spectator") if seat is None else projector.reel.board.whom(seat)
+
+
+def draw_keys(canvas: Canvas, row: Region, controls: Sequence[Control]) -> None:
+    gap = next((gap for gap in (4, 3, 2) if _width(controls, gap) - gap <= row.width), 1)
+    _draw_controls(canvas, row.x, row.y, controls, gap, "plain")
+
+
+def _width(controls: Sequence[Control], gap: int) -> int:
+    return sum(cell_len(" ".join([*keys, label])) + gap for keys, label in controls)
+
+
+def _draw_controls(canvas: Canvas, x: int, y: int, controls: Sequence[Control], gap: int, pen: str) -> None:
+    for keys, label in controls:
+        for number, (written, key) in enumerate(keys.items(), 1):
+            end = canvas.text(x, y, written, "bold gold") + 1
+            if number == len(keys):
+                end = canvas.text(end, y, label, pen)
+            canvas.spot(Region(x, y, end - x, 1), key)
+            x = end
+        x += gap
+
+
+def help_sections(hindsight: Hindsight) -> list[tuple[str, str]]:
+    keys = {
+        "← →": _("one step back or on; so does the wheel"),
+        "↑ ↓": _("one turn back or on"),
+        "Home End": _("the start, the end"),
+        _("Space"): _("play by itself, or pause"),
+        "+ -": _("play faster or slower"),
+        "n b": _("the next mark on the timeline, or the one before"),
+        "1-6 0": _("see through a seat's eyes, or a spectator's"),
+        "a": _("all cards up"),
+        "c": _("the chart, where it is not always on show"),
+        "r": _("review the seat on view"),
+        "p": _("play on from here in that seat, against bots"),
+        "h": _("the history so far"),
+        "F2": _("settings"),
+        "q Esc": _("back"),
+    }
+    signs = hindsight.legend() | {MISTAKE: _("a costly decision, once the seat is reviewed")}
+    review = _(
+        "The strongest bot tries each decision against its own ideas on many deals, knowing only what the seat knew "
+        "then. So a bad choice that turned out well still counts, and bad luck does not. Its chances are estimates, "
+        "and ± is how far the luck of its deals could move the gap."
+    )
+    return [
+        (_("Replay"), _table(keys) + "\n" + _("Keys, the timeline and the chart can all be clicked.")),
+        (_("Marks"), _table(signs)),
+        (_("Review"), review),
+    ]
+
+
+def _table(meanings: dict[str, str]) -> str:
+    width = max(map(cell_len, meanings)) + 2
+    return "\n".join(key + " " * (width - cell_len(key)) + meaning for key, meaning in meanings.items())

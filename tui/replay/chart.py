@@ -1,0 +1,126 @@
+"""The game at a glance: the timeline, and the chart of each seat's money or score. A click on either goes there."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.language import _
+from nightmarket.tui.replay.projector import Projector
+from nightmarket.tui.replay.reel import Reel
+from nightmarket.tui.table.chrome import seat_ink
+
+GO = "go "  # and a step's number, as a spot's key
+MISTAKE = "?"
+_AXIS_WIDTH, _LEGEND_WIDTH = 5, 19
+_LABELS_APART = 18  # columns
+# Level, upright, then the corners at which a rise and a fall begin and end.
+_THIN, _THICK = "─│╯╭╮╰", "━┃┛┏┓┗"
+
+
+class Scale:
+    """Steps along a row of columns."""
+
+    def __init__(self, reel: Reel, area: Region) -> None:
+        self.area = area
+        self._last, self._span = max(1, reel.last), max(1, area.width - 1)
+        self._most = reel.last
+
+    def column(self, step: int) -> int:
+        return self.area.x + round(step * self._span / self._last)
+
+    def step(self, column: int) -> int:
+        return min(self._most, round((column - self.area.x) * self._last / self._span))
+
+    def make_clickable(self, canvas: Canvas) -> None:
+        for x in self.area.column_range:
+            canvas.spot(Region(x, self.area.y, 1, self.area.height), f"{GO}{self.step(x)}")
+
+
+def draw_timeline(canvas: Canvas, row: Region, projector: Projector, mistakes: Collection[int]) -> None:
+    reel = projector.reel
+    text, turns = _("Turn {turn}/{turns}"), reel.steps[-1].turn
+    label = text.format(turn=reel.steps[projector.step].turn, turns=turns)
+    canvas.text(row.right - cell_len(label), row.y, label, "quiet")
+    row = row.shrink((0, cell_len(text.format(turn=turns, turns=turns)) + 1, 0, 0))
+    for x, sign, key, hint in ((row.x, "|<", "home", _("The start")), (row.right - 2, ">|", "end", _("The end"))):
+        canvas.text(x, row.y, sign, "bold gold")
+        canvas.spot(Region(x, row.y, 2, 1), key, hint)
+    scale = Scale(reel, row.shrink((0, 3, 0, 3)))
+    cursor = scale.column(projector.step)
+    canvas.fill(scale.area, "quiet", "─")
+    canvas.text(scale.area.x, row.y, "━" * (cursor - scale.area.x), "gold")
+    scale.make_clickable(canvas)
+    _draw_marks(canvas, scale, row.y, reel)
+    for step in mistakes:
+        canvas.text(scale.column(step), row.y, MISTAKE, "bold night on bad")
+        canvas.spot(Region(scale.column(step), row.y, 1, 1), f"{GO}{step}", _("A costly decision"))
+    canvas.text(cursor, row.y, "●", "bold gold")
+
+
+def _draw_marks(canvas: Canvas, scale: Scale, y: int, reel: Reel, with_seats: bool = False) -> None:
+    for x, step in {scale.column(step): step for step in reel.marks}.items():
+        mark = reel.marks[step]
+        canvas.text(x, y, mark.sign, f"bold {seat_ink(mark.seat)}")
+        if with_seats:
+            canvas.text(x, y + 1, str(mark.seat + 1), seat_ink(mark.seat))
+        canvas.spot(Region(x, y, 1, 1 + with_seats), f"{GO}{step}", reel.hindsight.describe(mark))
+
+
+def draw_chart(canvas: Canvas, area: Region, projector: Projector) -> None:
+    reel, hindsight = projector.reel, projector.reel.hindsight
+    inside = canvas.box(area, "outline on night", title=hindsight.chart_title(), title_pen="bold plain")
+    legend = " " + "   ".join(f"{sign} {meaning}" for sign, meaning in hindsight.legend().items()) + " "
+    canvas.text(area.right - 2 - cell_len(legend), area.y, legend, "quiet")
+    plot = inside.shrink((0, _LEGEND_WIDTH + 1, 2, _AXIS_WIDTH + 1))
+    scale, span = Scale(reel, plot), max(1, reel.highest - reel.lowest)
+
+    def row_of(value: int) -> int:
+        return plot.bottom - 1 - round((value - reel.lowest) * (plot.height - 1) / span)
+
+    canvas.fill(Region(plot.x - 1, plot.y, 1, plot.height), "outline", "│")
+    ticks = [(reel.lowest + reel.highest) // 2, reel.lowest, reel.highest, *filter(None, [reel.goal])]
+    for y, value in {row_of(value): value for value in ticks}.items():
+        text = hindsight.value_text(value)
+        canvas.text(plot.x - 1 - cell_len(text), y, text, "gold" if value == reel.goal else "quiet")
+    if reel.goal is not None:
+        canvas.text(plot.x, row_of(reel.goal), "╌" * plot.width, "outline")
+    cursor = scale.column(projector.step)
+    canvas.fill(Region(cursor, plot.y, 1, plot.height), "gold", "┊")
+    samples = [reel.steps[scale.step(x)].values for x in plot.column_range]
+    # The seat on view goes last, so that no other hides it.
+    seats = sorted(range(reel.setup.players), key=lambda seat: seat == projector.eyes.seat)
+    rows = {seat: [row_of(values[seat]) for values in samples] for seat in seats}
+    for seat in seats:
+        _draw_line(canvas, plot.x, rows[seat], seat_ink(seat), _THICK if seat == projector.eyes.seat else _THIN)
+    for seat in seats:
+        for index in range(plot.width - 1 - 2 * seat, -1, -_LABELS_APART):
+            canvas.text(plot.x + index, rows[seat][index], str(seat + 1), f"bold {seat_ink(seat)}")
+    canvas.text(cursor, area.bottom - 1, "▲", "bold gold")
+    scale.make_clickable(canvas)
+    _draw_marks(canvas, scale, plot.bottom, reel, with_seats=True)
+    _draw_standing(canvas, Region(inside.right - _LEGEND_WIDTH, inside.y, _LEGEND_WIDTH, inside.height), projector)
+
+
+def _draw_line(canvas: Canvas, left: int, rows: list[int], pen: str, strokes: str) -> None:
+    for x, (before, y) in enumerate(zip([rows[0], *rows], rows, strict=False), left):
+        if y == before:
+            canvas.text(x, y, strokes[0], pen)
+            continue
+        for between in range(min(before, y) + 1, max(before, y)):
+            canvas.text(x, between, strokes[1], pen)
+        canvas.text(x, before, strokes[2 if y < before else 4], pen)
+        canvas.text(x, y, strokes[3 if y < before else 5], pen)
+
+
+def _draw_standing(canvas: Canvas, area: Region, projector: Projector) -> None:
+    """Each seat at the cursor, the leader first."""
+    reel, values = projector.reel, projector.reel.steps[projector.step].values
+    for y, seat in enumerate(sorted(range(len(values)), key=lambda seat: -values[seat]), area.y):
+        value, pen = reel.hindsight.value_text(values[seat]), f"bold {seat_ink(seat)}"
+        canvas.text(area.x + 1, y, f"{seat + 1} {reel.board.who(seat)}", pen, area.width - cell_len(value) - 3)
+        canvas.text(area.right - 1 - cell_len(value), y, value, "plain")
+        canvas.spot(Region(area.x, y, area.width, 1), str(seat + 1))

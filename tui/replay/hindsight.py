@@ -1,0 +1,84 @@
+"""What a game must provide, beyond its board, to be looked back at."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual.geometry import Region
+
+from nightmarket.games.base import State, View
+from nightmarket.games.log import SPECTATOR, Event
+from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.table.board import Beat, Board, Scene
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A moment worth finding again, such as a bluff. `events` hold what its sentence needs."""
+
+    n: int  # its event's number
+    seat: int
+    sign: str  # one cell, and a key of the legend
+    events: Sequence[Event] = ()
+
+
+@dataclass(frozen=True)
+class Eyes:
+    seat: int | None  # None is a spectator
+    all_up: bool = False
+
+
+class Hindsight(ABC):
+    def __init__(self, board: Board) -> None:
+        """The board's seat is the player's own, which stays "You" through anybody's eyes."""
+        self.board = board
+
+    @abstractmethod
+    def values(self, state: State) -> tuple[int, ...]:
+        """What the chart shows for each seat."""
+
+    @abstractmethod
+    def chart_title(self) -> str: ...
+
+    def value_text(self, value: int) -> str:
+        return str(value)
+
+    def goal(self, state: State) -> int | None:
+        """The value that wins, if there is one."""
+        return None
+
+    @abstractmethod
+    def marks(self, events: list[Event]) -> list[Mark]:
+        """In order, from a game's events with their secrets."""
+
+    @abstractmethod
+    def mark_name(self) -> str:
+        """One word for what is marked."""
+
+    @abstractmethod
+    def legend(self) -> dict[str, str]:
+        """What each sign means."""
+
+    @abstractmethod
+    def describe(self, mark: Mark) -> str: ...
+
+    @abstractmethod
+    def name_moves(self, view: View, moves: list[str]) -> str:
+        """A batch, turn or answer from that view, as an order such as "take coins"."""
+
+    def view(self, state: State, eyes: Eyes) -> View:
+        """What the board is given to draw."""
+        return state.view(SPECTATOR if eyes.seat is None else eyes.seat)
+
+    def tell(self, event: Event) -> Beat:
+        """The event may hold another seat's secrets."""
+        return self.board.tell(event)
+
+    def is_playing(self, state: State, seat: int) -> bool:
+        return not state.is_over()
+
+    @abstractmethod
+    def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, eyes: Eyes) -> None:
+        """Draw the board, which has been shown `view(state, eyes)`, and whatever else those eyes see."""

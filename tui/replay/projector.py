@@ -1,0 +1,60 @@
+"""One step of a reel, through somebody's eyes, on the game's own board."""
+
+from __future__ import annotations
+
+from textual.geometry import Region
+
+from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.language import _
+from nightmarket.tui.replay.hindsight import Eyes
+from nightmarket.tui.replay.reel import Reel
+from nightmarket.tui.table.board import Beat, Scene
+
+HISTORY_STEPS = 60  # enough to fill the tallest panel
+
+
+class Projector:
+    def __init__(self, reel: Reel) -> None:
+        self.reel = reel
+        self.step = 0
+        self.eyes = Eyes(reel.seat, all_up=reel.seat is None)
+        self.show(0)
+
+    def show(self, step: int, eyes: Eyes | None = None) -> None:
+        reel, board = self.reel, self.reel.board
+        self.step = step = max(0, min(step, reel.last))
+        self.eyes = eyes = eyes or self.eyes
+        # A board remembers the view before and the turn so far, so it is given both, from whichever way we came.
+        before = max(0, step - 1)
+        lead_up = [event for past in range(reel.previous_turn(step), step) for event in reel.told(past, eyes)]
+        board.look_at(reel.hindsight.view(reel.state(before), eyes), lead_up)
+        board.look_at(reel.hindsight.view(reel.state(step), eyes), reel.told(step, eyes))
+        self._history = self.history(max(0, step - HISTORY_STEPS))
+        self.beats = self._beats(step)
+
+    def history(self, first: int = 0) -> list[Beat]:
+        return [beat for step in range(first, self.step + 1) for beat in self._beats(step)]
+
+    def _beats(self, step: int) -> list[Beat]:
+        return [beat for beat in map(self.reel.hindsight.tell, self.reel.told(step, self.eyes)) if beat.text]
+
+    def caption(self) -> Beat:
+        """What has just happened."""
+        reel, state = self.reel, self.reel.state(self.step)
+        beats = self.beats[-2:]
+        texts, ink = [beat.text for beat in beats], beats[-1].ink if beats else "plain"
+        if self.step in reel.marks:
+            texts, ink = [reel.hindsight.describe(reel.marks[self.step])], "gold"
+        if self.step == reel.last and not state.is_over():
+            texts.append(_("The record ends here."))
+        elif self.step == reel.last:
+            winners = [reel.board.whom(seat) for seat, place in enumerate(reel.match.state.places()) if place == 1]
+            texts, ink = [_("Game over. First place: {names}.").format(names=", ".join(winners))], "gold"
+        elif not texts:
+            texts = [_("Next to play: {name}.").format(name=reel.board.whom(state.actor))]
+        return Beat(" ".join(texts), ink=ink)
+
+    def draw(self, canvas: Canvas, area: Region, frame: int | None = None) -> None:
+        """`frame` counts the frames of the step's animation."""
+        history = self._history if frame is None else self._history[:-1]
+        self.reel.hindsight.draw(canvas, area, Scene(history, step=frame), self.reel.state(self.step), self.eyes)

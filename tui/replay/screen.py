@@ -1,0 +1,373 @@
+"""The screen at which any record is watched."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.geometry import Region
+from textual.screen import Screen
+
+from nightmarket.tui.canvas import Canvas, CanvasView
+from nightmarket.tui.language import _
+from nightmarket.tui.replay import bars, takeover
+from nightmarket.tui.replay.autoplay import Autoplay
+from nightmarket.tui.replay.chart import GO, draw_chart, draw_timeline
+from nightmarket.tui.replay.critique import MISTAKE_KEY, Critique
+from nightmarket.tui.replay.hindsight import Eyes
+from nightmarket.tui.replay.projector import Projector
+from nightmarket.tui.replay.reel import Reel
+from nightmarket.tui.settings.preferences import Preferences
+from nightmarket.tui.shell.titles import bot_label
+from nightmarket.tui.table import chrome
+from nightmarket.tui.table.board import Action, Prompt
+from nightmarket.tui.table.pages import Page
+
+_FOOT_ROWS, _CHART_ROWS, _BOARD_ROWS = 3, 12, 20
+_FOCUS_STEPS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1, "shift+tab": -1}
+_LEVELS = {"e": "easy", "n": "normal", "h": "hard"}
+
+
+class ReplayScreen(Screen[None]):
+    DEFAULT_CSS = """
+    ReplayScreen {
+        overflow: hidden;
+        CanvasView { width: 100%; height: 100%; }
+    }
+    """
+
+    def __init__(self, record: dict[str, Any], seat: int | None, pace: float, review: bool = False) -> None:
+        """Raises `BadInput` for a bad record. `seat` is the player's own, and `review` starts its review at once."""
+        super().__init__()
+        self.reel = Reel(record, seat)
+        self.projector = Projector(self.reel)
+        self.autoplay = Autoplay(self.projector, self.set_timer, self._redraw, pace)
+        self.view = CanvasView(self._paint)
+        self.critique: Critique | None = None
+        self._pace = pace
+        self._preferences = Preferences()
+        self._opens_review = review
+        self._shows_review = self._shows_chart = self._is_taken_over = self._parted = False
+        self._question: Callable[[], Prompt] | None = None
+        self._focus = ""
+        self._hint = ""
+
+    def adopt(self, preferences: Preferences) -> None:
+        """Follow the player's settings, which may have changed the language."""
+        self._preferences, self._hint = preferences, ""
+        self.autoplay.animates = preferences.motion == "full"
+        self.reel.retell()
+        self.projector.show(self.projector.step)
+        self._redraw()
+
+    def compose(self) -> ComposeResult:
+        yield self.view
+
+    def on_mount(self) -> None:
+        if self._opens_review:
+            self._with_seat(self._review)
+
+    def on_screen_suspend(self) -> None:
+        self.autoplay.stop()
+
+    def on_screen_resume(self) -> None:
+        self._redraw()
+
+    def on_key(self, event: events.Key) -> None:
+        character = event.character if event.is_printable and event.key != "space" else None
+        if self.press(character.lower() if character else event.key):
+            event.stop()
+            event.prevent_default()
+
+    @on(CanvasView.Pressed)
+    def _clicked(self, message: CanvasView.Pressed) -> None:
+        message.stop()
+        self.press(message.key)
+
+    @on(CanvasView.Hovered)
+    def _hovered(self, message: CanvasView.Hovered) -> None:
+        self._hint = message.hint
+        self._redraw()
+
+    @on(events.MouseScrollUp)
+    @on(events.MouseScrollDown)
+    def _on_wheel(self, event: events.MouseScrollUp | events.MouseScrollDown) -> None:
+        self.press("left" if isinstance(event, events.MouseScrollUp) else "right")
+
+    def press(self, key: str) -> bool:
+        """Do what a key does. False if it means nothing here."""
+        if self._parted or self._is_taken_over:
+            return False
+        if self._is_cramped():
+            deed = self._leave if key in ("q", "escape") else None
+        elif self._question is not None:
+            deed = self._answer_to(self._question(), key)
+        else:
+            deed = (self._in_review(key) if self._shows_review else None) or self._at_table(key)
+        if deed is None:
+            return False
+        self._hint = ""
+        deed()
+        self._redraw()
+        return True
+
+    def _at_table(self, key: str) -> Callable[[], object] | None:
+        reel, step, eyes = self.reel, self.projector.step, self.projector.eyes
+        if key.startswith(GO):
+            return partial(self._go, int(key.removeprefix(GO)))
+        seats = {str(seat + 1): seat for seat in range(reel.setup.players)}
+        if key in seats or key == bars.SPECTATOR_KEY:
+            return partial(self._look, Eyes(seats.get(key)))
+        steps = {"left": step - 1, "right": step + 1, "home": 0, "end": reel.last}
+        steps |= dict.fromkeys(("up", "pageup"), reel.previous_turn(step))
+        steps |= dict.fromkeys(("down", "pagedown"), reel.next_turn(step))
+        if key in steps:
+            return partial(self._go, steps[key])
+        deeds: dict[str, Callable[[], object]] = {
+            "space": self._toggle_autoplay,
+            "+": partial(self._change_speed, 1),
+            "=": partial(self._change_speed, 1),
+            "-": partial(self._change_speed, -1),
+            "n": partial(self._go_to_mark, 1),
+            "b": partial(self._go_to_mark, -1),
+            "a": partial(self._look, replace(eyes, all_up=not eyes.all_up)),
+            "c": self._toggle_chart,
+            "r": partial(self._with_seat, self._review),
+            "p": partial(self._with_seat, self._offer_takeover),
+            "h": self._show_history,
+            "?": self._show_help,
+            "q": self._leave,
+            "escape": self._toggle_chart if self._is_chart_over_board() else self._leave,
+        }
+        return deeds.get(key)
+
+    def _go(self, step: int) -> None:
+        self.autoplay.stop()
+        self._shows_review = False
+        self.projector.show(step)
+
+    def _go_to_mark(self, way: int) -> None:
+        """Past the last one, it comes round to the first."""
+        marked = sorted({*self.reel.marks, *self._mistakes()})[::way]
+        if marked:
+            self._go(next((step for step in marked if (step - self.projector.step) * way > 0), marked[0]))
+        else:
+            self._hint = _("Nothing is marked in this game.")
+
+    def _look(self, eyes: Eyes) -> None:
+        self._shows_review = False
+        self.projector.show(self.projector.step, eyes)
+
+    def _toggle_autoplay(self) -> None:
+        self._shows_review = False
+        if self.autoplay.is_running:
+            self.autoplay.stop()
+        else:
+            self.autoplay.start()
+
+    def _change_speed(self, notches: int) -> None:
+        self.autoplay.change_speed(notches)
+        if not self.autoplay.is_running:
+            self._hint = _("Space plays at {speed:g}× the table's speed.").format(speed=self.autoplay.speed)
+
+    def _toggle_chart(self) -> None:
+        self._shows_chart, self._shows_review = not self._shows_chart and not self._has_room_for_chart(), False
+
+    def _show_history(self) -> None:
+        history = "\n".join(beat.text for beat in self.projector.history())
+        self.app.push_screen(Page([(_("History"), history)], at_end=True))
+
+    def _show_help(self) -> None:
+        self.app.push_screen(Page([*bars.help_sections(self.reel.hindsight), *self.reel.board.rules()]))
+
+    def _leave(self) -> None:
+        self._parted = True
+        self.autoplay.stop()
+        self.workers.cancel_node(self)
+        self.dismiss()
+
+    def _ask(self, question: Callable[[], Prompt] | None) -> None:
+        self.autoplay.stop()
+        self._question, self._focus = question, question().default if question else ""
+
+    def _answer_to(self, prompt: Prompt, key: str) -> Callable[[], object] | None:
+        if key in _FOCUS_STEPS:
+            keys = [action.key for action in prompt.actions]
+            return partial(setattr, self, "_focus", keys[(keys.index(self._focus) + _FOCUS_STEPS[key]) % len(keys)])
+        action = prompt.action({"enter": self._focus, "q": "escape"}.get(key, key))
+        return None if action is None else partial(self._answer, action)
+
+    def _answer(self, action: Action) -> None:
+        self._ask(None)
+        if action.change is not None:
+            action.change()
+
+    def _with_seat(self, deed: Callable[[int], None]) -> None:
+        """Do it for the seat on view. A spectator is asked for one."""
+
+        def take(seat: int) -> None:
+            self._look(Eyes(seat))
+            deed(seat)
+
+        def question() -> Prompt:
+            seats = range(self.reel.setup.players)
+            actions = [Action(str(seat + 1), self.reel.board.who(seat), change=partial(take, seat)) for seat in seats]
+            title = _("Whose decisions shall be reviewed?") if deed == self._review else _("Whose seat will you take?")
+            return Prompt(title, _("Esc goes back."), [*actions, Action("escape")], str((self.reel.seat or 0) + 1))
+
+        if self.projector.eyes.seat is None:
+            self._ask(question)
+        else:
+            deed(self.projector.eyes.seat)
+
+    def _review(self, seat: int) -> None:
+        self.autoplay.stop()
+        self._shows_review = True
+        if self.critique is None or self.critique.seat != seat or self.critique.failed:
+            self.critique = Critique(self.reel, seat)
+            self.run_worker(partial(self.critique.run, self._redraw), group="review", exclusive=True)
+
+    def _in_review(self, key: str) -> Callable[[], object] | None:
+        critique = self.critique
+        assert critique is not None
+        if key in ("escape", "q") or (key == "r" and not critique.failed):
+            return partial(self._close_review, cancel=key != "r")
+        if not (count := len(critique.steps)):
+            return None
+        if key in _FOCUS_STEPS:
+            return partial(setattr, critique, "chosen", (critique.chosen + _FOCUS_STEPS[key]) % count)
+        indexes = {name: index for index in range(count) for name in (str(index + 1), f"{MISTAKE_KEY}{index}")}
+        index = critique.chosen if key == "enter" else indexes.get(key)
+        return None if index is None else partial(self._go_to_mistake, critique, index)
+
+    def _close_review(self, cancel: bool) -> None:
+        self._shows_review = False
+        if cancel and self.critique is not None and self.critique.is_running:
+            self.workers.cancel_group(self, "review")
+            self.critique = None
+
+    def _go_to_mistake(self, critique: Critique, index: int) -> None:
+        critique.chosen, self._shows_chart = index, False
+        self._look(Eyes(critique.seat))
+        self._go(list(critique.steps)[index])
+
+    def _mistakes(self) -> list[int]:
+        """The steps at which the seat on view went wrong."""
+        critique = self.critique
+        return list(critique.steps) if critique is not None and critique.seat == self.projector.eyes.seat else []
+
+    def _offer_takeover(self, seat: int) -> None:
+        reel, step = self.reel, self.projector.step
+        self._shows_review = False
+        if not reel.hindsight.is_playing(reel.state(reel.decision_after(step)), seat):
+            self._hint = _("This seat's game is over by now. Go back a little, and press p again.")
+            return
+
+        def question() -> Prompt:
+            actions = [
+                Action(key, bot_label(level), change=partial(self._take_over, seat, level))
+                for key, level in _LEVELS.items()
+            ]
+            title = _("Play on from here in seat {number} ({name}). Against which bots?")
+            detail = _("Hands stay as they are, and all luck from here on is new. It counts for nothing.")
+            title = title.format(number=seat + 1, name=reel.board.whom(seat))
+            return Prompt(title, detail, [*actions, Action("escape", _("Back"))], "n")
+
+        self._ask(question)
+
+    def _take_over(self, seat: int, level: str) -> None:
+        async def play() -> None:
+            parting: str | None = "again"
+            while parting == "again":
+                dealer = takeover.deal_from(self.reel, self.projector.step, seat)
+                parting = await takeover.play(self.app, dealer, seat, level, self._pace, self._preferences)
+            self._is_taken_over = False
+
+        self._close_review(cancel=True)
+        self._is_taken_over = True
+        self.run_worker(play, group="takeover")
+
+    def _is_cramped(self) -> bool:
+        width, height = self.view.canvas.region.size
+        return width < chrome.LEAST_WIDTH or height < chrome.LEAST_HEIGHT
+
+    def _has_room_for_chart(self) -> bool:
+        return self.view.canvas.region.height >= 1 + _BOARD_ROWS + _CHART_ROWS + _FOOT_ROWS
+
+    def _is_chart_over_board(self) -> bool:
+        return self._shows_chart and not self._has_room_for_chart()
+
+    def _redraw(self) -> None:
+        if self.view.is_mounted and not self._parted:
+            self.view.redraw()
+
+    def _paint(self, canvas: Canvas) -> None:
+        if self._is_cramped():
+            self.autoplay.stop()
+            chrome.draw_too_small(canvas)
+            return
+        area, foot = canvas.region.shrink((1, 0, 0, 0)).split_horizontal(-_FOOT_ROWS)
+        all_up = "[x] " if self.projector.eyes.all_up else "[ ] "
+        controls = [({"a": "a"}, all_up + _("Cards up")), ({"?": "?"}, _("Help")), ({"q": "q"}, _("Back"))]
+        if self._has_room_for_chart():
+            area, chart = area.split_horizontal(-_CHART_ROWS)
+            draw_chart(canvas, chart, self.projector)
+        else:
+            controls.insert(1, ({"c": "c"}, _("Table") if self._shows_chart else _("Chart")))
+        bars.draw_header(canvas, self.projector, controls)
+        if self._shows_review and self.critique is not None:
+            self.critique.draw(canvas, area)
+        elif self._is_chart_over_board():
+            draw_chart(canvas, area, self.projector)
+        else:
+            self.projector.draw(canvas, area, self.autoplay.frame)
+        if self._question is not None:
+            prompt = self._question()
+            chrome.draw_buttons(canvas, chrome.draw_prompt(canvas, foot, prompt, "", "gold"), prompt, self._focus)
+        else:
+            self._paint_foot(canvas, foot)
+
+    def _paint_foot(self, canvas: Canvas, foot: Region) -> None:
+        canvas.fill(foot, "plain on raised")
+        first, second, keys = (Region(1, y, foot.width - 2, 1) for y in foot.line_range)
+        critique, step = self.critique, self.projector.step
+        if self._shows_review and critique is not None:
+            canvas.text(first.x, first.y, critique.summary() if critique.steps else "", "bold gold", first.width)
+            canvas.text(second.x, second.y, _("Judged only on what this seat could know at the time."), "quiet")
+            bars.draw_keys(canvas, keys, self._review_controls(critique))
+            return
+        if critique is not None and step in self._mistakes() and not self._hint:
+            verdict = critique.verdict(critique.steps[step])
+            canvas.text(first.x, first.y, verdict.played, "bold bad", first.width)
+            canvas.text(second.x, second.y, verdict.better, "bold good", second.width)
+        else:
+            caption = self.projector.caption()
+            text = caption.text if self.autoplay.frame is None else self.autoplay.beat.lead_in
+            ink = caption.ink if self.autoplay.frame is None else "plain"
+            canvas.text(first.x, first.y, self._hint or text, "skill-ink" if self._hint else f"bold {ink}", first.width)
+            draw_timeline(canvas, second, self.projector, self._mistakes())
+        bars.draw_keys(canvas, keys, self._controls())
+
+    def _controls(self) -> list[bars.Control]:
+        autoplay, critique = self.autoplay, self.critique
+        play = (_("Pause") if autoplay.is_running else _("Play")) + f" {autoplay.speed:g}×" * (autoplay.speed != 1)
+        review = f"{critique.share:.0%}" if critique is not None and critique.is_running else _("Review")
+        return [
+            ({"←": "left", "→": "right"}, _("Step")),
+            ({"↑": "up", "↓": "down"}, _("Turn")),
+            ({chrome.key_name("space"): "space"}, play),
+            ({"b": "b", "n": "n"}, self.reel.hindsight.mark_name()),
+            ({"r": "r"}, review),
+            ({"p": "p"}, _("Play from here")),
+        ]
+
+    def _review_controls(self, critique: Critique) -> list[bars.Control]:
+        escape = {chrome.key_name("escape"): "escape"}
+        if critique.is_running:
+            return [({"r": "r"}, _("Watch the game meanwhile")), (escape, _("Cancel"))]
+        choosing = [({"↑": "up", "↓": "down"}, _("Choose")), ({chrome.key_name("enter"): "enter"}, _("Go there"))]
+        return [*(choosing if critique.steps else []), (escape, _("Watch the game"))]

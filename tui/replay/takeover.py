@@ -1,0 +1,53 @@
+"""Playing from here: a seat of a recorded game, taken over at the real table against bots."""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+from typing import Any
+
+from textual.app import App
+
+from nightmarket.ai.hosted import HostedBots
+from nightmarket.games.chance import ReplayChance, SeededChance
+from nightmarket.tui.replay.reel import Reel
+from nightmarket.tui.settings.preferences import Preferences
+from nightmarket.tui.table.adviser import Adviser
+from nightmarket.tui.table.practice import TABLE, PracticeDealer
+from nightmarket.tui.table.screen import Parting, TableScreen
+
+
+def deal_from(reel: Reel, step: int, seat: int) -> PracticeDealer:
+    """The cards are as they were, and all luck from here on is new."""
+    played = reel.moves[: reel.steps[step].moves]
+    dealer = PracticeDealer(reel.setup, ReplayChance(reel.match.log.outcomes), reel.names, seat, played)
+    dealer.match.state.chance = SeededChance(secrets.token_hex(16))
+    return dealer
+
+
+async def play(
+    app: App[Any], dealer: PracticeDealer, seat: int, level: str, pace: float, preferences: Preferences
+) -> Parting | None:
+    """Returns once the player has left the table."""
+    bots, start = HostedBots(), dealer.starts[seat]
+    rivals = {other: bots.seat(level, each).answer for other, each in enumerate(dealer.starts) if other != seat}
+    table = TableScreen(start, dealer.send, pace)
+    table.adviser = Adviser(start, bots.thinkers.think)
+    table.adopt(preferences)
+
+    async def deal() -> None:
+        try:
+            await dealer.run(table.receive, rivals)
+        except (OSError, EOFError):  # a bot's process died or could not start
+            table.receive({"type": "error", "table": TABLE, "code": "table_failed", "message": ""})
+
+    parted: asyncio.Future[Parting | None] = asyncio.get_running_loop().create_future()
+    try:
+        await app.push_screen(table, lambda parting: None if parted.done() else parted.set_result(parting))
+        async with asyncio.TaskGroup() as tasks:
+            dealing = tasks.create_task(deal())
+            await parted
+            dealing.cancel()
+        return parted.result()
+    finally:
+        await bots.close()
