@@ -17,14 +17,15 @@ from tests.net.clients import WAIT, Client
 
 
 async def test_a_match_is_listed_live_on_loopback_and_goes_when_it_stops(tmp_path):
-    with socket.socket() as squatter:
-        with suppress(OSError):  # in use already, which does as well
-            squatter.bind(("127.0.0.1", 7420))
-            squatter.listen()
+    squatter = None
+    with ExitStack() as stack:
+        with suppress(OSError):  # another test's host has the port, and may let go of it at any moment
+            squatter = stack.enter_context(socket.create_server(("127.0.0.1", 7420)))
         match = await MatchProcess.start(tmp_path, "小明\x1b's match", "127.0.0.1")
     try:
-        assert match.opened.port != 7420
-        assert match.opened.join_line() == f"nightmarket join 127.0.0.1:{match.opened.port}"
+        if squatter or match.opened.port != 7420:
+            assert match.opened.port != 7420
+            assert match.opened.join_line() == f"nightmarket join 127.0.0.1:{match.opened.port}"
         with pytest.raises(BadInput, match="another host is using it"):
             await MatchProcess.start(tmp_path, "again", "127.0.0.1")
         async with aclosing(find_matches("127.0.0.1")) as lists, asyncio.timeout(WAIT):

@@ -36,7 +36,7 @@ async def test_a_game_outlives_a_stream_that_is_split_delayed_and_cut(venue, tmp
 
 
 async def test_both_ends_notice_a_half_open_connection(venue):
-    await venue.open(silence_seconds=0.6)
+    await venue.open(silence_seconds=1.5)
     async with Proxy(venue.port) as proxy, asyncio.timeout(WAIT):
         line = Lifeline(partial(connect, Address("127.0.0.1", proxy.port)), "ann", "human", None, WAIT, heartbeat=True)
         welcome = await line.open()

@@ -39,8 +39,8 @@ def test_addresses_are_counted_by_customer():
 
 
 async def test_time_and_bytes_before_hello(venue):
-    await venue.open(hello_seconds=0.1, hello_bytes=100)
-    slow, large = await venue.stranger(), await venue.stranger()
+    slow = await (await venue.open(hello_seconds=0.1)).stranger()
+    large = await (await venue.open(hello_bytes=100)).stranger()
     slow.writer.write(b"\0\0")
     large.writer.write((101).to_bytes(4, "big"))
     assert [await closed_with(client) for client in (slow, large)] == ["hello_first", "too_large"]

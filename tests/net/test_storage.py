@@ -77,18 +77,20 @@ async def test_a_full_database_pauses_the_table_and_shows_nothing_unsaved(venue,
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
-async def test_a_host_whose_files_cannot_grow_pauses_and_corrupts_nothing(tmp_path):
+async def test_a_host_whose_files_cannot_grow_pauses_and_corrupts_nothing(venue, tmp_path):
     with closing(HostProcess("--no-ssh")) as host:
-        ann = await (await Client.open(host.port)).hello("ann")
-        await ann.create(bots=["random", "random"])
+        # No bots: one could settle the ask first, and a late answer writes nothing.
+        venue.port = host.port
+        ann, *others = await venue.three_seated()
         ask = await ann.expect("ask")
         size = (tmp_path / "data/host.db-wal").stat().st_size
         resource.prlimit(host.process.pid, resource.RLIMIT_FSIZE, (size + 100, resource.RLIM_INFINITY))
         ann.answer(ask, ask["legal"][0])
-        assert (await ann.expect("error"))["code"] == "paused"
+        for client in (ann, *others):
+            assert (await client.expect("error"))["code"] == "paused"
         resource.prlimit(host.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-        assert replay((await ann.play_out())["record"]).state.is_over()
-        ann.close()
+        result, *_ = await asyncio.gather(*(client.play_out() for client in (ann, *others)))
+        assert replay(result["record"]).state.is_over()
     with closing(sqlite3.connect(tmp_path / "data/host.db")) as database:
         assert database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
 

@@ -11,6 +11,9 @@ from nightmarket.tournaments.store import open_to_read
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 COMMAND = [sys.executable, "-P", "-m", "nightmarket"]
+# For a run that is to be cut short. Results are stored in order, so with the usual lead one worker could play every
+# other game while the first game's worker is still starting.
+SHORT_LEAD = 4
 
 
 def write_file(folder, settings="deals = 1", **entrants):

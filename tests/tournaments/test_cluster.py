@@ -14,7 +14,16 @@ from nightmarket.games.errors import BadInput
 from nightmarket.tournaments import cluster, parcel
 from nightmarket.tournaments.cluster import ClusterPool
 from nightmarket.tournaments.file import read_tournament
-from tests.tournaments.helpers import EXAMPLES, is_running, outcomes, play, wait_until, write_bot, write_file
+from tests.tournaments.helpers import (
+    EXAMPLES,
+    SHORT_LEAD,
+    is_running,
+    outcomes,
+    play,
+    wait_until,
+    write_bot,
+    write_file,
+)
 
 # Dask's command line, which here may not so much as name another address than loopback.
 DASK = """
@@ -70,7 +79,8 @@ def noting_bot(folder, notes):
     return write_bot(folder, f"{note}\nimport beside\nreturn beside.choose(self.rng, legal)")
 
 
-def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(dask, tmp_path):
+def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(dask, tmp_path, monkeypatch):
+    monkeypatch.setattr("nightmarket.tournaments.dispatch.AHEAD_FOR_EACH_WORKER", SHORT_LEAD)
     address, add_worker = dask
     home, notes = tmp_path / "home", tmp_path / "notes"
     home.mkdir()

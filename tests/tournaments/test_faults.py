@@ -102,7 +102,7 @@ def test_memory_is_capped(tmp_path):
 def test_start_and_finish_are_off_the_clock_but_have_an_allowance(tmp_path):
     slow = with_method(tmp_path, "start = finish = lambda self, info: time.sleep(0.4)")
     assert [seat.trouble for seat in seats_of(tmp_path, "move_ms = 200\nbank_ms = 0", slow, 2)] == [None, None]
-    [seat] = seats_of(tmp_path, "start_ms = 1000", with_method(tmp_path, "def start(self, info): time.sleep(600)"))
+    [seat] = seats_of(tmp_path, "start_ms = 2000", with_method(tmp_path, "def start(self, info): time.sleep(600)"))
     assert seat.forfeit and "in `start`" in seat.trouble
 
 

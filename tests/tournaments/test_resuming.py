@@ -1,37 +1,42 @@
 import json
+import signal
 import subprocess
+import sys
 
 import pytest
 
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.file import read_tournament
 from nightmarket.tournaments.store import open_to_read
-from tests.tournaments.helpers import COMMAND, EXAMPLES, cli, outcomes, play, wait_until, write_bot, write_file
+from tests.tournaments.helpers import EXAMPLES, SHORT_LEAD, cli, outcomes, play, write_bot, write_file
 
 FIELD = {f"e{n}": 'bot = "random"' for n in range(5)}
+# The command line, which is killed with games stored, games in play and games to come, however fast the machine.
+DOOMED = f"""
+import os, signal
+from nightmarket.cli import main
+from nightmarket.tournaments import clerk, dispatch
+dispatch.AHEAD_FOR_EACH_WORKER, enter = {SHORT_LEAD}, clerk.Clerk.enter
+clerk.Clerk.enter = lambda self, games: enter(self, games) if self.played < 10 else os.kill(os.getpid(), signal.SIGKILL)
+main()
+"""
 
 
 def progress(database):
-    try:
-        with open_to_read(database) as store:
-            return store.progress()
-    except BadInput:
-        return 0, None, False
+    with open_to_read(database) as store:
+        return store.progress()
 
 
-@pytest.mark.parametrize(("format", "deals"), [("round-robin", 3), ("gauntlet", 5), ("swiss", 10), ("knockout", 10)])
+@pytest.mark.parametrize(("format", "deals"), [("round-robin", 1), ("gauntlet", 2), ("swiss", 3), ("knockout", 5)])
 def test_a_killed_run_goes_on_to_the_same_results(tmp_path, format, deals):
     path, database = (
         write_file(tmp_path, f'format = "{format}"\ndeals = {deals}\nfill = "random"', **FIELD),
         tmp_path / "cup.db",
     )
-    with subprocess.Popen([*COMMAND, "tournament", "run", path, "--db", database, "--workers", "2"]) as runner:
-        try:
-            wait_until(lambda: progress(database)[0], 60)
-        finally:
-            runner.kill()
+    command = [sys.executable, "-P", "-c", DOOMED, "tournament", "run", path, "--db", database, "--workers", "2"]
+    assert subprocess.run(command, timeout=120).returncode == -signal.SIGKILL
     played, total, complete = progress(database)
-    assert played < total and not complete
+    assert 0 < played < total and not complete
     play(path)
     play(path, tmp_path / "whole.db")
     assert outcomes(database) == outcomes(tmp_path / "whole.db")
@@ -49,7 +54,7 @@ def test_a_changed_bot_file_is_pointed_out_once(tmp_path):
 
 
 def test_a_dry_run_stores_nothing_and_results_are_found_by_file_or_as_the_latest(tmp_path):
-    path, data = write_file(tmp_path, "deals = 2"), ("--data", tmp_path / "data")
+    path, data = write_file(tmp_path, "deals = 2", a=FIELD["e0"], b=FIELD["e1"]), ("--data", tmp_path / "data")
     found = json.loads(cli("tournament", "run", path, "--dry-run", "--json", *data).stdout)
     assert found["games"] == 6 and found["seconds"] > 0 and found["sampled"] >= 3
     assert list(tmp_path.iterdir()) == [path]

@@ -9,14 +9,15 @@ from nightmarket.tournaments.file import read_tournament
 from nightmarket.tournaments.results import unpack_record
 from nightmarket.tournaments.standings import read_standings
 from nightmarket.tournaments.store import open_to_run
-from tests.tournaments.helpers import outcomes, play, stored, write_bot, write_file
+from tests.tournaments.helpers import SHORT_LEAD, outcomes, play, stored, write_bot, write_file
 
 HOUSE = 'bot = "steady"'
 
 
-def test_results_depend_on_neither_workers_nor_interruptions(tmp_path):
+def test_results_depend_on_neither_workers_nor_interruptions(tmp_path, monkeypatch):
     path = write_file(tmp_path, "deals = 12")
     whole = play(path, tmp_path / "whole.db")
+    monkeypatch.setattr("nightmarket.tournaments.dispatch.AHEAD_FOR_EACH_WORKER", SHORT_LEAD)
     stop = Event()
     play(path, workers=2, stop=stop, on_progress=lambda progress: progress.played and stop.set())
     assert not read_standings(tmp_path / "cup.db").complete
@@ -83,7 +84,7 @@ def test_faults_are_counted_and_the_game_goes_on(tmp_path, body, illegal, forfei
 
 def test_a_bot_that_hangs_forfeits_and_is_restarted(tmp_path):
     mine = write_bot(tmp_path, "open(f'{os.getpid()}.pid', 'w').close()\ntime.sleep(600)")
-    rows = play(write_file(tmp_path, "deals = 1\nmove_ms = 150", house=HOUSE, mine=mine))
+    rows = play(write_file(tmp_path, "deals = 1\nmove_ms = 150\nbank_ms = 150", house=HOUSE, mine=mine))
     assert (rows["mine"].late, rows["mine"].forfeits) == (9, 3)
     assert len(list(tmp_path.glob("*.pid"))) == 3
 

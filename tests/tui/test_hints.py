@@ -1,3 +1,6 @@
+import re
+import time
+
 import pytest
 
 from nightmarket.games.catalogue import GAMES, make_setup
@@ -7,8 +10,9 @@ from nightmarket.net.game_frames import SeatFeed
 from nightmarket.tui.table.adviser import Adviser
 from nightmarket.tui.table.registry import BOARDS
 from tests.e2e.conftest import started, terminal  # noqa: F401
-from tests.e2e.programs import NIGHTMARKET
+from tests.e2e.programs import NIGHTMARKET, WAIT
 from tests.games.suite import finished, positions
+from tests.tui.table_keys import next_key
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -32,9 +36,13 @@ def test_any_plan_can_be_put_in_a_sentence_with_a_reason(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_key_gives_a_hint_in_a_solo_game(terminal, game):  # noqa: F811
     player = terminal([*NIGHTMARKET, "play", game])
-    player.wait_for("Enter/|Enter picks")
-    player.type("i")
-    assert player.wait_for("Hint: [a-z]+ ")
+    # A bot's challenge may close the question, and its hint with it, so each new question gets the key.
+    deadline = time.monotonic() + WAIT
+    while not re.search("Hint: [a-z]+", player.text):
+        assert time.monotonic() < deadline, player.text
+        if next_key(player.text) == "enter" and "Thinking" not in player.text:
+            player.type("i")
+        player.read(1)
 
 
 async def test_a_hint_goes_on_from_the_steps_drafted(monkeypatch):
