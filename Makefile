@@ -3,6 +3,9 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 LINKS := $(addprefix nightmarket/,games net ai tournaments tui)
 
+# The tests start Python hundreds of times, and without cached bytecode each start compiles the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: play install fast test lint translations
 
 play: install
@@ -17,10 +20,11 @@ fast: install
 	@rm .venv/has-*
 	@$(BIN)/nightmarket --version
 
+# Three workers keep two cores busy, since many tests wait on a terminal or another process.
 test: .venv/has-test
-	$(BIN)/python -m pytest -n 2 --dist worksteal
+	$(BIN)/python -m pytest -p tests.plugin -n 3 --dist worksteal
 
-lint: .venv/has-lint
+lint: .venv/has-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -38,9 +42,10 @@ $(BIN)/python:
 	$(INSTALL) .
 	@touch $@
 
-.venv/has-%: .venv/has-game
-	$(INSTALL) '.[$*]'
-	@touch $@
+# One install for the game, the tests and the linters.
+.venv/has-test: pyproject.toml setup.py constraints.txt | $(BIN)/python $(LINKS)
+	$(INSTALL) '.[test,lint]'
+	@touch .venv/has-game $@
 
 # mypy and import-linter find the subpackages only through these links.
 $(LINKS):

@@ -43,7 +43,8 @@ def extensions():
     (tree / "__init__.py").touch()
     files = sorted(str(path) for pattern in COMPILED for path in tree.glob(pattern) if path.name not in LEFT_PLAIN)
     options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports", "--cache-dir=build/cache"]
-    modules = mypycify([*options, *files], opt_level="2", debug_level="0", group_name="nightmarket.engine")
+    level = os.environ.get("MYPYC_OPT_LEVEL", "2")
+    modules = mypycify([*options, *files], opt_level=level, debug_level="0", group_name="nightmarket.engine")
     if sys.platform == "linux":  # lets the C compiler inline the rules' small functions
         for module in modules:
             module.extra_compile_args = [*module.extra_compile_args, "-fno-semantic-interposition", "-fno-plt"]

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +14,8 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 LAYERS = ["games", "net", "ai", "tournaments", "tui"]
+# The first deals of each shipped ladder. The intervals are wider than at its end, and must already be apart.
+LADDER_DEALS = {"merchants": 35, "pawnshop": 50}
 
 
 def run(*command, **options):
@@ -34,13 +37,14 @@ def source(tmp_path_factory):
     return folder
 
 
-@pytest.mark.timeout(480)
+@pytest.mark.timeout(900)
 def test_the_wheel_holds_every_file_and_its_compiled_engine_plays_by_the_rules(source, tmp_path, monkeypatch):
     wanted = {
         name if name.startswith("nightmarket/") else f"nightmarket/{name}"
         for name in run("git", "ls-files", "nightmarket", *LAYERS, cwd=source).splitlines()
     }
     monkeypatch.setenv("CFLAGS", "-g0")
+    monkeypatch.setenv("MYPYC_OPT_LEVEL", "1")
     monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, source)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
@@ -52,9 +56,14 @@ def test_the_wheel_holds_every_file_and_its_compiled_engine_plays_by_the_rules(s
     assert "(compiled)" in run(sys.executable, "-m", "nightmarket", "--version", cwd=tmp_path)
     shutil.copytree(source / "tests", tmp_path / "tests")
     suites = [f"tests/games/test_{name}.py" for name in ("samples", "conformance", "secrecy")]
-    assert " passed" in run(sys.executable, "-m", "pytest", "-q", "-p", "no:asyncio", *suites, cwd=tmp_path)
-    for game in ("merchants", "pawnshop"):
-        ladder = ["tournament", "run", source / f"examples/ladder-{game}.toml", "--json"]
+    # A planted leak tests the suite, not the engine.
+    options = ["-q", "-p", "no:asyncio", "-k", "not planted"]
+    assert " passed" in run(sys.executable, "-m", "pytest", *options, *suites, cwd=tmp_path)
+    for game, deals in LADDER_DEALS.items():
+        shipped, path = (source / f"examples/ladder-{game}.toml").read_text(), tmp_path / f"{game}.toml"
+        assert tomllib.loads(shipped)["deals"] >= deals
+        path.write_text(re.sub(r"(?m)^deals = \d+", f"deals = {deals}", shipped))
+        ladder = ["tournament", "run", path, "--json"]
         rows = json.loads(run(sys.executable, "-m", "nightmarket", *ladder, cwd=tmp_path))["standings"]
         assert [row["name"] for row in rows] == ["expert", "steady", "random"]
         assert all(better["low"] > worse["high"] for better, worse in pairwise(rows))

@@ -51,7 +51,7 @@ def test_the_pawnshop_example_prints_its_ranking(tmp_path):
 
 
 def test_ssh_join_and_the_example_bot_share_a_table(terminal, host_process, started, tmp_path):
-    host = host_process()
+    host = host_process("--pack", PACKS / "bakery.toml")  # its games are short
     visitor = terminal(host.ssh_command())
     friend = terminal([*NIGHTMARKET, "join", host.address, "--name", "[/]小明"])
     visitor.wait_for("Play now")

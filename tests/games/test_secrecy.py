@@ -45,9 +45,11 @@ def find_leak(setup, seed, viewer, most_twins=None, planted=None):
 
     rng, record = Random(seed), finished(setup, seed).record()
     secrets = ADAPTERS[setup.game.name].Secrets(record, setup.pack.content, events_by_move(setup, seed), viewer)
-    truth, cuts = watch(setup, record, look), secrets.cuts()
-    differs = False
-    for cut in cuts if most_twins is None else rng.sample(cuts, min(most_twins, len(cuts))):
+    cuts = secrets.cuts()
+    if most_twins is not None:
+        cuts = rng.sample(cuts, min(most_twins, len(cuts)))
+    truth, differs = watch(setup, record | {"moves": record["moves"][: max(cuts)]}, look), False
+    for cut in cuts:
         twin = secrets.twin(cut, rng)
         differs = differs or twin["chance"] != record["chance"]
         for real, other in zip(truth[: cut + 1], watch(setup, twin, look), strict=True):

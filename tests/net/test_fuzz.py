@@ -61,7 +61,7 @@ def test_no_run_of_requests_breaks_the_host(caplog, script):
         venue = await Venue().open(frames_per_second=1000)
         try:
             bystander = await venue.player("bystander")
-            await bystander.create(bots=["random", "random"])
+            await bystander.create(bots=["random", "random"], variants=["ko"])
             clients = [await venue.player(name, updates=True, max_tables=2) for name in ("ann", "bo")]
             await clients[0].create(game="pawnshop")
             for who, frame in script:

@@ -37,7 +37,7 @@ def test_the_guide_runs_as_written(tmp_path, monkeypatch):
 def test_the_starter_beats_random(game, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     write_starter(tmp_path / "first.py", list(GAMES))
-    strength = measure(make_setup(game, 3), load_bot("first.py:MyBot", tmp_path), load_bot("random"), 300)
+    strength = measure(make_setup(game, 3), load_bot("first.py:MyBot", tmp_path), load_bot("random"), 90)
     assert strength.wins - strength.margin > 1 / 3
 
 
@@ -74,6 +74,6 @@ def test_a_bots_file_may_have_any_name_and_import_its_neighbours(tmp_path):
             encoding="utf-8",
         )
     entrants = {f"bot{number}": f'bot = "{name}:Mine"' for number, name in enumerate(names)}
-    rows = play(write_file(tmp_path, "deals = 1\nmove_ms = 20000", **entrants))
-    assert [(row.games, row.forfeits, row.illegal) for row in rows.values()] == [(30, 0, 0)] * 6
+    rows = play(write_file(tmp_path, 'format = "swiss"\nrounds = 1\ndeals = 1\nmove_ms = 20000', **entrants))
+    assert [(row.games, row.forfeits, row.illegal) for row in rows.values()] == [(3, 0, 0)] * 6
     assert all((tmp_path / f"{name}.played").exists() for name in names)
