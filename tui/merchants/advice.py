@@ -24,18 +24,18 @@ def advice(board: Board, view: MerchantsView, moves: list[str]) -> str:
     if verb == "skill":
         card = named(pack.skills[pack.skill_names.index(rest[0])].name)
         if view["phase"] != "verdict":
-            return _("play {card}; it does more for you now than kept.").format(card=card)
+            return _("play {card} now; saving it would gain you less.").format(card=card)
         is_own = view["supplier"] == view["seat"]
         return (
             _("play {card}, to make the most of your sale.") if is_own else _("play {card}, to spoil a rival's sale.")
         ).format(card=card)
     if verb == "name":
         if int(rest[0]) == view["seat"]:
-            return _("name yourself; whoever finishes the set gets to sell it.")
-        return _("name {name}; going next yourself would gain less.").format(name=board.who(int(rest[0])))
+            return _("take the turn yourself; whoever finishes the set gets to sell it.")
+        return _("give the turn to {name}; you would gain less by taking it.").format(name=board.who(int(rest[0])))
     if verb == "arrange":
         chances = ", ".join(f"{pass_chance(int(faults)):.0%}" for faults in rest[0].split(","))
-        return _("choose the odds {chances}; they best trade income against risk.").format(chances=chances)
+        return _("choose the row with {chances}; it earns the most for its risk.").format(chances=chances)
     if view["phase"] == "challenge":
         return _answer(pack, view, verb)
     reasons = {
@@ -49,11 +49,13 @@ def advice(board: Board, view: MerchantsView, moves: list[str]) -> str:
 def _answer(pack: MerchantsPack, view: MerchantsView, verb: str) -> str:
     fake = bluff_chance(view, {card.letter: card.pure + card.tainted for card in pack.ingredients})
     if verb == "challenge" and fake < LONG_SHOT:
-        return _("challenge; the batch may well be honest, but passing played out worse.")
+        return _("challenge it; the cards are probably true, but letting them pass looks worse for you.")
     reasons = {
-        "guarantee": _("guarantee; nobody can then challenge, and you supply next."),
-        "challenge": _("challenge; cards say {fake:.0%} fake, and the winner picks who is next."),
-        "pass": _("let it pass; cards say {fake:.0%} fake, too little to gain for the risk."),
+        "guarantee": _("guarantee the batch; nobody can then challenge it, and you play next."),
+        "challenge": _(
+            "challenge it; the chance of a bluff is about {fake:.0%}, and if you win, you pick who is next."
+        ),
+        "pass": _("let it pass; the chance of a bluff is about {fake:.0%}, and winning would gain you little."),
     }
     return reasons[verb].format(fake=fake)
 
@@ -70,9 +72,9 @@ def _batch(board: Board, view: MerchantsView, moves: list[str]) -> str:
         seen = [slot for slot in range(len(state.cards)) if state.known[slot] >> seat & 1]
         faults = sum((state.cards[slot] & 1) + state.is_fake(slot) for slot in seen)
         chance = pass_chance((faults + UNSEEN_FAULTS * (len(state.cards) - len(seen))) / sets)
-        text = _("lay {cards} and sell: about {chance:.0%} to pass, for {price}.")
+        text = _("lay {cards} and sell; a set has about a {chance:.0%} chance to pass and earn {price}.")
         if chance < LONG_SHOT:
-            text = _("lay {cards} and sell; it will likely fail, but all else played out worse.")
+            text = _("lay {cards} and sell; it will probably fail, but your other choices look worse.")
         return text.format(cards=cards, chance=chance, price=money(state.price()))
     if any(map(state.is_fake, laid)):
         return _("bluff with {cards}; it spoils a rival's sale, and earns you a skill.").format(cards=cards)

@@ -17,12 +17,13 @@ from nightmarket.tui.canvas import Canvas
 from nightmarket.tui.language import _
 from nightmarket.tui.merchants import panels
 from nightmarket.tui.merchants.advice import advice
-from nightmarket.tui.merchants.decision import Decision
+from nightmarket.tui.merchants.decision import Decision, skill_keys
 from nightmarket.tui.merchants.layout import lay_out
 from nightmarket.tui.merchants.painter import Painter
+from nightmarket.tui.merchants.reasons import is_move_key, why_not
 from nightmarket.tui.merchants.rules import lessons, rules_page
 from nightmarket.tui.merchants.sentences import tell
-from nightmarket.tui.merchants.words import ending
+from nightmarket.tui.merchants.words import describe_skill, ending, skill_of
 from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
 from nightmarket.tui.table.chrome import draw_history, draw_lesson
 from nightmarket.tui.table.words import money
@@ -68,6 +69,20 @@ class MerchantsBoard(Board):
         assert self.decision is not None
         return replace(self.decision.prompt(), lesson=self._lesson(self.decision.view["phase"]))
 
+    def why_not(self, key: str, is_asked: bool) -> str:
+        if self.view is None:
+            return ""
+        held = {key: name for name, key in skill_keys(self.view["skills"]).items()}
+        if not (key in held or is_move_key(key)):
+            return ""
+        if self.seat in self.view["out"]:
+            return _("You are out. Watch the rest, or press q to leave.")
+        if is_asked and self.decision is not None:
+            return why_not(key, self.decision)
+        if key in held:
+            return _("It is not your move. {skill}").format(skill=describe_skill(skill_of(self.pack, held[key])))
+        return self.why_not_asked()
+
     def _lesson(self, topic: str) -> str:
         return lessons().get(topic, "") if self.teaches and topic not in self._taught else ""
 
@@ -90,7 +105,9 @@ class MerchantsBoard(Board):
             return
         layout = lay_out(area)
         Painter(canvas, self, self.view, scene).draw(layout)
+        scene.parts["panel"] = layout.panel
         if layout.history is not None:
+            scene.parts["history"] = layout.history
             draw_history(canvas, layout.history, scene.history)
         if not self._draw_spotlight(canvas, layout.panel, self.view, scene):
             if layout.history is None:

@@ -78,9 +78,10 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     canvas.centre(inside, 0, named(product.name), "bold paper")
     for row, (text, pen) in enumerate([*rows, *((line, "paper-ink") for line in bonus)][: inside.height - 1], 1):
         canvas.centre(inside, row, text, pen)
-    hint = f"{named(product.name)}: {price}, {limit}."
+    hint = _("{name}: lay {recipe} to make a set. {price}, {limit}.")
+    hint = hint.format(name=named(product.name), recipe=" ".join(view["recipe"]), price=price, limit=limit)
     if effect:
-        hint = _("Seller's bonus for each set passed: {effect}.").format(effect=words.describe_bonus(product))
+        hint += " " + _("Seller's bonus for each set passed: {effect}.").format(effect=words.describe_bonus(product))
     canvas.spot(at, hint=hint)
 
 
@@ -89,6 +90,7 @@ def draw_skill(canvas: Canvas, at: Region, skill: Skill, count: int, key: str, l
     paper = "skill" if key else "felt"
     name = (f"{count}× " if count > 1 else "") + named(skill.name)
     title = f"[{key}] {name}" if len(key) == 1 else f"{words.SKILL} {name}"
+    title = "▶" * lit + title
     title_pen = "bold night on gold" if lit else f"bold {'gold' if key else 'skill-ink'} on {paper}"
     if at.height == 1:
         canvas.fill(at, title_pen)

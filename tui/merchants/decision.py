@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from nightmarket.games.merchants.money import MOST_CONVICTIONS
@@ -12,11 +13,12 @@ from nightmarket.tui.canvas import clip
 from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.draft import Draft, is_fake, is_tainted
+from nightmarket.tui.merchants.reasons import why_not_skill
 from nightmarket.tui.table.board import Action, Board, Prompt
 from nightmarket.tui.table.words import money
 
 ARRANGEMENTS_SHOWN = 5
-_SKILL_KEYS = "asdfjklwertzxvb"
+_SKILL_KEYS = "asdfjklwetzxvb"
 
 
 def hand_key(position: int) -> str:
@@ -53,7 +55,7 @@ class Decision:
     def prompt(self) -> Prompt:
         if self.aiming:
             return self._aim()
-        return {
+        prompt = {
             "supply": self._supply,
             "challenge": self._challenge,
             "name": self._name,
@@ -61,19 +63,30 @@ class Decision:
             "verdict": self._verdict,
             "effect": self._effect,
         }[self.view["phase"]]()
+        skills = [action for action in self._skills() if prompt.action(action.key) is None]
+        return replace(prompt, actions=[*prompt.actions, *skills])
 
     def picks_seat(self) -> bool:
         return bool(self.aiming) or self.view["phase"] == "name"
+
+    def aimed_effect(self) -> str:
+        return words.skill_of(self._pack, self.aiming).effect
 
     def shown_arrangements(self) -> dict[str, list[int]]:
         shown = self.arrangements[self.page * ARRANGEMENTS_SHOWN :][:ARRANGEMENTS_SHOWN]
         return {str(number): faults for number, faults in enumerate(shown, 1)}
 
+    def describe_arrangement(self, faults: list[int]) -> str:
+        return _("Faults by set: {faults}. On average, that earns {worth}.").format(
+            faults=", ".join(map(str, faults)),
+            worth=money(round(self.view["product"]["price"] * expected_passes(faults))),
+        )
+
     def _supply(self) -> Prompt:
         draft = self.draft
         actions = [self._card_action(position) for position in range(len(self.view["hand"]))]
         if not draft.positions and not self.view["has_laid"]:
-            return self._first_card(actions + self._skills())
+            return self._first_card(actions)
         sells = not draft.short_of_set()
         actions.append(Action("o", _("Sell") if sells else _("Lay face down"), moves=draft.moves()))
         if draft.positions:
@@ -82,7 +95,7 @@ class Decision:
             hint = _("This slot is yours to name. Any letter but the card's own makes it a fake.")
             actions.append(Action("n", _("Name another letter"), hint, change=draft.rename))
         title, detail = self._sale_preview() if sells else self._batch_preview()
-        return Prompt(title, detail, actions + self._skills(), "o")
+        return Prompt(title, detail, actions, "o")
 
     def _card_action(self, position: int) -> Action:
         if self.draft.is_full() and position not in self.draft.positions:
@@ -155,7 +168,7 @@ class Decision:
         return Prompt(
             title.format(name=self._board.who(self.view["supplier"]), letters=letters),
             detail.format(win=money(FINE_FOR_BLUFF * count), lose=money(FINE_FOR_DOUBT * count)),
-            actions + self._skills(),
+            actions,
             "p",
         )
 
@@ -178,7 +191,8 @@ class Decision:
             chances = ", ".join(f"{words.pass_chance(count):.0%}" for count in self.arrangements[0])
             title = _("The inspector is here. Your chance to pass: {chances}.").format(chances=chances)
             return Prompt(title, detail, [Action("1", _("Roll the die"), moves=[moves["1"]])], "1")
-        actions = [Action(key, moves=[move]) for key, move in moves.items()]
+        shown = self.shown_arrangements()
+        actions = [Action(key, hint=self.describe_arrangement(shown[key]), moves=[move]) for key, move in moves.items()]
         if len(self.arrangements) > ARRANGEMENTS_SHOWN:
             label = _("More of the {count} ways").format(count=len(self.arrangements))
             actions.append(Action("m", label, change=self._turn_page))
@@ -218,7 +232,7 @@ class Decision:
             skill, moves = words.skill_of(self._pack, name), self._skill_moves(name)
             label, hint = named(skill.name) if labelled else "", words.describe_skill(skill)
             if not moves or self.draft.positions:
-                actions.append(Action(key, hint=_("Not now. {skill}").format(skill=hint)))
+                actions.append(Action(key, hint=why_not_skill(skill, self.view, bool(self.draft.positions))))
             elif moves == [f"skill {name}"]:
                 actions.append(Action(key, label, hint, moves))
             else:

@@ -37,6 +37,7 @@ class Painter:
         players = len(self.view["seats"])
         width = min(26, layout.seats.width // players)
         left = layout.seats.x + (layout.seats.width - width * players) // 2
+        self.scene.parts["seats"] = Region(left, layout.seats.y, width * players, layout.seats.height)
         for seat in range(players):
             self._seat(Region(left + seat * width, layout.seats.y, width, layout.seats.height), seat)
         product = self.view["product"]
@@ -46,12 +47,15 @@ class Painter:
             draw_lanterns(self.canvas, layout.stage)
         cards.draw_product(self.canvas, layout.product, self.board.pack, product)
         self._line(slots)
+        self.scene.parts.update(stage=layout.stage, product=layout.product, cards=layout.hand.union(layout.skills))
         self._hand(layout.hand)
         self._skills(layout.skills)
 
     def _seat(self, at: Region, seat: int) -> None:
         canvas, view, facts = self.canvas, self.view, self.view["seats"][seat]
         active = seat == view["supplier"] and not facts["out"] and view["phase"] != "over"
+        self.scene.parts[f"seat {seat + 1}"] = at
+        key = str(seat + 1) if self.decision and self.decision.picks_seat() else ""
         ink = "quiet" if facts["out"] else seat_ink(seat)
         title, title_pen = f"{seat + 1} {self.board.who(seat)}", f"bold night on {ink}" if active else f"bold {ink}"
         inside = canvas.box(at, ink if active else "outline", HEAVY if active else ROUND, title, title_pen)
@@ -61,6 +65,9 @@ class Painter:
             canvas.centre(at, at.height - 1, f" {mark} ", mark_pen(mark))
         if facts["out"]:
             canvas.centre(inside, (inside.height - 1) // 2, _("OUT"), "bold bad")
+            canvas.spot(
+                at, key, _("{name}: out of the game, for debt or convictions.").format(name=self.board.who(seat))
+            )
             return
         self._money(inside, seat)
         count, skills, convictions = facts["hand_size"], facts["skill_count"], facts["convictions"]
@@ -91,7 +98,7 @@ class Painter:
             skills=skills,
             convictions=convictions,
         )
-        canvas.spot(at, str(seat + 1) if self.decision and self.decision.picks_seat() else "", hint)
+        canvas.spot(at, key, hint)
 
     def _money(self, inside: Region, seat: int) -> None:
         canvas, cash, goal = self.canvas, self.view["seats"][seat]["cash"], self.view["winning_sum"]
@@ -129,7 +136,10 @@ class Painter:
                 continue
             settled = letter in self.board.pack.letters
             name = words.ingredient_name(self.board.pack, letter) if settled else _("any")
-            cards.draw_empty(canvas, at, letter, name, index == len(line) and view["phase"] == "supply")
+            is_next = index == len(line) and view["phase"] == "supply"
+            cards.draw_empty(canvas, at, letter, name, is_next)
+            if is_next:
+                canvas.centre(at, at.height, fitting(at.width, _("▲ next"), "▲"), "gold")
             hint = (
                 _("This slot wants {letter} ({name}).")
                 if settled
@@ -138,7 +148,10 @@ class Painter:
             canvas.spot(at, hint=hint.format(letter=letter, name=name))
         for number in range(sets):
             first, last = number * len(recipe), (number + 1) * len(recipe)
-            self._set_label(regions[first].union(regions[last - 1]), number)
+            whole = regions[first].union(regions[last - 1])
+            self._set_label(whole, number)
+            whole = self.scene.parts[f"set {number + 1}"] = whole.grow((1, 0, 1, 0))
+            self.scene.parts["line"] = self.scene.parts.get("line", whole).union(whole)
             for owner, run in groupby(range(first, min(last, len(line))), key=lambda index: line[index]["owner"]):
                 slots = list(run)
                 span = regions[slots[0]].union(regions[slots[-1]])
@@ -147,18 +160,15 @@ class Painter:
     def _slot(self, at: Region, slot: SlotView, index: int) -> None:
         canvas, card, laid = self.canvas, slot["card"], len(self.view["line"])
         lit = index >= laid - self.view["batch"]
-        hint = _("{name} claimed that this is {letter}.").format(
-            name=self.board.who(slot["owner"]), letter=slot["letter"]
-        )
         if card is None:
             cards.draw_back(canvas, at, slot["letter"], lit)
         else:
             cards.draw_face(canvas, at, self.board.pack, card, ROUND if slot["face_up"] else DASHED, lit)
-            hint = words.describe_card(self.board.pack, card)
             if is_fake(slot):
                 cards.stamp_fake(canvas, at, slot["letter"])
         marker = fitting(at.width - 2, f" {slot['owner'] + 1} ", str(slot["owner"] + 1))
         canvas.centre(at, at.height - 1, marker, f"bold night on {seat_ink(slot['owner'])}")
+        hint = words.describe_slot(self.board.pack, slot, self.board.who(slot["owner"]))
         canvas.spot(at, hand_key(self.drafted[index - laid]) if index >= laid and self.decision else "", hint)
 
     def _set_label(self, span: Region, number: int) -> None:
@@ -192,6 +202,7 @@ class Painter:
             canvas.text(row.x, area.y, label, "quiet", row.width)
         for position, at in enumerate(fan(row, len(hand), 11 if row.height >= 7 else 9)):
             key, card = hand_key(position), hand[position]
+            self.scene.parts["hand"] = self.scene.parts.get("hand", at).union(at.grow((1, 0, 0, 0)))
             lit = picking and key == self.scene.focus
             if position in self.drafted:
                 cards.draw_empty(canvas, at, "↑", _("laid"), lit)
@@ -217,4 +228,5 @@ class Painter:
             action, skill = prompt.action(key) if prompt else None, words.skill_of(self.board.pack, name)
             usable = key if action and action.available else ""
             cards.draw_skill(self.canvas, at, skill, held.count(name), usable, key == self.scene.focus)
-            self.canvas.spot(at, key if action else "", words.describe_skill(skill))
+            self.canvas.spot(at, key if action else "", action.hint if action else words.describe_skill(skill))
+            self.scene.parts["skills"] = self.scene.parts.get("skills", at).union(at)

@@ -43,6 +43,8 @@ def draw_inspection(canvas: Canvas, at: Region, sale: SaleView, number: int, tum
     title = _("Inspection: set {number} of {sets}").format(number=number + 1, sets=len(sale["faults"]))
     inside = open_panel(canvas, at, title, "gold")
     faults, total = sale["faults"][number], sale["die"] + sale["die_change"]
+    hint = _("The inspector's die. A set passes if the roll, with any skills, is higher than its faults.")
+    canvas.spot(at, hint=hint)
     hop = 0 if tumble is None else tumble % 2
     draw_die(
         canvas, inside.x + 1, inside.y + 1 - hop, sale["die"] if tumble is None else _TUMBLE[tumble % len(_TUMBLE)]
@@ -80,13 +82,14 @@ def draw_arrangements(canvas: Canvas, at: Region, decision: Decision, focus: str
         worth = "≈" + money(round(price * expected_passes(faults)))
         lit = key == focus
         draw_row(y, ("▶" if lit else " ") + key, chances, worth, "bold night on gold" if lit else "plain")
-        canvas.spot(Region(inside.x, y, inside.width, 1), key)
+        canvas.spot(Region(inside.x, y, inside.width, 1), key, decision.describe_arrangement(faults))
     canvas.text(inside.x, inside.bottom - 1, _("Each fake and each ♠ is a fault."), "quiet", inside.width)
 
 
 def draw_market(canvas: Canvas, at: Region, view: MerchantsView, letters: list[str]) -> None:
     """The public facts that a card counter wants."""
     inside = open_panel(canvas, at, _("Discards"), "quiet")
+    canvas.spot(at, hint=_("The discarded cards, by letter. The more of a letter is here, the fewer rivals can hold."))
     pile, step = view["discards"]["ingredients"], max(2, min(5, (inside.width - 10) // len(letters)))
     canvas.text(inside.x, inside.y + 1, _("♥ pure"), "quiet")
     canvas.text(inside.x, inside.y + 2, _("♠ tainted"), "quiet")

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from nightmarket.games.merchants.pack import MerchantsPack, Product, Skill
+from nightmarket.games.merchants.view import SlotView
 from nightmarket.tui.language import _, named, ngettext
-from nightmarket.tui.merchants.draft import is_tainted
+from nightmarket.tui.merchants.draft import is_fake, is_tainted
 from nightmarket.tui.table.words import money
 
 PURE, TAINTED, CARD, SKILL, CONVICTION = "♥", "♠", "▮", "★", "✗"
@@ -49,6 +50,19 @@ def describe_card(pack: MerchantsPack, card: str) -> str:
     else:
         text = _("{sign} is pure {name}: no fault in a slot for {letter}, a fake in any other.")
     return text.format(sign=card_signs([card]), name=ingredient_name(pack, card), letter=card.upper())
+
+
+def describe_slot(pack: MerchantsPack, slot: SlotView, owner: str) -> str:
+    card = slot["card"]
+    if card is None:
+        return _("{name} claimed that this is {letter}.").format(name=owner, letter=slot["letter"])
+    if is_fake(slot):
+        text = _("{name} laid {sign} as {letter}: a fake, which makes {faults} here in a sale.")
+    else:
+        text = _("{name} laid {sign} as {letter}: true, and it makes {faults} in a sale.")
+    faults = fault_count(is_fake(slot) + is_tainted(card))
+    text = text.format(name=owner, sign=card_signs([card]), letter=slot["letter"], faults=faults)
+    return text if slot["face_up"] else text + " " + _("It is face down, but you know it.")
 
 
 def product_effect(product: Product) -> str:
@@ -104,5 +118,9 @@ def skill_moment(skill: Skill) -> str:
 
 
 def describe_skill(skill: Skill) -> str:
-    text = _("{name}: {effect}. Play it once, {moment}.")
-    return text.format(name=named(skill.name), effect=skill_effect(skill), moment=skill_moment(skill))
+    text = {
+        "turn": _("{name}: {effect}. Play it once, on your turn before you lay a card."),
+        "verdict": _("{name}: {effect}. Play it once, after the die is rolled in anyone's sale."),
+        "any": _("{name}: {effect}. Play it once: before you lay, when you could challenge, or after a roll."),
+    }[skill.when]
+    return text.format(name=named(skill.name), effect=skill_effect(skill))

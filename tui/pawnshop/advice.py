@@ -15,7 +15,7 @@ from nightmarket.tui.table.words import money
 
 def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
     if moves == ["coins"]:
-        return _("take coins; nothing in reach now is worth more than a richer next turn.")
+        return _("take coins; no trade is worth it now, and you will afford more next turn.")
     if moves == ["end"]:
         return _("end your turn; your coins will do more next time.")
     state, seat = cast(Position, board.setup.sample(view, Random(0))), view["asked"][0]

@@ -20,10 +20,11 @@ from nightmarket.tui.canvas import Canvas
 from nightmarket.tui.language import _, ngettext
 from nightmarket.tui.pawnshop.advice import advice
 from nightmarket.tui.pawnshop.clues import board_size, draw_board, draw_quests
-from nightmarket.tui.pawnshop.decision import Decision
+from nightmarket.tui.pawnshop.decision import Decision, card_keys
 from nightmarket.tui.pawnshop.draft import Draft
 from nightmarket.tui.pawnshop.layout import lay_out
 from nightmarket.tui.pawnshop.market import draw_market
+from nightmarket.tui.pawnshop.reasons import is_move_key, why_not
 from nightmarket.tui.pawnshop.rules import lesson, rules_page
 from nightmarket.tui.pawnshop.sentences import tell
 from nightmarket.tui.pawnshop.shops import draw_hand, draw_seats
@@ -66,6 +67,13 @@ class PawnshopBoard(Board):
         assert self.decision is not None
         return self.decision.prompt()
 
+    def why_not(self, key: str, is_asked: bool) -> str:
+        decision = self.decision if is_asked else None
+        view = decision.draft.view if decision else self.view
+        if view is None or not (is_move_key(key) or key in card_keys(self.words, view).values()):
+            return ""
+        return why_not(key, decision) if decision else self.why_not_asked()
+
     def drafted(self) -> Sequence[str]:
         return self.decision.draft.moves if self.decision else ()
 
@@ -106,7 +114,10 @@ class PawnshopBoard(Board):
         draw_market(sight, layout)
         draw_board(sight, layout.board)
         draw_hand(sight, layout.hand)
-        is_new = self.teaches and not (draft and draft.moves)
+        scene.parts.update(board=layout.board, hand=layout.hand, quests=layout.quests)
+        if layout.history is not None:
+            scene.parts["history"] = layout.history
+        is_new = self.teaches and not (draft and draft.moves) and not scene.is_looking
         can_claim = draft is not None and any(move.startswith("claim") for move in draft.legal)
         if is_new and layout.history is None and not can_claim:
             draw_lesson(canvas, layout.quests, lesson())

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.pawnshop.view import QuestView
-from nightmarket.tui.canvas import clip, fitting
+from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, clip, fitting
 from nightmarket.tui.language import _, named
 from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import Words, gifts, points
@@ -32,8 +32,7 @@ def draw_small_board(sight: Sight, at: Region, covered: list[str]) -> int:
     columns, rows = board_size(words)
     step = 2 if at.width >= 2 * columns + 11 and rows <= at.height else 1
     left = at.right - columns * step + step - 1
-    inks = {place(circle): "outline" for circle in words.colour_of}
-    inks |= {place(circle): words.inks[words.colour_of[circle]] for circle in covered}
+    inks = {place(circle): words.inks[words.colour_of[circle]] for circle in covered}
     for circle, colour in words.colour_of.items():
         column, row = place(circle)
         if rows <= at.height:
@@ -42,8 +41,9 @@ def draw_small_board(sight: Sight, at: Region, covered: list[str]) -> int:
                 left + column * step, at.y + row, sign, inks[column, row] if circle in covered else "quiet"
             )
         else:  # two rows to a line
-            upper, lower = (inks.get((column, row // 2 * 2 + half), "felt") for half in (0, 1))
-            sight.canvas.text(left + column, at.y + row // 2, "▀", f"{upper} on {lower}")
+            upper, lower = (inks.get((column, row // 2 * 2 + half), "") for half in (0, 1))
+            sign = "·▄▀█"[2 * bool(upper) + bool(lower)]
+            sight.canvas.text(left + column, at.y + row // 2, sign, upper or lower or "quiet")
     return at.right - left
 
 
@@ -72,21 +72,25 @@ def draw_board(sight: Sight, at: Region) -> None:
 
     for quest in sight.view["quests"]:
         ink = "gold" if quest["right"] == seat else "quiet" if quest["right"] is None else "raised"
+        edges = {"gold": HEAVY, "quiet": ROUND, "raised": DASHED}[ink]
         for (x1, y1), (x2, y2) in pairwise(map(centre_of, words.line(words.quests[quest["number"]]))):
             if y1 == y2:
-                canvas.text(x1, y1, "─" * (x2 - x1), ink)
+                canvas.text(x1, y1, edges[4] * (x2 - x1), ink)
                 continue
             for y in range(min(y1, y2) + 1, max(y1, y2)):
-                stroke = "│" if x1 == x2 else "╲" if y2 > y1 else "╱"
+                stroke = edges[5] if x1 == x2 else "╲" if y2 > y1 else "╱"
                 canvas.text(x1 + (x2 - x1) * (y - y1) // (y2 - y1), y, stroke, ink)
     for circle, colour in words.colour_of.items():
         (x, y), ink, key = centre_of(circle), words.inks[colour], offered.get(circle, "")
         quests = ", ".join(str(quest.number) for quest in words.pack.quests if circle in words.line(quest))
         hint = _("{circle} takes a {colour} clue. Quests through it: {quests}.")
         hint = hint.format(circle=circle, colour=words.shape(colour), quests=quests or _("none"))
+        if circle in facts["circles"]:
+            hint = _("{circle} is covered, which scores 1 point. Quests through it: {quests}.")
+            hint = hint.format(circle=circle, quests=quests or _("none"))
         if sight.offer(Region(x - 1, y, 3, 1), key, hint):
-            pen = "bold night on gold" if sight.is_focus(key) else "bold night on plain"
-            canvas.text(x - 1, y, f"{key if len(key) == 1 else ' '}{words.shape(colour, False)} ", pen)
+            tail, pen = ("◀", "bold night on gold") if sight.is_focus(key) else (" ", "bold night on plain")
+            canvas.text(x - 1, y, f"{key if len(key) == 1 else '·'}{words.shape(colour, False)}{tail}", pen)
         elif circle in facts["circles"]:
             canvas.text(x - 1, y, f" {words.shape(colour)} ", f"bold night on {ink}")
         else:
@@ -111,11 +115,26 @@ def draw_quests(sight: Sight, at: Region) -> None:
         _quest(sight, Region(at.x + column * width, at.y + 1 + row * lines, width - columns + 1, lines), quest)
 
 
+def _explain_quest(sight: Sight, facts: QuestView) -> str:
+    words, number, holder = sight.words, facts["number"], facts["right"]
+    quest = words.quests[number]
+    if sight.scene.prompt and sight.scene.prompt.action(f"claim {number}"):
+        return ""  # the action says it all
+    if holder is None:
+        covered = sight.view["seats"][sight.shown_seat]["circles"]
+        lacking = [circle for circle in words.line(quest) if circle not in covered]
+        state = _("Still to cover: {circles}.").format(circles=" ".join(lacking))
+    else:
+        state = _("Claimed by {name}.") if facts["claimed"] else _("Kept for {name}, and not paid for yet.")
+        state = state.format(name=sight.board.whom(holder))
+    text = _("Quest {number} costs {cost} and scores {points}; {gifts}. {state}")
+    return text.format(number=number, cost=money(number), points=points(number), gifts=gifts(quest), state=state)
+
+
 def _quest(sight: Sight, at: Region, facts: QuestView) -> None:
     canvas, words, number, holder = sight.canvas, sight.words, facts["number"], facts["right"]
     quest, key = words.quests[number], f"claim {number}"
-    hint = _("{cost} for {points}; {gifts}.").format(cost=money(number), points=points(number), gifts=gifts(quest))
-    is_open = sight.offer(at, key, hint)
+    is_open = sight.offer(at, key, _explain_quest(sight, facts))
     is_lost = holder not in (None, sight.shown_seat)
     is_lit = sight.is_focus(key)
     canvas.text(at.x, at.y, f"{'›' if is_lit else '#'}{number} ", "bold night on gold" if is_open else "bold gold")

@@ -16,7 +16,7 @@ from nightmarket.tui.table.words import money
 
 # By slot. The first slot is the rightmost, so the keys run left to right on the screen.
 GOODS_KEYS, CUSTOMER_KEYS = "54321", "gfdsa"
-_CARD_KEYS = "zxbnmjkluiopwr67890,.;=-"
+_CARD_KEYS = "zxbnmjkluopw67890,.;=-"
 _PICK_KEYS = "123456789"
 
 
@@ -44,6 +44,10 @@ class Decision:
         if self.board_seat != self.draft.seat:
             return self._rival()
         return self._target() if self.card else self._trade()
+
+    @property
+    def is_confirming(self) -> bool:
+        return bool(self._unconfirmed)
 
     def circles(self) -> dict[str, str]:
         """The key of each circle on offer. Past the ninth, a circle is reached by the arrows or the mouse."""
@@ -79,7 +83,7 @@ class Decision:
     def _back(self) -> list[Action]:
         if self.card or self._unconfirmed:
             cancel = partial(self._choose, "")
-            return [Action("escape", _("Not now"), change=cancel), Action("backspace", change=cancel)]
+            return [Action("escape", _("Back"), change=cancel), Action("backspace", change=cancel)]
         if self.draft.moves:
             return [Action("backspace", _("Take back"), _("Undo your last step."), change=self._take_back)]
         sent = self.draft.view["steps"]
@@ -121,7 +125,7 @@ class Decision:
 
     def _suggesting(self, title: str, actions: list[Action], default: str) -> Prompt:
         hint = next(action.hint for action in actions if action.key == default)
-        return Prompt(title, _("Suggested: {hint}").format(hint=hint), actions, default)
+        return Prompt(title, _("Suggested: {hint}").format(hint=hint), actions, default, is_suggestion=True)
 
     def _advised_key(self, finish: str) -> str:
         verb, *rest = self._advice.split()
@@ -161,8 +165,11 @@ class Decision:
                 if card in lacking:
                     lacking.remove(card)
             unsold = [item for item in lacking if view["goods"].count(item) < lacking.count(item)]
-            text = _("You lack {items}: too few are on sale.") if unsold else _("You cannot afford {items}.")
-            return Action(key, hint=text.format(items=words.listing(unsold or lacking)))
+            if unsold:
+                return Action(key, hint=_("You lack {items}: too few are on sale.").format(items=words.listing(unsold)))
+            text = _("You have {coins}, which is too little to buy {items}.")
+            coins = money(view["seats"][self.draft.seat]["coins"])
+            return Action(key, hint=text.format(coins=coins, items=words.listing(lacking)))
         if route.bought:
             text, items = (
                 _("Buy {items} ({cost}), sell for {pay} and a {shape} clue."),
@@ -189,7 +196,9 @@ class Decision:
                     cost=money(number), points=points(number), gifts=gifts(self.words.quests[number])
                 )
             elif quest["right"] == self.draft.seat and not quest["claimed"]:
-                why = _("Quest {number} is kept for you, and costs {cost}.").format(number=number, cost=money(number))
+                coins = money(self.draft.view["seats"][self.draft.seat]["coins"])
+                why = _("Quest {number} is kept for you, but it costs {cost} and you have {coins}.")
+                why = why.format(number=number, cost=money(number), coins=coins)
         if not claims:
             return [Action("c", hint=why)]
         best = max(claims)

@@ -27,6 +27,8 @@ def draw_market(sight: Sight, layout: Layout) -> None:
     for slot in range(SLOTS):
         _customer(sight, customers[slot], slot)
         _good(sight, goods[slot], slot)
+        sight.scene.parts[f"customer {slot + 1}"] = customers[slot]
+    sight.scene.parts.update(customers=layout.customers, goods=layout.goods, rows=layout.customers.union(layout.goods))
     if layout.has_captions:
         for row, cards, text in (
             (customers, sight.view["customers"], _("Customers pay more as they move right →")),
@@ -77,7 +79,8 @@ def _title(sight: Sight, card: str, width: int) -> str:
 def _gap(sight: Sight, at: Region, key: str, text: str) -> None:
     inside = sight.canvas.box(at, "outline", DASHED)
     sight.canvas.centre(inside, (inside.height - 1) // 2, text, "outline")
-    sight.offer(at, key, "")
+    is_explained = sight.scene.prompt is not None and sight.scene.prompt.action(key) is not None
+    sight.offer(at, key, "" if is_explained else _("An empty place. The row is refilled before the next turn."))
 
 
 def _tags(sight: Sight, at: Region, key: str, is_open: bool, slot: int) -> None:
@@ -99,10 +102,13 @@ def _good(sight: Sight, at: Region, slot: int) -> None:
     if card is None:
         _gap(sight, at, key, _("sold"))
         return
-    is_open = sight.offer(at, key, _("{name} costs {cost}.").format(name=words.describe(card), cost=money(cost)))
+    hint = words.explain(card, sight.view)
+    if not (sight.scene.prompt and sight.scene.prompt.action(key)):
+        hint += " " + _("It costs {cost}.").format(cost=money(cost))
+    is_open = sight.offer(at, key, hint)
     is_spirit = bool(words.cards[card].effect)
     ink, edge, face = ("plain", "skill-ink", "skill") if is_spirit else ("paper-ink", "paper-edge", "paper")
-    if decision and key and not is_open:
+    if decision and key and not is_open and sight.scene.prompt and sight.scene.prompt.action(key):
         ink, edge, face = "quiet", "outline", "raised"
     routes = decision.draft.routes if decision else {}
     is_lit = sight.is_focus(key) or any(
@@ -126,6 +132,8 @@ def _good(sight: Sight, at: Region, slot: int) -> None:
             for y, parts in enumerate(zip(*glyphs, strict=True)):
                 canvas.centre(inside, y, " ".join(parts), ink)
     price = _("costs {cost}").format(cost=money(cost)) if cost and picking != "free_buy" else _("free")
+    if face == "raised":
+        canvas.text(at.x, at.y, " ✗ ", "bold bad")
     canvas.centre(at, at.height - 1, f" {price} ", "bold lantern" if face == "paper" else "bold gold")
     _tags(sight, at, key, is_open, slot)
 

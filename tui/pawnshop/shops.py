@@ -23,6 +23,7 @@ def draw_seats(sight: Sight, at: Region) -> None:
     players = len(sight.view["seats"])
     step = min(36, at.width // players)
     left = at.x + (at.width - step * players + 1) // 2
+    sight.scene.parts["seats"] = Region(left, at.y, step * players - 1, at.height)
     for seat in range(players):
         _seat(sight, Region(left + seat * step, at.y, step - 1, at.height), seat)
 
@@ -55,7 +56,15 @@ def _seat(sight: Sight, at: Region, seat: int) -> None:
     chips = _goods(words, facts, goods)
     for (x, y), (text, pen) in zip(_flow(goods, chips), chips, strict=False):
         canvas.text(x, y, text, pen)
-    canvas.spot(at, "v" if sight.decision else "", f"{sight.board.who(seat)}: {words.holdings(facts)}")
+    hint = _("{name}: {coins}; {holdings}").format(
+        name=sight.board.who(seat), coins=coins, holdings=words.holdings(facts)
+    )
+    if facts["circles"]:
+        hint += " " + _("Covered: {circles}.").format(circles=" ".join(facts["circles"]))
+    if facts["function_count"]:
+        hint += " " + _("Secret function cards: {count}.").format(count=facts["function_count"])
+    canvas.spot(at, "v" if sight.decision else "", hint)
+    sight.scene.parts[f"seat {seat + 1}"] = at
 
 
 def _goods(words: Words, facts: SeatView, at: Region) -> list[tuple[str, str]]:
@@ -104,20 +113,26 @@ def draw_hand(sight: Sight, at: Region) -> None:
     if not held:
         canvas.text(x, at.y, _("nothing yet"), "quiet")
 
+    def lead(card: str) -> str:
+        """A card shows its key only while it can be played."""
+        key = keys.get(card, "")
+        action = sight.scene.prompt.action(key) if sight.scene.prompt else None
+        return "›" * sight.is_focus(key) + key if action and action.available else ""
+
     def chips(limit: int) -> list[tuple[str, str]]:
         """Each kind of card and its text, with names cut to `limit`."""
         found = []
         for card, count in held.items():
             name = words.codes[card] if limit < 4 and card in words.codes else clip(words.name(card, limit), limit)
-            text = (keys.get(card, "") + SPIRIT if card not in words.codes else "") + name + f"×{count}" * (count > 1)
+            text = (lead(card) + SPIRIT if card not in words.codes else "") + name + f"×{count}" * (count > 1)
             found.append((f" {text} " if limit >= 9 else text, card))
         return found
 
     shown = chips(next((limit for limit in range(20, 0, -1) if len(_flow(room, chips(limit))) == len(held)), 0))
     for (x, y), (text, card) in zip(_flow(room, shown), shown, strict=False):
         key = keys.get(card, "")
-        is_open = sight.offer(Region(x, y, cell_len(text), 1), key, words.describe(card))
+        is_open = sight.offer(Region(x, y, cell_len(text), 1), key, words.explain(card, sight.view))
         pen = "paper-ink on paper" if card in words.codes else "plain on skill"
         canvas.text(x, y, text, "bold night on gold" if sight.is_focus(key) else pen)
-        if key and not sight.is_focus(key):
-            canvas.text(x + text.index(key), y, key, "bold gold" if is_open else "quiet")
+        if is_open and not sight.is_focus(key):
+            canvas.text(x + text.index(key), y, key, "bold gold")

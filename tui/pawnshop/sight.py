@@ -31,9 +31,10 @@ class Sight:
         return next(iter(self.view["asked"]), 0) if self.board.seat is None else self.board.seat
 
     def offer(self, at: Region, key: str, hint: str) -> bool:
-        """Make `at` stand for the action on `key`, or else just explain it. True if the action is open."""
+        """Make `at` stand for the action on `key`, and explain itself with `hint`. True if the action is open."""
         action = self.scene.prompt.action(key) if self.scene.prompt else None
-        self.canvas.spot(at, key if action else "", action.hint if action else hint)
+        hints = (hint, action.hint if action else "")
+        self.canvas.spot(at, key if action else "", " ".join(filter(None, hints)))
         return action is not None and action.available
 
     def is_focus(self, key: str) -> bool:

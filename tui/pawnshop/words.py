@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from rich.cells import cell_len
 
 from nightmarket.games.pawnshop.pack import Card, PawnshopPack, Quest
-from nightmarket.games.pawnshop.view import SeatView
+from nightmarket.games.pawnshop.view import PawnshopView, SeatView
 from nightmarket.tui.canvas import fitting
-from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.language import _, named, ngettext, spoken
 from nightmarket.tui.table.words import money
 
 SPIRIT = "✦"
@@ -62,6 +63,31 @@ def gifts(quest: Quest, brief: bool = False) -> str:
     return (", " if brief else "; ").join(parts) or _("points only")
 
 
+@dataclass(frozen=True)
+class _Names:
+    """By card, in one language."""
+
+    full: dict[str, str]
+    short: dict[str, str]
+    codes: dict[str, str]  # two cells for each item
+
+
+def _name_cards(pack: PawnshopPack) -> _Names:
+    full = {card.id: named(card.name) for card in pack.cards}
+    endings = {card: name.rpartition(" ")[2] for card, name in full.items()}
+    uses = Counter(endings.values())
+    short = {
+        card.id: endings[card.id] if uses[endings[card.id]] == 1 and not card.effect else full[card.id]
+        for card in pack.cards
+    }
+    codes: dict[str, str] = {}
+    for number, item in enumerate(pack.card_names[: pack.first_spirit], 1):
+        first, *rest = [char for char in short[item] if char.isalnum()] or ["?"]
+        options = [code for code in (first, *(first + char for char in rest)) if cell_len(code) == 2]
+        codes[item] = next((code for code in options if code not in codes.values()), f"#{number}")
+    return _Names(full, short, codes)
+
+
 class Words:
     """The names, shapes and inks of one pack."""
 
@@ -77,27 +103,41 @@ class Words:
         # A colour that is called "red" should look it.
         unused = (hue for hue in _HUES if hue not in pack.colours)
         self.inks = {colour: f"clue-{colour if colour in _HUES else next(unused)}" for colour in pack.colours}
-        self._names = {card.id: named(card.name) for card in pack.cards}
-        endings = {card: name.rpartition(" ")[2] for card, name in self._names.items()}
-        uses = Counter(endings.values())
-        self._short = {
-            card: ending if uses[ending] == 1 and not self.cards[card].effect else self._names[card]
-            for card, ending in endings.items()
-        }
-        self.codes: dict[str, str] = {}
-        for number, item in enumerate(pack.card_names[: pack.first_spirit], 1):
-            first, *rest = [char for char in self._short[item] if char.isalnum()] or ["?"]
-            codes = [code for code in (first, *(first + char for char in rest)) if cell_len(code) == 2]
-            self.codes[item] = next((code for code in codes if code not in self.codes.values()), f"#{number}")
+        self._by_language: dict[str, _Names] = {}
+
+    @property
+    def _names(self) -> _Names:
+        if spoken() not in self._by_language:
+            self._by_language[spoken()] = _name_cards(self.pack)
+        return self._by_language[spoken()]
+
+    @property
+    def codes(self) -> dict[str, str]:
+        return self._names.codes
 
     def name(self, card: str, width: int | None = None) -> str:
         """An item's name that is wider than `width` gives way to its last word, if no other card shares that."""
-        return self._names[card] if width is None else fitting(width, self._names[card], self._short[card])
+        names = self._names
+        return names.full[card] if width is None else fitting(width, names.full[card], names.short[card])
 
     def describe(self, card: str) -> str:
         if not self.cards[card].effect:
             return self.name(card)
         return f"{SPIRIT} {self.name(card)} ({effect(self.cards[card])})"
+
+    def explain(self, card: str, view: PawnshopView) -> str:
+        """A card in a whole sentence or two."""
+        facts, name = self.cards[card], self.name(card)
+        if not facts.effect:
+            count = sum(card in customer["wants"] for customer in view["customers"] if customer)
+            text = ngettext(
+                "{name}: an item that {count} customer wants.", "{name}: an item that {count} customers want.", count
+            )
+            return text.format(name=name, count=count)
+        text = _("{name}: a spirit that {effect}. It works once, in your own turn.")
+        if self.pack.card_names.index(card) >= self.pack.first_function:
+            text = _("{name}: a secret function card that {effect}. It works once, in your own turn.")
+        return text.format(name=name, effect=effect(facts))
 
     def listing(self, cards: Iterable[str]) -> str:
         names = [self.name(card) + (f" ×{count}" if count > 1 else "") for card, count in Counter(cards).items()]

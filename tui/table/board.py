@@ -60,6 +60,7 @@ class Prompt:
     actions: Sequence[Action] = ()
     default: str = ""
     lesson: str = ""
+    is_suggestion: bool = False  # whether `detail` recommends the default
 
     def action(self, key: str) -> Action | None:
         return next((action for action in self.actions if action.key == key), None)
@@ -74,6 +75,8 @@ class Scene:
     focus: str = ""
     step: int | None = None
     marks: Mapping[int, str] = field(default_factory=dict)  # by seat: "bot", "away" or "stand-in"
+    is_looking: bool = False  # the player is looking around, so no lesson should hide anything
+    parts: dict[str, Region] = field(default_factory=dict)  # the board fills in where it drew each named part
 
 
 class Board(ABC):
@@ -125,6 +128,15 @@ class Board(ABC):
     @abstractmethod
     def prompt(self) -> Prompt:
         """The open decision, as drafted so far."""
+
+    def why_not(self, key: str, is_asked: bool) -> str:
+        """Why a key that has a use at other moments has none now. Empty for a key that never has one."""
+        return ""
+
+    def why_not_asked(self) -> str:
+        if self.seat is None:
+            return _("You are only watching, so the keys for moves do nothing. Tab explains the table.")
+        return _("It is not your move. {waiting}").format(waiting=self.waiting_for()).strip()
 
     def drafted(self) -> Sequence[str]:
         """The moves to send, rather than lose, when the clock is about to run out."""

@@ -11,9 +11,11 @@ from textual.geometry import Region
 from nightmarket.tui.canvas import Canvas, clip, fitting, wrap
 from nightmarket.tui.language import _, named
 from nightmarket.tui.table.board import Action, Beat, Board, Prompt
+from nightmarket.tui.table.words import variant_name
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 DIE_WIDTH = 9
+SETTINGS_KEY = "f2"
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 
 
@@ -26,7 +28,8 @@ def mark_pen(mark: str) -> str:
 
 
 def key_name(key: str) -> str:
-    return {"enter": _("Enter"), "space": _("Space"), "escape": _("Esc"), "backspace": _("Bksp")}.get(key, key)
+    names = {"enter": _("Enter"), "space": _("Space"), "escape": _("Esc"), "backspace": _("Bksp"), SETTINGS_KEY: "F2"}
+    return names.get(key, key)
 
 
 def draw_too_small(canvas: Canvas) -> None:
@@ -36,21 +39,29 @@ def draw_too_small(canvas: Canvas) -> None:
     canvas.paragraph(Region(1, max(0, height // 2 - 2), width - 2, height), text, "gold", centred=True)
 
 
-def draw_header(canvas: Canvas, board: Board, more_keys: Sequence[tuple[str, str]]) -> None:
+def draw_header(canvas: Canvas, board: Board, more_keys: Sequence[tuple[str, str]], lead: str = "") -> None:
+    """`lead` goes before the goal, in place of the game's title and variants."""
     right = canvas.region.width
     canvas.fill(Region(0, 0, right, 1), "paper on lantern")
-    is_tight = bool(more_keys) and right < 100
-    history = [] if is_tight else [("h", _("History"))]
+    is_tight = bool(more_keys or lead) and right < 100
+    keys = [("q", _("Leave")), *([] if is_tight else [("h", _("History"))]), ("?", _("Rules")), *more_keys]
+
+    def width_of(key: str, label: str) -> int:
+        return cell_len(key_name(key) + label) + 3 - is_tight
+
     right -= is_tight
-    for key, label in (("q", _("Leave")), *history, ("?", _("Rules")), *more_keys):
-        width = cell_len(label) + 4 - is_tight
-        right -= width
-        canvas.text(canvas.text(right + 1, 0, key, "bold gold") + 1, 0, label, "paper")
-        canvas.spot(Region(right, 0, width, 1), key)
-    parts = [board.goal(), *board.setup.variants]
+    room, goal = right - 2 - sum(width_of(*key) for key in keys), board.goal()
     if board.seat is None:
-        parts[0] = fitting(right - 2, _("Watching · {goal}").format(goal=parts[0]), parts[0])
-    texts = [" · ".join(shown) for shown in ([named(board.setup.game.title), *parts], parts, parts[:1])]
+        goal = fitting(room, _("Watching · {goal}").format(goal=goal), goal)
+    parts = [goal, *map(variant_name, board.setup.variants)]
+    wordings = [[lead, goal], [lead]] if lead else [[named(board.setup.game.title), *parts], parts, [goal]]
+    texts, settings = [" · ".join(wording) for wording in wordings], (SETTINGS_KEY, _("Settings"))
+    if cell_len(texts[-1]) <= room - width_of(*settings):
+        keys.append(settings)
+    for key, label in keys:
+        right -= width_of(key, label)
+        canvas.text(canvas.text(right + 1, 0, key_name(key), "bold gold") + 1, 0, label, "paper")
+        canvas.spot(Region(right, 0, width_of(key, label), 1), key)
     canvas.text(1, 0, fitting(right - 2, *texts), "bold paper", right - 2)
 
 
@@ -71,23 +82,26 @@ def draw_clock(canvas: Canvas, row: Region, seconds: float, is_urgent: bool) -> 
 
 
 def draw_prompt(canvas: Canvas, area: Region, prompt: Prompt, hint: str, ink: str) -> Region:
-    """Draw the words, and return the row for the buttons."""
+    """Draw the words, and return the row for the buttons.
+
+    Nothing is clipped: a long hint takes the title's row too, and then the bar grows upwards.
+    """
+    roomy = area.height > 3
+    x, rows = 1 + 2 * roomy, 2 + roomy
+    width = area.width - 2 * x
+    title = [(line, f"bold {ink}") for line in wrap(prompt.title, width)]
+    below = [(line, "skill-ink" if hint else "plain") for line in wrap(hint or prompt.detail, width) if line]
+    lines = below if hint and len(below) > 1 and len(title + below) > rows else title + below
+    area = area.grow((max(0, len(lines) - rows), 0, 0, 0))
     canvas.fill(area, "plain on raised")
     canvas.fill(Region(0, area.y, 1, area.height), ink, "▌")
-    roomy = area.height > 3
-    x, y = 1 + 2 * roomy, area.y + roomy
-    width = area.width - 2 * x
-    canvas.text(x, y, prompt.title, f"bold {ink}", width)
-    overflow = " ".join(wrap(prompt.title, width)[1:])
-    if overflow and not prompt.detail:
-        canvas.fill(Region(x, y, width, 1), "plain")
-        canvas.paragraph(Region(x, y, width, 2), prompt.title, f"bold {ink}")
-    else:
-        canvas.text(x, y + 1, hint or prompt.detail, "skill-ink" if hint else "plain", width)
-    return Region(x, y + 2 + roomy, width, 1)
+    for y, (line, pen) in enumerate(lines, area.y + roomy):
+        canvas.text(x, y, line, pen, width)
+    return Region(x, area.bottom - 1 - roomy, width, 1)
 
 
-def draw_buttons(canvas: Canvas, row: Region, prompt: Prompt, focus: str) -> None:
+def draw_buttons(canvas: Canvas, row: Region, prompt: Prompt, focus: str) -> Region:
+    """Returns the rest of the row."""
     buttons = [action for action in prompt.actions if action.label]
 
     def keys(action: Action) -> str:
@@ -108,9 +122,12 @@ def draw_buttons(canvas: Canvas, row: Region, prompt: Prompt, focus: str) -> Non
         canvas.text(x + 1, row.y, keys(action), key_pen)
         canvas.spot(button, action.key, action.hint)
         x = button.right + 1
-    if focus and all(action.key != focus for action in buttons):
-        advice = _("←→ choose · Enter picks · or press its key, or click")
-        canvas.text(x, row.y, fitting(row.right - x, advice, _("←→ choose · Enter picks"), ""), "gold")
+    return Region(x, row.y, max(0, row.right - x), 1)
+
+
+def draw_tip(canvas: Canvas, row: Region, *wordings: str) -> None:
+    """The first wording that fits, if any does."""
+    canvas.text(row.x, row.y, fitting(row.width, *wordings, ""), "gold")
 
 
 def draw_history(canvas: Canvas, region: Region, history: Sequence[Beat]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _
+from nightmarket.tui.refusals import in_words
 
 
 class Company:
@@ -19,10 +20,11 @@ class Company:
         self.clock: float | None = None
         self.code = ""
         self.muted: set[str] = set()
-        self.paused = ""  # why, while the host cannot save the game
-        self.offline = ""  # why, while the connection is lost
-        self.parted = ""  # why this player is no longer at the table
         self.inviter = ""  # who has opened a rematch
+        # Frames, so that their words follow the language.
+        self._pause: Frame | None = None
+        self._loss: Frame | None = None
+        self._parting: Frame | None = None
 
     def receive(self, frame: Frame) -> None:
         match frame["type"]:
@@ -30,27 +32,46 @@ class Company:
                 self.seated = [seat | {"name": plain(seat["name"])} for seat in frame["seated"]]
                 self.creator, self.code = plain(frame.get("creator") or ""), plain(frame.get("code") or "")
                 self.spectators, self.clock = frame.get("spectators", 0), frame.get("clock")
+            case "start":
+                self._loss = None
             case "muted":
                 self.muted = set(map(plain, frame["names"]))
             case "welcome":
-                self.offline = self.paused = ""  # the host says so again if it is still paused
+                self._loss = self._pause = None  # the host says so again if it is still paused
                 self.name = plain(frame.get("name", self.name))
                 self.muted = set(map(plain, frame.get("muted", self.muted)))
             case "reconnecting":
-                self.offline = plain(frame.get("message") or _("The connection was lost."))
+                self._loss = frame
             case "error" if frame.get("code") == "paused":
-                self.paused = plain(frame.get("message") or _("The host cannot save the game."))
+                self._pause = frame
             case "resumed":
-                self.paused = ""
+                self._pause = None
             case "rematch":
                 self.inviter = plain(frame["name"])
             case "left":
-                self.parted = {
-                    "removed": _("The table's creator removed you."),
-                    "away": _("You were away too long, and lost your seat."),
-                    "closed": _("The table closed, because every player left."),
-                    "abandoned": _("The table closed, because nobody came back to it."),
-                }.get(frame.get("reason", ""), _("You are no longer at this table."))
+                self._parting = frame
+
+    @property
+    def paused(self) -> str:
+        """Why, while the host cannot save the game."""
+        return "" if self._pause is None else in_words(self._pause) or _("The host cannot save the game.")
+
+    @property
+    def offline(self) -> str:
+        """Why, while the connection is lost."""
+        return "" if self._loss is None else in_words(self._loss) or _("The connection was lost.")
+
+    @property
+    def parted(self) -> str:
+        """Why this player is no longer at the table."""
+        if self._parting is None:
+            return ""
+        return {
+            "removed": _("The table's creator removed you."),
+            "away": _("You were away too long, and lost your seat."),
+            "closed": _("The table closed, because every player left."),
+            "abandoned": _("The table closed, because nobody came back to it."),
+        }.get(self._parting.get("reason", ""), _("You are no longer at this table."))
 
     @property
     def is_stood_in(self) -> bool:

@@ -9,8 +9,8 @@ from functools import partial
 from time import monotonic
 
 from nightmarket.net.frames import Frame
-from nightmarket.net.text import plain
 from nightmarket.tui.language import _
+from nightmarket.tui.refusals import in_words
 from nightmarket.tui.table.board import Beat, Board
 from nightmarket.tui.table.clock import Clock, Schedule, Stoppable
 
@@ -70,6 +70,11 @@ class Pacer:
         return self._wait is not None
 
     @property
+    def is_caught_up(self) -> bool:
+        """Whether every frame received has been shown."""
+        return self._wait is None and not self._queue
+
+    @property
     def is_asking(self) -> bool:
         return self.ask is not None and self._thinking is None
 
@@ -121,7 +126,7 @@ class Pacer:
     def retell(self) -> None:
         """The language has changed."""
         self.history, self.beat = list(map(self.board.retold, self.history)), self.board.retold(self.beat)
-        self.notice = self.error = ""
+        self.notice, self.error = "", self.error if self.failed else ""
 
     def pause(self) -> None:
         self._paused = True
@@ -288,7 +293,7 @@ class Pacer:
 
     def _refused(self, error: Frame) -> None:
         self._plan.clear()
-        self.error = plain(str(error.get("message", "")))
+        self.error = in_words(error)
         if error.get("code") == "table_failed":
             self._close(answered=False)
             self.failed = True

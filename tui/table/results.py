@@ -35,6 +35,9 @@ class Results:
             return _("{name} wins.").format(name=self._board.who(winners[0]))
         return _("First place is shared.")
 
+    def least_height(self) -> int:
+        return len(self._places) + len(self._notes) + 8
+
     def draw(self, canvas: Canvas, area: Region) -> None:
         players = len(self._places)
         spacing = 2 if area.height >= 2 * players + len(self._notes) + 9 else 1

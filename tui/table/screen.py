@@ -1,4 +1,4 @@
-"""The screen at which any game is played."""
+"""The screen at which any game is played: what its frames and keys do. `painting` draws it."""
 
 from __future__ import annotations
 
@@ -8,10 +8,8 @@ from functools import partial
 from time import monotonic
 from typing import Literal
 
-from rich.cells import cell_len
 from textual import events, on
 from textual.app import ComposeResult
-from textual.geometry import Region
 from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
@@ -20,14 +18,17 @@ from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.canvas import Canvas, CanvasView
 from nightmarket.tui.language import _
+from nightmarket.tui.refusals import in_words
 from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.table import chrome
 from nightmarket.tui.table.adviser import HINT_KEY, Adviser
-from nightmarket.tui.table.board import Action, Prompt, Scene
+from nightmarket.tui.table.board import Action, Prompt
 from nightmarket.tui.table.chat import CHAT_KEY, Chat
+from nightmarket.tui.table.chrome import SETTINGS_KEY
 from nightmarket.tui.table.company import Company
+from nightmarket.tui.table.looking import ARROWS, TABS, Looking
 from nightmarket.tui.table.pacing import Pacer
-from nightmarket.tui.table.pages import Page, table_keys
+from nightmarket.tui.table.pages import Page, Sections, table_keys
+from nightmarket.tui.table.painting import Moment, TablePainter, is_cramped
 from nightmarket.tui.table.people import PEOPLE_KEY, People
 from nightmarket.tui.table.registry import BOARDS
 from nightmarket.tui.table.results import Results
@@ -39,7 +40,6 @@ REVIEW_KEY = "r"
 QUIET_SECONDS = 1.2  # how long Enter must rest before it acts on a game's ending
 _NEWS_SECONDS = 8  # how long a chat line takes the header's place, where it has no row of its own
 _FOCUS_STEPS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1, "shift+tab": -1}
-_ROOMY_HEIGHT = 30
 _PACED = {"update", "ask", "cancel", "result"}
 _GAME_ERRORS = {"illegal_move", "not_asked", "table_failed"}
 
@@ -66,6 +66,8 @@ class TableScreen(Screen[Parting]):
         self.people = People(self.company, self.chat, send)
         self.pacer = Pacer(self.board, send, self.set_timer, self._paced, pace, self.company.has_others, now)
         self.pacer.ring = lambda: self.app.bell()
+        self.looking = Looking()
+        self.painter = TablePainter(self.pacer, self.company, self.chat, self.people, self.looking)
         self.view = CanvasView(self._paint)
         self.adviser: Adviser | None = None
         self._send = send
@@ -91,7 +93,6 @@ class TableScreen(Screen[Parting]):
             return
         company.receive(frame)
         if kind == "start":
-            company.offline = ""
             pacer.restart()
         elif kind in ("reconnecting", "left"):
             pacer.interrupt()
@@ -102,7 +103,7 @@ class TableScreen(Screen[Parting]):
         elif kind == "chat":
             self._hear(frame)
         elif kind == "error" and code != "paused":
-            self._hint = plain(str(frame.get("message", "")))
+            self._hint = in_words(frame)
             if code in ("rate_limited", "bad_chat"):
                 self.chat.restore()
         pacer.hold_clock(bool(company.paused), company.clock)
@@ -145,6 +146,10 @@ class TableScreen(Screen[Parting]):
 
     @on(CanvasView.Pressed)
     def _clicked(self, message: CanvasView.Pressed) -> None:
+        if message.key == SETTINGS_KEY:
+            self.app.simulate_key(SETTINGS_KEY)
+            return
+        self.looking.stop()
         if message.key not in ("tab", "escape", CHAT_KEY):
             self.chat.is_typing = self.chat.is_whole = False
         self.press(message.key)
@@ -162,8 +167,14 @@ class TableScreen(Screen[Parting]):
         action = prompt.action(self._focus(prompt) if key == "enter" else key)
         if self.chat.is_typing and not self._is_cramped():
             self._edit_chat(key)
+        elif self._is_for_looking(key, prompt):
+            self._hint = ""
+            self.looking.move(key, self._focus(prompt))
+        elif self.looking.is_on and (key == "escape" or (key == "enter" and action is None)):
+            self.looking.stop()
+            self._hint = ""
         elif key == "enter" and self._is_hammering():
-            self._hint = prompt.detail or _("Enter works again after a short rest. The other keys work now.")
+            self._hint = self._invitation() or _("Enter works again after a short rest. The other keys work now.")
         elif action is not None:
             self._take(action)
         elif key in ("up", "down") and self.people.is_open:
@@ -174,19 +185,21 @@ class TableScreen(Screen[Parting]):
             self.chat.is_typing, self._hint = True, ""
         elif key == PEOPLE_KEY and self._is_social():
             self.people.toggle()
+            self.looking.stop()
             self._chosen = self._hint = ""
         elif key == HINT_KEY and self.adviser is not None and self.pacer.ask is not None:
             self._hint = _("Thinking…")
             self.run_worker(self._give_hint(self.adviser, self.pacer.ask), group="hint")
         elif key == "?":
-            self.app.push_screen(Page([*self.board.rules(), table_keys(self._is_social(), self.adviser is not None)]))
+            self.app.push_screen(Page(self._rules))
         elif key == "h":
-            history = "\n".join(beat.text for beat in self.pacer.history)
-            self.app.push_screen(Page([(_("History"), history)], at_end=True))
+            self.app.push_screen(Page(self._history, at_end=True))
         elif key == "q" and (self.pacer.is_over or self.company.seat is None):
             self._part("leave")
         elif key == "q":
             self._ask_to_leave(True)
+        elif why := self._why_not(key):
+            self._hint = why
         else:
             return False
         if action is not None and action.moves and self.pacer.is_committing and not self.company.paused:
@@ -224,27 +237,68 @@ class TableScreen(Screen[Parting]):
             return Prompt(title, "", [Action("space", _("Skip"), change=pacer.skip)])
         return Prompt(title, self.board.waiting_for())
 
+    def _rules(self) -> Sections:
+        return [*self.board.rules(), table_keys(self._is_social(), self.adviser is not None)]
+
+    def _history(self) -> Sections:
+        return [(_("History"), "\n".join(beat.text for beat in self.pacer.history))]
+
+    def _is_board_shown(self) -> bool:
+        has_results = self._results is not None and not self._results_hidden
+        return not (has_results or self.people.is_open or self._leaving)
+
+    def _is_for_looking(self, key: str, prompt: Prompt) -> bool:
+        """Tab always looks around. The arrows do once that has begun, or when there is nothing to choose."""
+        has_choices = self.pacer.is_asking or bool(prompt.default)
+        return self._is_board_shown() and (key in TABS or (key in ARROWS and (self.looking.is_on or not has_choices)))
+
+    def _why_not(self, key: str) -> str:
+        """For a key that has a use at other moments."""
+        if self._leaving:
+            return _("Press y to leave, or Esc to stay.")
+        if self.people.is_open:
+            return _("Press Esc to go back to the table first.")
+        if self.company.parted or self.pacer.failed:
+            return ""
+        if key in (CHAT_KEY, PEOPLE_KEY):
+            return _("Only bots are here. Chat and the list of people are for tables with company.")
+        if self._results is not None:
+            if key == REVIEW_KEY:
+                return _("Only those who played get the game's record to review.")
+            return _("The game is over.") if key in (HINT_KEY, "space") or self.board.why_not(key, False) else ""
+        if key == HINT_KEY:
+            return _("Hints are for solo games.") if self.adviser is None else _("A hint needs a decision of yours.")
+        if key == REVIEW_KEY:
+            return _("You can review the game once it is over.")
+        if key == "space":
+            return _("Space skips the others' moves, and none are being shown now.")
+        if key == "enter":
+            return self.board.why_not_asked()
+        return self.board.why_not(key, self.pacer.is_asking)
+
     async def _give_hint(self, adviser: Adviser, ask: Frame) -> None:
         advice = await adviser.advise(self.board, ask)
         if self.pacer.ask is ask:
-            if cell_len(advice) > self.size.width - 3:
-                self.app.push_screen(Page([(_("What the expert would do"), advice)]))
             self._hint = advice
             self._redraw()
 
     def _results_prompt(self, results: Results, leave: Action) -> Prompt:
         look = _("Show the results") if self._results_hidden else _("See the table")
         actions, detail = [Action("t", look, change=self._toggle_results), leave], ""
-        title, inviter = _("Game over. {headline}").format(headline=results.headline()), self.company.inviter
+        title = _("Game over. {headline}").format(headline=results.headline())
         if isinstance(record := (self.pacer.result or {}).get("record"), dict):
             review = self.Review({"names": self.board.names} | record, self.company.seat)
             actions.insert(0, Action(REVIEW_KEY, _("Review"), change=partial(self._post, review)))
+            detail = _("Press r to look back: every card face up, and your costliest decisions.")
         if self.company.seat is None:
-            return Prompt(title, detail, actions, leave.key)
-        if inviter:
-            detail = _("{name} wants a rematch. Press a to join.").format(name=inviter)
-        again = Action("a", _("Join the rematch") if inviter else _("Play again"), change=partial(self._part, "again"))
-        return Prompt(title, detail, [again, *actions], again.key)
+            return Prompt(title, "", actions, leave.key)
+        label = _("Join the rematch") if self.company.inviter else _("Play again")
+        again = Action("a", label, change=partial(self._part, "again"))
+        return Prompt(title, self._invitation() or detail, [again, *actions], again.key)
+
+    def _invitation(self) -> str:
+        inviter = self.company.inviter
+        return inviter and _("{name} wants a rematch. Press a to join.").format(name=inviter)
 
     def _post(self, message: Message) -> None:
         self.post_message(message)
@@ -282,6 +336,7 @@ class TableScreen(Screen[Parting]):
         self._paced()
 
     def _take(self, action: Action) -> None:
+        self.looking.stop()
         self._chosen = self.pacer.notice = ""
         self._hint = "" if action.available else action.hint
         if action.change is not None:
@@ -291,16 +346,20 @@ class TableScreen(Screen[Parting]):
             self.pacer.answer(action.moves)
 
     def _focus(self, prompt: Prompt) -> str:
+        if seen := self.looking.spot:
+            action = prompt.action(seen.key) if self.pacer.is_asking else None
+            return action.key if action and action.available else ""
         return self._chosen if prompt.action(self._chosen) else prompt.default
 
     def _step_choice(self, prompt: Prompt, step: int) -> None:
         ring = [action for action in prompt.actions if action.available and (action.label or not self.people.is_open)]
-        keys = [action.key for action in ring]
-        if self._focus(prompt) in keys:
-            action = ring[(keys.index(self._focus(prompt)) + step) % len(ring)]
+        keys, focus = [action.key for action in ring], self._focus(prompt)
+        if ring:
+            action = ring[(keys.index(focus) + step) % len(ring) if focus in keys else min(0, step)]
             self._chosen, self._hint = action.key, action.hint
 
     def _ask_to_leave(self, leaving: bool) -> None:
+        self.looking.stop()
         self._leaving, self._chosen, self._hint = leaving, "", ""
 
     def _toggle_results(self) -> None:
@@ -313,8 +372,7 @@ class TableScreen(Screen[Parting]):
         self.dismiss(parting)
 
     def _is_cramped(self) -> bool:
-        width, height = self.view.canvas.region.size
-        return width < chrome.LEAST_WIDTH or height < chrome.LEAST_HEIGHT
+        return is_cramped(self.view.canvas)
 
     def _paced(self) -> None:
         if not self.pacer.is_committing:
@@ -324,6 +382,7 @@ class TableScreen(Screen[Parting]):
         pacer = self.pacer
         if pacer.result is not None and self._results is None:
             self._results = Results(self.board, pacer.result)
+            self.looking.stop()
             self._leaving, self._chosen, self._hint = False, "", ""
         if self._quiet_since is None and (self._results or pacer.failed or self.company.parted):
             self._quiet_since = self._now()
@@ -333,52 +392,18 @@ class TableScreen(Screen[Parting]):
             self.view.redraw()
 
     def _paint(self, canvas: Canvas) -> None:
-        width, height = canvas.region.size
-        pacer, prompt = self.pacer, self.prompt()
-        focus = self._focus(prompt)
-        bar = 6 if height >= _ROOMY_HEIGHT else 3
-        area, foot = Region(0, 1, width, height - 1 - bar), Region(0, height - bar, width, bar)
-        if self._is_cramped():
-            chrome.draw_too_small(canvas)
-            if not self._leaving:
-                return
-        else:
-            chat_rows = min(3, height - chrome.LEAST_HEIGHT, area.height // 10) if self._is_social() else 0
-            area = area.shrink((0, 0, chat_rows, 0))
-            self._paint_top(canvas, has_chat=not chat_rows)
-            if chat_rows:
-                self.chat.draw_latest(canvas, Region(0, area.bottom, width, chat_rows))
-            self._paint_middle(canvas, area, prompt, focus)
-        ink = "gold" if prompt.default else pacer.beat.ink if pacer.step is None else "plain"
-        hint = self._hint or ("" if self._results or self.company.is_stood_in else pacer.error or pacer.notice)
-        row = chrome.draw_prompt(canvas, foot, prompt, hint, ink)
-        if pacer.is_asking and (left := pacer.clock.left()) is not None:
-            row = chrome.draw_clock(canvas, row, left, pacer.clock.is_urgent)
-        if self.chat.is_typing and not self._is_cramped():
-            self.app.cursor_position = self.chat.draw_input(canvas, row)  # where an input method opens
-        else:
-            chrome.draw_buttons(canvas, row, prompt, focus)
-
-    def _paint_top(self, canvas: Canvas, has_chat: bool) -> None:
-        if self.company.offline:
-            chrome.draw_banner(canvas, _("Reconnecting…  q leaves"))
-        elif self.company.paused:
-            chrome.draw_banner(canvas, _("Paused. {reason}").format(reason=self.company.paused))
-        elif has_chat and (self._news or self.chat.is_typing) and self.chat.lines() and not self.chat.is_whole:
-            self.chat.draw_latest(canvas, Region(0, 0, canvas.region.width, 1))
-        else:
-            social = [(PEOPLE_KEY, _("People")), (CHAT_KEY, _("Chat"))] if self._is_social() else []
-            chrome.draw_header(canvas, self.board, social + [(HINT_KEY, _("Hint"))] * (self.adviser is not None))
-
-    def _paint_middle(self, canvas: Canvas, area: Region, prompt: Prompt, focus: str) -> None:
-        pacer = self.pacer
-        if self.chat.is_whole:
-            self.chat.draw_whole(canvas, area)
-        elif self.people.is_open and not self.company.parted:
-            self.people.draw(canvas, area)
-        elif self._results is not None and not self._results_hidden:
-            self._results.draw(canvas, area)
-        else:
-            asking = pacer.is_asking and not self._leaving
-            shown, marks = prompt if asking else None, self.company.marks()
-            self.board.draw(canvas, area, Scene(pacer.history, shown, focus if asking else "", pacer.step, marks))
+        pacer, prompt, is_social = self.pacer, self.prompt(), self._is_social()
+        is_hushed = self._results or self.company.is_stood_in or self.looking.is_on
+        keys = [(PEOPLE_KEY, _("People")), (CHAT_KEY, _("Chat"))] if is_social else []
+        moment = Moment(
+            prompt,
+            self._focus(prompt),
+            hint=self._hint or ("" if is_hushed else pacer.error or pacer.notice),
+            keys=keys + [(HINT_KEY, _("Hint"))] * (self.adviser is not None),
+            results=None if self._results_hidden else self._results,
+            is_social=is_social,
+            has_news=self._news is not None,
+            is_leaving=self._leaving,
+        )
+        if (cursor := self.painter.paint(canvas, moment)) is not None:
+            self.app.cursor_position = cursor  # where an input method opens

@@ -1,0 +1,146 @@
+"""Each tutorial, played through by keys."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from rich.cells import cell_len
+from textual.app import App
+
+from nightmarket.games.catalogue import GAMES
+from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.language import _, speak
+from nightmarket.tui.settings.preferences import Preferences
+from nightmarket.tui.theme import THEME
+from nightmarket.tui.tutorial.screen import TutorialScreen
+from nightmarket.tui.tutorial.script import load, messages
+
+DECISIONS = {
+    "merchants": {"place", "stop", "pass", "challenge", "name", "arrange", "skill", "use"},
+    "pawnshop": {"coins", "buy", "serve", "clue", "claim", "play", "end"},
+}
+
+
+class Pupil:
+    """It paints only when it looks, which keeps these tests quick."""
+
+    def __init__(self, game, pace=0):
+        self.screen = TutorialScreen(game, "Me", pace)
+        self.partings = []
+        self.pilot = None
+
+    def look(self, size=(80, 24)):
+        canvas = Canvas(*size)
+        self.screen._paint(canvas)
+        return canvas
+
+    @property
+    def text(self):
+        return "\n".join(self.look().lines())
+
+    def card(self, size=(80, 24)):
+        """The coach's words, without spaces or edges."""
+        rows, at = self.look(size).rows, self.screen.coach.card_region
+        return "".join("".join(rows[y][0][at.x + 1 : at.right - 1]) for y in at.line_range).replace(" ", "")
+
+    async def press(self, key):
+        assert self.screen.press(key)
+        await self.settle()
+
+    async def settle(self):
+        async with asyncio.timeout(20):
+            while self.screen.step is None and self.screen.pacer.result is None:
+                self.screen.pacer.skip()
+                await asyncio.sleep(0)
+
+
+@asynccontextmanager
+async def learning(game, pace=0):
+    app, pupil = App(), Pupil(game, pace)
+    app.register_theme(THEME)
+    app.theme = THEME.name
+    async with app.run_test(size=(80, 24)) as pupil.pilot:
+        await app.push_screen(pupil.screen, pupil.partings.append)
+        await pupil.pilot.pause()
+        await pupil.settle()
+        pupil.screen.view.redraw = lambda: None
+        try:
+            yield pupil
+        finally:
+            speak("en")
+
+
+def squeezed(text):
+    return text.replace(" ", "")
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_the_player_makes_every_kind_of_decision_and_each_wrong_try_is_explained(game):
+    async with learning(game) as pupil:
+        screen, director, made, explained = pupil.screen, pupil.screen.director, set(), set()
+        moves = director.dealer.match.moves
+        while (step := screen.step) is not None:
+            assert not screen.is_finished
+            right, before = director.right_keys(), (director.index, len(director.pressed), len(moves))
+            for action in screen.prompt().actions if right else ():
+                if action.available and action.key not in right:
+                    await pupil.press(action.key)
+                    reason = director.objection(action.key)
+                    assert reason, (step.title, action.key)
+                    assert squeezed(reason + "▶" + step.task) in pupil.card()
+                    assert not any(map(screen.coach.card_region.overlaps, screen.coach.lit)), (step.title, reason)
+                    assert (director.index, len(director.pressed), len(moves)) == before
+                    explained.add(reason)
+            key = right[-1] if right else "enter"
+            made |= {move.split()[0] for move in screen.prompt().action(key).moves} if right else {"read"}
+            await pupil.press(key)
+        assert made - {"read"} == DECISIONS[game]
+        assert {reason for step in load(game).steps for reason in step.wrong.values()} <= explained
+        assert screen.is_finished
+        assert director.dealer.match.state.places()[0] == 1
+        assert "You win!" in pupil.text
+        await pupil.pilot.press("a")
+        assert pupil.partings == ["again"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_enter_alone_finishes_and_every_card_fits_beside_what_it_is_about(game):
+    async with learning(game, pace=1) as pupil:
+        screen, director, shown = pupil.screen, pupil.screen.director, []
+        while (step := screen.step) is not None:
+            if step not in shown:
+                shown.append(step)
+                for language, size in [("zh-TW", (80, 24)), ("en", (140, 45)), ("en", (124, 24)), ("en", (80, 24))]:
+                    speak(language)
+                    screen.adopt(Preferences(language=language))
+                    assert squeezed(_(step.text)) in pupil.card(size)
+                    assert len(screen.coach.lit) == len(step.show), step.title
+                    assert not any(map(screen.coach.card_region.overlaps, screen.coach.lit)), (step.title, size)
+                assert {cell_len(line) for line in pupil.look().lines()} == {80}
+                assert "═" in pupil.text or "║" in pupil.text
+                if step.choices:
+                    await pupil.press("enter")
+                    assert (screen.step, director.pressed) == (step, [])
+                    assert "yours to choose" in pupil.text
+            await pupil.press("enter")
+        assert shown == list(load(game).steps)
+        assert all(squeezed(point) in squeezed(pupil.text).replace("│\n│", "") for point in load(game).recap)
+
+
+async def test_it_can_be_reread_looked_around_and_left():
+    async with learning("pawnshop") as pupil:
+        await pupil.pilot.press("enter", "enter", "backspace")
+        assert "Step 2 of" in pupil.text
+        await pupil.pilot.press("tab")
+        assert "Step 2 of" not in pupil.text
+        assert "You: $5; nothing." in pupil.text
+        await pupil.pilot.press("escape", "q", "escape")
+        assert "Step 2 of" in pupil.text
+        await pupil.pilot.press("q", "y")
+        assert (pupil.partings, pupil.screen.is_finished) == (["leave"], False)
+
+
+def test_the_translator_is_given_every_text():
+    step = load("merchants").steps[2]
+    assert {step.title, step.text, step.task, *step.wrong.values()} <= set(messages("merchants"))
+    assert "" not in messages("merchants")

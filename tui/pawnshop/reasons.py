@@ -1,0 +1,34 @@
+"""Why a key does nothing at this moment."""
+
+from __future__ import annotations
+
+from nightmarket.games.pawnshop.trade import MOST_STEPS
+from nightmarket.tui.language import _
+from nightmarket.tui.pawnshop.decision import CUSTOMER_KEYS, GOODS_KEYS, Decision
+
+_MOVE_KEYS = {*GOODS_KEYS, *CUSTOMER_KEYS, *"cetvxyz", "backspace"}
+
+
+def is_move_key(key: str) -> bool:
+    return key in _MOVE_KEYS
+
+
+def why_not(key: str, decision: Decision) -> str:
+    """For a move's key that the open decision does not offer."""
+    view = decision.draft.view
+    if decision.is_confirming:
+        return _("First press y to go ahead, or Esc to go back.")
+    if view["phase"] == "clue":
+        if key.isdigit():
+            return _("No free circle has that number.")
+        return _("Place your clue first. Your turn then goes on.")
+    if decision.board_seat != decision.draft.seat:
+        return _("You are looking at a rival's board. Press Esc to go back to your turn.")
+    if decision.card:
+        text = _("Choose what {name} takes, or press Esc to keep it.")
+        return text.format(name=decision.words.name(decision.card))
+    if view["steps"] == MOST_STEPS:
+        return _("That is all the steps that one turn may have.")
+    if key == "y":
+        return _("y confirms a step that draws a card, and none is waiting.")
+    return _("You hold no spirit or function card for that key. Spirits ✦ are sold among the goods.")

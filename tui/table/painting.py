@@ -1,0 +1,127 @@
+"""Painting the whole table: the header, the board or whatever stands in its place, the chat and the bar."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual.geometry import Offset, Region
+
+from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.language import _
+from nightmarket.tui.table import chrome
+from nightmarket.tui.table.board import Prompt, Scene
+from nightmarket.tui.table.chat import Chat
+from nightmarket.tui.table.company import Company
+from nightmarket.tui.table.looking import Looking
+from nightmarket.tui.table.pacing import Pacer
+from nightmarket.tui.table.people import People
+from nightmarket.tui.table.results import Results
+
+_ROOMY_HEIGHT = 30
+
+
+@dataclass(frozen=True)
+class Moment:
+    """What the screen has to add to the game."""
+
+    prompt: Prompt
+    focus: str
+    hint: str
+    keys: Sequence[tuple[str, str]]  # more for the header
+    results: Results | None  # if they are on show
+    is_social: bool
+    has_news: bool  # a chat line that has just come
+    is_leaving: bool
+
+
+def is_cramped(canvas: Canvas) -> bool:
+    return canvas.region.width < chrome.LEAST_WIDTH or canvas.region.height < chrome.LEAST_HEIGHT
+
+
+class TablePainter:
+    def __init__(self, pacer: Pacer, company: Company, chat: Chat, people: People, looking: Looking) -> None:
+        self.pacer = pacer
+        self.company = company
+        self.chat = chat
+        self.people = people
+        self.looking = looking
+
+    def paint(self, canvas: Canvas, moment: Moment) -> Offset | None:
+        """Returns the text cursor's place, while a chat line is being typed."""
+        width, height = canvas.region.size
+        bar = 6 if height >= _ROOMY_HEIGHT else 3
+        area = Region(0, 1, width, height - 1 - bar)
+        if is_cramped(canvas):
+            chrome.draw_too_small(canvas)
+            if not moment.is_leaving:
+                return None
+        else:
+            chat_rows = min(3, height - chrome.LEAST_HEIGHT, area.height // 10) if moment.is_social else 0
+            area = area.shrink((0, 0, chat_rows, 0))
+            self._top(canvas, moment, has_chat=not chat_rows)
+            if chat_rows:
+                self.chat.draw_latest(canvas, Region(0, area.bottom, width, chat_rows))
+            self._middle(canvas, area, moment)
+        return self._bar(canvas, Region(0, height - bar, width, bar), moment)
+
+    def draw_board(self, canvas: Canvas, area: Region, scene: Scene) -> None:
+        self.pacer.board.draw(canvas, area, scene)
+
+    def draw_results(self, canvas: Canvas, area: Region, results: Results) -> None:
+        results.draw(canvas, area)
+
+    def draw_header(self, canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
+        chrome.draw_header(canvas, self.pacer.board, keys)
+
+    def _top(self, canvas: Canvas, moment: Moment, has_chat: bool) -> None:
+        chat = self.chat
+        if self.company.offline:
+            chrome.draw_banner(canvas, _("Reconnecting…  q leaves"))
+        elif self.company.paused:
+            chrome.draw_banner(canvas, _("Paused. {reason}").format(reason=self.company.paused))
+        elif has_chat and (moment.has_news or chat.is_typing) and chat.lines() and not chat.is_whole:
+            chat.draw_latest(canvas, Region(0, 0, canvas.region.width, 1))
+        else:
+            self.draw_header(canvas, moment.keys)
+
+    def _middle(self, canvas: Canvas, area: Region, moment: Moment) -> None:
+        pacer, looking, first = self.pacer, self.looking, len(canvas.spots)
+        if self.chat.is_whole:
+            self.chat.draw_whole(canvas, area)
+        elif self.people.is_open and not self.company.parted:
+            self.people.draw(canvas, area)
+        elif moment.results is not None:
+            self.draw_results(canvas, area, moment.results)
+        else:
+            prompt, focus = (moment.prompt, moment.focus) if pacer.is_asking and not moment.is_leaving else (None, "")
+            scene = Scene(pacer.history, prompt, focus, pacer.step, self.company.marks(), looking.is_on)
+            self.draw_board(canvas, area, scene)
+        looking.survey(canvas.spots[first:])
+        looking.draw(canvas)
+
+    def _bar(self, canvas: Canvas, foot: Region, moment: Moment) -> Offset | None:
+        pacer, prompt, seen = self.pacer, moment.prompt, self.looking.spot
+        ink = "gold" if prompt.default or pacer.is_asking else pacer.beat.ink if pacer.step is None else "plain"
+        row = chrome.draw_prompt(canvas, foot, prompt, moment.hint or (seen.hint if seen else ""), ink)
+        if pacer.is_asking and (left := pacer.clock.left()) is not None:
+            row = chrome.draw_clock(canvas, row, left, pacer.clock.is_urgent)
+        if self.chat.is_typing and not is_cramped(canvas):
+            return self.chat.draw_input(canvas, row)
+        rest = chrome.draw_buttons(canvas, row, prompt, moment.focus)
+        if seen is not None:
+            chrome.draw_tip(canvas, rest, _("Arrows or Tab: look around · Esc: back to the game"), _("Esc: back"))
+        elif moment.results is None and not (moment.is_leaving or self.people.is_open):
+            self._tip(canvas, rest, moment)
+        return None
+
+    def _tip(self, canvas: Canvas, row: Region, moment: Moment) -> None:
+        focused, tab = moment.prompt.action(moment.focus), _("Tab explains")
+        if focused is not None and not focused.label:
+            pick = _("←→ choose · Enter picks")
+            tips = [f"{_('←→ choose · Enter picks · or press its key, or click')} · {tab}", f"{pick} · {tab}", pick]
+        elif focused is None and self.pacer.is_asking:
+            tips = [_("Press a key, click, or choose with ←→"), _("←→ choose")]
+        else:
+            tips = [_("Tab explains anything on the table"), tab]
+        chrome.draw_tip(canvas, row, *tips)

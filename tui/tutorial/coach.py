@@ -1,0 +1,126 @@
+"""Painting a lesson over the table: a spotlight on what it is about, and the coach's card beside that."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from nightmarket.tui.canvas import HEAVY, Canvas, wrap
+from nightmarket.tui.language import _
+from nightmarket.tui.table import chrome
+from nightmarket.tui.table.board import Scene
+from nightmarket.tui.table.painting import TablePainter
+from nightmarket.tui.table.results import Results
+from nightmarket.tui.tutorial.director import Director
+
+_TALLEST = 15  # rows of a card that has a whole column to itself
+
+
+@dataclass(frozen=True)
+class Card:
+    """What the coach says now, in the player's language."""
+
+    title: str
+    text: str
+    task: str
+    show: Sequence[str]
+    ink: str = "skill-ink"
+
+    def lines(self, width: int) -> list[tuple[str, str]]:
+        task = [(f"{' ' if row else '▶'} {line}", "bold gold") for row, line in enumerate(wrap(self.task, width - 2))]
+        return [(line, "plain") for line in wrap(self.text, width)] + task
+
+
+def place_card(card: Card, parts: Mapping[str, Region], places: Sequence[str]) -> Region:
+    """The first of `places` that holds the card and hides nothing that it talks about, or else the nearest to that."""
+    lit = [parts[name] for name in card.show if name in parts]
+
+    def faults(place: Region) -> tuple[int, int]:
+        return max(0, len(card.lines(place.width - 4)) + 2 - place.height), sum(map(place.overlaps, lit))
+
+    place = min((parts[name] for name in places if name in parts), key=faults)
+    height = max(len(card.lines(place.width - 4)) + 2, min(place.height, _TALLEST))
+    return Region(place.x, place.bottom - height, place.width, height)
+
+
+def draw_spotlight(canvas: Canvas, area: Region, lit: Sequence[Region]) -> None:
+    """Dim all but `lit`, and frame that, so that it stands out without colour too."""
+
+    def is_dark(x: int, y: int) -> bool:
+        return area.contains(x, y) and not any(region.contains(x, y) for region in lit)
+
+    for y in area.line_range:
+        _chars, inks, backgrounds = canvas.rows[y]
+        kept = [(region, inks[region.x : region.right], backgrounds[region.x : region.right]) for region in lit]
+        inks[:], backgrounds[:] = ["outline"] * len(inks), ["night"] * len(inks)
+        for region, own_inks, own_backgrounds in kept:
+            if y in region.line_range:
+                inks[region.x : region.right], backgrounds[region.x : region.right] = own_inks, own_backgrounds
+    for region in lit:
+        left, top, right, bottom = region.x - 1, region.y - 1, region.right, region.bottom
+        edges = [(x, y, "═") for x in region.column_range for y in (top, bottom)]
+        edges += [(x, y, "║") for x in (left, right) for y in region.line_range]
+        edges += [(left, top, "╔"), (right, top, "╗"), (right, bottom, "╝"), (left, bottom, "╚")]
+        for x, y, sign in edges:
+            if is_dark(x, y):
+                canvas.text(x, y, sign, "bold gold on night")
+
+
+def draw_card(canvas: Canvas, at: Region, card: Card, number: int, steps: int) -> None:
+    edge = f"{card.ink} on felt"
+    inside = canvas.box(at, edge, HEAVY, card.title, f"bold night on {card.ink}").shrink((0, 1, 0, 1))
+    canvas.spot(at)
+    lines = card.lines(inside.width)
+    if len(lines) < inside.height:
+        lines.insert(len(wrap(card.text, inside.width)), ("", "plain"))
+    for y, (line, pen) in enumerate(lines, inside.y + (inside.height - len(lines)) // 2):
+        canvas.text(inside.x, y, line, pen)
+    count = _(" Step {number} of {steps} ").format(number=number, steps=steps)
+    canvas.text(at.right - 2 - cell_len(count), at.bottom - 1, count, edge)
+
+
+class Coach(TablePainter):
+    """Paints the table as ever, and then the present card."""
+
+    def __init__(self, table: TablePainter, director: Director, card: Callable[[], Card | None]) -> None:
+        super().__init__(table.pacer, table.company, table.chat, table.people, table.looking)
+        self.lit: list[Region] = []
+        self.card_region: Region | None = None
+        self._director = director
+        self._card = card
+
+    def draw_header(self, canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
+        steps = len(self._director.script.steps)
+        lead = _("Tutorial {number}/{steps}").format(number=min(steps, self._director.index + 1), steps=steps)
+        chrome.draw_header(canvas, self.pacer.board, keys, lead)
+
+    def draw_board(self, canvas: Canvas, area: Region, scene: Scene) -> None:
+        super().draw_board(canvas, area, scene)
+        self.lit, self.card_region = [], None
+        card, script = self._card(), self._director.script
+        if card is None or scene.is_looking:
+            return
+        self.lit = [scene.parts[name] for name in card.show if name in scene.parts]
+        self.card_region = place_card(card, scene.parts, script.places)
+        draw_spotlight(canvas, area, self.lit)
+        draw_card(canvas, self.card_region, card, self._director.index + 1, len(script.steps))
+
+    def draw_results(self, canvas: Canvas, area: Region, results: Results) -> None:
+        width = min(area.width - 2, 92)
+        lines = [
+            f"{' ' if row else '✓'} {line}"
+            for point in self._director.script.recap
+            for row, line in enumerate(wrap(_(point), width - 6))
+        ]
+        spare = max(0, area.height - results.least_height() - len(lines) - 2)
+        top = area.y + spare // 2
+        if spare >= 8:
+            chrome.draw_lanterns(canvas, area)
+        results.draw(canvas, Region(area.x, top, area.width, results.least_height()))
+        recap = Region(area.x + (area.width - width) // 2, top + results.least_height(), width, len(lines) + 2)
+        inside = canvas.box(recap, "skill-ink on felt", title=_("Take this with you"))
+        for y, line in enumerate(lines, inside.y):
+            canvas.text(inside.x + 1, y, line)

@@ -1,0 +1,125 @@
+"""The real table, with a coach who lets only the script's moves through."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from nightmarket.tui.language import _
+from nightmarket.tui.table.adviser import HINT_KEY
+from nightmarket.tui.table.board import Action, Prompt
+from nightmarket.tui.table.chrome import key_name
+from nightmarket.tui.table.results import Results
+from nightmarket.tui.table.screen import REVIEW_KEY, TableScreen
+from nightmarket.tui.tutorial.coach import Card, Coach
+from nightmarket.tui.tutorial.director import SEAT, Director
+from nightmarket.tui.tutorial.script import Step, load
+
+NEXT_KEY, BACK_KEY = "space", "backspace"
+_TRIES = 2  # wrong or empty ones, before the coach points at the answer
+
+
+class TutorialScreen(TableScreen):
+    """Dismisses with "again" for a real game, or with "leave"."""
+
+    CSS_PATH = "../table/screen.tcss"
+
+    def __init__(self, game: str, name: str, pace: float = 1.0) -> None:
+        self.director = Director(game, load(game), name)
+        dealer = self.director.dealer
+        super().__init__(dealer.starts[SEAT], dealer.send, pace)
+        self.board.teaches = False
+        self.painter = self.coach = Coach(self.painter, self.director, self._card)
+        self._tries = 0
+        self._wrong_key: str | None = None  # the last try; "enter" if nothing was chosen
+
+    @property
+    def is_finished(self) -> bool:
+        return self.director.step is None
+
+    @property
+    def step(self) -> Step | None:
+        """The step on show. None while the table moves."""
+        is_still = self.pacer.is_caught_up and (self.director.is_holding or self.pacer.is_asking)
+        step = self.director.step
+        return step if step and is_still and self.director.is_holding == bool(step.at) else None
+
+    def on_mount(self) -> None:
+        self.run_worker(self.director.run(self.receive))
+
+    def prompt(self) -> Prompt:
+        prompt, step = super().prompt(), self.step
+        if self._leaving:
+            return replace(prompt, title=_("Leave the tutorial?"), detail=_("You can start it again at any time."))
+        if step is None:
+            return prompt
+        if not step.press:
+            actions = [Action(NEXT_KEY, _("Next"), change=self.director.advance)]
+            if self.director.can_go_back:
+                actions.append(Action(BACK_KEY, _("Back"), change=self.director.go_back))
+            return Prompt(self.pacer.beat.text if step.at else _(step.title), "", actions, NEXT_KEY)
+        is_told = not self.director.is_choice or self._tries >= _TRIES
+        default = self.director.right_keys()[0] if is_told else ""
+        detail = prompt.detail
+        if prompt.is_suggestion:  # the table's own advice may not be the script's
+            suggested = prompt.action(default)
+            detail = suggested.hint if suggested else ""
+        return replace(prompt, detail=detail, default=default)
+
+    def _results_prompt(self, results: Results, leave: Action) -> Prompt:
+        play = Action("a", _("Play a real game"), change=partial(self._part, "again"))
+        detail = _("In a real game, i gives a hint, Tab explains any card, and ? shows the rules.")
+        return Prompt(_("You won, and you know the game. Ready for a real one?"), detail, [play, leave], play.key)
+
+    def _take(self, action: Action) -> None:
+        step = self.step
+        if step is None or self._leaving or not action.available:
+            super()._take(action)
+        elif step.press and action.key not in self.director.right_keys():
+            self._miss(action.key)
+        else:
+            self._wrong_key = None
+            if step.press:
+                self.director.accept(action.key)
+            if self.director.step is not step:
+                self._tries = 0
+            super()._take(action)
+
+    def _why_not(self, key: str) -> str:
+        step = self.step
+        if self._leaving:
+            return super()._why_not(key)
+        if key == REVIEW_KEY:
+            return _("A real game can be reviewed once it is over.")
+        if step is None:
+            return super()._why_not(key)
+        if not step.press:
+            return _("Nothing to do yet: read the card, then press Enter.") if self.board.why_not(key, False) else ""
+        if key == HINT_KEY:
+            self._tries = _TRIES
+            return self._answer()
+        if key in ("enter", NEXT_KEY):
+            self._miss("enter")
+            return self._answer() if self._tries >= _TRIES else _("Press the key of your choice, or click it.")
+        return super()._why_not(key)
+
+    def _miss(self, key: str) -> None:
+        self.looking.stop()
+        self._tries, self._wrong_key, self._chosen = self._tries + 1, key, ""
+        self._hint = self._answer() if self._tries >= _TRIES else ""
+
+    def _answer(self) -> str:
+        return _("Try {key}. Enter will press it for you.").format(key=key_name(self.director.right_keys()[0]))
+
+    def _card(self) -> Card | None:
+        step = self.step
+        if step is None or self._leaving:
+            return None
+        card = Card(_(step.title), _(step.text), _(step.task) if step.task else _("Press Enter to go on."), step.show)
+        if self._wrong_key == "enter":
+            return replace(card, title=_("This one is yours to choose"), ink="gold")
+        if self._wrong_key is not None:
+            reason = self.director.objection(self._wrong_key)
+            text = _(reason) if reason else _("The rules allow that, but this deal has something else to show you.")
+            return replace(card, title=_("✗ Not quite"), text=text, ink="bad")
+        return card
