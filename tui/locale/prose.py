@@ -17,9 +17,9 @@ from nightmarket.tui.language import pgettext
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60\U00020000-\U0003ffff"
 _OPENING, _CLOSING = "（「『《〈“(", "，。、；：！？）」』》〉”…),.;:!?"
-_HAS_WIDE = re.compile(f"[{_WIDE}]")
 # What stays on one line: a wide character or a word, with the punctuation that clings to it and any spaces after.
-_PIECE = re.compile(rf" *[{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSING}]* *| +")
+# It is compiled on first use, since its ranges make that slow.
+_PIECE = rf" *[{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSING}]* *| +"
 
 
 def listed(parts: Iterable[str]) -> str:
@@ -61,7 +61,7 @@ def _broken(content: Content, width: int) -> Content:
     """With a newline wherever a line of wide characters should break. Other lines are left to Textual."""
     breaks, start = [], 0
     for line in content.plain.split("\n"):
-        if _HAS_WIDE.search(line):
+        if cell_len(line) > len(line):
             breaks += [start + offset for offset in _breaks(line, max(2, width))]
         start += len(line) + 1
     if not breaks:
@@ -71,7 +71,7 @@ def _broken(content: Content, width: int) -> Content:
 
 def _breaks(line: str, width: int) -> list[int]:
     breaks, offset, used = [], 0, 0
-    for piece in _PIECE.findall(line):
+    for piece in re.findall(_PIECE, line):
         for part in chop_cells(piece, width) if cell_len(piece.rstrip()) > width else [piece]:
             if used and used + cell_len(part.rstrip()) > width:
                 breaks.append(offset)
