@@ -24,7 +24,7 @@ from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import SPIRIT, Words
 from nightmarket.tui.replay.hindsight import Eyes, Hindsight, Mark
 from nightmarket.tui.table.board import Scene
-from nightmarket.tui.table.chrome import seat_ink
+from nightmarket.tui.table.chrome import draw_history, seat_ink
 from nightmarket.tui.table.words import money
 
 RIGHT, CLAIMED = "+", "★"
@@ -111,15 +111,45 @@ class PawnshopHindsight(Hindsight):
         draw_hand(sight, layout.hand)
         draw_board(sight, layout.board)
         if eyes.all_up:
-            self._draw_secrets(canvas, layout, table)
+            self._draw_secrets(canvas, layout, table, scene)
 
-    def _draw_secrets(self, canvas: Canvas, layout: Layout, state: Position) -> None:
-        """Over the history or, where there is none, over the quests."""
+    def _draw_secrets(self, canvas: Canvas, layout: Layout, state: Position, scene: Scene) -> None:
+        """Above the history; with none, in the hand's place; and over the quests only if nothing else will do."""
         secrets = {seat: held for seat in range(state.players) if (held := _functions(state, seat))}
-        if not secrets:
-            return
-        area = layout.history or layout.quests
-        inside = canvas.box(area, "skill-ink on night", title=_("Secret function cards")).shrink((0, 0, 0, 1))
+        if secrets and layout.history is not None:
+            rows = len(secrets) + 2
+            area, rest = layout.history.split_horizontal(rows)
+            self._list_secrets(canvas, area if rest.height > 2 else layout.history, secrets)
+            if rest.height > 2:
+                draw_history(canvas, rest, scene.history)
+        elif secrets and not self._flow_secrets(canvas, layout.hand.grow((0, 0, 1, 0)), secrets):
+            self._list_secrets(canvas, layout.quests, secrets)
+
+    def _flow_secrets(self, canvas: Canvas, area: Region, secrets: dict[int, list[str]]) -> bool:
+        """False, with nothing drawn, if they do not fit."""
+        title = _("Secret cards")
+        x, y, chips = area.x + cell_len(title) + 1, area.y, []
+        for seat, held in secrets.items():
+            text = clip(self.board.who(seat), _NAME_WIDTH) + "".join(
+                f" {SPIRIT}{self._words.name(card)}" for card in held
+            )
+            if x + cell_len(text) > area.right:
+                x, y = area.x, y + 1
+            chips.append((Region(x, y, cell_len(text), 1), text, seat))
+            x += cell_len(text) + 2
+        if not all(area.contains_region(at) for at, _text, _seat in chips):
+            return False
+        used = Region(area.x, area.y, area.width, y - area.y + 1)
+        canvas.fill(used, "plain on night")
+        canvas.spot(used)
+        canvas.text(area.x, area.y, title, "bold skill-ink")
+        for at, text, seat in chips:
+            canvas.text(at.x, at.y, text, seat_ink(seat))
+            canvas.spot(at, hint=" ".join(map(self._words.describe, secrets[seat])))
+        return True
+
+    def _list_secrets(self, canvas: Canvas, area: Region, secrets: dict[int, list[str]]) -> None:
+        inside = canvas.box(area, "skill-ink on night", title=_("Secret cards")).shrink((0, 0, 0, 1))
         canvas.spot(area)
         names = {seat: f"{seat + 1} {clip(self.board.who(seat), _NAME_WIDTH)}" for seat in secrets}
         left = inside.x + max(map(cell_len, names.values())) + 1

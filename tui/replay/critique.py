@@ -10,19 +10,18 @@ from textual.geometry import Region
 
 from nightmarket.ai.review import MISTAKES, Mistake, Review
 from nightmarket.ai.reviewer import Reviewer, ReviewFailed
-from nightmarket.tui.canvas import HEAVY, Canvas, wrap
+from nightmarket.tui.canvas import HEAVY, Canvas, clip, wrap
 from nightmarket.tui.language import _, ngettext
 from nightmarket.tui.replay.reel import Reel
 
 REVIEWER = Reviewer()  # one for the whole interface, which bounds what a visitor can ask of a host
 MISTAKE_KEY = "mistake "  # and its index, as a spot's key
-_WIDEST = 110
+_WIDEST, _INDENT = 110, 5
 
 
 class Verdict(NamedTuple):
     """A mistake, in words."""
 
-    cost: str
     played: str
     better: str
 
@@ -57,11 +56,9 @@ class Critique:
 
     def verdict(self, mistake: Mistake) -> Verdict:
         reel = self._reel
-        before, after = round(100 * (mistake.chance + mistake.cost)), round(100 * mistake.chance)
-        cost = _("the chance of winning fell from about {before}% to {after}%").format(before=before, after=after)
         played = reel.hindsight.name_moves(mistake.view, mistake.played)
         better = reel.board.advice(mistake.view, mistake.better)
-        return Verdict(cost, _("Played: {moves}.").format(moves=played), _("Better: {advice}").format(advice=better))
+        return Verdict(_("Played: {moves}.").format(moves=played), _("Better: {advice}").format(advice=better))
 
     def summary(self) -> str:
         if self.review is None:
@@ -84,13 +81,14 @@ class Critique:
 
     def draw(self, canvas: Canvas, area: Region) -> None:
         reel, width = self._reel, min(area.width, _WIDEST)
-        height = min(area.height, 6 * len(self.steps) + 3) if self.steps else 9
+        entries = [self._entry(mistake, width - 4 - _INDENT) for mistake in self.steps.values()]
+        height = min(area.height, sum(len(entry) + 2 for entry in entries) + 3) if entries else 9
         sheet = Region(area.x + (area.width - width) // 2, area.y + (area.height - height) // 2, width, height)
         title = _("Review: {name}").format(name=reel.board.who(self.seat))
         inside = canvas.box(sheet, "gold on felt", HEAVY, title, "bold gold on felt").shrink((0, 1, 0, 1))
         canvas.spot(sheet)
         if self.steps:
-            self._draw_mistakes(canvas, inside)
+            self._draw_mistakes(canvas, inside, entries)
         elif self.is_running:
             canvas.centre(inside, 2, _("The strongest bot is playing each decision out…"))
             bar = Region(inside.x + 6, inside.y + 4, inside.width - 17, 1)
@@ -103,20 +101,31 @@ class Critique:
                 text = _("Whatever it would have done instead came out too close to call.")
                 canvas.paragraph(inside.shrink((4, 2, 0, 2)), text, "quiet", centred=True)
 
-    def _draw_mistakes(self, canvas: Canvas, inside: Region) -> None:
-        each = min(6, inside.height // len(self.steps))
-        top = inside.y + (inside.height > each * len(self.steps))
-        for index, (step, mistake) in enumerate(self.steps.items()):
-            at, verdict = Region(inside.x, top + index * each, inside.width, each), self.verdict(mistake)
+    def _entry(self, mistake: Mistake, width: int) -> list[tuple[str, str]]:
+        """The rows under a heading, with their pens. Three entries always fit a board's place."""
+        verdict = self.verdict(mistake)
+        played = [(line, "bad") for line in _at_most(2, verdict.played, width)]
+        return played + [(line, "good") for line in _at_most(5 - len(played), verdict.better, width)]
+
+    def _draw_mistakes(self, canvas: Canvas, inside: Region, entries: list[list[tuple[str, str]]]) -> None:
+        spare = inside.height - sum(len(entry) + 1 for entry in entries)
+        y = inside.y + (spare > len(entries) - 1)
+        for index, ((step, mistake), entry) in enumerate(zip(self.steps.items(), entries, strict=True)):
             is_chosen = index == self.chosen
             pen = "bold night on gold" if is_chosen else "bold plain on raised"
-            canvas.fill(Region(at.x, at.y, at.width, 1), pen)
-            heading = _("Turn {turn}: {cost}").format(turn=self._reel.steps[step].turn, cost=verdict.cost)
-            canvas.text(at.x, at.y, f"{'▶' if is_chosen else ' '} {index + 1}  {heading}", pen, at.width)
+            canvas.fill(Region(inside.x, y, inside.width, 1), pen)
+            text = _("Turn {turn}: the chance of winning fell from about {before}% to {after}%")
+            before, after = round(100 * (mistake.chance + mistake.cost)), round(100 * mistake.chance)
+            heading = text.format(turn=self._reel.steps[step].turn, before=before, after=after)
+            canvas.text(inside.x, y, f"{'▶' if is_chosen else ' '} {index + 1}  {heading}", pen, inside.width)
             noise = f"±{max(1, round(100 * mistake.margin))} "
-            canvas.text(at.right - cell_len(noise), at.y, noise, pen.removeprefix("bold "))
-            body = at.shrink((1, 0, 0, 5))
-            rows = min(2, len(wrap(verdict.played, body.width)))
-            canvas.paragraph(Region(body.x, body.y, body.width, rows), verdict.played, "bad")
-            canvas.paragraph(body.shrink((rows, 0, 0, 0)), verdict.better, "good")
-            canvas.spot(at, f"{MISTAKE_KEY}{index}")
+            canvas.text(inside.right - cell_len(noise), y, noise, pen.removeprefix("bold "))
+            for row, (line, ink) in enumerate(entry, y + 1):
+                canvas.text(inside.x + _INDENT, row, line, ink)
+            canvas.spot(Region(inside.x, y, inside.width, len(entry) + 1), f"{MISTAKE_KEY}{index}")
+            y += len(entry) + 1 + (spare >= len(entries) - 1)
+
+
+def _at_most(rows: int, text: str, width: int) -> list[str]:
+    lines = wrap(text, width)
+    return [*lines[: rows - 1], clip(" ".join(lines[rows - 1 :]), width)][: len(lines)]

@@ -12,7 +12,7 @@ from textual.app import ComposeResult
 from textual.geometry import Region
 from textual.screen import Screen
 
-from nightmarket.tui.canvas import Canvas, CanvasView
+from nightmarket.tui.canvas import Canvas, CanvasView, wrap
 from nightmarket.tui.language import _
 from nightmarket.tui.replay import bars, takeover
 from nightmarket.tui.replay.autoplay import Autoplay
@@ -102,6 +102,7 @@ class ReplayScreen(Screen[None]):
         """Do what a key does. False if it means nothing here."""
         if self._parted or self._is_taken_over:
             return False
+        deed: Callable[[], object] | None
         if self._is_cramped():
             deed = self._leave if key in ("q", "escape") else None
         elif self._question is not None:
@@ -229,7 +230,7 @@ class ReplayScreen(Screen[None]):
         self._shows_review = True
         if self.critique is None or self.critique.seat != seat or self.critique.failed:
             self.critique = Critique(self.reel, seat)
-            self.run_worker(partial(self.critique.run, self._redraw), group="review", exclusive=True)
+            self.run_worker(self.critique.run(self._redraw), group="review", exclusive=True)
 
     def _in_review(self, key: str) -> Callable[[], object] | None:
         critique = self.critique
@@ -273,7 +274,7 @@ class ReplayScreen(Screen[None]):
                 for key, level in _LEVELS.items()
             ]
             title = _("Play on from here in seat {number} ({name}). Against which bots?")
-            detail = _("Hands stay as they are, and all luck from here on is new. It counts for nothing.")
+            detail = _("Hands stay as they are, and the luck is new. It counts for nothing.")
             title = title.format(number=seat + 1, name=reel.board.whom(seat))
             return Prompt(title, detail, [*actions, Action("escape", _("Back"))], "n")
 
@@ -289,7 +290,7 @@ class ReplayScreen(Screen[None]):
 
         self._close_review(cancel=True)
         self._is_taken_over = True
-        self.run_worker(play, group="takeover")
+        self.run_worker(play(), group="takeover")
 
     def _is_cramped(self) -> bool:
         width, height = self.view.canvas.region.size
@@ -342,8 +343,11 @@ class ReplayScreen(Screen[None]):
             return
         if critique is not None and step in self._mistakes() and not self._hint:
             verdict = critique.verdict(critique.steps[step])
-            canvas.text(first.x, first.y, verdict.played, "bold bad", first.width)
-            canvas.text(second.x, second.y, verdict.better, "bold good", second.width)
+            if len(wrap(verdict.better, first.width)) > 1:  # the next steps show what was played
+                canvas.paragraph(first.union(second), verdict.better, "bold good")
+            else:
+                canvas.text(first.x, first.y, verdict.played, "bold bad", first.width)
+                canvas.text(second.x, second.y, verdict.better, "bold good")
         else:
             caption = self.projector.caption()
             text = caption.text if self.autoplay.frame is None else self.autoplay.beat.lead_in

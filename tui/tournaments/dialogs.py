@@ -9,7 +9,8 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tui.language import _
+from nightmarket.tui.language import N_, _
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Notice, Question
 from nightmarket.tui.tournaments.files import typed_path
 from nightmarket.tui.tournaments.words import plain_lines
@@ -18,11 +19,15 @@ from nightmarket.tui.tournaments.words import plain_lines
 class LongNotice(Notice):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("up,pageup", "roll(-5)"), Binding("down,pagedown", "roll(5)")]
 
-    def __init__(self, heading: str, text: str) -> None:
-        super().__init__(heading, plain_lines(text))
+    def __init__(self, heading: str, text: str | Callable[[], str]) -> None:
+        super().__init__(heading, lambda: plain_lines(text() if callable(text) else text))
 
     def on_mount(self) -> None:
         self.query_one("#window").border_subtitle = _("↑↓ Scroll  Esc Close")
+
+    def adopt(self, preferences: Preferences) -> None:
+        super().adopt(preferences)
+        self.on_mount()
 
     def action_roll(self, rows: int) -> None:
         self.query_one("#window").scroll_relative(y=rows, animate=False)
@@ -43,17 +48,31 @@ class AskPath(Question):
             self._check(path)
         except BadInput as error:
             mistakes = str(error).replace(f"{path}: ", "• ")
-            self.app.push_screen(LongNotice(_("Cannot use that file"), f"{path}\n\n{mistakes}"))
+            self.app.push_screen(LongNotice(N_("Cannot use that file"), f"{path}\n\n{mistakes}"))
         else:
             self.answer(str(path))
+
+
+class AskGame(Question):
+    def __init__(self) -> None:
+        super().__init__(N_("Go to game"), N_("Which game, by its number?"), N_("Go there"))
+
+    def submit(self, text: str) -> None:
+        digits = text.replace(",", "")
+        if digits.isdecimal() and len(digits) < 16 and int(digits):
+            self.answer(digits)
+        else:
+            self.complain(_("Type a number from 1 up."))
 
 
 class AskWorkers(Question):
     MOST = 1024
 
     def __init__(self, workers: int) -> None:
-        question = _("How many games at once, in the runs that you start or resume now? One for each core is quickest.")
-        super().__init__(_("Workers"), question, _("Set"), str(workers))
+        question = N_(
+            "How many games at once, in the runs that you start or resume now? One for each core is quickest."
+        )
+        super().__init__(N_("Workers"), question, N_("Set"), str(workers))
 
     def submit(self, text: str) -> None:
         if text.isdecimal() and 1 <= int(text) <= self.MOST:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -14,11 +14,12 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input
 
+from nightmarket.tui.language import _
 from nightmarket.tui.shell.keys import Panel
 
 
 class Chooser(Widget, can_focus=True):
-    """Shows one of several values by its label."""
+    """Shows one of several values by its label, which `tell` puts into words each time that it is drawn."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "change(-1)"), Binding("right,space", "change(1)")]
 
@@ -26,8 +27,9 @@ class Chooser(Widget, can_focus=True):
     class Changed(Message):
         chooser: Chooser
 
-    def __init__(self, labels: Mapping[str, str], value: str | None = None) -> None:
+    def __init__(self, labels: Mapping[str, str], value: str | None = None, tell: Callable[[str], str] = _) -> None:
         super().__init__()
+        self._tell = tell
         self.value = value or ""
         self.offer(labels)
 
@@ -37,7 +39,7 @@ class Chooser(Widget, can_focus=True):
         self.refresh(layout=True)
 
     def render(self) -> Content:
-        return Content(f"‹ {self._labels[self.value]} ›")
+        return Content(f"‹ {self._tell(self._labels[self.value])} ›")
 
     def action_change(self, step: int) -> None:
         values = list(self._labels)
@@ -51,25 +53,29 @@ class Chooser(Widget, can_focus=True):
 class Tick(Chooser):
     MARKS: ClassVar[dict[str, str]] = {"off": "[ ]", "on": "[x]"}
 
-    def __init__(self, label: str, ticked: bool = False, note: str = "") -> None:
+    def __init__(self, label: str, ticked: bool = False) -> None:
         super().__init__(self.MARKS, "on" if ticked else "off")
         self.label = label
-        self.note = note
 
     @property
     def ticked(self) -> bool:
         return self.value != "off"
 
+    def words(self) -> tuple[str, str]:
+        """What it is called, and a note on it."""
+        return _(self.label), ""
+
     def render(self) -> Content:
-        note = (f"  {self.note}" if self.note else "", "" if self.has_focus else "$ink-quiet")
-        return Content.assemble(f"{self._labels[self.value]} {self.label}", note)
+        name, note = self.words()
+        quiet = "" if self.has_focus else "$ink-quiet"
+        return Content.assemble(f"{self._labels[self.value]} {name}", (f"  {note}" if note else "", quiet))
 
 
-def line(value: str = "", example: str = "", number: bool = False) -> Input:
-    field = Input(value, example, compact=True, max_length=10 if number else 1000, classes="number" * number)
+def line(value: str = "", number: bool = False) -> Input:
+    field = Input(value, compact=True, max_length=10 if number else 1000, classes="number" * number)
     field.cursor_blink = False
     return field
 
 
 def row(label: str, *fields: Widget) -> Horizontal:
-    return Horizontal(Panel(label, classes="label"), *fields, classes="row")
+    return Horizontal(Panel(lambda: _(label), classes="label"), *fields, classes="row")

@@ -20,7 +20,8 @@ from nightmarket.games.catalogue import GAMES
 from nightmarket.games.errors import BadInput
 from nightmarket.net.text import plain
 from nightmarket.tournaments.file import MAX_NAME_LENGTH, check_tournament
-from nightmarket.tui.language import _
+from nightmarket.tui.language import N_, _
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Dialog
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, in_order
 from nightmarket.tui.shell.titles import bot_note, short_title
@@ -29,13 +30,16 @@ from nightmarket.tui.tournaments.files import is_taken, typed_path, write_file
 from nightmarket.tui.tournaments.words import FORMAT_NOTES, FORMAT_TITLES, plain_lines
 
 TICKED = ("random", "steady")  # the others are for people, or take long to think
-UNITS = {"deals": _("deals for each table"), "hours": _("hours")}
+UNITS = {"deals": N_("deals for each table"), "hours": N_("hours")}
 
 
 class EntrantTick(Tick):
     def __init__(self, name: str, bot: str, ticked: bool = True) -> None:
-        super().__init__(name, ticked, bot_note(bot) if is_builtin(bot) else Path(bot).name)
+        super().__init__(name, ticked)
         self.bot = bot
+
+    def words(self) -> tuple[str, str]:
+        return self.label, bot_note(self.bot) if is_builtin(self.bot) else Path(self.bot).name
 
     def fit(self, game: str, gauntlet: bool) -> None:
         self.display = self.bot not in BUILTINS or not BUILTINS[self.bot].classes.keys().isdisjoint((game, ANY_GAME))
@@ -51,44 +55,58 @@ class NewTournament(Dialog[Path]):
     )
 
     def __init__(self, folder: Path) -> None:
-        super().__init__(_("New tournament"))
+        super().__init__(N_("New tournament"))
         self._folder = folder
         names = (f"{date.today()}" + f" ({number})" * (number > 1) for number in count(1))
         self._title = line(next(name for name in names if not is_taken(folder, name)))
-        self._game = Chooser({name: short_title(name) for name in GAMES})
+        self._game = Chooser({name: name for name in GAMES}, tell=short_title)
         self._seats = Chooser({"": ""})
         self._variants = {game.name: [Tick(variant) for variant in game.variants] for game in GAMES.values()}
         self._format = Chooser(FORMAT_TITLES)
         self._about = Panel(classes="note")
         self._amount = line("50", number=True)
         self._unit = Chooser(UNITS)
-        self._rounds = line(example=_("enough"), number=True)
-        self._advance = line(example=_("half"), number=True)
+        self._rounds = line(number=True)
+        self._advance = line(number=True)
         self._extras = {
-            "swiss": row(_("Rounds"), self._rounds),
-            "knockout": row(_("Advance"), self._advance, Panel(_("from each table"), classes="note")),
+            "swiss": row(N_("Rounds"), self._rounds),
+            "knockout": row(N_("Advance"), self._advance, Panel(lambda: _("from each table"), classes="note")),
         }
         self._entrants = VerticalScroll(
             *(EntrantTick(bot, bot, bot in TICKED) for bot in BUILTINS), id="entrants", can_focus=False
         )
-        self._added = line(example=_("my_bot.py:Class or steady:bluff=0.2, then Enter"))
+        self._added = line()
         self._status = Panel(id="status")
 
     def body(self) -> ComposeResult:
-        yield row(_("Name"), self._title)
-        yield row(_("Game"), self._game)
-        yield row(_("Seats"), self._seats)
-        yield row(_("Variants"), *(tick for ticks in self._variants.values() for tick in ticks))
-        yield row(_("Format"), self._format, self._about)
-        yield row(_("Length"), self._amount, self._unit)
+        yield row(N_("Name"), self._title)
+        yield row(N_("Game"), self._game)
+        yield row(N_("Seats"), self._seats)
+        yield row(N_("Variants"), *(tick for ticks in self._variants.values() for tick in ticks))
+        yield row(N_("Format"), self._format, self._about)
+        yield row(N_("Length"), self._amount, self._unit)
         yield from self._extras.values()
-        yield Horizontal(Panel(_("Entrants"), classes="label"), self._entrants, id="field")
-        yield row(_("Add a bot"), self._added)
+        yield Horizontal(Panel(lambda: _("Entrants"), classes="label"), self._entrants, id="field")
+        yield row(N_("Add a bot"), self._added)
         yield self._status
-        yield KeyBar([Key("↑↓", _("Move")), Key("←→", _("Change")), Key("Space", _("Tick"))])
-        yield Panel(buttons(Key("Enter", _("Start"), "start"), Key("Esc", _("Back"), "close")), classes="buttons")
+        yield KeyBar(lambda: [Key("↑↓", _("Move")), Key("←→", _("Change")), Key("Space", _("Tick"))])
+        yield Panel(
+            lambda: buttons(Key("Enter", _("Start"), "start"), Key("Esc", _("Back"), "close")), classes="buttons"
+        )
+
+    def adopt(self, preferences: Preferences) -> None:
+        super().adopt(preferences)
+        self._give_examples()
+        self._fit(Chooser.Changed(self._format))
+        for chooser in self.query(Chooser):
+            chooser.refresh(layout=True)
+
+    def _give_examples(self) -> None:
+        self._rounds.placeholder, self._advance.placeholder = _("enough"), _("half")
+        self._added.placeholder = _("my_bot.py:Class or steady:bluff=0.2, then Enter")
 
     def on_mount(self) -> None:
+        self._give_examples()
         self._fit(Chooser.Changed(self._game))
         self.set_focus(self._title)
 
@@ -108,7 +126,7 @@ class NewTournament(Dialog[Path]):
             extra.display = name == self._format.value and self._unit.value == "deals"
         for entrant in self.query(EntrantTick):
             entrant.fit(game.name, self._format.value == "gauntlet")
-        self._about.update(FORMAT_NOTES[self._format.value])
+        self._about.update(_(FORMAT_NOTES[self._format.value]))
         self._explain()
 
     @on(DescendantFocus)

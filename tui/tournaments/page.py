@@ -19,7 +19,8 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.text import plain
 from nightmarket.tournaments.file import read_tournament
 from nightmarket.tui.canvas import Canvas, CanvasView
-from nightmarket.tui.language import _
+from nightmarket.tui.language import N_, _
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, in_order
 from nightmarket.tui.shell.screen import ShellScreen
@@ -27,7 +28,9 @@ from nightmarket.tui.tournaments import process
 from nightmarket.tui.tournaments.bracket import draw_bracket
 from nightmarket.tui.tournaments.dialogs import AskPath, LongNotice
 from nightmarket.tui.tournaments.files import find_file
+from nightmarket.tui.tournaments.games import GameList
 from nightmarket.tui.tournaments.reading import Forecast, Watch, read_details
+from nightmarket.tui.tournaments.reports import reported
 from nightmarket.tui.tournaments.sheets import draw_standings, note_lines, right, rows_shown
 from nightmarket.tui.tournaments.words import abridged, bar, described, duration, state
 
@@ -53,6 +56,8 @@ class RunPage(ShellScreen):
             "tab": "turn(1)",
             "shift+tab": "turn(-1)",
             **{str(number + 1): f"tab({number})" for number in range(3)},
+            "g": "games",
+            "enter": "games(True)",
             "s": "stop",
             "r": "resume",
             "h": "report",
@@ -71,6 +76,7 @@ class RunPage(ShellScreen):
         self._child: Popen[bytes] | None = None
         self._is_ours = self._stopping = self._reporting = False
         self._said = ""
+        self._in_sight = asyncio.Event()
         self._tab = STANDINGS
         self._top = self._chosen = self._first_round = 0
         self._head, self._sheet, self._keys = CanvasView(self._draw_head), CanvasView(self._draw_sheet), KeyBar()
@@ -79,13 +85,21 @@ class RunPage(ShellScreen):
     def compose(self) -> ComposeResult:
         yield from (self._head, self._sheet, self._keys)
 
+    def adopt(self, preferences: Preferences) -> None:
+        super().adopt(preferences)
+        self._redraw()
+
     def on_mount(self) -> None:
         if self._file is not None and not process.is_running(self._database):
             self._start(self._file)
         self.run_worker(self._keep_looking())
 
+    def on_screen_resume(self) -> None:
+        self._in_sight.set()
+
     async def _keep_looking(self) -> None:
         while True:
+            await self._in_sight.wait()
             child = self._child
             ending = None if child is None else child.returncode
             await asyncio.to_thread(self._look)
@@ -93,7 +107,7 @@ class RunPage(ShellScreen):
                 self._child = None
                 if ending not in CALM_ENDINGS and not self._stopping:
                     status = _("It ended with status {status}.").format(status=ending)
-                    self._fail(_("The run has failed"), f"{self._said}\n\n{status}")
+                    self._fail(N_("The run has failed"), f"{self._said}\n\n{status}")
             self._stopping &= self._is_ours
             self._redraw()
             await asyncio.sleep(LOOK_SECONDS)
@@ -118,13 +132,17 @@ class RunPage(ShellScreen):
     def _offered(self) -> list[Key]:
         return [
             Key("↑↓←→" if self._tab == BRACKET else "↑↓", _("Move")),
-            Key("Tab", _("Next page"), "turn(1)"),
+            Key("Tab", _("Page"), "turn(1)"),
+            Key("g", _("Games"), "games"),
             *[Key("s", _("Stop"), "stop")] * self._is_ours,
             *[Key("r", _("Resume"), "resume")] * self._can_resume,
             Key("h", _("Writing…") if self._reporting else _("HTML report"), "report"),
             Key("?", _("Help"), "help"),
             Key("Esc", _("Back"), "back"),
         ]
+
+    def _explained(self) -> list[Key]:
+        return [*self._offered(), Key("Enter", _("The chosen entrant's games"))]
 
     def _tabs(self) -> dict[str, str]:
         details = self._watch.reading
@@ -165,7 +183,7 @@ class RunPage(ShellScreen):
         if self._is_ours:
             latest = plain(self._said.rpartition("\n")[2])
             if latest.startswith("Waiting"):  # for remote entrants, which the database knows nothing of
-                return latest
+                return reported(latest)
             text = _("It goes on if you close Night Market.") + _(" File: ") * bool(self._file)
             return text + abridged(plain(str(self._file or "")), width - cell_len(text))
         if self._watch.running:
@@ -245,8 +263,8 @@ class RunPage(ShellScreen):
         if self._file is not None:
             self._start(self._file)
         else:
-            question = _("Which tournament file was this run started from?")
-            await self.app.push_screen(AskPath(_("Resume"), question, _("Resume"), "", read_tournament), self._start)
+            question = N_("Which tournament file was this run started from?")
+            await self.app.push_screen(AskPath(N_("Resume"), question, N_("Resume"), "", read_tournament), self._start)
 
     def _start(self, file: Path | str | None) -> None:
         if file is None:
@@ -255,7 +273,7 @@ class RunPage(ShellScreen):
         try:
             self._child = self._launcher.start(self._file, self._database)
         except BadInput as error:
-            self._fail(_("Cannot start"), str(error))
+            self._fail(N_("Cannot start"), str(error))
         else:
             self._watch.running = self._is_ours = True
             self._stopping = False
@@ -268,19 +286,30 @@ class RunPage(ShellScreen):
         self._redraw()
         try:
             page = await asyncio.to_thread(process.write_report, self._database)
-            heading, text = _("The report is written"), _("Open it in a browser:") + f"\n\n{page}"
+            notice = LongNotice(N_("The report is written"), lambda: _("Open it in a browser:") + f"\n\n{page}")
         except BadInput as error:
-            heading, text = _("Cannot write the report"), str(error)
+            notice = LongNotice(N_("Cannot write the report"), str(error))
         self._reporting = False
-        self.app.push_screen(LongNotice(heading, text))
+        self.app.push_screen(notice)
+
+    async def action_games(self, of_chosen: bool = False) -> None:
+        details = self._watch.reading
+        if details is None or not self.is_active:
+            return
+        tournament, entrant = details.summary.tournament, None
+        if of_chosen and self._tab == STANDINGS:
+            names = [each.name for each in tournament.entrants]
+            entrant = names.index(details.standings.standings[self._chosen].name)
+        self._in_sight.clear()
+        await self.app.push_screen(GameList(self._database, tournament, entrant))
 
     def action_back(self) -> None:
         if self.is_active:
             self.dismiss()
 
     async def action_help(self) -> None:
-        about = _(
+        about = N_(
             "A rating 400 points higher means odds of ten to one of finishing above the other. Its bar is the 95% "
             "interval, which narrows as games are played. Where a line joins entrants, their order may still change."
         )
-        await self.app.push_screen(help_notice(about, self._offered()))
+        await self.app.push_screen(help_notice(about, self._explained))

@@ -17,7 +17,8 @@ from nightmarket.net.text import plain
 from nightmarket.tournaments.file import read_tournament
 from nightmarket.tournaments.pools import cores
 from nightmarket.tournaments.store import open_to_read
-from nightmarket.tui.language import _
+from nightmarket.tui.language import N_, _
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, in_order, lines
 from nightmarket.tui.shell.scenery import Lanterns
@@ -53,18 +54,27 @@ class TournamentsScreen(ShellScreen):
         self._launcher = Launcher(data, bind, cores())
         self._opened: set[Path] = set()
         self._watches: list[Watch[Summary]] = []
+        self._in_sight = asyncio.Event()
         self._rows: list[Content] = []
         self._list = OptionList(id="runs", markup=False)
         self._empty = Panel(id="empty")
         self._keys = KeyBar()
 
     def compose(self) -> ComposeResult:
-        self._list.border_title = self._empty.border_title = _("Tournaments")
+        self._entitle()
         self._empty.display = False
         yield Lanterns()
         yield self._list
         yield self._empty
         yield self._keys
+
+    def _entitle(self) -> None:
+        self._list.border_title = self._empty.border_title = _("Tournaments")
+
+    def adopt(self, preferences: Preferences) -> None:
+        super().adopt(preferences)
+        self._entitle()
+        self._show(self._watches)
 
     def on_mount(self) -> None:
         self._keys.show(self._offered())
@@ -80,10 +90,16 @@ class TournamentsScreen(ShellScreen):
             Key("Esc", _("Back"), "back"),
         ]
 
+    def on_screen_resume(self) -> None:
+        self._in_sight.set()
+
+    def on_screen_suspend(self) -> None:
+        self._in_sight.clear()
+
     async def _keep_looking(self) -> None:
         while True:
-            if self.is_current:
-                self._show(await asyncio.to_thread(self._look, set(self._opened)))
+            await self._in_sight.wait()
+            self._show(await asyncio.to_thread(self._look, set(self._opened)))
             await asyncio.sleep(LOOK_SECONDS)
 
     def _look(self, opened: set[Path]) -> list[Watch[Summary]]:
@@ -131,8 +147,8 @@ class TournamentsScreen(ShellScreen):
         await self.app.push_screen(NewTournament(self._launcher.folder), self._start)
 
     async def action_file(self) -> None:
-        question = _("Which tournament file? It goes on from any games that it has already played.")
-        dialog = AskPath(_("Run a file"), question, _("Start"), "friday.toml", read_tournament)
+        question = N_("Which tournament file? It goes on from any games that it has already played.")
+        dialog = AskPath(N_("Run a file"), question, N_("Start"), "friday.toml", read_tournament)
         await self.app.push_screen(dialog, self._start)
 
     def _start(self, file: Path | str | None) -> None:
@@ -141,13 +157,13 @@ class TournamentsScreen(ShellScreen):
         try:
             database = kept_as(self._launcher.folder, read_tournament(Path(file)).name, ".db")
         except BadInput as error:
-            self.app.push_screen(LongNotice(_("Cannot start"), str(error)))
+            self.app.push_screen(LongNotice(N_("Cannot start"), str(error)))
         else:
             self.app.push_screen(RunPage(database, self._launcher, Path(file)))
 
     async def action_open(self) -> None:
-        question = _("Which database? `nightmarket tournament run` prints its path when it starts.")
-        await self.app.push_screen(AskPath(_("Other database"), question, _("Open"), "night.db", _check), self._open)
+        question = N_("Which database? `nightmarket tournament run` prints its path when it starts.")
+        await self.app.push_screen(AskPath(N_("Other database"), question, N_("Open"), "night.db", _check), self._open)
 
     def _open(self, database: str | None) -> None:
         if database is not None:
@@ -166,8 +182,8 @@ class TournamentsScreen(ShellScreen):
             self.dismiss()
 
     async def action_help(self) -> None:
-        about = _("These are the runs in your data folder, however they were started. They go on if you quit.")
-        await self.app.push_screen(help_notice(about, self._offered()))
+        about = N_("These are the runs in your data folder, however they were started. They go on if you quit.")
+        await self.app.push_screen(help_notice(about, self._offered))
 
 
 def _check(database: Path) -> None:

@@ -9,6 +9,7 @@ from nightmarket.net.text import plain
 from nightmarket.tournaments.standings import Standing, Standings
 from nightmarket.tui.canvas import Canvas, fitting, wrap
 from nightmarket.tui.language import _
+from nightmarket.tui.tournaments.reports import reported
 from nightmarket.tui.tournaments.words import abridged, plain_lines
 
 FOOT_ROWS = 4
@@ -125,11 +126,13 @@ def note_lines(standings: Standings | None, places: dict[str, str], said: str, w
     """`places` holds paths by what they are, and `said` is the run's own error output."""
     parts: list[Line] = []
     if standings is not None:
-        parts += [part for note in standings.notes for part in ((plain(note), "gold"), ("", "plain"))]
+        parts += [part for note in standings.notes for part in ((reported(note), "gold"), ("", "plain"))]
         faults = {row.name: _faults(row) for row in standings.standings}
         for name, trouble in standings.troubles.items():
             parts += [(plain(name), "bold bad"), (faults.get(name, ""), "plain")]
-            parts += [(_("For example, {game}: {what}").format(game=trouble.game, what=plain(trouble.what)), "plain")]
+            parts += [
+                (_("For example, {game}: {what}").format(game=trouble.game, what=reported(trouble.what)), "plain")
+            ]
             parts += [(line, "quiet") for line in plain_lines(trouble.output or "").splitlines()[-OUTPUT_LINES:]]
             parts += [("", "plain")]
         parts = parts or [(_("No entrant has had any trouble."), "plain"), ("", "plain")]

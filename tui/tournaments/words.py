@@ -7,20 +7,20 @@ from rich.cells import cell_len
 from nightmarket.net.text import plain
 from nightmarket.tournaments.definition import Tournament
 from nightmarket.tui.canvas import clip
-from nightmarket.tui.language import _
+from nightmarket.tui.language import N_, _
 from nightmarket.tui.shell.titles import extras, short_title
 
 FORMAT_TITLES = {
-    "round-robin": _("Round robin"),
-    "gauntlet": _("Gauntlet"),
-    "swiss": _("Swiss"),
-    "knockout": _("Knockout"),
+    "round-robin": N_("Round robin"),
+    "gauntlet": N_("Gauntlet"),
+    "swiss": N_("Swiss"),
+    "knockout": N_("Knockout"),
 }
 FORMAT_NOTES = {
-    "round-robin": _("everyone meets everyone"),
-    "gauntlet": _("challengers [*] against the rest"),
-    "swiss": _("each round seats those who score alike"),
-    "knockout": _("the top of each table goes through"),
+    "round-robin": N_("everyone meets everyone"),
+    "gauntlet": N_("challengers [*] against the rest"),
+    "swiss": N_("each round seats those who score alike"),
+    "knockout": N_("the top of each table goes through"),
 }
 
 
@@ -39,7 +39,7 @@ def abridged(text: str, width: int) -> str:
 
 def described(tournament: Tournament) -> str:
     seats = _("{count} seats").format(count=tournament.players)
-    form = FORMAT_TITLES.get(tournament.format, plain(tournament.format))
+    form = _(FORMAT_TITLES.get(tournament.format, plain(tournament.format)))
     return " · ".join([short_title(tournament.game), seats, *extras("house", list(tournament.variants)), form])
 
 

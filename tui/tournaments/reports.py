@@ -1,0 +1,61 @@
+"""What a run says about its entrants, in the player's language. A database and a run's log always hold English."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from nightmarket.net.text import plain
+from nightmarket.tui.language import N_, _
+
+LONGEST_KNOWN = 600  # so that no bot's output can make the matching slow
+
+# As `tournaments` writes them, with a field for each part that varies. A `reason` may be one of these itself.
+KNOWN = (
+    N_(
+        "{name} was withdrawn after {count} forfeits running, the last in {game}. "
+        "The fill bot took its seat in the games left."
+    ),
+    N_(
+        "{name} was withdrawn after {count} forfeits running, the last in {game}. "
+        "The fill bot took its seat in the games left of that round, and it was not paired again."
+    ),
+    N_(
+        "{name}: {file} changed after game {number} of the tournament, so an earlier version played until then. "
+        "To rank the new one alone, give another --db."
+    ),
+    N_("Waiting on port {port} for: {names}"),
+    N_("made {count} faults; the last: {reason}"),
+    N_("illegal move: {reason}"),
+    N_("{move} is not legal now; choose from: {moves}"),
+    N_("no `move` for the open `table` and `ask` within {ms} ms"),
+    N_("raised an exception after the game"),
+    N_("raised an exception"),
+    N_("did not say hello within {ms} ms (`start_ms`)"),
+    N_("spent over {ms} ms (`start_ms`) in `{step}`"),
+    N_("{reason} before it said hello"),
+    N_("{reason} in `{step}`"),
+    N_("cannot run {command}: {reason}"),
+    N_("was refused: {reason}"),
+    N_("closed its standard output"),
+    N_("exited with status {status}"),
+    N_("was killed by signal {signal}"),
+    N_("disconnected"),
+)
+
+
+def reported(text: str) -> str:
+    """One line of plain text. What is not known, such as a bot's own words, is kept."""
+    said = plain(text)
+    for known in KNOWN if len(said) <= LONGEST_KNOWN else ():
+        if found := _pattern(known).fullmatch(said):
+            fields = found.groupdict()
+            if "reason" in fields:
+                fields["reason"] = reported(fields["reason"])
+            return _(known).format(**fields)
+    return said
+
+
+@cache
+def _pattern(known: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.+?)", re.escape(known)))
