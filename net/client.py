@@ -78,7 +78,9 @@ def reason(error: Exception) -> str:
     if isinstance(error, TimeoutError):
         return "no answer"
     if isinstance(error, OSError) and error.errno:
-        return os.strerror(error.errno) if error.errno > 0 else str(error.strerror)
+        # A failed look-up has a number of its own, and so has most of what Windows reports.
+        is_standard = 0 < error.errno < 10_000 and not getattr(error, "winerror", None)
+        return os.strerror(error.errno) if is_standard else str(error.strerror)
     return str(error)
 
 

@@ -19,6 +19,7 @@ import msgspec
 
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
+from nightmarket.net import ssh
 from nightmarket.net.addresses import listening_addresses
 from nightmarket.net.client import DEFAULT_PORT, Address, reason
 from nightmarket.net.discovery import Notice, announce
@@ -57,17 +58,8 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
         stack.push_async_callback(host.close)
         port = await _listen(host.listen, service.bind, service.port, DEFAULT_PORT, "--port")
         opened = Opened(host.store.id, listening_addresses(service.bind), port)
-        if service.visitor_program is not None and not hasattr(os, "fork"):
-            log.warning("SSH is off: serving it needs Linux or macOS.")
-        elif service.visitor_program is not None:
-            from nightmarket.net.ssh.front import SshFront
-
-            front = SshFront(host, service.data, service.visitor_program, str(opened.address))
-            stack.push_async_callback(front.close)
-            opened.ssh_port = await _listen(
-                front.listen, service.bind, service.ssh_port, DEFAULT_SSH_PORT, "--ssh-port"
-            )
-            opened.fingerprint = front.key.get_fingerprint()
+        if service.visitor_program is not None:
+            await _serve_ssh(service, host, opened, stack)
         host.about = {"join": opened.join_line(), "ssh": opened.ssh_line()}
         if service.title is not None:
             announcing = asyncio.create_task(_announce(host, service.bind, port, service.title))
@@ -75,6 +67,24 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
         print(msgspec.json.encode(opened).decode() if service.is_child else _greeting(opened, host), flush=True)
         await stop.wait()
         host.freeze()
+
+
+async def _serve_ssh(service: Service, host: Host, opened: Opened, stack: AsyncExitStack) -> None:
+    """Where it cannot be done, say why, and leave the host to its TCP port."""
+    if not ssh.can_serve():
+        log.warning("SSH is off: serving it needs Linux or macOS. Players can still join over TCP.")
+        return
+    from nightmarket.net.ssh.front import SshFront
+
+    front = SshFront(host, service.data, service.visitor_program, str(opened.address))
+    stack.push_async_callback(front.close)
+    try:
+        await front.load_interface()
+    except OSError as error:
+        log.warning("SSH is off: %s. Players can still join over TCP.", reason(error))
+        return
+    opened.ssh_port = await _listen(front.listen, service.bind, service.ssh_port, DEFAULT_SSH_PORT, "--ssh-port")
+    opened.fingerprint = front.key.get_fingerprint()
 
 
 def _greeting(opened: Opened, host: Host) -> str:

@@ -51,6 +51,8 @@ LIGHT_INKS = INKS | {
     "bad": "#d70000",
     "paper": "#ffd7af",
     "paper-edge": "#875f5f",
+    "tainted-ink": "#5f0087",
+    "tainted-edge": "#8700af",
     "back-ink": "#af005f",
     "skill-ink": "#005f87",
     "clue-red": "#d70000",

@@ -65,9 +65,13 @@ class SshFront:
         self.address = address
         self._acceptor: asyncssh.SSHAcceptor | None = None
 
-    async def listen(self, bind: str | None, port: int) -> int:
+    async def load_interface(self) -> None:
+        """Raises `OSError` if visitors' interfaces cannot be started on this machine."""
         if self.spawner is not None:
             await self.spawner.ready()
+
+    async def listen(self, bind: str | None, port: int) -> int:
+        await self.load_interface()
         self._acceptor = await asyncssh.listen(
             bind or "",
             port,

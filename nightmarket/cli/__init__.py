@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -50,6 +51,8 @@ def menu(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
+        sys.stdout.reconfigure(errors="replace")  # a name that the locale's charset lacks is no reason to stop
     try:
         app(take_shared_options(sys.argv[1:]), prog_name="nightmarket")
     except BadInput as error:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from nightmarket.cli.options import HostKey, data_folder
+from nightmarket.cli.options import HostKey, data_folder, need_tournaments
 from nightmarket.games.errors import BadInput
 
 app = typer.Typer(help="Write a bot, check it, or seat it at a host.", no_args_is_help=True, rich_markup_mode=None)
@@ -43,6 +43,7 @@ def check(
     move_ms: Annotated[int, typer.Option(min=1, max=3_600_000, metavar="MS", help="The time for a decision.")] = 1000,
 ) -> None:
     """Play a bot through the protocol and the rules, and explain each failure. The status is 0 if it passes."""
+    need_tournaments("checking a bot needs")
     from nightmarket.ai.registry import load_bot
     from nightmarket.games.catalogue import GAMES, find_game
     from nightmarket.tournaments.bot_check import check_bot

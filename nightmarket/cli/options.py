@@ -28,6 +28,13 @@ def take_shared_options(arguments: list[str]) -> list[str]:
     return rest
 
 
+def need_tournaments(doing: str = "tournaments need") -> None:
+    from nightmarket.tui.look.platforms import can_run_tournaments
+
+    if not can_run_tournaments():
+        raise BadInput(f"{doing} Linux or macOS; on Windows, run Night Market in WSL")
+
+
 def data_folder() -> Path:
     chosen = os.environ.get("NIGHTMARKET_DATA")
     return Path(chosen).expanduser().absolute() if chosen else user_data_path("nightmarket", appauthor=False)

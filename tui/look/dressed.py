@@ -96,8 +96,7 @@ class DressedApp(App[None]):
         notice, is_needed = self._more_room, self._needs_room()
         if notice is not None and not (is_needed and notice.parent is self.screen):
             self._more_room = None
-            notice.display = False
-            self.call_later(notice.remove)
+            notice.withdraw()
         if is_needed and self._more_room is None and self.screen.is_attached and self.screen.is_running:
             self._more_room = MoreRoom()
             self.screen.mount(self._more_room)

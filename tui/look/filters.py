@@ -17,7 +17,6 @@ from nightmarket.tui.look.pens import TABLE, colour, pen_style
 from nightmarket.tui.look.terminal import Look
 from nightmarket.tui.theme import INKS, LIGHT_INKS
 
-_UNLIT = Style(dim=True, bold=False, reverse=False, underline=False)
 _GREY_SPREAD = 24
 
 
@@ -59,8 +58,7 @@ class Recolour(LineFilter):
 
     def _among_few(self, style: Style) -> Style:
         if style.color is None and style.bgcolor is None:
-            # With no colours, this is a screen behind a dialog, which comes through here a second time.
-            return style + _UNLIT if self._look.colours == "none" else style
+            return style
         ink, ground = self._nearest(style.color, "plain"), self._nearest(style.bgcolor, "night")
         pen = pen_style(self._look, ink, ground, bool(style.bold))
         if self._look.colours == "16":  # a picture chooses among the 16 by itself

@@ -14,7 +14,7 @@ from nightmarket.tui.language import LANGUAGES
 _PAIRS = (
     # Borders: thin, heavy, dashed and double.
     "─- │| ╭+ ╮+ ╯+ ╰+ ┌+ ┐+ └+ ┘+ ├+ ┤+ ┬+ ┴+ ┼+ ╱/ ╲\\ ╳X ╴- ╶- ╵| ╷| "
-    "━= ┃# ┏# ┓# ┗# ┛# ┣# ┫# ┳# ┻# ╋# ╸= ╺= ╌. ╎: ┄. ┆: ┈. ┊: ═= ║H "
+    "━= ┃# ┏# ┓# ┗# ┛# ┣# ┫# ┳# ┻# ╋# ╸= ╺= ╌. ╎: ┄. ┆: ┈. ┊: ═* ║* ╔* ╗* ╚* ╝* "
     # Blocks, bars and shades.
     '█# ▀" ▄m ▌| ▐| ░: ▒% ▓# ▔" ▁_ ▂_ ▃m ▅m ▆# ▇# ▏| ▎| ▍| ▋| ▊| ▉| ▕| '
     # Clues: a filled one is a sign, and a hollow one is a letter of like shape.
@@ -31,7 +31,8 @@ STAND_INS = {pair[0]: pair[1] for pair in _PAIRS.split()}
 
 def is_chinese(character: str) -> bool:
     """Wide letters and their punctuation. An emoji is wide too, but is a drawing."""
-    return unicodedata.east_asian_width(character) in "WF" and unicodedata.category(character) not in ("So", "Sk")
+    is_drawing = unicodedata.category(character) in ("So", "Sk") and not "\u2e80" <= character <= "\u33ff"
+    return unicodedata.east_asian_width(character) in "WF" and not is_drawing
 
 
 @lru_cache(maxsize=4096)

@@ -61,6 +61,8 @@ LIGHT_SIXTEEN = SIXTEEN | {
     "good": BLACK,
     "bad": RED,
     "paper": SILVER,
+    "tainted-ink": MAGENTA,
+    "tainted-edge": MAGENTA,
     "back-ink": RED,
     "skill-ink": MAGENTA,
     "clue-red": RED,

@@ -17,7 +17,7 @@ TABLE = ("night", "felt", "raised", "outline")  # the grounds that change with t
 CARDS = ("paper", "tainted", "back", "skill")
 LEAST_CONTRAST = 3
 
-_LIGHT_BUTTON = "#d0d0d0"
+_PALE_GREY, _DARK_GREY = "#d0d0d0", "#444444"
 
 
 def colour(look: Look, value: palettes.Rgb) -> Color:
@@ -28,24 +28,28 @@ def colour(look: Look, value: palettes.Rgb) -> Color:
 def pen_style(look: Look, ink: str, ground: str, bold: bool = False) -> Style:
     if look.colours == "none":
         return _without_colour(ink, ground, bold)
+    if look.is_light and ink == "paper" and ground in TABLE:
+        ink = "plain"
     if look.colours == "16":
         return _among_16(look, ink, ground, bold)
     front, back = INKS[ink], INKS[ground]
+    if ink == "quiet" and ground in ("tainted", "back", "skill"):
+        front = _PALE_GREY
+    elif ink.startswith("clue-") and ground == "outline":
+        back = _DARK_GREY
     if look.is_light and ground in (*TABLE, "paper"):
-        front, back = LIGHT_INKS[ink], _LIGHT_BUTTON if ground == "outline" else LIGHT_INKS[ground]
+        front, back = LIGHT_INKS[ink], _PALE_GREY if ground == "outline" else LIGHT_INKS[ground]
     return Style(color=colour(look, rgb(front)), bgcolor=colour(look, rgb(back)), bold=bold)
 
 
 def _among_16(look: Look, ink: str, ground: str, bold: bool) -> Style:
     inks = LIGHT_SIXTEEN if look.is_light and ground in (*TABLE, "paper") else SIXTEEN
     front, back = inks[ink], inks[ground]
-    # The one grey that there is would drown what is written on it, so a dark band is ruled instead.
-    is_ruled = ground == "raised" and look.rules_bands
+    # There are too few greys for both bands and buttons, so one of the two is underlined.
+    is_ruled = ground == ("outline" if look.is_light else "raised")
     if is_ruled:
-        back = BLACK
-    elif ground == "outline" and look.is_light:
-        back = inks["raised"]
-    if contrast(rgb(front), rgb(back)) < LEAST_CONTRAST and (ground not in TABLE or ink not in (*TABLE, "paper")):
+        back = inks["raised"] if look.is_light else BLACK
+    if contrast(rgb(front), rgb(back)) < LEAST_CONTRAST and (ground not in TABLE or ink not in TABLE):
         front = max(BLACK, WHITE, key=lambda number: contrast(rgb(number), rgb(back)))
     # Many terminals show bold black as grey.
     bold = bold and (front != BLACK or ground in TABLE)
@@ -63,15 +67,19 @@ def _without_colour(ink: str, ground: str, bold: bool) -> Style:
 
 
 def is_pixels(text: str, ink: str) -> bool:
-    """Whether a run is half blocks that stand for two things each, as on a small clue board."""
-    return text.startswith("▀") and (ink == "outline" or ink.startswith("clue-"))
+    """Whether a run is half blocks that stand for surfaces: a small clue board, or the rim of a die."""
+    if ink == "paper":
+        return not text.strip("▀▄")
+    return ink.startswith(("outline", "clue-")) and not text.strip("▀")
 
 
-def pixels(look: Look, text: str, upper: str, lower: str) -> Segment:
+def pixels(look: Look, text: str, ink: str, ground: str) -> Segment:
     """Where the two halves cannot differ in colour, the shape tells which of them is lit."""
-    if look.has_pixels and look.colours != "16":
-        front, back = (pen_style(look, "plain", ground).bgcolor for ground in (upper, lower))
+    if ink == "paper" and not look.has_pixels:
+        return Segment("─" * len(text), pen_style(look, "plain", ground))
+    if look.has_pixels and (look.colours != "16" or ink == "paper"):
+        front, back = (pen_style(look, "plain", half).bgcolor for half in (ink, ground))
         return Segment(text, Style(color=front, bgcolor=back))
-    lit = [ink for ink in (upper, lower) if ink not in TABLE]
-    shape = "·▄▀█"[2 * (upper in lit) + (lower in lit)]
+    lit = [half for half in (ink, ground) if half not in TABLE]
+    shape = "·▄▀█"[2 * (ink in lit) + (ground in lit)]
     return Segment(text.replace("▀", shape), pen_style(look, lit[0] if lit else "outline", "felt"))

@@ -26,7 +26,9 @@ def asks_by_itself(screen: Screen[object]) -> bool:
 class MoreRoom(Widget):
     """Covers a screen, which goes on underneath with its focus and its text."""
 
+    SCOPED_CSS = False
     DEFAULT_CSS = """
+    Screen.-covered { scrollbar-size: 0 0 !important; }
     MoreRoom {
         layer: more-room;
         overlay: screen;
@@ -40,11 +42,20 @@ class MoreRoom(Widget):
     }
     """
 
+    def on_mount(self) -> None:
+        self.screen.add_class("-covered")  # a scrollbar would be drawn over the notice
+
+    def withdraw(self) -> None:
+        self.display = False
+        if self.parent is not None:
+            self.parent.remove_class("-covered")
+        self.app.call_later(self.remove)
+
     def render(self) -> Content:
         width, height = self.app.size
         need, have = f"{LEAST.width}×{LEAST.height}", f"{width}×{height}"
         text = _("Please make the window bigger: Night Market needs {need} and has {have}. Nothing is lost.")
-        rows = [*wrap(text.format(need=need, have=have), width - 2), "", _("Ctrl+C quits.")]
+        rows = [*wrap(text.format(need=need, have=have), width - 2), "", _("Ctrl-C quits.")]
         if len(rows) > height:
             rows = list(wrap(_("Needs {need}").format(need=need), width))
         return Content("\n".join(rows))

@@ -2,8 +2,14 @@
 
 import typer
 
+from nightmarket.cli.options import need_tournaments
 from nightmarket.cli.tournament import compare, investigate, report, run
 
 app = typer.Typer(help="Rank bots against each other.", no_args_is_help=True)
 for commands in (run, compare, report, investigate):
     app.add_typer(commands.app)
+
+
+@app.callback()
+def _check_platform() -> None:
+    need_tournaments()
