@@ -35,7 +35,7 @@ TERMS = {
     r"skills?": "技能",
     r"convictions?": "刑責",
     r"challeng(e|ed|es)": "質疑",
-    r"faults": "差異",
+    r"faults": "差異|出錯",  # a bot has faults of another kind
     r"guarant(ee|eed|ees|or)": "擔保",
     r"goods": "舊物",
     r"items?": "物品",
