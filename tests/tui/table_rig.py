@@ -82,6 +82,22 @@ class Seated:
         spot = next(spot for spot in reversed(self.screen.view.canvas.spots) if spot.key == key)
         await self.pilot.click(offset=spot.region.offset)
 
+    async def tap(self, key):
+        """`press` without the pilot's waits, for whole games."""
+        self.screen.press(key)
+        await self._settle()
+
+    async def tap_on(self, key):
+        """Likewise for `click`."""
+        canvas = self.screen.view.canvas
+        x, y = next(spot for spot in reversed(canvas.spots) if spot.key == key).region.offset
+        await self.tap(canvas.spot_at(x, y).key)
+
+    async def _settle(self):
+        async with asyncio.timeout(20):
+            while not (self.screen.pacer.is_asking or self.screen.pacer.result):
+                await asyncio.sleep(0)
+
     async def resize(self, width, height):
         await self.pilot.resize_terminal(width, height)
         await self.pilot.pause()

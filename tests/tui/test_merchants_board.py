@@ -77,7 +77,8 @@ async def test_a_skill_is_aimed_by_clicking_a_seat_and_says_when_it_cannot_be_pl
     dealer = Dealer(prepare=rigged("pudding", "aCDe", ["red-envelope", "shakedown"]))
     async with seated(dealer) as table:
         await table.press("a")
-        assert "Not now. Red Envelope" in table.text
+        assert "This is not its moment. Red Envelope" in table.text
+        assert "anyone's sale." in table.text
         await table.press("s")
         assert "Play Shakedown on whom?" in table.text
         await table.pilot.click(offset=(70, 2))

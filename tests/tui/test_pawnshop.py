@@ -51,7 +51,7 @@ async def test_enter_alone_wins_a_whole_game_against_random_seats():
         for _ in range(200):
             if is_game_over(table.text):
                 break
-            await table.press(next_key(table.text))
+            await table.tap(next_key(table.text))
         assert "Game over. You win!" in table.text
         seat = dealer.match.state.view(0)["seats"][0]
         row = ["1", "You", seat["score"], *seat["score_parts"].values(), f"${seat['coins']}"]
@@ -64,7 +64,7 @@ async def test_a_whole_game_by_mouse_with_an_owners_pack():
         for _ in range(200):
             if is_game_over(table.text):
                 break
-            await table.click(table.screen.prompt().default)
+            await table.tap_on(table.screen.prompt().default)
         assert dealer.match.state.is_over()
         assert {"buy", "serve", "clue", "end"} <= {move.split()[0] for move in dealer.sent}
 

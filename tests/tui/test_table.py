@@ -12,7 +12,7 @@ async def test_a_whole_game_by_keyboard_ends_in_results_and_play_again():
         for _ in range(300):
             if is_game_over(table.text):
                 break
-            await table.press(next_key(table.text))
+            await table.tap(next_key(table.text))
         assert dealer.match.state.is_over()
         figures = dealer.match.figures()[0]
         assert "Bluffed" in table.text
@@ -27,7 +27,7 @@ async def test_a_whole_game_by_mouse_ends_in_results_and_leaving():
         for _ in range(300):
             if is_game_over(table.text):
                 break
-            await table.click(table.screen.prompt().default)
+            await table.tap_on(table.screen.prompt().default)
         assert dealer.match.state.is_over()
         assert "stop" in dealer.sent
         await table.click("q")

@@ -16,8 +16,8 @@ from nightmarket.tui.tutorial.screen import TutorialScreen
 from nightmarket.tui.tutorial.script import load, messages
 
 DECISIONS = {
-    "merchants": {"place", "stop", "pass", "challenge", "name", "arrange", "skill", "use"},
-    "pawnshop": {"coins", "buy", "serve", "clue", "claim", "play", "end"},
+    "merchants": {"place", "bluff", "stop", "pass", "challenge", "name", "arrange", "skill", "use"},
+    "pawnshop": {"coins", "buy", "take back", "serve", "clue", "claim", "play", "end"},
 }
 
 
@@ -92,9 +92,12 @@ async def test_the_player_makes_every_kind_of_decision_and_each_wrong_try_is_exp
                     assert (director.index, len(director.pressed), len(moves)) == before
                     explained.add(reason)
             key = right[-1] if right else "enter"
-            made |= {move.split()[0] for move in screen.prompt().action(key).moves} if right else {"read"}
+            if right:
+                made |= {move.split()[0] for move in screen.prompt().action(key).moves}
+                made |= {"take back"} if key == "backspace" else set()
+                made |= {"bluff"} if key == "o" and "with 1 fake" in pupil.text else set()
             await pupil.press(key)
-        assert made - {"read"} == DECISIONS[game]
+        assert made == DECISIONS[game]
         assert {reason for step in load(game).steps for reason in step.wrong.values()} <= explained
         assert screen.is_finished
         assert director.dealer.match.state.places()[0] == 1

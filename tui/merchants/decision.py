@@ -249,7 +249,7 @@ class Decision:
         skill, seats = words.skill_of(self._pack, self.aiming), self._seats(self._skill_moves(self.aiming))
         actions = [*seats, Action("escape", _("Back"), change=partial(self._aim_at, ""))]
         title = _("Play {skill} on whom?").format(skill=named(skill.name))
-        return Prompt(title, words.describe_skill(skill), actions, seats[0].key)
+        return Prompt(title, _("Its effect: {effect}.").format(effect=words.skill_effect(skill)), actions, seats[0].key)
 
     def _seats(self, moves: list[str]) -> list[Action]:
         seats = {int(move.split()[-1]): move for move in moves}

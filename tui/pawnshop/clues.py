@@ -118,8 +118,6 @@ def draw_quests(sight: Sight, at: Region) -> None:
 def _explain_quest(sight: Sight, facts: QuestView) -> str:
     words, number, holder = sight.words, facts["number"], facts["right"]
     quest = words.quests[number]
-    if sight.scene.prompt and sight.scene.prompt.action(f"claim {number}"):
-        return ""  # the action says it all
     if holder is None:
         covered = sight.view["seats"][sight.shown_seat]["circles"]
         lacking = [circle for circle in words.line(quest) if circle not in covered]
@@ -134,7 +132,8 @@ def _explain_quest(sight: Sight, facts: QuestView) -> str:
 def _quest(sight: Sight, at: Region, facts: QuestView) -> None:
     canvas, words, number, holder = sight.canvas, sight.words, facts["number"], facts["right"]
     quest, key = words.quests[number], f"claim {number}"
-    is_open = sight.offer(at, key, _explain_quest(sight, facts))
+    is_open = sight.scene.prompt is not None and sight.scene.prompt.action(key) is not None
+    canvas.spot(at, key if is_open else "", _explain_quest(sight, facts))
     is_lost = holder not in (None, sight.shown_seat)
     is_lit = sight.is_focus(key)
     canvas.text(at.x, at.y, f"{'›' if is_lit else '#'}{number} ", "bold night on gold" if is_open else "bold gold")

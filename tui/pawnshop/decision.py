@@ -192,9 +192,8 @@ class Decision:
             number = quest["number"]
             if f"claim {number}" in self.draft.legal:
                 text = _("Pay {cost} for {points}: {gifts}.")
-                claims[number] = text.format(
-                    cost=money(number), points=points(number), gifts=gifts(self.words.quests[number])
-                )
+                brief = gifts(self.words.quests[number], brief=True)
+                claims[number] = text.format(cost=money(number), points=points(number), gifts=brief)
             elif quest["right"] == self.draft.seat and not quest["claimed"]:
                 coins = money(self.draft.view["seats"][self.draft.seat]["coins"])
                 why = _("Quest {number} is kept for you, but it costs {cost} and you have {coins}.")

@@ -36,12 +36,13 @@ class Results:
         return _("First place is shared.")
 
     def least_height(self) -> int:
-        return len(self._places) + len(self._notes) + 8
+        """Without the notes."""
+        return len(self._places) + 7
 
-    def draw(self, canvas: Canvas, area: Region) -> None:
-        players = len(self._places)
-        spacing = 2 if area.height >= 2 * players + len(self._notes) + 9 else 1
-        width, height = min(area.width - 2, 92), spacing * (players + 1) + len(self._notes) + 7
+    def draw(self, canvas: Canvas, area: Region, has_notes: bool = True) -> None:
+        players, notes = len(self._places), self._notes if has_notes else []
+        spacing = 2 if area.height >= 2 * players + len(notes) + 9 else 1
+        width, height = min(area.width - 2, 92), spacing * (players + 1) + len(notes) + 6 + bool(notes)
         sheet = Region(area.x + (area.width - width) // 2, area.y + (area.height - height) // 2, width, height)
         inside = canvas.box(sheet, "gold on felt", HEAVY, _("Results"), "bold gold on felt").shrink((0, 1, 0, 1))
         canvas.fill(Region(inside.x, inside.y + 1, inside.width, 1), "gold on lantern")
@@ -63,5 +64,5 @@ class Results:
             canvas.text(left, y, f"{'★' if won else ' '} {self._places[seat]}", "bold gold" if won else "plain")
             canvas.text(left + 5, y, self._board.who(seat), f"bold {seat_ink(seat)}")
             draw_row(y, [cells[seat] for cells in self._columns.values()], "bold gold" if won else "plain")
-        for row, note in enumerate(self._notes, y + spacing + 1 - inside.y):
+        for row, note in enumerate(notes, y + spacing + 1 - inside.y):
             canvas.centre(inside, row, note, "skill-ink")

@@ -78,6 +78,8 @@ class TableScreen(Screen[Parting]):
         self._parted = False
         self._chosen = ""  # where the player has moved the focus, if anywhere
         self._hint = ""
+        self._excuse = ""  # the last reason why a key did nothing, which lapses when the game moves on
+        self._beat_shown = self.pacer.beat
         self._ask_shown: Frame | None = None
         self._news: Timer | None = None
         self._quiet_since: float | None = None  # the ending's first showing, or the last Enter after it
@@ -199,7 +201,7 @@ class TableScreen(Screen[Parting]):
         elif key == "q":
             self._ask_to_leave(True)
         elif why := self._why_not(key):
-            self._hint = why
+            self._hint = self._excuse = why
         else:
             return False
         if action is not None and action.moves and self.pacer.is_committing and not self.company.paused:
@@ -261,7 +263,7 @@ class TableScreen(Screen[Parting]):
         if self.company.parted or self.pacer.failed:
             return ""
         if key in (CHAT_KEY, PEOPLE_KEY):
-            return _("Only bots are here. Chat and the list of people are for tables with company.")
+            return _("Only bots are here, so there is nobody to talk to.")
         if self._results is not None:
             if key == REVIEW_KEY:
                 return _("Only those who played get the game's record to review.")
@@ -386,6 +388,8 @@ class TableScreen(Screen[Parting]):
             self._leaving, self._chosen, self._hint = False, "", ""
         if self._quiet_since is None and (self._results or pacer.failed or self.company.parted):
             self._quiet_since = self._now()
+        if pacer.beat is not self._beat_shown:
+            self._beat_shown, self._hint = pacer.beat, "" if self._hint == self._excuse else self._hint
         if pacer.ask is not self._ask_shown:
             self._ask_shown, self._chosen, self._hint = pacer.ask, "", ""
         if self.view.is_mounted:

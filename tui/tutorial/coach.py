@@ -16,7 +16,7 @@ from nightmarket.tui.table.painting import TablePainter
 from nightmarket.tui.table.results import Results
 from nightmarket.tui.tutorial.director import Director
 
-_TALLEST = 15  # rows of a card that has a whole column to itself
+_TALLEST = 18  # rows of a card that has a whole column to itself
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class Coach(TablePainter):
         top = area.y + spare // 2
         if spare >= 8:
             chrome.draw_lanterns(canvas, area)
-        results.draw(canvas, Region(area.x, top, area.width, results.least_height()))
+        results.draw(canvas, Region(area.x, top, area.width, results.least_height()), has_notes=False)
         recap = Region(area.x + (area.width - width) // 2, top + results.least_height(), width, len(lines) + 2)
         inside = canvas.box(recap, "skill-ink on felt", title=_("Take this with you"))
         for y, line in enumerate(lines, inside.y):

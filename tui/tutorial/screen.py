@@ -30,6 +30,7 @@ class TutorialScreen(TableScreen):
         super().__init__(dealer.starts[SEAT], dealer.send, pace)
         self.board.teaches = False
         self.painter = self.coach = Coach(self.painter, self.director, self._card)
+        self._step_shown: Step | None = None
         self._tries = 0
         self._wrong_key: str | None = None  # the last try; "enter" if nothing was chosen
 
@@ -54,10 +55,12 @@ class TutorialScreen(TableScreen):
         if step is None:
             return prompt
         if not step.press:
-            actions = [Action(NEXT_KEY, _("Next"), change=self.director.advance)]
+            actions = [Action(NEXT_KEY, _("Next step"), change=self.director.advance)]
             if self.director.can_go_back:
                 actions.append(Action(BACK_KEY, _("Back"), change=self.director.go_back))
-            return Prompt(self.pacer.beat.text if step.at else _(step.title), "", actions, NEXT_KEY)
+            done, steps = self.director.index + 1, len(self.director.script.steps)
+            progress = "━" * done + "─" * (steps - done)
+            return Prompt(self.pacer.beat.text if step.at else _(step.title), progress, actions, NEXT_KEY)
         is_told = not self.director.is_choice or self._tries >= _TRIES
         default = self.director.right_keys()[0] if is_told else ""
         detail = prompt.detail
@@ -65,6 +68,11 @@ class TutorialScreen(TableScreen):
             suggested = prompt.action(default)
             detail = suggested.hint if suggested else ""
         return replace(prompt, detail=detail, default=default)
+
+    def _redraw(self) -> None:
+        if self.step is not self._step_shown:
+            self._step_shown, self._hint = self.step, ""
+        super()._redraw()
 
     def _results_prompt(self, results: Results, leave: Action) -> Prompt:
         play = Action("a", _("Play a real game"), change=partial(self._part, "again"))
@@ -92,7 +100,8 @@ class TutorialScreen(TableScreen):
         if key == REVIEW_KEY:
             return _("A real game can be reviewed once it is over.")
         if step is None:
-            return super()._why_not(key)
+            is_waiting = key == "enter" and not self.is_finished
+            return _("Watch what happens, or press Space to skip ahead.") if is_waiting else super()._why_not(key)
         if not step.press:
             return _("Nothing to do yet: read the card, then press Enter.") if self.board.why_not(key, False) else ""
         if key == HINT_KEY:
@@ -109,7 +118,8 @@ class TutorialScreen(TableScreen):
         self._hint = self._answer() if self._tries >= _TRIES else ""
 
     def _answer(self) -> str:
-        return _("Try {key}. Enter will press it for you.").format(key=key_name(self.director.right_keys()[0]))
+        key = key_name(self.director.right_keys()[0])
+        return _("The answer is on key {key}. Enter will press it for you.").format(key=key)
 
     def _card(self) -> Card | None:
         step = self.step
