@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from random import Random
 
 import pytest
 from rich.cells import cell_len
@@ -87,8 +88,10 @@ async def test_the_player_makes_every_kind_of_decision_and_each_wrong_try_is_exp
                     await pupil.press(action.key)
                     reason = director.objection(action.key)
                     assert reason, (step.title, action.key)
-                    assert squeezed(reason + "▶" + step.task) in pupil.card()
-                    assert not any(map(screen.coach.card_region.overlaps, screen.coach.lit)), (step.title, reason)
+                    for language in ("en",) if reason in explained else ("zh-TW", "en"):
+                        speak(language)
+                        assert squeezed(_(reason) + "▶" + _(step.task)) in pupil.card()
+                        assert not any(map(screen.coach.card_region.overlaps, screen.coach.lit)), _(reason)
                     assert (director.index, len(director.pressed), len(moves)) == before
                     explained.add(reason)
             key = right[-1] if right else "enter"
@@ -127,7 +130,22 @@ async def test_enter_alone_finishes_and_every_card_fits_beside_what_it_is_about(
                     assert "yours to choose" in pupil.text
             await pupil.press("enter")
         assert shown == list(load(game).steps)
-        assert all(squeezed(point) in squeezed(pupil.text).replace("│\n│", "") for point in load(game).recap)
+        for language in ("zh-TW", "en"):
+            speak(language)
+            assert all(squeezed(_(point)) in squeezed(pupil.text).replace("│\n│", "") for point in load(game).recap)
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_random_keys_cannot_leave_the_script(game):
+    keys = [*"123456acdefginopstuvz", "backspace", "escape", "space", "tab", "left", "down", *["enter"] * 6]
+    async with learning(game) as pupil:
+        rng = Random(1)
+        for _press in range(3000):
+            if pupil.screen.is_finished:
+                break
+            pupil.screen.press(rng.choice(keys))
+            await pupil.settle()
+        assert "You win!" in pupil.text
 
 
 async def test_it_can_be_reread_looked_around_and_left():
@@ -136,7 +154,7 @@ async def test_it_can_be_reread_looked_around_and_left():
         assert "Step 2 of" in pupil.text
         await pupil.pilot.press("tab")
         assert "Step 2 of" not in pupil.text
-        assert "You: $5; nothing." in pupil.text
+        assert "You: $5. Goods: nothing." in pupil.text
         await pupil.pilot.press("escape", "q", "escape")
         assert "Step 2 of" in pupil.text
         await pupil.pilot.press("q", "y")

@@ -56,7 +56,7 @@ def _seat(sight: Sight, at: Region, seat: int) -> None:
     chips = _goods(words, facts, goods)
     for (x, y), (text, pen) in zip(_flow(goods, chips), chips, strict=False):
         canvas.text(x, y, text, pen)
-    hint = _("{name}: {coins}; {holdings}").format(
+    hint = _("{name}: {coins}. Goods: {holdings}").format(
         name=sight.board.who(seat), coins=coins, holdings=words.holdings(facts)
     )
     if facts["circles"]:

@@ -51,9 +51,9 @@ class Looking:
     def draw(self, canvas: Canvas) -> None:
         if spot := self.spot:
             at, pen = spot.region, "bold night on gold"
-            y, is_boxed = at.y + (at.height - 1) // 2, at.height > 2
-            canvas.text(max(0, at.x - 1 + is_boxed), y, "▶", pen)
-            canvas.text(min(canvas.region.right - 1, at.right - is_boxed), y, "◀", pen)
+            y = at.y + (at.height - 1) // 2
+            canvas.text(max(0, at.x - 1), y, "▶", pen)
+            canvas.text(min(canvas.region.right - 1, at.right), y, "◀", pen)
 
     def _towards(self, here: Spot, across: int, down: int) -> Spot:
         """Sideways goes along the row and then on to the next, as text does, so arrows alone reach everything."""

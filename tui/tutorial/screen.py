@@ -15,7 +15,7 @@ from nightmarket.tui.tutorial.coach import Card, Coach
 from nightmarket.tui.tutorial.director import SEAT, Director
 from nightmarket.tui.tutorial.script import Step, load
 
-NEXT_KEY, BACK_KEY = "space", "backspace"
+NEXT_KEY, BACK_KEY = "n", "backspace"  # not Space, which would skip a card along with the moves before it
 _TRIES = 2  # wrong or empty ones, before the coach points at the answer
 
 
@@ -103,11 +103,12 @@ class TutorialScreen(TableScreen):
             is_waiting = key == "enter" and not self.is_finished
             return _("Watch what happens, or press Space to skip ahead.") if is_waiting else super()._why_not(key)
         if not step.press:
-            return _("Nothing to do yet: read the card, then press Enter.") if self.board.why_not(key, False) else ""
+            has_use = key in ("space", HINT_KEY) or self.board.why_not(key, False)
+            return _("Nothing to do yet: read the card, then press Enter.") if has_use else ""
         if key == HINT_KEY:
             self._tries = _TRIES
             return self._answer()
-        if key in ("enter", NEXT_KEY):
+        if key == "enter":
             self._miss("enter")
             return self._answer() if self._tries >= _TRIES else _("Press the key of your choice, or click it.")
         return super()._why_not(key)
