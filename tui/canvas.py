@@ -11,9 +11,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 from rich.cells import cell_len, set_cell_size
-from rich.console import Console
 from rich.segment import Segment
-from rich.text import Text
 from textual import events
 from textual.filter import LineFilter
 from textual.geometry import Region
@@ -21,6 +19,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from nightmarket.tui.locale.prose import wrap as wrap
 from nightmarket.tui.look.filters import Recolour
 from nightmarket.tui.look.pens import is_pixels, pen_style, pixels
 from nightmarket.tui.look.terminal import look_of
@@ -30,18 +29,12 @@ ROUND, HEAVY, DASHED = "╭╮╯╰─│", "┏┓┛┗━┃", "╭╮╯╰
 
 # A row's characters, inks (each with any "bold ") and backgrounds. The right half of a wide character is "".
 _Row = tuple[list[str], list[str], list[str]]
-_MEASURER = Console()
 
 
 def clip(text: str, width: int) -> str:
     if cell_len(text) <= width:
         return text
     return set_cell_size(text, width - 1).rstrip() + "…" if width > 0 else ""
-
-
-@lru_cache(maxsize=512)
-def wrap(text: str, width: int) -> tuple[str, ...]:
-    return tuple(line.plain.rstrip() for line in Text(text).wrap(_MEASURER, max(2, width)))
 
 
 @lru_cache(maxsize=1024)

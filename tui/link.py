@@ -17,6 +17,7 @@ from nightmarket.net.lifeline import Lifeline
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _
 from nightmarket.tui.lobby.facts import History, Line, LobbyInfo, PastRecord, TableInfo
+from nightmarket.tui.refusals import in_words
 
 if TYPE_CHECKING:
     from nightmarket.net.keyring import KeptToken
@@ -82,7 +83,7 @@ class Link:
         except BaseException as error:
             lifeline.close()
             if isinstance(error, Refusal):
-                raise Unreachable(_("the host refused: {reason}").format(reason=plain(str(error)))) from None
+                raise Unreachable(_("the host refused: {reason}").format(reason=in_words(error.frame()))) from None
             raise
 
     @property

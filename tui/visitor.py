@@ -44,7 +44,7 @@ def _preload() -> None:
     """Load what would otherwise be loaded on first use, once for every visitor."""
     for module in ("drivers.headless_driver", "layouts.factory", "pilot", "scrollbar"):
         importlib.import_module(f"textual.{module}")
-    for module in ("lobby.screen", "lobby.waiting", "table.screen"):
+    for module in ("lobby.screen", "lobby.waiting", "table.screen", "tutorial.screen", "replay.screen"):
         importlib.import_module(f"nightmarket.tui.{module}")
     for language in reversed(LANGUAGES):
         speak(language)
@@ -190,5 +190,5 @@ def _exit_with_terminal() -> None:
     """On a closed pty Textual spins or blocks for ever, and there is no terminal left to restore."""
     hang_up = select.poll()
     hang_up.register(0, select.POLLHUP)
-    hang_up.poll()
-    os._exit(0)
+    if not any(event & select.POLLNVAL for _terminal, event in hang_up.poll()):  # some systems cannot poll a terminal
+        os._exit(0)

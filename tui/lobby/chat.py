@@ -18,6 +18,7 @@ from nightmarket.net.text import plain
 from nightmarket.tui.language import N_, _
 from nightmarket.tui.link import Link
 from nightmarket.tui.lobby.facts import Line
+from nightmarket.tui.locale.prose import wrapped
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Picker
 from nightmarket.tui.shell.keys import in_order, lines
@@ -61,7 +62,7 @@ class ChatLog(Widget):
         for line in reversed(self._said):
             if len(rows) >= height + self._rows_back:
                 break
-            rows[:0] = Content.assemble(speaker(line.name), " ", line.text).wrap(max(2, width))
+            rows[:0] = wrapped(Content.assemble(speaker(line.name), " ", line.text), width)
         self._rows_back = max(0, min(self._rows_back, len(rows) - height))
         shown = rows[: len(rows) - self._rows_back][-height:]
         return lines([*[""] * (height - len(shown)), *shown])

@@ -15,6 +15,7 @@ from nightmarket.net.text import plain
 from nightmarket.tui.language import N_, _, ngettext
 from nightmarket.tui.link import Link
 from nightmarket.tui.lobby.facts import History, PastGame
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Dialog
 from nightmarket.tui.shell.keys import Key, Panel, buttons, in_order, lines
@@ -84,7 +85,7 @@ def outcome(place: int, players: int) -> str:
 
 def _row(game: PastGame) -> Content:
     result = _("left early") if game.left else outcome(game.place, len(game.names))
-    others = ", ".join(plain(name) for seat, name in enumerate(game.names) if seat != game.seat)
+    others = listed(plain(name) for seat, name in enumerate(game.names) if seat != game.seat)
     return Content.assemble(
         fitted(_ago(time.time() - game.ended), 11),
         fitted(short_title(game.game), 22),

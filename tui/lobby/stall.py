@@ -10,6 +10,7 @@ from textual.content import Content
 
 from nightmarket.games.base import Game
 from nightmarket.tui.language import _
+from nightmarket.tui.locale.prose import Prose
 from nightmarket.tui.shell.keys import Key, Panel, button, buttons, lines
 from nightmarket.tui.shell.titles import full_title
 
@@ -41,7 +42,7 @@ class PlayNow(Panel, can_focus=True):
         learn = Key("l", _("Learn"), f"app.learn({self.game.name!r})")
         first, second = (learn, play) if self._teaches else (play, learn)
         row = buttons(first._replace(key="Enter"), second) if self.has_focus else button(play)
-        return lines([row, Content.styled(_(self.game.summary), "$ink-quiet")])
+        return Prose.of(lines([row, Content.styled(_(self.game.summary), "$ink-quiet")]))
 
     async def on_click(self, event: events.Click) -> None:
         if "action" not in event.style.meta:

@@ -14,15 +14,14 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client import Address, Connector, Trust, Unreachable, connect, greet
 from nightmarket.net.connection import Connection
 from nightmarket.net.frames import Refusal
-from nightmarket.net.keyring import KeptToken
-from nightmarket.net.match_process import MatchProcess
-from nightmarket.net.text import plain
 from nightmarket.tui.language import _
 from nightmarket.tui.link import Link
 from nightmarket.tui.menu.saved import match_database
+from nightmarket.tui.refusals import in_words
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
+    from nightmarket.net.match_process import MatchProcess
 
 PATIENCE_SECONDS = 3600
 LOOK_SECONDS = 5
@@ -45,6 +44,8 @@ class Owner:
         return await self.link(_Follower(match, self.bind).connect, match.address, f"lan:{match.notice.id}")
 
     async def link(self, connector: Connector, address: Address, host: str) -> Link:
+        from nightmarket.net.keyring import KeptToken  # the menu opens sooner without file locks
+
         kept = KeptToken(self.data, host, self.name)
         try:
             if self.chosen and kept.token is None:
@@ -63,7 +64,7 @@ class Owner:
             try:
                 return str((await greet(connection, self.name, "human")).get("token"))
             except Refusal as refusal:
-                raise BadInput(_("the host refused: {reason}").format(reason=plain(str(refusal)))) from None
+                raise BadInput(_("the host refused: {reason}").format(reason=in_words(refusal.frame()))) from None
 
 
 class _Follower:
@@ -116,6 +117,8 @@ class HostedMatch:
         return await connect((await self._running()).opened.address)
 
     async def _running(self) -> MatchProcess:
+        from nightmarket.net.match_process import MatchProcess
+
         owner = self._owner
         async with self._changing:
             if self._closed:

@@ -15,12 +15,13 @@ from textual.message import Message
 from textual.widgets import OptionList
 
 from nightmarket.tui.language import N_, _
+from nightmarket.tui.look.platforms import can_run_tournaments
 from nightmarket.tui.menu.join import JoinDialog
 from nightmarket.tui.menu.saved import SavedGame, match_database, saved_games, saved_solo_games
 from nightmarket.tui.menu.signs import Stalls, Title
 from nightmarket.tui.settings.keys import language_key, settings_key
 from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import Picker, help_notice
+from nightmarket.tui.shell.dialogs import Notice, Picker, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, in_order
 from nightmarket.tui.shell.scenery import Lanterns
 from nightmarket.tui.shell.screen import ShellScreen
@@ -178,6 +179,9 @@ class MenuScreen(ShellScreen):
         self.post_message(self.History())
 
     async def action_tournaments(self) -> None:
+        if not can_run_tournaments():
+            await self.app.push_screen(Notice(N_("Bot tournaments"), lambda: _("Tournaments need Linux or macOS.")))
+            return
         from nightmarket.tui.tournaments.screen import TournamentsScreen  # the menu opens sooner without NumPy
 
         await self.app.push_screen(TournamentsScreen(self._data, self._bind))

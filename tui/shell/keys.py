@@ -9,7 +9,10 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.style import Style
+from textual.visual import VisualType
 from textual.widgets import Static
+
+from nightmarket.tui.locale.prose import Prose
 
 Words = Content | str | Callable[[], Content | str]
 
@@ -50,8 +53,11 @@ class Panel(Static):
     """Plain text, parts of which may be `clickable`. Given a function, it can be drawn again in another language."""
 
     def __init__(self, content: Words = "", *, id: str | None = None, classes: str | None = None) -> None:
-        super().__init__(content() if callable(content) else content, markup=False, id=id, classes=classes)
+        super().__init__(Prose.of(content() if callable(content) else content), markup=False, id=id, classes=classes)
         self._words = content
+
+    def update(self, content: VisualType = "", *, layout: bool = True) -> None:
+        super().update(Prose.of(content) if isinstance(content, Content | str) else content, layout=layout)
 
     def redraw(self) -> None:
         if callable(self._words):
