@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import sys
+import threading
 from contextlib import suppress
 from hashlib import blake2b
 from typing import Any
@@ -52,8 +54,7 @@ async def _ask(job: bytes, progress: Progress) -> Review:
     worker = await start_worker(__name__)
     assert worker.stdin is not None and worker.stdout is not None
     try:
-        worker.stdin.write(job)
-        worker.stdin.close()
+        worker.stdin.write(_framed(job))
         while True:
             async with asyncio.timeout(STUCK_SECONDS):
                 length = int.from_bytes(await worker.stdout.readexactly(HEADER_BYTES), "big")
@@ -64,17 +65,33 @@ async def _ask(job: bytes, progress: Progress) -> Review:
     finally:
         with suppress(ProcessLookupError):
             worker.kill()
+        worker.stdin.close()
         await worker.wait()
 
 
+def _framed(body: bytes) -> bytes:
+    """As on the wire, though a record may be larger than a frame."""
+    return len(body).to_bytes(HEADER_BYTES, "big") + body
+
+
 def _tell(news: Review | float) -> None:
-    """With the parent gone this fails, which ends the process within one step of its progress."""
-    body = msgspec.msgpack.encode(news)
-    sys.stdout.buffer.write(len(body).to_bytes(HEADER_BYTES, "big") + body)
+    sys.stdout.buffer.write(_framed(msgspec.msgpack.encode(news)))
     sys.stdout.buffer.flush()
 
 
-if __name__ == "__main__":
+def _end_with_parent() -> None:
+    """Nothing follows the job, so this read returns only when the parent's end of the pipe closes."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+def _work() -> None:
     give_way()
-    record, seat, playouts = msgspec.msgpack.decode(sys.stdin.buffer.read())
+    job = sys.stdin.buffer.read(int.from_bytes(sys.stdin.buffer.read(HEADER_BYTES), "big"))
+    record, seat, playouts = msgspec.msgpack.decode(job)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     _tell(review(record, seat, playouts, _tell))
+
+
+if __name__ == "__main__":
+    _work()

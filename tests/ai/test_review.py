@@ -1,0 +1,146 @@
+import asyncio
+from random import Random
+
+import psutil
+import pytest
+
+from nightmarket.ai import review as reviewing
+from nightmarket.ai import reviewer
+from nightmarket.ai.hosted import PooledBot
+from nightmarket.ai.registry import load_bot
+from nightmarket.ai.review import Choice, choices_of, review
+from nightmarket.ai.reviewer import Reviewer, ReviewFailed
+from nightmarket.ai.search.race import Plan, Problem, Thinker
+from nightmarket.ai.selfplay import play
+from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.records import replay
+from tests.games.suite import ADAPTERS, finished
+from tests.games.test_secrecy import events_by_move
+
+
+def opening(*moves):
+    """Fried dough wants A B A, and seat 0 holds two pure cards of each letter."""
+    chance = {
+        "products": ["fried-dough"],
+        "die": [6],
+        "ingredients": list("AABBCCDDEEccdde"),
+        "skills": ["retest", "shakedown", "retest"],
+    }
+    return {"format": 1, "game": "merchants", "players": 3, "chance": chance, "moves": [f"0 {move}" for move in moves]}
+
+
+def test_a_blunder_that_the_expert_would_never_list_is_found():
+    blunder = ["place B", "place A", "place B", "stop"]  # three fakes, from a hand that held the true set
+    (mistake,) = review(opening(*blunder), 0, 4000).mistakes
+    assert mistake.played == blunder and mistake.better[0] == "place A"
+    assert mistake.cost - mistake.margin > 0.03
+    sound = review(opening(*mistake.better), 0, 1000)
+    assert (sound.mistakes, sound.judged) == ([], 1)
+
+
+def test_a_pawnshop_turn_thrown_away_is_found():
+    steady = load_bot("steady")
+    match = play(make_setup("pawnshop", 2), [steady, steady], "a")
+    claim = max(index for index, move in enumerate(match.moves) if " claim" in move)
+    seat = int(match.moves[claim][0])
+    start = max(index for index in range(claim) if int(match.moves[index][0]) != seat) + 1
+    record = match.record() | {"moves": [*match.moves[:start], f"{seat} coins"]}
+    worst = review(record, seat, 500).mistakes[0]
+    assert (worst.played, worst.seen) == (["coins"], len(replay(record | {"moves": match.moves[:start]}).log.events))
+    assert any(move.startswith("claim") for move in worst.better)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_games_that_look_alike_to_a_seat_get_the_same_review(game, monkeypatch):
+    monkeypatch.setattr(reviewing, "SURE", 0)  # so that a quick review has figures to compare
+    monkeypatch.setattr(reviewing, "LEAST_COST", 0)
+    monkeypatch.setattr(reviewing, "MOST_DECISIONS", 3)
+    setup, rng = make_setup(game, 3, GAMES[game].variants), Random(0)
+    record = finished(setup, 3).record()
+    secrets = ADAPTERS[game].Secrets(record, setup.pack.content, events_by_move(setup, 3), 0)
+    pairs = ((record | {"moves": record["moves"][:cut]}, secrets.twin(cut, rng)) for cut in secrets.cuts() if cut > 30)
+    real, twin = next(pair for pair in pairs if replay(pair[0]).state.summary() != replay(pair[1]).state.summary())
+    judgement = review(real, 0, 60)
+    assert judgement.mistakes and judgement == review(twin, 0, 60)
+
+
+class Noise(Problem, Thinker):
+    """Every plan is as good as any other, and each playout is the toss of a coin."""
+
+    def __init__(self, pack, players):
+        self.rng = Random(0)
+
+    def problem(self, view):
+        return self
+
+    def plans(self, budget):
+        return [Plan([action]) for action in range(10)]
+
+    def deal(self, seed):
+        return self
+
+    def play_out(self, state, actions):
+        return float(self.rng.random() < 0.5)
+
+    def copy(self):
+        return self
+
+
+def test_luck_in_the_playouts_is_not_called_a_mistake(monkeypatch):
+    monkeypatch.setitem(reviewing.THINKERS, "merchants", Noise)
+    judgement = reviewing.judge(make_setup("merchants"), [], [Choice(seen, {}, []) for seen in range(150)], 20_000)
+    assert (judgement.mistakes, judgement.judged, judgement.skipped) == ([], 120, 30)
+
+
+def test_a_choice_is_a_whole_batch_and_an_unfinished_one_is_left_out():
+    assert [choice.moves for choice in choices_of(replay(opening("place A", "stop")), 0)] == [["place A", "stop"]]
+    assert choices_of(replay(opening("place A")), 0) == []
+
+
+@pytest.fixture
+def workers(monkeypatch):
+    started, start = [], reviewer.start_worker
+
+    async def noting(module):
+        started.append(await start(module))
+        return started[-1]
+
+    monkeypatch.setattr(reviewer, "start_worker", noting)
+    return started
+
+
+async def test_a_process_gives_the_same_review_once(workers):
+    record, shares, judge = opening("place B", "place A", "place B", "stop"), [], Reviewer(300)
+    assert await judge.review(record, 0, shares.append) == review(record, 0, 300)
+    assert await judge.review(record, 0, shares.append) == review(record, 0, 300)
+    assert len(workers) == 1 and len(shares) > 1 and shares == sorted(shares)
+
+
+async def test_a_new_review_ends_the_last_and_a_dead_process_is_reported(workers):
+    judge, begun = Reviewer(10**9), asyncio.Event()
+    first = asyncio.create_task(judge.review(opening("place A", "stop"), 0, lambda share: begun.set()))
+    await asyncio.wait_for(begun.wait(), 60)
+    assert psutil.Process(workers[0].pid).nice() >= min(19, psutil.Process().nice() + 10)
+    with pytest.raises(ReviewFailed):
+        await judge.review(opening("place B", "stop"), 0, lambda share: workers[1].kill())
+    await asyncio.wait([first], timeout=60)
+    assert first.cancelled() and workers[0].returncode is not None
+
+
+async def test_the_process_ends_when_its_parents_pipe_closes(workers):
+    closings = []
+    with pytest.raises(ReviewFailed) as failure:
+        await Reviewer(10**9).review(opening("place A", "stop"), 0, lambda _: closings.append(workers[0].stdin.close()))
+    assert closings and isinstance(failure.value.__cause__, EOFError)
+
+
+async def test_a_pooled_bot_drops_its_plan_at_a_new_turn():
+    plans = iter([["buy 1", "buy 2", "buy 3"], ["coins"]])
+
+    class Pool:
+        async def think(self, *job):
+            return {"moves": next(plans)}
+
+    bot, ask = PooledBot(Pool(), "hard", {}), {"view": {}, "legal": ["buy 1", "buy 2", "buy 3", "coins"]}
+    moves = [await bot.answer(ask | {"events": [{"kind": kind}]}) for kind in ("turn", "buy", "turn")]
+    assert moves == ["buy 1", "buy 2", "coins"]

@@ -1,0 +1,221 @@
+import json
+import tomllib
+from contextlib import asynccontextmanager
+from pathlib import Path
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from nightmarket.ai.registry import load_bot
+from nightmarket.ai.reviewer import Reviewer
+from nightmarket.ai.selfplay import play
+from nightmarket.games.catalogue import make_setup
+from nightmarket.games.errors import BadInput
+from nightmarket.games.records import replay
+from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.menu.replays import ReplayApp
+from nightmarket.tui.replay.autoplay import Autoplay
+from nightmarket.tui.replay.chart import draw_chart
+from nightmarket.tui.replay.hindsight import Eyes
+from nightmarket.tui.replay.projector import Projector
+from nightmarket.tui.replay.reel import Reel
+from nightmarket.tui.replay.screen import ReplayScreen
+from nightmarket.tui.replay.takeover import deal_from
+from nightmarket.tui.table.screen import TableScreen
+from tests.ai.test_review import opening
+from tests.net.clients import until
+from tests.tui.driving import arrive
+
+TESTS = Path(__file__).parents[1]
+GAMES = ["merchants-6-seats-guarantor", "pawnshop-5-seats-advanced"]
+
+
+def load(name):
+    return json.loads((TESTS / f"records/{name}.json").read_text())
+
+
+def drawn(projector, width=80, height=20):
+    canvas = Canvas(width, height)
+    projector.draw(canvas, canvas.region)
+    return "\n".join(canvas.lines())
+
+
+def shown(screen):
+    return "\n".join(screen.view.canvas.lines())
+
+
+@asynccontextmanager
+async def watching(record, data):
+    async with ReplayApp([("game", record)], data, 0).run_test() as pilot:
+        yield pilot, await arrive(pilot, ReplayScreen)
+
+
+@pytest.mark.parametrize("name", [*GAMES, "merchants-unfinished-2", "pawnshop-unfinished-2"])
+def test_every_step_is_the_true_position_and_every_decision_has_one(name):
+    record, moments = load(name), {}
+    replay(record, lambda match: moments.update({len(match.log.events): match.state.view(0)}))
+    reel = Reel(record, 0)
+    match = replay(record | {"moves": []})
+    decisions = {len(match.log.events): match.state.view(0)}
+    for seat, move in reel.moves:
+        match.play(seat, move)
+        decisions.setdefault(len(match.log.events), match.state.view(0))
+    for step in range(reel.last, -1, -1):
+        assert reel.state(step).view(0) == (moments | decisions)[reel.steps[step].seen]
+    assert [event for step in range(reel.last + 1) for event in reel.told(step, Eyes(0))] == match.log.seen_by(0)
+    left_out = decisions.keys() - {step.seen for step in reel.steps}
+    assert {match.log.events[seen - 1]["kind"] for seen in left_out} <= {"place"}  # the middle of a batch
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_step_looks_the_same_from_either_side(name):
+    projector = Projector(Reel(load(name), 1))
+    steps, forwards = range(20, 50), []
+    for step in steps:
+        projector.show(step)
+        forwards.append(drawn(projector))
+    for step in reversed(steps):
+        projector.show(step)
+        assert drawn(projector) == forwards.pop()
+
+
+@pytest.mark.parametrize("name", ["merchants-long", "merchants-long-guarantor", "merchants-length-cap"])
+def test_the_marks_are_the_bluffs_that_the_rules_count(name):
+    reel = Reel(load(name), None)
+    marks = reel.marks.values()
+    for seat, figures in enumerate(reel.match.figures()):
+        assert sum(mark.seat == seat for mark in marks) == figures["bluffs"]
+        caught = sum(mark.seat == seat and mark.sign == "✗" for mark in marks)
+        # A challenge to a guarantor also exposes the batch that it bought.
+        assert caught >= figures["bluffs_caught"] if "guarantor" in name else caught == figures["bluffs_caught"]
+
+
+def test_a_bluff_shows_only_to_its_maker_and_with_all_cards_up():
+    projector = Projector(Reel(opening("place B", "stop") | {"names": ["Ann", "Bo", "Cy"]}, 1))
+    sights = {}
+    for eyes in (Eyes(0), Eyes(1), Eyes(None), Eyes(None, all_up=True)):
+        projector.show(1, eyes)
+        sights[eyes] = drawn(projector)
+    assert ["FAKE" in sight for sight in sights.values()] == [True, False, False, True]
+    assert "Ann's hand" in sights[Eyes(0)] and "2 You" in sights[Eyes(0)] and "Your hand" in sights[Eyes(1)]
+    hands = [" ".join(line.split()) for line in sights[Eyes(None, True)].splitlines() if "♥" in line and "★" in line]
+    assert len(hands) == 3 and "2 You C♥ C♥ D♥ D♥ ★Shakedown" in hands[1] and "3 Cy C♠ C♠ E♥ E♥" in hands[2]
+    assert projector.caption().text.startswith("Ann claimed A but laid B♥: a bluff that was not caught.")
+
+
+@pytest.mark.parametrize("size", [(80, 20), (140, 29)])
+def test_all_cards_up_shows_every_function_card(size):
+    reel = Reel(load(GAMES[1]), None)
+    projector, name = Projector(reel), reel.board.words.name
+    secrets = [[reel.state(step).view(seat)["functions"] for seat in range(5)] for step in range(reel.last)]
+    for most in (5, 10):
+        step = max(range(reel.last), key=lambda step: min(most, sum(map(len, secrets[step]))))
+        cards = [name(card) for held in secrets[step] for card in held]
+        projector.show(step, Eyes(None, all_up=True))
+        assert len(cards) >= 5 and all(drawn(projector, *size).count(card[:8]) >= cards.count(card) for card in cards)
+
+
+def test_the_chart_tells_seats_by_number():
+    projector, canvas = Projector(Reel(load(GAMES[0]), None)), Canvas(80, 20)
+    projector.show(projector.reel.last)
+    draw_chart(canvas, canvas.region, projector)
+    plot, legend = ("\n".join(line[part] for line in canvas.lines()[1:-3]) for part in (slice(7, 59), slice(60, 79)))
+    assert set("123456") <= set(plot)
+    for seat, cash in enumerate(projector.reel.match.state.cash, 1):
+        assert f"{seat} Seat {seat} ${cash}" in " ".join(legend.split())
+
+
+@pytest.mark.parametrize(
+    ("names", "wanted"),
+    [
+        (None, ["Seat 1", "Seat 2", "Seat 3"]),
+        (["only", "two"], ["Seat 1", "Seat 2", "Seat 3"]),
+        (["[/]{x}\x1b\n", 7, " \x07"], ["[/]{x}", "Seat 2", "Seat 3"]),
+    ],
+)
+def test_any_names_will_do(names, wanted):
+    projector = Projector(Reel(opening() | {"names": names}, 9))
+    assert projector.reel.names == wanted and wanted[0] in drawn(projector)
+    assert projector.caption().text.endswith("The record ends here.")
+
+
+@pytest.mark.parametrize(("game", "pack"), [("merchants", "bakery"), ("pawnshop", "harbour")])
+def test_a_custom_pack_is_watched(game, pack):
+    cards = tomllib.loads((TESTS / f"packs/{pack}.toml").read_text(encoding="utf-8"))
+    projector = Projector(Reel(play(make_setup(game, 3, pack=cards), [load_bot("steady")] * 3, "a").record(), None))
+    for step in [*range(0, projector.reel.last, 15), projector.reel.last]:
+        projector.show(step)
+        assert "Seat 2" in drawn(projector)
+    assert projector.caption().text.startswith("Game over.")
+
+
+def test_a_bad_record_is_refused():
+    with pytest.raises(BadInput, match="move 1"):
+        ReplayScreen(opening("stop"), None, 1)
+
+
+@pytest.mark.parametrize("animates", [True, False])
+def test_autoplay_keeps_the_pace_and_leaves_no_timer(animates):
+    projector, timers, frames, waits = Projector(Reel(opening("place A", "place B", "place A", "stop"), 0)), [], [], []
+
+    def schedule(seconds, call):
+        timers.append(call)
+        waits.append(seconds)
+        return SimpleNamespace(stop=lambda: timers.remove(call))
+
+    autoplay = Autoplay(projector, schedule, lambda: frames.append(autoplay.frame), pace=3)
+    autoplay.animates = animates
+    autoplay.start()
+    assert waits == [pytest.approx(3 * 0.7)]
+    while timers:
+        timers.pop()()
+    assert projector.step == projector.reel.last and not autoplay.is_running
+    assert frames == ([0, 1, 2, None] if animates else [None])
+    autoplay.start()
+    autoplay.stop()
+    assert projector.step == 0 and not timers
+
+
+def test_playing_from_here_keeps_the_cards_and_needs_no_more_of_the_record():
+    reel, rng = Reel(load("merchants-unfinished-2"), 0), Random(0)
+    step = reel.decision_after(reel.last - 3)
+    match = deal_from(reel, step, 0).match
+    assert match.state.summary() == reel.state(step).summary()
+    while not match.state.is_over():
+        match.play(match.state.actor, rng.choice(match.state.legal(match.state.actor)))
+    assert replay(match.record()).state.is_over()
+
+
+async def test_keys_and_clicks_move_through_a_game(tmp_path):
+    async with watching(load(GAMES[0]), tmp_path) as (pilot, screen):
+        projector, reel = screen.projector, screen.reel
+        for key in ("down", "down", "right", "up"):
+            screen.press(key)
+        assert [step.turn for step in reel.steps[projector.step - 1 : projector.step + 1]] == [2, 3]
+        await pilot.press("home", "n", "4")
+        assert (projector.step, projector.eyes) == (min(reel.marks), Eyes(3))
+        await pilot.click(offset=(shown(screen).splitlines()[22].index(">|") - 2, 22))
+        assert projector.step == reel.last and "Game over" in shown(screen)
+        await pilot.resize_terminal(79, 24)
+        assert "bigger" in shown(screen) and not screen.press("left")
+        await pilot.resize_terminal(140, 45)
+        assert "Money" in shown(screen) and "[4 Seat 4]" in shown(screen)
+
+
+async def test_a_review_leads_to_the_mistake_and_on_to_a_second_try(tmp_path, monkeypatch):
+    monkeypatch.setattr("nightmarket.tui.replay.critique.REVIEWER", Reviewer(4000))
+    async with watching(opening("place B", "place A", "place B", "stop"), tmp_path) as (pilot, screen):
+        for key in ("end", "r", "1"):
+            screen.press(key)
+        await until(lambda: not screen.critique.is_running)
+        assert "Played: lay B♥ A♥ B♥ and sell." in shown(screen) and "Only 1 clear mistake" in shown(screen)
+        screen.press("enter")
+        assert screen.projector.step == 0 and "Better: " in shown(screen)
+        await pilot.press("p", "e")
+        table = await arrive(pilot, TableScreen)
+        await until(lambda: table.pacer.ask)
+        assert table.pacer.ask["view"] == screen.reel.state(0).view(0)
+        await pilot.press("q", "y")
+        await until(lambda: pilot.app.screen is screen and screen.press("right"))
+        assert screen.projector.step == 1
