@@ -44,8 +44,7 @@ class PooledBot:
         self._plan.observe(ask["events"])
         if move := self._plan.next_move(ask["legal"]):
             return move
-        # Shielded, so that a table that closes does not cost the pool a worker.
-        thought = await asyncio.shield(self._pool.think(self._name, self._start, self._events, ask["view"]))
+        thought = await self._pool.think_through(self._name, self._start, self._events, ask["view"])
         return self._plan.begin(thought["moves"])
 
 

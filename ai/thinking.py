@@ -46,6 +46,7 @@ class ThinkingPool:
         self._idle: list[asyncio.subprocess.Process] = []
         self._all: set[asyncio.subprocess.Process] = set()
         self._jobs = 0
+        self._shielded: set[asyncio.Task[Frame]] = set()
 
     def time_for_a_job(self) -> float:
         return max(LEAST_MS, DEFAULT_MS * min(1, self.size / max(1, self._jobs)))
@@ -59,6 +60,13 @@ class ThinkingPool:
                 return await self._ask(job | {"events": events, "view": view})
         finally:
             self._jobs -= 1
+
+    async def think_through(self, bot: str, start: Frame, events: list[Any], view: Any) -> Frame:
+        """Like `think`, but only `close` stops the job, so that a table that closes does not cost the pool a worker."""
+        job = asyncio.create_task(self.think(bot, start, events, view))
+        self._shielded.add(job)
+        job.add_done_callback(self._shielded.discard)
+        return await asyncio.shield(job)
 
     async def _ask(self, job: Frame) -> Frame:
         worker = self._idle.pop() if self._idle else await self._start()
@@ -86,8 +94,11 @@ class ThinkingPool:
 
     async def close(self) -> None:
         workers, self._idle = list(self._all), []
+        for job in self._shielded:
+            job.cancel()
         for worker in workers:
             self._end(worker)
+        await asyncio.gather(*self._shielded, return_exceptions=True)
         await asyncio.gather(*(worker.wait() for worker in workers))
 
 

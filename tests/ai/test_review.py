@@ -6,14 +6,17 @@ import pytest
 
 from nightmarket.ai import review as reviewing
 from nightmarket.ai import reviewer
-from nightmarket.ai.hosted import PooledBot
+from nightmarket.ai.hosted import HostedBots, PooledBot
 from nightmarket.ai.registry import load_bot
 from nightmarket.ai.review import Choice, choices_of, review
 from nightmarket.ai.reviewer import Reviewer, ReviewFailed
 from nightmarket.ai.search.race import Plan, Problem, Thinker
 from nightmarket.ai.selfplay import play
 from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.chance import SeededChance
+from nightmarket.games.match import Match
 from nightmarket.games.records import replay
+from nightmarket.net.game_frames import SeatFeed
 from tests.games.suite import ADAPTERS, finished
 from tests.games.test_secrecy import events_by_move
 
@@ -138,9 +141,20 @@ async def test_a_pooled_bot_drops_its_plan_at_a_new_turn():
     plans = iter([["buy 1", "buy 2", "buy 3"], ["coins"]])
 
     class Pool:
-        async def think(self, *job):
+        async def think_through(self, *job):
             return {"moves": next(plans)}
 
     bot, ask = PooledBot(Pool(), "hard", {}), {"view": {}, "legal": ["buy 1", "buy 2", "buy 3", "coins"]}
     moves = [await bot.answer(ask | {"events": [{"kind": kind}]}) for kind in ("turn", "buy", "turn")]
     assert moves == ["buy 1", "buy 2", "coins"]
+
+
+async def test_closing_the_bots_leaves_no_thought_running():
+    bots, feed = HostedBots(), SeatFeed(Match(make_setup("pawnshop"), SeededChance(1)), "1", 0)
+    before = asyncio.all_tasks()
+    asking = asyncio.create_task(bots.seat("hard", feed.start(list("abc"), 1)).answer(feed.ask(1, None)))
+    await asyncio.sleep(0)
+    asking.cancel()
+    await bots.close()
+    await asyncio.wait([asking])
+    assert asyncio.all_tasks() == before

@@ -195,6 +195,10 @@ async def test_keys_and_clicks_move_through_a_game(tmp_path):
         assert [step.turn for step in reel.steps[projector.step - 1 : projector.step + 1]] == [2, 3]
         await pilot.press("home", "n", "4")
         assert (projector.step, projector.eyes) == (min(reel.marks), Eyes(3))
+        for key in ("tab", "right", "right"):
+            screen.press(key)
+        assert projector.step == min(reel.marks) and screen.looking.spot.hint[:30] in shown(screen)
+        screen.press("escape")
         await pilot.click(offset=(shown(screen).splitlines()[22].index(">|") - 2, 22))
         assert projector.step == reel.last and "Game over" in shown(screen)
         await pilot.resize_terminal(79, 24)

@@ -20,7 +20,7 @@ from nightmarket.tui.language import _, named
 from nightmarket.tui.merchants import cards, words
 from nightmarket.tui.merchants.draft import is_tainted
 from nightmarket.tui.merchants.layout import Layout, fan, lay_out
-from nightmarket.tui.replay.hindsight import Eyes, Hindsight, Mark
+from nightmarket.tui.replay.hindsight import Eyes, Hindsight, Mark, clear
 from nightmarket.tui.table.board import Beat, Scene
 from nightmarket.tui.table.chrome import seat_ink
 from nightmarket.tui.table.words import money
@@ -150,7 +150,7 @@ class MerchantsHindsight(Hindsight):
             self._draw_hand(canvas, layout.hand, table, eyes.seat)
 
     def _draw_hand(self, canvas: Canvas, area: Region, state: Position, seat: int) -> None:
-        canvas.fill(area, "plain on night")
+        clear(canvas, area)
         row, hand = area.shrink((1, 1, 0, 1)), state.names_of(state.hands[seat])
         title = _("{name}'s hand").format(name=self.board.who(seat))
         x = canvas.text(row.x, area.y, title, f"bold {seat_ink(seat)}", row.width) + 2
@@ -168,8 +168,8 @@ class MerchantsHindsight(Hindsight):
         area = layout.hand.union(layout.skills)
         if name_width + hand_width + max(map(cell_len, skills)) + 3 > area.width:
             area = area.union(layout.panel)
+        clear(canvas, area)
         inside = canvas.box(area, "outline on night", title=_("All cards up"), title_pen="bold plain")
-        canvas.spot(area)
         spacing = 2 if inside.height >= 2 * state.players - 1 else 1
         top = inside.y + (inside.height - spacing * (state.players - 1) - 1) // 2
         for seat in seats:
@@ -194,5 +194,5 @@ class MerchantsHindsight(Hindsight):
 
 
 def _say(canvas: Canvas, area: Region, text: str) -> None:
-    canvas.fill(area, "plain on night")
+    clear(canvas, area)
     canvas.paragraph(area.shrink((2, 3, 0, 3)), text, "quiet", centred=True)

@@ -22,7 +22,7 @@ from nightmarket.tui.pawnshop.layout import Layout, lay_out
 from nightmarket.tui.pawnshop.shops import draw_hand
 from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import SPIRIT, Words
-from nightmarket.tui.replay.hindsight import Eyes, Hindsight, Mark
+from nightmarket.tui.replay.hindsight import Eyes, Hindsight, Mark, clear
 from nightmarket.tui.table.board import Scene
 from nightmarket.tui.table.chrome import draw_history, seat_ink
 from nightmarket.tui.table.words import money
@@ -106,8 +106,8 @@ class PawnshopHindsight(Hindsight):
         if eyes.all_up or eyes.seat is not None:
             view["seats"][shown]["held"] += _functions(table, shown)
         sight = _SightOf(canvas, self.board, self._words, view, scene, None, layout.has_captions, seat=shown)
-        canvas.fill(layout.hand, "plain on night")
-        canvas.spot(layout.hand)
+        clear(canvas, layout.hand)
+        clear(canvas, layout.board)
         draw_hand(sight, layout.hand)
         draw_board(sight, layout.board)
         if eyes.all_up:
@@ -140,8 +140,7 @@ class PawnshopHindsight(Hindsight):
         if not all(area.contains_region(at) for at, _text, _seat in chips):
             return False
         used = Region(area.x, area.y, area.width, y - area.y + 1)
-        canvas.fill(used, "plain on night")
-        canvas.spot(used)
+        clear(canvas, used)
         canvas.text(area.x, area.y, title, "bold skill-ink")
         for at, text, seat in chips:
             canvas.text(at.x, at.y, text, seat_ink(seat))
@@ -149,8 +148,8 @@ class PawnshopHindsight(Hindsight):
         return True
 
     def _list_secrets(self, canvas: Canvas, area: Region, secrets: dict[int, list[str]]) -> None:
+        clear(canvas, area)
         inside = canvas.box(area, "skill-ink on night", title=_("Secret cards")).shrink((0, 0, 0, 1))
-        canvas.spot(area)
         names = {seat: f"{seat + 1} {clip(self.board.who(seat), _NAME_WIDTH)}" for seat in secrets}
         left = inside.x + max(map(cell_len, names.values())) + 1
         for y, (seat, held) in zip(inside.line_range, secrets.items(), strict=False):

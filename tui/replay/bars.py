@@ -12,6 +12,7 @@ from nightmarket.tui.language import _, named
 from nightmarket.tui.replay.chart import MISTAKE
 from nightmarket.tui.replay.hindsight import Hindsight
 from nightmarket.tui.replay.projector import Projector
+from nightmarket.tui.table.words import variant_name
 
 SPECTATOR_KEY = "0"
 
@@ -26,7 +27,7 @@ def draw_header(canvas: Canvas, projector: Projector, controls: Sequence[Control
     _draw_controls(canvas, right, 0, controls, 2, "paper")
     x = 1
     if width >= 120:
-        title = " · ".join([named(reel.setup.game.title), *reel.setup.variants])
+        title = " · ".join([named(reel.setup.game.title), *map(variant_name, reel.setup.variants)])
         x = canvas.text(x, 0, title, "bold paper", width - 82) + 3
     x = canvas.text(x, 0, _("Eyes"), "paper") + 1
     for seat in (*range(reel.setup.players), None):
@@ -80,6 +81,7 @@ def help_sections(hindsight: Hindsight) -> list[tuple[str, str]]:
         "c": _("the chart, where it is not always on show"),
         "r": _("review the seat on view"),
         "p": _("play on from here in that seat, against bots"),
+        "Tab": _("look around: the arrows then reach everything, and explain it"),
         "h": _("the history so far"),
         "F2": _("settings"),
         "q Esc": _("back"),

@@ -12,6 +12,7 @@ from nightmarket.ai.review import MISTAKES, Mistake, Review
 from nightmarket.ai.reviewer import Reviewer, ReviewFailed
 from nightmarket.tui.canvas import HEAVY, Canvas, clip, wrap
 from nightmarket.tui.language import _, ngettext
+from nightmarket.tui.replay.projector import Projector
 from nightmarket.tui.replay.reel import Reel
 
 REVIEWER = Reviewer()  # one for the whole interface, which bounds what a visitor can ask of a host
@@ -124,6 +125,11 @@ class Critique:
                 canvas.text(inside.x + _INDENT, row, line, ink)
             canvas.spot(Region(inside.x, y, inside.width, len(entry) + 1), f"{MISTAKE_KEY}{index}")
             y += len(entry) + 1 + (spare >= len(entries) - 1)
+
+
+def mistakes_on_view(critique: Critique | None, projector: Projector) -> list[int]:
+    """The steps at which the seat on view went wrong, if it has been reviewed."""
+    return list(critique.steps) if critique is not None and critique.seat == projector.eyes.seat else []
 
 
 def _at_most(rows: int, text: str, width: int) -> list[str]:

@@ -30,6 +30,12 @@ class Eyes:
     all_up: bool = False
 
 
+def clear(canvas: Canvas, area: Region) -> None:
+    """Rub out a part of the board, with what it had to say to the pointer."""
+    canvas.fill(area, "plain on night")
+    canvas.spots[:] = [spot for spot in canvas.spots if not area.contains_region(spot.region)]
+
+
 class Hindsight(ABC):
     def __init__(self, board: Board) -> None:
         """The board's seat is the player's own, which stays "You" through anybody's eyes."""

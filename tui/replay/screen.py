@@ -14,10 +14,10 @@ from textual.screen import Screen
 
 from nightmarket.tui.canvas import Canvas, CanvasView, wrap
 from nightmarket.tui.language import _
-from nightmarket.tui.replay import bars, takeover
+from nightmarket.tui.replay import bars, foot, takeover
 from nightmarket.tui.replay.autoplay import Autoplay
-from nightmarket.tui.replay.chart import GO, draw_chart, draw_timeline
-from nightmarket.tui.replay.critique import MISTAKE_KEY, Critique
+from nightmarket.tui.replay.chart import GO, draw_chart
+from nightmarket.tui.replay.critique import MISTAKE_KEY, Critique, mistakes_on_view
 from nightmarket.tui.replay.hindsight import Eyes
 from nightmarket.tui.replay.projector import Projector
 from nightmarket.tui.replay.reel import Reel
@@ -25,9 +25,10 @@ from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.titles import bot_label
 from nightmarket.tui.table import chrome
 from nightmarket.tui.table.board import Action, Prompt
+from nightmarket.tui.table.looking import ARROWS, TABS, Looking
 from nightmarket.tui.table.pages import Page
 
-_FOOT_ROWS, _CHART_ROWS, _BOARD_ROWS = 3, 12, 20
+_CHART_ROWS, _BOARD_ROWS = 12, 20
 _FOCUS_STEPS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1, "shift+tab": -1}
 _LEVELS = {"e": "easy", "n": "normal", "h": "hard"}
 
@@ -47,6 +48,7 @@ class ReplayScreen(Screen[None]):
         self.projector = Projector(self.reel)
         self.autoplay = Autoplay(self.projector, self.set_timer, self._redraw, pace)
         self.view = CanvasView(self._paint)
+        self.looking = Looking()
         self.critique: Critique | None = None
         self._pace = pace
         self._preferences = Preferences()
@@ -107,8 +109,10 @@ class ReplayScreen(Screen[None]):
             deed = self._leave if key in ("q", "escape") else None
         elif self._question is not None:
             deed = self._answer_to(self._question(), key)
-        else:
-            deed = (self._in_review(key) if self._shows_review else None) or self._at_table(key)
+        elif not self._shows_review and (key in TABS or (self.looking.is_on and key in (*ARROWS, "escape"))):
+            deed = partial(self._look_around, key)
+        elif deed := (self._in_review(key) if self._shows_review else None) or self._at_table(key):
+            self.looking.stop()
         if deed is None:
             return False
         self._hint = ""
@@ -122,7 +126,7 @@ class ReplayScreen(Screen[None]):
             return partial(self._go, int(key.removeprefix(GO)))
         seats = {str(seat + 1): seat for seat in range(reel.setup.players)}
         if key in seats or key == bars.SPECTATOR_KEY:
-            return partial(self._look, Eyes(seats.get(key)))
+            return partial(self._see_through, Eyes(seats.get(key)))
         steps = {"left": step - 1, "right": step + 1, "home": 0, "end": reel.last}
         steps |= dict.fromkeys(("up", "pageup"), reel.previous_turn(step))
         steps |= dict.fromkeys(("down", "pagedown"), reel.next_turn(step))
@@ -135,7 +139,7 @@ class ReplayScreen(Screen[None]):
             "-": partial(self._change_speed, -1),
             "n": partial(self._go_to_mark, 1),
             "b": partial(self._go_to_mark, -1),
-            "a": partial(self._look, replace(eyes, all_up=not eyes.all_up)),
+            "a": partial(self._see_through, replace(eyes, all_up=not eyes.all_up)),
             "c": self._toggle_chart,
             "r": partial(self._with_seat, self._review),
             "p": partial(self._with_seat, self._offer_takeover),
@@ -153,15 +157,22 @@ class ReplayScreen(Screen[None]):
 
     def _go_to_mark(self, way: int) -> None:
         """Past the last one, it comes round to the first."""
-        marked = sorted({*self.reel.marks, *self._mistakes()})[::way]
+        marked = sorted({*self.reel.marks, *mistakes_on_view(self.critique, self.projector)})[::way]
         if marked:
             self._go(next((step for step in marked if (step - self.projector.step) * way > 0), marked[0]))
         else:
             self._hint = _("Nothing is marked in this game.")
 
-    def _look(self, eyes: Eyes) -> None:
+    def _see_through(self, eyes: Eyes) -> None:
         self._shows_review = False
         self.projector.show(self.projector.step, eyes)
+
+    def _look_around(self, key: str) -> None:
+        self.autoplay.stop()
+        if key == "escape":
+            self.looking.stop()
+        else:
+            self.looking.move(key, "")
 
     def _toggle_autoplay(self) -> None:
         self._shows_review = False
@@ -179,11 +190,13 @@ class ReplayScreen(Screen[None]):
         self._shows_chart, self._shows_review = not self._shows_chart and not self._has_room_for_chart(), False
 
     def _show_history(self) -> None:
-        history = "\n".join(beat.text for beat in self.projector.history())
-        self.app.push_screen(Page([(_("History"), history)], at_end=True))
+        def history() -> list[tuple[str, str]]:
+            return [(_("History"), "\n".join(beat.text for beat in self.projector.history()))]
+
+        self.app.push_screen(Page(history, at_end=True))
 
     def _show_help(self) -> None:
-        self.app.push_screen(Page([*bars.help_sections(self.reel.hindsight), *self.reel.board.rules()]))
+        self.app.push_screen(Page(lambda: [*bars.help_sections(self.reel.hindsight), *self.reel.board.rules()]))
 
     def _leave(self) -> None:
         self._parted = True
@@ -211,7 +224,7 @@ class ReplayScreen(Screen[None]):
         """Do it for the seat on view. A spectator is asked for one."""
 
         def take(seat: int) -> None:
-            self._look(Eyes(seat))
+            self._see_through(Eyes(seat))
             deed(seat)
 
         def question() -> Prompt:
@@ -253,13 +266,8 @@ class ReplayScreen(Screen[None]):
 
     def _go_to_mistake(self, critique: Critique, index: int) -> None:
         critique.chosen, self._shows_chart = index, False
-        self._look(Eyes(critique.seat))
+        self._see_through(Eyes(critique.seat))
         self._go(list(critique.steps)[index])
-
-    def _mistakes(self) -> list[int]:
-        """The steps at which the seat on view went wrong."""
-        critique = self.critique
-        return list(critique.steps) if critique is not None and critique.seat == self.projector.eyes.seat else []
 
     def _offer_takeover(self, seat: int) -> None:
         reel, step = self.reel, self.projector.step
@@ -297,7 +305,7 @@ class ReplayScreen(Screen[None]):
         return width < chrome.LEAST_WIDTH or height < chrome.LEAST_HEIGHT
 
     def _has_room_for_chart(self) -> bool:
-        return self.view.canvas.region.height >= 1 + _BOARD_ROWS + _CHART_ROWS + _FOOT_ROWS
+        return self.view.canvas.region.height >= 1 + _BOARD_ROWS + _CHART_ROWS + foot.ROWS
 
     def _is_chart_over_board(self) -> bool:
         return self._shows_chart and not self._has_room_for_chart()
@@ -311,7 +319,7 @@ class ReplayScreen(Screen[None]):
             self.autoplay.stop()
             chrome.draw_too_small(canvas)
             return
-        area, foot = canvas.region.shrink((1, 0, 0, 0)).split_horizontal(-_FOOT_ROWS)
+        area, bottom = canvas.region.shrink((1, 0, 0, 0)).split_horizontal(-foot.ROWS)
         all_up = "[x] " if self.projector.eyes.all_up else "[ ] "
         controls = [({"a": "a"}, all_up + _("Cards up")), ({"?": "?"}, _("Help")), ({"q": "q"}, _("Back"))]
         if self._has_room_for_chart():
@@ -320,58 +328,26 @@ class ReplayScreen(Screen[None]):
         else:
             controls.insert(1, ({"c": "c"}, _("Table") if self._shows_chart else _("Chart")))
         bars.draw_header(canvas, self.projector, controls)
+        first_spot = len(canvas.spots)
         if self._shows_review and self.critique is not None:
             self.critique.draw(canvas, area)
         elif self._is_chart_over_board():
             draw_chart(canvas, area, self.projector)
         else:
             self.projector.draw(canvas, area, self.autoplay.frame)
+        self.looking.survey(canvas.spots[first_spot:])
+        self.looking.draw(canvas)
+        self._paint_foot(canvas, bottom, {spot.hint for spot in canvas.spots[first_spot:]})
+
+    def _paint_foot(self, canvas: Canvas, area: Region, explanations: set[str]) -> None:
         if self._question is not None:
             prompt = self._question()
-            chrome.draw_buttons(canvas, chrome.draw_prompt(canvas, foot, prompt, "", "gold"), prompt, self._focus)
+            chrome.draw_buttons(canvas, chrome.draw_prompt(canvas, area, prompt, "", "gold"), prompt, self._focus)
+        elif self._shows_review and self.critique is not None:
+            foot.Foot(canvas, area).draw_review(self.critique)
+        elif seen := self.looking.spot:
+            foot.Foot(canvas, area).draw_explanation(seen.hint, is_by_keys=True)
+        elif self._hint in explanations and len(wrap(self._hint, area.width - 2)) > 1:
+            foot.Foot(canvas, area).draw_explanation(self._hint, is_by_keys=False)
         else:
-            self._paint_foot(canvas, foot)
-
-    def _paint_foot(self, canvas: Canvas, foot: Region) -> None:
-        canvas.fill(foot, "plain on raised")
-        first, second, keys = (Region(1, y, foot.width - 2, 1) for y in foot.line_range)
-        critique, step = self.critique, self.projector.step
-        if self._shows_review and critique is not None:
-            canvas.text(first.x, first.y, critique.summary() if critique.steps else "", "bold gold", first.width)
-            canvas.text(second.x, second.y, _("Judged only on what this seat could know at the time."), "quiet")
-            bars.draw_keys(canvas, keys, self._review_controls(critique))
-            return
-        if critique is not None and step in self._mistakes() and not self._hint:
-            verdict = critique.verdict(critique.steps[step])
-            if len(wrap(verdict.better, first.width)) > 1:  # the next steps show what was played
-                canvas.paragraph(first.union(second), verdict.better, "bold good")
-            else:
-                canvas.text(first.x, first.y, verdict.played, "bold bad", first.width)
-                canvas.text(second.x, second.y, verdict.better, "bold good")
-        else:
-            caption = self.projector.caption()
-            text = caption.text if self.autoplay.frame is None else self.autoplay.beat.lead_in
-            ink = caption.ink if self.autoplay.frame is None else "plain"
-            canvas.text(first.x, first.y, self._hint or text, "skill-ink" if self._hint else f"bold {ink}", first.width)
-            draw_timeline(canvas, second, self.projector, self._mistakes())
-        bars.draw_keys(canvas, keys, self._controls())
-
-    def _controls(self) -> list[bars.Control]:
-        autoplay, critique = self.autoplay, self.critique
-        play = (_("Pause") if autoplay.is_running else _("Play")) + f" {autoplay.speed:g}×" * (autoplay.speed != 1)
-        review = f"{critique.share:.0%}" if critique is not None and critique.is_running else _("Review")
-        return [
-            ({"←": "left", "→": "right"}, _("Step")),
-            ({"↑": "up", "↓": "down"}, _("Turn")),
-            ({chrome.key_name("space"): "space"}, play),
-            ({"b": "b", "n": "n"}, self.reel.hindsight.mark_name()),
-            ({"r": "r"}, review),
-            ({"p": "p"}, _("Play from here")),
-        ]
-
-    def _review_controls(self, critique: Critique) -> list[bars.Control]:
-        escape = {chrome.key_name("escape"): "escape"}
-        if critique.is_running:
-            return [({"r": "r"}, _("Watch the game meanwhile")), (escape, _("Cancel"))]
-        choosing = [({"↑": "up", "↓": "down"}, _("Choose")), ({chrome.key_name("enter"): "enter"}, _("Go there"))]
-        return [*(choosing if critique.steps else []), (escape, _("Watch the game"))]
+            foot.Foot(canvas, area).draw_step(self.projector, self.autoplay, self.critique, self._hint)

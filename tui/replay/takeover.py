@@ -40,6 +40,7 @@ async def play(
             await dealer.run(table.receive, rivals)
         except (OSError, EOFError):  # a bot's process died or could not start
             table.receive({"type": "error", "table": TABLE, "code": "table_failed", "message": ""})
+        await bots.close()  # the results may stay open for long, under other replays
 
     parted: asyncio.Future[Parting | None] = asyncio.get_running_loop().create_future()
     try:

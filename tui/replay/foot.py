@@ -1,0 +1,75 @@
+"""The three rows under the board: what has happened, the timeline, and the keys."""
+
+from __future__ import annotations
+
+from textual.geometry import Region
+
+from nightmarket.tui.canvas import Canvas, wrap
+from nightmarket.tui.language import _
+from nightmarket.tui.replay.autoplay import Autoplay
+from nightmarket.tui.replay.bars import Control, draw_keys
+from nightmarket.tui.replay.chart import draw_timeline
+from nightmarket.tui.replay.critique import Critique, Verdict, mistakes_on_view
+from nightmarket.tui.replay.projector import Projector
+from nightmarket.tui.table.chrome import key_name
+
+ROWS = 3
+
+
+class Foot:
+    def __init__(self, canvas: Canvas, area: Region) -> None:
+        canvas.fill(area, "plain on raised")
+        self._canvas = canvas
+        self._first, self._second, self._keys = (Region(1, y, area.width - 2, 1) for y in area.line_range)
+
+    def draw_review(self, critique: Critique) -> None:
+        self._write(self._first, critique.summary() if critique.steps else "", "bold gold")
+        self._write(self._second, _("Judged only on what this seat could know at the time."), "quiet")
+        escape = {key_name("escape"): "escape"}
+        controls: list[Control] = [(escape, _("Watch the game"))]
+        if critique.is_running:
+            controls = [({"r": "r"}, _("Watch the game meanwhile")), (escape, _("Cancel"))]
+        elif critique.steps:
+            controls[:0] = [({"↑": "up", "↓": "down"}, _("Choose")), ({key_name("enter"): "enter"}, _("Go there"))]
+        draw_keys(self._canvas, self._keys, controls)
+
+    def draw_explanation(self, text: str, is_by_keys: bool) -> None:
+        """Of something on the board, which may need the timeline's row too."""
+        self._canvas.paragraph(self._first.union(self._second), text, "skill-ink")
+        if is_by_keys:
+            self._write(self._keys, _("Arrows or Tab: look around · Esc: back to the game"), "gold")
+
+    def draw_step(self, projector: Projector, autoplay: Autoplay, critique: Critique | None, hint: str) -> None:
+        mistakes = mistakes_on_view(critique, projector)
+        if critique is not None and projector.step in mistakes and not hint:
+            self._draw_verdict(critique.verdict(critique.steps[projector.step]))
+        else:
+            caption = projector.caption()
+            if hint:
+                self._write(self._first, hint, "skill-ink")
+            elif autoplay.frame is not None:
+                self._write(self._first, autoplay.beat.lead_in, "bold plain")
+            else:
+                self._write(self._first, caption.text, f"bold {caption.ink}")
+            draw_timeline(self._canvas, self._second, projector, mistakes)
+        play = (_("Pause") if autoplay.is_running else _("Play")) + f" {autoplay.speed:g}×" * (autoplay.speed != 1)
+        review = f"{critique.share:.0%}" if critique is not None and critique.is_running else _("Review")
+        controls = [
+            ({"←": "left", "→": "right"}, _("Step")),
+            ({"↑": "up", "↓": "down"}, _("Turn")),
+            ({key_name("space"): "space"}, play),
+            ({"b": "b", "n": "n"}, projector.reel.hindsight.mark_name()),
+            ({"r": "r"}, review),
+            ({"p": "p"}, _("Play from here")),
+        ]
+        draw_keys(self._canvas, self._keys, controls)
+
+    def _draw_verdict(self, verdict: Verdict) -> None:
+        if len(wrap(verdict.better, self._first.width)) > 1:  # the next steps show what was played
+            self._canvas.paragraph(self._first.union(self._second), verdict.better, "bold good")
+        else:
+            self._write(self._first, verdict.played, "bold bad")
+            self._write(self._second, verdict.better, "bold good")
+
+    def _write(self, row: Region, text: str, pen: str) -> None:
+        self._canvas.text(row.x, row.y, text, pen, row.width)
