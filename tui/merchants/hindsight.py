@@ -79,7 +79,7 @@ class MerchantsHindsight(Hindsight):
         if mark.sign == CAUGHT:
             text = _("{name} claimed {letters} but laid {cards}: a bluff that was caught.")
         elif batch["sells"]:
-            text = _("{name} claimed {letters} but laid {cards}, and sold before anyone could challenge.")
+            text = _("{name} claimed {letters} but laid {cards}, and sold at once.")
         letters, signs = " ".join(each["letter"] for each in laid), words.card_signs([each["card"] for each in laid])
         return text.format(name=self.board.who(mark.seat), letters=letters, cards=signs)
 

@@ -16,6 +16,7 @@ from nightmarket.games.pawnshop.position import Position
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.canvas import Canvas, clip, fitting
 from nightmarket.tui.language import _
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.pawnshop.board import PawnshopBoard
 from nightmarket.tui.pawnshop.clues import board_size, draw_board
 from nightmarket.tui.pawnshop.layout import Layout, lay_out
@@ -91,7 +92,7 @@ class PawnshopHindsight(Hindsight):
                     steps.append(_("keep a spare clue"))
                 case "claim":
                     steps.append(_("claim quest {number}").format(number=event["quest"]))
-        return ", ".join(steps) or _("end the turn")
+        return listed(steps) or _("end the turn")
 
     def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, eyes: Eyes) -> None:
         table, layout = cast(Position, state), lay_out(area, *board_size(self._words))

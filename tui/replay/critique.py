@@ -86,6 +86,7 @@ class Critique:
         height = min(area.height, sum(len(entry) + 2 for entry in entries) + 3) if entries else 9
         sheet = Region(area.x + (area.width - width) // 2, area.y + (area.height - height) // 2, width, height)
         title = _("Review: {name}").format(name=reel.board.who(self.seat))
+        title = _("Your review") if self.seat == reel.seat else title
         inside = canvas.box(sheet, "gold on felt", HEAVY, title, "bold gold on felt").shrink((0, 1, 0, 1))
         canvas.spot(sheet)
         if self.steps:

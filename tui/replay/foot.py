@@ -5,7 +5,7 @@ from __future__ import annotations
 from textual.geometry import Region
 
 from nightmarket.tui.canvas import Canvas, wrap
-from nightmarket.tui.language import _
+from nightmarket.tui.language import _, pgettext
 from nightmarket.tui.replay.autoplay import Autoplay
 from nightmarket.tui.replay.bars import Control, draw_keys
 from nightmarket.tui.replay.chart import draw_timeline
@@ -52,7 +52,9 @@ class Foot:
             else:
                 self._write(self._first, caption.text, f"bold {caption.ink}")
             draw_timeline(self._canvas, self._second, projector, mistakes)
-        play = (_("Pause") if autoplay.is_running else _("Play")) + f" {autoplay.speed:g}×" * (autoplay.speed != 1)
+        play = (
+            _("Pause") if autoplay.is_running else pgettext("start a replay moving", "Play")
+        ) + f" {autoplay.speed:g}×" * (autoplay.speed != 1)
         review = f"{critique.share:.0%}" if critique is not None and critique.is_running else _("Review")
         controls = [
             ({"←": "left", "→": "right"}, _("Step")),

@@ -6,6 +6,7 @@ from textual.geometry import Region
 
 from nightmarket.tui.canvas import Canvas
 from nightmarket.tui.language import _
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.replay.hindsight import Eyes
 from nightmarket.tui.replay.reel import Reel
 from nightmarket.tui.table.board import Beat, Scene
@@ -49,7 +50,7 @@ class Projector:
             texts.append(_("The record ends here."))
         elif self.step == reel.last:
             winners = [reel.board.whom(seat) for seat, place in enumerate(reel.match.state.places()) if place == 1]
-            texts, ink = [_("Game over. First place: {names}.").format(names=", ".join(winners))], "gold"
+            texts, ink = [_("Game over. First place: {names}.").format(names=listed(winners))], "gold"
         elif not texts:
             texts = [_("Next to play: {name}.").format(name=reel.board.whom(state.actor))]
         return Beat(" ".join(texts), ink=ink)

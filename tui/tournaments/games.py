@@ -20,7 +20,7 @@ from nightmarket.tournaments.definition import Tournament
 from nightmarket.tournaments.listing import ListedGame, key_of, list_games, read_game
 from nightmarket.tournaments.results import GameKey
 from nightmarket.tui.canvas import Canvas, CanvasView
-from nightmarket.tui.language import N_, _
+from nightmarket.tui.language import N_, _, pgettext
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Picker, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, in_order
@@ -75,7 +75,7 @@ class GameList(ShellScreen):
 
     def _offered(self) -> list[Key]:
         return [
-            Key("Enter", _("Watch"), "watch"),
+            Key("Enter", _("Replay"), "watch"),
             Key("PgUp PgDn", _("Page"), "page(1)"),
             Key("f", _("Filter"), "filter"),
             Key("n", _("Go to game"), "number"),
@@ -192,10 +192,10 @@ class GameList(ShellScreen):
             text = self._problem or (_("No such game has been played yet.") if self._is_read else _("Reading…"))
             canvas.paragraph(Region(2, height // 3, width - 4, height), text, "quiet", centred=True)
             return
-        columns = {_("Game"): [f"{game.number:,}" for game in self.games]}
+        columns = {"#": [f"{game.number:,}" for game in self.games]}
         if tournament.format in ("swiss", "knockout"):
             columns[_("Round")] = [f"{game.key.round + 1:,}" for game in self.games]
-        columns[_("Deal")] = [f"{game.key.deal + 1:,}" for game in self.games]
+        columns[pgettext("the number of a shuffle", "Deal")] = [f"{game.key.deal + 1:,}" for game in self.games]
         canvas.fill(Region(0, HEAD_ROWS + self.chosen, width, 1), "plain on raised")
         canvas.text(0, HEAD_ROWS + self.chosen, "▶", "bold gold")
         x = 0
