@@ -19,7 +19,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.text import plain
 from nightmarket.tournaments.file import read_tournament
 from nightmarket.tui.canvas import Canvas, CanvasView
-from nightmarket.tui.language import N_, _
+from nightmarket.tui.language import N_, _, pgettext
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, in_order
@@ -133,7 +133,7 @@ class RunPage(ShellScreen):
         return [
             Key("↑↓←→" if self._tab == BRACKET else "↑↓", _("Move")),
             Key("Tab", _("Page"), "turn(1)"),
-            Key("g", _("Games"), "games"),
+            Key("g", pgettext("opens the list of games", "Games"), "games"),
             *[Key("s", _("Stop"), "stop")] * self._is_ours,
             *[Key("r", _("Resume"), "resume")] * self._can_resume,
             Key("h", _("Writing…") if self._reporting else _("HTML report"), "report"),
