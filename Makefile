@@ -22,7 +22,7 @@ fast: install
 
 # Three workers keep two cores busy, since many tests wait on a terminal or another process.
 test: .venv/has-test
-	$(BIN)/python -m pytest -p tests.plugin -n 3 --dist worksteal
+	$(BIN)/python -m pytest -n 3 --dist worksteal
 
 lint: .venv/has-test
 	$(BIN)/ruff check .

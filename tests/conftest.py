@@ -5,6 +5,8 @@ from hypothesis import settings
 
 from nightmarket.tui.language import speak
 
+pytest_plugins = ["tests.plugin"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from msgspec.structs import replace
@@ -38,13 +38,14 @@ if TYPE_CHECKING:
 
 FOR_ANY_TABLE = ("muted", "reconnecting", "welcome")
 FIRST_RIVAL = "easy"
+STYLESHEET = Path(__file__).parent / "shell" / "shell.tcss"
 
 
 class NightMarket(PersonalApp):
     """A lobby, a waiting room and a table. It touches no file and opens no connection: a subclass gives it a link."""
 
     TITLE = "Night Market"
-    CSS_PATH = Path(__file__).parent / "shell" / "shell.tcss"
+    CSS_PATH: ClassVar[list[str | PurePath]] = [STYLESHEET]
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import getpass
 import os
 import sys
@@ -57,9 +58,16 @@ async def _run(owner: Owner, opening: Setup | Address | None, host_key: str | No
 
 
 async def _show(app: App[None]) -> None:
+    app.call_later(app.call_after_refresh, _collect_garbage_again)
     await app.run_async()
     if app.return_code:
         raise SystemExit(app.return_code)
+
+
+def _collect_garbage_again() -> None:
+    """What is loaded by the first frame stays for good, so the collector need never walk it."""
+    gc.freeze()
+    gc.enable()
 
 
 def _owner(data: Path, bind: str | None, name: str | None = None) -> Owner:

@@ -16,6 +16,8 @@ import socket
 import sys
 import threading
 from functools import partial
+from pathlib import PurePath
+from typing import ClassVar
 
 import msgspec
 from rich.cells import cell_len
@@ -28,9 +30,10 @@ from textual.messages import InBandWindowResize
 from nightmarket.games.catalogue import GAMES, house_pack
 from nightmarket.net.client import Unreachable
 from nightmarket.net.connection import Connection
-from nightmarket.tui.app import NightMarket
+from nightmarket.tui.app import STYLESHEET, NightMarket
 from nightmarket.tui.language import LANGUAGES, _, from_environment, speak
 from nightmarket.tui.link import Link, Lost
+from nightmarket.tui.lobby.chat import LOBBY_STYLESHEET
 from nightmarket.tui.refusals import from_host
 from nightmarket.tui.settings.preferences import Preferences, kept_at_host
 from nightmarket.tui.shell.pace import read_pace
@@ -44,7 +47,14 @@ def _preload() -> None:
     """Load what would otherwise be loaded on first use, once for every visitor."""
     for module in ("drivers.headless_driver", "layouts.factory", "pilot", "scrollbar"):
         importlib.import_module(f"textual.{module}")
-    for module in ("lobby.screen", "lobby.waiting", "table.screen", "tutorial.screen", "replay.screen"):
+    for module in (
+        "lobby.screen",
+        "lobby.waiting",
+        "settings.dialog",
+        "table.screen",
+        "tutorial.screen",
+        "replay.screen",
+    ):
         importlib.import_module(f"nightmarket.tui.{module}")
     for language in reversed(LANGUAGES):
         speak(language)
@@ -77,6 +87,8 @@ class VisitorDriver(LinuxDriver):
 
 
 class VisitorApp(NightMarket):
+    CSS_PATH: ClassVar[list[str | PurePath]] = [STYLESHEET, LOBBY_STYLESHEET]
+
     def __init__(self, link: Link, pace: float = 1.0, table: str = "") -> None:
         super().__init__(kept_at_host(link.welcome.get("settings")), pace, VisitorDriver)
         self.keeps_settings = not link.welcome.get("guest")

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from nightmarket.cli.options import HostKey, data_folder, need_tournaments
+from nightmarket.cli.options import data_folder, need_tournaments
+from nightmarket.cli.play import HostKey
 from nightmarket.games.errors import BadInput
 
 app = typer.Typer(help="Write a bot, check it, or seat it at a host.", no_args_is_help=True, rich_markup_mode=None)

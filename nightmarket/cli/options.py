@@ -5,15 +5,12 @@ from __future__ import annotations
 import argparse
 import ipaddress
 import os
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
 from platformdirs import user_data_path
 
 from nightmarket.games.errors import BadInput, quoted
-
-HostKey = Annotated[str | None, typer.Option(metavar="SHA256:…", help="The key that an ssh:// host must have.")]
 
 
 def take_shared_options(arguments: list[str]) -> list[str]:
@@ -26,6 +23,11 @@ def take_shared_options(arguments: list[str]) -> list[str]:
         if value is not None:
             os.environ[f"NIGHTMARKET_{name.upper()}"] = value
     return rest
+
+
+def need_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput("the interface needs a terminal; do not pipe or redirect its input or output")
 
 
 def need_tournaments(doing: str = "tournaments need") -> None:

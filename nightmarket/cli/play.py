@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from nightmarket.cli.options import HostKey, bind_address, data_folder
+from nightmarket.cli.options import bind_address, data_folder, need_terminal
 from nightmarket.games.errors import BadInput
 
-
-def need_terminal() -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise BadInput("the interface needs a terminal; do not pipe or redirect its input or output")
+HostKey = Annotated[str | None, typer.Option(metavar="SHA256:…", help="The key that an ssh:// host must have.")]
 
 
 def play(

@@ -14,13 +14,13 @@ from tests.net.clients import until
 from tests.tui.driving import IdleTable, arrive, click, find, finish, in_lobby, see
 
 
-async def test_the_menu_offers_a_tutorial_once_and_it_leads_to_a_real_game(tmp_path, idle_table):
+async def test_the_menu_offers_a_tutorial_once_and_it_leads_to_a_real_game(tmp_path, idle_table, monkeypatch):
     async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
         await see(pilot, "New here?")
         await pilot.press("enter", "down", "enter")
         tutorial = await arrive(pilot, TutorialScreen)
         assert tutorial.board.setup.game.name == "pawnshop"
-        tutorial.is_finished = True
+        monkeypatch.setattr(TutorialScreen, "is_finished", True)
         tutorial.dismiss("again")
         table = await arrive(pilot, IdleTable)
         assert table.opening["game"] == "pawnshop"

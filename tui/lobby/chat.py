@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import ClassVar
 from zlib import crc32
 
@@ -26,6 +27,7 @@ from nightmarket.tui.shell.screen import ShellScreen
 from nightmarket.tui.shell.titles import fitted
 
 NAME_INKS = 6
+LOBBY_STYLESHEET = Path(__file__).with_name("lobby.tcss")
 
 
 def speaker(name: str) -> Content:
@@ -109,6 +111,7 @@ class Chat(Vertical):
 class ChatScreen(ShellScreen):
     """A screen with the chat of a `table` or, with none, of the lobby."""
 
+    CSS_PATH = LOBBY_STYLESHEET
     BINDINGS: ClassVar[list[BindingType]] = in_order(
         {"t,slash": "talk", "m": "mute", "pageup": "earlier(3)", "pagedown": "earlier(-3)", "escape": "escape"}
     )

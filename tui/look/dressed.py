@@ -46,7 +46,9 @@ class DressedApp(App[None]):
         )
         for theme in (THEME, LIGHT_THEME):
             self.register_theme(theme)
-        self.theme = THEME.name
+        # Set in the usual way, the theme would have every stylesheet parsed twice before the first frame.
+        self.set_reactive(App.theme, THEME.name)
+        self.stylesheet.set_variables(self.get_css_variables())
 
     def dress(self, preferences: Preferences) -> None:
         """Called before the app runs, and again whenever a setting changes."""

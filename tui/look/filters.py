@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rich.color import Color, ColorType
 from rich.segment import Segment
@@ -42,6 +42,8 @@ class Recolour(LineFilter):
         self._look = look
         self._inks = {name: rgb(value) for name, value in (LIGHT_INKS if look.is_light else INKS).items()}
         self._restyle = lru_cache(maxsize=2048)(self._restyled)
+        self._name = cache(self._find_name)
+        self._nearest = cache(self._find_nearest)
 
     def apply(self, segments: list[Segment], background: Backdrop) -> list[Segment]:
         restyle = self._restyle
@@ -65,11 +67,11 @@ class Recolour(LineFilter):
             pen += Style(color=_if_standard(style.color), bgcolor=_if_standard(style.bgcolor))
         return style.without_color + pen + Style(underline=style.underline or None)
 
-    def _name(self, value: Rgb) -> str | None:
+    def _find_name(self, value: Rgb) -> str | None:
         """Textual's rounding can leave a theme's colour off by one."""
         return next((name for name, known in self._inks.items() if distance(value, known) <= 3), None)
 
-    def _nearest(self, shade: Color | None, default: str) -> str:
+    def _find_nearest(self, shade: Color | None, default: str) -> str:
         value = _value(shade)
         if value is None:
             return default

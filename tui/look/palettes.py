@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 Rgb = tuple[int, int, int]
 
@@ -89,6 +90,7 @@ def distance(one: Sequence[int], other: Sequence[int]) -> int:
     return sum((a - b) ** 2 for a, b in zip(one, other, strict=True))
 
 
+@cache
 def among_256(colour: Rgb) -> int:
     """Exact for a colour of that palette, which Rich's own rounding is not among the pale greys."""
     red, green, blue = steps = [min(range(6), key=lambda step: abs(_CUBE[step] - part)) for part in colour]

@@ -6,8 +6,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from datetime import datetime
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on, work
 from textual.content import Content
@@ -19,10 +19,9 @@ from nightmarket.games.shelf import Shelf
 from nightmarket.net.client import Address, reason
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
-from nightmarket.tui.app import FIRST_RIVAL
+from nightmarket.tui.app import FIRST_RIVAL, STYLESHEET
 from nightmarket.tui.language import N_, _
 from nightmarket.tui.link import Heard, Link, Lost
-from nightmarket.tui.menu.join import JoinDialog
 from nightmarket.tui.menu.lan import HostedMatch, Owner
 from nightmarket.tui.menu.own import OwnApp
 from nightmarket.tui.menu.records import save_record
@@ -32,9 +31,9 @@ from nightmarket.tui.menu.stop_hosting import StopHosting
 from nightmarket.tui.refusals import from_host
 from nightmarket.tui.shell.dialogs import Notice
 from nightmarket.tui.shell.keys import Panel, lines
-from nightmarket.tui.shell.setup_form import SetupForm
 
 if TYPE_CHECKING:
+    from nightmarket.tui.menu.join import JoinDialog
     from nightmarket.tui.menu.solo import SoloHost
     from nightmarket.tui.table.adviser import Adviser
 
@@ -43,6 +42,9 @@ HEAD_COUNT_SECONDS = 2
 
 class LocalApp(OwnApp):
     """Opens at the menu, or else in a solo game of a `Setup`, or in the lobby behind a `Link`."""
+
+    # A screen that brought its own stylesheet would have every one parsed again.
+    CSS_PATH: ClassVar[list[str | PurePath]] = [STYLESHEET, Path(__file__).with_name("menu.tcss")]
 
     def __init__(
         self,
@@ -62,9 +64,11 @@ class LocalApp(OwnApp):
         self._turn = asyncio.Lock()  # one host is started or stopped at a time
         self._wants_seat = False
 
-    def on_mount(self) -> None:
+    def get_default_screen(self) -> Screen[None]:
         self._menu.adopt(self.preferences)
-        self.push_screen(self._menu)
+        return self._menu
+
+    def on_mount(self) -> None:
         self.screen_change_signal.subscribe(self, self._show_ways_in)
         self._head_count = self.set_interval(HEAD_COUNT_SECONDS, self._count_heads, pause=True)
         if isinstance(self._opening, Link):
@@ -171,7 +175,11 @@ class LocalApp(OwnApp):
 
     def _show_ways_in(self, screen: Screen[object]) -> None:
         """Friends can be on their way while the host is still choosing a table."""
-        if isinstance(screen, SetupForm) and isinstance(self._own_host, HostedMatch) and self.link is not None:
+        if not isinstance(self._own_host, HostedMatch) or self.link is None:
+            return
+        from nightmarket.tui.shell.setup_form import SetupForm
+
+        if isinstance(screen, SetupForm):
             ways = [
                 Content.styled(way, "bold $accent") for key in ("join", "ssh") if (way := self.link.welcome.get(key))
             ]
@@ -184,8 +192,7 @@ class LocalApp(OwnApp):
         if isinstance(self._own_host, HostedMatch) and self.link is not None and self.link.playing:
             self.link.watch_lobby(False)
 
-    @on(JoinDialog.Join)
-    def _on_join(self, message: JoinDialog.Join) -> None:
+    def on_join_dialog_join(self, message: JoinDialog.Join) -> None:
         # The dialog owns the attempt, so closing it gives up.
         message.dialog.run_worker(self._join(message), group="join", exclusive=True)
 

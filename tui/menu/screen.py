@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -16,7 +16,6 @@ from textual.widgets import OptionList
 
 from nightmarket.tui.language import N_, _
 from nightmarket.tui.look.platforms import can_run_tournaments
-from nightmarket.tui.menu.join import JoinDialog
 from nightmarket.tui.menu.saved import SavedGame, match_database, saved_games, saved_solo_games
 from nightmarket.tui.menu.signs import Stalls, Title
 from nightmarket.tui.settings.keys import language_key, settings_key
@@ -25,12 +24,13 @@ from nightmarket.tui.shell.dialogs import Notice, Picker, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, in_order
 from nightmarket.tui.shell.scenery import Lanterns
 from nightmarket.tui.shell.screen import ShellScreen
-from nightmarket.tui.shell.setup_form import Choice, SetupForm
 from nightmarket.tui.shell.titles import fitted
+
+if TYPE_CHECKING:
+    from nightmarket.tui.shell.setup_form import Choice
 
 
 class MenuScreen(ShellScreen):
-    CSS_PATH = "menu.tcss"
     BINDINGS: ClassVar[list[BindingType]] = in_order(
         {
             "enter": "choose",
@@ -160,6 +160,7 @@ class MenuScreen(ShellScreen):
 
     async def action_play(self) -> None:
         from nightmarket.ai.hosted import HostedBots  # the menu opens sooner without the bots
+        from nightmarket.tui.shell.setup_form import SetupForm
 
         bots = HostedBots()
         form = SetupForm(N_("Play against bots"), N_("Deal"), self._packs, bots.names(), bots.default)
@@ -173,6 +174,8 @@ class MenuScreen(ShellScreen):
         self.post_message(self.Host(resumes=bool(self._match_games)))
 
     async def action_join(self) -> None:
+        from nightmarket.tui.menu.join import JoinDialog
+
         await self.app.push_screen(JoinDialog(self._bind))
 
     def action_history(self) -> None:

@@ -11,7 +11,6 @@ from textual.driver import Driver
 
 from nightmarket.tui.language import speak, spoken
 from nightmarket.tui.look.dressed import DressedApp
-from nightmarket.tui.settings.dialog import SettingsDialog
 from nightmarket.tui.settings.preferences import Preferences
 
 
@@ -49,6 +48,8 @@ class PersonalApp(DressedApp):
         self.dress(self.preferences)
 
     async def action_settings(self) -> None:
+        from nightmarket.tui.settings.dialog import SettingsDialog
+
         if isinstance(self.screen, SettingsDialog):
             self.screen.action_close()
         else:
