@@ -1,0 +1,81 @@
+"""The manual's Python runs, its files load, and its conversation with a host can be had."""
+
+import json
+import re
+import shutil
+import socket
+import tomllib
+from random import Random
+
+import pytest
+
+from examples import socket_bot
+from nightmarket import Bot
+from nightmarket.ai.registry import load_bot
+from nightmarket.ai.selfplay import play
+from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.records import replay
+from nightmarket.net.host.settings import Settings
+from nightmarket.tournaments.file import read_tournament
+from tests.docs.manual import ROOT, blocks
+
+
+def each(kind):
+    distinct = {block.text: block.page for block in reversed(blocks(kind))}
+    return pytest.mark.parametrize("text", distinct, ids=distinct.values())
+
+
+@each("python")
+def test_python_runs_and_its_bots_play_both_games(text):
+    names = {"__name__": "manual"}
+    exec(text, names)
+    classes = [value for value in names.values() if isinstance(value, type) and value.__module__ == "manual"]
+    assert classes or names["env"].agents == []
+    for bot in classes:
+        assert issubclass(bot, Bot)
+        for game in GAMES:
+            seats = [lambda _game, bot=bot: bot(), load_bot("steady"), load_bot("steady")]
+            assert play(make_setup(game, 3), seats, "manual").state.is_over()
+
+
+@each("toml")
+def test_toml_loads(text, tmp_path):
+    path, content = tmp_path / "file.toml", tomllib.loads(text)
+    if "entrant" not in content:
+        path.write_text(text)
+        assert Settings.load(path).motd == content["motd"]
+        return
+    is_whole = "game" in content
+    path.write_text(text if is_whole else f'game = "merchants"\n[[entrant]]\nname = "other"\nbot = "steady"\n{text}')
+    shutil.copy(ROOT / "examples/my_bot.py", tmp_path)
+    assert {entrant["name"] for entrant in content["entrant"]} <= {each.name for each in read_tournament(path).entrants}
+
+
+@each("json")
+def test_a_record_replays(text):
+    record = json.loads(text)
+    assert replay(record).moves == record["moves"]
+
+
+def test_a_host_talks_as_the_protocols_example_does(host_process):
+    (block,) = [block for block in blocks("") if block.can_run]
+    with socket.create_connection(("127.0.0.1", host_process("--no-ssh").port), 40) as link, link.makefile("rwb") as io:
+        heard = {}
+
+        def answer():
+            move = socket_bot.decide(heard["view"], heard["legal"], Random(0))
+            return {"type": "move", "table": heard["table"], "ask": heard["ask"], "move": move}
+
+        for arrow, kind, body in re.findall(r"^([→←]) (\w+) +(.*)", block.text, re.MULTILINE):
+            keys = set(re.findall(r"(\w+):", body))
+            if arrow == "→":
+                frame = answer() if kind == "move" else json.loads(re.sub(r"(\w+):", r'"\1":', body)) | {"type": kind}
+                assert keys == set(frame) - {"type"}
+                socket_bot.send(io, frame)
+                continue
+            while (heard := socket_bot.receive(io))["type"] != kind:
+                assert kind in ("ask", "result") and heard["type"] in ("ask", "cancel"), heard
+                if heard["type"] == "ask":
+                    socket_bot.send(io, answer())
+            assert keys <= set(heard)
+    assert heard["type"] == "result"

@@ -1,0 +1,53 @@
+"""Whatever the manual points at is there."""
+
+import re
+from urllib.parse import unquote
+
+import pytest
+
+from nightmarket.games.catalogue import GAMES
+from tests.docs.manual import PAGES, ROOT, anchors, blocks, links, shell_lines, spans
+
+SOURCE_PATH = r"(games|net|ai|tournaments|tui|nightmarket|tests|examples|docs|benchmarks)/[\w/.-]*"
+IN_THE_DATA_FOLDER = {"tournaments/NAME.db", "tournaments/NAME.toml"}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_anchors_and_pictures_exist(page):
+    def exists(link):
+        file, _, anchor = unquote(link).partition("#")
+        target = ((ROOT / page).parent / file).resolve() if file else ROOT / page
+        return target.exists() and (not anchor or anchor in anchors(target.relative_to(ROOT).as_posix()))
+
+    assert [link for link in links(page) if not link.startswith("https://") and not exists(link)] == []
+
+
+@pytest.mark.parametrize("readme", ["README.md", "README.zh-TW.md"])
+def test_a_readme_leads_to_every_page(readme):
+    assert set(PAGES) - {readme} <= set(links(readme))
+
+
+def test_both_readmes_have_the_same_code():
+    def code(page):
+        commands = [line.words for line in shell_lines() if line.page == page]
+        return commands, [block.text for block in blocks("python") if block.page == page]
+
+    assert code("README.zh-TW.md") == code("README.md")
+
+
+def test_the_source_files_named_exist_for_every_game():
+    named = {span.text for span in spans() if re.fullmatch(SOURCE_PATH, span.text)} - IN_THE_DATA_FOLDER
+    paths = {re.sub("NAME|GAME", game, path) for path in named for game in GAMES}
+    assert paths and [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_adding_a_game_names_every_shared_file_that_names_a_game():
+    steps = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").split("## Adding a game")[1].split("\n## ")[0]
+    files = [path for layer in ("games", "net", "ai", "tournaments", "tui") for path in (ROOT / layer).rglob("*.py")]
+    files += [*(ROOT / "nightmarket/cli").rglob("*.py"), ROOT / "nightmarket/__init__.py", ROOT / "setup.py"]
+    naming = {
+        path.relative_to(ROOT).as_posix()
+        for path in files
+        if all(game in path.read_text(encoding="utf-8") for game in GAMES) and not set(path.parts) & set(GAMES)
+    }
+    assert naming and [name for name in naming if f"`{name}`" not in steps] == []
