@@ -9,6 +9,7 @@ from nightmarket.games.log import Log
 from nightmarket.games.pawnshop.position import Position
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.table.board import Board
 from nightmarket.tui.table.words import money
 
@@ -44,4 +45,4 @@ def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
     gained = state.score(shop) - score
     scoring = ngettext("{steps}; that scores {points} point.", "{steps}; that scores {points} points.", gained)
     text = scoring if gained > 0 else _("{steps}; that sets up the customers to come.")
-    return text.format(steps=", ".join(steps) or _("place the clue"), points=gained)
+    return text.format(steps=listed(steps) or _("place the clue"), points=gained)

@@ -18,20 +18,22 @@ from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import Canvas
 from nightmarket.tui.language import _, ngettext
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.pawnshop.advice import advice
 from nightmarket.tui.pawnshop.clues import board_size, draw_board, draw_quests
 from nightmarket.tui.pawnshop.decision import Decision, card_keys
 from nightmarket.tui.pawnshop.draft import Draft
 from nightmarket.tui.pawnshop.layout import lay_out
+from nightmarket.tui.pawnshop.lesson import draw_lesson
 from nightmarket.tui.pawnshop.market import draw_market
 from nightmarket.tui.pawnshop.reasons import is_move_key, why_not
-from nightmarket.tui.pawnshop.rules import lesson, rules_page
+from nightmarket.tui.pawnshop.rules import rules_page
 from nightmarket.tui.pawnshop.sentences import tell
-from nightmarket.tui.pawnshop.shops import draw_hand, draw_seats
+from nightmarket.tui.pawnshop.shops import draw_hand, draw_seats, is_hand_crowded
 from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import Words
 from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
-from nightmarket.tui.table.chrome import draw_history, draw_lesson
+from nightmarket.tui.table.chrome import draw_history
 from nightmarket.tui.table.words import money
 
 
@@ -110,6 +112,9 @@ class PawnshopBoard(Board):
         sight = Sight(
             canvas, self, self.words, draft.view if draft else self.view, scene, decision, layout.has_captions
         )
+        is_new = self.teaches and not (draft and draft.moves) and not scene.is_looking
+        if layout.hand.height == 1 and is_hand_crowded(sight, layout.hand):  # it takes the quests' heading
+            layout = replace(layout, hand=layout.hand.grow((0, 0, 1, 0)), quests=layout.quests.shrink((1, 0, 0, 0)))
         draw_seats(sight, layout.seats)
         draw_market(sight, layout)
         draw_board(sight, layout.board)
@@ -117,14 +122,13 @@ class PawnshopBoard(Board):
         scene.parts.update(board=layout.board, hand=layout.hand, quests=layout.quests)
         if layout.history is not None:
             scene.parts["history"] = layout.history
-        is_new = self.teaches and not (draft and draft.moves) and not scene.is_looking
         can_claim = draft is not None and any(move.startswith("claim") for move in draft.legal)
         if is_new and layout.history is None and not can_claim:
-            draw_lesson(canvas, layout.quests, lesson())
+            draw_lesson(canvas, layout.quests)
         else:
             draw_quests(sight, layout.quests)
         if layout.history is not None and is_new:
-            draw_lesson(canvas, layout.history, lesson())
+            draw_lesson(canvas, layout.history)
         elif layout.history is not None:
             beats = [tell(self, self.words, event) for event in draft.events] if draft else []
             drafted = [replace(beat, text=_("Draft: {step}").format(step=beat.text)) for beat in beats if beat.text]
@@ -149,7 +153,7 @@ class PawnshopBoard(Board):
         seats = self.view["seats"]
         notes = [
             ngettext("{name} claimed quest {quests}.", "{name} claimed quests {quests}.", len(facts["quests"])).format(
-                name=self.who(seat), quests=", ".join(f"#{number}" for number in facts["quests"])
+                name=self.who(seat), quests=listed(f"#{number}" for number in facts["quests"])
             )
             for seat, facts in enumerate(seats)
             if facts["quests"]

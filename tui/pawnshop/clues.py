@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.pawnshop.view import QuestView
-from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, clip, fitting
-from nightmarket.tui.language import _, named
+from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, fitting
+from nightmarket.tui.language import _
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.pawnshop.sight import Sight
 from nightmarket.tui.pawnshop.words import Words, gifts, points
 from nightmarket.tui.table.chrome import seat_ink
 from nightmarket.tui.table.words import money
+
+_STATUS_WIDTH = 12
 
 
 def place(circle: str) -> tuple[int, int]:
@@ -51,12 +53,18 @@ def draw_board(sight: Sight, at: Region) -> None:
     canvas, words, seat = sight.canvas, sight.words, sight.shown_seat
     facts, (columns, rows) = sight.view["seats"][seat], board_size(words)
     offered = sight.decision.circles() if sight.decision else {}
-    step_x, step_y = min(6, (at.width - 3) // columns), 2 if at.height >= 2 * rows else 1
+    step_x = min(6, (at.width - 3) // columns)
+    step_y = 3 if at.height >= 3 * rows + 3 else 2 if at.height >= 2 * rows else 1
     span = (rows - 1) * step_y + 1
     canvas.fill(at, "plain on felt")
     left = at.x + 4 + (at.width - 6 - (columns - 1) * step_x) // 2
     has_title = at.height >= span + 2
-    top = at.y + 1 + has_title + (at.height - span - 1 - has_title) // 2
+    has_legend = at.height >= span + 5
+    top = at.y + 1 + has_title + (at.height - span - 1 - has_title - has_legend) // 2
+    if has_legend:
+        free, covered = (words.shape(words.pack.colours[0], filled) for filled in (False, True))
+        legend = _("({free}) free  {covered} covered").format(free=free, covered=covered)
+        canvas.centre(at, at.height - 1, legend, "quiet")
     if has_title:
         canvas.fill(Region(at.x, at.y, at.width, 1), "plain on raised")
         title = _("Your clue board") if seat == sight.board.seat else sight.board.who(seat)
@@ -71,8 +79,8 @@ def draw_board(sight: Sight, at: Region) -> None:
         return left + column * step_x, top + row * step_y
 
     for quest in sight.view["quests"]:
-        ink = "gold" if quest["right"] == seat else "quiet" if quest["right"] is None else "raised"
-        edges = {"gold": HEAVY, "quiet": ROUND, "raised": DASHED}[ink]
+        ink = "gold" if quest["right"] == seat else "quiet" if quest["right"] is None else "outline"
+        edges = {"gold": HEAVY, "quiet": ROUND, "outline": DASHED}[ink]
         for (x1, y1), (x2, y2) in pairwise(map(centre_of, words.line(words.quests[quest["number"]]))):
             if y1 == y2:
                 canvas.text(x1, y1, edges[4] * (x2 - x1), ink)
@@ -82,7 +90,7 @@ def draw_board(sight: Sight, at: Region) -> None:
                 canvas.text(x1 + (x2 - x1) * (y - y1) // (y2 - y1), y, stroke, ink)
     for circle, colour in words.colour_of.items():
         (x, y), ink, key = centre_of(circle), words.inks[colour], offered.get(circle, "")
-        quests = ", ".join(str(quest.number) for quest in words.pack.quests if circle in words.line(quest))
+        quests = listed(str(quest.number) for quest in words.pack.quests if circle in words.line(quest))
         hint = _("{circle} takes a {colour} clue. Quests through it: {quests}.")
         hint = hint.format(circle=circle, colour=words.shape(colour), quests=quests or _("none"))
         if circle in facts["circles"]:
@@ -101,18 +109,22 @@ def draw_quests(sight: Sight, at: Region) -> None:
     quests = sight.view["quests"]
     if not quests:
         return
-    heading = fitting(
-        at.width,
-        _("Quests: be first to cover a line; then #3 costs $3 and scores 3 points"),
-        _("Quests: cover a line first; #3 costs $3, scores 3 points"),
-    )
-    sight.canvas.text(at.x, at.y, heading, "quiet", at.width)
-    room = at.height - 1
-    columns, lines = 1 + (len(quests) > room), 1 + (room >= 2 * len(quests))
+    if at.height != len(quests):  # or else the heading would cost them their single column
+        x = sight.canvas.text(at.x, at.y, _("Quests"), "bold gold") + 1
+        heading = fitting(
+            at.right - x - 1,
+            _("Be first to cover a line. #3 costs $3 and scores 3 points."),
+            _("Cover a line first; #3 costs $3, scores 3 points"),
+            _("#3 costs $3 and scores 3 points"),
+            "",
+        )
+        sight.canvas.text(x + 1, at.y, heading, "quiet")
+        at = at.shrink((1, 0, 0, 0))
+    columns, lines = 1 + (len(quests) > at.height), 1 + (at.height >= 2 * len(quests))
     width = at.width // columns
     for index, quest in enumerate(quests):
         column, row = divmod(index, -(-len(quests) // columns))
-        _quest(sight, Region(at.x + column * width, at.y + 1 + row * lines, width - columns + 1, lines), quest)
+        _quest(sight, Region(at.x + column * width, at.y + row * lines, width - columns + 1, lines), quest)
 
 
 def _explain_quest(sight: Sight, facts: QuestView) -> str:
@@ -137,33 +149,31 @@ def _quest(sight: Sight, at: Region, facts: QuestView) -> None:
     is_lost = holder not in (None, sight.shown_seat)
     is_lit = sight.is_focus(key)
     canvas.text(at.x, at.y, f"{'›' if is_lit else '#'}{number} ", "bold night on gold" if is_open else "bold gold")
-    x, covered = at.x + 4, sight.view["seats"][sight.shown_seat]["circles"]
     longest = max(len(words.line(other)) for other in words.pack.quests)
     is_spelt = at.width >= 4 * longest + 36
-    for circle in words.line(quest):
-        colour = words.colour_of[circle]
-        pen = (
-            "quiet" if is_lost else f"bold {words.inks[colour]} on outline" if circle in covered else words.inks[colour]
-        )
-        text = words.shape(colour, circle in covered) + (circle if is_spelt else "")
-        x = canvas.text(x, at.y, text, pen) + is_spelt
-    x = at.x + 4 + (4 * longest if is_spelt else longest + 1)
-    if not is_spelt:
-        line = words.line(quest)
-        canvas.text(x, at.y, "-".join(dict.fromkeys([line[0], line[-1]])), "quiet")
-        x += 6
-    status = ""
-    if is_open:
-        status = _("claim it!")
-    elif holder is not None:
-        name = clip(sight.board.who(holder), max(4, min(10, at.width // 7)))
-        status = (_("✓ {name}") if facts["claimed"] else _("for {name}")).format(name=name)
-    canvas.text(at.right - cell_len(status), at.y, status, f"bold {seat_ink(holder or 0)}")
-    room, pen = at.right - x - cell_len(status) - bool(status), "quiet" if is_lost else "plain"
+    line = Region(at.x + 4, at.y, max(_STATUS_WIDTH, 4 * longest if is_spelt else longest + 7), 1)
+    if holder is None:
+        _line(sight, line, words.line(quest), is_spelt)
+    else:  # the race for its circles is over
+        status = _("claim it!") if is_open else _("✓ {name}") if facts["claimed"] else _("kept for {name}")
+        name = sight.board.who(holder) if facts["claimed"] else sight.board.whom(holder)
+        canvas.text(line.x, at.y, status.format(name=name), f"bold {seat_ink(holder)}", line.width - 1)
+    room, pen = at.right - line.right, "quiet" if is_lost else "plain"
     if at.height > 1:
-        name = named(quest.name)
-        canvas.text(x, at.y, "" if name == str(number) else name, f"bold {pen}", room)
+        canvas.text(line.right, at.y, words.quest_name(quest), f"bold {pen}", room)
         text = fitting(at.width - 4, gifts(quest), gifts(quest, brief=True))
-        canvas.text(at.x + 4, at.y + 1, text, "quiet", at.width - 4)
+        canvas.text(line.x, at.y + 1, text, "quiet", at.width - 4)
     else:
-        canvas.text(x, at.y, fitting(room, gifts(quest), gifts(quest, brief=True)), pen, room)
+        canvas.text(line.right, at.y, fitting(room, gifts(quest), gifts(quest, brief=True)), pen, room)
+
+
+def _line(sight: Sight, at: Region, circles: list[str], is_spelt: bool) -> None:
+    """A quest's circles: each by name, or only their shapes and the two ends."""
+    canvas, words, x = sight.canvas, sight.words, at.x
+    covered = sight.view["seats"][sight.shown_seat]["circles"]
+    for circle in circles:
+        colour = words.colour_of[circle]
+        pen = f"bold night on {words.inks[colour]}" if circle in covered else words.inks[colour]
+        x = canvas.text(x, at.y, words.shape(colour, circle in covered) + circle * is_spelt, pen) + is_spelt
+    if not is_spelt:
+        canvas.text(at.right - 6, at.y, "-".join(dict.fromkeys([circles[0], circles[-1]])), "quiet")

@@ -9,6 +9,7 @@ from functools import partial
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.language import _
+from nightmarket.tui.locale.prose import clauses
 from nightmarket.tui.pawnshop.draft import Draft
 from nightmarket.tui.pawnshop.words import Words, clues, effect, gifts, pair, points
 from nightmarket.tui.table.board import Action, Prompt
@@ -191,9 +192,10 @@ class Decision:
         for quest in self.draft.view["quests"]:
             number = quest["number"]
             if f"claim {number}" in self.draft.legal:
-                text = _("Pay {cost} for {points}: {gifts}.")
-                brief = gifts(self.words.quests[number], brief=True)
-                claims[number] = text.format(cost=money(number), points=points(number), gifts=brief)
+                text = _("Pay {cost} for {points} ({gifts}).")
+                facts = self.words.quests[number]
+                text = text if facts.ability or facts.bonus else _("Pay {cost} for {points}.")
+                claims[number] = text.format(cost=money(number), points=points(number), gifts=gifts(facts, brief=True))
             elif quest["right"] == self.draft.seat and not quest["claimed"]:
                 coins = money(self.draft.view["seats"][self.draft.seat]["coins"])
                 why = _("Quest {number} is kept for you, but it costs {cost} and you have {coins}.")
@@ -201,7 +203,7 @@ class Decision:
         if not claims:
             return [Action("c", hint=why)]
         best = max(claims)
-        button = self._step("c", claims[best], f"claim {best}", label=_("Claim {number}").format(number=best))
+        button = self._step("c", claims[best], f"claim {best}", label=_("Claim quest {number}").format(number=best))
         return [button, *(self._step(f"claim {number}", hint, f"claim {number}") for number, hint in claims.items())]
 
     def _rival(self) -> Prompt:
@@ -217,7 +219,7 @@ class Decision:
 
     def _play(self, card: str, key: str) -> Action:
         facts = self.words.cards[card]
-        hint = _("Play {name}: it {effect}.").format(name=self.words.name(card), effect=effect(facts))
+        hint = _("Play {name}, which {effect}.").format(name=self.words.name(card), effect=effect(facts))
         if f"play {card}" in self.draft.legal:
             return self._step(key, hint, f"play {card}")
         if any(move.startswith(f"play {card} ") for move in self.draft.legal):
@@ -280,6 +282,8 @@ class Decision:
             line = self.words.line(self.words.quests[quest["number"]])
             if quest["right"] is None and circle in line:
                 left = len(set(line) - covered)
-                text = _("quest {number} then needs {left}") if left else _("completes quest {number}!")
+                text = _("quest {number} then needs {left}") if left else _("completes quest {number}")
                 notes.append(text.format(number=quest["number"], left=clues(left)))
-        return _("Cover {circle}: {notes}").format(circle=circle, notes="; ".join(notes) or _("1 point, but no quest."))
+        if not notes:
+            return _("Cover {circle} for 1 point. It helps no quest.").format(circle=circle)
+        return _("Cover {circle} ({notes}).").format(circle=circle, notes=clauses(notes))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import cast
 
@@ -101,6 +101,7 @@ class PawnshopHindsight(Hindsight):
         twin.seat = eyes.seat
         twin.who = self.board.who  # type: ignore[method-assign]
         twin.draw(canvas, area, scene)
+        layout = replace(layout, hand=scene.parts["hand"], quests=scene.parts["quests"])
         shown = eyes.seat if eyes.seat is not None else next(iter(table.asked()), 0)
         view = cast(PawnshopView, self.view(state, eyes))
         view["functions"] = []
@@ -117,13 +118,14 @@ class PawnshopHindsight(Hindsight):
     def _draw_secrets(self, canvas: Canvas, layout: Layout, state: Position, scene: Scene) -> None:
         """Above the history; with none, in the hand's place; and over the quests only if nothing else will do."""
         secrets = {seat: held for seat in range(state.players) if (held := _functions(state, seat))}
+        two_rows = Region(*layout.hand.offset, layout.hand.width, max(2, layout.hand.height))
         if secrets and layout.history is not None:
             rows = len(secrets) + 2
             area, rest = layout.history.split_horizontal(rows)
             self._list_secrets(canvas, area if rest.height > 2 else layout.history, secrets)
             if rest.height > 2:
                 draw_history(canvas, rest, scene.history)
-        elif secrets and not self._flow_secrets(canvas, layout.hand.grow((0, 0, 1, 0)), secrets):
+        elif secrets and not self._flow_secrets(canvas, two_rows, secrets):
             self._list_secrets(canvas, layout.quests, secrets)
 
     def _flow_secrets(self, canvas: Canvas, area: Region, secrets: dict[int, list[str]]) -> bool:

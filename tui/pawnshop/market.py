@@ -7,16 +7,17 @@ from textual.geometry import Region
 
 from nightmarket.games.pawnshop.row import SLOTS
 from nightmarket.games.pawnshop.view import CustomerView
-from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, fitting
+from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, fitting, wrap
 from nightmarket.tui.language import _
+from nightmarket.tui.pawnshop import pictures
 from nightmarket.tui.pawnshop.decision import CUSTOMER_KEYS, GOODS_KEYS
 from nightmarket.tui.pawnshop.layout import Layout
 from nightmarket.tui.pawnshop.sight import Sight
-from nightmarket.tui.pawnshop.words import SPIRIT, effect, pair
-from nightmarket.tui.table.lettering import big_letter
+from nightmarket.tui.pawnshop.words import SPIRIT, Words, effect, pair
 from nightmarket.tui.table.words import money
 
-_NAME_ROOM = 9  # on the smallest card, a name this long takes the edge's cell too
+_LEAST_WIDTH = 14  # of a card: its edges, a price and a name of nine cells
+_KEY_WIDTH = 3
 
 
 def draw_market(sight: Sight, layout: Layout) -> None:
@@ -30,27 +31,39 @@ def draw_market(sight: Sight, layout: Layout) -> None:
         sight.scene.parts[f"customer {slot + 1}"] = customers[slot]
     sight.scene.parts.update(customers=layout.customers, goods=layout.goods, rows=layout.customers.union(layout.goods))
     if layout.has_captions:
-        for row, cards, text in (
-            (customers, sight.view["customers"], _("Customers pay more as they move right →")),
-            (goods, sight.view["goods"], _("Goods get cheaper as they move right →")),
-        ):
-            sight.canvas.text(row[-1].x, row[-1].y - 1, text, "quiet")
-            leaving = fitting(row[0].width, _("discarded next"), _("leaves next"))
-            sight.canvas.centre(row[0], -1, leaving if cards[0] else "", "bad")
+        rising, falling = _("Customers pay more as they move right →"), _("Goods get cheaper as they move right →")
+        _caption(sight, customers, rising, _("leaves after this turn") if sight.view["customers"][0] else "")
+        _caption(sight, goods, falling, _("gone after this turn") if sight.view["goods"][0] else "")
+
+
+def _caption(sight: Sight, row: list[Region], text: str, warning: str) -> None:
+    sight.canvas.text(row[-1].x, row[-1].y - 1, text, "quiet")
+    sight.canvas.centre(row[0], -1, fitting(row[0].width, warning, _("leaving")), "bad")
 
 
 def _places(row: Region) -> list[Region]:
-    """Each slot from the first, which is the rightmost, and then the deck."""
-    step = row.width // (SLOTS + 1)
-    left, width = row.x + row.width % step // 2, step - (step > 14)
-    return [Region(left + step * place, row.y, width, row.height) for place in range(SLOTS, -1, -1)]
+    """Each slot from the first, which is the rightmost, and then the deck, which gives way in a narrow row."""
+    step = max(_LEAST_WIDTH, row.width // (SLOTS + 1))
+    gap, deck = int(step > _LEAST_WIDTH), min(step, row.width - step * SLOTS)
+    left = row.x + (row.width - deck - step * SLOTS + gap) // 2
+    slots = [Region(left + deck + step * place, row.y, step - gap, row.height) for place in range(SLOTS)]
+    return [*slots[::-1], Region(left, row.y, deck - gap, row.height)]
 
 
 def _deck(sight: Sight, at: Region, title: str, under: int, top: str) -> Region:
-    inside = sight.canvas.box(at, "back-ink on back", title=title, title_pen="bold paper on back")
-    sight.canvas.centre(at, at.height - 1, _(" next → ") if top else _(" empty "), "gold")
+    canvas = sight.canvas
+    if at.width >= _LEAST_WIDTH:
+        inside = canvas.box(at, "back-ink on back", title=title, title_pen="bold paper on back")
+    else:  # no room for edges
+        canvas.fill(at, "paper on back")
+        canvas.fill(Region(at.x, at.y, at.width, 1), "paper on lantern")
+        canvas.text(at.x + 1, at.y, title, "bold paper", at.width - 1)
+        inside = at.shrink((1, 0, 1, 1))
+    foot = _(" next → ") if top else _(" empty ")
+    foot = foot if at.width >= _LEAST_WIDTH else foot.strip()
+    canvas.text(inside.right - cell_len(foot), at.bottom - 1, foot, "gold")
     hint = _("Next from the deck: {top}. Cards under it: {under}.").format(top=top, under=under)
-    sight.canvas.spot(at, hint=hint if top else _("The deck is empty. The discards will be shuffled to refill it."))
+    canvas.spot(at, hint=hint if top else _("The deck is empty. The discards will be shuffled to refill it."))
     return inside
 
 
@@ -59,17 +72,48 @@ def _customer_deck(sight: Sight, at: Region) -> None:
     wants = [words.name(item) for item in top["wants"]] if top else []
     inside = _deck(sight, at, _("Customers"), sight.view["decks"]["customers"], pair(wants))
     if top:
-        y = inside.y + (inside.height - 2) // 2
-        sight.canvas.text(inside.x, y, words.shape(top["colour"]), words.inks[top["colour"]])
-        for row, item in enumerate(top["wants"], y):
-            sight.canvas.text(inside.x + 2, row, words.name(item, inside.width - 2), "paper", inside.width - 2)
+        canvas, colour = sight.canvas, top["colour"]
+        badge = f"night on {words.inks[colour]}"
+        if inside.height > 2:
+            canvas.fill(Region(inside.x, inside.y, inside.width, 1), badge)
+            canvas.centre(inside, 0, _clue(words, colour, inside.width), "bold night")
+        else:
+            canvas.text(at.x + (at.width >= _LEAST_WIDTH), at.bottom - 1, f" {words.shape(colour)} ", badge)
+        for row, item in enumerate(top["wants"], inside.height > 2):
+            canvas.centre(inside, row, words.name(item, inside.width), "paper")
+
+
+def _clue(words: Words, colour: str, width: int) -> str:
+    """A colour's name alone would read as a third thing that the customer wants."""
+    text = _("{colour} clue")
+    return fitting(width, text.format(colour=words.colour(colour)), text.format(colour=words.shape(colour)))
 
 
 def _goods_deck(sight: Sight, at: Region) -> None:
     top = sight.view["goods_top"]
     inside = _deck(sight, at, _("Goods"), sight.view["decks"]["goods"], sight.words.describe(top) if top else "")
     if top:
-        sight.canvas.centre(inside, (inside.height - 1) // 2, _title(sight, top, inside.width), "paper")
+        _face(sight, inside, top, "paper")
+
+
+def _face(sight: Sight, inside: Region, card: str, ink: str) -> None:
+    """A card's name, with its picture or its effect if there is room."""
+    canvas, facts, title = sight.canvas, sight.words.cards[card], _title(sight, card, inside.width)
+    if inside.height <= pictures.HEIGHT:
+        canvas.centre(inside, 0, title, f"bold {ink}")
+        if facts.effect and inside.height > 1:
+            canvas.centre(inside, 1, effect(facts, brief=True), ink)
+    elif facts.effect:
+        canvas.centre(inside, 1, title, f"bold {ink}")
+        canvas.paragraph(inside.shrink((2, 0, 0, 0)), effect(facts), ink, centred=True)
+    elif picture := pictures.picture(card, canvas.is_ascii):
+        for row, line in enumerate(picture):
+            canvas.centre(inside, row, line, ink)
+        canvas.centre(inside, pictures.HEIGHT, title, f"bold {ink}")
+    else:
+        lines = wrap(sight.words.name(card), inside.width - 2)[: inside.height]
+        for row, line in enumerate(lines, (inside.height - len(lines)) // 2):
+            canvas.centre(inside, row, line, f"bold {ink}")
 
 
 def _title(sight: Sight, card: str, width: int) -> str:
@@ -90,7 +134,13 @@ def _tags(sight: Sight, at: Region, key: str, is_open: bool, slot: int) -> None:
         sight.canvas.text(at.x, at.y, text, pen)
     if slot == 0 and not sight.has_captions:
         leaving = _("leaving")
-        sight.canvas.text(at.right - cell_len(leaving), at.y, leaving, "paper on lantern")
+        sight.canvas.text(at.right - 1 - cell_len(leaving), at.y, leaving, "paper on lantern")
+
+
+def _note(sight: Sight, at: Region, text: str, pen: str) -> None:
+    """On the top edge, if it fits beside the key."""
+    text = fitting(at.width - _KEY_WIDTH - 1, f" {text} ", text, "")
+    sight.canvas.text(at.right - 1 - cell_len(text), at.y, text, pen)
 
 
 def _good(sight: Sight, at: Region, slot: int) -> None:
@@ -116,21 +166,15 @@ def _good(sight: Sight, at: Region, slot: int) -> None:
     )
     edge = ("gold" if is_spirit else "lantern") if is_lit else edge
     inside = canvas.box(at, f"{edge} on {face}", HEAVY if is_lit else ROUND)
-    is_tall = inside.height >= 5
-    row = 3 if is_tall and not is_spirit else int(is_tall)
-    canvas.centre(inside, row, _title(sight, card, inside.width), f"bold {ink}")
-    below = inside.shrink((row + 1, 0, 0, 0))
-    if is_spirit and is_tall:
-        canvas.paragraph(below, effect(words.cards[card]), ink, centred=True)
-    elif is_spirit and below.height:
-        canvas.centre(below, 0, effect(words.cards[card], brief=True), ink)
-    elif below.height:
-        wanted = sum(card in customer["wants"] for customer in sight.view["customers"] if customer)
-        canvas.centre(below, 0, _("wanted by {count}").format(count=wanted) if wanted else _("not wanted"), ink)
-        if is_tall:
-            glyphs = [big_letter(letter) for letter in words.codes[card].upper()]
-            for y, parts in enumerate(zip(*glyphs, strict=True)):
-                canvas.centre(inside, y, " ".join(parts), ink)
+    _face(sight, inside, card, ink)
+    wanted = sum(card in customer["wants"] for customer in sight.view["customers"] if customer)
+    demand = _("wanted by {count}").format(count=wanted) if wanted else _("not wanted")
+    if inside.height == 2 and not is_spirit:
+        canvas.centre(inside, 1, demand, ink)
+    elif inside.height > 2 and not is_spirit:
+        _note(sight, at, demand, ink)
+    elif inside.height == 1 and is_spirit and slot:
+        _note(sight, at, effect(words.cards[card], brief=True), ink)
     price = _("costs {cost}").format(cost=money(cost)) if cost and picking != "free_buy" else _("free")
     if face == "raised":
         canvas.text(at.x, at.y, " ✗ ", "bold bad")
@@ -152,24 +196,21 @@ def _customer(sight: Sight, at: Region, slot: int) -> None:
     is_tall = inside.height > 2
     if is_tall:
         canvas.fill(Region(inside.x, inside.y, inside.width, 1), f"night on {ink}")
-        canvas.centre(inside, 0, words.colour(colour), "bold night")
+        canvas.centre(inside, 0, _clue(words, colour, inside.width), "bold night")
     else:
-        canvas.text(at.x + 3, at.y, f" {words.shape(colour)} ", f"night on {ink}")
+        canvas.text(at.x + _KEY_WIDTH, at.y, f" {words.shape(colour)} ", f"night on {ink}")
     indent = int(inside.width > 16)
     for y, (item, (mark, pen)) in enumerate(
         zip(customer["wants"], _marks(sight, customer), strict=True), inside.y + is_tall
     ):
-        x = canvas.text(inside.x + indent, y, f"{mark:<2}", f"bold {pen}") + (inside.width > 11 or len(mark) > 1)
-        room = max(_NAME_ROOM, inside.right - x)
-        canvas.text(
-            x, y, words.name(item, inside.right - x), "quiet" if pen == "bad" else "plain", min(room, at.right - x)
-        )
+        x = canvas.text(inside.x + indent, y, f"{mark:<2}", f"bold {pen}") + 1
+        canvas.text(x, y, words.name(item, inside.right - x), "quiet" if pen == "bad" else "plain", inside.right - x)
     if route and is_tall:
-        status = _("buy {cost} + serve").format(cost=money(route.cost)) if route.bought else _("serve now")
+        status = _("buy for {cost} + serve").format(cost=money(route.cost)) if route.bought else _("serve now")
         status = fitting(inside.width, status, _("buy + serve"))
         canvas.centre(inside, 3, status, "bold gold" if route.bought else "bold good")
     elif route and slot:
-        canvas.text(at.x + 7, at.y, _("buy") if route.bought else _("ready"), "gold" if route.bought else "bold good")
+        canvas.text(at.x + 7, at.y, _("serve") if route.bought else _("ready"), "gold" if route.bought else "bold good")
     pen = "bold plain" if route is None else "bold night on gold" if route.bought else "bold night on good"
     canvas.centre(at, at.height - 1, _(" pays {pay} ").format(pay=pay), pen)
     _tags(sight, at, key, is_open, slot)

@@ -1,4 +1,4 @@
-"""The rules page, and the lesson shown to a newcomer."""
+"""The rules page."""
 
 from __future__ import annotations
 
@@ -6,15 +6,9 @@ from nightmarket.games.pawnshop.position import INCOME
 from nightmarket.games.pawnshop.trade import FUNCTION_MARKERS
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.tui.language import _
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.pawnshop.words import Words, gifts
 from nightmarket.tui.table.words import money
-
-
-def lesson() -> str:
-    return _(
-        "Buy goods, and sell a customer the two that they want. Each sale earns coins and a clue, worth 1 point. "
-        "Be first to cover a quest's line with clues, then claim it for more points."
-    )
 
 
 def rules_page(words: Words, variants: tuple[str, ...]) -> list[tuple[str, str]]:
@@ -35,27 +29,46 @@ def rules_page(words: Words, variants: tuple[str, ...]) -> list[tuple[str, str]]
         "it is a spare. The first to cover a quest's line keeps the sole right to it. Claiming costs its number."
     )
     signs = _(
-        "A customer's item shows ✓ if you hold it, its price if it is on sale, ✦ if a wild could stand in, "
-        "or else ✗. A seat shows its coins, points, clues, board, items, spirits ✦ and secret function cards. "
-        "A very full hand shortens its items: {codes}.\n"
-        "1-5 buy · a s d f g serve, buying what you lack · c claims · z x … play a card · t takes coins · "
-        "e ends the turn · Bksp takes back · v shows a rival's board and goods"
+        "Beside each item that a customer wants is ✓ if you hold it, its price if it is on sale, ✦ if a card such as "
+        "a spirit could stand in for it, or else ✗. Each seat shows its points, coins, clues, goods and a small "
+        "copy of its clue board. A very full hand shortens its items: {codes}."
     )
-    codes = ", ".join(f"{code} {words.name(item)}" for item, code in words.codes.items())
+    keys = [
+        _("1 to 5: buy goods"),
+        _("a s d f g: serve a customer, buying what you lack"),
+        _("t: take coins instead of trading"),
+        _("c: claim a quest"),
+        _("z, x and so on: play a card that you hold"),
+        _("Bksp: take back a step"),
+        _("e: end your turn"),
+        _("v: look at a rival's clue board and goods"),
+    ]
+    codes = listed(f"{code} {words.name(item)}" for item, code in words.codes.items())
     sections = [
         (_("The goal"), goal.format(most=LAST_MARKER)),
         (_("Your turn"), turn.format(income=money(INCOME))),
         (_("The rows"), rows),
         (_("Clues"), clues),
         (_("Reading the table"), signs.format(codes=codes)),
+        (_("Keys for your turn"), "\n".join(keys)),
     ]
     pack = words.pack
-    quests = [f"{words.quest(quest.number)} ({' '.join(words.line(quest))}): {gifts(quest)}" for quest in pack.quests]
+    quests = [
+        _("{quest} ({circles}): {gifts}").format(
+            quest=f"#{quest.number} {words.quest_name(quest)}".strip(),
+            circles=" ".join(words.line(quest)),
+            gifts=gifts(quest),
+        )
+        for quest in pack.quests
+    ]
     sections.append((_("Quests"), "\n".join(quests)))
     spirits = pack.card_names[pack.first_spirit : pack.first_function]
-    sections.append((_("Spirits"), "\n".join(map(words.describe, spirits))))
+    if spirits:
+        text = _("Spirits are bought from the goods row. Each works once, in your own turn.")
+        sections.append((_("Spirits"), "\n".join([text, *map(words.describe, spirits)])))
     if "advanced" in variants:
-        text = _("When someone first reaches {} clues, and again at {}, everyone draws a secret function card.")
+        text = _("When someone first has {first} clues, and again at {second}, all draw a secret function card.")
+        first, second = FUNCTION_MARKERS
         cards = map(words.describe, pack.card_names[pack.first_function :])
-        sections.append((_("Function cards"), "\n".join([text.format(*FUNCTION_MARKERS), *cards])))
+        sections.append((_("Function cards"), "\n".join([text.format(first=first, second=second), *cards])))
     return [section for section in sections if section[1]]

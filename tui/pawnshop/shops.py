@@ -10,13 +10,17 @@ from textual.geometry import Region
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.games.pawnshop.view import SeatView
 from nightmarket.tui.canvas import clip, fitting
-from nightmarket.tui.language import _
+from nightmarket.tui.language import _, ngettext
 from nightmarket.tui.pawnshop.clues import draw_small_board
 from nightmarket.tui.pawnshop.decision import card_keys
 from nightmarket.tui.pawnshop.sight import Sight
-from nightmarket.tui.pawnshop.words import SPIRIT, Words
+from nightmarket.tui.pawnshop.words import SPIRIT, Words, effect
 from nightmarket.tui.table.chrome import mark_pen, seat_ink
 from nightmarket.tui.table.words import money
+
+_SEAT_GAP = 2  # between two names that have no card around them
+_WHOLE = 20  # the longest name in a hand
+_LEGIBLE = 9
 
 
 def draw_seats(sight: Sight, at: Region) -> None:
@@ -50,11 +54,11 @@ def _seat(sight: Sight, at: Region, seat: int) -> None:
     progress = fitting(width - len(coins) - 1, _("{progress} clues").format(progress=progress), progress)
     canvas.text(x, inside.y, progress, "bold bad" if markers >= LAST_MARKER - 2 else "quiet")
 
-    goods = Region(inside.x, inside.y + 1, width + 1, inside.height - 1 - is_mark_below)
+    goods = Region(inside.x, inside.y + 1, width + 1 - pad, inside.height - 1 - is_mark_below)
     if is_mark_below:
         canvas.text(goods.x, goods.bottom, mark, mark_pen(mark))
     chips = _goods(words, facts, goods)
-    for (x, y), (text, pen) in zip(_flow(goods, chips), chips, strict=False):
+    for (x, y), (text, pen) in zip(_flow(goods, chips, _SEAT_GAP), chips, strict=False):
         canvas.text(x, y, text, pen)
     hint = _("{name}: {coins}. Goods: {holdings}").format(
         name=sight.board.who(seat), coins=coins, holdings=words.holdings(facts)
@@ -77,19 +81,21 @@ def _goods(words: Words, facts: SeatView, at: Region) -> list[tuple[str, str]]:
         for card, count in held:
             sign, pen = ("", "paper") if card in words.codes else (SPIRIT, "skill-ink")
             times = f"×{count}" * (count > 1)
-            chips.append((clip(sign + words.name(card, width - len(times)), at.width - len(times)) + times, pen))
-        chips += [(_("{count} secret").format(count=secrets), "skill-ink")] * bool(secrets)
-        if len(_flow(at, chips)) == len(chips):
+            chips.append((clip(sign + words.name(card, width - 1 - len(times)), at.width - len(times)) + times, pen))
+        if secrets:
+            wordings = ngettext("{count} secret card", "{count} secret cards", secrets), _("{count} secret")
+            chips.append((fitting(width, *(text.format(count=secrets) for text in wordings)), "skill-ink"))
+        if len(_flow(at, chips, _SEAT_GAP)) == len(chips):
             return chips or [(_("no goods"), "outline")]
     for kept in range(len(chips) - 1, -1, -1):
         rest = sum(count for _card, count in held[kept:]) + secrets
         shown = [*chips[:kept], (_("+{count} more").format(count=rest), "quiet")]
-        if len(_flow(at, shown)) == len(shown):
+        if len(_flow(at, shown, _SEAT_GAP)) == len(shown):
             return shown
     return []
 
 
-def _flow(at: Region, chips: list[tuple[str, str]]) -> list[tuple[int, int]]:
+def _flow(at: Region, chips: list[tuple[str, str]], gap: int = 1) -> list[tuple[int, int]]:
     """Where each chip goes, for as many as fit."""
     x, y, places = at.x, at.y, []
     for text, _pen in chips:
@@ -98,37 +104,58 @@ def _flow(at: Region, chips: list[tuple[str, str]]) -> list[tuple[int, int]]:
         if y >= at.bottom or cell_len(text) > at.width:
             break
         places.append((x, y))
-        x += cell_len(text) + 1
+        x += cell_len(text) + gap
     return places
 
 
+def _hand_title(sight: Sight) -> str:
+    seat = sight.shown_seat
+    return _("You hold") if seat == sight.board.seat else _("{name} holds").format(name=sight.board.who(seat))
+
+
+def _hand_keys(sight: Sight) -> dict[str, str]:
+    return card_keys(sight.words, sight.view) if sight.shown_seat == sight.board.seat else {}
+
+
+def _hand_chips(sight: Sight, limit: int, with_effects: bool = False) -> list[tuple[str, str]]:
+    """The text of each kind of card, with names cut to `limit`, and the card."""
+    words, seat, keys, chips = sight.words, sight.shown_seat, _hand_keys(sight), []
+    secrets = sight.view["functions"] if seat == sight.board.seat else []
+    pad = " " * (limit >= _LEGIBLE)
+    for card, count in Counter(sight.view["seats"][seat]["held"] + secrets).items():
+        text = words.codes[card] if limit < 4 and card in words.codes else clip(words.name(card, limit), limit)
+        text += f"×{count}" * (count > 1)
+        if card not in words.codes:
+            if with_effects:
+                text = _("{name} ({effect})").format(name=text, effect=effect(words.cards[card], brief=True))
+            key = keys.get(card, "")
+            action = sight.scene.prompt.action(key) if sight.scene.prompt else None
+            # A card shows its key only while it can be played.
+            lead = "›" * sight.is_focus(key) + key + pad if action and action.available else ""
+            text = lead + SPIRIT + text
+        chips.append((pad + text + pad, card))
+    return chips
+
+
+def _hand_room(sight: Sight, at: Region) -> Region:
+    return at.shrink((0, 0, 0, cell_len(_hand_title(sight)) + 1))
+
+
+def is_hand_crowded(sight: Sight, at: Region) -> bool:
+    chips = _hand_chips(sight, _LEGIBLE - 1)
+    return len(_flow(_hand_room(sight, at), chips)) < len(chips)
+
+
 def draw_hand(sight: Sight, at: Region) -> None:
-    canvas, words, seat = sight.canvas, sight.words, sight.shown_seat
-    is_own = seat == sight.board.seat
-    held = Counter(sight.view["seats"][seat]["held"] + (sight.view["functions"] if is_own else []))
-    keys = card_keys(words, sight.view) if is_own else {}
-    title = _("You hold") if is_own else _("{name} holds").format(name=sight.board.who(seat))
-    x = canvas.text(at.x, at.y, title, f"bold {seat_ink(seat)}") + 1
-    room = Region(x, at.y, at.right - x, at.height)
-    if not held:
-        canvas.text(x, at.y, _("nothing yet"), "quiet")
-
-    def lead(card: str) -> str:
-        """A card shows its key only while it can be played."""
-        key = keys.get(card, "")
-        action = sight.scene.prompt.action(key) if sight.scene.prompt else None
-        return "›" * sight.is_focus(key) + key if action and action.available else ""
-
-    def chips(limit: int) -> list[tuple[str, str]]:
-        """Each kind of card and its text, with names cut to `limit`."""
-        found = []
-        for card, count in held.items():
-            name = words.codes[card] if limit < 4 and card in words.codes else clip(words.name(card, limit), limit)
-            text = (lead(card) + SPIRIT if card not in words.codes else "") + name + f"×{count}" * (count > 1)
-            found.append((f" {text} " if limit >= 9 else text, card))
-        return found
-
-    shown = chips(next((limit for limit in range(20, 0, -1) if len(_flow(room, chips(limit))) == len(held)), 0))
+    canvas, words, keys, room = sight.canvas, sight.words, _hand_keys(sight), _hand_room(sight, at)
+    canvas.text(at.x, at.y, _hand_title(sight), f"bold {seat_ink(sight.shown_seat)}")
+    shown = _hand_chips(sight, _WHOLE, with_effects=True)
+    if not shown:
+        canvas.text(room.x, at.y, _("nothing yet"), "quiet")
+    for limit in range(_WHOLE, -1, -1):
+        if len(_flow(room, shown)) == len(shown):
+            break
+        shown = _hand_chips(sight, limit)
     for (x, y), (text, card) in zip(_flow(room, shown), shown, strict=False):
         key = keys.get(card, "")
         is_open = sight.offer(Region(x, y, cell_len(text), 1), key, words.explain(card, sight.view))

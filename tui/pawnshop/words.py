@@ -12,6 +12,7 @@ from nightmarket.games.pawnshop.pack import Card, PawnshopPack, Quest
 from nightmarket.games.pawnshop.view import PawnshopView, SeatView
 from nightmarket.tui.canvas import fitting
 from nightmarket.tui.language import _, named, ngettext, spoken
+from nightmarket.tui.locale.prose import clauses, listed
 from nightmarket.tui.table.words import money
 
 SPIRIT = "✦"
@@ -36,8 +37,8 @@ def effect(card: Card, brief: bool = False) -> str:
         "wild": (_("stands in for an item you lack"), _("any item")),
         "any_colour": (_("puts a clue on another colour"), _("any colour")),
         "free_buy": (_("takes any goods for free"), _("free goods")),
-        "salvage": (_("takes a discarded item"), _("take a discard")),
-        "restock": (_("refills both rows"), _("refill rows")),
+        "salvage": (_("takes a discarded item"), _("a discard")),
+        "restock": (_("refills both rows"), _("new cards")),
         "gain": (_("gives you {amount}"), _("gain {amount}")),
     }[card.effect or ""][brief].format(amount=money(card.amount))
 
@@ -45,14 +46,14 @@ def effect(card: Card, brief: bool = False) -> str:
 def gifts(quest: Quest, brief: bool = False) -> str:
     """A quest's ability and bonus."""
     abilities = {
-        "income": (_("taking coins gives {amount} more"), _("income +{amount}")),
-        "discount": (_("each turn's first purchase costs {amount} less"), _("1st buy -{amount}")),
-        "tip": (_("customers pay {amount} more"), _("sales +{amount}")),
+        "income": (_("taking coins gives {amount} more"), _("take {amount} more")),
+        "discount": (_("each turn's first purchase costs {amount} less"), _("{amount} off each turn's first buy")),
+        "tip": (_("customers pay {amount} more"), _("sales pay {amount} more")),
     }
     single = quest.per == 1
     counted = {
         "quests": (_("other quest"),) * 2 if single else (_("{per} other quests"), _("{per} quests")),
-        "full_colours": (_("full colour"),) * 2 if single else (_("{per} full colours"),) * 2,
+        "full_colours": (_("colour filled"),) * 2 if single else (_("{per} colours filled"),) * 2,
         "items": (_("item held") if single else _("{per} items held"),) * 2,
         "coins": (_("${per} held"),) * 2,
     }
@@ -60,7 +61,7 @@ def gifts(quest: Quest, brief: bool = False) -> str:
     if quest.bonus:
         text = _("+1pt per {what}") if brief else _("+1 point per {what}, up to {most}")
         parts.append(text.format(what=counted[quest.bonus][brief].format(per=quest.per), most=quest.most))
-    return (", " if brief else "; ").join(parts) or _("points only")
+    return (listed if brief else clauses)(parts) or _("points only")
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,15 @@ class _Names:
     codes: dict[str, str]  # two cells for each item
 
 
+def _ending(name: str) -> str:
+    """The second of two words is taken to be the noun. The last of many could be anything."""
+    last = name.partition(" ")[2]
+    return last if last.isalpha() else name
+
+
 def _name_cards(pack: PawnshopPack) -> _Names:
     full = {card.id: named(card.name) for card in pack.cards}
-    endings = {card: name.rpartition(" ")[2] for card, name in full.items()}
+    endings = {card: _ending(name) for card, name in full.items()}
     uses = Counter(endings.values())
     short = {
         card.id: endings[card.id] if uses[endings[card.id]] == 1 and not card.effect else full[card.id]
@@ -116,14 +123,14 @@ class Words:
         return self._names.codes
 
     def name(self, card: str, width: int | None = None) -> str:
-        """An item's name that is wider than `width` gives way to its last word, if no other card shares that."""
+        """An item's name that is wider than `width` gives way to its second word, if no other card shares that."""
         names = self._names
         return names.full[card] if width is None else fitting(width, names.full[card], names.short[card])
 
     def describe(self, card: str) -> str:
         if not self.cards[card].effect:
             return self.name(card)
-        return f"{SPIRIT} {self.name(card)} ({effect(self.cards[card])})"
+        return _("{name} ({effect})").format(name=f"{SPIRIT} {self.name(card)}", effect=effect(self.cards[card]))
 
     def explain(self, card: str, view: PawnshopView) -> str:
         """A card in a whole sentence or two."""
@@ -141,7 +148,7 @@ class Words:
 
     def listing(self, cards: Iterable[str]) -> str:
         names = [self.name(card) + (f" ×{count}" if count > 1 else "") for card, count in Counter(cards).items()]
-        return ", ".join(names) or _("nothing")
+        return listed(names) or _("nothing")
 
     def shape(self, colour: str, filled: bool = True) -> str:
         return (_FILLED if filled else _HOLLOW)[self.pack.colours.index(colour)]
@@ -153,10 +160,14 @@ class Words:
     def line(self, quest: Quest) -> list[str]:
         return self.pack.circle_names(quest.line)
 
+    def quest_name(self, quest: Quest) -> str:
+        """Empty if the pack gives it none."""
+        name = named(quest.name)
+        return "" if name == str(quest.number) else name
+
     def quest(self, number: int) -> str:
-        name = named(self.quests[number].name)
-        text = _("quest {number}") if name == str(number) else _("quest {number}, {name}")
-        return text.format(number=number, name=name)
+        name = self.quest_name(self.quests[number])
+        return (_("quest {number}, {name}") if name else _("quest {number}")).format(number=number, name=name)
 
     def holdings(self, seat: SeatView) -> str:
         text = _("{goods}. Score: {markers} for clues, {quests} for quests, {bonuses} in bonuses.")
