@@ -8,6 +8,7 @@ from textual.geometry import Region
 
 from nightmarket.games.packs import load_pack
 from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.language import speak
 from nightmarket.tui.pawnshop.board import PawnshopBoard
 from nightmarket.tui.table.board import Scene
 from tests.tui.table_keys import is_game_over, next_key
@@ -43,6 +44,48 @@ def stocked(held=(), circles=(), coins=5):
             (state.goods.deck if card < state.pack.first_function else state.function_deck).remove(card)
 
     return prepare
+
+
+def painted(dealer, size=(80, 20), is_ascii=False):
+    board, canvas = PawnshopBoard(dealer.start), Canvas(*size, is_ascii)
+    board.teaches = False
+    dealer.begin(lambda frame: board.show(frame["view"], frame["events"]))
+    board.open(dealer.match.state.legal(0))
+    scene = Scene([], board.prompt())
+    board.draw(canvas, canvas.region, scene)
+    return {
+        name: ["".join(canvas.rows[y][0][at.x : at.right]) for y in at.line_range] for name, at in scene.parts.items()
+    }
+
+
+def test_the_smallest_card_keeps_its_names_and_its_edges():
+    assert painted(pawnshop(prepare=stocked()))["customer 1"] == [
+        " g  ▲ leaving╮",
+        "│$0 Desk Lamp│",
+        "│$1 Telephone│",
+        "╰─ pays $5 ──╯",
+    ]
+
+
+def test_a_full_hand_takes_a_second_row_and_hides_no_quest():
+    held = ["lamp", "phone", "frame", "candle", "clock", "mimic", "dyer", "rummager", "coupon", "hunch"]
+    parts = painted(pawnshop(variants=["advanced"], prepare=stocked(held)))
+    for name in ["Telephone", "Candle", "Rummager", "Coupon", "Hunch"]:
+        assert name in " ".join(parts["hand"])
+    assert [line[:2] for line in parts["quests"]] == [f"#{number}" for number in range(1, 7)]
+
+
+@pytest.mark.parametrize(("language", "name"), [("en", "Telephone"), ("zh-TW", "電話")])
+@pytest.mark.parametrize(("is_ascii", "stroke"), [(False, "▄██▀▀▀▀▀██▄"), (True, "(_/ \\_)")])
+def test_a_tall_card_has_a_picture_in_any_language_and_in_ascii(language, name, is_ascii, stroke):
+    speak(language)
+    try:
+        goods = "\n".join(painted(pawnshop(prepare=stocked()), (140, 38), is_ascii)["goods"])
+    finally:
+        speak("en")
+    assert name in goods
+    assert stroke in goods
+    assert ("█" in goods) != is_ascii
 
 
 async def test_enter_alone_wins_a_whole_game_against_random_seats():

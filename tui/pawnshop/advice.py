@@ -43,6 +43,8 @@ def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
         elif event["kind"] == "claim":
             steps.append(_("claim quest {number}").format(number=event["quest"]))
     gained = state.score(shop) - score
+    if gained <= 0 and steps and moves[-1] == "end":  # or a lone purchase reads as half a plan
+        steps.append(_("end the turn"))
     scoring = ngettext("{steps}; that scores {points} point.", "{steps}; that scores {points} points.", gained)
     text = scoring if gained > 0 else _("{steps}; that sets up the customers to come.")
     return text.format(steps=listed(steps) or _("place the clue"), points=gained)

@@ -131,7 +131,7 @@ class PawnshopHindsight(Hindsight):
     def _flow_secrets(self, canvas: Canvas, area: Region, secrets: dict[int, list[str]]) -> bool:
         """False, with nothing drawn, if they do not fit."""
         title = _("Secret cards")
-        x, y, chips = area.x + cell_len(title) + 1, area.y, []
+        x, y, chips = area.x + cell_len(title) + 2, area.y, []
         for seat, held in secrets.items():
             text = clip(self.board.who(seat), _NAME_WIDTH) + "".join(
                 f" {SPIRIT}{self._words.name(card)}" for card in held

@@ -38,7 +38,7 @@ def lay_out(area: Region, columns: int, rows: int) -> Layout:
     seat_lines = 5 + afford(max(0, rows - 4))
     captions = afford(2) // 2
     customer_lines = 4 + afford(2)
-    goods_lines = 3 + afford(1) + afford(3, keeping=6)
+    goods_lines = 3 + afford(1) + afford(3, keeping=3)
     seats, rest = area.split_horizontal(seat_lines)
     customers, rest = rest.split_horizontal(customer_lines + captions)
     goods, rest = rest.split_horizontal(goods_lines + captions)

@@ -190,6 +190,9 @@ def _customer(sight: Sight, at: Region, slot: int) -> None:
         return
     colour, wants = customer["colour"], pair([words.name(item) for item in customer["wants"]])
     hint = _("Wants {wants}. Pays {pay} and a {colour} clue.").format(wants=wants, pay=pay, colour=words.colour(colour))
+    marks = _marks(sight, customer)
+    if any(mark == SPIRIT for mark, _pen in marks):
+        hint += " " + _("✦ marks an item that a wild card could replace.")
     is_open, ink = sight.offer(at, key, hint), words.inks[colour]
     inside = canvas.box(at, f"{ink} on felt", HEAVY if sight.is_focus(key) else ROUND)
     route = sight.decision.draft.routes.get(slot) if sight.decision and is_open else None
@@ -200,9 +203,7 @@ def _customer(sight: Sight, at: Region, slot: int) -> None:
     else:
         canvas.text(at.x + _KEY_WIDTH, at.y, f" {words.shape(colour)} ", f"night on {ink}")
     indent = int(inside.width > 16)
-    for y, (item, (mark, pen)) in enumerate(
-        zip(customer["wants"], _marks(sight, customer), strict=True), inside.y + is_tall
-    ):
+    for y, (item, (mark, pen)) in enumerate(zip(customer["wants"], marks, strict=True), inside.y + is_tall):
         x = canvas.text(inside.x + indent, y, f"{mark:<2}", f"bold {pen}") + 1
         canvas.text(x, y, words.name(item, inside.right - x), "quiet" if pen == "bad" else "plain", inside.right - x)
     if route and is_tall:

@@ -43,7 +43,7 @@ def rules_page(words: Words, variants: tuple[str, ...]) -> list[tuple[str, str]]
         _("e: end your turn"),
         _("v: look at a rival's clue board and goods"),
     ]
-    codes = listed(f"{code} {words.name(item)}" for item, code in words.codes.items())
+    codes = listed(f"{code} = {words.name(item)}" for item, code in words.codes.items())
     sections = [
         (_("The goal"), goal.format(most=LAST_MARKER)),
         (_("Your turn"), turn.format(income=money(INCOME))),

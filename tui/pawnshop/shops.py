@@ -20,7 +20,7 @@ from nightmarket.tui.table.words import money
 
 _SEAT_GAP = 2  # between two names that have no card around them
 _WHOLE = 20  # the longest name in a hand
-_LEGIBLE = 9
+_LEGIBLE = 9  # names are cut shorter only when no second row will help
 
 
 def draw_seats(sight: Sight, at: Region) -> None:
@@ -117,11 +117,10 @@ def _hand_keys(sight: Sight) -> dict[str, str]:
     return card_keys(sight.words, sight.view) if sight.shown_seat == sight.board.seat else {}
 
 
-def _hand_chips(sight: Sight, limit: int, with_effects: bool = False) -> list[tuple[str, str]]:
+def _hand_chips(sight: Sight, limit: int, pad: str = "", with_effects: bool = False) -> list[tuple[str, str]]:
     """The text of each kind of card, with names cut to `limit`, and the card."""
     words, seat, keys, chips = sight.words, sight.shown_seat, _hand_keys(sight), []
     secrets = sight.view["functions"] if seat == sight.board.seat else []
-    pad = " " * (limit >= _LEGIBLE)
     for card, count in Counter(sight.view["seats"][seat]["held"] + secrets).items():
         text = words.codes[card] if limit < 4 and card in words.codes else clip(words.name(card, limit), limit)
         text += f"×{count}" * (count > 1)
@@ -142,20 +141,20 @@ def _hand_room(sight: Sight, at: Region) -> Region:
 
 
 def is_hand_crowded(sight: Sight, at: Region) -> bool:
-    chips = _hand_chips(sight, _LEGIBLE - 1)
+    chips = _hand_chips(sight, _LEGIBLE)
     return len(_flow(_hand_room(sight, at), chips)) < len(chips)
 
 
 def draw_hand(sight: Sight, at: Region) -> None:
     canvas, words, keys, room = sight.canvas, sight.words, _hand_keys(sight), _hand_room(sight, at)
     canvas.text(at.x, at.y, _hand_title(sight), f"bold {seat_ink(sight.shown_seat)}")
-    shown = _hand_chips(sight, _WHOLE, with_effects=True)
+    shown = _hand_chips(sight, _WHOLE, " ", with_effects=True)
     if not shown:
         canvas.text(room.x, at.y, _("nothing yet"), "quiet")
-    for limit in range(_WHOLE, -1, -1):
+    for limit, pad in [(_WHOLE, " "), *((limit, "") for limit in range(_WHOLE, -1, -1))]:
         if len(_flow(room, shown)) == len(shown):
             break
-        shown = _hand_chips(sight, limit)
+        shown = _hand_chips(sight, limit, pad)
     for (x, y), (text, card) in zip(_flow(room, shown), shown, strict=False):
         key = keys.get(card, "")
         is_open = sight.offer(Region(x, y, cell_len(text), 1), key, words.explain(card, sight.view))
