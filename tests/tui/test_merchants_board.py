@@ -19,6 +19,7 @@ from nightmarket.tui.merchants.decision import hand_key
 from nightmarket.tui.merchants.layout import lay_out, slot_regions
 from nightmarket.tui.merchants.rules import lessons
 from nightmarket.tui.table.board import Scene
+from nightmarket.tui.table.lettering import big_letter
 from nightmarket.tui.table.pacing import Pacer
 from nightmarket.tui.table.results import Results
 from tests.tui.table_rig import NAMES, Dealer, rigged, seated
@@ -50,11 +51,39 @@ async def test_a_draft_shows_fakes_and_a_sale_and_can_be_taken_back():
         await table.click("4")
         assert "A sale! 1 set for $6" in table.text
         await table.press("n")
-        assert "not A" in table.text
+        assert "≠A" in table.text
         assert dealer.sent == []
         await table.press("enter")
         assert dealer.sent == ["place D", "place C", "place e as A", "stop"]
         assert "Your chance to pass: 67%" in table.text
+        assert "2 faults    ✗  ✗  ✓  ✓  ✓  ✓   67%" in table.text
+        board = table.screen.board
+        assert board.advice(board.view, ["arrange 2"]) == "roll the die; there is nothing to arrange."
+
+
+def first_turn(players, canvas):
+    dealer, frames = Dealer(players, prepare=rigged("pudding", "aCDe")), []
+    board = MerchantsBoard(dealer.start)
+    dealer.begin(frames.append)
+    board.show(frames[0]["view"], [])
+    board.draw(canvas, canvas.region, Scene())
+    return "\n".join(canvas.lines())
+
+
+@pytest.mark.parametrize(("players", "size"), [(3, (80, 20)), (6, (80, 20)), (3, (140, 38)), (6, (140, 38))])
+def test_seats_use_words_where_they_fit_and_the_legend_has_only_the_signs_on_show(players, size):
+    text = first_turn(players, Canvas(*size))
+    has_signs = (players, size) == (6, (80, 20))
+    assert text.count("▮4" if has_signs else "4 cards") == players
+    assert ("▮ cards" in text) == has_signs
+    assert "convictions" in text
+
+
+def test_big_letters_give_way_to_plain_ones_in_ascii():
+    assert big_letter("D")[1] in first_turn(3, Canvas(140, 38))
+    text = first_turn(3, Canvas(140, 38, is_ascii=True))
+    assert big_letter("D")[1] not in text
+    assert "│    D    │" in text
 
 
 async def test_arrangements_lead_with_the_best_odds():
@@ -81,6 +110,8 @@ async def test_a_skill_is_aimed_by_clicking_a_seat_and_says_when_it_cannot_be_pl
         assert "anyone's sale." in table.text
         await table.press("s")
         assert "Play Shakedown on whom?" in table.text
+        await table.press("right")
+        assert "▶3 夜市" in table.text
         await table.pilot.click(offset=(70, 2))
         assert dealer.sent == ["skill shakedown 3"]
 

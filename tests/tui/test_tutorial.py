@@ -7,12 +7,14 @@ from random import Random
 import pytest
 from rich.cells import cell_len
 from textual.app import App
+from textual.geometry import Region
 
 from nightmarket.games.catalogue import GAMES
 from nightmarket.tui.canvas import Canvas
 from nightmarket.tui.language import _, speak
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.theme import THEME
+from nightmarket.tui.tutorial.coach import draw_spotlight
 from nightmarket.tui.tutorial.screen import TutorialScreen
 from nightmarket.tui.tutorial.script import load, messages
 
@@ -159,6 +161,16 @@ async def test_it_can_be_reread_looked_around_and_left():
         assert "Step 2 of" in pupil.text
         await pupil.pilot.press("q", "y")
         assert (pupil.partings, pupil.screen.is_finished) == (["leave"], False)
+
+
+def test_the_spotlight_marks_a_part_and_spares_the_words_above_and_below():
+    for part, mark in ((Region(2, 1, 8, 3), "║"), (Region(0, 1, 20, 3), "═")):
+        canvas = Canvas(20, 5)
+        for y in (0, 4):
+            canvas.text(3, y, "a 夜市 b")
+        draw_spotlight(canvas, canvas.region, [part])
+        assert mark in "".join(canvas.lines())
+        assert all(" a 夜市 b " in canvas.lines()[y] for y in (0, 4))
 
 
 def test_the_translator_is_given_every_text():

@@ -11,6 +11,7 @@ from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import Position
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.language import _, named
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.table.board import Board
 from nightmarket.tui.table.words import money
 
@@ -33,8 +34,10 @@ def advice(board: Board, view: MerchantsView, moves: list[str]) -> str:
         if int(rest[0]) == view["seat"]:
             return _("take the turn yourself; whoever finishes the set gets to sell it.")
         return _("give the turn to {name}; you would gain less by taking it.").format(name=board.who(int(rest[0])))
+    if verb == "arrange" and len(board.setup.sample(view, Random(0)).legal(view["supplier"])) == 1:
+        return _("roll the die; there is nothing to arrange.")
     if verb == "arrange":
-        chances = ", ".join(f"{pass_chance(int(faults)):.0%}" for faults in rest[0].split(","))
+        chances = listed(f"{pass_chance(int(faults)):.0%}" for faults in rest[0].split(","))
         return _("choose the row with {chances}; it earns the most for its risk.").format(chances=chances)
     if view["phase"] == "challenge":
         return _answer(pack, view, verb)

@@ -104,7 +104,8 @@ class MerchantsBoard(Board):
         if self.view is None:
             return
         layout = lay_out(area)
-        Painter(canvas, self, self.view, scene).draw(layout)
+        painter = Painter(canvas, self, self.view, scene)
+        painter.draw(layout)
         scene.parts["panel"] = layout.panel
         if layout.history is not None:
             scene.parts["history"] = layout.history
@@ -114,14 +115,15 @@ class MerchantsBoard(Board):
                 draw_history(canvas, layout.panel, scene.history)
             else:
                 panels.draw_market(canvas, layout.panel, self.view, self.pack.letters)
-        if layout.has_cramped_seats(len(self.names)):
-            panels.draw_legend(canvas, layout.panel)
+        panels.draw_legend(canvas, layout.panel, painter.bare_signs)
 
     def _draw_spotlight(self, canvas: Canvas, at: Region, view: MerchantsView, scene: Scene) -> bool:
         """Fill the panel with what matters most. False if nothing special is going on."""
         sale, kind = view["sale"], self.event.get("kind")
         lesson = scene.prompt.lesson if scene.prompt else self._lesson("welcome")
-        if scene.prompt and self.decision and self.decision.arrangements:
+        if scene.prompt and self.decision and len(self.decision.arrangements) == 1:
+            panels.draw_odds(canvas, at, self.decision.arrangements[0])
+        elif scene.prompt and self.decision and self.decision.arrangements:
             panels.draw_arrangements(canvas, at, self.decision, scene.focus)
         elif sale and sale["die"]:
             panels.draw_inspection(canvas, at, sale, self._inspected, scene.step if kind == "roll" else None)
@@ -148,7 +150,7 @@ class MerchantsBoard(Board):
         return columns | {
             _("Bluffed"): [share(seat["bluffs"], seat["batches"]) for seat in figures],
             _("Caught"): [str(seat["bluffs_caught"]) for seat in figures],
-            _("Calls won"): [share(seat["challenges_won"], seat["challenges"]) for seat in figures],
+            _("Challenges won"): [share(seat["challenges_won"], seat["challenges"]) for seat in figures],
             _("Sets sold"): [share(seat["sets_passed"], seat["sets_passed"] + seat["sets_failed"]) for seat in figures],
         }
 
@@ -157,7 +159,7 @@ class MerchantsBoard(Board):
             _("Smoothest liar: {name}. Bluffs never caught: {count}."): [
                 seat["bluffs"] - seat["bluffs_caught"] for seat in figures
             ],
-            _("Sharpest eye: {name}. Bluffs called: {count}."): [seat["challenges_won"] for seat in figures],
+            _("Sharpest eye: {name}. Bluffs caught: {count}."): [seat["challenges_won"] for seat in figures],
         }
         notes = [
             text.format(name=self.whom(counts.index(max(counts))), count=max(counts))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.merchants.pack import MerchantsPack, Skill
@@ -11,7 +12,7 @@ from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.draft import is_tainted
 from nightmarket.tui.table.lettering import big_letter
-from nightmarket.tui.table.words import money
+from nightmarket.tui.table.words import labelled, money, sentences
 
 
 def draw_face(
@@ -24,8 +25,8 @@ def draw_face(
     ink, suit_ink, suit = f"{paper}-ink", "tainted-ink" if tainted else "lantern", words.suit(card)
     name, quality = words.ingredient_name(pack, card), _("tainted") if tainted else _("pure")
     if inside.height >= 5:
-        for row, strokes in enumerate(big_letter(card.upper())):
-            canvas.centre(inside, row, strokes, ink)
+        for row, strokes in enumerate(["", card.upper()] if canvas.is_ascii else big_letter(card.upper())):
+            canvas.centre(inside, row, strokes, f"bold {ink}" if canvas.is_ascii else ink)
         canvas.text(inside.x, inside.y, suit, suit_ink)
         canvas.centre(inside, 3, fitting(inside.width, f"{card.upper()} {name}", name), f"bold {ink}")
         canvas.centre(inside, 4, fitting(inside.width, quality, suit), suit_ink)
@@ -49,9 +50,9 @@ def draw_empty(canvas: Canvas, at: Region, letter: str, name: str, lit: bool) ->
 
 
 def stamp_fake(canvas: Canvas, at: Region, claim: str) -> None:
-    canvas.centre(
-        at, 0, fitting(at.width, _("not {letter}").format(letter=claim), f"≠{claim}"), "bold paper on lantern"
-    )
+    # It stays within the corners, so that the stamps of touching cards do not run together.
+    denial = fitting(at.width - 2, _("not {letter}").format(letter=claim), f"≠{claim} ", f"≠{claim}")
+    canvas.centre(at, 0, denial, "bold paper on lantern")
     ribbon = Region(at.x, at.bottom - 2, at.width, 1)
     canvas.fill(ribbon, "paper on lantern")
     canvas.centre(ribbon, 0, fitting(at.width, _("FAKE"), "!"), "bold paper")
@@ -66,6 +67,8 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
         price += " " + ("▲" if view["price"] > product.price else "▼")
     limit = ngettext("{count} set only", "up to {count} sets", sets).format(count=sets)
     bonus = wrap(_("If sold: {effect}").format(effect=effect), inside.width) if effect else ()
+    if len(bonus) == 2 and cell_len(effect) <= inside.width:
+        bonus = (_("If sold: {effect}").format(effect="").rstrip(), effect)
     recipe = fitting(inside.width, " ".join(view["recipe"]), view["recipe"])
     rows = [(recipe, "bold paper-ink"), (price, "bold lantern")]
     if inside.height >= 9:
@@ -81,7 +84,8 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     hint = _("{name}: lay {recipe} to make a set. {price}, {limit}.")
     hint = hint.format(name=named(product.name), recipe=" ".join(view["recipe"]), price=price, limit=limit)
     if effect:
-        hint += " " + _("Seller's bonus for each set passed: {effect}.").format(effect=words.describe_bonus(product))
+        reward = _("Seller's bonus for each set passed: {effect}.").format(effect=words.describe_bonus(product))
+        hint = sentences(hint, reward)
     canvas.spot(at, hint=hint)
 
 
@@ -89,12 +93,13 @@ def draw_skill(canvas: Canvas, at: Region, skill: Skill, count: int, key: str, l
     """`key` is empty when the skill cannot be played. One row high, the card is only a line of text."""
     paper = "skill" if key else "felt"
     name = (f"{count}× " if count > 1 else "") + named(skill.name)
-    title = f"[{key}] {name}" if len(key) == 1 else f"{words.SKILL} {name}"
+    title = _("[{key}] {name}").format(key=key, name=name) if len(key) == 1 else f"{words.SKILL} {name}"
     title = "▶" * lit + title
     title_pen = "bold night on gold" if lit else f"bold {'gold' if key else 'skill-ink'} on {paper}"
     if at.height == 1:
+        line = fitting(at.width, labelled(title, words.skill_effect(skill)), title)
         canvas.fill(at, title_pen)
-        canvas.text(at.x, at.y, fitting(at.width, f"{title}: {words.skill_effect(skill)}", title), title_pen, at.width)
+        canvas.text(at.x, at.y, line, title_pen, at.width)
         return
     inside = canvas.box(at, f"{'gold' if lit else 'skill-ink'} on {paper}", HEAVY if lit else ROUND, title, title_pen)
     canvas.centre(inside, 0, words.skill_effect(skill), "plain")

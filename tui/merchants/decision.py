@@ -11,11 +11,12 @@ from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.canvas import clip
 from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.merchants import words
 from nightmarket.tui.merchants.draft import Draft, is_fake, is_tainted
 from nightmarket.tui.merchants.reasons import why_not_skill
 from nightmarket.tui.table.board import Action, Board, Prompt
-from nightmarket.tui.table.words import money
+from nightmarket.tui.table.words import money, sentences
 
 ARRANGEMENTS_SHOWN = 5
 _SKILL_KEYS = "asdfjklwetzxvb"
@@ -78,7 +79,7 @@ class Decision:
 
     def describe_arrangement(self, faults: list[int]) -> str:
         return _("Faults by set: {faults}. On average, that earns {worth}.").format(
-            faults=", ".join(map(str, faults)),
+            faults=listed(map(str, faults)),
             worth=money(round(self.view["product"]["price"] * expected_passes(faults))),
         )
 
@@ -136,7 +137,7 @@ class Decision:
         title = title.format(letters=" ".join(slot["letter"] for slot in batch), count=fakes)
         stakes = stakes.format(win=money(FINE_FOR_DOUBT * len(batch)), lose=money(FINE_FOR_BLUFF * len(batch)))
         more = _("A sale needs {count} more.").format(count=short)
-        return title, f"{stakes} {more}"
+        return title, sentences(stakes, more)
 
     def _sale_preview(self) -> tuple[str, str]:
         view, line = self.view, self.draft.line()
@@ -149,11 +150,11 @@ class Decision:
         owed = sum(slot["owner"] != view["supplier"] and slot["owner"] not in view["out"] for slot in line)
         faults = sum(is_fake(slot) + is_tainted(slot["card"]) for slot in line)
         unseen = sum(slot["card"] is None for slot in line)
-        cost = _("You pay {owed} for rivals' cards.").format(owed=money(owed)) + " " if owed else ""
+        cost = _("You pay {owed} for rivals' cards.").format(owed=money(owed)) if owed else ""
         risk = _("The die must beat {faults} as the cards lie.")
         if unseen:
             risk = _("The die must beat {faults}; {unseen} unseen.")
-        return title, cost + risk.format(faults=words.fault_count(faults), unseen=words.card_count(unseen))
+        return title, sentences(cost, risk.format(faults=words.fault_count(faults), unseen=words.card_count(unseen)))
 
     def _challenge(self) -> Prompt:
         count = self.view["batch"]
@@ -176,7 +177,7 @@ class Decision:
         short = self.draft.short_of_set() or len(self.view["product"]["recipe"])
         detail = _("The set needs {cards} to sell.").format(cards=words.card_count(short))
         if self.view["supplier"] == self.view["seat"]:
-            detail += " " + _("If you go on yourself, you do not refill.")
+            detail = sentences(detail, _("If you go on yourself, you draw no new cards."))
         actions = self._seats(self.legal)
         mine = [action.key for action in actions if action.moves == [f"name {self.view['seat']}"]]
         return Prompt(_("You won the challenge. Who plays next?"), detail, actions, (mine or [actions[0].key])[0])
@@ -188,7 +189,7 @@ class Decision:
             detail = _("A set earns {price} if the die beats its faults; if not, a third conviction!")
         detail = detail.format(price=money(self.view["product"]["price"]))
         if len(self.arrangements) == 1:
-            chances = ", ".join(f"{words.pass_chance(count):.0%}" for count in self.arrangements[0])
+            chances = listed(f"{words.pass_chance(count):.0%}" for count in self.arrangements[0])
             title = _("The inspector is here. Your chance to pass: {chances}.").format(chances=chances)
             return Prompt(title, detail, [Action("1", _("Roll the die"), moves=[moves["1"]])], "1")
         shown = self.shown_arrangements()
@@ -196,7 +197,7 @@ class Decision:
         if len(self.arrangements) > ARRANGEMENTS_SHOWN:
             label = _("More of the {count} ways").format(count=len(self.arrangements))
             actions.append(Action("m", label, change=self._turn_page))
-        return Prompt(_("Share the faults among your sets. The best odds come first."), detail, actions, "1")
+        return Prompt(_("Share the faults among your sets: choose a row of the table."), detail, actions, "1")
 
     def _turn_page(self) -> None:
         self.page = self.page + 1 if (self.page + 1) * ARRANGEMENTS_SHOWN < len(self.arrangements) else 0

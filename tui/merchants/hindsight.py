@@ -17,13 +17,14 @@ from nightmarket.games.merchants.position import Position
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.canvas import Canvas, clip
 from nightmarket.tui.language import _, named
+from nightmarket.tui.locale.prose import clauses, listed
 from nightmarket.tui.merchants import cards, words
 from nightmarket.tui.merchants.draft import is_tainted
 from nightmarket.tui.merchants.layout import Layout, fan, lay_out
 from nightmarket.tui.replay.hindsight import Eyes, Hindsight, Mark, clear
 from nightmarket.tui.table.board import Beat, Scene
 from nightmarket.tui.table.chrome import seat_ink
-from nightmarket.tui.table.words import money
+from nightmarket.tui.table.words import labelled, money
 
 CAUGHT, UNCAUGHT = "✗", "!"
 _NAME_WIDTH = 10
@@ -97,7 +98,7 @@ class MerchantsHindsight(Hindsight):
         if verb == "name":
             return _("name {name}").format(name=self.board.whom(int(rest[0])))
         if verb == "arrange":
-            chances = ", ".join(f"{words.pass_chance(int(faults)):.0%}" for faults in rest[0].split(","))
+            chances = listed(f"{words.pass_chance(int(faults)):.0%}" for faults in rest[0].split(","))
             return _("choose the odds {chances}").format(chances=chances)
         return {
             "pass": _("let it pass") if view["phase"] == "challenge" else _("let the roll stand"),
@@ -183,7 +184,7 @@ class MerchantsHindsight(Hindsight):
             x += hand_width
             end = canvas.text(x, y, skills[seat], "skill-ink", inside.right - x)
             held = (self._pack.skills[skill] for skill in dict.fromkeys(state.skills[seat]))
-            hint = "; ".join(f"{named(skill.name)}: {words.skill_effect(skill)}" for skill in held)
+            hint = clauses(labelled(named(skill.name), words.skill_effect(skill)) for skill in held)
             canvas.spot(Region(x, y, end - x, 1), hint=hint)
 
     def _skill_names(self, state: Position, seat: int) -> str:

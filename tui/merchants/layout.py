@@ -9,7 +9,6 @@ from textual.geometry import Region
 
 _CARD_SIZES = [(11, 7), (9, 7), (7, 7), (7, 5), (5, 5), (4, 5), (3, 5)]
 _SMALL_SEAT = 4  # rows
-_WORDY_SEAT = 22  # columns
 
 
 @dataclass(frozen=True)
@@ -22,10 +21,6 @@ class Layout:
     skills: Region
     panel: Region
     history: Region | None  # in a narrow window the history shares the panel
-
-    def has_cramped_seats(self, players: int) -> bool:
-        """Whether the seats have room only for signs, and not for words."""
-        return self.seats.height == _SMALL_SEAT or self.seats.width // players < _WORDY_SEAT
 
 
 def lay_out(area: Region) -> Layout:
@@ -69,8 +64,10 @@ def slot_regions(area: Region, sets: int, size: int) -> list[Region]:
 
 def fan(area: Region, count: int, widest: int) -> list[Region]:
     """Cards side by side, narrower when there are many, and at last overlapping."""
-    for width in sorted({widest, min(widest, 9), min(widest, 7), min(widest, 5), min(widest, 4), 3}, reverse=True):
-        for step in (width + 1, width):
-            if (count - 1) * step + width <= area.width:
-                return [Region(area.x + index * step, area.y, width, area.height) for index in range(count)]
+    widths = sorted({widest, min(widest, 9), min(widest, 7), min(widest, 5), min(widest, 4), 3}, reverse=True)
+    # A gap between cards is worth more than their width, so long as their names fit.
+    shapes = [(width, width + 1) for width in widths if width >= 7]
+    for width, step in shapes + [(width, width + gap) for width in widths for gap in (1, 0)]:
+        if (count - 1) * step + width <= area.width:
+            return [Region(area.x + index * step, area.y, width, area.height) for index in range(count)]
     return [Region(area.x + index * (area.width - 3) // (count - 1), area.y, 3, area.height) for index in range(count)]

@@ -11,7 +11,7 @@ from textual.geometry import Region
 from nightmarket.games.merchants.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.view import MerchantsView, SlotView
 from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, fitting
-from nightmarket.tui.language import _, ngettext
+from nightmarket.tui.language import _
 from nightmarket.tui.merchants import cards, words
 from nightmarket.tui.merchants.decision import hand_key, skill_keys
 from nightmarket.tui.merchants.draft import is_fake, wanted_letters
@@ -32,6 +32,7 @@ class Painter:
         self.scene = scene
         self.decision = board.decision if scene.prompt else None
         self.drafted = board.decision.draft.positions if board.decision else []
+        self.bare_signs: set[str] = set()  # those drawn with no word beside them
 
     def draw(self, layout: Layout) -> None:
         players = len(self.view["seats"])
@@ -58,7 +59,11 @@ class Painter:
         key = str(seat + 1) if self.decision and self.decision.picks_seat() else ""
         ink = "quiet" if facts["out"] else seat_ink(seat)
         title, title_pen = f"{seat + 1} {self.board.who(seat)}", f"bold night on {ink}" if active else f"bold {ink}"
-        inside = canvas.box(at, ink if active else "outline", HEAVY if active else ROUND, title, title_pen)
+        is_chosen = bool(key) and key == self.scene.focus
+        if is_chosen:
+            title, title_pen = f"▶{title}", "bold night on gold"
+        edge = "gold" if is_chosen else ink if active else "outline"
+        inside = canvas.box(at, edge, HEAVY if active or is_chosen else ROUND, title, title_pen)
         inside = inside.shrink((0, 1, 0, 1)) if inside.width > 13 else inside
         mark = self.scene.marks.get(seat, "")
         if mark and not active:
@@ -71,17 +76,7 @@ class Painter:
             return
         self._money(inside, seat)
         count, skills, convictions = facts["hand_size"], facts["skill_count"], facts["convictions"]
-        if inside.height > 2:
-            stars = ngettext("{count} skill", "{count} skills", skills).format(count=skills)
-            backs = words.card_count(count)
-            if cell_len(f"{backs} {stars}") > inside.width:
-                backs, stars = f"{words.CARD}{count}", f"{words.SKILL}{skills}"
-            canvas.text(inside.x, inside.y + 2, backs, "back-ink")
-            canvas.text(inside.right - cell_len(stars), inside.y + 2, stars, "skill-ink" if skills else "quiet")
-            canvas.text(inside.x, inside.y + 3, fitting(inside.width - 4, _("convictions"), _("record")), "quiet")
-        else:
-            x = canvas.text(inside.x, inside.y + 1, f"{words.CARD}{count} ", "back-ink")
-            canvas.text(x, inside.y + 1, f"{words.SKILL}{skills}", "skill-ink" if skills else "quiet")
+        self._holdings(inside, count, skills)
         x = inside.right - MOST_CONVICTIONS - 1
         canvas.text(x, inside.bottom - 1, "·" * (MOST_CONVICTIONS + 1), "quiet")
         canvas.text(x, inside.bottom - 1, words.CONVICTION * convictions, "bold bad")
@@ -99,6 +94,27 @@ class Painter:
             convictions=convictions,
         )
         canvas.spot(at, key, hint)
+
+    def _holdings(self, inside: Region, count: int, skills: int) -> None:
+        """In words if every seat has room for them, and otherwise in signs."""
+        canvas, is_tall = self.canvas, inside.height > 2
+        beside_record = inside.width - MOST_CONVICTIONS - 2
+        # The usual holding counts too, so that the wording seldom changes in a game.
+        holdings = [(4, 2), *((seat["hand_size"], seat["skill_count"]) for seat in self.view["seats"])]
+        needed = max(cell_len(words.card_count(held) + words.skill_count(kept)) + 1 for held, kept in holdings)
+        backs, stars = words.card_count(count), words.skill_count(skills)
+        y, pen = inside.y + 1 + is_tall, "skill-ink" if skills else "quiet"
+        if is_tall and needed <= inside.width:
+            canvas.text(inside.x, y, backs, "back-ink")
+            canvas.text(inside.right - cell_len(stars), y, stars, pen)
+            canvas.text(inside.x, y + 1, _("convictions"), "quiet", beside_record)
+            return
+        self.bare_signs.add(words.CONVICTION)
+        if (cell_len(words.skill_count(2)) if is_tall else needed) > beside_record:
+            backs, stars = f"{words.CARD}{count}", f"{words.SKILL}{skills}"
+            self.bare_signs |= {words.CARD, words.SKILL}
+        x = canvas.text(inside.x, y, backs, "back-ink") + 1
+        canvas.text(inside.x if is_tall else x, y + is_tall, stars, pen)
 
     def _money(self, inside: Region, seat: int) -> None:
         canvas, cash, goal = self.canvas, self.view["seats"][seat]["cash"], self.view["winning_sum"]
@@ -155,6 +171,8 @@ class Painter:
             for owner, run in groupby(range(first, min(last, len(line))), key=lambda index: line[index]["owner"]):
                 slots = list(run)
                 span = regions[slots[0]].union(regions[slots[-1]])
+                if span.width == 5 and slots[-1] + 1 == len(line) < last:
+                    span = span.grow((0, 1, 0, 0))  # no other name follows, and most need six cells
                 canvas.centre(span, span.height, self.board.who(owner) if span.width > 3 else "", seat_ink(owner))
 
     def _slot(self, at: Region, slot: SlotView, index: int) -> None:
@@ -197,6 +215,8 @@ class Painter:
             canvas.paragraph(row.shrink((2, 2, 0, 2)), text, "quiet", centred=True)
         elif self.view["seat"] in self.view["out"]:
             canvas.paragraph(row, _("You are out. Watch the rest, or press q to leave."), "quiet")
+        elif not hand:
+            canvas.text(row.x, area.y, _("Your hand is empty."), "quiet", row.width)
         elif not picking:
             label = _("Your hand") + "  " + _("♥ pure  ♠ tainted")
             canvas.text(row.x, area.y, label, "quiet", row.width)
@@ -205,7 +225,7 @@ class Painter:
             self.scene.parts["hand"] = self.scene.parts.get("hand", at).union(at.grow((1, 0, 0, 0)))
             lit = picking and key == self.scene.focus
             if position in self.drafted:
-                cards.draw_empty(canvas, at, "↑", _("laid"), lit)
+                cards.draw_empty(canvas, at, "↑", fitting(at.width - 2, _("picked"), ""), lit)
             else:
                 cards.draw_face(canvas, at, self.board.pack, card, lit=lit)
             if picking:
@@ -227,6 +247,7 @@ class Painter:
             at = Region(area.x + column * width, area.y + row, width - (not as_cards), area.height if as_cards else 1)
             action, skill = prompt.action(key) if prompt else None, words.skill_of(self.board.pack, name)
             usable = key if action and action.available else ""
-            cards.draw_skill(self.canvas, at, skill, held.count(name), usable, key == self.scene.focus)
+            lit = key == self.scene.focus or (self.decision is not None and name == self.decision.aiming)
+            cards.draw_skill(self.canvas, at, skill, held.count(name), usable, lit)
             self.canvas.spot(at, key if action else "", action.hint if action else words.describe_skill(skill))
             self.scene.parts["skills"] = self.scene.parts.get("skills", at).union(at)

@@ -6,6 +6,7 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.log import Event
+from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView, SaleView
 from nightmarket.tui.canvas import HEAVY, Canvas
 from nightmarket.tui.language import _
@@ -17,7 +18,7 @@ from nightmarket.tui.table.words import money
 _TUMBLE = (3, 6, 2, 5, 1, 4)
 
 
-def draw_legend(canvas: Canvas, panel: Region) -> None:
+def draw_legend(canvas: Canvas, panel: Region, shown: set[str]) -> None:
     """The signs of a seat that is too small for words, on the panel's lower edge."""
     signs = [
         (words.CARD, "back-ink", _("cards")),
@@ -26,22 +27,25 @@ def draw_legend(canvas: Canvas, panel: Region) -> None:
     ]
     x, y = panel.x + 1, panel.bottom - 1
     for sign, pen, meaning in signs:
-        x = canvas.text(canvas.text(x, y, f" {sign}", pen), y, f" {meaning} ", "plain")
+        if sign[0] in shown:
+            x = canvas.text(canvas.text(x, y, f" {sign}", pen), y, f" {meaning} ", "plain")
 
 
 def draw_reveal(canvas: Canvas, at: Region, reveal: Event) -> None:
     ink = "bad" if reveal["fakes"] else "good"
     inside = open_panel(canvas, at, _("Challenge"), ink)
-    stamp = canvas.box(Region(inside.x + (inside.width - 22) // 2, inside.y + 1, 22, 3), f"night on {ink}", HEAVY)
+    stamp = canvas.box(Region(inside.x + (inside.width - 22) // 2, inside.y, 22, 3), f"night on {ink}", HEAVY)
     canvas.centre(stamp, 0, _("B L U F F !") if reveal["fakes"] else _("H O N E S T"), "bold night")
-    outcome = _("The challenger wins.") if reveal["fakes"] else _("The challenger pays double.")
-    canvas.centre(inside, 5, outcome)
+    outcome = _("The challenger wins {fine}.") if reveal["fakes"] else _("The challenger pays {fine}.")
+    fine = len(reveal["cards"]) * (FINE_FOR_BLUFF if reveal["fakes"] else FINE_FOR_DOUBT)
+    canvas.centre(inside, 4, outcome.format(fine=money(fine)), "bold plain")
+    canvas.centre(inside, 5, _("The winner picks who plays next."), "quiet")
 
 
 def draw_inspection(canvas: Canvas, at: Region, sale: SaleView, number: int, tumble: int | None) -> None:
     """The die for set `number`. `tumble` counts the frames while it is still rolling."""
     title = _("Inspection: set {number} of {sets}").format(number=number + 1, sets=len(sale["faults"]))
-    inside = open_panel(canvas, at, title, "gold")
+    inside = open_panel(canvas, at, title if len(sale["faults"]) > 1 else _("Inspection"), "gold")
     faults, total = sale["faults"][number], sale["die"] + sale["die_change"]
     hint = _("The inspector's die. A set passes if the roll, with any skills, is higher than its faults.")
     canvas.spot(at, hint=hint)
@@ -54,13 +58,32 @@ def draw_inspection(canvas: Canvas, at: Region, sale: SaleView, number: int, tum
     canvas.text(x, inside.y + 2, _("Needs {least} or more").format(least=faults + 1), "quiet")
     if tumble is not None:
         return
-    rolled = f"{sale['die']} {sale['die_change']:+} = {total}" if sale["die_change"] else str(total)
+    change = sale["die_change"]
+    rolled = f"{sale['die']} {'+' if change > 0 else '-'} {abs(change)} = {total}" if change else str(total)
     canvas.text(x, inside.y + 3, _("Rolled {total}").format(total=rolled), "bold plain")
     ink = "good" if total > faults else "bad"
     if number < len(sale["passed"]):
         canvas.text(x, inside.y + 5, _(" ✓ PASSED ") if total > faults else _(" ✗ FAILED "), f"bold night on {ink}")
     else:
         canvas.text(x, inside.y + 5, _("Passing, so far…") if total > faults else _("Failing, so far…"), ink)
+
+
+def draw_odds(canvas: Canvas, at: Region, faults: list[int]) -> None:
+    """Which rolls would pass each set, when there is nothing to arrange."""
+    inside = open_panel(canvas, at, _("Each set's chance to pass"), "gold")
+    top, left = inside.y + int(len(faults) < 4), inside.right - 3 * words.DIE_SIDES - 5
+    canvas.text(inside.x, top, _("Die roll"), "quiet", left - inside.x)
+    for y, count in enumerate(faults, top + 1):
+        canvas.text(inside.x, y, words.fault_count(count), "plain", left - inside.x)
+        canvas.text(inside.right - 4, y, f"{words.pass_chance(count):4.0%}", "bold gold")
+        for face in range(1, words.DIE_SIDES + 1):
+            canvas.text(left + 3 * face - 2, top, str(face), "bold plain")
+            canvas.text(left + 3 * face - 2, y, *(("✓", "bold good") if face > count else ("✗", "bad")))
+    _explain_faults(canvas, inside, top + len(faults) + 2)
+
+
+def _explain_faults(canvas: Canvas, inside: Region, y: int) -> None:
+    canvas.text(inside.x, min(y, inside.bottom - 1), _("Each fake and each ♠ is a fault."), "quiet", inside.width)
 
 
 def draw_arrangements(canvas: Canvas, at: Region, decision: Decision, focus: str) -> None:
@@ -83,7 +106,7 @@ def draw_arrangements(canvas: Canvas, at: Region, decision: Decision, focus: str
         lit = key == focus
         draw_row(y, ("▶" if lit else " ") + key, chances, worth, "bold night on gold" if lit else "plain")
         canvas.spot(Region(inside.x, y, inside.width, 1), key, decision.describe_arrangement(faults))
-    canvas.text(inside.x, inside.bottom - 1, _("Each fake and each ♠ is a fault."), "quiet", inside.width)
+    _explain_faults(canvas, inside, inside.y + len(decision.shown_arrangements()) + 2)
 
 
 def draw_market(canvas: Canvas, at: Region, view: MerchantsView, letters: list[str]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.tui.language import _
-from nightmarket.tui.merchants.words import describe_skill
+from nightmarket.tui.merchants.words import SKILL, describe_skill
 from nightmarket.tui.table.words import money
 
 
@@ -44,23 +44,27 @@ def rules_page(pack: MerchantsPack, winning_sum: int, variants: tuple[str, ...])
             _(
                 "Lay one or more cards face down on the next slots of the recipe. That claims that each is its slot's "
                 "letter; one that is not is a fake. You name the letter of a ?, X or Y slot yourself. If you stop "
-                "exactly at the end of a set, you sell. Otherwise your rivals may challenge. Then you refill to 4."
+                "exactly at the end of a set, you sell. Otherwise your rivals may challenge. Then you draw back up "
+                "to 4 cards."
             ),
         ),
         (
             _("Challenges"),
             _(
-                "The batch is turned over. Any fake: it is discarded and its owner pays the challenger $1 a card. "
-                "No fake: the challenger pays $2 a card. The winner chooses who plays next; a supplier who goes on "
-                "does not refill."
+                "The cards just laid, a batch, are turned over.\n"
+                "Any fake: they are discarded, and their owner pays $1 a card.\n"
+                "No fake: the challenger pays $2 a card.\n"
+                "The winner chooses who plays next. If you laid the batch and go on yourself, you draw no new cards."
             ),
         ),
         (
             _("Selling"),
             _(
-                "Pay $1 for each card that a rival laid; rivals who slipped in a fake draw a skill. Every fake is a "
-                "fault, and so is every tainted ♠ card (♥ is pure). Rearrange the cards, then a die is rolled for "
-                "each set. Above its faults, you earn the price and any bonus. Otherwise you get a conviction ✗."
+                "1. Pay your rivals $1 a card. Any who slipped in a fake draws a skill.\n"
+                "2. Each fake is a fault, and so is each tainted ♠ card (♥ is pure).\n"
+                "3. Swap cards between your sets, to share out the faults.\n"
+                "4. Roll a die for each set. Above its faults, you earn the price and any bonus. Otherwise you get "
+                "a conviction ✗."
             ),
         ),
         (
@@ -91,4 +95,5 @@ def rules_page(pack: MerchantsPack, winning_sum: int, variants: tuple[str, ...])
         "seat number, and a back shows the letter claimed. A dashed edge means that it is face down, but you know it.\n"
         "1-9 lay a card or take it back · Bksp takes back the last · n names another letter · Enter commits"
     )
-    return [*sections, (_("Reading the table"), signs), (_("Skills"), "\n".join(map(describe_skill, pack.skills)))]
+    skills = "\n".join(f"{SKILL} {describe_skill(skill)}" for skill in pack.skills)
+    return [*sections, (_("Reading the table"), signs), (_("Skills"), skills)]

@@ -5,9 +5,10 @@ from __future__ import annotations
 from nightmarket.games.log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.merchants import words
 from nightmarket.tui.table.board import Beat, Board
-from nightmarket.tui.table.words import money
+from nightmarket.tui.table.words import money, sentences
 
 ROLL_STEPS = 8
 
@@ -57,9 +58,9 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
             text = ngettext("{name} put {sets} set on sale.", "{name} put {sets} sets on sale.", sets)
             found = ngettext("It held {count} fake.", "It held {count} fakes.", fakes).format(count=fakes)
             lead_in = _("A sale! Turning the whole line over…")
-            return say(f"{text} {found}" if fakes else text, 1.8, "gold", len(event["cards"]), lead_in, sets=sets)
+            return say(sentences(text, found if fakes else ""), 1.8, "gold", len(event["cards"]), lead_in, sets=sets)
         case "arrange" if len(event["faults"]) > 1:
-            faults = ", ".join(map(str, event["faults"]))
+            faults = listed(map(str, event["faults"]))
             return say(_("{name} arranged the sets' faults: {faults}."), 1.0, faults=faults)
         case "roll":
             text, faults = _("Rolled {die} against {faults}."), words.fault_count(event["faults"])
@@ -76,7 +77,7 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
         case "bribe":
             return say(_("{name} bribed the judge with {amount}."), 1.4, "bad")
         case "pardon":
-            return say(_("{name} lost a conviction."), 1.0, "good")
+            return say(_("{name} had a conviction cleared."), 1.0, "good")
         case "out" if event["reason"] == "debt":
             return say(_("{name} could not pay, and went out!"), 2.2, "bad")
         case "out":

@@ -6,7 +6,7 @@ from nightmarket.games.merchants.pack import MerchantsPack, Product, Skill
 from nightmarket.games.merchants.view import SlotView
 from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.merchants.draft import is_fake, is_tainted
-from nightmarket.tui.table.words import money
+from nightmarket.tui.table.words import money, sentences
 
 PURE, TAINTED, CARD, SKILL, CONVICTION = "♥", "♠", "▮", "★", "✗"
 DIE_SIDES = 6
@@ -30,6 +30,10 @@ def fault_count(faults: int) -> str:
 
 def card_count(count: int) -> str:
     return ngettext("{count} card", "{count} cards", count).format(count=count)
+
+
+def skill_count(count: int) -> str:
+    return ngettext("{count} skill", "{count} skills", count).format(count=count)
 
 
 def ingredient_name(pack: MerchantsPack, letter: str) -> str:
@@ -62,17 +66,17 @@ def describe_slot(pack: MerchantsPack, slot: SlotView, owner: str) -> str:
         text = _("{name} laid {sign} as {letter}: true, and it makes {faults} in a sale.")
     faults = fault_count(is_fake(slot) + is_tainted(card))
     text = text.format(name=owner, sign=card_signs([card]), letter=slot["letter"], faults=faults)
-    return text if slot["face_up"] else text + " " + _("It is face down, but you know it.")
+    return text if slot["face_up"] else sentences(text, _("It is face down, but you know it."))
 
 
 def product_effect(product: Product) -> str:
     texts = {
         None: "",
         "draw_skill": _("draw a skill"),
-        "pardon": _("lose a conviction"),
+        "pardon": _("clear a conviction"),
         "collect": _("take {amount} per rival"),
         "next_price": _("next product {change}"),
-        "notoriety": _("gain {amount} a conviction"),
+        "notoriety": _("gain {amount} per conviction"),
     }
     return texts[product.effect].format(amount=money(product.amount), change=money(product.amount, signed=True))
 
@@ -106,7 +110,7 @@ def skill_effect(skill: Skill) -> str:
         "price": _("set's price {change}"),
         "peek": _("see a rival's cards"),
         "draw": _("a player draws {number}"),
-        "pardon": _("undo a conviction"),
+        "pardon": _("clear a conviction"),
         "take": _("take a rival's {amount}"),
     }
     amount = skill.amount
@@ -114,7 +118,7 @@ def skill_effect(skill: Skill) -> str:
 
 
 def skill_moment(skill: Skill) -> str:
-    return {"turn": _("before you lay"), "verdict": _("after a roll"), "any": _("when asked")}[skill.when]
+    return {"turn": _("before you lay"), "verdict": _("after a roll"), "any": _("almost any time")}[skill.when]
 
 
 def describe_skill(skill: Skill) -> str:

@@ -14,6 +14,7 @@ from nightmarket.tui.language import _
 from nightmarket.tui.table.board import NAME_WIDTH
 from nightmarket.tui.table.chrome import seat_ink
 from nightmarket.tui.table.company import Company
+from nightmarket.tui.table.words import labelled
 
 CHAT_KEY = "/"
 _KEPT_LINES = 200
@@ -121,4 +122,4 @@ class Chat:
 
 
 def _label(name: str) -> str:
-    return f"{clip(name, NAME_WIDTH)}: "
+    return labelled(clip(name, NAME_WIDTH), "")

@@ -9,7 +9,8 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.tui.canvas import Canvas, clip, fitting, wrap
-from nightmarket.tui.language import _, named
+from nightmarket.tui.language import _, named, ngettext
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.table.board import Action, Beat, Board, Prompt
 from nightmarket.tui.table.words import variant_name
 
@@ -43,19 +44,26 @@ def draw_header(canvas: Canvas, board: Board, more_keys: Sequence[tuple[str, str
     """`lead` goes before the goal, in place of the game's title and variants."""
     right = canvas.region.width
     canvas.fill(Region(0, 0, right, 1), "paper on lantern")
-    is_tight = bool(more_keys or lead) and right < 100
-    keys = [("q", _("Leave")), *([] if is_tight else [("h", _("History"))]), ("?", _("Rules")), *more_keys]
+    is_narrow, goal = bool(more_keys or lead) and right < 100, board.goal()
+    keys = [("q", _("Leave")), *([] if is_narrow else [("h", _("History"))]), ("?", _("Rules")), *more_keys]
+    settings = (SETTINGS_KEY, _("Settings"))
+    loose_width = sum(cell_len(key_name(key) + label) + 3 for key, label in [*keys, settings])
+    is_tight = is_narrow and loose_width + cell_len(f"{lead} · {goal}" if lead else goal) + 2 > right
 
     def width_of(key: str, label: str) -> int:
         return cell_len(key_name(key) + label) + 3 - is_tight
 
     right -= is_tight
-    room, goal = right - 2 - sum(width_of(*key) for key in keys), board.goal()
+    room = right - 2 - sum(width_of(*key) for key in keys)
     if board.seat is None:
         goal = fitting(room, _("Watching · {goal}").format(goal=goal), goal)
-    parts = [goal, *map(variant_name, board.setup.variants)]
-    wordings = [[lead, goal], [lead]] if lead else [[named(board.setup.game.title), *parts], parts, [goal]]
-    texts, settings = [" · ".join(wording) for wording in wordings], (SETTINGS_KEY, _("Settings"))
+    parts = [goal]
+    if variants := board.setup.variants:
+        text = ngettext("Variant: {names}", "Variants: {names}", len(variants))
+        parts.append(text.format(names=listed(map(variant_name, variants))))
+    title, brief = named(board.setup.game.title), [goal, *map(variant_name, variants)]
+    wordings = [[lead, goal], [lead]] if lead else [[title, *parts], parts, brief, [goal]]
+    texts = [" · ".join(wording) for wording in wordings]
     if cell_len(texts[-1]) <= room - width_of(*settings):
         keys.append(settings)
     for key, label in keys:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -13,9 +13,12 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
 from nightmarket.tui.language import _
+from nightmarket.tui.locale.prose import Prose
 from nightmarket.tui.settings.preferences import Preferences
+from nightmarket.tui.table.board import Beat
 
 Sections = list[tuple[str, str]]
+StyledSections = Sequence[tuple[str, str | Content]]  # a heading may be empty
 
 
 def table_keys(has_chat: bool, has_hints: bool) -> tuple[str, str]:
@@ -25,7 +28,7 @@ def table_keys(has_chat: bool, has_hints: bool) -> tuple[str, str]:
             _("Every card and button shows its key, and can be clicked. Point at anything to have it explained."),
             _("← →    move between your choices"),
             _("Enter  take the highlighted choice"),
-            _("Tab    look around: the arrows then reach everything, and explain it; Esc returns"),
+            _("Tab    look around: the arrows then explain anything; Esc returns"),
             _("Space  skip ahead to your next decision"),
             _("h      the whole history"),
             *([_("i      a hint, with its reason")] if has_hints else []),
@@ -37,6 +40,20 @@ def table_keys(has_chat: bool, has_hints: bool) -> tuple[str, str]:
     )
 
 
+def help_sections(rules: Sections, has_chat: bool, has_hints: bool) -> StyledSections:
+    lead = Content(_("F2 opens the settings: language, colours, motion. More keys are below."))
+    heading, keys = table_keys(has_chat, has_hints)
+    return [
+        ("", lead.stylize("$ink-skill-ink").highlight_regex("F2", style="bold $accent")),
+        *rules,
+        (heading, Content(keys).highlight_regex(r"(?m)^\S.{0,4}(?=  )", style="bold $accent")),
+    ]
+
+
+def history_sections(history: Sequence[Beat]) -> StyledSections:
+    return [(_("History"), Content("\n").join(Content.styled(beat.text, f"$ink-{beat.ink}") for beat in history))]
+
+
 def _way_back() -> Content:
     return Content(_("Esc Back to the table  ·  ↑↓ scroll"))
 
@@ -46,14 +63,15 @@ class Page(ModalScreen[None]):
     AUTO_FOCUS = "VerticalScroll"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,q,h,question_mark", "dismiss", show=False)]
 
-    def __init__(self, sections: Callable[[], Sections] | Sections, at_end: bool = False) -> None:
+    def __init__(self, sections: Callable[[], StyledSections] | StyledSections, at_end: bool = False) -> None:
         """Sections that come from a callable follow a change of language."""
         super().__init__()
-        self._sections = sections if callable(sections) else sections.copy
+        self._sections = sections if callable(sections) else lambda: sections
         self._at_end = at_end
+        self._frame = Vertical()
 
     def compose(self) -> ComposeResult:
-        with Vertical():
+        with self._frame:
             with VerticalScroll():
                 yield from self._paragraphs()
             yield Button(_way_back(), compact=True)
@@ -70,10 +88,14 @@ class Page(ModalScreen[None]):
         self.on_mount()
 
     def _paragraphs(self) -> list[Static]:
+        sections = self._sections()
+        if len(sections) == 1:  # a lone heading goes on the frame, where it cannot scroll away
+            self._frame.border_title, sections = Content(sections[0][0]), [("", sections[0][1])]
         return [
-            Static(Content(text), classes=kind)
-            for section in self._sections()
+            Static(Prose.of(text), classes=kind)
+            for section in sections
             for text, kind in zip(section, ("heading", "text"), strict=True)
+            if text
         ]
 
     def on_mount(self) -> None:

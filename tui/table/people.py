@@ -10,6 +10,8 @@ from textual.geometry import Region
 from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import Canvas, clip
 from nightmarket.tui.language import _, ngettext
+from nightmarket.tui.locale.prose import listed
+from nightmarket.tui.shell.titles import bot_label
 from nightmarket.tui.table.board import NAME_WIDTH, Action, Prompt
 from nightmarket.tui.table.chat import Chat
 from nightmarket.tui.table.chrome import seat_ink
@@ -76,7 +78,7 @@ class People:
                 _doing(company.seated[index]) if is_seated else _("spectator"),
                 _("muted") * (name in company.muted),
             ]
-            canvas.text(row.x + 30, y, ", ".join(filter(None, notes)), "plain", row.width - 30)
+            canvas.text(row.x + 30, y, listed(filter(None, notes)), "plain", row.width - 30)
             canvas.spot(row, f"person {name}" if name in others else "")
 
     def _names(self) -> list[str]:
@@ -105,7 +107,9 @@ class People:
 
 def _doing(seat: Frame) -> str:
     if seat["kind"] == "built-in":
-        return _("left; a bot plays on") if seat.get("stand_in") else _("bot ({name})").format(name=seat["bot"])
+        return (
+            _("left; a bot plays on") if seat.get("stand_in") else _("bot ({name})").format(name=bot_label(seat["bot"]))
+        )
     if seat.get("stand_in"):
         return _("away; a bot stands in")
     return _("away") if seat.get("away") else _("bot") if seat["kind"] == "bot" else _("playing")

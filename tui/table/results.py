@@ -11,9 +11,10 @@ from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import HEAVY, Canvas
 from nightmarket.tui.language import _
 from nightmarket.tui.table.board import NAME_WIDTH, Board
-from nightmarket.tui.table.chrome import seat_ink
+from nightmarket.tui.table.chrome import draw_lanterns, seat_ink
 
 _GAP = 2
+_WIDEST_NAME = 26
 
 
 class Results:
@@ -44,14 +45,18 @@ class Results:
         spacing = 2 if area.height >= 2 * players + len(notes) + 9 else 1
         width, height = min(area.width - 2, 92), spacing * (players + 1) + len(notes) + 6 + bool(notes)
         sheet = Region(area.x + (area.width - width) // 2, area.y + (area.height - height) // 2, width, height)
+        if sheet.y - area.y >= 4:
+            draw_lanterns(canvas, Region(sheet.x, sheet.y - 4, sheet.width, 3))
         inside = canvas.box(sheet, "gold on felt", HEAVY, _("Results"), "bold gold on felt").shrink((0, 1, 0, 1))
         canvas.fill(Region(inside.x, inside.y + 1, inside.width, 1), "gold on lantern")
         canvas.centre(inside, 1, f"★  {self.headline()}  ★", "bold gold")
         widths = [max(map(cell_len, [head, *cells])) + _GAP for head, cells in self._columns.items()]
-        left = inside.x + max(0, (inside.width - sum(widths) - NAME_WIDTH - 5) // 2)
+        names = [_("You") if seat == self._board.seat else name for seat, name in enumerate(self._board.names)]
+        name_width = min(max(NAME_WIDTH, *map(cell_len, names)), _WIDEST_NAME, inside.width - sum(widths) - 5)
+        left = inside.x + (inside.width - sum(widths) - name_width - 5) // 2
 
         def draw_row(y: int, cells: list[str], pen: str) -> None:
-            x = left + 5 + NAME_WIDTH
+            x = left + 5 + name_width
             for cell, cell_width in zip(cells, widths, strict=True):
                 x += cell_width
                 canvas.text(x - cell_len(cell), y, cell, pen)
@@ -62,7 +67,7 @@ class Results:
             y += spacing
             won = self._places[seat] == 1
             canvas.text(left, y, f"{'★' if won else ' '} {self._places[seat]}", "bold gold" if won else "plain")
-            canvas.text(left + 5, y, self._board.who(seat), f"bold {seat_ink(seat)}")
+            canvas.text(left + 5, y, names[seat], f"bold {seat_ink(seat)}", name_width)
             draw_row(y, [cells[seat] for cells in self._columns.values()], "bold gold" if won else "plain")
         for row, note in enumerate(notes, y + spacing + 1 - inside.y):
             canvas.centre(inside, row, note, "skill-ink")

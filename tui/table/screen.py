@@ -27,7 +27,7 @@ from nightmarket.tui.table.chrome import SETTINGS_KEY
 from nightmarket.tui.table.company import Company
 from nightmarket.tui.table.looking import ARROWS, TABS, Looking
 from nightmarket.tui.table.pacing import Pacer
-from nightmarket.tui.table.pages import Page, Sections, table_keys
+from nightmarket.tui.table.pages import Page, StyledSections, help_sections, history_sections
 from nightmarket.tui.table.painting import Moment, TablePainter, is_cramped
 from nightmarket.tui.table.people import PEOPLE_KEY, People
 from nightmarket.tui.table.registry import BOARDS
@@ -239,11 +239,11 @@ class TableScreen(Screen[Parting]):
             return Prompt(title, "", [Action("space", _("Skip"), change=pacer.skip)])
         return Prompt(title, self.board.waiting_for())
 
-    def _rules(self) -> Sections:
-        return [*self.board.rules(), table_keys(self._is_social(), self.adviser is not None)]
+    def _rules(self) -> StyledSections:
+        return help_sections(self.board.rules(), self._is_social(), self.adviser is not None)
 
-    def _history(self) -> Sections:
-        return [(_("History"), "\n".join(beat.text for beat in self.pacer.history))]
+    def _history(self) -> StyledSections:
+        return history_sections(self.pacer.history)
 
     def _is_board_shown(self) -> bool:
         has_results = self._results is not None and not self._results_hidden

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.tui.canvas import HEAVY, Canvas, wrap
+from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, wrap
 from nightmarket.tui.language import _
 from nightmarket.tui.table import chrome
 from nightmarket.tui.table.board import Scene
@@ -17,6 +17,8 @@ from nightmarket.tui.table.results import Results
 from nightmarket.tui.tutorial.director import Director
 
 _TALLEST = 18  # rows of a card that has a whole column to itself
+_MARK_PEN = "bold gold on night"
+_LINES = {" ", "═", *ROUND, *HEAVY, *DASHED}
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def place_card(card: Card, parts: Mapping[str, Region], places: Sequence[str]) -
 
 
 def draw_spotlight(canvas: Canvas, area: Region, lit: Sequence[Region]) -> None:
-    """Dim all but `lit`, and frame that, so that it stands out without colour too."""
+    """Dim all but `lit`, and bracket that, so that it stands out without colour too."""
 
     def is_dark(x: int, y: int) -> bool:
         return area.contains(x, y) and not any(region.contains(x, y) for region in lit)
@@ -59,14 +61,22 @@ def draw_spotlight(canvas: Canvas, area: Region, lit: Sequence[Region]) -> None:
         for region, own_inks, own_backgrounds in kept:
             if y in region.line_range:
                 inks[region.x : region.right], backgrounds[region.x : region.right] = own_inks, own_backgrounds
+    # Brackets and not frames: on a full table, a frame's top and bottom would strike through the neighbours' words.
     for region in lit:
-        left, top, right, bottom = region.x - 1, region.y - 1, region.right, region.bottom
-        edges = [(x, y, "═") for x in region.column_range for y in (top, bottom)]
-        edges += [(x, y, "║") for x in (left, right) for y in region.line_range]
-        edges += [(left, top, "╔"), (right, top, "╗"), (right, bottom, "╝"), (left, bottom, "╚")]
-        for x, y, sign in edges:
-            if is_dark(x, y):
-                canvas.text(x, y, sign, "bold gold on night")
+        sides = [(region.x - 1, ("╔", "╚", "▶")), (region.right, ("╗", "╝", "◀"))]
+        sides = [(x, signs) for x, signs in sides if all(is_dark(x, y) for y in region.line_range)]
+        for x, (top, bottom, only) in sides:
+            for y, sign in enumerate(only if region.height == 1 else top + "║" * (region.height - 2) + bottom):
+                canvas.text(x, region.y + y, sign, _MARK_PEN)
+        for y in () if sides else (region.y - 1, region.bottom):
+            _rule_between_words(canvas, y, [x for x in region.column_range if is_dark(x, y)])
+
+
+def _rule_between_words(canvas: Canvas, y: int, columns: Sequence[int]) -> None:
+    """For a part that is too wide for brackets."""
+    for x in columns:
+        if all(char in _LINES for char in canvas.rows[y][0][max(0, x - 1) : x + 2]):
+            canvas.text(x, y, "═", _MARK_PEN)
 
 
 def draw_card(canvas: Canvas, at: Region, card: Card, number: int, steps: int) -> None:
