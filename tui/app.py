@@ -25,7 +25,7 @@ from nightmarket.tui.language import N_, _
 from nightmarket.tui.link import Heard, Link
 from nightmarket.tui.refusals import in_words
 from nightmarket.tui.settings.app import PersonalApp
-from nightmarket.tui.settings.preferences import Preferences
+from nightmarket.tui.settings.preferences import Preferences, choices
 from nightmarket.tui.shell.dialogs import Notice
 from nightmarket.tui.shell.lessons import lesson_picker
 from nightmarket.tui.shell.type_ahead import TypeAheadGuard
@@ -33,6 +33,7 @@ from nightmarket.tui.shell.type_ahead import TypeAheadGuard
 if TYPE_CHECKING:
     from nightmarket.tui.lobby.screen import LobbyScreen
     from nightmarket.tui.lobby.waiting import WaitingRoom
+    from nightmarket.tui.shell.setup_form import SetupForm
     from nightmarket.tui.table.adviser import Adviser
     from nightmarket.tui.table.screen import TableScreen
 
@@ -143,6 +144,11 @@ class NightMarket(PersonalApp):
     def end_first_visit(self) -> None:
         """The player has chosen a tutorial or a game, so Enter no longer leads to a tutorial."""
         self.prefer(replace(self.preferences, welcomed=True))
+
+    def on_setup_form_chosen(self, message: SetupForm.Chosen) -> None:
+        setup, bot = message.choice.setup, message.choice.bot
+        level: dict[str, object] = {"bots": bot} if bot in choices("bots") else {}
+        self.prefer(replace(self.preferences, game=setup.game.name, seats=setup.players, **level))
 
     def on_table_screen_review(self, message: TableScreen.Review) -> None:
         self.open_replay(message.record, message.seat, review=message.seat is not None)

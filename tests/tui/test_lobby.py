@@ -9,6 +9,9 @@ from nightmarket.net.host import Host
 from nightmarket.net.keyring import KeptToken
 from nightmarket.tui.lobby.screen import LobbyScreen
 from nightmarket.tui.lobby.waiting import WaitingRoom
+from nightmarket.tui.menu.app import LocalApp
+from nightmarket.tui.replay.screen import ReplayScreen
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.table.screen import TableScreen
 from tests.net.clients import until
 from tests.net.proxy import Proxy
@@ -38,6 +41,21 @@ async def test_play_now_is_one_key_and_leaving_frees_the_table(venue, tmp_path):
         table.dismiss("leave")
         await arrive(pilot, LobbyScreen)
         await until(lambda: not venue.host.floor.tables)
+
+
+async def test_play_now_deals_what_was_last_chosen_and_the_menu_replays_it(venue, tmp_path, auto_table):
+    await offer_packs(venue)
+    async with in_lobby(venue, tmp_path) as pilot:
+        pilot.app.prefer(Preferences(welcomed=True, game="pawnshop", seats=2, bots="easy"))
+        await see(pilot, "Play now")
+        await pilot.press("2")
+        table = await finish(pilot)
+        assert [sitter.bot for sitter in pilot.app.link.table_info.seated if sitter.is_built_in] == ["easy"]
+    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+        await pilot.press("g")
+        await see(pilot, "1 game")
+        await pilot.press("enter")
+        assert (await arrive(pilot, ReplayScreen)).reel.seat == table.opening["seat"]
 
 
 @pytest.mark.parametrize(

@@ -6,16 +6,18 @@ from textual import events
 
 from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.games.errors import BadInput
-from nightmarket.games.records import replay_file
+from nightmarket.games.records import replay_file, write_record
 from nightmarket.net.client import Address
 from nightmarket.tui.launch import run_lobby
 from nightmarket.tui.lobby.screen import LobbyScreen
 from nightmarket.tui.menu.app import LocalApp
+from nightmarket.tui.menu.history import read_history
 from nightmarket.tui.menu.records import save_record
 from nightmarket.tui.menu.screen import MenuScreen
 from nightmarket.tui.settings.file import write_settings
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.pace import read_pace
+from nightmarket.tui.shell.titles import fitted
 from nightmarket.tui.table.screen import TableScreen
 from tests.net.clients import until
 from tests.tui.driving import arrive, click, find, finish, notices, see
@@ -70,6 +72,37 @@ async def test_the_chosen_game_is_played_saved_and_played_again(tmp_path, auto_t
     saved = [replay_file(path) for path in (tmp_path / "records").glob("*-merchants.json")]
     assert [(match.setup.players, match.setup.variants) for match in saved] == [(3, ("ko",))] * 2
     assert sorted(match.state.places() for match in saved) == sorted(t.outcome["places"] for t in (first, second))
+
+
+async def test_the_form_opens_on_what_was_last_chosen(tmp_path, auto_table):
+    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+        await pilot.press("p", "right", "2", "up", "up", "left", "enter")
+        await finish(pilot)
+    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+        await pilot.press("p")
+        for chosen in ("[The Time Pawnshop]", "[2]", "[Easy]"):
+            await see(pilot, chosen)
+
+
+def test_the_history_is_every_kept_game_of_the_players_the_latest_first(tmp_path):
+    game = {"game": "pawnshop", "names": ["ann", "bo"], "places": [2, 1]}
+    files = {
+        "won": game | {"seat": 1, "date": "2030-01-01T00:00:00+00:00"},
+        "lost": game | {"seat": 0, "date": "2030-01-02T00:00:00+00:00"},
+        "no-such-seat": game | {"seat": 2, "date": "2030-01-03T00:00:00+00:00"},
+        "somebody-elses": game,
+    }
+    for name, record in files.items():
+        write_record(tmp_path / f"{name}.json", record)
+    (tmp_path / "broken.json").write_text("{")
+    history = read_history(tmp_path)
+    assert [(game.table, game.place) for game in history.games] == [("lost.json", 2), ("won.json", 1)]
+    assert (history.played, history.wins) == (2, 1)
+
+
+@pytest.mark.parametrize(("width", "shown"), [(8, "夜市老闆"), (7, "夜市老…"), (6, "夜市… ")])
+def test_a_wide_name_is_cut_at_a_whole_character(width, shown):
+    assert fitted("夜市老闆", width).plain == shown
 
 
 async def test_a_record_that_cannot_be_saved_is_a_notice(tmp_path, auto_table):

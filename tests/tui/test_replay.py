@@ -123,7 +123,7 @@ def test_the_chart_tells_seats_by_number():
     plot, legend = ("\n".join(line[part] for line in canvas.lines()[1:-3]) for part in (slice(7, 59), slice(60, 79)))
     assert set("123456") <= set(plot)
     for seat, cash in enumerate(projector.reel.match.state.cash, 1):
-        assert f"{seat} Seat {seat} ${cash}" in " ".join(legend.split())
+        assert f"Seat {seat} ${cash}" in " ".join(legend.split())
 
 
 @pytest.mark.parametrize(
@@ -204,7 +204,7 @@ async def test_keys_and_clicks_move_through_a_game(tmp_path):
         await pilot.resize_terminal(79, 24)
         assert "bigger" in shown(screen) and not screen.press("left")
         await pilot.resize_terminal(140, 45)
-        assert "Money" in shown(screen) and "[4 Seat 4]" in shown(screen)
+        assert "Money" in shown(screen) and "[Seat 4]" in shown(screen)
 
 
 async def test_a_review_leads_to_the_mistake_and_on_to_a_second_try(tmp_path, monkeypatch):

@@ -27,6 +27,7 @@ from nightmarket.tui.shell.screen import ShellScreen
 from nightmarket.tui.shell.titles import fitted
 
 NAME_INKS = 6
+HANG = 2  # how far the later rows of a long line are set in
 LOBBY_STYLESHEET = Path(__file__).with_name("lobby.tcss")
 
 
@@ -64,7 +65,8 @@ class ChatLog(Widget):
         for line in reversed(self._said):
             if len(rows) >= height + self._rows_back:
                 break
-            rows[:0] = wrapped(Content.assemble(speaker(line.name), " ", line.text), width)
+            first, *rest = wrapped(Content.assemble(speaker(line.name), " ", line.text), width - HANG)
+            rows[:0] = [first, *(row.pad_left(HANG) for row in rest)]
         self._rows_back = max(0, min(self._rows_back, len(rows) - height))
         shown = rows[: len(rows) - self._rows_back][-height:]
         return lines([*[""] * (height - len(shown)), *shown])

@@ -1,4 +1,4 @@
-"""A player's games at this host."""
+"""A player's finished games."""
 
 from __future__ import annotations
 
@@ -22,12 +22,12 @@ from nightmarket.tui.shell.keys import Key, Panel, buttons, in_order, lines
 from nightmarket.tui.shell.titles import fitted, short_title
 
 
-class HistoryPage(Dialog[None]):
+class GamesPage(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = in_order({"q,h": "close", "enter": "replay"})
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, is_guest: bool = False) -> None:
         super().__init__(N_("Your games"))
-        self._link = link
+        self._is_guest = is_guest
         self._history: History | None = None
         self._totals = Panel(self._summary)
         self._games = OptionList(markup=False)
@@ -38,13 +38,13 @@ class HistoryPage(Dialog[None]):
         yield self._games
         yield self._buttons
 
-    def on_mount(self) -> None:
-        self._link.send({"type": "history"})
+    def replay(self, game: PastGame) -> None:
+        raise NotImplementedError
 
     def show(self, history: History) -> None:
         self._history, highlighted = history, self._games.highlighted or 0
         self._games.set_options(map(_row, history.games))
-        self._games.highlighted = highlighted
+        self._games.highlighted, self._games.display = highlighted, bool(history.games)
         self._totals.redraw()
         self._buttons.redraw()
 
@@ -55,11 +55,10 @@ class HistoryPage(Dialog[None]):
 
     @on(OptionList.OptionSelected)
     def action_replay(self) -> None:
-        """The host answers with the record, and the app opens it."""
         if self._history is None or not self._history.games:
             self.action_close()
         else:
-            self._link.send({"type": "record", "table": self._history.games[self._games.highlighted or 0].table})
+            self.replay(self._history.games[self._games.highlighted or 0])
 
     def _choices(self) -> Content:
         if self._history is None or not self._history.games:
@@ -69,14 +68,32 @@ class HistoryPage(Dialog[None]):
     def _summary(self) -> Content:
         history = self._history
         if history is None:
-            return Content(_("Asking the host…"))
+            return Content(_("Reading…"))
         games = ngettext("{count} game", "{count} games", history.played).format(count=history.played)
         wins = ngettext("{count} win", "{count} wins", history.wins).format(count=history.wins)
         totals = Content.assemble((games, "bold"), " · ", (wins, "bold $accent"))
-        rows = [totals if history.played else Content(_("You have not finished a game here yet."))]
-        if self._link.welcome.get("guest"):
+        nothing = [
+            Content(_("You have not finished a game here yet.")),
+            Content.styled(_("Each one that you finish is listed here, to replay and review."), "$ink-quiet"),
+        ]
+        rows = [totals] if history.played else nothing
+        if self._is_guest:
             rows.append(Content.styled(_("A guest's history lasts only for this visit."), "$ink-quiet"))
         return lines(rows)
+
+
+class HistoryPage(GamesPage):
+    """The games at a host. The app hears the host's answers, and shows or opens them."""
+
+    def __init__(self, link: Link) -> None:
+        super().__init__(bool(link.welcome.get("guest")))
+        self._link = link
+
+    def on_mount(self) -> None:
+        self._link.send({"type": "history"})
+
+    def replay(self, game: PastGame) -> None:
+        self._link.send({"type": "record", "table": game.table})
 
 
 def outcome(place: int, players: int) -> str:
@@ -86,10 +103,11 @@ def outcome(place: int, players: int) -> str:
 def _row(game: PastGame) -> Content:
     result = _("left early") if game.left else outcome(game.place, len(game.names))
     others = listed(plain(name) for seat, name in enumerate(game.names) if seat != game.seat)
+    has_won = game.place == 1 and not game.left
     return Content.assemble(
-        fitted(_ago(time.time() - game.ended), 11),
+        fitted(_ago(time.time() - game.ended), 12),
         fitted(short_title(game.game), 22),
-        fitted(Content.styled(result, "bold" if game.place == 1 and not game.left else ""), 14),
+        fitted(Content.styled(f"★ {result}", "bold") if has_won else result, 14),
         others,
     )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from textual.content import Content
 from textual.widget import Widget
 
-from nightmarket.tui.language import _, spoken
+from nightmarket.tui.language import _, pgettext, spoken
 from nightmarket.tui.link import Link
 from nightmarket.tui.lobby.chat import speaker
 from nightmarket.tui.lobby.facts import LobbyInfo, Person
@@ -41,7 +41,7 @@ class People(Widget):
         notes = (
             (person.name == self._link.name, _("you")),
             (person.name in self._link.muted, _("muted")),
-            (person.kind != "human", _("bot")),
+            (person.kind != "human", pgettext("somebody's own program", "bot")),
             (person.seated, _("seated")),
         )
         note = Content.styled(next((f" {note}" for applies, note in notes if applies), ""), "$ink-quiet")

@@ -28,7 +28,7 @@ from nightmarket.tui.shell.dialogs import Notice, Question, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, button, clickable, in_order, lines
 from nightmarket.tui.shell.scenery import Lanterns
 from nightmarket.tui.shell.setup_form import Choice, SetupForm
-from nightmarket.tui.shell.titles import short_title
+from nightmarket.tui.shell.titles import cut, short_title
 
 MOTD_CELLS = 150
 
@@ -64,7 +64,7 @@ class LobbyScreen(ChatScreen):
         self._people = People(link)
         self._invitation: tuple[str, Callable[[], None]] | None = None
         self._somebody_waits = False
-        self._is_first_visit = False
+        self._preferences = Preferences(welcomed=True)
 
     def compose(self) -> ComposeResult:
         yield Lanterns()
@@ -79,9 +79,9 @@ class LobbyScreen(ChatScreen):
         self.show()
 
     def adopt(self, preferences: Preferences) -> None:
-        self._is_first_visit = not preferences.welcomed
+        self._preferences = preferences
         for stall in self._stalls:
-            stall.offer(self._is_first_visit)
+            stall.offer(not preferences.welcomed)
         super().adopt(preferences)
 
     def show(self) -> None:
@@ -106,9 +106,15 @@ class LobbyScreen(ChatScreen):
     @on(events.DescendantFocus)
     @on(TableList.OptionHighlighted)
     def _greet(self) -> None:
+        for stall in self._stalls:
+            stall.describe(self._preferences.seats_in(stall.game), self._usual_bot(), self.focused)
         greeting = lines(self._headlines())
         if not (isinstance(shown := self._greeting.content, Content) and greeting.is_same(shown)):
             self._greeting.update(greeting)
+
+    def _usual_bot(self) -> str | None:
+        lobby = self.link.lobby or LobbyInfo()
+        return self._preferences.bot_among(lobby.bots, lobby.default_bot)
 
     def _headlines(self) -> list[Content]:
         if self.link.reconnecting:
@@ -128,13 +134,13 @@ class LobbyScreen(ChatScreen):
         elif (table := self._tables.joinable) is not None and table.is_inviting:
             key = _("Enter/j") if self.focused is self._tables and table is self._tables.chosen else "j"
             label = _("Join {name}, who is waiting to play {game}")
-            who = Content(table.creator or "").truncate(16, ellipsis=True).plain
+            who = cut(Content(table.creator or ""), 16).plain
             rows.append(button(Key(key, label.format(name=who, game=short_title(table.game)), "join"), main=True))
-        elif self._is_first_visit:
+        elif not self._preferences.welcomed:
             rows.append(Content.styled(_("New here? Learn a game in five minutes, by playing it."), "bold $ink-good"))
         if motd := self._motd():
-            rows.append(clickable(Content.styled(motd, "$ink-good").truncate(MOTD_CELLS, ellipsis=True), "motd"))
-        if self.link.welcome.get("guest"):
+            rows.append(clickable(cut(Content.styled(motd, "$ink-skill-ink"), MOTD_CELLS), "motd"))
+        if self.link.welcome.get("guest") and (len(rows) < 3 or self.has_class("-tall")):
             hint = _("You are a guest. With an SSH key (ssh-keygen) you keep your name and seat.")
             rows.append(Content.styled(hint, "$ink-quiet"))
         return rows
@@ -163,7 +169,8 @@ class LobbyScreen(ChatScreen):
         ]
 
     def action_play(self, number: int) -> None:
-        self.link.play_bots(make_setup(list(GAMES)[number - 1]))
+        game = self._stalls[number - 1].game
+        self.link.play_bots(make_setup(game.name, self._preferences.seats_in(game)), self._usual_bot())
 
     async def action_learn(self) -> None:
         game = self.focused.game.name if isinstance(self.focused, PlayNow) else ""
@@ -178,7 +185,15 @@ class LobbyScreen(ChatScreen):
 
     async def action_new_table(self) -> None:
         lobby = self.link.lobby or LobbyInfo()
-        form = SetupForm(N_("New table"), N_("Open the table"), lobby.packs, lobby.bots, lobby.default_bot, shared=True)
+        form = SetupForm(
+            N_("New table"),
+            N_("Open the table"),
+            self._preferences,
+            lobby.packs,
+            lobby.bots,
+            lobby.default_bot,
+            shared=True,
+        )
         await self.app.push_screen(form, self._open_table)
 
     def _open_table(self, choice: Choice | None) -> None:
@@ -245,6 +260,7 @@ class LobbyScreen(ChatScreen):
             Key("p l", _("Play now, or learn a game")),
             Key("←→ ↑↓", _("Choose a game or a table")),
             Key("j w", _("Join or watch that table")),
-            Key("t m", _("Talk, or mute somebody; PgUp shows earlier lines")),
+            Key("/ m", _("Talk, or mute somebody; PgUp shows earlier lines")),
+            Key("r z", _("Change your name, or the language")),
             *(key for key in self._keys() if key.key != "?"),
         ]

@@ -7,12 +7,13 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.widget import Widget
 
 from nightmarket.games.base import Game
 from nightmarket.tui.language import _
 from nightmarket.tui.locale.prose import Prose
 from nightmarket.tui.shell.keys import Key, Panel, button, buttons, lines
-from nightmarket.tui.shell.titles import full_title
+from nightmarket.tui.shell.titles import bot_label, full_title
 
 
 class PlayNow(Panel, can_focus=True):
@@ -27,9 +28,11 @@ class PlayNow(Panel, can_focus=True):
 
     def __init__(self, number: int, game: Game) -> None:
         super().__init__(classes="box")
-        self._number = number
+        self.number = number
         self.game = game
         self._teaches = False
+        self._way_to_learn = "l"
+        self._deal = ""
         self.border_title = full_title(game)
 
     def offer(self, teaches: bool) -> None:
@@ -37,11 +40,28 @@ class PlayNow(Panel, can_focus=True):
         self._teaches, self.border_title = teaches, full_title(self.game)
         self.refresh()
 
+    def describe(self, seats: int, bot: str | None, focused: Widget | None) -> None:
+        """Say what Play now deals. `l` is for the stall in focus, so any other shows the arrow that leads to it."""
+        facts = [_("{count} seats").format(count=seats)]
+        facts += [_("Bots: {strength}").format(strength=bot_label(bot))] if bot else []
+        if (subtitle := " · ".join(facts)) != self._deal:
+            self._deal, self.border_subtitle = subtitle, Content(subtitle)
+        way = "l"
+        if isinstance(focused, PlayNow) and focused is not self:
+            way = "→" if focused.number < self.number else "←"
+        if way != self._way_to_learn:
+            self._way_to_learn = way
+            self.refresh()
+
     def render(self) -> Content:
-        play = Key(str(self._number), _("Play now"), f"play({self._number})")
-        learn = Key("l", _("Learn"), f"app.learn({self.game.name!r})")
+        play = Key(str(self.number), _("Play now"), f"play({self.number})")
+        learn = Key(self._way_to_learn, _("Learn"), f"app.learn({self.game.name!r})")
         first, second = (learn, play) if self._teaches else (play, learn)
-        row = buttons(first._replace(key="Enter"), second) if self.has_focus else button(play)
+        row = (
+            buttons(first._replace(key="Enter"), second)
+            if self.has_focus
+            else Content("  ").join(map(button, (first, second)))
+        )
         return Prose.of(lines([row, Content.styled(_(self.game.summary), "$ink-quiet")]))
 
     async def on_click(self, event: events.Click) -> None:
@@ -49,4 +69,4 @@ class PlayNow(Panel, can_focus=True):
             await self.action_choose()
 
     async def action_choose(self) -> None:
-        await self.screen.run_action(f"app.learn({self.game.name!r})" if self._teaches else f"play({self._number})")
+        await self.screen.run_action(f"app.learn({self.game.name!r})" if self._teaches else f"play({self.number})")

@@ -12,7 +12,7 @@ from textual.content import Content
 
 from nightmarket.games.catalogue import GAMES
 from nightmarket.net.text import plain
-from nightmarket.tui.language import N_, _, ngettext
+from nightmarket.tui.language import N_, _, ngettext, pgettext
 from nightmarket.tui.link import Link
 from nightmarket.tui.lobby.chat import ChatScreen
 from nightmarket.tui.lobby.facts import Sitter, TableInfo
@@ -20,7 +20,7 @@ from nightmarket.tui.refusals import from_host
 from nightmarket.tui.shell.dialogs import Picker, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
 from nightmarket.tui.shell.scenery import Lanterns
-from nightmarket.tui.shell.titles import bot_label, centred, extras, fitted, full_title, short_title
+from nightmarket.tui.shell.titles import bot_label, centred, cut, extras, fitted, full_title, short_title
 
 SEAT_WIDTH = 22
 WAY_WIDTH = 9
@@ -60,6 +60,9 @@ class WaitingRoom(ChatScreen):
             yield self.chat
         yield self._bar
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.show)
+
     def show(self) -> None:
         latest = self.link.table_info
         if latest is not None and latest is not self._table and latest.table == self._table.table:
@@ -67,7 +70,8 @@ class WaitingRoom(ChatScreen):
         table = self._table
         title = _("Private table · code {id}") if table.code else _("Table {id}")
         self._seats.border_title = Content(title.format(id=table.code or plain(table.table)))
-        self._seats.update(lines([self._game(), self._progress(), *self._chairs(), self._next_step()]))
+        air = [""] * self.has_class("-tall")
+        self._seats.update(lines([self._game(), self._progress(), *air, *self._chairs(), *air, self._next_step()]))
         self._invitation.update(from_host(self.link.ending) or self._how_to_join())
         self._bar.show(self._keys())
         self.show_chat()
@@ -113,7 +117,7 @@ class WaitingRoom(ChatScreen):
         edge = Content.styled("│", colour)
         rows = [
             Content.styled(f"╭─{label.plain}{'─' * (SEAT_WIDTH - 1 - label.cell_length)}╮", colour),
-            edge + centred(name, SEAT_WIDTH) + edge,
+            edge + centred(cut(name, SEAT_WIDTH - 2), SEAT_WIDTH) + edge,
             Content.styled(f"╰{'─' * SEAT_WIDTH}╯", colour),
         ]
         return [clickable(row, action) for row in rows]
@@ -123,7 +127,9 @@ class WaitingRoom(ChatScreen):
             return _("you")
         if sitter.is_built_in:
             return _("bot · {strength}").format(strength=bot_label(sitter.bot or ""))
-        return _("away") if sitter.away else _("player") if sitter.kind == "human" else _("bot")
+        if sitter.away:
+            return _("away")
+        return _("player") if sitter.kind == "human" else pgettext("somebody's own program", "bot")
 
     def _next_step(self) -> Content:
         if self._in_charge:
@@ -157,7 +163,9 @@ class WaitingRoom(ChatScreen):
         return lines([about, *rows])
 
     def _creator_keys(self) -> list[Key]:
-        keys = [Key("s", _("Start"), "start"), Key("b", _("Add a bot"), "add_bot"), Key("x", _("Remove"), "remove")]
+        keys = [Key("s", _("Start"), "start"), Key("b", _("Add a bot"), "add_bot")]
+        if len(self._table.seated) > 1:
+            keys.append(Key("x", _("Remove"), "remove"))
         return keys if self._in_charge else []
 
     def _keys(self) -> list[Key]:

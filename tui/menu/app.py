@@ -154,12 +154,10 @@ class LocalApp(OwnApp):
 
     @on(MenuScreen.History)
     def _on_history(self) -> None:
-        self._begin(self._show_history)
+        from nightmarket.tui.menu.history import KeptGames
 
-    async def _show_history(self) -> None:
-        from nightmarket.tui.lobby.history import HistoryPage
-
-        await self.push_screen(HistoryPage(await self._follow_solo_host()))
+        if self.screen is self._menu:  # a key pressed twice opens one
+            self.push_screen(KeptGames(self._owner.data / "records", self.open_replay))
 
     @on(MenuScreen.Host)
     def _on_host(self, message: MenuScreen.Host) -> None:
@@ -265,7 +263,7 @@ class LocalApp(OwnApp):
         if not isinstance(record, dict):
             return
         try:
-            save_record(folder, setup.game.name, record, datetime.now())
+            save_record(folder, setup.game.name, record | {"seat": result.get("seat")}, datetime.now())
         except (OSError, TypeError, ValueError) as error:
             text = _("This game's record was not saved in {folder}: {reason}")
             self.warn(text.format(folder=folder, reason=reason(error)))

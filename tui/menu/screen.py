@@ -77,6 +77,7 @@ class MenuScreen(ShellScreen):
         self._options = OptionList()
         self._tagline = Panel(id="tagline")
         self._is_first_visit = False
+        self._preferences = Preferences()
 
     def compose(self) -> ComposeResult:
         self.read_saved_games()
@@ -93,6 +94,7 @@ class MenuScreen(ShellScreen):
 
     def adopt(self, preferences: Preferences) -> None:
         super().adopt(preferences)
+        self._preferences = preferences
         was_first, self._is_first_visit = self._is_first_visit, not preferences.welcomed
         if self._options.is_attached:
             self._list_choices(self._options.highlighted if was_first == self._is_first_visit else None)
@@ -163,7 +165,9 @@ class MenuScreen(ShellScreen):
         from nightmarket.tui.shell.setup_form import SetupForm
 
         bots = HostedBots()
-        form = SetupForm(N_("Play against bots"), N_("Deal"), self._packs, bots.names(), bots.default)
+        form = SetupForm(
+            N_("Play against bots"), N_("Deal"), self._preferences, self._packs, bots.names(), bots.default
+        )
         await self.app.push_screen(form, self._play)
 
     def _play(self, choice: Choice | None) -> None:

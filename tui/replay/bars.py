@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rich.cells import cell_len
+from textual.content import Content
 from textual.geometry import Region
 
-from nightmarket.tui.canvas import Canvas, fitting
+from nightmarket.tui.canvas import Canvas, clip, fitting
 from nightmarket.tui.language import _, named
 from nightmarket.tui.replay.chart import MISTAKE
 from nightmarket.tui.replay.hindsight import Hindsight
 from nightmarket.tui.replay.projector import Projector
+from nightmarket.tui.shell.keys import lines
+from nightmarket.tui.shell.titles import fitted
+from nightmarket.tui.table.pages import StyledSections
 from nightmarket.tui.table.words import variant_name
 
 SPECTATOR_KEY = "0"
@@ -29,19 +33,25 @@ def draw_header(canvas: Canvas, projector: Projector, controls: Sequence[Control
     if width >= 120:
         title = " · ".join([named(reel.setup.game.title), *map(variant_name, reel.setup.variants)])
         x = canvas.text(x, 0, title, "bold paper", width - 82) + 3
-    x = canvas.text(x, 0, _("Eyes"), "paper") + 1
-    for seat in (*range(reel.setup.players), None):
-        key, is_on = SPECTATOR_KEY if seat is None else str(seat + 1), seat == eyes.seat
-        name = _("Spectator") if seat is None else reel.board.who(seat)
+    x = canvas.text(x, 0, _("Seen by"), "paper") + 1
+    tabs: dict[int | None, str] = {seat: reel.numbered(seat) for seat in range(reel.setup.players)}
+    tabs[None] = f"{SPECTATOR_KEY} {_('Spectator')}"
+    names_all = sum(cell_len(label) + 2 for label in tabs.values()) < right - x
+    for seat, label in tabs.items():
+        key = SPECTATOR_KEY if seat is None else str(seat + 1)
         room = right - x - 2 * (0 if seat is None else reel.setup.players - seat) - 2
-        if is_on:
-            end = canvas.text(x, 0, fitting(room, f"[{key} {name}]", f"[{key}]"), "bold night on gold")
+        if seat == eyes.seat:
+            shown = label if names_all else clip(label, room - 2) if room >= 10 else fitting(room - 2, label, key)
+            end = canvas.text(x, 0, f"[{shown}]", "bold night on gold")
+        elif names_all:
+            end = canvas.text(x, 0, f" {label} ", "paper")
+            canvas.text(x + 1 + cell_len(label[: label.index(key)]), 0, key, "bold gold")
         else:
             end = canvas.text(x, 0, key, "bold gold")
         canvas.spot(
             Region(x, 0, end - x, 1), key, _("See the game as {name} saw it.").format(name=_whom(projector, seat))
         )
-        x = end + 1
+        x = end + (not names_all)
 
 
 def _whom(projector: Projector, seat: int | None) -> str:
@@ -68,7 +78,7 @@ def _draw_controls(canvas: Canvas, x: int, y: int, controls: Sequence[Control], 
         x += gap
 
 
-def help_sections(hindsight: Hindsight) -> list[tuple[str, str]]:
+def help_sections(hindsight: Hindsight) -> StyledSections:
     keys = {
         "← →": _("one step back or on; so does the wheel"),
         "↑ ↓": _("one turn back or on"),
@@ -93,12 +103,16 @@ def help_sections(hindsight: Hindsight) -> list[tuple[str, str]]:
         "and ± is how far the luck of its deals could move the gap."
     )
     return [
-        (_("Replay"), _table(keys) + "\n" + _("Keys, the timeline and the chart can all be clicked.")),
+        (
+            _("Replay"),
+            _table(keys)
+            + Content.styled("\n" + _("Keys, the timeline and the chart can all be clicked."), "$ink-quiet"),
+        ),
         (_("Marks"), _table(signs)),
         (_("Review"), review),
     ]
 
 
-def _table(meanings: dict[str, str]) -> str:
+def _table(meanings: dict[str, str]) -> Content:
     width = max(map(cell_len, meanings)) + 2
-    return "\n".join(key + " " * (width - cell_len(key)) + meaning for key, meaning in meanings.items())
+    return lines(fitted(Content.styled(key, "bold $accent"), width) + meaning for key, meaning in meanings.items())

@@ -121,6 +121,6 @@ def _draw_standing(canvas: Canvas, area: Region, projector: Projector) -> None:
     reel, values = projector.reel, projector.reel.steps[projector.step].values
     for y, seat in enumerate(sorted(range(len(values)), key=lambda seat: -values[seat]), area.y):
         value, pen = reel.hindsight.value_text(values[seat]), f"bold {seat_ink(seat)}"
-        canvas.text(area.x + 1, y, f"{seat + 1} {reel.board.who(seat)}", pen, area.width - cell_len(value) - 3)
+        canvas.text(area.x + 1, y, reel.numbered(seat), pen, area.width - cell_len(value) - 3)
         canvas.text(area.right - 1 - cell_len(value), y, value, "plain")
         canvas.spot(Region(area.x, y, area.width, 1), str(seat + 1))

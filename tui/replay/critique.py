@@ -14,6 +14,7 @@ from nightmarket.tui.canvas import HEAVY, Canvas, clip, wrap
 from nightmarket.tui.language import _, ngettext
 from nightmarket.tui.replay.projector import Projector
 from nightmarket.tui.replay.reel import Reel
+from nightmarket.tui.table.words import sentences
 
 REVIEWER = Reviewer()  # one for the whole interface, which bounds what a visitor can ask of a host
 MISTAKE_KEY = "mistake "  # and its index, as a spot's key
@@ -78,7 +79,7 @@ class Critique:
         else:
             text = _("The three costliest of {count} decisions.")
         skipped = _("The game is so long that {count} more were skipped.").format(count=self.review.skipped)
-        return text.format(count=judged, found=found) + f" {skipped}" * bool(self.review.skipped)
+        return sentences(text.format(count=judged, found=found), skipped if self.review.skipped else "")
 
     def draw(self, canvas: Canvas, area: Region) -> None:
         reel, width = self._reel, min(area.width, _WIDEST)

@@ -12,6 +12,7 @@ from nightmarket.tui.replay.chart import draw_timeline
 from nightmarket.tui.replay.critique import Critique, Verdict, mistakes_on_view
 from nightmarket.tui.replay.projector import Projector
 from nightmarket.tui.table.chrome import key_name
+from nightmarket.tui.table.words import sentences
 
 ROWS = 3
 
@@ -24,7 +25,8 @@ class Foot:
 
     def draw_review(self, critique: Critique) -> None:
         self._write(self._first, critique.summary() if critique.steps else "", "bold gold")
-        self._write(self._second, _("Judged only on what this seat could know at the time."), "quiet")
+        fairness = _("Judged only on what this seat could know at the time.")
+        self._write(self._second, sentences(fairness, _("± is the margin.") if critique.steps else ""), "quiet")
         escape = {key_name("escape"): "escape"}
         controls: list[Control] = [(escape, _("Watch the game"))]
         if critique.is_running:
@@ -55,12 +57,12 @@ class Foot:
         play = (
             _("Pause") if autoplay.is_running else pgettext("start a replay moving", "Play")
         ) + f" {autoplay.speed:g}×" * (autoplay.speed != 1)
-        review = f"{critique.share:.0%}" if critique is not None and critique.is_running else _("Review")
+        review = _("Review") + (f" {critique.share:.0%}" if critique is not None and critique.is_running else "")
         controls = [
             ({"←": "left", "→": "right"}, _("Step")),
             ({"↑": "up", "↓": "down"}, _("Turn")),
             ({key_name("space"): "space"}, play),
-            ({"b": "b", "n": "n"}, projector.reel.hindsight.mark_name()),
+            ({"b": "b", "n": "n"}, _("Find {mark}").format(mark=projector.reel.hindsight.mark_name().lower())),
             ({"r": "r"}, review),
             ({"p": "p"}, _("Play from here")),
         ]

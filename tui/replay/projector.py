@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 from textual.geometry import Region
 
 from nightmarket.tui.canvas import Canvas
@@ -10,6 +12,7 @@ from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.replay.hindsight import Eyes
 from nightmarket.tui.replay.reel import Reel
 from nightmarket.tui.table.board import Beat, Scene
+from nightmarket.tui.table.words import sentences
 
 HISTORY_STEPS = 60  # enough to fill the tallest panel
 
@@ -53,7 +56,7 @@ class Projector:
             texts, ink = [_("Game over. First place: {names}.").format(names=listed(winners))], "gold"
         elif not texts:
             texts = [_("Next to play: {name}.").format(name=reel.board.whom(state.actor))]
-        return Beat(" ".join(texts), ink=ink)
+        return Beat(reduce(sentences, texts), ink=ink)
 
     def draw(self, canvas: Canvas, area: Region, frame: int | None = None) -> None:
         """`frame` counts the frames of the step's animation."""

@@ -83,6 +83,11 @@ class Reel:
         self.board.teaches = False
         self.hindsight = HINDSIGHTS[self.setup.game.name](self.board)
 
+    def numbered(self, seat: int) -> str:
+        """Its number and name. A seat with no name is called by its number already."""
+        name = self.board.who(seat)
+        return name if name == _("Seat {number}").format(number=seat + 1) else f"{seat + 1} {name}"
+
     @property
     def last(self) -> int:
         return len(self.steps) - 1

@@ -26,7 +26,7 @@ from nightmarket.tui.shell.titles import bot_label
 from nightmarket.tui.table import chrome
 from nightmarket.tui.table.board import Action, Prompt
 from nightmarket.tui.table.looking import ARROWS, TABS, Looking
-from nightmarket.tui.table.pages import Page
+from nightmarket.tui.table.pages import Page, history_sections
 
 _CHART_ROWS, _BOARD_ROWS = 12, 20
 _FOCUS_STEPS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1, "shift+tab": -1}
@@ -190,10 +190,7 @@ class ReplayScreen(Screen[None]):
         self._shows_chart, self._shows_review = not self._shows_chart and not self._has_room_for_chart(), False
 
     def _show_history(self) -> None:
-        def history() -> list[tuple[str, str]]:
-            return [(_("History"), "\n".join(beat.text for beat in self.projector.history()))]
-
-        self.app.push_screen(Page(history, at_end=True))
+        self.app.push_screen(Page(lambda: history_sections(self.projector.history()), at_end=True))
 
     def _show_help(self) -> None:
         self.app.push_screen(Page(lambda: [*bars.help_sections(self.reel.hindsight), *self.reel.board.rules()]))
@@ -281,9 +278,9 @@ class ReplayScreen(Screen[None]):
                 Action(key, bot_label(level), change=partial(self._take_over, seat, level))
                 for key, level in _LEVELS.items()
             ]
-            title = _("Play on from here in seat {number} ({name}). Against which bots?")
+            title = _("Play on from here as {name}. Against which bots?")
             detail = _("Hands stay as they are, and the luck is new. It counts for nothing.")
-            title = title.format(number=seat + 1, name=reel.board.whom(seat))
+            title = title.format(name=reel.names[seat])
             return Prompt(title, detail, [*actions, Action("escape", _("Back"))], "n")
 
         self._ask(question)

@@ -13,10 +13,11 @@ from textual.content import Content
 from nightmarket.tui.language import LANGUAGES, N_, _
 from nightmarket.tui.settings.preferences import Preferences, choices
 from nightmarket.tui.shell.dialogs import Dialog
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
+from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, in_order, lines
+from nightmarket.tui.shell.options import field, option
 from nightmarket.tui.shell.titles import fitted
 
-LABEL_WIDTH = 10
+COLUMNS = (9, 15, 7, 6, 0)  # the least width of each value in a row
 
 
 class Row(NamedTuple):
@@ -97,13 +98,8 @@ class SettingsDialog(Dialog[None]):
 
     def _drawn_row(self, number: int, row: Row) -> Content:
         values = [
-            clickable(
-                Content.styled(f"[{value}]", "bold $accent")
-                if index == self._chosen(row.key)
-                else Content(f" {value} "),
-                f"choose({number}, {index})",
-            )
+            option(value, index == self._chosen(row.key), f"choose({number}, {index})")
             for index, value in enumerate(row.values)
         ]
-        cursor = "▸ " if number == self._row else "  "
-        return Content.assemble(fitted(row.label, LABEL_WIDTH), (cursor, "bold $accent"), Content(" ").join(values))
+        columns = (fitted(value, max(width, value.cell_length)) for value, width in zip(values, COLUMNS, strict=False))
+        return field(row.label, Content().join(columns).rstrip(), number == self._row)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cache
 from typing import Literal, get_args, get_type_hints
 
 import msgspec
 
+from nightmarket.games.base import Game
 from nightmarket.tui.language import from_environment
 
 FORMAT = 1
@@ -24,9 +25,20 @@ class Preferences(msgspec.Struct, frozen=True):
     motion: Literal["full", "reduced"] = "full"
     welcomed: bool = False  # whether the tutorials have been offered
     learnt: tuple[str, ...] = ()  # the games whose tutorial the player has finished
+    # What was last chosen for a new game.
+    game: str = ""
+    seats: int = 0
+    bots: Literal["auto", "easy", "normal", "hard"] = "auto"
 
     def language_in(self, environment: Mapping[str, str]) -> str:
         return from_environment(environment) if self.language == "auto" else self.language
+
+    def seats_in(self, game: Game) -> int:
+        is_usable = game.name == self.game and game.min_players <= self.seats <= game.max_players
+        return self.seats if is_usable else game.default_players
+
+    def bot_among(self, offered: Collection[str], default: str | None) -> str | None:
+        return self.bots if self.bots in offered else default
 
 
 @cache

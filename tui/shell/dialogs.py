@@ -80,17 +80,24 @@ def accept_or_back(verb: str, action: str) -> Panel:
 
 
 class Picker(Dialog[str]):
-    """Asks for one of `choices`, each shown by its label."""
+    """Asks for one of `choices`, each shown by its label. Labels of several lines are best `ruled` apart."""
 
     def __init__(
-        self, heading: str, question: str, verb: str, choices: Choices | Callable[[], Choices], first: int = 0
+        self,
+        heading: str,
+        question: str,
+        verb: str,
+        choices: Choices | Callable[[], Choices],
+        first: int = 0,
+        ruled: bool = False,
     ) -> None:
         super().__init__(heading)
         self._question = question
         self._verb = verb
         self._labels = choices if callable(choices) else lambda: choices
         self._choices = list(self._labels())
-        self._list = OptionList(*self._labels().values(), markup=False)
+        rows = [row for label in self._labels().values() for row in ((label, None) if ruled else (label,))]
+        self._list = OptionList(*rows, markup=False)
         self._list.highlighted = first
 
     def body(self) -> ComposeResult:

@@ -10,15 +10,22 @@ from nightmarket.games.catalogue import GAMES
 from nightmarket.tui.language import N_, _
 from nightmarket.tui.shell.dialogs import Picker
 from nightmarket.tui.shell.keys import lines
-from nightmarket.tui.shell.titles import fitted, short_title
+from nightmarket.tui.shell.titles import fitted, full_title
+
+ROW_WIDTH = 68
 
 
 def lesson_picker(learnt: Collection[str]) -> Picker:
     def rows() -> dict[str, Content]:
-        return {
-            name: lines([fitted(short_title(name), 50) + (_("finished") if name in learnt else ""), _(game.summary)])
-            for name, game in sorted(GAMES.items(), key=lambda entry: entry[0] in learnt)
-        }
+        return {name: _row(name, name in learnt) for name in sorted(GAMES, key=lambda name: name in learnt)}
 
     about = N_("A short game with a guide at your side. It takes about five minutes.")
-    return Picker(N_("Learn to play"), about, N_("Start"), rows)
+    return Picker(N_("Learn to play"), about, N_("Start"), rows, ruled=True)
+
+
+def _row(name: str, is_learnt: bool) -> Content:
+    game = GAMES[name]
+    seats = _("{least} to {most} players").format(least=game.min_players, most=game.max_players)
+    note = Content(f"✓ {_('finished')}" if is_learnt else seats)
+    title = Content.styled(full_title(game).plain, "bold")  # in one colour, since the cursor is the accent's
+    return lines([fitted(title, ROW_WIDTH - note.cell_length) + note, _(game.summary)])

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
+from textual.message import Message
 
 from nightmarket.games.catalogue import GAMES, Setup, make_setup
 from nightmarket.net.text import plain
 from nightmarket.tui.language import _
+from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Dialog, accept_or_back
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, clickable, in_order, lines
-from nightmarket.tui.shell.titles import bot_label, bot_note, clock_label, fitted, full_title, quiet_lines
+from nightmarket.tui.shell.options import LABEL_WIDTH, field, option
+from nightmarket.tui.shell.titles import bot_label, bot_note, cut, quiet_lines, short_title
 
 GAME_ROW, SEATS_ROW, PACK_ROW, BOT_ROW, CLOCK_ROW, PRIVATE_ROW, FIRST_VARIANT_ROW = range(7)
 CLOCKS = (None, 15, 30, 60, 120)
 LEVELS = ("easy", "normal", "hard")
-LABEL_WIDTH = 12
 NOTE_WIDTH = 58
 
 
@@ -45,10 +48,17 @@ class SetupForm(Dialog[Choice]):
         }
     )
 
+    @dataclass
+    class Chosen(Message):
+        """For the app, which remembers it."""
+
+        choice: Choice
+
     def __init__(
         self,
         heading: str,
         verb: str,
+        last: Preferences,
         packs: Mapping[str, list[str]],
         bots: Sequence[str] = (),
         default_bot: str | None = None,
@@ -56,15 +66,17 @@ class SetupForm(Dialog[Choice]):
     ) -> None:
         super().__init__(heading)
         self._bots = [bot for bot in LEVELS if bot in bots] or list(bots)
-        self._bot = self._bots.index(default_bot) if default_bot in self._bots else 0
+        bot = last.bot_among(self._bots, default_bot)
+        self._bot = self._bots.index(bot) if bot in self._bots else 0
+        self._last = last
         self._shared = shared
         self._clock = 0
         self._private = False
         self._verb = verb
         self._packs = packs
         self._pack = 0
-        self._game = next(iter(GAMES.values()))
-        self._players = self._game.default_players
+        self._game = GAMES.get(last.game) or next(iter(GAMES.values()))
+        self._players = last.seats_in(self._game)
         self._variants: set[str] = set()
         self._row = GAME_ROW
 
@@ -81,7 +93,9 @@ class SetupForm(Dialog[Choice]):
         pack = self._offered[self._pack] if self._offered else None
         bot = self._bots[self._bot] if self._bots else None
         setup = make_setup(self._game.name, self._players, self._variants)
-        self.answer(Choice(setup, pack, bot, CLOCKS[self._clock], self._private))
+        choice = Choice(setup, pack, bot, CLOCKS[self._clock], self._private)
+        self.app.post_message(self.Chosen(choice))
+        self.answer(choice)
 
     def action_move(self, step: int) -> None:
         rows = [GAME_ROW, SEATS_ROW, *[PACK_ROW] * (len(self._offered) > 1)]
@@ -91,7 +105,7 @@ class SetupForm(Dialog[Choice]):
 
     def action_change(self, step: int) -> None:
         if self._row == GAME_ROW:
-            self.action_game(step)
+            self.action_game((list(GAMES).index(self._game.name) + step) % len(GAMES))
         elif self._row == SEATS_ROW:
             self.action_seats(self._players + step)
         elif self._row == PACK_ROW:
@@ -105,11 +119,10 @@ class SetupForm(Dialog[Choice]):
         else:
             self.action_variant(self._row - FIRST_VARIANT_ROW)
 
-    def action_game(self, step: int) -> None:
-        games = list(GAMES.values())
-        game = games[(games.index(self._game) + step) % len(games)]
+    def action_game(self, index: int) -> None:
+        game = list(GAMES.values())[index]
         if game is not self._game:
-            self._game, self._players, self._variants, self._pack = game, game.default_players, set(), 0
+            self._game, self._players, self._variants, self._pack = game, self._last.seats_in(game), set(), 0
         self._point_at(GAME_ROW)
 
     def action_seats(self, players: int) -> None:
@@ -143,12 +156,13 @@ class SetupForm(Dialog[Choice]):
 
     def _drawn(self) -> Content:
         game = self._game
-        title = _one_of(full_title(game), list(GAMES).index(game.name), len(GAMES), "game(1)")
-        seats = Content(" ").join(map(self._seat_count, range(game.min_players, game.max_players + 1)))
-        rows = [self._field(GAME_ROW, _("Game"), title), _note(_(game.summary))]
+        titles = _options([*map(short_title, GAMES)], list(GAMES).index(game.name), "game")
+        counts = range(game.min_players, game.max_players + 1)
+        seats = Content(" ").join(option(str(count), count == self._players, f"seats({count})") for count in counts)
+        rows = [self._field(GAME_ROW, _("Game"), titles), _note(_(game.summary))]
         rows += [Content(), self._field(SEATS_ROW, _("Seats"), seats)]
         if len(self._offered) > 1:
-            name = Content.styled(plain(self._offered[self._pack]), "bold").truncate(40, ellipsis=True)
+            name = cut(Content.styled(f" {plain(self._offered[self._pack])}", "bold"), 40)
             rows += [self._field(PACK_ROW, _("Cards"), _one_of(name, self._pack, len(self._offered), "pack(1)"))]
         for index, (variant, about) in enumerate(game.variants.items()):
             tick = _tick(variant in self._variants, _(variant), f"variant({index})")
@@ -158,28 +172,24 @@ class SetupForm(Dialog[Choice]):
     def _company(self) -> list[Content]:
         rows = []
         if len(self._bots) > 1:
-            bot, count = self._bots[self._bot], len(self._bots)
-            strength = Content.assemble((bot_label(bot), "bold"), "  ", (bot_note(bot), "$ink-quiet"))
-            rows += [
-                self._field(BOT_ROW, _("Bots"), _one_of(strength, self._bot, count, f"bot({(self._bot + 1) % count})"))
-            ]
+            levels = _options([*map(bot_label, self._bots)], self._bot, "bot")
+            note = Content.styled(f"  {bot_note(self._bots[self._bot])}", "$ink-quiet")
+            rows += [self._field(BOT_ROW, _("Bots"), levels + note)]
         if self._shared:
-            seconds, following = CLOCKS[self._clock], (self._clock + 1) % len(CLOCKS)
-            clock = Content.styled(clock_label(seconds) if seconds else _("No clock"), "bold")
+            clocks = [_("{seconds} s").format(seconds=seconds) if seconds else _("No clock") for seconds in CLOCKS]
+            unit = Content.styled(f"  {_('for each move')}" if self._clock else "", "$ink-quiet")
             rows += [
-                self._field(CLOCK_ROW, _("Clock"), _one_of(clock, self._clock, len(CLOCKS), f"clock({following})")),
+                self._field(CLOCK_ROW, _("Clock"), _options(clocks, self._clock, "clock") + unit),
                 self._field(PRIVATE_ROW, _("Private"), _tick(self._private, _("only with its code"), "private")),
             ]
         return rows
 
-    def _seat_count(self, players: int) -> Content:
-        chosen = players == self._players
-        label = Content.styled(f"[{players}]", "bold $accent") if chosen else Content(f" {players} ")
-        return clickable(label, f"seats({players})")
-
     def _field(self, row: int, label: str, value: Content) -> Content:
-        cursor = "▸ " if row == self._row else "  "
-        return Content.assemble(fitted(label, LABEL_WIDTH - 2), (cursor, "bold $accent"), value)
+        return field(label, value, row == self._row)
+
+
+def _options(labels: Sequence[str], chosen: int, action: str) -> Content:
+    return Content(" ").join(option(label, index == chosen, f"{action}({index})") for index, label in enumerate(labels))
 
 
 def _one_of(value: Content, index: int, count: int, action: str) -> Content:

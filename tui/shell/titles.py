@@ -53,7 +53,16 @@ def extras(pack: str, variants: list[str], clock: float | None = None) -> list[s
 
 def fitted(content: Content | str, width: int) -> Content:
     """Cut or padded to exactly `width` cells."""
-    return (Content(content) if isinstance(content, str) else content).truncate(width, ellipsis=True, pad=True)
+    kept = cut(Content(content) if isinstance(content, str) else content, width)
+    return kept.pad_right(max(0, width - kept.cell_length))
+
+
+def cut(content: Content, width: int) -> Content:
+    """At most `width` cells. The ellipsis follows the last whole character, even if that leaves a cell over."""
+    if content.cell_length <= width:
+        return content
+    kept = content.truncate(width, ellipsis=True)
+    return kept[:-2] + kept[-1:] if kept.plain.endswith(" …") else kept
 
 
 def centred(content: Content, width: int) -> Content:

@@ -47,7 +47,7 @@ def draw_bracket(canvas: Canvas, tournament: Tournament, rounds: list[Round], fi
     knockout = tournament.format == "knockout"
     names = [plain(entrant.name) for entrant in tournament.entrants]
     across = clamp((width - 2 + GUTTER) // (NARROWEST + GUTTER), 1, len(rounds))
-    each = clamp(max(map(cell_len, names)) + 10, NARROWEST + 2, WIDEST)
+    each = clamp(max(map(cell_len, names)) + 11, NARROWEST + 2, WIDEST)
     each = min(each, (width - 2 + GUTTER) // across - GUTTER)
     first = clamp(first, 0, len(rounds) - across)
     shown = rounds[first : first + across]
@@ -116,9 +116,9 @@ def _draw_box(canvas: Canvas, region: Region, box: _Box, names: list[str], is_fi
         y, goes_on = inside.y + place, entrant in table.through
         pen = ("bold gold" if is_final else "good") if goes_on else "quiet" if table.through else "plain"
         canvas.text(inside.x, y, ("★" if is_final else "▸") * goes_on, pen)
-        canvas.text(inside.x + 2, y, abridged(names[entrant], inside.width - (7 if table.games else 2)), pen)
+        canvas.text(inside.x + 2, y, abridged(names[entrant], inside.width - (8 if table.games else 2)), pen)
         if table.games:
-            right(canvas, inside.right, y, f"{table.scores[place]:.0%}", pen)
+            right(canvas, inside.right - 1, y, f"{table.scores[place]:.0%}", pen)
     if table.tie_break:
         why = {"wins": _("wins"), "forfeits": _("forfeits"), "seed": _("seed")}.get(table.tie_break, "")
         canvas.text(inside.x, inside.bottom, _(" tie: by {why} ").format(why=why), "quiet", inside.width)

@@ -24,6 +24,7 @@ from nightmarket.tui.language import N_, _
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Dialog
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, in_order
+from nightmarket.tui.shell.screen import ShellScreen
 from nightmarket.tui.shell.titles import bot_note, short_title
 from nightmarket.tui.tournaments.fields import Chooser, Tick, line, row
 from nightmarket.tui.tournaments.files import is_taken, typed_path, write_file
@@ -39,7 +40,8 @@ class EntrantTick(Tick):
         self.bot = bot
 
     def words(self) -> tuple[str, str]:
-        return self.label, bot_note(self.bot) if is_builtin(self.bot) else Path(self.bot).name
+        name = self.label.ljust(max(map(len, BUILTINS)))
+        return name, bot_note(self.bot) if is_builtin(self.bot) else Path(self.bot).name
 
     def fit(self, game: str, gauntlet: bool) -> None:
         self.display = self.bot not in BUILTINS or not BUILTINS[self.bot].classes.keys().isdisjoint((game, ANY_GAME))
@@ -53,6 +55,8 @@ class NewTournament(Dialog[Path]):
     BINDINGS: ClassVar[list[BindingType]] = in_order(
         {"enter": "enter", "up": "app.focus_previous", "down": "app.focus_next"}
     )
+
+    VERTICAL_BREAKPOINTS = ShellScreen.VERTICAL_BREAKPOINTS
 
     def __init__(self, folder: Path) -> None:
         super().__init__(N_("New tournament"))
@@ -87,7 +91,7 @@ class NewTournament(Dialog[Path]):
         yield row(N_("Length"), self._amount, self._unit)
         yield from self._extras.values()
         yield Horizontal(Panel(lambda: _("Entrants"), classes="label"), self._entrants, id="field")
-        yield row(N_("Add a bot"), self._added)
+        yield row(N_("Own bot"), self._added)
         yield self._status
         yield KeyBar(lambda: [Key("↑↓", _("Move")), Key("←→", _("Change")), Key("Space", _("Tick"))])
         yield Panel(
@@ -132,7 +136,7 @@ class NewTournament(Dialog[Path]):
     @on(DescendantFocus)
     def _explain(self) -> None:
         variants, focused = GAMES[self._game.value].variants, self.focused
-        text = _("It is saved as a tournament file, and the run goes on if you close Night Market.")
+        text = _("It is saved as a file, and the run goes on if you close Night Market.")
         if isinstance(focused, Tick) and focused in self._variants[self._game.value]:
             text = _(variants[focused.label])
         self._status.update(Content.styled(text, "$ink-quiet"))

@@ -16,7 +16,7 @@ from textual.geometry import Region, clamp
 
 from nightmarket.games.errors import BadInput
 from nightmarket.net.text import plain
-from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.definition import FILL, Tournament
 from nightmarket.tournaments.listing import ListedGame, key_of, list_games, read_game
 from nightmarket.tournaments.results import GameKey
 from nightmarket.tui.canvas import Canvas, CanvasView
@@ -27,7 +27,8 @@ from nightmarket.tui.shell.keys import Key, KeyBar, in_order
 from nightmarket.tui.shell.screen import ShellScreen
 from nightmarket.tui.table.screen import TableScreen
 from nightmarket.tui.tournaments.dialogs import AskGame, LongNotice
-from nightmarket.tui.tournaments.sheets import right
+from nightmarket.tui.tournaments.reports import reported
+from nightmarket.tui.tournaments.sheets import draw_title, right
 from nightmarket.tui.tournaments.words import abridged
 
 HEAD_ROWS = 3
@@ -184,10 +185,8 @@ class GameList(ShellScreen):
         whose = _("All games")
         if self._entrant is not None:
             whose = _("Games of {name}").format(name=abridged(plain(tournament.entrants[self._entrant].name), 24))
-        canvas.text(1, 0, plain(tournament.name), "bold gold", width - cell_len(whose) - 4)
-        right(canvas, width - 1, 0, whose, "bold plain")
+        draw_title(canvas, plain(tournament.name), whose)
         canvas.spot(Region(width - 1 - cell_len(whose), 0, cell_len(whose), 1), "filter")
-        canvas.fill(Region(1, 1, width - 2, 1), "outline", "─")
         if not self.games:
             text = self._problem or (_("No such game has been played yet.") if self._is_read else _("Reading…"))
             canvas.paragraph(Region(2, height // 3, width - 4, height), text, "quiet", centred=True)
@@ -215,4 +214,9 @@ class GameList(ShellScreen):
             ink = "bad" if seat.forfeit else "gold" if seat.place == 1 else "plain"
             x = canvas.text(row.x + column * each, row.y, "✕" if seat.forfeit else str(seat.place), "quiet")
             canvas.text(x, row.y, "›" if is_wanted else " ", "bold gold")
-            canvas.text(x + 1, row.y, abridged(plain(seat.name), each - 3), "bold " * is_wanted + ink)
+            canvas.text(
+                x + 1,
+                row.y,
+                abridged(reported(seat.name) if seat.entrant == FILL else plain(seat.name), each - 3),
+                "bold " * is_wanted + ink,
+            )

@@ -31,11 +31,12 @@ from nightmarket.tui.tournaments.files import find_file
 from nightmarket.tui.tournaments.games import GameList
 from nightmarket.tui.tournaments.reading import Forecast, Watch, read_details
 from nightmarket.tui.tournaments.reports import reported
-from nightmarket.tui.tournaments.sheets import draw_standings, note_lines, right, rows_shown
+from nightmarket.tui.tournaments.sheets import draw_standings, draw_title, note_lines, rows_shown
 from nightmarket.tui.tournaments.words import abridged, bar, described, duration, state
 
 LOOK_SECONDS = 0.5
 STANDINGS, BRACKET, NOTES = "standings", "bracket", "notes"
+HEAD_ROWS = 5  # and more where the screen is tall
 FAR = 10**6
 CALM_ENDINGS = (0, 130, -signal.SIGINT)
 
@@ -158,25 +159,26 @@ class RunPage(ShellScreen):
         word, ink = state(self._watch.running, details is not None and details.summary.complete)
         word = _("Stopping…") if self._stopping else word
         name = details.summary.tournament.name if details else self._database.name
-        canvas.text(1, 0, plain(name), "bold gold", width - cell_len(word) - 4)
+        draw_title(canvas, plain(name), word if details else "")
+        air = int(canvas.region.height > HEAD_ROWS)
+        top, tabs_at = 1 + air, HEAD_ROWS - 1 + 2 * air
         if details is not None:
             summary = details.summary
-            right(canvas, width - 1, 0, word, f"bold {ink}")
-            canvas.text(1, 1, described(summary.tournament), "quiet", width - 2)
+            canvas.text(1, top, described(summary.tournament), "plain", width - 2)
             count = summary.counted()
             if (left := self._forecast.seconds_left(summary.share, self._watch.running)) and not summary.complete:
                 count += " · " + _("about {time} left").format(time=duration(left))
             done, rest = bar(summary.share, max(0, width - 3 - max(44, cell_len(count))))
-            after = canvas.text(canvas.text(1, 2, done, ink), 2, rest, "outline")
-            canvas.text(after + 1, 2, count)
-            canvas.text(1, 3, self._news(width - 2), "quiet", width - 2)
-        canvas.fill(Region(1, 4, width - 2, 1), "outline", "─")
+            after = canvas.text(canvas.text(1, top + 1, done, ink), top + 1, rest, "outline")
+            canvas.text(after + 1, top + 1, count)
+            canvas.text(1, top + 2, self._news(width - 2), "quiet", width - 2)
+        canvas.fill(Region(1, tabs_at, width - 2, 1), "outline", "─")
         x = 2
         for index, (tab, title) in enumerate(self._tabs().items()):
             end = canvas.text(
-                x, 4, f" {index + 1} {title} ", "bold night on gold" if tab == self._tab else "plain on raised"
+                x, tabs_at, f" {index + 1} {title} ", "bold night on gold" if tab == self._tab else "plain on raised"
             )
-            canvas.spot(Region(x, 4, end - x, 1), f"tab({index})")
+            canvas.spot(Region(x, tabs_at, end - x, 1), f"tab({index})")
             x = end + 1
 
     def _news(self, width: int) -> str:

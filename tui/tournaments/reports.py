@@ -41,6 +41,7 @@ KNOWN = (
     N_("exited with status {status}"),
     N_("was killed by signal {signal}"),
     N_("disconnected"),
+    N_("(fill {number})"),
 )
 
 

@@ -9,6 +9,7 @@ from typing import ClassVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import OptionList
 
@@ -64,8 +65,7 @@ class TournamentsScreen(ShellScreen):
         self._entitle()
         self._empty.display = False
         yield Lanterns()
-        yield self._list
-        yield self._empty
+        yield Vertical(self._list, self._empty, id="page")
         yield self._keys
 
     def _entitle(self) -> None:
@@ -123,7 +123,7 @@ class TournamentsScreen(ShellScreen):
                 if not row.is_same(self._rows[index]):
                     self._list.replace_option_prompt_at_index(index, row)
         else:
-            self._list.set_options(rows)
+            self._list.set_options(option for row in rows for option in (row, None))
             self._list.highlighted = watches.index(chosen) if chosen in watches else 0
             self.set_focus(self._list)
         self._rows = rows

@@ -9,6 +9,7 @@ from nightmarket.net.text import plain
 from nightmarket.tournaments.standings import Standing, Standings
 from nightmarket.tui.canvas import Canvas, fitting, wrap
 from nightmarket.tui.language import _
+from nightmarket.tui.table.words import sentences
 from nightmarket.tui.tournaments.reports import reported
 from nightmarket.tui.tournaments.words import abridged, plain_lines
 
@@ -23,6 +24,14 @@ def right(canvas: Canvas, end: int, y: int, text: str, pen: str = "plain") -> No
     canvas.text(end - cell_len(text), y, text, pen)
 
 
+def draw_title(canvas: Canvas, name: str, note: str) -> None:
+    """The red bar that a table and a replay have too."""
+    width = canvas.region.width
+    canvas.fill(Region(0, 0, width, 1), "paper on lantern")
+    canvas.text(1, 0, name, "bold paper", width - cell_len(note) - 4)
+    right(canvas, width - 1, 0, note, "bold paper")
+
+
 def rows_shown(height: int) -> int:
     return max(1, height - 1 - FOOT_ROWS)
 
@@ -33,7 +42,7 @@ def draw_standings(canvas: Canvas, standings: Standings, top: int, chosen: int) 
     figures_at = width - 1 - sum(size for _title, size in figures)
     longest = max(cell_len(row.name) + 2 * row.withdrawn for row in rows)
     plot_at = 7 + max(8, min(longest, (figures_at - 7) * 9 // 20)) + 1
-    plot = max(2, figures_at - plot_at - 1)
+    plot = max(2, figures_at - plot_at - 2)
     played = [row for row in rows if row.games] or rows
     low, high = min(-1, *(row.low for row in played)), max(1, *(row.high for row in played))
 
@@ -47,17 +56,23 @@ def draw_standings(canvas: Canvas, standings: Standings, top: int, chosen: int) 
             right(canvas, end, y, text, pen)
 
     canvas.text(3, 0, "#   " + _("Entrant"), "quiet")
-    canvas.text(plot_at, 0, f"{low:+.0f}", "quiet")
-    right(canvas, plot_at + plot, 0, f"{high:+.0f}", "quiet")
-    if plot_at + 6 < column(0) < plot_at + plot - 7:
-        canvas.text(column(0), 0, "0", "quiet")
+    if any(row.games for row in rows):
+        canvas.text(plot_at, 0, f"{low:+.0f}", "quiet")
+        right(canvas, plot_at + plot, 0, f"{high:+.0f}", "quiet")
+        if plot_at + 6 < column(0) < plot_at + plot - 7:
+            canvas.text(column(0), 0, "0", "quiet")
     draw_figures(0, [title for title, _size in figures], ["quiet"] * len(figures))
 
     shown = rows[top : top + rows_shown(height)]
+    pitch = 2 if 2 * len(rows) + 1 <= rows_shown(height) else 1  # a row of air between entrants, if all still fit
     for index, row in enumerate(shown, top):
-        y, tied_above = 1 + index - top, index > 0 and rows[index - 1].tied_with_next
+        y, tied_above = pitch * (1 + index - top), index > 0 and rows[index - 1].tied_with_next
         if index == chosen:
             canvas.fill(Region(0, y, width, 1), "plain on raised")
+            canvas.text(0, y, "▶", "bold gold")
+        if pitch > 1:
+            canvas.text(5, y - 1, "│" * tied_above, "skill-ink")
+            canvas.text(column(0), y - 1, "┊", "outline")
         canvas.spot(Region(0, y, width, 1), f"choose({index})")
         right(canvas, 4, y, str(row.rank), "quiet")
         canvas.text(5, y, " ╭╰│"[row.tied_with_next + 2 * tied_above], "skill-ink")
@@ -72,7 +87,7 @@ def draw_standings(canvas: Canvas, standings: Standings, top: int, chosen: int) 
             y, _values(row, width), ["bold plain", "quiet", "plain", "plain", "bad" if row.forfeits else "quiet"]
         )
 
-    foot = 1 + len(shown)
+    foot = pitch * (1 + len(shown))
     canvas.fill(Region(1, foot, width - 2, 1), "outline", "─")
     if len(shown) < len(rows):
         place = _(" {first}–{last} of {count} ").format(first=top + 1, last=top + len(shown), count=len(rows))
@@ -89,7 +104,7 @@ def draw_standings(canvas: Canvas, standings: Standings, top: int, chosen: int) 
 
 
 def _figures(width: int) -> list[tuple[str, int]]:
-    figures = [(_("Rating"), 6), ("95%", 6), (_("Games"), 8), (_("Wins"), 5), (_("Forfeits"), 9)]
+    figures = [(_("Rating"), 6), ("95%", 6), (_("Games"), 8), (_("Wins"), 6), (_("Forfeits"), 10)]
     return figures if width < 110 else [(title, size + 3) for title, size in figures]
 
 
@@ -114,7 +129,7 @@ def _about(rows: list[Standing], chosen: int) -> str:
         text = _("{name} is {chance} likely to be stronger than the next.")
     chance = row.above_next or 0
     odds = ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"
-    return f"{text.format(name=plain(row.name), chance=odds)} {_faults(row)}"
+    return sentences(text.format(name=plain(row.name), chance=odds), _faults(row))
 
 
 def _faults(row: Standing) -> str:
@@ -139,4 +154,5 @@ def note_lines(standings: Standings | None, places: dict[str, str], said: str, w
     for title, text in {**places, _("The last run started here said"): said}.items():
         if text:
             parts += [(title, "bold plain"), *((line, "quiet") for line in plain_lines(text).splitlines())]
-    return [(line, pen) for text, pen in parts for line in wrap(text, width) or ("",)]
+            parts += [("", "plain")]
+    return [(line, pen) for text, pen in parts[:-1] for line in wrap(text, width) or ("",)]

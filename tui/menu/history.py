@@ -1,0 +1,63 @@
+"""The player's finished games, wherever they were played, from the records in the data folder."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from nightmarket.games.errors import BadInput
+from nightmarket.games.records import read_record
+from nightmarket.net.frames import Frame
+from nightmarket.net.text import plain
+from nightmarket.tui.language import _
+from nightmarket.tui.lobby.facts import History, PastGame
+from nightmarket.tui.lobby.history import GamesPage
+
+MOST_LISTED = 200
+
+
+class _Kept(msgspec.Struct):
+    game: str
+    names: list[str]
+    places: list[int]
+    seat: int
+    date: datetime
+    variants: list[str] = []
+
+
+def read_history(folder: Path) -> History:
+    """The latest first, each with its file's name as its `table`. Files of other kinds are left out."""
+    games = []
+    with suppress(OSError):
+        for path in sorted(folder.glob("*.json"), reverse=True):
+            with suppress(BadInput, msgspec.ValidationError, ValueError, OverflowError):
+                kept = msgspec.convert(read_record(path), _Kept)
+                if 0 <= kept.seat < len(kept.places) == len(kept.names):
+                    ended, place = kept.date.timestamp(), kept.places[kept.seat]
+                    games.append(PastGame(path.name, kept.game, kept.variants, ended, kept.names, kept.seat, place))
+    games.sort(key=lambda game: -game.ended)
+    return History(len(games), sum(game.place == 1 for game in games), games[:MOST_LISTED])
+
+
+class KeptGames(GamesPage):
+    def __init__(self, folder: Path, open_replay: Callable[[Frame, int], None]) -> None:
+        super().__init__()
+        self._folder = folder
+        self._open_replay = open_replay
+
+    async def on_mount(self) -> None:
+        self.show(await asyncio.to_thread(read_history, self._folder))
+
+    def replay(self, game: PastGame) -> None:
+        try:
+            record = read_record(self._folder / game.table)
+        except BadInput as error:
+            text = _("That game cannot be replayed: {reason}").format(reason=error)
+            self.notify(plain(text), severity="warning", markup=False)
+        else:
+            self._open_replay(record, game.seat)
