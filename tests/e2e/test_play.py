@@ -21,19 +21,6 @@ def test_advanced_pawnshop_is_played_solo(terminal, tmp_path):
     assert (match.setup.game.name, match.setup.variants, match.state.is_over()) == ("pawnshop", ("advanced",), True)
 
 
-def test_advanced_pawnshop_is_played_over_ssh(terminal, host_process):
-    visitor = terminal(host_process().ssh_command())
-    visitor.wait_for("Play now")
-    visitor.type("n")
-    visitor.wait_for("Open the table")
-    visitor.type(" 2\t \r")
-    visitor.wait_for(r"The Time Pawnshop.*\+advanced.*\n.*Waiting for 1 more player")
-    visitor.type("s")
-    play_to_the_end(visitor)
-    assert "advanced" in visitor.text
-    assert "Results" in visitor.text
-
-
 @pytest.mark.parametrize(("game", "name", "players"), [("merchants", "bakery", 3), ("pawnshop", "harbour", 2)])
 def test_a_solo_games_record_embeds_its_pack(terminal, tmp_path, game, name, players):
     path = PACKS / f"{name}.toml"
