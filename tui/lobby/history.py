@@ -19,7 +19,9 @@ from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.shell.dialogs import Dialog
 from nightmarket.tui.shell.keys import Key, Panel, buttons, in_order, lines
-from nightmarket.tui.shell.titles import fitted, short_title
+from nightmarket.tui.shell.titles import cut, fitted, short_title
+
+OTHERS_WIDTH = 19
 
 
 class GamesPage(Dialog[None]):
@@ -108,7 +110,7 @@ def _row(game: PastGame) -> Content:
         fitted(_ago(time.time() - game.ended), 12),
         fitted(short_title(game.game), 22),
         fitted(Content.styled(f"★ {result}", "bold") if has_won else result, 14),
-        others,
+        cut(Content(others), OTHERS_WIDTH),
     )
 
 

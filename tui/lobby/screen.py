@@ -21,6 +21,7 @@ from nightmarket.tui.lobby.history import HistoryPage
 from nightmarket.tui.lobby.people import People
 from nightmarket.tui.lobby.stall import PlayNow
 from nightmarket.tui.lobby.tables import TableList
+from nightmarket.tui.look.terminal import look_of
 from nightmarket.tui.refusals import from_host
 from nightmarket.tui.settings.keys import language_key, settings_key
 from nightmarket.tui.settings.preferences import Preferences
@@ -123,7 +124,7 @@ class LobbyScreen(ChatScreen):
             return [clickable(self.reconnecting_banner(way_out), action), *why]
         before, _name, after = _("Welcome to Night Market, {name}.").partition("{name}")
         name = Content.assemble(before, (self.link.name, "bold $accent"), after, ("  r ", "bold $accent"))
-        other = language_key()
+        other = language_key(look_of(self.app).is_ascii)
         language = Content.assemble((f"  {other.key} ", "bold $accent"), other.label)
         rows = [
             clickable(name + Content.styled(_("Change name"), "$ink-quiet"), "rename")

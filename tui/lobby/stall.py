@@ -12,6 +12,7 @@ from textual.widget import Widget
 from nightmarket.games.base import Game
 from nightmarket.tui.language import _
 from nightmarket.tui.locale.prose import Prose
+from nightmarket.tui.look.terminal import look_of
 from nightmarket.tui.shell.keys import Key, Panel, button, buttons, lines
 from nightmarket.tui.shell.titles import bot_label, full_title
 
@@ -37,7 +38,7 @@ class PlayNow(Panel, can_focus=True):
 
     def offer(self, teaches: bool) -> None:
         """Enter starts the tutorial if it `teaches`, and otherwise a game."""
-        self._teaches, self.border_title = teaches, full_title(self.game)
+        self._teaches, self.border_title = teaches, full_title(self.game, look_of(self.app).is_ascii)
         self.refresh()
 
     def describe(self, seats: int, bot: str | None, focused: Widget | None) -> None:

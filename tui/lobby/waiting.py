@@ -16,6 +16,7 @@ from nightmarket.tui.language import N_, _, ngettext, pgettext
 from nightmarket.tui.link import Link
 from nightmarket.tui.lobby.chat import ChatScreen
 from nightmarket.tui.lobby.facts import Sitter, TableInfo
+from nightmarket.tui.look.terminal import look_of
 from nightmarket.tui.refusals import from_host
 from nightmarket.tui.shell.dialogs import Picker, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
@@ -85,7 +86,8 @@ class WaitingRoom(ChatScreen):
 
     def _game(self) -> Content:
         table = self._table
-        title = full_title(GAMES[table.game]) if table.game in GAMES else Content(short_title(table.game))
+        is_ascii = look_of(self.app).is_ascii
+        title = full_title(GAMES[table.game], is_ascii) if table.game in GAMES else Content(short_title(table.game))
         return Content("  ").join([title, *map(Content, extras(table.pack, table.variants))])
 
     def _progress(self) -> Content:

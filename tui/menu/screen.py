@@ -16,6 +16,7 @@ from textual.widgets import OptionList
 
 from nightmarket.tui.language import N_, _
 from nightmarket.tui.look.platforms import can_run_tournaments
+from nightmarket.tui.look.terminal import look_of
 from nightmarket.tui.menu.saved import SavedGame, match_database, saved_games, saved_solo_games
 from nightmarket.tui.menu.signs import Stalls, Title
 from nightmarket.tui.settings.keys import language_key, settings_key
@@ -90,7 +91,8 @@ class MenuScreen(ShellScreen):
 
     def _keys(self) -> list[Key]:
         moves = [Key("↑↓", _("Move")), Key("Enter", _("Choose"))]
-        return [*moves, language_key(), settings_key(), Key("?", _("Help"), "help"), Key("q", _("Quit"), "app.quit")]
+        language = language_key(look_of(self.app).is_ascii)
+        return [*moves, language, settings_key(), Key("?", _("Help"), "help"), Key("q", _("Quit"), "app.quit")]
 
     def adopt(self, preferences: Preferences) -> None:
         super().adopt(preferences)

@@ -71,7 +71,7 @@ def _stall(game: Game, width: int, rows: int, look: Look) -> list[Content]:
 
     inside = width - 4
     seats = _("{least} to {most} players").format(least=game.min_players, most=game.max_players)
-    sign = [full_title(game), *quiet_lines(_(game.summary), inside - 2), *quiet_lines(seats, inside)]
+    sign = [full_title(game, look.is_ascii), *quiet_lines(_(game.summary), inside - 2), *quiet_lines(seats, inside)]
     room = max(0, rows - len(picture) // 2 - 1)
     sign = [Content()] * (max(0, room - len(sign)) // 2) + sign + [Content()] * room
     wood = paints(look)["b"]

@@ -12,7 +12,7 @@ from textual.app import ComposeResult
 from textual.geometry import Region
 from textual.screen import Screen
 
-from nightmarket.tui.canvas import Canvas, CanvasView, wrap
+from nightmarket.tui.canvas import Canvas, CanvasView, clip, wrap
 from nightmarket.tui.language import _
 from nightmarket.tui.replay import bars, foot, takeover
 from nightmarket.tui.replay.autoplay import Autoplay
@@ -29,6 +29,7 @@ from nightmarket.tui.table.looking import ARROWS, TABS, Looking
 from nightmarket.tui.table.pages import Page, history_sections
 
 _CHART_ROWS, _BOARD_ROWS = 12, 20
+_NAME_WIDTH = 30
 _FOCUS_STEPS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1, "shift+tab": -1}
 _LEVELS = {"e": "easy", "n": "normal", "h": "hard"}
 
@@ -280,7 +281,7 @@ class ReplayScreen(Screen[None]):
             ]
             title = _("Play on from here as {name}. Against which bots?")
             detail = _("Hands stay as they are, and the luck is new. It counts for nothing.")
-            title = title.format(name=reel.names[seat])
+            title = title.format(name=clip(reel.names[seat], _NAME_WIDTH))
             return Prompt(title, detail, [*actions, Action("escape", _("Back"))], "n")
 
         self._ask(question)

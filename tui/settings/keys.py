@@ -8,6 +8,7 @@ def settings_key() -> Key:
     return Key("F2", _("Settings"), "app.settings")
 
 
-def language_key() -> Key:
+def language_key(is_ascii: bool) -> Key:
     """It names the other language in that language, for someone who cannot read this one."""
-    return Key("z", "中文" if spoken() == "en" else "English", "app.other_language")
+    chinese = "Chinese" if is_ascii else "中文"
+    return Key("z", chinese if spoken() == "en" else "English", "app.other_language")

@@ -11,11 +11,11 @@ from nightmarket.tui.language import _, named
 from nightmarket.tui.locale.prose import wrap
 
 
-def full_title(game: Game) -> Content:
-    """The title in the player's language, then in the others."""
+def full_title(game: Game, is_ascii: bool = False) -> Content:
+    """The title in the player's language, then in the others that the terminal can show."""
     title = named(game.title)
-    others = "  ".join(other for other in game.title.values() if other != title)
-    return Content.assemble((title, "bold"), "  ", (others, "$accent"))
+    others = [other for other in game.title.values() if other != title and (other.isascii() or not is_ascii)]
+    return Content("  ").join([Content.styled(title, "bold"), *(Content.styled(other, "$accent") for other in others)])
 
 
 def short_title(name: str) -> str:

@@ -17,7 +17,7 @@ from textual.geometry import Region, clamp
 from nightmarket.games.errors import BadInput
 from nightmarket.net.text import plain
 from nightmarket.tournaments.definition import FILL, Tournament
-from nightmarket.tournaments.listing import ListedGame, key_of, list_games, read_game
+from nightmarket.tournaments.listing import ListedGame, ListedSeat, key_of, list_games, read_game
 from nightmarket.tournaments.results import GameKey
 from nightmarket.tui.canvas import Canvas, CanvasView
 from nightmarket.tui.language import N_, _, pgettext
@@ -140,12 +140,13 @@ class GameList(ShellScreen):
         self._show(self.games, self.chosen if index is None else index)
         if not self.games or not self.is_active:
             return
+        game = self.games[self.chosen]
         try:
-            record = await asyncio.to_thread(read_game, self._database, self.games[self.chosen])
+            record = await asyncio.to_thread(read_game, self._database, game)
         except BadInput as error:
             await self.app.push_screen(LongNotice(N_("Cannot open that game"), str(error)))
         else:
-            self.post_message(TableScreen.Review(record, None))
+            self.post_message(TableScreen.Review(record | {"names": [*map(_name, game.seats)]}, None))
 
     async def action_filter(self) -> None:
         def choices() -> dict[str, Content]:
@@ -214,9 +215,8 @@ class GameList(ShellScreen):
             ink = "bad" if seat.forfeit else "gold" if seat.place == 1 else "plain"
             x = canvas.text(row.x + column * each, row.y, "✕" if seat.forfeit else str(seat.place), "quiet")
             canvas.text(x, row.y, "›" if is_wanted else " ", "bold gold")
-            canvas.text(
-                x + 1,
-                row.y,
-                abridged(reported(seat.name) if seat.entrant == FILL else plain(seat.name), each - 3),
-                "bold " * is_wanted + ink,
-            )
+            canvas.text(x + 1, row.y, abridged(_name(seat), each - 3), "bold " * is_wanted + ink)
+
+
+def _name(seat: ListedSeat) -> str:
+    return reported(seat.name) if seat.entrant == FILL else plain(seat.name)
