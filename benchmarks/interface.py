@@ -104,7 +104,7 @@ def compare_keys(keys: int, idle_seconds: float) -> None:
         ("menu", NIGHTMARKET, b"Quit", DOWN),
         ("Merchants", [*NIGHTMARKET, "play", "merchants", "--players", "6"], b"Enter", RIGHT),
         ("Pawnshop", [*NIGHTMARKET, "play", "pawnshop", "--players", "5"], b"Enter", RIGHT),
-        ("replay", [*NIGHTMARKET, "replay", str(RECORD)], b"Goal", RIGHT),
+        ("replay", [*NIGHTMARKET, "replay", str(RECORD)], b"Seen by", RIGHT),
     ]
     for size in SIZES:
         print("At {}x{}".format(*size))
@@ -116,6 +116,15 @@ def compare_keys(keys: int, idle_seconds: float) -> None:
                 print(f"  {title}: a key {spread(waits)}; idle, {screen.idle(idle_seconds)}")
 
 
+def time_review() -> None:
+    with terminal([*NIGHTMARKET, "replay", str(RECORD)]) as screen:
+        screen.wait_for(b"Seen by")
+        began = perf_counter()
+        screen.key_wait(b"1r")
+        screen.wait_for(b"chance of winning")
+        print(f"Reviewing a seat of {RECORD.name}: {perf_counter() - began:.1f} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--starts", type=int, default=25)
@@ -125,6 +134,7 @@ def main() -> None:
     compare_starts(options.starts)
     if options.keys:
         compare_keys(options.keys, options.idle)
+        time_review()
 
 
 if __name__ == "__main__":

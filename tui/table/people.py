@@ -9,7 +9,7 @@ from textual.geometry import Region
 
 from nightmarket.net.frames import Frame
 from nightmarket.tui.canvas import Canvas, clip
-from nightmarket.tui.language import _, ngettext
+from nightmarket.tui.language import _, ngettext, pgettext
 from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.shell.titles import bot_label
 from nightmarket.tui.table.board import NAME_WIDTH, Action, Prompt
@@ -112,4 +112,6 @@ def _doing(seat: Frame) -> str:
         )
     if seat.get("stand_in"):
         return _("away; a bot stands in")
-    return _("away") if seat.get("away") else _("bot") if seat["kind"] == "bot" else _("playing")
+    if seat.get("away"):
+        return _("away")
+    return pgettext("somebody's own program", "bot") if seat["kind"] == "bot" else _("playing")
