@@ -199,7 +199,7 @@ async def test_a_rivals_board_can_be_looked_at_mid_draft():
         own = table.text
         assert "1  ▲ " in own
         await table.press("v", "v")
-        assert "… holds nothing yet" in table.text
+        assert "… holds no goods" in table.text
         assert "1 (△)" in table.text
         await table.press("enter")
         assert table.text == own

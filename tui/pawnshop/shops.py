@@ -150,7 +150,7 @@ def draw_hand(sight: Sight, at: Region) -> None:
     canvas.text(at.x, at.y, _hand_title(sight), f"bold {seat_ink(sight.shown_seat)}")
     shown = _hand_chips(sight, _WHOLE, " ", with_effects=True)
     if not shown:
-        canvas.text(room.x, at.y, _("nothing yet"), "quiet")
+        canvas.text(room.x, at.y, _("no goods"), "quiet")
     for limit, pad in [(_WHOLE, " "), *((limit, "") for limit in range(_WHOLE, -1, -1))]:
         if len(_flow(room, shown)) == len(shown):
             break
