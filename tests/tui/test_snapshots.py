@@ -112,7 +112,7 @@ async def test_tutorial(tmp_path, looks_as_before, game):
         assert all(_(tutorial.step.title) in text for text in await looks_as_before(pilot, "task"))
 
 
-@pytest.mark.parametrize("name", ["merchants-6-seats-guarantor", "pawnshop-5-seats-advanced"])
+@pytest.mark.parametrize("name", ["merchants-long", "pawnshop-5-seats-advanced"])
 async def test_replay(tmp_path, looks_as_before, name):
     async with at_menu(tmp_path) as pilot:
         pilot.app.open_replay(load(name))
