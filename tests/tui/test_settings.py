@@ -13,7 +13,9 @@ from nightmarket.tui.table.screen import TableScreen
 from tests.net.clients import until
 from tests.tui.driving import arrive, click, find, in_lobby, notices, see
 
-CHOSEN = Preferences(language="zh-TW", theme="light", colours="16", mouse=False, learnt=("pawnshop",))
+CHOSEN = Preferences(
+    language="zh-TW", theme="light", colours="16", mouse=False, learnt=("pawnshop",), game="pawnshop", seats=2
+)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +39,9 @@ def test_settings_are_read_back_as_written_or_as_typed(tmp_path):
     write_settings(tmp_path, CHOSEN)
     assert read_settings(tmp_path) == CHOSEN
     typed = '\ufeff\r\n Language = " ZH_tw"\r\n\r\ntheme = "Light" \r\ncolours = 16\r\nmouse = "False"\r\n'
-    (tmp_path / "settings.toml").write_bytes((typed + 'learnt = ["Pawnshop"]').encode())
+    (tmp_path / "settings.toml").write_bytes(
+        (typed + 'learnt = ["Pawnshop"]\nformat = "1"\ngame = "Pawnshop "\nseats = "2"').encode()
+    )
     assert read_settings(tmp_path) == CHOSEN
 
 

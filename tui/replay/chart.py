@@ -54,15 +54,18 @@ def draw_timeline(canvas: Canvas, row: Region, projector: Projector, mistakes: C
     canvas.fill(scale.area, "quiet", "─")
     canvas.text(scale.area.x, row.y, "━" * (cursor - scale.area.x), "gold")
     scale.make_clickable(canvas)
-    _draw_marks(canvas, scale, row.y, reel)
+    _draw_marks(canvas, scale, row.y, projector)
     for step in mistakes:
         canvas.text(scale.column(step), row.y, MISTAKE, "bold night on bad")
         canvas.spot(Region(scale.column(step), row.y, 1, 1), f"{GO}{step}", _("A costly decision"))
     canvas.text(cursor, row.y, "●", "bold gold")
 
 
-def _draw_marks(canvas: Canvas, scale: Scale, y: int, reel: Reel, with_seats: bool = False) -> None:
-    for x, step in {scale.column(step): step for step in reel.marks}.items():
+def _draw_marks(canvas: Canvas, scale: Scale, y: int, projector: Projector, with_seats: bool = False) -> None:
+    """Of the marks that share a column, the one on view is shown, or else the last."""
+    reel = projector.reel
+    steps = sorted(reel.marks, key=lambda step: step == projector.step)
+    for x, step in {scale.column(step): step for step in steps}.items():
         mark = reel.marks[step]
         canvas.text(x, y, mark.sign, f"bold {seat_ink(mark.seat)}")
         if with_seats:
@@ -101,7 +104,7 @@ def draw_chart(canvas: Canvas, area: Region, projector: Projector) -> None:
             canvas.text(plot.x + index, rows[seat][index], str(seat + 1), f"bold {seat_ink(seat)}")
     canvas.text(cursor, area.bottom - 1, "▲", "bold gold")
     scale.make_clickable(canvas)
-    _draw_marks(canvas, scale, plot.bottom, reel, with_seats=True)
+    _draw_marks(canvas, scale, plot.bottom, projector, with_seats=True)
     _draw_standing(canvas, Region(inside.right - _LEGEND_WIDTH, inside.y, _LEGEND_WIDTH, inside.height), projector)
 
 

@@ -25,10 +25,12 @@ def read_settings(data: Path) -> Preferences:
     typed = {key.strip().lower(): value for key, value in content.items()}
     if len(typed) < len(content):
         raise BadInput(f"{path}: a setting is there twice, in different letter cases; keep one")
-    if typed.get("format", FORMAT) != FORMAT:
+    if _spelling(typed.get("format", FORMAT)) != str(FORMAT):
         raise BadInput(f"{path}: it has format {quoted(typed['format'])}, and this Night Market reads {FORMAT}")
     try:
-        return msgspec.convert({key: _understood(key, value) for key, value in typed.items()}, Preferences)
+        return msgspec.convert(
+            {key: _understood(key, value) for key, value in typed.items()}, Preferences, strict=False
+        )
     except (BadInput, msgspec.ValidationError) as error:
         raise BadInput(f"{path}: {error}. Mend it, or delete the file to start afresh") from None
 
@@ -38,7 +40,7 @@ def _understood(key: str, value: object) -> object:
         raise BadInput(f"there is no setting {quoted(key)}; choose from: {', '.join(Preferences.__struct_fields__)}")
     spellings = {_spelling(choice): choice for choice in choices(key)}
     if not spellings:
-        return [_spelling(each) for each in value] if isinstance(value, list) else value
+        return [_spelling(each) for each in value] if isinstance(value, list) else _spelling(value)
     if _spelling(value) not in spellings:
         raise BadInput(f"{key} is {quoted(value)}; choose from: {', '.join(map(json.dumps, choices(key)))}")
     return spellings[_spelling(value)]
