@@ -6,6 +6,7 @@ import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -152,6 +153,13 @@ class Store:
         for *key, record in self._db.execute(f"SELECT {KEY}, record FROM games ORDER BY {KEY}"):
             rows = self._db.execute(f"SELECT {SEAT_COLUMNS} FROM seats WHERE {IS_GAME} ORDER BY seat", key)
             yield GameResult(GameKey(*key), tuple(SeatResult(*row) for row in rows), record)
+
+    def seats_by_game(self) -> Iterator[tuple[GameKey, list[SeatResult]]]:
+        """Without the records, and in one query."""
+        rows = self._db.execute(f"SELECT {KEY}, {SEAT_COLUMNS} FROM seats ORDER BY {KEY}, seat")
+        size = len(GameKey._fields)
+        for key, seats in groupby(rows, lambda row: row[:size]):
+            yield GameKey(*key), [SeatResult(*row[size:]) for row in seats]
 
     def placings(self) -> Iterable[tuple[int, int, int, int, int]]:
         """Round, deal, line-up, entrant and place for every seat, game by game."""

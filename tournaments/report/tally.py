@@ -5,37 +5,15 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby, permutations
-from operator import attrgetter
-from typing import NamedTuple
 
 import msgpack
 
 from nightmarket.games.base import Rate
 from nightmarket.tournaments.report.seating import Seating
-from nightmarket.tournaments.results import GameKey
-from nightmarket.tournaments.store import KEY, Store, Trouble
+from nightmarket.tournaments.results import GameKey, SeatResult
+from nightmarket.tournaments.store import Store, Trouble
 
 EXAMPLES = 3
-
-
-class _Seat(NamedTuple):
-    round: int
-    deal: int
-    lineup: int
-    rotation: int
-    seat: int
-    entrant: int
-    place: int
-    win: float
-    decisions: int
-    seconds: float
-    slowest: float
-    late: int
-    illegal: int
-    forfeit: int
-    trouble: str | None
-    output: str | None
-    figures: bytes
 
 
 @dataclass(slots=True)
@@ -71,7 +49,7 @@ class Conduct:
         whole = sum(self.figures[name] for name in rate.denominator) if rate.denominator else self.finished
         return self.figures[rate.numerator], whole
 
-    def add(self, seat: _Seat) -> None:
+    def add(self, game: GameKey, seat: SeatResult) -> None:
         self.decisions += seat.decisions
         self.seconds += seat.seconds
         self.slowest = max(self.slowest, seat.slowest)
@@ -85,7 +63,7 @@ class Conduct:
             self.finished += 1
             self.figures.update(msgpack.unpackb(seat.figures))
         if seat.trouble and len(self.examples) < EXAMPLES and (seat.forfeit or not self.forfeits):
-            self.examples.setdefault(seat.trouble, Trouble(GameKey(*seat[:4]), seat.trouble, seat.output))
+            self.examples.setdefault(seat.trouble, Trouble(game, seat.trouble, seat.output))
 
 
 class Tally:
@@ -93,16 +71,15 @@ class Tally:
         self.conduct: defaultdict[int, Conduct] = defaultdict(Conduct)
         self.duels: defaultdict[tuple[int, int], Duel] = defaultdict(Duel)
         self.seating = Seating(players)
-        rows = store.rows(f"SELECT {', '.join(_Seat._fields)} FROM seats ORDER BY {KEY}, seat")
-        for _, deal in groupby(map(_Seat._make, rows), attrgetter("round", "deal", "lineup")):
-            games = [list(seats) for _, seats in groupby(deal, attrgetter("rotation"))]
-            self.seating.add_deal([[seat.win for seat in game] for game in games])
-            for game in games:
-                self._add_game(game)
+        for _, deal in groupby(store.seats_by_game(), lambda game: (game[0].round, game[0].deal, game[0].lineup)):
+            games = dict(deal)
+            self.seating.add_deal([[seat.win for seat in seats] for seats in games.values()])
+            for game, seats in games.items():
+                self._add_game(game, seats)
 
-    def _add_game(self, seats: list[_Seat]) -> None:
+    def _add_game(self, game: GameKey, seats: list[SeatResult]) -> None:
         for seat in seats:
-            self.conduct[seat.entrant].add(seat)
+            self.conduct[seat.entrant].add(game, seat)
         for one, other in permutations(seats, 2):
             duel = self.duels[one.entrant, other.entrant]
             if one.place < other.place:
