@@ -72,7 +72,7 @@ def test_two_interfaces_find_each_other_and_finish_a_match_that_was_stopped(term
     play_to_the_end(host, friend)
 
     record = saved_record(tmp_path / "friend")
-    assert record == saved_record(tmp_path / "data")
+    assert record | {"seat": 1 - record["seat"]} == saved_record(tmp_path / "data")
     assert sorted(record["names"]) == sorted([name, "friend"])
     assert goes_on_from(record, before)
     family = family_of(host.process)
