@@ -274,8 +274,12 @@ class NightMarket(PersonalApp):
         return TableScreen(start, send, pace)
 
     def adviser_for(self, start: Frame) -> Adviser | None:
-        """Hints are for solo games alone."""
-        return None
+        """Hints are only for a player who is alone with built-in bots."""
+        from nightmarket.tui.table.adviser import Adviser
+
+        table = self.link.table_info if self.link else None
+        has_guest_bots = table is not None and any(sitter.kind == "bot" for sitter in table.seated)
+        return Adviser(start) if start.get("humans") == [start.get("seat")] and not has_guest_bots else None
 
     def _get_up(self, table: str, choice: Literal["again", "leave"] | None) -> None:
         if self.link is None or table != self._table_id:

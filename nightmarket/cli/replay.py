@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -21,11 +22,11 @@ def replay(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     as_json: Annotated[bool, typer.Option("--json", help="Print each final position as one line of JSON.")] = False,
 ) -> None:
-    """Watch game records. Without a terminal, check every move and print where each game ends."""
+    """Watch game records, or a folder of them. Without a terminal, check every move and print where each game ends."""
     watches = not as_json and sys.stdin.isatty() and sys.stdout.isatty()
     to_watch: list[tuple[str, dict[str, Any]]] = []
     failed = False
-    for path in files:
+    for path in (path for given in files for path in _records_at(given)):
         try:
             match, record = _load(path)
         except BadInput as error:
@@ -34,7 +35,7 @@ def replay(
             continue
         summary = match.state.summary()
         if watches:
-            to_watch.append((plain(path.name), record))
+            to_watch.append((plain(path.name), record | {"game": match.setup.game.name}))
         elif as_json:
             print(json.dumps(summary))
         else:
@@ -48,6 +49,10 @@ def replay(
         from nightmarket.tui.launch import run_replays
 
         run_replays(to_watch, data_folder(), bind_address())
+
+
+def _records_at(path: Path) -> list[Path]:
+    return (sorted(path.glob("*.json")) if os.path.isdir(path) else []) or [path]
 
 
 def _load(path: Path) -> tuple[Match, dict[str, Any]]:

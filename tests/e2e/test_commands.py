@@ -63,3 +63,8 @@ def test_a_port_in_use_is_named():
         done = nightmarket("host", "--no-ssh", "--port", port)
     assert done.returncode == 2
     assert f"port {port}" in done.stderr
+
+
+def test_a_folder_stands_for_the_records_in_it():
+    folder = Path(__file__).parents[1] / "records"
+    assert len(nightmarket("replay", "--json", folder).stdout.splitlines()) == len(list(folder.glob("*.json")))

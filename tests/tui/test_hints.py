@@ -7,11 +7,15 @@ from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
 from nightmarket.net.game_frames import SeatFeed
+from nightmarket.tui.lobby.screen import LobbyScreen
 from nightmarket.tui.table.adviser import Adviser
 from nightmarket.tui.table.registry import BOARDS
+from nightmarket.tui.table.screen import TableScreen
 from tests.e2e.conftest import started, terminal  # noqa: F401
 from tests.e2e.programs import NIGHTMARKET, WAIT
 from tests.games.suite import finished, positions
+from tests.net.clients import until
+from tests.tui.driving import arrive, in_lobby
 from tests.tui.table_keys import next_key
 
 
@@ -57,3 +61,19 @@ async def test_a_hint_goes_on_from_the_steps_drafted(monkeypatch):
 
     assert "end your turn" in await Adviser(start, think).advise(board, feed.ask(1, None))
     assert (asked[0]["goods"][2], asked[0]["seats"][0]["coins"]) == (None, 3)
+
+
+async def test_at_a_host_hints_are_only_for_someone_alone_with_built_in_bots(venue, tmp_path):
+    async with in_lobby(venue, tmp_path) as pilot:
+        await pilot.press("2")
+        table = await arrive(pilot, TableScreen)
+        await until(lambda: table.pacer.is_asking)
+        assert (await table.adviser.advise(table.board, table.pacer.ask)).startswith("Hint: ")
+        table.dismiss("leave")
+        for kind in ("bot", "human"):
+            await arrive(pilot, LobbyScreen)
+            rival = await (await venue.stranger()).hello(f"a {kind}", kind)
+            pilot.app.link.join(await rival.create(game="pawnshop", players=2))
+            table = await arrive(pilot, TableScreen)
+            assert table.adviser is None
+            table.dismiss("leave")

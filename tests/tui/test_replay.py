@@ -25,7 +25,7 @@ from nightmarket.tui.replay.takeover import deal_from
 from nightmarket.tui.table.screen import TableScreen
 from tests.ai.test_review import opening
 from tests.net.clients import until
-from tests.tui.driving import arrive
+from tests.tui.driving import arrive, see
 
 TESTS = Path(__file__).parents[1]
 GAMES = ["merchants-6-seats-guarantor", "pawnshop-5-seats-advanced"]
@@ -101,7 +101,7 @@ def test_a_bluff_shows_only_to_its_maker_and_with_all_cards_up():
     assert "Ann's hand" in sights[Eyes(0)] and "2 You" in sights[Eyes(0)] and "Your hand" in sights[Eyes(1)]
     hands = [" ".join(line.split()) for line in sights[Eyes(None, True)].splitlines() if "♥" in line and "★" in line]
     assert len(hands) == 3 and "2 You C♥ C♥ D♥ D♥ ★Shakedown" in hands[1] and "3 Cy C♠ C♠ E♥ E♥" in hands[2]
-    assert projector.caption().text.startswith("Ann claimed A but laid B♥: a bluff that was not caught.")
+    assert projector.caption().text == "Ann claimed A. The record ends here."  # too soon to call it uncaught
 
 
 @pytest.mark.parametrize("size", [(80, 20), (140, 29)])
@@ -223,3 +223,27 @@ async def test_a_review_leads_to_the_mistake_and_on_to_a_second_try(tmp_path, mo
         await pilot.press("q", "y")
         await until(lambda: pilot.app.screen is screen and screen.press("right"))
         assert screen.projector.step == 1
+
+
+def test_a_caption_tells_a_bluffs_cards_only_to_eyes_that_can_see_them():
+    reel = Reel(load("merchants-long"), None)
+    projector, (step, mark) = Projector(reel), next(iter(reel.marks.items()))
+    rival = (mark.seat + 1) % reel.setup.players
+    for eyes, is_told in [
+        (Eyes(rival), False),
+        (Eyes(None), False),
+        (Eyes(mark.seat), True),
+        (Eyes(rival, True), True),
+    ]:
+        projector.show(step, eyes)
+        assert ("but laid" in projector.caption().text) == is_told
+
+
+async def test_several_records_are_listed_with_their_players(tmp_path):
+    records = [(name, load(name) | {"names": [f"[/]{seat}" for seat in "uvwxyz"]}) for name in GAMES]
+    async with ReplayApp(records, tmp_path, 0).run_test() as pilot:
+        await see(pilot, "The Time Pawnshop     [/]u, [/]v")
+        await pilot.press("down", "enter")
+        assert (await arrive(pilot, ReplayScreen)).reel.setup.game.name == "pawnshop"
+        await pilot.press("q")
+        await see(pilot, "Which game?")

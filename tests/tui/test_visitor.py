@@ -108,7 +108,7 @@ async def test_a_visit_needs_no_module_that_was_not_preloaded(visit, venue, tmp_
     guest.type(b"n\r")
     await until(lambda: guest.shows("Waiting for"))
     guest.type(b"s")
-    await until(lambda: not guest.shows("Fill with bots") and guest.shows("History"))
+    await until(lambda: not guest.shows("Fill with bots") and guest.shows("q Leave"))
     guest.type(b"\x11")
     await guest.last_words()
     assert (tmp_path / "imports").read_text().split() == []

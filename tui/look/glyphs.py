@@ -49,7 +49,7 @@ def to_ascii(text: str, keep_chinese: bool = False) -> str:
 def _phrases() -> dict[str, str]:
     """A title in Chinese stands beside the English one, which says it all."""
     titles = [title for game in GAMES.values() for title in game.title.values() if not title.isascii()]
-    return {" 夜市 · ": "  ---", **dict.fromkeys(titles, ""), LANGUAGES["zh-TW"]: "Chinese", "中文": "ZH"}
+    return {" 夜市 · ": "  ---", **dict.fromkeys(titles, ""), LANGUAGES["zh-TW"]: "Chinese"}
 
 
 def _stand_in(character: str, keep_chinese: bool, width: int) -> str:

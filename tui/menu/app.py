@@ -142,7 +142,9 @@ class LocalApp(OwnApp):
         from nightmarket.tui.table.adviser import Adviser
 
         host = self._own_host
-        return None if host is None or isinstance(host, HostedMatch) else Adviser(start, host.bots.thinkers.think)
+        if host is None or isinstance(host, HostedMatch):
+            return super().adviser_for(start)
+        return Adviser(start, host.bots.thinkers.think)
 
     async def _play_solo(self, setup: Setup, bot: str | None = None, pack: str | None = None) -> None:
         (await self._follow_solo_host()).play_bots(setup, bot, pack or setup.pack_name())

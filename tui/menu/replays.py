@@ -9,8 +9,11 @@ from textual.content import Content
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.language import N_
+from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.menu.own import OwnApp
 from nightmarket.tui.shell.dialogs import Picker
+from nightmarket.tui.shell.keys import lines
+from nightmarket.tui.shell.titles import fitted, short_title
 
 
 class ReplayApp(OwnApp):
@@ -26,7 +29,9 @@ class ReplayApp(OwnApp):
             self._open("0")
 
     def _ask_which(self) -> None:
-        labels = {str(number): Content(plain(label)) for number, (label, _record) in enumerate(self._records)}
+        def labels() -> dict[str, Content]:
+            return {str(number): _row(*entry) for number, entry in enumerate(self._records)}
+
         self.push_screen(Picker(N_("Replay"), N_("Which game?"), N_("Open"), labels, self._latest), self._open)
 
     def _open(self, number: str | None) -> None:
@@ -43,3 +48,9 @@ class ReplayApp(OwnApp):
             self._ask_which()
         else:
             self.exit()
+
+
+def _row(label: str, record: Frame) -> Content:
+    names = record.get("names")
+    players = listed(plain(str(name)) for name in names) if isinstance(names, list) else ""
+    return lines([Content.styled(plain(label), "bold"), fitted("  " + short_title(record["game"]), 24) + players])

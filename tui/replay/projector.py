@@ -47,8 +47,10 @@ class Projector:
         reel, state = self.reel, self.reel.state(self.step)
         beats = self.beats[-2:]
         texts, ink = [beat.text for beat in beats], beats[-1].ink if beats else "plain"
-        if self.step in reel.marks:
-            texts, ink = [reel.hindsight.describe(reel.marks[self.step])], "gold"
+        mark = reel.marks.get(self.step)
+        # A mark tells of hidden cards, and of what came next.
+        if mark is not None and self.step < reel.last and (self.eyes.all_up or self.eyes.seat == mark.seat):
+            texts, ink = [reel.hindsight.describe(mark)], "gold"
         if self.step == reel.last and not state.is_over():
             texts.append(_("The record ends here."))
         elif self.step == reel.last:

@@ -161,6 +161,9 @@ class ReplayScreen(Screen[None]):
         marked = sorted({*self.reel.marks, *mistakes_on_view(self.critique, self.projector)})[::way]
         if marked:
             self._go(next((step for step in marked if (step - self.projector.step) * way > 0), marked[0]))
+            mark, eyes = self.reel.marks.get(self.projector.step), self.projector.eyes
+            if mark is not None and not (eyes.all_up or eyes.seat == mark.seat):  # asked for, so it spoils nothing
+                self._hint = self.reel.hindsight.describe(mark)
         else:
             self._hint = _("Nothing is marked in this game.")
 

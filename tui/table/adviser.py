@@ -1,11 +1,13 @@
-"""Hints in a solo game: the expert bot weighs the player's own view, in a process of its own."""
+"""Hints in a game against bots: the expert bot weighs the player's own view, in a process of its own."""
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from random import Random
 from typing import Any
 
+from nightmarket.ai.thinking import ThinkingPool
 from nightmarket.games.log import Event
 from nightmarket.net.frames import Frame
 from nightmarket.tui.language import _
@@ -16,11 +18,22 @@ HINT_KEY = "i"
 Think = Callable[[str, Frame, list[Any], Any], Awaitable[Frame]]
 
 
+async def think_apart(bot: str, start: Frame, events: list[Any], view: Any) -> Frame:
+    """In a process that lasts for this one thought, so that a visitor between hints costs the host nothing."""
+    pool = ThinkingPool(1)
+    try:
+        return await pool.think(bot, start, events, view)
+    finally:
+        await pool.close()
+
+
 class Adviser:
-    def __init__(self, start: Frame, think: Think) -> None:
+    def __init__(self, start: Frame, think: Think = think_apart) -> None:
         self._start = start
         self._think = think
         self._events: dict[int, Event] = {}
+        self._one_at_a_time = asyncio.Lock()
+        self._latest: tuple[Any, Frame] | None = None  # a view, and the thought about it
 
     def receive(self, frame: Frame) -> None:
         self._events |= {event["n"]: event for event in frame.get("events", ())}
@@ -33,7 +46,14 @@ class Adviser:
                 state.apply(ask["seat"], move)
             view = state.view(ask["seat"])
         try:
-            thought = await self._think("expert", self._start, list(self._events.values()), view)
+            thought = await self._thought_about(view)
         except (OSError, EOFError):
             return _("No hint came. Please try again.")
         return _("Hint: {advice}").format(advice=board.advice(view, thought["moves"]))
+
+    async def _thought_about(self, view: Any) -> Frame:
+        """A held key gets the same answer again, and starts no more thinking."""
+        async with self._one_at_a_time:
+            if self._latest is None or self._latest[0] != view:
+                self._latest = view, await self._think("expert", self._start, list(self._events.values()), view)
+            return self._latest[1]
