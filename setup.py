@@ -45,6 +45,8 @@ def extensions():
     options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports", "--cache-dir=build/cache"]
     level = os.environ.get("MYPYC_OPT_LEVEL", "2")
     modules = mypycify([*options, *files], opt_level=level, debug_level="0", group_name="nightmarket.engine")
+    for header in Path("build/nightmarket").glob("__native_internal_*.h"):
+        header.write_text(header.read_text() + Path("games/shortcuts.h").read_text())
     if sys.platform == "linux":  # lets the C compiler inline the rules' small functions
         for module in modules:
             module.extra_compile_args = [*module.extra_compile_args, "-fno-semantic-interposition", "-fno-plt"]
@@ -65,7 +67,7 @@ setup(
     package_dir={"nightmarket": "nightmarket"} | {f"nightmarket.{layer}": layer for layer in LAYERS},
     packages=["nightmarket", "nightmarket.cli", "nightmarket.cli.tournament"]
     + [f"nightmarket.{name}" for name in find_packages(include=[f"{layer}*" for layer in LAYERS])],
-    package_data={"": ["*.toml", "*.tcss", "*.jinja", "templates/*.jinja", "*.txt", "py.typed", *TRANSLATIONS]},
+    package_data={"": ["*.toml", "*.tcss", "*.jinja", "templates/*.jinja", "*.txt", "*.h", "py.typed", *TRANSLATIONS]},
     ext_modules=extensions(),
     cmdclass={"build_ext": AllOrNothing},
 )

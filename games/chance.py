@@ -10,6 +10,7 @@ from hashlib import blake2b
 from typing import Final
 
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.native import i64
 from nightmarket.games.piles import take_at
 
 Outcome = str | int
@@ -79,7 +80,7 @@ class QuickChance(Chance):
         self._die = _advance(self._die)
         return ((self._die >> 8) * DIE_FACES >> 22) + 1
 
-    def below(self, bound: int) -> int:
+    def below(self, bound: i64) -> int:
         """From a stream of its own, for sampling and for the choices in a playout."""
         self._own = _advance(self._own)
         return (self._own >> 8) * bound >> 22
@@ -97,15 +98,15 @@ class QuickChance(Chance):
         return twin
 
 
-# Compiled, products of numbers below this stay machine words.
+# Compiled, products of numbers below this fit in a machine word.
 _STATE: Final = (1 << 30) - 1
 
 
-def _advance(state: int) -> int:
+def _advance(state: i64) -> i64:
     return (state * 438293613 + 12345) & _STATE
 
 
-def _scramble(state: int) -> int:
+def _scramble(state: i64) -> i64:
     state = _advance(state ^ state >> 15)
     return _advance(state ^ state >> 13)
 

@@ -1,5 +1,11 @@
 """Unordered piles of cards, and the counts by name that views show them as."""
 
+from typing import TypeVar
+
+from nightmarket.games.native import i64
+
+Item = TypeVar("Item")  # compiled, an item of any type is moved without being unboxed
+
 
 def counted(pile: list[int], names: tuple[str, ...]) -> dict[str, int]:
     counts = [0] * len(names)
@@ -28,17 +34,17 @@ def without(deck: list[int], gone: list[int]) -> list[int]:
     return left
 
 
-def take_at(cards: list[int], position: int) -> int:
-    card = cards[position]
-    cards[position] = cards[-1]
-    cards.pop()
+def take_at(cards: list[Item], position: i64) -> Item:
+    card, last = cards[position], cards.pop()
+    if position < len(cards):
+        cards[position] = last
     return card
 
 
 # Compiled, these loops are several times quicker than the list methods that they stand for.
 
 
-def find(cards: list[int], card: int) -> int:
+def find(cards: list[int], card: i64) -> int:
     """The card's first position, or -1."""
     for position in range(len(cards)):
         if cards[position] == card:
@@ -46,25 +52,35 @@ def find(cards: list[int], card: int) -> int:
     return -1
 
 
-def count_of(cards: list[int], card: int) -> int:
-    count = 0
+def count_of(cards: list[int], card: i64) -> int:
+    count: i64 = 0
     for other in cards:
         if other == card:
             count += 1
     return count
 
 
-def insert_sorted(cards: list[int], card: int) -> None:
-    position = len(cards)
+def insert_sorted(cards: list[int], card: i64) -> None:
+    position: i64 = len(cards)
     cards.append(card)
-    while position > 0 and cards[position - 1] > card:
-        cards[position] = cards[position - 1]
+    while position > 0 and (before := cards[position - 1]) > card:
+        cards[position] = before
         position -= 1
     cards[position] = card
 
 
-def take_out(cards: list[int], card: int) -> None:
+def take_out(cards: list[int], card: i64) -> None:
     """Remove a card that is there, keeping the order of the rest."""
-    for position in range(find(cards, card), len(cards) - 1):
-        cards[position] = cards[position + 1]
-    cards.pop()
+    _close_up(cards, find(cards, card))
+
+
+def _close_up(items: list[Item], gap: i64) -> None:
+    while gap + 1 < len(items):
+        items[gap] = items[gap + 1]
+        gap += 1
+    items.pop()
+
+
+def cut_to(items: list[Item], size: i64) -> None:
+    while len(items) > size:
+        items.pop()

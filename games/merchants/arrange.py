@@ -12,6 +12,8 @@ from itertools import permutations
 from operator import add, le
 from typing import Final
 
+from nightmarket.games.piles import count_of
+
 Faults = tuple[int, ...]
 _Supply = tuple[int, int, int]  # for one letter: slots in a set, pure cards, tainted cards
 _Sets = tuple[int, ...]  # for each set: its matching cards, a pure one counted as `_PURE` and a tainted one as 1
@@ -34,9 +36,11 @@ def fewest_faults(cards: list[int], letters: list[int]) -> int:
 
 def best_faults(cards: list[int], letters: list[int]) -> tuple[Faults, ...]:
     """The unbeaten lists for a line of `cards` whose sets each have the slots `letters`, fewest faults first."""
-    supplies = [
-        (letters.count(letter), cards.count(2 * letter), cards.count(2 * letter + 1)) for letter in set(letters)
-    ]
+    supplies: list[_Supply] = []
+    for letter in set(letters):
+        pure, tainted = count_of(cards, 2 * letter), count_of(cards, 2 * letter + 1)
+        if pure + tainted:  # slots that no card can match make no difference, so more lines share an answer
+            supplies.append((min(count_of(letters, letter), pure + tainted), pure, tainted))
     tainted = sum([card & 1 for card in cards])
     return search(tuple(sorted(supplies)), tainted, len(cards) // len(letters), len(letters))
 

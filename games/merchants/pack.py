@@ -31,6 +31,7 @@ class Product:
         self.id: str = entry["id"]
         self.recipe: str = entry["recipe"]
         self.sets: int = entry["sets"]
+        self.slots: int = len(self.recipe) * self.sets
         self.price: int = entry["price"]
         self.name: dict[str, str] = entry["name"]
         self.effect: str | None = entry.get("effect")

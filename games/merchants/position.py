@@ -9,6 +9,8 @@ from nightmarket.games.chance import Chance
 from nightmarket.games.log import Log
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.reshuffle import Reshuffle
+from nightmarket.games.native import i64
+from nightmarket.games.piles import cut_to
 
 # The phases, named in `PHASES` as a view names them.
 SUPPLY: Final = 0
@@ -43,7 +45,7 @@ class Position(State):
         self.hands: list[list[int]] = [[] for _ in range(players)]  # each kept sorted, as skills are
         self.skills: list[list[int]] = [[] for _ in range(players)]
         self.out: list[int] = []  # in the order in which they went
-        self.out_bits = 0
+        self.out_bits: i64 = 0
 
         self.ingredient_deck: list[int] = []
         self.skill_deck: list[int] = []
@@ -83,12 +85,12 @@ class Position(State):
         return self.pack.recipes[self.product]
 
     def slots(self) -> int:
-        return len(self.recipe()) * self.pack.products[self.product].sets
+        return self.pack.products[self.product].slots
 
     def price(self) -> int:
         return max(0, self.pack.products[self.product].price + self.price_change + self.set_price_change)
 
-    def is_out(self, seat: int) -> bool:
+    def is_out(self, seat: i64) -> bool:
         return self.out_bits >> seat & 1 == 1
 
     def put_out(self, seat: int) -> None:
@@ -111,6 +113,9 @@ class Position(State):
     def is_fake(self, slot: int) -> bool:
         return self.cards[slot] >> 1 != self.letters[slot]
 
+    def fakes(self, first_slot: int) -> list[int]:
+        return [slot for slot in range(first_slot, len(self.cards)) if self.is_fake(slot)]
+
     def names_of(self, cards: list[int]) -> list[str]:
         return [self.pack.card_names[card] for card in cards]
 
@@ -121,20 +126,18 @@ class Position(State):
     def discard_line(self, first_slot: int) -> None:
         for slot in range(first_slot, len(self.cards)):
             self.ingredient_pile.append(self.cards[slot])
-        for _ in range(first_slot, len(self.cards)):
-            self.cards.pop()
-            self.letters.pop()
-            self.owners.pop()
-            self.laid_by.pop()
-            self.known.pop()
+        cut_to(self.cards, first_slot)
+        cut_to(self.letters, first_slot)
+        cut_to(self.owners, first_slot)
+        cut_to(self.laid_by, first_slot)
+        cut_to(self.known, first_slot)
         if self.ingredient_shuffle is not None:
             self.ingredient_shuffle.line = min(self.ingredient_shuffle.line, first_slot)
 
     def ask(self, phase: int, seat: int) -> None:
         self.phase = phase
         self.actor = seat
-        if self.window:
-            self.window = []
+        cut_to(self.window, 0)
 
     def open_window(self, phase: int, seats: list[int]) -> None:
         self.phase = phase

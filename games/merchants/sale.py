@@ -14,7 +14,7 @@ def begin_sale(state: Position) -> None:
     others = state.others(seller)
     state.turn_up(0)
     state.ask(ARRANGE, seller)
-    fakes = [slot for slot in range(len(state.cards)) if state.is_fake(slot)]
+    fakes = state.fakes(0)
     if state.log is not None:
         sets = len(state.cards) // len(state.recipe())
         cards = state.names_of(state.cards)

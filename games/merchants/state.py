@@ -37,7 +37,7 @@ class MerchantsState(Position):
             add_skill_actions(actions, self, seat, "verdict")
             return actions
         if self.phase == NAME:
-            return [action(moves.NAME, named) for named in supply.nameable(self, seat)]
+            return [action(moves.NAME, named) for named in range(self.players) if supply.can_name(self, seat, named)]
         if self.phase == ARRANGE:
             return self._arrangements()
         return [moves.USE, moves.SKIP]
@@ -52,15 +52,19 @@ class MerchantsState(Position):
         placings: list[int] = []
         if len(self.cards) == self.slots():
             return placings
-        is_to_name = supply.is_to_name(self.recipe(), len(self.cards))
-        letters = supply.slot_letters(self.recipe(), self.letters, len(self.pack.letters)) if is_to_name else None
+        recipe = self.recipe()
+        is_to_name = supply.is_to_name(recipe, len(self.cards))
+        barred = supply.barred_letter(recipe, self.letters) if is_to_name else NOBODY
         last = NOBODY
         for card in self.hands[seat]:
-            if card != last and letters is None:
+            if card == last:
+                continue
+            if is_to_name:
+                for letter in range(len(self.pack.letters)):
+                    if letter != barred:
+                        placings.append(action(moves.PLACE_AS, card, letter))
+            else:
                 placings.append(action(moves.PLACE, card))
-            elif card != last and letters is not None:
-                for letter in letters:
-                    placings.append(action(moves.PLACE_AS, card, letter))
             last = card
         return placings
 

@@ -20,12 +20,17 @@ def slot_letters(recipe: list[int], letters: list[int], alphabet: int) -> list[i
     """The letters that the slot after `letters` can have: one, unless it is still to be named."""
     if not is_to_name(recipe, len(letters)):
         return [settled_letter(recipe, letters)]
+    barred = barred_letter(recipe, letters)
+    return [letter for letter in range(alphabet) if letter != barred]
+
+
+def barred_letter(recipe: list[int], letters: list[int]) -> int:
+    """X and Y must differ, so naming one bars its letter for the other. `NOBODY` if the next slot can have any."""
     sign = recipe[len(letters)]
-    rival = X if sign == Y else Y
-    taken = NOBODY
-    if sign != ANY and 0 <= find(recipe, rival) < len(letters):
-        taken = letters[find(recipe, rival)]
-    return [letter for letter in range(alphabet) if letter != taken]
+    if sign == ANY:
+        return NOBODY
+    rival = find(recipe, X if sign == Y else Y)
+    return letters[rival] if 0 <= rival < len(letters) else NOBODY
 
 
 def is_to_name(recipe: list[int], slot: int) -> bool:
@@ -120,15 +125,15 @@ def guarantee(state: Position, guarantor: int) -> None:
 def challenge(state: Position, challenger: int) -> None:
     supplier, count = state.supplier, state.batch
     first = len(state.cards) - count
-    fakes = [slot for slot in range(first, len(state.cards)) if state.is_fake(slot)]
+    is_bluff = any(state.is_fake(slot) for slot in range(first, len(state.cards)))
     if state.log is not None:
         state.log.add({"kind": "challenge", "seat": challenger, "supplier": supplier})
     state.turn_up(first)
     if state.log is not None:
-        cards = state.names_of(state.cards[first:])
+        cards, fakes = state.names_of(state.cards[first:]), state.fakes(first)
         state.log.add({"kind": "reveal", "seat": supplier, "slot": first, "cards": cards, "fakes": fakes})
     _forget_batch(state)
-    if fakes:
+    if is_bluff:
         state.discard_line(first)
         loser, winner, fine = supplier, challenger, FINE_FOR_BLUFF * count
     else:
@@ -137,15 +142,16 @@ def challenge(state: Position, challenger: int) -> None:
         pay(state, loser, winner, fine, "challenge")
     if state.is_over():
         return
-    if fakes:
+    if is_bluff:
         refill(state, supplier)
     state.ask(NAME, winner)
 
 
-def nameable(state: Position, namer: int) -> list[int]:
+def can_name(state: Position, namer: int, named: int) -> bool:
     """A supplier that names itself does not refill, so it needs a card in hand."""
-    barred = namer if namer == state.supplier and not state.hands[namer] else NOBODY
-    return [seat for seat in range(state.players) if seat != barred and not state.is_out(seat)]
+    if named == namer and namer == state.supplier and not state.hands[namer]:
+        return False
+    return not state.is_out(named)
 
 
 def name_supplier(state: Position, namer: int, named: int) -> None:

@@ -26,6 +26,7 @@ class Customer:
         self.id = written
         self.colour = colours.index(colour)
         self.first, self.second = [cards.index(item) for item in wants.split("+")]
+        self.copies = 2 if self.first == self.second else 1  # of the second item
 
 
 class Quest:
@@ -55,6 +56,7 @@ class PawnshopPack(Pack):
         self.is_wild = [card.effect == "wild" for card in self.cards]
         self.dyes = self._with_effect(["any_colour"])
         self.playable = self._with_effect(["free_buy", "salvage", "restock", "gain"])
+        self.playable_spirits = [card for card in self.playable if card < self.first_function]
 
         self.colours: list[str] = [colour["id"] for colour in content["colours"]]
         self.customer_names: tuple[str, ...] = tuple(dict.fromkeys(content["customers"]))
@@ -63,6 +65,7 @@ class PawnshopPack(Pack):
 
         self.circles: list[str] = sorted([circle for own in content["board"].values() for circle in own])
         self.colour_circles = [self.circle_set(content["board"][colour]) for colour in self.colours]
+        self.circles_by_colour = [sorted(map(self.circles.index, content["board"][colour])) for colour in self.colours]
         self.quests = [Quest(entry, self.circle_set(entry["line"])) for entry in content["quests"]]
 
     def circle_set(self, names: list[str]) -> int:

@@ -7,6 +7,7 @@ from typing import Final
 from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
 from nightmarket.games.log import Log
+from nightmarket.games.native import i64
 from nightmarket.games.pawnshop.pack import PawnshopPack, Quest
 from nightmarket.games.pawnshop.row import SLOTS, Row
 
@@ -23,7 +24,8 @@ class Shop:
         self.held = held  # how many of each card, function cards included
         self.circles = 0
         self.markers = 0  # on circles, and spare
-        self.quests = 0  # a bit for each quest claimed
+        self.rights: i64 = 0  # a bit for each quest that it has the right to, claimed or not
+        self.quests: i64 = 0  # a bit for each quest claimed
         self.income = INCOME
         self.discount = 0
         self.tip = 0
@@ -42,6 +44,7 @@ class Shop:
         twin.coins = self.coins
         twin.circles = self.circles
         twin.markers = self.markers
+        twin.rights = self.rights
         twin.quests = self.quests
         twin.income = self.income
         twin.discount = self.discount
@@ -71,8 +74,16 @@ class Position(State):
         self.has_bought = False
         self.clue_colour = NO_CLUE  # the colour of the customer just served
 
+    def give_right(self, seat: int, index: int) -> None:
+        self.rights[index] = seat
+        self.shops[seat].rights |= 1 << index
+
+    def markup(self, shop: Shop) -> i64:
+        """What a good costs beyond its slot's place in the row. A discount can take this below zero."""
+        return int(self.advanced) - (0 if self.has_bought else shop.discount)
+
     def cost(self, shop: Shop, slot: int) -> int:
-        cost = (slot + 1 if self.advanced else slot) - (0 if self.has_bought else shop.discount)
+        cost = slot + self.markup(shop)
         return cost if cost > 0 else 0
 
     def payment(self, shop: Shop, slot: int) -> int:
@@ -81,9 +92,7 @@ class Position(State):
     def lacking(self, shop: Shop, customer: int) -> int:
         """How many of a customer's two items the seat does not hold."""
         wants = self.pack.customers[customer]
-        if wants.first == wants.second:
-            return max(0, 2 - shop.held[wants.first])
-        return int(shop.held[wants.first] == 0) + int(shop.held[wants.second] == 0)
+        return int(shop.held[wants.first] == 0) + int(shop.held[wants.second] < wants.copies)
 
     def wilds(self, shop: Shop) -> int:
         count = 0

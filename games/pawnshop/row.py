@@ -6,6 +6,7 @@ from typing import Final
 
 from nightmarket.games.base import State
 from nightmarket.games.chance import Stream
+from nightmarket.games.native import i64
 
 SLOTS: Final = 5
 EMPTY: Final = -1
@@ -23,7 +24,7 @@ class Row:
     def name_of(self, card: int) -> str | None:
         return None if card == EMPTY else self.names[card]
 
-    def take(self, slot: int) -> int:
+    def take(self, slot: i64) -> int:
         card = self.slots[slot]
         self.slots[slot] = EMPTY
         return card
@@ -35,14 +36,14 @@ class Row:
         return card
 
     def fill(self, state: State) -> None:
-        filled = 0
-        for slot in range(SLOTS):
-            if self.slots[slot] != EMPTY:
-                self.slots[filled] = self.slots[slot]
+        filled: i64 = 0
+        for card in self.slots:
+            if card != EMPTY:
+                self.slots[filled] = card
                 filled += 1
         for slot in range(filled, SLOTS):
-            self.slots[slot] = EMPTY
             if self.top == EMPTY:
+                self.slots[slot] = EMPTY
                 if not self.deck:
                     self._reshuffle(state)
                 if not self.deck:

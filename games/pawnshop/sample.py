@@ -22,7 +22,9 @@ def sample(pack: PawnshopPack, view: PawnshopView, rng: Random) -> PawnshopState
     state.has_bought = view["has_bought"]
     state.clue_colour = NO_CLUE if view["clue_colour"] is None else pack.colours.index(view["clue_colour"])
     state.function_deals = view["function_deals"]
-    state.rights = [NOBODY if quest["right"] is None else quest["right"] for quest in view["quests"]]
+    for index, quest in enumerate(view["quests"]):
+        if quest["right"] is not None:
+            state.give_right(quest["right"], index)
     for shop, public in zip(state.shops, view["seats"], strict=True):
         _stock_shop(pack, shop, public)
         state.claimed |= shop.quests

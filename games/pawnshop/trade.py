@@ -22,19 +22,18 @@ def trading_actions(state: Position, seat: int) -> list[int]:
     actions = [moves.END if state.steps else moves.COINS]
     if state.steps == MOST_STEPS:
         return actions
-    for slot, card in enumerate(state.goods.slots):
-        if state.cost(shop, slot) > shop.coins:
-            break
-        if card != EMPTY:
+    for slot in range(min(SLOTS, shop.coins - state.markup(shop) + 1)):
+        if state.goods.slots[slot] != EMPTY:
             actions.append(action(moves.BUY, slot))
     wilds = state.wilds(shop)
     for slot, customer in enumerate(state.customers.slots):
         if customer != EMPTY and state.lacking(shop, customer) <= wilds:
             actions.append(action(moves.SERVE, slot))
-    for index, holder in enumerate(state.rights):
-        if holder == seat and not state.claimed >> index & 1 and state.pack.quests[index].number <= shop.coins:
-            actions.append(action(moves.CLAIM, index))
-    for card in state.pack.playable:
+    if unclaimed := shop.rights & ~shop.quests:
+        for index in range(len(state.pack.quests)):
+            if unclaimed >> index & 1 and state.pack.quests[index].number <= shop.coins:
+                actions.append(action(moves.CLAIM, index))
+    for card in state.pack.playable if state.advanced else state.pack.playable_spirits:
         if shop.held[card]:
             for target in _targets(state, state.pack.cards[card].effect):
                 actions.append(action(moves.PLAY, card, target))
@@ -54,15 +53,16 @@ def _targets(state: Position, effect: str | None) -> list[int]:
 def clue_actions(state: Position, seat: int) -> list[int]:
     shop, own_colour = state.shops[seat], state.pack.colour_circles[state.clue_colour]
     actions: list[int] = []
-    for circle in range(len(state.pack.circles)):
-        if (own_colour & ~shop.circles) >> circle & 1:
+    for circle in state.pack.circles_by_colour[state.clue_colour]:
+        if not shop.circles >> circle & 1:
             actions.append(action(moves.CLUE, circle))
     if not actions:
         actions.append(moves.SPARE)
     for card in state.pack.dyes:
-        for circle in range(len(state.pack.circles) if shop.held[card] else 0):
-            if not (own_colour | shop.circles) >> circle & 1:
-                actions.append(action(moves.CLUE_WITH, circle, card))
+        if shop.held[card]:
+            for circle in range(len(state.pack.circles)):
+                if not (own_colour | shop.circles) >> circle & 1:
+                    actions.append(action(moves.CLUE_WITH, circle, card))
     return actions
 
 
@@ -81,7 +81,7 @@ def serve(state: Position, seat: int, slot: int) -> None:
     customer = state.customers.take(slot)
     state.customers.pile.append(customer)
     wants = state.pack.customers[customer]
-    spent = [_hand_over(state, shop, wants.first), _hand_over(state, shop, wants.second)]
+    spent = (_hand_over(state, shop, wants.first), _hand_over(state, shop, wants.second))
     earned = state.payment(shop, slot)
     shop.coins += earned
     state.clue_colour = wants.colour
@@ -92,7 +92,7 @@ def serve(state: Position, seat: int, slot: int) -> None:
 
 def _hand_over(state: Position, shop: Shop, item: int) -> int:
     """Spend the item, or else the first wild in the pack."""
-    card = item if shop.held[item] else min([wild for wild in state.pack.wilds if shop.held[wild]])
+    card = item if shop.held[item] else next(wild for wild in state.pack.wilds if shop.held[wild])
     _spend(state, shop, card)
     return card
 
@@ -114,8 +114,8 @@ def place_clue(state: Position, seat: int, circle: int, dye: int) -> None:
         name = None if circle == NO_CIRCLE else state.pack.circles[circle]
         state.log.add({"kind": "clue", "seat": seat, "circle": name, "card": state.goods.name_of(dye)})
     for index, quest in enumerate(state.pack.quests):
-        if state.rights[index] == NOBODY and shop.circles & quest.line == quest.line:
-            state.rights[index] = seat
+        if shop.circles & quest.line == quest.line and state.rights[index] == NOBODY:
+            state.give_right(seat, index)
             if state.log is not None:
                 state.log.add({"kind": "right", "seat": seat, "quest": quest.number})
     if state.advanced and shop.markers in FUNCTION_MARKERS[state.function_deals :]:
