@@ -3,18 +3,18 @@
 import asyncio
 from contextlib import asynccontextmanager
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from rich.cells import cell_len
 from textual.app import App
-from textual.geometry import Region
 
 from nightmarket.games.catalogue import GAMES
-from nightmarket.tui.canvas import Canvas
+from nightmarket.tui.canvas import HEAVY, ROUND, Canvas
 from nightmarket.tui.language import _, speak
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.theme import THEME
-from nightmarket.tui.tutorial.coach import draw_spotlight
+from nightmarket.tui.tutorial.director import Director
 from nightmarket.tui.tutorial.screen import TutorialScreen
 from nightmarket.tui.tutorial.script import load, messages
 
@@ -73,6 +73,21 @@ async def learning(game, pace=0):
             speak("en")
 
 
+def assert_marked_without_damage(pupil):
+    coach, marks = pupil.screen.coach, set("╔╗╝╚═║▶◀")
+    marked = pupil.look().rows
+    lit = coach.lit
+    with patch("nightmarket.tui.tutorial.coach.draw_spotlight"):
+        bare = pupil.look().rows
+    changed = [(x, y) for y in range(24) for x in range(80) if marked[y][0][x] != bare[y][0][x]]
+    for x, y in changed:
+        is_own_edge = bare[y][0][x] in ROUND + HEAVY and any(part.contains(x, y) for part in lit)
+        assert marked[y][0][x] in marks
+        assert bare[y][0][x] == " " or is_own_edge
+    for part in lit:
+        assert any(part.grow((0, 1, 0, 1)).contains(x, y) for x, y in changed), (pupil.screen.step.title, part)
+
+
 def squeezed(text):
     return text.replace(" ", "")
 
@@ -103,7 +118,8 @@ async def test_the_player_makes_every_kind_of_decision_and_each_wrong_try_is_exp
                 made |= {"bluff"} if key == "o" and "with 1 fake" in pupil.text else set()
             await pupil.press(key)
         assert made == DECISIONS[game]
-        assert {reason for step in load(game).steps for reason in step.wrong.values()} <= explained
+        tables = [table for step in load(game).steps for table in (step.wrong, *step.after.values())]
+        assert {reason for table in tables for reason in table.values()} <= explained
         assert screen.is_finished
         assert director.dealer.match.state.places()[0] == 1
         assert "You win!" in pupil.text
@@ -125,7 +141,7 @@ async def test_enter_alone_finishes_and_every_card_fits_beside_what_it_is_about(
                     assert len(screen.coach.lit) == len(step.show), step.title
                     assert not any(map(screen.coach.card_region.overlaps, screen.coach.lit)), (step.title, size)
                 assert {cell_len(line) for line in pupil.look().lines()} == {80}
-                assert "═" in pupil.text or "║" in pupil.text
+                assert_marked_without_damage(pupil)
                 if step.choices:
                     await pupil.press("enter")
                     assert (screen.step, director.pressed) == (step, [])
@@ -163,14 +179,34 @@ async def test_it_can_be_reread_looked_around_and_left():
         assert (pupil.partings, pupil.screen.is_finished) == (["leave"], False)
 
 
-def test_the_spotlight_marks_a_part_and_spares_the_words_above_and_below():
-    for part, mark in ((Region(2, 1, 8, 3), "║"), (Region(0, 1, 20, 3), "═")):
-        canvas = Canvas(20, 5)
-        for y in (0, 4):
-            canvas.text(3, y, "a 夜市 b")
-        draw_spotlight(canvas, canvas.region, [part])
-        assert mark in "".join(canvas.lines())
-        assert all(" a 夜市 b " in canvas.lines()[y] for y in (0, 4))
+@pytest.mark.parametrize(
+    ("game", "step", "pressed", "key", "reason"),
+    [
+        ("merchants", 13, "", "4", "That E is tainted"),
+        ("merchants", 13, "2", "4", "the next slot wants an A"),
+        ("merchants", 13, "21", "4", "press Enter"),
+        ("merchants", 13, "21", "1", "picked that card already"),
+        ("merchants", 16, "s", "2", "That rival would draw"),
+        ("merchants", 17, "245136", "6", "picked that card already"),
+        ("pawnshop", 6, "4", "g", "the other item"),
+    ],
+)
+def test_a_reason_fits_what_has_been_pressed_so_far(game, step, pressed, key, reason):
+    director = Director(game, load(game), "Me")
+    director.index, director.pressed = step - 1, list(pressed)
+    assert reason in director.objection(key)
+
+
+async def test_a_reason_gives_way_to_the_next_try():
+    async with learning("pawnshop") as pupil:
+        for key in ("enter", "enter", "enter", "3"):
+            await pupil.press(key)
+        for key, why in (("2", "You have $2, but"), ("3", "Sold."), ("/", "Only bots are here")):
+            await pupil.press("e")
+            assert "Not quite" in pupil.text
+            await pupil.press(key)
+            assert "Not quite" not in pupil.text
+            assert why in pupil.text
 
 
 def test_the_translator_is_given_every_text():

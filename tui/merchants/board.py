@@ -89,8 +89,18 @@ class MerchantsBoard(Board):
     def advice(self, view: View, moves: list[str]) -> str:
         return advice(self, cast(MerchantsView, view), moves)
 
-    def goal(self) -> str:
-        return _("Goal: sell your way to {sum}").format(sum=money(self.view["winning_sum"])) if self.view else ""
+    def is_time_to_draft(self) -> bool:
+        return self.view is not None and self.view["phase"] == "supply" and self.seat in self.view["asked"]
+
+    def has_draft(self) -> bool:
+        return self.decision is not None and bool(self.decision.draft.positions)
+
+    def goals(self) -> list[str]:
+        wordings = _("Goal: sell your way to {sum}"), _("Goal: {sum}")
+        return [text.format(sum=money(self.view["winning_sum"])) for text in wordings] if self.view else [""]
+
+    def variant_name(self, variant: str) -> str:
+        return {"guarantor": _("Guarantor rule"), "ko": _("K.O. rule")}[variant]
 
     def waiting_for(self) -> str:
         if self.view is None:

@@ -10,9 +10,10 @@ from textual.geometry import Region
 
 from nightmarket.games.merchants.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.view import MerchantsView, SlotView
-from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, fitting
+from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, clip, fitting
 from nightmarket.tui.language import _
 from nightmarket.tui.merchants import cards, words
+from nightmarket.tui.merchants.arranging import arranged
 from nightmarket.tui.merchants.decision import hand_key, skill_keys
 from nightmarket.tui.merchants.draft import is_fake, wanted_letters
 from nightmarket.tui.merchants.layout import Layout, fan, slot_regions
@@ -22,6 +23,9 @@ from nightmarket.tui.table.words import money
 
 if TYPE_CHECKING:
     from nightmarket.tui.merchants.board import MerchantsBoard
+
+_OVERHANG = 2  # how far an owner's name may reach under the next card
+_LEGIBLE = 8  # a name is cut no shorter
 
 
 class Painter:
@@ -133,9 +137,17 @@ class Painter:
                 inside.right - cell_len(text), inside.y, text, f"bold night on {'good' if change > 0 else 'bad'}"
             )
 
+    def _faults(self) -> list[int]:
+        """Each set's, as the seller chose them or as the row in focus would."""
+        if self.decision is not None and self.decision.arrangements:
+            return self.decision.shown_arrangements().get(self.scene.focus, [])
+        return self.view["sale"]["faults"] if self.view["sale"] else []
+
     def _shown_line(self) -> list[SlotView]:
-        """The line with the draft on it, or half turned over."""
+        """The line as arranged for a sale, or with the draft on it, or half turned over."""
         board, line, step = self.board, self.view["line"], self.scene.step
+        if faults := self._faults():
+            return arranged(line, faults)
         if board.decision is not None:
             return board.decision.draft.line()
         if step is not None and board.before is not None and board.event.get("kind") in ("reveal", "sale"):
@@ -168,12 +180,21 @@ class Painter:
             self._set_label(whole, number)
             whole = self.scene.parts[f"set {number + 1}"] = whole.grow((1, 0, 1, 0))
             self.scene.parts["line"] = self.scene.parts.get("line", whole).union(whole)
-            for owner, run in groupby(range(first, min(last, len(line))), key=lambda index: line[index]["owner"]):
-                slots = list(run)
-                span = regions[slots[0]].union(regions[slots[-1]])
-                if span.width == 5 and slots[-1] + 1 == len(line) < last:
-                    span = span.grow((0, 1, 0, 0))  # no other name follows, and most need six cells
-                canvas.centre(span, span.height, self.board.who(owner) if span.width > 3 else "", seat_ink(owner))
+            self._owners(regions[first:last], line[first:last])
+
+    def _owners(self, regions: list[Region], line: list[SlotView]) -> None:
+        """Names under one set's cards. One that has no room is left to the number on the card."""
+        if not line:
+            return
+        left, right = regions[0].x, regions[len(line) - 1].right + (len(line) < len(regions))
+        for owner, run in groupby(reversed(range(len(line))), key=lambda index: line[index]["owner"]):
+            span = Region.from_union([regions[index] for index in run])
+            name = clip(self.board.who(owner), max(span.width, _LEGIBLE))
+            width = cell_len(name)
+            x = min(max(left, span.x + (span.width - width) // 2), right - width)
+            if x >= max(left, span.x - _OVERHANG) and width <= span.width + _OVERHANG and span.width > 3:
+                self.canvas.text(x, span.bottom, name, seat_ink(owner))
+                right = x - 1
 
     def _slot(self, at: Region, slot: SlotView, index: int) -> None:
         canvas, card, laid = self.canvas, slot["card"], len(self.view["line"])
@@ -186,14 +207,12 @@ class Painter:
                 cards.stamp_fake(canvas, at, slot["letter"])
         marker = fitting(at.width - 2, f" {slot['owner'] + 1} ", str(slot["owner"] + 1))
         canvas.centre(at, at.height - 1, marker, f"bold night on {seat_ink(slot['owner'])}")
-        hint = words.describe_slot(self.board.pack, slot, self.board.who(slot["owner"]))
+        is_moved = bool(self._faults()) and slot != self.view["line"][index]
+        hint = words.describe_slot(self.board.pack, slot, self.board.who(slot["owner"]), is_moved)
         canvas.spot(at, hand_key(self.drafted[index - laid]) if index >= laid and self.decision else "", hint)
 
     def _set_label(self, span: Region, number: int) -> None:
-        sale = self.view["sale"]
-        faults = sale["faults"] if sale else []
-        if self.decision is not None:
-            faults = self.decision.shown_arrangements().get(self.scene.focus, faults)
+        sale, faults = self.view["sale"], self._faults()
         name = _("Set {number}").format(number=number + 1)
         if sale and number < len(sale["passed"]):
             verdict, pen = (_("✓ passed"), "bold good") if sale["passed"][number] else (_("✗ failed"), "bold bad")

@@ -56,11 +56,13 @@ def describe_card(pack: MerchantsPack, card: str) -> str:
     return text.format(sign=card_signs([card]), name=ingredient_name(pack, card), letter=card.upper())
 
 
-def describe_slot(pack: MerchantsPack, slot: SlotView, owner: str) -> str:
+def describe_slot(pack: MerchantsPack, slot: SlotView, owner: str, is_moved: bool = False) -> str:
     card = slot["card"]
     if card is None:
         return _("{name} claimed that this is {letter}.").format(name=owner, letter=slot["letter"])
-    if is_fake(slot):
+    if is_moved:
+        text = _("{name} laid {sign}. Moved to this slot for {letter}, it makes {faults}.")
+    elif is_fake(slot):
         text = _("{name} laid {sign} as {letter}: a fake, which makes {faults} here in a sale.")
     else:
         text = _("{name} laid {sign} as {letter}: true, and it makes {faults} in a sale.")
@@ -76,7 +78,7 @@ def product_effect(product: Product) -> str:
         "pardon": _("clear a conviction"),
         "collect": _("take {amount} per rival"),
         "next_price": _("next product {change}"),
-        "notoriety": _("gain {amount} per conviction"),
+        "notoriety": _("{change} per conviction"),
     }
     return texts[product.effect].format(amount=money(product.amount), change=money(product.amount, signed=True))
 

@@ -76,26 +76,37 @@ class PawnshopBoard(Board):
             return ""
         return why_not(key, decision) if decision else self.why_not_asked()
 
+    def is_time_to_draft(self) -> bool:
+        return self.view is not None and self.seat in self.view["asked"]
+
     def drafted(self) -> Sequence[str]:
         return self.decision.draft.moves if self.decision else ()
 
     def advice(self, view: View, moves: list[str]) -> str:
         return advice(self, cast(PawnshopView, view), moves)
 
-    def goal(self) -> str:
+    def goals(self) -> list[str]:
         view = self.decision.draft.view if self.decision else self.view
         if view is None:
-            return ""
+            return [""]
         if view["phase"] == "over":
-            return _("The shop has closed")
+            return [_("The shop has closed")]
         if view["last_round"]:
-            return _("LAST ROUND! Most points wins")
-        markers = max(seat["score_parts"]["markers"] for seat in view["seats"])
-        text = _("Most points wins · ends at {most} clues ({left} to go)")
-        unclaimed = sum(not quest["claimed"] for quest in view["quests"])
-        if unclaimed == 1:
-            text = _("Ends at {most} clues ({left} to go) or 1 more quest")
-        return text.format(most=LAST_MARKER, left=LAST_MARKER - markers)
+            return [_("LAST ROUND! Most points wins"), _("LAST ROUND!")]
+        left = LAST_MARKER - max(seat["score_parts"]["markers"] for seat in view["seats"])
+        wordings = [
+            _("Most points wins · ends at {most} clues ({left} to go)"),
+            ngettext("Top score wins · {left} clue left", "Top score wins · {left} clues left", left),
+        ]
+        if sum(not quest["claimed"] for quest in view["quests"]) == 1:
+            wordings = [
+                _("Ends at {most} clues ({left} to go) or 1 more quest"),
+                ngettext("Ends in {left} clue or 1 quest", "Ends in {left} clues or 1 quest", left),
+            ]
+        return [*(text.format(most=LAST_MARKER, left=left) for text in wordings), _("Top score wins")]
+
+    def variant_name(self, variant: str) -> str:
+        return {"advanced": _("Advanced rules")}[variant]
 
     def waiting_for(self) -> str:
         if self.view is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.pawnshop.view import QuestView
@@ -150,8 +151,13 @@ def _quest(sight: Sight, at: Region, facts: QuestView) -> None:
     is_lit = sight.is_focus(key)
     canvas.text(at.x, at.y, f"{'›' if is_lit else '#'}{number} ", "bold night on gold" if is_open else "bold gold")
     longest = max(len(words.line(other)) for other in words.pack.quests)
+    step = 6 if canvas.is_ascii else 4
     is_spelt = at.width >= 4 * longest + 36
-    line = Region(at.x + 4, at.y, max(_STATUS_WIDTH, 4 * longest if is_spelt else longest + 7), 1)
+    width = longest + 7
+    if is_spelt:  # a short line lends its spare room to a long perk
+        spare = at.width - 4 - cell_len(gifts(quest, brief=True))
+        width = max(step * len(words.line(quest)), min(step * longest, spare))
+    line = Region(at.x + 4, at.y, max(_STATUS_WIDTH, width), 1)
     if holder is None:
         _line(sight, line, words.line(quest), is_spelt)
     else:  # the race for its circles is over
@@ -174,6 +180,11 @@ def _line(sight: Sight, at: Region, circles: list[str], is_spelt: bool) -> None:
     for circle in circles:
         colour = words.colour_of[circle]
         pen = f"bold night on {words.inks[colour]}" if circle in covered else words.inks[colour]
-        x = canvas.text(x, at.y, words.shape(colour, circle in covered) + circle * is_spelt, pen) + is_spelt
+        text = words.shape(colour, circle in covered)
+        if is_spelt and canvas.is_ascii:  # a shape is then a letter, and would read as part of the circle's name
+            text = f"{circle}[{text}]" if circle in covered else f"{circle}({text})"
+        elif is_spelt:
+            text += circle
+        x = canvas.text(x, at.y, text, pen) + is_spelt
     if not is_spelt:
         canvas.text(at.right - 6, at.y, "-".join(dict.fromkeys([circles[0], circles[-1]])), "quiet")

@@ -37,7 +37,7 @@ def effect(card: Card, brief: bool = False) -> str:
         "wild": (_("stands in for an item you lack"), _("any item")),
         "any_colour": (_("puts a clue on another colour"), _("any colour")),
         "free_buy": (_("takes any goods for free"), _("free goods")),
-        "salvage": (_("takes a discarded item"), _("a discard")),
+        "salvage": (_("takes a discarded item"), _("reuse item")),
         "restock": (_("refills both rows"), _("new cards")),
         "gain": (_("gives you {amount}"), _("gain {amount}")),
     }[card.effect or ""][brief].format(amount=money(card.amount))

@@ -143,12 +143,24 @@ class Board(ABC):
         return ()
 
     @abstractmethod
+    def is_time_to_draft(self) -> bool:
+        """Whether, in the view last shown, the player chooses several steps before any is sent."""
+
+    def has_draft(self) -> bool:
+        """Whether closing the decision would drop anything that the player has chosen."""
+        return bool(self.drafted())
+
+    @abstractmethod
     def advice(self, view: View, moves: list[str]) -> str:
         """A plan of moves from that view, and the reason for it, as a sentence that follows "Hint:"."""
 
     @abstractmethod
-    def goal(self) -> str:
-        """How to win, in a few words."""
+    def goals(self) -> list[str]:
+        """How to win, in ever fewer words. The last wording takes 20 cells at most."""
+
+    @abstractmethod
+    def variant_name(self, variant: str) -> str:
+        """As it is shown to a player."""
 
     @abstractmethod
     def waiting_for(self) -> str:

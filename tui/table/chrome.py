@@ -9,10 +9,8 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.tui.canvas import Canvas, clip, fitting, wrap
-from nightmarket.tui.language import _, named, ngettext
-from nightmarket.tui.locale.prose import listed
+from nightmarket.tui.language import _, named
 from nightmarket.tui.table.board import Action, Beat, Board, Prompt
-from nightmarket.tui.table.words import variant_name
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 DIE_WIDTH = 9
@@ -42,40 +40,40 @@ def draw_too_small(canvas: Canvas) -> None:
 
 def draw_header(canvas: Canvas, board: Board, more_keys: Sequence[tuple[str, str]], lead: str = "") -> None:
     """`lead` goes before the goal, in place of the game's title and variants."""
-    right = canvas.region.width
-    canvas.fill(Region(0, 0, right, 1), "paper on lantern")
-    is_narrow, goal = bool(more_keys or lead) and right < 100, board.goal()
+    is_narrow = bool(more_keys or lead) and canvas.region.width < 100
     keys = [("q", _("Leave")), *([] if is_narrow else [("h", _("History"))]), ("?", _("Rules")), *more_keys]
-    settings = (SETTINGS_KEY, _("Settings"))
-    loose_width = sum(cell_len(key_name(key) + label) + 3 for key, label in [*keys, settings])
-    is_tight = is_narrow and loose_width + cell_len(f"{lead} · {goal}" if lead else goal) + 2 > right
-
-    def width_of(key: str, label: str) -> int:
-        return cell_len(key_name(key) + label) + 3 - is_tight
-
-    right -= is_tight
-    room = right - 2 - sum(width_of(*key) for key in keys)
+    rest = draw_keys(canvas, keys)
+    canvas.fill(rest, "paper on lantern")
+    goals, variants = board.goals(), list(map(board.variant_name, board.setup.variants))
     if board.seat is None:
-        goal = fitting(room, _("Watching · {goal}").format(goal=goal), goal)
-    parts = [goal]
-    if variants := board.setup.variants:
-        text = ngettext("Variant: {names}", "Variants: {names}", len(variants))
-        parts.append(text.format(names=listed(map(variant_name, variants))))
-    title, brief = named(board.setup.game.title), [goal, *map(variant_name, variants)]
-    wordings = [[lead, goal], [lead]] if lead else [[title, *parts], parts, brief, [goal]]
-    texts = [" · ".join(wording) for wording in wordings]
-    if cell_len(texts[-1]) <= room - width_of(*settings):
-        keys.append(settings)
-    for key, label in keys:
-        right -= width_of(key, label)
-        canvas.text(canvas.text(right + 1, 0, key_name(key), "bold gold") + 1, 0, label, "paper")
-        canvas.spot(Region(right, 0, width_of(key, label), 1), key)
-    canvas.text(1, 0, fitting(right - 2, *texts), "bold paper", right - 2)
+        goals = [*(_("Watching · {goal}").format(goal=goal) for goal in goals), goals[-1]]
+    if lead:
+        wordings = [*([lead, goal] for goal in goals), [lead]]
+    else:
+        wordings = [[named(board.setup.game.title), goals[0], *variants]]
+        wordings += [*([goal, *variants] for goal in goals[:2]), *([goal] for goal in goals)]
+    texts = (" · ".join(filter(None, wording)) for wording in wordings)
+    canvas.text(1, 0, fitting(rest.width - 2, *texts), "bold paper", rest.width - 2)
+
+
+def draw_keys(canvas: Canvas, keys: Sequence[tuple[str, str]] = ()) -> Region:
+    """Draw from the right end of the top row, and return the rest of it.
+
+    The settings are always among them, since nothing else at a table changes the language.
+    """
+    right = canvas.region.width
+    for key, label in [*keys, (SETTINGS_KEY, _("Settings"))]:
+        text = f" {key_name(key)} {label} "
+        right -= cell_len(text)
+        canvas.text(right, 0, text, "paper on lantern")
+        canvas.text(right + 1, 0, key_name(key), "bold gold")
+        canvas.spot(Region(right, 0, cell_len(text), 1), key)
+    return Region(0, 0, right, 1)
 
 
 def draw_banner(canvas: Canvas, text: str) -> None:
     """In the header's place."""
-    row = Region(0, 0, canvas.region.width, 1)
+    row = draw_keys(canvas)
     canvas.fill(row, "night on gold")
     canvas.centre(row, 0, text, "bold night")
 

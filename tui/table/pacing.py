@@ -45,7 +45,7 @@ class Pacer:
         self.ring: Callable[[], None] = lambda: None  # called when the player is wanted
         self.is_watching = board.seat is None
         self.animates = True
-        self.notice = ""  # what the clock did
+        self.notice = ""  # what the clock or a lost connection did
         self.error = ""
         self.failed = False
         self._send = send
@@ -63,6 +63,8 @@ class Pacer:
         self._is_clock_held = False
         self._is_mid_turn = False
         self._is_returning = False
+        self._has_lost_steps = False
+        self._is_new = True  # until the first update
 
     @property
     def is_playing(self) -> bool:
@@ -97,6 +99,7 @@ class Pacer:
 
     def interrupt(self) -> None:
         """The host can no longer be answered."""
+        self._has_lost_steps |= bool(self._plan) or self.board.has_draft()
         self._queue = deque(frame for frame in self._queue if frame["type"] != "ask")
         self._plan.clear()
         self._close(answered=False)
@@ -183,7 +186,8 @@ class Pacer:
             # Nothing happens while a decision is open, so this one was settled by others; its `cancel` follows.
             self._close(answered=False)
             self._begin(self._show(frame), hurry or self._is_returning)
-            self._is_returning = False
+            self._own_up(frame)
+            self._is_returning = self._is_new = False
         elif kind == "ask":
             self._show(frame)
             self._open(frame)
@@ -199,6 +203,15 @@ class Pacer:
             self.result = frame
         elif kind == "error":
             self._refused(frame)
+
+    def _own_up(self, update: Frame) -> None:
+        """Say that a draft is gone. A new screen that opens in mid-game cannot know if the old one had any."""
+        is_mid_game = self._is_new and sum(event["kind"] == "turn" for event in update["events"]) > 1
+        if (self._is_returning and self._has_lost_steps) or (is_mid_game and self.board.is_time_to_draft()):
+            self.notice, self._has_lost_steps = (
+                _("You are back. Any steps that you had not yet sent were undone."),
+                False,
+            )
 
     def _show(self, frame: Frame) -> Beat:
         """Show a frame's view. Its last event is returned, to be played; earlier ones go straight to the history."""

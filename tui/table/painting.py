@@ -81,7 +81,7 @@ class TablePainter:
         elif self.company.paused:
             chrome.draw_banner(canvas, _("Paused. {reason}").format(reason=self.company.paused))
         elif has_chat and (moment.has_news or chat.is_typing) and chat.lines() and not chat.is_whole:
-            chat.draw_latest(canvas, Region(0, 0, canvas.region.width, 1))
+            chat.draw_latest(canvas, chrome.draw_keys(canvas, [("?", _("Keys"))]))
         else:
             self.draw_header(canvas, moment.keys)
 

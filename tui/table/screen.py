@@ -38,7 +38,7 @@ Parting = Literal["again", "leave"]
 REVIEW_KEY = "r"
 
 QUIET_SECONDS = 1.2  # how long Enter must rest before it acts on a game's ending
-_NEWS_SECONDS = 8  # how long a chat line takes the header's place, where it has no row of its own
+_NEWS_SECONDS = 8  # how long a chat line takes most of the header, where it has no row of its own
 _FOCUS_STEPS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1, "shift+tab": -1}
 _PACED = {"update", "ask", "cancel", "result"}
 _GAME_ERRORS = {"illegal_move", "not_asked", "table_failed"}
@@ -269,7 +269,9 @@ class TableScreen(Screen[Parting]):
                 return _("Only those who played get the game's record to review.")
             return _("The game is over.") if key in (HINT_KEY, "space") or self.board.why_not(key, False) else ""
         if key == HINT_KEY:
-            return _("Hints are for solo games.") if self.adviser is None else _("A hint needs a decision of yours.")
+            if self.adviser is None:
+                return _("Hints are for games where you are alone with built-in bots.")
+            return _("A hint needs a decision of yours.")
         if key == REVIEW_KEY:
             return _("You can review the game once it is over.")
         if key == "space":
@@ -291,7 +293,7 @@ class TableScreen(Screen[Parting]):
         if isinstance(record := (self.pacer.result or {}).get("record"), dict):
             review = self.Review({"names": self.board.names} | record, self.company.seat)
             actions.insert(0, Action(REVIEW_KEY, _("Review"), change=partial(self._post, review)))
-            detail = _("Press r to look back: every card face up, and your costliest decisions.")
+            detail = _("Press r to review the game as you saw it, and find your costliest decisions.")
         if self.company.seat is None:
             return Prompt(title, "", actions, leave.key)
         label = _("Join the rematch") if self.company.inviter else _("Play again")

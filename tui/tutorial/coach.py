@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, wrap
+from nightmarket.tui.canvas import HEAVY, ROUND, Canvas, wrap
 from nightmarket.tui.language import _
 from nightmarket.tui.table import chrome
 from nightmarket.tui.table.board import Scene
@@ -18,7 +18,7 @@ from nightmarket.tui.tutorial.director import Director
 
 _TALLEST = 18  # rows of a card that has a whole column to itself
 _MARK_PEN = "bold gold on night"
-_LINES = {" ", "═", *ROUND, *HEAVY, *DASHED}
+_DOUBLE = "╔╗╝╚═║"
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,14 @@ def place_card(card: Card, parts: Mapping[str, Region], places: Sequence[str]) -
     return Region(place.x, place.bottom - height, place.width, height)
 
 
-def draw_spotlight(canvas: Canvas, area: Region, lit: Sequence[Region]) -> None:
-    """Dim all but `lit`, and bracket that, so that it stands out without colour too."""
+def draw_spotlight(canvas: Canvas, area: Region, lit: Sequence[Region], card: Region) -> None:
+    """Dim all but `lit`, and mark that, so that it stands out without colour too. Nothing around it is covered."""
 
-    def is_dark(x: int, y: int) -> bool:
-        return area.contains(x, y) and not any(region.contains(x, y) for region in lit)
+    def is_free(x: int, y: int) -> bool:
+        is_dark = area.contains(x, y) and not any(region.contains(x, y) for region in [*lit, card])
+        return is_dark and (x, y) in blanks
 
+    blanks = {(x, y) for y in area.line_range for x, char in enumerate(canvas.rows[y][0]) if char == " "}
     for y in area.line_range:
         _chars, inks, backgrounds = canvas.rows[y]
         kept = [(region, inks[region.x : region.right], backgrounds[region.x : region.right]) for region in lit]
@@ -64,19 +66,21 @@ def draw_spotlight(canvas: Canvas, area: Region, lit: Sequence[Region]) -> None:
     # Brackets and not frames: on a full table, a frame's top and bottom would strike through the neighbours' words.
     for region in lit:
         sides = [(region.x - 1, ("╔", "╚", "▶")), (region.right, ("╗", "╝", "◀"))]
-        sides = [(x, signs) for x, signs in sides if all(is_dark(x, y) for y in region.line_range)]
+        sides = [(x, signs) for x, signs in sides if all(is_free(x, y) for y in region.line_range)]
         for x, (top, bottom, only) in sides:
             for y, sign in enumerate(only if region.height == 1 else top + "║" * (region.height - 2) + bottom):
                 canvas.text(x, region.y + y, sign, _MARK_PEN)
-        for y in () if sides else (region.y - 1, region.bottom):
-            _rule_between_words(canvas, y, [x for x in region.column_range if is_dark(x, y)])
+        if not sides:
+            _double_edges(canvas, region)
 
 
-def _rule_between_words(canvas: Canvas, y: int, columns: Sequence[int]) -> None:
-    """For a part that is too wide for brackets."""
-    for x in columns:
-        if all(char in _LINES for char in canvas.rows[y][0][max(0, x - 1) : x + 2]):
-            canvas.text(x, y, "═", _MARK_PEN)
+def _double_edges(canvas: Canvas, region: Region) -> None:
+    """For a part that has no room for brackets. A heavy edge is the focus, and stays unless there is no other."""
+    rows = [canvas.rows[y][0] for y in region.line_range]
+    edges = ROUND if ROUND[2] in rows[-1][region.x : region.right] else HEAVY
+    doubled = dict(zip(edges, _DOUBLE, strict=True))
+    for chars in rows:
+        chars[region.x : region.right] = [doubled.get(char, char) for char in chars[region.x : region.right]]
 
 
 def draw_card(canvas: Canvas, at: Region, card: Card, number: int, steps: int) -> None:
@@ -115,7 +119,7 @@ class Coach(TablePainter):
             return
         self.lit = [scene.parts[name] for name in card.show if name in scene.parts]
         self.card_region = place_card(card, scene.parts, script.places)
-        draw_spotlight(canvas, area, self.lit)
+        draw_spotlight(canvas, area, self.lit, self.card_region)
         draw_card(canvas, self.card_region, card, self._director.index + 1, len(script.steps))
 
     def draw_results(self, canvas: Canvas, area: Region, results: Results) -> None:

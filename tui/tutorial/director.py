@@ -64,7 +64,10 @@ class Director:
 
     def objection(self, key: str) -> str:
         """The script's reason against a key, in English, or else empty."""
-        reasons = [*(self.step.wrong.items() if self.step else ()), *self.script.wrong.items()]
+        if key in self.pressed and self.script.undoing:
+            return self.script.undoing
+        own = [self.step.after.get(len(self.pressed), {}), self.step.wrong] if self.step else []
+        reasons = [entry for table in (*own, self.script.wrong) for entry in table.items()]
         return next((reason for keys, reason in reasons if matches(keys, key)), "")
 
     def accept(self, key: str) -> None:

@@ -48,6 +48,14 @@ class TutorialScreen(TableScreen):
     def on_mount(self) -> None:
         self.run_worker(self.director.run(self.receive))
 
+    def press(self, key: str) -> bool:
+        """A reason stays on the card only until the next key that means anything."""
+        wrong_key, self._wrong_key = self._wrong_key, None
+        if super().press(key):
+            return True
+        self._wrong_key = wrong_key
+        return False
+
     def prompt(self) -> Prompt:
         prompt, step = super().prompt(), self.step
         if self._leaving:
@@ -86,7 +94,6 @@ class TutorialScreen(TableScreen):
         elif step.press and action.key not in self.director.right_keys():
             self._miss(action.key)
         else:
-            self._wrong_key = None
             if step.press:
                 self.director.accept(action.key)
             if self.director.step is not step:

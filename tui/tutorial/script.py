@@ -25,6 +25,7 @@ class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     press: tuple[str, ...] = ()  # with none, the step is only read
     choices: int = 0  # how many of those keys the player must find unaided
     wrong: dict[str, str] = {}  # why not, by key
+    after: dict[int, dict[str, str]] = {}  # reasons that come first, once exactly so many keys have been pressed
     then: tuple[str, ...] = ()  # the moves that follow; rivals pass without being told
     skips: bool = False  # whether those moves, the player's among them, go by unseen
 
@@ -40,6 +41,7 @@ class Script(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     steps: tuple[Step, ...]
     variants: tuple[str, ...] = ()
     wrong: dict[str, str] = {}  # for any step that has no reason of its own
+    undoing: str = ""  # the reason against a key that has been pressed in this step already
 
 
 @cache
@@ -51,5 +53,8 @@ def load(game: str) -> Script:
 def messages(game: str) -> list[str]:
     """Every translatable text of a game's script."""
     script = load(game)
-    texts = [text for step in script.steps for text in (step.title, step.text, step.task, *step.wrong.values())]
+    texts = [script.undoing]
+    for step in script.steps:
+        texts += [step.title, step.text, step.task]
+        texts += [reason for reasons in (step.wrong, *step.after.values()) for reason in reasons.values()]
     return list(dict.fromkeys(filter(None, [*texts, *script.wrong.values(), *script.recap])))
