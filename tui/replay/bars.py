@@ -16,7 +16,6 @@ from nightmarket.tui.replay.projector import Projector
 from nightmarket.tui.shell.keys import lines
 from nightmarket.tui.shell.titles import fitted
 from nightmarket.tui.table.pages import StyledSections
-from nightmarket.tui.table.words import variant_name
 
 SPECTATOR_KEY = "0"
 
@@ -31,7 +30,7 @@ def draw_header(canvas: Canvas, projector: Projector, controls: Sequence[Control
     _draw_controls(canvas, right, 0, controls, 2, "paper")
     x = 1
     if width >= 120:
-        title = " · ".join([named(reel.setup.game.title), *map(variant_name, reel.setup.variants)])
+        title = " · ".join([named(reel.setup.game.title), *map(reel.board.variant_name, reel.setup.variants)])
         x = canvas.text(x, 0, title, "bold paper", width - 82) + 3
     x = canvas.text(x, 0, _("Seen by"), "paper") + 1
     tabs: dict[int | None, str] = {seat: reel.numbered(seat) for seat in range(reel.setup.players)}

@@ -3,10 +3,6 @@
 from nightmarket.tui.language import _
 
 
-def variant_name(variant: str) -> str:
-    return _(variant)
-
-
 def sentences(first: str, second: str) -> str:
     """Either may be empty. Not every language puts a space between them."""
     return _("{first} {second}").format(first=first, second=second) if first and second else first + second
