@@ -41,9 +41,9 @@ def fit_choice(options: Any, chosen: Any, shrink: float) -> list[float]:
     return [round(float(weight), 3) for weight in minimize(loss, np.zeros(options.shape[2]), jac=True).x]
 
 
-def fit_habit(seen: list[tuple[int, bool]]) -> list[float]:
-    options = np.zeros((len(seen), 2, 5))
-    options[:, 1] = [[1, *(situation >> bit & 1 for bit in range(4))] for situation, _ in seen]
+def fit_habit(seen: list[tuple[list[float], bool]]) -> list[float]:
+    options = np.zeros((len(seen), 2, len(seen[0][0])))
+    options[:, 1] = [signs for signs, _ in seen]
     return fit_choice(options, np.array([int(happened) for _, happened in seen]), SHRINK)
 
 
@@ -63,7 +63,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=3000)
     setup, bots = make_setup("merchants", PLAYERS), [load_bot("steady")] * PLAYERS
-    seen: dict[str, list[tuple[int, bool]]] = {"challenges": [], "fakes": [], "taints": [], "namings": []}
+    seen: dict[str, list[tuple[list[float], bool]]] = {"challenges": [], "fakes": [], "taints": [], "namings": []}
     positions, winners = [], []
     for seed in range(parser.parse_args().games):
         game, habits = play(setup, bots, f"training/{seed}"), Habits(cast(Any, setup.pack), PLAYERS)

@@ -11,7 +11,8 @@ from benchmarks.strength import factory, measure
 from nightmarket.ai.bot import BotDriver
 from nightmarket.ai.levels import NAMES
 from nightmarket.ai.registry import load_bot
-from nightmarket.ai.search.merchants.habits import Habits
+from nightmarket.ai.search.merchants.habit import signs_of
+from nightmarket.ai.search.merchants.habits import LONG_BATCH, Habits
 from nightmarket.ai.selfplay import play
 from nightmarket.ai.thinking import LEAST_MS, ThinkingPool
 from nightmarket.games.catalogue import GAMES, make_setup
@@ -69,8 +70,53 @@ def test_expert_learns_who_challenges():
     bots = [factory("always challenging"), factory("never challenging"), STEADY, STEADY]
     for event in play(setup, bots, "c").log.seen_by(2):
         habits.observe(event)
-    assert habits.challenges[0].chance(0) > 0.8
-    assert habits.challenges[1].chance(0) < 0.7 * Habits(setup.pack, 4).challenges[1].chance(0)
+    assert habits.challenges[0].table()[0] > 0.8
+    assert habits.challenges[1].table()[0] < 0.7 * Habits(setup.pack, 4).challenges[1].table()[0]
+
+
+def test_a_rival_that_challenges_anything_is_soon_known_and_so_is_its_change_of_ways():
+    habit, signs = Habits(make_setup("merchants", 4).pack, 4).challenges[0], signs_of(LONG_BATCH)
+    assert habit.chance(signs) < 0.2
+    for _ in range(2):
+        habit.learn(signs, True)
+    assert habit.chance(signs) > 0.7
+    for _ in range(3):
+        habit.learn(signs, False)
+    assert habit.chance(signs) < 0.45
+
+
+def test_a_card_is_doubted_when_the_same_hand_has_just_stopped_short_of_its_letter():
+    def doubt_of_second_card(seat):
+        habits = Habits(make_setup("merchants", 4).pack, 4)
+        for event in [
+            {"kind": "product", "product": "pineapple-cake"},  # ABDCA
+            *({"kind": "draw", "seat": each, "count": 4} for each in range(4)),
+            {"kind": "place", "seat": 0, "letter": "A"},
+            {"kind": "batch", "letters": ["A"], "sells": False},
+            {"kind": "reveal", "slot": 0, "cards": ["A"], "fakes": []},
+            {"kind": "place", "seat": seat, "letter": "B"},
+            {"kind": "batch", "letters": ["B"], "sells": False},
+        ]:
+            habits.observe(event)
+        return habits.fakes[seat].chance(habits.line[1].fake_signs())
+
+    assert doubt_of_second_card(0) > 0.85
+    assert doubt_of_second_card(1) < 0.7
+
+
+def test_expert_weighs_a_peek_at_a_doubtful_batch_and_then_catches_the_bluff():
+    setup = make_setup("merchants", 4)
+    match = Match(setup, SeededChance(1))
+    state, peek = match.state, setup.pack.skill_names.index("private-lab")
+    state.skill_deck[state.skill_deck.index(peek)], state.skills[1] = state.skills[1][0], [peek]
+    lie = next(card for card in state.view(0)["hand"] if card.upper() != state.view(0)["product"]["recipe"][0])
+    match.play(0, f"place {lie}")
+    match.play(0, "stop")
+    feed = SeatFeed(match, "1", 1)
+    driver = BotDriver(load_bot("expert:iterations=150"), feed.start(list("abcd"), 1))
+    assert ["skill private-lab 0"] in [moves for moves, _ in driver.bot.weigh(state.view(1))]
+    match.play(1, "skill private-lab 0")
+    assert driver.answer(feed.ask(1, None)) == "challenge"
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from math import exp
 from typing import Any, Final
 
+from nightmarket.ai.search.merchants.habit import Habit, log_odds, signs_of
+from nightmarket.ai.search.merchants.lacks import Lacks, chance_of_none
 from nightmarket.ai.search.merchants.learned import CHALLENGES, FAKES, NAMINGS, TAINTS
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import HAND_SIZE
-from nightmarket.games.merchants.supply import is_to_name
+from nightmarket.games.merchants.supply import is_to_name, settled_letter
 
 # A situation is a set of these bits. In a challenge window:
 CAN_SEIZE: Final = 1  # without the batch, the seat could finish the set itself
@@ -23,42 +24,13 @@ SOLD: Final = 8  # its batch finished a set
 # When naming the next supplier:
 CAN_FINISH: Final = 1
 WAS_SUPPLIER: Final = 2
-SITUATIONS: Final = 16
 
-# A habit's weights are log-odds: with no bit set, then what each bit adds. A stranger's may be off by this variance.
+# How far a stranger's weights may be off: with no bit set, then what each bit adds, then the rest of `fake_signs`.
 _DOUBTS: Final = [2.5, 0.4, 0.4, 0.7, 2.5]
-
-
-class Habit:
-    """A logistic model of one yes-or-no choice, which learns from each time that it is seen made."""
-
-    def __init__(self, weights: list[float], doubt: float) -> None:
-        self.seen: list[tuple[int, bool]] = []
-        self._weights = weights.copy()
-        self._doubts = [doubt * each for each in _DOUBTS]
-
-    def chance(self, situation: int) -> float:
-        odds = 0.0
-        for index in _active(situation):
-            odds += self._weights[index]
-        return 1 / (1 + exp(-odds))
-
-    def table(self) -> list[float]:
-        return [self.chance(situation) for situation in range(SITUATIONS)]
-
-    def learn(self, situation: int, happened: bool) -> None:
-        self.seen.append((situation, happened))
-        chance, active = self.chance(situation), _active(situation)
-        curve = max(0.03, chance * (1 - chance))
-        damping = 1 + max(curve, 0.25 * abs(happened - chance)) * sum([self._doubts[index] for index in active])
-        for index in active:
-            doubt = self._doubts[index]
-            self._weights[index] += doubt * (happened - chance) / damping
-            self._doubts[index] = doubt - 0.5 * curve * doubt * doubt / damping
-
-
-def _active(situation: int) -> list[int]:
-    return [0] + [bit + 1 for bit in range(4) if situation >> bit & 1]
+_FAKE_DOUBTS: Final = [0.6, 0.1, 0.1, 0.2, 0.6, 0.02, 0.1, 0.2, 1.0]
+_TAINT_DOUBTS: Final = [0.25, 0.04, 0.04, 0.07, 0.25]
+REGARDLESS: Final = 0.05  # the share of strangers who challenge anything, and of those who always name themselves
+USUAL_LACK: Final = 0.4  # the chance that a hand lacks a given letter, with nothing known
 
 
 def window_situation(recipe: list[int], laid: int, batch: int, hand: int, is_next: bool) -> int:
@@ -81,26 +53,46 @@ def naming_situation(recipe: list[int], laid: int, hand: int, was_supplier: bool
 class Tendencies:
     """One seat's habits as tables by situation, for playouts."""
 
-    def __init__(self, challenges: list[float], namings: list[float], bluffs: float) -> None:
+    def __init__(self, challenges: list[float], namings: list[float]) -> None:
         self.challenges = challenges
         self.namings = namings
-        self.bluffs = bluffs  # how often it adds a fake to an honest batch
+        self.is_own = False  # the searcher's, which weighs each challenge
+        self.is_watched = False  # it expects to be challenged whatever it lays
 
 
 class Laid:
-    def __init__(self, seat: int, letter: str) -> None:
+    def __init__(self, seat: int, letter: int, lack: float, shown_lack: float) -> None:
         self.seat = seat
         self.letter = letter
+        self.lack = lack  # the chance that a hand of that size had no such letter
+        self.shown_lack = shown_lack  # the same, given what that hand had shown
         self.situation = 0
+        self.had_to_stop = False  # another card would have finished the set, or there was none
+        self.left_free_slot = False  # it could have named the next letter, and so gone on with any card
         self.is_seen = False
+
+    def is_forced(self) -> bool:
+        return self.situation & (ALONE | NAMED | SOLD) == ALONE
+
+    def fake_signs(self) -> list[float]:
+        is_claim = float(not self.situation & NAMED)
+        return [
+            *signs_of(self.situation),
+            float(self.is_forced()) * (log_odds(self.lack) - log_odds(USUAL_LACK)),
+            is_claim * (log_odds(self.shown_lack) - log_odds(self.lack)),
+            is_claim * float(self.had_to_stop),
+            is_claim * float(self.left_free_slot),
+        ]
 
 
 class Habits:
     def __init__(self, pack: MerchantsPack, players: int) -> None:
-        self.challenges = [Habit(CHALLENGES, 1.0) for _ in range(players)]
-        self.fakes = [Habit(FAKES, 0.25) for _ in range(players)]
-        self.taints = [Habit(TAINTS, 0.1) for _ in range(players)]
-        self.namings = [Habit(NAMINGS, 1.0) for _ in range(players)]  # of itself
+        self.challenges = [Habit(CHALLENGES, _DOUBTS, REGARDLESS) for _ in range(players)]
+        self.fakes = [Habit(FAKES, _FAKE_DOUBTS) for _ in range(players)]
+        self.taints = [Habit(TAINTS, _TAINT_DOUBTS) for _ in range(players)]
+        self.namings = [Habit(NAMINGS, _DOUBTS, REGARDLESS) for _ in range(players)]  # of itself
+        self.hands = [Lacks(len(pack.letters)) for _ in range(players)]
+        self.shares = [(each.pure + each.tainted) / len(pack.ingredient_deck) for each in pack.ingredients]
         self.line: list[Laid] = []
         self._pack = pack
         self._in_game = list(range(players))
@@ -116,9 +108,10 @@ class Habits:
             self._recipe = self._pack.recipes[self._pack.product_names.index(event["product"])]
             self.line = []
             self._guaranteed = -1
+        elif kind == "draw":
+            self.hands[event["seat"]].size += event["count"]
         elif kind == "place":
-            self.line.append(Laid(event["seat"], event["letter"]))
-            self._own_cards += 1
+            self._note_placing(event["seat"], self._pack.letters.index(event["letter"]))
         elif kind == "batch":
             self._close_batch(len(event["letters"]), event["sells"])
         elif kind == "accepted":
@@ -128,32 +121,54 @@ class Habits:
         elif kind == "turn":
             self._supplier = event["seat"]
         elif kind == "name":
-            was_supplier = event["seat"] == self._supplier
-            hand = HAND_SIZE - self._batch * was_supplier
+            hand = self.hands[event["seat"]].size
             if hand > 0:
-                situation = naming_situation(self._recipe, len(self.line), hand, was_supplier)
-                self.namings[event["seat"]].learn(situation, event["named"] == event["seat"])
+                situation = naming_situation(self._recipe, len(self.line), hand, event["seat"] == self._supplier)
+                self.namings[event["seat"]].learn(signs_of(situation), event["named"] == event["seat"])
         elif kind == "guarantee":
             self._guaranteed = event["supplier"]
         elif kind == "reveal" or kind == "sale":
             self._note_cards(event.get("slot", 0), event["cards"])
+            if kind == "reveal":
+                self._note_lacks(event["fakes"])
             if kind == "reveal" and event["fakes"]:
                 self.line = self.line[: event["slot"]]
         elif kind == "out":
             self._in_game.remove(event["seat"])
+
+    def _note_placing(self, seat: int, letter: int) -> None:
+        hand, share = self.hands[seat], self.shares[letter]
+        shown_lack = chance_of_none(share, hand.size - hand.without[letter])
+        self.line.append(Laid(seat, letter, chance_of_none(share, hand.size), shown_lack))
+        hand.lay()
+        self._own_cards += 1
 
     def _close_batch(self, size: int, sells: bool) -> None:
         for slot in range(len(self.line) - self._own_cards, len(self.line)):
             situation = ALONE if self._own_cards == 1 else FOLLOWED if slot < len(self.line) - 1 and not sells else 0
             self.line[slot].situation = situation | NAMED * is_to_name(self._recipe, slot) | SOLD * sells
         self._batch, self._own_cards = size, 0
+        if not sells:
+            last = self.line[-1]
+            last.had_to_stop = (len(self.line) + 1) % len(self._recipe) == 0 or not self.hands[last.seat].size
+            last.left_free_slot = not last.had_to_stop and is_to_name(self._recipe, len(self.line))
+
+    def _note_lacks(self, fakes: list[int]) -> None:
+        """A batch has just been turned up, and its supplier has not drawn since."""
+        last = self.line[-1]
+        hand = self.hands[last.seat]
+        for slot in fakes:
+            if self.line[slot].seat == last.seat:
+                hand.show(self.line[slot].letter)
+        if not (fakes or last.had_to_stop or last.left_free_slot):
+            hand.show(settled_letter(self._recipe, [laid.letter for laid in self.line]))
 
     def _note_answers(self, supplier: int, challenger: int) -> None:
         place = self._in_game.index(supplier)
         for turn, seat in enumerate(self._in_game[place + 1 :] + self._in_game[:place]):
             if seat != self._guaranteed:
                 situation = window_situation(self._recipe, len(self.line), self._batch, HAND_SIZE, turn == 0)
-                self.challenges[seat].learn(situation, seat == challenger)
+                self.challenges[seat].learn(signs_of(situation), seat == challenger)
             if seat == challenger:
                 break
         self._guaranteed = -1
@@ -163,5 +178,5 @@ class Habits:
             laid = self.line[first + offset]
             if not laid.is_seen:
                 laid.is_seen = True
-                self.fakes[laid.seat].learn(laid.situation, card.upper() != laid.letter)
-                self.taints[laid.seat].learn(laid.situation, card.islower())
+                self.fakes[laid.seat].learn(laid.fake_signs(), card.upper() != self._pack.letters[laid.letter])
+                self.taints[laid.seat].learn(signs_of(laid.situation), card.islower())

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from math import exp
+from typing import Final
 
 from nightmarket.ai.search.merchants.learned import STANDING
 from nightmarket.games.merchants.position import STARTING_CASH, Position
+
+PEEK_WORTH: Final = 0.2  # beside another skill, which can turn a whole sale
 
 
 def standing(state: Position, seat: int) -> list[float]:
@@ -16,6 +19,9 @@ def standing(state: Position, seat: int) -> list[float]:
     pure = 0
     for card in state.hands[seat]:
         pure += 1 - (card & 1)
+    skills = 0.0
+    for index in state.skills[seat]:
+        skills += PEEK_WORTH if state.pack.skills[index].effect == "peek" else 1.0
     is_short = len(state.recipe()) <= len(state.hands[state.supplier])
     return [
         cash,
@@ -24,7 +30,7 @@ def standing(state: Position, seat: int) -> list[float]:
         float(convictions == 1),
         float(convictions == 2),
         float(convictions == 2 and (cash < 12 or "ko" in state.variants)),
-        float(min(len(state.skills[seat]), 3)),
+        min(skills, 3.0),
         float(pure),
         float(seat == state.supplier and is_short),
         float(seat == state.supplier and not is_short),

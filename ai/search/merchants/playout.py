@@ -9,15 +9,17 @@ from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import DIE_FACES, QuickChance
 from nightmarket.games.merchants import moves
-from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, NAME, SUPPLY, VERDICT
+from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, HAND_SIZE, NAME, SUPPLY, VERDICT
 from nightmarket.games.merchants.state import MerchantsState
-from nightmarket.games.merchants.supply import is_to_name, settled_letter, slot_letters
+from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT, is_to_name, settled_letter, slot_letters
 from nightmarket.games.piles import find, take_out
 
 UNSEEN_FAULTS: Final = 0.85  # expected of a face-down card
 CONVICTION_COSTS: Final = [2.0, 4.0, 7.0]  # of one more, in money
 SET_HABIT: Final = 0.6
 LEAST_SALE: Final = -1.0  # a sale worth less is left to a rival
+BLUFFS: Final = 0.2  # how often a seat adds a fake to an honest batch
+NAMING: Final = 1.5  # the worth of getting to name the next supplier
 WINNING: Final = 8.0  # added to the price of a sale that would win
 
 
@@ -30,9 +32,9 @@ def conviction_cost(state: MerchantsState, seat: int) -> float:
     return 20.0 if is_last else CONVICTION_COSTS[state.convictions[seat]]
 
 
-def sale_worth(state: MerchantsState, seat: int) -> float:
-    """About what the seat gains by finishing the set now; very low if it has too few cards."""
-    recipe, laid = state.recipe(), len(state.cards)
+def sale_worth(state: MerchantsState, seat: int, laid: int) -> float:
+    """About what the seat gains by finishing a line of the first `laid` cards; very low if it has too few."""
+    recipe = state.recipe()
     size = len(recipe)
     gap = size - laid % size
     if gap > len(state.hands[seat]):
@@ -100,7 +102,9 @@ def play_on(state: MerchantsState, tendencies: list[Tendencies], luck: QuickChan
     """Make the next decision, or a whole batch."""
     seat = state.actor
     if state.phase == SUPPLY:
-        _supply(state, seat, tendencies[seat].bluffs, luck)
+        _supply(state, seat, tendencies[seat], luck)
+    elif state.phase == CHALLENGE and tendencies[seat].is_own:
+        state.step(_own_answer(state, seat, tendencies))
     elif state.phase == CHALLENGE:
         is_next = seat == state.left_of(state.supplier)
         situation = window_situation(state.recipe(), len(state.cards), state.batch, len(state.hands[seat]), is_next)
@@ -116,14 +120,54 @@ def play_on(state: MerchantsState, tendencies: list[Tendencies], luck: QuickChan
         state.step(moves.SKIP if product.amount > 0 and product.effect == "next_price" else moves.USE)
 
 
-def _supply(state: MerchantsState, seat: int, bluffs: float, luck: QuickChance) -> None:
+def _own_answer(state: MerchantsState, seat: int, tendencies: list[Tendencies]) -> int:
+    recipe, laid, batch = state.recipe(), len(state.cards), state.batch
+    fake = _bluff_chance(state, seat)
+    if fake == 0:
+        return moves.PASS
+    won = FINE_FOR_BLUFF * batch + NAMING + max(0.0, sale_worth(state, seat, laid - batch) - LEAST_SALE)
+    gain = fake * won - (1 - fake) * FINE_FOR_DOUBT * batch
+    if gain > 0 and seat == state.left_of(state.supplier):
+        # It supplies next, unless a later seat challenges.
+        coming = max(0.0, sale_worth(state, seat, laid) - LEAST_SALE)
+        situation = window_situation(recipe, laid, batch, HAND_SIZE, False)
+        for later in state.others(state.supplier)[1:]:
+            coming *= 1 - tendencies[later].challenges[situation]
+        gain -= coming
+    return moves.CHALLENGE if gain > 0 else moves.PASS
+
+
+def _bluff_chance(state: MerchantsState, seat: int) -> float:
+    """Roughly, from the batch's shape and any of its cards that the seat has seen."""
+    recipe, laid = state.recipe(), len(state.cards)
+    is_unsure = False
+    for slot in range(laid - state.batch, laid):
+        if state.known[slot] >> seat & 1 == 0:
+            is_unsure = is_unsure or not is_to_name(recipe, slot)
+        elif state.is_fake(slot):
+            return 1.0
+    if not is_unsure:
+        return 0.0
+    if state.batch > 1:
+        return 0.2
+    if len(state.hands[state.supplier]) + 1 < HAND_SIZE:  # it went on with the hand that had just stopped short
+        return 0.85
+    # An honest supplier would often have gone on, unless one more card would finish the set.
+    return 0.4 if (laid + 1) % len(recipe) == 0 else 0.65
+
+
+def _supply(state: MerchantsState, seat: int, tendencies: Tendencies, luck: QuickChance) -> None:
     if not state.has_laid and _play_turn_skill(state, seat):
         return
     size, hand = len(state.recipe()), state.hands[seat]
     if not (state.has_laid and len(state.cards) % size == 0):
-        sells = sale_worth(state, seat) > LEAST_SALE or (not state.has_laid and size - len(state.cards) % size == 1)
+        is_last_slot = size - len(state.cards) % size == 1
+        sells = sale_worth(state, seat, len(state.cards)) > LEAST_SALE or (not state.has_laid and is_last_slot)
+        wants_pure, bluffs = sells, 0.0 if tendencies.is_watched else BLUFFS
+        if sells and tendencies.is_watched and not is_last_slot and _is_honest(state, best_card(state, hand, True)):
+            sells = False  # true cards first win the challenge, and with it the turn
         while hand:
-            card = best_card(state, hand, sells)
+            card = best_card(state, hand, wants_pure)
             is_honest = _is_honest(state, card)
             if (
                 state.has_laid
@@ -191,9 +235,9 @@ def _named(state: MerchantsState, seat: int, tendencies: Tendencies, luck: Quick
             naming_situation(state.recipe(), len(state.cards), len(hand), seat == state.supplier)
         ]
         # Only a rival that has named itself more often than its cards could explain is expected to do so regardless.
-        if (habit > SET_HABIT and luck.happens(habit)) or sale_worth(state, seat) > LEAST_SALE:
+        if (habit > SET_HABIT and luck.happens(habit)) or sale_worth(state, seat, len(state.cards)) > LEAST_SALE:
             return seat
-        if tendencies.bluffs == 0 and _is_honest(state, best_card(state, hand, False)):
+        if tendencies.is_watched and _is_honest(state, best_card(state, hand, False)):
             return seat
     # The seat on its right brings the set nearer, and then the turn comes here.
     return state.others(seat)[-1]
@@ -216,7 +260,9 @@ def is_pointless(state: MerchantsState, seat: int, choice: int) -> bool:
         return False
     skill, target = state.pack.skills[first_of(choice)], second_of(choice)
     if skill.has_target:
-        return skill.effect == "peek" or (skill.effect != "take" and target != seat)
+        if skill.effect == "peek":
+            return not (state.phase == CHALLENGE and target == state.supplier and 0 < _bluff_chance(state, seat) < 1)
+        return skill.effect != "take" and target != seat
     is_seller = seat == state.supplier
     passes = state.die + state.die_change > state.faults[len(state.passed)]
     if skill.effect == "price":

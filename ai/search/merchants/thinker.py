@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from itertools import combinations
-from math import exp, log
 from typing import Any, Final, cast
 
-from nightmarket.ai.search.merchants.habits import ALONE, NAMED, SITUATIONS, SOLD, Habit, Habits, Tendencies
+from nightmarket.ai.search.merchants.habit import SITUATIONS, from_log_odds, log_odds, signs_of
+from nightmarket.ai.search.merchants.habits import Habits, Tendencies
 from nightmarket.ai.search.merchants.judge import winning_chance
+from nightmarket.ai.search.merchants.lacks import chance_of_none
 from nightmarket.ai.search.merchants.playout import SET_HABIT, is_pointless, lay_in_order, play_on
 from nightmarket.ai.search.race import Budget, Plan, Problem, Thinker
 from nightmarket.games.actions import verb_of
@@ -23,9 +24,6 @@ from nightmarket.games.merchants.state import MerchantsState
 MOST_PLANS: Final = 40
 MOST_CARDS_WEIGHED: Final = 7
 MOST_STEPS: Final = 150  # in a playout, since a line may never be finished
-OWN_CHALLENGES: Final = [-0.9, 0.8, -0.5, -2.5, -5.0]  # its own later ones, as a habit's weights
-BLUFFS: Final = 0.2
-USUAL_LACK: Final = 0.4  # the chance that a hand lacks a given letter, with nothing known
 
 
 class MerchantsThinker(Thinker):
@@ -49,15 +47,12 @@ class Decision(Problem):
         self._sampler = sampler
         self._seat = sampler.viewer
         self._tendencies = [
-            Tendencies(challenges.table(), namings.table(), BLUFFS)
+            Tendencies(challenges.table(), namings.table())
             for challenges, namings in zip(habits.challenges, habits.namings, strict=True)
         ]
-        # Among rivals who challenge anything, honest cards are what pays.
-        is_watched = any(
-            each.challenges[0] > SET_HABIT for seat, each in enumerate(self._tendencies) if seat != self._seat
-        )
-        own_challenges = Habit(OWN_CHALLENGES, 0.0).table()
-        self._tendencies[self._seat] = Tendencies(own_challenges, [0.0] * SITUATIONS, 0.0 if is_watched else BLUFFS)
+        own = self._tendencies[self._seat] = Tendencies([0.0] * SITUATIONS, [0.0] * SITUATIONS)
+        own.is_own = True
+        own.is_watched = any(each.challenges[0] > SET_HABIT for each in self._tendencies)
         known, dealt = sampler.known, sampler.deal(0)
         unseen = dealt.ingredient_deck + [
             card for seat, hand in enumerate(dealt.hands) if seat != self._seat for card in hand
@@ -68,14 +63,15 @@ class Decision(Problem):
         self._taint_chances: list[float] = []
         for slot in self._slots:
             laid = habits.line[slot]
-            chance = habits.fakes[laid.seat].chance(laid.situation)
-            if laid.situation & (ALONE | NAMED | SOLD) == ALONE:
+            chance = habits.fakes[laid.seat].chance(laid.fake_signs())
+            if laid.is_forced():
                 # A card that had to be laid is mostly fake when the hand lacked its letter: count the cards.
-                matching = len([card for card in unseen if card >> 1 == known.letters[slot]])
-                lack = min(0.99, max(0.01, (1 - matching / (len(unseen) + 1)) ** HAND_SIZE))
-                chance = 1 / (1 + exp(_log_odds(USUAL_LACK) - _log_odds(lack) - _log_odds(chance)))
+                matching = len([card for card in unseen if card >> 1 == laid.letter])
+                lack = chance_of_none(matching / (len(unseen) + 1), HAND_SIZE)
+                usual = chance_of_none(habits.shares[laid.letter], HAND_SIZE)
+                chance = from_log_odds(log_odds(chance) + log_odds(lack) - log_odds(usual))
             self._fake_chances.append(chance)
-            self._taint_chances.append(habits.taints[laid.seat].chance(laid.situation))
+            self._taint_chances.append(habits.taints[laid.seat].chance(signs_of(laid.situation)))
 
     def plans(self, budget: Budget) -> list[Plan]:
         state = cast(MerchantsState, self.deal(0))
@@ -106,10 +102,6 @@ class Decision(Problem):
             is_selling = table.phase >= ARRANGE
             play_on(table, self._tendencies, luck)
         return winning_chance(table, self._seat)
-
-
-def _log_odds(chance: float) -> float:
-    return log(chance / (1 - chance))
 
 
 def _batches(state: MerchantsState) -> list[list[int]]:
