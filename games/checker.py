@@ -97,6 +97,12 @@ def as_is(value: Any) -> Any:
     return value
 
 
+def _not_null(value: Any) -> Any:
+    if value is None:  # TOML has no null, but a pack can also come as JSON
+        raise Mistake("is missing")
+    return value
+
+
 class Checker:
     """Reads one pack. A value that is wrong is left out of what it returns, so one mistake is reported once."""
 
@@ -138,7 +144,7 @@ class Checker:
     def top(self, raw: dict[str, Any], game: str, required: list[str], optional: list[str]) -> Card:
         """The keys that every pack has, and the game's own sections, still unread."""
         common = {"format": _known_format, "game": one_of([game], "game"), "id": identifier}
-        return self.table("", raw, common | dict.fromkeys(required, as_is), dict.fromkeys(optional, as_is))
+        return self.table("", raw, common | dict.fromkeys(required, _not_null), dict.fromkeys(optional, as_is))
 
     def entries(self, pack: Card, section: str, most: int) -> list[Any]:
         found = pack.get(section, [])
