@@ -12,6 +12,7 @@ from itertools import permutations
 from operator import add, le
 from typing import Final
 
+from nightmarket.games.native import i64
 from nightmarket.games.piles import count_of
 
 Faults = tuple[int, ...]
@@ -51,11 +52,11 @@ def search(supplies: tuple[_Supply, ...], tainted: int, sets: int, size: int) ->
     for supply in supplies:
         shares = _shares(supply, sets)
         partials = {tuple(sorted(map(add, partial, share))) for partial in partials for share in shares}
-    reachable: set[Faults] = set()
+    reachable: set[int] = set()  # of tallies
     for partial in partials:
-        reachable.update(_with_gaps_filled(partial, size, tainted))
+        _fill_gaps(partial, size, tainted, reachable)
     unbeaten: list[Faults] = []
-    for faults in sorted(reachable):
+    for faults in sorted([_listed(tally) for tally in reachable]):
         if not any(all(map(le, better, faults)) for better in unbeaten):
             unbeaten.append(faults)
     ordered = {order for faults in unbeaten for order in permutations(faults)}
@@ -76,17 +77,33 @@ def _shares(supply: _Supply, sets: int) -> list[_Sets]:
     return [share for share, _, tainted, has_gap in ways if not (tainted and has_gap)]
 
 
-def _with_gaps_filled(partial: _Sets, size: int, tainted: int) -> list[Faults]:
-    """Every way to fill the gaps with what is left of the line's `tainted` cards, and with pure ones."""
-    left = tainted - sum([matching % _PURE for matching in partial])
-    room = sum([size - matching // _PURE - matching % _PURE for matching in partial])
-    ways: list[tuple[Faults, int]] = [((), left)]
+def _fill_gaps(partial: _Sets, size: i64, tainted: i64, reachable: set[int]) -> None:
+    """Add every way to fill the gaps with what is left of the line's `tainted` cards, and with pure ones."""
+    room: i64 = 0
     for matching in partial:
-        gaps = size - matching // _PURE - matching % _PURE
-        room -= gaps
-        ways = [
-            ((*faults, size - matching // _PURE + extra), left - extra)
-            for faults, left in ways
-            for extra in range(max(0, left - room), min(gaps, left) + 1)
-        ]
-    return [tuple(sorted(faults)) for faults, _ in ways]
+        tainted -= matching % _PURE
+        room += size - matching // _PURE - matching % _PURE
+    _fill_from(0, partial, size, tainted, room, 0, reachable)
+
+
+def _fill_from(index: i64, partial: _Sets, size: i64, left: i64, room: i64, tally: i64, reachable: set[int]) -> None:
+    if index == len(partial):
+        reachable.add(tally)
+        return
+    faults = size - partial[index] // _PURE
+    gaps = faults - partial[index] % _PURE
+    room -= gaps
+    for extra in range(max(0, left - room), min(gaps, left) + 1):
+        _fill_from(index + 1, partial, size, left - extra, room, tally + (1 << 3 * (faults + extra)), reachable)
+
+
+def _listed(tally: i64) -> Faults:
+    """A tally has three bits for each number of faults, which count the sets that have so many."""
+    listed: list[int] = []
+    faults = 0
+    while tally:
+        for _ in range(tally & 7):
+            listed.append(faults)
+        tally >>= 3
+        faults += 1
+    return tuple(listed)
