@@ -12,7 +12,6 @@ from itertools import permutations
 from operator import add, le
 from typing import Final
 
-from nightmarket.games.native import i64
 from nightmarket.games.piles import count_of
 
 Faults = tuple[int, ...]
@@ -77,16 +76,16 @@ def _shares(supply: _Supply, sets: int) -> list[_Sets]:
     return [share for share, _, tainted, has_gap in ways if not (tainted and has_gap)]
 
 
-def _fill_gaps(partial: _Sets, size: i64, tainted: i64, reachable: set[int]) -> None:
+def _fill_gaps(partial: _Sets, size: int, tainted: int, reachable: set[int]) -> None:
     """Add every way to fill the gaps with what is left of the line's `tainted` cards, and with pure ones."""
-    room: i64 = 0
+    room = 0
     for matching in partial:
         tainted -= matching % _PURE
         room += size - matching // _PURE - matching % _PURE
     _fill_from(0, partial, size, tainted, room, 0, reachable)
 
 
-def _fill_from(index: i64, partial: _Sets, size: i64, left: i64, room: i64, tally: i64, reachable: set[int]) -> None:
+def _fill_from(index: int, partial: _Sets, size: int, left: int, room: int, tally: int, reachable: set[int]) -> None:
     if index == len(partial):
         reachable.add(tally)
         return
@@ -97,7 +96,7 @@ def _fill_from(index: i64, partial: _Sets, size: i64, left: i64, room: i64, tall
         _fill_from(index + 1, partial, size, left - extra, room, tally + (1 << 3 * (faults + extra)), reachable)
 
 
-def _listed(tally: i64) -> Faults:
+def _listed(tally: int) -> Faults:
     """A tally has three bits for each number of faults, which count the sets that have so many."""
     listed: list[int] = []
     faults = 0
