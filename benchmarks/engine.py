@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from random import Random
 from time import process_time
 
@@ -16,15 +17,15 @@ from nightmarket.games.chance import QuickChance
 from nightmarket.games.engine import ENGINE
 
 RUNS = 5
+SEEDS = count(1)  # no game is played twice, or a later run would find its arrangements cached
 
 
 def playouts(setup: Setup, seconds: float) -> float:
-    random, decisions, game = Random(1).random, 0, 0
+    random, decisions = Random(1).random, 0
     began = process_time()
     while process_time() - began < seconds:
         for _ in range(50):
-            game += 1
-            state = setup.start(QuickChance(game))
+            state = setup.start(QuickChance(next(SEEDS)))
             legal, apply = state.actions, state.step
             while actions := legal():
                 apply(actions[int(random() * len(actions))])

@@ -135,6 +135,17 @@ def test_a_pack_for_the_other_game_is_named_as_such():
         load_pack(PACKS / "bakery.toml", "pawnshop")
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_a_null_in_place_of_any_part_is_refused_or_taken_as_absent(game):
+    content, refused = house_pack(game).content, []
+    for key in content:
+        try:
+            make_setup(game, pack=content | {key: None})
+        except BadInput:
+            refused.append(key)
+    assert {"format", "game", "board" if game == "pawnshop" else "products"} <= set(refused)
+
+
 def paths_in(data):
     if isinstance(data, dict | list):
         for key in data if isinstance(data, dict) else range(len(data)):
