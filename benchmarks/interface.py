@@ -73,6 +73,7 @@ def terminal(command: list[str], size: tuple[int, int] = SIZES[0]) -> Iterator[T
     ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, size[::-1])
     with TemporaryDirectory() as data:
+        Path(data, "settings.toml").write_text("welcomed = true\n")  # as a returning player has
         settings = {"TERM": "xterm-256color", "LANG": "C.UTF-8", "NIGHTMARKET_DATA": data, "NIGHTMARKET_PACE": "0"}
         process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=settings)
         try:

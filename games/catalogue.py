@@ -6,7 +6,6 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from random import Random
 from typing import Any
 
@@ -52,6 +51,8 @@ def find_game(name: str) -> Game:
 
 
 def house_pack_text(game: str) -> str:
+    from importlib.resources import files  # the menu needs only the games' titles
+
     return files(f"nightmarket.games.{game}").joinpath("house.toml").read_text(encoding="utf-8")
 
 

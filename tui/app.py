@@ -26,8 +26,6 @@ from nightmarket.tui.link import Heard, Link
 from nightmarket.tui.refusals import in_words
 from nightmarket.tui.settings.app import PersonalApp
 from nightmarket.tui.settings.preferences import Preferences, choices
-from nightmarket.tui.shell.dialogs import Notice
-from nightmarket.tui.shell.lessons import lesson_picker
 from nightmarket.tui.shell.type_ahead import TypeAheadGuard
 
 if TYPE_CHECKING:
@@ -119,6 +117,7 @@ class NightMarket(PersonalApp):
 
     async def action_learn(self, game: str | None = "") -> None:
         """Start a game's tutorial, or ask which."""
+        from nightmarket.tui.shell.lessons import lesson_picker
         from nightmarket.tui.tutorial.screen import TutorialScreen
 
         if game == "":
@@ -169,6 +168,11 @@ class NightMarket(PersonalApp):
     def after_replay(self) -> None:
         self._guard.screen_changed()
 
+    def announce(self, heading: str, text: str | Callable[[], str]) -> None:
+        from nightmarket.tui.shell.dialogs import Notice
+
+        self.push_screen(Notice(heading, text))
+
     def warn(self, text: str) -> None:
         self.notify(plain(text), severity="warning", markup=False, timeout=8)
 
@@ -213,7 +217,7 @@ class NightMarket(PersonalApp):
                 self._lobby.invite(plain(str(frame.get("name"))), accept)
             case "left":
                 self.go_home()
-                self.push_screen(Notice(N_("Back from the table"), partial(why_unseated, str(frame.get("reason")))))
+                self.announce(N_("Back from the table"), partial(why_unseated, str(frame.get("reason"))))
             case "error":
                 self.warn(in_words(frame))
                 if self._waiting_room is not None and link.is_free:

@@ -154,7 +154,7 @@ class CanvasView(Widget):
         hint: str
 
     def __init__(self, paint: Callable[[Canvas], None]) -> None:
-        super().__init__()
+        super().__init__(classes="-canvas")
         self.canvas = Canvas(0, 0)
         self._paint = paint
         self._hint = ""

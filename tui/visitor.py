@@ -51,6 +51,7 @@ def _preload() -> None:
         "lobby.screen",
         "lobby.waiting",
         "settings.dialog",
+        "shell.lessons",
         "table.screen",
         "tutorial.screen",
         "replay.screen",

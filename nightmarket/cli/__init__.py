@@ -22,7 +22,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
         sys.stdout.reconfigure(errors="replace")  # a name that the locale's charset lacks is no reason to stop
     try:
-        if arguments := take_shared_options(sys.argv[1:]):
+        if sys.argv[1:] and (arguments := take_shared_options(sys.argv[1:])):
             from nightmarket.cli.commands import app
 
             app(arguments, prog_name="nightmarket")

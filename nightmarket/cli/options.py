@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import ipaddress
 import os
 import sys
@@ -15,6 +14,8 @@ from nightmarket.games.errors import BadInput, quoted
 
 def take_shared_options(arguments: list[str]) -> list[str]:
     """Move the two options into the environment, where child processes find them too, and return the rest."""
+    import argparse  # the menu opens sooner without it
+
     parser = argparse.ArgumentParser(prog="nightmarket", add_help=False, allow_abbrev=False)
     parser.add_argument("--data")
     parser.add_argument("--bind")

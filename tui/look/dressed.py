@@ -12,7 +12,6 @@ from textual.app import App
 from textual.filter import LineFilter
 from textual.widgets import Input
 
-from nightmarket.tui.canvas import CanvasView
 from nightmarket.tui.look.driver import MouseSwitch, with_switch
 from nightmarket.tui.look.filters import AsciiOnly, Recolour
 from nightmarket.tui.look.room import MoreRoom, asks_by_itself, is_cramped
@@ -72,6 +71,8 @@ class DressedApp(App[None]):
         if self.screen_stack:
             self.refresh_css(animate=False)
         for screen in self.screen_stack:
+            from nightmarket.tui.canvas import CanvasView  # the menu opens sooner without it
+
             for widget in (screen, *screen.query("*")):
                 widget.refresh()
             for view in screen.query(CanvasView):

@@ -7,8 +7,8 @@ from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 
-from nightmarket.tui.canvas import CanvasView, wrap
 from nightmarket.tui.language import _
+from nightmarket.tui.locale.prose import wrap
 
 LEAST = Size(80, 24)
 
@@ -20,7 +20,7 @@ def is_cramped(size: Size) -> bool:
 def asks_by_itself(screen: Screen[object]) -> bool:
     """A screen that is one canvas says so in its own words, and knows which of its keys are still safe."""
     shown = [child for child in screen.children if child.display and not isinstance(child, MoreRoom)]
-    return len(shown) == 1 and isinstance(shown[0], CanvasView)
+    return len(shown) == 1 and shown[0].has_class("-canvas")
 
 
 class MoreRoom(Widget):

@@ -24,12 +24,9 @@ from nightmarket.tui.language import N_, _
 from nightmarket.tui.link import Heard, Link, Lost
 from nightmarket.tui.menu.lan import HostedMatch, Owner
 from nightmarket.tui.menu.own import OwnApp
-from nightmarket.tui.menu.records import save_record
 from nightmarket.tui.menu.saved import SavedGame
 from nightmarket.tui.menu.screen import MenuScreen
-from nightmarket.tui.menu.stop_hosting import StopHosting
 from nightmarket.tui.refusals import from_host
-from nightmarket.tui.shell.dialogs import Notice
 from nightmarket.tui.shell.keys import Panel, lines
 
 if TYPE_CHECKING:
@@ -113,7 +110,7 @@ class LocalApp(OwnApp):
             except BadInput as error:
                 await self._stop_own_host()
                 self._menu.read_saved_games()
-                self.push_screen(Notice(N_("Cannot start"), from_host(str(error))))
+                self.announce(N_("Cannot start"), from_host(str(error)))
 
     async def _stop_own_host(self) -> None:
         if self._own_host is not None:
@@ -219,6 +216,8 @@ class LocalApp(OwnApp):
                 self.link.join(tables[0].table)
 
     async def action_quit(self) -> None:
+        from nightmarket.tui.menu.stop_hosting import StopHosting
+
         if isinstance(self.screen, StopHosting):  # asked twice
             self.exit()
         else:
@@ -229,6 +228,8 @@ class LocalApp(OwnApp):
 
     def _warn_host_before(self, going: Callable[[], None]) -> None:
         if isinstance(self._own_host, HostedMatch) and self.link is not None and self.link.company:
+            from nightmarket.tui.menu.stop_hosting import StopHosting
+
             self.push_screen(StopHosting(), lambda sure: going() if sure else None)
         else:
             going()
@@ -258,9 +259,11 @@ class LocalApp(OwnApp):
             self._back_to_menu()
             text = _("The connection to {host} was lost. The host may have stopped, or the network may be down.")
             why = from_host(message.ending) or text.format(host=message.link.address or _("the host"))
-            self.push_screen(Notice(N_("Connection lost"), why))
+            self.announce(N_("Connection lost"), why)
 
     def game_over(self, result: Frame, setup: Setup) -> None:
+        from nightmarket.tui.menu.records import save_record
+
         folder, record = self._owner.data / "records", result.get("record")
         if not isinstance(record, dict):
             return

@@ -1,4 +1,4 @@
-"""The title screen."""
+"""The title screen. What it leads to is imported when chosen, so that it opens sooner."""
 
 from __future__ import annotations
 
@@ -21,7 +21,6 @@ from nightmarket.tui.menu.saved import SavedGame, match_database, saved_games, s
 from nightmarket.tui.menu.signs import Stalls, Title
 from nightmarket.tui.settings.keys import language_key, settings_key
 from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import Notice, Picker, help_notice
 from nightmarket.tui.shell.keys import Key, KeyBar, Panel, in_order
 from nightmarket.tui.shell.scenery import Lanterns
 from nightmarket.tui.shell.screen import ShellScreen
@@ -149,6 +148,8 @@ class MenuScreen(ShellScreen):
             await self.run_action(self._choices()[self._options.highlighted or 0].action)
 
     async def action_resume(self) -> None:
+        from nightmarket.tui.shell.dialogs import Picker
+
         games = {str(number): game for number, game in enumerate(self._solo_games)}
 
         def resume(number: str | None) -> None:
@@ -188,6 +189,8 @@ class MenuScreen(ShellScreen):
         self.post_message(self.History())
 
     async def action_tournaments(self) -> None:
+        from nightmarket.tui.shell.dialogs import Notice
+
         if not can_run_tournaments():
             await self.app.push_screen(Notice(N_("Bot tournaments"), lambda: _("Tournaments need Linux or macOS.")))
             return
@@ -196,6 +199,8 @@ class MenuScreen(ShellScreen):
         await self.app.push_screen(TournamentsScreen(self._data, self._bind))
 
     async def action_help(self) -> None:
+        from nightmarket.tui.shell.dialogs import help_notice
+
         about = N_(
             "Play against bots on this machine, or with friends on the same network: one of you chooses Host a match, "
             "and the others Join a match. Quit in the middle of a game, and the menu offers it again."

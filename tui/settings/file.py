@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from pathlib import Path
 
@@ -42,8 +41,13 @@ def _understood(key: str, value: object) -> object:
     if not spellings:
         return [_spelling(each) for each in value] if isinstance(value, list) else _spelling(value)
     if _spelling(value) not in spellings:
-        raise BadInput(f"{key} is {quoted(value)}; choose from: {', '.join(map(json.dumps, choices(key)))}")
+        raise BadInput(f"{key} is {quoted(value)}; choose from: {', '.join(map(_written, choices(key)))}")
     return spellings[_spelling(value)]
+
+
+def _written(value: object) -> str:
+    """These values are spelt alike in JSON and TOML."""
+    return msgspec.json.encode(value).decode()
 
 
 def _spelling(value: object) -> str:
@@ -53,7 +57,7 @@ def _spelling(value: object) -> str:
 def write_settings(data: Path, preferences: Preferences) -> None:
     """Whole or not at all, since another interface may be reading."""
     data.mkdir(parents=True, exist_ok=True)
-    lines = [f"{key} = {json.dumps(value)}\n" for key, value in msgspec.structs.asdict(preferences).items()]
+    lines = [f"{key} = {_written(value)}\n" for key, value in msgspec.structs.asdict(preferences).items()]
     draft = data / f"{NAME}.{os.getpid()}"
     try:
         draft.write_text("".join(lines), encoding="utf-8")

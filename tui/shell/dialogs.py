@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -24,6 +25,7 @@ Choices = Mapping[str, Content]
 class Dialog(ModalScreen[Answer]):
     """Headings, questions and verbs come marked by `N_`, so that an open dialog can change its language."""
 
+    CSS_PATH = Path(__file__).with_name("dialogs.tcss")
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
 
     def __init__(self, heading: str) -> None:
