@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
-from functools import cache
 
 from nightmarket.net.text import plain
 from nightmarket.tui.language import N_, _, spoken
-
-LONGEST_KNOWN = 600  # so that no host can make the matching slow
+from nightmarket.tui.locale.known import recognised
 
 # As `net` writes them, with a field for each part that varies. A `reason` may be one of these itself.
 KNOWN = (
@@ -124,18 +121,4 @@ def from_host(text: str) -> str:
 
 
 def _translated(said: str) -> str | None:
-    if len(said) <= LONGEST_KNOWN:
-        for known in KNOWN + REASONS:
-            if said == _(known):  # the interface has put it into words already
-                return said
-            if found := _pattern(known).fullmatch(said):
-                fields = found.groupdict()
-                if "reason" in fields:
-                    fields["reason"] = from_host(fields["reason"])
-                return _(known).format(**fields)
-    return None
-
-
-@cache
-def _pattern(known: str) -> re.Pattern[str]:
-    return re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.+?)", re.escape(known)))
+    return recognised(said, KNOWN + REASONS, from_host)

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from functools import cache
-
 from nightmarket.net.text import plain
-from nightmarket.tui.language import N_, _
-
-LONGEST_KNOWN = 600  # so that no bot's output can make the matching slow
+from nightmarket.tui.language import N_
+from nightmarket.tui.locale.known import recognised
 
 # As `tournaments` writes them, with a field for each part that varies. A `reason` may be one of these itself.
 KNOWN = (
@@ -48,15 +44,4 @@ KNOWN = (
 def reported(text: str) -> str:
     """One line of plain text. What is not known, such as a bot's own words, is kept."""
     said = plain(text)
-    for known in KNOWN if len(said) <= LONGEST_KNOWN else ():
-        if found := _pattern(known).fullmatch(said):
-            fields = found.groupdict()
-            if "reason" in fields:
-                fields["reason"] = reported(fields["reason"])
-            return _(known).format(**fields)
-    return said
-
-
-@cache
-def _pattern(known: str) -> re.Pattern[str]:
-    return re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.+?)", re.escape(known)))
+    return recognised(said, KNOWN, reported) or said
