@@ -44,7 +44,14 @@ class Spawner:
         self, pty: int, connection: socket.socket, environment: dict[str, str], arguments: dict[str, str]
     ) -> None:
         """Raises `OSError` if the nursery cannot take the request."""
-        socket.send_fds(await self.ready(), [encode_request(environment, arguments)], [pty, connection.fileno()])
+        request = [encode_request(environment, arguments)], [pty, connection.fileno()]
+        control = await self.ready()
+        try:
+            socket.send_fds(control, *request)
+        except ConnectionError:  # it has died so lately that the event loop has not heard
+            control.close()
+            self._control = None
+            socket.send_fds(await self.ready(), *request)
 
     async def close(self) -> None:
         if self._control is not None:

@@ -6,6 +6,8 @@ import os
 import re
 import stat
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import AsyncMock, Mock
 
 import asyncssh
 import pytest
@@ -172,12 +174,15 @@ async def test_only_a_key_that_signed_is_an_identity(front, venue, monkeypatch):
     ]
 
 
-async def test_visitors_are_served_after_the_nursery_dies(front):
+@pytest.mark.parametrize("is_noticed", [True, False])
+async def test_visitors_are_served_after_the_nursery_dies(front, is_noticed):
     async with dial(front) as connection:
         first = await visit(connection)
         nursery = int(re.search(r"PPid:\s*(\d+)", Path(f"/proc/{first.pid}/status").read_text())[1])
         os.kill(nursery, 9)
         await until(lambda: not Path(f"/proc/{nursery}").exists())
+        if not is_noticed:
+            front.spawner._process = SimpleNamespace(returncode=None, kill=Mock(), wait=AsyncMock())
         assert (await visit(connection)).pid != first.pid
 
 

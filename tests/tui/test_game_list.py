@@ -47,7 +47,7 @@ async def test_the_chosen_entrants_games_open_in_the_viewer(database, tmp_path):
 
 
 def test_a_runs_english_is_translated_by_its_parts(database, monkeypatch):
-    monkeypatch.setattr(reports, "_", lambda message: f"<{message}>")
+    monkeypatch.setattr("nightmarket.tui.locale.known._", lambda message: f"<{message}>")
     assert (
         reports.reported("exited with status 3 before it said hello") == "<<exited with status 3> before it said hello>"
     )
