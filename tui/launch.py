@@ -36,7 +36,7 @@ def run_lobby(address: Address, name: str | None, data: Path, bind: str | None, 
     asyncio.run(_run(_owner(data, bind, name), address, host_key))
 
 
-def run_replays(records: list[tuple[str, Frame]], data: Path, bind: str | None) -> None:
+def run_replays(records: list[tuple[str, Frame]], data: Path) -> None:
     """Open the viewer on records, each with a label. Closing it ends the program."""
     from nightmarket.tui.menu.replays import ReplayApp
 
@@ -45,7 +45,8 @@ def run_replays(records: list[tuple[str, Frame]], data: Path, bind: str | None) 
 
 async def _run(owner: Owner, opening: Setup | Address | None, host_key: str | None = None) -> None:
     pace = read_pace()
-    speak(read_settings(owner.data).language_in(os.environ))
+    if isinstance(opening, Address):  # a refusal is put into words before there is an app to choose the language
+        speak(read_settings(owner.data).language_in(os.environ))
     told: list[str] = []
     begun = await owner.reach(opening, told.append, host_key) if isinstance(opening, Address) else opening
     app = LocalApp(owner.data, owner.name, pace, begun, owner.bind, owner.chosen)

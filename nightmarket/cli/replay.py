@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from nightmarket.cli.options import bind_address, data_folder
+from nightmarket.cli.options import data_folder
 from nightmarket.games.errors import BadInput
 from nightmarket.net.text import plain
 
@@ -48,7 +48,7 @@ def replay(
     if watches:
         from nightmarket.tui.launch import run_replays
 
-        run_replays(to_watch, data_folder(), bind_address())
+        run_replays(to_watch, data_folder())
 
 
 def _records_at(path: Path) -> list[Path]:

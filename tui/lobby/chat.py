@@ -129,9 +129,6 @@ class ChatScreen(ShellScreen):
         """Who might speak here."""
         raise NotImplementedError
 
-    def action_back(self) -> None:
-        raise NotImplementedError
-
     def show(self) -> None:
         """Draw what the link now knows."""
         raise NotImplementedError

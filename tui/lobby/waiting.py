@@ -198,10 +198,6 @@ class WaitingRoom(ChatScreen):
         if name is not None:
             self.link.remove(name)
 
-    def action_back(self) -> None:
-        if self.is_active:
-            self.dismiss()
-
     async def action_help(self) -> None:
         about = N_(
             "The game starts when every seat is taken, and the seats are then drawn by lot. "

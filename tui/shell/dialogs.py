@@ -66,9 +66,9 @@ class Notice(Dialog[None]):
         yield Panel(lambda: buttons(Key("Enter", _("Close"), "close")), classes="buttons")
 
 
-def help_notice(about: str, keys: Iterable[Key] | Callable[[], Iterable[Key]]) -> Notice:
+def help_notice(about: str, keys: Callable[[], Iterable[Key]]) -> Notice:
     def text() -> Content:
-        own = [key for key in (keys() if callable(keys) else keys) if key.key != "F2"]
+        own = [key for key in keys() if key.key != "F2"]
         listed = [*own, Key("F2", _("Settings, from anywhere")), Key("Ctrl-C", _("Quit, from anywhere"))]
         rows = [Content.assemble((f"{key.key:>8}  ", "bold $accent"), key.label) for key in listed]
         footnote = Content.styled(_("The mouse works too. At a table, ? shows that game's rules."), "$ink-quiet")

@@ -17,3 +17,7 @@ class ShellScreen(Screen[None]):
             panel.redraw()
         for widget in self.query("*"):
             widget.refresh()
+
+    def action_back(self) -> None:
+        if self.is_active:
+            self.dismiss()

@@ -173,10 +173,6 @@ class GameList(ShellScreen):
             key = None  # reading the page will say why
         await (self.action_jump(True) if key is None else self._begin_at(key))
 
-    def action_back(self) -> None:
-        if self.is_active:
-            self.dismiss()
-
     async def action_help(self) -> None:
         about = N_("Each row is a game, with its seats in order of place. Home and End go to the first and the latest.")
         await self.app.push_screen(help_notice(about, self._offered))

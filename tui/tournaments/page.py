@@ -305,10 +305,6 @@ class RunPage(ShellScreen):
         self._in_sight.clear()
         await self.app.push_screen(GameList(self._database, tournament, entrant))
 
-    def action_back(self) -> None:
-        if self.is_active:
-            self.dismiss()
-
     async def action_help(self) -> None:
         about = N_(
             "A rating 400 points higher means odds of ten to one of finishing above the other. Its bar is the 95% "

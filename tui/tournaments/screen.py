@@ -177,10 +177,6 @@ class TournamentsScreen(ShellScreen):
         self._launcher.workers = int(workers or self._launcher.workers)
         self._keys.show(self._offered())
 
-    def action_back(self) -> None:
-        if self.is_active:
-            self.dismiss()
-
     async def action_help(self) -> None:
         about = N_("These are the runs in your data folder, however they were started. They go on if you quit.")
         await self.app.push_screen(help_notice(about, self._offered))
