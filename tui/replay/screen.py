@@ -14,6 +14,7 @@ from textual.screen import Screen
 
 from nightmarket.tui.canvas import Canvas, CanvasView, clip, wrap
 from nightmarket.tui.language import _
+from nightmarket.tui.look.room import is_cramped
 from nightmarket.tui.replay import bars, foot, takeover
 from nightmarket.tui.replay.autoplay import Autoplay
 from nightmarket.tui.replay.chart import GO, draw_chart
@@ -302,8 +303,7 @@ class ReplayScreen(Screen[None]):
         self.run_worker(play(), group="takeover")
 
     def _is_cramped(self) -> bool:
-        width, height = self.view.canvas.region.size
-        return width < chrome.LEAST_WIDTH or height < chrome.LEAST_HEIGHT
+        return is_cramped(self.view.canvas.region.size)
 
     def _has_room_for_chart(self) -> bool:
         return self.view.canvas.region.height >= 1 + _BOARD_ROWS + _CHART_ROWS + foot.ROWS

@@ -14,7 +14,8 @@ from nightmarket.tui.replay.reel import Reel
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.table.adviser import Adviser
 from nightmarket.tui.table.practice import TABLE, PracticeDealer
-from nightmarket.tui.table.screen import Parting, TableScreen
+from nightmarket.tui.table.prompter import Parting
+from nightmarket.tui.table.screen import TableScreen
 
 
 def deal_from(reel: Reel, step: int, seat: int) -> PracticeDealer:

@@ -10,9 +10,9 @@ from textual.geometry import Region
 
 from nightmarket.tui.canvas import Canvas, clip, fitting, wrap
 from nightmarket.tui.language import _, named
+from nightmarket.tui.look.room import LEAST
 from nightmarket.tui.table.board import Action, Beat, Board, Prompt
 
-LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 DIE_WIDTH = 9
 SETTINGS_KEY = "f2"
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
@@ -34,7 +34,7 @@ def key_name(key: str) -> str:
 def draw_too_small(canvas: Canvas) -> None:
     width, height = canvas.region.size
     text = _("Please make the window bigger: the table needs {need} and has {have}. Your game is safe.")
-    text = text.format(need=f"{LEAST_WIDTH}×{LEAST_HEIGHT}", have=f"{width}×{height}")
+    text = text.format(need=f"{LEAST.width}×{LEAST.height}", have=f"{width}×{height}")
     canvas.paragraph(Region(1, max(0, height // 2 - 2), width - 2, height), text, "gold", centred=True)
 
 

@@ -9,6 +9,7 @@ from textual.geometry import Offset, Region
 
 from nightmarket.tui.canvas import Canvas
 from nightmarket.tui.language import _
+from nightmarket.tui.look.room import LEAST, is_cramped
 from nightmarket.tui.table import chrome
 from nightmarket.tui.table.board import Prompt, Scene
 from nightmarket.tui.table.chat import Chat
@@ -35,10 +36,6 @@ class Moment:
     is_leaving: bool
 
 
-def is_cramped(canvas: Canvas) -> bool:
-    return canvas.region.width < chrome.LEAST_WIDTH or canvas.region.height < chrome.LEAST_HEIGHT
-
-
 class TablePainter:
     def __init__(self, pacer: Pacer, company: Company, chat: Chat, people: People, looking: Looking) -> None:
         self.pacer = pacer
@@ -52,12 +49,12 @@ class TablePainter:
         width, height = canvas.region.size
         bar = 6 if height >= _ROOMY_HEIGHT else 3
         area = Region(0, 1, width, height - 1 - bar)
-        if is_cramped(canvas):
+        if is_cramped(canvas.region.size):
             chrome.draw_too_small(canvas)
             if not moment.is_leaving:
                 return None
         else:
-            chat_rows = min(3, height - chrome.LEAST_HEIGHT, area.height // 10) if moment.is_social else 0
+            chat_rows = min(3, height - LEAST.height, area.height // 10) if moment.is_social else 0
             area = area.shrink((0, 0, chat_rows, 0))
             self._top(canvas, moment, has_chat=not chat_rows)
             if chat_rows:
@@ -106,7 +103,7 @@ class TablePainter:
         row = chrome.draw_prompt(canvas, foot, prompt, moment.hint or (seen.hint if seen else ""), ink)
         if pacer.is_asking and (left := pacer.clock.left()) is not None:
             row = chrome.draw_clock(canvas, row, left, pacer.clock.is_urgent)
-        if self.chat.is_typing and not is_cramped(canvas):
+        if self.chat.is_typing and not is_cramped(canvas.region.size):
             return self.chat.draw_input(canvas, row)
         rest = chrome.draw_buttons(canvas, row, prompt, moment.focus)
         if seen is not None:

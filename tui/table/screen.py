@@ -1,12 +1,10 @@
-"""The screen at which any game is played: what its frames and keys do. `painting` draws it."""
+"""The screen at which any game is played: what its frames and keys do. See also `prompter` and `painting`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from time import monotonic
-from typing import Literal
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -18,6 +16,7 @@ from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
 from nightmarket.tui.canvas import Canvas, CanvasView
 from nightmarket.tui.language import _
+from nightmarket.tui.look.room import is_cramped
 from nightmarket.tui.refusals import in_words
 from nightmarket.tui.settings.preferences import Preferences
 from nightmarket.tui.table.adviser import HINT_KEY, Adviser
@@ -28,14 +27,11 @@ from nightmarket.tui.table.company import Company
 from nightmarket.tui.table.looking import ARROWS, TABS, Looking
 from nightmarket.tui.table.pacing import Pacer
 from nightmarket.tui.table.pages import Page, StyledSections, help_sections, history_sections
-from nightmarket.tui.table.painting import Moment, TablePainter, is_cramped
+from nightmarket.tui.table.painting import Moment, TablePainter
 from nightmarket.tui.table.people import PEOPLE_KEY, People
+from nightmarket.tui.table.prompter import Parting, Prompter
 from nightmarket.tui.table.registry import BOARDS
 from nightmarket.tui.table.results import Results
-
-Parting = Literal["again", "leave"]
-
-REVIEW_KEY = "r"
 
 QUIET_SECONDS = 1.2  # how long Enter must rest before it acts on a game's ending
 _NEWS_SECONDS = 8  # how long a chat line takes most of the header, where it has no row of its own
@@ -66,15 +62,13 @@ class TableScreen(Screen[Parting]):
         self.people = People(self.company, self.chat, send)
         self.pacer = Pacer(self.board, send, self.set_timer, self._paced, pace, self.company.has_others, now)
         self.pacer.ring = lambda: self.app.bell()
+        self.prompter = Prompter(self.pacer, self.company, self.people, send, self._part, self._review)
         self.looking = Looking()
         self.painter = TablePainter(self.pacer, self.company, self.chat, self.people, self.looking)
         self.view = CanvasView(self._paint)
         self.adviser: Adviser | None = None
         self._send = send
         self._now = now
-        self._results: Results | None = None
-        self._results_hidden = False
-        self._leaving = False
         self._parted = False
         self._chosen = ""  # where the player has moved the focus, if anywhere
         self._hint = ""
@@ -117,7 +111,7 @@ class TableScreen(Screen[Parting]):
         self.pacer.animates = preferences.motion == "full"
         self.board.teaches &= self.board.setup.game.name not in preferences.learnt
         self.pacer.retell()
-        self._results, self._hint = None, ""
+        self.prompter.results, self._hint = None, ""
         self._redraw()
 
     def compose(self) -> ComposeResult:
@@ -164,7 +158,7 @@ class TableScreen(Screen[Parting]):
     def press(self, key: str) -> bool:
         """Do what a key does. False if it means nothing here."""
         prompt = self.prompt()
-        if self._parted or (self._is_cramped() and key != "q" and not self._leaving):
+        if self._parted or (self._is_cramped() and key != "q" and not self.prompter.is_leaving):
             return False
         action = prompt.action(self._focus(prompt) if key == "enter" else key)
         if self.chat.is_typing and not self._is_cramped():
@@ -176,7 +170,9 @@ class TableScreen(Screen[Parting]):
             self.looking.stop()
             self._hint = ""
         elif key == "enter" and self._is_hammering():
-            self._hint = self._invitation() or _("Enter works again after a short rest. The other keys work now.")
+            self._hint = self.prompter.invitation() or _(
+                "Enter works again after a short rest. The other keys work now."
+            )
         elif action is not None:
             self._take(action)
         elif key in ("up", "down") and self.people.is_open:
@@ -199,7 +195,8 @@ class TableScreen(Screen[Parting]):
         elif key == "q" and (self.pacer.is_over or self.company.seat is None):
             self._part("leave")
         elif key == "q":
-            self._ask_to_leave(True)
+            self.looking.stop()
+            self.prompter.is_leaving, self._chosen, self._hint = True, "", ""
         elif why := self._why_not(key):
             self._hint = self._excuse = why
         else:
@@ -210,34 +207,13 @@ class TableScreen(Screen[Parting]):
         return True
 
     def prompt(self) -> Prompt:
-        """What the player can do now."""
-        pacer, company = self.pacer, self.company
-        leave = Action("q", _("Leave"), change=partial(self._part, "leave"))
-        if company.parted:
-            return Prompt(company.parted, "", [leave], "q")
-        if pacer.failed:
-            return Prompt(_("This table has closed."), pacer.error, [leave], "q")
-        if self._leaving:
-            stay = Action("escape", _("Stay"), change=partial(self._ask_to_leave, False))
-            detail = _("The game is still on. A bot will play your seat.") if company.has_others else ""
-            return Prompt(_("Leave this game?"), detail, [stay, replace(leave, key="y")], stay.key)
-        if self.people.is_open:
-            prompt = self.people.prompt(pacer.is_over)
-            return replace(prompt, detail=_("The table is waiting for you.")) if pacer.is_asking else prompt
-        if self._results is not None:
-            return self._results_prompt(self._results, leave)
-        if company.offline:
-            return Prompt(company.offline, "" if company.seat is None else _("Your seat is kept for you."))
-        if pacer.is_asking:
-            return self.board.prompt()
-        title = pacer.beat.text if pacer.step is None else pacer.beat.lead_in
-        if company.is_stood_in and not pacer.is_over:
-            take = partial(self._send, {"type": "back", "table": company.table})
-            back = Action("b", _("Take my seat back"), change=take)
-            return Prompt(_("A bot is playing for you, because your time ran out."), title, [back], back.key)
-        if pacer.is_playing:
-            return Prompt(title, "", [Action("space", _("Skip"), change=pacer.skip)])
-        return Prompt(title, self.board.waiting_for())
+        return self.prompter.prompt()
+
+    def _why_not(self, key: str) -> str:
+        return self.prompter.why_not(key, has_hints=self.adviser is not None)
+
+    def _review(self, record: Frame) -> None:
+        self.post_message(self.Review({"names": self.board.names} | record, self.company.seat))
 
     def _rules(self) -> StyledSections:
         return help_sections(self.board.rules(), self._is_social(), self.adviser is not None)
@@ -245,67 +221,18 @@ class TableScreen(Screen[Parting]):
     def _history(self) -> StyledSections:
         return history_sections(self.pacer.history)
 
-    def _is_board_shown(self) -> bool:
-        has_results = self._results is not None and not self._results_hidden
-        return not (has_results or self.people.is_open or self._leaving)
-
     def _is_for_looking(self, key: str, prompt: Prompt) -> bool:
         """Tab always looks around. The arrows do once that has begun, or when there is nothing to choose."""
         has_choices = self.pacer.is_asking or bool(prompt.default)
-        return self._is_board_shown() and (key in TABS or (key in ARROWS and (self.looking.is_on or not has_choices)))
-
-    def _why_not(self, key: str) -> str:
-        """For a key that has a use at other moments."""
-        if self._leaving:
-            return _("Press y to leave, or Esc to stay.")
-        if self.people.is_open:
-            return _("Press Esc to go back to the table first.")
-        if self.company.parted or self.pacer.failed:
-            return ""
-        if key in (CHAT_KEY, PEOPLE_KEY):
-            return _("Only bots are here, so there is nobody to talk to.")
-        if self._results is not None:
-            if key == REVIEW_KEY:
-                return _("Only those who played get the game's record to review.")
-            return _("The game is over.") if key in (HINT_KEY, "space") or self.board.why_not(key, False) else ""
-        if key == HINT_KEY:
-            if self.adviser is None:
-                return _("Hints are for games where you are alone with built-in bots.")
-            return _("A hint needs a decision of yours.")
-        if key == REVIEW_KEY:
-            return _("You can review the game once it is over.")
-        if key == "space":
-            return _("Space skips the others' moves, and none are being shown now.")
-        if key == "enter":
-            return self.board.why_not_asked()
-        return self.board.why_not(key, self.pacer.is_asking)
+        return self.prompter.is_board_shown() and (
+            key in TABS or (key in ARROWS and (self.looking.is_on or not has_choices))
+        )
 
     async def _give_hint(self, adviser: Adviser, ask: Frame) -> None:
         advice = await adviser.advise(self.board, ask)
         if self.pacer.ask is ask:
             self._hint = advice
             self._redraw()
-
-    def _results_prompt(self, results: Results, leave: Action) -> Prompt:
-        look = _("Show the results") if self._results_hidden else _("See the table")
-        actions, detail = [Action("t", look, change=self._toggle_results), leave], ""
-        title = _("Game over. {headline}").format(headline=results.headline())
-        if isinstance(record := (self.pacer.result or {}).get("record"), dict):
-            review = self.Review({"names": self.board.names} | record, self.company.seat)
-            actions.insert(0, Action(REVIEW_KEY, _("Review"), change=partial(self._post, review)))
-            detail = _("Press r to review the game as you saw it, and find your costliest decisions.")
-        if self.company.seat is None:
-            return Prompt(title, "", actions, leave.key)
-        label = _("Join the rematch") if self.company.inviter else _("Play again")
-        again = Action("a", label, change=partial(self._part, "again"))
-        return Prompt(title, self._invitation() or detail, [again, *actions], again.key)
-
-    def _invitation(self) -> str:
-        inviter = self.company.inviter
-        return inviter and _("{name} wants a rematch. Press a to join.").format(name=inviter)
-
-    def _post(self, message: Message) -> None:
-        self.post_message(message)
 
     def _is_hammering(self) -> bool:
         """Whether this Enter was meant for the game, which has just ended."""
@@ -362,13 +289,6 @@ class TableScreen(Screen[Parting]):
             action = ring[(keys.index(focus) + step) % len(ring) if focus in keys else min(0, step)]
             self._chosen, self._hint = action.key, action.hint
 
-    def _ask_to_leave(self, leaving: bool) -> None:
-        self.looking.stop()
-        self._leaving, self._chosen, self._hint = leaving, "", ""
-
-    def _toggle_results(self) -> None:
-        self._results_hidden = not self._results_hidden
-
     def _part(self, parting: Parting) -> None:
         self._parted = True
         self.pacer.pause()
@@ -376,7 +296,7 @@ class TableScreen(Screen[Parting]):
         self.dismiss(parting)
 
     def _is_cramped(self) -> bool:
-        return is_cramped(self.view.canvas)
+        return is_cramped(self.view.canvas.region.size)
 
     def _paced(self) -> None:
         if not self.pacer.is_committing:
@@ -384,11 +304,11 @@ class TableScreen(Screen[Parting]):
 
     def _redraw(self) -> None:
         pacer = self.pacer
-        if pacer.result is not None and self._results is None:
-            self._results = Results(self.board, pacer.result)
+        if pacer.result is not None and self.prompter.results is None:
+            self.prompter.results = Results(self.board, pacer.result)
             self.looking.stop()
-            self._leaving, self._chosen, self._hint = False, "", ""
-        if self._quiet_since is None and (self._results or pacer.failed or self.company.parted):
+            self.prompter.is_leaving, self._chosen, self._hint = False, "", ""
+        if self._quiet_since is None and (self.prompter.results or pacer.failed or self.company.parted):
             self._quiet_since = self._now()
         if pacer.beat is not self._beat_shown:
             self._beat_shown, self._hint = pacer.beat, "" if self._hint == self._excuse else self._hint
@@ -399,17 +319,17 @@ class TableScreen(Screen[Parting]):
 
     def _paint(self, canvas: Canvas) -> None:
         pacer, prompt, is_social = self.pacer, self.prompt(), self._is_social()
-        is_hushed = self._results or self.company.is_stood_in or self.looking.is_on
+        is_hushed = self.prompter.results or self.company.is_stood_in or self.looking.is_on
         keys = [(PEOPLE_KEY, _("People")), (CHAT_KEY, _("Chat"))] if is_social else []
         moment = Moment(
             prompt,
             self._focus(prompt),
             hint=self._hint or ("" if is_hushed else pacer.error or pacer.notice),
             keys=keys + [(HINT_KEY, _("Hint"))] * (self.adviser is not None),
-            results=None if self._results_hidden else self._results,
+            results=None if self.prompter.are_results_hidden else self.prompter.results,
             is_social=is_social,
             has_news=self._news is not None,
-            is_leaving=self._leaving,
+            is_leaving=self.prompter.is_leaving,
         )
         if (cursor := self.painter.paint(canvas, moment)) is not None:
             self.app.cursor_position = cursor  # where an input method opens

@@ -9,8 +9,8 @@ from nightmarket.tui.language import _
 from nightmarket.tui.table.adviser import HINT_KEY
 from nightmarket.tui.table.board import Action, Prompt
 from nightmarket.tui.table.chrome import key_name
-from nightmarket.tui.table.results import Results
-from nightmarket.tui.table.screen import REVIEW_KEY, TableScreen
+from nightmarket.tui.table.prompter import REVIEW_KEY
+from nightmarket.tui.table.screen import TableScreen
 from nightmarket.tui.tutorial.coach import Card, Coach
 from nightmarket.tui.tutorial.director import SEAT, Director
 from nightmarket.tui.tutorial.script import Step, load
@@ -58,8 +58,10 @@ class TutorialScreen(TableScreen):
 
     def prompt(self) -> Prompt:
         prompt, step = super().prompt(), self.step
-        if self._leaving:
+        if self.prompter.is_leaving:
             return replace(prompt, title=_("Leave the tutorial?"), detail=_("You can start it again at any time."))
+        if self.prompter.results is not None:
+            return self._farewell()
         if step is None:
             return prompt
         if not step.press:
@@ -82,14 +84,15 @@ class TutorialScreen(TableScreen):
             self._step_shown, self._hint = self.step, ""
         super()._redraw()
 
-    def _results_prompt(self, results: Results, leave: Action) -> Prompt:
+    def _farewell(self) -> Prompt:
+        leave = Action("q", _("Leave"), change=partial(self._part, "leave"))
         play = Action("a", _("Play a real game"), change=partial(self._part, "again"))
         detail = _("In a real game, i gives a hint, Tab explains any card, and ? shows the rules.")
         return Prompt(_("You won, and you know the game. Ready for a real one?"), detail, [play, leave], play.key)
 
     def _take(self, action: Action) -> None:
         step = self.step
-        if step is None or self._leaving or not action.available:
+        if step is None or self.prompter.is_leaving or not action.available:
             super()._take(action)
         elif step.press and action.key not in self.director.right_keys():
             self._miss(action.key)
@@ -102,7 +105,7 @@ class TutorialScreen(TableScreen):
 
     def _why_not(self, key: str) -> str:
         step = self.step
-        if self._leaving:
+        if self.prompter.is_leaving:
             return super()._why_not(key)
         if key == REVIEW_KEY:
             return _("A real game can be reviewed once it is over.")
@@ -131,7 +134,7 @@ class TutorialScreen(TableScreen):
 
     def _card(self) -> Card | None:
         step = self.step
-        if step is None or self._leaving:
+        if step is None or self.prompter.is_leaving:
             return None
         card = Card(_(step.title), _(step.text), _(step.task) if step.task else _("Press Enter to go on."), step.show)
         if self._wrong_key == "enter":

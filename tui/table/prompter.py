@@ -1,0 +1,127 @@
+"""What the table offers at each moment, and why any other key does nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+from nightmarket.net.frames import Frame
+from nightmarket.tui.language import _
+from nightmarket.tui.table.adviser import HINT_KEY
+from nightmarket.tui.table.board import Action, Prompt
+from nightmarket.tui.table.chat import CHAT_KEY
+from nightmarket.tui.table.company import Company
+from nightmarket.tui.table.pacing import Pacer
+from nightmarket.tui.table.people import PEOPLE_KEY, People
+from nightmarket.tui.table.results import Results
+
+Parting = Literal["again", "leave"]
+
+REVIEW_KEY = "r"
+
+
+class Prompter:
+    def __init__(
+        self,
+        pacer: Pacer,
+        company: Company,
+        people: People,
+        send: Callable[[Frame], None],
+        part: Callable[[Parting], None],
+        review: Callable[[Frame], None],
+    ) -> None:
+        self.pacer = pacer
+        self.board = pacer.board
+        self.company = company
+        self.people = people
+        self.results: Results | None = None
+        self.are_results_hidden = False
+        self.is_leaving = False
+        self._send = send
+        self._part = part
+        self._review = review
+
+    def prompt(self) -> Prompt:
+        """What the player can do now."""
+        pacer, company = self.pacer, self.company
+        leave = Action("q", _("Leave"), change=partial(self._part, "leave"))
+        if company.parted:
+            return Prompt(company.parted, "", [leave], "q")
+        if pacer.failed:
+            return Prompt(_("This table has closed."), pacer.error, [leave], "q")
+        if self.is_leaving:
+            stay = Action("escape", _("Stay"), change=self._stay)
+            detail = _("The game is still on. A bot will play your seat.") if company.has_others else ""
+            return Prompt(_("Leave this game?"), detail, [stay, replace(leave, key="y")], stay.key)
+        if self.people.is_open:
+            prompt = self.people.prompt(pacer.is_over)
+            return replace(prompt, detail=_("The table is waiting for you.")) if pacer.is_asking else prompt
+        if self.results is not None:
+            return self._results_prompt(self.results, leave)
+        if company.offline:
+            return Prompt(company.offline, "" if company.seat is None else _("Your seat is kept for you."))
+        if pacer.is_asking:
+            return self.board.prompt()
+        title = pacer.beat.text if pacer.step is None else pacer.beat.lead_in
+        if company.is_stood_in and not pacer.is_over:
+            take = partial(self._send, {"type": "back", "table": company.table})
+            back = Action("b", _("Take my seat back"), change=take)
+            return Prompt(_("A bot is playing for you, because your time ran out."), title, [back], back.key)
+        if pacer.is_playing:
+            return Prompt(title, "", [Action("space", _("Skip"), change=pacer.skip)])
+        return Prompt(title, self.board.waiting_for())
+
+    def is_board_shown(self) -> bool:
+        has_results = self.results is not None and not self.are_results_hidden
+        return not (has_results or self.people.is_open or self.is_leaving)
+
+    def why_not(self, key: str, has_hints: bool) -> str:
+        """For a key that has a use at other moments."""
+        if self.is_leaving:
+            return _("Press y to leave, or Esc to stay.")
+        if self.people.is_open:
+            return _("Press Esc to go back to the table first.")
+        if self.company.parted or self.pacer.failed:
+            return ""
+        if key in (CHAT_KEY, PEOPLE_KEY):
+            return _("Only bots are here, so there is nobody to talk to.")
+        if self.results is not None:
+            if key == REVIEW_KEY:
+                return _("Only those who played get the game's record to review.")
+            return _("The game is over.") if key in (HINT_KEY, "space") or self.board.why_not(key, False) else ""
+        if key == HINT_KEY:
+            if not has_hints:
+                return _("Hints are for games where you are alone with built-in bots.")
+            return _("A hint needs a decision of yours.")
+        if key == REVIEW_KEY:
+            return _("You can review the game once it is over.")
+        if key == "space":
+            return _("Space skips the others' moves, and none are being shown now.")
+        if key == "enter":
+            return self.board.why_not_asked()
+        return self.board.why_not(key, self.pacer.is_asking)
+
+    def _results_prompt(self, results: Results, leave: Action) -> Prompt:
+        look = _("Show the results") if self.are_results_hidden else _("See the table")
+        actions, detail = [Action("t", look, change=self._toggle_results), leave], ""
+        title = _("Game over. {headline}").format(headline=results.headline())
+        if isinstance(record := (self.pacer.result or {}).get("record"), dict):
+            actions.insert(0, Action(REVIEW_KEY, _("Review"), change=partial(self._review, record)))
+            detail = _("Press r to review the game as you saw it, and find your costliest decisions.")
+        if self.company.seat is None:
+            return Prompt(title, "", actions, leave.key)
+        label = _("Join the rematch") if self.company.inviter else _("Play again")
+        again = Action("a", label, change=partial(self._part, "again"))
+        return Prompt(title, self.invitation() or detail, [again, *actions], again.key)
+
+    def invitation(self) -> str:
+        inviter = self.company.inviter
+        return inviter and _("{name} wants a rematch. Press a to join.").format(name=inviter)
+
+    def _stay(self) -> None:
+        self.is_leaving = False
+
+    def _toggle_results(self) -> None:
+        self.are_results_hidden = not self.are_results_hidden
