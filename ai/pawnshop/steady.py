@@ -40,7 +40,7 @@ def _circle_worth(state: Position, shop: Shop, circle: int) -> float:
     worth = 0.0
     for quest, holder in zip(state.pack.quests, state.rights, strict=True):
         if holder == NOBODY and quest.line >> circle & 1:
-            worth += POINT * quest.number / (quest.line & ~shop.circles).bit_count() ** 2
+            worth += POINT * quest.number / int(quest.line & ~shop.circles).bit_count() ** 2
     return worth
 
 
@@ -51,7 +51,7 @@ def _clue_move_worth(state: Position, shop: Shop, clue: int) -> float:
 
 
 def _colour_worth(state: Position, shop: Shop, colour: int) -> float:
-    free = state.pack.colour_circles[colour] & ~shop.circles
+    free: int = state.pack.colour_circles[colour] & ~shop.circles
     return max([_circle_worth(state, shop, n) for n in range(free.bit_length()) if free >> n & 1], default=0.0)
 
 

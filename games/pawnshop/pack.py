@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any
 
 from nightmarket.games.base import Pack
+from nightmarket.games.native import i64
 from nightmarket.games.pawnshop.check import clean_pack
 
 
@@ -25,14 +26,15 @@ class Customer:
         colour, _, wants = written.partition(":")
         self.id = written
         self.colour = colours.index(colour)
-        self.first, self.second = [cards.index(item) for item in wants.split("+")]
-        self.copies = 2 if self.first == self.second else 1  # of the second item
+        first, second = wants.split("+")
+        self.first: i64 = cards.index(first)
+        self.second: i64 = cards.index(second)
 
 
 class Quest:
     def __init__(self, entry: dict[str, Any], line: int) -> None:
         self.number: int = entry["number"]
-        self.line = line
+        self.line: i64 = line
         self.name: dict[str, str] = entry["name"]
         self.ability: str | None = entry.get("ability")
         self.amount: int = entry.get("amount", 0)
@@ -53,10 +55,11 @@ class PawnshopPack(Pack):
         self.goods_deck = [card for card in every_card if card < self.first_function]
         self.function_deck = [card for card in every_card if card >= self.first_function]
         self.wilds = self._with_effect(["wild"])
+        self.wild_bits: i64 = sum([1 << card for card in self.wilds])
         self.is_wild = [card.effect == "wild" for card in self.cards]
         self.dyes = self._with_effect(["any_colour"])
         self.playable = self._with_effect(["free_buy", "salvage", "restock", "gain"])
-        self.playable_spirits = [card for card in self.playable if card < self.first_function]
+        self.playable_bits: i64 = sum([1 << card for card in self.playable])
 
         self.colours: list[str] = [colour["id"] for colour in content["colours"]]
         self.customer_names: tuple[str, ...] = tuple(dict.fromkeys(content["customers"]))

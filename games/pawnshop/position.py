@@ -8,7 +8,7 @@ from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
 from nightmarket.games.log import Log
 from nightmarket.games.native import i64
-from nightmarket.games.pawnshop.pack import PawnshopPack, Quest
+from nightmarket.games.pawnshop.pack import Customer, PawnshopPack, Quest
 from nightmarket.games.pawnshop.row import SLOTS, Row
 
 STARTING_COINS: Final = 5
@@ -21,14 +21,27 @@ class Shop:
 
     def __init__(self, held: list[int]) -> None:
         self.coins = STARTING_COINS
-        self.held = held  # how many of each card, function cards included
-        self.circles = 0
+        self.held = held  # how many of each card, function cards included; change it by `add`
+        self.kinds: i64 = 0  # a bit for each card that it holds
+        self.pairs: i64 = 0  # and for each that it holds twice or more
+        self.circles: i64 = 0
         self.markers = 0  # on circles, and spare
         self.rights: i64 = 0  # a bit for each quest that it has the right to, claimed or not
         self.quests: i64 = 0  # a bit for each quest claimed
         self.income = INCOME
         self.discount = 0
         self.tip = 0
+
+    def add(self, card: i64, count: i64 = 1) -> None:
+        count += self.held[card]
+        self.held[card] = count
+        self.kinds = self.kinds & ~(1 << card) | i64(count > 0) << card
+        self.pairs = self.pairs & ~(1 << card) | i64(count > 1) << card
+
+    def lacking(self, wants: Customer) -> i64:
+        """How many of a customer's two items the seat does not hold."""
+        seconds = self.pairs if wants.first == wants.second else self.kinds
+        return 2 - (self.kinds >> wants.first & 1) - (seconds >> wants.second & 1)
 
     def gain_quest(self, index: int, quest: Quest) -> None:
         self.quests |= 1 << index
@@ -42,6 +55,8 @@ class Shop:
     def copy(self) -> Shop:
         twin = Shop(self.held.copy())
         twin.coins = self.coins
+        twin.kinds = self.kinds
+        twin.pairs = self.pairs
         twin.circles = self.circles
         twin.markers = self.markers
         twin.rights = self.rights
@@ -89,15 +104,11 @@ class Position(State):
     def payment(self, shop: Shop, slot: int) -> int:
         return SLOTS - slot + shop.tip
 
-    def lacking(self, shop: Shop, customer: int) -> int:
-        """How many of a customer's two items the seat does not hold."""
-        wants = self.pack.customers[customer]
-        return int(shop.held[wants.first] == 0) + int(shop.held[wants.second] < wants.copies)
-
     def wilds(self, shop: Shop) -> int:
-        count = 0
-        for card in self.pack.wilds:
-            count += shop.held[card]
+        count: i64 = 0
+        if shop.kinds & self.pack.wild_bits:
+            for card in self.pack.wilds:
+                count += shop.held[card]
         return count
 
     def cards_held(self, shop: Shop, first: int, last: int) -> list[str]:

@@ -42,7 +42,7 @@ def _stock_shop(pack: PawnshopPack, shop: Shop, public: SeatView) -> None:
     shop.circles = pack.circle_set(public["circles"])
     shop.markers = len(public["circles"]) + public["spare"]
     for card in public["held"]:
-        shop.held[pack.card_names.index(card)] += 1
+        shop.add(pack.card_names.index(card))
     for index, quest in enumerate(pack.quests):
         if quest.number in public["quests"]:
             shop.gain_quest(index, quest)
@@ -63,5 +63,5 @@ def _deal_functions(state: PawnshopState, view: PawnshopView, rng: Random) -> No
     rng.shuffle(unseen)
     for seat, public in enumerate(view["seats"]):
         for card in own if seat == view["seat"] else [unseen.pop() for _ in range(public["function_count"])]:
-            state.shops[seat].held[card] += 1
+            state.shops[seat].add(card)
     state.function_deck = unseen

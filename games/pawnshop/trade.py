@@ -27,16 +27,17 @@ def trading_actions(state: Position, seat: int) -> list[int]:
             actions.append(action(moves.BUY, slot))
     wilds = state.wilds(shop)
     for slot, customer in enumerate(state.customers.slots):
-        if customer != EMPTY and state.lacking(shop, customer) <= wilds:
+        if customer != EMPTY and shop.lacking(state.pack.customers[customer]) <= wilds:
             actions.append(action(moves.SERVE, slot))
     if unclaimed := shop.rights & ~shop.quests:
         for index in range(len(state.pack.quests)):
             if unclaimed >> index & 1 and state.pack.quests[index].number <= shop.coins:
                 actions.append(action(moves.CLAIM, index))
-    for card in state.pack.playable if state.advanced else state.pack.playable_spirits:
-        if shop.held[card]:
-            for target in _targets(state, state.pack.cards[card].effect):
-                actions.append(action(moves.PLAY, card, target))
+    if playable := shop.kinds & state.pack.playable_bits:
+        for card in state.pack.playable:
+            if playable >> card & 1:
+                for target in _targets(state, state.pack.cards[card].effect):
+                    actions.append(action(moves.PLAY, card, target))
     return actions
 
 
@@ -70,7 +71,7 @@ def buy(state: Position, seat: int, slot: int) -> None:
     shop = state.shops[seat]
     cost, card = state.cost(shop, slot), state.goods.take(slot)
     shop.coins -= cost
-    shop.held[card] += 1
+    shop.add(card)
     state.has_bought = True
     if state.log is not None:
         state.log.add({"kind": "buy", "seat": seat, "slot": slot + 1, "card": state.goods.names[card], "cost": cost})
@@ -98,7 +99,7 @@ def _hand_over(state: Position, shop: Shop, item: int) -> int:
 
 
 def _spend(state: Position, shop: Shop, card: int) -> None:
-    shop.held[card] -= 1
+    shop.add(card, -1)
     (state.goods.pile if card < state.pack.first_function else state.functions_used).append(card)
 
 
@@ -127,7 +128,7 @@ def _deal_functions(state: Position) -> None:
     for seat, shop in enumerate(state.shops):
         if state.function_deck:
             card = state.draw((2, "functions"), state.function_deck, state.pack.card_names)
-            shop.held[card] += 1
+            shop.add(card)
             if state.log is not None:
                 state.log.add({"kind": "draw_function", "seat": seat}, seat, {"card": state.pack.card_names[card]})
 
@@ -152,7 +153,7 @@ def play_card(state: Position, seat: int, index: int, target: int) -> None:
     elif card.effect == "gain":
         shop.coins += card.amount
     if taken != EMPTY:
-        shop.held[taken] += 1
+        shop.add(taken)
     if state.log is not None:
         state.log.add({"kind": "play", "seat": seat, "card": card.id, "taken": state.goods.name_of(taken)})
     if card.effect == "restock":

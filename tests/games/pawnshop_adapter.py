@@ -23,6 +23,8 @@ def census(state):
         cards.update(row.names[card] for card in [*row.slots, row.top, *row.deck, *row.pile] if card != EMPTY)
     for shop in state.shops:
         assert min(shop.held) >= 0
+        for bits, least in ((shop.kinds, 1), (shop.pairs, 2)):
+            assert bits == sum(1 << card for card, count in enumerate(shop.held) if count >= least)
         cards.update(dict(zip(state.pack.card_names, shop.held, strict=True)))
     return +cards
 

@@ -40,7 +40,7 @@ def stocked(held=(), circles=(), coins=5):
         shop = state.shops[0]
         shop.coins, shop.circles, shop.markers = coins, state.pack.circle_set(list(circles)), len(circles)
         for card in map(state.pack.card_names.index, held):
-            shop.held[card] += 1
+            shop.add(card)
             (state.goods.deck if card < state.pack.first_function else state.function_deck).remove(card)
 
     return prepare
