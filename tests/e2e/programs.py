@@ -19,6 +19,11 @@ from tests.tui.table_keys import is_game_over, next_key
 NIGHTMARKET = [sys.executable, "-m", "nightmarket"]
 WAIT = 40
 
+# pyte would print the end of the keyboard protocol's sequences, spend most of its time on colours, and fail on a
+# sequence that a killed host cut short, which the first letter of ssh's complaint then ends.
+SKIPPED = re.compile(rb"\x1b\[([<>]\d*u|\d*m|\d*;[\d;]*[^\d;H])")
+UNFINISHED = re.compile(rb"(\x1b(\[[<>\d;]*)?)?\Z")
+
 
 def nightmarket(*arguments, **options):
     command = [*NIGHTMARKET, *map(str, arguments)]
@@ -28,7 +33,7 @@ def nightmarket(*arguments, **options):
 class Terminal:
     def __init__(self, command, size=(80, 24), **environment):
         self.screen = pyte.Screen(*size)
-        self.output = b""
+        self.output = self._held = b""
         self._rows = {}
         self._stream = pyte.ByteStream(self.screen)
         self.pty, theirs = os.openpty()
@@ -60,8 +65,10 @@ class Terminal:
             except OSError:
                 break
             self.output += data
-            # pyte would print the end of the keyboard protocol's sequences, and spend most of its time on colours.
-            self._stream.feed(re.sub(rb"\x1b\[([<>]\d*u|[\d;]*m)", b"", data))
+            data = self._held + data
+            end = UNFINISHED.search(data, max(0, data.rfind(b"\x1b"))).start()
+            self._held = data[end:]
+            self._stream.feed(SKIPPED.sub(b"", data[:end]))
             drawn = True
         return drawn
 
