@@ -187,13 +187,15 @@ class _Examiner:
         if place := _own_line(output):
             return Failure(f"The bot crashed at {place}.", "Mend that line, then check again.", ask, output)
         fix = "Go on reading frames, game after game, until `done` or the end of the input."
+        if not self._is_command:
+            fix = "Return a move from `decide`, and never end the process: it plays game after game."
         return Failure(f"The bot {how} during a game.", fix, ask, output)
 
     def _not_repeatable(self, ask: Frame, first: str, second: str) -> Failure:
         source = "a generator seeded with the `seed` in `start`" if self._is_command else "self.rng"
         return Failure(
             f"Not repeatable: in the same game with the same seed, it played {first!r}, then {second!r}.",
-            f"Take all chance from {source}. Keep nothing between games, sort a set before choosing from it, "
+            f"Take all chance from {source}. Keep nothing between games, "
             "and limit a search by a count, not by the clock.",
             ask,
         )

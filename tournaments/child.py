@@ -18,6 +18,7 @@ from nightmarket.tournaments import keeper
 
 KEPT_OUTPUT_BYTES = 4000
 KILL_SECONDS = 10
+HASH_SEED = "0"  # so that a set of strings has the same order in every process
 
 
 def shown_output(output: str) -> str:
@@ -82,6 +83,7 @@ class Child:
                     stdout=PIPE,
                     stderr=None if show_output else PIPE,
                     cwd=folder,
+                    env={"PYTHONHASHSEED": HASH_SEED, **os.environ},
                     process_group=0,
                     pass_fds=[theirs.fileno()],
                 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from contextlib import suppress
 from math import inf
 from time import monotonic
@@ -19,21 +20,25 @@ class Family:
 
     def __init__(self, keeper: int) -> None:
         self._keeper = keeper
-        self._ticks: dict[int, int | None] = {}
+        self._used: dict[int, float | None] = {}
         self._counted_at = -inf
 
-    def sample(self) -> tuple[bool, float]:
-        """Whether any thread is running or waiting for a core, and the CPU seconds used since the last sample."""
+    def is_busy(self) -> bool:
+        """Whether any thread is running or waiting for a core."""
         if monotonic() - self._counted_at > CENSUS_SECONDS:
-            self._ticks = {pid: self._ticks.get(pid) for pid in descendants(self._keeper)}
+            self._used = {pid: self._used.get(pid) for pid in descendants(self._keeper)}
             self._counted_at = monotonic()
-        busy, used = False, 0
-        for pid, before in self._ticks.items():
-            if fields := stat_fields(f"/proc/{pid}/stat"):
-                now = self._ticks[pid] = int(fields[11]) + int(fields[12])
-                used += 0 if before is None else now - before
-                busy = busy or fields[0] == b"R" or _has_busy_thread(pid)
-        return busy, used / os.sysconf("SC_CLK_TCK")
+        return any(map(_has_busy_thread, self._used))
+
+    def cpu_seconds(self) -> float:
+        """Used since the last call."""
+        used = 0.0
+        for pid, before in self._used.items():
+            with suppress(OSError):
+                # Linux's number for a process's CPU clock. The 10 ms ticks in `/proc` are too coarse.
+                now = self._used[pid] = time.clock_gettime(~pid << 3 | 2)
+                used += 0.0 if before is None else now - before
+        return used
 
 
 def _has_busy_thread(pid: int) -> bool:
@@ -48,9 +53,11 @@ class Stopwatch:
 
     def __init__(self, family: Family | None = None) -> None:
         self._family = family
-        self._has_sample = False
+        self._idle = 0.0  # charged at the next look, since it may have gone to sleep after answering
         self.began = self._looked_at = monotonic()
         self.seconds = 0.0
+        if family is not None:
+            family.cpu_seconds()
 
     def carry(self, seconds: float) -> None:
         """Begin with time that has already been spent."""
@@ -59,17 +66,20 @@ class Stopwatch:
 
     def about(self) -> float:
         """The likeliest time taken by an answer that has just come, which may be a little more than is charged."""
-        return self.seconds + min(monotonic() - self._looked_at, LONGEST_GAP_SECONDS)
+        return self.seconds + self._idle + min(monotonic() - self._looked_at, LONGEST_GAP_SECONDS)
 
     def look(self, checked_at: float) -> float:
         """There was no answer by `checked_at`. Returns the seconds charged so far."""
         gap = checked_at - self._looked_at
         if gap >= LOOK_SECONDS / 2:
-            busy, cpu = (False, 0.0) if self._family is None else self._family.sample()
-            # A longer gap between looks is our own delay.
-            spent = cpu if busy and self._has_sample else min(gap, LONGEST_GAP_SECONDS)
+            waited = min(gap, LONGEST_GAP_SECONDS)  # a longer gap between looks is our own delay
+            if self._family is None:
+                spent = waited
+            else:
+                is_busy, cpu = self._family.is_busy(), self._family.cpu_seconds()
+                spent, self._idle = (self._idle + cpu, 0.0) if is_busy else (self._idle, waited)
             self.seconds = min(self.seconds + spent, checked_at - self.began)
-            self._looked_at, self._has_sample = checked_at, True
+            self._looked_at = checked_at
         return self.seconds
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, chdir, closing, contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
 from nightmarket.net.text import plain
+from nightmarket.tournaments.child import HASH_SEED
 from nightmarket.tournaments.clock import Clock
 from nightmarket.tournaments.definition import FILL
 from nightmarket.tournaments.links import ProcessLink
@@ -113,6 +115,8 @@ class Rerun:
                     f"Move {played + 1} departs from the record: {self._names[index]} plays {move!r}, "
                     f"not {recorded!r}. The others now play for themselves."
                 )
+                if sys.flags.hash_randomization and isinstance(self._seats.get(index), _Foreground):
+                    self._tell(f"If the bot picks from a set, run this with PYTHONHASHSEED={HASH_SEED}, as it was run.")
             self._match.play(index, move)
             if move != PASS:
                 return

@@ -73,7 +73,8 @@ class Outpost(WorkerPlugin):
                     referee.check_starts(tournament, number)
                 self._checked.add(number)
         except BadInput as error:
-            raise BadInput(f"on the worker at {self._address}, {error}") from None
+            note = "\nA worker is sent only the folder of each bot's file." * ("FileNotFoundError" in str(error))
+            raise BadInput(f"on the worker at {self._address}, {error}{note}") from None
         return job._replace(tournament=tournament)
 
 

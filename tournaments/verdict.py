@@ -26,7 +26,7 @@ def comparison_progress(comparison: Comparison) -> Iterator[Callable[[Comparison
 
     def line() -> Text:
         forfeits = sum(side.forfeits for side in comparison.sides.values())
-        news = f"Deal {comparison.deals:,}: new above old {comparison.score():.1%}, {_evidence(comparison)}"
+        news = f"Deal {comparison.deals:,}: new above old {comparison.score():.1%}, evidence {_evidence(comparison)}"
         return Text(news + (f", forfeits: {forfeits:,}" if forfeits else ""))
 
     def log(_: Comparison) -> None:
@@ -105,6 +105,4 @@ def _figures(comparison: Comparison) -> dict[str, str]:
 
 
 def _evidence(comparison: Comparison) -> str:
-    return (
-        f"Evidence (LLR) {comparison.llr:+.2f} (stops at {comparison.test.lower:+.2f} or {comparison.test.upper:+.2f})"
-    )
+    return f"LLR {comparison.llr:+.2f} (stops at {comparison.test.lower:+.2f} or {comparison.test.upper:+.2f})"

@@ -113,7 +113,7 @@ class WiredSeat(Seat):
         self.count_decision(allowed)
         self.late += 1
         self._may_be_stuck = True
-        self._move = self.fault(f"no `move` for the open `table` and `ask` within {allowed * 1000:,.0f} ms")
+        self._move = self.fault(f"no answer to the open `ask` in {allowed * 1000:,.0f} ms (`move_ms` and its bank)")
         return True
 
     def _take_answer(self, wire: Wire, frame: Frame) -> None:

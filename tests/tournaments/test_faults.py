@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -132,6 +133,24 @@ def test_our_own_delay_is_not_charged():
     assert watch.look(watch.began + 60) == pytest.approx(clock.LONGEST_GAP_SECONDS)
 
 
+def test_a_bot_that_waits_for_a_core_pays_only_for_what_it_used_since_the_ask():
+    used = iter([9.0, 0.001, 0.002])
+    watch = Stopwatch(SimpleNamespace(is_busy=lambda: True, cpu_seconds=lambda: next(used)))
+    assert [watch.look(watch.began + at) for at in (0.03, 0.06)] == pytest.approx([0.001, 0.003])
+
+
+def test_sleep_is_charged_once_it_is_sure_that_no_answer_came_before_it():
+    watch = Stopwatch(SimpleNamespace(is_busy=lambda: False, cpu_seconds=lambda: 0.0))
+    assert [watch.look(watch.began + at) for at in (0.02, 0.03, 0.04)] == pytest.approx([0, 0.02, 0.03])
+
+
+def test_a_bot_that_picks_from_a_set_picks_alike_in_every_process(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    line = write_bot(tmp_path, "if self.asked == 1: print(list(set('abcdefghijklm')), file=__import__('sys').stderr)")
+    [first], [second] = seats_of(tmp_path, PATIENT, line), seats_of(tmp_path, PATIENT, line)
+    assert first.output == second.output is not None
+
+
 @linux
 def test_waiting_for_a_core_is_not_charged(tmp_path):
     """The bot needs half its time, but shares its core with four others."""
@@ -144,7 +163,7 @@ def test_waiting_for_a_core_is_not_charged(tmp_path):
     try:
         for hog in hogs:
             os.sched_setaffinity(hog.pid, {core})
-        wait_until(lambda: Family(hogs[0].process.pid).sample()[0])
+        wait_until(lambda: Family(hogs[0].process.pid).is_busy())
         [seat] = seats_of(tmp_path, "move_ms = 300\nbank_ms = 0", write_bot(tmp_path, body.replace("CORE", str(core))))
     finally:
         for hog in hogs:

@@ -24,7 +24,7 @@ KNOWN = (
     N_("made {count} faults; the last: {reason}"),
     N_("illegal move: {reason}"),
     N_("{move} is not legal now; choose from: {moves}"),
-    N_("no `move` for the open `table` and `ask` within {ms} ms"),
+    N_("no answer to the open `ask` in {ms} ms (`move_ms` and its bank)"),
     N_("raised an exception after the game"),
     N_("raised an exception"),
     N_("did not say hello within {ms} ms (`start_ms`)"),

@@ -7,13 +7,14 @@ from typing import Annotated
 
 import typer
 
-from nightmarket.cli.tournament.databases import Database, find_database
+from nightmarket.cli.tournament.databases import Database, Source, find_database
 
 app = typer.Typer()
 
 
 @app.command()
 def logs(
+    file: Source = None,
     db: Database = None,
     entrant: Annotated[str | None, typer.Option(metavar="NAME", help="Show this entrant's output.")] = None,
     game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Show this game's output.")] = None,
@@ -22,7 +23,7 @@ def logs(
     from nightmarket.tournaments.logs import details, overview
     from nightmarket.tournaments.store import open_to_read
 
-    with open_to_read(find_database(None, db)) as store:
+    with open_to_read(find_database(file, db)) as store:
         for line in overview(store) if entrant is None and game is None else details(store, entrant, game):
             print(line)
 
@@ -31,6 +32,7 @@ def logs(
 def debug(
     game: Annotated[str, typer.Argument(metavar="GAME", help="Its name, as `logs` and `export` give it.")],
     entrant: Annotated[str, typer.Option(metavar="NAME", help="Whose bot runs in the foreground.")],
+    file: Source = None,
     db: Database = None,
     bot: Annotated[str | None, typer.Option("--bot", metavar="BOT", help="Another bot to play in its seat.")] = None,
 ) -> None:
@@ -42,7 +44,7 @@ def debug(
     from nightmarket.tournaments.debug import BotCrashed, Rerun
 
     try:
-        if Rerun(find_database(None, db), game, entrant, lambda line: print(line, flush=True)).play(bot):
+        if Rerun(find_database(file, db), game, entrant, lambda line: print(line, flush=True)).play(bot):
             return
     except BotCrashed as crash:
         error = crash.__cause__
