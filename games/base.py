@@ -22,6 +22,10 @@ class Pack:
     def __init__(self, content: dict[str, Any]) -> None:
         self.content = content
 
+    def doubts(self) -> list[str]:
+        """What the rules can play with, but looks like a slip."""
+        return []
+
 
 class State:
     """A position. Search uses the integer `actions` and `step`; everything else uses move strings.

@@ -70,7 +70,15 @@ def _customer_reader(colour: Reader, item: Reader) -> Reader:
         parts = re.fullmatch(r"([^:+]+):([^:+]+)\+([^:+]+)", text(value).replace("：", ":").replace("＋", "+"))
         if parts is None:
             raise Mistake('must be written colour:item+item, such as "red:lamp+clock"')
-        return f"{colour(parts[1])}:{item(parts[2])}+{item(parts[3])}"
+        words, problems = [], []
+        for reader, word in zip((colour, item, item), parts.groups(), strict=True):
+            try:
+                words.append(reader(word))
+            except Mistake as mistake:
+                problems.append(str(mistake))
+        if problems:
+            raise Mistake(" / ".join(dict.fromkeys(problems)))
+        return "{}:{}+{}".format(*words)
 
     return read
 

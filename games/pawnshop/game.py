@@ -61,7 +61,7 @@ class Pawnshop(Game):
             Rate("Purchases", "Goods bought in a game.", "purchases"),
             Rate("Customers", "Customers served in a game.", "customers"),
             Rate("Quests", "Quests claimed in a game.", "quests"),
-            Rate("Function cards", "Function cards played in a game.", "cards_played"),
+            Rate("Cards played", "Spirits and function cards played in a game.", "cards_played"),
         ]
 
     def usable_cards(self, pack: Pack) -> dict[str, list[str]]:

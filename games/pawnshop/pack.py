@@ -71,6 +71,14 @@ class PawnshopPack(Pack):
         self.circles_by_colour = [sorted(map(self.circles.index, content["board"][colour])) for colour in self.colours]
         self.quests = [Quest(entry, self.circle_set(entry["line"])) for entry in content["quests"]]
 
+    def doubts(self) -> list[str]:
+        wanted = {item for customer in self.customers for item in (int(customer.first), int(customer.second))}
+        absent = [card.id for index, card in enumerate(self.cards) if index in wanted and not card.count]
+        bent = [quest.number for quest in self.quests if not _is_straight(self.circle_names(quest.line))]
+        return [f"customers want {item}, but its count is 0." for item in absent] + [
+            f"the line of quest {number} is not straight." for number in bent
+        ]
+
     def circle_set(self, names: list[str]) -> int:
         return sum([1 << self.circles.index(name) for name in names])
 
@@ -79,3 +87,9 @@ class PawnshopPack(Pack):
 
     def _with_effect(self, effects: list[str]) -> list[int]:
         return [index for index, card in enumerate(self.cards) if card.effect in effects]
+
+
+def _is_straight(circles: list[str]) -> bool:
+    points = [(ord(circle[0]), int(circle[1])) for circle in circles]
+    (x0, y0), (x1, y1) = points[0], points[-1]
+    return all((x - x0) * (y1 - y0) == (y - y0) * (x1 - x0) for x, y in points)

@@ -72,7 +72,7 @@ def test_every_pawnshop_mistake_is_reported_at_once_with_its_card_and_key(tmp_pa
     path = edited(
         tmp_path,
         "pawnshop",
-        ('"red:lamp+phone"', '"red:lamb+phone"'),
+        ('"red:lamp+phone"', '"red:lamb+fone"'),
         ('"blue:lamp+frame"', '"blue lamp frame"'),
         ('["d3", "d4"], ability', '["d2", "d3"], ability'),
         ('ability = "tip"', 'ability = "tips"'),
@@ -81,7 +81,8 @@ def test_every_pawnshop_mistake_is_reported_at_once_with_its_card_and_key(tmp_pa
     found = complaints(path)
     assert len(found) == 5
     for start in [
-        "customers: 'red:lamb+phone': unknown item 'lamb'; did you mean lamp?",
+        "customers: 'red:lamb+fone': unknown item 'lamb'; did you mean lamp? / "
+        "unknown item 'fone'; did you mean phone?",
         "customers: 'blue lamp frame': must be written colour:item+item",
         "quests, number 2: line: d2 is off the board",
         "quests, number 3: ability: unknown ability 'tips'; did you mean tip?",
@@ -180,3 +181,14 @@ def test_any_edit_is_refused_in_words_or_gives_a_pack_that_plays(name, data):
     assert setup.game.read_pack(setup.pack.content).content == setup.pack.content
     for _, match in zip(range(60), positions(setup, 1), strict=False):
         assert match.state.is_over() or match.state.actions()
+
+
+def test_what_plays_but_looks_like_a_slip_is_doubted():
+    content = tomllib.loads(house_pack_text("pawnshop"))
+    assert house_pack("pawnshop").doubts() == []
+    item, quest = content["items"][0], content["quests"][0]
+    item["count"], quest["line"] = 0, house_pack("pawnshop").circles[::3]
+    assert GAMES["pawnshop"].read_pack(content).doubts() == [
+        f"customers want {item['id']}, but its count is 0.",
+        f"the line of quest {quest['number']} is not straight.",
+    ]
