@@ -7,9 +7,10 @@ time, so a review comes out the same on any machine.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from math import sqrt
+from operator import sub
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
@@ -77,16 +78,17 @@ class _Case:
 def review(record: dict[str, Any], seat: int, playouts: int | None = None, progress: Progress | None = None) -> Review:
     match = replay(record)
     setup, events = match.setup, match.log.seen_by(seat)
-    return judge(setup, events, choices_of(match, seat), playouts or PLAYOUTS[setup.game.name], progress)
+    choices = choices_of(match, seat, record.get("stood_in", ()))
+    return judge(setup, events, choices, playouts or PLAYOUTS[setup.game.name], progress)
 
 
-def choices_of(played: Match, seat: int) -> list[Choice]:
-    """Those in which the seat had more than one move. One that the record breaks off is left out."""
+def choices_of(played: Match, seat: int, stood_in: Container[int] = ()) -> list[Choice]:
+    """Those with more than one legal move, less any that the record breaks off or a stand-in had a part in."""
     match = Match(played.setup, ReplayChance(played.log.outcomes))
     thinker = THINKERS[match.setup.game.name](match.setup.pack, match.setup.players)
     choices: list[Choice] = []
-    choice, is_free = None, False
-    for mover, move in map(split_move, played.moves):
+    choice, is_free, is_own = None, False, True
+    for number, (mover, move) in enumerate(map(split_move, played.moves), 1):
         seen = len(match.log.events)
         if mover != seat:
             match.play(mover, move)
@@ -94,10 +96,11 @@ def choices_of(played: Match, seat: int) -> list[Choice]:
         choice = choice or Choice(seen, match.state.view(seat), [])
         choice.moves.append(move)
         is_free = is_free or len(match.state.actions()) > 1
+        is_own = is_own and number not in stood_in
         match.play(mover, move)
         if thinker.ends_plan(move, match.log.seen_by(seat, seen)):
-            choices += [choice] * is_free
-            choice, is_free = None, False
+            choices += [choice] * (is_free and is_own)
+            choice, is_free, is_own = None, False, True
     return choices
 
 
@@ -160,12 +163,14 @@ def _weigh(case: _Case, playouts: int, stage: int) -> None:
 
 
 def _measure(case: _Case, playouts: int, stage: int) -> None:
-    problem, first = case.problem, _first_deal(case, stage)
-    chances, gaps = [], []
-    for seed in range(first, first + max(_FEWEST_DEALS, playouts // 2)):
-        state = problem.deal(seed)
-        chances.append(problem.play_out(state.copy(), case.played))
-        gaps.append(problem.play_out(state, case.plans[0]) - chances[-1])
+    problem, first, better = case.problem, _first_deal(case, stage), case.plans[0]
+    # A move that leaves the better plan open is not to blame for a worse one that the rules of thumb would pick next.
+    sequels = [case.played] + [case.played + better] * problem.can_follow(case.played, better)
+    deals = map(problem.deal, range(first, first + max(_FEWEST_DEALS, playouts // 2)))
+    rows = [[problem.play_out(state.copy(), plan) for plan in (*sequels, better)] for state in deals]
+    *played, best = zip(*rows, strict=True)
+    chances = max(played, key=fmean)
+    gaps = list(map(sub, best, chances))
     case.chance, case.cost, case.error = fmean(chances), fmean(gaps), stdev(gaps) / sqrt(len(gaps))
 
 

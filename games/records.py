@@ -26,6 +26,7 @@ class Record(msgspec.Struct):
     moves: list[str]
     pack: str | dict[str, Any] = "house"
     variants: list[str] = msgspec.field(default_factory=list)
+    stood_in: list[int] = msgspec.field(default_factory=list)
 
 
 def replay(content: Any, on_event: Callable[[Match], None] | None = None) -> Match:

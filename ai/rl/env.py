@@ -27,9 +27,16 @@ except ModuleNotFoundError as missing:
 
 
 def make_env(
-    game: str, players: int | None = None, variants: Iterable[str] = (), pack: str | PathLike[str] | None = None
+    game: str,
+    players: int | None = None,
+    variants: Iterable[str] = (),
+    pack: str | PathLike[str] | None = None,
+    render_mode: None = None,
 ) -> Any:
     """An AEC environment. Rewards come at the end: first place is worth 1, shared among those who have it."""
+    if render_mode is not None:
+        raise ValueError("these environments draw nothing, so render_mode must be None")
+    variants = [variants] if isinstance(variants, str) else variants
     cards = None if pack is None else load_pack(Path(pack), game).content
     return OrderEnforcingWrapper(GameEnv(make_setup(game, players, variants, cards)))
 

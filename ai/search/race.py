@@ -60,6 +60,10 @@ class Problem:
         """Play the actions and then rules of thumb, and judge the seat's chance of winning."""
         raise NotImplementedError
 
+    def can_follow(self, first: list[int], second: list[int]) -> bool:
+        """Whether the second plan is still open, in every deal, after the first."""
+        return False
+
 
 class Thinker:
     """One seat's search through one game."""

@@ -13,13 +13,14 @@ from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import IllegalMove
 from nightmarket.games.log import SPECTATOR
 from nightmarket.games.match import Match
+from nightmarket.games.records import split_move
 from nightmarket.net.frames import Frame, Refusal
 from nightmarket.net.game_frames import SeatFeed
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.ledger import Ledger
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.seats import Options, Seat
-from nightmarket.net.host.store import Store
+from nightmarket.net.host.store import Answer, Store
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +82,7 @@ class _Desk:
 
 
 class Dealer:
-    def __init__(self, room: Room, store: Store, bots: Bots, deal: str, answers: Iterable[tuple[int, str]]) -> None:
+    def __init__(self, room: Room, store: Store, bots: Bots, deal: str, answers: Iterable[Answer]) -> None:
         """`answers` are those already stored, for a game that goes on after a restart."""
         self.deal = deal
         self.match = Match(room.options.setup, SeededChance(deal))
@@ -89,9 +90,10 @@ class Dealer:
         self._store = store
         self._bots = bots
         self._answers = 0
-        self._answered: set[int] = set()  # in the open window
-        for seat, move in answers:
-            self._take(seat, move)
+        self._answered: dict[int, Answer] = {}  # in the open window
+        self._stood_in: list[int] = []
+        for answer in answers:
+            self._take(answer)
         self._desks = [_Desk(self._feed(index)) for index in range(len(room.seats))]
         self._spectators: dict[Player, SeatFeed] = {}
         self.match.log.listener = self._show_event
@@ -135,7 +137,7 @@ class Dealer:
         desk = self._desks[index]
         if ask == desk.ask and desk.is_shown and desk.bot is None:
             try:
-                self._answer(index, move)
+                self._answer(Answer(index, move, False))
             except IllegalMove as error:
                 raise Refusal("illegal_move", str(error)) from None
             desk.timeouts = 0
@@ -154,6 +156,9 @@ class Dealer:
                 desk.stop_clock()
             elif desk.clock is None:
                 desk.clock = self._room.ledger.later(seconds, partial(self._time_out, index))
+
+    def record(self) -> Frame:
+        return self.match.record() | ({"stood_in": self._stood_in.copy()} if self._stood_in else {})
 
     def announce(self, record: Frame) -> None:
         for seat, desk in zip(self._room.seats, self._desks, strict=True):
@@ -228,26 +233,32 @@ class Dealer:
 
     def _bot_answers(self, index: int, ask: int, move: str) -> None:
         if ask == self._desks[index].ask:
+            seat = self._room.seats[index]
             with self._room.ledger.step():
-                self._answer(index, move)
+                self._answer(Answer(index, move, seat.player is not None or seat.left_by is not None))
 
     def _time_out(self, index: int) -> None:
         desk = self._desks[index]
         desk.timeouts += 1
         self._cancel(index)
-        self._answer(index, self.match.state.default_move(index))
+        self._answer(Answer(index, self.match.state.default_move(index), True))
         if not self.match.state.is_over():
             self._room.timed_out(index, desk.timeouts)
 
-    def _take(self, index: int, move: str) -> bool:
-        settled = self.match.answer(index, move)
+    def _take(self, answer: Answer) -> bool:
+        played = len(self.match.moves)
+        settled = self.match.answer(answer.seat, answer.move)
         self._answers += 1
-        self._answered = set() if settled else self._answered | {index}
+        self._answered[answer.seat] = answer
+        if settled:
+            counted = enumerate(map(split_move, self.match.moves[played:]), played + 1)
+            self._stood_in += [number for number, (seat, _move) in counted if self._answered[seat].is_stand_in]
+            self._answered.clear()
         return settled
 
-    def _answer(self, index: int, move: str) -> None:
-        settled = self._take(index, move)
-        self._room.ledger.write(partial(self._store.add_answer, self._room.id, self._answers, index, move))
+    def _answer(self, answer: Answer) -> None:
+        index, settled = answer.seat, self._take(answer)
+        self._room.ledger.write(partial(self._store.add_answer, self._room.id, self._answers, answer))
         for other, desk in enumerate(self._desks):
             if other == index or settled:
                 if other != index:

@@ -37,7 +37,7 @@ CREATE TABLE settings (player INTEGER PRIMARY KEY REFERENCES players ON DELETE C
 CREATE TABLE tables (id INTEGER PRIMARY KEY AUTOINCREMENT, saved BLOB NOT NULL);  -- a SavedTable, as msgpack
 CREATE TABLE answers (
     "table" INTEGER REFERENCES tables ON DELETE CASCADE, number INTEGER, seat INTEGER NOT NULL, move TEXT NOT NULL,
-    PRIMARY KEY ("table", number)
+    stand_in INTEGER NOT NULL, PRIMARY KEY ("table", number)
 ) WITHOUT ROWID;
 CREATE TABLE games (id INTEGER PRIMARY KEY, ended REAL NOT NULL, record BLOB NOT NULL);  -- msgpack, then zlib
 CREATE TABLE results (
@@ -65,6 +65,12 @@ class PlayerRow(NamedTuple):
     name: str
     kind: str
     guest: bool
+
+
+class Answer(NamedTuple):
+    seat: int
+    move: str
+    is_stand_in: bool  # given for a player, by a bot or the clock
 
 
 class Result(NamedTuple):
@@ -183,12 +189,12 @@ class Store:
     def delete_table(self, table: str) -> None:
         self.db.execute("DELETE FROM tables WHERE id = ?", (int(table),))
 
-    def add_answer(self, table: str, number: int, seat: int, move: str) -> None:
-        self.db.execute("INSERT INTO answers VALUES (?, ?, ?, ?)", (int(table), number, seat, move))
+    def add_answer(self, table: str, number: int, answer: Answer) -> None:
+        self.db.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", (int(table), number, *answer))
 
-    def answers(self, table: str) -> list[tuple[int, str]]:
-        query = 'SELECT seat, move FROM answers WHERE "table" = ? ORDER BY number'
-        return self.db.execute(query, (int(table),)).fetchall()
+    def answers(self, table: str) -> list[Answer]:
+        query = 'SELECT seat, move, stand_in FROM answers WHERE "table" = ? ORDER BY number'
+        return list(map(Answer._make, self.db.execute(query, (int(table),))))
 
     def add_game(self, table: str, record: Frame, results: list[Result]) -> None:
         self.db.execute(

@@ -201,7 +201,7 @@ class Table:
     def game_over(self) -> None:
         assert self.dealer is not None
         places, store = self.dealer.match.state.places(), self._house.store
-        record = self.dealer.match.record() | {"names": [seat.name for seat in self.seats], "places": places}
+        record = self.dealer.record() | {"names": [seat.name for seat in self.seats], "places": places}
         record["date"] = datetime.now(UTC).isoformat(timespec="seconds")
         results = [
             Result(owner, index, places[index], seat.player is None)

@@ -41,6 +41,27 @@ def test_a_blunder_that_the_expert_would_never_list_is_found():
     assert (sound.mistakes, sound.judged) == ([], 1)
 
 
+def test_a_batch_that_a_stand_in_had_a_part_in_is_not_judged():
+    judgement = review(opening("place B", "place A", "place B", "stop") | {"stood_in": [4]}, 0, 100)
+    assert (judgement.mistakes, judgement.judged) == ([], 0)
+
+
+def test_a_skill_is_not_blamed_for_the_batch_that_rules_of_thumb_would_lay_after_it(monkeypatch):
+    def play_out(state, actions):
+        return 0.5 if state.move_text(actions[-1]) == "stop" else 0.1
+
+    class Sloppy(Problem):
+        def __init__(self, real):
+            self.plans, self.deal, self.can_follow, self.play_out = real.plans, real.deal, real.can_follow, play_out
+
+    open_case = reviewing._open_case
+    monkeypatch.setattr(reviewing, "_open_case", lambda choice, problem: open_case(choice, Sloppy(problem)))
+    record = opening("skill shakedown 1")
+    record["chance"]["skills"] = ["shakedown", "retest", "retest"]
+    judgement = review(record, 0, 500)
+    assert (judgement.mistakes, judgement.judged) == ([], 1)
+
+
 def test_a_pawnshop_turn_thrown_away_is_found():
     steady = load_bot("steady")
     match = play(make_setup("pawnshop", 2), [steady, steady], "a")

@@ -34,6 +34,9 @@ async def test_a_bot_stands_in_after_the_grace_and_gives_the_seat_back(venue):
     told = [event for frame in back.seen for event in frame.get("events", [])]
     assert told == replay(result["record"]).log.seen_by(0)
     assert any(frame["type"] == "ask" for frame in back.seen)
+    stood_in, moves = result["record"]["stood_in"], result["record"]["moves"]
+    own = [number for number, move in enumerate(moves, 1) if move.startswith("0 ")]
+    assert 0 < len(stood_in) < len(own) and stood_in == own[: len(stood_in)]
 
 
 async def test_a_game_that_ended_meanwhile_is_told_once_on_return(venue):

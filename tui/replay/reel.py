@@ -56,7 +56,8 @@ class Reel:
         """Raises `BadInput` for a record that does not replay. `seat` is the player's own."""
         self.match = replay(record)
         self.setup = self.match.setup
-        self.record = self.match.record()  # with no stray keys or unused outcomes
+        # With no stray keys or unused outcomes.
+        self.record = self.match.record() | {"stood_in": record.get("stood_in", [])}
         self.moves = list(map(split_move, self.match.moves))
         self.seat = seat if seat in range(self.setup.players) else None
         self._given_names = {"names": record.get("names")}

@@ -34,6 +34,7 @@ async def play(
     rivals = {other: bots.seat(level, each).answer for other, each in enumerate(dealer.starts) if other != seat}
     table = TableScreen(start, dealer.send, pace)
     table.adviser = Adviser(start, bots.thinkers.think)
+    table.pacer.may_be_resumed = False
     table.adopt(preferences)
 
     async def deal() -> None:

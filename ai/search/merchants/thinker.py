@@ -90,6 +90,10 @@ class Decision(Problem):
             state.step(moves.PASS)
         return state
 
+    def can_follow(self, first: list[int], second: list[int]) -> bool:
+        is_skill = verb_of(first[-1]) in (moves.SKILL, moves.SKILL_AT)
+        return is_skill and second[-1] == moves.STOP
+
     def play_out(self, state: State, actions: list[int]) -> float:
         table = cast(MerchantsState, state)
         luck = cast(QuickChance, table.chance)
