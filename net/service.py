@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 DEFAULT_SSH_PORT = 2222
 PORTS_TRIED = 20
+GOODBYE_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
         print(msgspec.json.encode(opened).decode() if service.is_child else _greeting(opened, host), flush=True)
         await stop.wait()
         host.freeze()
+        # Told by the host, a visitor's interface says goodbye in its own language before the front has to.
+        await asyncio.gather(host.close(), stack.aclose())
 
 
 async def _serve_ssh(service: Service, host: Host, opened: Opened, stack: AsyncExitStack) -> None:
@@ -77,7 +80,7 @@ async def _serve_ssh(service: Service, host: Host, opened: Opened, stack: AsyncE
     from nightmarket.net.ssh.front import SshFront
 
     front = SshFront(host, service.data, service.visitor_program, str(opened.address))
-    stack.push_async_callback(front.close)
+    stack.push_async_callback(front.close, GOODBYE_SECONDS)
     try:
         await front.load_interface()
     except OSError as error:

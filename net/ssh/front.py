@@ -89,19 +89,24 @@ class SshFront:
         )
         return self._acceptor.get_port()
 
-    async def close(self) -> None:
+    async def close(self, patience: float = 0) -> None:
+        """Visits have `patience` seconds to end by themselves."""
         if self._acceptor is not None:
             self._acceptor.close()
+        await self._see_off(patience)
         for session in list(self.sessions):
             session.host_stops()
         # Clients hang up by themselves once their sessions end, which lets them show those last words.
-        leaving = [asyncio.create_task(connection.wait_closed()) for connection in self.connections]
-        if leaving:
-            await asyncio.wait(leaving, timeout=1)
+        await self._see_off(1)
         for connection in list(self.connections):
             connection.abort()
         if self.spawner is not None:
             await self.spawner.close()
+
+    async def _see_off(self, seconds: float) -> None:
+        leaving = [asyncio.create_task(connection.wait_closed()) for connection in self.connections]
+        if leaving:
+            await asyncio.wait(leaving, timeout=seconds)
 
 
 class _Visitor(asyncssh.SSHServer):

@@ -166,13 +166,17 @@ def test_a_code_leads_to_its_private_table_and_sigterm_tells_everyone(terminal, 
     visitor = terminal([*host.ssh_command("-t"), code])
     visitor.wait_for("Waiting for 2 more")
     creator.wait_for("Guest 1")
+    reader = terminal(host.ssh_command("-o", "SetEnv=LANG=zh_TW.UTF-8"))
+    reader.wait_for("訪|聊")
 
     family = family_of(host.process)
     host.process.send_signal(signal.SIGTERM)
     visitor.wait_for_exit()
     assert host.process.wait(WAIT) == 0
     assert visitor.is_restored()
-    assert re.search(rb"host (has stopped|is stopping)", visitor.output)
+    assert b"host has stopped" in visitor.output
+    reader.wait_for_exit()
+    assert "主機已停止".encode() in reader.output
     creator.wait_for("Reconnecting")
     assert len(family) >= 2
     assert all_ended(family)
