@@ -61,6 +61,7 @@ class Link:
         self._fallback: Frame | None = None  # what to ask for if that is refused
         self._begins_at_once = False
         self._leaving: set[str] = set()  # until the host confirms it, which a lost connection can put off
+        self._barred: set[str | None] = set()  # tables that have removed this player
         self._watches_lobby = self._closed = False
         self._take_welcome(welcome)
 
@@ -126,6 +127,9 @@ class Link:
             if frame["type"] in ("left", "error"):
                 self._leaving.discard(table)
             return None
+        if frame["type"] in ("left", "error") and "removed" in (frame.get("reason"), frame.get("code")):
+            self._barred.add(table)
+            self._hide_barred()
         if table is not None and table == self.table:
             return self._follow_table(frame)
         match frame["type"]:
@@ -135,6 +139,7 @@ class Link:
                 self._take_welcome(frame)
             case "lobby":
                 self.lobby = msgspec.convert(frame, LobbyInfo)
+                self._hide_barred()
                 if self.lobby.chat is not None:
                     self.lobby_chat = deque(self.lobby.chat, CHAT_KEPT)
             case "chat" if table is None:
@@ -154,6 +159,10 @@ class Link:
             case _ if table is None or table != self.finished:
                 return None
         return frame
+
+    def _hide_barred(self) -> None:
+        if self.lobby is not None:
+            self.lobby.tables = [info for info in self.lobby.tables if info.started or info.table not in self._barred]
 
     def _follow_table(self, frame: Frame) -> Frame | None:
         match frame["type"]:

@@ -206,6 +206,30 @@ async def test_chat_has_a_backlog_and_mute(venue, tmp_path):
         await see(pilot, "你好")
 
 
+async def test_every_key_of_the_lobby_can_be_typed_in_its_chat(venue, tmp_path):
+    bo = await venue.player("bo")
+    bo.send("lobby", watch=True)
+    async with in_lobby(venue, tmp_path, shows="bo") as pilot:
+        keys = ["and/or?", *(key for key, _binding in pilot.app.screen.active_bindings.items() if len(key) == 1)]
+        await pilot.press("/", *"".join(keys), "enter", *"/mute bo", "enter")
+        assert (await bo.expect("chat"))["text"] == "".join(keys)
+        await until(lambda: pilot.app.link.muted)
+
+
+async def test_a_table_that_removed_you_is_no_longer_offered(venue, tmp_path):
+    bo = await venue.player("bo")
+    bo.send("create", game="merchants", players=3)
+    joined = await bo.expect("joined")
+    async with in_lobby(venue, tmp_path, shows="Join bo") as pilot:
+        await pilot.press("j")
+        await see(pilot, "Waiting for 1 more")
+        bo.send("remove", table=joined["table"], name="ann")
+        await see(pilot, "removed you")
+        await pilot.press("escape")
+        await arrive(pilot, LobbyScreen)
+        await until(lambda: not find(pilot.app, "Join bo"))
+
+
 async def test_a_private_table_is_joined_by_code_and_removal_says_so(venue, tmp_path):
     bo = await venue.player("bo")
     bo.send("create", game="merchants", players=3, private=True)

@@ -8,6 +8,7 @@ from textual.geometry import Region
 
 from nightmarket.games.catalogue import GAMES, house_pack
 from nightmarket.games.merchants.arrange import best_faults
+from nightmarket.net.game_frames import SeatFeed
 from nightmarket.tui.canvas import Canvas
 from nightmarket.tui.language import _, speak
 from nightmarket.tui.look.glyphs import to_ascii
@@ -168,3 +169,32 @@ def test_a_new_screen_in_mid_turn_says_that_a_draft_is_not_kept():
     assert first.pacer.notice == ""
     dealer.feed.start(NAMES[:3], 0)
     assert "were undone" in Table(dealer).pacer.notice
+
+
+def test_a_rival_called_you_is_told_from_the_player():
+    board = Table(Dealer(3)).board
+    board.names[1] = _("You")
+    assert (board.who(0), board.who(1)) == (_("You"), f'"{_("You")}"')
+
+
+def test_a_sale_of_several_sets_counts_the_faults_that_arranging_leaves():
+    table = Table(Dealer(3, prepare=rigged("pepper-bun", "EABEEabe")))
+    table.press("12345678")  # four land in wrong slots, but every letter is there, so only the three tainted count
+    told = _("{faults} to share among the sets, each with its own roll.")
+    assert told.format(faults=words.fault_count(3)) in table.board.prompt().detail
+
+
+def test_enter_plays_a_helpful_skill_on_oneself():
+    dealer = Dealer(3, prepare=rigged("pudding", "aCDe", ["rush-order"]))
+    state = dealer.match.state
+    state.actor = state.supplier = 1
+    state.skills[1] = state.skills[0].copy()
+    feed = SeatFeed(dealer.match, "t", 1)
+    board = BOARDS["merchants"](feed.start(NAMES[:3], 0))
+    pacer = Pacer(board, dealer.send, None, lambda: None, 0, False)
+    pacer.resume()
+    for frame in (feed.update(), feed.ask(1, None)):
+        pacer.receive(frame)
+    board.prompt().action("a").change()
+    prompt = board.prompt()
+    assert prompt.action(prompt.default).moves == ["skill rush-order 1"]

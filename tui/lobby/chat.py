@@ -78,6 +78,10 @@ class ChatLine(Input):
             super().__init__()
             self.text = text
 
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        # Textual knows no character for this key's name, and would leave it to the screen's binding.
+        return key == "slash" or super().check_consume_key(key, character)
+
     def on_key(self, event: events.Key) -> None:
         # As a binding, Enter would be looked up later, by when Esc may have moved the focus to Play now.
         if event.key == "enter":

@@ -47,7 +47,11 @@ class TableInfo(msgspec.Struct):
     @property
     def is_inviting(self) -> bool:
         """Whether somebody sits there now, waiting for company."""
-        return self.free_seats > 0 and any(not (sitter.is_built_in or sitter.away) for sitter in self.seated)
+        return self.free_seats > 0 and self.is_attended
+
+    @property
+    def is_attended(self) -> bool:
+        return any(not (sitter.is_built_in or sitter.away) for sitter in self.seated)
 
 
 class Person(msgspec.Struct):

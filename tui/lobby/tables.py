@@ -34,7 +34,7 @@ class TableList(OptionList):
         return next((table for table in (self.chosen, *self.listed) if table and table.free_seats), None)
 
     def show(self, tables: list[TableInfo]) -> None:
-        listed = sorted(tables, key=lambda table: (not table.is_inviting, not table.free_seats))[:MOST_LISTED]
+        listed = sorted(tables, key=lambda table: (not table.is_attended, not table.free_seats))[:MOST_LISTED]
         if listed == self.listed and self._language == spoken():
             return
         before, self.listed, self._language = self.chosen, listed, spoken()

@@ -13,7 +13,7 @@ from nightmarket.tui.canvas import clip
 from nightmarket.tui.language import _, named, ngettext
 from nightmarket.tui.locale.prose import listed
 from nightmarket.tui.merchants import words
-from nightmarket.tui.merchants.draft import Draft, is_fake, is_tainted
+from nightmarket.tui.merchants.draft import Draft, fewest_faults, is_fake, is_tainted
 from nightmarket.tui.merchants.reasons import why_not_skill
 from nightmarket.tui.table.board import Action, Board, Prompt
 from nightmarket.tui.table.words import money, sentences
@@ -148,11 +148,15 @@ class Decision:
             sets,
         ).format(sets=sets, price=money(view["product"]["price"]))
         owed = sum(slot["owner"] != view["supplier"] and slot["owner"] not in view["out"] for slot in line)
-        faults = sum(is_fake(slot) + is_tainted(slot["card"]) for slot in line)
+        faults = fewest_faults(line)
         unseen = sum(slot["card"] is None for slot in line)
         cost = _("You pay {owed} for rivals' cards.").format(owed=money(owed)) if owed else ""
-        risk = _("The die must beat {faults} as the cards lie.")
-        if unseen:
+        risk = _("The die must beat {faults}.")
+        if sets > 1 and unseen:
+            risk = _("{faults} to share among the sets; {unseen} unseen.")
+        elif sets > 1:
+            risk = _("{faults} to share among the sets, each with its own roll.")
+        elif unseen:
             risk = _("The die must beat {faults}; {unseen} unseen.")
         return title, sentences(cost, risk.format(faults=words.fault_count(faults), unseen=words.card_count(unseen)))
 
@@ -250,7 +254,9 @@ class Decision:
         skill, seats = words.skill_of(self._pack, self.aiming), self._seats(self._skill_moves(self.aiming))
         actions = [*seats, Action("escape", _("Back"), change=partial(self._aim_at, ""))]
         title = _("Play {skill} on whom?").format(skill=named(skill.name))
-        return Prompt(title, _("Its effect: {effect}.").format(effect=words.skill_effect(skill)), actions, seats[0].key)
+        # Only a skill that helps can be played on oneself.
+        default = next((seat for seat in seats if int(seat.key) - 1 == self.view["seat"]), seats[0]).key
+        return Prompt(title, _("Its effect: {effect}.").format(effect=words.skill_effect(skill)), actions, default)
 
     def _seats(self, moves: list[str]) -> list[Action]:
         seats = {int(move.split()[-1]): move for move in moves}

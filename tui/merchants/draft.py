@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 
 from nightmarket.games.merchants.pack import WILD_SIGNS, MerchantsPack
@@ -16,6 +17,13 @@ def is_fake(slot: SlotView) -> bool:
 
 def is_tainted(card: str | None) -> bool:
     return card is not None and card.islower()
+
+
+def fewest_faults(line: list[SlotView]) -> int:
+    """The faults left once the line is arranged, if its unseen cards are pure and as claimed."""
+    wanted = Counter(slot["letter"] for slot in line)
+    held = Counter((slot["card"] or slot["letter"]).upper() for slot in line)
+    return (wanted - held).total() + sum(is_tainted(slot["card"]) for slot in line)
 
 
 def wanted_letters(recipe: str, sets: int, line: list[SlotView]) -> list[str]:

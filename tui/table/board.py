@@ -90,7 +90,10 @@ class Board(ABC):
 
     def who(self, seat: int) -> str:
         """A seat at the start of a sentence."""
-        return _("You") if seat == self.seat else clip(self.names[seat], NAME_WIDTH)
+        you, name = _("You"), clip(self.names[seat], NAME_WIDTH)
+        if seat == self.seat:
+            return you
+        return f'"{name}"' if name.casefold() == you.casefold() else name
 
     def whom(self, seat: int) -> str:
         """A seat inside a sentence."""

@@ -64,7 +64,7 @@ class Pacer:
         self._is_mid_turn = False
         self._is_returning = False
         self._has_lost_steps = False
-        self._is_new = True  # until the first update
+        self.may_be_resumed = True  # from another screen's game, until the first update
 
     @property
     def is_playing(self) -> bool:
@@ -187,7 +187,7 @@ class Pacer:
             self._close(answered=False)
             self._begin(self._show(frame), hurry or self._is_returning)
             self._own_up(frame)
-            self._is_returning = self._is_new = False
+            self._is_returning = self.may_be_resumed = False
         elif kind == "ask":
             self._show(frame)
             self._open(frame)
@@ -206,7 +206,7 @@ class Pacer:
 
     def _own_up(self, update: Frame) -> None:
         """Say that a draft is gone. A new screen that opens in mid-game cannot know if the old one had any."""
-        is_mid_game = self._is_new and sum(event["kind"] == "turn" for event in update["events"]) > 1
+        is_mid_game = self.may_be_resumed and sum(event["kind"] == "turn" for event in update["events"]) > 1
         if (self._is_returning and self._has_lost_steps) or (is_mid_game and self.board.is_time_to_draft()):
             self.notice, self._has_lost_steps = (
                 _("You are back. Any steps that you had not yet sent were undone."),
