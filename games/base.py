@@ -84,7 +84,10 @@ class State:
         """The seat's legal moves; none unless it is asked."""
         if seat not in self.asked():
             return []
-        return [self.move_text(action) for action in self.actions_of(seat)]
+        return self.move_texts(self.actions_of(seat))
+
+    def move_texts(self, actions: list[int]) -> list[str]:
+        return [self.move_text(action) for action in actions]
 
     def apply(self, seat: int, move: str) -> None:
         """Play a move, or raise `IllegalMove` and change nothing."""

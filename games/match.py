@@ -34,6 +34,11 @@ class Match:
         self.state.apply(seat, move)
         self.moves.append(f"{seat} {move}")
 
+    def play_listed(self, action: int, move: str) -> None:
+        """`play` for a caller that has just listed the actor's actions, which saves listing them again."""
+        self.moves.append(f"{self.state.actor} {move}")
+        self.state.step(action)
+
     def answer(self, seat: int, move: str) -> bool:
         """Take an asked seat's answer, in any order. True if that settles the decision: other answers are void."""
         asked = self.state.asked()

@@ -57,7 +57,7 @@ class Seat:
         news = self.feed.update() if self._observes else None
         view = state.view(self.seat) if news is None else news["view"]
         actions = state.actions_of(self.seat)
-        legal = [state.move_text(action) for action in actions]
+        legal = state.move_texts(actions)
         self._action = None
         began = monotonic()
         try:
@@ -77,12 +77,11 @@ class Seat:
         return self.fault(f"illegal move: {not_legal(move, legal)}")
 
     def play(self, move: str) -> None:
-        """Play what `decide` has just returned. Its action is usually known, which saves listing the moves again."""
+        """Play what `decide` has just returned."""
         if self._action is None:
             self.match.play(self.seat, move)
         else:
-            self.match.state.step(self._action)
-            self.match.moves.append(f"{self.seat} {move}")
+            self.match.play_listed(self._action, move)
 
     def count_decision(self, seconds: float) -> None:
         self.decisions += 1

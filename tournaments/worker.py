@@ -1,5 +1,6 @@
 """A worker process: pickled jobs on standard input, their results on standard output."""
 
+import gc
 import pickle
 import signal
 import sys
@@ -10,6 +11,7 @@ from nightmarket.tournaments.referee import Referee
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    gc.set_threshold(20_000)  # above what a game's events take, which are freed at its end anyway
     results, sys.stdout = sys.stdout.buffer, sys.stderr
     with closing(Referee()) as referee, suppress(EOFError):
         while True:
