@@ -56,7 +56,6 @@ class PawnshopPack(Pack):
         self.function_deck = [card for card in every_card if card >= self.first_function]
         self.wilds = self._with_effect(["wild"])
         self.wild_bits: i64 = sum([1 << card for card in self.wilds])
-        self.is_wild = [card.effect == "wild" for card in self.cards]
         self.dyes = self._with_effect(["any_colour"])
         self.playable = self._with_effect(["free_buy", "salvage", "restock", "gain"])
         self.playable_bits: i64 = sum([1 << card for card in self.playable])

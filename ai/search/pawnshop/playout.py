@@ -98,7 +98,7 @@ def _cheapest(state: PawnshopState, item: int, but: int) -> int:
     """The first slot that holds the item or a wild, or `NOBODY`."""
     for slot in range(SLOTS):
         card = state.goods.slots[slot]
-        if slot != but and card != EMPTY and (card == item or state.pack.is_wild[card]):
+        if slot != but and card != EMPTY and (card == item or state.pack.wild_bits >> card & 1):
             return slot
     return NOBODY
 
