@@ -1,4 +1,4 @@
-"""This machine's own addresses."""
+"""This machine's own addresses, and which addresses are local."""
 
 from __future__ import annotations
 
@@ -7,6 +7,18 @@ import ipaddress
 import ifaddr
 
 _VIRTUAL = ("docker", "br-", "virbr", "vmnet", "vboxnet", "tun", "utun")
+# Not `is_private`, which also takes in ranges that cross the internet, such as Teredo's.
+_LOCAL = tuple(map(ipaddress.ip_network, ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7")))
+
+
+def is_local_address(text: str) -> bool:
+    """Whether an IP address is loopback, link-local or of a private network: where plain TCP may be used."""
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return False
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or address.is_link_local or any(address in network for network in _LOCAL)
 
 
 def _interfaces() -> list[ipaddress.IPv4Interface]:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import ipaddress
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.private_files import make_private_folder
 
 
 def take_shared_options(arguments: list[str]) -> list[str]:
@@ -40,7 +42,10 @@ def need_tournaments(doing: str = "tournaments need") -> None:
 
 def data_folder() -> Path:
     chosen = os.environ.get("NIGHTMARKET_DATA")
-    return Path(chosen).expanduser().absolute() if chosen else user_data_path("nightmarket", appauthor=False)
+    folder = Path(chosen).expanduser().absolute() if chosen else user_data_path("nightmarket", appauthor=False)
+    with suppress(OSError):  # whatever writes there reports that it cannot
+        make_private_folder(folder)
+    return folder
 
 
 def bind_address() -> str | None:
