@@ -11,5 +11,8 @@ class IllegalMove(BadInput):
 
 def quoted(value: object, most: int = 40) -> str:
     """Outside input as it may appear in a message: short, and with control characters escaped."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except (RecursionError, ValueError):  # nested very deeply, or a number of thousands of digits
+        text = "a value too large to show"
     return text if len(text) <= most else text[: most - 1] + "…"

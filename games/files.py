@@ -7,6 +7,21 @@ from typing import Any
 
 from nightmarket.games.errors import BadInput, quoted
 
+MAX_KEY_PARTS = 16
+MAX_WORD_CHARS = 500
+MAX_NESTING = 32
+# Each form also matches when it is not closed, so that the search never goes back.
+_STRING_OR_COMMENT = re.compile(
+    r"""
+      "{3} (?: [^"\\]++ | \\. | "(?!"") )*+ "{0,5}
+    | '{3} (?: [^']++ | '(?!'') )*+ '{0,5}
+    | " (?: [^"\\\n]++ | \\[^\n] )*+ "?
+    | ' [^'\n]*+ '?
+    | \# [^\n]*+
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
 
 def read_text(path: Path, most_bytes: int) -> str:
     """A UTF-8 file's text, or `BadInput` naming the file and the cause."""
@@ -25,8 +40,9 @@ def read_text(path: Path, most_bytes: int) -> str:
 def read_toml(path: Path, most_bytes: int) -> dict[str, Any]:
     """A TOML file's content, or `BadInput` with the line at fault and its likely cause."""
     source = read_text(path, most_bytes)
+    _check_lengths(path, source)
     try:
-        return tomllib.loads(source)
+        content = tomllib.loads(source)
     except RecursionError:
         raise BadInput(f"{path}: nested too deeply") from None
     except ValueError as error:
@@ -37,6 +53,27 @@ def read_toml(path: Path, most_bytes: int) -> dict[str, Any]:
         raise BadInput(
             f"{path}: not valid TOML: {problem}. {_likely_cause(problem, line)}{quoted(line, 100)}"
         ) from None
+    _check_nesting(path, content)
+    return content
+
+
+def _check_lengths(path: Path, source: str) -> None:
+    """The parser's time and memory grow with the square of a key's parts, and a huge number cannot be printed."""
+    bare = _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n") or " ", source)
+    for number, line in enumerate(bare.split("\n"), 1):
+        if any(key.count(".") >= MAX_KEY_PARTS for key in re.split("[=,]", line)):
+            raise BadInput(f"{path}: line {number}: a dotted key may have {MAX_KEY_PARTS} parts at most")
+        if any(len(word) > MAX_WORD_CHARS for word in re.findall(r"\w+", line)):
+            raise BadInput(f"{path}: line {number}: a number or a key may have {MAX_WORD_CHARS} characters at most")
+
+
+def _check_nesting(path: Path, content: dict[str, Any]) -> None:
+    level: list[Any] = [content]
+    for _ in range(MAX_NESTING):
+        inside = (value for outer in level for value in (outer.values() if isinstance(outer, dict) else outer))
+        level = [value for value in inside if isinstance(value, dict | list)]
+    if level:
+        raise BadInput(f"{path}: nested too deeply")
 
 
 def _likely_cause(problem: str, line: str) -> str:

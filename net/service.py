@@ -20,7 +20,7 @@ import msgspec
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
 from nightmarket.net import ssh
-from nightmarket.net.addresses import listening_addresses
+from nightmarket.net.addresses import is_local_address, listening_addresses
 from nightmarket.net.client import DEFAULT_PORT, Address, reason
 from nightmarket.net.discovery import Notice, announce
 from nightmarket.net.host import Host
@@ -48,6 +48,7 @@ class Service:
     limits: list[str]
     title: str | None  # what the LAN is told; None for no announcement
     is_child: bool = False  # of an interface: it reports in JSON, and stops when its input closes
+    allows_plain_tcp: bool = False  # from beyond local networks
 
 
 async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
@@ -55,13 +56,14 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
     _allow_many_files()
     async with AsyncExitStack() as stack:
         settings = Settings.load(service.data / "host.toml", service.limits)
+        settings.allows_plain_tcp = service.allows_plain_tcp
         host = Host(bots, packs, Store(service.data / "host.db"), settings)
         stack.push_async_callback(host.close)
         port = await _listen(host.listen, service.bind, service.port, DEFAULT_PORT, "--port")
         opened = Opened(host.store.id, listening_addresses(service.bind), port)
         if service.visitor_program is not None:
             await _serve_ssh(service, host, opened, stack)
-        host.about = {"join": opened.join_line(), "ssh": opened.ssh_line()}
+        host.about = {"join": _join_line(opened), "ssh": opened.ssh_line()}
         if service.title is not None:
             announcing = asyncio.create_task(_announce(host, service.bind, port, service.title))
             stack.push_async_callback(_cancel, announcing)
@@ -75,7 +77,7 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
 async def _serve_ssh(service: Service, host: Host, opened: Opened, stack: AsyncExitStack) -> None:
     """Where it cannot be done, say why, and leave the host to its TCP port."""
     if not ssh.can_serve():
-        log.warning("SSH is off: serving it needs Linux or macOS. Players can still join over TCP.")
+        log.warning("SSH is off: serving it needs Linux or macOS. Players nearby can still join over TCP.")
         return
     from nightmarket.net.ssh.front import SshFront
 
@@ -84,18 +86,37 @@ async def _serve_ssh(service: Service, host: Host, opened: Opened, stack: AsyncE
     try:
         await front.load_interface()
     except OSError as error:
-        log.warning("SSH is off: %s. Players can still join over TCP.", reason(error))
+        log.warning("SSH is off: %s. Players nearby can still join over TCP.", reason(error))
         return
     opened.ssh_port = await _listen(front.listen, service.bind, service.ssh_port, DEFAULT_SSH_PORT, "--ssh-port")
     opened.fingerprint = front.key.get_fingerprint()
+    host.ssh_port = opened.ssh_port
+    front.address = str(_address_for_clients(opened))
+
+
+def _address_for_clients(opened: Opened) -> Address:
+    """Clients refuse plain TCP to an address that is not local."""
+    if opened.ssh_port is None or is_local_address(opened.address.host):
+        return opened.address
+    return Address(opened.address.host, opened.ssh_port, "play")
+
+
+def _join_line(opened: Opened) -> str:
+    address = _address_for_clients(opened)
+    return f"nightmarket join {address}" if address.ssh_user else opened.join_line()
 
 
 def _greeting(opened: Opened, host: Host) -> str:
-    ways = [opened.ssh_line(), opened.join_line(), f"nightmarket bot run steady --connect {opened.address}"]
+    address = _address_for_clients(opened)
+    ways = [opened.ssh_line(), _join_line(opened), f"nightmarket bot run steady --connect {address}"]
     lines = ["Night Market is open. To join:", *(f"  {way}" for way in ways if way)]
+    if host.settings.allows_plain_tcp:
+        lines += [f"Plain TCP, on port {opened.port}, is open to every address, and is not encrypted."]
+    else:
+        lines += [f"Plain TCP, on port {opened.port}, is for local networks only."]
     if opened.ssh_port is not None:
-        encrypted = Address(opened.address.host, opened.ssh_port, "play")
-        lines += [f"Plain TCP is not encrypted; over the internet, connect to {encrypted} instead."]
+        if address.ssh_user is None:
+            lines += [f"From anywhere else, connect to {Address(address.host, opened.ssh_port, 'play')}"]
         lines += [f"SSH host key: {opened.fingerprint}"]
     if others := opened.addresses[1:]:
         lines += [f"This machine's other addresses: {', '.join(others)}"]

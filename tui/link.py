@@ -306,6 +306,8 @@ class Link:
 
     def close(self, keep_seat: bool = False) -> None:
         """Get up first, so that nobody waits for this seat, unless it is to be kept. A guest could not reclaim it."""
+        # A seat that the host has yet to describe may be in a game that is just coming back.
+        keep_seat |= not self.watching and (self.table_info is None or self.table_info.table != self.table)
         if not self._closed and (not keep_seat or self.welcome.get("guest")):
             self.leave()
         self._closed = True

@@ -19,8 +19,8 @@ from nightmarket.net.game_frames import SeatFeed
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.ledger import Ledger
 from nightmarket.net.host.players import Player
+from nightmarket.net.host.queries import Answer
 from nightmarket.net.host.seats import Options, Seat
-from nightmarket.net.host.store import Answer, Store
 
 log = logging.getLogger(__name__)
 
@@ -82,12 +82,11 @@ class _Desk:
 
 
 class Dealer:
-    def __init__(self, room: Room, store: Store, bots: Bots, deal: str, answers: Iterable[Answer]) -> None:
+    def __init__(self, room: Room, bots: Bots, deal: str, answers: Iterable[Answer]) -> None:
         """`answers` are those already stored, for a game that goes on after a restart."""
         self.deal = deal
         self.match = Match(room.options.setup, SeededChance(deal))
         self._room = room
-        self._store = store
         self._bots = bots
         self._answers = 0
         self._answered: dict[int, Answer] = {}  # in the open window
@@ -258,7 +257,8 @@ class Dealer:
 
     def _answer(self, answer: Answer) -> None:
         index, settled = answer.seat, self._take(answer)
-        self._room.ledger.write(partial(self._store.add_answer, self._room.id, self._answers, answer))
+        table, number = self._room.id, self._answers
+        self._room.ledger.write(lambda db: db.add_answer(table, number, answer))
         for other, desk in enumerate(self._desks):
             if other == index or settled:
                 if other != index:

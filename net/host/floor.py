@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import logging
 import time
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -14,7 +13,7 @@ from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.records import replay
 from nightmarket.games.shelf import Shelf
-from nightmarket.net.frames import Refusal
+from nightmarket.net.frames import Frame, Refusal
 from nightmarket.net.game_frames import SeatFeed
 from nightmarket.net.host import messages
 from nightmarket.net.host.bots import Bots
@@ -25,10 +24,9 @@ from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.seats import Options, new_code
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.settings import Settings
-from nightmarket.net.host.store import Store, StoreError
+from nightmarket.net.host.store import Store
+from nightmarket.net.host.suspended import SuspendedGames
 from nightmarket.net.host.table import House, Table
-
-log = logging.getLogger(__name__)
 
 FINISHED_KEPT = 1000
 
@@ -53,36 +51,54 @@ class Floor:
         on_offer = {"bots": bots.names(), "default_bot": bots.default, "packs": self.shelf.names()}
         self.lobby = Lobby(self.tables, players, settings, on_offer)
         self._house = House(store, settings, bots, players, self._table_changed)
+        self.suspended = SuspendedGames(self.tables, self._house)
         self._gate = gate
+        self._is_frozen = False
         self._numbers = count(store.last_table() + 1)
         self._finished: OrderedDict[str, Finished] = OrderedDict()
 
     def restore(self) -> None:
-        for table_id, packed in self._house.store.tables():
-            try:
-                table = self.tables[table_id] = Table.restore(table_id, packed, self._house)
-            except Exception as error:  # its message might name a hidden card
-                log.error("Table %s cannot go on (%s), and is left in the database", table_id, type(error).__name__)
-                continue
-            with table.ledger.step():
-                table.resume()
+        for table_id in self._house.store.open_tables():
+            with suppress(Refusal):
+                if table := self.suspended.load(table_id, only_with_room=False):
+                    with table.ledger.step():
+                        table.resume()
+        self.suspended.end_overdue()
 
-    def close(self) -> None:
+    def freeze(self) -> None:
+        """Stop every clock and bot. What the tables have yet to save is still saved, and told, until `close`."""
+        self._is_frozen = True
         self.lobby.close()
         for table in self.tables.values():
             table.stop()
+
+    def close(self) -> None:
+        for table in self.tables.values():
             table.ledger.stop()
 
-    def arrived(self, player: Player, believed_at: list[str]) -> None:
-        """Give a player their seats back, and the end of any game that they missed."""
+    def arrived(self, player: Player, believed_at: list[str], send_welcome: Callable[[], None]) -> None:
+        """Give a player their seats back, suspended games included, and the end of any game that they missed."""
         store, since = self._house.store, time.time() - self._house.settings.limits.abandon_seconds
+        in_memory = self._tables_of(player)
+        suspended = sorted(self.suspended.of(player), key=lambda table_id: table_id not in believed_at)
+        loaded = {table_id: self._load(table_id) for table_id in suspended}
+        send_welcome()
         for table_id in dict.fromkeys([*believed_at, *store.untold_games(player.id, since)]):
-            if table_id not in player.tables:
+            if table_id not in player.tables and table_id not in loaded:
                 self._tell_ending(player, table_id)
-        for table in self._tables_of(player):
+        for table in in_memory:
             with table.ledger.step():
                 table.welcome_back(player)
+        for table_id, outcome in loaded.items():
+            self._resume(player, outcome, is_expected=table_id in believed_at)
         self.lobby.changed()
+
+    def past_game(self, player: Player, table_id: str) -> tuple[int, Frame]:
+        """The player's seat and the record of a game that is over, finished or not."""
+        game = self._house.store.own_game(player.id, table_id) or self.suspended.unfinished_game(player, table_id)
+        if game is None:
+            raise Refusal("no_table", "You have played no such game.")
+        return game
 
     def dropped(self, player: Player) -> None:
         self.lobby.forget(player)
@@ -118,7 +134,10 @@ class Floor:
         """False if the answer came too late to count."""
         table = self.tables.get(move.table)
         if table is None or table.closed:
-            if table or self._house.store.own_game(player.id, move.table) or move.table in self._finished:
+            store = self._house.store
+            if table or move.table in self._finished:
+                return False
+            if store.own_game(player.id, move.table) or store.has_begun(player.id, move.table):
                 return False
         elif any(seat.left_by == player.id for seat in table.seats):
             return False
@@ -189,18 +208,32 @@ class Floor:
         tables = [self.tables[table_id] for table_id in sorted(player.tables, key=int)]
         return [table for table in tables if not table.closed]
 
+    def _load(self, table_id: str) -> Table | Frame:
+        """A suspended table, or the frame that says why it stays so."""
+        try:
+            return self.suspended.load(table_id) or {"type": "left", "table": table_id, "reason": "suspended"}
+        except Refusal as refusal:
+            return refusal.frame({"table": table_id})
+
+    def _resume(self, player: Player, loaded: Table | Frame, is_expected: bool) -> None:
+        if isinstance(loaded, Table):
+            with loaded.ledger.step():
+                loaded.resume()
+        elif is_expected or (loaded["type"] == "error" and player.follows_updates()):
+            player.send(loaded)  # a bot that did not ask might stop at an error, each time that it connects
+
     def _tell_ending(self, player: Player, table_id: str) -> None:
         store = self._house.store
         game = store.own_game(player.id, table_id)
         if game is None:
-            player.send({"type": "left", "table": table_id, "reason": "closed"})
+            reason = "closed" if store.unfinished_seat(player.id, table_id) is None else "abandoned"
+            player.send({"type": "left", "table": table_id, "reason": reason})
             return
         seat, record = game
         feed = SeatFeed(replay(record), table_id, seat)
         player.send(feed.start(record["names"], 0) | {"over": True})
         player.send(feed.result(record["places"]) | {"record": record})
-        with suppress(StoreError), store.transaction():
-            store.mark_told(table_id, player.id)
+        store.try_to_write(lambda db: db.mark_told(table_id, [player.id]))
 
     def _open(self, player: Player, session: Session, options: Options, bots: list[str]) -> Table:
         if len(self.tables) >= self._house.settings.limits.tables:
@@ -272,10 +305,16 @@ class Floor:
         return table
 
     def _table_changed(self, table: Table) -> None:
-        if table.closed and self.tables.pop(table.id, None) is not None:
-            for player in table.players() if table.ledger.paused else []:
-                # They may have come back on a new connection while the result waited to be saved.
-                if player.session is not None and table.id in self._house.store.untold_games(player.id, 0):
+        if table.is_cleared and self.tables.get(table.id) is table:
+            del self.tables[table.id]
+            if table.has_failed:
+                self.suspended.count_fault(table.id)
+            for player in table.missed_the_end():
+                if self._is_frozen or table.id in self.tables:
+                    break
+                if table.id in self.suspended.of(player):
+                    self._resume(player, self._load(table.id), is_expected=True)
+                else:
                     self._tell_ending(player, table.id)
             bots = [seat.bot for seat in table.seats if seat.player is None and seat.bot]
             players, spectators = ([player.id for player in some] for some in (table.players(), table.spectators))

@@ -7,6 +7,8 @@ from collections import Counter
 from dataclasses import dataclass
 from time import monotonic
 
+from nightmarket.net.addresses import is_local_address
+from nightmarket.net.client import Address
 from nightmarket.net.frames import Refusal
 from nightmarket.net.host.settings import Settings
 
@@ -20,6 +22,7 @@ class Peer:
     address: str
     key: str | None = None  # the fingerprint of an SSH key whose signature was verified
     guest: bool = False  # an SSH visitor with no key, who can keep no token either
+    is_plain_tcp: bool = False  # false over SSH, and inside the host's process
 
     def ip(self) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         try:
@@ -73,6 +76,17 @@ class Gate:
         is_banned_address = ip is not None and any(ip in network for network in self._settings.banned_networks)
         if is_banned_address or peer.key in self._settings.banned_keys:
             raise Refusal("banned", "You are banned from this host.")
+
+    def check_plain_tcp(self, peer: Peer, reached_at: str, ssh_port: int | None) -> None:
+        """`reached_at` is this machine's end of the connection."""
+        if not peer.is_plain_tcp or is_local_address(peer.address) or self._settings.allows_plain_tcp:
+            return
+        rule = "This host takes plain TCP only from local networks"
+        if ssh_port is None:
+            raise Refusal("needs_ssh", f"{rule}, and it serves no SSH.")
+        # Behind a router, the host does not know the address that the peer dialled.
+        address = Address("HOST" if is_local_address(reached_at) else reached_at, ssh_port, "play")
+        raise Refusal("needs_ssh", f"{rule}. Connect to {address} instead.")
 
     def admit(self, peer: Peer) -> None:
         """Count a connection in, until `release`; or raise `Refusal`."""

@@ -4,32 +4,42 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
 from nightmarket.net.frames import Frame, Refusal
 from nightmarket.net.host.players import Player
-from nightmarket.net.host.store import Store, StoreError
+from nightmarket.net.host.queries import Writes
+from nightmarket.net.host.store import Store
+from nightmarket.net.host.writer import StoreError
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
 
 
-class Ledger:
-    """While the store cannot be written, the writes and all that follows from them wait: the table is paused."""
+def log_fault(what: str, error: BaseException) -> None:
+    """With the traceback, but not the error's message, which might name a hidden card."""
+    log.error("%s (%s)\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)).rstrip())
 
-    def __init__(self, store: Store, on_pause: Callable[[], None], on_fault: Callable[[], None]) -> None:
+
+class Ledger:
+    """An action waits until every write before it is on disk. While writes fail, the table is paused."""
+
+    def __init__(self, store: Store, on_pause: Callable[[], None], on_fault: Callable[[Exception], None]) -> None:
         self.paused: str | None = None  # why
         self._store = store
         self._on_pause = on_pause
         self._on_fault = on_fault
-        self._writes: list[Callable[[], None]] = []
+        self._writes: list[Callable[[Writes], None]] = []
         self._actions: list[Callable[[], None]] = []
+        self._commit: asyncio.Future[None] | None = None  # one at a time, so that a failure leaves no gap
         self._retry: asyncio.TimerHandle | None = None
 
-    def write(self, write: Callable[[], None]) -> None:
+    def write(self, write: Callable[[Writes], None]) -> None:
+        """It runs later, in another thread, so it must hold its values already."""
         self._writes.append(write)
 
     def then(self, action: Callable[[], None]) -> None:
@@ -41,17 +51,15 @@ class Ledger:
 
     @contextmanager
     def step(self) -> Iterator[None]:
-        """One change to the table. A refusal passes through; any other error ends this table alone."""
+        """One change to the table. A refusal passes through; any other error stops this table alone."""
         try:
             yield
-            if self._retry is None:
-                self._commit()
+            self._go_on()
         except Refusal:
             raise
-        except Exception:
-            log.exception("A table failed")
+        except Exception as error:
             self.stop()
-            self._on_fault()
+            self._on_fault(error)
 
     def later(self, seconds: float, change: Callable[[], None]) -> asyncio.TimerHandle:
         def run() -> None:
@@ -63,6 +71,7 @@ class Ledger:
     def stop(self) -> None:
         self._writes.clear()
         self._actions.clear()
+        self._commit = None
         if self._retry is not None:
             self._retry.cancel()
             self._retry = None
@@ -70,24 +79,41 @@ class Ledger:
     def _try_again(self) -> None:
         self._retry = None
 
-    def _commit(self) -> None:
-        while self._writes or self._actions:
-            try:
-                if self._writes:
-                    with self._store.transaction():
-                        for write in self._writes:
-                            write()
-            except StoreError as error:
+    def _go_on(self) -> None:
+        while self._commit is None and self._retry is None and (self._writes or self._actions):
+            if self._writes:
+                self._commit = self._store.writer.commit(partial(_write_all, self._writes.copy()))
+                self._commit.add_done_callback(partial(self._committed, len(self._writes), len(self._actions)))
+            else:
+                self._act(len(self._actions))
+
+    def _committed(self, writes: int, actions: int, commit: asyncio.Future[None]) -> None:
+        error = commit.exception()
+        if commit is not self._commit:  # the table has stopped meanwhile
+            return
+        self._commit = None
+        with self.step():
+            if isinstance(error, StoreError):
                 self._retry = self.later(RETRY_SECONDS, self._try_again)
                 self._set_paused(f"{error} The game waits, and nothing is lost.")
                 return
-            actions, self._writes, self._actions = self._actions, [], []
-            for action in actions:
-                action()
+            commit.result()
+            del self._writes[:writes]
+            self._act(actions)
             self._set_paused(None)
+
+    def _act(self, count: int) -> None:
+        actions, self._actions = self._actions[:count], self._actions[count:]
+        for action in actions:
+            action()
 
     def _set_paused(self, why: str | None) -> None:
         if (why is None) != (self.paused is None):
             log.warning("A table is %s", f"paused. {why}" if why else "going on again")
             self.paused = why
             self._on_pause()
+
+
+def _write_all(writes: list[Callable[[Writes], None]], db: Writes) -> None:
+    for write in writes:
+        write(db)

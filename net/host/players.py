@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import asyncio
 import secrets
-from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 
 from nightmarket.games.errors import quoted
 from nightmarket.net.frames import Frame, Refusal
+from nightmarket.net.host.gate import Peer
 from nightmarket.net.host.messages import Hello
 from nightmarket.net.host.names import clean_name, skeleton
+from nightmarket.net.host.queries import PlayerRow, Reads, Writes
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.settings import Settings
-from nightmarket.net.host.store import PlayerRow, Store, StoreError
+from nightmarket.net.host.store import Store
 
 MAX_MUTES = 200
 
@@ -43,25 +45,33 @@ class Players:
         self._store = store
         self._settings = settings
 
-    def admit(self, hello: Hello, session: Session) -> Player:
+    async def admit(self, hello: Hello, session: Session) -> Player:
         """The player that a verified key or a token stands for, or else a new one. Sets the session's token."""
-        key = session.peer.key
-        by_token = self._store.find_player("token_hash", _hashed(hello.token or ""))
-        row = self._store.find_player("key", key) if key else by_token
-        # Only a token's hash is kept, so a player who comes by key alone is given a new token.
-        session.token = hello.token if hello.token and row and row == by_token else secrets.token_urlsafe(24)
-        if row is None:
-            name = self._free_name(hello.name, hello.any_name, "Guest" if session.peer.guest else "Player")
-            with self._store.transaction():
-                guest, token_hash = session.peer.guest, _hashed(session.token)
-                number = self._store.add_player(name, skeleton(name), hello.kind, guest, key, token_hash)
-            row = PlayerRow(number, name, hello.kind, guest)
-        else:
-            with suppress(StoreError), self._store.transaction():  # a full disk must not lock players out
-                self._store.see_player(row.id, hello.kind, _hashed(session.token))
-        player = self._bring_in(row)
-        player.kind = hello.kind
-        return player
+        peer, store = session.peer, self._store
+        by_token = store.find_player("token_hash", _hashed(hello.token or ""))
+        if by_token is not None and by_token.ssh_only and peer.is_plain_tcp:
+            raise Refusal("needs_ssh", "That token was given over SSH, and works only there. Connect with ssh://.")
+        row = store.find_player("key", peer.key) if peer.key else by_token
+        if row is not None and not row.guest:
+            # Only a token's hash is kept, so a player who comes by key alone is given a new token.
+            session.token = hello.token if hello.token and row == by_token else secrets.token_urlsafe(24)
+            seen = (row.id, hello.kind, _hashed(session.token), not peer.is_plain_tcp)  # `welcome` gives it again
+            await asyncio.wait([store.try_to_write(lambda db: db.see_player(*seen))])  # a full disk locks nobody out
+            if player := self.get(row.id):
+                player.kind = hello.kind
+                return player
+        session.token = token = secrets.token_urlsafe(24)
+        return self._bring_in(await store.writer.commit(lambda db: self._register(db, hello, peer, _hashed(token))))
+
+    def _register(self, db: Writes, hello: Hello, peer: Peer, token_hash: bytes) -> PlayerRow:
+        """Names and keys are looked up inside the transaction, since another connection may just have taken them."""
+        ssh_only = not peer.is_plain_tcp
+        if peer.key and (row := db.find_player("key", peer.key)):
+            db.see_player(row.id, hello.kind, token_hash, ssh_only)
+            return row
+        name = self._free_name(db, hello.name, hello.any_name, "Guest" if peer.guest else "Player")
+        number = db.add_player(name, skeleton(name), hello.kind, peer.guest, peer.key, token_hash, ssh_only)
+        return PlayerRow(number, name, hello.kind, peer.guest, ssh_only)
 
     def get(self, number: int) -> Player | None:
         row = self._store.find_player("id", number)
@@ -73,37 +83,38 @@ class Players:
             return
         self.present.pop(player.id, None)
         if player.guest:
-            with suppress(StoreError), self._store.transaction():
-                self._store.delete_player(player.id)
+            self._store.try_to_write(lambda db: db.delete_players([player.id]))
 
     def forget_passers_by(self) -> None:
-        with suppress(StoreError), self._store.transaction():
-            for number in self._store.passing_players():
-                if number not in self.present:
-                    self._store.delete_player(number)
+        if gone := [number for number in self._store.passing_players() if number not in self.present]:
+            self._store.try_to_write(lambda db: db.delete_players(gone))
 
-    def rename(self, player: Player, wanted: str) -> None:
-        name = self._free_name(wanted, any_name=False, owner=player.id)
-        with self._store.transaction():
-            self._store.rename_player(player.id, name, skeleton(name))
-        player.name = name
+    async def rename(self, player: Player, wanted: str) -> None:
+        def write(db: Writes) -> str:
+            name = self._free_name(db, wanted, any_name=False, owner=player.id)
+            db.rename_player(player.id, name, skeleton(name))
+            return name
 
-    def mute(self, player: Player, name: str, on: bool) -> None:
-        other = self._store.find_player("skeleton", skeleton(name))
-        if other is None or other.id == player.id:
-            raise Refusal("no_player", f"There is no other player called {quoted(name)}.")
-        if on and len(player.muted) >= MAX_MUTES:
-            raise Refusal("too_many_mutes", f"You can mute {MAX_MUTES} players at most.")
-        with self._store.transaction():
-            self._store.set_mute(player.id, other.id, on)
-        player.muted = self._store.mutes(player.id)
+        player.name = await self._store.writer.commit(write)
+
+    async def mute(self, player: Player, name: str, on: bool) -> None:
+        def write(db: Writes) -> dict[int, str]:
+            other = db.find_player("skeleton", skeleton(name))
+            if other is None or other.id == player.id:
+                raise Refusal("no_player", f"There is no other player called {quoted(name)}.")
+            if on and len(db.mutes(player.id)) >= MAX_MUTES:
+                raise Refusal("too_many_mutes", f"You can mute {MAX_MUTES} players at most.")
+            db.set_mute(player.id, other.id, on)
+            return db.mutes(player.id)
+
+        player.muted = await self._store.writer.commit(write)
 
     def _bring_in(self, row: PlayerRow) -> Player:
         if row.id not in self.present:
             self.present[row.id] = Player(row.id, row.name, row.kind, bool(row.guest), self._store.mutes(row.id))
         return self.present[row.id]
 
-    def _free_name(self, wanted: str, any_name: bool, nameless: str = "", owner: int | None = None) -> str:
+    def _free_name(self, db: Reads, wanted: str, any_name: bool, nameless: str = "", owner: int | None = None) -> str:
         name, most = clean_name(wanted), self._settings.limits.name_chars
         if any_name:
             stem = name[: most - 7].rstrip() if skeleton(name) else nameless
@@ -114,7 +125,7 @@ class Players:
         else:
             raise Refusal("bad_name", f"A name has 1 to {most} visible characters.")
         for choice in choices:
-            holder = self._store.find_player("skeleton", skeleton(choice))
+            holder = db.find_player("skeleton", skeleton(choice))
             if holder is None or holder.id == owner:
                 return choice
         raise Refusal("name_taken", f"The name {name}, or one that looks like it, is taken; choose another.")

@@ -1,16 +1,14 @@
-"""A table's options and seats, and the form in which the store keeps them."""
+"""A table's options and seats."""
 
 from __future__ import annotations
 
 import secrets
 from dataclasses import dataclass, field
-from typing import Any
-
-import msgspec
 
 from nightmarket.games.catalogue import Setup
 from nightmarket.net.frames import Frame
 from nightmarket.net.host.players import Player
+from nightmarket.net.host.saved import SavedSeat
 
 CODE_SIGNS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that could be misread for another
 CODE_LENGTH = 6
@@ -53,27 +51,3 @@ class Seat:
         return SavedSeat(
             self.name, player.id if player else None, None if player else self.bot, self.left_by, self.seed
         )
-
-
-class SavedSeat(msgspec.Struct):
-    name: str
-    player: int | None
-    bot: str | None
-    left_by: int | None
-    seed: int
-
-
-class SavedTable(msgspec.Struct):
-    """Databases keep this, so a new field needs a default. `deal` with the answers gives the game again."""
-
-    game: str
-    players: int
-    variants: list[str]
-    pack: dict[str, Any] | None
-    bot: str
-    clock: float | None
-    code: str | None
-    seats: list[SavedSeat]
-    creator: int | None
-    barred: list[int]
-    deal: str | None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import socket
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from time import monotonic
 
 from nightmarket.games.base import Pack
@@ -16,6 +16,7 @@ from nightmarket.net.host import messages
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.floor import Floor
 from nightmarket.net.host.gate import Gate, Peer
+from nightmarket.net.host.ledger import log_fault
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Flood, Session
 from nightmarket.net.host.settings import Settings
@@ -24,6 +25,7 @@ from nightmarket.net.host.store import Store
 log = logging.getLogger(__name__)
 
 ROUNDS_SECONDS = 1.0
+SHORTEST_ROUND_SECONDS = 0.01
 HISTORY_SHOWN = 50
 
 
@@ -40,6 +42,8 @@ class Host:
         self.floor = Floor(self.store, self.settings, self.players, self.gate, bots, packs)
         self.about: Frame = {}
         """More keys for `welcome`, such as the ways to reach this host."""
+        self.ssh_port: int | None = None
+        """Where a refused plain TCP peer is sent."""
         self._bots = bots
         self._servers: list[asyncio.Server] = []
         self._serving: dict[Session, asyncio.Task[None]] = {}
@@ -60,10 +64,10 @@ class Host:
         self.serve(await Connection.over(ours), Peer("local"))
         return await Connection.over(theirs)
 
-    def serve(self, connection: Connection, peer: Peer, counted: bool = False) -> None:
-        """Talk to a client. Unless it is `counted` here, whoever brings it has passed it through the gate."""
+    def serve(self, connection: Connection, peer: Peer, reached_at: str = "") -> None:
+        """Talk to a client. Unless it came by plain TCP, whoever brings it has counted it at the gate."""
         session = Session(connection, peer, self.settings)
-        task = self._serving[session] = asyncio.create_task(self._serve(session, counted))
+        task = self._serving[session] = asyncio.create_task(self._serve(session, reached_at))
         task.add_done_callback(lambda _: self._serving.pop(session))
 
     def freeze(self) -> None:
@@ -71,7 +75,7 @@ class Host:
         self._frozen = True
         for server in self._servers:
             server.close()
-        self.floor.close()
+        self.floor.freeze()
 
     async def close(self) -> None:
         """Tell everyone, and stop. Games stay in the store as they stand."""
@@ -79,6 +83,8 @@ class Host:
             return
         self._closing = True
         self.freeze()
+        await self.store.catch_up()
+        self.floor.close()
         tasks = [*self._serving.values(), *filter(None, [self._rounds])]
         for session in self._serving:
             session.send(STOPPING.frame())
@@ -92,34 +98,53 @@ class Host:
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         connection = Connection(reader, writer)
         connection.keep_alive(self.settings.limits.silence_seconds)
-        self.serve(connection, Peer((writer.get_extra_info("peername") or ["?"])[0]), counted=True)
+        theirs, ours = ((writer.get_extra_info(end) or ["?"])[0] for end in ("peername", "sockname"))
+        self.serve(connection, Peer(theirs, is_plain_tcp=True), ours)
 
     async def _do_rounds(self) -> None:
+        duties: list[Callable[[], None]] = [
+            self._reload_settings,
+            self._drop_silent_sessions,
+            self.gate.forget_old_guesses,
+            self.floor.suspended.end_overdue,
+        ]
         while True:
-            await asyncio.sleep(min(ROUNDS_SECONDS, self.settings.limits.silence_seconds / 3))
-            self.gate.forget_old_guesses()
-            has_new_bans, too_old = self.settings.reload(), monotonic() - self.settings.limits.silence_seconds
-            for session in list(self._serving):
-                if session.has_heartbeat and session.heard_at < too_old:
-                    session.connection.abort()
-                elif has_new_bans:
-                    try:
-                        self.gate.check_ban(session.peer)
-                    except Refusal as refusal:
-                        session.end(refusal)
+            seconds = min(ROUNDS_SECONDS, self.settings.limits.silence_seconds / 3)
+            await asyncio.sleep(max(SHORTEST_ROUND_SECONDS, seconds))
+            for duty in duties:
+                try:
+                    duty()
+                except Exception:
+                    log.exception("Some of the host's periodic work failed, and will be tried again")
 
-    async def _serve(self, session: Session, counted: bool) -> None:
+    def _reload_settings(self) -> None:
+        for session in list(self._serving) if self.settings.reload() else []:
+            try:
+                self.gate.check_ban(session.peer)
+            except Refusal as refusal:
+                session.end(refusal)
+
+    def _drop_silent_sessions(self) -> None:
+        too_old = monotonic() - self.settings.limits.silence_seconds
+        for session in list(self._serving):
+            if session.has_heartbeat and session.heard_at < too_old:
+                session.connection.abort()
+
+    async def _serve(self, session: Session, reached_at: str) -> None:
         player = hello = None
         admitted = False
         try:
             self.gate.check_ban(session.peer)
-            if counted:
+            if session.peer.is_plain_tcp:
                 self.gate.admit(session.peer)
                 admitted = True
+                self.gate.check_plain_tcp(session.peer, reached_at, self.ssh_port)
             async with asyncio.timeout(self.settings.limits.hello_seconds):
                 hello = await session.connection.receive(self.settings.limits.hello_bytes)
             if hello is not None and not self._frozen:
-                player = self._greet(session, hello)
+                message = self._read_hello(hello)
+                player = await self.players.admit(message, session)
+                self._greet(player, session, message)
                 await self._talk(player, session)
         except TimeoutError:
             session.send(Refusal("hello_first", "No `hello` came in time.").frame())
@@ -127,8 +152,8 @@ class Host:
             session.send(Refusal("rate_limited", "Too many frames; the connection is closed.").frame())
         except Refusal as refusal:
             session.send(refusal.frame(None if isinstance(refusal, BadFrame) else hello))
-        except Exception:
-            log.exception("A connection from %s failed", session.peer.address)
+        except Exception as error:
+            log_fault(f"A connection from {session.peer.address} failed", error)
             session.send(Refusal("internal", "A fault in the host has ended this connection. Sorry.").frame())
         finally:
             if player is not None and player.session is session:
@@ -137,7 +162,7 @@ class Host:
                 self.gate.release(session.peer)
             await session.connection.hang_up()
 
-    def _greet(self, session: Session, frame: Frame) -> Player:
+    def _read_hello(self, frame: Frame) -> messages.Hello:
         check_nesting(frame, self.settings.limits.nesting)
         if frame["type"] != "hello":
             raise Refusal("hello_first", "The first frame must be `hello`.")
@@ -145,7 +170,12 @@ class Host:
             raise Refusal("protocol", f"This host speaks protocol {PROTOCOL}, not {quoted(frame.get('protocol'))}.")
         hello = messages.parse(frame)
         assert isinstance(hello, messages.Hello)
-        player = self.players.admit(hello, session)
+        return hello
+
+    def _greet(self, player: Player, session: Session, hello: messages.Hello) -> None:
+        if self._frozen or session.ended:  # while the player was being saved
+            self.players.release(player)
+            return
         if (earlier := player.session) is not None:
             earlier.end(Refusal("replaced", "You have connected again from somewhere else."))
             player.session = None
@@ -155,9 +185,7 @@ class Host:
         session.has_heartbeat = hello.heartbeat
         session.max_tables = min(hello.max_tables or 1, self.settings.limits.tables_per_player)
         log.info("%s came from %s with %s", player.name, session.peer.address, session.peer.key or "no key")
-        self._welcome(player, session)
-        self.floor.arrived(player, hello.tables or [])
-        return player
+        self.floor.arrived(player, hello.tables or [], lambda: self._welcome(player, session))
 
     def _welcome(self, player: Player, session: Session) -> None:
         limits = self.settings.limits
@@ -175,19 +203,27 @@ class Host:
 
     async def _talk(self, player: Player, session: Session) -> None:
         connection = session.connection
-        while (frame := await connection.receive()) is not None and not session.ended:
+        awaits_answers = self.store.writer.is_busy
+        while (frame := await connection.receive()) is not None:
+            session.heard_at = monotonic()
+            # Requests are answered in order. Moves do not wait, so that a client's many tables share a commit.
+            if awaits_answers and frame["type"] != "move":
+                await self.store.catch_up()
+                awaits_answers = False
+            if session.ended:
+                return
             if self._frozen:
                 continue
-            session.heard_at = monotonic()
             check_nesting(frame, self.settings.limits.nesting)
             try:
                 if frame["type"] == "move":
                     self._move(player, session, frame)
                 else:
                     session.charge(connection.last_size)
-                    self._obey(player, session, messages.parse(frame))
+                    await self._obey(player, session, messages.parse(frame))
             except Refusal as refusal:
                 session.send(refusal.frame(frame))
+            awaits_answers |= frame["type"] != "ping" and self.store.writer.is_busy
             await asyncio.sleep(0)  # buffered frames would otherwise keep the loop from everyone else
 
     def _move(self, player: Player, session: Session, frame: Frame) -> None:
@@ -205,7 +241,7 @@ class Host:
         if not is_free:
             session.charge(size)
 
-    def _obey(self, player: Player, session: Session, message: messages.Message) -> None:
+    async def _obey(self, player: Player, session: Session, message: messages.Message) -> None:
         floor = self.floor
         match message:
             case messages.Ping():
@@ -232,22 +268,20 @@ class Host:
                 at_table = [] if message.table is None else floor.listeners(player, message.table)
                 floor.lobby.say(player, session, message.text, message.table, at_table)
             case messages.Mute():
-                self.players.mute(player, message.name, message.on)
+                await self.players.mute(player, message.name, message.on)
                 session.send({"type": "muted", "names": list(player.muted.values())})
             case messages.Settings():
-                with self.store.transaction():
-                    self.store.keep_settings(player.id, message.settings)
+                settings = message.settings
+                await self.store.writer.commit(lambda db: db.keep_settings(player.id, settings))
             case messages.History():
                 session.send({"type": "history", **self.store.history(player.id, HISTORY_SHOWN)})
             case messages.Record():
-                game = self.store.own_game(player.id, message.table)
-                if game is None:
-                    raise Refusal("no_table", "You have played no such game.")
-                session.send({"type": "record", "table": message.table, "seat": game[0], "record": game[1]})
+                seat, record = floor.past_game(player, message.table)
+                session.send({"type": "record", "table": message.table, "seat": seat, "record": record})
             case messages.Rename():
                 if player.tables:
                     raise Refusal("already_seated", "Leave your table before you change your name.")
-                self.players.rename(player, message.name)
+                await self.players.rename(player, message.name)
                 self._welcome(player, session)
                 floor.lobby.changed()
             case messages.Enter():

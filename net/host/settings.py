@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import ipaddress
 import logging
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from nightmarket.games.checker import Checker, Mistake, Reader, as_is, suggestion, text, whole
+from nightmarket.games.checker import MAX_SHOWN, Checker, Mistake, Reader, as_is, suggestion, text, whole
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files import read_toml
 from nightmarket.net.text import plain
@@ -45,6 +46,7 @@ class Limits:
     silence_seconds: float = 30
     grace_seconds: float = 60
     abandon_seconds: float = 1800
+    resume_days: float = 30
 
 
 @dataclass
@@ -55,9 +57,10 @@ class Settings:
     motd: str = ""
     banned_keys: frozenset[str] = frozenset()
     banned_networks: tuple[Network, ...] = ()
+    allows_plain_tcp: bool = False  # from beyond local networks
     path: Path | None = None
     overrides: dict[str, Any] = field(default_factory=dict)
-    _stamp: tuple[int, int] | None = None
+    _stamp: tuple[int, ...] | None = None
 
     @classmethod
     def load(cls, path: Path, written_limits: Iterable[str] = ()) -> Settings:
@@ -80,6 +83,8 @@ class Settings:
 
     def _read(self, path: Path) -> None:
         self._stamp = _stamp(path)
+        if self._stamp and os.path.exists(path) and not os.path.isfile(path):  # opening a pipe would wait for ever
+            raise BadInput(f"{path}: not a plain file")
         written = read_toml(path, MAX_FILE_BYTES) if self._stamp else {}
         checker = Checker()
         keys = {"version": whole(1, SETTINGS_VERSION), "motd": _motd, "banned": as_is, "limits": _section}
@@ -87,19 +92,23 @@ class Settings:
         limits = checker.table("limits", content.get("limits", {}), {}, _LIMIT_READERS)
         bans = [checker.read("", "banned", _ban, entry) for entry in checker.entries(content, "banned", 20_000)]
         if checker.mistakes:
-            raise BadInput("\n".join(f"{path}: {mistake}" for mistake in checker.mistakes))
+            raise BadInput("\n".join(f"{path}: {mistake}" for mistake in checker.mistakes[:MAX_SHOWN]))
         self.limits = replace(Limits(), **limits | self.overrides)
         self.motd = content.get("motd", "")
         self.banned_keys = frozenset(ban for ban in bans if isinstance(ban, str))
         self.banned_networks = tuple(ban for ban in bans if not isinstance(ban, str))
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    """None only if there is no such file: one that cannot be read must not lift its bans."""
     try:
         status = path.stat()
-    except OSError:
+    except (FileNotFoundError, NotADirectoryError):
         return None
-    return status.st_mtime_ns, status.st_size
+    except OSError as error:
+        return (error.errno or 0,)
+    # A change of mode, or another file moved into place, may leave the size and the time as they were.
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_ino, status.st_size
 
 
 def _positive(most: float, value: Any) -> float:

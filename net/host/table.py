@@ -8,7 +8,6 @@ from __future__ import annotations
 import asyncio
 import secrets
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -19,14 +18,18 @@ from nightmarket.games.catalogue import make_setup
 from nightmarket.net.frames import Frame, Refusal
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.dealer import Dealer
-from nightmarket.net.host.ledger import Ledger
+from nightmarket.net.host.ledger import Ledger, log_fault
 from nightmarket.net.host.names import skeleton
 from nightmarket.net.host.players import Player, Players
-from nightmarket.net.host.seats import Options, SavedTable, Seat
+from nightmarket.net.host.queries import Result
+from nightmarket.net.host.saved import SavedTable
+from nightmarket.net.host.seats import Options, Seat
 from nightmarket.net.host.settings import Settings
-from nightmarket.net.host.store import Result, Store, StoreError
+from nightmarket.net.host.store import Store
 
 TIMEOUTS_FOR_STAND_IN = 2
+ENDED = Refusal("table_failed", "A fault in the host has ended this table. Sorry.")
+SUSPENDED = Refusal("table_failed", "A fault in the host has stopped this game. It is saved: connect again to go on.")
 
 
 @dataclass(frozen=True)
@@ -50,33 +53,52 @@ class Table:
         self.barred: set[int] = set()
         self.dealer: Dealer | None = None
         self.closed = False
+        self.has_failed = False
+        self.is_cleared = False  # closed, with that saved and told
+        self._sessions_at_close: dict[Player, object] = {}
         self.ledger = Ledger(house.store, self._show_pause, self._fail)
         self._house = house
         self._graces: dict[Seat, asyncio.TimerHandle] = {}
         self._abandon: asyncio.TimerHandle | None = None
 
     @classmethod
-    def restore(cls, table_id: str, packed: bytes, house: House) -> Table:
-        saved = msgspec.msgpack.decode(packed, type=SavedTable)
+    def replayed(cls, table_id: str, saved: SavedTable, house: House) -> Table:
+        """The table as it was saved, with nobody at it."""
         setup = make_setup(saved.game, saved.players, saved.variants, saved.pack)
         table = cls(table_id, Options(setup, saved.bot, saved.clock, saved.code), house)
         table.barred = set(saved.barred)
-        for seat in saved.seats:
-            player = None if seat.player is None else house.players.get(seat.player)
-            table.seats.append(
-                Seat(seat.name, player, None if player else seat.bot or saved.bot, seat.left_by, seat.seed)
-            )
+        table.seats = [Seat(seat.name, None, seat.bot or saved.bot, seat.left_by, seat.seed) for seat in saved.seats]
         if saved.deal is not None:
-            table.dealer = Dealer(table, house.store, house.bots, saved.deal, house.store.answers(table_id))
-        for player in table.players():
-            player.tables.add(table_id)
-        table.creator = next((player for player in table.players() if player.id == saved.creator), None)
+            table.dealer = Dealer(table, house.bots, saved.deal, house.store.answers(table_id))
         return table
 
+    def seat_players(self, saved: SavedTable) -> None:
+        """A bot keeps the seat of a guest who has gone."""
+        players = [None if seat.player is None else self._house.players.get(seat.player) for seat in saved.seats]
+        for seat, player in zip(self.seats, players, strict=True):
+            if player is not None:
+                seat.player, seat.bot = player, None
+                player.tables.add(self.id)
+        self.creator = next(
+            (player for player in self.players() if player.id == saved.creator), next(iter(self.players()), None)
+        )
+
     def resume(self) -> None:
+        self.ledger.write(lambda db: db.reopen_table(self.id))
+        for player in self.players():
+            if player.follows_updates():
+                self.ledger.tell(player, self._joined())
+        self._announce()
         if self.dealer is not None:
             self.dealer.begin()
-        self._review()
+
+    def record(self) -> Frame:
+        assert self.dealer is not None
+        return self.dealer.record() | {"names": [seat.name for seat in self.seats]}
+
+    def missed_the_end(self) -> list[Player]:
+        """Those who came back on a new connection while the table's closing was being saved."""
+        return [player for player in self.players() if player.session not in (None, self._sessions_at_close[player])]
 
     def players(self) -> list[Player]:
         return [seat.player for seat in self.seats if seat.player is not None]
@@ -123,7 +145,7 @@ class Table:
             self._changed()
             return
         secrets.SystemRandom().shuffle(self.seats)
-        self.dealer = Dealer(self, self._house.store, self._house.bots, secrets.token_hex(16), ())
+        self.dealer = Dealer(self, self._house.bots, secrets.token_hex(16), ())
         self._changed()
         self.dealer.begin()
         for spectator in self.spectators:
@@ -153,15 +175,16 @@ class Table:
             self._let_go(player)
             if reason == "removed":
                 self.barred.add(player.id)
+        if self.dealer is not None:
+            seat.left_by = player.id if player else None
         if not self.players():
-            self._close("closed")
+            self._give_up()
             return
         if self.creator is player:
             self.creator = self.players()[0]
         if self.dealer is None:
             self.seats.remove(seat)
         else:
-            seat.left_by = player.id if player else None
             self._hand_over(seat, seat.bot or self.options.bot)
         self._changed()
 
@@ -200,17 +223,17 @@ class Table:
 
     def game_over(self) -> None:
         assert self.dealer is not None
-        places, store = self.dealer.match.state.places(), self._house.store
-        record = self.dealer.record() | {"names": [seat.name for seat in self.seats], "places": places}
+        places = self.dealer.match.state.places()
+        record = self.record() | {"places": places}
         record["date"] = datetime.now(UTC).isoformat(timespec="seconds")
         results = [
             Result(owner, index, places[index], seat.player is None)
             for index, seat in enumerate(self.seats)
             if (owner := seat.player.id if seat.player else seat.left_by) is not None
         ]
-        self.ledger.write(partial(store.add_game, self.id, record, results))
+        self.ledger.write(lambda db: db.add_game(self.id, record, results))
         self.dealer.announce(record)
-        self.ledger.then(partial(self._mark_told, [(player, player.session) for player in self.players()]))
+        self.ledger.then(self._mark_told)
         self._close(None)
 
     def stop(self) -> None:
@@ -243,6 +266,10 @@ class Table:
         self._announce()
 
     def _changed(self) -> None:
+        self._save()
+        self._announce()
+
+    def _save(self) -> None:
         setup, options = self.options.setup, self.options
         saved = SavedTable(
             game=setup.game.name,
@@ -257,8 +284,8 @@ class Table:
             barred=sorted(self.barred),
             deal=self.dealer.deal if self.dealer else None,
         )
-        self.ledger.write(partial(self._house.store.save_table, self.id, msgspec.msgpack.encode(saved)))
-        self._announce()
+        packed = msgspec.msgpack.encode(saved)
+        self.ledger.write(lambda db: db.save_table(self.id, packed))
 
     def _announce(self) -> None:
         self._review()
@@ -284,7 +311,7 @@ class Table:
             self._abandon.cancel()
             self._abandon = None
         elif not attended and self._abandon is None:
-            self._abandon = self.ledger.later(limits.abandon_seconds, partial(self._close, "abandoned"))
+            self._abandon = self.ledger.later(limits.abandon_seconds, self._suspend)
         if self.dealer is not None:
             self.dealer.review_clocks()
 
@@ -306,26 +333,43 @@ class Table:
         elif not self.closed:
             player.send({"type": "resumed", "table": self.id})
 
-    def _mark_told(self, sessions: list[tuple[Player, object]]) -> None:
-        with suppress(StoreError), self._house.store.transaction():
-            for player, session in sessions:
-                if session is not None and session is player.session:
-                    self._house.store.mark_told(self.id, player.id)
+    def _mark_told(self) -> None:
+        told = [
+            player.id for player, session in self._sessions_at_close.items() if session and session is player.session
+        ]
+        self._house.store.try_to_write(lambda db: db.mark_told(self.id, told))
 
     def _let_go(self, player: Player) -> None:
         player.tables.discard(self.id)
         self._house.players.release(player)
 
+    def _give_up(self) -> None:
+        """Every player has given up their seat, so nobody can come back to it."""
+        if self.dealer is None:
+            self.ledger.write(lambda db: db.delete_table(self.id))
+        else:
+            self._save()
+            self.ledger.write(lambda db: db.mark_unfinished([self.id]))
+        self._close("closed")
+
+    def _suspend(self) -> None:
+        self.ledger.write(lambda db: db.suspend_table(self.id, has_failed=False))
+        self._close("abandoned")
+
+    def _shut(self) -> None:
+        self.closed = True
+        self._sessions_at_close = {player: player.session for player in self.players()}
+        self.stop()
+
     def _close(self, reason: str | None) -> None:
         """`reason` is told to those still here; with none, they have had a result."""
-        self.closed = True
-        self.stop()
-        self.ledger.write(partial(self._house.store.delete_table, self.id))
+        self._shut()
         for player in self.audience() if reason else []:
             self.ledger.tell(player, {"type": "left", "table": self.id, "reason": reason})
         self.ledger.then(self._clear)
 
     def _clear(self) -> None:
+        self.is_cleared = True
         for spectator in self.spectators:
             if spectator.watching == self.id:
                 spectator.watching = None
@@ -333,12 +377,20 @@ class Table:
             self._let_go(player)
         self._house.on_change(self)
 
-    def _fail(self) -> None:
-        self.closed = True
-        self.stop()
-        failure = Refusal("table_failed", "A fault in the host has ended this table. Sorry.")
+    def _fail(self, error: Exception) -> None:
+        log_fault(f"Table {self.id} failed", error)
+        self.has_failed = True
+        self._shut()
+        # Until the writes under way have ended, the table stays in memory, so that it is not loaded without them.
+        suspending = self._house.store.try_to_write(lambda db: db.suspend_table(self.id, has_failed=True))
+        suspending.add_done_callback(lambda _: self._tell_failure())
+
+    def _tell_failure(self) -> None:
+        if self.is_cleared:
+            return
+        missed = self.missed_the_end()
         for player in self.audience():
-            player.send(failure.frame({"table": self.id}))
-        with suppress(StoreError), self._house.store.transaction():
-            self._house.store.delete_table(self.id)
+            if player not in missed:
+                is_kept = self.dealer is not None and player not in self.spectators
+                player.send((SUSPENDED if is_kept else ENDED).frame({"table": self.id}))
         self._clear()

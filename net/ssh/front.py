@@ -13,6 +13,7 @@ from typing import Protocol
 import asyncssh
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.private_files import hide_from_others, make_private_folder
 from nightmarket.net.client import reason
 from nightmarket.net.connection import Connection
 from nightmarket.net.frames import Refusal
@@ -31,13 +32,14 @@ def host_key(data: Path) -> asyncssh.SSHKey:
     path = data / "ssh_host_ed25519_key"
     try:
         if not path.exists():
-            data.mkdir(parents=True, exist_ok=True)
+            make_private_folder(data)
             draft = path.with_suffix(".new")
             with open(draft, "wb", opener=partial(os.open, mode=0o600)) as file:
                 file.write(asyncssh.generate_private_key("ssh-ed25519").export_private_key())
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
+        hide_from_others(path)
         return asyncssh.read_private_key(path)
     except OSError as error:
         raise BadInput(f"{path}: cannot keep the SSH host key there ({reason(error)}); try another --data") from None

@@ -22,6 +22,9 @@ def host(
     limit: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set a limit; repeat it.")] = None,
     title: Annotated[str, typer.Option(help="What the LAN sees; this machine's name by default.")] = "",
     no_announce: Annotated[bool, typer.Option("--no-announce", help="Do not announce the host on the LAN.")] = False,
+    allow_plain_tcp: Annotated[
+        bool, typer.Option("--allow-plain-tcp", help="Take unencrypted TCP from beyond local networks too.")
+    ] = False,
     child: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
     """Run a host for others to join, until Ctrl-C."""
@@ -35,7 +38,8 @@ def host(
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("nightmarket").setLevel(logging.INFO)
     program = None if no_ssh else VISITOR_PROGRAM
+    announced = None if no_announce else title
     service = Service(
-        data_folder(), bind_address(), port, ssh_port, program, limit or [], None if no_announce else title, child
+        data_folder(), bind_address(), port, ssh_port, program, limit or [], announced, child, allow_plain_tcp
     )
     asyncio.run(run_service(service, HostedBots(), [load_pack(path).pack for path in pack or ()]))

@@ -141,5 +141,6 @@ def test_a_running_host_is_backed_up(host_process, tmp_path):
     script = script.replace("/var/lib/nightmarket", "data").replace("/srv/backup", "backup")
     subprocess.run(["sh", "-ec", script], cwd=tmp_path, check=True)
     assert {path.name for path in backup.iterdir()} == {"host.db", "host.toml", "ssh_host_ed25519_key"}
+    assert not (backup / "host.db").stat().st_mode & 0o077
     with closing(sqlite3.connect(backup / "host.db")) as copy:
         assert copy.execute("SELECT count(*) FROM answers").fetchone() == (0,)

@@ -10,11 +10,15 @@ from nightmarket.net.host.names import skeleton
 from tests.net.clients import Client, until
 
 
-async def over_ssh(venue, name, key):
+async def over_ssh(venue, name, key, token=None):
     ours, theirs = socket.socketpair()
-    venue.host.serve(await Connection.over(ours), Peer("127.0.0.1", key, guest=key is None))
+    venue.host.serve(await Connection.over(ours), Peer("127.0.0.1", key, guest=key is None and token is None))
     venue.clients.append(Client(*await asyncio.open_connection(sock=theirs)))
-    return await venue.clients[-1].hello(name, "human")
+    return await venue.clients[-1].hello(name, "human", token=token)
+
+
+async def refused_over_tcp(venue, token):
+    return (await (await venue.stranger()).refused("hello", protocol=1, name="x", kind="bot", token=token))["code"]
 
 
 @pytest.mark.parametrize(
@@ -52,6 +56,16 @@ async def test_a_key_is_a_lasting_player_and_no_key_is_a_guest(venue):
     await until(lambda: not venue.host.players.present)
     assert (await over_ssh(venue, "other", "SHA256:one")).welcome["name"] == "小明"
     assert (await over_ssh(venue, "passer", "SHA256:two")).welcome["name"] == "passer"
+
+
+async def test_connections_that_come_together_get_one_player_for_a_key_and_one_for_a_name(venue, tmp_path):
+    await venue.open(path=tmp_path / "host.db")
+    twins = [await venue.stranger() for _ in range(5)]
+    for twin in twins:
+        twin.send("hello", protocol=1, name="ann", kind="bot")
+    assert sorted([(await twin.receive()).get("code", "") for twin in twins]) == ["", *["name_taken"] * 4]
+    both = await asyncio.gather(*(over_ssh(venue, name, "SHA256:one") for name in ("bo", "cy")))
+    assert both[0].welcome["name"] == both[1].welcome["name"]
 
 
 async def test_a_second_connection_replaces_the_first(venue):

@@ -1,4 +1,5 @@
 import asyncio
+import os
 import re
 import socket
 from pathlib import Path
@@ -6,8 +7,9 @@ from pathlib import Path
 import msgpack
 import pytest
 
-from nightmarket.games.errors import BadInput
-from nightmarket.net.host.gate import Peer
+from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.files import read_toml
+from nightmarket.net.host.gate import Gate, Peer
 from nightmarket.net.host.settings import Limits, Settings
 from tests.net.clients import until
 
@@ -119,6 +121,61 @@ async def test_the_settings_file_is_followed_while_the_host_runs(venue, tmp_path
     path.write_text("banned = [")
     assert not venue.host.settings.reload()
     assert await closed_with(await venue.stranger()) == "banned"
+
+
+CHOKING = {
+    "dotted key": ("motd" + ".a" * 1500 + " = 1", "line 1: a dotted key"),
+    "quoted parts": ("\n[motd" + '."a#"' * 150_000 + "]", "line 2: a dotted key"),
+    "hex number": ("version = 0x" + "f" * 900_000, "line 1: a number"),
+    "binary number": ("[limits]\ngrace_seconds = 0b" + "1" * 20_000, "line 2: a number"),
+    "keys in tables": ("motd = " + "{a.a.a.a.a.a.a.a.a.a = " * 150 + "1" + "}" * 150, "nested too deeply"),
+    "open quotes": ('motd = "' + '\\"' * 400_000, "not valid TOML"),
+}
+
+
+@pytest.mark.parametrize("kind", CHOKING)
+async def test_a_file_that_would_choke_the_reader_is_named_and_later_bans_work(venue, tmp_path, caplog, kind):
+    path, (text, words) = tmp_path / "host.toml", CHOKING[kind]
+    await venue.open(settings=Settings.load(path, ["silence_seconds=0.06"]))
+    ann = await venue.player("ann")
+    path.write_text(text)
+    await until(lambda: words in caplog.text)
+    path.write_text('banned = ["127.0.0.1"]')
+    assert await closed_with(ann) == "banned"
+
+
+def test_dots_and_long_words_in_text_and_comments_are_no_fault(tmp_path):
+    dots, path = "a." * 40 + "b" * 600, tmp_path / "any.toml"
+    lines = [f'a = "\\"{dots}" # {dots}', f"b = '{dots}'", f'c = """\n""{dots}""""', f"d = '''\n'{dots}'''"]
+    path.write_text("\n".join([*lines, f"e = {[0.5] * 40}"]))
+    assert list(read_toml(path, 10_000)) == list("abcde")
+
+
+def test_any_value_can_be_quoted():
+    deep = []
+    for _ in range(100_000):
+        deep = [deep]
+    assert quoted(deep) == quoted(16**9000) == "a value too large to show"
+
+
+def test_a_settings_file_that_cannot_be_read_lifts_no_ban(tmp_path):
+    path = tmp_path / "host.toml"
+    path.write_text('banned = ["192.0.2.7"]')
+    settings = Settings.load(path)
+    for spoil in (lambda: path.symlink_to(path), lambda: os.mkfifo(path)):
+        path.unlink()
+        spoil()
+        assert not settings.reload()
+        assert settings.banned_networks
+
+
+async def test_a_fault_in_one_periodic_job_stops_no_other(venue, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(Gate, "forget_old_guesses", lambda _: 1 / 0)
+    await venue.open(settings=Settings.load(tmp_path / "host.toml", ["silence_seconds=0.06"]))
+    ann = await venue.player("ann")
+    await until(lambda: "ZeroDivisionError" in caplog.text)
+    (tmp_path / "host.toml").write_text('banned = ["127.0.0.1"]')
+    assert await closed_with(ann) == "banned"
 
 
 def test_mistakes_in_the_settings_are_all_named(tmp_path):

@@ -1,12 +1,17 @@
 """Nothing is lost: restarts, kills at random moments, and a full disk."""
 
 import asyncio
+import json
 import os
 import random
 import resource
+import shutil
 import signal
 import sqlite3
-from contextlib import closing
+import stat
+import threading
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -15,8 +20,11 @@ from nightmarket.games.records import replay
 from nightmarket.net.host import ledger
 from nightmarket.net.host.store import InUse, Store
 from tests.e2e.programs import WAIT, HostProcess, nightmarket
-from tests.net.clients import Client
+from tests.net.clients import Client, until
 from tests.net.test_host import open_window
+from tests.net.test_identity import over_ssh, refused_over_tcp
+
+SAMPLE = Path(__file__).parents[1] / "samples/759d457"
 
 
 async def test_a_restart_keeps_tokens_waiting_tables_and_half_answered_windows(venue, tmp_path):
@@ -62,7 +70,7 @@ async def test_a_full_database_pauses_the_table_and_shows_nothing_unsaved(venue,
     first, second, third = await venue.three_seated(updates=True)
     ask = await first.expect("ask")
     await second.catch_up()
-    venue.host.store.db.execute("PRAGMA query_only = ON")
+    venue.host.store.writer.db.execute("PRAGMA query_only = ON")
     first.answer(ask, ask["legal"][0])
     notice = await second.receive()
     assert (notice["code"], "disk" in notice["message"]) == ("paused", True)
@@ -70,7 +78,7 @@ async def test_a_full_database_pauses_the_table_and_shows_nothing_unsaved(venue,
     assert [frame.get("code") for frame in await first.catch_up()] == ["paused"]
     assert await second.catch_up() == []
     assert (await (await venue.stranger()).refused("hello", protocol=1, name="new", kind="bot"))["code"] == "storage"
-    venue.host.store.db.execute("PRAGMA query_only = OFF")
+    venue.host.store.writer.db.execute("PRAGMA query_only = OFF")
     await third.expect("error")
     result, *_ = await asyncio.gather(first.play_out(), second.play_out(), third.play_out())
     assert result["record"]["moves"][0] == f"0 {ask['legal'][0]}"
@@ -93,6 +101,108 @@ async def test_a_host_whose_files_cannot_grow_pauses_and_corrupts_nothing(venue,
         assert replay(result["record"]).state.is_over()
     with closing(sqlite3.connect(tmp_path / "data/host.db")) as database:
         assert database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+
+
+@contextmanager
+def held_commits(store):
+    """A disk that takes its time: each commit stops just before its sync, until the block ends."""
+    reached, released, threads = threading.Event(), threading.Event(), []
+
+    def hold(statement):
+        if statement == "COMMIT":
+            threads.append(threading.current_thread())
+            reached.set()
+            released.wait(WAIT)
+
+    store.writer.db.set_trace_callback(hold)
+    try:
+        yield reached, threads
+    finally:
+        released.set()
+
+
+async def test_a_move_is_shown_only_after_its_sync_and_the_host_answers_meanwhile(venue, tmp_path):
+    await venue.open(path=tmp_path / "host.db")
+    first, second, _ = await venue.three_seated(updates=True)
+    ask = await first.expect("ask")
+    await second.catch_up()
+    db = venue.host.store.writer.db
+    assert [db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("synchronous", "fullfsync")] == [2, 1]
+    with held_commits(venue.host.store) as (reached, threads):
+        first.answer(ask, ask["legal"][0])
+        assert await asyncio.to_thread(reached.wait, WAIT)
+        assert await second.catch_up() == []
+        assert venue.host.store.answers(ask["table"]) == []
+    await second.expect("update")
+    assert len(venue.host.store.answers(ask["table"])) == 1
+    assert threading.current_thread() not in threads
+
+
+async def test_writes_that_wait_share_one_commit_and_one_fault_fails_no_other(tmp_path):
+    def add(name):
+        return store.writer.commit(lambda db: db.add_player(name, name, "bot", False, None, name.encode(), False))
+
+    with closing(Store(tmp_path / "host.db")) as store:
+        with held_commits(store) as (reached, commits):
+            first = add("first")
+            assert await asyncio.to_thread(reached.wait, WAIT)
+            others = [add(str(number)) for number in range(50)]
+        assert await asyncio.gather(first, *others) == list(range(1, 52))
+        assert len(commits) == 2
+        with held_commits(store) as (reached, _):
+            first = add("a")
+            assert await asyncio.to_thread(reached.wait, WAIT)
+            others = [add(name) for name in "bac"]
+        outcomes = await asyncio.gather(first, *others, return_exceptions=True)
+        assert list(map(type, outcomes)) == [int, int, sqlite3.IntegrityError, int]
+
+
+async def test_a_player_who_reconnects_while_the_result_is_being_saved_is_told_it(venue, tmp_path):
+    await venue.open(path=tmp_path / "host.db")
+    ann = await venue.player("ann")
+    table = await ann.create(bots=["random", "random"], variants=["ko"])
+    db = venue.host.store.writer.db
+    db.execute("CREATE TRIGGER no_room BEFORE INSERT ON games BEGIN SELECT abs(-9223372036854775807 - 1); END")
+    while (frame := await ann.expect("ask", "error"))["type"] == "ask":
+        ann.answer(frame, random.choice(frame["legal"]))
+    back = await venue.again(ann)
+    await venue.host.store.writer.commit(lambda writes: writes.db.execute("DROP TRIGGER no_room").close())
+    assert (await back.expect("result"))["table"] == table
+
+
+async def test_a_database_of_the_previous_release_opens_whole(venue, tmp_path):
+    sample = json.loads((SAMPLE / "host.json").read_text())
+    tokens, path = sample["tokens"], Path(shutil.copy(SAMPLE / "host.db", tmp_path))
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE players SET seen = unixepoch()")  # or the sample's idle names would expire one day
+    await venue.open(path=path, abandon_seconds=0.01)
+    await until(lambda: not venue.host.floor.tables)
+    ann = await venue.player("", token=tokens["ann"])
+    assert [ann.welcome[key] for key in ("name", "settings", "muted")] == ["ann", {"theme": "light"}, ["cy"]]
+    ask = await ann.expect("ask")
+    assert {key: ask[key] for key in sample["ask"]} == sample["ask"]
+    await ann.play_out(ask)
+    ann.send("history")
+    assert (await ann.expect("history"))["played"] == 2
+    # A key shows that bo's token came over SSH. Nothing shows it of cy's, until cy uses it there.
+    assert await refused_over_tcp(venue, tokens["bo"]) == "needs_ssh"
+    assert (await over_ssh(venue, "", "SHA256:bo")).welcome["name"] == "bo"
+    assert (await over_ssh(venue, "", None, tokens["cy"])).welcome["name"] == "cy"
+    assert await refused_over_tcp(venue, tokens["cy"]) == "needs_ssh"
+
+
+def test_the_hosts_files_are_private_and_so_become_those_of_an_earlier_host(tmp_path):
+    def open_to_others():
+        return [path for path in (data, *data.iterdir()) if stat.S_IMODE(path.stat().st_mode) & 0o077]
+
+    data = tmp_path / "data"
+    with closing(HostProcess()):
+        assert {"host.db-wal", "host.db-shm", "ssh_host_ed25519_key"} < {path.name for path in data.iterdir()}
+        assert open_to_others() == []
+    for path in (data, *data.iterdir()):
+        path.chmod(0o755)
+    with closing(HostProcess()):
+        assert open_to_others() == []
 
 
 class Survivor:

@@ -50,7 +50,7 @@ async def test_a_game_that_ended_meanwhile_is_told_once_on_return(venue):
     assert await (await venue.again(first)).catch_up() == []
 
 
-async def test_an_empty_table_sleeps_and_is_then_cleared(venue):
+async def test_an_empty_table_sleeps_and_then_leaves_memory(venue):
     await venue.open(grace_seconds=0.01, abandon_seconds=0.5)
     ann = await venue.player("ann")
     table = await ann.create(bots=["random", "random"], clock=0.3)
@@ -59,8 +59,7 @@ async def test_an_empty_table_sleeps_and_is_then_cleared(venue):
     dealer = venue.host.floor.tables[table].dealer
     await until(lambda: not venue.host.floor.tables)
     assert not dealer.match.state.is_over()
-    assert (venue.host.store.tables(), venue.host.players.present) == ([], {})
-    assert (await (await venue.again(ann, tables=[table])).expect("left"))["table"] == table
+    assert venue.host.players.present == {}
 
 
 async def test_a_seat_at_a_waiting_table_is_freed_after_the_grace(venue):

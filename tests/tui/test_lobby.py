@@ -5,8 +5,11 @@ import pytest
 
 from nightmarket.ai.hosted import HostedBots
 from nightmarket.games.packs import load_pack
+from nightmarket.net.client import Address, connect
 from nightmarket.net.host import Host
 from nightmarket.net.keyring import KeptToken
+from nightmarket.net.tokens import Tokens
+from nightmarket.tui.link import Link
 from nightmarket.tui.lobby.screen import LobbyScreen
 from nightmarket.tui.lobby.waiting import WaitingRoom
 from nightmarket.tui.menu.app import LocalApp
@@ -253,6 +256,42 @@ async def test_a_game_is_in_the_history_and_a_hammered_enter_starts_no_other(ven
         assert not venue.host.floor.tables
 
 
+@pytest.mark.parametrize(("language", "word"), [("", "unfinished"), ("z", "未完成")])
+async def test_a_game_given_up_is_in_the_history_as_unfinished_and_replays(venue, tmp_path, language, word):
+    async with in_lobby(venue, tmp_path) as pilot:
+        await pilot.press("p")
+        (await arrive(pilot, TableScreen)).dismiss("leave")
+        await arrive(pilot, LobbyScreen)
+        await pilot.press(*language, "h")
+        await see(pilot, word)
+        await pilot.press("enter")
+        await arrive(pilot, ReplayScreen)
+
+
+async def test_quitting_just_as_a_game_comes_back_keeps_the_seat(venue):
+    ann = await venue.player("ann")
+    table = await ann.create(bots=["random", "random"])
+    kept = Tokens()
+    kept.keep(ann.welcome["token"], over_ssh=False)
+    (await Link.open(partial(connect, Address("127.0.0.1", venue.port)), "ann", kept=kept)).close()
+    await until(lambda: not any(player.session for player in venue.host.players.present.values()))
+    assert (await venue.again(ann)).welcome["tables"] == [table]
+
+
+async def test_a_failed_table_goes_on_at_the_same_screen_when_another_player_brings_it_back(venue, tmp_path):
+    bo = await venue.player("bo")
+    table_id = await bo.create(bots=["random"])
+    async with in_lobby(venue, tmp_path) as pilot:
+        pilot.app.link.join(table_id)
+        table = await arrive(pilot, TableScreen)
+        with venue.host.floor.tables[table_id].ledger.step():
+            raise RuntimeError
+        await until(lambda: table.pacer.failed)
+        await venue.again(bo)
+        await until(lambda: not table.pacer.failed)
+        assert pilot.app.link.table == table_id
+
+
 async def test_a_cut_connection_goes_on_at_the_same_screen_even_for_a_spectator(venue, tmp_path, idle_table):
     await venue.three_seated()
     async with Proxy(venue.port) as proxy, in_lobby(proxy, tmp_path, patience=20, shows="1 playing") as pilot:
@@ -289,7 +328,7 @@ async def test_a_game_missed_shows_its_result_and_being_replaced_says_so(venue, 
     away.close()
     await stays.play_out()
     kept = KeptToken(tmp_path, "host", "ann")
-    kept.keep(away.welcome["token"])
+    kept.keep(away.welcome["token"], over_ssh=False)
     async with in_lobby(venue, tmp_path, kept=kept, patience=20, shows="") as pilot:
         assert (await finish(pilot)).opening["over"]
         await venue.again(away)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from heapq import merge
+
 import msgspec
 
 from nightmarket.net.text import plain
@@ -88,7 +90,7 @@ class PastGame(msgspec.Struct):
     ended: float
     names: list[str]
     seat: int
-    place: int
+    place: int | None = None  # an unfinished game has none
     left: bool = False
 
 
@@ -101,3 +103,9 @@ class History(msgspec.Struct):
     played: int
     wins: int
     games: list[PastGame]
+    unfinished: list[PastGame] = []
+
+    @property
+    def listed(self) -> list[PastGame]:
+        """The latest first."""
+        return list(merge(self.games, self.unfinished, key=lambda game: game.ended, reverse=True))

@@ -1,4 +1,4 @@
-"""A player's finished games."""
+"""A player's past games."""
 
 from __future__ import annotations
 
@@ -45,8 +45,8 @@ class GamesPage(Dialog[None]):
 
     def show(self, history: History) -> None:
         self._history, highlighted = history, self._games.highlighted or 0
-        self._games.set_options(map(_row, history.games))
-        self._games.highlighted, self._games.display = highlighted, bool(history.games)
+        self._games.set_options(map(_row, history.listed))
+        self._games.highlighted, self._games.display = highlighted, bool(history.listed)
         self._totals.redraw()
         self._buttons.redraw()
 
@@ -57,13 +57,13 @@ class GamesPage(Dialog[None]):
 
     @on(OptionList.OptionSelected)
     def action_replay(self) -> None:
-        if self._history is None or not self._history.games:
+        if self._history is None or not self._history.listed:
             self.action_close()
         else:
-            self.replay(self._history.games[self._games.highlighted or 0])
+            self.replay(self._history.listed[self._games.highlighted or 0])
 
     def _choices(self) -> Content:
-        if self._history is None or not self._history.games:
+        if self._history is None or not self._history.listed:
             return buttons(Key("Enter", _("Close"), "close"))
         return buttons(Key("Enter", _("Replay and review"), "replay"), Key("Esc", _("Back"), "close"))
 
@@ -78,7 +78,7 @@ class GamesPage(Dialog[None]):
             Content(_("You have not finished a game here yet.")),
             Content.styled(_("Each one that you finish is listed here, to replay and review."), "$ink-quiet"),
         ]
-        rows = [totals] if history.played else nothing
+        rows = [totals] if history.listed else nothing
         if self._is_guest:
             rows.append(Content.styled(_("A guest's history lasts only for this visit."), "$ink-quiet"))
         return lines(rows)
@@ -103,7 +103,10 @@ def outcome(place: int, players: int) -> str:
 
 
 def _row(game: PastGame) -> Content:
-    result = _("left early") if game.left else outcome(game.place, len(game.names))
+    if game.place is None:
+        result = _("unfinished")
+    else:
+        result = _("left early") if game.left else outcome(game.place, len(game.names))
     others = listed(plain(name) for seat, name in enumerate(game.names) if seat != game.seat)
     has_won = game.place == 1 and not game.left
     return Content.assemble(

@@ -32,6 +32,7 @@ def why_unseated(reason: str) -> str:
         "removed": _("The table's creator removed you from it."),
         "away": _("You were away for too long, so your seat was freed."),
         "abandoned": _("Everyone had gone, so the table was cleared."),
+        "suspended": _("That game is saved, but cannot go on just now. It comes back when you connect again."),
     }
     return reasons.get(reason, _("That table has closed, or your seat was freed while you were away."))
 

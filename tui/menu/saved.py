@@ -55,7 +55,7 @@ def saved_games(database: Path) -> list[SavedGame]:
 
 def _read(database: Path) -> list[SavedGame]:
     # The menu opens sooner without these.
-    from nightmarket.net.host.seats import SavedTable
+    from nightmarket.net.host.saved import SavedTable
     from nightmarket.net.host.store import Store
 
     games = []

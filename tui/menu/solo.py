@@ -19,7 +19,7 @@ from nightmarket.tui.link import Link
 from nightmarket.tui.menu.saved import SavedGame, solo_database
 
 NEVER = 1e9
-PATIENT = Limits(silence_seconds=NEVER, grace_seconds=NEVER, abandon_seconds=NEVER)
+PATIENT = Limits(silence_seconds=NEVER, grace_seconds=NEVER, abandon_seconds=NEVER, resume_days=NEVER)
 
 
 class _SoloStore(Store):
@@ -29,8 +29,11 @@ class _SoloStore(Store):
         super().__init__(path)
         self._table = table
 
-    def tables(self) -> list[tuple[str, bytes]]:
-        return [row for row in super().tables() if row[0] == self._table]
+    def open_tables(self) -> list[str]:
+        return [table for table in super().open_tables() if table == self._table]
+
+    def resumable_tables(self, player: int, stopped_after: float) -> list[str]:
+        return [table for table in super().resumable_tables(player, stopped_after) if table == self._table]
 
     def passing_players(self) -> list[int]:
         return []

@@ -33,7 +33,7 @@ class Company:
                 self.creator, self.code = plain(frame.get("creator") or ""), plain(frame.get("code") or "")
                 self.spectators, self.clock = frame.get("spectators", 0), frame.get("clock")
             case "start":
-                self._loss = None
+                self._loss = self._parting = None
             case "muted":
                 self.muted = set(map(plain, frame["names"]))
             case "welcome":

@@ -111,7 +111,7 @@ class Pacer:
         self._queue.clear()
         self._stop_waiting()
         self.history, self.beat, self.step, self.error = [], Beat(), None, ""
-        self._is_returning = True
+        self._is_returning, self.failed = True, False
 
     def hold_clock(self, is_held: bool, seconds: float | None) -> None:
         """The host stops its clocks at a paused table, and afterwards gives the full `seconds` again."""

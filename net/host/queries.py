@@ -1,0 +1,236 @@
+"""What the host reads from its database and writes to it."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+import zlib
+from typing import Any, NamedTuple
+
+import msgpack
+import msgspec
+
+from nightmarket.net.frames import Frame
+from nightmarket.net.host.saved import SavedTable
+
+UNUSED_NAME_SECONDS = 30 * 24 * 3600
+_SEATS = 'seats JOIN tables ON id = "table"'
+
+
+class PlayerRow(NamedTuple):
+    id: int
+    name: str
+    kind: str
+    guest: bool
+    ssh_only: bool  # its token has been given over SSH
+
+
+class Answer(NamedTuple):
+    seat: int
+    move: str
+    is_stand_in: bool  # given for a player, by a bot or the clock
+
+
+class Result(NamedTuple):
+    player: int
+    seat: int
+    place: int
+    left_early: bool
+
+
+class Reads:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+
+    def _one(self, query: str, *values: object) -> Any:
+        return self.db.execute(query, values).fetchone()
+
+    def _ids(self, query: str, *values: object) -> list[str]:
+        return [str(row[0]) for row in self.db.execute(query, values)]
+
+    def find_player(self, column: str, value: object) -> PlayerRow | None:
+        assert column in ("id", "key", "token_hash", "skeleton")
+        row = self._one(f"SELECT id, name, kind, guest, ssh_only FROM players WHERE {column} = ?", value)
+        return None if row is None else PlayerRow(*row)
+
+    def passing_players(self) -> list[int]:
+        """Guests, and those who have been away for long and never began a game."""
+        query = """SELECT id FROM players WHERE guest
+                   OR (seen < ? AND id NOT IN (SELECT player FROM results) AND id NOT IN (SELECT player FROM seats))"""
+        return [row[0] for row in self.db.execute(query, (time.time() - UNUSED_NAME_SECONDS,))]
+
+    def mutes(self, player: int) -> dict[int, str]:
+        return dict(
+            self.db.execute("SELECT id, name FROM mutes JOIN players ON id = muted WHERE player = ?", (player,))
+        )
+
+    def settings(self, player: int) -> Frame:
+        row = self._one("SELECT kept FROM settings WHERE player = ?", player)
+        return {} if row is None else dict(msgpack.unpackb(row[0]))
+
+    def last_table(self) -> int:
+        return int((self._one("SELECT seq FROM sqlite_sequence WHERE name = 'tables'") or [0])[0])
+
+    def tables(self) -> list[tuple[str, bytes]]:
+        """Those that can go on, open or suspended."""
+        query = "SELECT CAST(id AS TEXT), saved FROM tables WHERE state IN ('open', 'suspended') ORDER BY id"
+        return self.db.execute(query).fetchall()
+
+    def open_tables(self) -> list[str]:
+        return self._ids("SELECT id FROM tables WHERE state = 'open' ORDER BY id")
+
+    def resumable_tables(self, player: int, stopped_after: float) -> list[str]:
+        """Where the player has a seat in a game that can go on, the latest first."""
+        query = f"""SELECT id FROM {_SEATS} WHERE player = ? AND NOT left_early
+                    AND (state = 'open' OR (state = 'suspended' AND stopped > ?)) ORDER BY id DESC"""
+        return self._ids(query, player, stopped_after)
+
+    def overdue_tables(self, stopped_before: float) -> list[str]:
+        return self._ids("SELECT id FROM tables WHERE state = 'suspended' AND stopped <= ?", stopped_before)
+
+    def saved_table(self, table: str) -> SavedTable:
+        return msgspec.msgpack.decode(self._one("SELECT saved FROM tables WHERE id = ?", table)[0], type=SavedTable)
+
+    def unfinished_seat(self, player: int, table: str) -> int | None:
+        """The player's seat in a game that has no result, and can no longer go on."""
+        row = self._one(
+            f"SELECT seat FROM {_SEATS} WHERE player = ? AND id = ? AND state = 'unfinished'", player, table
+        )
+        return None if row is None else int(row[0])
+
+    def has_begun(self, player: int, table: str) -> bool:
+        """Whether the player has, or had, a seat in that game, which has no result."""
+        return self._one('SELECT 1 FROM seats WHERE player = ? AND "table" = ?', player, table) is not None
+
+    def count_answers(self, table: str) -> int:
+        return int(self._one('SELECT count(*) FROM answers WHERE "table" = ?', table)[0])
+
+    def answers(self, table: str) -> list[Answer]:
+        query = 'SELECT seat, move, stand_in FROM answers WHERE "table" = ? ORDER BY number'
+        return list(map(Answer._make, self.db.execute(query, (int(table),))))
+
+    def untold_games(self, player: int, since: float) -> list[str]:
+        query = "SELECT game FROM results JOIN games ON id = game WHERE player = ? AND NOT told AND ended > ?"
+        return self._ids(query, player, since)
+
+    def own_game(self, player: int, table: str) -> tuple[int, Frame] | None:
+        """The player's seat in a finished game, and its record."""
+        query = "SELECT seat, record FROM results JOIN games ON id = game WHERE player = ? AND game = ?"
+        row = self._one(query, player, table)
+        return None if row is None else (row[0], _unpacked(row[1]))
+
+    def history(self, player: int, most: int) -> Frame:
+        totals = (
+            "SELECT count(*), count(CASE WHEN place = 1 AND NOT left_early THEN 1 END) FROM results WHERE player = ?"
+        )
+        played, wins = self._one(totals, player)
+        latest = """SELECT game, ended, seat, place, left_early, record FROM results JOIN games ON id = game
+                    WHERE player = ? ORDER BY game DESC LIMIT ?"""
+        games = []
+        for table, ended, seat, place, left_early, packed in self.db.execute(latest, (player, most)):
+            record = _unpacked(packed)
+            facts = {"table": str(table), "ended": ended, "seat": seat, "place": place, "left": bool(left_early)}
+            games.append(facts | {key: record[key] for key in ("game", "variants", "names", "places")})
+        return {"played": played, "wins": wins, "games": games, "unfinished": self._unfinished(player, most)}
+
+    def _unfinished(self, player: int, most: int) -> list[Frame]:
+        latest = f"""SELECT id, stopped, seat, left_early, saved FROM {_SEATS}
+                     WHERE player = ? AND state = 'unfinished' ORDER BY id DESC LIMIT ?"""
+        games = []
+        for table, stopped, seat, left_early, packed in self.db.execute(latest, (player, most)):
+            facts: Frame = {"game": "?", "variants": [], "names": []}
+            if saved := _readable(packed):
+                facts = {"game": saved.game, "variants": saved.variants, "names": [each.name for each in saved.seats]}
+            games.append(facts | {"table": str(table), "ended": stopped, "seat": seat, "left": bool(left_early)})
+        return games
+
+
+class Writes(Reads):
+    """Inside a transaction, whose own changes its reads see."""
+
+    def add_player(
+        self, name: str, skeleton: str, kind: str, guest: bool, key: str | None, token_hash: bytes, ssh_only: bool
+    ) -> int:
+        values = (name, skeleton, kind, guest, key, token_hash, time.time(), ssh_only)
+        return self.db.execute("INSERT INTO players VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid or 0
+
+    def see_player(self, player: int, kind: str, token_hash: bytes, ssh_only: bool) -> None:
+        values = (kind, token_hash, ssh_only, time.time(), player)
+        self.db.execute("UPDATE players SET kind = ?, token_hash = ?, ssh_only = ?, seen = ? WHERE id = ?", values)
+
+    def rename_player(self, player: int, name: str, skeleton: str) -> None:
+        self.db.execute("UPDATE players SET name = ?, skeleton = ? WHERE id = ?", (name, skeleton, player))
+
+    def delete_players(self, players: list[int]) -> None:
+        self.db.executemany("DELETE FROM players WHERE id = ?", [(player,) for player in players])
+
+    def set_mute(self, player: int, muted: int, on: bool) -> None:
+        query = (
+            "INSERT OR IGNORE INTO mutes VALUES (?, ?)" if on else "DELETE FROM mutes WHERE player = ? AND muted = ?"
+        )
+        self.db.execute(query, (player, muted))
+
+    def keep_settings(self, player: int, settings: Frame) -> None:
+        self.db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (player, msgpack.packb(settings)))
+
+    def save_table(self, table: str, packed: bytes) -> None:
+        query = "INSERT INTO tables (id, saved) VALUES (?, ?) ON CONFLICT DO UPDATE SET saved = excluded.saved"
+        self.db.execute(query, (int(table), packed))
+        if (saved := _readable(packed)) and saved.deal is not None:
+            rows = [
+                (table, at, seat.player is None, seat.player or seat.left_by) for at, seat in enumerate(saved.seats)
+            ]
+            self.db.executemany("INSERT OR REPLACE INTO seats SELECT id, ?, ?, ? FROM players WHERE id = ?", rows)
+
+    def delete_table(self, table: str) -> None:
+        self.db.execute("DELETE FROM tables WHERE id = ?", (int(table),))
+
+    def suspend_table(self, table: str, has_failed: bool) -> None:
+        """A game that fails again with no answer gained keeps its date, so that it does not come back for ever."""
+        row = self._one("SELECT saved, stopped, answers_when_stopped FROM tables WHERE id = ?", table)
+        if row is None:
+            return
+        if (saved := _readable(row[0])) and saved.deal is None:
+            self.delete_table(table)
+            return
+        answers = self.count_answers(table)
+        stopped = row[1] if has_failed and answers == row[2] else time.time()
+        query = """UPDATE tables SET state = 'suspended', stopped = ?, answers_when_stopped = ?
+                   WHERE id = ? AND state != 'unfinished'"""
+        self.db.execute(query, (stopped, answers, table))
+
+    def reopen_table(self, table: str) -> None:
+        self.db.execute("UPDATE tables SET state = 'open' WHERE id = ?", (table,))
+
+    def mark_unfinished(self, tables: list[str]) -> None:
+        query = """UPDATE tables SET state = 'unfinished', stopped = CASE state WHEN 'open' THEN ? ELSE stopped END
+                   WHERE id = ?"""
+        self.db.executemany(query, [(time.time(), table) for table in tables])
+
+    def add_answer(self, table: str, number: int, answer: Answer) -> None:
+        self.db.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", (int(table), number, *answer))
+
+    def add_game(self, table: str, record: Frame, results: list[Result]) -> None:
+        """The record takes the place of the saved table and its answers."""
+        self.db.execute(
+            "INSERT INTO games VALUES (?, ?, ?)", (table, time.time(), zlib.compress(msgpack.packb(record)))
+        )
+        rows = [(table, r.seat, r.place, r.left_early, r.left_early, r.player) for r in results]
+        self.db.executemany("INSERT INTO results SELECT id, ?, ?, ?, ?, ? FROM players WHERE id = ?", rows)
+        self.delete_table(table)
+
+    def mark_told(self, table: str, players: list[int]) -> None:
+        query = "UPDATE results SET told = 1 WHERE player = ? AND game = ?"
+        self.db.executemany(query, [(player, table) for player in players])
+
+
+def _readable(packed: bytes) -> SavedTable | None:
+    try:
+        return msgspec.msgpack.decode(packed, type=SavedTable)
+    except (ValueError, TypeError, msgspec.MsgspecError):
+        return None
+
+
+def _unpacked(packed: bytes) -> Frame:
+    record: Frame = msgpack.unpackb(zlib.decompress(packed))
+    return record

@@ -1,0 +1,87 @@
+"""Games that are only in the store: bringing one back for its players, and ending those that nobody came back to."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+
+from nightmarket.net.frames import Frame, Refusal
+from nightmarket.net.host.ledger import log_fault
+from nightmarket.net.host.players import Player
+from nightmarket.net.host.saved import SavedTable
+from nightmarket.net.host.table import House, Table
+
+DAY_SECONDS = 24 * 3600
+# A full host still takes its players' games back, up to this multiple of its limit, which bounds its memory.
+OVERFLOW = 2
+# After this many faults at the same point, a game waits for a restart, and its players get on with others.
+MOST_FAULTS = 3
+
+
+class SuspendedGames:
+    def __init__(self, tables: dict[str, Table], house: House) -> None:
+        """`tables` are those in memory."""
+        self._tables = tables
+        self._house = house
+        self._faults: Counter[tuple[str, int]] = Counter()
+
+    def of(self, player: Player) -> list[str]:
+        """The latest first. One may still be marked as open, if the disk was full when it stopped."""
+        resumable = self._house.store.resumable_tables(player.id, self._earliest())
+        return [table_id for table_id in resumable if table_id not in self._tables]
+
+    def load(self, table_id: str, only_with_room: bool = True) -> Table | None:
+        """Bring a table into memory, to be resumed. None if it must wait, and `Refusal` if it cannot be read."""
+        if only_with_room and len(self._tables) >= OVERFLOW * self._house.settings.limits.tables:
+            return None
+        if self._faults[self._position(table_id)] >= MOST_FAULTS:
+            return None
+        try:
+            saved = self._house.store.saved_table(table_id)
+            if only_with_room and not self._are_free(saved):
+                return None
+            table = Table.replayed(table_id, saved, self._house)
+            table.seat_players(saved)
+        except Exception as error:
+            log_fault(f"Table {table_id} cannot go on, and is kept", error)
+            self.count_fault(table_id)
+            self._house.store.try_to_write(lambda db: db.suspend_table(table_id, has_failed=True))
+            raise Refusal("table_failed", "A fault in the host keeps a saved game of yours from going on.") from None
+        self._tables[table_id] = table
+        return table
+
+    def count_fault(self, table_id: str) -> None:
+        self._faults[self._position(table_id)] += 1
+
+    def end_overdue(self) -> None:
+        store = self._house.store
+        if overdue := [table_id for table_id in store.overdue_tables(self._earliest()) if table_id not in self._tables]:
+            store.try_to_write(lambda db: db.mark_unfinished(overdue))
+
+    def unfinished_game(self, player: Player, table_id: str) -> tuple[int, Frame] | None:
+        """The player's seat and the record. That shows every card, so a game that can still go on has none."""
+        store = self._house.store
+        seat = store.unfinished_seat(player.id, table_id)
+        # The store reads "07" as 7, so only the plain spelling can be looked for in memory.
+        if seat is None or not table_id.isdecimal() or str(int(table_id)) in self._tables:
+            return None
+        try:
+            return seat, Table.replayed(table_id, store.saved_table(table_id), self._house).record()
+        except Exception as error:
+            log_fault(f"Table {table_id} cannot be replayed", error)
+            raise Refusal("no_record", "A fault in the host keeps that game from being replayed.") from None
+
+    def _position(self, table_id: str) -> tuple[str, int]:
+        return table_id, self._house.store.count_answers(table_id)
+
+    def _earliest(self) -> float:
+        return time.time() - self._house.settings.limits.resume_days * DAY_SECONDS
+
+    def _are_free(self, saved: SavedTable) -> bool:
+        """A player at more tables than their client follows would hold the others up."""
+        present = self._house.players.present
+        return all(self._has_room(present[seat.player]) for seat in saved.seats if seat.player in present)
+
+    def _has_room(self, player: Player) -> bool:
+        usual = 1 if player.kind == "human" else self._house.settings.limits.tables_per_player
+        return player.watching is None and len(player.tables) < (player.session.max_tables if player.session else usual)
