@@ -81,12 +81,11 @@ class Gate:
         """`reached_at` is this machine's end of the connection."""
         if not peer.is_plain_tcp or is_local_address(peer.address) or self._settings.allows_plain_tcp:
             return
-        rule = "This host takes plain TCP only from local networks"
         if ssh_port is None:
-            raise Refusal("needs_ssh", f"{rule}, and it serves no SSH.")
+            raise Refusal("needs_ssh", "This host takes plain TCP only from local networks, and it serves no SSH.")
         # Behind a router, the host does not know the address that the peer dialled.
         address = Address("HOST" if is_local_address(reached_at) else reached_at, ssh_port, "play")
-        raise Refusal("needs_ssh", f"{rule}. Connect to {address} instead.")
+        raise Refusal("needs_ssh", f"This host takes plain TCP only from local networks. Connect to {address} instead.")
 
     def admit(self, peer: Peer) -> None:
         """Count a connection in, until `release`; or raise `Refusal`."""
