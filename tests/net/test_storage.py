@@ -174,7 +174,7 @@ async def test_a_database_of_the_previous_release_opens_whole(venue, tmp_path):
     sample = json.loads((SAMPLE / "host.json").read_text())
     tokens, path = sample["tokens"], Path(shutil.copy(SAMPLE / "host.db", tmp_path))
     with closing(sqlite3.connect(path)) as db, db:
-        db.execute("UPDATE players SET seen = unixepoch()")  # or the sample's idle names would expire one day
+        db.execute("UPDATE players SET seen = strftime('%s')")  # or the sample's idle names would expire one day
     await venue.open(path=path, abandon_seconds=0.01)
     await until(lambda: not venue.host.floor.tables)
     ann = await venue.player("", token=tokens["ann"])
