@@ -6,7 +6,7 @@ import argparse
 import subprocess
 import sys
 from contextlib import closing
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -14,13 +14,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, log_ndtr
 
-from nightmarket.tournaments.definition import Entrant, Tournament
+from nightmarket.tournaments.definition import Entrant, Score, Tournament
 from nightmarket.tournaments.ratings import ELO, Floats, Games, Integers, rate, too_close_to_call
 from nightmarket.tournaments.referee import Job, Referee
 from nightmarket.tournaments.results import GameKey, GameResult, SeatResult
 from nightmarket.tournaments.schedule import Meeting, fixtures
-from nightmarket.tournaments.sprt import SCORES, Sprt
+from nightmarket.tournaments.sprt import Sprt
 from nightmarket.tournaments.store import open_to_run
+from nightmarket.tournaments.win_shares import WinShares
 
 
 class Design(NamedTuple):
@@ -49,7 +50,7 @@ DESIGNS = {
 
 
 def gumbel(normal: Floats) -> Floats:
-    """With Gumbel noise on each showing, the chance of finishing above another is exactly what Elo says."""
+    """With Gumbel noise on each showing, the odds of finishing above another, and of winning, are what Elo says."""
     return -np.log(-log_ndtr(normal))
 
 
@@ -67,29 +68,64 @@ def simulate(design: Design, rng: np.random.Generator) -> Games:
     return Games(players, (-showing).argsort(axis=1).argsort(axis=1) + 1, np.arange(deals).repeat(seats))
 
 
-def coverage(design: Design, runs: int) -> tuple[float, float]:
+def coverage(design: Design, runs: int, score: Score) -> tuple[float, float]:
     """How often an interval holds the truth, and how often the two equal entrants are marked as too close to call."""
     rng, entrants = np.random.default_rng(1), len(design.truth)
     covered = tied = 0.0
     for _ in range(runs):
-        ratings = rate(entrants, entrants, [simulate(design, rng)].copy)
+        ratings = rate(entrants, entrants, [simulate(design, rng)].copy, score)
         covered += np.mean(abs(ratings.rating - design.truth) <= ratings.margin)
         tied += too_close_to_call(ratings.chance_stronger(1, 2))
     return covered / runs, tied / runs
 
 
-def deal_scores(elo: float, alike: float, shape: tuple[int, int], rng: np.random.Generator) -> Integers:
-    """Quarter points. On a share `alike` of deals the bots make the same moves, and so come out level."""
+def share_coverage(design: Design, runs: int) -> float:
+    """How often the interval of a share of wins holds the truth."""
+    rng, entrants = np.random.default_rng(1), len(design.truth)
+    lineups = np.array(design.lineups)
+    odds = np.exp(np.array(design.truth)[lineups] / ELO)
+    chances = odds / odds.sum(axis=1, keepdims=True)
+    truth = np.bincount(lineups.ravel(), chances.ravel()) / np.bincount(lineups.ravel())
+    covered = 0
+    for _ in range(runs):
+        games, shares = simulate(design, rng), WinShares(entrants)
+        shares.add_deals(games.sum_by_deal(games.wins(), entrants), games.sum_by_deal(1.0, entrants))
+        covered += sum(shares.share(n).low <= truth[n] <= shares.share(n).high for n in range(entrants))
+    return covered / runs / entrants
+
+
+OUTCOMES = np.array(list(product((0, 0.5, 1), repeat=2)))
+"""The new and the old bot's mean points in a deal: row 3 × the new one's games + the old one's."""
+
+
+def deal_outcomes(
+    elo: float, alike: float, field_wins: float, shape: tuple[int, int], rng: np.random.Generator
+) -> Integers:
+    """On a share `alike` of deals the bots make the same moves, and so come out level.
+
+    By places, or at two seats, one of the two always scores, so `field_wins` is 0.
+    """
     chance = 0.5 + (expit(elo / ELO) - 0.5) / (1 - alike)
-    return np.where(rng.random(shape) < alike, 2, 2 * rng.binomial(2, chance, shape))
+    decided = rng.binomial(2, 1 - field_wins, shape)
+    new = rng.binomial(decided, chance)
+    return np.where(rng.random(shape) < alike, 4 * (rng.random(shape) >= field_wins), 3 * new + decided - new)
 
 
-def sequential(test: Sprt, elo: float, alike: float, runs: int, cap: int = 10_000) -> tuple[float, float, float]:
+def sequential(
+    test: Sprt, elo: float, alike: float, field_wins: float, runs: int, cap: int = 10_000
+) -> tuple[float, float, float]:
     """The shares of tests that say yes and that reach the cap, and their mean length in deals."""
     rng = np.random.default_rng(1)
-    counts, llr, going = np.zeros((runs, len(SCORES)), dtype=np.int64), np.zeros(runs), np.arange(runs)
+    possible = np.flatnonzero(OUTCOMES.sum(axis=1) <= 1)
+    counts, llr, going = np.zeros((runs, len(possible)), dtype=np.int64), np.zeros(runs), np.arange(runs)
     while len(going) and counts[going[0]].sum() < cap:
-        counts[going], llr[going] = test.follow(counts[going], deal_scores(elo, alike, (len(going), 50), rng))
+        drawn = deal_outcomes(elo, alike, field_wins, (len(going), 50), rng)
+        running = counts[going, None] + (drawn[..., None] == possible).cumsum(axis=1)
+        ratios = test.llr(OUTCOMES[possible], running)
+        stops = (ratios <= test.lower) | (ratios >= test.upper)
+        stops[:, -1] = True
+        first = np.arange(len(going)), stops.argmax(axis=1)
+        counts[going], llr[going] = running[first], ratios[first]
         going = np.flatnonzero((test.lower < llr) & (llr < test.upper))
     return float(np.mean(llr >= test.upper)), len(going) / runs, counts.sum() / runs
 
@@ -102,7 +138,7 @@ TABLES = {
 
 def table(game: str, bots: tuple[str, ...], fresh: bool = False) -> Tournament:
     entrants = tuple(Entrant(str(number), bot) for number, bot in enumerate(bots))
-    return Tournament(name="benchmark", game=game, players=len(bots), entrants=entrants, fresh_deals=fresh)
+    return Tournament(name="benchmark", game=game, players=len(bots), entrants=entrants, seed=1, fresh_deals=fresh)
 
 
 def play(tournament: Tournament, deals: int) -> Integers:
@@ -169,13 +205,15 @@ def main() -> None:
     chosen = [options.only] if options.only else parts
     if "coverage" in chosen:
         for name, design in DESIGNS.items():
-            covered, tied = coverage(design, options.runs)
-            print(f"{name}: {covered:.1%} covered, equals marked {tied:.1%}", flush=True)
+            for score in ("wins", "places"):
+                covered, tied = coverage(design, options.runs, score)
+                print(f"{name}, by {score}: {covered:.1%} covered, equals marked {tied:.1%}", flush=True)
+            print(f"{name}, shares of wins: {share_coverage(design, options.runs):.1%} covered", flush=True)
     if "sequential" in chosen:
-        for alike in (0, 0.5, 0.9):
-            for elo in (0, 20):
-                yes, capped, deals = sequential(Sprt(), elo, alike, options.runs)
-                print(f"{elo:+} Elo, {alike:.0%} alike: {yes:.2%} yes, {capped:.2%} capped, {deals:.0f} deals")
+        for field_wins, alike, elo in product((0.5, 0), (0, 0.5, 0.9), (0, 20)):
+            yes, capped, deals = sequential(Sprt(), elo, alike, field_wins, options.runs)
+            case = f"{elo:+} Elo, {alike:.0%} alike, the field wins {field_wins:.0%}"
+            print(f"{case}: {yes:.2%} yes, {capped:.2%} capped, {deals:.0f} deals", flush=True)
     if "saving" in chosen:
         for game, tables in TABLES.items():
             for bots in tables:

@@ -49,9 +49,8 @@ class Unruly(Bot):
 
 def random_bots(game: str, games: int, first: Entrant | None = None) -> Tournament:
     entrants = [Entrant(f"random{number}", bot="random") for number in range(4)]
-    return Tournament(
-        name="bench", game=game, players=4, deals=max(1, games // 4), entrants=(first or entrants[0], *entrants[1:])
-    )
+    entrants[0] = first or entrants[0]
+    return Tournament(name="bench", game=game, players=4, deals=max(1, games // 4), seed=1, entrants=tuple(entrants))
 
 
 def bare_loop(tournament: Tournament) -> tuple[float, int]:

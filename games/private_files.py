@@ -29,7 +29,8 @@ def make_private_database(path: Path) -> None:
 
 def hide_database_from_others(path: Path) -> None:
     for suffix in SQLITE_SUFFIXES:
-        hide_from_others(Path(f"{path.resolve()}{suffix}"))
+        if (file := Path(f"{path.resolve()}{suffix}")).is_file():
+            hide_from_others(file)
 
 
 def hide_from_others(path: Path) -> None:

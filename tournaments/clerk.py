@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from math import inf
 from time import monotonic
 
-from nightmarket.tournaments.changes import fingerprints
+from nightmarket.tournaments.bot_versions import VersionWatch
 from nightmarket.tournaments.definition import FILL, FORFEITS_TO_WITHDRAW, Tournament
 from nightmarket.tournaments.formats.sizes import planned_games
-from nightmarket.tournaments.results import GameResult
+from nightmarket.tournaments.results import GameKey, GameResult
 from nightmarket.tournaments.schedule import Fixture
-from nightmarket.tournaments.store import Store, as_json
+from nightmarket.tournaments.store import Store
 
 
 class Clerk:
-    def __init__(self, tournament: Tournament, store: Store) -> None:
+    def __init__(self, tournament: Tournament, store: Store, versions: VersionWatch) -> None:
         self._tournament = tournament
         self._store = store
+        self._versions = versions
         self._ledger = store.ledger()
         self._began: float | None = None
         self.withdrawn = self._ledger.withdrawn
@@ -37,16 +39,30 @@ class Clerk:
         """It was played ahead of a withdrawal, and by the entrant that went."""
         return bool(self.withdrawn) and any(seat.entrant in self.withdrawn for seat in game.seats)
 
-    def enter(self, games: list[GameResult]) -> int:
-        """Store the next games of the schedule, up to a withdrawal or the end, and return how many."""
+    def room(self, postponed: int) -> float:
+        """How many games the tournament still takes besides those `postponed`. Endless while the clock decides."""
+        return inf if self.total is None else self.total - self.played - postponed
+
+    def note_postponed(self, postponed: int) -> None:
+        self._ledger.reached = max(self._ledger.reached, self.played + postponed)
+
+    def withdraw_absent(self, entrant: int, first_missed: GameKey) -> None:
+        self.withdrawn[entrant] = first_missed
+        self._ledger.absent.add(entrant)
+        self.enter([])
+
+    def enter(self, games: list[GameResult], postponed: int = 0) -> int:
+        """Store games up to a withdrawal or the end, and return how many. `postponed` counts earlier ones to come."""
+        self._versions.check()
         if self._began is not None:
             self._ledger.seconds = monotonic() - self._began
         self._plan()
         first = self.played
         for game in games:
-            if self.is_finished():
+            if self.room(postponed) <= 0:
                 break
             self.played += 1
+            self.note_postponed(postponed)
             if self._withdraws(game):
                 self._plan()
                 break
@@ -54,7 +70,8 @@ class Clerk:
         return self.played - first
 
     def _plan(self) -> None:
-        self.total = planned_games(self._tournament, self.played, self._ledger.seconds, self.withdrawn)
+        reached = max(self.played, self._ledger.reached)
+        self.total = planned_games(self._tournament, reached, self._ledger.seconds, self.withdrawn)
 
     def _withdraws(self, game: GameResult) -> bool:
         streaks, before = self._ledger.streaks, len(self.withdrawn)
@@ -66,21 +83,3 @@ class Clerk:
                 if streaks[seat.entrant] == FORFEITS_TO_WITHDRAW:
                     self.withdrawn[seat.entrant] = game.key
         return len(self.withdrawn) > before
-
-    def note_changed_files(self) -> None:
-        """Compare the bots' files with what they were when the run last started."""
-        tournament, store = self._tournament, self._store
-        notes = store.file_notes()
-        digests = {}
-        for number in (*range(len(tournament.entrants)), FILL):
-            entrant = tournament.entrant(number)
-            for file, digest in fingerprints(tournament.folder, entrant).items():
-                fact = f"file {number} {file}"
-                digests[fact] = digest
-                note = (
-                    f"{entrant.name}: {file} changed after game {self.played:,} of the tournament, so an earlier "
-                    "version played until then. To rank the new one alone, give another --db."
-                )
-                if self.played and store.fact(fact) not in (None, digest) and note not in notes:
-                    notes.append(note)
-        store.set_facts(file_notes=as_json(notes), **digests)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import secrets
+import socket
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from functools import partial
 from importlib.util import find_spec
 from time import monotonic
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.net.addresses import is_local_address
 from nightmarket.tournaments.definition import Tournament
 from nightmarket.tournaments.parcel import pack_files, portable
 from nightmarket.tournaments.pools import WorkerDied
@@ -25,13 +28,16 @@ RETRIES = 2
 class ClusterPool:
     """A `Pool` on a scheduler that is already running. It never starts one, and listens on no port."""
 
-    def __init__(self, address: str, tournament: Tournament) -> None:
+    def __init__(self, address: str, tournament: Tournament, allow_plain_tcp: bool = False) -> None:
         if find_spec("distributed") is None:
             raise BadInput("--scheduler needs Dask; install the cluster extra, as in: pip install '.[cluster]'")
         from nightmarket.tournaments.outpost import Outpost, Recall
 
         self._name = f"nightmarket-{secrets.token_hex(8)}"
-        outpost = Outpost(portable(tournament), pack_files(tournament))
+        outpost = Outpost(pack_files(tournament))
+        self._tournament = portable(tournament)
+        if not allow_plain_tcp:
+            _refuse_plain_from_afar(address.strip())
         self._client = _connect(address.strip())
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
@@ -69,7 +75,7 @@ class ClusterPool:
         try:
             if monotonic() - self._counted_at > RECOUNT_SECONDS:
                 self._count_threads()  # workers come and go
-            task = self._executor.submit(play, self._name, job._replace(tournament=portable(job.tournament)))
+            task = self._executor.submit(play, self._name, job._replace(tournament=self._tournament))
         except Exception as error:
             results.set_exception(WorkerDied(f"the scheduler was lost: {error}"))
         else:
@@ -82,6 +88,21 @@ class ClusterPool:
             with suppress(ValueError, OSError):
                 self._client.unregister_worker_plugin(self._name)
         self._client.close()
+
+
+def _refuse_plain_from_afar(address: str) -> None:
+    try:
+        parts = urlsplit(address if "://" in address else f"tcp://{address}")
+        if not address or parts.scheme in ("tls", "wss"):
+            return
+        found = socket.getaddrinfo(parts.hostname, None)
+    except (OSError, ValueError):
+        raise BadInput(f"cannot find the scheduler at {quoted(address, 100)}; check the address") from None
+    if not all(is_local_address(str(entry[4][0])) for entry in found):
+        raise BadInput(
+            f"the scheduler at {quoted(address, 100)} is not on a local network, and plain TCP would show the deals "
+            "and the bots' files on the way; use a tls:// address, or give --allow-plain-tcp"
+        )
 
 
 def _connect(address: str) -> Any:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import deque
+import secrets
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import closing
@@ -16,13 +17,13 @@ import numpy as np
 from nightmarket.ai.registry import is_builtin, load_bot
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.definition import FILL, Entrant, Tournament
+from nightmarket.tournaments.definition import FILL, Entrant, Score, Tournament
 from nightmarket.tournaments.pools import Lanes, Pool, WorkerProcess, cores
-from nightmarket.tournaments.ratings import Games, Integers, rate
+from nightmarket.tournaments.ratings import Floats, Games, Integers, pair_points, rate
 from nightmarket.tournaments.referee import Job, Referee
 from nightmarket.tournaments.results import GameKey, GameResult, SeatResult
-from nightmarket.tournaments.schedule import Fixture, Meeting, fixtures
-from nightmarket.tournaments.sprt import SCORES, Sprt
+from nightmarket.tournaments.schedule import Fixture, Meeting, derive, fixtures
+from nightmarket.tournaments.sprt import Sprt
 
 NEW: Final = 0
 OLD: Final = 1
@@ -58,9 +59,12 @@ class Comparison:
     tournament: Tournament
     test: Sprt
     sides: dict[int, Side] = field(init=False)
-    counts: Integers = field(default_factory=lambda: np.zeros(len(SCORES), dtype=np.int64))
-    """How many deals gave the new bot each of `SCORES`."""
+    outcomes: Counter[tuple[float, float]] = field(default_factory=Counter)
+    """How many deals gave the new and the old bot these mean points."""
+    places: list[list[int]] = field(default_factory=list)
+    """For each game: the new bot's, then the old bot's."""
     llr: float = 0.0
+    secret: str = field(default_factory=lambda: secrets.token_hex(16))
 
     def __post_init__(self) -> None:
         seated = (NEW, OLD, FILL)[: self.tournament.players]
@@ -68,7 +72,7 @@ class Comparison:
 
     @property
     def deals(self) -> int:
-        return int(self.counts.sum())
+        return self.outcomes.total()
 
     @property
     def verdict(self) -> Literal["elo1", "elo0", "undecided"]:
@@ -81,30 +85,46 @@ class Comparison:
             return "test"
         return "cap" if self.deals >= self.tournament.deals else "interruption"
 
-    def score(self) -> float:
-        """The share of games in which the new bot finished above the old, with a tie as half."""
-        return float(self.counts @ SCORES / self.deals) if self.deals else 0.5
+    def _tallied(self) -> tuple[Floats, Integers]:
+        return np.array(list(self.outcomes)).reshape(-1, 2), np.array(list(self.outcomes.values()), dtype=np.int64)
 
-    def elo(self) -> tuple[float, float, float]:
+    def score(self) -> float:
+        """The new bot's share of what the two have scored against each other."""
+        outcomes, counts = self._tallied()
+        new, old = counts @ outcomes
+        return float(new / (new + old)) if new + old else 0.5
+
+    def deals_by_score(self) -> list[int]:
+        """The deals in which the new bot was behind in both games, behind, level, ahead, and ahead in both."""
+        counts = [0] * 5
+        for (new, old), count in self.outcomes.items():
+            counts[2 + int(np.sign(new - old)) * (1 + (abs(new - old) > 0.5))] += count
+        return counts
+
+    def elo(self, score: Score | None = None) -> tuple[float, float, float]:
         """The new bot's rating less the old one's, and the ends of its 95% interval."""
-        # A game's places for each number of half points that the new bot gets from it.
-        places = np.array([[2, 1], [1, 1], [1, 2]])
-        quarters = np.repeat(np.arange(len(SCORES)), self.counts)
-        halves = np.column_stack([quarters // 2, quarters - quarters // 2]).ravel()
-        games = Games(np.tile([NEW, OLD], (len(halves), 1)), places[halves], np.arange(len(halves)) // 2)
-        ratings = rate(2, 2, lambda: [games] if self.deals else [])
+        games = [_duels(self.places)] if self.deals else []
+        ratings = rate(2, 2, lambda: games, score or self.tournament.scored_by)
         gap, margin = 2 * float(ratings.rating[NEW]), 2 * float(ratings.margin[NEW])
         return round(gap, 3) + 0.0, round(gap - margin, 3), round(gap + margin, 3)
 
+    def measures_disagree(self) -> bool:
+        (_, wins_low, wins_high), (_, places_low, places_high) = self.elo("wins"), self.elo("places")
+        return wins_low > 0 > places_high or wins_high < 0 < places_low
+
     def add(self, deal: list[GameResult]) -> None:
-        quarters = 0
         for game in deal:
-            place = {seat.entrant: seat.place for seat in game.seats}
-            quarters += (place[NEW] < place[OLD]) + (place[NEW] <= place[OLD])
             for seat in game.seats:
                 self.sides[seat.entrant].add(seat, game.key.deal)
-        self.counts, llr = self.test.follow(self.counts, np.array([quarters]))
-        self.llr = float(llr)
+        pair = [{seat.entrant: seat.place for seat in game.seats} for game in deal]
+        self.add_places([[places[NEW], places[OLD]] for places in pair])
+
+    def add_places(self, pair: list[list[int]]) -> None:
+        """A deal, as the new and the old bot's places in its two games."""
+        self.places += pair
+        points = pair_points(_duels(pair), self.tournament.scored_by).mean(axis=0)
+        self.outcomes[float(points[NEW, OLD]), float(points[OLD, NEW])] += 1
+        self.llr = float(self.test.llr(*self._tallied()))
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -114,7 +134,8 @@ class Comparison:
             "games": 2 * self.deals,
             "score": self.score(),
             **dict(zip(("elo", "low", "high"), self.elo(), strict=True)),
-            "deals_by_score": self.counts.tolist(),
+            "deals_by_score": self.deals_by_score(),
+            "scored_by": self.tournament.scored_by,
             "llr": self.llr,
             "llr_lower": self.test.lower,
             "llr_upper": self.test.upper,
@@ -123,7 +144,21 @@ class Comparison:
         }
 
 
-def plan(new: str, old: str, field: str, setup: Setup, *, max_deals: int, move_ms: int, seed: int) -> Tournament:
+def _duels(places: list[list[int]]) -> Games:
+    return Games(np.tile([NEW, OLD], (len(places), 1)), np.array(places), np.arange(len(places)) // 2)
+
+
+def plan(
+    new: str,
+    old: str,
+    field: str,
+    setup: Setup,
+    *,
+    max_deals: int,
+    move_ms: int,
+    seed: int | None,
+    score: Score = "wins",
+) -> Tournament:
     """The comparison as a tournament of two, in which the field is the fill. Paths start from the current folder."""
     new, old, field = new.strip(), old.strip(), field.strip()
     for number, spec in zip(ROLES, (new, old, field), strict=True):
@@ -144,6 +179,7 @@ def plan(new: str, old: str, field: str, setup: Setup, *, max_deals: int, move_m
         deals=max_deals,
         move_ms=move_ms,
         seed=seed,
+        score=score,
     )
 
 
@@ -155,7 +191,7 @@ def run_comparison(
         for number in comparison.sides:
             referee.check_starts(comparison.tournament, number)
     with closing(Lanes(workers or cores(), WorkerProcess)) as pool:
-        for deal in _play_in_order(comparison.tournament, pool):
+        for deal in _play_in_order(comparison.tournament, comparison.secret, pool):
             comparison.add(deal)
             if on_deal is not None:
                 on_deal(comparison)
@@ -163,20 +199,24 @@ def run_comparison(
                 return
 
 
-def swapped_pair(tournament: Tournament, deal: int) -> tuple[Fixture, Fixture]:
-    """The cards, the dice and each seat's own seed are the same in both games, so only the two bots differ."""
-    first = next(fixtures(tournament, Meeting(0, deal, 0, (NEW, OLD)), ""))
+def swapped_pair(tournament: Tournament, deal: int, secret: str) -> tuple[Fixture, Fixture]:
+    """The cards, the dice and each seat's own seed are the same in both games, so only the two bots differ.
+
+    A process that played both games would know the cards of the second.
+    """
+    first = next(fixtures(tournament, Meeting(0, deal, 0, (NEW, OLD)), secret))
     seats = tuple({NEW: OLD, OLD: NEW}.get(number, number) for number in first.seats)
-    return first, first._replace(key=GameKey(0, deal, 0, 1), seats=seats, table=f"{first.table}-swapped")
+    table = derive("swapped", first.deal_seed)[:12]
+    return first, first._replace(key=GameKey(0, deal, 0, 1), seats=seats, table=table, process_set=1)
 
 
-def _play_in_order(tournament: Tournament, pool: Pool) -> Iterator[list[GameResult]]:
+def _play_in_order(tournament: Tournament, secret: str, pool: Pool) -> Iterator[list[GameResult]]:
     unplayed = iter(range(tournament.deals))
     handed: deque[tuple[Future[list[GameResult]], float]] = deque()
     batch = 1
     while True:
         while len(handed) < 2 * pool.size and (deals := list(islice(unplayed, batch))):
-            job = Job(tournament, tuple(game for deal in deals for game in swapped_pair(tournament, deal)))
+            job = Job(tournament, tuple(game for deal in deals for game in swapped_pair(tournament, deal, secret)))
             handed.append((pool.submit(job), monotonic()))
         if not handed:
             return

@@ -17,12 +17,11 @@ from nightmarket.games.records import split_move
 from nightmarket.net.text import plain
 from nightmarket.tournaments.child import HASH_SEED
 from nightmarket.tournaments.clock import Clock
-from nightmarket.tournaments.definition import FILL
 from nightmarket.tournaments.links import ProcessLink
 from nightmarket.tournaments.logs import find_entrant, find_game
 from nightmarket.tournaments.referee import Referee
 from nightmarket.tournaments.results import unpack_record
-from nightmarket.tournaments.schedule import Meeting, fixtures
+from nightmarket.tournaments.schedule import find_fixture
 from nightmarket.tournaments.seats import STAND_IN, Seat
 from nightmarket.tournaments.store import IS_GAME, open_to_read
 from nightmarket.tournaments.wired import WiredSeat, hear
@@ -47,8 +46,7 @@ class Rerun:
             query = f"SELECT entrant, place, trouble FROM seats WHERE {IS_GAME} ORDER BY seat"
             seats, self._places, self._troubles = zip(*store.rows(query, *key), strict=True)
             [(record,)] = store.rows(f"SELECT record FROM games WHERE {IS_GAME}", *key)
-            meeting = Meeting(key.round, key.deal, key.lineup, tuple(seat for seat in seats if seat != FILL))
-            self._fixture = list(fixtures(tournament, meeting, store.secret()))[key.rotation]._replace(seats=seats)
+            self._fixture = find_fixture(store, key)._replace(seats=seats)
         self._names = tournament.names(seats)
         if number not in seats:
             raise BadInput(f"{key} was played by {', '.join(self._names)}; give one of them as --entrant")

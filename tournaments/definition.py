@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
@@ -16,6 +16,10 @@ FORMATS: Final = ("round-robin", "gauntlet", "swiss", "knockout")
 FORFEITS_TO_WITHDRAW: Final = 10
 MOVES_IN_BANK: Final = 5
 DEFAULT_PORT: Final = 7421
+APPLICATION_ID: Final = 0x4E4D5452
+"""Marks a SQLite file as a tournament's database."""
+
+Score = Literal["wins", "places"]
 
 
 class Entrant(Struct, frozen=True):
@@ -47,18 +51,24 @@ class Tournament(Struct, frozen=True, kw_only=True):
     """A Swiss's, unless it has `hours`."""
     advance: int | None = None
     """How many go through from each table of a knockout."""
-    seed: int = 1
+    score: Score | None = None
+    """None where the file does not say: see `scored_by`."""
+    seed: int | None = None
+    """Without one, the database's secret takes its place."""
     move_ms: int = 1000
     bank_ms: int = -1
     """Left out, it becomes `MOVES_IN_BANK` times `move_ms`."""
     start_ms: int = 20_000
     memory_mb: int = 2048
     fill: str = "steady"
-    fresh_deals: bool = False
+    fresh_deals: bool | None = None
+    """Left out, each game has its own deal, from the seed. True takes it from the secret, and false repeats deals."""
     port: int = DEFAULT_PORT
     ssh_port: int | None = None
     folder: str = "."
     """Where the entrants' paths start from."""
+    file: str | None = None
+    """The name of its file in that folder."""
 
     def __post_init__(self) -> None:
         if self.bank_ms < 0:
@@ -69,6 +79,10 @@ class Tournament(Struct, frozen=True, kw_only=True):
             force_setattr(self, "rounds", max(3, (len(self.entrants) - 1).bit_length()))
         if self.format == "knockout" and self.advance is None:
             force_setattr(self, "advance", self.players // 2)
+
+    @property
+    def scored_by(self) -> Score:
+        return self.score or "wins"
 
     def setup(self) -> Setup:
         return make_setup(self.game, self.players, self.variants, self.pack)

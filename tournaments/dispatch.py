@@ -1,13 +1,18 @@
-"""Handing games to the pools, and their results to the clerk in the schedule's order."""
+"""Handing games to the pools, and their results to the clerk in the schedule's order.
+
+Only the games of a remote entrant that is away leave that order: they are postponed, so that the others go on.
+"""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import islice, takewhile
-from time import monotonic
+from itertools import chain, islice, takewhile
+from time import monotonic, sleep
 from typing import NamedTuple
 
+from nightmarket.tournaments import links
 from nightmarket.tournaments.clerk import Clerk
 from nightmarket.tournaments.definition import Tournament
 from nightmarket.tournaments.pools import Pool
@@ -18,11 +23,15 @@ from nightmarket.tournaments.schedule import Fixture
 BATCH_SECONDS = 0.25
 MAX_BATCH = 200
 AHEAD_FOR_EACH_WORKER = 4 * MAX_BATCH
+MAX_POSTPONED = 50_000
+MAX_POSTPONED_BY_THE_CLOCK = 500
+"""Postponed games are all played, even after the `hours` are up."""
 
 
 class _Handed(NamedTuple):
-    remotes: frozenset[int]
     since: float
+    remotes: frozenset[int] = frozenset()
+    remote_game: Fixture | None = None
 
 
 class Dispatcher:
@@ -35,7 +44,10 @@ class Dispatcher:
         self._remote_pool = remote_pool
         self._remotes = tournament.remotes()
         self._line: dict[GameKey, Fixture] = {}
-        """Every game taken from the schedule and not yet stored, in order."""
+        """Every game taken from the schedule and not yet stored or postponed, in order."""
+        self._postponed: dict[GameKey, Fixture] = {}
+        self._away_seconds: dict[int, float] = defaultdict(float)
+        self._stepped_at = monotonic()
         self._local: dict[GameKey, Fixture] = {}
         self._remote: dict[GameKey, Fixture] = {}
         self._handed: dict[Future[list[GameResult]], _Handed] = {}
@@ -43,31 +55,33 @@ class Dispatcher:
         self._thinking: dict[int, float] = {}
         self._batch = 1
 
-    def step(self, unplayed: Iterator[Fixture], patience: float) -> bool:
-        """Move the round on a little. False once all its games are stored."""
+    def step(self, unplayed: Iterator[Fixture], patience: float, away: frozenset[int] = frozenset()) -> bool:
+        """Move the round on a little. False once all its games are stored. Those `away` are not connected."""
         self._take_from(unplayed)
-        if not self._line:
+        if not self._line and not self._postponed:
             return False
         self._hand_out_local()
-        self._hand_out_remote()
+        self._hand_out_remote(away)
+        if not self._handed and away:
+            sleep(patience)
         for future in wait(self._handed, patience, FIRST_COMPLETED).done:
-            self._collect(future)
-        self._store_in_order()
+            self._collect(future, away)
+        self._store_in_order(away)
+        self._withdraw_long_absent(away)
         return True
 
     def _take_from(self, unplayed: Iterator[Fixture]) -> None:
         """Read no further into the schedule than keeping every worker one job ahead needs."""
-        size, clerk = self._pool.size, self._clerk
-        room = AHEAD_FOR_EACH_WORKER * size
-        if clerk.total is not None:
-            room = min(room, clerk.total - clerk.played)
+        size = self._pool.size
+        room = min(AHEAD_FOR_EACH_WORKER * size, self._clerk.room(len(self._postponed)))
         while len(self._line) < room and len(self._local) < 2 * size * self._batch:
             if (game := next(unplayed, None)) is None:
                 return
             self._queue(game)
 
     def _queue(self, game: Fixture) -> None:
-        game = self._line[game.key] = self._clerk.reseat(game)
+        game = self._clerk.reseat(game)
+        (self._postponed if game.key in self._postponed else self._line)[game.key] = game
         (self._local if self._remotes.isdisjoint(game.seats) else self._remote)[game.key] = game
 
     def _hand_out_local(self) -> None:
@@ -83,26 +97,37 @@ class Dispatcher:
                     break
             for game in batch:
                 del self._local[game.key]
-            self._handed[self._pool.submit(Job(self._tournament, tuple(batch)))] = _Handed(frozenset(), monotonic())
+            self._handed[self._pool.submit(Job(self._tournament, tuple(batch)))] = _Handed(monotonic())
             room -= 1
 
-    def _hand_out_remote(self) -> None:
+    def _hand_out_remote(self, away: frozenset[int]) -> None:
         """A remote entrant plays one game at a time."""
         if self._remote_pool is None:
             return
-        busy = {number for handed in self._handed.values() for number in handed.remotes}
-        for game in list(self._remote.values()):
+        busy = self._playing() | away | (self._remotes & self._clerk.withdrawn.keys())
+        for game in list(self._remote.values()) if busy != self._remotes else ():
             if busy == self._remotes:
                 return
             if busy.isdisjoint(game.seats):
                 remotes = self._remotes.intersection(game.seats)
                 busy |= remotes
                 del self._remote[game.key]
-                self._handed[self._remote_pool.submit(Job(self._tournament, (game,)))] = _Handed(remotes, monotonic())
+                self._handed[self._remote_pool.submit(Job(self._tournament, (game,)))] = _Handed(
+                    monotonic(), remotes, game
+                )
 
-    def _collect(self, future: Future[list[GameResult]]) -> None:
+    def _playing(self) -> set[int]:
+        return {number for handed in self._handed.values() for number in handed.remotes}
+
+    def _collect(self, future: Future[list[GameResult]], away: frozenset[int]) -> None:
         handed = self._handed.pop(future)
         games = future.result()
+        if (fixture := handed.remote_game) is not None and not games:  # it could not begin
+            if self._clerk.reseat(fixture) == fixture:
+                self._remote = {fixture.key: fixture} | self._remote
+            return
+        for number in handed.remotes - away:
+            self._away_seconds.pop(number, None)
         for game in games:
             if not self._clerk.is_void(game):
                 self._done[game.key] = game
@@ -114,16 +139,43 @@ class Dispatcher:
             fitting = int(len(games) * 2 * BATCH_SECONDS / (monotonic() - handed.since))
             self._batch = max(1, min(fitting, 2 * self._batch, MAX_BATCH))
 
-    def _store_in_order(self) -> None:
-        while not self._clerk.is_finished() and (ready := list(takewhile(self._done.__contains__, self._line))):
-            gone = len(self._clerk.withdrawn)
-            for key in ready[: self._clerk.enter([self._done[key] for key in ready])]:
-                del self._line[key], self._done[key]
-            if len(self._clerk.withdrawn) > gone:
-                self._replay_without_withdrawn()
+    def _store_in_order(self, away: frozenset[int]) -> None:
+        for key in sorted(self._done.keys() & self._postponed.keys()):
+            if key in self._done:  # unless a withdrawal has just made it void
+                self._store([key], self._postponed, len(self._postponed) - 1)
+        most = MAX_POSTPONED if self._tournament.hours is None else MAX_POSTPONED_BY_THE_CLOCK
+        while self._line and self._clerk.room(len(self._postponed)) > 0:
+            first = next(iter(self._line.values()))
+            if ready := list(takewhile(self._done.__contains__, self._line)):
+                self._store(ready, self._line, len(self._postponed))
+            elif away.isdisjoint(first.seats) or len(self._postponed) >= most:
+                return
+            else:
+                self._postponed[first.key] = self._line.pop(first.key)
+                self._clerk.note_postponed(len(self._postponed))
+
+    def _store(self, keys: list[GameKey], held: dict[GameKey, Fixture], postponed: int) -> None:
+        gone = len(self._clerk.withdrawn)
+        for key in keys[: self._clerk.enter([self._done[key] for key in keys], postponed)]:
+            del held[key], self._done[key]
+        if len(self._clerk.withdrawn) > gone:
+            self._replay_without_withdrawn()
+
+    def _withdraw_long_absent(self, away: frozenset[int]) -> None:
+        """An entrant's time away adds up until it finishes a game. Only time in which a game waits for it counts."""
+        before, self._stepped_at = self._stepped_at, monotonic()
+        for number in away - self._clerk.withdrawn.keys():
+            waiting = chain(self._postponed.values(), self._line.values())
+            missed = next((game.key for game in waiting if number in game.seats and game.key not in self._done), None)
+            if missed is not None:
+                # A longer step means that this machine slept.
+                self._away_seconds[number] += min(self._stepped_at - before, 1.0)
+                if self._away_seconds[number] >= links.RETURN_SECONDS and number not in self._playing():
+                    self._clerk.withdraw_absent(number, missed)
+                    self._replay_without_withdrawn()
 
     def _replay_without_withdrawn(self) -> None:
-        for key, game in list(self._line.items()):
+        for key, game in (self._postponed | self._line).items():
             if self._clerk.reseat(game) != game:
                 for held in (self._done, self._local, self._remote):
                     held.pop(key, None)

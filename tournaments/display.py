@@ -50,6 +50,10 @@ def progress_bar(name: str) -> Iterator[Callable[[Progress], None]]:
             if now.played:
                 news = "Resuming" if now.total is None or now.played < now.total else "Nothing is left to play"
                 say.print(Text(f"{news}: {_games(now.played, now.total)} are already stored."))
+        if now.keys and not (last and last.keys):
+            for entrant, key in now.keys.items():
+                say.print(Text(f"The key of {entrant} is {key}"), soft_wrap=True)
+            say.print(Text("Give each remote entrant its own key. `bot run` takes it as --key."))
         if now.missing and (last is None or now.missing != last.missing):
             ssh = "" if now.ssh_port is None else f" (SSH: {now.ssh_port})"
             say.print(Text(f"Waiting on port {now.port}{ssh} for: {', '.join(now.missing)}"))
@@ -79,7 +83,8 @@ def print_standings(standings: Standings) -> None:
     played = _games(standings.games, None if standings.complete else standings.planned)
     console.print(Text.assemble((standings.name, "bold"), f": {played}", "" if standings.complete else " so far"))
     console.print(_table(standings.standings))
-    lines = ["Over next: the chance that the entrant is stronger than the one below it."]
+    measure = "how often an entrant wins" if standings.scored_by == "wins" else "how high an entrant finishes"
+    lines = [f"Ratings go by {measure}.", "Over next: the chance that the entrant is stronger than the one below it."]
     if any(row.tied_with_next for row in standings.standings):
         lines.append(f"{TIED} Under 97.5%: these games cannot tell it from the one below. Play more.")
     if standings.by_bracket:
@@ -122,7 +127,7 @@ def _table(rows: list[Standing]) -> Table:
             f"{round(row.low):+} to {round(row.high):+}",
             "" if row.above_next is None else f"{TIED} " * row.tied_with_next + _chance(row.above_next),
             f"{row.games:,}",
-            f"{row.wins / row.games:.1%}" if row.games else "-",
+            "-" if row.win_share is None else f"{row.win_share:.1%}",
             "-" if row.mean_place is None else f"{row.mean_place:.2f}",
             Text(f"{row.forfeits:,}", "red" if row.forfeits else ""),
         )

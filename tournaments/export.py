@@ -2,26 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
+from os.path import lexists
 from pathlib import Path
+from typing import Any
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.records import write_record
+from nightmarket.games.records import read_record, write_record
 from nightmarket.tournaments.results import unpack_record
-from nightmarket.tournaments.store import open_to_read
+from nightmarket.tournaments.store import Store, open_to_read
 
 
 def export_records(database: Path, folder: Path) -> int:
-    """Write one record a game, and return how many."""
+    """Write one record a game, and return how many. A game never changes, so no file is ever replaced."""
     with open_to_read(database) as store:
-        tournament = store.tournament()
+        if any(folder.glob("round*.json")):
+            for path, record in _records(store, folder):
+                if lexists(path) and not _holds(path, record):
+                    raise BadInput(
+                        f"{path} is not this tournament's record, so nothing was written; give another folder"
+                    )
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            for game in store.games():
-                record = unpack_record(game.record)
-                record["names"] = tournament.names(tuple(seat.entrant for seat in game.seats))
-                record["places"] = [seat.place for seat in game.seats]
-                record["forfeits"] = [number for number, seat in enumerate(game.seats) if seat.forfeit]
-                write_record(folder / f"{game.key}.json", record)
+            for path, record in _records(store, folder):
+                if not lexists(path):
+                    # So that an export that is cut short leaves no half record for the next one to refuse.
+                    draft = path.with_name(f".{path.name}.part")
+                    write_record(draft, record)
+                    draft.replace(path)
         except OSError as error:
             raise BadInput(f"{folder}: cannot write records there: {error.strerror}") from None
         return store.count()
+
+
+def _records(store: Store, folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
+    tournament = store.tournament()
+    for game in store.games():
+        record = unpack_record(game.record)
+        record["names"] = tournament.names(tuple(seat.entrant for seat in game.seats))
+        record["places"] = [seat.place for seat in game.seats]
+        record["forfeits"] = [number for number, seat in enumerate(game.seats) if seat.forfeit]
+        yield folder / f"{game.key}.json", record
+
+
+def _holds(path: Path, record: dict[str, Any]) -> bool:
+    with suppress(BadInput):
+        return bool(read_record(path) == record)
+    return False

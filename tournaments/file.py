@@ -15,8 +15,8 @@ from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files import read_toml
 from nightmarket.games.packs import load_pack
 from nightmarket.net.text import plain
-from nightmarket.tournaments.changes import bot_file
-from nightmarket.tournaments.definition import DEFAULT_PORT, FORMATS, Entrant, Tournament
+from nightmarket.tournaments.bot_files import bot_file
+from nightmarket.tournaments.definition import DEFAULT_PORT, FORMATS, Entrant, Score, Tournament
 
 FILE_VERSION = 1
 MAX_FILE_BYTES = 256 * 1024
@@ -59,6 +59,7 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
         "challengers": lambda value: _texts([value] if isinstance(value, str) else value),
         "rounds": partial(_whole, 1, 10_000),
         "advance": partial(_whole, 1, 99),
+        "score": read_score,
         "seed": partial(_whole, -(2**63), 2**63 - 1),
         "move_ms": partial(_whole, 1, 3_600_000),
         "bank_ms": partial(_whole, 0, 86_400_000),
@@ -88,7 +89,7 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
         raise BadInput("\n".join(f"{path}: {mistake}" for mistake in mistakes))
     values.pop("version", None)
     values.setdefault("name", plain(path.stem))
-    return Tournament(entrants=entrants, folder=str(folder), **values)
+    return Tournament(entrants=entrants, folder=str(folder), file=path.name, **values)
 
 
 def _tidy(key: str) -> str:
@@ -252,6 +253,13 @@ def _format(value: Any) -> str:
     if name not in FORMATS:
         raise BadInput(f"there is no format {quoted(value)}; choose from: {', '.join(FORMATS)}")
     return name
+
+
+def read_score(value: Any) -> Score:
+    name = _text(value).lower()
+    if name not in ("wins", "places"):
+        raise BadInput(f"there is no score {quoted(value)}; choose from: wins, places")
+    return "wins" if name == "wins" else "places"
 
 
 def _tables(value: Any) -> list[dict[str, Any]]:

@@ -18,6 +18,8 @@ from nightmarket.tournaments.wire import Wire, exchange, take_hello, welcome
 
 EXIT_SECONDS = 1.0
 MAX_OUTPUT_CHARS = 4096
+RETURN_SECONDS = 300
+"""How long a remote entrant may be away."""
 
 
 class Absent(Exception):
@@ -30,6 +32,9 @@ class Stopped(Exception):
 
 class Link(Protocol):
     is_local: bool
+
+    def is_ready(self) -> bool:
+        """Whether a game with it can begin. If not, the game is put off, and nobody is shown its cards."""
 
     def open(self) -> Wire:
         """Get the entrant ready for a game, or raise `Absent`."""
@@ -88,6 +93,9 @@ class ProcessLink:
         if self._entrant.command is not None:
             return [sys.executable if word == "{python}" else word for word in self._entrant.command]
         return [sys.executable, "-P", "-m", "nightmarket.ai.stdio", str(self._entrant.bot)]
+
+    def is_ready(self) -> bool:
+        return True
 
     def open(self) -> Wire:
         if self._wire is not None and self.child is not None and self.child.process.poll() is None:

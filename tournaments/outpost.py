@@ -15,8 +15,7 @@ from msgspec.structs import replace
 
 import nightmarket
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.definition import Tournament
-from nightmarket.tournaments.parcel import unpack_files
+from nightmarket.tournaments.parcel import Parcel, unpack_files
 from nightmarket.tournaments.pools import Lanes, WorkerDied, WorkerProcess
 from nightmarket.tournaments.referee import Job, Referee
 from nightmarket.tournaments.results import GameResult
@@ -25,8 +24,7 @@ from nightmarket.tournaments.results import GameResult
 class Outpost(WorkerPlugin):
     """The bots' files and a local pool, on every worker. Dask also gives it to workers that join later."""
 
-    def __init__(self, tournament: Tournament, parcel: bytes) -> None:
-        self._tournament = tournament
+    def __init__(self, parcel: Parcel) -> None:
         self._parcel = parcel
         self._version = nightmarket.__version__
 
@@ -66,14 +64,14 @@ class Outpost(WorkerPlugin):
         try:
             if self._version != nightmarket.__version__:
                 raise BadInput(f"it has Night Market {nightmarket.__version__}; install {self._version}")
-            self._folder = self._folder or unpack_files(self._parcel, self._tournament, self._root)
+            self._folder = self._folder or unpack_files(self._parcel, self._root)
             tournament = replace(job.tournament, folder=self._folder)
             for number in {number for fixture in job.fixtures for number in fixture.seats} - self._checked:
                 with closing(Referee()) as referee:
                     referee.check_starts(tournament, number)
                 self._checked.add(number)
         except BadInput as error:
-            note = "\nA worker is sent only the folder of each bot's file." * ("FileNotFoundError" in str(error))
+            note = "\nTo send a bot's whole folder, put a bot.toml in it." * ("NotFoundError" in str(error))
             raise BadInput(f"on the worker at {self._address}, {error}{note}") from None
         return job._replace(tournament=tournament)
 

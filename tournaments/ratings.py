@@ -1,13 +1,19 @@
-"""Bradley–Terry ratings from the pairs within each game, with errors clustered by deal."""
+"""Bradley–Terry ratings from the pairs within each game, with errors clustered by deal.
+
+By wins, a seat scores its share of the win against each other seat, so two losers say nothing of each other.
+By places, it scores 1 against each seat below it, and a half for a tie.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, log_expit, ndtri, stdtr, stdtrit
+
+from nightmarket.tournaments.definition import Score
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -17,6 +23,8 @@ PRIOR_PRECISION = (ELO / 600) ** 2
 """A normal prior with a deviation of 600 Elo keeps an unbeaten entrant's rating finite."""
 IMAGINED_DEALS = 2.0
 """How many deals' worth of weight the model's own error gets beside the observed one."""
+FREEDOM_FOR_A_SEAT = 6
+"""By wins, a few games at a large table give intervals that are too wide without this. Simulations set it."""
 CONFIDENCE = 0.975
 """One side of a 95% interval."""
 WIDE_GAP = 200
@@ -30,6 +38,18 @@ class Games(NamedTuple):
     places: Integers
     deals: Integers
 
+    def wins(self) -> Floats:
+        """Each seat's share of the first place."""
+        first = self.places == 1
+        return np.asarray(first / np.maximum(first.sum(axis=1, keepdims=True), 1), dtype=np.float64)
+
+    def sum_by_deal(self, values: Floats | float, players: int) -> Floats:
+        """The sum of the seats' `values` for each deal and player."""
+        cells = (self.deals[:, None] * players + self.players).ravel()
+        weights = np.broadcast_to(values, self.players.shape).ravel()
+        sums = np.bincount(cells, weights, (self.deals.max() + 1) * players)
+        return np.asarray(sums.reshape(-1, players), dtype=np.float64)
+
 
 class Ratings(NamedTuple):
     """On the Elo scale, with the ranked players' mean at 0. The 95% interval is `rating` ± `margin`."""
@@ -40,7 +60,7 @@ class Ratings(NamedTuple):
     freedom: Floats
     """Each rating's degrees of freedom."""
     above: Floats
-    """How often each player finished above each other, with a tie as half."""
+    """What each player scored against each other."""
     strength: Floats
     """The fit itself, in log odds."""
     model_covariance: Floats
@@ -58,29 +78,55 @@ class Ratings(NamedTuple):
         error = np.sqrt(contrast @ self.covariance @ contrast)
         return float(stdtr(min(self.freedom[one], self.freedom[other]), gap / error))
 
+    def leads(self) -> Floats:
+        """How far each player is ahead of each other, in standard errors."""
+        own = np.diag(self.covariance)
+        errors = np.sqrt(np.maximum(own[:, None] + own - 2 * self.covariance, 1e-9))
+        return np.asarray((self.rating[:, None] - self.rating) / errors, dtype=np.float64)
+
 
 def too_close_to_call(chance_stronger: float) -> bool:
     return 1 - CONFIDENCE < chance_stronger < CONFIDENCE
 
 
-def rate(players: int, ranked: int, read_games: Callable[[], Iterable[Games]]) -> Ratings:
-    """Players from number `ranked` on are rated but left out of the mean. Reads the games twice, in flat memory."""
-    above = np.zeros((players, players))
-    seats = 2
+def rate(players: int, ranked: int, read_games: Callable[[], Iterable[Games]], score: Score = "wins") -> Ratings:
+    """Players from number `ranked` on are rated but left out of the mean."""
+    return rate_by_each([score], players, ranked, read_games)[score]
+
+
+def rate_by_each(
+    scores: Sequence[Score], players: int, ranked: int, read_games: Callable[[], Iterable[Games]]
+) -> dict[Score, Ratings]:
+    """Reads the games twice, in flat memory."""
+    above = {score: np.zeros((players, players)) for score in scores}
+    deals, seats = np.zeros(players), 2
     for games in read_games():
         seats = games.players.shape[1]
-        np.add.at(above, (games.players[:, :, None], games.players[:, None, :]), _finished_above(games))
-    np.fill_diagonal(above, 0)
-    strength = _fit(above)
-    information = _information(above, strength)
-    observed, deals = _spread_by_deal(read_games(), strength)
+        deals += (games.sum_by_deal(1.0, players) > 0).sum(axis=0)
+        pairs = (games.players[:, :, None] * players + games.players[:, None, :]).ravel()
+        for score in scores:
+            above[score] += np.bincount(pairs, pair_points(games, score).ravel(), players**2).reshape(players, players)
+    for points in above.values():
+        np.fill_diagonal(points, 0)
+    strength = {score: _fit(above[score]) for score in scores}
+    observed = {score: np.zeros((players, players)) for score in scores}
+    for games in read_games():
+        for score in scores:
+            observed[score] += _spread_by_deal(games, score, strength[score])
+    return {s: _with_errors(above[s], strength[s], observed[s], deals, s, seats, ranked) for s in scores}
 
+
+def _with_errors(
+    above: Floats, strength: Floats, observed: Floats, deals: Floats, score: Score, seats: int, ranked: int
+) -> Ratings:
+    players = len(strength)
+    information = _information(above, strength)
     # A few deals, or a run of nothing but wins, show too little spread to go by, so lean on the model's there.
-    # The pairs in a game are not independent: between equals, they vary (seats + 1) / 3 times as much.
     evidence = np.minimum(np.maximum(deals - 1, 0), np.diag(information))
     lean = IMAGINED_DEALS / (IMAGINED_DEALS + evidence)
     trust = np.sqrt((1 - lean) * deals / np.maximum(deals - 1, 1))
-    modelled = information * (seats + 1) / 3
+    # The pairs in a game are not independent: between equals, they vary this many times as much.
+    modelled = information * (seats / 2 if score == "wins" else (seats + 1) / 3)
     prior = PRIOR_PRECISION * np.eye(players)
     spread = observed * np.outer(trust, trust) + modelled * np.sqrt(np.outer(lean, lean)) + prior
 
@@ -90,14 +136,16 @@ def rate(players: int, ranked: int, read_games: Callable[[], Iterable[Games]]) -
     centre = ELO * (np.eye(players) - np.outer(played, in_mean) / max(1, in_mean.sum()))
     bread = centre @ np.linalg.inv(information + prior)
     covariance = bread @ spread @ bread.T
-    freedom = np.maximum(deals, 1) + 2 * IMAGINED_DEALS
+    freedom = np.maximum(deals, 1) + 2 * IMAGINED_DEALS + (FREEDOM_FOR_A_SEAT * (seats - 2) if score == "wins" else 0)
     quantile = np.where(played, stdtrit(freedom, CONFIDENCE), ndtri(CONFIDENCE))
     margin = quantile * np.sqrt(np.maximum(np.diag(covariance), 0))
     return Ratings(centre @ strength, margin, covariance, freedom, above, strength, bread @ centre.T)
 
 
-def _finished_above(games: Games) -> Floats:
-    """For each game and pair of seats: 1, a half for a tie, or 0."""
+def pair_points(games: Games, score: Score) -> Floats:
+    """For each game, what each seat scored against each other."""
+    if score == "wins":
+        return games.wins()[:, :, None].repeat(games.places.shape[1], axis=2)
     return np.asarray((np.sign(games.places[:, None, :] - games.places[:, :, None]) + 1) / 2, dtype=np.float64)
 
 
@@ -134,17 +182,10 @@ def _fit(above: Floats, equal: tuple[int, int] | None = None) -> Floats:
     return strength
 
 
-def _spread_by_deal(chunks: Iterable[Games], strength: Floats) -> tuple[Floats, Floats]:
-    """How the players' surprises vary together from deal to deal, and how many deals each has played."""
-    players = len(strength)
-    chances = _chances(strength)
-    spread, deals = np.zeros((players, players)), np.zeros(players)
-    for games in chunks:
-        expected = chances[games.players[:, :, None], games.players[:, None, :]]
-        surprise = np.zeros((games.deals.max() + 1, players))
-        np.add.at(surprise, (games.deals[:, None], games.players), (_finished_above(games) - expected).sum(axis=2))
-        spread += surprise.T @ surprise
-        present = np.zeros_like(surprise)
-        present[games.deals[:, None], games.players] = 1
-        deals += present.sum(axis=0)
-    return spread, deals
+def _spread_by_deal(games: Games, score: Score, strength: Floats) -> Floats:
+    """How the players' surprises vary together from deal to deal."""
+    points = pair_points(games, score)
+    chances = _chances(strength)[games.players[:, :, None], games.players[:, None, :]]
+    expected = chances * (points + points.transpose(0, 2, 1))
+    surprise = games.sum_by_deal((points - expected).sum(axis=2), len(strength))
+    return surprise.T @ surprise

@@ -35,11 +35,13 @@ class Referee:
         self._remotes = remotes or {}
         self._stop = stop or Event()
         self._factories: dict[str, BotFactory] = {}
-        self._processes: dict[tuple[int, int], ProcessLink] = {}
+        self._processes: dict[tuple[int, int, int], ProcessLink] = {}
 
     def play(self, job: Job) -> list[GameResult]:
+        """Leaves out any game that a remote entrant could not begin."""
         setup = job.tournament.setup()
-        return [self._play_game(job.tournament, f, Match(setup, SeededChance(f.deal_seed))) for f in job.fixtures]
+        games = (self._play_game(job.tournament, f, Match(setup, SeededChance(f.deal_seed))) for f in job.fixtures)
+        return [game for game in games if game is not None]
 
     def check_starts(self, tournament: Tournament, number: int) -> None:
         """Start an entrant once, or raise `BadInput` with its error output."""
@@ -49,7 +51,7 @@ class Referee:
         if entrant.bot is not None and is_builtin(entrant.bot):
             load_bot(entrant.bot)(tournament.game)  # refuses a game that it does not play
             return
-        link = self._process(tournament, number, 0)
+        link = self._process(tournament, number, 0, 0)
         try:
             link.open()
         except Absent as absent:
@@ -67,10 +69,10 @@ class Referee:
             link.close()
         self._processes.clear()
 
-    def _process(self, tournament: Tournament, number: int, copy: int) -> ProcessLink:
-        if (number, copy) not in self._processes:
-            self._processes[number, copy] = ProcessLink(tournament, tournament.entrant(number), self._stop)
-        return self._processes[number, copy]
+    def _process(self, tournament: Tournament, number: int, copy: int, process_set: int) -> ProcessLink:
+        if (key := (number, copy, process_set)) not in self._processes:
+            self._processes[key] = ProcessLink(tournament, tournament.entrant(number), self._stop)
+        return self._processes[key]
 
     def seat(self, tournament: Tournament, fixture: Fixture, match: Match, index: int, names: list[str]) -> Seat:
         number = fixture.seats[index]
@@ -81,11 +83,14 @@ class Referee:
             seat = Seat(match, fixture, index, names)
             seat.seat_bot(self._factories[spec])
             return seat
-        link = self._remotes.get(number) or self._process(tournament, number, fixture.seats[:index].count(number))
+        copy = fixture.seats[:index].count(number)
+        link = self._remotes.get(number) or self._process(tournament, number, copy, fixture.process_set)
         clock = Clock(tournament.move_ms, tournament.bank_ms, tournament.start_ms)
         return WiredSeat(match, fixture, index, names, link, clock, self._stop)
 
-    def _play_game(self, tournament: Tournament, fixture: Fixture, match: Match) -> GameResult:
+    def _play_game(self, tournament: Tournament, fixture: Fixture, match: Match) -> GameResult | None:
+        if self._remotes and not all(self._remotes[n].is_ready() for n in fixture.seats if n in self._remotes):
+            return None
         names = tournament.names(fixture.seats)
         seats = [self.seat(tournament, fixture, match, index, names) for index in range(len(names))]
         wired = [seat for seat in seats if isinstance(seat, WiredSeat)]
@@ -107,6 +112,8 @@ class Referee:
         places = _places(match.state.places(), [seat.forfeited for seat in seats])
         for seat in seats:
             seat.finish(places)
+        if any(seat.never_began for seat in wired):
+            return None
         results = (_result(seat, places, figures) for seat, figures in zip(seats, match.figures(), strict=True))
         return GameResult(fixture.key, tuple(results), pack_record(match.record()))
 

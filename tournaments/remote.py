@@ -11,20 +11,24 @@ from threading import Event, Lock, Thread
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 
-from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.errors import BadInput
+from nightmarket.net.addresses import is_local_address
 from nightmarket.net.client import reason
-from nightmarket.net.frames import Frame, Refusal
+from nightmarket.net.frames import BadFrame, Frame, Refusal
 from nightmarket.net.text import plain
+from nightmarket.tournaments import links
 from nightmarket.tournaments.clock import Stopwatch
 from nightmarket.tournaments.definition import Tournament
-from nightmarket.tournaments.links import Absent, Stopped
+from nightmarket.tournaments.links import Absent, Stopped, frames_within
+from nightmarket.tournaments.schedule import derive
 from nightmarket.tournaments.wire import Wire, exchange, take_hello, welcome
 
 if TYPE_CHECKING:
     from nightmarket.tournaments.ssh_door import SshDoor
 
 ENTER_SECONDS = 30
-RETURN_SECONDS = 10
+SILENT_SECONDS = 5
+"""A connection whose packets go unanswered this long counts as cut, so that an outage is not taken for thinking."""
 MAX_CALLERS = 128
 TICK_SECONDS = 0.1
 
@@ -32,6 +36,7 @@ TICK_SECONDS = 0.1
 class Caller(NamedTuple):
     sock: socket.socket
     wire: Wire
+    is_ssh: bool
     token: str = ""
 
     def is_there(self) -> bool:
@@ -64,36 +69,66 @@ class RemoteLink:
 
     is_local = False
 
-    def __init__(self, stop: Event) -> None:
+    def __init__(self, stop: Event, start_ms: int) -> None:
         self._stop = stop
+        self._start_ms = start_ms
         self._lock = Lock()
         self._playing: Caller | None = None
         self._arrived: Caller | None = None
         self._token: str | None = None
-        self._patience = float(RETURN_SECONDS)  # what is left of this game's, or of this absence's
+        self._is_token_ssh = False
+        self._is_silent = False
+        self._patience = 0.0  # what is left of this game's
 
     def is_present(self) -> bool:
         caller = self._arrived or self._playing
         return caller is not None and caller.is_there()
 
-    def has_token(self, token: object) -> bool:
-        return self._token is not None and self._token == token
+    def is_away(self) -> bool:
+        return self._is_silent or not self.is_present()
+
+    def has_token(self, token: object, is_ssh: bool) -> bool:
+        """A token that was given over SSH never works over plain TCP."""
+        return self._token is not None and self._token == token and (is_ssh or not self._is_token_ssh)
 
     def offer(self, caller: Caller) -> None:
         with self._lock:
-            if self.is_present() and not self.has_token(caller.token):
+            if self.is_present() and not self.has_token(caller.token, caller.is_ssh):
                 raise Refusal("name_taken", "That entrant is already connected.")
             earlier, self._arrived, self._token = self._arrived, caller, caller.token
+            self._is_token_ssh = caller.is_ssh
             if self._playing is not None:
                 self._playing.wire.ended = True  # a cut connection can look open for a long time
         if earlier is not None:
             earlier.hang_up(REPLACED.frame())
 
-    def open(self) -> Wire:
-        if self._playing is not None or self._arrived is not None:
-            self._patience = RETURN_SECONDS
+    def is_ready(self) -> bool:
         if self._playing is not None and not self._playing.is_there():
             self.drop()
+        with self._lock:
+            if self._playing is None:
+                self._playing, self._arrived = self._arrived, None
+        if self._playing is not None and self._playing.wire.pongs and not self._answers_ping(self._playing.wire):
+            self.drop()
+        return self._playing is not None
+
+    def _answers_ping(self, wire: Wire) -> bool:
+        """A cut connection can look open. So can an entrant that is stuck, and it counts as away after a while."""
+        wire.send({"type": "ping", "id": "ready"})
+        try:
+            for seconds in (min(SILENT_SECONDS, self._start_ms / 1000), self._start_ms / 1000):
+                with suppress(TimeoutError):
+                    frames = frames_within(wire, seconds, Stopwatch(), self._stop)
+                    return any(frame["type"] == "pong" and frame.get("id") == "ready" for frame in frames)
+                self._is_silent = True
+        except (BadFrame, EOFError):
+            pass
+        finally:
+            self._is_silent = False
+        return False
+
+    def open(self) -> Wire:
+        self._patience = links.RETURN_SECONDS
         return self._await_caller("was not connected")
 
     def recover(self, has_played: bool) -> Wire:
@@ -135,10 +170,16 @@ class RemoteLink:
 
 
 class Door:
-    def __init__(self, tournament: Tournament, bind: str | None, stop: Event, data: Path | None = None) -> None:
+    def __init__(
+        self, tournament: Tournament, secret: str, bind: str | None, stop: Event, data: Path, allow_plain_tcp: bool
+    ) -> None:
         """`data` keeps the SSH key, which is the host's."""
         self._tournament = tournament
-        self.links = {number: RemoteLink(stop) for number in sorted(tournament.remotes())}
+        self._allow_plain_tcp = allow_plain_tcp
+        self.links = {number: RemoteLink(stop, tournament.start_ms) for number in sorted(tournament.remotes())}
+        keyless = [entrant.name for entrant in tournament.entrants if entrant.remote and not entrant.key]
+        self.generated_keys = {name: derive("key", secret, name)[:24] for name in keyless}
+        """They come from the database's secret, so they last through a resume."""
         both = bind is None and socket.has_dualstack_ipv6()
         family = socket.AF_INET6 if both or ":" in (bind or "") else socket.AF_INET
         try:
@@ -155,7 +196,7 @@ class Door:
             from nightmarket.tournaments import ssh_door
 
             try:
-                self._ssh = ssh_door.SshDoor(self._greet, bind, tournament.ssh_port, data or Path(tournament.folder))
+                self._ssh = ssh_door.SshDoor(self._greet, bind, tournament.ssh_port, data)
             except BadInput:
                 self._listener.close()
                 raise
@@ -164,8 +205,8 @@ class Door:
         self._porter = Thread(target=self._accept, daemon=True)
         self._porter.start()
 
-    def missing(self) -> tuple[str, ...]:
-        return tuple(self._tournament.entrants[n].name for n, link in self.links.items() if not link.is_present())
+    def away(self) -> frozenset[int]:
+        return frozenset(number for number, link in self.links.items() if link.is_away())
 
     def close(self, finished: bool) -> None:
         self._closed.set()
@@ -186,10 +227,11 @@ class Door:
             with suppress(OSError):
                 sock, _ = self._listener.accept()
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-                self._greet(sock)
+                notice_outages(sock)
+                self._greet(sock, is_ssh=False)
 
-    def _greet(self, sock: socket.socket) -> None:
-        caller = Caller(sock, Wire(sock.fileno(), sock.fileno()))
+    def _greet(self, sock: socket.socket, is_ssh: bool = True) -> None:
+        caller = Caller(sock, Wire(sock.fileno(), sock.fileno()), is_ssh)
         with self._greeting:
             self._callers = [thread for thread in self._callers if thread.is_alive()]
             if len(self._callers) < MAX_CALLERS and not self._closed.is_set():
@@ -203,11 +245,12 @@ class Door:
         deadline = monotonic() + ENTER_SECONDS
         frame: Frame | None = None
         try:
+            self._refuse_plain_from_afar(caller)
             self._await_frame(wire, deadline)
             frame = wire.receive(deadline)
             take_hello(wire, frame)
             name, token = frame.get("name"), frame.get("token")
-            known = any(link.has_token(token) for link in self.links.values())
+            known = any(link.has_token(token, caller.is_ssh) for link in self.links.values())
             token = welcome(wire, plain(name[:200]) if isinstance(name, str) else "", token if known else None)
             self._await_frame(wire, deadline)
             frame = wire.receive(deadline)
@@ -216,8 +259,16 @@ class Door:
             caller.hang_up(refusal.frame(frame))
         except TimeoutError:
             caller.hang_up(Refusal("enter_first", f"Send `hello` and `enter` within {ENTER_SECONDS} seconds.").frame())
-        except EOFError:
+        except (EOFError, OSError):
             caller.hang_up()
+
+    def _refuse_plain_from_afar(self, caller: Caller) -> None:
+        if caller.is_ssh or self._allow_plain_tcp or is_local_address(caller.sock.getpeername()[0]):
+            return
+        here = caller.sock.getsockname()[0].removeprefix("::ffff:")
+        line = f"ssh://{f'[{here}]' if ':' in here else here}:{self.ssh_port or 'PORT'}"
+        advice = "Connect to" if self.ssh_port else "Ask the organiser to set `ssh_port`, and connect to"
+        raise Refusal("needs_ssh", f"Plain TCP is not encrypted, so it is only for local networks. {advice} {line}")
 
     def _await_frame(self, wire: Wire, deadline: float) -> None:
         """Wait in short steps, so that a silent caller cannot hold up the end of the run."""
@@ -231,15 +282,21 @@ class Door:
         if enter["type"] != "enter":
             raise Refusal("enter_first", "This is a tournament's port: send `enter` (`bot run --tournament NAME`).")
         if not _is_called(enter.get("tournament"), tournament.name):
-            raise Refusal("no_tournament", f"The tournament here is {tournament.name!r}.")
+            raise Refusal("no_tournament", "The tournament here has another name; ask its organiser.")
+        given = str(enter.get("key", "")).strip().encode()
         for number, link in self.links.items():
             entrant = tournament.entrants[number]
-            if _is_called(enter.get("entrant"), entrant.name):
-                if entrant.key and not compare_digest(str(enter.get("key", "")).encode(), entrant.key.encode()):
-                    raise Refusal("bad_key", "The `key` is missing or wrong.")
+            key = entrant.key or self.generated_keys[entrant.name]
+            if compare_digest(given, key.encode()) and _is_called(enter.get("entrant"), entrant.name):
                 return link
-        names = ", ".join(tournament.entrants[number].name for number in self.links)
-        raise Refusal("no_entrant", f"There is no remote entrant {quoted(enter.get('entrant'))}; choose from: {names}")
+        raise Refusal("bad_key", "The entrant's name or its `key` is missing or wrong. The organiser has both.")
+
+
+def notice_outages(sock: socket.socket) -> None:
+    sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+    for name, value in (("TCP_KEEPIDLE", 1), ("TCP_KEEPINTVL", 1), ("TCP_USER_TIMEOUT", SILENT_SECONDS * 1000)):
+        if hasattr(socket, name):
+            sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
 def _is_called(given: object, name: str) -> bool:

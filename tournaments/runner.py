@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
+from nightmarket.tournaments.bot_versions import VersionWatch
 from nightmarket.tournaments.clerk import Clerk
 from nightmarket.tournaments.definition import FILL, Tournament
 from nightmarket.tournaments.dispatch import Dispatcher
@@ -29,6 +30,8 @@ class Progress(NamedTuple):
     port: int | None = None
     ssh_port: int | None = None
     notes: tuple[str, ...] = ()
+    keys: Mapping[str, str] = {}
+    """Those made for the remote entrants that have none in the file."""
 
 
 def run_tournament(
@@ -41,6 +44,7 @@ def run_tournament(
     stop: Event | None = None,
     pool: Pool | None = None,
     data: Path | None = None,
+    allow_plain_tcp: bool = False,
 ) -> bool:
     """Play what `database` still lacks, and say whether that was all played before `stop` was set.
 
@@ -48,9 +52,13 @@ def run_tournament(
     `data` is the folder for the SSH host key, by default the database's.
     """
     with open_to_run(database, tournament) as store, ExitStack() as cleanup:
+        tournament = store.with_its_defaults(tournament)
+        versions = cleanup.enter_context(closing(VersionWatch(store, tournament)))
         size = workers or cores()
         pool = pool or cleanup.enter_context(closing(Lanes(size, WorkerProcess)))
-        return _Run(tournament, store, pool, on_progress, stop or Event()).play(bind, data or database.parent)
+        run = _Run(tournament, store, versions, pool, on_progress, stop or Event())
+        data = data or database.parent
+        return run.play(lambda ending: Door(tournament, store.secret(), bind, ending, data, allow_plain_tcp))
 
 
 def check_entrants_start(tournament: Tournament, withdrawn: Collection[int] = ()) -> None:
@@ -65,6 +73,7 @@ class _Run:
         self,
         tournament: Tournament,
         store: Store,
+        versions: VersionWatch,
         pool: Pool,
         on_progress: Callable[[Progress], None] | None,
         stop: Event,
@@ -74,48 +83,53 @@ class _Run:
         self._pool = pool
         self._on_progress = on_progress
         self._stop = stop
-        self._clerk = Clerk(tournament, store)
+        self._versions = versions
+        self._clerk = Clerk(tournament, store, versions)
         self._door: Door | None = None
         self._notes: tuple[str, ...] = ()
         self._noted_withdrawals = -1
 
-    def play(self, bind: str | None, data: Path) -> bool:
+    def play(self, open_door: Callable[[Event], Door]) -> bool:
         clerk = self._clerk
-        clerk.note_changed_files()
         self._report()
         if clerk.is_finished():
             return True
         check_entrants_start(self._tournament, clerk.withdrawn)
         with ExitStack() as cleanup:
-            remote_pool = self._gather_remotes(bind, data, cleanup) if self._tournament.remotes() else None
+            remote_pool = self._gather_remotes(open_door, cleanup) if self._tournament.remotes() else None
             dispatcher = Dispatcher(self._tournament, clerk, self._pool, remote_pool)
             clerk.start_clock()
             for unplayed in unplayed_rounds(self._tournament, self._store):
-                while not (self._stop.is_set() or clerk.is_finished()) and dispatcher.step(unplayed, TICK_SECONDS):
+                while not (self._stop.is_set() or clerk.is_finished()):
+                    if not dispatcher.step(unplayed, TICK_SECONDS, self._away()):
+                        break
                     self._report()
                 if self._stop.is_set():
                     break
         return clerk.is_finished()
 
-    def _gather_remotes(self, bind: str | None, data: Path, cleanup: ExitStack) -> Pool:
+    def _gather_remotes(self, open_door: Callable[[Event], Door], cleanup: ExitStack) -> Pool:
         ending = Event()
-        door = self._door = Door(self._tournament, bind, ending, data)
+        door = self._door = open_door(ending)
         cleanup.callback(lambda: door.close(self._clerk.is_finished()))
-        pool = cleanup.enter_context(closing(Lanes(self._pool.size, lambda: Referee(door.links, ending))))
+        # More than the workers, since a game holds its thread while it waits for an entrant to come back.
+        size = min(len(door.links), 4 * self._pool.size)
+        pool = cleanup.enter_context(closing(Lanes(size, lambda: Referee(door.links, ending))))
         self._report()
-        while self._missing() and not self._stop.wait(TICK_SECONDS):
+        while self._away() and not self._stop.wait(TICK_SECONDS):
             self._report()
         return pool
 
-    def _missing(self) -> tuple[str, ...]:
-        gone = {self._tournament.entrants[number].name for number in self._clerk.withdrawn}
-        return tuple(name for name in self._door.missing() if name not in gone) if self._door else ()
+    def _away(self) -> frozenset[int]:
+        return self._door.away().difference(self._clerk.withdrawn) if self._door else frozenset()
 
     def _report(self) -> None:
+        self._versions.note_alive()
         if self._on_progress is None:
             return
         clerk, door = self._clerk, self._door
         if self._noted_withdrawals != len(clerk.withdrawn):
             self._noted_withdrawals, self._notes = len(clerk.withdrawn), tuple(self._store.notes())
-        port, ssh_port = (None, None) if door is None else (door.port, door.ssh_port)
-        self._on_progress(Progress(clerk.played, clerk.total, self._missing(), port, ssh_port, self._notes))
+        port, ssh_port, keys = (None, None, {}) if door is None else (door.port, door.ssh_port, door.generated_keys)
+        missing = tuple(self._tournament.entrants[number].name for number in sorted(self._away()))
+        self._on_progress(Progress(clerk.played, clerk.total, missing, port, ssh_port, self._notes, keys))

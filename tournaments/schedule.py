@@ -33,10 +33,12 @@ class Fixture(NamedTuple):
     table: str
     deal_seed: str
     bot_seeds: tuple[int, ...]
+    process_set: int = 0
+    """Games of different sets are never played by the same process of an entrant."""
 
 
 def unplayed_rounds(tournament: Tournament, store: Store) -> Iterator[Iterator[Fixture]]:
-    """The games after the last one stored, round by round. Store a round's games before asking for the next."""
+    """The games that are not stored yet, round by round. Store a round's games before asking for the next."""
     bracket = read_bracket(store)
     if bracket is None:
         yield _unplayed(tournament, store, 0, None)
@@ -63,14 +65,25 @@ def _unplayed(
 ) -> Iterator[Fixture]:
     """Deal by deal, so that the standings of a run under way are balanced, and more deals only add games."""
     last, secret = store.last_game(), store.secret()
-    if last is None or last.round < number:
+    has_gaps = store.ledger().reached > store.count()
+    if last is None or last.round < number or has_gaps:
         last = GameKey(number, 0, 0, -1)
     endless = tournament.hours is not None and tables is None
     for deal in count(last.deal) if endless else range(last.deal, tournament.deals):
         first = last.lineup if deal == last.deal else 0
         for lineup, entrants in islice(enumerate(lineups(tournament) if tables is None else tables), first, None):
             games = fixtures(tournament, Meeting(number, deal, lineup, entrants), secret)
-            yield from (game for game in games if game.key > last)
+            yield from (game for game in games if game.key > last and not (has_gaps and store.has(game.key)))
+
+
+def find_fixture(store: Store, key: GameKey) -> Fixture:
+    """A stored game as it was scheduled, before the fill bot took any withdrawn entrant's seat."""
+    tournament, bracket = store.tournament(), read_bracket(store)
+    if bracket is None:
+        entrants = next(islice(lineups(tournament), key.lineup, None))
+    else:
+        entrants = tuple(sorted(bracket[key.round].tables[key.lineup].entrants))
+    return list(fixtures(tournament, Meeting(key.round, key.deal, key.lineup, entrants), store.secret()))[key.rotation]
 
 
 def derive(*parts: object) -> str:
@@ -81,15 +94,19 @@ def derive(*parts: object) -> str:
 def fixtures(tournament: Tournament, meeting: Meeting, secret: str) -> Iterator[Fixture]:
     """A meeting's games: its line-up filled, shuffled, and turned through every seat."""
     players = tournament.players
-    base = (tournament.seed, meeting.round, meeting.deal, meeting.lineup)
+    base = (secret if tournament.seed is None else tournament.seed, meeting.round, meeting.deal, meeting.lineup)
     lineup = meeting.entrants + (FILL,) * (players - len(meeting.entrants))
     order = tuple(lineup[index] for index in sorted(range(players), key=lambda index: derive("order", *base, index)))
     fresh = tournament.fresh_deals or any(tournament.entrant(number).remote for number in meeting.entrants)
     for rotation in range(players):
+        if fresh:
+            deal_seed = derive("fresh", secret, *base, rotation)
+        else:
+            deal_seed = derive("own", *base, rotation) if tournament.fresh_deals is None else derive("deal", *base)
         yield Fixture(
             key=GameKey(meeting.round, meeting.deal, meeting.lineup, rotation),
             seats=order[rotation:] + order[:rotation],
             table=derive("table", *base, rotation)[:12],
-            deal_seed=derive("fresh", secret, *base, rotation) if fresh else derive("deal", *base),
+            deal_seed=deal_seed,
             bot_seeds=tuple(int(derive("bot", *base, rotation, seat)[:8], 16) >> 1 for seat in range(players)),
         )

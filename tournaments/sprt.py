@@ -1,4 +1,4 @@
-"""A sequential probability ratio test on deals that are each worth 0, ¼, ½, ¾ or 1."""
+"""A sequential probability ratio test on what two bots score against each other, deal by deal."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from scipy.special import expit
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.ratings import ELO, Floats, Integers
 
-SCORES = np.linspace(0, 1, 5)
 MAX_ELO = 400
 HALVINGS = 18
 CAUTION_DEALS = 10
@@ -45,38 +44,28 @@ class Sprt:
     def upper(self) -> float:
         return log(1 - self.beta) - log(self.alpha)
 
-    def llr(self, counts: Integers) -> Floats:
-        """The log-likelihood ratio of `elo1` to `elo0`. The last axis counts the deals with each of `SCORES`."""
-        ratio = _misfit(counts, float(expit(self.elo0 / ELO))) - _misfit(counts, float(expit(self.elo1 / ELO)))
-        deals = counts.sum(axis=-1)
-        return np.asarray(ratio * deals / (deals + CAUTION_DEALS), dtype=np.float64)
+    def llr(self, outcomes: Floats, counts: Integers) -> Floats:
+        """The log-likelihood ratio of `elo1` to `elo0`.
 
-    def follow(self, counts: Integers, quarters: Integers) -> tuple[Integers, Floats]:
-        """Add deals, given as quarter points, in order up to the first that settles it: the counts and ratio there.
-
-        Any leading axes are separate tests.
+        A row of `outcomes` is the new and the old bot's mean points in a deal, which come to 1 at most. The last axis
+        of `counts` counts the deals with each outcome, and any leading axes are separate tests.
         """
-        running = counts[..., None, :] + np.eye(len(SCORES), dtype=np.int64)[quarters].cumsum(axis=-2)
-        ratios = self.llr(running)
-        stops = (ratios <= self.lower) | (ratios >= self.upper)
-        stops[..., -1] = True
-        first = stops.argmax(axis=-1)[..., None]
-        counts = np.take_along_axis(running, first[..., None], axis=-2)[..., 0, :]
-        return counts, np.take_along_axis(ratios, first, axis=-1)[..., 0]
+        under_elo0, under_elo1 = (_misfit(outcomes, counts, float(expit(elo / ELO))) for elo in (self.elo0, self.elo1))
+        telling = counts @ outcomes.any(axis=1).astype(np.int64)  # where neither scored, a deal says nothing
+        return np.asarray((under_elo0 - under_elo1) * telling / (telling + CAUTION_DEALS), dtype=np.float64)
 
 
-def _misfit(counts: Integers, mean: float) -> Floats:
-    """The log-likelihood lost by the best spread of scores that has this mean, against the best of all.
+def _misfit(outcomes: Floats, counts: Integers, share: float) -> Floats:
+    """The log-likelihood lost by the best spread of outcomes that gives the new bot this share of the two's points.
 
-    That spread is the observed shares, each divided by 1 + tilt × (score - mean), and it may put weight on a 0 or a 1
-    that has not been seen. So no variance is estimated, and a run of equal scores is not taken for certainty.
+    That spread is the observed one, with each outcome divided by 1 + tilt × its gap, and it may put weight on a clean
+    win or loss that has not been seen. So no variance is estimated, and equal outcomes are not taken for certainty.
     """
-    gaps = SCORES - mean
+    gaps = outcomes[:, 0] - share * outcomes.sum(axis=1)
     pulls = counts * gaps
-    low, width = np.full(counts.shape[:-1], -1 / (1 - mean)), 1 / mean + 1 / (1 - mean)
+    low, width = np.full(counts.shape[:-1], -1 / (1 - share)), 1 / share + 1 / (1 - share)
     for _ in range(HALVINGS):
         width /= 2
         middle = low + width
-        slope = sum(pulls[..., score] / (1 + middle * gap) for score, gap in enumerate(gaps))
-        low = np.where(slope > 0, middle, low)
+        low = np.where((pulls / (1 + middle[..., None] * gaps)).sum(axis=-1) > 0, middle, low)
     return np.asarray((counts * np.log1p((low + width / 2)[..., None] * gaps)).sum(axis=-1), dtype=np.float64)

@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
+from nightmarket.tournaments.definition import Score
 from nightmarket.tournaments.formats.bracket import Round, final_order, read_bracket
-from nightmarket.tournaments.ratings import Games, Ratings, rate, too_close_to_call
+from nightmarket.tournaments.ratings import CONFIDENCE, Games, Ratings, rate_by_each, too_close_to_call
 from nightmarket.tournaments.store import Store, Totals, Trouble, open_to_read
+from nightmarket.tournaments.win_shares import Estimate, WinShares
 
 GAMES_AT_ONCE = 2000
 
@@ -33,6 +36,10 @@ class Standing(NamedTuple):
     tied_with_next: bool = False
     """The games cannot tell it from the next entrant."""
     withdrawn: bool = False
+    win_share: float | None = None
+    """This and the ends of its 95% interval are None before the entrant's first game."""
+    win_low: float | None = None
+    win_high: float | None = None
 
 
 class Standings(NamedTuple):
@@ -49,10 +56,11 @@ class Standings(NamedTuple):
     """Ranks follow a knockout's bracket, not the ratings."""
     bracket: tuple[str, ...] = ()
     """A finished knockout's tables, in words."""
+    scored_by: Score = "wins"
 
     def as_json(self) -> dict[str, Any]:
         rows = [standing._asdict() for standing in self.standings]
-        summary = {"name": self.name, "complete": self.complete, "games": self.games}
+        summary = {"name": self.name, "complete": self.complete, "games": self.games, "scored_by": self.scored_by}
         return summary | {"standings": rows, "notes": list(self.notes)}
 
 
@@ -61,23 +69,59 @@ def read_standings(database: Path) -> Standings:
         tournament = store.tournament()
         names = [entrant.name for entrant in tournament.entrants]
         totals = dict.fromkeys(range(len(names)), Totals()) | store.totals()
-        # The fill bot's number, -1, picks the extra last player.
-        ratings = rate(len(names) + 1, len(names), lambda: _games(store, tournament.players))
+        by_score, shares = _measure(store, len(names), tournament.players)
+        ratings = by_score[tournament.scored_by]
         bracket = final_order(store)
         best_first = bracket or sorted(
             range(len(names)), key=lambda n: (-round(float(ratings.rating[n]), 6), -totals[n].wins, names[n])
         )
         withdrawn = store.withdrawn()
         rows = [
-            _standing(rank, names[n], totals[n], ratings, n, below)._replace(withdrawn=n in withdrawn)
+            _standing(rank, names[n], totals[n], ratings, n, below)._replace(
+                withdrawn=n in withdrawn, **_win_columns(shares.share(n))
+            )
             for rank, (n, below) in enumerate(zip_longest(best_first, best_first[1:]), 1)
         ]
         troubled = [n for n, total in totals.items() if total.forfeits or total.late or total.illegal]
         troubles = {tournament.entrant(n).name: trouble for n in troubled if (trouble := store.first_trouble(n))}
         games, planned, complete = store.progress()
-        notes = tuple(store.notes())
+        notes = (*store.notes(), *_disagreement(by_score, names, tournament.scored_by))
         told = _told(read_bracket(store) or [], names) if bracket else ()
-        return Standings(tournament.name, complete, games, planned, rows, troubles, notes, bracket is not None, told)
+        standings = Standings(tournament.name, complete, games, planned, rows, troubles, notes)
+        return standings._replace(by_bracket=bracket is not None, bracket=told, scored_by=tournament.scored_by)
+
+
+def _measure(store: Store, entrants: int, seats: int) -> tuple[dict[Score, Ratings], WinShares]:
+    players = entrants + 1  # the fill bot is the last
+    shares = WinShares(players)
+
+    def read_and_count() -> Iterator[Games]:
+        for games in _games(store, seats, players):
+            shares.add_deals(games.sum_by_deal(games.wins(), players), games.sum_by_deal(1.0, players))
+            yield games
+
+    readings = iter([read_and_count(), _games(store, seats, players)])
+    return rate_by_each(["wins", "places"], players, entrants, lambda: next(readings)), shares
+
+
+def _win_columns(share: Estimate | None) -> dict[str, Any]:
+    return dict(zip(("win_share", "win_low", "win_high"), (round(end, 9) for end in share or ()), strict=False))
+
+
+def _disagreement(by_score: dict[Score, Ratings], names: list[str], scored_by: Score) -> list[str]:
+    """A note on the clearest pair that the two measures put in opposite orders, if the games leave no doubt of it."""
+    count = len(names)
+    doubtless = np.minimum(by_score["wins"].leads(), -by_score["places"].leads())[:count, :count]
+    winner, placer = (int(number) for number in np.unravel_index(doubtless.argmax(), doubtless.shape))
+    is_clear = doubtless[winner, placer] > ndtri(CONFIDENCE)
+    return [disagreement(names[winner], names[placer], scored_by)] if is_clear else []
+
+
+def disagreement(winner: str, placer: str, scored_by: Score) -> str:
+    return (
+        f"Wins and places disagree: {winner} wins more often than {placer}, but usually finishes below it. "
+        f"This result goes by {scored_by}."
+    )
 
 
 def _standing(rank: int, name: str, totals: Totals, ratings: Ratings, number: int, below: int | None) -> Standing:
@@ -90,7 +134,7 @@ def _standing(rank: int, name: str, totals: Totals, ratings: Ratings, number: in
     return Standing(rank, name, totals.games, wins, totals.mean_place, rating, low, high, *faults, chance, tied)
 
 
-def _games(store: Store, seats: int) -> Iterator[Games]:
+def _games(store: Store, seats: int, players: int) -> Iterator[Games]:
     """Rows go straight into arrays: a list of them keeps the garbage collector busy, and more so as a run grows."""
     rows = iter(store.placings())
     held = np.empty((0, seats, 5), dtype=np.int64)
@@ -102,7 +146,7 @@ def _games(store: Store, seats: int) -> Iterator[Games]:
         deals = np.append(0, np.diff(games[:, 0, :3], axis=0).any(axis=1).cumsum())
         whole = (deals < deals[-1]) | (not len(read))  # the last deal may go on in the next rows
         if whole.any():
-            yield Games(games[whole, :, 3], games[whole, :, 4], deals[whole])
+            yield Games(games[whole, :, 3] % players, games[whole, :, 4], deals[whole])
         held = games[~whole]
 
 

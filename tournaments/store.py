@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,13 +16,15 @@ from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.private_files import hide_database_from_others, make_private_database
 from nightmarket.tournaments.changes import differences
-from nightmarket.tournaments.definition import FORFEITS_TO_WITHDRAW, Tournament
+from nightmarket.tournaments.definition import APPLICATION_ID, FORFEITS_TO_WITHDRAW, Tournament
 from nightmarket.tournaments.formats.sizes import planned_games
 from nightmarket.tournaments.results import GameKey, GameResult, SeatResult
 
-APPLICATION_ID = 0x4E4D5452
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
+VERSION_1_DEFAULTS = {"seed": 1, "fresh_deals": False, "score": "places"}
+"""The tables are the same in both versions. A tournament begun in version 1 goes on with these defaults."""
 KEY = "round, deal, lineup, rotation"
 IS_GAME = "round = ? AND deal = ? AND lineup = ? AND rotation = ?"
 SCHEMA = f"""
@@ -71,11 +74,16 @@ class Ledger(msgspec.Struct):
     streaks: dict[int, int] = {}
     """How many games running each entrant has forfeited."""
     withdrawn: dict[int, GameKey] = {}
+    absent: set[int] = set()
+    """Those of the withdrawn that stayed away, and did not forfeit."""
+    reached: int = 0
+    """How far into the schedule the run has got. It is more than the games stored while some are postponed."""
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, path: Path = Path()) -> None:
         self._db = connection
+        self.path = path
 
     def rows(self, query: str, *values: object) -> Iterator[Any]:
         """The rows of a query that only reads."""
@@ -90,7 +98,13 @@ class Store:
             self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", facts.items())
 
     def tournament(self) -> Tournament:
-        return msgspec.json.decode(self.fact("tournament") or "", type=Tournament)
+        return self.with_its_defaults(msgspec.json.decode(self.fact("tournament") or "", type=Tournament))
+
+    def with_its_defaults(self, tournament: Tournament) -> Tournament:
+        if self._db.execute("PRAGMA user_version").fetchone()[0] > 1:
+            return tournament
+        unset = {key: value for key, value in VERSION_1_DEFAULTS.items() if getattr(tournament, key) is None}
+        return replace(tournament, **unset)
 
     def secret(self) -> str:
         return self.fact("secret") or ""
@@ -103,13 +117,13 @@ class Store:
         return msgspec.json.decode(self.fact("ledger") or "{}", type=Ledger)
 
     def withdrawn(self) -> dict[int, GameKey]:
-        """Each withdrawn entrant's last game."""
+        """Each withdrawn entrant's last game or, if it stayed away, the first that it missed."""
         return self.ledger().withdrawn
 
     def progress(self) -> tuple[int, int | None, bool]:
         """Games played, games in all (None while the clock decides), and whether the tournament is over."""
         played, ledger = self.count(), self.ledger()
-        total = planned_games(self.tournament(), played, ledger.seconds, ledger.withdrawn)
+        total = planned_games(self.tournament(), max(played, ledger.reached), ledger.seconds, ledger.withdrawn)
         return played, total, total is not None and played >= total
 
     def notes(self) -> list[str]:
@@ -117,21 +131,24 @@ class Store:
         tournament = self.tournament()
         rest = "The fill bot took its seat in the games left"
         rest += " of that round, and it was not paired again." if tournament.format == "swiss" else "."
-        return self.file_notes() + [
-            f"{tournament.entrants[number].name} was withdrawn after {FORFEITS_TO_WITHDRAW} forfeits running, "
-            f"the last in {game}. {rest}"
-            for number, game in self.withdrawn().items()
-        ]
-
-    def file_notes(self) -> list[str]:
-        return msgspec.json.decode(self.fact("file_notes") or "[]", type=list[str])
+        # Version 1 went on after a bot's file had changed, and noted it with the file's whole path.
+        edits = msgspec.json.decode(self.fact("file_notes") or "[]", type=list[str])
+        notes = [re.sub(r": [/~].*/(?=[^/]+ changed after game )", ": ", note) for note in edits]
+        ledger = self.ledger()
+        for number, game in ledger.withdrawn.items():
+            why = f"after {FORFEITS_TO_WITHDRAW} forfeits running, the last in {game}"
+            if number in ledger.absent:
+                why = f"because it stayed away, from {game} on"
+            notes.append(f"{tournament.entrants[number].name} was withdrawn {why}. {rest}")
+        return notes
 
     def has(self, key: GameKey) -> bool:
         return self._db.execute(f"SELECT 1 FROM games WHERE {IS_GAME}", key).fetchone() is not None
 
     def last_game(self) -> GameKey | None:
-        """Games are stored in the schedule's order, so all those before this one are stored too."""
-        row = self._db.execute(f"SELECT {KEY} FROM games ORDER BY rowid DESC LIMIT 1").fetchone()
+        """In the schedule's order. All those before it are stored too, except any that were postponed."""
+        backwards = ", ".join(f"{column} DESC" for column in GameKey._fields)
+        row = self._db.execute(f"SELECT {KEY} FROM games ORDER BY {backwards} LIMIT 1").fetchone()
         return None if row is None else GameKey(*row)
 
     def set_round(self, number: int, content: str) -> None:
@@ -188,9 +205,11 @@ def open_to_read(path: Path) -> Iterator[Store]:
         raise BadInput(f"{path}: there is no such database; `nightmarket tournament run` says where it keeps one")
     with _connect(path, "rw") as connection:
         connection.execute("BEGIN")
-        store = Store(connection)
+        store = Store(connection, path)
         if _is_blank(connection, path) or store.fact("tournament") is None:
             raise BadInput(f"{path}: holds no tournament yet")
+        with suppress(OSError):  # on a disk that is only for reading
+            hide_database_from_others(path)
         yield store
 
 
@@ -203,15 +222,17 @@ def open_to_run(path: Path, tournament: Tournament) -> Iterator[Store]:
             connection.executescript(SCHEMA)
         # A power cut may then lose the last games, which are played again, but cannot tear one.
         connection.execute("PRAGMA synchronous = NORMAL")
-        store = Store(connection)
-        kept = replace(tournament, entrants=tuple(replace(entrant, key=None) for entrant in tournament.entrants))
-        if not store.count():
-            connection.execute("DELETE FROM rounds")  # drawn, perhaps, for other entrants
-        elif found := differences(store.tournament(), kept):
+        store = Store(connection, path)
+        if not store.count():  # what is there was made, perhaps, for other entrants
+            connection.execute("DELETE FROM rounds")
+            connection.execute("DELETE FROM facts WHERE name != 'secret'")
+            connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+        elif found := differences(store.tournament(), store.with_its_defaults(tournament)):
             raise BadInput(
                 f"{path} holds a different tournament: {'; '.join(found)}. "
                 "To start afresh, give another --db or delete that one."
             )
+        kept = replace(tournament, entrants=tuple(replace(entrant, key=None) for entrant in tournament.entrants))
         store.set_facts(tournament=as_json(kept), secret=store.secret() or secrets.token_hex(16))
         yield store
 
@@ -242,9 +263,9 @@ def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
 @contextmanager
 def _only_runner(path: Path) -> Iterator[None]:
     """The lock is on a file of its own, since other locks on the database would disturb SQLite's."""
-    lock = FileLock(f"{path.resolve()}-lock")
+    lock = FileLock(f"{path.resolve()}-lock", mode=0o600)
     try:
-        path.resolve().parent.mkdir(parents=True, exist_ok=True)
+        make_private_database(path)
         lock.acquire(blocking=False)
     except Timeout:
         raise BadInput(f"{path}: another run is using it; `nightmarket tournament results` shows it") from None

@@ -14,6 +14,7 @@ from rich.text import Text
 from nightmarket.net.text import plain
 from nightmarket.tournaments.compare import NEW, OLD, ROLES, Comparison
 from nightmarket.tournaments.display import plain_console, print_trouble
+from nightmarket.tournaments.standings import disagreement
 
 LOG_SECONDS = 10
 
@@ -26,7 +27,7 @@ def comparison_progress(comparison: Comparison) -> Iterator[Callable[[Comparison
 
     def line() -> Text:
         forfeits = sum(side.forfeits for side in comparison.sides.values())
-        news = f"Deal {comparison.deals:,}: new above old {comparison.score():.1%}, evidence {_evidence(comparison)}"
+        news = f"Deal {comparison.deals:,}: new scores {comparison.score():.1%}, evidence {_evidence(comparison)}"
         return Text(news + (f", forfeits: {forfeits:,}" if forfeits else ""))
 
     def log(_: Comparison) -> None:
@@ -68,7 +69,11 @@ def sentence(comparison: Comparison) -> str:
         for number, side in comparison.sides.items()
         if side.forfeits
     ]
-    return f"{said}, but {' and '.join(forfeits)}." if forfeits else f"{said}."
+    said = f"{said}, but {' and '.join(forfeits)}." if forfeits else f"{said}."
+    if comparison.measures_disagree():
+        winner, placer = (new, old) if comparison.elo("wins")[0] > 0 else (old, new)
+        said += f" {disagreement(winner, placer, comparison.tournament.scored_by)}"
+    return said
 
 
 def _finding(comparison: Comparison, old: str) -> str:
@@ -78,7 +83,7 @@ def _finding(comparison: Comparison, old: str) -> str:
         if elo0 < 0:
             return f"is not {-elo0:g} Elo worse than {old}"
         return f"is more than {elo0:g} Elo better than {old}" if elo0 else f"is better than {old}"
-    if comparison.counts[2] == comparison.deals:
+    if comparison.deals_by_score()[2] == comparison.deals:
         return f"came out level with {old} on every deal"
     if elo1 < 0:
         return f"is more than {-elo1:g} Elo worse than {old}"
@@ -90,15 +95,18 @@ def _finding(comparison: Comparison, old: str) -> str:
 def _figures(comparison: Comparison) -> dict[str, str]:
     test, tournament, sides = comparison.test, comparison.tournament, comparison.sides
     elo, low, high = map(round, comparison.elo())
-    games, counts = 2 * comparison.deals, comparison.counts
+    games, counts = 2 * comparison.deals, comparison.deals_by_score()
     others = tournament.players - 2
     field = f"{plain(tournament.fill)} in {others} of {tournament.players} seats" if others else "no field at 2 seats"
+    measure = "of the games that one of the two won went to the new bot"
+    if tournament.scored_by == "places":
+        measure = "of games with the new bot above the old, and a tie as half"
     return {
         "Difference": f"{elo:+} Elo (95% interval {low:+} to {high:+})",
         "Games": f"{games:,} of {tournament.game}, with {field}",
-        "New above old": f"{comparison.score():.1%} of games, with a tie as half",
+        "Score": f"{comparison.score():.1%} {measure}",
         "Wins": f"new {sides[NEW].wins / games:.1%}, old {sides[OLD].wins / games:.1%}",
-        "Deals": f"new ahead on {counts[3:].sum():,}, level on {counts[2]:,}, behind on {counts[:2].sum():,}",
+        "Deals": f"new ahead on {sum(counts[3:]):,}, level on {counts[2]:,}, behind on {sum(counts[:2]):,}",
         "Hypotheses": f"{test.elo0:+g} and {test.elo1:+g} Elo, with alpha {test.alpha:g} and beta {test.beta:g}",
         "Evidence": _evidence(comparison),
     }

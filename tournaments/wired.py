@@ -32,6 +32,8 @@ class WiredSeat(Seat):
         self._move: str | None = None
         self._may_be_stuck = False
         self.wire: Wire | None = None
+        self.never_began = False
+        """It is remote, and its connection ended for good before its first decision."""
         try:
             self._start(link.open())
         except Absent as absent:
@@ -69,6 +71,7 @@ class WiredSeat(Seat):
         try:
             return self._link.recover(has_played=self.decisions > 0)
         except Absent as absent:
+            self.never_began = not self._link.is_local and not self.decisions
             raise Absent(f"{absent}{when}") from None
 
     def _throw_out(self, wire: Wire, refusal: BadFrame) -> str:

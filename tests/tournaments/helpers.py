@@ -16,8 +16,9 @@ COMMAND = [sys.executable, "-P", "-m", "nightmarket"]
 SHORT_LEAD = 4
 
 
-def write_file(folder, settings="deals = 1", **entrants):
+def write_file(folder, settings="deals = 1", seed=1, **entrants):
     """A three-seat tournament. Each keyword is an entrant's name and its line in the file."""
+    settings += f"\nseed = {seed}" if seed is not None and "seed" not in settings else ""
     entrants = entrants or {"house": 'bot = "steady"', "dice": 'bot = "random"'}
     sections = "".join(f'[[entrant]]\nname = "{name}"\n{line}\n' for name, line in entrants.items())
     path = folder / "cup.toml"

@@ -151,12 +151,24 @@ def test_nothing_imports_dask_by_default():
     subprocess.run([sys.executable, "-P", "-c", script], check=True, timeout=60)
 
 
-def test_the_parcel_leaves_out_results_and_is_bounded(tmp_path, monkeypatch):
-    path = write_file(tmp_path, mine=write_bot(tmp_path, "pass"), dice='bot = "random"')
-    play(path)
+def test_a_scheduler_beyond_local_networks_is_refused_before_any_connection(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_connect", lambda address: pytest.fail("it connected"))
+    with pytest.raises(BadInput, match="use a tls:// address"):
+        ClusterPool("tcp://203.0.113.5:8786", read_tournament(write_file(tmp_path)))
+
+
+def test_the_parcel_holds_no_seed_key_path_or_private_file_and_is_bounded(tmp_path, monkeypatch):
+    mine = write_bot(tmp_path, "wanted = 'weights.db', 'cup.toml', 'cup.db', '../', '.env'")
+    play(write_file(tmp_path, mine=mine, dice='bot = "random"'))
+    path = write_file(tmp_path, seed=987654321, mine=mine, far='remote = true\nkey = "hunter2"')
     (tmp_path / "weights.db").write_bytes(bytes(5000))
-    with tarfile.open(fileobj=BytesIO(parcel.pack_files(read_tournament(path)))) as archive:
-        assert {os.path.basename(name) for name in archive.getnames()} == {"cup.toml", "mine.py", "weights.db"}
+    for private in ("grades.csv", ".env"):
+        (tmp_path / private).touch()
+    packed = parcel.pack_files(read_tournament(path))
+    with tarfile.open(fileobj=BytesIO(packed.archive)) as archive:
+        assert set(archive.getnames()) == {"mine.py", "weights.db"}
+    sent = repr((packed.folder, parcel.portable(read_tournament(path))))
+    assert not [secret for secret in ("987654321", "hunter2", tmp_path.name) if secret in sent]
     monkeypatch.setattr(parcel, "MAX_BYTES", 4000)
     with pytest.raises(BadInput, match=r"too much to send.*weights.db"):
         parcel.pack_files(read_tournament(path))

@@ -19,10 +19,12 @@ def test_the_example_runs_ranks_and_exports(tmp_path):
     assert again.stdout == cli("tournament", "results", "--db", database, "--json").stdout
     summary = json.loads(again.stdout)
     rows = summary.pop("standings")
-    assert summary == {"name": "example", "complete": True, "games": 120, "notes": []}
+    assert summary == {"name": "example", "complete": True, "games": 120, "scored_by": "wins", "notes": []}
     assert [row["rank"] for row in rows] == [1, 2, 3, 4] and rows[0]["name"] == "house"
     assert all(row["low"] < row["rating"] < row["high"] and row["forfeits"] == 0 for row in rows)
     assert sum(row["rating"] for row in rows) == pytest.approx(0, abs=0.01)
+    assert all(row["win_low"] <= row["win_share"] == pytest.approx(row["wins"] / 120) for row in rows)
+    assert all(row["win_share"] < row["win_high"] for row in rows)
     assert sum(row["wins"] for row in rows) == pytest.approx(120)
 
     assert cli("tournament", "export", "--db", database, tmp_path / "out").returncode == 0

@@ -12,22 +12,37 @@ from nightmarket.tournaments.verdict import sentence
 from tests.tournaments.helpers import cli, write_bot
 
 
-def comparison(new="steady", old="random", deals=1000, **test):
-    tournament = plan(new, old, "steady", make_setup("merchants", 3), max_deals=deals, move_ms=1000, seed=1)
+def comparison(new="steady", old="random", deals=1000, score="wins", **test):
+    tournament = plan(
+        new, old, "steady", make_setup("merchants", 3), max_deals=deals, move_ms=1000, seed=1, score=score
+    )
     return Comparison(tournament, Sprt(**test))
 
 
+def add_deals(result, counts):
+    """How many deals the new bot lost twice, lost and tied, split, won and tied, and won twice."""
+    lost, tied, won = [2, 1], [1, 1], [1, 2]
+    for pair, count in zip(([lost, lost], [lost, tied], [lost, won], [won, tied], [won, won]), counts, strict=True):
+        for _ in range(count):
+            result.add_places(pair)
+    assert result.deals_by_score() == counts
+
+
+@pytest.mark.parametrize("field_wins", [0, 0.5])
 @pytest.mark.parametrize("alike", [0, 0.9])
-def test_the_error_rates_hold_at_both_hypotheses(alike):
+def test_the_error_rates_hold_at_both_hypotheses(alike, field_wins):
     test = Sprt(0, 15 if alike else 60, alpha=0.05, beta=0.15)
-    assert 0.015 < sequential(test, 0, alike, 600)[0] < 0.07
-    assert 0.08 < 1 - sequential(test, test.elo1, alike, 600)[0] < 0.18
+    assert 0.015 < sequential(test, 0, alike, field_wins, 600)[0] < 0.07
+    assert 0.08 < 1 - sequential(test, test.elo1, alike, field_wins, 600)[0] < 0.18
 
 
 def test_with_only_wins_and_losses_the_ratio_is_the_binomial_one():
     chance = 1 / (1 + 10 ** (-20 / 400))
     expected = 60 * np.log(2 * chance) + 40 * np.log(2 * (1 - chance))
-    assert Sprt().llr(np.array([40, 0, 0, 0, 60])) == pytest.approx(expected * 100 / (100 + CAUTION_DEALS), abs=1e-4)
+    outcomes = np.array([[0, 1], [1, 0], [0, 0]])
+    assert Sprt().llr(outcomes, np.array([40, 60, 500])) == pytest.approx(
+        expected * 100 / (100 + CAUTION_DEALS), abs=1e-4
+    )
 
 
 @pytest.mark.parametrize("test", [{"elo0": 20}, {"elo1": float("nan")}, {"elo1": 1e9}, {"alpha": 5}, {"beta": 0}])
@@ -39,7 +54,7 @@ def test_a_test_that_makes_no_sense_is_refused(test):
 def test_the_bots_swap_seats_on_the_same_deal_and_meet_in_every_pair_of_seats():
     seats = set()
     for deal in range(40):
-        one, two = swapped_pair(comparison().tournament, deal)
+        one, two = swapped_pair(comparison().tournament, deal, "")
         assert (one.deal_seed, one.bot_seeds) == (two.deal_seed, two.bot_seeds)
         assert (one.seats.index(NEW), one.seats.index(OLD)) == (two.seats.index(OLD), two.seats.index(NEW))
         seats.add(one.seats)
@@ -55,7 +70,7 @@ def test_the_result_is_the_same_whatever_the_workers():
 
 
 def test_identical_bots_end_soon():
-    same = comparison("random", "random")
+    same = comparison("random", "random", score="places")
     run_comparison(same, 1)
     assert sentence(same).endswith("level with random on every deal: the sequential test settled it after 59 deals.")
     elo, low, high = same.elo()
@@ -74,15 +89,46 @@ def test_identical_bots_end_soon():
 )
 def test_the_sentence_says_what_was_ruled_out(counts, test, words):
     result = comparison(**test)
-    result.counts = np.array(counts)
-    result.llr = float(result.test.llr(result.counts))
+    add_deals(result, counts)
     assert sentence(result).startswith(words)
 
 
 def test_ten_to_one_is_400_elo_here_too():
     result = comparison()
-    result.counts = np.array([100, 0, 0, 0, 1000])
+    add_deals(result, [100, 0, 0, 0, 1000])
     assert result.elo()[0] == pytest.approx(400, abs=1)
+
+
+@pytest.mark.parametrize(("score", "words"), [("wins", "is better than"), ("places", "is worse than")])
+def test_the_score_decides_and_a_clear_disagreement_is_told(score, words):
+    result = comparison(score=score)
+    for _ in range(200):
+        for pair in ([[1, 2], [3, 2]], [[3, 2], [3, 2]], [[1, 2], [2, 1]]):
+            result.add_places(pair)
+    assert sentence(result).startswith(f"steady {words} random")
+    assert (
+        f"steady wins more often than random, but usually finishes below it. This result goes by {score}"
+        in sentence(result)
+    )
+
+
+def test_deals_are_secret_and_no_process_plays_both_games_of_a_pair(tmp_path):
+    (tmp_path / "spy.py").write_text(
+        "import os\nfrom nightmarket import Bot\n\nclass Spy(Bot):\n"
+        "    def start(self, info):\n"
+        f"        open({str(tmp_path / 'seen')!r}, 'a').write(f\"{{info['table']}} {{os.getpid()}}\\n\")\n"
+        "    def decide(self, view, legal):\n        return legal[0]\n"
+    )
+    spy = f"{tmp_path}/spy.py:Spy"
+    tournament = plan(spy, spy, spy, make_setup("merchants", 3), max_deals=3, move_ms=30000, seed=None)
+    result = Comparison(tournament, Sprt())
+    run_comparison(result, 1)
+    seen = [line.split() for line in (tmp_path / "seen").read_text().splitlines()]
+    for deal in range(3):
+        pair = swapped_pair(tournament, deal, result.secret)
+        first, second = ({pid for table, pid in seen if table == game.table} for game in pair)
+        assert len(first) == len(second) == 3 and not first & second
+        assert pair[0].deal_seed != swapped_pair(tournament, deal, Comparison(tournament, Sprt()).secret)[0].deal_seed
 
 
 def test_the_cap_and_the_faults_are_shown(tmp_path):

@@ -8,10 +8,10 @@ from tests.tournaments.helpers import EXAMPLES, write_file
 
 
 def test_a_file_saved_on_windows_and_typed_loosely_reads_the_same(tmp_path):
-    path = write_file(tmp_path, 'variants = ["ko"]\nformat = "round-robin"', house='bot = "steady"')
+    path = write_file(tmp_path, 'variants = ["ko"]\nformat = "round-robin"\nscore = "places"', house='bot = "steady"')
     clean = read_tournament(path)
     loose = 'version = 1\nGame = " Merchants "\n\n PLAYERS = 3\nvariants = ["KO "]\nformat = "Round Robin"\n'
-    loose += '[[Entrant]]\nName = " house"\nbot = "Steady "\n'
+    loose += 'Seed = 1\nSCORE = " Places"\n[[Entrant]]\nName = " house"\nbot = "Steady "\n'
     path.write_bytes(loose.replace("\n", "\r\n").encode("utf-8-sig"))
     assert read_tournament(path) == clean
     assert (clean.name, clean.variants, clean.deals) == ("cup", ("ko",), 50)

@@ -53,7 +53,7 @@ def run(tmp_path):
     def run(format, entrants, players, pool=None, name="t", stop_at=None, **settings):
         field = tuple(Entrant(f"e{n}", bot="random") for n in range(entrants))
         game = "pawnshop" if players == 2 else "merchants"
-        settings = {"deals": 1} | settings
+        settings = {"deals": 1, "seed": 1} | settings
         tournament = Tournament(name="t", game=game, players=players, entrants=field, format=format, **settings)
         database, stop = tmp_path / f"{name}.db", Event()
         watch = None if stop_at is None else lambda progress: progress.played >= stop_at and stop.set()
@@ -134,8 +134,21 @@ def test_a_knockout_loses_nobody_and_needs_the_fill_only_at_first(run, entrants,
 def test_ties_go_to_wins_and_at_last_to_the_seed(run):
     run("knockout", 2, 2, Scripted(lambda game, n: 0), name="level")
     assert (run.order, run.bracket[0].tables[0].tie_break) == ([0, 1], "seed")
-    run("knockout", 3, 3, Scripted(lambda game, n: [(1, 2, 0), (0, 1, 2), (1, 2, 0)][game.key.deal][n]), deals=3)
+    level = Scripted(lambda game, n: [(1, 2, 0), (0, 1, 2), (1, 2, 0)][game.key.deal][n])
+    run("knockout", 3, 3, level, deals=3, score="places")
     assert (run.order, run.bracket[0].tables[0].tie_break) == ([2, 0, 1], "wins")
+    run("knockout", 3, 3, Scripted(lambda game, n: [(0, 1, 2), (2, 0, 1)][game.key.deal][n]), name="wins", deals=2)
+    assert (run.order, run.bracket[0].tables[0].tie_break) == ([1, 0, 2], "places")
+
+
+@pytest.mark.parametrize(("score", "best"), [(None, 0), ("places", 1)])
+@pytest.mark.parametrize("format", ["swiss", "knockout"])
+def test_a_table_goes_to_the_most_wins_unless_places_are_asked_for(run, format, score, best):
+    # Entrant 0 wins four games in eight and is last in the others. Entrant 1 wins two, and is second in the rest.
+    orders = [(0, 1, 2)] * 4 + [(2, 0, 1), (2, 1, 0)] * 2
+    run(format, 3, 3, Scripted(lambda game, n: orders[game.key.deal][n]), deals=8, score=score)
+    table = run.bracket[0].tables[0]
+    assert (table.entrants[0], table.scores[0]) == (best, 0.5 if best == 0 else 0.625)
 
 
 @pytest.mark.parametrize("format", FORMATS)

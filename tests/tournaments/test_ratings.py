@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from benchmarks.ratings import DESIGNS, Design, coverage, simulate
+from benchmarks.ratings import DESIGNS, Design, coverage, share_coverage, simulate
 from nightmarket.tournaments.ratings import Games, rate, too_close_to_call
 
 
-def rated(places, deals=None, ranked=None):
+def rated(places, deals=None, ranked=None, score="places"):
     places = np.array(places)
     count, players = places.shape
     games = Games(np.tile(np.arange(players), (count, 1)), places, np.arange(count) if deals is None else deals)
-    return rate(players, ranked or players, lambda: [games])
+    return rate(players, ranked or players, lambda: [games], score)
 
 
 def test_ten_to_one_is_400_points():
@@ -38,10 +38,21 @@ def test_copies_of_a_game_in_one_deal_are_not_new_evidence():
     assert copied.margin == pytest.approx(rated(places).margin, rel=0.02)
 
 
+@pytest.mark.parametrize("score", ["wins", "places"])
 @pytest.mark.parametrize("name", DESIGNS)
-def test_intervals_cover_known_strengths(name):
-    covered, equals_marked = coverage(DESIGNS[name], 300)
+def test_intervals_cover_known_strengths(name, score):
+    covered, equals_marked = coverage(DESIGNS[name], 300, score)
     assert 0.93 <= covered <= 0.97 and 0.92 <= equals_marked < 1
+
+
+@pytest.mark.parametrize("name", list(DESIGNS)[:4])
+def test_intervals_cover_known_shares_of_wins(name):
+    assert 0.93 <= share_coverage(DESIGNS[name], 300) <= 0.98
+
+
+def test_by_wins_400_points_is_ten_times_the_wins_and_second_place_is_worth_nothing():
+    ratings = rated([[1, 2, 3]] * 1000 + [[3, 2, 1]] * 100 + [[2, 1, 3]] * 100, score="wins")
+    assert ratings.rating - ratings.rating[2] == pytest.approx([400, 0, 0], abs=1)
 
 
 def test_a_clean_sweep_is_told_apart_and_one_win_or_a_dead_heat_is_not():

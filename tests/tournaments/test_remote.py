@@ -1,4 +1,5 @@
 import asyncio
+import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -8,18 +9,22 @@ from time import monotonic
 
 import pytest
 
-from nightmarket.tournaments import remote
+from nightmarket.net.frames import Refusal
+from nightmarket.tournaments import links, remote
+from nightmarket.tournaments.definition import FILL
+from nightmarket.tournaments.standings import read_standings
 from nightmarket.tournaments.wire import Wire
 from tests.net.proxy import Proxy
-from tests.tournaments.helpers import COMMAND, cli, play, wait_until, write_file
+from tests.tournaments.helpers import COMMAND, cli, outcomes, play, stored, wait_until, write_file
 
 HELLO = {"type": "hello", "protocol": 1, "name": "me", "kind": "bot"}
-ENTER = {"type": "enter", "tournament": "Cup", "entrant": "visitor"}
+ENTER = {"type": "enter", "tournament": "Cup", "entrant": "visitor", "key": "k"}
+VISITOR = 'remote = true\nkey = "k"'
 
 
 @contextmanager
-def running(folder, move_ms=30000, ssh=False, **entrants):
-    settings = f"deals = 1\nport = 0\nmove_ms = {move_ms}\nbank_ms = 0" + "\nssh_port = 0" * ssh
+def running(folder, move_ms=30000, ssh=False, deals=1, **entrants):
+    settings = f"deals = {deals}\nport = 0\nmove_ms = {move_ms}\nbank_ms = 0" + "\nssh_port = 0" * ssh
     path = write_file(folder, settings, house='bot = "steady"', **entrants)
     stop, seen = Event(), []
     with ThreadPoolExecutor(1) as threads:
@@ -27,6 +32,7 @@ def running(folder, move_ms=30000, ssh=False, **entrants):
         try:
             wait_until(lambda: seen and seen[-1].port)
             assert "visitor" in seen[-1].missing
+            run.progress = seen
             yield seen[-1].ssh_port if ssh else seen[-1].port, run, stop
         finally:
             stop.set()
@@ -59,26 +65,30 @@ def play_on(wire, choose=lambda ask: ask["legal"][0]):
 
 
 def test_bot_run_enters_and_plays_beside_tables_without_it(tmp_path):
-    with running(tmp_path, a='bot = "random"', b='bot = "random"', visitor="remote = true") as (port, run, _):
-        bot = cli("bot", "run", "steady", "--connect", f"127.0.0.1:{port}", "--tournament", "cup", "--name", "visitor")
+    with running(tmp_path, a='bot = "random"', b='bot = "random"', visitor="remote=true") as (port, run, _):
+        where = ["--connect", f"127.0.0.1:{port}", "--tournament", "cup", "--name", "visitor"]
+        assert cli("bot", "run", "random", *where).returncode == 2
+        bot = cli("bot", "run", "steady", *where, "--key", run.progress[-1].keys["visitor"])
         assert bot.returncode == 0, bot.stderr
         rows = run.result(30)
     assert {(row.games, row.forfeits) for row in rows.values()} == {(9, 0)}
 
 
 def test_refusals_come_before_the_close_and_harm_nothing(tmp_path):
-    with running(tmp_path, visitor='remote = true\nkey = "k"') as (port, run, _):
+    with running(tmp_path, visitor=VISITOR) as (port, run, _):
         for sent, code in [
             ([ENTER], "hello_first"),
             ([HELLO | {"protocol": 9}], "protocol"),
             ([{"type": 1}], "malformed"),
             ([HELLO, {"type": "join"}], "enter_first"),
             ([HELLO, ENTER | {"tournament": "x"}], "no_tournament"),
-            ([HELLO, ENTER | {"entrant": "house"}], "no_entrant"),
-            ([HELLO, ENTER], "bad_key"),
+            ([HELLO, ENTER | {"entrant": "house"}], "bad_key"),
+            ([HELLO, ENTER | {"entrant": "nobody"}], "bad_key"),
+            ([HELLO, ENTER | {"key": ""}], "bad_key"),
         ]:
             with calling(port, *sent) as wire:
-                assert list(frames(wire))[-1]["code"] == code
+                refusal = list(frames(wire))[-1]
+            assert refusal["code"] == code and not re.search("visitor|house|nobody|cup", refusal["message"])
         with calling(port), calling(port, HELLO, ENTER | {"key": "k"}) as wire:
             seen = play_on(wire)
         assert run.result(30)["visitor"].forfeits == 0
@@ -88,7 +98,7 @@ def test_refusals_come_before_the_close_and_harm_nothing(tmp_path):
 
 
 def test_a_remote_entrant_is_told_of_its_faults_and_keeps_its_connection(tmp_path):
-    with running(tmp_path, visitor="remote = true") as (port, run, _), calling(port, HELLO, ENTER) as wire:
+    with running(tmp_path, visitor=VISITOR) as (port, run, _), calling(port, HELLO, ENTER) as wire:
         seen = [frame.get("code", frame["type"]) for frame in play_on(wire, lambda ask: None)]
         assert run.result(30)["visitor"].forfeits == 3
     assert seen == ["welcome", *["start", *["ask", "illegal_move"] * 3, "forfeit", "result"] * 3, "done"]
@@ -104,7 +114,7 @@ def first_ask(wire):
 
 @pytest.mark.parametrize("looks_open", [True, False])
 def test_an_entrant_that_comes_back_gets_the_open_ask_again(tmp_path, looks_open):
-    with running(tmp_path, visitor="remote = true") as (port, run, _), ExitStack() as old:
+    with running(tmp_path, visitor=VISITOR) as (port, run, _), ExitStack() as old:
         before = first_ask(old.enter_context(calling(port, HELLO, ENTER)))
         with calling(port, HELLO, ENTER) as second:
             assert list(frames(second))[-1]["code"] == "name_taken"
@@ -120,12 +130,94 @@ def test_an_entrant_that_comes_back_gets_the_open_ask_again(tmp_path, looks_open
     assert (row.games, row.forfeits, row.late) == (3, 0, 0)
 
 
-def test_an_entrant_that_stays_away_forfeits(tmp_path, monkeypatch):
-    monkeypatch.setattr(remote, "RETURN_SECONDS", 0.2)
-    with running(tmp_path, visitor="remote = true") as (port, run, _):
+def test_a_generated_key_lasts_through_a_resume_and_differs_between_runs(tmp_path):
+    keys = []
+    (tmp_path / "other").mkdir()
+    for folder in (tmp_path, tmp_path, tmp_path / "other"):
+        with running(folder, visitor="remote = true") as (_, run, _):
+            keys.append(run.progress[-1].keys["visitor"])
+    assert keys[0] == keys[1] != keys[2] and len(keys[0]) >= 20
+
+
+def test_plain_tcp_from_afar_is_refused_with_the_ssh_line(tmp_path, monkeypatch):
+    monkeypatch.setattr(remote, "is_local_address", lambda address: False)
+    with running(tmp_path, ssh=True, visitor=VISITOR) as (ssh_port, run, _):
+        with calling(run.progress[-1].port, HELLO, ENTER) as wire:
+            [refusal] = frames(wire)
+        assert refusal["message"].endswith(f"ssh://127.0.0.1:{ssh_port}")
+
+
+def test_a_token_from_ssh_does_not_take_over_by_plain_tcp():
+    link, (ours, theirs) = remote.RemoteLink(Event(), 1000), socket.socketpair()
+    with ours, theirs:
+        caller = remote.Caller(ours, Wire(ours.fileno(), ours.fileno()), True, "token")
+        link.offer(caller)
+        assert link.has_token("token", is_ssh=True)
+        with pytest.raises(Refusal, match="already connected"):
+            link.offer(caller._replace(is_ssh=False))
+
+
+def leave_after_a_game(port):
+    with calling(port, HELLO, ENTER) as wire:
+        for frame in frames(wire):
+            if frame["type"] == "ask":
+                wire.send(frame | {"type": "move", "move": frame["legal"][0]})
+            elif frame["type"] == "result":
+                return
+
+
+RIVALS = {"a": 'bot = "random"', "b": 'bot = "random"'}
+
+
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_other_games_go_on_through_an_outage_and_none_is_forfeited(tmp_path, monkeypatch, is_stopped):
+    monkeypatch.setattr("nightmarket.tournaments.dispatch.AHEAD_FOR_EACH_WORKER", 4)
+    with ExitStack() as runs:
+        port, run, _ = runs.enter_context(running(tmp_path, deals=4, visitor=VISITOR, **RIVALS))
+        leave_after_a_game(port)
+        wait_until(lambda: run.progress[-1].played == 13)  # its one game, and all twelve without it
+        assert run.progress[-1].missing == ("visitor",)
+        if is_stopped:
+            runs.close()
+            port, run, _ = runs.enter_context(running(tmp_path, deals=4, visitor=VISITOR, **RIVALS))
         with calling(port, HELLO, ENTER) as wire:
+            play_on(wire)
+        assert {(row.games, row.forfeits, row.withdrawn) for row in run.result(30).values()} == {(36, 0, False)}
+    assert len({key for key, *_ in outcomes(tmp_path / "cup.db")}) == 48
+
+
+def test_an_entrant_that_stays_away_is_withdrawn_and_scored_only_for_its_games(tmp_path, monkeypatch):
+    monkeypatch.setattr(links, "RETURN_SECONDS", 0.3)
+    with running(tmp_path, deals=2, visitor=VISITOR, **RIVALS) as (port, run, _):
+        leave_after_a_game(port)
+        rows = run.result(30)
+    assert (rows["visitor"].games, rows["visitor"].forfeits, rows["visitor"].withdrawn) == (1, 0, True)
+    standings = read_standings(tmp_path / "cup.db")
+    assert rows["house"].games == 18 and standings.complete and "because it stayed away" in standings.notes[0]
+    filled = next(game.key for game in stored(tmp_path / "cup.db") if FILL in {seat.entrant for seat in game.seats})
+    assert (
+        "as recorded" in cli("tournament", "debug", filled, "--db", tmp_path / "cup.db", "--entrant", "(fill)").stdout
+    )
+
+
+def test_a_game_that_was_begun_and_left_is_forfeited(tmp_path, monkeypatch):
+    monkeypatch.setattr(links, "RETURN_SECONDS", 0.3)
+    with running(tmp_path, visitor=VISITOR) as (port, run, _):
+        with calling(port, HELLO, ENTER) as wire:
+            ask = first_ask(wire)["ask"]
+            wire.send(ask | {"type": "move", "move": ask["legal"][0]})
             first_ask(wire)
-        assert run.result(30)["visitor"].forfeits == 3
+        row = run.result(30)["visitor"]
+    assert (row.games, row.forfeits, row.withdrawn) == (1, 1, True)
+
+
+def test_no_game_begins_on_a_connection_that_only_looks_open(tmp_path, monkeypatch):
+    monkeypatch.setattr(remote, "SILENT_SECONDS", 1)
+    with running(tmp_path, 20, visitor=VISITOR, **RIVALS) as (port, run, _):
+        with calling(port, HELLO | {"pongs": True}, ENTER) as silent:
+            wait_until(lambda: run.progress[-1].played == 3)
+            assert [silent.receive(monotonic() + 30)["type"] for _ in range(2)] == ["welcome", "ping"]
+        assert read_standings(tmp_path / "cup.db").games == 3
 
 
 @pytest.mark.parametrize("scheme", ["", "ssh://"])
@@ -136,7 +228,7 @@ async def test_bot_run_plays_through_a_cut_connection_and_a_crash_in_finish(tmp_
         "    def decide(self, view, legal):\n        Far.asked += 1\n"
         "        if Far.asked == 3: input('thinking\\n')\n        return legal[0]\n"
     )
-    with running(tmp_path, ssh=bool(scheme), visitor='remote = true\nkey = "k"') as (port, run, _):
+    with running(tmp_path, ssh=bool(scheme), visitor=VISITOR) as (port, run, _):
         async with Proxy(port) as proxy, asyncio.timeout(60):
             where = ["--connect", f"{scheme}127.0.0.1:{proxy.port}", "--tournament", "cup", "--name", "visitor"]
             command = [*COMMAND, "bot", "run", f"{tmp_path}/far.py:Far", *where, "--key", "k", "--patience", "20"]
@@ -150,7 +242,7 @@ async def test_bot_run_plays_through_a_cut_connection_and_a_crash_in_finish(tmp_
 
 
 def test_a_late_answer_is_cancelled_and_then_dropped(tmp_path):
-    with running(tmp_path, 20, visitor="remote = true") as (port, run, _), calling(port, HELLO, ENTER) as wire:
+    with running(tmp_path, 20, visitor=VISITOR) as (port, run, _), calling(port, HELLO, ENTER) as wire:
         for frame in frames(wire):
             if frame["type"] == "cancel":
                 wire.send(frame | {"type": "move", "move": "nonsense"})
@@ -159,7 +251,7 @@ def test_a_late_answer_is_cancelled_and_then_dropped(tmp_path):
 
 
 def test_stopping_voids_the_game_in_play(tmp_path):
-    with running(tmp_path, visitor="remote = true") as (port, run, stop), calling(port, HELLO, ENTER) as wire:
+    with running(tmp_path, visitor=VISITOR) as (port, run, stop), calling(port, HELLO, ENTER) as wire:
         next(frame for frame in frames(wire) if frame["type"] == "ask")
         stop.set()
         assert list(frames(wire))[-1]["code"] == "stopped"

@@ -6,6 +6,7 @@ from random import Random
 from xml.etree.ElementTree import TreeBuilder
 
 import msgpack
+import numpy as np
 import pytest
 
 from nightmarket.games.catalogue import GAMES
@@ -13,9 +14,9 @@ from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.definition import FILL, Entrant, Tournament
 from nightmarket.tournaments.formats.bracket import Round, Table
 from nightmarket.tournaments.report.files import write_report
-from nightmarket.tournaments.report.seating import Seating
 from nightmarket.tournaments.results import GameKey, GameResult, SeatResult
 from nightmarket.tournaments.store import Ledger, as_json, open_to_run
+from nightmarket.tournaments.win_shares import WinShares
 from tests.tournaments.helpers import cli, play, write_file
 
 
@@ -56,7 +57,7 @@ def seat(entrant, place, figures=None, **changes):
     return clean._replace(figures=msgpack.packb(figures or {}), **changes)
 
 
-def report(folder, names, games, ledger=None, rounds=(), **settings):
+def report(folder, names, games, ledger=None, rounds=(), private=False, **settings):
     """The page of a database that holds `games`, two to a deal."""
     settings = {"name": "cup", "game": "pawnshop", "players": 2, "deals": len(games) // 2 or 1} | settings
     tournament = Tournament(entrants=tuple(Entrant(name, bot="random") for name in names), **settings)
@@ -64,7 +65,7 @@ def report(folder, names, games, ledger=None, rounds=(), **settings):
         store.add([GameResult(GameKey(0, n // 2, 0, n % 2), seats, b"") for n, seats in enumerate(games)], ledger)
         for played in rounds:
             store.set_round(played.number, as_json(played))
-        write_report(folder / "cup.db", folder / "cup.html", folder / "cup.csv")
+        write_report(folder / "cup.db", folder / "cup.html", folder / "cup.csv", private)
     return Page(folder / "cup.html")
 
 
@@ -77,7 +78,7 @@ def test_the_values_of_a_known_tournament(tmp_path):
         (seat(0, 1, keen, win=0.5), seat(1, 1, idle, win=0.5, illegal=1, trouble="a bad move")),
         (seat(1, 2, {"turns": 99, "quests": 9}, **crash), seat(0, 1, keen)),
     ]
-    page = report(tmp_path, ["ann", "bo b"], games)
+    page = report(tmp_path, ["ann", "bo b"], games, private=True)
     assert page.summary() == "ann came first after 4 games, but the results cannot tell it from bo b."
     first, second = page.table("standings")
     assert (first[0], first[2][:5], first[4:]) == ("1 ann", "close", ["62.5%", "1.25", "4", "0"])
@@ -147,7 +148,7 @@ def test_names_and_output_stay_text(tmp_path):
     markup = '"></title></svg><script>x</script>'
     names = [markup, "=1+1", "@a", "-b", "夜市, 王"]
     games = [(seat(n, 1), seat(0, 2, late=1, trouble=markup, output=f"\x1b{markup}")) for n in range(1, 5)]
-    page = report(tmp_path, names, games, name=markup)
+    page = report(tmp_path, names, games, private=True, name=markup)
     assert page.texts("h1") == [markup] == page.texts("pre")[:1]
     assert page.table("standings")[-1][0] == f"5 {markup}"
     assert not {element.tag for element in page.root.iter()} & {"script", "link", "img"}
@@ -163,12 +164,12 @@ def test_names_and_output_stay_text(tmp_path):
 def test_seat_intervals_cover_the_truth_however_alike_a_deals_games_are(repeats):
     rng, covered = Random(1), 0
     for _ in range(400):
-        seating = Seating(2)
+        shares = WinShares(1)
         for _ in range(60):
             dealt = rng.random() < 0.6
             wins = [dealt if rng.random() < repeats else rng.random() < 0.6 for _ in range(3)]
-            seating.add_deal([[win, 1 - win] for win in wins])
-        covered += seating.shares()[0].low < 0.6 < seating.shares()[0].high
+            shares.add_deals(np.array([[sum(wins)]]), np.array([[3]]))
+        covered += shares.share(0).low < 0.6 < shares.share(0).high
     assert 0.92 < covered / 400 < 0.985
 
 
@@ -192,6 +193,44 @@ def test_other_files_are_not_overwritten(tmp_path):
     with pytest.raises(BadInput, match="cannot write there"):
         write_report(database, database / "cup.html")
     assert database.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("trouble", "shown"),
+    [
+        ("made 3 faults; the last: illegal move: 'hunter2' is not legal now", "made 3 faults; the last: illegal move"),
+        ("sent 'hunter2', which is not a frame", "sent something that is not a frame"),
+        ("cannot run '/home/hunter2/bot': Permission denied", "could not be started"),
+        ("exited with status 1 in `finish`", "exited with status 1 in `finish`"),
+    ],
+)
+def test_a_report_holds_no_seed_path_or_output_unless_asked(tmp_path, trouble, shown):
+    games = [(seat(0, 1), seat(1, 2, forfeit=True, trouble=trouble, output="hunter2"))]
+    secrets = ["987654321", str(tmp_path), "hunter2"]
+    assert report(tmp_path, "ab", games, seed=987654321).texts("details/p")[0].startswith(f"{shown} round1")
+    written = (tmp_path / "cup.html").read_text() + (tmp_path / "cup.csv").read_text()
+    assert not [secret for secret in secrets if secret in written]
+    write_report(tmp_path / "cup.db", tmp_path / "cup.html", private=True)
+    assert all(secret in (tmp_path / "cup.html").read_text() for secret in secrets)
+
+
+def test_a_report_replaces_only_its_own_tournaments_unedited_files(tmp_path):
+    ours, theirs = tmp_path / "ours", tmp_path / "theirs"
+    for folder in (ours, theirs):
+        report(folder, [folder.name], [])
+    (ours / "index.html").write_text("my site")
+    write_report(ours / "cup.db", ours / "cup.html", ours / "cup.csv")
+    with (ours / "cup.csv").open("a") as sheet:
+        sheet.write("my grades")
+    before = {file: file.read_bytes() for file in (*tmp_path.glob("*/*.html"), *tmp_path.glob("*/*.csv"))}
+    new = ours / "new.html"
+    for targets in [(ours / "index.html",), (theirs / "cup.html",), (new, theirs / "cup.csv"), (new, ours / "cup.csv")]:
+        with pytest.raises(BadInput, match="would overwrite"):
+            write_report(ours / "cup.db", *targets)
+    assert (
+        write_report(ours / "cup.db", theirs) == write_report(ours / "cup.db", theirs) == (theirs / "cup.2.html", None)
+    )
+    assert before == {file: file.read_bytes() for file in before} and not new.exists()
 
 
 def test_the_command_writes_beside_the_user(tmp_path, monkeypatch):

@@ -8,16 +8,16 @@ import pytest
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.file import read_tournament
 from nightmarket.tournaments.store import open_to_read
-from tests.tournaments.helpers import EXAMPLES, SHORT_LEAD, cli, outcomes, play, write_bot, write_file
+from tests.tournaments.helpers import EXAMPLES, SHORT_LEAD, cli, outcomes, play, write_file
 
 FIELD = {f"e{n}": 'bot = "random"' for n in range(5)}
 # The command line, which is killed with games stored, games in play and games to come, however fast the machine.
 DOOMED = f"""
-import os, signal
+import signal
 from nightmarket.cli import main
 from nightmarket.tournaments import clerk, dispatch
 dispatch.AHEAD_FOR_EACH_WORKER, enter = {SHORT_LEAD}, clerk.Clerk.enter
-clerk.Clerk.enter = lambda self, games: enter(self, games) if self.played < 10 else os.kill(os.getpid(), signal.SIGKILL)
+clerk.Clerk.enter = lambda self, *games: enter(self, *games) if self.played < 10 else signal.raise_signal(9)
 main()
 """
 
@@ -43,21 +43,11 @@ def test_a_killed_run_goes_on_to_the_same_results(tmp_path, format, deals):
     assert progress(database) == (total, total, True)
 
 
-def test_a_changed_bot_file_is_pointed_out_once(tmp_path):
-    path = write_file(tmp_path, "deals = 1\nmove_ms = 30000", mine=write_bot(tmp_path, "pass"))
-    seen = []
-    for body in ("pass", "pass", "pass  # better", "pass  # better"):
-        write_bot(tmp_path, body)
-        play(path, on_progress=seen.append)
-        assert len(seen[-1].notes) == ("better" in body)
-    assert seen[-1].notes[0].startswith("mine: mine.py changed after game 3 ")
-
-
 def test_a_dry_run_stores_nothing_and_results_are_found_by_file_or_as_the_latest(tmp_path):
     path, data = write_file(tmp_path, "deals = 2", a=FIELD["e0"], b=FIELD["e1"]), ("--data", tmp_path / "data")
     found = json.loads(cli("tournament", "run", path, "--dry-run", "--json", *data).stdout)
     assert found["games"] == 6 and found["seconds"] > 0 and found["sampled"] >= 3
-    assert list(tmp_path.iterdir()) == [path]
+    assert [file for file in tmp_path.rglob("*") if file.is_file()] == [path]
     assert "holds no tournament yet" in cli("tournament", "results", *data).stderr
     play(path, tmp_path / "data/tournaments/cup.db")
     play(write_file(tmp_path, "deals = 1"), tmp_path / "data/tournaments/later.db")

@@ -1,16 +1,18 @@
 import pytest
 
 from benchmarks.ratings import write_database
+from nightmarket.tournaments.definition import Entrant, Tournament
 from nightmarket.tournaments.display import print_standings, progress_bar
 from nightmarket.tournaments.formats.bracket import final_order
-from nightmarket.tournaments.runner import Progress
+from nightmarket.tournaments.runner import Progress, run_tournament
 from nightmarket.tournaments.standings import Standing, Standings, read_standings
 from nightmarket.tournaments.store import open_to_read
 from tests.tournaments.helpers import play, write_bot, write_file
+from tests.tournaments.test_formats import Scripted
 
 
 def test_equal_entrants_are_marked_and_unequal_ones_are_not(tmp_path, capsys):
-    play(write_file(tmp_path, "deals = 12", good='bot = "steady"', one='bot = "random"', two='bot = "random"'))
+    play(write_file(tmp_path, "deals = 30", good='bot = "steady"', one='bot = "random"', two='bot = "random"'))
     standings = read_standings(tmp_path / "cup.db")
     first, second, last = standings.standings
     assert (first.name, first.tied_with_next, second.tied_with_next) == ("good", False, True)
@@ -26,6 +28,22 @@ def test_a_withdrawn_entrant_is_shown_with_its_note(tmp_path, capsys):
     print_standings(read_standings(tmp_path / "cup.db"))
     printed = capsys.readouterr().out
     assert "bad (withdrawn)" in printed and "bad was withdrawn" in printed
+
+
+@pytest.mark.parametrize(("score", "order"), [(None, ["bold", "passive"]), ("places", ["passive", "bold"])])
+def test_the_entrant_that_wins_most_is_first_and_a_disagreement_is_told(tmp_path, score, order):
+    # bold wins 40% of the games and is last in the rest; passive wins 10%, and is second in the rest.
+    places = [(1, 2, 3, 4), (1, 2, 4, 3)] * 2 + [(4, 1, 2, 3)] + [(4, 2, 1, 3)] * 3 + [(4, 2, 3, 1)] * 2
+    entrants = tuple(Entrant(name, bot="random") for name in ("bold", "passive", "c", "d"))
+    tournament = Tournament(name="t", game="merchants", players=4, entrants=entrants, score=score)
+    run_tournament(tournament, tmp_path / "t.db", pool=Scripted(lambda game, n: places[game.key.deal % 10][n]))
+    standings = read_standings(tmp_path / "t.db")
+    assert [row.name for row in standings.standings if row.name in order] == order
+    assert {row.name: row.win_share for row in standings.standings} == {"bold": 0.4, "passive": 0.1, "c": 0.3, "d": 0.2}
+    assert standings.notes == (
+        "Wins and places disagree: bold wins more often than passive, but usually finishes below it. "
+        f"This result goes by {score or 'wins'}.",
+    )
 
 
 def test_a_knockout_is_ranked_by_its_bracket(tmp_path):

@@ -16,7 +16,7 @@ class Table(Struct, frozen=True):
     entrants: tuple[int, ...]
     """Best first, without the fill bot."""
     scores: tuple[float, ...] = ()
-    """For each of them, the share of opponents that it finished above, from 0 to 1. A tie is half."""
+    """For each of them, its share of the wins or, by places, of the opponents that it finished above. From 0 to 1."""
     through: tuple[int, ...] = ()
     """Who went through, once a knockout's round is finished. The final's holds the champion."""
     games: int = 0
@@ -30,9 +30,6 @@ class Round(Struct, frozen=True):
     tables: tuple[Table, ...]
     byes: tuple[int, ...] = ()
     finished: bool = False
-
-
-TIE_BREAKS = ("wins", "forfeits", "seed")
 
 
 def read_bracket(store: Store) -> list[Round] | None:
@@ -73,20 +70,23 @@ def score_round(store: Store, drawn: Round) -> Round:
     finished = sum(games.values()) == len(drawn.tables) * tournament.deals * tournament.players
     is_final = len(drawn.tables) == 1 and not drawn.byes
     advance = 0 if not finished or tournament.advance is None else 1 if is_final else tournament.advance
+    by_wins = tournament.scored_by == "wins"
+    tie_breaks = (None, None, "places" if by_wins else "wins", "forfeits", "seed")
 
     def merit(entrant: int) -> tuple[float, ...]:
         tally = tallies[entrant]
-        return entrant in out, -tally.half_points, -round(tally.wins, 6), tally.forfeits, entrant
+        wins, places = -round(tally.wins, 6), -tally.half_points
+        return entrant in out, *((wins, places) if by_wins else (places, wins)), tally.forfeits, entrant
 
     tables = []
     for lineup, table in enumerate(drawn.tables):
         order = tuple(sorted(table.entrants, key=merit))
-        most = 2 * (tournament.players - 1) * games[lineup] or 1
+        most = (1 if by_wins else 2 * (tournament.players - 1)) * games[lineup] or 1
         tie_break = None
         if 0 < advance < len(order):
-            pairs = zip((None, None, *TIE_BREAKS), merit(order[advance - 1]), merit(order[advance]), strict=True)
+            pairs = zip(tie_breaks, merit(order[advance - 1]), merit(order[advance]), strict=True)
             tie_break = next(name for name, ours, theirs in pairs if ours != theirs)
-        scores = tuple(tallies[entrant].half_points / most for entrant in order)
+        scores = tuple((tallies[entrant].wins if by_wins else tallies[entrant].half_points) / most for entrant in order)
         tables.append(Table(order, scores, order[:advance], games[lineup], tie_break))
     return Round(drawn.number, tuple(tables), drawn.byes, finished)
 

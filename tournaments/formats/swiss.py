@@ -26,10 +26,12 @@ class Swiss:
                 self._scores[entrant] += score
 
     def draw(self, number: int, withdrawn: Collection[int]) -> Round:
+        average = 1 / self._tournament.players if self._tournament.scored_by == "wins" else 0.5
+
         def mean_score(entrant: int) -> float:
             # A mean, so that a bye neither helps nor harms.
             rounds = number - self._byes[entrant]
-            return round(self._scores[entrant] / rounds, 9) if rounds else 0.5
+            return round(self._scores[entrant] / rounds, 9) if rounds else average
 
         active = [entrant for entrant in range(len(self._tournament.entrants)) if entrant not in withdrawn]
         ranked = sorted(active, key=mean_score, reverse=True)

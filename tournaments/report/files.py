@@ -1,44 +1,83 @@
-"""Writing the report's files."""
+"""Writing the report's files. A report replaces only what was written for the same tournament, and not edited since."""
 
 from __future__ import annotations
 
 import os
-import re
+from contextlib import suppress
+from hashlib import blake2b, file_digest
+from itertools import count
 from pathlib import Path
 
+import msgspec
+
 from nightmarket.games.errors import BadInput
+from nightmarket.tournaments.definition import file_stem
 from nightmarket.tournaments.report.page import render_page
 from nightmarket.tournaments.report.sheet import standings_csv
 from nightmarket.tournaments.standings import read_standings
-from nightmarket.tournaments.store import open_to_read
+from nightmarket.tournaments.store import Store, open_to_read
 
 
-def write_report(database: Path, page: Path = Path(), sheet: Path | None = None) -> tuple[Path, Path | None]:
+class _Digests(msgspec.Struct):
+    version: int = 1
+    files: dict[str, str] = {}
+
+
+class _WrittenFiles:
+    """Kept in `DATABASE-written`: a CSV has no room for a mark, and a reader leaves the database as it is."""
+
+    def __init__(self, store: Store) -> None:
+        self._path = Path(f"{store.path.resolve()}-written")
+        self._key = store.secret().encode()  # tells this run from an earlier one at the same path
+        self._digests = _Digests()
+        with suppress(OSError, msgspec.MsgspecError):
+            self._digests = msgspec.json.decode(self._path.read_bytes(), type=_Digests)
+
+    def may_replace(self, path: Path) -> bool:
+        try:
+            if not os.path.isfile(path) or not path.stat().st_size:
+                return True
+            with path.open("rb") as file:
+                return file_digest(file, lambda: blake2b(key=self._key)).hexdigest() in self._digests.files.values()
+        except OSError:
+            return False
+
+    def write(self, path: Path, content: bytes) -> None:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        except OSError as error:
+            raise BadInput(f"{path}: cannot write there: {error.strerror}") from None
+        self._digests.files[str(path)] = blake2b(content, key=self._key).hexdigest()
+        with suppress(OSError):  # then the next report refuses to replace this one
+            self._path.touch(0o600)
+            self._path.write_bytes(msgspec.json.encode(self._digests))
+
+
+def write_report(
+    database: Path, page: Path = Path(), sheet: Path | None = None, private: bool = False
+) -> tuple[Path, Path | None]:
     """Returns where the page and the CSV went. In a folder, each is named after the tournament."""
     with open_to_read(database) as store:
-        standings = read_standings(database)
-        stem = re.sub(r"\W+", "-", standings.name.lower())[:60].strip("-") or "tournament"
-        page = _target(page, stem, (".html", ".htm"), database)
-        sheet = _target(sheet, stem, (".csv",), database) if sheet else None
+        standings, written = read_standings(database), _WrittenFiles(store)
+        stem = file_stem(standings.name)[:60].strip("-") or "tournament"
+        page = _target(page, stem, ".html", written)
+        sheet = _target(sheet, stem, ".csv", written) if sheet else None
         if sheet == page:
             raise BadInput(f"{page}: the page and the CSV need a file each")
-        _write(page, render_page(store, standings, database).encode())
+        written.write(page, render_page(store, standings, private).encode())
     if sheet:
-        _write(sheet, standings_csv(standings))
+        written.write(sheet, standings_csv(standings))
     return page, sheet
 
 
-def _target(path: Path, stem: str, suffixes: tuple[str, ...], database: Path) -> Path:
+def _target(path: Path, stem: str, suffix: str, written: _WrittenFiles) -> Path:
     if os.path.isdir(path):
-        path /= stem + suffixes[0]
-    if os.path.isfile(path) and (path.suffix.lower() not in suffixes or path.samefile(database)):
-        raise BadInput(f"{path}: the report would overwrite this file; give another name, ending in {suffixes[0]}")
+        names = (path / f"{stem}{f'.{number}' * (number > 1)}{suffix}" for number in count(1))
+        return next(filter(written.may_replace, names)).absolute()
+    if not written.may_replace(path):
+        raise BadInput(
+            f"{path}: the report would overwrite this file, which is not an unedited report of this tournament; "
+            "give another name, or delete the file"
+        )
     return path.absolute()
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    except OSError as error:
-        raise BadInput(f"{path}: cannot write there: {error.strerror}") from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from datetime import datetime
 from pathlib import Path
@@ -12,15 +13,23 @@ from nightmarket.games.catalogue import find_game
 from nightmarket.net.text import plain
 from nightmarket.tournaments.definition import FILL
 from nightmarket.tournaments.formats.bracket import read_bracket
-from nightmarket.tournaments.report.plot import Axis, Estimate
+from nightmarket.tournaments.report.plot import Axis
 from nightmarket.tournaments.report.tally import Tally
 from nightmarket.tournaments.standings import Standings
 from nightmarket.tournaments.store import Store
+from nightmarket.tournaments.win_shares import Estimate
 
 OUTPUT_LINES = 12
+_OWN_WORDS = re.compile(
+    r"(made \d+ faults; the last: )?(illegal move|no answer to the open `ask` in [\d,]+ ms|raised an exception"
+    r"|spent over [\d,]+ ms \(`start_ms`\)|did not say hello|was refused|closed its standard output|disconnected"
+    r"|was not connected|exited with status \d+|was killed by signal \d+)"
+    r"( after the game| before it said hello| in `\w+`)?"
+)
 
 
-def render_page(store: Store, standings: Standings, database: Path) -> str:
+def render_page(store: Store, standings: Standings, private: bool) -> str:
+    """Only a `private` page has the seed, a path or anything that a bot wrote."""
     tournament = store.tournament()
     game = find_game(tournament.game)
     tally = Tally(store, tournament.players)
@@ -30,12 +39,13 @@ def render_page(store: Store, standings: Standings, database: Path) -> str:
     played = [(tournament.entrant(n).name, tally.conduct[n]) for n in order if n in tally.conduct]
     ratings = [(row.name, Estimate(row.rating, row.low, row.high)) for row in standings.standings if row.games]
     ratings.sort(key=lambda rated: -rated[1].value)
-    seats = [(f"Seat {seat}", share) for seat, share in enumerate(tally.seating.shares(), 1)]
-    command = ["nightmarket", "tournament", "logs", "--db", str(database.absolute()), "--entrant"]
+    seats = [(f"Seat {n + 1}", share) for n in range(tournament.players) if (share := tally.seat_shares.share(n))]
+    command = ["nightmarket", "tournament", "logs", "--db", str(store.path.absolute()), "--entrant"]
     template = _environment().get_template("page.html.jinja")
     return template.render(
         tournament=tournament,
         game=game,
+        private=private,
         standings=standings,
         knockout=tournament.format == "knockout",
         ranked=ranked,
@@ -67,11 +77,21 @@ def _environment() -> Environment:
         last_lines=_last_lines,
         number="{:,}".format,
         percent="{:.1%}".format,
+        kind_of_trouble=_kind_of_trouble,
         plain=plain,
         signed=_signed,
         whole_percent="{:.0%}".format,
     )
     return environment
+
+
+def _kind_of_trouble(trouble: str) -> str:
+    """Without the move, the bytes or the path that the whole sentence may quote."""
+    if found := _OWN_WORDS.match(trouble):
+        return found[0]
+    return {"sent": "sent something that is not a frame", "cannot": "could not be started"}.get(
+        trouble.partition(" ")[0], "had a fault"
+    )
 
 
 def _counted(number: int, noun: str) -> str:

@@ -4,15 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from math import ceil, floor, log10
-from typing import NamedTuple
+
+from nightmarket.tournaments.win_shares import Estimate
 
 MOST_STEPS = 5
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
 
 
 class Axis:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from itertools import groupby, permutations
 
 import msgpack
+import numpy as np
 
 from nightmarket.games.base import Rate
-from nightmarket.tournaments.report.seating import Seating
 from nightmarket.tournaments.results import GameKey, SeatResult
 from nightmarket.tournaments.store import Store, Trouble
+from nightmarket.tournaments.win_shares import WinShares
 
 EXAMPLES = 3
 
@@ -70,10 +71,11 @@ class Tally:
     def __init__(self, store: Store, players: int) -> None:
         self.conduct: defaultdict[int, Conduct] = defaultdict(Conduct)
         self.duels: defaultdict[tuple[int, int], Duel] = defaultdict(Duel)
-        self.seating = Seating(players)
+        self.seat_shares = WinShares(players)
         for _, deal in groupby(store.seats_by_game(), lambda game: (game[0].round, game[0].deal, game[0].lineup)):
             games = dict(deal)
-            self.seating.add_deal([[seat.win for seat in seats] for seats in games.values()])
+            wins = np.array([[seat.win for seat in seats] for seats in games.values()]).sum(axis=0, keepdims=True)
+            self.seat_shares.add_deals(wins, np.full_like(wins, len(games)))
             for game, seats in games.items():
                 self._add_game(game, seats)
 

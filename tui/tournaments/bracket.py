@@ -120,7 +120,7 @@ def _draw_box(canvas: Canvas, region: Region, box: _Box, names: list[str], is_fi
         if table.games:
             right(canvas, inside.right - 1, y, f"{table.scores[place]:.0%}", pen)
     if table.tie_break:
-        why = {"wins": _("wins"), "forfeits": _("forfeits"), "seed": _("seed")}.get(table.tie_break, "")
+        why = {"wins": _("wins"), "places": _("places"), "forfeits": _("forfeits"), "seed": _("seed")}[table.tie_break]
         canvas.text(inside.x, inside.bottom, _(" tie: by {why} ").format(why=why), "quiet", inside.width)
 
 

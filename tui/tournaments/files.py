@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.private_files import make_private_folder
 from nightmarket.tournaments.definition import Tournament, file_stem
 from nightmarket.tournaments.file import FILE_VERSION, check_tournament, read_tournament
 from nightmarket.tui.language import _
@@ -35,7 +36,7 @@ def write_file(folder: Path, keys: dict[str, Any], entrants: list[dict[str, Any]
         check_tournament({**keys, "entrant": entrants}, path)
         if is_taken(folder, keys["name"]):
             raise BadInput(_("name: a tournament has it already; give this one another"))
-        folder.mkdir(parents=True, exist_ok=True)
+        make_private_folder(folder)
         path.write_text("\n[[entrant]]\n".join(map(_toml, [keys, *entrants])), encoding="utf-8")
     except BadInput as error:
         raise BadInput(str(error).replace(f"{path}: ", "")) from None
@@ -45,7 +46,8 @@ def write_file(folder: Path, keys: dict[str, Any], entrants: list[dict[str, Any]
 
 
 def find_file(tournament: Tournament, last_used: Path | None) -> Path | None:
-    """A database keeps its file's folder but not its name. None unless exactly one file there fits."""
+    """A database of version 1 keeps its file's folder but not its name. None unless exactly one file there fits."""
+    last_used = last_used or (Path(tournament.folder, tournament.file) if tournament.file else None)
     with suppress(BadInput):
         if last_used is not None and read_tournament(last_used).name == tournament.name:
             return last_used

@@ -306,8 +306,15 @@ class RunPage(ShellScreen):
         await self.app.push_screen(GameList(self._database, tournament, entrant))
 
     async def action_help(self) -> None:
+        details = self._watch.reading
         about = N_(
-            "A rating 400 points higher means odds of ten to one of finishing above the other. Its bar is the 95% "
+            "A rating 400 points higher means winning ten times as often as the other. Its bar is the 95% "
             "interval, which narrows as games are played. Where a line joins entrants, their order may still change."
         )
+        if details is not None and details.standings.scored_by == "places":
+            about = N_(
+                "A rating 400 points higher means odds of ten to one of finishing above the other. Its bar is the 95% "
+                "interval, which narrows as games are played. Where a line joins entrants, their order may still "
+                "change."
+            )
         await self.app.push_screen(help_notice(about, self._explained))

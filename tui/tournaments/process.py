@@ -13,6 +13,7 @@ from pathlib import Path
 from threading import Thread
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.private_files import hide_from_others, make_private_database
 from nightmarket.tui.language import _
 
 COMMAND = (sys.executable, "-P", "-m", "nightmarket", "tournament")
@@ -39,7 +40,10 @@ class Launcher:
         if is_running(database):
             raise BadInput(_("{path}: it is already running.").format(path=database))
         try:
-            database.parent.mkdir(parents=True, exist_ok=True)
+            make_private_database(database)
+            for kind in ("pid", "log"):  # the log shows the remote entrants' keys
+                beside(database, kind).touch(0o600)
+                hide_from_others(beside(database, kind))
             with beside(database, "pid").open("a") as claim:
                 # The run holds this lock as its standard input, so the id counts for just as long as the run lives.
                 fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -20,6 +20,19 @@ KNOWN = (
         "{name}: {file} changed after game {number} of the tournament, so an earlier version played until then. "
         "To rank the new one alone, give another --db."
     ),
+    N_("{name} was withdrawn because it stayed away, from {game} on. The fill bot took its seat in the games left."),
+    N_(
+        "{name} was withdrawn because it stayed away, from {game} on. "
+        "The fill bot took its seat in the games left of that round, and it was not paired again."
+    ),
+    N_(
+        "Wins and places disagree: {winner} wins more often than {placer}, but usually finishes below it. "
+        "This result goes by wins."
+    ),
+    N_(
+        "Wins and places disagree: {winner} wins more often than {placer}, but usually finishes below it. "
+        "This result goes by places."
+    ),
     N_("Waiting on port {port} for: {names}"),
     N_("made {count} faults; the last: {reason}"),
     N_("illegal move: {reason}"),

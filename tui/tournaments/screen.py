@@ -15,6 +15,7 @@ from textual.widgets import OptionList
 
 from nightmarket.games.errors import BadInput
 from nightmarket.net.text import plain
+from nightmarket.tournaments.default_database import choose_database
 from nightmarket.tournaments.file import read_tournament
 from nightmarket.tournaments.pools import cores
 from nightmarket.tournaments.store import open_to_read
@@ -26,7 +27,6 @@ from nightmarket.tui.shell.scenery import Lanterns
 from nightmarket.tui.shell.screen import ShellScreen
 from nightmarket.tui.shell.titles import fitted
 from nightmarket.tui.tournaments.dialogs import AskPath, AskWorkers, LongNotice
-from nightmarket.tui.tournaments.files import kept_as
 from nightmarket.tui.tournaments.form import NewTournament
 from nightmarket.tui.tournaments.page import LOOK_SECONDS, RunPage
 from nightmarket.tui.tournaments.process import Launcher
@@ -130,7 +130,7 @@ class TournamentsScreen(ShellScreen):
         self._keys.show(self._offered())
 
     def _welcome(self) -> Content:
-        about = _("A tournament ranks bots by playing them against each other on the same deals.")
+        about = _("A tournament ranks bots by playing them against each other, many times.")
         kept = _("None is in {folder} yet.").format(folder=plain(str(self._launcher.folder)))
         ways = buttons(Key("n", _("New tournament"), "new"), Key("f", _("Run a file"), "file"))
         return lines([about, Content.styled(kept, "$ink-quiet"), "", ways])
@@ -155,7 +155,7 @@ class TournamentsScreen(ShellScreen):
         if file is None:
             return
         try:
-            database = kept_as(self._launcher.folder, read_tournament(Path(file)).name, ".db")
+            database = choose_database(self._launcher.folder, Path(file), read_tournament(Path(file))).database
         except BadInput as error:
             self.app.push_screen(LongNotice(N_("Cannot start"), str(error)))
         else:

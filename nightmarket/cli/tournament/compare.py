@@ -26,7 +26,8 @@ def compare(
     beta: Annotated[float, typer.Option(help="The risk of a wrong no.")] = 0.05,
     max_deals: Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="Give up after this many.")] = 10_000,
     move_ms: Annotated[int, typer.Option(min=1, max=3_600_000, metavar="MS", help="Time for a decision.")] = 1000,
-    seed: Annotated[int, typer.Option(help="Decides the deals, the seats and the bots' own seeds.")] = 1,
+    score: Annotated[str, typer.Option(metavar="wins|places", help="What counts as better.")] = "wins",
+    seed: Annotated[int | None, typer.Option(help="Makes the result repeatable.", show_default="a secret")] = None,
     workers: Annotated[
         int | None, typer.Option(min=1, max=1024, metavar="N", help="Games at once.", show_default="one for each core")
     ] = None,
@@ -34,14 +35,20 @@ def compare(
 ) -> None:
     """Find out whether a new bot is better than an old one, stopping as soon as that is known."""
     from nightmarket.games.catalogue import make_setup
+    from nightmarket.games.errors import BadInput
     from nightmarket.games.packs import load_pack
     from nightmarket.tournaments.compare import Comparison, plan, run_comparison
+    from nightmarket.tournaments.file import read_score
     from nightmarket.tournaments.pools import WorkerDied
     from nightmarket.tournaments.sprt import Sprt
     from nightmarket.tournaments.verdict import comparison_progress, print_comparison, sentence
 
+    try:
+        measure = read_score(score)
+    except BadInput as error:
+        raise BadInput(f"--score: {error}") from None
     setup = make_setup(game, players, variant or (), load_pack(pack, game).content if pack else None)
-    tournament = plan(new, old, field, setup, max_deals=max_deals, move_ms=move_ms, seed=seed)
+    tournament = plan(new, old, field, setup, max_deals=max_deals, move_ms=move_ms, seed=seed, score=measure)
     comparison = Comparison(tournament, Sprt(elo0, elo1, alpha, beta))
     status = 0
     try:

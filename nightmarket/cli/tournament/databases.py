@@ -17,20 +17,21 @@ Database = Annotated[
 Source = Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The tournament's file.", show_default=False)]
 
 
-def default_database(name: str) -> Path:
-    from nightmarket.tournaments.definition import file_stem
-
-    return data_folder() / "tournaments" / f"{file_stem(name)}.db"
+def databases_folder() -> Path:
+    return data_folder() / "tournaments"
 
 
 def find_database(file: Path | None, db: Path | None) -> Path:
     if db is not None:
         return db
+    folder = databases_folder()
     if file is not None:
-        from nightmarket.tournaments.file import read_name
+        from nightmarket.tournaments.default_database import find_latest_run
 
-        return file if file.suffix.lower() == ".db" else default_database(read_name(file))
-    folder = data_folder() / "tournaments"
+        found = file if file.suffix.lower() == ".db" else find_latest_run(folder, file)
+        if found is None:
+            raise BadInput(f"{file} has no run in {folder}; run it, or give its --db")
+        return found
     latest = max(folder.glob("*.db"), key=_last_written, default=None)
     if latest is None:
         raise BadInput(f"{folder} holds no tournament yet; run one, or give its --db")

@@ -24,6 +24,9 @@ def report(
     db: Database = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="The same as OUT.")] = None,
     csv: Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Also write the standings as CSV.")] = None,
+    private: Annotated[
+        bool, typer.Option("--private", help="For your eyes: add the seed, the database's path and bots' output.")
+    ] = False,
 ) -> None:
     """Write the results as one HTML page, also during a run."""
     from nightmarket.tournaments.report.files import write_report
@@ -32,7 +35,7 @@ def report(
     file = pages.pop(0) if paths and paths[0].suffix.lower() in (".toml", ".db") else None
     if len(pages) > 1:
         raise BadInput("report takes at most one tournament file (.toml or .db), then one place for the page")
-    written, sheet = write_report(find_database(file, db), pages[0] if pages else Path(), csv)
+    written, sheet = write_report(find_database(file, db), pages[0] if pages else Path(), csv, private)
     typer.echo(f"Wrote the report to {written}")
     if sheet:
         typer.echo(f"Wrote the standings to {sheet}")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nightmarket.cli.options import bind_address, data_folder
-from nightmarket.cli.tournament.databases import Database, Source, default_database, find_database
+from nightmarket.cli.tournament.databases import Database, Source, databases_folder, find_database
 from nightmarket.games.errors import BadInput
 
 if TYPE_CHECKING:
@@ -35,12 +35,16 @@ def run(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
     ] = None,
+    allow_plain_tcp: Annotated[
+        bool, typer.Option("--allow-plain-tcp", help="Use unencrypted TCP beyond this machine and local networks too.")
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Count the games and estimate the time, storing nothing.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Run a tournament, or resume it, and print the standings."""
+    from nightmarket.tournaments.default_database import Choice, choose_database
     from nightmarket.tournaments.file import read_tournament
     from nightmarket.tournaments.pools import WorkerDied
 
@@ -51,21 +55,28 @@ def run(
         found = estimate(tournament, workers)
         typer.echo(json.dumps({"name": tournament.name, **found._asdict()}) if as_json else describe(tournament, found))
         return
-    database = db or default_database(tournament.name)
+    database, news = Choice(db) if db else choose_database(databases_folder(), file, tournament)
+    if news:
+        typer.echo(news, err=True)
     typer.echo(f"Results are kept in {database}", err=True)
     resume = "The games played are kept, and the same command goes on from there."
     try:
-        _play(tournament, database, workers, scheduler)
+        _play(tournament, database, workers, scheduler, allow_plain_tcp)
     except KeyboardInterrupt:
         typer.echo(f"Stopped. {resume}", err=True)
         raise typer.Exit(130) from None
     except WorkerDied as error:
         typer.echo(f"Stopped: {error}\n{resume}", err=True)
         raise typer.Exit(1) from None
+    finally:
+        if db is None and not database.stat().st_size:  # the run failed before it had begun
+            database.unlink()
     results(None, database, as_json)
 
 
-def _play(tournament: Tournament, database: Path, workers: int | None, scheduler: str | None) -> None:
+def _play(
+    tournament: Tournament, database: Path, workers: int | None, scheduler: str | None, allow_plain_tcp: bool
+) -> None:
     from nightmarket.tournaments.display import progress_bar
     from nightmarket.tournaments.runner import Progress, run_tournament
 
@@ -83,10 +94,18 @@ def _play(tournament: Tournament, database: Path, workers: int | None, scheduler
         if scheduler is not None:
             from nightmarket.tournaments.cluster import ClusterPool
 
-            pool = cleanup.enter_context(ClusterPool(scheduler, tournament))
+            pool = cleanup.enter_context(ClusterPool(scheduler, tournament, allow_plain_tcp))
         show = cleanup.enter_context(progress_bar(tournament.name))
-        bind, data = bind_address(), data_folder()
-        run_tournament(tournament, database, workers=workers, bind=bind, on_progress=report, pool=pool, data=data)
+        run_tournament(
+            tournament,
+            database,
+            workers=workers,
+            bind=bind_address(),
+            on_progress=report,
+            pool=pool,
+            data=data_folder(),
+            allow_plain_tcp=allow_plain_tcp,
+        )
 
 
 @app.command()

@@ -1,0 +1,140 @@
+"""Noticing that a bot was edited, so that no rating mixes two versions of it."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from hashlib import file_digest
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from nightmarket.games.errors import BadInput
+from nightmarket.net.text import plain
+from nightmarket.tournaments.bot_files import find_bot_files, is_code
+from nightmarket.tournaments.definition import FILL, Tournament
+from nightmarket.tournaments.store import Store, as_json
+
+ALIVE_NS = 3 * 10**9
+"""How long after its last sign of life a killed run's bots may still have written."""
+
+
+class Edit(NamedTuple):
+    entrant: str
+    file: str
+
+    def __str__(self) -> str:
+        return f"{plain(self.file)}, a file of {self.entrant}, has changed"
+
+
+class _Snapshot(msgspec.Struct):
+    digests: dict[int, dict[str, str]]
+    """For each entrant's files, by their paths from the tournament's folder."""
+    written: set[str] = set()
+    """The data files that changed while games were played. The bots wrote them, so they never count as edits."""
+
+
+def find_edit(store: Store, tournament: Tournament) -> Edit | None:
+    """A file that is not as it was for the games in `store`."""
+    return _compare(store, tournament, _digests(tournament))[0] if store.count() else None
+
+
+class VersionWatch:
+    """Keeps the bots' digests in the database, and refuses games once their code has changed."""
+
+    def __init__(self, store: Store, tournament: Tournament) -> None:
+        self._store = store
+        self._tournament = tournament
+        self._folder = Path(tournament.folder).resolve()
+        digests = _digests(tournament)
+        edit, written = _compare(store, tournament, digests) if store.count() else (None, set())
+        if edit is not None:
+            raise BadInput(
+                f"{edit} since the games in {store.path} were played, and a rating never mixes two versions of a "
+                "bot. Undo the change, or start a new run: give another --db, or none."
+            )
+        self._snapshot = _Snapshot(digests, written)
+        self._code = {
+            name: number for number, files in digests.items() for name in files if is_code(self._folder / name)
+        }
+        self._changed_at: dict[str, int] = {}
+        self._alive_until = 0
+        store.set_facts(bot_files=as_json(self._snapshot))
+
+    def check(self) -> None:
+        """Call this before storing games. A bot's process may start anew at any moment, and would load the edit."""
+        for name, number in self._code.items():
+            if (changed_at := _changed_at(self._folder / name)) != self._changed_at.get(name):
+                if _digest(self._folder / name) != self._snapshot.digests[number][name]:
+                    raise BadInput(
+                        f"{Edit(self._tournament.entrant(number).name, name)}, so the run has stopped: a rating never "
+                        "mixes two versions of a bot. The games played are kept. Undo the change to go on from them."
+                    )
+                self._changed_at[name] = changed_at
+        self.note_alive()
+
+    def note_alive(self) -> None:
+        if time.time_ns() > self._alive_until - ALIVE_NS * 2 // 3:
+            self._alive_until = time.time_ns() + ALIVE_NS
+            self._store.set_facts(played_until=str(self._alive_until))
+
+    def close(self) -> None:
+        """Call this once the bots have ended."""
+        self._store.set_facts(played_until=str(time.time_ns()))
+        self._snapshot.written = _compare(self._store, self._tournament, _digests(self._tournament))[1]
+        self._store.set_facts(bot_files=as_json(self._snapshot))
+
+
+def _compare(store: Store, tournament: Tournament, now: dict[int, dict[str, str]]) -> tuple[Edit | None, set[str]]:
+    """The first edit, and all the files that the bots are known to write."""
+    folder = Path(tournament.folder).resolve()
+    stored = store.fact("bot_files")
+    if stored is None:
+        return next(_edits_since_version_1(store, tournament), None), set()
+    before = msgspec.json.decode(stored, type=_Snapshot)
+    played_until = int(store.fact("played_until") or 0)
+    edits = []
+    for number, files in now.items():
+        known = before.digests.get(number, {})
+        for name in sorted((known.keys() | files.keys()) - before.written):
+            if known.get(name) == files.get(name):
+                continue
+            if not is_code(folder / name) and _changed_at(folder / name) <= played_until:
+                before.written.add(name)
+            else:
+                edits.append((name in known and name in files, Edit(tournament.entrant(number).name, name)))
+    # An edit that adds or drops an import is named by the file that was edited.
+    edits.sort(key=lambda edit: not edit[0])
+    return (edits[0][1] if edits else None), before.written
+
+
+def _edits_since_version_1(store: Store, tournament: Tournament) -> Iterator[Edit]:
+    """Such a database knows only the files that entries name, and not which of those the bots write."""
+    for fact, digest in store.rows("SELECT name, value FROM facts WHERE name LIKE 'file %'"):
+        _, number, name = fact.split(" ", 2)
+        file = Path(tournament.folder, os.path.expanduser(name))
+        if is_code(file) and _digest(file) != digest:
+            yield Edit(tournament.entrant(int(number)).name, name)
+
+
+def _digests(tournament: Tournament) -> dict[int, dict[str, str]]:
+    folder = Path(tournament.folder).resolve()
+    found = {n: find_bot_files(folder, tournament.entrant(n)) for n in (*range(len(tournament.entrants)), FILL)}
+    digests = {file: _digest(file) for file in set().union(*found.values())}
+    return {n: {os.path.relpath(file, folder): digests[file] for file in files} for n, files in found.items() if files}
+
+
+def _digest(file: Path) -> str:
+    with suppress(OSError), file.open("rb") as opened:
+        return file_digest(opened, "sha256").hexdigest()
+    return ""
+
+
+def _changed_at(file: Path) -> int:
+    """0 for a file that has gone. Unlike its time of writing, no copying tool can set this back."""
+    with suppress(OSError):
+        return file.stat().st_ctime_ns
+    return 0

@@ -1,0 +1,82 @@
+"""The databases in the data folder. Each belongs to one tournament file, which may have several runs."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from itertools import count
+from os.path import isfile, realpath
+from pathlib import Path
+from typing import NamedTuple
+
+from nightmarket.games.errors import BadInput
+from nightmarket.games.private_files import make_private_folder
+from nightmarket.tournaments.bot_versions import find_edit
+from nightmarket.tournaments.changes import differences
+from nightmarket.tournaments.definition import Tournament, file_stem
+from nightmarket.tournaments.file import read_name, read_tournament
+from nightmarket.tournaments.store import Store, open_to_read
+
+
+class Choice(NamedTuple):
+    database: Path
+    news: str = ""
+    """Why this is a new run, if the file has an earlier one."""
+
+
+def find_latest_run(folder: Path, file: Path) -> Path | None:
+    """The file need not be sound, so that results can be found even when a bot has gone."""
+    name = read_name(file)
+    for _, database in sorted(_runs(folder, name).items(), reverse=True):
+        with suppress(BadInput), open_to_read(database) as store:
+            if store.tournament().name == name and _belongs_to(store, file):
+                return database
+    return None
+
+
+def choose_database(folder: Path, file: Path, tournament: Tournament) -> Choice:
+    """The file's latest run or, if it has none or a bot was edited since, a new and empty database."""
+    latest = find_latest_run(folder, file)
+    if latest is None:
+        return Choice(_create(folder, tournament.name))
+    with open_to_read(latest) as store:
+        # If only the file has changed, the run refuses and says how.
+        edit = find_edit(store, store.tournament() if _differs(store, tournament) else tournament)
+    if edit is None:
+        return Choice(latest)
+    return Choice(_create(folder, tournament.name), f"{edit}, so this is a new run. The last one is kept in {latest}")
+
+
+def _runs(folder: Path, name: str) -> dict[int, Path]:
+    """`NAME.db`, `NAME.2.db` and so on, by number."""
+    pattern = re.compile(rf"{re.escape(file_stem(name))}(?:\.(\d+))?\.db")
+    return {int(found[1] or 1): path for path in folder.glob("*.db") if (found := pattern.fullmatch(path.name))}
+
+
+def _create(folder: Path, name: str) -> Path:
+    try:
+        make_private_folder(folder)
+        for number in count(max(_runs(folder, name), default=0) + 1):
+            database = folder / f"{file_stem(name)}{f'.{number}' * (number > 1)}.db"
+            with suppress(FileExistsError):  # another run has just taken it
+                database.touch(0o600, exist_ok=False)
+                break
+    except OSError as error:
+        raise BadInput(f"{folder}: cannot write there: {error.strerror}") from None
+    return database
+
+
+def _belongs_to(store: Store, file: Path) -> bool:
+    stored = store.tournament()
+    is_here = realpath(stored.folder) == realpath(file.absolute().parent)
+    if is_here and stored.file in (file.name, None):  # version 1 did not keep the file's name
+        return True
+    if isfile(Path(stored.folder, stored.file or file.name)):
+        return False
+    # Its file has gone. This is that file, moved, if it and its bots are just the same.
+    tournament = read_tournament(file)
+    return not _differs(store, tournament) and find_edit(store, tournament) is None
+
+
+def _differs(store: Store, tournament: Tournament) -> bool:
+    return bool(differences(store.tournament(), store.with_its_defaults(tournament)))
