@@ -18,6 +18,9 @@ from nightmarket.net.keyring import KeptToken
 from nightmarket.net.lifeline import Lifeline
 from nightmarket.net.text import plain
 
+# A tournament waits five minutes for a remote entrant, from when it notices the loss, which may be well after we do.
+PATIENCE_SECONDS = 900
+
 
 @dataclass(frozen=True)
 class Seating:
@@ -28,7 +31,7 @@ class Seating:
     table: str | None = None
     tournament: str | None = None
     key: str | None = None
-    patience: float = 300  # seconds to go on dialling a host that has gone
+    patience: float = PATIENCE_SECONDS  # seconds to go on dialling a host that has gone
 
 
 async def run_bot(
@@ -38,14 +41,15 @@ async def run_bot(
     tell: Callable[[str], None],
     data: Path | None = None,
     fingerprint: str | None = None,
+    allow_plain_tcp: bool = False,
 ) -> None:
     """Play one game, or all of a tournament's, and `tell` what happens. Raises `BadInput` if refused or cut off.
 
     The bot's token, and the keys of `ssh://` hosts, are kept in `data`.
     """
-    trust = None if data is None else Trust(data / "known_hosts", tell, fingerprint)
+    trust = Trust(None if data is None else data / "known_hosts", tell, fingerprint)
     kept = None if data is None else KeptToken(data, str(address), seating.name)
-    dial = partial(connect, address, trust)
+    dial = partial(connect, address, trust, allow_plain_tcp)
     line = Lifeline(dial, seating.name, "bot", kept, seating.patience, any_name=seating.any_name, pongs=True)
     visit = _Visit(line, BotPlayer(factory), seating, lambda text: tell(plain(text)))
     try:
@@ -170,6 +174,8 @@ class _Visit:
     def _take_refusal(self, refusal: Refusal) -> None:
         if refusal.code in ("illegal_move", "paused", "forfeit", "stopped"):
             self.tell(f"The host says: {refusal}")
+        elif refusal.code == "enter_first" and self._seating.tournament is not None:
+            pass  # an outage held up our `enter`: the runner hangs up, and we dial again
         elif refusal.code in ("table_full", "no_table") and self._table is not None and self._seating.table is None:
             # Somebody else was quicker to the free seat.
             self._table = None

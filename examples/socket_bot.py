@@ -3,18 +3,22 @@
 python socket_bot.py HOST:PORT          open a table against built-in bots
 python socket_bot.py HOST:PORT TABLE    join that table
 python socket_bot.py --stdio            play on standard input and output, as a tournament's `command`
+
+Plain TCP is not encrypted, so it goes only to this machine and local networks, unless you add --allow-plain-tcp.
 """
 
 import random
 import socket
 import sys
 from io import BufferedIOBase
+from ipaddress import ip_address, ip_network
 from typing import Any, BinaryIO
 
 import msgpack
 
 Stream = BinaryIO | BufferedIOBase
 NEW_TABLE = {"type": "create", "game": "merchants", "players": 3, "bots": ["steady", "steady"]}
+LOCAL = "127.0.0.0/8 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 169.254.0.0/16 ::1 fc00::/7 fe80::/10"
 
 
 def decide(view: dict[str, Any], legal: list[str], rng: random.Random) -> str:
@@ -66,16 +70,32 @@ def play(source: Stream, sink: Stream, sit_down: dict[str, Any] | None) -> None:
         sys.exit("The host closed the connection.")
 
 
+def connect(host: str, port: int, anywhere: bool) -> socket.socket:
+    failure = OSError(
+        f"it is not on a local network. `nightmarket bot run` takes ssh://play@{host}:2222, "
+        f"and `ssh -s -p 2222 play@{host.strip('[]')} nightmarket` carries the frames of any bot."
+    )
+    for *_, (address, *_) in socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM):
+        if anywhere or any(ip_address(address) in ip_network(network) for network in LOCAL.split()):
+            try:
+                return socket.create_connection((str(address), port))
+            except OSError as error:
+                failure = error
+    raise failure
+
+
 def main(arguments: list[str]) -> None:
     if arguments == ["--stdio"]:
         play(sys.stdin.buffer, sys.stdout.buffer, None)
         return
+    anywhere = "--allow-plain-tcp" in arguments
+    arguments = [argument for argument in arguments if argument != "--allow-plain-tcp"]
     host, _, port = arguments[0].rpartition(":") if arguments else ("", "", "")
     if not host or not port.isdecimal() or len(arguments) > 2:
         sys.exit(__doc__)
     sit_down = {"type": "join", "table": arguments[1]} if len(arguments) == 2 else NEW_TABLE
     try:
-        with socket.create_connection((host.strip("[]"), int(port))) as link, link.makefile("rwb") as stream:
+        with connect(host, int(port), anywhere) as link, link.makefile("rwb") as stream:
             play(stream, stream, sit_down)
     except OSError as error:
         sys.exit(f"No connection to {arguments[0]}: {error}")

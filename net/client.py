@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import asyncio
 import os
+import socket
 from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.net.addresses import is_local_address
 from nightmarket.net.connection import Connection
 from nightmarket.net.frames import PROTOCOL, BadFrame, Frame, Refusal
 from nightmarket.net.text import plain
 
 DEFAULT_PORT = 7420
+DEFAULT_SSH_PORT = 2222
 CONNECT_SECONDS = 10
 SILENCE_SECONDS = 30
 
@@ -23,6 +27,10 @@ Connector = Callable[[], Awaitable[Connection]]
 
 class Unreachable(BadInput):
     """No Night Market host answers, or it has gone."""
+
+
+class SshConnection(Connection):
+    """A connection that is encrypted, to a host whose key has been checked."""
 
 
 class Address(NamedTuple):
@@ -51,26 +59,59 @@ class Address(NamedTuple):
 class Trust(NamedTuple):
     """How to check an `ssh://` host's key: against `fingerprint`, else against the one seen on the first visit."""
 
-    known_hosts: Path
+    known_hosts: Path | None
     tell: Callable[[str], None]
     fingerprint: str | None = None
     offers_own_key: bool = False  # a person's key is who they are; each bot goes by a token of its own
+    match_id: str | None = None  # of a match on the LAN: its key is remembered under this, and not under its address
 
 
-async def connect(address: Address, trust: Trust | None = None) -> Connection:
+def refuse_unused_host_key(address: Address, fingerprint: str | None) -> None:
+    if fingerprint is not None and address.ssh_user is None:
+        raise BadInput("--host-key needs an ssh://play@HOST:PORT address; plain TCP has no key to check")
+
+
+async def connect(address: Address, trust: Trust | None = None, allow_plain_tcp: bool = False) -> Connection:
+    """Raises `Unreachable`, or another `BadInput` if the way there is not safe.
+
+    Plain TCP goes only to this machine and local networks, unless `allow_plain_tcp`.
+    """
+    refuse_unused_host_key(address, trust.fingerprint if trust else None)
     try:
         async with asyncio.timeout(CONNECT_SECONDS):
             if address.ssh_user is not None:
                 from nightmarket.net.ssh.dial import dial
 
-                assert trust is not None
-                return await dial(address, trust)
-            connection = Connection(*await asyncio.open_connection(address.host, address.port))
+                return await dial(address, trust or Trust(None, print))
+            connection = await Connection.over(await _open_socket(address, allow_plain_tcp))
             connection.keep_alive(SILENCE_SECONDS)
             return connection
     except (OSError, UnicodeError) as error:
         why = plain(reason(error))
         raise Unreachable(f"cannot reach {address} ({why}); is `nightmarket host` running there?") from None
+
+
+async def _open_socket(address: Address, anywhere: bool) -> socket.socket:
+    """The name is looked up once, so that what is dialled is what was judged."""
+    loop = asyncio.get_running_loop()
+    found = await loop.getaddrinfo(address.host, address.port, type=socket.SOCK_STREAM)
+    failure: Exception = BadInput(
+        f"{address.host} is not on a local network, and plain TCP is not encrypted. "
+        f"Use {Address(address.host, DEFAULT_SSH_PORT, 'play')} (or the host's own SSH port), "
+        "or give --allow-plain-tcp on the command line."
+    )
+    for family, kind, protocol, _name, target in found:
+        if anywhere or is_local_address(str(target[0])):
+            try:
+                with ExitStack() as unless_connected:
+                    sock = unless_connected.enter_context(socket.socket(family, kind, protocol))
+                    sock.setblocking(False)
+                    await loop.sock_connect(sock, target)
+                    unless_connected.pop_all()
+                    return sock
+            except OSError as error:
+                failure = error
+    raise failure
 
 
 def reason(error: Exception) -> str:

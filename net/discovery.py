@@ -14,6 +14,7 @@ from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZerocon
 from nightmarket.net.addresses import is_everywhere, listening_addresses, local_networks
 from nightmarket.net.client import Address
 from nightmarket.net.frames import PROTOCOL
+from nightmarket.net.match_process import Opened
 from nightmarket.net.text import plain
 
 SERVICE = "_nightmarket._tcp.local."
@@ -38,7 +39,8 @@ class Notice:
 @dataclass(frozen=True)
 class FoundMatch:
     notice: Notice
-    address: Address
+    address: Address  # an `ssh://` one, if the host serves SSH
+    fingerprint: str | None = None
 
 
 def _open(bind: str | None) -> AsyncZeroconf:
@@ -47,8 +49,9 @@ def _open(bind: str | None) -> AsyncZeroconf:
     return AsyncZeroconf(interfaces=[bind], ip_version=IPVersion.V6Only if ":" in bind else IPVersion.V4Only)
 
 
-async def announce(bind: str | None, port: int, notices: AsyncIterator[Notice]) -> None:
+async def announce(bind: str | None, opened: Opened, notices: AsyncIterator[Notice]) -> None:
     """Announce each notice in turn, at the addresses that the host listens on, until cancelled."""
+    ssh = {} if opened.ssh_port is None else {"ssh_port": opened.ssh_port, "fingerprint": opened.fingerprint}
     async with _open(bind) as zeroconf:
         said = None
         async for notice in notices:
@@ -56,10 +59,10 @@ async def announce(bind: str | None, port: int, notices: AsyncIterator[Notice]) 
                 info = AsyncServiceInfo(
                     SERVICE,
                     f"{notice.id}.{SERVICE}",
-                    port=port,
+                    port=opened.port,
                     parsed_addresses=listening_addresses(bind),
                     server=f"nightmarket-{notice.id}.local.",
-                    properties={"protocol": PROTOCOL, **vars(notice), "title": notice.title[:48]},
+                    properties={"protocol": PROTOCOL, **vars(notice), "title": notice.title[:48], **ssh},
                     host_ttl=ADDRESS_SECONDS,
                 )
                 # The id is random, so there is no need to wait and see whether another host has it.
@@ -105,6 +108,10 @@ async def _look_up(zeroconf: AsyncZeroconf, name: str) -> FoundMatch | None:
         counts = [min(9999, max(0, int(said[key]))) for key in ("free_seats", "tables", "people")]
         networks = local_networks()
         nearest = max(info.parsed_addresses(), key=lambda ip: any(ipaddress.ip_address(ip) in net for net in networks))
-        return FoundMatch(Notice(said["id"], said["title"], said["game"], *counts), Address(nearest, info.port))
+        notice = Notice(said["id"], said["title"], said["game"], *counts)
+        if "ssh_port" not in said:
+            return FoundMatch(notice, Address(nearest, info.port))
+        port = int(said["ssh_port"])
+        return FoundMatch(notice, Address(nearest, port, "play"), said["fingerprint"]) if 0 < port < 65536 else None
     except Exception:
         return None

@@ -6,13 +6,16 @@ import os
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
 
+from nightmarket.games.private_files import make_private_folder
+from nightmarket.net.tokens import Tokens
+
 TOKEN_VERSION = 1
+MOST_SLOTS = 10_000
 
 
 class _Kept(msgspec.Struct):
@@ -20,37 +23,54 @@ class _Kept(msgspec.Struct):
     host: str
     name: str
     token: str
+    ssh_token: str = ""
 
 
-class KeptToken:
-    """A token that one running client holds. A second client of the same name is another player, with another."""
+class KeptToken(Tokens):
+    """The tokens that one running client holds. A second client of the same name is another player, with others."""
 
     def __init__(self, data: Path, host: str, name: str) -> None:
-        self.token: str | None = None
+        super().__init__()
         self._host, self._name = host, name
         self._path: Path | None = None
         self._lock: FileLock | None = None
         stem = sha256(f"{host}\n{name.casefold()}".encode(errors="replace")).hexdigest()[:20]
         # With nowhere to keep it, the token still lasts as long as the client does.
-        with suppress(OSError, msgspec.MsgspecError):
-            (data / "tokens").mkdir(0o700, parents=True, exist_ok=True)
-            for slot in count(1):
-                path = data / "tokens" / f"{stem}-{slot}.json"
-                with suppress(Timeout):
-                    lock = FileLock(path.with_suffix(".lock"), timeout=0, thread_local=False)
-                    lock.acquire()
-                    self._path, self._lock = path, lock
-                    self.token = msgspec.json.decode(path.read_bytes(), type=_Kept).token
+        with suppress(OSError):
+            make_private_folder(data / "tokens")
+            for slot in range(1, MOST_SLOTS + 1):
+                if self._take(data / "tokens" / f"{stem}-{slot}.json"):
                     break
 
-    def keep(self, token: str) -> None:
-        if token != self.token and self._path is not None:
+    def _take(self, path: Path) -> bool:
+        """A file that another client holds is passed over. So is one that cannot be read, which may yet be mended."""
+        lock = FileLock(path.with_suffix(".lock"), timeout=0, thread_local=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            return False
+        try:
+            with suppress(FileNotFoundError):
+                kept = msgspec.json.decode(path.read_bytes(), type=_Kept)
+                self._plain, self._ssh = kept.token, kept.ssh_token
+        except (OSError, msgspec.MsgspecError):
+            lock.release()
+            return False
+        self._path, self._lock = path, lock
+        return True
+
+    def keep(self, token: str, over_ssh: bool) -> None:
+        before = self._plain, self._ssh
+        super().keep(token, over_ssh)
+        if (self._plain, self._ssh) != before and self._path is not None:
             draft = self._path.with_suffix(".new")
             with suppress(OSError):
                 with open(draft, "wb", opener=partial(os.open, mode=0o600)) as file:
-                    file.write(msgspec.json.encode(_Kept(TOKEN_VERSION, self._host, self._name, token)))
+                    kept = _Kept(TOKEN_VERSION, self._host, self._name, self._plain, self._ssh)
+                    file.write(msgspec.json.encode(kept))
+                    file.flush()
+                    os.fsync(file.fileno())  # a seat that outlives a power cut is of no use without its token
                 draft.replace(self._path)
-        self.token = token
 
     def close(self) -> None:
         if self._lock is not None:

@@ -4,20 +4,28 @@ from __future__ import annotations
 
 import asyncio
 import random
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Connector, Unreachable, greet
+from nightmarket.net.client import Connector, SshConnection, Unreachable, greet
 from nightmarket.net.connection import Connection
 from nightmarket.net.frames import BadFrame, Frame, Refusal
-
-if TYPE_CHECKING:
-    from nightmarket.net.keyring import KeptToken
+from nightmarket.net.tokens import Tokens
 
 FIRST_RETRY_SECONDS = 0.1
 LONGEST_RETRY_SECONDS = 3.0
-# After these, coming back would only be refused again, or would throw out the connection that took over.
-FINAL = ("replaced", "banned", "protocol", "bad_name", "name_taken")
+# Refusals of a `hello` that may pass. After any other, coming back would only be refused again.
+PASSING = (
+    "busy",
+    "enter_first",
+    "hello_first",
+    "host_stopping",
+    "internal",
+    "rate_limited",
+    "stopped",
+    "storage",
+    "too_many_connections",
+)
 
 
 class Lifeline:
@@ -29,7 +37,7 @@ class Lifeline:
         connector: Connector,
         name: str,
         kind: Literal["human", "bot"],
-        kept: KeptToken | None = None,
+        kept: Tokens | None = None,
         patience: float = 0,
         **hello: object,
     ) -> None:
@@ -38,10 +46,9 @@ class Lifeline:
         self.ending = ""  # the host's last word, if it had one
         self._connector = connector
         self._kind: Literal["human", "bot"] = kind
-        self._kept = kept
+        self._tokens = kept or Tokens()
         self._patience = patience
         self._hello = hello
-        self._token = kept.token if kept else None
         self._tables: set[str] = set()
         self._connection: Connection | None = None
         self._heartbeat: float | None = None
@@ -50,14 +57,16 @@ class Lifeline:
     async def open(self) -> Frame:
         """Connect and return the `welcome`. Raises `Refusal`, or `BadInput` such as `Unreachable`."""
         connection = await self._connector()
+        over_ssh = isinstance(connection, SshConnection)
         try:
-            hello = self._hello | {"token": self._token, "tables": sorted(self._tables)[:16]}
+            hello = self._hello | {"token": self._tokens.to_offer(over_ssh), "tables": sorted(self._tables)[:16]}
             welcome = await greet(connection, self.name, self._kind, **hello)
         except BaseException:
             connection.close()
             raise
         self._connection, self.ending = connection, ""
-        self._follow(welcome)
+        self.name = str(welcome.get("name"))
+        self._tokens.keep(str(welcome.get("token")), over_ssh)
         beat = welcome.get("heartbeat") if self._hello.get("heartbeat") else None
         self._heartbeat = max(0.02, beat) if isinstance(beat, int | float) else None
         self._plan_ping()
@@ -74,7 +83,7 @@ class Lifeline:
         while (frame := await self._next(self._connection)) is not None:
             if frame["type"] == "error" and frame.get("code") in ("replaced", "banned", "host_stopping"):
                 self.ending = str(frame.get("message"))
-                if frame["code"] in FINAL:
+                if frame["code"] not in PASSING:  # coming back could throw out the connection that took over
                     self._patience = 0
             elif frame["type"] != "pong":
                 self._follow(frame)
@@ -94,8 +103,7 @@ class Lifeline:
 
     def _give_up(self) -> Connection | None:
         self._patience = 0
-        if self._kept is not None:
-            self._kept.close()
+        self._tokens.close()
         return self._drop()
 
     def _drop(self) -> Connection | None:
@@ -120,11 +128,7 @@ class Lifeline:
             self._pinging = asyncio.get_running_loop().call_later(self._heartbeat, ping)
 
     def _follow(self, frame: Frame) -> None:
-        if frame["type"] == "welcome":
-            self.name, self._token = str(frame.get("name")), str(frame.get("token"))
-            if self._kept is not None:
-                self._kept.keep(self._token)
-        elif frame["type"] == "joined" or (frame["type"] == "start" and frame.get("seat") is not None):
+        if frame["type"] == "joined" or (frame["type"] == "start" and frame.get("seat") is not None):
             self._tables.add(str(frame.get("table")))
         elif frame["type"] in ("result", "left"):
             self._tables.discard(str(frame.get("table")))
@@ -140,7 +144,7 @@ class Lifeline:
             except Unreachable:
                 continue
             except (Refusal, BadInput) as refusal:
-                if isinstance(refusal, Refusal) and refusal.code not in FINAL:
+                if isinstance(refusal, Refusal) and refusal.code in PASSING:
                     continue
                 self.ending = str(refusal)
                 break

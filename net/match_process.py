@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import sys
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.private_files import make_private_folder
+from nightmarket.net.addresses import is_everywhere, is_local_address
 from nightmarket.net.client import DEFAULT_PORT, Address, reason
 
 START_SECONDS = 30
@@ -28,8 +32,22 @@ class Opened(msgspec.Struct):
     def address(self) -> Address:
         return Address(self.addresses[0], self.port)
 
+    @property
+    def join_address(self) -> Address:
+        """What others type: plain TCP on a local network, and otherwise SSH if it is served."""
+        if self.ssh_port is None or is_local_address(self.address.host):
+            return self.address
+        return Address(self.address.host, self.ssh_port, "play")
+
+    def address_from_here(self, bind: str | None) -> Address:
+        """Loopback where the host listens on it, since this machine's other addresses may not be local ones."""
+        if bind is None or is_everywhere(bind):
+            return Address("::1" if bind and ":" in bind else "127.0.0.1", self.port)
+        return self.join_address
+
     def join_line(self) -> str:
-        return f"nightmarket join {str(self.address).removesuffix(f':{DEFAULT_PORT}')}"
+        address = self.join_address
+        return f"nightmarket join {address if address.ssh_user else str(address).removesuffix(f':{DEFAULT_PORT}')}"
 
     def ssh_line(self) -> str | None:
         if self.ssh_port is None:
@@ -49,8 +67,8 @@ class MatchProcess:
         """Raises `BadInput` with the host's own words if it cannot start."""
         command = [sys.executable, "-P", "-m", "nightmarket", "host", "--child", f"--data={folder}", f"--title={title}"]
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            with (folder / "host.log").open("ab") as log:
+            make_private_folder(folder)
+            with open(folder / "host.log", "ab", opener=partial(os.open, mode=0o600)) as log:
                 logged = log.tell()
                 process = await asyncio.create_subprocess_exec(
                     *command,

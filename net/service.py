@@ -65,7 +65,7 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
             await _serve_ssh(service, host, opened, stack)
         host.about = {"join": _join_line(opened), "ssh": opened.ssh_line()}
         if service.title is not None:
-            announcing = asyncio.create_task(_announce(host, service.bind, port, service.title))
+            announcing = asyncio.create_task(_announce(host, service.bind, opened, service.title))
             stack.push_async_callback(_cancel, announcing)
         print(msgspec.json.encode(opened).decode() if service.is_child else _greeting(opened, host), flush=True)
         await stop.wait()
@@ -170,9 +170,9 @@ async def _listen(
                 raise BadInput(f"cannot listen on {where} ({reason(error)}); try another {option} or --bind") from None
 
 
-async def _announce(host: Host, bind: str | None, port: int, title: str) -> None:
+async def _announce(host: Host, bind: str | None, opened: Opened, title: str) -> None:
     try:
-        await announce(bind, port, _notices(host, title or socket.gethostname()))
+        await announce(bind, opened, _notices(host, title or socket.gethostname()))
     except (OSError, RuntimeError) as error:
         log.warning("This host is not announced on the LAN (%s); players must type its address.", reason(error))
 

@@ -16,6 +16,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client import Address
 from nightmarket.net.frames import Frame
 from nightmarket.tui.language import _, speak
+from nightmarket.tui.link import Link
 from nightmarket.tui.menu.app import LocalApp
 from nightmarket.tui.menu.lan import Owner
 from nightmarket.tui.settings.file import read_settings
@@ -31,9 +32,11 @@ def run_solo(setup: Setup, data: Path, bind: str | None) -> None:
     asyncio.run(_run(_owner(data, bind), setup))
 
 
-def run_lobby(address: Address, name: str | None, data: Path, bind: str | None, host_key: str | None = None) -> None:
+def run_lobby(
+    address: Address, name: str | None, data: Path, bind: str | None, host_key: str | None, allow_plain_tcp: bool
+) -> None:
     """Open a host's lobby, or raise `BadInput` with the terminal untouched."""
-    asyncio.run(_run(_owner(data, bind, name), address, host_key))
+    asyncio.run(_run(_owner(data, bind, name), address, host_key, allow_plain_tcp))
 
 
 def run_replays(records: list[tuple[str, Frame]], data: Path) -> None:
@@ -43,12 +46,17 @@ def run_replays(records: list[tuple[str, Frame]], data: Path) -> None:
     asyncio.run(_show(ReplayApp(records, data, read_pace())))
 
 
-async def _run(owner: Owner, opening: Setup | Address | None, host_key: str | None = None) -> None:
+async def _run(
+    owner: Owner, opening: Setup | Address | None, host_key: str | None = None, allow_plain_tcp: bool = False
+) -> None:
     pace = read_pace()
+    told: list[str] = []
+    begun: Setup | Link | None
     if isinstance(opening, Address):  # a refusal is put into words before there is an app to choose the language
         speak(read_settings(owner.data).language_in(os.environ))
-    told: list[str] = []
-    begun = await owner.reach(opening, told.append, host_key) if isinstance(opening, Address) else opening
+        begun = await owner.reach(opening, told.append, host_key, allow_plain_tcp)
+    else:
+        begun = opening
     app = LocalApp(owner.data, owner.name, pace, begun, owner.bind, owner.chosen)
     if not sys.stdin.isatty():
         raise BadInput(_("the interface needs a terminal, and standard input is not one"))

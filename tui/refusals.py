@@ -59,6 +59,19 @@ KNOWN = (
         "{address} shows the key {shown}, but {source} has {known}. Someone may be listening in. "
         "If the host's owner confirms the new key, give it with --host-key or remove the old one."
     ),
+    N_("{address} shows another key than the match announces. Someone may be listening in."),
+    N_(
+        "This match's key has changed. Someone may be listening in. "
+        "If its host confirms a new key, remove the line {source}"
+    ),
+    N_("{address} shows the key {shown}, which {source} revokes"),
+    N_("{source}: this line is damaged, and may be about {address}. Mend or remove it."),
+    N_("{file}: cannot read it ({reason}), so the host's key cannot be checked"),
+    N_("{file}: cannot remember the host's key there ({reason}); give it with --host-key"),
+    N_(
+        "{host} is not on a local network, and plain TCP is not encrypted. "
+        "Use {address} (or the host's own SSH port), or give --allow-plain-tcp on the command line."
+    ),
     N_("no answer"),
 )
 # The system's own words, as Linux has them.

@@ -5,82 +5,60 @@ from __future__ import annotations
 import asyncio
 import socket
 from contextlib import suppress
-from pathlib import Path
 
 import asyncssh
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, Trust
-from nightmarket.net.connection import Connection
+from nightmarket.net.client import Address, SshConnection, Trust
 from nightmarket.net.ssh import SUBSYSTEM
+from nightmarket.net.ssh.host_key_check import HostKeyCheck
+from nightmarket.net.text import plain
 
 _carrying: set[asyncio.Task[None]] = set()
 
 
-class _KeyCheck(asyncssh.SSHClient):
-    def __init__(self, address: Address, trust: Trust) -> None:
-        self.problem: str | None = None
-        self._address = address
-        self._trust = trust
+class _Client(asyncssh.SSHClient):
+    def __init__(self, check: HostKeyCheck) -> None:
+        self.refusal: BadInput | None = None
+        self._check = check
 
     def validate_host_public_key(self, host: str, addr: str, port: int, key: asyncssh.SSHKey) -> bool:
-        # With its port in the name, another server on the same machine is never taken for this one.
-        name = host if port == 22 else f"[{host}]:{port}"
-        shown, pinned = key.get_fingerprint(), self._trust.fingerprint
-        if pinned is not None:
-            known, source = ["SHA256:" + pinned.strip().rpartition(":")[2].rstrip("=")], "--host-key"
-        else:
-            known, source = self._known(name)
-        if known and shown not in known:
-            self.problem = (
-                f"{self._address} shows the key {shown}, but {source} has {known[0]}. Someone may be listening in. "
-                "If the host's owner confirms the new key, give it with --host-key or remove the old one."
-            )
-        elif not known:
-            self._remember(name, key)
-        return self.problem is None
-
-    def _known(self, name: str) -> tuple[list[str], str]:
-        for path in (self._trust.known_hosts, Path.home() / ".ssh/known_hosts"):
-            with suppress(OSError, ValueError):
-                if keys := asyncssh.read_known_hosts(str(path)).match(name, "", None)[0]:
-                    return [known.get_fingerprint() for known in keys], str(path)
-        return [], ""
-
-    def _remember(self, name: str, key: asyncssh.SSHKey) -> None:
-        path = self._trust.known_hosts
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("a", encoding="utf-8") as file:
-                file.write(f"{name} {key.export_public_key().decode().strip()}\n")
-        except OSError as error:
-            self.problem = f"{path}: cannot remember the host's key there ({error.strerror}); give it with --host-key"
-        else:
-            self._trust.tell(f"First visit to {self._address}. Its key, {key.get_fingerprint()}, is now remembered.")
+            self._check.accept(key)
+        except BadInput as refusal:
+            self.refusal = refusal
+        return self.refusal is None
 
     def kbdint_auth_requested(self) -> str:
         return ""
 
 
-async def dial(address: Address, trust: Trust) -> Connection:
-    """Raises `OSError` if no host answers, and `BadInput` if its key is wrong."""
-    check = _KeyCheck(address, trust)
+async def dial(address: Address, trust: Trust) -> SshConnection:
+    """Raises `OSError` if no host answers, and `BadInput` if its key is wrong or cannot be checked."""
+    check = await asyncio.to_thread(HostKeyCheck, address, trust)
+    check.refuse_unusable_files()
+    client = _Client(check)
     try:
         ssh, _ = await asyncssh.create_connection(
-            lambda: check,
+            lambda: client,
             address.host,
             address.port,
             username=address.ssh_user,
             config=None,
-            known_hosts=((), (), ()),
+            # asyncssh checks certificates, and asks the client about each plain key that is not listed here.
+            known_hosts=((), check.authorities, list(check.revoked) if check.authorities else ()),
+            server_host_key_algs=check.algorithms(),
+            x509_trusted_certs=None,
             client_keys=() if trust.offers_own_key else None,
             ignore_encrypted=True,
             preferred_auth="publickey,keyboard-interactive",
             gss_host=None,
             keepalive_interval=15,
         )
+    except asyncssh.HostKeyNotVerifiable as error:
+        raise client.refusal or BadInput(f"{address}: {plain(error.reason)}") from None
     except asyncssh.Error as error:
-        raise BadInput(check.problem) if check.problem else ConnectionError(error.reason) from None
+        raise ConnectionError(error.reason) from None
     try:
         remote_writer, remote_reader, _errors = await ssh.open_session(subsystem=SUBSYSTEM, encoding=None)
     except BaseException as error:
@@ -104,7 +82,7 @@ async def dial(address: Address, trust: Trust) -> Connection:
     task = asyncio.create_task(carry())
     _carrying.add(task)
     task.add_done_callback(_carrying.discard)
-    return await Connection.over(theirs)
+    return SshConnection(*await asyncio.open_connection(sock=theirs))
 
 
 async def _pump(

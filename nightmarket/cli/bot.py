@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import shlex
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from nightmarket.cli.options import data_folder, need_tournaments
-from nightmarket.cli.play import HostKey
+from nightmarket.cli.play import AllowPlainTcp, HostKey
 from nightmarket.games.errors import BadInput
 
 app = typer.Typer(help="Write a bot, check it, or seat it at a host.", no_args_is_help=True, rich_markup_mode=None)
@@ -94,21 +95,27 @@ def run(
     name: Annotated[str | None, typer.Option(metavar="N", help="Its name; in a tournament, the entrant's.")] = None,
     table: Annotated[str | None, typer.Option(metavar="T", help="Default: the first with a free seat.")] = None,
     tournament: Annotated[str | None, typer.Option(metavar="NAME", help="Play as a remote entrant.")] = None,
-    key: Annotated[str | None, typer.Option(metavar="K", help="The remote entrant's key, if it has one.")] = None,
+    key: Annotated[
+        str | None,
+        typer.Option(metavar="K", envvar="NIGHTMARKET_KEY", help="The remote entrant's key, from the organiser."),
+    ] = None,
     host_key: HostKey = None,
-    patience: Annotated[float, typer.Option(min=0, metavar="S", help="Seconds to keep reconnecting.")] = 300,
+    allow_plain_tcp: AllowPlainTcp = False,
+    patience: Annotated[float, typer.Option(min=0, metavar="S", help="Seconds to keep reconnecting.")] = 900,
 ) -> None:
     """Seat a bot at a host for one game, or play its games in a tournament."""
     import asyncio
 
     from nightmarket.ai.client import Seating, run_bot
     from nightmarket.ai.registry import is_builtin, load_bot
-    from nightmarket.net.client import Address
+    from nightmarket.net.client import Address, refuse_unused_host_key
 
     if table is not None and tournament is not None:
         raise BadInput("give --table or --tournament, not both")
     address = Address.parse(connect)
+    refuse_unused_host_key(address, host_key)
     factory = load_bot(bot)
     own_name = (bot.partition(":")[0] if is_builtin(bot) else bot.rpartition(":")[2]).strip()
     seating = Seating(own_name if name is None else name, name is None, table, tournament, key, patience)
-    asyncio.run(run_bot(factory, address, seating, lambda line: print(line, flush=True), data_folder(), host_key))
+    tell = partial(print, flush=True)
+    asyncio.run(run_bot(factory, address, seating, tell, data_folder(), host_key, allow_plain_tcp))

@@ -8,9 +8,11 @@ from typing import Annotated
 import typer
 
 from nightmarket.cli.options import bind_address, data_folder, need_terminal
-from nightmarket.games.errors import BadInput
 
 HostKey = Annotated[str | None, typer.Option(metavar="SHA256:…", help="The key that an ssh:// host must have.")]
+AllowPlainTcp = Annotated[
+    bool, typer.Option("--allow-plain-tcp", help="Go unencrypted even to an address outside local networks.")
+]
 
 
 def play(
@@ -34,14 +36,14 @@ def join(
     address: Annotated[str, typer.Argument(metavar="HOST[:PORT]", help="Or ssh://play@HOST:PORT, which is encrypted.")],
     name: Annotated[str | None, typer.Option(help="Your name at the table; your login name by default.")] = None,
     host_key: HostKey = None,
+    allow_plain_tcp: AllowPlainTcp = False,
 ) -> None:
     """Open a host's lobby."""
-    from nightmarket.net.client import Address
+    from nightmarket.net.client import Address, refuse_unused_host_key
 
     host = Address.parse(address)
-    if host_key is not None and host.ssh_user is None:
-        raise BadInput("--host-key needs an ssh://play@HOST:PORT address; plain TCP has no key to check")
+    refuse_unused_host_key(host, host_key)
     need_terminal()
     from nightmarket.tui.launch import run_lobby
 
-    run_lobby(host, name, data_folder(), bind_address(), host_key)
+    run_lobby(host, name, data_folder(), bind_address(), host_key, allow_plain_tcp)

@@ -37,8 +37,9 @@ async def test_a_match_is_listed_live_on_loopback_and_goes_when_it_stops(tmp_pat
                 raise AssertionError("the search ended")
 
             (found,) = await ours(bool)
-            assert (found.address, found.notice.title) == (match.opened.address, "小明's match")
-            ann = await (await Client.open(found.address.port)).hello("ann")
+            assert str(found.address) == f"ssh://play@127.0.0.1:{match.opened.ssh_port}"
+            assert (found.fingerprint, found.notice.title) == (match.opened.fingerprint, "小明's match")
+            ann = await (await Client.open(match.opened.port)).hello("ann")
             await ann.create(game="pawnshop", players=4, bots=["random"])
             await ours(lambda mine: mine and (mine[0].notice.game, mine[0].notice.free_seats) == ("pawnshop", 2))
             ann.close()
@@ -64,8 +65,9 @@ asyncio.run(asyncio.wait_for(look(), 30))
 
 
 @pytest.fixture
-def two_machines():
+def two_machines(request):
     """Two network namespaces joined by one cable, and to nothing else."""
+    network = getattr(request, "param", "10.77.0")
     names = [f"nm{token_hex(3)}{side}" for side in "ab"]
 
     def ip(*words):
@@ -80,7 +82,7 @@ def two_machines():
         except (OSError, subprocess.CalledProcessError):
             pytest.skip("this machine does not allow network namespaces")
         for number, name in enumerate(names, 1):
-            ip("-n", name, "address", "add", f"10.77.0.{number}/24", "dev", "lan")
+            ip("-n", name, "address", "add", f"{network}.{number}/24", "dev", "lan")
             ip("-n", name, "link", "set", "lan", "up")
             ip("-n", name, "link", "set", "lo", "up")
         yield [[shutil.which("ip"), "netns", "exec", name] for name in names]
@@ -97,3 +99,36 @@ def test_a_match_is_found_and_reached_from_another_machine(two_machines, monkeyp
         finally:
             host.kill()
     assert json.loads(looked.stdout or "null") == ["10.77.0.1", "attic", "nightmarket join 10.77.0.1"], looked.stderr
+
+
+HOST_AND_JOIN = """
+import asyncio, sys
+from pathlib import Path
+from nightmarket.net.discovery import find_matches
+from nightmarket.tui.menu.lan import HostedMatch, Owner
+
+async def host(owner):
+    match = HostedMatch(owner)
+    print((await match.reach()).welcome["join"], flush=True)
+    await asyncio.to_thread(sys.stdin.read)
+    await match.close()
+
+async def join(owner):
+    async for found in find_matches(None):
+        if found:
+            return print((await owner.reach_match(found[0])).address)
+
+role, data, bind = sys.argv[1:]
+asyncio.run(asyncio.wait_for(globals()[role](Owner(Path(data), role, bind or None)), 90))
+"""
+
+
+@pytest.mark.parametrize("bind", ["", "192.0.2.1"])
+@pytest.mark.parametrize("two_machines", ["192.0.2"], indirect=True)
+def test_a_match_on_a_network_of_public_addresses_lets_in_its_host_and_a_friend(two_machines, tmp_path, bind):
+    here, there = ([*machine, sys.executable, "-c", HOST_AND_JOIN] for machine in two_machines)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*here, "host", tmp_path / "here", bind], **pipes) as host:
+        assert host.stdout.readline() == "nightmarket join ssh://play@192.0.2.1:2222\n"
+        friend = subprocess.run([*there, "join", tmp_path / "there", ""], capture_output=True, text=True, timeout=60)
+    assert friend.stdout == "ssh://play@192.0.2.1:2222\n", friend.stderr

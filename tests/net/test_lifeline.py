@@ -51,11 +51,11 @@ async def test_both_ends_notice_a_half_open_connection(venue):
 
 def test_a_token_is_kept_for_its_host_and_held_by_one_client_at_a_time(tmp_path):
     first = KeptToken(tmp_path, "here:1", "Ann")
-    first.keep("secret")
-    assert KeptToken(tmp_path, "here:1", "Ann").token is None
+    first.keep("secret", over_ssh=False)
+    assert KeptToken(tmp_path, "here:1", "Ann").is_empty
     first.close()
-    assert KeptToken(tmp_path, "there:1", "Ann").token is None
-    assert KeptToken(tmp_path, "here:1", "ann").token == "secret"
+    assert KeptToken(tmp_path, "there:1", "Ann").is_empty
+    assert KeptToken(tmp_path, "here:1", "ann").to_offer(over_ssh=False) == "secret"
     assert {path.stat().st_mode & 0o077 for path in tmp_path.glob("tokens/*.json")} == {0}
 
 

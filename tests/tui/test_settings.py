@@ -64,6 +64,30 @@ def test_a_bad_setting_is_named_and_the_file_is_left_alone(tmp_path, text, cause
     assert (tmp_path / "settings.toml").read_text() == text
 
 
+def test_a_change_keeps_the_comments_the_link_and_what_was_set_meanwhile(tmp_path):
+    (tmp_path / "settings.toml").symlink_to(kept := tmp_path / "dotfile.toml")
+    app = LocalApp(tmp_path, "ann")
+    kept.write_bytes(
+        b"# mine\r\nTheme = 'dark'  # at night\r\nlearnt = [\r\n  'pawnshop',  # [sic]\r\n]\r\nmouse=false"
+    )
+    app.keep(Preferences(theme="light"))
+    assert read_settings(tmp_path) == Preferences(theme="light", learnt=("pawnshop",), mouse=False)
+    assert kept.read_bytes().startswith(b'# mine\r\nTheme = "light"  # at night\r\n')
+    assert b"# [sic]" in kept.read_bytes()
+
+
+def test_a_file_that_is_broken_while_the_interface_runs_is_left_to_be_mended(tmp_path, monkeypatch):
+    app, warnings = LocalApp(tmp_path, "ann"), []
+    monkeypatch.setattr(app, "warn", warnings.append)
+    (path := tmp_path / "settings.toml").write_text("theme = light")
+    app.keep(Preferences(mouse=False))
+    assert path.read_text() == "theme = light"
+    assert "not saved" in warnings[0]
+    path.write_text('theme = "light"')
+    app.keep(Preferences(mouse=False, seats=4))
+    assert read_settings(tmp_path) == Preferences(theme="light", mouse=False, seats=4)
+
+
 @given(st.dictionaries(st.sampled_from(["language", "mouse", "learnt", "new"]), st.integers() | st.text("xyz")))
 def test_nonsense_kept_at_a_host_costs_only_its_own_key(nonsense):
     assert kept_at_host(nonsense | {"theme": "light"}) == Preferences(theme="light")

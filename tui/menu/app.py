@@ -18,7 +18,6 @@ from nightmarket.games.errors import BadInput
 from nightmarket.games.shelf import Shelf
 from nightmarket.net.client import Address, reason
 from nightmarket.net.frames import Frame
-from nightmarket.net.text import plain
 from nightmarket.tui.app import FIRST_RIVAL, STYLESHEET
 from nightmarket.tui.language import N_, _
 from nightmarket.tui.link import Heard, Link, Lost
@@ -96,7 +95,7 @@ class LocalApp(OwnApp):
             super().play_first_game(setup)
 
     def tell(self, text: str) -> None:
-        self.notify(plain(text), markup=False, timeout=12)
+        self.notify(from_host(text), markup=False, timeout=12)
 
     @work(group="hosts")
     async def _begin(self, start: Callable[[], Awaitable[None]]) -> None:

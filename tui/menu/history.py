@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.private_files import hide_from_others
 from nightmarket.games.records import read_record
 from nightmarket.net.frames import Frame
 from nightmarket.net.text import plain
@@ -33,6 +34,8 @@ class _Kept(msgspec.Struct):
 def read_history(folder: Path) -> History:
     """The latest first, each with its file's name as its `table`. Files of other kinds are left out."""
     games = []
+    with suppress(OSError):
+        hide_from_others(folder)
     with suppress(OSError):
         for path in sorted(folder.glob("*.json"), reverse=True):
             with suppress(BadInput, msgspec.ValidationError, ValueError, OverflowError):

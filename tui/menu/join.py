@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.widgets import Input
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import DEFAULT_PORT, Address, reason
+from nightmarket.net.client import DEFAULT_PORT, DEFAULT_SSH_PORT, Address, reason
 from nightmarket.net.text import plain
 from nightmarket.tui.language import N_, _, ngettext
 from nightmarket.tui.locale.prose import Prose
@@ -97,9 +97,9 @@ class JoinDialog(Question):
         else:
             advice = _(
                 "If your friend has chosen Host a match and it does not show, check that you are on the same network "
-                "(not a guest Wi-Fi or a VPN), and that firewalls let in UDP 5353 and the host's TCP port, "
-                "usually {port}."
-            ).format(port=DEFAULT_PORT)
+                "(not a guest Wi-Fi or a VPN), and that firewalls let in UDP 5353 and the host's TCP ports, "
+                "usually {ssh_port} and {port}."
+            ).format(ssh_port=DEFAULT_SSH_PORT, port=DEFAULT_PORT)
             self._list.update(Prose.of(lines([_("Looking for matches…"), "", Content.styled(advice, "$ink-quiet")])))
         place = _("↑↓ {number} of {count}").format(number=self._index + 1, count=count)
         self._list.border_subtitle = Content(place if count > 1 else "")
@@ -136,6 +136,12 @@ class JoinDialog(Question):
             self._join(self._matches[self._index], self._matches[self._index].notice.title)
         else:
             self.report(_("No match has shown up yet. Wait for one, or type its address."))
+
+    def complain(self, text: str) -> None:
+        if text.startswith("ssh://"):  # an address takes no capital
+            self.report(text, "$ink-bad")
+        else:
+            super().complain(text)
 
     def _join(self, target: Address | FoundMatch, name: str) -> None:
         self.report(_("Connecting to {address}…").format(address=name))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, Connector, Trust, Unreachable, connect, greet
+from nightmarket.net.client import Address, Connector, SshConnection, Trust, Unreachable, connect, greet
 from nightmarket.net.connection import Connection
 from nightmarket.net.frames import Refusal
 from nightmarket.tui.language import _
@@ -22,6 +22,7 @@ from nightmarket.tui.refusals import in_words
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
     from nightmarket.net.match_process import MatchProcess
+    from nightmarket.net.tokens import Tokens
 
 PATIENCE_SECONDS = 3600
 LOOK_SECONDS = 5
@@ -36,20 +37,26 @@ class Owner:
     bind: str | None = None
     chosen: bool = False
 
-    async def reach(self, address: Address, tell: Callable[[str], None], fingerprint: str | None = None) -> Link:
+    async def reach(
+        self,
+        address: Address,
+        tell: Callable[[str], None],
+        fingerprint: str | None = None,
+        allow_plain_tcp: bool = False,
+    ) -> Link:
         trust = Trust(self.data / "known_hosts", tell, fingerprint, offers_own_key=True)
-        return await self.link(partial(connect, address, trust), address, str(address))
+        return await self.link(partial(connect, address, trust, allow_plain_tcp), address, str(address))
 
     async def reach_match(self, match: FoundMatch) -> Link:
-        return await self.link(_Follower(match, self.bind).connect, match.address, f"lan:{match.notice.id}")
+        return await self.link(_Follower(match, self).connect, match.address, f"lan:{match.notice.id}")
 
     async def link(self, connector: Connector, address: Address, host: str) -> Link:
         from nightmarket.net.keyring import KeptToken  # the menu opens sooner without file locks
 
         kept = KeptToken(self.data, host, self.name)
         try:
-            if self.chosen and kept.token is None:
-                kept.keep(await self._claim_name(connector))
+            if self.chosen and kept.is_empty:
+                await self._claim_name(connector, kept)
             link = await Link.open(connector, self.name, str(address), kept, PATIENCE_SECONDS)
         except BaseException:
             kept.close()
@@ -58,38 +65,44 @@ class Owner:
             link.rename(self.name)
         return link
 
-    async def _claim_name(self, connector: Connector) -> str:
-        """The token for exactly this name. A link would settle for any that is free."""
+    async def _claim_name(self, connector: Connector, tokens: Tokens) -> None:
+        """Get the token for exactly this name. A link would settle for any that is free."""
         with closing(await connector()) as connection:
             try:
-                return str((await greet(connection, self.name, "human")).get("token"))
+                welcome = await greet(connection, self.name, "human")
             except Refusal as refusal:
                 raise BadInput(_("the host refused: {reason}").format(reason=in_words(refusal.frame()))) from None
+        tokens.keep(str(welcome.get("token")), isinstance(connection, SshConnection))
 
 
 class _Follower:
     """Dials a match that was found on the LAN. One that is started again may be at another address or port."""
 
-    def __init__(self, match: FoundMatch, bind: str | None) -> None:
+    def __init__(self, match: FoundMatch, owner: Owner) -> None:
         self._match = match
-        self._bind = bind
+        self._owner = owner
         self._has_dialled = False
 
     async def connect(self) -> Connection:
-        address = await self._look_again() if self._has_dialled else self._match.address
+        if self._has_dialled:
+            self._match = await self._look_again()
         self._has_dialled = True
-        return await connect(address)
+        match = self._match
+        # The player goes by a token. Their SSH key would make one player of all the windows on this machine.
+        trust = Trust(self._owner.data / "known_hosts", lambda _news: None, match.fingerprint, match_id=match.notice.id)
+        return await connect(match.address, trust)
 
-    async def _look_again(self) -> Address:
+    async def _look_again(self) -> FoundMatch:
         """The old address will not do: another host there would make a new player, whose token replaces ours."""
         from nightmarket.net.discovery import find_matches
 
         with suppress(OSError, RuntimeError):  # a time-out is one too
-            async with asyncio.timeout(LOOK_SECONDS), aclosing(find_matches(self._bind)) as lists:
+            async with asyncio.timeout(LOOK_SECONDS), aclosing(find_matches(self._owner.bind)) as lists:
                 async for found in lists:
                     for match in found:
-                        if match.notice.id == self._match.notice.id:
-                            return match.address
+                        drops_ssh = self._match.address.ssh_user is not None and match.address.ssh_user is None
+                        if match.notice.id == self._match.notice.id and not drops_ssh:
+                            return match
         raise Unreachable(_("the match is no longer on the network"))
 
 
@@ -105,7 +118,7 @@ class HostedMatch:
     async def reach(self) -> Link:
         self._refuse_second_host()
         opened = (await self._running()).opened
-        return await self._owner.link(self._connect, opened.address, f"lan:{opened.id}")
+        return await self._owner.link(self._connect, opened.join_address, f"lan:{opened.id}")
 
     async def close(self) -> None:
         self._closed = True
@@ -114,7 +127,9 @@ class HostedMatch:
                 await self._process.stop()
 
     async def _connect(self) -> Connection:
-        return await connect((await self._running()).opened.address)
+        opened = (await self._running()).opened
+        address = opened.address_from_here(self._owner.bind)
+        return await connect(address, Trust(None, print, opened.fingerprint) if address.ssh_user else None)
 
     async def _running(self) -> MatchProcess:
         from nightmarket.net.match_process import MatchProcess

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from nightmarket.games.errors import BadInput
 from nightmarket.net.client import reason
 from nightmarket.tui.app import NightMarket
 from nightmarket.tui.language import _
@@ -16,10 +17,13 @@ class OwnApp(NightMarket):
         """Raises `BadInput` if the settings in `data` cannot be read."""
         super().__init__(read_settings(data), pace)
         self._data = data
+        self._kept = self.preferences
 
     def keep(self, preferences: Preferences) -> None:
         try:
-            write_settings(self._data, preferences)
-        except OSError as error:
+            write_settings(self._data, preferences, self._kept)
+        except (OSError, BadInput) as error:
             text = _("Your settings were not saved in {folder}: {reason}")
             self.warn(text.format(folder=self._data, reason=reason(error)))
+        else:
+            self._kept = preferences

@@ -6,12 +6,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from nightmarket.games.private_files import make_private_folder
 from nightmarket.games.records import write_record
 
 
 def save_record(folder: Path, game: str, record: dict[str, Any], when: datetime) -> Path:
     """Write a record under a name that no file has."""
-    folder.mkdir(parents=True, exist_ok=True)
+    make_private_folder(folder)
     path = _claim(folder, f"{when:%Y-%m-%d-%H%M%S}", game)
     try:
         write_record(path, record)
@@ -25,7 +26,7 @@ def _claim(folder: Path, stamp: str, game: str) -> Path:
     path, copies = folder / f"{stamp}-{game}.json", 1
     while True:
         try:
-            path.touch(exist_ok=False)
+            path.touch(0o600, exist_ok=False)
             return path
         except FileExistsError:
             copies += 1

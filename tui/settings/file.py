@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files import read_toml
+from nightmarket.games.files import read_text, read_toml
+from nightmarket.games.private_files import make_private_folder
 from nightmarket.tui.settings.preferences import FORMAT, Preferences, choices
 
 NAME = "settings.toml"
 MOST_BYTES = 16 * 1024
+_VALUE = r"""\[(?:#.*|[^\]#])*\]|"{3}[^"]*"{3}|'{3}[^']*'{3}|"[^"]*"|'[^']*'|[^\s#]+"""
 
 
 def read_settings(data: Path) -> Preferences:
@@ -54,13 +58,39 @@ def _spelling(value: object) -> str:
     return str(value).strip().lower().replace("_", "-")
 
 
-def write_settings(data: Path, preferences: Preferences) -> None:
+def write_settings(data: Path, preferences: Preferences, before: Preferences | None = None) -> None:
+    """Write what has changed since `before`, and keep the rest: comments, and what a person or another window set.
+
+    Raises `OSError`, or `BadInput` if the file has a mistake, which is left there to be mended.
+    """
+    make_private_folder(data)
+    path = Path(os.path.realpath(data / NAME))  # a link stays a link
+    stored = read_settings(data)
+    text = read_text(path, MOST_BYTES) if path.exists() else ""
+    is_new = not text  # a new file lists every setting
+    for key, value in msgspec.structs.asdict(preferences).items():
+        if is_new or value != getattr(before or stored, key):
+            text = _with_setting(text, key, value)
+    _replace_whole(path, text)
+
+
+def _replace_whole(path: Path, text: str) -> None:
     """Whole or not at all, since another interface may be reading."""
-    data.mkdir(parents=True, exist_ok=True)
-    lines = [f"{key} = {_written(value)}\n" for key, value in msgspec.structs.asdict(preferences).items()]
-    draft = data / f"{NAME}.{os.getpid()}"
+    draft = path.with_name(f"{path.name}.{os.getpid()}")
     try:
-        draft.write_text("".join(lines), encoding="utf-8")
-        draft.replace(data / NAME)
+        with open(draft, "wb", opener=partial(os.open, mode=0o600)) as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave an empty file
+        draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _with_setting(text: str, key: str, value: object) -> str:
+    line = re.compile(rf"""^([ \t]*["']? *{key} *["']?[ \t]*=[ \t]*)(?:{_VALUE})""", re.IGNORECASE | re.MULTILINE)
+    changed, found = line.subn(lambda old: old[1] + _written(value), text, count=1)
+    if found:
+        return changed
+    line_break = "\r\n" if "\r\n" in text else "\n"
+    return text + ("" if text[-1:] in ("", "\n") else line_break) + f"{key} = {_written(value)}{line_break}"

@@ -1,0 +1,93 @@
+"""Deciding whether the key that an SSH host shows is its own. A check that cannot be made refuses."""
+
+from __future__ import annotations
+
+from hashlib import sha256
+
+import asyncssh
+from asyncssh.public_key import get_default_certificate_algs, get_default_public_key_algs
+
+from nightmarket.games.errors import BadInput
+from nightmarket.net.client import Address, Trust, reason
+from nightmarket.net.ssh.known_hosts import entry_name, look_up, openssh_files, remember
+
+
+class HostKeyCheck:
+    """Reads the files when it is made."""
+
+    def __init__(self, address: Address, trust: Trust) -> None:
+        self._address = address
+        self._trust = trust
+        own_file = [] if trust.known_hosts is None else [trust.known_hosts]
+        files = [*own_file, *openssh_files()]
+        self._name = entry_name(address.host, address.port)
+        self._known = look_up(self._name, files)
+        # A key that is revoked for the machine is revoked on each of its ports, however it is vouched for.
+        self.revoked = look_up(address.host.lower(), files).revoked | self._known.revoked
+        if trust.match_id is not None:
+            # Addresses on a LAN change hands. Anyone can announce any id, so it is never written as it came.
+            self._name = "match-" + sha256(trust.match_id.encode(errors="replace")).hexdigest()[:20]
+            self._known = look_up(self._name, own_file)
+        self.authorities = list(self._known.authorities) if trust.fingerprint is None else []
+
+    def algorithms(self) -> list[str]:
+        """Those of the known keys come first, so that a host with several keys shows the known one."""
+        certified = get_default_certificate_algs() if self.authorities else []
+        usual = get_default_public_key_algs()
+        known = {algorithm for key in self._known.trusted for algorithm in key.sig_algorithms}
+        return [algorithm.decode() for algorithm in (*certified, *sorted(usual, key=lambda each: each not in known))]
+
+    def refuse_unusable_files(self) -> None:
+        """Raises `BadInput` if the files may hide a revocation. `--host-key` needs no file."""
+        if self._is_pinned():
+            return
+        for path, why in self._known.unreadable.items():
+            raise BadInput(f"{path}: cannot read it ({why}), so the host's key cannot be checked")
+        self._refuse_damage(self._known.damaged_revocations)
+
+    def accept(self, key: asyncssh.SSHKey) -> None:
+        """Remember the key of a host that is new, or raise `BadInput`."""
+        shown, expected = key.get_fingerprint(), self._trust.fingerprint
+        if key in self.revoked:
+            raise BadInput(f"{self._address} shows the key {shown}, which {self.revoked[key]} revokes")
+        if expected is not None and shown != (expected := "SHA256:" + expected.strip().rpartition(":")[2].rstrip("=")):
+            if self._is_pinned():
+                raise self._changed(shown, "--host-key", expected)
+            raise BadInput(f"{self._address} shows another key than the match announces. Someone may be listening in.")
+        if self._is_pinned() or key in self._known.trusted:
+            return
+        for known, place in self._known.trusted.items():
+            if self._trust.match_id is not None:
+                raise BadInput(
+                    "This match's key has changed. Someone may be listening in. "
+                    f"If its host confirms a new key, remove the line {place}"
+                )
+            raise self._changed(shown, place, known.get_fingerprint())
+        self._refuse_damage(self._known.damaged_keys)
+        self._remember(key)
+
+    def _is_pinned(self) -> bool:
+        """Anyone can forge an announcement, so a match's fingerprint is not enough by itself."""
+        return self._trust.fingerprint is not None and self._trust.match_id is None
+
+    def _changed(self, shown: str, source: str, known: str) -> BadInput:
+        return BadInput(
+            f"{self._address} shows the key {shown}, but {source} has {known}. Someone may be listening in. "
+            "If the host's owner confirms the new key, give it with --host-key or remove the old one."
+        )
+
+    def _refuse_damage(self, places: list[str]) -> None:
+        if places:
+            raise BadInput(f"{places[0]}: this line is damaged, and may be about {self._address}. Mend or remove it.")
+
+    def _remember(self, key: asyncssh.SSHKey) -> None:
+        path = self._trust.known_hosts
+        if path is None:
+            raise BadInput(f"there is no data folder to remember the key of {self._address} in; give its fingerprint")
+        try:
+            remember(path, self._name, key)
+        except OSError as error:
+            why = reason(error)
+            raise BadInput(f"{path}: cannot remember the host's key there ({why}); give it with --host-key") from None
+        self._known.trusted[key] = str(path)  # a long connection shows its key again
+        self._trust.tell(f"First visit to {self._address}. Its key, {key.get_fingerprint()}, is now remembered.")
