@@ -33,7 +33,12 @@ def run_solo(setup: Setup, data: Path, bind: str | None) -> None:
 
 
 def run_lobby(
-    address: Address, name: str | None, data: Path, bind: str | None, host_key: str | None, allow_plain_tcp: bool
+    address: Address,
+    name: str | None,
+    data: Path,
+    bind: str | None,
+    host_key: str | None = None,
+    allow_plain_tcp: bool = False,
 ) -> None:
     """Open a host's lobby, or raise `BadInput` with the terminal untouched."""
     asyncio.run(_run(_owner(data, bind, name), address, host_key, allow_plain_tcp))
