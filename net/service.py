@@ -20,8 +20,8 @@ import msgspec
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
 from nightmarket.net import ssh
-from nightmarket.net.addresses import is_local_address, listening_addresses
-from nightmarket.net.client import DEFAULT_PORT, Address, reason
+from nightmarket.net.addresses import listening_addresses
+from nightmarket.net.client import DEFAULT_PORT, DEFAULT_SSH_PORT, Address, reason
 from nightmarket.net.discovery import Notice, announce
 from nightmarket.net.host import Host
 from nightmarket.net.host.bots import Bots
@@ -31,7 +31,6 @@ from nightmarket.net.match_process import Opened
 
 log = logging.getLogger(__name__)
 
-DEFAULT_SSH_PORT = 2222
 PORTS_TRIED = 20
 GOODBYE_SECONDS = 1.5
 
@@ -63,7 +62,7 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
         opened = Opened(host.store.id, listening_addresses(service.bind), port)
         if service.visitor_program is not None:
             await _serve_ssh(service, host, opened, stack)
-        host.about = {"join": _join_line(opened), "ssh": opened.ssh_line()}
+        host.about = {"join": opened.join_line(), "ssh": opened.ssh_line()}
         if service.title is not None:
             announcing = asyncio.create_task(_announce(host, service.bind, opened, service.title))
             stack.push_async_callback(_cancel, announcing)
@@ -91,24 +90,12 @@ async def _serve_ssh(service: Service, host: Host, opened: Opened, stack: AsyncE
     opened.ssh_port = await _listen(front.listen, service.bind, service.ssh_port, DEFAULT_SSH_PORT, "--ssh-port")
     opened.fingerprint = front.key.get_fingerprint()
     host.ssh_port = opened.ssh_port
-    front.address = str(_address_for_clients(opened))
-
-
-def _address_for_clients(opened: Opened) -> Address:
-    """Clients refuse plain TCP to an address that is not local."""
-    if opened.ssh_port is None or is_local_address(opened.address.host):
-        return opened.address
-    return Address(opened.address.host, opened.ssh_port, "play")
-
-
-def _join_line(opened: Opened) -> str:
-    address = _address_for_clients(opened)
-    return f"nightmarket join {address}" if address.ssh_user else opened.join_line()
+    front.address = str(opened.join_address)
 
 
 def _greeting(opened: Opened, host: Host) -> str:
-    address = _address_for_clients(opened)
-    ways = [opened.ssh_line(), _join_line(opened), f"nightmarket bot run steady --connect {address}"]
+    address = opened.join_address
+    ways = [opened.ssh_line(), opened.join_line(), f"nightmarket bot run steady --connect {address}"]
     lines = ["Night Market is open. To join:", *(f"  {way}" for way in ways if way)]
     if host.settings.allows_plain_tcp:
         lines += [f"Plain TCP, on port {opened.port}, is open to every address, and is not encrypted."]

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import sqrt
-from statistics import fmean, quantiles, stdev
+from statistics import NormalDist, fmean, quantiles, stdev
 
 from nightmarket.ai.bot import BotFactory
 from nightmarket.ai.selfplay import play
@@ -21,14 +21,14 @@ class WinRate:
 
     by_game: list[tuple[float, int]] = field(default_factory=list)  # wins, seats
 
-    def interval(self) -> tuple[float, float, float]:
+    def interval(self, z: float = Z) -> tuple[float, float, float]:
         seats = sum(count for _, count in self.by_game)
         rate = sum(wins for wins, _ in self.by_game) / seats
         variance = sum((wins - rate * count) ** 2 for wins, count in self.by_game) / seats**2
         # Wilson's interval, for the number of independent seats that would give this variance.
         worth = min(seats, rate * (1 - rate) / variance) if variance > 1e-12 else len(self.by_game)
-        centre = (rate + Z**2 / (2 * worth)) / (1 + Z**2 / worth)
-        half = Z * sqrt(rate * (1 - rate) / worth + Z**2 / (4 * worth**2)) / (1 + Z**2 / worth)
+        centre = (rate + z**2 / (2 * worth)) / (1 + z**2 / worth)
+        half = z * sqrt(rate * (1 - rate) / worth + z**2 / (4 * worth**2)) / (1 + z**2 / worth)
         return rate, max(0.0, centre - half), min(1.0, centre + half)
 
 
@@ -76,23 +76,26 @@ def describe(balance: Balance) -> list[str]:
         "",
         f"{'Seats':<38}wins  95% interval",
     ]
-    lines += [_row(f"seat {seat + 1}", "", rate, 1 / balance.setup.players) for seat, rate in enumerate(balance.seats)]
+    rows = len(balance.seats) + sum(bool(rate.by_game) for cards in balance.cards.values() for rate in cards.values())
+    strict = NormalDist().inv_cdf(1 - 0.025 / rows)  # the 5% risk of a false mark is shared among all the rows
+    fair = 1 / balance.setup.players
+    lines += [_row(f"seat {seat + 1}", "", rate, fair, strict) for seat, rate in enumerate(balance.seats)]
     for use, cards in balance.cards.items():
         used = sorted((item for item in cards.items() if item[1].by_game), key=lambda item: -item[1].interval()[0])
         if used:
             usual = WinRate([game for _, rate in used for game in rate.by_game]).interval()[0]
             lines += ["", f"{use.capitalize():<27}in games   wins  95% interval  (all of these: {usual:.1%})"]
-            lines += [_row(card, f"{len(rate.by_game) / games:.1%}", rate, usual) for card, rate in used]
+            lines += [_row(card, f"{len(rate.by_game) / games:.1%}", rate, usual, strict) for card, rate in used]
         if unused := [card for card, rate in cards.items() if not rate.by_game]:
             lines.append(f"Never used ({use}): {', '.join(unused)}")
     lines += ["", "A card's wins are those of the seats that used it. That goes with winning; it may not cause it."]
-    lines.append("About one row in twenty is marked by luck alone.")
     if off := [variant for variant in balance.setup.game.variants if variant not in balance.setup.variants]:
         lines.append(f"Some cards may need a variant that was off: try --variant {' or '.join(off)}.")
     return lines
 
 
-def _row(name: str, share: str, rate: WinRate, usual: float) -> str:
+def _row(name: str, share: str, rate: WinRate, usual: float, strict: float) -> str:
     wins, low, high = rate.interval()
-    verdict = "wins more" if low > usual else "wins less" if high < usual else ""
+    _, least, most = rate.interval(strict)
+    verdict = "wins more" if least > usual else "wins less" if most < usual else ""
     return f"  {name:<25}{share:>8} {wins:>6.1%}  {100 * low:4.1f} to {high:5.1%} {verdict}".rstrip()

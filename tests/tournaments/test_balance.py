@@ -1,9 +1,10 @@
+from collections import Counter
 from random import Random
 
 import pytest
 
-from nightmarket.games.catalogue import house_pack_text
-from nightmarket.tournaments.balance import WinRate
+from nightmarket.games.catalogue import house_pack_text, make_setup
+from nightmarket.tournaments.balance import Balance, WinRate, describe
 from tests.e2e.programs import nightmarket
 
 
@@ -16,6 +17,16 @@ def test_a_rigged_card_and_an_absent_one_are_pointed_out(tmp_path):
     )
     assert "Never used (skills played): shakedown" in lines
     assert sum(line.startswith("  seat") for line in lines) == 4
+
+
+def test_luck_alone_seldom_marks_any_row_of_a_fair_pack():
+    rng, marked = Random(1), 0
+    for _ in range(100):
+        rates = [WinRate([(rng.random() < 0.25, 1) for _ in range(200)]) for _ in range(34)]
+        cards = {"cards": {f"card{number}": rate for number, rate in enumerate(rates[4:])}}
+        lines = describe(Balance(make_setup("merchants", 4), [10, 12] * 100, Counter(), rates[:4], cards))
+        marked += any(line.endswith(("wins more", "wins less")) for line in lines)
+    assert marked <= 10
 
 
 def test_intervals_cover_the_truth():
