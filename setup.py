@@ -18,14 +18,15 @@ COMPILED = [
     "games/actions.py",
     "games/base.py",
     "games/chance.py",
-    "games/log.py",
+    "games/event_log.py",
     "games/match.py",
     "games/piles.py",
     "games/merchants/*.py",
     "games/pawnshop/*.py",
-    "ai/search/**/*.py",
+    "ai/search/plan_search.py",
+    "ai/*/search/*.py",
 ]
-LEFT_PLAIN = ["__init__.py", "check.py", "learned.py"]
+LEFT_PLAIN = ["__init__.py", "pack_check.py", "weights.py"]
 TRANSLATIONS = ["*.mo", "*.po", "locale/*/*/*"]
 
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from nightmarket.ai.bot import BotFactory
-from nightmarket.ai.player import BotPlayer
+from nightmarket.ai.bots.bot import BotFactory
+from nightmarket.ai.protocol_bot import BotPlayer
 from nightmarket.games.base import not_legal
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, Trust, Unreachable, connect
-from nightmarket.net.frames import Frame, Refusal
-from nightmarket.net.keyring import KeptToken
-from nightmarket.net.lifeline import Lifeline
-from nightmarket.net.text import plain
+from nightmarket.net.client.connect import Address, Trust, Unreachable, connect
+from nightmarket.net.client.reconnecting import Lifeline
+from nightmarket.net.client.token_files import KeptToken
+from nightmarket.net.protocol.frames import Frame, Refusal
+from nightmarket.net.protocol.plain_text import plain
 
 # A tournament waits five minutes for a remote entrant, from when it notices the loss, which may be well after we do.
 PATIENCE_SECONDS = 900

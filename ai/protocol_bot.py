@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from nightmarket.ai.bot import BotDriver, BotFactory
-from nightmarket.net.frames import Frame
+from nightmarket.ai.bots.bot import BotDriver, BotFactory
+from nightmarket.net.protocol.frames import Frame
 
 
 class BotPlayer:

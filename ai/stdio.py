@@ -6,10 +6,10 @@ import os
 import sys
 from typing import BinaryIO
 
-from nightmarket.ai.player import BotPlayer
-from nightmarket.ai.registry import load_bot
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.protocol_bot import BotPlayer
 from nightmarket.games.errors import BadInput
-from nightmarket.net.frames import HEADER_BYTES, PROTOCOL, BadFrame, Frame, body_length, decode, encode
+from nightmarket.net.protocol.frames import HEADER_BYTES, PROTOCOL, BadFrame, Frame, body_length, decode, encode
 
 
 def serve(player: BotPlayer, source: BinaryIO, sink: BinaryIO) -> None:

@@ -14,7 +14,7 @@ from time import process_time
 
 from nightmarket.games.catalogue import GAMES, Setup, make_setup
 from nightmarket.games.chance import QuickChance
-from nightmarket.games.engine import ENGINE
+from nightmarket.games.compiled import ENGINE
 
 RUNS = 5
 SEEDS = count(1)  # no game is played twice, or a later run would find its arrangements cached

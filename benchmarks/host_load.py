@@ -14,9 +14,9 @@ from dataclasses import dataclass, field
 from time import perf_counter
 
 from benchmarks.serving import HOST, LOOPBACK, server, spread
-from nightmarket.net.client import Address, connect, greet
-from nightmarket.net.connection import Connection
-from nightmarket.net.frames import Frame
+from nightmarket.net.client.connect import Address, connect, greet
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.frames import Frame
 
 MANY = "--limit=connections_per_address=2000"
 REPLY = {"type": "ask", "padding": "x" * 1000}  # about the size of a real one

@@ -14,14 +14,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, log_ndtr
 
-from nightmarket.tournaments.definition import Entrant, Score, Tournament
-from nightmarket.tournaments.ratings import ELO, Floats, Games, Integers, rate, too_close_to_call
-from nightmarket.tournaments.referee import Job, Referee
-from nightmarket.tournaments.results import GameKey, GameResult, SeatResult
-from nightmarket.tournaments.schedule import Meeting, fixtures
-from nightmarket.tournaments.sprt import Sprt
-from nightmarket.tournaments.store import open_to_run
-from nightmarket.tournaments.win_shares import WinShares
+from nightmarket.tournaments.config.definition import Entrant, Score, Tournament
+from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.formats.schedule import Meeting, fixtures
+from nightmarket.tournaments.run.referee import Job, Referee
+from nightmarket.tournaments.stats.ratings import ELO, Floats, Games, Integers, rate, too_close_to_call
+from nightmarket.tournaments.stats.sprt import Sprt
+from nightmarket.tournaments.stats.win_shares import WinShares
+from nightmarket.tournaments.storage.results import GameResult, SeatResult
+from nightmarket.tournaments.storage.store import open_to_run
 
 
 class Design(NamedTuple):
@@ -188,7 +189,7 @@ def write_database(path: Path, entrants: int, games: int) -> None:
 
 READER = """
 import pathlib, sys, time, timeit
-from nightmarket.tournaments.standings import read_standings
+from nightmarket.tournaments.stats.standings import read_standings
 times = timeit.repeat(lambda: read_standings(pathlib.Path(sys.argv[1])), timer=time.process_time, number=1, repeat=3)
 peak = int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 print(f"{min(times):.3f} s of CPU, {peak / 1024:.0f} MB at the peak")

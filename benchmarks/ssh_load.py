@@ -17,9 +17,9 @@ from time import perf_counter
 import psutil
 
 from benchmarks.serving import HOST, LOOPBACK, server, spread
-from nightmarket.ai.hosted import HostedBots
+from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.net.host import Host
-from nightmarket.net.ssh.front import SshFront
+from nightmarket.net.ssh.server import SshFront
 
 import asyncssh  # isort: skip  # after the front, which quietens its warnings
 

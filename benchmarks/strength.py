@@ -12,13 +12,13 @@ from functools import partial
 from statistics import fmean, stdev
 
 from nightmarket import MerchantsView
-from nightmarket.ai.bot import BotFactory
+from nightmarket.ai.bots.bot import BotFactory
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.merchants.odds import next_letter
 from nightmarket.ai.merchants.steady import Steady
-from nightmarket.ai.registry import load_bot
-from nightmarket.ai.selfplay import play
 from nightmarket.games.catalogue import Setup, make_setup
-from nightmarket.games.engine import ENGINE
+from nightmarket.games.compiled import ENGINE
 
 
 class AlwaysChallenges(Steady):

@@ -18,15 +18,15 @@ from time import monotonic, sleep
 import psutil
 from msgspec.structs import replace
 
-from nightmarket.ai.random_bot import RandomBot
+from nightmarket.ai.bots.random_bot import RandomBot
 from nightmarket.games.catalogue import house_pack_text
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.merchants.arrange import search
-from nightmarket.tournaments.definition import Entrant, Tournament
-from nightmarket.tournaments.runner import Progress, run_tournament
-from nightmarket.tournaments.schedule import Meeting, fixtures
-from nightmarket.tournaments.standings import read_standings
-from nightmarket.tournaments.store import open_to_read
+from nightmarket.tournaments.config.definition import Entrant, Tournament
+from nightmarket.tournaments.formats.schedule import Meeting, fixtures
+from nightmarket.tournaments.run.runner import Progress, run_tournament
+from nightmarket.tournaments.stats.standings import read_standings
+from nightmarket.tournaments.storage.store import open_to_read
 
 NIGHTMARKET = [sys.executable, "-P", "-m", "nightmarket", "tournament"]
 NIGHT_ENTRANTS = 20

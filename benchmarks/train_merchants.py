@@ -1,6 +1,6 @@
 """Fits what `expert` expects of a stranger in Merchants, and how it judges a position, from games among `steady` bots.
 
-python -m benchmarks.train_merchants     # about a minute on one core; it rewrites ai/search/merchants/learned.toml
+python -m benchmarks.train_merchants     # about a minute on one core; it rewrites ai/merchants/search/weights.toml
 """
 
 from __future__ import annotations
@@ -13,16 +13,16 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from nightmarket.ai.registry import load_bot
-from nightmarket.ai.search.merchants.habits import Habits
-from nightmarket.ai.search.merchants.judge import standing
-from nightmarket.ai.selfplay import play
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.selfplay import play
+from nightmarket.ai.merchants.search.evaluation import standing
+from nightmarket.ai.merchants.search.opponent_model import Habits
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.match import Match
 from nightmarket.games.merchants.position import Position
 from nightmarket.games.records import replay
 
-LEARNED = Path(__file__).parents[1] / "ai/search/merchants/learned.toml"
+LEARNED = Path(__file__).parents[1] / "ai/merchants/search/weights.toml"
 PLAYERS = 4
 SHRINK = 0.002  # keeps a thing that `steady` never does from being thought impossible of others
 

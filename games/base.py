@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple
 
 from nightmarket.games.chance import Chance, Stream
 from nightmarket.games.errors import IllegalMove, quoted
-from nightmarket.games.log import Event, Log
+from nightmarket.games.event_log import Event, Log
 from nightmarket.games.piles import take_at
 
 View = Mapping[str, Any]

@@ -12,7 +12,7 @@ from typing import Any
 from nightmarket.games.base import Game, Pack, State, View
 from nightmarket.games.chance import Chance
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.log import Log
+from nightmarket.games.event_log import Log
 from nightmarket.games.merchants.game import Merchants
 from nightmarket.games.pawnshop.game import Pawnshop
 

@@ -10,7 +10,7 @@ from nightmarket.games.base import PASS, State, not_legal
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.chance import Chance
 from nightmarket.games.errors import IllegalMove
-from nightmarket.games.log import Log
+from nightmarket.games.event_log import Log
 
 RECORD_FORMAT = 1
 

@@ -12,7 +12,7 @@ import msgspec
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files import read_text
+from nightmarket.games.files.reading import read_text
 from nightmarket.games.match import RECORD_FORMAT, Match
 
 MAX_RECORD_BYTES = 4 * 1024 * 1024

@@ -12,10 +12,10 @@ from zeroconf import InterfaceChoice, IPVersion, ServiceStateChange
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from nightmarket.net.addresses import is_everywhere, listening_addresses, local_networks
-from nightmarket.net.client import Address
-from nightmarket.net.frames import PROTOCOL
-from nightmarket.net.match_process import Opened
-from nightmarket.net.text import plain
+from nightmarket.net.client.connect import Address
+from nightmarket.net.host_process import Opened
+from nightmarket.net.protocol.frames import PROTOCOL
+from nightmarket.net.protocol.plain_text import plain
 
 SERVICE = "_nightmarket._tcp.local."
 # A host that was killed says no goodbye, so its address is short-lived and is asked for again.

@@ -11,9 +11,9 @@ from pathlib import Path
 import msgspec
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.private_files import make_private_folder
+from nightmarket.games.files.private import make_private_folder
 from nightmarket.net.addresses import is_everywhere, is_local_address
-from nightmarket.net.client import DEFAULT_PORT, Address, reason
+from nightmarket.net.client.connect import DEFAULT_PORT, Address, reason
 
 START_SECONDS = 30
 STOP_SECONDS = 5

@@ -21,13 +21,13 @@ from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
 from nightmarket.net import ssh
 from nightmarket.net.addresses import listening_addresses
-from nightmarket.net.client import DEFAULT_PORT, DEFAULT_SSH_PORT, Address, reason
+from nightmarket.net.admission.settings import Settings
+from nightmarket.net.client.connect import DEFAULT_PORT, DEFAULT_SSH_PORT, Address, reason
 from nightmarket.net.discovery import Notice, announce
 from nightmarket.net.host import Host
 from nightmarket.net.host.bots import Bots
-from nightmarket.net.host.settings import Settings
-from nightmarket.net.host.store import Store
-from nightmarket.net.match_process import Opened
+from nightmarket.net.host.storage.store import Store
+from nightmarket.net.host_process import Opened
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +78,7 @@ async def _serve_ssh(service: Service, host: Host, opened: Opened, stack: AsyncE
     if not ssh.can_serve():
         log.warning("SSH is off: serving it needs Linux or macOS. Players nearby can still join over TCP.")
         return
-    from nightmarket.net.ssh.front import SshFront
+    from nightmarket.net.ssh.server import SshFront
 
     front = SshFront(host, service.data, service.visitor_program, str(opened.address))
     stack.push_async_callback(front.close, GOODBYE_SECONDS)

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nightmarket.ai.bot import Bot
-    from nightmarket.ai.rl.env import make_env
-    from nightmarket.ai.rl.policy import PolicyBot
+    from nightmarket.ai.bots.bot import Bot
+    from nightmarket.ai.learning.env import make_env
+    from nightmarket.ai.learning.policy import PolicyBot
     from nightmarket.games.merchants.view import MerchantsView
     from nightmarket.games.pawnshop.view import PawnshopView
 
@@ -15,9 +15,9 @@ __all__ = ["Bot", "MerchantsView", "PawnshopView", "PolicyBot", "__version__", "
 
 # Every subpackage loads this module, so each export is imported on first use.
 _HOMES = {
-    "Bot": "nightmarket.ai.bot",
-    "PolicyBot": "nightmarket.ai.rl.policy",
-    "make_env": "nightmarket.ai.rl.env",
+    "Bot": "nightmarket.ai.bots.bot",
+    "PolicyBot": "nightmarket.ai.learning.policy",
+    "make_env": "nightmarket.ai.learning.env",
     "MerchantsView": "nightmarket.games.merchants.view",
     "PawnshopView": "nightmarket.games.pawnshop.view",
 }

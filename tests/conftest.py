@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from nightmarket.tui.language import speak
+from nightmarket.tui.i18n.language import speak
 
 pytest_plugins = ["tests.plugin"]
 

@@ -8,12 +8,12 @@ import msgspec
 import pytest
 
 from nightmarket.games.catalogue import make_setup
-from nightmarket.games.packs import load_pack
+from nightmarket.games.packs.pack_file import load_pack
 from nightmarket.games.records import replay_file
-from nightmarket.net.host.settings import Settings
-from nightmarket.net.keyring import KeptToken
-from nightmarket.tui.settings.file import read_settings
-from nightmarket.tui.tutorial.script import Script
+from nightmarket.net.admission.settings import Settings
+from nightmarket.net.client.token_files import KeptToken
+from nightmarket.tui.preferences.file import read_settings
+from nightmarket.tui.screens.tutorial.script import Script
 from tests.games.seeded_games import pinned_digests
 from tests.tournaments.helpers import play, write_file
 

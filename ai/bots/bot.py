@@ -6,7 +6,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from nightmarket.net.frames import Frame
+from nightmarket.net.protocol.frames import Frame
 
 
 class Bot:

@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 from types import ModuleType
 
-from nightmarket.ai.bot import Bot
+from nightmarket.ai.bots.bot import Bot
 from nightmarket.games.errors import BadInput, quoted
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from nightmarket.ai.bot import Bot
+from nightmarket.ai.bots.bot import Bot
 
 TRUSTING, SUSPICIOUS, RECKLESS = "trusting", "suspicious", "reckless"
 NAMES = {

@@ -1,6 +1,6 @@
 """The weakest opponent, for any game."""
 
-from nightmarket.ai.bot import Bot
+from nightmarket.ai.bots.bot import Bot
 
 
 class RandomBot(Bot):

@@ -8,8 +8,8 @@ from inspect import signature
 from pathlib import Path
 from pkgutil import resolve_name
 
-from nightmarket.ai.bot import Bot, BotFactory
-from nightmarket.ai.bot_file import load_class
+from nightmarket.ai.bots.bot import Bot, BotFactory
+from nightmarket.ai.bots.bot_file import load_class
 from nightmarket.games.errors import BadInput, quoted
 
 ANY_GAME = "*"
@@ -48,7 +48,7 @@ def _by_game(home: str) -> dict[str, str]:
 _THINKING = {"ms": Setting(float, 1, 60_000), "iterations": Setting(int, 1, 10_000_000)}
 
 BUILTINS: dict[str, Builtin] = {
-    "random": Builtin("Plays any legal move.", {ANY_GAME: "nightmarket.ai.random_bot:RandomBot"}),
+    "random": Builtin("Plays any legal move.", {ANY_GAME: "nightmarket.ai.bots.random_bot:RandomBot"}),
     "steady": Builtin(
         "Plays by rules of thumb. In Merchants it bluffs and counts cards; in Pawnshop it buys towards customers.",
         _by_game("steady:Steady"),
@@ -56,12 +56,12 @@ BUILTINS: dict[str, Builtin] = {
     ),
     "expert": Builtin(
         "Plays its choices out on many sampled deals. It thinks for `ms` (200), or a repeatable number of playouts.",
-        {ANY_GAME: "nightmarket.ai.expert:Expert"},
+        {ANY_GAME: "nightmarket.ai.search.expert:Expert"},
         _THINKING,
     ),
     "easy": Builtin("For people: makes a beginner's mistakes.", _by_game("levels:Easy")),
     "normal": Builtin("For people: steady, with a temper.", _by_game("levels:Normal")),
-    "hard": Builtin("For people: expert, with a temper.", {ANY_GAME: "nightmarket.ai.expert:Hard"}, _THINKING),
+    "hard": Builtin("For people: expert, with a temper.", {ANY_GAME: "nightmarket.ai.search.expert:Hard"}, _THINKING),
 }
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from random import Random
 
-from nightmarket.ai.bot import BotDriver, BotFactory
+from nightmarket.ai.bots.bot import BotDriver, BotFactory
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
-from nightmarket.net.game_frames import SeatFeed
+from nightmarket.net.protocol.game_frames import SeatFeed
 
 
 def play(setup: Setup, factories: list[BotFactory], seed: str) -> Match:

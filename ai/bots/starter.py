@@ -35,7 +35,7 @@ def write_starter(path: Path, games: list[str]) -> Path | None:
     if path.suffix.lower() != ".py":
         raise BadInput(f"{path}: a bot's file must end in .py")
     home = files("nightmarket.ai")
-    template = Template((home / "starter.py.jinja").read_text("utf-8"), trim_blocks=True)
+    template = Template((home / "bots/starter.py.jinja").read_text("utf-8"), trim_blocks=True)
     methods = [(home / game / "starter.txt").read_text("utf-8").rstrip() for game in games]
     if not _create(path, template.render(games=games, methods=methods, class_name=CLASS_NAME)):
         raise BadInput(f"{path} exists, and is left as it is; give another name, as in: nightmarket bot new other.py")

@@ -1,1 +1,1 @@
-"""PettingZoo environments, for the `rl` extra."""
+"""Games as arrays, and environments for reinforcement learning."""

@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from nightmarket.ai.rl.coding import MOST
-from nightmarket.ai.rl.policy import coding_for
+from nightmarket.ai.learning.encoder import MOST
+from nightmarket.ai.learning.policy import coding_for
 from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import IllegalMove
-from nightmarket.games.packs import load_pack
+from nightmarket.games.packs.pack_file import load_pack
 
 try:
     from gymnasium import spaces

@@ -7,14 +7,14 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from nightmarket.ai.bot import Bot
-from nightmarket.ai.rl.coding import Coding
+from nightmarket.ai.bots.bot import Bot
+from nightmarket.ai.learning.encoder import Coding
 from nightmarket.games.catalogue import Setup, make_setup
 
 
 def coding_for(setup: Setup) -> Coding:
     name = setup.game.name
-    coding: Coding = resolve_name(f"nightmarket.ai.{name}.coding:{name.title()}Coding")(setup)
+    coding: Coding = resolve_name(f"nightmarket.ai.{name}.encoder:{name.title()}Encoder")(setup)
     return coding
 
 

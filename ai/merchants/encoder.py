@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
-from nightmarket.ai.rl.coding import Coding, one_hot, tally
+from nightmarket.ai.learning.encoder import Coding, one_hot, tally
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import PHASES
 from nightmarket.games.merchants.view import MerchantsView

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from nightmarket.ai.levels import RECKLESS, SUSPICIOUS, TRUSTING, Tempered
+from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, TRUSTING, Tempered
 from nightmarket.ai.merchants.odds import bluff_chance, finish_set
 from nightmarket.ai.merchants.steady import Steady
 from nightmarket.games.merchants.view import MerchantsView

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
-from nightmarket.ai.rl.coding import Coding, one_hot, tally
+from nightmarket.ai.learning.encoder import Coding, one_hot, tally
 from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.row import SLOTS
 from nightmarket.games.pawnshop.view import PawnshopView

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nightmarket.ai.levels import RECKLESS, SUSPICIOUS, Tempered
+from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, Tempered
 from nightmarket.ai.pawnshop.steady import Steady
 from nightmarket.games.pawnshop.view import PawnshopView
 

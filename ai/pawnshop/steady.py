@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, cast
 
-from nightmarket.ai.bot import Bot
+from nightmarket.ai.bots.bot import Bot
 from nightmarket.games.actions import action, first_of, verb_of
 from nightmarket.games.base import NOBODY
 from nightmarket.games.catalogue import make_setup

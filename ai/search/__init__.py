@@ -1,1 +1,1 @@
-"""Monte Carlo search over sampled deals. It is compiled with the rules."""
+"""Monte Carlo search over sampled deals: the `expert` bot and reviews."""

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from nightmarket.ai.bot import Bot, BotDriver
-from nightmarket.ai.levels import RECKLESS, SUSPICIOUS, Tempered
-from nightmarket.ai.plans import KeptPlan
-from nightmarket.ai.registry import load_bot
-from nightmarket.ai.search.merchants.thinker import MerchantsThinker
-from nightmarket.ai.search.pawnshop.thinker import PawnshopThinker
-from nightmarket.ai.search.race import Budget, Plan, Thinker, race
+from nightmarket.ai.bots.bot import Bot, BotDriver
+from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, Tempered
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.merchants.search.planner import MerchantsThinker
+from nightmarket.ai.pawnshop.search.planner import PawnshopThinker
+from nightmarket.ai.search.plan_search import Budget, Plan, Thinker, race
+from nightmarket.ai.search.plans import KeptPlan
 from nightmarket.games.catalogue import make_setup
 
 DEFAULT_MS = 200

@@ -16,12 +16,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from nightmarket.ai.expert import THINKERS
-from nightmarket.ai.search.race import Budget, Plan, Problem, race
+from nightmarket.ai.search.expert import THINKERS
+from nightmarket.ai.search.plan_search import Budget, Plan, Problem, race
 from nightmarket.games.base import View
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.chance import ReplayChance
-from nightmarket.games.log import Event
+from nightmarket.games.event_log import Event
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay, split_move
 

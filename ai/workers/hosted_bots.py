@@ -5,12 +5,12 @@ from __future__ import annotations
 import asyncio
 from concurrent.futures import Executor, ThreadPoolExecutor
 
-from nightmarket.ai.bot import BotDriver, BotFactory
-from nightmarket.ai.levels import NAMES
-from nightmarket.ai.plans import KeptPlan
-from nightmarket.ai.registry import BUILTINS, load_bot
-from nightmarket.ai.thinking import ThinkingPool
-from nightmarket.net.frames import Frame
+from nightmarket.ai.bots.bot import BotDriver, BotFactory
+from nightmarket.ai.bots.levels import NAMES
+from nightmarket.ai.bots.registry import BUILTINS, load_bot
+from nightmarket.ai.search.plans import KeptPlan
+from nightmarket.ai.workers.thinking import ThinkingPool
+from nightmarket.net.protocol.frames import Frame
 
 
 class ThreadedBot:

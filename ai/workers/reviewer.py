@@ -1,4 +1,4 @@
-"""Reviews in a process of their own, `python -m nightmarket.ai.reviewer`: one at a time, and each only once."""
+"""Reviews in a process of their own, `python -m nightmarket.ai.workers.reviewer`: one at a time, and each only once."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from typing import Any
 
 import msgspec
 
-from nightmarket.ai.review import Progress, Review, review
-from nightmarket.ai.thinking import give_way, start_worker
-from nightmarket.net.frames import HEADER_BYTES
+from nightmarket.ai.search.review import Progress, Review, review
+from nightmarket.ai.workers.thinking import give_way, start_worker
+from nightmarket.net.protocol.frames import HEADER_BYTES
 
 MOST_KEPT = 32
 STUCK_SECONDS = 120  # with no progress

@@ -1,6 +1,6 @@
 """Thinking bots in a bounded pool of processes, so that neither a host nor an interface waits for them.
 
-A worker is `python -m nightmarket.ai.thinking`. It keeps nothing between jobs, so any worker can take any job.
+A worker is `python -m nightmarket.ai.workers.thinking`. It keeps nothing between jobs, so any worker can take any job.
 """
 
 from __future__ import annotations
@@ -12,10 +12,10 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from nightmarket.ai.bot import BotDriver
-from nightmarket.ai.expert import DEFAULT_MS, Expert
-from nightmarket.ai.registry import load_bot
-from nightmarket.net.frames import HEADER_BYTES, Frame, body_length, decode, encode
+from nightmarket.ai.bots.bot import BotDriver
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.search.expert import DEFAULT_MS, Expert
+from nightmarket.net.protocol.frames import HEADER_BYTES, Frame, body_length, decode, encode
 
 LEAST_MS = 5
 STUCK_SECONDS = 30

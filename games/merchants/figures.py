@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.games.log import Event
+from nightmarket.games.event_log import Event
 
 FIGURES: Final = [
     "batches",

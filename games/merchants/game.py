@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from nightmarket.games.base import Game, Pack, Rate, State, View
 from nightmarket.games.chance import Chance
-from nightmarket.games.log import Event, Log
+from nightmarket.games.event_log import Event, Log
 from nightmarket.games.merchants.decks import draw_skill, refill, turn_up_product
 from nightmarket.games.merchants.figures import count_figures
 from nightmarket.games.merchants.pack import MerchantsPack

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from nightmarket.games.base import Pack
-from nightmarket.games.merchants.check import clean_pack
+from nightmarket.games.merchants.pack_check import clean_pack
 
 # What a recipe holds in place of a printed letter.
 ANY: Final = -1

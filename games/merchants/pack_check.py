@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any, Final
 
-from nightmarket.games.checker import MAX_DECK, Card, Checker, Mistake, identifier, one_of, text, whole
 from nightmarket.games.errors import quoted
+from nightmarket.games.packs.checker import MAX_DECK, Card, Checker, Mistake, identifier, one_of, text, whole
 
 MAX_LETTERS: Final = 9
 MAX_RECIPE: Final = 9

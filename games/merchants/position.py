@@ -6,7 +6,7 @@ from typing import Final
 
 from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
-from nightmarket.games.log import Log
+from nightmarket.games.event_log import Log
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.reshuffle import Reshuffle
 from nightmarket.games.native import i64

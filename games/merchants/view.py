@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TypedDict
 
 from nightmarket.games.base import NOBODY
-from nightmarket.games.log import SPECTATOR
+from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.merchants.position import FACE_UP, PHASES, Position
 from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
 from nightmarket.games.piles import counted

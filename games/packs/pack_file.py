@@ -13,10 +13,10 @@ from typing import Any
 from nightmarket.games.base import Game, Pack
 from nightmarket.games.catalogue import GAMES, Setup, find_game, house_pack_text
 from nightmarket.games.chance import SeededChance
-from nightmarket.games.checker import suggestion
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files import read_toml
-from nightmarket.games.log import Log
+from nightmarket.games.event_log import Log
+from nightmarket.games.files.reading import read_toml
+from nightmarket.games.packs.checker import suggestion
 
 MAX_PACK_BYTES = 256 * 1024
 MAX_TRIAL_MOVES = 200_000

@@ -7,7 +7,7 @@ from typing import Any, Final, cast
 
 from nightmarket.games.base import Game, Pack, Rate, State, View
 from nightmarket.games.chance import Chance
-from nightmarket.games.log import Event, Log
+from nightmarket.games.event_log import Event, Log
 from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.sample import sample
 from nightmarket.games.pawnshop.state import PawnshopState

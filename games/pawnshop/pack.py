@@ -9,7 +9,7 @@ from typing import Any
 
 from nightmarket.games.base import Pack
 from nightmarket.games.native import i64
-from nightmarket.games.pawnshop.check import clean_pack
+from nightmarket.games.pawnshop.pack_check import clean_pack
 
 
 class Card:

@@ -6,7 +6,7 @@ from typing import Final
 
 from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
-from nightmarket.games.log import Log
+from nightmarket.games.event_log import Log
 from nightmarket.games.native import i64
 from nightmarket.games.pawnshop.pack import Customer, PawnshopPack, Quest
 from nightmarket.games.pawnshop.row import SLOTS, Row

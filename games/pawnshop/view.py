@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TypedDict
 
 from nightmarket.games.base import NOBODY
-from nightmarket.games.log import SPECTATOR
+from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.pawnshop.position import NO_CLUE, Position, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.turns import ending

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from time import monotonic
 
 from nightmarket.net.addresses import is_local_address
-from nightmarket.net.client import Address
-from nightmarket.net.frames import Refusal
-from nightmarket.net.host.settings import Settings
+from nightmarket.net.admission.settings import Settings
+from nightmarket.net.client.connect import Address
+from nightmarket.net.protocol.frames import Refusal
 
 BURST_SECONDS = 5
 

@@ -11,10 +11,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from nightmarket.games.checker import MAX_SHOWN, Checker, Mistake, Reader, as_is, suggestion, text, whole
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files import read_toml
-from nightmarket.net.text import plain
+from nightmarket.games.files.reading import read_toml
+from nightmarket.games.packs.checker import MAX_SHOWN, Checker, Mistake, Reader, as_is, suggestion, text, whole
+from nightmarket.net.protocol.plain_text import plain
 
 log = logging.getLogger(__name__)
 

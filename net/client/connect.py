@@ -13,9 +13,9 @@ from urllib.parse import urlsplit
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.net.addresses import is_local_address
-from nightmarket.net.connection import Connection
-from nightmarket.net.frames import PROTOCOL, BadFrame, Frame, Refusal
-from nightmarket.net.text import plain
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.frames import PROTOCOL, BadFrame, Frame, Refusal
+from nightmarket.net.protocol.plain_text import plain
 
 DEFAULT_PORT = 7420
 DEFAULT_SSH_PORT = 2222
@@ -80,7 +80,7 @@ async def connect(address: Address, trust: Trust | None = None, allow_plain_tcp:
     try:
         async with asyncio.timeout(CONNECT_SECONDS):
             if address.ssh_user is not None:
-                from nightmarket.net.ssh.dial import dial
+                from nightmarket.net.client.ssh import dial
 
                 return await dial(address, trust or Trust(None, print))
             connection = await Connection.over(await _open_socket(address, allow_plain_tcp))

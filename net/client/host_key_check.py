@@ -8,8 +8,8 @@ import asyncssh
 from asyncssh.public_key import get_default_certificate_algs, get_default_public_key_algs
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, Trust, reason
-from nightmarket.net.ssh.known_hosts import entry_name, look_up, openssh_files, remember
+from nightmarket.net.client.connect import Address, Trust, reason
+from nightmarket.net.client.known_hosts import entry_name, look_up, openssh_files, remember
 
 
 class HostKeyCheck:

@@ -17,8 +17,8 @@ from pathlib import Path
 import asyncssh
 from asyncssh.pattern import WildcardPatternList
 
-from nightmarket.games.private_files import hide_from_others, make_private_folder
-from nightmarket.net.client import reason
+from nightmarket.games.files.private import hide_from_others, make_private_folder
+from nightmarket.net.client.connect import reason
 
 SYSTEM_FILE = Path("/etc/ssh/ssh_known_hosts")
 

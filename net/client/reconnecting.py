@@ -7,10 +7,10 @@ import random
 from typing import Literal
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Connector, SshConnection, Unreachable, greet
-from nightmarket.net.connection import Connection
-from nightmarket.net.frames import BadFrame, Frame, Refusal
-from nightmarket.net.tokens import Tokens
+from nightmarket.net.client.connect import Connector, SshConnection, Unreachable, greet
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
+from nightmarket.net.protocol.tokens import Tokens
 
 FIRST_RETRY_SECONDS = 0.1
 LONGEST_RETRY_SECONDS = 3.0

@@ -9,10 +9,10 @@ from contextlib import suppress
 import asyncssh
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, SshConnection, Trust
+from nightmarket.net.client.connect import Address, SshConnection, Trust
+from nightmarket.net.client.host_key_check import HostKeyCheck
+from nightmarket.net.protocol.plain_text import plain
 from nightmarket.net.ssh import SUBSYSTEM
-from nightmarket.net.ssh.host_key_check import HostKeyCheck
-from nightmarket.net.text import plain
 
 _carrying: set[asyncio.Task[None]] = set()
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from nightmarket.games.private_files import make_private_folder
-from nightmarket.net.tokens import Tokens
+from nightmarket.games.files.private import make_private_folder
+from nightmarket.net.protocol.tokens import Tokens
 
 TOKEN_VERSION = 1
 MOST_SLOTS = 10_000

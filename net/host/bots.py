@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from nightmarket.net.frames import Frame
+from nightmarket.net.protocol.frames import Frame
 
 
 class SeatedBot(Protocol):

@@ -6,12 +6,12 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable
 
-from nightmarket.net.frames import Frame, Refusal, encode
+from nightmarket.net.admission.settings import Settings
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
-from nightmarket.net.host.settings import Settings
-from nightmarket.net.host.table import Table
-from nightmarket.net.text import plain
+from nightmarket.net.host.tables.table import Table
+from nightmarket.net.protocol.frames import Frame, Refusal, encode
+from nightmarket.net.protocol.plain_text import plain
 
 GATHER_SECONDS = 0.2  # changes within this time go out as one frame
 MOST_LISTED = 100

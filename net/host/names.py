@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from nightmarket.net.text import plain
+from nightmarket.net.protocol.plain_text import plain
 
 # Letters and signs that draw nothing.
 _BLANKS = dict.fromkeys(map(ord, "\u115f\u1160\u3164\uffa0\u2800\u034f\u17b4\u17b5"))

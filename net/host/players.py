@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 from nightmarket.games.errors import quoted
-from nightmarket.net.frames import Frame, Refusal
-from nightmarket.net.host.gate import Peer
-from nightmarket.net.host.messages import Hello
+from nightmarket.net.admission.control import Peer
+from nightmarket.net.admission.settings import Settings
 from nightmarket.net.host.names import clean_name, skeleton
-from nightmarket.net.host.queries import PlayerRow, Reads, Writes
 from nightmarket.net.host.session import Session
-from nightmarket.net.host.settings import Settings
-from nightmarket.net.host.store import Store
+from nightmarket.net.host.storage.queries import PlayerRow, Reads, Writes
+from nightmarket.net.host.storage.store import Store
+from nightmarket.net.protocol.client_frames import Hello
+from nightmarket.net.protocol.frames import Frame, Refusal
 
 MAX_MUTES = 200
 

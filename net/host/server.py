@@ -10,17 +10,17 @@ from time import monotonic
 
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import quoted
-from nightmarket.net.connection import Connection
-from nightmarket.net.frames import PROTOCOL, STOPPING, BadFrame, Frame, Refusal, check_nesting
-from nightmarket.net.host import messages
+from nightmarket.net.admission.control import Gate, Peer
+from nightmarket.net.admission.settings import Settings
 from nightmarket.net.host.bots import Bots
-from nightmarket.net.host.floor import Floor
-from nightmarket.net.host.gate import Gate, Peer
-from nightmarket.net.host.ledger import log_fault
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Flood, Session
-from nightmarket.net.host.settings import Settings
-from nightmarket.net.host.store import Store
+from nightmarket.net.host.storage.store import Store
+from nightmarket.net.host.table_manager import Floor
+from nightmarket.net.host.tables.outbox import log_fault
+from nightmarket.net.protocol import client_frames
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.frames import PROTOCOL, STOPPING, BadFrame, Frame, Refusal, check_nesting
 
 log = logging.getLogger(__name__)
 
@@ -162,17 +162,17 @@ class Host:
                 self.gate.release(session.peer)
             await session.connection.hang_up()
 
-    def _read_hello(self, frame: Frame) -> messages.Hello:
+    def _read_hello(self, frame: Frame) -> client_frames.Hello:
         check_nesting(frame, self.settings.limits.nesting)
         if frame["type"] != "hello":
             raise Refusal("hello_first", "The first frame must be `hello`.")
         if frame.get("protocol") != PROTOCOL:
             raise Refusal("protocol", f"This host speaks protocol {PROTOCOL}, not {quoted(frame.get('protocol'))}.")
-        hello = messages.parse(frame)
-        assert isinstance(hello, messages.Hello)
+        hello = client_frames.parse(frame)
+        assert isinstance(hello, client_frames.Hello)
         return hello
 
-    def _greet(self, player: Player, session: Session, hello: messages.Hello) -> None:
+    def _greet(self, player: Player, session: Session, hello: client_frames.Hello) -> None:
         if self._frozen or session.ended:  # while the player was being saved
             self.players.release(player)
             return
@@ -220,7 +220,7 @@ class Host:
                     self._move(player, session, frame)
                 else:
                     session.charge(connection.last_size)
-                    await self._obey(player, session, messages.parse(frame))
+                    await self._obey(player, session, client_frames.parse(frame))
             except Refusal as refusal:
                 session.send(refusal.frame(frame))
             awaits_answers |= frame["type"] != "ping" and self.store.writer.is_busy
@@ -230,8 +230,8 @@ class Host:
         """An answer to an ask is never refused for its rate. Other moves are counted once they turn out so."""
         size = session.connection.last_size
         try:
-            move = messages.parse(frame)
-            assert isinstance(move, messages.Move)
+            move = client_frames.parse(frame)
+            assert isinstance(move, client_frames.Move)
             counted = self.floor.move(player, move)
         except Refusal:
             session.charge(size)
@@ -241,50 +241,50 @@ class Host:
         if not is_free:
             session.charge(size)
 
-    async def _obey(self, player: Player, session: Session, message: messages.Message) -> None:
+    async def _obey(self, player: Player, session: Session, message: client_frames.Message) -> None:
         floor = self.floor
         match message:
-            case messages.Ping():
+            case client_frames.Ping():
                 session.send({"type": "pong"})
-            case messages.Create():
+            case client_frames.Create():
                 floor.create(player, session, message)
-            case messages.Join():
+            case client_frames.Join():
                 floor.join(player, session, message.table)
-            case messages.Watch():
+            case client_frames.Watch():
                 floor.watch(player, session, message.table)
-            case messages.AddBot() | messages.Begin():
-                floor.add_bots(player, message.table, message.bot, fill=isinstance(message, messages.Begin))
-            case messages.Remove():
+            case client_frames.AddBot() | client_frames.Begin():
+                floor.add_bots(player, message.table, message.bot, fill=isinstance(message, client_frames.Begin))
+            case client_frames.Remove():
                 floor.remove(player, message.table, message.name)
-            case messages.Leave():
+            case client_frames.Leave():
                 floor.leave(player, message.table)
-            case messages.Back():
+            case client_frames.Back():
                 floor.take_back(player, message.table)
-            case messages.Rematch():
+            case client_frames.Rematch():
                 floor.rematch(player, session, message.table)
-            case messages.Lobby():
+            case client_frames.Lobby():
                 floor.lobby.show(player, message.watch)
-            case messages.Chat():
+            case client_frames.Chat():
                 at_table = [] if message.table is None else floor.listeners(player, message.table)
                 floor.lobby.say(player, session, message.text, message.table, at_table)
-            case messages.Mute():
+            case client_frames.Mute():
                 await self.players.mute(player, message.name, message.on)
                 session.send({"type": "muted", "names": list(player.muted.values())})
-            case messages.Settings():
+            case client_frames.Settings():
                 settings = message.settings
                 await self.store.writer.commit(lambda db: db.keep_settings(player.id, settings))
-            case messages.History():
+            case client_frames.History():
                 session.send({"type": "history", **self.store.history(player.id, HISTORY_SHOWN)})
-            case messages.Record():
+            case client_frames.Record():
                 seat, record = floor.past_game(player, message.table)
                 session.send({"type": "record", "table": message.table, "seat": seat, "record": record})
-            case messages.Rename():
+            case client_frames.Rename():
                 if player.tables:
                     raise Refusal("already_seated", "Leave your table before you change your name.")
                 await self.players.rename(player, message.name)
                 self._welcome(player, session)
                 floor.lobby.changed()
-            case messages.Enter():
+            case client_frames.Enter():
                 raise Refusal("no_tournament", "This is a host. A tournament listens at the `port` in its file.")
             case _:
                 raise Refusal("bad_message", "You have already said `hello`.")

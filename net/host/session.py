@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from time import monotonic
 
-from nightmarket.net.connection import Connection
-from nightmarket.net.frames import Frame, Refusal, encode
-from nightmarket.net.host.gate import Bucket, Peer
-from nightmarket.net.host.settings import Settings
+from nightmarket.net.admission.control import Bucket, Peer
+from nightmarket.net.admission.settings import Settings
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.frames import Frame, Refusal, encode
 
 BYTES_PER_FRAME = 4096  # a larger frame counts as several
 MOST_STRIKES = 100

@@ -11,22 +11,22 @@ from itertools import count
 
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.packs.library import Shelf
 from nightmarket.games.records import replay
-from nightmarket.games.shelf import Shelf
-from nightmarket.net.frames import Frame, Refusal
-from nightmarket.net.game_frames import SeatFeed
-from nightmarket.net.host import messages
+from nightmarket.net.admission.control import Gate
+from nightmarket.net.admission.settings import Settings
 from nightmarket.net.host.bots import Bots
-from nightmarket.net.host.gate import Gate
 from nightmarket.net.host.lobby import Lobby
 from nightmarket.net.host.names import skeleton
 from nightmarket.net.host.players import Player, Players
-from nightmarket.net.host.seats import Options, new_code
 from nightmarket.net.host.session import Session
-from nightmarket.net.host.settings import Settings
-from nightmarket.net.host.store import Store
-from nightmarket.net.host.suspended import SuspendedGames
-from nightmarket.net.host.table import House, Table
+from nightmarket.net.host.storage.store import Store
+from nightmarket.net.host.tables.seats import Options, new_code
+from nightmarket.net.host.tables.suspended import SuspendedGames
+from nightmarket.net.host.tables.table import House, Table
+from nightmarket.net.protocol import client_frames
+from nightmarket.net.protocol.frames import Frame, Refusal
+from nightmarket.net.protocol.game_frames import SeatFeed
 
 FINISHED_KEPT = 1000
 
@@ -108,7 +108,7 @@ class Floor:
                 table.player_dropped()
         self.lobby.changed()
 
-    def create(self, player: Player, session: Session, wanted: messages.Create) -> None:
+    def create(self, player: Player, session: Session, wanted: client_frames.Create) -> None:
         try:
             setup = self.shelf.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
         except BadInput as error:
@@ -130,7 +130,7 @@ class Floor:
         with table.ledger.step():
             table.watch(player)
 
-    def move(self, player: Player, move: messages.Move) -> bool:
+    def move(self, player: Player, move: client_frames.Move) -> bool:
         """False if the answer came too late to count."""
         table = self.tables.get(move.table)
         if table is None or table.closed:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from nightmarket.games.errors import quoted
-from nightmarket.net.frames import Frame, Refusal
+from nightmarket.net.protocol.frames import Frame, Refusal
 
 Short = Annotated[str, msgspec.Meta(max_length=256)]
 Few = Annotated[list[Short], msgspec.Meta(max_length=16)]

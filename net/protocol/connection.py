@@ -6,7 +6,7 @@ import asyncio
 import socket
 from contextlib import suppress
 
-from nightmarket.net.frames import HEADER_BYTES, MAX_FRAME_BYTES, Frame, body_length, decode, encode
+from nightmarket.net.protocol.frames import HEADER_BYTES, MAX_FRAME_BYTES, Frame, body_length, decode, encode
 
 
 class Connection:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from nightmarket.games.log import SPECTATOR, Event
+from nightmarket.games.event_log import SPECTATOR, Event
 from nightmarket.games.match import Match
-from nightmarket.net.frames import Frame
+from nightmarket.net.protocol.frames import Frame
 
 
 class SeatFeed:

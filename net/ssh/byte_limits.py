@@ -8,7 +8,7 @@ from typing import cast
 
 import asyncssh
 
-from nightmarket.net.host.settings import Settings
+from nightmarket.net.admission.settings import Settings
 
 
 class MeteredListener:

@@ -7,7 +7,7 @@ import os
 import socket
 import sys
 
-from nightmarket.net.ssh.nursery import encode_request
+from nightmarket.net.ssh.fork_server import encode_request
 
 # All that a visitor's process inherits. The server's own terminal and locale must not colour theirs.
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "NIGHTMARKET_PACE")
@@ -30,7 +30,7 @@ class Spawner:
                 self._control.setblocking(False)
                 with theirs:
                     self._process = await asyncio.create_subprocess_exec(
-                        *(sys.executable, "-P", "-X", "utf8", "-m", "nightmarket.net.ssh.nursery", self._program),
+                        *(sys.executable, "-P", "-X", "utf8", "-m", "nightmarket.net.ssh.fork_server", self._program),
                         stdin=theirs.fileno(),
                         stdout=asyncio.subprocess.DEVNULL,
                         env={name: os.environ[name] for name in _INHERITED if name in os.environ},

@@ -13,15 +13,15 @@ from typing import Protocol
 import asyncssh
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.private_files import hide_from_others, make_private_folder
-from nightmarket.net.client import reason
-from nightmarket.net.connection import Connection
-from nightmarket.net.frames import Refusal
-from nightmarket.net.host.gate import Gate, Peer
-from nightmarket.net.host.settings import Settings
-from nightmarket.net.ssh.meter import MeteredListener
+from nightmarket.games.files.private import hide_from_others, make_private_folder
+from nightmarket.net.admission.control import Gate, Peer
+from nightmarket.net.admission.settings import Settings
+from nightmarket.net.client.connect import reason
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.frames import Refusal
+from nightmarket.net.ssh.byte_limits import MeteredListener
+from nightmarket.net.ssh.fork_client import Spawner
 from nightmarket.net.ssh.session import VisitSession
-from nightmarket.net.ssh.spawner import Spawner
 
 MAX_SESSIONS_EACH = 4
 GUEST_LOGIN = "play"

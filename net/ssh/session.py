@@ -15,7 +15,7 @@ from typing import Protocol
 
 import asyncssh
 
-from nightmarket.net.frames import STOPPING, encode
+from nightmarket.net.protocol.frames import STOPPING, encode
 from nightmarket.net.ssh import SUBSYSTEM
 from nightmarket.net.ssh.keystrokes import KeystrokeFilter
 

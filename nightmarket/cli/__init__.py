@@ -13,7 +13,7 @@ from nightmarket.games.errors import BadInput
 def open_menu() -> None:
     need_terminal()
     gc.disable()  # loading makes no garbage, and looking for some would take a tenth of the time
-    from nightmarket.tui.launch import run_menu
+    from nightmarket.tui.apps.launch import run_menu
 
     run_menu(data_folder(), bind_address())
 

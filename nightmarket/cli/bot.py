@@ -21,7 +21,7 @@ OneGame = Annotated[str | None, typer.Option(metavar="G", help="Only this game."
 @app.command()
 def new(file: Annotated[Path, typer.Argument(metavar="[FILE]")] = Path("my_bot.py"), game: OneGame = None) -> None:
     """Write a starter bot that works as it is, and a tournament file that ranks it."""
-    from nightmarket.ai.starter import CLASS_NAME, write_starter
+    from nightmarket.ai.bots.starter import CLASS_NAME, write_starter
     from nightmarket.games.catalogue import GAMES, find_game
 
     games = list(GAMES) if game is None else [find_game(game).name]
@@ -46,10 +46,10 @@ def check(
 ) -> None:
     """Play a bot through the protocol and the rules, and explain each failure. The status is 0 if it passes."""
     need_tournaments("checking a bot needs")
-    from nightmarket.ai.registry import load_bot
+    from nightmarket.ai.bots.registry import load_bot
     from nightmarket.games.catalogue import GAMES, find_game
-    from nightmarket.tournaments.bot_check import check_bot
-    from nightmarket.tournaments.definition import Entrant
+    from nightmarket.tournaments.config.definition import Entrant
+    from nightmarket.tournaments.tools.bot_check import check_bot
 
     if (bot is None) == (command is None):
         raise BadInput("give either a BOT, such as my_bot.py:MyBot, or --command './bot --fast'")
@@ -77,7 +77,7 @@ def _words(command: str) -> tuple[str, ...]:
 @app.command("list")
 def list_bots() -> None:
     """List the built-in bots."""
-    from nightmarket.ai.registry import BUILTINS
+    from nightmarket.ai.bots.registry import BUILTINS
 
     width = max(map(len, BUILTINS))
     for name, builtin in BUILTINS.items():
@@ -106,9 +106,9 @@ def run(
     """Seat a bot at a host for one game, or play its games in a tournament."""
     import asyncio
 
-    from nightmarket.ai.client import Seating, run_bot
-    from nightmarket.ai.registry import is_builtin, load_bot
-    from nightmarket.net.client import Address, refuse_unused_host_key
+    from nightmarket.ai.bots.registry import is_builtin, load_bot
+    from nightmarket.ai.network_client import Seating, run_bot
+    from nightmarket.net.client.connect import Address, refuse_unused_host_key
 
     if table is not None and tournament is not None:
         raise BadInput("give --table or --tournament, not both")

@@ -35,7 +35,7 @@ def menu(
 ) -> None:
     """Night Market: Taiwanese card games in the terminal. With no command, it opens the menu."""
     if version:
-        from nightmarket.games.engine import ENGINE
+        from nightmarket.games.compiled import ENGINE
 
         print(f"nightmarket {nightmarket.__version__} ({ENGINE})")
         raise typer.Exit

@@ -9,7 +9,7 @@ import typer
 
 from nightmarket.cli.options import bind_address, data_folder
 
-VISITOR_PROGRAM = "nightmarket.tui.visitor:run_visitor"
+VISITOR_PROGRAM = "nightmarket.tui.apps.visitor:run_visitor"
 
 
 def host(
@@ -31,9 +31,9 @@ def host(
     import asyncio
     import logging
 
-    from nightmarket.ai.hosted import HostedBots
-    from nightmarket.games.packs import load_pack
-    from nightmarket.net.service import Service, run_service
+    from nightmarket.ai.workers.hosted_bots import HostedBots
+    from nightmarket.games.packs.pack_file import load_pack
+    from nightmarket.net.host_service import Service, run_service
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("nightmarket").setLevel(logging.INFO)

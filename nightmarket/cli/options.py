@@ -11,7 +11,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.private_files import make_private_folder
+from nightmarket.games.files.private import make_private_folder
 
 
 def take_shared_options(arguments: list[str]) -> list[str]:
@@ -34,7 +34,7 @@ def need_terminal() -> None:
 
 
 def need_tournaments(doing: str = "tournaments need") -> None:
-    from nightmarket.tui.look.platforms import can_run_tournaments
+    from nightmarket.tui.platforms import can_run_tournaments
 
     if not can_run_tournaments():
         raise BadInput(f"{doing} Linux or macOS; on Windows, run Night Market in WSL")

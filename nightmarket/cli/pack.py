@@ -24,7 +24,7 @@ def new(
 ) -> None:
     """Write a commented copy of a house pack, to type your own cards over."""
     from nightmarket.games.catalogue import find_game
-    from nightmarket.games.packs import starter_pack
+    from nightmarket.games.packs.pack_file import starter_pack
 
     rules = find_game(game)
     path = file or Path(f"my-{rules.name}.toml")
@@ -43,7 +43,7 @@ def new(
 @app.command()
 def check(file: Path) -> None:
     """Report every mistake in a pack, then play a few random games with it."""
-    from nightmarket.games.packs import load_pack
+    from nightmarket.games.packs.pack_file import load_pack
 
     loaded = load_pack(file, rounds=CHECK_ROUNDS)
     trials = loaded.trials
@@ -73,10 +73,10 @@ def balance(
     from rich.console import Console
     from rich.progress import Progress
 
-    from nightmarket.ai.registry import load_bot
+    from nightmarket.ai.bots.registry import load_bot
     from nightmarket.games.catalogue import GAMES, make_setup
-    from nightmarket.games.packs import load_pack
-    from nightmarket.tournaments.balance import describe, measure_balance
+    from nightmarket.games.packs.pack_file import load_pack
+    from nightmarket.tournaments.tools.balance import describe, measure_balance
 
     content = None if str(file).lower() in GAMES and not file.is_file() else load_pack(file).content
     setup = make_setup(content["game"] if content else str(file), players, variant or (), content)

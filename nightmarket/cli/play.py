@@ -23,11 +23,11 @@ def play(
 ) -> None:
     """Play a game against bots, straight away."""
     from nightmarket.games.catalogue import make_setup
-    from nightmarket.games.packs import load_pack
+    from nightmarket.games.packs.pack_file import load_pack
 
     setup = make_setup(game, players, variant or (), load_pack(pack, game).content if pack else None)
     need_terminal()
-    from nightmarket.tui.launch import run_solo
+    from nightmarket.tui.apps.launch import run_solo
 
     run_solo(setup, data_folder(), bind_address())
 
@@ -39,11 +39,11 @@ def join(
     allow_plain_tcp: AllowPlainTcp = False,
 ) -> None:
     """Open a host's lobby."""
-    from nightmarket.net.client import Address, refuse_unused_host_key
+    from nightmarket.net.client.connect import Address, refuse_unused_host_key
 
     host = Address.parse(address)
     refuse_unused_host_key(host, host_key)
     need_terminal()
-    from nightmarket.tui.launch import run_lobby
+    from nightmarket.tui.apps.launch import run_lobby
 
     run_lobby(host, name, data_folder(), bind_address(), host_key, allow_plain_tcp)

@@ -12,7 +12,7 @@ import typer
 
 from nightmarket.cli.options import data_folder
 from nightmarket.games.errors import BadInput
-from nightmarket.net.text import plain
+from nightmarket.net.protocol.plain_text import plain
 
 if TYPE_CHECKING:
     from nightmarket.games.match import Match
@@ -46,7 +46,7 @@ def replay(
     if failed:
         raise typer.Exit(2)
     if watches:
-        from nightmarket.tui.launch import run_replays
+        from nightmarket.tui.apps.launch import run_replays
 
         run_replays(to_watch, data_folder())
 

@@ -8,13 +8,13 @@ from subprocess import PIPE
 import pytest
 
 from nightmarket import Bot
-from nightmarket.ai.client import Seating, run_bot
-from nightmarket.ai.hosted import HostedBots
-from nightmarket.ai.registry import load_bot
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.network_client import Seating, run_bot
+from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, connect, greet
-from nightmarket.net.connection import Connection
+from nightmarket.net.client.connect import Address, connect, greet
 from nightmarket.net.host import Host
+from nightmarket.net.protocol.connection import Connection
 
 pytestmark = pytest.mark.timeout(60)
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -9,8 +9,8 @@ import pytest
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
-from nightmarket.net.frames import HEADER_BYTES, body_length, decode, encode
-from nightmarket.net.game_frames import SeatFeed
+from nightmarket.net.protocol.frames import HEADER_BYTES, body_length, decode, encode
+from nightmarket.net.protocol.game_frames import SeatFeed
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SERVER = ["-P", "-m", "nightmarket.ai.stdio"]

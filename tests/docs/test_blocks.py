@@ -11,12 +11,12 @@ import pytest
 
 from examples import socket_bot
 from nightmarket import Bot
-from nightmarket.ai.registry import load_bot
-from nightmarket.ai.selfplay import play
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.selfplay import play
 from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.games.records import replay
-from nightmarket.net.host.settings import Settings
-from nightmarket.tournaments.file import read_tournament
+from nightmarket.net.admission.settings import Settings
+from nightmarket.tournaments.config.file import read_tournament
 from tests.docs.manual import ROOT, blocks
 
 

@@ -75,7 +75,7 @@ def test_an_install_from_git_runs_elsewhere_even_with_no_compiler(source, tmp_pa
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--no-build-isolation"]
     run(*pip, "--target", site, f"git+{source.as_uri()}")
     monkeypatch.setenv("PYTHONPATH", str(site))
-    where = "import nightmarket.tui.launch as tui; print(tui.__file__)"
+    where = "import nightmarket.tui.apps.launch as tui; print(tui.__file__)"
     assert run(sys.executable, "-c", where, cwd=tmp_path).startswith(str(site))
     assert "(plain Python)" in run(site / "bin/nightmarket", "--version", cwd=tmp_path)
     record = ROOT / "tests/records/merchants-long.json"

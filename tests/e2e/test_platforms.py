@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from nightmarket.ai.hosted import HostedBots
-from nightmarket.net import service
-from nightmarket.net.client import Address, connect, greet, reason
+from nightmarket.ai.workers.hosted_bots import HostedBots
+from nightmarket.net import host_service
+from nightmarket.net.client.connect import Address, connect, greet, reason
 from tests.e2e.programs import NIGHTMARKET, nightmarket
 from tests.net.clients import until
 
@@ -68,10 +68,10 @@ def test_commands_print_under_a_narrow_charset():
 
 async def test_a_host_goes_on_when_visitors_interface_cannot_load(tmp_path, monkeypatch, capsys, caplog):
     stop, printed = asyncio.Event(), []
-    monkeypatch.setattr(service, "_stop_signal", lambda _is_child: stop)
-    monkeypatch.setattr(service, "_allow_many_files", lambda: None)
-    wanted = service.Service(tmp_path, "127.0.0.1", 0, 0, "no_such_module:run", [], None)
-    running = asyncio.create_task(service.run_service(wanted, HostedBots(), []))
+    monkeypatch.setattr(host_service, "_stop_signal", lambda _is_child: stop)
+    monkeypatch.setattr(host_service, "_allow_many_files", lambda: None)
+    wanted = host_service.Service(tmp_path, "127.0.0.1", 0, 0, "no_such_module:run", [], None)
+    running = asyncio.create_task(host_service.run_service(wanted, HostedBots(), []))
     await until(lambda: printed.append(capsys.readouterr().out) or "Ctrl-C" in "".join(printed))
     connection = await connect(Address.parse(re.search(r"join (127\S+)", "".join(printed))[1]))
     assert (await greet(connection, "ann", "human"))["name"] == "ann"

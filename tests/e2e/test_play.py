@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from nightmarket.games.packs import load_pack
+from nightmarket.games.packs.pack_file import load_pack
 from nightmarket.games.records import replay
 from tests.e2e.programs import NIGHTMARKET, WAIT, all_ended, family_of, nightmarket, play_to_the_end, saved_record
 

@@ -3,8 +3,8 @@
 import json
 from hashlib import sha256
 
-from nightmarket.ai.registry import load_bot
-from nightmarket.ai.selfplay import play
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.selfplay import play
 from nightmarket.games.catalogue import find_game, make_setup
 
 

@@ -10,7 +10,7 @@ import pytest
 from nightmarket.games.base import Pack
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import IllegalMove
-from nightmarket.games.log import SPECTATOR
+from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay, split_move
 from tests.games.suite import ADAPTERS, choose, every_table, finished, positions

@@ -9,7 +9,7 @@ import pytest
 from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.errors import BadInput
-from nightmarket.games.log import SPECTATOR
+from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
 from tests.games.suite import ADAPTERS, every_table, finished

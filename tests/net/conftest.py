@@ -1,9 +1,9 @@
 import pytest
 
-from nightmarket.ai.hosted import HostedBots
+from nightmarket.ai.workers.hosted_bots import HostedBots
+from nightmarket.net.admission.settings import Limits, Settings
 from nightmarket.net.host import Host
-from nightmarket.net.host.settings import Limits, Settings
-from nightmarket.net.host.store import Store
+from nightmarket.net.host.storage.store import Store
 from tests.net.clients import Client
 
 

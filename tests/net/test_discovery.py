@@ -11,7 +11,7 @@ import pytest
 
 from nightmarket.games.errors import BadInput
 from nightmarket.net.discovery import find_matches
-from nightmarket.net.match_process import MatchProcess
+from nightmarket.net.host_process import MatchProcess
 from tests.e2e.programs import NIGHTMARKET
 from tests.net.clients import WAIT, Client
 
@@ -51,7 +51,7 @@ async def test_a_match_is_listed_live_on_loopback_and_goes_when_it_stops(tmp_pat
 
 LOOK = """
 import asyncio, json
-from nightmarket.net.client import connect, greet
+from nightmarket.net.client.connect import connect, greet
 from nightmarket.net.discovery import find_matches
 
 async def look():
@@ -105,7 +105,7 @@ HOST_AND_JOIN = """
 import asyncio, sys
 from pathlib import Path
 from nightmarket.net.discovery import find_matches
-from nightmarket.tui.menu.lan import HostedMatch, Owner
+from nightmarket.tui.screens.menu.lan import HostedMatch, Owner
 
 async def host(owner):
     match = HostedMatch(owner)

@@ -4,10 +4,10 @@ import textwrap
 import time
 from pathlib import Path
 
-from nightmarket.tournaments.file import read_tournament
-from nightmarket.tournaments.runner import run_tournament
-from nightmarket.tournaments.standings import read_standings
-from nightmarket.tournaments.store import open_to_read
+from nightmarket.tournaments.config.file import read_tournament
+from nightmarket.tournaments.run.runner import run_tournament
+from nightmarket.tournaments.stats.standings import read_standings
+from nightmarket.tournaments.storage.store import open_to_read
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 COMMAND = [sys.executable, "-P", "-m", "nightmarket"]

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from benchmarks.strength import measure
-from nightmarket.ai.registry import load_bot
-from nightmarket.ai.starter import write_starter
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.starter import write_starter
 from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.games.errors import BadInput
 from tests.tournaments.helpers import EXAMPLES, cli, play, write_file

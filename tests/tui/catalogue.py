@@ -11,7 +11,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from nightmarket.games.catalogue import GAMES
-from nightmarket.tui.language import DOMAIN, LANGUAGES
+from nightmarket.tui.i18n.language import DOMAIN, LANGUAGES
 
 ROOT = Path(__file__).parents[2]
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
@@ -67,8 +67,8 @@ def from_data():
         labels = [rate.label for rate in game.rates()]
         for text in (game.summary, *game.variants, *game.variants.values(), *labels):
             yield f"games/{game.name}/game.py", None, text
-    if (ROOT / "tui/tutorial/script.py").exists():
-        from nightmarket.tui.tutorial.script import messages
+    if (ROOT / "tui/screens/tutorial/script.py").exists():
+        from nightmarket.tui.screens.tutorial.script import messages
 
         for name in GAMES:
             for text in messages(name):
@@ -76,7 +76,7 @@ def from_data():
 
 
 def po_path(language):
-    return ROOT / "tui/locale" / language.replace("-", "_") / "LC_MESSAGES" / f"{DOMAIN}.po"
+    return ROOT / "tui/i18n/locale" / language.replace("-", "_") / "LC_MESSAGES" / f"{DOMAIN}.po"
 
 
 def stored(language):

@@ -8,11 +8,11 @@ from rich.cells import cell_len
 from textual.geometry import Region
 from textual.screen import Screen
 
-from nightmarket.net.client import Address, connect
-from nightmarket.tui.link import Link
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.settings.file import write_settings
-from nightmarket.tui.settings.preferences import Preferences
+from nightmarket.net.client.connect import Address, connect
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.preferences.file import write_settings
+from nightmarket.tui.preferences.values import Preferences
 from tests.net.clients import until
 
 

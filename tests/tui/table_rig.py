@@ -9,9 +9,9 @@ from textual.app import App
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
-from nightmarket.net.game_frames import SeatFeed
-from nightmarket.tui.table.screen import TableScreen
-from nightmarket.tui.theme import THEME
+from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.tui.screens.table.screen import TableScreen
+from nightmarket.tui.theme.colours import THEME
 from tests.net.clients import until
 
 NAMES = ["Me", "[/]Bartholomew the Longer", "夜市裡最會說謊的無良商人", "Mei", "Bo\x1b[31m", "Zed"]

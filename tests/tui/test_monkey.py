@@ -11,13 +11,13 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import key_to_character
 
-from nightmarket.net.client import Address, connect
-from nightmarket.tui.link import Link
-from nightmarket.tui.lobby.screen import LobbyScreen
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.replay.screen import ReplayScreen
-from nightmarket.tui.table.screen import TableScreen
-from nightmarket.tui.visitor import VisitorApp
+from nightmarket.net.client.connect import Address, connect
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.apps.visitor import VisitorApp
+from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.screens.lobby.screen import LobbyScreen
+from nightmarket.tui.screens.replay.screen import ReplayScreen
+from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import WAIT, until
 from tests.tui.table_rig import Dealer
 

@@ -8,17 +8,17 @@ from rich.cells import cell_len
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from nightmarket.games.catalogue import GAMES
-from nightmarket.tui.language import _
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.replay.screen import ReplayScreen
-from nightmarket.tui.settings.dialog import SettingsDialog
-from nightmarket.tui.table.screen import TableScreen
-from nightmarket.tui.table.words import money
-from nightmarket.tui.tutorial.screen import TutorialScreen
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.replay.screen import ReplayScreen
+from nightmarket.tui.screens.settings.dialog import SettingsDialog
+from nightmarket.tui.screens.table.screen import TableScreen
+from nightmarket.tui.screens.tutorial.screen import TutorialScreen
 from tests.net.clients import until
 from tests.tui.driving import arrive, in_lobby, see
+from tests.tui.screens.replay.test_replay import load
 from tests.tui.table_rig import Dealer, table_frame
-from tests.tui.test_replay import load
 
 SIZES = [(80, 24), (140, 45)]
 PURSES = {"merchants": "cash", "pawnshop": "coins"}

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from nightmarket.ai.registry import is_builtin
+from nightmarket.ai.bots.registry import is_builtin
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.bot_files import bot_file, find_bot_files, find_data_files
-from nightmarket.tournaments.definition import FILL, Tournament
+from nightmarket.tournaments.config.bot_files import bot_file, find_bot_files, find_data_files
+from nightmarket.tournaments.config.definition import FILL, Tournament
 
 MAX_BYTES = 64 * 1024 * 1024
 MAX_FILES = 5000

@@ -15,10 +15,10 @@ from msgspec.structs import replace
 
 import nightmarket
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.parcel import Parcel, unpack_files
-from nightmarket.tournaments.pools import Lanes, WorkerDied, WorkerProcess
-from nightmarket.tournaments.referee import Job, Referee
-from nightmarket.tournaments.results import GameResult
+from nightmarket.tournaments.cluster.bundle import Parcel, unpack_files
+from nightmarket.tournaments.run.pools import Lanes, WorkerDied, WorkerProcess
+from nightmarket.tournaments.run.referee import Job, Referee
+from nightmarket.tournaments.storage.results import GameResult
 
 
 class Outpost(WorkerPlugin):

@@ -14,11 +14,11 @@ from urllib.parse import urlsplit
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.net.addresses import is_local_address
-from nightmarket.tournaments.definition import Tournament
-from nightmarket.tournaments.parcel import pack_files, portable
-from nightmarket.tournaments.pools import WorkerDied
-from nightmarket.tournaments.referee import Job
-from nightmarket.tournaments.results import GameResult
+from nightmarket.tournaments.cluster.bundle import pack_files, portable
+from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.run.pools import WorkerDied
+from nightmarket.tournaments.run.referee import Job
+from nightmarket.tournaments.storage.results import GameResult
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 5
@@ -31,7 +31,7 @@ class ClusterPool:
     def __init__(self, address: str, tournament: Tournament, allow_plain_tcp: bool = False) -> None:
         if find_spec("distributed") is None:
             raise BadInput("--scheduler needs Dask; install the cluster extra, as in: pip install '.[cluster]'")
-        from nightmarket.tournaments.outpost import Outpost, Recall
+        from nightmarket.tournaments.cluster.dask_plugins import Outpost, Recall
 
         self._name = f"nightmarket-{secrets.token_hex(8)}"
         outpost = Outpost(pack_files(tournament))
@@ -68,7 +68,7 @@ class ClusterPool:
         self._counted_at = monotonic()
 
     def submit(self, job: Job) -> Future[list[GameResult]]:
-        from nightmarket.tournaments.outpost import play
+        from nightmarket.tournaments.cluster.dask_plugins import play
 
         results: Future[list[GameResult]] = Future()
         results.set_running_or_notify_cancel()

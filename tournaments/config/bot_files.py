@@ -15,10 +15,10 @@ from contextlib import suppress
 from os.path import expanduser, isdir, isfile, normpath
 from pathlib import Path
 
-from nightmarket.ai.registry import is_builtin
+from nightmarket.ai.bots.registry import is_builtin
 from nightmarket.games.errors import BadInput
-from nightmarket.games.files import read_toml
-from nightmarket.tournaments.definition import APPLICATION_ID, Entrant
+from nightmarket.games.files.reading import read_toml
+from nightmarket.tournaments.config.definition import APPLICATION_ID, Entrant
 
 MANIFEST = "bot.toml"
 MAX_SOURCE_BYTES = 4 * 1024 * 1024

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import asdict
 
 from nightmarket.games.errors import quoted
-from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.config.definition import Tournament
 
 FREE_KEYS = ("folder", "file", "port", "ssh_port", "start_ms")
 """None of these changes a game that was played."""

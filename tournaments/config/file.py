@@ -9,14 +9,14 @@ from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
-from nightmarket.ai.registry import is_builtin, load_bot
+from nightmarket.ai.bots.registry import is_builtin, load_bot
 from nightmarket.games.catalogue import find_game, make_setup
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files import read_toml
-from nightmarket.games.packs import load_pack
-from nightmarket.net.text import plain
-from nightmarket.tournaments.bot_files import bot_file
-from nightmarket.tournaments.definition import DEFAULT_PORT, FORMATS, Entrant, Score, Tournament
+from nightmarket.games.files.reading import read_toml
+from nightmarket.games.packs.pack_file import load_pack
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.config.bot_files import bot_file
+from nightmarket.tournaments.config.definition import DEFAULT_PORT, FORMATS, Entrant, Score, Tournament
 
 FILE_VERSION = 1
 MAX_FILE_BYTES = 256 * 1024

@@ -5,14 +5,14 @@ from __future__ import annotations
 import traceback
 from time import monotonic
 
-from nightmarket.ai.bot import Bot, BotDriver, BotFactory
-from nightmarket.ai.registry import load_bot
+from nightmarket.ai.bots.bot import Bot, BotDriver, BotFactory
+from nightmarket.ai.bots.registry import load_bot
 from nightmarket.games.base import not_legal
 from nightmarket.games.match import Match
-from nightmarket.net.frames import Frame
-from nightmarket.net.game_frames import SeatFeed
-from nightmarket.tournaments.child import shown_output
-from nightmarket.tournaments.schedule import Fixture
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.tournaments.entrants.child_process import shown_output
+from nightmarket.tournaments.formats.schedule import Fixture
 
 FAULTS_TO_FORFEIT = 3
 STAND_IN = "steady"

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from time import monotonic
 
 from nightmarket.games.errors import quoted
-from nightmarket.net.frames import HEADER_BYTES, PROTOCOL, Frame, Refusal, body_length, decode, encode
+from nightmarket.net.protocol.frames import HEADER_BYTES, PROTOCOL, Frame, Refusal, body_length, decode, encode
 
 MAX_UNSENT_BYTES = 4 * 1024 * 1024
 

@@ -13,8 +13,8 @@ from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Lock, Thread
 from typing import IO, cast
 
-from nightmarket.net.text import plain
-from nightmarket.tournaments import keeper
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.entrants import supervisor
 
 KEPT_OUTPUT_BYTES = 4000
 KILL_SECONDS = 10
@@ -78,7 +78,7 @@ class Child:
         with theirs:
             try:
                 self.process = Popen(
-                    [sys.executable, "-I", "-S", keeper.__file__, str(theirs.fileno()), str(memory_mb), *command],
+                    [sys.executable, "-I", "-S", supervisor.__file__, str(theirs.fileno()), str(memory_mb), *command],
                     stdin=PIPE,
                     stdout=PIPE,
                     stderr=None if show_output else PIPE,

@@ -8,7 +8,7 @@ from contextlib import suppress
 from math import inf
 from time import monotonic
 
-from nightmarket.tournaments.keeper import descendants, stat_fields
+from nightmarket.tournaments.entrants.supervisor import descendants, stat_fields
 
 LOOK_SECONDS = 0.01
 LONGEST_GAP_SECONDS = 3 * LOOK_SECONDS

@@ -10,11 +10,11 @@ from time import monotonic
 from typing import Protocol
 
 from nightmarket.games.errors import quoted
-from nightmarket.net.frames import BadFrame, Frame, Refusal
-from nightmarket.tournaments.child import Child
-from nightmarket.tournaments.clock import LOOK_SECONDS, Family, Stopwatch
-from nightmarket.tournaments.definition import Entrant, Tournament
-from nightmarket.tournaments.wire import Wire, exchange, take_hello, welcome
+from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
+from nightmarket.tournaments.config.definition import Entrant, Tournament
+from nightmarket.tournaments.entrants.channel import Wire, exchange, take_hello, welcome
+from nightmarket.tournaments.entrants.child_process import Child
+from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, Family, Stopwatch
 
 EXIT_SECONDS = 1.0
 MAX_OUTPUT_CHARS = 4096

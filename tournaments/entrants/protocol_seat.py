@@ -7,13 +7,13 @@ from time import monotonic
 
 from nightmarket.games.base import not_legal
 from nightmarket.games.match import Match
-from nightmarket.net.frames import BadFrame, Frame, Refusal
-from nightmarket.net.game_frames import SeatFeed
-from nightmarket.tournaments.clock import LOOK_SECONDS, Clock, Stopwatch
-from nightmarket.tournaments.links import Absent, Link, Stopped, frames_within, not_a_frame
-from nightmarket.tournaments.schedule import Fixture
-from nightmarket.tournaments.seats import Seat
-from nightmarket.tournaments.wire import Wire, exchange
+from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
+from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.tournaments.entrants.builtin_seat import Seat
+from nightmarket.tournaments.entrants.channel import Wire, exchange
+from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, Clock, Stopwatch
+from nightmarket.tournaments.entrants.local_process import Absent, Link, Stopped, frames_within, not_a_frame
+from nightmarket.tournaments.formats.schedule import Fixture
 
 
 class WiredSeat(Seat):

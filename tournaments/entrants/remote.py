@@ -13,18 +13,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nightmarket.games.errors import BadInput
 from nightmarket.net.addresses import is_local_address
-from nightmarket.net.client import reason
-from nightmarket.net.frames import BadFrame, Frame, Refusal
-from nightmarket.net.text import plain
-from nightmarket.tournaments import links
-from nightmarket.tournaments.clock import Stopwatch
-from nightmarket.tournaments.definition import Tournament
-from nightmarket.tournaments.links import Absent, Stopped, frames_within
-from nightmarket.tournaments.schedule import derive
-from nightmarket.tournaments.wire import Wire, exchange, take_hello, welcome
+from nightmarket.net.client.connect import reason
+from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.entrants import local_process
+from nightmarket.tournaments.entrants.channel import Wire, exchange, take_hello, welcome
+from nightmarket.tournaments.entrants.clock import Stopwatch
+from nightmarket.tournaments.entrants.local_process import Absent, Stopped, frames_within
+from nightmarket.tournaments.formats.schedule import derive
 
 if TYPE_CHECKING:
-    from nightmarket.tournaments.ssh_door import SshDoor
+    from nightmarket.tournaments.entrants.ssh_listener import SshDoor
 
 ENTER_SECONDS = 30
 SILENT_SECONDS = 5
@@ -128,7 +128,7 @@ class RemoteLink:
         return False
 
     def open(self) -> Wire:
-        self._patience = links.RETURN_SECONDS
+        self._patience = local_process.RETURN_SECONDS
         return self._await_caller("was not connected")
 
     def recover(self, has_played: bool) -> Wire:
@@ -193,10 +193,10 @@ class Door:
         self._greeting = Lock()
         self._ssh: SshDoor | None = None
         if tournament.ssh_port is not None:
-            from nightmarket.tournaments import ssh_door
+            from nightmarket.tournaments.entrants import ssh_listener
 
             try:
-                self._ssh = ssh_door.SshDoor(self._greet, bind, tournament.ssh_port, data)
+                self._ssh = ssh_listener.SshDoor(self._greet, bind, tournament.ssh_port, data)
             except BadInput:
                 self._listener.close()
                 raise

@@ -11,12 +11,12 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import reason
-from nightmarket.net.connection import Connection
-from nightmarket.net.frames import BadFrame
-from nightmarket.net.host.gate import Gate, Peer
-from nightmarket.net.host.settings import Settings
-from nightmarket.net.ssh.front import SshFront
+from nightmarket.net.admission.control import Gate, Peer
+from nightmarket.net.admission.settings import Settings
+from nightmarket.net.client.connect import reason
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.frames import BadFrame
+from nightmarket.net.ssh.server import SshFront
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round, Table
 from nightmarket.tournaments.formats.pairing import Met, snake
 from nightmarket.tournaments.formats.sizes import knockout_cut

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.config.definition import Tournament
 
 
 def sides(tournament: Tournament) -> tuple[list[int], list[int]]:

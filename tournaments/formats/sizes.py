@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate, count, islice
 from math import comb
 
-from nightmarket.tournaments.definition import Tournament
-from nightmarket.tournaments.results import GameKey
+from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.formats.game_key import GameKey
 
 
 def lineup_count(tournament: Tournament) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from nightmarket.tournaments.definition import Tournament
+from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round, Table
 from nightmarket.tournaments.formats.pairing import Met, neighbours, snake
 from nightmarket.tournaments.formats.sizes import swiss_tables

@@ -1,1 +1,1 @@
-"""A stored tournament as a page to read and as a spreadsheet."""
+"""Showing results: in the terminal, as HTML and CSV, and as records."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 import csv
 import io
 
-from nightmarket.net.text import plain
-from nightmarket.tournaments.standings import Standing, Standings
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.stats.standings import Standing, Standings
 
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 

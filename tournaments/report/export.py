@@ -10,8 +10,8 @@ from typing import Any
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import read_record, write_record
-from nightmarket.tournaments.results import unpack_record
-from nightmarket.tournaments.store import Store, open_to_read
+from nightmarket.tournaments.storage.results import unpack_record
+from nightmarket.tournaments.storage.store import Store, open_to_read
 
 
 def export_records(database: Path, folder: Path) -> int:

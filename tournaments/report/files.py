@@ -11,11 +11,11 @@ from pathlib import Path
 import msgspec
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.definition import file_stem
+from nightmarket.tournaments.config.definition import file_stem
+from nightmarket.tournaments.report.csv_file import standings_csv
 from nightmarket.tournaments.report.page import render_page
-from nightmarket.tournaments.report.sheet import standings_csv
-from nightmarket.tournaments.standings import read_standings
-from nightmarket.tournaments.store import Store, open_to_read
+from nightmarket.tournaments.stats.standings import read_standings
+from nightmarket.tournaments.storage.store import Store, open_to_read
 
 
 class _Digests(msgspec.Struct):

@@ -10,14 +10,14 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from nightmarket.games.catalogue import find_game
-from nightmarket.net.text import plain
-from nightmarket.tournaments.definition import FILL
-from nightmarket.tournaments.formats.bracket import read_bracket
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.config.definition import FILL
 from nightmarket.tournaments.report.plot import Axis
 from nightmarket.tournaments.report.tally import Tally
-from nightmarket.tournaments.standings import Standings
-from nightmarket.tournaments.store import Store
-from nightmarket.tournaments.win_shares import Estimate
+from nightmarket.tournaments.stats.standings import Standings
+from nightmarket.tournaments.stats.win_shares import Estimate
+from nightmarket.tournaments.storage.rounds import read_bracket
+from nightmarket.tournaments.storage.store import Store
 
 OUTPUT_LINES = 12
 _OWN_WORDS = re.compile(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from math import ceil, floor, log10
 
-from nightmarket.tournaments.win_shares import Estimate
+from nightmarket.tournaments.stats.win_shares import Estimate
 
 MOST_STEPS = 5
 

@@ -10,9 +10,10 @@ import msgpack
 import numpy as np
 
 from nightmarket.games.base import Rate
-from nightmarket.tournaments.results import GameKey, SeatResult
-from nightmarket.tournaments.store import Store, Trouble
-from nightmarket.tournaments.win_shares import WinShares
+from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.stats.win_shares import WinShares
+from nightmarket.tournaments.storage.results import SeatResult
+from nightmarket.tournaments.storage.store import Store, Trouble
 
 EXAMPLES = 3
 

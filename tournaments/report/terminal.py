@@ -13,10 +13,10 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from nightmarket.tournaments.runner import Progress
+from nightmarket.tournaments.run.runner import Progress
 
 if TYPE_CHECKING:
-    from nightmarket.tournaments.standings import Standing, Standings
+    from nightmarket.tournaments.stats.standings import Standing, Standings
 
 OUTPUT_LINES = 8
 TIED = "~"

@@ -12,13 +12,14 @@ from itertools import chain, islice, takewhile
 from time import monotonic, sleep
 from typing import NamedTuple
 
-from nightmarket.tournaments import links
-from nightmarket.tournaments.clerk import Clerk
-from nightmarket.tournaments.definition import Tournament
-from nightmarket.tournaments.pools import Pool
-from nightmarket.tournaments.referee import Job
-from nightmarket.tournaments.results import GameKey, GameResult
-from nightmarket.tournaments.schedule import Fixture
+from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.entrants import local_process
+from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.formats.schedule import Fixture
+from nightmarket.tournaments.run.pools import Pool
+from nightmarket.tournaments.run.referee import Job
+from nightmarket.tournaments.run.result_writer import Clerk
+from nightmarket.tournaments.storage.results import GameResult
 
 BATCH_SECONDS = 0.25
 MAX_BATCH = 200
@@ -170,7 +171,7 @@ class Dispatcher:
             if missed is not None:
                 # A longer step means that this machine slept.
                 self._away_seconds[number] += min(self._stepped_at - before, 1.0)
-                if self._away_seconds[number] >= links.RETURN_SECONDS and number not in self._playing():
+                if self._away_seconds[number] >= local_process.RETURN_SECONDS and number not in self._playing():
                     self._clerk.withdraw_absent(number, missed)
                     self._replay_without_withdrawn()
 

@@ -10,9 +10,9 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import local
 from typing import Protocol
 
-from nightmarket.tournaments.child import Child
-from nightmarket.tournaments.referee import Job
-from nightmarket.tournaments.results import GameResult
+from nightmarket.tournaments.entrants.child_process import Child
+from nightmarket.tournaments.run.referee import Job
+from nightmarket.tournaments.storage.results import GameResult
 
 WORKER_EXIT_SECONDS = 5
 
@@ -43,7 +43,7 @@ class WorkerProcess:
     """Not a `multiprocessing` one: those import the caller's main module, and outlive a killed parent."""
 
     def __init__(self) -> None:
-        self._child = Child([sys.executable, "-P", "-m", "nightmarket.tournaments.worker"])
+        self._child = Child([sys.executable, "-P", "-m", "nightmarket.tournaments.run.worker"])
         self._busy = False
 
     def play(self, job: Job) -> list[GameResult]:

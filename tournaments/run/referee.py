@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 import msgpack
 
-from nightmarket.ai.bot import BotFactory
-from nightmarket.ai.registry import is_builtin, load_bot
+from nightmarket.ai.bots.bot import BotFactory
+from nightmarket.ai.bots.registry import is_builtin, load_bot
 from nightmarket.games.base import PASS
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
-from nightmarket.tournaments.clock import Clock
-from nightmarket.tournaments.definition import Tournament
-from nightmarket.tournaments.links import Absent, Link, ProcessLink, Stopped
-from nightmarket.tournaments.results import GameResult, SeatResult, pack_record
-from nightmarket.tournaments.schedule import Fixture
-from nightmarket.tournaments.seats import Seat
-from nightmarket.tournaments.wired import WiredSeat, hear
+from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.entrants.builtin_seat import Seat
+from nightmarket.tournaments.entrants.clock import Clock
+from nightmarket.tournaments.entrants.local_process import Absent, Link, ProcessLink, Stopped
+from nightmarket.tournaments.entrants.protocol_seat import WiredSeat, hear
+from nightmarket.tournaments.formats.schedule import Fixture
+from nightmarket.tournaments.storage.results import GameResult, SeatResult, pack_record
 
 
 class Job(NamedTuple):

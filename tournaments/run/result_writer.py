@@ -5,12 +5,13 @@ from __future__ import annotations
 from math import inf
 from time import monotonic
 
-from nightmarket.tournaments.bot_versions import VersionWatch
-from nightmarket.tournaments.definition import FILL, FORFEITS_TO_WITHDRAW, Tournament
+from nightmarket.tournaments.config.definition import FILL, FORFEITS_TO_WITHDRAW, Tournament
+from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.formats.sizes import planned_games
-from nightmarket.tournaments.results import GameKey, GameResult
-from nightmarket.tournaments.schedule import Fixture
-from nightmarket.tournaments.store import Store
+from nightmarket.tournaments.storage.bot_versions import VersionWatch
+from nightmarket.tournaments.storage.results import GameResult
+from nightmarket.tournaments.storage.store import Store
 
 
 class Clerk:

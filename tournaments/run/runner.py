@@ -8,15 +8,15 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from nightmarket.tournaments.bot_versions import VersionWatch
-from nightmarket.tournaments.clerk import Clerk
-from nightmarket.tournaments.definition import FILL, Tournament
-from nightmarket.tournaments.dispatch import Dispatcher
-from nightmarket.tournaments.pools import Lanes, Pool, WorkerProcess, cores
-from nightmarket.tournaments.referee import Referee
-from nightmarket.tournaments.remote import Door
-from nightmarket.tournaments.schedule import unplayed_rounds
-from nightmarket.tournaments.store import Store, open_to_run
+from nightmarket.tournaments.config.definition import FILL, Tournament
+from nightmarket.tournaments.entrants.remote import Door
+from nightmarket.tournaments.run.dispatch import Dispatcher
+from nightmarket.tournaments.run.pools import Lanes, Pool, WorkerProcess, cores
+from nightmarket.tournaments.run.referee import Referee
+from nightmarket.tournaments.run.result_writer import Clerk
+from nightmarket.tournaments.storage.bot_versions import VersionWatch
+from nightmarket.tournaments.storage.store import Store, open_to_run
+from nightmarket.tournaments.storage.unplayed import unplayed_rounds
 
 TICK_SECONDS = 0.1
 

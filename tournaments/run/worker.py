@@ -6,7 +6,7 @@ import signal
 import sys
 from contextlib import closing, suppress
 
-from nightmarket.tournaments.referee import Referee
+from nightmarket.tournaments.run.referee import Referee
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, log_expit, ndtri, stdtr, stdtrit
 
-from nightmarket.tournaments.definition import Score
+from nightmarket.tournaments.config.definition import Score
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]

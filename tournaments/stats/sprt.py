@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.ratings import ELO, Floats, Integers
+from nightmarket.tournaments.stats.ratings import ELO, Floats, Integers
 
 MAX_ELO = 400
 HALVINGS = 18

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from nightmarket.tournaments.definition import Score
-from nightmarket.tournaments.formats.bracket import Round, final_order, read_bracket
-from nightmarket.tournaments.ratings import CONFIDENCE, Games, Ratings, rate_by_each, too_close_to_call
-from nightmarket.tournaments.store import Store, Totals, Trouble, open_to_read
-from nightmarket.tournaments.win_shares import Estimate, WinShares
+from nightmarket.tournaments.config.definition import Score
+from nightmarket.tournaments.formats.bracket import Round
+from nightmarket.tournaments.stats.ratings import CONFIDENCE, Games, Ratings, rate_by_each, too_close_to_call
+from nightmarket.tournaments.stats.win_shares import Estimate, WinShares
+from nightmarket.tournaments.storage.rounds import final_order, read_bracket
+from nightmarket.tournaments.storage.store import Store, Totals, Trouble, open_to_read
 
 GAMES_AT_ONCE = 2000
 

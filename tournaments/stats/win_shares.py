@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from nightmarket.tournaments.ratings import CONFIDENCE, Floats
+from nightmarket.tournaments.stats.ratings import CONFIDENCE, Floats
 
 
 class Estimate(NamedTuple):

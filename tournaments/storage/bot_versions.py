@@ -13,10 +13,10 @@ from typing import NamedTuple
 import msgspec
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.text import plain
-from nightmarket.tournaments.bot_files import find_bot_files, is_code
-from nightmarket.tournaments.definition import FILL, Tournament
-from nightmarket.tournaments.store import Store, as_json
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.config.bot_files import find_bot_files, is_code
+from nightmarket.tournaments.config.definition import FILL, Tournament
+from nightmarket.tournaments.storage.store import Store, as_json
 
 ALIVE_NS = 3 * 10**9
 """How long after its last sign of life a killed run's bots may still have written."""

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.private_files import make_private_folder
-from nightmarket.tournaments.bot_versions import find_edit
-from nightmarket.tournaments.changes import differences
-from nightmarket.tournaments.definition import Tournament, file_stem
-from nightmarket.tournaments.file import read_name, read_tournament
-from nightmarket.tournaments.store import Store, open_to_read
+from nightmarket.games.files.private import make_private_folder
+from nightmarket.tournaments.config.changes import differences
+from nightmarket.tournaments.config.definition import Tournament, file_stem
+from nightmarket.tournaments.config.file import read_name, read_tournament
+from nightmarket.tournaments.storage.bot_versions import find_edit
+from nightmarket.tournaments.storage.store import Store, open_to_read
 
 
 class Choice(NamedTuple):

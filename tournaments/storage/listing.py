@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.definition import Tournament
-from nightmarket.tournaments.results import GameKey, unpack_record
-from nightmarket.tournaments.store import IS_GAME, KEY, Store, open_to_read
+from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.storage.results import unpack_record
+from nightmarket.tournaments.storage.store import IS_GAME, KEY, Store, open_to_read
 
 
 class ListedSeat(NamedTuple):

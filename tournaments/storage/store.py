@@ -16,11 +16,12 @@ from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.private_files import hide_database_from_others, make_private_database
-from nightmarket.tournaments.changes import differences
-from nightmarket.tournaments.definition import APPLICATION_ID, FORFEITS_TO_WITHDRAW, Tournament
+from nightmarket.games.files.private import hide_database_from_others, make_private_database
+from nightmarket.tournaments.config.changes import differences
+from nightmarket.tournaments.config.definition import APPLICATION_ID, FORFEITS_TO_WITHDRAW, Tournament
+from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.sizes import planned_games
-from nightmarket.tournaments.results import GameKey, GameResult, SeatResult
+from nightmarket.tournaments.storage.results import GameResult, SeatResult
 
 SCHEMA_VERSION = 2
 VERSION_1_DEFAULTS = {"seed": 1, "fresh_deals": False, "score": "places"}

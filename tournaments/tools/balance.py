@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from math import sqrt
 from statistics import NormalDist, fmean, quantiles, stdev
 
-from nightmarket.ai.bot import BotFactory
-from nightmarket.ai.selfplay import play
+from nightmarket.ai.bots.bot import BotFactory
+from nightmarket.ai.bots.selfplay import play
 from nightmarket.games.catalogue import Setup
 
 Z = 1.96

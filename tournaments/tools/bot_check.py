@@ -11,18 +11,18 @@ from pathlib import Path
 from textwrap import indent
 from time import monotonic
 
-from nightmarket.ai.bot import BotDriver
-from nightmarket.ai.registry import load_bot
+from nightmarket.ai.bots.bot import BotDriver
+from nightmarket.ai.bots.registry import load_bot
 from nightmarket.games.base import Game, not_legal
 from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import quoted
 from nightmarket.games.match import Match
-from nightmarket.net.frames import BadFrame, Frame
-from nightmarket.net.game_frames import SeatFeed
-from nightmarket.tournaments.definition import Entrant, Tournament
-from nightmarket.tournaments.links import Absent, ProcessLink, not_a_frame
-from nightmarket.tournaments.wire import Wire
+from nightmarket.net.protocol.frames import BadFrame, Frame
+from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.tournaments.config.definition import Entrant, Tournament
+from nightmarket.tournaments.entrants.channel import Wire
+from nightmarket.tournaments.entrants.local_process import Absent, ProcessLink, not_a_frame
 
 GRACE_SECONDS = 2  # past the limit, to tell a slow bot from a stuck one
 RIVALS = ("steady", "random")

@@ -14,16 +14,17 @@ from typing import Any, Final, Literal
 
 import numpy as np
 
-from nightmarket.ai.registry import is_builtin, load_bot
+from nightmarket.ai.bots.registry import is_builtin, load_bot
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.definition import FILL, Entrant, Score, Tournament
-from nightmarket.tournaments.pools import Lanes, Pool, WorkerProcess, cores
-from nightmarket.tournaments.ratings import Floats, Games, Integers, pair_points, rate
-from nightmarket.tournaments.referee import Job, Referee
-from nightmarket.tournaments.results import GameKey, GameResult, SeatResult
-from nightmarket.tournaments.schedule import Fixture, Meeting, derive, fixtures
-from nightmarket.tournaments.sprt import Sprt
+from nightmarket.tournaments.config.definition import FILL, Entrant, Score, Tournament
+from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.formats.schedule import Fixture, Meeting, derive, fixtures
+from nightmarket.tournaments.run.pools import Lanes, Pool, WorkerProcess, cores
+from nightmarket.tournaments.run.referee import Job, Referee
+from nightmarket.tournaments.stats.ratings import Floats, Games, Integers, pair_points, rate
+from nightmarket.tournaments.stats.sprt import Sprt
+from nightmarket.tournaments.storage.results import GameResult, SeatResult
 
 NEW: Final = 0
 OLD: Final = 1

@@ -11,10 +11,10 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from nightmarket.net.text import plain
-from nightmarket.tournaments.compare import NEW, OLD, ROLES, Comparison
-from nightmarket.tournaments.display import plain_console, print_trouble
-from nightmarket.tournaments.standings import disagreement
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.report.terminal import plain_console, print_trouble
+from nightmarket.tournaments.stats.standings import disagreement
+from nightmarket.tournaments.tools.compare import NEW, OLD, ROLES, Comparison
 
 LOG_SECONDS = 10
 

@@ -8,23 +8,23 @@ from contextlib import ExitStack, chdir, closing, contextmanager
 from pathlib import Path
 from threading import Event
 
-from nightmarket.ai.registry import load_bot
+from nightmarket.ai.bots.registry import load_bot
 from nightmarket.games.base import PASS
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
-from nightmarket.net.text import plain
-from nightmarket.tournaments.child import HASH_SEED
-from nightmarket.tournaments.clock import Clock
-from nightmarket.tournaments.links import ProcessLink
-from nightmarket.tournaments.logs import find_entrant, find_game
-from nightmarket.tournaments.referee import Referee
-from nightmarket.tournaments.results import unpack_record
-from nightmarket.tournaments.schedule import find_fixture
-from nightmarket.tournaments.seats import STAND_IN, Seat
-from nightmarket.tournaments.store import IS_GAME, open_to_read
-from nightmarket.tournaments.wired import WiredSeat, hear
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.entrants.builtin_seat import STAND_IN, Seat
+from nightmarket.tournaments.entrants.child_process import HASH_SEED
+from nightmarket.tournaments.entrants.clock import Clock
+from nightmarket.tournaments.entrants.local_process import ProcessLink
+from nightmarket.tournaments.entrants.protocol_seat import WiredSeat, hear
+from nightmarket.tournaments.run.referee import Referee
+from nightmarket.tournaments.storage.results import unpack_record
+from nightmarket.tournaments.storage.store import IS_GAME, open_to_read
+from nightmarket.tournaments.storage.unplayed import find_fixture
+from nightmarket.tournaments.tools.logs import find_entrant, find_game
 
 
 class BotCrashed(Exception):

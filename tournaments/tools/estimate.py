@@ -7,12 +7,12 @@ from random import Random
 from time import monotonic
 from typing import NamedTuple
 
-from nightmarket.tournaments.definition import FILL, Tournament
+from nightmarket.tournaments.config.definition import FILL, Tournament
 from nightmarket.tournaments.formats.lineups import sides
+from nightmarket.tournaments.formats.schedule import Meeting, fixtures
 from nightmarket.tournaments.formats.sizes import planned_games
-from nightmarket.tournaments.pools import cores
-from nightmarket.tournaments.referee import Job, Referee
-from nightmarket.tournaments.schedule import Meeting, fixtures
+from nightmarket.tournaments.run.pools import cores
+from nightmarket.tournaments.run.referee import Job, Referee
 
 SAMPLE_SECONDS = 2.0
 MIN_SAMPLE, MAX_SAMPLE = 3, 300

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.net.text import plain
-from nightmarket.tournaments.child import shown_output
-from nightmarket.tournaments.definition import FILL, Tournament
-from nightmarket.tournaments.results import GameKey
-from nightmarket.tournaments.store import IS_GAME, KEY, Store
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.config.definition import FILL, Tournament
+from nightmarket.tournaments.entrants.child_process import shown_output
+from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.storage.store import IS_GAME, KEY, Store
 
 FAULTS_LISTED = 10
 _GAME = re.compile(r"round(\d{1,9})-deal(\d{1,9})-lineup(\d{1,9})-rotation(\d{1,9})(?:\.json)?$")

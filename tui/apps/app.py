@@ -19,25 +19,25 @@ from textual.widgets import Input
 
 from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.errors import BadInput
-from nightmarket.net.frames import Frame
-from nightmarket.net.text import plain
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.link import Heard, Link
-from nightmarket.tui.refusals import in_words
-from nightmarket.tui.settings.app import PersonalApp
-from nightmarket.tui.settings.preferences import Preferences, choices
-from nightmarket.tui.shell.type_ahead import TypeAheadGuard
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.apps.personal import PersonalApp
+from nightmarket.tui.client.host_client import Heard, Link
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.preferences.values import Preferences, choices
+from nightmarket.tui.widgets.type_ahead import TypeAheadGuard
 
 if TYPE_CHECKING:
-    from nightmarket.tui.lobby.screen import LobbyScreen
-    from nightmarket.tui.lobby.waiting import WaitingRoom
-    from nightmarket.tui.shell.setup_form import SetupForm
-    from nightmarket.tui.table.adviser import Adviser
-    from nightmarket.tui.table.screen import TableScreen
+    from nightmarket.tui.screens.lobby.screen import LobbyScreen
+    from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
+    from nightmarket.tui.screens.table.hints import Adviser
+    from nightmarket.tui.screens.table.screen import TableScreen
+    from nightmarket.tui.widgets.setup_form import SetupForm
 
 FOR_ANY_TABLE = ("muted", "reconnecting", "welcome")
 FIRST_RIVAL = "easy"
-STYLESHEET = Path(__file__).parent / "shell" / "shell.tcss"
+STYLESHEET = Path(__file__).parents[1] / "widgets" / "base_screen.tcss"
 
 
 class NightMarket(PersonalApp):
@@ -67,7 +67,7 @@ class NightMarket(PersonalApp):
         self.run_worker(link.listen(self.post_message), group="link")
 
     def enter_lobby(self, link: Link, on_back: Callable[[], None] | None = None) -> None:
-        from nightmarket.tui.lobby.screen import LobbyScreen
+        from nightmarket.tui.screens.lobby.screen import LobbyScreen
 
         self.follow(link)
         self._guard.screen_changed()
@@ -117,8 +117,8 @@ class NightMarket(PersonalApp):
 
     async def action_learn(self, game: str | None = "") -> None:
         """Start a game's tutorial, or ask which."""
-        from nightmarket.tui.shell.lessons import lesson_picker
-        from nightmarket.tui.tutorial.screen import TutorialScreen
+        from nightmarket.tui.screens.tutorial.game_picker import lesson_picker
+        from nightmarket.tui.screens.tutorial.screen import TutorialScreen
 
         if game == "":
             await self.push_screen(lesson_picker(self.preferences.learnt), self.action_learn)
@@ -153,7 +153,7 @@ class NightMarket(PersonalApp):
         self.open_replay(message.record, message.seat, review=message.seat is not None)
 
     def open_replay(self, record: Frame, seat: int | None = None, review: bool = False) -> None:
-        from nightmarket.tui.replay.screen import ReplayScreen
+        from nightmarket.tui.screens.replay.screen import ReplayScreen
 
         if isinstance(self.screen, ReplayScreen):  # a key pressed twice opens one
             return
@@ -169,7 +169,7 @@ class NightMarket(PersonalApp):
         self._guard.screen_changed()
 
     def announce(self, heading: str, text: str | Callable[[], str]) -> None:
-        from nightmarket.tui.shell.dialogs import Notice
+        from nightmarket.tui.widgets.dialogs import Notice
 
         self.push_screen(Notice(heading, text))
 
@@ -194,8 +194,8 @@ class NightMarket(PersonalApp):
             self._show_news()
 
     def _hear_away_from_table(self, link: Link, frame: Frame) -> None:
-        from nightmarket.tui.lobby.history import HistoryPage, outcome
-        from nightmarket.tui.lobby.waiting import why_unseated
+        from nightmarket.tui.screens.lobby.history import HistoryPage, outcome
+        from nightmarket.tui.screens.lobby.waiting_room import why_unseated
 
         match frame["type"]:
             case "lobby" if self._wants_table_form:
@@ -229,7 +229,7 @@ class NightMarket(PersonalApp):
                 screen.show()
 
     def _wait(self, link: Link) -> None:
-        from nightmarket.tui.lobby.waiting import WaitingRoom
+        from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
 
         table = link.table_info
         if self._waiting_room is None and table is not None and table.table == link.table and table.free_seats:
@@ -273,13 +273,13 @@ class NightMarket(PersonalApp):
             self._table.receive({"type": "muted", "names": sorted(link.muted)})
 
     def make_table(self, start: Frame, send: Callable[[Frame], None], pace: float) -> TableScreen:
-        from nightmarket.tui.table.screen import TableScreen
+        from nightmarket.tui.screens.table.screen import TableScreen
 
         return TableScreen(start, send, pace)
 
     def adviser_for(self, start: Frame) -> Adviser | None:
         """Hints are only for a player who is alone with built-in bots."""
-        from nightmarket.tui.table.adviser import Adviser
+        from nightmarket.tui.screens.table.hints import Adviser
 
         table = self.link.table_info if self.link else None
         has_guest_bots = table is not None and any(sitter.kind == "bot" for sitter in table.seated)

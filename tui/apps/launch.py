@@ -13,14 +13,14 @@ from textual.app import App
 
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address
-from nightmarket.net.frames import Frame
-from nightmarket.tui.language import _, speak
-from nightmarket.tui.link import Link
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.menu.lan import Owner
-from nightmarket.tui.settings.file import read_settings
-from nightmarket.tui.shell.pace import read_pace
+from nightmarket.net.client.connect import Address
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.i18n.language import _, speak
+from nightmarket.tui.preferences.file import read_settings
+from nightmarket.tui.preferences.pace import read_pace
+from nightmarket.tui.screens.menu.lan import Owner
 
 
 def run_menu(data: Path, bind: str | None) -> None:
@@ -46,7 +46,7 @@ def run_lobby(
 
 def run_replays(records: list[tuple[str, Frame]], data: Path) -> None:
     """Open the viewer on records, each with a label. Closing it ends the program."""
-    from nightmarket.tui.menu.replays import ReplayApp
+    from nightmarket.tui.apps.replays import ReplayApp
 
     asyncio.run(_show(ReplayApp(records, data, read_pace())))
 

@@ -15,23 +15,23 @@ from textual.screen import Screen
 
 from nightmarket.games.catalogue import GAMES, Setup
 from nightmarket.games.errors import BadInput
-from nightmarket.games.shelf import Shelf
-from nightmarket.net.client import Address, reason
-from nightmarket.net.frames import Frame
-from nightmarket.tui.app import FIRST_RIVAL, STYLESHEET
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.link import Heard, Link, Lost
-from nightmarket.tui.menu.lan import HostedMatch, Owner
-from nightmarket.tui.menu.own import OwnApp
-from nightmarket.tui.menu.saved import SavedGame
-from nightmarket.tui.menu.screen import MenuScreen
-from nightmarket.tui.refusals import from_host
-from nightmarket.tui.shell.keys import Panel, lines
+from nightmarket.games.packs.library import Shelf
+from nightmarket.net.client.connect import Address, reason
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.apps.app import FIRST_RIVAL, STYLESHEET
+from nightmarket.tui.apps.own import OwnApp
+from nightmarket.tui.client.host_client import Heard, Link, Lost
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.i18n.refusals import from_host
+from nightmarket.tui.screens.menu.lan import HostedMatch, Owner
+from nightmarket.tui.screens.menu.saved import SavedGame
+from nightmarket.tui.screens.menu.screen import MenuScreen
+from nightmarket.tui.widgets.keys import Panel, lines
 
 if TYPE_CHECKING:
-    from nightmarket.tui.menu.join import JoinDialog
-    from nightmarket.tui.menu.solo import SoloHost
-    from nightmarket.tui.table.adviser import Adviser
+    from nightmarket.tui.screens.menu.join import JoinDialog
+    from nightmarket.tui.screens.menu.solo import SoloHost
+    from nightmarket.tui.screens.table.hints import Adviser
 
 HEAD_COUNT_SECONDS = 2
 
@@ -40,7 +40,7 @@ class LocalApp(OwnApp):
     """Opens at the menu, or else in a solo game of a `Setup`, or in the lobby behind a `Link`."""
 
     # A screen that brought its own stylesheet would have every one parsed again.
-    CSS_PATH: ClassVar[list[str | PurePath]] = [STYLESHEET, Path(__file__).with_name("menu.tcss")]
+    CSS_PATH: ClassVar[list[str | PurePath]] = [STYLESHEET, Path(__file__).parents[1] / "screens/menu/menu.tcss"]
 
     def __init__(
         self,
@@ -127,7 +127,7 @@ class LocalApp(OwnApp):
         self._begin(partial(self._resume_solo, message.game))
 
     async def _follow_solo_host(self, saved: SavedGame | None = None) -> Link:
-        from nightmarket.tui.menu.solo import SoloHost  # the menu opens sooner without the host
+        from nightmarket.tui.screens.menu.solo import SoloHost  # the menu opens sooner without the host
 
         self._own_host = SoloHost(self._owner.data, self._packs, saved, self.warn)
         link = await self._own_host.reach(self._owner.name)
@@ -135,7 +135,7 @@ class LocalApp(OwnApp):
         return link
 
     def adviser_for(self, start: Frame) -> Adviser | None:
-        from nightmarket.tui.table.adviser import Adviser
+        from nightmarket.tui.screens.table.hints import Adviser
 
         host = self._own_host
         if host is None or isinstance(host, HostedMatch):
@@ -152,7 +152,7 @@ class LocalApp(OwnApp):
 
     @on(MenuScreen.History)
     def _on_history(self) -> None:
-        from nightmarket.tui.menu.history import KeptGames
+        from nightmarket.tui.screens.menu.history import KeptGames
 
         if self.screen is self._menu:  # a key pressed twice opens one
             self.push_screen(KeptGames(self._owner.data / "records", self.open_replay))
@@ -173,7 +173,7 @@ class LocalApp(OwnApp):
         """Friends can be on their way while the host is still choosing a table."""
         if not isinstance(self._own_host, HostedMatch) or self.link is None:
             return
-        from nightmarket.tui.shell.setup_form import SetupForm
+        from nightmarket.tui.widgets.setup_form import SetupForm
 
         if isinstance(screen, SetupForm):
             ways = [
@@ -215,7 +215,7 @@ class LocalApp(OwnApp):
                 self.link.join(tables[0].table)
 
     async def action_quit(self) -> None:
-        from nightmarket.tui.menu.stop_hosting import StopHosting
+        from nightmarket.tui.screens.menu.stop_hosting import StopHosting
 
         if isinstance(self.screen, StopHosting):  # asked twice
             self.exit()
@@ -227,7 +227,7 @@ class LocalApp(OwnApp):
 
     def _warn_host_before(self, going: Callable[[], None]) -> None:
         if isinstance(self._own_host, HostedMatch) and self.link is not None and self.link.company:
-            from nightmarket.tui.menu.stop_hosting import StopHosting
+            from nightmarket.tui.screens.menu.stop_hosting import StopHosting
 
             self.push_screen(StopHosting(), lambda sure: going() if sure else None)
         else:
@@ -261,7 +261,7 @@ class LocalApp(OwnApp):
             self.announce(N_("Connection lost"), why)
 
     def game_over(self, result: Frame, setup: Setup) -> None:
-        from nightmarket.tui.menu.records import save_record
+        from nightmarket.tui.screens.menu.records import save_record
 
         folder, record = self._owner.data / "records", result.get("record")
         if not isinstance(record, dict):

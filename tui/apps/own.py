@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import reason
-from nightmarket.tui.app import NightMarket
-from nightmarket.tui.language import _
-from nightmarket.tui.settings.file import read_settings, write_settings
-from nightmarket.tui.settings.preferences import Preferences
+from nightmarket.net.client.connect import reason
+from nightmarket.tui.apps.app import NightMarket
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.preferences.file import read_settings, write_settings
+from nightmarket.tui.preferences.values import Preferences
 
 
 class OwnApp(NightMarket):

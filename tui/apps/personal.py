@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
 
-from nightmarket.tui.language import speak, spoken
-from nightmarket.tui.look.dressed import DressedApp
-from nightmarket.tui.settings.preferences import Preferences
+from nightmarket.tui.apps.themed import DressedApp
+from nightmarket.tui.i18n.language import speak, spoken
+from nightmarket.tui.preferences.values import Preferences
 
 
 @runtime_checkable
@@ -48,7 +48,7 @@ class PersonalApp(DressedApp):
         self.dress(self.preferences)
 
     async def action_settings(self) -> None:
-        from nightmarket.tui.settings.dialog import SettingsDialog
+        from nightmarket.tui.screens.settings.dialog import SettingsDialog
 
         if isinstance(self.screen, SettingsDialog):
             self.screen.action_close()

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from textual.content import Content
 
-from nightmarket.net.frames import Frame
-from nightmarket.net.text import plain
-from nightmarket.tui.language import N_
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.menu.own import OwnApp
-from nightmarket.tui.shell.dialogs import Picker
-from nightmarket.tui.shell.keys import lines
-from nightmarket.tui.shell.titles import fitted, short_title
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.apps.own import OwnApp
+from nightmarket.tui.i18n.language import N_
+from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.widgets.dialogs import Picker
+from nightmarket.tui.widgets.keys import lines
+from nightmarket.tui.widgets.titles import fitted, short_title
 
 
 class ReplayApp(OwnApp):

@@ -12,12 +12,12 @@ from textual.app import App
 from textual.filter import LineFilter
 from textual.widgets import Input
 
-from nightmarket.tui.look.driver import MouseSwitch, with_switch
-from nightmarket.tui.look.filters import AsciiOnly, Recolour
-from nightmarket.tui.look.room import MoreRoom, asks_by_itself, is_cramped
-from nightmarket.tui.look.terminal import Look, choose_look
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.theme import LIGHT_THEME, THEME
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.theme.colours import LIGHT_THEME, THEME
+from nightmarket.tui.theme.driver import MouseSwitch, with_switch
+from nightmarket.tui.theme.filters import AsciiOnly, Recolour
+from nightmarket.tui.theme.terminal import Look, choose_look
+from nightmarket.tui.widgets.small_window import MoreRoom, asks_by_itself, is_cramped
 
 QUIT_KEYS = ("ctrl+c", "ctrl+q")
 
@@ -71,7 +71,7 @@ class DressedApp(App[None]):
         if self.screen_stack:
             self.refresh_css(animate=False)
         for screen in self.screen_stack:
-            from nightmarket.tui.canvas import CanvasView  # the menu opens sooner without it
+            from nightmarket.tui.widgets.canvas import CanvasView  # the menu opens sooner without it
 
             for widget in (screen, *screen.query("*")):
                 widget.refresh()

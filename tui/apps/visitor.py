@@ -28,15 +28,15 @@ from textual.message import Message
 from textual.messages import InBandWindowResize
 
 from nightmarket.games.catalogue import GAMES, house_pack
-from nightmarket.net.client import Unreachable
-from nightmarket.net.connection import Connection
-from nightmarket.tui.app import STYLESHEET, NightMarket
-from nightmarket.tui.language import LANGUAGES, _, from_environment, speak
-from nightmarket.tui.link import Link, Lost
-from nightmarket.tui.lobby.chat import LOBBY_STYLESHEET
-from nightmarket.tui.refusals import from_host
-from nightmarket.tui.settings.preferences import Preferences, kept_at_host
-from nightmarket.tui.shell.pace import read_pace
+from nightmarket.net.client.connect import Unreachable
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.tui.apps.app import STYLESHEET, NightMarket
+from nightmarket.tui.client.host_client import Link, Lost
+from nightmarket.tui.i18n.language import LANGUAGES, _, from_environment, speak
+from nightmarket.tui.i18n.refusals import from_host
+from nightmarket.tui.preferences.pace import read_pace
+from nightmarket.tui.preferences.values import Preferences, kept_at_host
+from nightmarket.tui.screens.lobby.chat import LOBBY_STYLESHEET
 
 log = logging.getLogger(__name__)
 
@@ -49,14 +49,14 @@ def _preload() -> None:
         importlib.import_module(f"textual.{module}")
     for module in (
         "lobby.screen",
-        "lobby.waiting",
+        "lobby.waiting_room",
         "settings.dialog",
-        "shell.lessons",
+        "tutorial.game_picker",
         "table.screen",
         "tutorial.screen",
         "replay.screen",
     ):
-        importlib.import_module(f"nightmarket.tui.{module}")
+        importlib.import_module(f"nightmarket.tui.screens.{module}")
     for language in reversed(LANGUAGES):
         speak(language)
         _("Help")

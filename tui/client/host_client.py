@@ -11,16 +11,16 @@ import msgspec
 from textual.message import Message
 
 from nightmarket.games.catalogue import Setup
-from nightmarket.net.client import Connector, Unreachable
-from nightmarket.net.frames import Frame, Refusal
-from nightmarket.net.lifeline import Lifeline
-from nightmarket.net.text import plain
-from nightmarket.tui.language import _
-from nightmarket.tui.lobby.facts import History, Line, LobbyInfo, PastRecord, TableInfo
-from nightmarket.tui.refusals import in_words
+from nightmarket.net.client.connect import Connector, Unreachable
+from nightmarket.net.client.reconnecting import Lifeline
+from nightmarket.net.protocol.frames import Frame, Refusal
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.client.lobby_data import History, Line, LobbyInfo, PastRecord, TableInfo
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.refusals import in_words
 
 if TYPE_CHECKING:
-    from nightmarket.net.keyring import KeptToken
+    from nightmarket.net.client.token_files import KeptToken
 
 CHAT_KEPT = 200
 

@@ -6,7 +6,7 @@ from heapq import merge
 
 import msgspec
 
-from nightmarket.net.text import plain
+from nightmarket.net.protocol.plain_text import plain
 
 
 class Sitter(msgspec.Struct):

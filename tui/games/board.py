@@ -10,11 +10,11 @@ from textual.geometry import Region
 
 from nightmarket.games.base import View
 from nightmarket.games.catalogue import make_setup
-from nightmarket.games.log import Event
-from nightmarket.net.frames import Frame
-from nightmarket.net.text import plain
-from nightmarket.tui.canvas import Canvas, clip
-from nightmarket.tui.language import _
+from nightmarket.games.event_log import Event
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.widgets.canvas import Canvas, clip
 
 NAME_WIDTH = 14
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from textual.geometry import Region
 
 from nightmarket.games.base import State, View
-from nightmarket.games.log import SPECTATOR, Event
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.table.board import Beat, Board, Scene
+from nightmarket.games.event_log import SPECTATOR, Event
+from nightmarket.tui.games.board import Beat, Board, Scene
+from nightmarket.tui.widgets.canvas import Canvas
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from math import ceil
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.tui.canvas import Canvas, clip, fitting, wrap
-from nightmarket.tui.language import _, named
-from nightmarket.tui.look.room import LEAST
-from nightmarket.tui.table.board import Action, Beat, Board, Prompt
+from nightmarket.tui.games.board import Action, Beat, Board, Prompt
+from nightmarket.tui.i18n.language import _, named
+from nightmarket.tui.widgets.canvas import Canvas, clip, fitting, wrap
+from nightmarket.tui.widgets.small_window import LEAST
 
 DIE_WIDTH = 9
 SETTINGS_KEY = "f2"

@@ -1,6 +1,6 @@
 """Words that every game's table uses."""
 
-from nightmarket.tui.language import _
+from nightmarket.tui.i18n.language import _
 
 
 def sentences(first: str, second: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from nightmarket.net.text import plain
+from nightmarket.net.protocol.plain_text import plain
 
 __all__ = ["LANGUAGES", "N_", "_", "from_environment", "named", "ngettext", "pgettext", "speak", "spoken"]
 

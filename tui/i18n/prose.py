@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.style import Style
 from textual.visual import RenderOptions
 
-from nightmarket.tui.language import pgettext
+from nightmarket.tui.i18n.language import pgettext
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60\U00020000-\U0003ffff"
 _OPENING, _CLOSING = "（「『《〈“(", "，。、；：！？）」』》〉”…),.;:!?"

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from nightmarket.net.text import plain
-from nightmarket.tui.language import N_, _, spoken
-from nightmarket.tui.locale.known import recognised
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.i18n.language import N_, _, spoken
+from nightmarket.tui.i18n.stored_english import recognised
 
 # As `net` writes them, with a field for each part that varies. A `reason` may be one of these itself.
 KNOWN = (

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from nightmarket.tui.language import _
+from nightmarket.tui.i18n.language import _
 
 LONGEST_KNOWN = 600  # so that nobody's text can make the matching slow
 

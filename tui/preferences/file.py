@@ -10,9 +10,9 @@ from pathlib import Path
 import msgspec
 
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files import read_text, read_toml
-from nightmarket.games.private_files import make_private_folder
-from nightmarket.tui.settings.preferences import FORMAT, Preferences, choices
+from nightmarket.games.files.private import make_private_folder
+from nightmarket.games.files.reading import read_text, read_toml
+from nightmarket.tui.preferences.values import FORMAT, Preferences, choices
 
 NAME = "settings.toml"
 MOST_BYTES = 16 * 1024

@@ -3,7 +3,7 @@
 import os
 
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.tui.language import _
+from nightmarket.tui.i18n.language import _
 
 SLOWEST = 100
 

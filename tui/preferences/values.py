@@ -10,7 +10,7 @@ from typing import Literal, get_args, get_type_hints
 import msgspec
 
 from nightmarket.games.base import Game
-from nightmarket.tui.language import from_environment
+from nightmarket.tui.i18n.language import from_environment
 
 FORMAT = 1
 

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from rich.cells import cell_len, split_graphemes
 
 from nightmarket.games.catalogue import GAMES
-from nightmarket.tui.language import LANGUAGES
+from nightmarket.tui.i18n.language import LANGUAGES
 
 # Signs that can meet on one screen have stand-ins that differ.
 _PAIRS = (

@@ -11,11 +11,11 @@ from textual.color import Color as Backdrop
 from textual.filter import LineFilter
 from textual.scrollbar import ScrollBarRender
 
-from nightmarket.tui.look.glyphs import to_ascii
-from nightmarket.tui.look.palettes import Rgb, distance, rgb
-from nightmarket.tui.look.pens import TABLE, colour, pen_style
-from nightmarket.tui.look.terminal import Look
-from nightmarket.tui.theme import INKS, LIGHT_INKS
+from nightmarket.tui.theme.ascii import to_ascii
+from nightmarket.tui.theme.colours import INKS, LIGHT_INKS
+from nightmarket.tui.theme.palettes import Rgb, distance, rgb
+from nightmarket.tui.theme.pens import TABLE, colour, pen_style
+from nightmarket.tui.theme.terminal import Look
 
 _GREY_SPREAD = 24
 

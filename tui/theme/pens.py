@@ -8,10 +8,10 @@ from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
 
-from nightmarket.tui.look import palettes
-from nightmarket.tui.look.palettes import BLACK, LIGHT_SIXTEEN, SIXTEEN, WHITE, contrast, rgb
-from nightmarket.tui.look.terminal import Look
-from nightmarket.tui.theme import INKS, LIGHT_INKS
+from nightmarket.tui.theme import palettes
+from nightmarket.tui.theme.colours import INKS, LIGHT_INKS
+from nightmarket.tui.theme.palettes import BLACK, LIGHT_SIXTEEN, SIXTEEN, WHITE, contrast, rgb
+from nightmarket.tui.theme.terminal import Look
 
 TABLE = ("night", "felt", "raised", "outline")  # the grounds that change with the theme
 CARDS = ("paper", "tainted", "back", "skill")

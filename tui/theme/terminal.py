@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
-    from nightmarket.tui.settings.preferences import Preferences
+    from nightmarket.tui.preferences.values import Preferences
 
 Colours = Literal["true", "256", "16", "none"]
 

@@ -1,1 +1,1 @@
-"""What the menu and the lobby are both made of."""
+"""The widgets and drawing tools that screens share."""

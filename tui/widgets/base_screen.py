@@ -2,8 +2,8 @@
 
 from textual.screen import Screen
 
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.keys import Panel
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.widgets.keys import Panel
 
 
 class ShellScreen(Screen[None]):

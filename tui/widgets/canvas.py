@@ -19,10 +19,10 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from nightmarket.tui.locale.prose import wrap as wrap
-from nightmarket.tui.look.filters import Recolour
-from nightmarket.tui.look.pens import is_pixels, pen_style, pixels
-from nightmarket.tui.look.terminal import look_of
+from nightmarket.tui.i18n.prose import wrap as wrap
+from nightmarket.tui.theme.filters import Recolour
+from nightmarket.tui.theme.pens import is_pixels, pen_style, pixels
+from nightmarket.tui.theme.terminal import look_of
 
 # Corners clockwise from the top left, then the horizontal and the vertical edge.
 ROUND, HEAVY, DASHED = "╭╮╯╰─│", "┏┓┛┗━┃", "╭╮╯╰╌╎"

@@ -13,10 +13,10 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList
 
-from nightmarket.net.text import plain
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.keys import Key, Panel, Words, buttons, lines
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.widgets.keys import Key, Panel, Words, buttons, lines
 
 Answer = TypeVar("Answer")
 Choices = Mapping[str, Content]

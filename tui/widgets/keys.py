@@ -12,7 +12,7 @@ from textual.style import Style
 from textual.visual import VisualType
 from textual.widgets import Static
 
-from nightmarket.tui.locale.prose import Prose
+from nightmarket.tui.i18n.prose import Prose
 
 Words = Content | str | Callable[[], Content | str]
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from textual.content import Content
 
-from nightmarket.tui.shell.keys import clickable
-from nightmarket.tui.shell.titles import fitted
+from nightmarket.tui.widgets.keys import clickable
+from nightmarket.tui.widgets.titles import fitted
 
 LABEL_WIDTH = 12
 

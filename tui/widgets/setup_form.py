@@ -12,13 +12,13 @@ from textual.content import Content
 from textual.message import Message
 
 from nightmarket.games.catalogue import GAMES, Setup, make_setup
-from nightmarket.net.text import plain
-from nightmarket.tui.language import _
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import Dialog, accept_or_back
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, clickable, in_order, lines
-from nightmarket.tui.shell.options import LABEL_WIDTH, field, option
-from nightmarket.tui.shell.titles import bot_label, bot_note, cut, quiet_lines, short_title
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.widgets.dialogs import Dialog, accept_or_back
+from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, clickable, in_order, lines
+from nightmarket.tui.widgets.options import LABEL_WIDTH, field, option
+from nightmarket.tui.widgets.titles import bot_label, bot_note, cut, quiet_lines, short_title
 
 GAME_ROW, SEATS_ROW, PACK_ROW, BOT_ROW, CLOCK_ROW, PRIVATE_ROW, FIRST_VARIANT_ROW = range(7)
 CLOCKS = (None, 15, 30, 60, 120)

@@ -7,8 +7,8 @@ from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 
-from nightmarket.tui.language import _
-from nightmarket.tui.locale.prose import wrap
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import wrap
 
 LEAST = Size(80, 24)
 

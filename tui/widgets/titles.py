@@ -6,9 +6,9 @@ from textual.content import Content
 
 from nightmarket.games.base import Game
 from nightmarket.games.catalogue import GAMES
-from nightmarket.net.text import plain
-from nightmarket.tui.language import _, named
-from nightmarket.tui.locale.prose import wrap
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.i18n.language import _, named
+from nightmarket.tui.i18n.prose import wrap
 
 
 def full_title(game: Game, is_ascii: bool = False) -> Content:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import exp
 from typing import Final
 
-from nightmarket.ai.search.merchants.learned import STANDING
+from nightmarket.ai.merchants.search.weights import STANDING
 from nightmarket.games.merchants.position import STARTING_CASH, Position
 
 PEEK_WORTH: Final = 0.2  # beside another skill, which can turn a whole sale

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from nightmarket.ai.search.merchants.habit import Habit, log_odds, signs_of
-from nightmarket.ai.search.merchants.lacks import Lacks, chance_of_none
-from nightmarket.ai.search.merchants.learned import CHALLENGES, FAKES, NAMINGS, TAINTS
+from nightmarket.ai.merchants.search.choice_model import Habit, log_odds, signs_of
+from nightmarket.ai.merchants.search.missing_letters import Lacks, chance_of_none
+from nightmarket.ai.merchants.search.weights import CHALLENGES, FAKES, NAMINGS, TAINTS
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import HAND_SIZE
 from nightmarket.games.merchants.supply import is_to_name, settled_letter

@@ -5,12 +5,12 @@ from __future__ import annotations
 from itertools import combinations
 from typing import Any, Final, cast
 
-from nightmarket.ai.search.merchants.habit import SITUATIONS, from_log_odds, log_odds, signs_of
-from nightmarket.ai.search.merchants.habits import Habits, Tendencies
-from nightmarket.ai.search.merchants.judge import winning_chance
-from nightmarket.ai.search.merchants.lacks import chance_of_none
-from nightmarket.ai.search.merchants.playout import SET_HABIT, is_pointless, lay_in_order, play_on
-from nightmarket.ai.search.race import Budget, Plan, Problem, Thinker
+from nightmarket.ai.merchants.search.choice_model import SITUATIONS, from_log_odds, log_odds, signs_of
+from nightmarket.ai.merchants.search.evaluation import winning_chance
+from nightmarket.ai.merchants.search.missing_letters import chance_of_none
+from nightmarket.ai.merchants.search.opponent_model import Habits, Tendencies
+from nightmarket.ai.merchants.search.playout import SET_HABIT, is_pointless, lay_in_order, play_on
+from nightmarket.ai.search.plan_search import Budget, Plan, Problem, Thinker
 from nightmarket.games.actions import verb_of
 from nightmarket.games.base import Pack, State
 from nightmarket.games.chance import QuickChance

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.ai.search.merchants.habits import Tendencies, naming_situation, window_situation
+from nightmarket.ai.merchants.search.opponent_model import Tendencies, naming_situation, window_situation
 from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import DIE_FACES, QuickChance

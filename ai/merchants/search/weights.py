@@ -3,7 +3,7 @@
 import tomllib
 from importlib.resources import files
 
-_WEIGHTS = tomllib.loads(files("nightmarket.ai.search.merchants").joinpath("learned.toml").read_text(encoding="utf-8"))
+_WEIGHTS = tomllib.loads(files("nightmarket.ai.merchants.search").joinpath("weights.toml").read_text(encoding="utf-8"))
 
 CHALLENGES: list[float] = _WEIGHTS["challenges"]
 FAKES: list[float] = _WEIGHTS["fakes"]

@@ -6,8 +6,8 @@ from math import exp
 from random import Random
 from typing import Any, Final, cast
 
-from nightmarket.ai.search.pawnshop.playout import choose, count_bits
-from nightmarket.ai.search.race import Budget, Plan, Problem, Thinker
+from nightmarket.ai.pawnshop.search.playout import choose, count_bits
+from nightmarket.ai.search.plan_search import Budget, Plan, Problem, Thinker
 from nightmarket.games.base import NOBODY, Pack, State
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.pawnshop import moves

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import msgpack
 import msgspec
 
-from nightmarket.net.frames import Frame
-from nightmarket.net.host.saved import SavedTable
+from nightmarket.net.host.storage.saved import SavedTable
+from nightmarket.net.protocol.frames import Frame
 
 UNUSED_NAME_SECONDS = 30 * 24 * 3600
 _SEATS = 'seats JOIN tables ON id = "table"'

@@ -6,7 +6,7 @@ import sqlite3
 from pathlib import Path
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.host.queries import Writes
+from nightmarket.net.host.storage.queries import Writes
 
 APPLICATION_ID = 0x4E4D4853
 SCHEMA_VERSION = 2

@@ -12,11 +12,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.private_files import hide_from_others, make_private_database
-from nightmarket.net.client import reason
-from nightmarket.net.host.queries import Reads, Writes
-from nightmarket.net.host.schema import prepare
-from nightmarket.net.host.writer import StoreError, Writer
+from nightmarket.games.files.private import hide_from_others, make_private_database
+from nightmarket.net.client.connect import reason
+from nightmarket.net.host.storage.queries import Reads, Writes
+from nightmarket.net.host.storage.schema import prepare
+from nightmarket.net.host.storage.writer import StoreError, Writer
 
 log = logging.getLogger(__name__)
 

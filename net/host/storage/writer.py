@@ -10,8 +10,8 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
-from nightmarket.net.frames import Refusal
-from nightmarket.net.host.queries import Writes
+from nightmarket.net.host.storage.queries import Writes
+from nightmarket.net.protocol.frames import Refusal
 
 Outcome = TypeVar("Outcome")
 

@@ -11,16 +11,16 @@ from typing import Protocol
 
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import IllegalMove
-from nightmarket.games.log import SPECTATOR
+from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
-from nightmarket.net.frames import Frame, Refusal
-from nightmarket.net.game_frames import SeatFeed
 from nightmarket.net.host.bots import Bots
-from nightmarket.net.host.ledger import Ledger
 from nightmarket.net.host.players import Player
-from nightmarket.net.host.queries import Answer
-from nightmarket.net.host.seats import Options, Seat
+from nightmarket.net.host.storage.queries import Answer
+from nightmarket.net.host.tables.outbox import Ledger
+from nightmarket.net.host.tables.seats import Options, Seat
+from nightmarket.net.protocol.frames import Frame, Refusal
+from nightmarket.net.protocol.game_frames import SeatFeed
 
 log = logging.getLogger(__name__)
 

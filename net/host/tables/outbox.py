@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from nightmarket.net.frames import Frame, Refusal
 from nightmarket.net.host.players import Player
-from nightmarket.net.host.queries import Writes
-from nightmarket.net.host.store import Store
-from nightmarket.net.host.writer import StoreError
+from nightmarket.net.host.storage.queries import Writes
+from nightmarket.net.host.storage.store import Store
+from nightmarket.net.host.storage.writer import StoreError
+from nightmarket.net.protocol.frames import Frame, Refusal
 
 log = logging.getLogger(__name__)
 

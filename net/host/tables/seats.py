@@ -6,9 +6,9 @@ import secrets
 from dataclasses import dataclass, field
 
 from nightmarket.games.catalogue import Setup
-from nightmarket.net.frames import Frame
 from nightmarket.net.host.players import Player
-from nightmarket.net.host.saved import SavedSeat
+from nightmarket.net.host.storage.saved import SavedSeat
+from nightmarket.net.protocol.frames import Frame
 
 CODE_SIGNS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that could be misread for another
 CODE_LENGTH = 6

@@ -5,11 +5,11 @@ from __future__ import annotations
 import time
 from collections import Counter
 
-from nightmarket.net.frames import Frame, Refusal
-from nightmarket.net.host.ledger import log_fault
 from nightmarket.net.host.players import Player
-from nightmarket.net.host.saved import SavedTable
-from nightmarket.net.host.table import House, Table
+from nightmarket.net.host.storage.saved import SavedTable
+from nightmarket.net.host.tables.outbox import log_fault
+from nightmarket.net.host.tables.table import House, Table
+from nightmarket.net.protocol.frames import Frame, Refusal
 
 DAY_SECONDS = 24 * 3600
 # A full host still takes its players' games back, up to this multiple of its limit, which bounds its memory.

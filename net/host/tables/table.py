@@ -15,17 +15,17 @@ from functools import partial
 import msgspec
 
 from nightmarket.games.catalogue import make_setup
-from nightmarket.net.frames import Frame, Refusal
+from nightmarket.net.admission.settings import Settings
 from nightmarket.net.host.bots import Bots
-from nightmarket.net.host.dealer import Dealer
-from nightmarket.net.host.ledger import Ledger, log_fault
 from nightmarket.net.host.names import skeleton
 from nightmarket.net.host.players import Player, Players
-from nightmarket.net.host.queries import Result
-from nightmarket.net.host.saved import SavedTable
-from nightmarket.net.host.seats import Options, Seat
-from nightmarket.net.host.settings import Settings
-from nightmarket.net.host.store import Store
+from nightmarket.net.host.storage.queries import Result
+from nightmarket.net.host.storage.saved import SavedTable
+from nightmarket.net.host.storage.store import Store
+from nightmarket.net.host.tables.game_runner import Dealer
+from nightmarket.net.host.tables.outbox import Ledger, log_fault
+from nightmarket.net.host.tables.seats import Options, Seat
+from nightmarket.net.protocol.frames import Frame, Refusal
 
 TIMEOUTS_FOR_STAND_IN = 2
 ENDED = Refusal("table_failed", "A fault in the host has ended this table. Sorry.")

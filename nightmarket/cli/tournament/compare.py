@@ -36,12 +36,12 @@ def compare(
     """Find out whether a new bot is better than an old one, stopping as soon as that is known."""
     from nightmarket.games.catalogue import make_setup
     from nightmarket.games.errors import BadInput
-    from nightmarket.games.packs import load_pack
-    from nightmarket.tournaments.compare import Comparison, plan, run_comparison
-    from nightmarket.tournaments.file import read_score
-    from nightmarket.tournaments.pools import WorkerDied
-    from nightmarket.tournaments.sprt import Sprt
-    from nightmarket.tournaments.verdict import comparison_progress, print_comparison, sentence
+    from nightmarket.games.packs.pack_file import load_pack
+    from nightmarket.tournaments.config.file import read_score
+    from nightmarket.tournaments.run.pools import WorkerDied
+    from nightmarket.tournaments.stats.sprt import Sprt
+    from nightmarket.tournaments.tools.compare import Comparison, plan, run_comparison
+    from nightmarket.tournaments.tools.compare_output import comparison_progress, print_comparison, sentence
 
     try:
         measure = read_score(score)

@@ -26,7 +26,7 @@ def find_database(file: Path | None, db: Path | None) -> Path:
         return db
     folder = databases_folder()
     if file is not None:
-        from nightmarket.tournaments.default_database import find_latest_run
+        from nightmarket.tournaments.storage.default_database import find_latest_run
 
         found = file if file.suffix.lower() == ".db" else find_latest_run(folder, file)
         if found is None:

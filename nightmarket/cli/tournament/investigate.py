@@ -20,8 +20,8 @@ def logs(
     game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="Show this game's output.")] = None,
 ) -> None:
     """List the games with faults, or show what entrants wrote to standard error."""
-    from nightmarket.tournaments.logs import details, overview
-    from nightmarket.tournaments.store import open_to_read
+    from nightmarket.tournaments.storage.store import open_to_read
+    from nightmarket.tournaments.tools.logs import details, overview
 
     with open_to_read(find_database(file, db)) as store:
         for line in overview(store) if entrant is None and game is None else details(store, entrant, game):
@@ -41,7 +41,7 @@ def debug(
     import traceback
     from bdb import BdbQuit
 
-    from nightmarket.tournaments.debug import BotCrashed, Rerun
+    from nightmarket.tournaments.tools.debug import BotCrashed, Rerun
 
     try:
         if Rerun(find_database(file, db), game, entrant, lambda line: print(line, flush=True)).play(bot):

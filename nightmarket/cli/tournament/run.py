@@ -15,7 +15,7 @@ from nightmarket.cli.tournament.databases import Database, Source, databases_fol
 from nightmarket.games.errors import BadInput
 
 if TYPE_CHECKING:
-    from nightmarket.tournaments.definition import Tournament
+    from nightmarket.tournaments.config.definition import Tournament
 
 app = typer.Typer()
 
@@ -44,13 +44,13 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run a tournament, or resume it, and print the standings."""
-    from nightmarket.tournaments.default_database import Choice, choose_database
-    from nightmarket.tournaments.file import read_tournament
-    from nightmarket.tournaments.pools import WorkerDied
+    from nightmarket.tournaments.config.file import read_tournament
+    from nightmarket.tournaments.run.pools import WorkerDied
+    from nightmarket.tournaments.storage.default_database import Choice, choose_database
 
     tournament = read_tournament(file)
     if dry_run:
-        from nightmarket.tournaments.estimate import describe, estimate
+        from nightmarket.tournaments.tools.estimate import describe, estimate
 
         found = estimate(tournament, workers)
         typer.echo(json.dumps({"name": tournament.name, **found._asdict()}) if as_json else describe(tournament, found))
@@ -77,8 +77,8 @@ def run(
 def _play(
     tournament: Tournament, database: Path, workers: int | None, scheduler: str | None, allow_plain_tcp: bool
 ) -> None:
-    from nightmarket.tournaments.display import progress_bar
-    from nightmarket.tournaments.runner import Progress, run_tournament
+    from nightmarket.tournaments.report.terminal import progress_bar
+    from nightmarket.tournaments.run.runner import Progress, run_tournament
 
     said: set[str] = set()
 
@@ -92,7 +92,7 @@ def _play(
     with ExitStack() as cleanup:
         pool = None
         if scheduler is not None:
-            from nightmarket.tournaments.cluster import ClusterPool
+            from nightmarket.tournaments.cluster.pool import ClusterPool
 
             pool = cleanup.enter_context(ClusterPool(scheduler, tournament, allow_plain_tcp))
         show = cleanup.enter_context(progress_bar(tournament.name))
@@ -111,8 +111,8 @@ def _play(
 @app.command()
 def results(file: Source = None, db: Database = None, as_json: AsJson = False) -> None:
     """Print the standings, also during a run."""
-    from nightmarket.tournaments.display import print_standings
-    from nightmarket.tournaments.standings import read_standings
+    from nightmarket.tournaments.report.terminal import print_standings
+    from nightmarket.tournaments.stats.standings import read_standings
 
     standings = read_standings(find_database(file, db))
     if as_json:
@@ -129,7 +129,7 @@ def export(
     db: Database = None,
 ) -> None:
     """Write one record a game, for `nightmarket replay`."""
-    from nightmarket.tournaments.export import export_records
+    from nightmarket.tournaments.report.export import export_records
 
     *files, folder = paths
     if len(files) > 1 or folder.is_file():

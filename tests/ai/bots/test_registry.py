@@ -5,7 +5,7 @@ from importlib.metadata import version
 import pytest
 
 import nightmarket
-from nightmarket.ai.registry import BUILTINS, is_builtin, load_bot
+from nightmarket.ai.bots.registry import BUILTINS, is_builtin, load_bot
 from nightmarket.games.catalogue import GAMES
 from nightmarket.games.errors import BadInput
 

@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 
 from benchmarks.strength import AlwaysChallenges, measure
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.merchants.odds import bluff_chance
-from nightmarket.ai.registry import load_bot
-from nightmarket.ai.selfplay import play
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.records import replay
 from tests.games.suite import every_table

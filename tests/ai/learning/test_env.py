@@ -8,13 +8,13 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 from nightmarket import make_env
-from nightmarket.ai.rl.policy import coding_for
+from nightmarket.ai.learning.policy import coding_for
 from nightmarket.games.catalogue import GAMES
 from nightmarket.games.errors import IllegalMove
 from tests.e2e.programs import nightmarket
 from tests.games.suite import every_table, positions
 
-EXAMPLE = Path(__file__).parents[2] / "examples/policy_bot.py"
+EXAMPLE = Path(__file__).parents[3] / "examples/policy_bot.py"
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

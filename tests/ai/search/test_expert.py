@@ -8,19 +8,19 @@ import psutil
 import pytest
 
 from benchmarks.strength import factory, measure
-from nightmarket.ai.bot import BotDriver
-from nightmarket.ai.levels import NAMES
-from nightmarket.ai.registry import load_bot
-from nightmarket.ai.search.merchants.habit import signs_of
-from nightmarket.ai.search.merchants.habits import LONG_BATCH, Habits
-from nightmarket.ai.selfplay import play
-from nightmarket.ai.thinking import LEAST_MS, ThinkingPool
+from nightmarket.ai.bots.bot import BotDriver
+from nightmarket.ai.bots.levels import NAMES
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.selfplay import play
+from nightmarket.ai.merchants.search.choice_model import signs_of
+from nightmarket.ai.merchants.search.opponent_model import LONG_BATCH, Habits
+from nightmarket.ai.workers.thinking import LEAST_MS, ThinkingPool
 from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.games.chance import SeededChance
-from nightmarket.games.log import Log
+from nightmarket.games.event_log import Log
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay
-from nightmarket.net.game_frames import SeatFeed
+from nightmarket.net.protocol.game_frames import SeatFeed
 from tests.games.suite import ADAPTERS, every_table, finished
 from tests.games.test_secrecy import events_by_move
 from tests.net.conftest import venue  # noqa: F401
@@ -35,7 +35,7 @@ def test_every_level_plays_legally_at_every_table(setup):
 
 
 def test_expert_plays_the_longest_lines():
-    pack = tomllib.loads((Path(__file__).parents[1] / "packs/bakery.toml").read_text(encoding="utf-8"))
+    pack = tomllib.loads((Path(__file__).parents[2] / "packs/bakery.toml").read_text(encoding="utf-8"))
     assert play(make_setup("merchants", 3, pack=pack), [load_bot("expert:iterations=4"), STEADY, STEADY], "a").moves
 
 
@@ -169,7 +169,7 @@ async def test_a_queue_shortens_thinking_and_never_grows_the_pool():
 
 
 async def test_a_host_seats_hard_bots_of_different_tempers(venue, monkeypatch, caplog):  # noqa: F811
-    monkeypatch.setattr("nightmarket.ai.thinking.DEFAULT_MS", 5)
+    monkeypatch.setattr("nightmarket.ai.workers.thinking.DEFAULT_MS", 5)
     ann = await venue.player("ann")
     await ann.create(game="pawnshop", players=3, bots=["hard", "hard"])
     result = await ann.play_out()

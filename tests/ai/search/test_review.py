@@ -4,19 +4,19 @@ from random import Random
 import psutil
 import pytest
 
-from nightmarket.ai import review as reviewing
-from nightmarket.ai import reviewer
-from nightmarket.ai.hosted import HostedBots, PooledBot
-from nightmarket.ai.registry import load_bot
-from nightmarket.ai.review import Choice, choices_of, review
-from nightmarket.ai.reviewer import Reviewer, ReviewFailed
-from nightmarket.ai.search.race import Plan, Problem, Thinker
-from nightmarket.ai.selfplay import play
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.selfplay import play
+from nightmarket.ai.search import review as reviewing
+from nightmarket.ai.search.plan_search import Plan, Problem, Thinker
+from nightmarket.ai.search.review import Choice, choices_of, review
+from nightmarket.ai.workers import reviewer
+from nightmarket.ai.workers.hosted_bots import HostedBots, PooledBot
+from nightmarket.ai.workers.reviewer import Reviewer, ReviewFailed
 from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay
-from nightmarket.net.game_frames import SeatFeed
+from nightmarket.net.protocol.game_frames import SeatFeed
 from tests.games.suite import ADAPTERS, finished
 from tests.games.test_secrecy import events_by_move
 

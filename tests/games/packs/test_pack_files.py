@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from nightmarket.games.catalogue import GAMES, house_pack, house_pack_text, make_setup
 from nightmarket.games.errors import BadInput
-from nightmarket.games.packs import load_pack, starter_pack
+from nightmarket.games.packs.pack_file import load_pack, starter_pack
 from tests.games.suite import positions
 
-PACKS = Path(__file__).parents[1] / "packs"
+PACKS = Path(__file__).parents[2] / "packs"
 
 
 def edited(tmp_path, game, *changes):

@@ -11,7 +11,7 @@ import asyncssh
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, Trust, Unreachable, connect
+from nightmarket.net.client.connect import Address, Trust, Unreachable, connect
 from tests.net.clients import WAIT
 
 needs_openssh = pytest.mark.skipif(not shutil.which("ssh"), reason="OpenSSH is not installed")

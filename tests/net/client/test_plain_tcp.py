@@ -11,14 +11,14 @@ from pathlib import Path
 
 import pytest
 
-from nightmarket.ai.client import Seating, run_bot
-from nightmarket.ai.registry import load_bot
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.network_client import Seating, run_bot
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, Trust, Unreachable, connect
-from nightmarket.net.connection import Connection
-from nightmarket.net.keyring import KeptToken
-from nightmarket.net.lifeline import Lifeline
-from nightmarket.net.ssh.front import SshFront
+from nightmarket.net.client.connect import Address, Trust, Unreachable, connect
+from nightmarket.net.client.reconnecting import Lifeline
+from nightmarket.net.client.token_files import KeptToken
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.ssh.server import SshFront
 from tests.e2e.programs import nightmarket
 from tests.net.clients import WAIT
 
@@ -123,7 +123,7 @@ def test_join_dials_any_address_only_with_the_flag(network, monkeypatch):
 
 
 def test_the_socket_bot_dials_any_address_only_with_the_flag(network):
-    main = runpy.run_path(str(Path(__file__).parents[2] / "examples/socket_bot.py"))["main"]
+    main = runpy.run_path(str(Path(__file__).parents[3] / "examples/socket_bot.py"))["main"]
     with pytest.raises(SystemExit, match=f"ssh://play@{PUBLIC}:2222"):
         main([f"{PUBLIC}:7420"])
     with pytest.raises(SystemExit, match="No connection"):
@@ -164,8 +164,8 @@ async def test_a_remote_entrant_outlasts_an_outage_of_ten_minutes(scripted, monk
         return await connect(*arguments)
 
     monkeypatch.setattr(loop, "time", lambda: real_time() + 60 * minutes)
-    monkeypatch.setattr("nightmarket.ai.client.connect", connect_through_outage)
-    monkeypatch.setattr("nightmarket.net.lifeline.LONGEST_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("nightmarket.ai.network_client.connect", connect_through_outage)
+    monkeypatch.setattr("nightmarket.net.client.reconnecting.LONGEST_RETRY_SECONDS", 0.01)
     await run_bot(load_bot("random"), address, Seating("ann", tournament="cup", key="k"), said.append)
     assert (minutes, said[-1]) == (10, "No more games; played 0.")
 

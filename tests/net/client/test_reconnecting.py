@@ -6,13 +6,13 @@ from functools import partial
 import asyncssh
 import pytest
 
-from nightmarket.ai.client import Seating, run_bot
-from nightmarket.ai.registry import load_bot
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.network_client import Seating, run_bot
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, Trust, connect
-from nightmarket.net.keyring import KeptToken
-from nightmarket.net.lifeline import Lifeline
-from nightmarket.net.ssh.front import SshFront
+from nightmarket.net.client.connect import Address, Trust, connect
+from nightmarket.net.client.reconnecting import Lifeline
+from nightmarket.net.client.token_files import KeptToken
+from nightmarket.net.ssh.server import SshFront
 from tests.net.clients import WAIT, until
 from tests.net.proxy import Proxy
 

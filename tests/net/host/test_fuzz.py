@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from nightmarket.games.records import replay
-from nightmarket.net.frames import BadFrame, check_nesting, decode, encode
-from nightmarket.net.host.messages import TYPES
+from nightmarket.net.protocol.client_frames import TYPES
+from nightmarket.net.protocol.frames import BadFrame, check_nesting, decode, encode
 from tests.net.conftest import Venue
 
 VALUES = st.recursive(

@@ -4,8 +4,8 @@ import threading
 import msgpack
 import pytest
 
-from nightmarket.ai.bot import Bot
-from nightmarket.ai.hosted import HostedBots
+from nightmarket.ai.bots.bot import Bot
+from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay
 
@@ -189,7 +189,7 @@ async def test_a_thinking_bot_does_not_stall_other_tables(venue, monkeypatch):
             release.wait(60)
             return legal[0]
 
-    monkeypatch.setattr("nightmarket.ai.hosted.load_bot", lambda name: lambda game: Slow())
+    monkeypatch.setattr("nightmarket.ai.workers.hosted_bots.load_bot", lambda name: lambda game: Slow())
     await venue.open(HostedBots())
     waiting = await venue.player("waiting")
     await waiting.create(bots=["steady", "steady"])

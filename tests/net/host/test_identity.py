@@ -4,9 +4,9 @@ import socket
 
 import pytest
 
-from nightmarket.net.connection import Connection
-from nightmarket.net.host.gate import Peer
+from nightmarket.net.admission.control import Peer
 from nightmarket.net.host.names import skeleton
+from nightmarket.net.protocol.connection import Connection
 from tests.net.clients import Client, until
 
 

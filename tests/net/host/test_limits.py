@@ -8,9 +8,9 @@ import msgpack
 import pytest
 
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files import read_toml
-from nightmarket.net.host.gate import Gate, Peer
-from nightmarket.net.host.settings import Limits, Settings
+from nightmarket.games.files.reading import read_toml
+from nightmarket.net.admission.control import Gate, Peer
+from nightmarket.net.admission.settings import Limits, Settings
 from tests.net.clients import until
 
 
@@ -188,7 +188,7 @@ def test_mistakes_in_the_settings_are_all_named(tmp_path):
 
 
 def test_the_manual_gives_every_limit_with_its_default_and_a_file_that_loads(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/hosting.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/hosting.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (`[a-z_`, ]+`) \| ([\d, ]+) \|", page, re.MULTILINE)
     pairs = (pair for names, values in rows for pair in zip(names.split(", "), values.split(", "), strict=True))
     assert {name.strip("`"): int(value) for name, value in pairs} == vars(Limits())

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from nightmarket.games.log import SPECTATOR
+from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.records import replay
 
 

@@ -13,7 +13,7 @@ import pytest
 from nightmarket.net.ssh import SUBSYSTEM
 from tests.e2e.programs import NIGHTMARKET, WAIT, HostProcess
 from tests.net.clients import Client
-from tests.net.test_identity import refused_over_tcp
+from tests.net.host.test_identity import refused_over_tcp
 
 PUBLIC, PRIVATE = "203.0.113.5", "192.168.7.5"
 
@@ -74,7 +74,7 @@ def test_plain_tcp_is_for_local_addresses_unless_it_is_allowed(arguments, expect
         pytest.skip("needs a network namespace")
     script = f'ip link set lo up && ip addr add {PUBLIC} dev lo && ip addr add {PRIVATE} dev lo && exec "$@"'
     command = ["unshare", "-rn", "sh", "-c", script, "sh", sys.executable, "-m", __name__, *arguments]
-    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=2 * WAIT)
+    done = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True, timeout=2 * WAIT)
     assert re.search(expected, done.stdout), done.stdout + done.stderr
     assert f"{PRIVATE} gets welcome" in done.stdout
 

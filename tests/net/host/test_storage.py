@@ -17,14 +17,14 @@ import pytest
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay
-from nightmarket.net.host import ledger
-from nightmarket.net.host.store import InUse, Store
+from nightmarket.net.host.storage.store import InUse, Store
+from nightmarket.net.host.tables import outbox
 from tests.e2e.programs import WAIT, HostProcess, nightmarket
 from tests.net.clients import Client, until
-from tests.net.test_host import open_window
-from tests.net.test_identity import over_ssh, refused_over_tcp
+from tests.net.host.test_host import open_window
+from tests.net.host.test_identity import over_ssh, refused_over_tcp
 
-SAMPLE = Path(__file__).parents[1] / "samples/759d457"
+SAMPLE = Path(__file__).parents[2] / "samples/759d457"
 
 
 async def test_a_restart_keeps_tokens_waiting_tables_and_half_answered_windows(venue, tmp_path):
@@ -65,7 +65,7 @@ def test_a_database_is_one_hosts_and_of_a_known_version(tmp_path):
 
 
 async def test_a_full_database_pauses_the_table_and_shows_nothing_unsaved(venue, tmp_path, monkeypatch):
-    monkeypatch.setattr(ledger, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(outbox, "RETRY_SECONDS", 0.02)
     await venue.open(path=tmp_path / "host.db")
     first, second, third = await venue.three_seated(updates=True)
     ask = await first.expect("ask")

@@ -14,10 +14,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nightmarket.net.host.settings import Limits
+from nightmarket.net.admission.settings import Limits
 from nightmarket.net.ssh import session
-from nightmarket.net.ssh.front import MAX_SESSIONS_EACH, SshFront, host_key
 from nightmarket.net.ssh.keystrokes import ESCAPE_KEY, KeystrokeFilter
+from nightmarket.net.ssh.server import MAX_SESSIONS_EACH, SshFront, host_key
 from tests.net.clients import WAIT, until
 
 

@@ -11,9 +11,10 @@ import psutil
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments import cluster, parcel
-from nightmarket.tournaments.cluster import ClusterPool
-from nightmarket.tournaments.file import read_tournament
+from nightmarket.tournaments.cluster import bundle
+from nightmarket.tournaments.cluster import pool as cluster
+from nightmarket.tournaments.cluster.pool import ClusterPool
+from nightmarket.tournaments.config.file import read_tournament
 from tests.tournaments.helpers import (
     EXAMPLES,
     SHORT_LEAD,
@@ -80,7 +81,7 @@ def noting_bot(folder, notes):
 
 
 def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(dask, tmp_path, monkeypatch):
-    monkeypatch.setattr("nightmarket.tournaments.dispatch.AHEAD_FOR_EACH_WORKER", SHORT_LEAD)
+    monkeypatch.setattr("nightmarket.tournaments.run.dispatch.AHEAD_FOR_EACH_WORKER", SHORT_LEAD)
     address, add_worker = dask
     home, notes = tmp_path / "home", tmp_path / "notes"
     home.mkdir()
@@ -146,7 +147,7 @@ def test_no_scheduler_and_no_dask_are_explained(tmp_path, monkeypatch):
 
 
 def test_nothing_imports_dask_by_default():
-    script = "import sys, nightmarket.cli, nightmarket.tournaments.cluster, nightmarket.tournaments.runner\n"
+    script = "import sys, nightmarket.cli, nightmarket.tournaments.cluster.pool, nightmarket.tournaments.run.runner\n"
     script += "assert not {'dask', 'distributed'} & set(sys.modules)"
     subprocess.run([sys.executable, "-P", "-c", script], check=True, timeout=60)
 
@@ -164,11 +165,11 @@ def test_the_parcel_holds_no_seed_key_path_or_private_file_and_is_bounded(tmp_pa
     (tmp_path / "weights.db").write_bytes(bytes(5000))
     for private in ("grades.csv", ".env"):
         (tmp_path / private).touch()
-    packed = parcel.pack_files(read_tournament(path))
+    packed = bundle.pack_files(read_tournament(path))
     with tarfile.open(fileobj=BytesIO(packed.archive)) as archive:
         assert set(archive.getnames()) == {"mine.py", "weights.db"}
-    sent = repr((packed.folder, parcel.portable(read_tournament(path))))
+    sent = repr((packed.folder, bundle.portable(read_tournament(path))))
     assert not [secret for secret in ("987654321", "hunter2", tmp_path.name) if secret in sent]
-    monkeypatch.setattr(parcel, "MAX_BYTES", 4000)
+    monkeypatch.setattr(bundle, "MAX_BYTES", 4000)
     with pytest.raises(BadInput, match=r"too much to send.*weights.db"):
-        parcel.pack_files(read_tournament(path))
+        bundle.pack_files(read_tournament(path))

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.file import check_tournament, read_tournament
+from nightmarket.tournaments.config.file import check_tournament, read_tournament
 from tests.tournaments.helpers import EXAMPLES, write_file
 
 

@@ -10,12 +10,12 @@ import psutil
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments import clock
-from nightmarket.tournaments.child import Child
-from nightmarket.tournaments.clock import Clock, Family, Stopwatch
-from nightmarket.tournaments.file import read_tournament
-from nightmarket.tournaments.referee import Job, Referee
-from nightmarket.tournaments.schedule import Meeting, fixtures
+from nightmarket.tournaments.config.file import read_tournament
+from nightmarket.tournaments.entrants import clock
+from nightmarket.tournaments.entrants.child_process import Child
+from nightmarket.tournaments.entrants.clock import Clock, Family, Stopwatch
+from nightmarket.tournaments.formats.schedule import Meeting, fixtures
+from nightmarket.tournaments.run.referee import Job, Referee
 from tests.tournaments.helpers import COMMAND, EXAMPLES, is_running, wait_until, write_bot, write_file
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -49,7 +49,7 @@ def with_method(folder, method, body="pass"):
 def script(folder, rest):
     """A command that says hello, and then runs `rest`."""
     (folder / "raw.py").write_text(
-        "import os\nfrom nightmarket.net.frames import encode\n"
+        "import os\nfrom nightmarket.net.protocol.frames import encode\n"
         f"os.write(1, encode({{'type': 'hello', 'protocol': 1}}))\n{rest}\n"
     )
     return 'command = ["{python}", "raw.py"]'

@@ -9,11 +9,11 @@ from time import monotonic
 
 import pytest
 
-from nightmarket.net.frames import Refusal
-from nightmarket.tournaments import links, remote
-from nightmarket.tournaments.definition import FILL
-from nightmarket.tournaments.standings import read_standings
-from nightmarket.tournaments.wire import Wire
+from nightmarket.net.protocol.frames import Refusal
+from nightmarket.tournaments.config.definition import FILL
+from nightmarket.tournaments.entrants import local_process, remote
+from nightmarket.tournaments.entrants.channel import Wire
+from nightmarket.tournaments.stats.standings import read_standings
 from tests.net.proxy import Proxy
 from tests.tournaments.helpers import COMMAND, cli, outcomes, play, stored, wait_until, write_file
 
@@ -171,7 +171,7 @@ RIVALS = {"a": 'bot = "random"', "b": 'bot = "random"'}
 
 @pytest.mark.parametrize("is_stopped", [False, True])
 def test_other_games_go_on_through_an_outage_and_none_is_forfeited(tmp_path, monkeypatch, is_stopped):
-    monkeypatch.setattr("nightmarket.tournaments.dispatch.AHEAD_FOR_EACH_WORKER", 4)
+    monkeypatch.setattr("nightmarket.tournaments.run.dispatch.AHEAD_FOR_EACH_WORKER", 4)
     with ExitStack() as runs:
         port, run, _ = runs.enter_context(running(tmp_path, deals=4, visitor=VISITOR, **RIVALS))
         leave_after_a_game(port)
@@ -187,7 +187,7 @@ def test_other_games_go_on_through_an_outage_and_none_is_forfeited(tmp_path, mon
 
 
 def test_an_entrant_that_stays_away_is_withdrawn_and_scored_only_for_its_games(tmp_path, monkeypatch):
-    monkeypatch.setattr(links, "RETURN_SECONDS", 0.3)
+    monkeypatch.setattr(local_process, "RETURN_SECONDS", 0.3)
     with running(tmp_path, deals=2, visitor=VISITOR, **RIVALS) as (port, run, _):
         leave_after_a_game(port)
         rows = run.result(30)
@@ -201,7 +201,7 @@ def test_an_entrant_that_stays_away_is_withdrawn_and_scored_only_for_its_games(t
 
 
 def test_a_game_that_was_begun_and_left_is_forfeited(tmp_path, monkeypatch):
-    monkeypatch.setattr(links, "RETURN_SECONDS", 0.3)
+    monkeypatch.setattr(local_process, "RETURN_SECONDS", 0.3)
     with running(tmp_path, visitor=VISITOR) as (port, run, _):
         with calling(port, HELLO, ENTER) as wire:
             ask = first_ask(wire)["ask"]

@@ -9,11 +9,11 @@ from threading import Event, Timer
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.definition import FILL, Entrant, Tournament
-from nightmarket.tournaments.formats.bracket import final_order, read_bracket
-from nightmarket.tournaments.results import GameResult, SeatResult
-from nightmarket.tournaments.runner import run_tournament
-from nightmarket.tournaments.store import open_to_read
+from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
+from nightmarket.tournaments.run.runner import run_tournament
+from nightmarket.tournaments.storage.results import GameResult, SeatResult
+from nightmarket.tournaments.storage.rounds import final_order, read_bracket
+from nightmarket.tournaments.storage.store import open_to_read
 from tests.tournaments.helpers import stored
 
 FORMATS = ["round-robin", "gauntlet", "swiss", "knockout"]
@@ -182,8 +182,8 @@ def test_hours_count_across_resumes_and_end_on_a_whole_round(run, format, monkey
             return super().play(game)
 
     clock = [0]
-    monkeypatch.setattr("nightmarket.tournaments.clerk.monotonic", lambda: clock[0])
-    monkeypatch.setattr("nightmarket.tournaments.dispatch.MAX_BATCH", 1)
+    monkeypatch.setattr("nightmarket.tournaments.run.result_writer.monotonic", lambda: clock[0])
+    monkeypatch.setattr("nightmarket.tournaments.run.dispatch.MAX_BATCH", 1)
     run(format, 6, 3, Slow(), stop_at=100, hours=2.5)
     clock[0] += 10**6  # time between runs does not count
     games = run(format, 6, 3, Slow(), hours=2.5)

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from nightmarket.tournaments.definition import FILL, Entrant, Tournament
-from nightmarket.tournaments.schedule import unplayed_rounds
-from nightmarket.tournaments.store import SCHEMA, Store, as_json
+from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
+from nightmarket.tournaments.storage.store import SCHEMA, Store, as_json
+from nightmarket.tournaments.storage.unplayed import unplayed_rounds
 
 
 def games(entrants, secret="s", remote=False, **settings):

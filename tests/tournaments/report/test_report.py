@@ -11,12 +11,13 @@ import pytest
 
 from nightmarket.games.catalogue import GAMES
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.definition import FILL, Entrant, Tournament
+from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
 from nightmarket.tournaments.formats.bracket import Round, Table
+from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.report.files import write_report
-from nightmarket.tournaments.results import GameKey, GameResult, SeatResult
-from nightmarket.tournaments.store import Ledger, as_json, open_to_run
-from nightmarket.tournaments.win_shares import WinShares
+from nightmarket.tournaments.stats.win_shares import WinShares
+from nightmarket.tournaments.storage.results import GameResult, SeatResult
+from nightmarket.tournaments.storage.store import Ledger, as_json, open_to_run
 from tests.tournaments.helpers import cli, play, write_file
 
 

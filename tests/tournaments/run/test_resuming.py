@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.file import read_tournament
-from nightmarket.tournaments.store import open_to_read
+from nightmarket.tournaments.config.file import read_tournament
+from nightmarket.tournaments.storage.store import open_to_read
 from tests.tournaments.helpers import EXAMPLES, SHORT_LEAD, cli, outcomes, play, write_file
 
 FIELD = {f"e{n}": 'bot = "random"' for n in range(5)}

@@ -5,10 +5,10 @@ from threading import Event
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.file import read_tournament
-from nightmarket.tournaments.results import unpack_record
-from nightmarket.tournaments.standings import read_standings
-from nightmarket.tournaments.store import open_to_run
+from nightmarket.tournaments.config.file import read_tournament
+from nightmarket.tournaments.stats.standings import read_standings
+from nightmarket.tournaments.storage.results import unpack_record
+from nightmarket.tournaments.storage.store import open_to_run
 from tests.tournaments.helpers import SHORT_LEAD, outcomes, play, stored, write_bot, write_file
 
 HOUSE = 'bot = "steady"'
@@ -17,7 +17,7 @@ HOUSE = 'bot = "steady"'
 def test_results_depend_on_neither_workers_nor_interruptions(tmp_path, monkeypatch):
     path = write_file(tmp_path, "deals = 12")
     whole = play(path, tmp_path / "whole.db")
-    monkeypatch.setattr("nightmarket.tournaments.dispatch.AHEAD_FOR_EACH_WORKER", SHORT_LEAD)
+    monkeypatch.setattr("nightmarket.tournaments.run.dispatch.AHEAD_FOR_EACH_WORKER", SHORT_LEAD)
     stop = Event()
     play(path, workers=2, stop=stop, on_progress=lambda progress: progress.played and stop.set())
     assert not read_standings(tmp_path / "cup.db").complete

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from benchmarks.ratings import DESIGNS, Design, coverage, share_coverage, simulate
-from nightmarket.tournaments.ratings import Games, rate, too_close_to_call
+from nightmarket.tournaments.stats.ratings import Games, rate, too_close_to_call
 
 
 def rated(places, deals=None, ranked=None, score="places"):

@@ -1,14 +1,14 @@
 import pytest
 
 from benchmarks.ratings import write_database
-from nightmarket.tournaments.definition import Entrant, Tournament
-from nightmarket.tournaments.display import print_standings, progress_bar
-from nightmarket.tournaments.formats.bracket import final_order
-from nightmarket.tournaments.runner import Progress, run_tournament
-from nightmarket.tournaments.standings import Standing, Standings, read_standings
-from nightmarket.tournaments.store import open_to_read
+from nightmarket.tournaments.config.definition import Entrant, Tournament
+from nightmarket.tournaments.report.terminal import print_standings, progress_bar
+from nightmarket.tournaments.run.runner import Progress, run_tournament
+from nightmarket.tournaments.stats.standings import Standing, Standings, read_standings
+from nightmarket.tournaments.storage.rounds import final_order
+from nightmarket.tournaments.storage.store import open_to_read
+from tests.tournaments.formats.test_formats import Scripted
 from tests.tournaments.helpers import play, write_bot, write_file
-from tests.tournaments.test_formats import Scripted
 
 
 def test_equal_entrants_are_marked_and_unequal_ones_are_not(tmp_path, capsys):
@@ -88,5 +88,5 @@ def test_progress_needs_no_total_and_names_who_is_missing(capsys):
 def test_reading_in_pieces_never_splits_a_deal(tmp_path, monkeypatch, at_once):
     write_database(tmp_path / "cup.db", 5, 100)
     whole = read_standings(tmp_path / "cup.db")
-    monkeypatch.setattr("nightmarket.tournaments.standings.GAMES_AT_ONCE", at_once)
+    monkeypatch.setattr("nightmarket.tournaments.stats.standings.GAMES_AT_ONCE", at_once)
     assert read_standings(tmp_path / "cup.db") == whole

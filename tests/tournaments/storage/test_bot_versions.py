@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.bot_files import find_bot_files
-from nightmarket.tournaments.definition import Entrant
+from nightmarket.tournaments.config.bot_files import find_bot_files
+from nightmarket.tournaments.config.definition import Entrant
 from tests.tournaments.helpers import COMMAND, cli, play, stored, wait_until, write_bot, write_file
 
 

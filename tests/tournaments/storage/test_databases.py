@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.default_database import choose_database, find_latest_run
-from nightmarket.tournaments.export import export_records
-from nightmarket.tournaments.file import read_tournament
-from nightmarket.tournaments.standings import read_standings
+from nightmarket.tournaments.config.file import read_tournament
+from nightmarket.tournaments.report.export import export_records
+from nightmarket.tournaments.stats.standings import read_standings
+from nightmarket.tournaments.storage.default_database import choose_database, find_latest_run
 from tests.tournaments.helpers import cli, outcomes, play, write_bot, write_file
 
-SAMPLES = Path(__file__).parents[1] / "samples/759d457/tournaments"
+SAMPLES = Path(__file__).parents[2] / "samples/759d457/tournaments"
 
 
 def play_by_default(data, path):

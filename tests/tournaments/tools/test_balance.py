@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from nightmarket.games.catalogue import house_pack_text, make_setup
-from nightmarket.tournaments.balance import Balance, WinRate, describe
+from nightmarket.tournaments.tools.balance import Balance, WinRate, describe
 from tests.e2e.programs import nightmarket
 
 

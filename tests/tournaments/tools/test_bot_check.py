@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from nightmarket.games.catalogue import GAMES
-from nightmarket.tournaments import bot_check
-from nightmarket.tournaments.definition import Entrant
+from nightmarket.tournaments.config.definition import Entrant
+from nightmarket.tournaments.tools import bot_check
 from tests.tournaments.helpers import EXAMPLES, cli, write_bot
 
 SOCKET_BOT = (EXAMPLES / "socket_bot.py").read_text()

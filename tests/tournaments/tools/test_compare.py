@@ -6,9 +6,9 @@ import pytest
 from benchmarks.ratings import sequential
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.compare import NEW, OLD, Comparison, plan, run_comparison, swapped_pair
-from nightmarket.tournaments.sprt import CAUTION_DEALS, Sprt
-from nightmarket.tournaments.verdict import sentence
+from nightmarket.tournaments.stats.sprt import CAUTION_DEALS, Sprt
+from nightmarket.tournaments.tools.compare import NEW, OLD, Comparison, plan, run_comparison, swapped_pair
+from nightmarket.tournaments.tools.compare_output import sentence
 from tests.tournaments.helpers import cli, write_bot
 
 

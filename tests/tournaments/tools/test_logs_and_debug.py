@@ -5,9 +5,9 @@ import subprocess
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.debug import Rerun
-from nightmarket.tournaments.logs import details
-from nightmarket.tournaments.store import open_to_read
+from nightmarket.tournaments.storage.store import open_to_read
+from nightmarket.tournaments.tools.debug import Rerun
+from nightmarket.tournaments.tools.logs import details
 from tests.tournaments.helpers import COMMAND, cli, play, write_bot, write_file
 
 GAME = "round1-deal0001-lineup1-rotation2"

@@ -6,8 +6,8 @@ import socket
 import sys
 from pathlib import Path
 
-from nightmarket.tui.lobby.screen import LobbyScreen
-from nightmarket.tui.visitor import run_visitor
+from nightmarket.tui.apps.visitor import run_visitor
+from nightmarket.tui.screens.lobby.screen import LobbyScreen
 
 
 def fail(self):

@@ -3,13 +3,13 @@
 import pytest
 
 from nightmarket.games.catalogue import make_setup
-from nightmarket.tui.lobby.history import HistoryPage
-from nightmarket.tui.lobby.screen import LobbyScreen
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.menu.screen import MenuScreen
-from nightmarket.tui.replay.screen import ReplayScreen
-from nightmarket.tui.settings.file import read_settings
-from nightmarket.tui.tutorial.screen import TutorialScreen
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.preferences.file import read_settings
+from nightmarket.tui.screens.lobby.history import HistoryPage
+from nightmarket.tui.screens.lobby.screen import LobbyScreen
+from nightmarket.tui.screens.menu.screen import MenuScreen
+from nightmarket.tui.screens.replay.screen import ReplayScreen
+from nightmarket.tui.screens.tutorial.screen import TutorialScreen
 from tests.net.clients import until
 from tests.tui.driving import IdleTable, arrive, click, find, finish, in_lobby, see
 

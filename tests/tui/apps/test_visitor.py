@@ -12,8 +12,8 @@ from pathlib import Path
 import pyte
 import pytest
 
-from nightmarket.net.connection import Connection
-from nightmarket.net.host.gate import Peer
+from nightmarket.net.admission.control import Peer
+from nightmarket.net.protocol.connection import Connection
 from tests.net.clients import until
 
 RESTORED = b"\x1b[?1049l"

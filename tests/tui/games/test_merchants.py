@@ -10,21 +10,21 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.catalogue import house_pack
-from nightmarket.games.packs import load_pack
+from nightmarket.games.packs.pack_file import load_pack
 from nightmarket.games.records import replay_file
-from nightmarket.net.game_frames import SeatFeed
-from nightmarket.tui.canvas import Canvas, wrap
-from nightmarket.tui.merchants.board import MerchantsBoard
-from nightmarket.tui.merchants.decision import hand_key
-from nightmarket.tui.merchants.layout import lay_out, slot_regions
-from nightmarket.tui.merchants.rules import lessons
-from nightmarket.tui.table.board import Scene
-from nightmarket.tui.table.lettering import big_letter
-from nightmarket.tui.table.pacing import Pacer
-from nightmarket.tui.table.results import Results
+from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.tui.games.board import Scene
+from nightmarket.tui.games.lettering import big_letter
+from nightmarket.tui.games.merchants.board import MerchantsBoard
+from nightmarket.tui.games.merchants.decision import hand_key
+from nightmarket.tui.games.merchants.layout import lay_out, slot_regions
+from nightmarket.tui.games.merchants.rules import lessons
+from nightmarket.tui.screens.table.pacing import Pacer
+from nightmarket.tui.screens.table.results import Results
+from nightmarket.tui.widgets.canvas import Canvas, wrap
 from tests.tui.table_rig import NAMES, Dealer, rigged, seated
 
-BAKERY = Path(__file__).parents[1] / "packs/bakery.toml"
+BAKERY = Path(__file__).parents[2] / "packs/bakery.toml"
 
 
 def long_pack():
@@ -134,7 +134,7 @@ def test_every_line_fits_without_overlap(sets, size):
     ],
 )
 def test_the_results_say_why_the_game_ended(record, told):
-    match = replay_file(Path(__file__).parents[1] / f"records/merchants-{record}.json")
+    match = replay_file(Path(__file__).parents[2] / f"records/merchants-{record}.json")
     feed, canvas = SeatFeed(match, "t", 0), Canvas(80, 20)
     board = MerchantsBoard(feed.start(NAMES[: match.setup.players], 0))
     result = feed.result(match.state.places()) | {"record": match.record()}

@@ -6,15 +6,15 @@ from random import Random
 import pytest
 from textual.geometry import Region
 
-from nightmarket.games.packs import load_pack
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.language import speak
-from nightmarket.tui.pawnshop.board import PawnshopBoard
-from nightmarket.tui.table.board import Scene
+from nightmarket.games.packs.pack_file import load_pack
+from nightmarket.tui.games.board import Scene
+from nightmarket.tui.games.pawnshop.board import PawnshopBoard
+from nightmarket.tui.i18n.language import speak
+from nightmarket.tui.widgets.canvas import Canvas
 from tests.tui.table_keys import is_game_over, next_key
 from tests.tui.table_rig import Dealer, seated
 
-HARBOUR = load_pack(Path(__file__).parents[1] / "packs/harbour.toml").content
+HARBOUR = load_pack(Path(__file__).parents[2] / "packs/harbour.toml").content
 
 
 def pawnshop(players=5, variants=(), **more):

@@ -13,11 +13,11 @@ from textual.content import Content
 from textual.widgets import Static
 
 from nightmarket.games.catalogue import GAMES, house_pack_text
-from nightmarket.net.frames import STOPPING
-from nightmarket.tui import refusals
-from nightmarket.tui.language import _, ngettext, speak
-from nightmarket.tui.locale.prose import Prose, listed, wrap, wrapped
-from nightmarket.tui.refusals import from_host, in_words
+from nightmarket.net.protocol.frames import STOPPING
+from nightmarket.tui.i18n import refusals
+from nightmarket.tui.i18n.language import _, ngettext, speak
+from nightmarket.tui.i18n.prose import Prose, listed, wrap, wrapped
+from nightmarket.tui.i18n.refusals import from_host, in_words
 from tests.tui import catalogue
 from tests.tui.catalogue import ROOT, TRANSLATED, entries, forms
 

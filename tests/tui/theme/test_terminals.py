@@ -12,27 +12,27 @@ from textual.geometry import Region
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Input, Static
 
-from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, CanvasView
-from nightmarket.tui.look.dressed import DressedApp
-from nightmarket.tui.look.glyphs import STAND_INS, is_chinese, to_ascii
-from nightmarket.tui.look.palettes import among_256, contrast, rgb
-from nightmarket.tui.look.pens import TABLE, pen_style, pixels
-from nightmarket.tui.look.room import MoreRoom
-from nightmarket.tui.look.terminal import Look, choose_look
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.theme import INKS, LIGHT_INKS
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.apps.themed import DressedApp
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.theme.ascii import STAND_INS, is_chinese, to_ascii
+from nightmarket.tui.theme.colours import INKS, LIGHT_INKS
+from nightmarket.tui.theme.palettes import among_256, contrast, rgb
+from nightmarket.tui.theme.pens import TABLE, pen_style, pixels
+from nightmarket.tui.theme.terminal import Look, choose_look
+from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, CanvasView
+from nightmarket.tui.widgets.small_window import MoreRoom
 from tests.net.clients import until
 from tests.tui.table_keys import next_key
 from tests.tui.table_rig import Dealer, seated
 
-TUI = Path(__file__).parents[2] / "tui"
+TUI = Path(__file__).parents[3] / "tui"
 COLOURED = [Look(colours, is_light) for colours, is_light in product(("256", "16"), (False, True))]
 
 
 @pytest.fixture(scope="module")
 def strings():
-    sources = [path.read_text() for path in TUI.rglob("*.py") if path.name != "glyphs.py"]
+    sources = [path.read_text() for path in TUI.rglob("*.py") if path.name != "ascii.py"]
     trees = [ast.parse(source) for source in sources if not source.isascii() or " on " in source]
     nodes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)]
     return {node.value for node in nodes if isinstance(node.value, str)}
@@ -66,7 +66,7 @@ def test_auto_follows_the_environment_and_a_choice_overrules_it(environment, col
 def test_every_sign_in_the_interface_has_a_chosen_stand_in(strings):
     signs = {sign for text in strings for sign in text if not sign.isascii() and not is_chinese(sign)}
     assert "╭" in signs
-    assert sorted(signs - STAND_INS.keys()) == [], "add these to tui/look/glyphs.py"
+    assert sorted(signs - STAND_INS.keys()) == [], "add these to tui/theme/ascii.py"
 
 
 @pytest.mark.parametrize("signs", ["♥♠▮★✗✓▲▼·", "▲●■◆★▼△○□◇☆▽✦✓✗·", "←→↑↓", "█▀▄·", *zip(ROUND, HEAVY, strict=True)])

@@ -6,14 +6,14 @@ from random import Random
 from typing import cast
 
 from nightmarket.ai.merchants.odds import bluff_chance, pass_chance
-from nightmarket.ai.search.merchants.playout import UNSEEN_FAULTS
+from nightmarket.ai.merchants.search.playout import UNSEEN_FAULTS
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import Position
 from nightmarket.games.merchants.view import MerchantsView
-from nightmarket.tui.language import _, named
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.table.board import Board
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.board import Board
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _, named
+from nightmarket.tui.i18n.prose import listed
 
 LONG_SHOT = 0.25
 

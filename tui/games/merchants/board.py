@@ -9,24 +9,24 @@ from typing import cast
 from textual.geometry import Region
 
 from nightmarket.games.base import PASS, View
-from nightmarket.games.log import Event
+from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.view import MerchantsView
-from nightmarket.net.frames import Frame
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.language import _
-from nightmarket.tui.merchants import panels
-from nightmarket.tui.merchants.advice import advice
-from nightmarket.tui.merchants.decision import Decision, skill_keys
-from nightmarket.tui.merchants.layout import lay_out
-from nightmarket.tui.merchants.painter import Painter
-from nightmarket.tui.merchants.reasons import is_move_key, why_not
-from nightmarket.tui.merchants.rules import lessons, rules_page
-from nightmarket.tui.merchants.sentences import tell
-from nightmarket.tui.merchants.words import describe_skill, ending, skill_of
-from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
-from nightmarket.tui.table.chrome import draw_history, draw_lesson
-from nightmarket.tui.table.words import money
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.games.board import Beat, Board, Prompt, Scene
+from nightmarket.tui.games.merchants import panels
+from nightmarket.tui.games.merchants.advice import advice
+from nightmarket.tui.games.merchants.decision import Decision, skill_keys
+from nightmarket.tui.games.merchants.layout import lay_out
+from nightmarket.tui.games.merchants.painter import Painter
+from nightmarket.tui.games.merchants.reasons import is_move_key, why_not
+from nightmarket.tui.games.merchants.rules import lessons, rules_page
+from nightmarket.tui.games.merchants.sentences import tell
+from nightmarket.tui.games.merchants.words import describe_skill, ending, skill_of
+from nightmarket.tui.games.table_parts import draw_history, draw_lesson
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.widgets.canvas import Canvas
 
 
 class MerchantsBoard(Board):

@@ -7,12 +7,12 @@ from textual.geometry import Region
 
 from nightmarket.games.merchants.pack import MerchantsPack, Skill
 from nightmarket.games.merchants.view import ProductView
-from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, fitting, wrap
-from nightmarket.tui.language import _, named, ngettext
-from nightmarket.tui.merchants import words
-from nightmarket.tui.merchants.draft import is_tainted
-from nightmarket.tui.table.lettering import big_letter
-from nightmarket.tui.table.words import labelled, money, sentences
+from nightmarket.tui.games.lettering import big_letter
+from nightmarket.tui.games.merchants import words
+from nightmarket.tui.games.merchants.draft import is_tainted
+from nightmarket.tui.games.words import labelled, money, sentences
+from nightmarket.tui.i18n.language import _, named, ngettext
+from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, Canvas, fitting, wrap
 
 
 def draw_face(

@@ -9,14 +9,14 @@ from nightmarket.games.merchants.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
-from nightmarket.tui.canvas import clip
-from nightmarket.tui.language import _, named, ngettext
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.merchants import words
-from nightmarket.tui.merchants.draft import Draft, fewest_faults, is_fake, is_tainted
-from nightmarket.tui.merchants.reasons import why_not_skill
-from nightmarket.tui.table.board import Action, Board, Prompt
-from nightmarket.tui.table.words import money, sentences
+from nightmarket.tui.games.board import Action, Board, Prompt
+from nightmarket.tui.games.merchants import words
+from nightmarket.tui.games.merchants.draft import Draft, fewest_faults, is_fake, is_tainted
+from nightmarket.tui.games.merchants.reasons import why_not_skill
+from nightmarket.tui.games.words import money, sentences
+from nightmarket.tui.i18n.language import _, named, ngettext
+from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.widgets.canvas import clip
 
 ARRANGEMENTS_SHOWN = 5
 _SKILL_KEYS = "asdfjklwetzxvb"

@@ -10,19 +10,19 @@ from textual.geometry import Region
 
 from nightmarket.games.merchants.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.view import MerchantsView, SlotView
-from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, Canvas, clip, fitting
-from nightmarket.tui.language import _
-from nightmarket.tui.merchants import cards, words
-from nightmarket.tui.merchants.arranging import arranged
-from nightmarket.tui.merchants.decision import hand_key, skill_keys
-from nightmarket.tui.merchants.draft import is_fake, wanted_letters
-from nightmarket.tui.merchants.layout import Layout, fan, slot_regions
-from nightmarket.tui.table.board import Scene
-from nightmarket.tui.table.chrome import draw_lanterns, mark_pen, seat_ink
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.board import Scene
+from nightmarket.tui.games.merchants import cards, words
+from nightmarket.tui.games.merchants.arranging import arranged
+from nightmarket.tui.games.merchants.decision import hand_key, skill_keys
+from nightmarket.tui.games.merchants.draft import is_fake, wanted_letters
+from nightmarket.tui.games.merchants.layout import Layout, fan, slot_regions
+from nightmarket.tui.games.table_parts import draw_lanterns, mark_pen, seat_ink
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, Canvas, clip, fitting
 
 if TYPE_CHECKING:
-    from nightmarket.tui.merchants.board import MerchantsBoard
+    from nightmarket.tui.games.merchants.board import MerchantsBoard
 
 _OVERHANG = 2  # how far an owner's name may reach under the next card
 _LEGIBLE = 8  # a name is cut no shorter

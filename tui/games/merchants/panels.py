@@ -5,15 +5,15 @@ from __future__ import annotations
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.games.log import Event
+from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView, SaleView
-from nightmarket.tui.canvas import HEAVY, Canvas
-from nightmarket.tui.language import _
-from nightmarket.tui.merchants import words
-from nightmarket.tui.merchants.decision import Decision, expected_passes
-from nightmarket.tui.table.chrome import DIE_WIDTH, draw_die, open_panel
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.merchants import words
+from nightmarket.tui.games.merchants.decision import Decision, expected_passes
+from nightmarket.tui.games.table_parts import DIE_WIDTH, draw_die, open_panel
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.widgets.canvas import HEAVY, Canvas
 
 _TUMBLE = (3, 6, 2, 5, 1, 4)
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from nightmarket.games.merchants.pack import Skill
 from nightmarket.games.merchants.view import MerchantsView
-from nightmarket.tui.language import _, named
-from nightmarket.tui.merchants import words
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.merchants import words
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _, named
 
 if TYPE_CHECKING:
-    from nightmarket.tui.merchants.decision import Decision
+    from nightmarket.tui.games.merchants.decision import Decision
 
 _MOMENTS = {"turn": ("supply",), "verdict": ("verdict",), "any": ("supply", "challenge", "verdict")}
 _MOVE_KEYS = {*"123456789", *"asd", *"cgmnopu", "backspace"}

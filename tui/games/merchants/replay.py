@@ -11,20 +11,20 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.base import State, View
-from nightmarket.games.log import Event
+from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import Position
 from nightmarket.games.merchants.view import MerchantsView
-from nightmarket.tui.canvas import Canvas, clip
-from nightmarket.tui.language import _, named
-from nightmarket.tui.locale.prose import clauses, listed
-from nightmarket.tui.merchants import cards, words
-from nightmarket.tui.merchants.draft import is_tainted
-from nightmarket.tui.merchants.layout import Layout, fan, lay_out
-from nightmarket.tui.replay.hindsight import Eyes, Hindsight, Mark, clear
-from nightmarket.tui.table.board import Beat, Scene
-from nightmarket.tui.table.chrome import seat_ink
-from nightmarket.tui.table.words import labelled, money
+from nightmarket.tui.games.board import Beat, Scene
+from nightmarket.tui.games.merchants import cards, words
+from nightmarket.tui.games.merchants.draft import is_tainted
+from nightmarket.tui.games.merchants.layout import Layout, fan, lay_out
+from nightmarket.tui.games.replay_adapter import Eyes, Hindsight, Mark, clear
+from nightmarket.tui.games.table_parts import seat_ink
+from nightmarket.tui.games.words import labelled, money
+from nightmarket.tui.i18n.language import _, named
+from nightmarket.tui.i18n.prose import clauses, listed
+from nightmarket.tui.widgets.canvas import Canvas, clip
 
 CAUGHT, UNCAUGHT = "✗", "!"
 _NAME_WIDTH = 10

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.tui.language import _
-from nightmarket.tui.merchants.words import SKILL, describe_skill
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.merchants.words import SKILL, describe_skill
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _
 
 
 def lessons() -> dict[str, str]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from nightmarket.games.log import Event
+from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.tui.language import _, named, ngettext
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.merchants import words
-from nightmarket.tui.table.board import Beat, Board
-from nightmarket.tui.table.words import money, sentences
+from nightmarket.tui.games.board import Beat, Board
+from nightmarket.tui.games.merchants import words
+from nightmarket.tui.games.words import money, sentences
+from nightmarket.tui.i18n.language import _, named, ngettext
+from nightmarket.tui.i18n.prose import listed
 
 ROLL_STEPS = 8
 

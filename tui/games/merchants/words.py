@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from nightmarket.games.merchants.pack import MerchantsPack, Product, Skill
 from nightmarket.games.merchants.view import SlotView
-from nightmarket.tui.language import _, named, ngettext
-from nightmarket.tui.merchants.draft import is_fake, is_tainted
-from nightmarket.tui.table.words import money, sentences
+from nightmarket.tui.games.merchants.draft import is_fake, is_tainted
+from nightmarket.tui.games.words import money, sentences
+from nightmarket.tui.i18n.language import _, named, ngettext
 
 PURE, TAINTED, CARD, SKILL, CONVICTION = "♥", "♠", "▮", "★", "✗"
 DIE_SIDES = 6

@@ -5,13 +5,13 @@ from __future__ import annotations
 from random import Random
 from typing import cast
 
-from nightmarket.games.log import Log
+from nightmarket.games.event_log import Log
 from nightmarket.games.pawnshop.position import Position
 from nightmarket.games.pawnshop.view import PawnshopView
-from nightmarket.tui.language import _, named, ngettext
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.table.board import Board
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.board import Board
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _, named, ngettext
+from nightmarket.tui.i18n.prose import listed
 
 
 def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:

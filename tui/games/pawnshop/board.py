@@ -11,30 +11,30 @@ from textual.geometry import Region
 
 from nightmarket.ai.pawnshop.steady import Steady
 from nightmarket.games.base import View
-from nightmarket.games.log import Event
+from nightmarket.games.event_log import Event
 from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.games.pawnshop.view import PawnshopView
-from nightmarket.net.frames import Frame
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.language import _, ngettext
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.pawnshop.advice import advice
-from nightmarket.tui.pawnshop.clues import board_size, draw_board, draw_quests
-from nightmarket.tui.pawnshop.decision import Decision, card_keys
-from nightmarket.tui.pawnshop.draft import Draft
-from nightmarket.tui.pawnshop.layout import lay_out
-from nightmarket.tui.pawnshop.lesson import draw_lesson
-from nightmarket.tui.pawnshop.market import draw_market
-from nightmarket.tui.pawnshop.reasons import is_move_key, why_not
-from nightmarket.tui.pawnshop.rules import rules_page
-from nightmarket.tui.pawnshop.sentences import tell
-from nightmarket.tui.pawnshop.shops import draw_hand, draw_seats, is_hand_crowded
-from nightmarket.tui.pawnshop.sight import Sight
-from nightmarket.tui.pawnshop.words import Words
-from nightmarket.tui.table.board import Beat, Board, Prompt, Scene
-from nightmarket.tui.table.chrome import draw_history
-from nightmarket.tui.table.words import money
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.games.board import Beat, Board, Prompt, Scene
+from nightmarket.tui.games.pawnshop.advice import advice
+from nightmarket.tui.games.pawnshop.clues import board_size, draw_board, draw_quests
+from nightmarket.tui.games.pawnshop.decision import Decision, card_keys
+from nightmarket.tui.games.pawnshop.draft import Draft
+from nightmarket.tui.games.pawnshop.drawing_data import Sight
+from nightmarket.tui.games.pawnshop.layout import lay_out
+from nightmarket.tui.games.pawnshop.lesson import draw_lesson
+from nightmarket.tui.games.pawnshop.market import draw_market
+from nightmarket.tui.games.pawnshop.reasons import is_move_key, why_not
+from nightmarket.tui.games.pawnshop.rules import rules_page
+from nightmarket.tui.games.pawnshop.sentences import tell
+from nightmarket.tui.games.pawnshop.shops import draw_hand, draw_seats, is_hand_crowded
+from nightmarket.tui.games.pawnshop.words import Words
+from nightmarket.tui.games.table_parts import draw_history
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _, ngettext
+from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.widgets.canvas import Canvas
 
 
 class PawnshopBoard(Board):

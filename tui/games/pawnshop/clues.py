@@ -8,13 +8,13 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.pawnshop.view import QuestView
-from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, fitting
-from nightmarket.tui.language import _
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.pawnshop.sight import Sight
-from nightmarket.tui.pawnshop.words import Words, gifts, points
-from nightmarket.tui.table.chrome import seat_ink
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.pawnshop.drawing_data import Sight
+from nightmarket.tui.games.pawnshop.words import Words, gifts, points
+from nightmarket.tui.games.table_parts import seat_ink
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, fitting
 
 _STATUS_WIDTH = 12
 

@@ -8,12 +8,12 @@ from functools import partial
 
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.games.pawnshop.view import PawnshopView
-from nightmarket.tui.language import _
-from nightmarket.tui.locale.prose import clauses
-from nightmarket.tui.pawnshop.draft import Draft
-from nightmarket.tui.pawnshop.words import Words, clues, effect, gifts, pair, points
-from nightmarket.tui.table.board import Action, Prompt
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.board import Action, Prompt
+from nightmarket.tui.games.pawnshop.draft import Draft
+from nightmarket.tui.games.pawnshop.words import Words, clues, effect, gifts, pair, points
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import clauses
 
 # By slot. The first slot is the rightmost, so the keys run left to right on the screen.
 GOODS_KEYS, CUSTOMER_KEYS = "54321", "gfdsa"

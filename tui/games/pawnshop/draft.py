@@ -9,7 +9,7 @@ from random import Random
 from typing import cast
 
 from nightmarket.games.catalogue import Setup
-from nightmarket.games.log import Event, Log
+from nightmarket.games.event_log import Event, Log
 from nightmarket.games.pawnshop.state import PawnshopState
 from nightmarket.games.pawnshop.view import PawnshopView, build_view
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from textual.geometry import Region
 
 from nightmarket.games.pawnshop.view import PawnshopView
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.pawnshop.decision import Decision
-from nightmarket.tui.pawnshop.words import Words
-from nightmarket.tui.table.board import Board, Scene
+from nightmarket.tui.games.board import Board, Scene
+from nightmarket.tui.games.pawnshop.decision import Decision
+from nightmarket.tui.games.pawnshop.words import Words
+from nightmarket.tui.widgets.canvas import Canvas
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from textual.geometry import Region
 
-from nightmarket.tui.canvas import Canvas, wrap
-from nightmarket.tui.language import _
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.widgets.canvas import Canvas, wrap
 
 
 def draw_lesson(canvas: Canvas, at: Region) -> None:

@@ -7,14 +7,14 @@ from textual.geometry import Region
 
 from nightmarket.games.pawnshop.row import SLOTS
 from nightmarket.games.pawnshop.view import CustomerView
-from nightmarket.tui.canvas import DASHED, HEAVY, ROUND, fitting, wrap
-from nightmarket.tui.language import _
-from nightmarket.tui.pawnshop import pictures
-from nightmarket.tui.pawnshop.decision import CUSTOMER_KEYS, GOODS_KEYS
-from nightmarket.tui.pawnshop.layout import Layout
-from nightmarket.tui.pawnshop.sight import Sight
-from nightmarket.tui.pawnshop.words import SPIRIT, Words, effect, pair
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.pawnshop import pictures
+from nightmarket.tui.games.pawnshop.decision import CUSTOMER_KEYS, GOODS_KEYS
+from nightmarket.tui.games.pawnshop.drawing_data import Sight
+from nightmarket.tui.games.pawnshop.layout import Layout
+from nightmarket.tui.games.pawnshop.words import SPIRIT, Words, effect, pair
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, fitting, wrap
 
 _LEAST_WIDTH = 14  # of a card: its edges, a price and a name of nine cells
 _KEY_WIDTH = 3

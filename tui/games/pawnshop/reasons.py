@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from nightmarket.games.pawnshop.trade import MOST_STEPS
-from nightmarket.tui.language import _
-from nightmarket.tui.pawnshop.decision import CUSTOMER_KEYS, GOODS_KEYS, Decision
+from nightmarket.tui.games.pawnshop.decision import CUSTOMER_KEYS, GOODS_KEYS, Decision
+from nightmarket.tui.i18n.language import _
 
 _MOVE_KEYS = {*GOODS_KEYS, *CUSTOMER_KEYS, *"cetvxyz", "backspace"}
 

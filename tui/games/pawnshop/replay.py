@@ -11,22 +11,22 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.base import State, View
-from nightmarket.games.log import Event, Log
+from nightmarket.games.event_log import Event, Log
 from nightmarket.games.pawnshop.position import Position
 from nightmarket.games.pawnshop.view import PawnshopView
-from nightmarket.tui.canvas import Canvas, clip, fitting
-from nightmarket.tui.language import _
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.pawnshop.board import PawnshopBoard
-from nightmarket.tui.pawnshop.clues import board_size, draw_board
-from nightmarket.tui.pawnshop.layout import Layout, lay_out
-from nightmarket.tui.pawnshop.shops import draw_hand
-from nightmarket.tui.pawnshop.sight import Sight
-from nightmarket.tui.pawnshop.words import SPIRIT, Words
-from nightmarket.tui.replay.hindsight import Eyes, Hindsight, Mark, clear
-from nightmarket.tui.table.board import Scene
-from nightmarket.tui.table.chrome import draw_history, seat_ink
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.board import Scene
+from nightmarket.tui.games.pawnshop.board import PawnshopBoard
+from nightmarket.tui.games.pawnshop.clues import board_size, draw_board
+from nightmarket.tui.games.pawnshop.drawing_data import Sight
+from nightmarket.tui.games.pawnshop.layout import Layout, lay_out
+from nightmarket.tui.games.pawnshop.shops import draw_hand
+from nightmarket.tui.games.pawnshop.words import SPIRIT, Words
+from nightmarket.tui.games.replay_adapter import Eyes, Hindsight, Mark, clear
+from nightmarket.tui.games.table_parts import draw_history, seat_ink
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.widgets.canvas import Canvas, clip, fitting
 
 RIGHT, CLAIMED = "+", "★"
 _NAME_WIDTH = 10

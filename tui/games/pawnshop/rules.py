@@ -5,10 +5,10 @@ from __future__ import annotations
 from nightmarket.games.pawnshop.position import INCOME
 from nightmarket.games.pawnshop.trade import FUNCTION_MARKERS
 from nightmarket.games.pawnshop.turns import LAST_MARKER
-from nightmarket.tui.language import _
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.pawnshop.words import Words, gifts
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.pawnshop.words import Words, gifts
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import listed
 
 
 def rules_page(words: Words, variants: tuple[str, ...]) -> list[tuple[str, str]]:

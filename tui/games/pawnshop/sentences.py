@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from nightmarket.games.log import Event
+from nightmarket.games.event_log import Event
 from nightmarket.games.pawnshop.turns import LAST_MARKER
-from nightmarket.tui.language import _
-from nightmarket.tui.pawnshop.words import Words, pair
-from nightmarket.tui.table.board import Beat, Board
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.board import Beat, Board
+from nightmarket.tui.games.pawnshop.words import Words, pair
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _
 
 
 def tell(board: Board, words: Words, event: Event) -> Beat:

@@ -9,14 +9,14 @@ from textual.geometry import Region
 
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.games.pawnshop.view import SeatView
-from nightmarket.tui.canvas import clip, fitting
-from nightmarket.tui.language import _, ngettext
-from nightmarket.tui.pawnshop.clues import draw_small_board
-from nightmarket.tui.pawnshop.decision import card_keys
-from nightmarket.tui.pawnshop.sight import Sight
-from nightmarket.tui.pawnshop.words import SPIRIT, Words, effect
-from nightmarket.tui.table.chrome import mark_pen, seat_ink
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.pawnshop.clues import draw_small_board
+from nightmarket.tui.games.pawnshop.decision import card_keys
+from nightmarket.tui.games.pawnshop.drawing_data import Sight
+from nightmarket.tui.games.pawnshop.words import SPIRIT, Words, effect
+from nightmarket.tui.games.table_parts import mark_pen, seat_ink
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _, ngettext
+from nightmarket.tui.widgets.canvas import clip, fitting
 
 _SEAT_GAP = 2  # between two names that have no card around them
 _WHOLE = 20  # the longest name in a hand

@@ -10,10 +10,10 @@ from rich.cells import cell_len
 
 from nightmarket.games.pawnshop.pack import Card, PawnshopPack, Quest
 from nightmarket.games.pawnshop.view import PawnshopView, SeatView
-from nightmarket.tui.canvas import fitting
-from nightmarket.tui.language import _, named, ngettext, spoken
-from nightmarket.tui.locale.prose import clauses, listed
-from nightmarket.tui.table.words import money
+from nightmarket.tui.games.words import money
+from nightmarket.tui.i18n.language import _, named, ngettext, spoken
+from nightmarket.tui.i18n.prose import clauses, listed
+from nightmarket.tui.widgets.canvas import fitting
 
 SPIRIT = "✦"
 _HUES = ("red", "yellow", "blue", "green", "purple", "orange")

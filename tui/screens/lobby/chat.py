@@ -15,16 +15,16 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input
 
-from nightmarket.net.text import plain
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.link import Link
-from nightmarket.tui.lobby.facts import Line
-from nightmarket.tui.locale.prose import wrapped
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import Picker
-from nightmarket.tui.shell.keys import in_order, lines
-from nightmarket.tui.shell.screen import ShellScreen
-from nightmarket.tui.shell.titles import fitted
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.lobby_data import Line
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.i18n.prose import wrapped
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.widgets.base_screen import ShellScreen
+from nightmarket.tui.widgets.dialogs import Picker
+from nightmarket.tui.widgets.keys import in_order, lines
+from nightmarket.tui.widgets.titles import fitted
 
 NAME_INKS = 6
 HANG = 2  # how far the later rows of a long line are set in

@@ -11,15 +11,15 @@ from textual.binding import BindingType
 from textual.content import Content
 from textual.widgets import OptionList
 
-from nightmarket.net.text import plain
-from nightmarket.tui.language import N_, _, ngettext
-from nightmarket.tui.link import Link
-from nightmarket.tui.lobby.facts import History, PastGame
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import Dialog
-from nightmarket.tui.shell.keys import Key, Panel, buttons, in_order, lines
-from nightmarket.tui.shell.titles import cut, fitted, short_title
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.lobby_data import History, PastGame
+from nightmarket.tui.i18n.language import N_, _, ngettext
+from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.widgets.dialogs import Dialog
+from nightmarket.tui.widgets.keys import Key, Panel, buttons, in_order, lines
+from nightmarket.tui.widgets.titles import cut, fitted, short_title
 
 OTHERS_WIDTH = 19
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from textual.content import Content
 from textual.widget import Widget
 
-from nightmarket.tui.language import _, pgettext, spoken
-from nightmarket.tui.link import Link
-from nightmarket.tui.lobby.chat import speaker
-from nightmarket.tui.lobby.facts import LobbyInfo, Person
-from nightmarket.tui.shell.keys import lines
-from nightmarket.tui.shell.titles import fitted
+from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.lobby_data import LobbyInfo, Person
+from nightmarket.tui.i18n.language import _, pgettext, spoken
+from nightmarket.tui.screens.lobby.chat import speaker
+from nightmarket.tui.widgets.keys import lines
+from nightmarket.tui.widgets.titles import fitted
 
 
 class People(Widget):

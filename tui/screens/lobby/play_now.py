@@ -10,11 +10,11 @@ from textual.content import Content
 from textual.widget import Widget
 
 from nightmarket.games.base import Game
-from nightmarket.tui.language import _
-from nightmarket.tui.locale.prose import Prose
-from nightmarket.tui.look.terminal import look_of
-from nightmarket.tui.shell.keys import Key, Panel, button, buttons, lines
-from nightmarket.tui.shell.titles import bot_label, full_title
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import Prose
+from nightmarket.tui.theme.terminal import look_of
+from nightmarket.tui.widgets.keys import Key, Panel, button, buttons, lines
+from nightmarket.tui.widgets.titles import bot_label, full_title
 
 
 class PlayNow(Panel, can_focus=True):

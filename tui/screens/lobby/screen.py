@@ -12,24 +12,24 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from nightmarket.games.catalogue import GAMES, make_setup
-from nightmarket.net.text import plain
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.link import Link
-from nightmarket.tui.lobby.chat import ChatScreen
-from nightmarket.tui.lobby.facts import LobbyInfo, TableInfo
-from nightmarket.tui.lobby.history import HistoryPage
-from nightmarket.tui.lobby.people import People
-from nightmarket.tui.lobby.stall import PlayNow
-from nightmarket.tui.lobby.tables import TableList
-from nightmarket.tui.look.terminal import look_of
-from nightmarket.tui.refusals import from_host
-from nightmarket.tui.settings.keys import language_key, settings_key
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import Notice, Question, help_notice
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, button, clickable, in_order, lines
-from nightmarket.tui.shell.scenery import Lanterns
-from nightmarket.tui.shell.setup_form import Choice, SetupForm
-from nightmarket.tui.shell.titles import cut, short_title
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.lobby_data import LobbyInfo, TableInfo
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.i18n.refusals import from_host
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.lobby.chat import ChatScreen
+from nightmarket.tui.screens.lobby.history import HistoryPage
+from nightmarket.tui.screens.lobby.people import People
+from nightmarket.tui.screens.lobby.play_now import PlayNow
+from nightmarket.tui.screens.lobby.tables import TableList
+from nightmarket.tui.screens.settings.keys import language_key, settings_key
+from nightmarket.tui.theme.terminal import look_of
+from nightmarket.tui.widgets.dialogs import Notice, Question, help_notice
+from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, button, clickable, in_order, lines
+from nightmarket.tui.widgets.scenery import Lanterns
+from nightmarket.tui.widgets.setup_form import Choice, SetupForm
+from nightmarket.tui.widgets.titles import cut, short_title
 
 MOTD_CELLS = 150
 

@@ -6,11 +6,11 @@ from textual.content import Content
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from nightmarket.net.text import plain
-from nightmarket.tui.language import _, ngettext, spoken
-from nightmarket.tui.lobby.facts import TableInfo
-from nightmarket.tui.locale import prose
-from nightmarket.tui.shell.titles import extras, fitted, short_title
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.client.lobby_data import TableInfo
+from nightmarket.tui.i18n import prose
+from nightmarket.tui.i18n.language import _, ngettext, spoken
+from nightmarket.tui.widgets.titles import extras, fitted, short_title
 
 MOST_LISTED = 100
 MOST_DOTS = 7

@@ -11,17 +11,17 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from nightmarket.games.catalogue import GAMES
-from nightmarket.net.text import plain
-from nightmarket.tui.language import N_, _, ngettext, pgettext
-from nightmarket.tui.link import Link
-from nightmarket.tui.lobby.chat import ChatScreen
-from nightmarket.tui.lobby.facts import Sitter, TableInfo
-from nightmarket.tui.look.terminal import look_of
-from nightmarket.tui.refusals import from_host
-from nightmarket.tui.shell.dialogs import Picker, help_notice
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
-from nightmarket.tui.shell.scenery import Lanterns
-from nightmarket.tui.shell.titles import bot_label, centred, cut, extras, fitted, full_title, short_title
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.lobby_data import Sitter, TableInfo
+from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
+from nightmarket.tui.i18n.refusals import from_host
+from nightmarket.tui.screens.lobby.chat import ChatScreen
+from nightmarket.tui.theme.terminal import look_of
+from nightmarket.tui.widgets.dialogs import Picker, help_notice
+from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
+from nightmarket.tui.widgets.scenery import Lanterns
+from nightmarket.tui.widgets.titles import bot_label, centred, cut, extras, fitted, full_title, short_title
 
 SEAT_WIDTH = 22
 WAY_WIDTH = 9

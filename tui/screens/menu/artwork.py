@@ -7,11 +7,11 @@ from textual.widget import Widget
 
 from nightmarket.games.base import Game
 from nightmarket.games.catalogue import GAMES
-from nightmarket.tui.language import _
-from nightmarket.tui.look.terminal import Look, look_of
-from nightmarket.tui.shell.keys import lines
-from nightmarket.tui.shell.scenery import Picture, paints
-from nightmarket.tui.shell.titles import centred, full_title, quiet_lines
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.theme.terminal import Look, look_of
+from nightmarket.tui.widgets.keys import lines
+from nightmarket.tui.widgets.scenery import Picture, paints
+from nightmarket.tui.widgets.titles import centred, full_title, quiet_lines
 
 # Each row has its own paint, so the letters glow from cream to orange.
 TITLE = (

@@ -11,13 +11,13 @@ from pathlib import Path
 import msgspec
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.private_files import hide_from_others
+from nightmarket.games.files.private import hide_from_others
 from nightmarket.games.records import read_record
-from nightmarket.net.frames import Frame
-from nightmarket.net.text import plain
-from nightmarket.tui.language import _
-from nightmarket.tui.lobby.facts import History, PastGame
-from nightmarket.tui.lobby.history import GamesPage
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.client.lobby_data import History, PastGame
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.lobby.history import GamesPage
 
 MOST_LISTED = 200
 

@@ -14,15 +14,15 @@ from textual.message import Message
 from textual.widgets import Input
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import DEFAULT_PORT, DEFAULT_SSH_PORT, Address, reason
-from nightmarket.net.text import plain
-from nightmarket.tui.language import N_, _, ngettext
-from nightmarket.tui.locale.prose import Prose
-from nightmarket.tui.refusals import from_host
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import Question
-from nightmarket.tui.shell.keys import Panel, clickable, in_order, lines
-from nightmarket.tui.shell.titles import fitted, short_title
+from nightmarket.net.client.connect import DEFAULT_PORT, DEFAULT_SSH_PORT, Address, reason
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.i18n.language import N_, _, ngettext
+from nightmarket.tui.i18n.prose import Prose
+from nightmarket.tui.i18n.refusals import from_host
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.widgets.dialogs import Question
+from nightmarket.tui.widgets.keys import Panel, clickable, in_order, lines
+from nightmarket.tui.widgets.titles import fitted, short_title
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch

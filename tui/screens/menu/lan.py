@@ -11,18 +11,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address, Connector, SshConnection, Trust, Unreachable, connect, greet
-from nightmarket.net.connection import Connection
-from nightmarket.net.frames import Refusal
-from nightmarket.tui.language import _
-from nightmarket.tui.link import Link
-from nightmarket.tui.menu.saved import match_database
-from nightmarket.tui.refusals import in_words
+from nightmarket.net.client.connect import Address, Connector, SshConnection, Trust, Unreachable, connect, greet
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.frames import Refusal
+from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.screens.menu.saved import match_database
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
-    from nightmarket.net.match_process import MatchProcess
-    from nightmarket.net.tokens import Tokens
+    from nightmarket.net.host_process import MatchProcess
+    from nightmarket.net.protocol.tokens import Tokens
 
 PATIENCE_SECONDS = 3600
 LOOK_SECONDS = 5
@@ -51,7 +51,7 @@ class Owner:
         return await self.link(_Follower(match, self).connect, match.address, f"lan:{match.notice.id}")
 
     async def link(self, connector: Connector, address: Address, host: str) -> Link:
-        from nightmarket.net.keyring import KeptToken  # the menu opens sooner without file locks
+        from nightmarket.net.client.token_files import KeptToken  # the menu opens sooner without file locks
 
         kept = KeptToken(self.data, host, self.name)
         try:
@@ -132,7 +132,7 @@ class HostedMatch:
         return await connect(address, Trust(None, print, opened.fingerprint) if address.ssh_user else None)
 
     async def _running(self) -> MatchProcess:
-        from nightmarket.net.match_process import MatchProcess
+        from nightmarket.net.host_process import MatchProcess
 
         owner = self._owner
         async with self._changing:
@@ -144,7 +144,7 @@ class HostedMatch:
             return self._process
 
     def _refuse_second_host(self) -> None:
-        from nightmarket.net.host.store import InUse, Store
+        from nightmarket.net.host.storage.store import InUse, Store
 
         try:
             Store(match_database(self._owner.data)).close()

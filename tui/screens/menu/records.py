@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from nightmarket.games.private_files import make_private_folder
+from nightmarket.games.files.private import make_private_folder
 from nightmarket.games.records import write_record
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import msgspec
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tui.language import _
-from nightmarket.tui.shell.titles import extras, short_title
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.widgets.titles import extras, short_title
 
 
 class SavedGame(NamedTuple):
@@ -55,8 +55,8 @@ def saved_games(database: Path) -> list[SavedGame]:
 
 def _read(database: Path) -> list[SavedGame]:
     # The menu opens sooner without these.
-    from nightmarket.net.host.saved import SavedTable
-    from nightmarket.net.host.store import Store
+    from nightmarket.net.host.storage.saved import SavedTable
+    from nightmarket.net.host.storage.store import Store
 
     games = []
     with closing(Store(database)) as store:

@@ -14,20 +14,20 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList
 
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.look.platforms import can_run_tournaments
-from nightmarket.tui.look.terminal import look_of
-from nightmarket.tui.menu.saved import SavedGame, match_database, saved_games, saved_solo_games
-from nightmarket.tui.menu.signs import Stalls, Title
-from nightmarket.tui.settings.keys import language_key, settings_key
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, in_order
-from nightmarket.tui.shell.scenery import Lanterns
-from nightmarket.tui.shell.screen import ShellScreen
-from nightmarket.tui.shell.titles import fitted
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.platforms import can_run_tournaments
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.menu.artwork import Stalls, Title
+from nightmarket.tui.screens.menu.saved import SavedGame, match_database, saved_games, saved_solo_games
+from nightmarket.tui.screens.settings.keys import language_key, settings_key
+from nightmarket.tui.theme.terminal import look_of
+from nightmarket.tui.widgets.base_screen import ShellScreen
+from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, in_order
+from nightmarket.tui.widgets.scenery import Lanterns
+from nightmarket.tui.widgets.titles import fitted
 
 if TYPE_CHECKING:
-    from nightmarket.tui.shell.setup_form import Choice
+    from nightmarket.tui.widgets.setup_form import Choice
 
 
 class MenuScreen(ShellScreen):
@@ -148,7 +148,7 @@ class MenuScreen(ShellScreen):
             await self.run_action(self._choices()[self._options.highlighted or 0].action)
 
     async def action_resume(self) -> None:
-        from nightmarket.tui.shell.dialogs import Picker
+        from nightmarket.tui.widgets.dialogs import Picker
 
         games = {str(number): game for number, game in enumerate(self._solo_games)}
 
@@ -164,8 +164,8 @@ class MenuScreen(ShellScreen):
             resume("0")
 
     async def action_play(self) -> None:
-        from nightmarket.ai.hosted import HostedBots  # the menu opens sooner without the bots
-        from nightmarket.tui.shell.setup_form import SetupForm
+        from nightmarket.ai.workers.hosted_bots import HostedBots  # the menu opens sooner without the bots
+        from nightmarket.tui.widgets.setup_form import SetupForm
 
         bots = HostedBots()
         form = SetupForm(
@@ -181,7 +181,7 @@ class MenuScreen(ShellScreen):
         self.post_message(self.Host(resumes=bool(self._match_games)))
 
     async def action_join(self) -> None:
-        from nightmarket.tui.menu.join import JoinDialog
+        from nightmarket.tui.screens.menu.join import JoinDialog
 
         await self.app.push_screen(JoinDialog(self._bind))
 
@@ -189,17 +189,17 @@ class MenuScreen(ShellScreen):
         self.post_message(self.History())
 
     async def action_tournaments(self) -> None:
-        from nightmarket.tui.shell.dialogs import Notice
+        from nightmarket.tui.widgets.dialogs import Notice
 
         if not can_run_tournaments():
             await self.app.push_screen(Notice(N_("Bot tournaments"), lambda: _("Tournaments need Linux or macOS.")))
             return
-        from nightmarket.tui.tournaments.screen import TournamentsScreen  # the menu opens sooner without NumPy
+        from nightmarket.tui.screens.tournaments.screen import TournamentsScreen  # the menu opens sooner without NumPy
 
         await self.app.push_screen(TournamentsScreen(self._data, self._bind))
 
     async def action_help(self) -> None:
-        from nightmarket.tui.shell.dialogs import help_notice
+        from nightmarket.tui.widgets.dialogs import help_notice
 
         about = N_(
             "Play against bots on this machine, or with friends on the same network: one of you chooses Host a match, "

@@ -7,16 +7,16 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from nightmarket.ai.hosted import HostedBots
+from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
+from nightmarket.net.admission.settings import Limits, Settings
+from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.host import Host
-from nightmarket.net.host.settings import Limits, Settings
-from nightmarket.net.host.store import InUse, Store
-from nightmarket.net.keyring import KeptToken
-from nightmarket.tui.language import _
-from nightmarket.tui.link import Link
-from nightmarket.tui.menu.saved import SavedGame, solo_database
+from nightmarket.net.host.storage.store import InUse, Store
+from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.menu.saved import SavedGame, solo_database
 
 NEVER = 1e9
 PATIENT = Limits(silence_seconds=NEVER, grace_seconds=NEVER, abandon_seconds=NEVER, resume_days=NEVER)

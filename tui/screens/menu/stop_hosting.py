@@ -7,9 +7,9 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.shell.dialogs import Dialog
-from nightmarket.tui.shell.keys import Key, Panel, buttons, in_order
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.widgets.dialogs import Dialog
+from nightmarket.tui.widgets.keys import Key, Panel, buttons, in_order
 
 
 class StopHosting(Dialog[bool]):

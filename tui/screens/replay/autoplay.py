@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from nightmarket.tui.replay.projector import Projector
-from nightmarket.tui.table.board import Beat
-from nightmarket.tui.table.clock import Schedule, Stoppable
+from nightmarket.tui.games.board import Beat
+from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.table.countdown import Schedule, Stoppable
 
 SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0)
 LEAST_SECONDS = 0.7  # for a step, since the table gives none to the player's own

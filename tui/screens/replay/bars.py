@@ -8,14 +8,14 @@ from rich.cells import cell_len
 from textual.content import Content
 from textual.geometry import Region
 
-from nightmarket.tui.canvas import Canvas, clip, fitting
-from nightmarket.tui.language import _, named
-from nightmarket.tui.replay.chart import MISTAKE
-from nightmarket.tui.replay.hindsight import Hindsight
-from nightmarket.tui.replay.projector import Projector
-from nightmarket.tui.shell.keys import lines
-from nightmarket.tui.shell.titles import fitted
-from nightmarket.tui.table.pages import StyledSections
+from nightmarket.tui.games.replay_adapter import Hindsight
+from nightmarket.tui.i18n.language import _, named
+from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.replay.chart import MISTAKE
+from nightmarket.tui.screens.table.pages import StyledSections
+from nightmarket.tui.widgets.canvas import Canvas, clip, fitting
+from nightmarket.tui.widgets.keys import lines
+from nightmarket.tui.widgets.titles import fitted
 
 SPECTATOR_KEY = "0"
 

@@ -6,13 +6,13 @@ from functools import reduce
 
 from textual.geometry import Region
 
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.language import _
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.replay.hindsight import Eyes
-from nightmarket.tui.replay.reel import Reel
-from nightmarket.tui.table.board import Beat, Scene
-from nightmarket.tui.table.words import sentences
+from nightmarket.tui.games.board import Beat, Scene
+from nightmarket.tui.games.replay_adapter import Eyes
+from nightmarket.tui.games.words import sentences
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.screens.replay.timeline import Reel
+from nightmarket.tui.widgets.canvas import Canvas
 
 HISTORY_STEPS = 60  # enough to fill the tallest panel
 

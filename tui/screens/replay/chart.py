@@ -7,11 +7,11 @@ from collections.abc import Collection
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.language import _
-from nightmarket.tui.replay.projector import Projector
-from nightmarket.tui.replay.reel import Reel
-from nightmarket.tui.table.chrome import seat_ink
+from nightmarket.tui.games.table_parts import seat_ink
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.replay.timeline import Reel
+from nightmarket.tui.widgets.canvas import Canvas
 
 GO = "go "  # and a step's number, as a spot's key
 MISTAKE = "?"

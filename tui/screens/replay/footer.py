@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from textual.geometry import Region
 
-from nightmarket.tui.canvas import Canvas, wrap
-from nightmarket.tui.language import _, pgettext
-from nightmarket.tui.replay.autoplay import Autoplay
-from nightmarket.tui.replay.bars import Control, draw_keys
-from nightmarket.tui.replay.chart import draw_timeline
-from nightmarket.tui.replay.critique import Critique, Verdict, mistakes_on_view
-from nightmarket.tui.replay.projector import Projector
-from nightmarket.tui.table.chrome import key_name
-from nightmarket.tui.table.words import sentences
+from nightmarket.tui.games.table_parts import key_name
+from nightmarket.tui.games.words import sentences
+from nightmarket.tui.i18n.language import _, pgettext
+from nightmarket.tui.screens.replay.autoplay import Autoplay
+from nightmarket.tui.screens.replay.bars import Control, draw_keys
+from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.replay.chart import draw_timeline
+from nightmarket.tui.screens.replay.review import Critique, Verdict, mistakes_on_view
+from nightmarket.tui.widgets.canvas import Canvas, wrap
 
 ROWS = 3
 

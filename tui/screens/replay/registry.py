@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from nightmarket.tui.merchants.hindsight import MerchantsHindsight
-from nightmarket.tui.pawnshop.hindsight import PawnshopHindsight
-from nightmarket.tui.replay.hindsight import Hindsight
-from nightmarket.tui.table.board import Board
+from nightmarket.tui.games.board import Board
+from nightmarket.tui.games.merchants.replay import MerchantsHindsight
+from nightmarket.tui.games.pawnshop.replay import PawnshopHindsight
+from nightmarket.tui.games.replay_adapter import Hindsight
 
 HINDSIGHTS: dict[str, Callable[[Board], Hindsight]] = {"merchants": MerchantsHindsight, "pawnshop": PawnshopHindsight}

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.ai.review import MISTAKES, Mistake, Review
-from nightmarket.ai.reviewer import Reviewer, ReviewFailed
-from nightmarket.tui.canvas import HEAVY, Canvas, clip, wrap
-from nightmarket.tui.language import _, ngettext
-from nightmarket.tui.replay.projector import Projector
-from nightmarket.tui.replay.reel import Reel
-from nightmarket.tui.table.words import sentences
+from nightmarket.ai.search.review import MISTAKES, Mistake, Review
+from nightmarket.ai.workers.reviewer import Reviewer, ReviewFailed
+from nightmarket.tui.games.words import sentences
+from nightmarket.tui.i18n.language import _, ngettext
+from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.replay.timeline import Reel
+from nightmarket.tui.widgets.canvas import HEAVY, Canvas, clip, wrap
 
 REVIEWER = Reviewer()  # one for the whole interface, which bounds what a visitor can ask of a host
 MISTAKE_KEY = "mistake "  # and its index, as a spot's key

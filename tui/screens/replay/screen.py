@@ -12,22 +12,22 @@ from textual.app import ComposeResult
 from textual.geometry import Region
 from textual.screen import Screen
 
-from nightmarket.tui.canvas import Canvas, CanvasView, clip, wrap
-from nightmarket.tui.language import _
-from nightmarket.tui.look.room import is_cramped
-from nightmarket.tui.replay import bars, foot, takeover
-from nightmarket.tui.replay.autoplay import Autoplay
-from nightmarket.tui.replay.chart import GO, draw_chart
-from nightmarket.tui.replay.critique import MISTAKE_KEY, Critique, mistakes_on_view
-from nightmarket.tui.replay.hindsight import Eyes
-from nightmarket.tui.replay.projector import Projector
-from nightmarket.tui.replay.reel import Reel
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.titles import bot_label
-from nightmarket.tui.table import chrome
-from nightmarket.tui.table.board import Action, Prompt
-from nightmarket.tui.table.looking import ARROWS, TABS, Looking
-from nightmarket.tui.table.pages import Page, history_sections
+from nightmarket.tui.games import table_parts
+from nightmarket.tui.games.board import Action, Prompt
+from nightmarket.tui.games.replay_adapter import Eyes
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.replay import bars, footer, takeover
+from nightmarket.tui.screens.replay.autoplay import Autoplay
+from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.replay.chart import GO, draw_chart
+from nightmarket.tui.screens.replay.review import MISTAKE_KEY, Critique, mistakes_on_view
+from nightmarket.tui.screens.replay.timeline import Reel
+from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, Looking
+from nightmarket.tui.screens.table.pages import Page, history_sections
+from nightmarket.tui.widgets.canvas import Canvas, CanvasView, clip, wrap
+from nightmarket.tui.widgets.small_window import is_cramped
+from nightmarket.tui.widgets.titles import bot_label
 
 _CHART_ROWS, _BOARD_ROWS = 12, 20
 _NAME_WIDTH = 30
@@ -306,7 +306,7 @@ class ReplayScreen(Screen[None]):
         return is_cramped(self.view.canvas.region.size)
 
     def _has_room_for_chart(self) -> bool:
-        return self.view.canvas.region.height >= 1 + _BOARD_ROWS + _CHART_ROWS + foot.ROWS
+        return self.view.canvas.region.height >= 1 + _BOARD_ROWS + _CHART_ROWS + footer.ROWS
 
     def _is_chart_over_board(self) -> bool:
         return self._shows_chart and not self._has_room_for_chart()
@@ -318,9 +318,9 @@ class ReplayScreen(Screen[None]):
     def _paint(self, canvas: Canvas) -> None:
         if self._is_cramped():
             self.autoplay.stop()
-            chrome.draw_too_small(canvas)
+            table_parts.draw_too_small(canvas)
             return
-        area, bottom = canvas.region.shrink((1, 0, 0, 0)).split_horizontal(-foot.ROWS)
+        area, bottom = canvas.region.shrink((1, 0, 0, 0)).split_horizontal(-footer.ROWS)
         all_up = "[x] " if self.projector.eyes.all_up else "[ ] "
         controls = [({"a": "a"}, all_up + _("Cards up")), ({"?": "?"}, _("Help")), ({"q": "q"}, _("Back"))]
         if self._has_room_for_chart():
@@ -343,12 +343,14 @@ class ReplayScreen(Screen[None]):
     def _paint_foot(self, canvas: Canvas, area: Region, explanations: set[str]) -> None:
         if self._question is not None:
             prompt = self._question()
-            chrome.draw_buttons(canvas, chrome.draw_prompt(canvas, area, prompt, "", "gold"), prompt, self._focus)
+            table_parts.draw_buttons(
+                canvas, table_parts.draw_prompt(canvas, area, prompt, "", "gold"), prompt, self._focus
+            )
         elif self._shows_review and self.critique is not None:
-            foot.Foot(canvas, area).draw_review(self.critique)
+            footer.Foot(canvas, area).draw_review(self.critique)
         elif seen := self.looking.spot:
-            foot.Foot(canvas, area).draw_explanation(seen.hint, is_by_keys=True)
+            footer.Foot(canvas, area).draw_explanation(seen.hint, is_by_keys=True)
         elif self._hint in explanations and len(wrap(self._hint, area.width - 2)) > 1:
-            foot.Foot(canvas, area).draw_explanation(self._hint, is_by_keys=False)
+            footer.Foot(canvas, area).draw_explanation(self._hint, is_by_keys=False)
         else:
-            foot.Foot(canvas, area).draw_step(self.projector, self.autoplay, self.critique, self._hint)
+            footer.Foot(canvas, area).draw_step(self.projector, self.autoplay, self.critique, self._hint)

@@ -8,14 +8,14 @@ from typing import Any
 
 from textual.app import App
 
-from nightmarket.ai.hosted import HostedBots
+from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.games.chance import ReplayChance, SeededChance
-from nightmarket.tui.replay.reel import Reel
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.table.adviser import Adviser
-from nightmarket.tui.table.practice import TABLE, PracticeDealer
-from nightmarket.tui.table.prompter import Parting
-from nightmarket.tui.table.screen import TableScreen
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.replay.timeline import Reel
+from nightmarket.tui.screens.table.hints import Adviser
+from nightmarket.tui.screens.table.practice import TABLE, PracticeDealer
+from nightmarket.tui.screens.table.prompter import Parting
+from nightmarket.tui.screens.table.screen import TableScreen
 
 
 def deal_from(reel: Reel, step: int, seat: int) -> PracticeDealer:

@@ -12,16 +12,16 @@ from typing import Any, NamedTuple
 
 from nightmarket.games.base import State
 from nightmarket.games.chance import ReplayChance, SeededChance
-from nightmarket.games.log import SPECTATOR, Event, Log
+from nightmarket.games.event_log import SPECTATOR, Event, Log
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay, split_move
-from nightmarket.net.game_frames import SeatFeed
-from nightmarket.net.text import plain
-from nightmarket.tui.canvas import clip
-from nightmarket.tui.language import _
-from nightmarket.tui.replay.hindsight import Eyes, Mark
-from nightmarket.tui.replay.registry import HINDSIGHTS
-from nightmarket.tui.table.registry import BOARDS
+from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.games.replay_adapter import Eyes, Mark
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.replay.registry import HINDSIGHTS
+from nightmarket.tui.screens.table.registry import BOARDS
+from nightmarket.tui.widgets.canvas import clip
 
 MOVES_APART = 32
 LONGEST_NAME = 40

@@ -1,1 +1,1 @@
-"""What a player has chosen about the interface, and where that is kept."""
+"""The settings dialog."""

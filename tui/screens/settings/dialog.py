@@ -10,12 +10,12 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 
-from nightmarket.tui.language import LANGUAGES, N_, _
-from nightmarket.tui.settings.preferences import Preferences, choices
-from nightmarket.tui.shell.dialogs import Dialog
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, in_order, lines
-from nightmarket.tui.shell.options import field, option
-from nightmarket.tui.shell.titles import fitted
+from nightmarket.tui.i18n.language import LANGUAGES, N_, _
+from nightmarket.tui.preferences.values import Preferences, choices
+from nightmarket.tui.widgets.dialogs import Dialog
+from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, buttons, in_order, lines
+from nightmarket.tui.widgets.options import field, option
+from nightmarket.tui.widgets.titles import fitted
 
 COLUMNS = (9, 15, 7, 6, 0)  # the least width of each value in a row
 

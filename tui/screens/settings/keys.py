@@ -1,7 +1,7 @@
 """The keys that lead to the settings, as screens show them."""
 
-from nightmarket.tui.language import _, spoken
-from nightmarket.tui.shell.keys import Key
+from nightmarket.tui.i18n.language import _, spoken
+from nightmarket.tui.widgets.keys import Key
 
 
 def settings_key() -> Key:

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 from textual.geometry import Offset, Region
 
-from nightmarket.net.frames import Frame
-from nightmarket.net.text import plain
-from nightmarket.tui.canvas import Canvas, cells, clip, wrap
-from nightmarket.tui.language import _
-from nightmarket.tui.table.board import NAME_WIDTH
-from nightmarket.tui.table.chrome import seat_ink
-from nightmarket.tui.table.company import Company
-from nightmarket.tui.table.words import labelled
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.games.board import NAME_WIDTH
+from nightmarket.tui.games.table_parts import seat_ink
+from nightmarket.tui.games.words import labelled
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.table.presence import Company
+from nightmarket.tui.widgets.canvas import Canvas, cells, clip, wrap
 
 CHAT_KEY = "/"
 _KEPT_LINES = 200

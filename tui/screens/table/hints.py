@@ -7,11 +7,11 @@ from collections.abc import Awaitable, Callable
 from random import Random
 from typing import Any
 
-from nightmarket.ai.thinking import ThinkingPool
-from nightmarket.games.log import Event
-from nightmarket.net.frames import Frame
-from nightmarket.tui.language import _
-from nightmarket.tui.table.board import Board
+from nightmarket.ai.workers.thinking import ThinkingPool
+from nightmarket.games.event_log import Event
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.games.board import Board
+from nightmarket.tui.i18n.language import _
 
 HINT_KEY = "i"
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from textual.geometry import Region
 
-from nightmarket.tui.canvas import Canvas, Spot
+from nightmarket.tui.widgets.canvas import Canvas, Spot
 
 TABS = {"tab": 1, "shift+tab": -1}
 ARROWS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from time import monotonic
 
-from nightmarket.net.frames import Frame
-from nightmarket.tui.language import _
-from nightmarket.tui.refusals import in_words
-from nightmarket.tui.table.board import Beat, Board
-from nightmarket.tui.table.clock import Clock, Schedule, Stoppable
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.games.board import Beat, Board
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.screens.table.countdown import Clock, Schedule, Stoppable
 
 THINKING_SECONDS = (0.9, 2.8)
 MOST_LAG_SECONDS = 5  # how far behind the game someone who only watches may be

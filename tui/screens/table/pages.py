@@ -12,10 +12,10 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
-from nightmarket.tui.language import _
-from nightmarket.tui.locale.prose import Prose
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.table.board import Beat
+from nightmarket.tui.games.board import Beat
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import Prose
+from nightmarket.tui.preferences.values import Preferences
 
 Sections = list[tuple[str, str]]
 StyledSections = Sequence[tuple[str, str | Content]]  # a heading may be empty

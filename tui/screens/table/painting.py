@@ -7,17 +7,17 @@ from dataclasses import dataclass
 
 from textual.geometry import Offset, Region
 
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.language import _
-from nightmarket.tui.look.room import LEAST, is_cramped
-from nightmarket.tui.table import chrome
-from nightmarket.tui.table.board import Prompt, Scene
-from nightmarket.tui.table.chat import Chat
-from nightmarket.tui.table.company import Company
-from nightmarket.tui.table.looking import Looking
-from nightmarket.tui.table.pacing import Pacer
-from nightmarket.tui.table.people import People
-from nightmarket.tui.table.results import Results
+from nightmarket.tui.games import table_parts
+from nightmarket.tui.games.board import Prompt, Scene
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.table.chat import Chat
+from nightmarket.tui.screens.table.inspect_cursor import Looking
+from nightmarket.tui.screens.table.pacing import Pacer
+from nightmarket.tui.screens.table.people import People
+from nightmarket.tui.screens.table.presence import Company
+from nightmarket.tui.screens.table.results import Results
+from nightmarket.tui.widgets.canvas import Canvas
+from nightmarket.tui.widgets.small_window import LEAST, is_cramped
 
 _ROOMY_HEIGHT = 30
 
@@ -50,7 +50,7 @@ class TablePainter:
         bar = 6 if height >= _ROOMY_HEIGHT else 3
         area = Region(0, 1, width, height - 1 - bar)
         if is_cramped(canvas.region.size):
-            chrome.draw_too_small(canvas)
+            table_parts.draw_too_small(canvas)
             if not moment.is_leaving:
                 return None
         else:
@@ -69,16 +69,16 @@ class TablePainter:
         results.draw(canvas, area)
 
     def draw_header(self, canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
-        chrome.draw_header(canvas, self.pacer.board, keys)
+        table_parts.draw_header(canvas, self.pacer.board, keys)
 
     def _top(self, canvas: Canvas, moment: Moment, has_chat: bool) -> None:
         chat = self.chat
         if self.company.offline:
-            chrome.draw_banner(canvas, _("Reconnecting…  q leaves"))
+            table_parts.draw_banner(canvas, _("Reconnecting…  q leaves"))
         elif self.company.paused:
-            chrome.draw_banner(canvas, _("Paused. {reason}").format(reason=self.company.paused))
+            table_parts.draw_banner(canvas, _("Paused. {reason}").format(reason=self.company.paused))
         elif has_chat and (moment.has_news or chat.is_typing) and chat.lines() and not chat.is_whole:
-            chat.draw_latest(canvas, chrome.draw_keys(canvas, [("?", _("Keys"))]))
+            chat.draw_latest(canvas, table_parts.draw_keys(canvas, [("?", _("Keys"))]))
         else:
             self.draw_header(canvas, moment.keys)
 
@@ -100,14 +100,14 @@ class TablePainter:
     def _bar(self, canvas: Canvas, foot: Region, moment: Moment) -> Offset | None:
         pacer, prompt, seen = self.pacer, moment.prompt, self.looking.spot
         ink = "gold" if prompt.default or pacer.is_asking else pacer.beat.ink if pacer.step is None else "plain"
-        row = chrome.draw_prompt(canvas, foot, prompt, moment.hint or (seen.hint if seen else ""), ink)
+        row = table_parts.draw_prompt(canvas, foot, prompt, moment.hint or (seen.hint if seen else ""), ink)
         if pacer.is_asking and (left := pacer.clock.left()) is not None:
-            row = chrome.draw_clock(canvas, row, left, pacer.clock.is_urgent)
+            row = table_parts.draw_clock(canvas, row, left, pacer.clock.is_urgent)
         if self.chat.is_typing and not is_cramped(canvas.region.size):
             return self.chat.draw_input(canvas, row)
-        rest = chrome.draw_buttons(canvas, row, prompt, moment.focus)
+        rest = table_parts.draw_buttons(canvas, row, prompt, moment.focus)
         if seen is not None:
-            chrome.draw_tip(canvas, rest, _("Arrows or Tab: look around · Esc: back to the game"), _("Esc: back"))
+            table_parts.draw_tip(canvas, rest, _("Arrows or Tab: look around · Esc: back to the game"), _("Esc: back"))
         elif moment.results is None and not (moment.is_leaving or self.people.is_open):
             self._tip(canvas, rest, moment)
         return None
@@ -121,4 +121,4 @@ class TablePainter:
             tips = [_("Press a key, click, or choose with ←→"), _("←→ choose")]
         else:
             tips = [_("Tab explains anything on the table"), tab]
-        chrome.draw_tip(canvas, row, *tips)
+        table_parts.draw_tip(canvas, row, *tips)

@@ -7,15 +7,15 @@ from functools import partial
 
 from textual.geometry import Region
 
-from nightmarket.net.frames import Frame
-from nightmarket.tui.canvas import Canvas, clip
-from nightmarket.tui.language import _, ngettext, pgettext
-from nightmarket.tui.locale.prose import listed
-from nightmarket.tui.shell.titles import bot_label
-from nightmarket.tui.table.board import NAME_WIDTH, Action, Prompt
-from nightmarket.tui.table.chat import Chat
-from nightmarket.tui.table.chrome import seat_ink
-from nightmarket.tui.table.company import Company
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.games.board import NAME_WIDTH, Action, Prompt
+from nightmarket.tui.games.table_parts import seat_ink
+from nightmarket.tui.i18n.language import _, ngettext, pgettext
+from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.screens.table.chat import Chat
+from nightmarket.tui.screens.table.presence import Company
+from nightmarket.tui.widgets.canvas import Canvas, clip
+from nightmarket.tui.widgets.titles import bot_label
 
 PEOPLE_KEY = "@"
 

@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.chance import Chance
 from nightmarket.games.match import Match
-from nightmarket.net.frames import Frame
-from nightmarket.net.game_frames import SeatFeed
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.game_frames import SeatFeed
 
 TABLE = "practice"
 

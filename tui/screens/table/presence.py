@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from nightmarket.net.frames import Frame
-from nightmarket.net.text import plain
-from nightmarket.tui.language import _
-from nightmarket.tui.refusals import in_words
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.refusals import in_words
 
 
 class Company:

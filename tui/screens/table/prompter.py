@@ -7,15 +7,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from nightmarket.net.frames import Frame
-from nightmarket.tui.language import _
-from nightmarket.tui.table.adviser import HINT_KEY
-from nightmarket.tui.table.board import Action, Prompt
-from nightmarket.tui.table.chat import CHAT_KEY
-from nightmarket.tui.table.company import Company
-from nightmarket.tui.table.pacing import Pacer
-from nightmarket.tui.table.people import PEOPLE_KEY, People
-from nightmarket.tui.table.results import Results
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.games.board import Action, Prompt
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.table.chat import CHAT_KEY
+from nightmarket.tui.screens.table.hints import HINT_KEY
+from nightmarket.tui.screens.table.pacing import Pacer
+from nightmarket.tui.screens.table.people import PEOPLE_KEY, People
+from nightmarket.tui.screens.table.presence import Company
+from nightmarket.tui.screens.table.results import Results
 
 Parting = Literal["again", "leave"]
 

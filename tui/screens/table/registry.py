@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from nightmarket.net.frames import Frame
-from nightmarket.tui.merchants.board import MerchantsBoard
-from nightmarket.tui.pawnshop.board import PawnshopBoard
-from nightmarket.tui.table.board import Board
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.games.board import Board
+from nightmarket.tui.games.merchants.board import MerchantsBoard
+from nightmarket.tui.games.pawnshop.board import PawnshopBoard
 
 BOARDS: dict[str, Callable[[Frame], Board]] = {"merchants": MerchantsBoard, "pawnshop": PawnshopBoard}

@@ -7,11 +7,11 @@ from textual.geometry import Region
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay
-from nightmarket.net.frames import Frame
-from nightmarket.tui.canvas import HEAVY, Canvas
-from nightmarket.tui.language import _
-from nightmarket.tui.table.board import NAME_WIDTH, Board
-from nightmarket.tui.table.chrome import draw_lanterns, seat_ink
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.games.board import NAME_WIDTH, Board
+from nightmarket.tui.games.table_parts import draw_lanterns, seat_ink
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.widgets.canvas import HEAVY, Canvas
 
 _GAP = 2
 _WIDEST_NAME = 26

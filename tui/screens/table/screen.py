@@ -12,26 +12,26 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
 
-from nightmarket.net.frames import Frame
-from nightmarket.net.text import plain
-from nightmarket.tui.canvas import Canvas, CanvasView
-from nightmarket.tui.language import _
-from nightmarket.tui.look.room import is_cramped
-from nightmarket.tui.refusals import in_words
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.table.adviser import HINT_KEY, Adviser
-from nightmarket.tui.table.board import Action, Prompt
-from nightmarket.tui.table.chat import CHAT_KEY, Chat
-from nightmarket.tui.table.chrome import SETTINGS_KEY
-from nightmarket.tui.table.company import Company
-from nightmarket.tui.table.looking import ARROWS, TABS, Looking
-from nightmarket.tui.table.pacing import Pacer
-from nightmarket.tui.table.pages import Page, StyledSections, help_sections, history_sections
-from nightmarket.tui.table.painting import Moment, TablePainter
-from nightmarket.tui.table.people import PEOPLE_KEY, People
-from nightmarket.tui.table.prompter import Parting, Prompter
-from nightmarket.tui.table.registry import BOARDS
-from nightmarket.tui.table.results import Results
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.games.board import Action, Prompt
+from nightmarket.tui.games.table_parts import SETTINGS_KEY
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.table.chat import CHAT_KEY, Chat
+from nightmarket.tui.screens.table.hints import HINT_KEY, Adviser
+from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, Looking
+from nightmarket.tui.screens.table.pacing import Pacer
+from nightmarket.tui.screens.table.pages import Page, StyledSections, help_sections, history_sections
+from nightmarket.tui.screens.table.painting import Moment, TablePainter
+from nightmarket.tui.screens.table.people import PEOPLE_KEY, People
+from nightmarket.tui.screens.table.presence import Company
+from nightmarket.tui.screens.table.prompter import Parting, Prompter
+from nightmarket.tui.screens.table.registry import BOARDS
+from nightmarket.tui.screens.table.results import Results
+from nightmarket.tui.widgets.canvas import Canvas, CanvasView
+from nightmarket.tui.widgets.small_window import is_cramped
 
 QUIET_SECONDS = 1.2  # how long Enter must rest before it acts on a game's ending
 _NEWS_SECONDS = 8  # how long a chat line takes most of the header, where it has no row of its own

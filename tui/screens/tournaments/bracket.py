@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from textual.geometry import Region, clamp
 
-from nightmarket.net.text import plain
-from nightmarket.tournaments.definition import Tournament
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round, Table
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.language import _
-from nightmarket.tui.tournaments.sheets import right
-from nightmarket.tui.tournaments.words import abridged
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.tournaments.standings import right
+from nightmarket.tui.screens.tournaments.words import abridged
+from nightmarket.tui.widgets.canvas import Canvas
 
 GUTTER = 3
 NARROWEST, WIDEST = 20, 40

@@ -9,11 +9,11 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import Notice, Question
-from nightmarket.tui.tournaments.files import typed_path
-from nightmarket.tui.tournaments.words import plain_lines
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.tournaments.files import typed_path
+from nightmarket.tui.screens.tournaments.words import plain_lines
+from nightmarket.tui.widgets.dialogs import Notice, Question
 
 
 class LongNotice(Notice):

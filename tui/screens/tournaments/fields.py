@@ -14,8 +14,8 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input
 
-from nightmarket.tui.language import _
-from nightmarket.tui.shell.keys import Panel
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.widgets.keys import Panel
 
 
 class Chooser(Widget, can_focus=True):

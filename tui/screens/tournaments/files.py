@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.private_files import make_private_folder
-from nightmarket.tournaments.definition import Tournament, file_stem
-from nightmarket.tournaments.file import FILE_VERSION, check_tournament, read_tournament
-from nightmarket.tui.language import _
+from nightmarket.games.files.private import make_private_folder
+from nightmarket.tournaments.config.definition import Tournament, file_stem
+from nightmarket.tournaments.config.file import FILE_VERSION, check_tournament, read_tournament
+from nightmarket.tui.i18n.language import _
 
 
 def typed_path(text: str) -> Path:

@@ -15,20 +15,20 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.events import DescendantFocus
 
-from nightmarket.ai.registry import ANY_GAME, BUILTINS, is_builtin
+from nightmarket.ai.bots.registry import ANY_GAME, BUILTINS, is_builtin
 from nightmarket.games.catalogue import GAMES
 from nightmarket.games.errors import BadInput
-from nightmarket.net.text import plain
-from nightmarket.tournaments.file import MAX_NAME_LENGTH, check_tournament
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import Dialog
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, in_order
-from nightmarket.tui.shell.screen import ShellScreen
-from nightmarket.tui.shell.titles import bot_note, short_title
-from nightmarket.tui.tournaments.fields import Chooser, Tick, line, row
-from nightmarket.tui.tournaments.files import is_taken, typed_path, write_file
-from nightmarket.tui.tournaments.words import FORMAT_NOTES, FORMAT_TITLES, plain_lines
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.config.file import MAX_NAME_LENGTH, check_tournament
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.tournaments.fields import Chooser, Tick, line, row
+from nightmarket.tui.screens.tournaments.files import is_taken, typed_path, write_file
+from nightmarket.tui.screens.tournaments.words import FORMAT_NOTES, FORMAT_TITLES, plain_lines
+from nightmarket.tui.widgets.base_screen import ShellScreen
+from nightmarket.tui.widgets.dialogs import Dialog
+from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, buttons, in_order
+from nightmarket.tui.widgets.titles import bot_note, short_title
 
 TICKED = ("random", "steady")  # the others are for people, or take long to think
 UNITS = {"deals": N_("deals for each table"), "hours": N_("hours")}

@@ -15,21 +15,21 @@ from textual.events import MouseScrollDown, MouseScrollUp
 from textual.geometry import Region, clamp
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.text import plain
-from nightmarket.tournaments.definition import FILL, Tournament
-from nightmarket.tournaments.listing import ListedGame, ListedSeat, key_of, list_games, read_game
-from nightmarket.tournaments.results import GameKey
-from nightmarket.tui.canvas import Canvas, CanvasView
-from nightmarket.tui.language import N_, _, pgettext
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import Picker, help_notice
-from nightmarket.tui.shell.keys import Key, KeyBar, in_order
-from nightmarket.tui.shell.screen import ShellScreen
-from nightmarket.tui.table.screen import TableScreen
-from nightmarket.tui.tournaments.dialogs import AskGame, LongNotice
-from nightmarket.tui.tournaments.reports import reported
-from nightmarket.tui.tournaments.sheets import draw_title, right
-from nightmarket.tui.tournaments.words import abridged
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.config.definition import FILL, Tournament
+from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.storage.listing import ListedGame, ListedSeat, key_of, list_games, read_game
+from nightmarket.tui.i18n.language import N_, _, pgettext
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.table.screen import TableScreen
+from nightmarket.tui.screens.tournaments.dialogs import AskGame, LongNotice
+from nightmarket.tui.screens.tournaments.standings import draw_title, right
+from nightmarket.tui.screens.tournaments.stored_texts import reported
+from nightmarket.tui.screens.tournaments.words import abridged
+from nightmarket.tui.widgets.base_screen import ShellScreen
+from nightmarket.tui.widgets.canvas import Canvas, CanvasView
+from nightmarket.tui.widgets.dialogs import Picker, help_notice
+from nightmarket.tui.widgets.keys import Key, KeyBar, in_order
 
 HEAD_ROWS = 3
 EVERYONE = "everyone"

@@ -13,8 +13,8 @@ from pathlib import Path
 from threading import Thread
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.private_files import hide_from_others, make_private_database
-from nightmarket.tui.language import _
+from nightmarket.games.files.private import hide_from_others, make_private_database
+from nightmarket.tui.i18n.language import _
 
 COMMAND = (sys.executable, "-P", "-m", "nightmarket", "tournament")
 LOG_BYTES = 16 * 1024

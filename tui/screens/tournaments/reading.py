@@ -12,12 +12,13 @@ from typing import Generic, NamedTuple, TypeVar
 from msgspec import MsgspecError
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.definition import Tournament
-from nightmarket.tournaments.formats.bracket import Round, read_bracket
-from nightmarket.tournaments.standings import Standings, read_standings
-from nightmarket.tournaments.store import open_to_read
-from nightmarket.tui.language import _
-from nightmarket.tui.tournaments.process import beside, is_running
+from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.formats.bracket import Round
+from nightmarket.tournaments.stats.standings import Standings, read_standings
+from nightmarket.tournaments.storage.rounds import read_bracket
+from nightmarket.tournaments.storage.store import open_to_read
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.tournaments.process import beside, is_running
 
 Reading = TypeVar("Reading")
 

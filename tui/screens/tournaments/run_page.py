@@ -16,23 +16,23 @@ from textual.events import MouseScrollDown, MouseScrollUp
 from textual.geometry import Region, clamp
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.text import plain
-from nightmarket.tournaments.file import read_tournament
-from nightmarket.tui.canvas import Canvas, CanvasView
-from nightmarket.tui.language import N_, _, pgettext
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import help_notice
-from nightmarket.tui.shell.keys import Key, KeyBar, in_order
-from nightmarket.tui.shell.screen import ShellScreen
-from nightmarket.tui.tournaments import process
-from nightmarket.tui.tournaments.bracket import draw_bracket
-from nightmarket.tui.tournaments.dialogs import AskPath, LongNotice
-from nightmarket.tui.tournaments.files import find_file
-from nightmarket.tui.tournaments.games import GameList
-from nightmarket.tui.tournaments.reading import Forecast, Watch, read_details
-from nightmarket.tui.tournaments.reports import reported
-from nightmarket.tui.tournaments.sheets import draw_standings, draw_title, note_lines, rows_shown
-from nightmarket.tui.tournaments.words import abridged, bar, described, duration, state
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.config.file import read_tournament
+from nightmarket.tui.i18n.language import N_, _, pgettext
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.tournaments import process
+from nightmarket.tui.screens.tournaments.bracket import draw_bracket
+from nightmarket.tui.screens.tournaments.dialogs import AskPath, LongNotice
+from nightmarket.tui.screens.tournaments.files import find_file
+from nightmarket.tui.screens.tournaments.game_list import GameList
+from nightmarket.tui.screens.tournaments.reading import Forecast, Watch, read_details
+from nightmarket.tui.screens.tournaments.standings import draw_standings, draw_title, note_lines, rows_shown
+from nightmarket.tui.screens.tournaments.stored_texts import reported
+from nightmarket.tui.screens.tournaments.words import abridged, bar, described, duration, state
+from nightmarket.tui.widgets.base_screen import ShellScreen
+from nightmarket.tui.widgets.canvas import Canvas, CanvasView
+from nightmarket.tui.widgets.dialogs import help_notice
+from nightmarket.tui.widgets.keys import Key, KeyBar, in_order
 
 LOOK_SECONDS = 0.5
 STANDINGS, BRACKET, NOTES = "standings", "bracket", "notes"

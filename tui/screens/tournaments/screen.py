@@ -14,24 +14,24 @@ from textual.content import Content
 from textual.widgets import OptionList
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.text import plain
-from nightmarket.tournaments.default_database import choose_database
-from nightmarket.tournaments.file import read_tournament
-from nightmarket.tournaments.pools import cores
-from nightmarket.tournaments.store import open_to_read
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.dialogs import help_notice
-from nightmarket.tui.shell.keys import Key, KeyBar, Panel, buttons, in_order, lines
-from nightmarket.tui.shell.scenery import Lanterns
-from nightmarket.tui.shell.screen import ShellScreen
-from nightmarket.tui.shell.titles import fitted
-from nightmarket.tui.tournaments.dialogs import AskPath, AskWorkers, LongNotice
-from nightmarket.tui.tournaments.form import NewTournament
-from nightmarket.tui.tournaments.page import LOOK_SECONDS, RunPage
-from nightmarket.tui.tournaments.process import Launcher
-from nightmarket.tui.tournaments.reading import Summary, Watch, read_summary
-from nightmarket.tui.tournaments.words import bar, described, state
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.config.file import read_tournament
+from nightmarket.tournaments.run.pools import cores
+from nightmarket.tournaments.storage.default_database import choose_database
+from nightmarket.tournaments.storage.store import open_to_read
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.tournaments.dialogs import AskPath, AskWorkers, LongNotice
+from nightmarket.tui.screens.tournaments.form import NewTournament
+from nightmarket.tui.screens.tournaments.process import Launcher
+from nightmarket.tui.screens.tournaments.reading import Summary, Watch, read_summary
+from nightmarket.tui.screens.tournaments.run_page import LOOK_SECONDS, RunPage
+from nightmarket.tui.screens.tournaments.words import bar, described, state
+from nightmarket.tui.widgets.base_screen import ShellScreen
+from nightmarket.tui.widgets.dialogs import help_notice
+from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, buttons, in_order, lines
+from nightmarket.tui.widgets.scenery import Lanterns
+from nightmarket.tui.widgets.titles import fitted
 
 STATE_WIDTH = 28
 

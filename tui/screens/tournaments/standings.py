@@ -5,13 +5,13 @@ from __future__ import annotations
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.net.text import plain
-from nightmarket.tournaments.standings import Standing, Standings
-from nightmarket.tui.canvas import Canvas, fitting, wrap
-from nightmarket.tui.language import _
-from nightmarket.tui.table.words import sentences
-from nightmarket.tui.tournaments.reports import reported
-from nightmarket.tui.tournaments.words import abridged, plain_lines
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.stats.standings import Standing, Standings
+from nightmarket.tui.games.words import sentences
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.tournaments.stored_texts import reported
+from nightmarket.tui.screens.tournaments.words import abridged, plain_lines
+from nightmarket.tui.widgets.canvas import Canvas, fitting, wrap
 
 FOOT_ROWS = 4
 OUTPUT_LINES = 8

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from rich.cells import cell_len
 
-from nightmarket.net.text import plain
-from nightmarket.tournaments.definition import Tournament
-from nightmarket.tui.canvas import clip
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.shell.titles import extras, short_title
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.widgets.canvas import clip
+from nightmarket.tui.widgets.titles import extras, short_title
 
 FORMAT_TITLES = {
     "round-robin": N_("Round robin"),

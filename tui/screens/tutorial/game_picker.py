@@ -7,10 +7,10 @@ from collections.abc import Collection
 from textual.content import Content
 
 from nightmarket.games.catalogue import GAMES
-from nightmarket.tui.language import N_, _
-from nightmarket.tui.shell.dialogs import Picker
-from nightmarket.tui.shell.keys import lines
-from nightmarket.tui.shell.titles import fitted, full_title
+from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.widgets.dialogs import Picker
+from nightmarket.tui.widgets.keys import lines
+from nightmarket.tui.widgets.titles import fitted, full_title
 
 ROW_WIDTH = 68
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.tui.canvas import HEAVY, ROUND, Canvas, wrap
-from nightmarket.tui.language import _
-from nightmarket.tui.table import chrome
-from nightmarket.tui.table.board import Scene
-from nightmarket.tui.table.painting import TablePainter
-from nightmarket.tui.table.results import Results
-from nightmarket.tui.tutorial.director import Director
+from nightmarket.tui.games import table_parts
+from nightmarket.tui.games.board import Scene
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.table.painting import TablePainter
+from nightmarket.tui.screens.table.results import Results
+from nightmarket.tui.screens.tutorial.script_runner import Director
+from nightmarket.tui.widgets.canvas import HEAVY, ROUND, Canvas, wrap
 
 _TALLEST = 18  # rows of a card that has a whole column to itself
 _MARK_PEN = "bold gold on night"
@@ -109,7 +109,7 @@ class Coach(TablePainter):
     def draw_header(self, canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
         steps = len(self._director.script.steps)
         lead = _("Tutorial {number}/{steps}").format(number=min(steps, self._director.index + 1), steps=steps)
-        chrome.draw_header(canvas, self.pacer.board, keys, lead)
+        table_parts.draw_header(canvas, self.pacer.board, keys, lead)
 
     def draw_board(self, canvas: Canvas, area: Region, scene: Scene) -> None:
         super().draw_board(canvas, area, scene)
@@ -132,7 +132,7 @@ class Coach(TablePainter):
         spare = max(0, area.height - results.least_height() - len(lines) - 2)
         top = area.y + spare // 2
         if spare >= 8:
-            chrome.draw_lanterns(canvas, area)
+            table_parts.draw_lanterns(canvas, area)
         results.draw(canvas, Region(area.x, top, area.width, results.least_height()), has_notes=False)
         recap = Region(area.x + (area.width - width) // 2, top + results.least_height(), width, len(lines) + 2)
         inside = canvas.box(recap, "skill-ink on felt", title=_("Take this with you"))

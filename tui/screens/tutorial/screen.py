@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from nightmarket.tui.language import _
-from nightmarket.tui.table.adviser import HINT_KEY
-from nightmarket.tui.table.board import Action, Prompt
-from nightmarket.tui.table.chrome import key_name
-from nightmarket.tui.table.prompter import REVIEW_KEY
-from nightmarket.tui.table.screen import TableScreen
-from nightmarket.tui.tutorial.coach import Card, Coach
-from nightmarket.tui.tutorial.director import SEAT, Director
-from nightmarket.tui.tutorial.script import Step, load
+from nightmarket.tui.games.board import Action, Prompt
+from nightmarket.tui.games.table_parts import key_name
+from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.table.hints import HINT_KEY
+from nightmarket.tui.screens.table.prompter import REVIEW_KEY
+from nightmarket.tui.screens.table.screen import TableScreen
+from nightmarket.tui.screens.tutorial.overlay import Card, Coach
+from nightmarket.tui.screens.tutorial.script import Step, load
+from nightmarket.tui.screens.tutorial.script_runner import SEAT, Director
 
 NEXT_KEY, BACK_KEY = "n", "backspace"  # not Space, which would skip a card along with the moves before it
 _TRIES = 2  # wrong or empty ones, before the coach points at the answer

@@ -46,7 +46,7 @@ class Script(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def load(game: str) -> Script:
-    source = files("nightmarket.tui").joinpath(find_game(game).name, "tutorial.toml")
+    source = files("nightmarket.tui.games").joinpath(find_game(game).name, "tutorial.toml")
     return msgspec.toml.decode(source.read_bytes(), type=Script)
 
 

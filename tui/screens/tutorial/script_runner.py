@@ -9,10 +9,10 @@ from collections.abc import Callable
 from nightmarket.games.base import PASS
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.chance import ReplayChance
-from nightmarket.games.log import Event
-from nightmarket.net.frames import Frame
-from nightmarket.tui.table.practice import PracticeDealer
-from nightmarket.tui.tutorial.script import Script, Step
+from nightmarket.games.event_log import Event
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.screens.table.practice import PracticeDealer
+from nightmarket.tui.screens.tutorial.script import Script, Step
 
 SEAT = 0
 

@@ -3,24 +3,24 @@ from pathlib import Path
 
 import pytest
 
-from nightmarket.ai.hosted import HostedBots
-from nightmarket.games.packs import load_pack
-from nightmarket.net.client import Address, connect
+from nightmarket.ai.workers.hosted_bots import HostedBots
+from nightmarket.games.packs.pack_file import load_pack
+from nightmarket.net.client.connect import Address, connect
+from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.host import Host
-from nightmarket.net.keyring import KeptToken
-from nightmarket.net.tokens import Tokens
-from nightmarket.tui.link import Link
-from nightmarket.tui.lobby.screen import LobbyScreen
-from nightmarket.tui.lobby.waiting import WaitingRoom
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.replay.screen import ReplayScreen
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.table.screen import TableScreen
+from nightmarket.net.protocol.tokens import Tokens
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.lobby.screen import LobbyScreen
+from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
+from nightmarket.tui.screens.replay.screen import ReplayScreen
+from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import until
 from tests.net.proxy import Proxy
 from tests.tui.driving import AutoTable, arrive, click, find, finish, in_lobby, notices, see
 
-PACKS = sorted((Path(__file__).parents[1] / "packs").glob("*.toml"))
+PACKS = sorted((Path(__file__).parents[3] / "packs").glob("*.toml"))
 
 
 async def offer_packs(venue):
@@ -246,7 +246,7 @@ async def test_a_private_table_is_joined_by_code_and_removal_says_so(venue, tmp_
 
 
 async def test_a_game_is_in_the_history_and_a_hammered_enter_starts_no_other(venue, tmp_path, auto_table, monkeypatch):
-    monkeypatch.setattr("nightmarket.tui.shell.type_ahead.PAUSE_SECONDS", 60)
+    monkeypatch.setattr("nightmarket.tui.widgets.type_ahead.PAUSE_SECONDS", 60)
     async with in_lobby(venue, tmp_path, pace=1) as pilot:
         await pilot.press("p")
         (await finish(pilot)).dismiss("leave")

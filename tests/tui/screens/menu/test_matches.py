@@ -9,16 +9,16 @@ from textual.screen import Screen
 
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address
+from nightmarket.net.client.connect import Address
 from nightmarket.net.discovery import FoundMatch, Notice
-from nightmarket.net.host.store import Store
-from nightmarket.tui.lobby.screen import LobbyScreen
-from nightmarket.tui.lobby.waiting import WaitingRoom
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.menu.lan import Owner
-from nightmarket.tui.menu.saved import match_database, saved_solo_games
-from nightmarket.tui.menu.screen import MenuScreen
-from nightmarket.tui.table.screen import TableScreen
+from nightmarket.net.host.storage.store import Store
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.screens.lobby.screen import LobbyScreen
+from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
+from nightmarket.tui.screens.menu.lan import Owner
+from nightmarket.tui.screens.menu.saved import match_database, saved_solo_games
+from nightmarket.tui.screens.menu.screen import MenuScreen
+from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import Client, until
 from tests.tui.driving import arrive, click, find, finish, notices, see
 

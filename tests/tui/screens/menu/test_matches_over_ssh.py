@@ -10,16 +10,16 @@ import asyncssh
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client import Address
+from nightmarket.net.client.connect import Address
+from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.discovery import FoundMatch, Notice
-from nightmarket.net.keyring import KeptToken
-from nightmarket.net.match_process import MatchProcess
-from nightmarket.net.ssh.front import SshFront
-from nightmarket.tui.menu.history import read_history
-from nightmarket.tui.menu.lan import Owner
-from nightmarket.tui.menu.records import save_record
-from nightmarket.tui.settings.file import write_settings
-from nightmarket.tui.settings.preferences import Preferences
+from nightmarket.net.host_process import MatchProcess
+from nightmarket.net.ssh.server import SshFront
+from nightmarket.tui.preferences.file import write_settings
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.menu.history import read_history
+from nightmarket.tui.screens.menu.lan import Owner
+from nightmarket.tui.screens.menu.records import save_record
 from tests.net.clients import until
 
 

@@ -7,18 +7,18 @@ from textual import events
 from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay_file, write_record
-from nightmarket.net.client import Address
-from nightmarket.tui.launch import run_lobby
-from nightmarket.tui.lobby.screen import LobbyScreen
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.menu.history import read_history
-from nightmarket.tui.menu.records import save_record
-from nightmarket.tui.menu.screen import MenuScreen
-from nightmarket.tui.settings.file import write_settings
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.shell.pace import read_pace
-from nightmarket.tui.shell.titles import fitted
-from nightmarket.tui.table.screen import TableScreen
+from nightmarket.net.client.connect import Address
+from nightmarket.tui.apps.launch import run_lobby
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.preferences.file import write_settings
+from nightmarket.tui.preferences.pace import read_pace
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.lobby.screen import LobbyScreen
+from nightmarket.tui.screens.menu.history import read_history
+from nightmarket.tui.screens.menu.records import save_record
+from nightmarket.tui.screens.menu.screen import MenuScreen
+from nightmarket.tui.screens.table.screen import TableScreen
+from nightmarket.tui.widgets.titles import fitted
 from tests.net.clients import until
 from tests.tui.driving import arrive, click, find, finish, notices, see
 

@@ -7,27 +7,27 @@ from types import SimpleNamespace
 
 import pytest
 
-from nightmarket.ai.registry import load_bot
-from nightmarket.ai.reviewer import Reviewer
-from nightmarket.ai.selfplay import play
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.selfplay import play
+from nightmarket.ai.workers.reviewer import Reviewer
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.menu.replays import ReplayApp
-from nightmarket.tui.replay.autoplay import Autoplay
-from nightmarket.tui.replay.chart import draw_chart
-from nightmarket.tui.replay.hindsight import Eyes
-from nightmarket.tui.replay.projector import Projector
-from nightmarket.tui.replay.reel import Reel
-from nightmarket.tui.replay.screen import ReplayScreen
-from nightmarket.tui.replay.takeover import deal_from
-from nightmarket.tui.table.screen import TableScreen
-from tests.ai.test_review import opening
+from nightmarket.tui.apps.replays import ReplayApp
+from nightmarket.tui.games.replay_adapter import Eyes
+from nightmarket.tui.screens.replay.autoplay import Autoplay
+from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.replay.chart import draw_chart
+from nightmarket.tui.screens.replay.screen import ReplayScreen
+from nightmarket.tui.screens.replay.takeover import deal_from
+from nightmarket.tui.screens.replay.timeline import Reel
+from nightmarket.tui.screens.table.screen import TableScreen
+from nightmarket.tui.widgets.canvas import Canvas
+from tests.ai.search.test_review import opening
 from tests.net.clients import until
 from tests.tui.driving import arrive, see
 
-TESTS = Path(__file__).parents[1]
+TESTS = Path(__file__).parents[3]
 GAMES = ["merchants-6-seats-guarantor", "pawnshop-5-seats-advanced"]
 
 
@@ -208,7 +208,7 @@ async def test_keys_and_clicks_move_through_a_game(tmp_path):
 
 
 async def test_a_review_leads_to_the_mistake_and_on_to_a_second_try(tmp_path, monkeypatch):
-    monkeypatch.setattr("nightmarket.tui.replay.critique.REVIEWER", Reviewer(4000))
+    monkeypatch.setattr("nightmarket.tui.screens.replay.review.REVIEWER", Reviewer(4000))
     async with watching(opening("place B", "place A", "place B", "stop"), tmp_path) as (pilot, screen):
         for key in ("end", "r", "1"):
             screen.press(key)

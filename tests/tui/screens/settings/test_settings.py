@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
-from nightmarket.tui.language import _, from_environment, spoken
-from nightmarket.tui.lobby.waiting import WaitingRoom
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.settings.file import read_settings, write_settings
-from nightmarket.tui.settings.preferences import Preferences, kept_at_host
-from nightmarket.tui.table.screen import TableScreen
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.i18n.language import _, from_environment, spoken
+from nightmarket.tui.preferences.file import read_settings, write_settings
+from nightmarket.tui.preferences.values import Preferences, kept_at_host
+from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
+from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import until
 from tests.tui.driving import arrive, click, find, in_lobby, notices, see
 

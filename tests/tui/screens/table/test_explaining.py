@@ -7,15 +7,15 @@ import pytest
 from rich.cells import cell_len
 
 from nightmarket.games.catalogue import GAMES
-from nightmarket.games.log import SPECTATOR
-from nightmarket.net.game_frames import SeatFeed
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.language import speak
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.table.screen import TableScreen
+from nightmarket.games.event_log import SPECTATOR
+from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.tui.i18n.language import speak
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.table.screen import TableScreen
+from nightmarket.tui.widgets.canvas import Canvas
 from tests.net.clients import until
+from tests.tui.games.test_pawnshop import pawnshop, stocked
 from tests.tui.table_rig import NAMES, Dealer, rigged, seated
-from tests.tui.test_pawnshop import pawnshop, stocked
 
 MOVE_KEYS = {"merchants": [*"123456789asdcgmnopu", "backspace"], "pawnshop": [*"12345asdfgcetvxyz", "backspace"]}
 TABLE_KEYS = ["i", "r", "/", "@", "space"]

@@ -8,18 +8,18 @@ from textual.geometry import Region
 
 from nightmarket.games.catalogue import GAMES, house_pack
 from nightmarket.games.merchants.arrange import best_faults
-from nightmarket.net.game_frames import SeatFeed
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.language import _, speak
-from nightmarket.tui.look.glyphs import to_ascii
-from nightmarket.tui.merchants import words
-from nightmarket.tui.merchants.arranging import arranged
-from nightmarket.tui.merchants.cards import draw_product
-from nightmarket.tui.merchants.draft import is_fake, is_tainted
-from nightmarket.tui.table import chrome
-from nightmarket.tui.table.board import Scene
-from nightmarket.tui.table.pacing import Pacer
-from nightmarket.tui.table.registry import BOARDS
+from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.tui.games import table_parts
+from nightmarket.tui.games.board import Scene
+from nightmarket.tui.games.merchants import words
+from nightmarket.tui.games.merchants.arranging import arranged
+from nightmarket.tui.games.merchants.cards import draw_product
+from nightmarket.tui.games.merchants.draft import is_fake, is_tainted
+from nightmarket.tui.i18n.language import _, speak
+from nightmarket.tui.screens.table.pacing import Pacer
+from nightmarket.tui.screens.table.registry import BOARDS
+from nightmarket.tui.theme.ascii import to_ascii
+from nightmarket.tui.widgets.canvas import Canvas
 from tests.tui.table_rig import NAMES, Dealer, rigged, seated, table_frame
 
 
@@ -111,12 +111,12 @@ def test_the_header_always_has_the_settings_and_a_goal(game):
     for keys, lead in (([], ""), (hint, ""), (social, ""), (social + hint, ""), ([], lesson)):
         for width in (80, 100):
             canvas = Canvas(width, 1)
-            chrome.draw_header(canvas, board, keys, lead)
+            table_parts.draw_header(canvas, board, keys, lead)
             (line,) = canvas.lines()
             assert all(f"  {key} {label} " in line for key, label in [("F2", _("Settings")), ("?", _("Rules")), *keys])
             assert any(goal in line for goal in board.goals()[: 3 if keys == social + hint else 2]), line
     canvas = Canvas(140, 1)
-    chrome.draw_header(canvas, board, [])
+    table_parts.draw_header(canvas, board, [])
     assert all(board.variant_name(variant) in canvas.lines()[0] for variant in GAMES[game].variants)
     assert all(board.variant_name(variant) != variant for variant in GAMES[game].variants)
 

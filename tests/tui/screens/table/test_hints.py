@@ -6,11 +6,11 @@ import pytest
 from nightmarket.games.catalogue import GAMES, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
-from nightmarket.net.game_frames import SeatFeed
-from nightmarket.tui.lobby.screen import LobbyScreen
-from nightmarket.tui.table.adviser import Adviser
-from nightmarket.tui.table.registry import BOARDS
-from nightmarket.tui.table.screen import TableScreen
+from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.tui.screens.lobby.screen import LobbyScreen
+from nightmarket.tui.screens.table.hints import Adviser
+from nightmarket.tui.screens.table.registry import BOARDS
+from nightmarket.tui.screens.table.screen import TableScreen
 from tests.e2e.conftest import started, terminal  # noqa: F401
 from tests.e2e.programs import NIGHTMARKET, WAIT
 from tests.games.suite import finished, positions

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from nightmarket.tui.merchants.board import MerchantsBoard
-from nightmarket.tui.table.pacing import MOST_LAG_SECONDS, THINKING_SECONDS, Pacer
+from nightmarket.tui.games.merchants.board import MerchantsBoard
+from nightmarket.tui.screens.table.pacing import MOST_LAG_SECONDS, THINKING_SECONDS, Pacer
 from tests.tui.table_rig import Dealer, rigged
 
 

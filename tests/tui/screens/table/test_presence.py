@@ -3,11 +3,11 @@
 import pytest
 from rich.cells import cell_len
 
-from nightmarket.games.log import SPECTATOR
-from nightmarket.net.game_frames import SeatFeed
-from nightmarket.tui.table.screen import QUIET_SECONDS
+from nightmarket.games.event_log import SPECTATOR
+from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.tui.screens.table.screen import QUIET_SECONDS
+from tests.tui.games.test_pawnshop import pawnshop, stocked
 from tests.tui.table_rig import NAMES, Dealer, seated, table_frame
-from tests.tui.test_pawnshop import pawnshop, stocked
 
 FULL_TABLES = pytest.mark.parametrize(("game", "players"), [("merchants", 6), ("pawnshop", 5)])
 

@@ -1,7 +1,7 @@
 """The table screen, played by keyboard and by mouse."""
 
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.table.pages import Page
+from nightmarket.tui.screens.table.pages import Page
+from nightmarket.tui.widgets.canvas import Canvas
 from tests.tui.table_keys import is_game_over, next_key
 from tests.tui.table_rig import Dealer, rigged, seated
 

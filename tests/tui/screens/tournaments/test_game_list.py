@@ -1,13 +1,13 @@
 import pytest
 
-from nightmarket.tournaments.listing import key_of, list_games, read_game
-from nightmarket.tournaments.store import open_to_read
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.replay.screen import ReplayScreen
-from nightmarket.tui.tournaments import reports
-from nightmarket.tui.tournaments.games import GameList
-from nightmarket.tui.tournaments.page import RunPage
-from nightmarket.tui.tournaments.process import Launcher
+from nightmarket.tournaments.storage.listing import key_of, list_games, read_game
+from nightmarket.tournaments.storage.store import open_to_read
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.screens.replay.screen import ReplayScreen
+from nightmarket.tui.screens.tournaments import stored_texts
+from nightmarket.tui.screens.tournaments.game_list import GameList
+from nightmarket.tui.screens.tournaments.process import Launcher
+from nightmarket.tui.screens.tournaments.run_page import RunPage
 from tests.net.clients import until
 from tests.tournaments.helpers import play, stored, write_file
 from tests.tui.driving import arrive, see
@@ -47,11 +47,12 @@ async def test_the_chosen_entrants_games_open_in_the_viewer(database, tmp_path):
 
 
 def test_a_runs_english_is_translated_by_its_parts(database, monkeypatch):
-    monkeypatch.setattr("nightmarket.tui.locale.known._", lambda message: f"<{message}>")
+    monkeypatch.setattr("nightmarket.tui.i18n.stored_english._", lambda message: f"<{message}>")
     assert (
-        reports.reported("exited with status 3 before it said hello") == "<<exited with status 3> before it said hello>"
+        stored_texts.reported("exited with status 3 before it said hello")
+        == "<<exited with status 3> before it said hello>"
     )
-    assert reports.reported("a bot's {own} words\x1b") == "a bot's {own} words"
+    assert stored_texts.reported("a bot's {own} words\x1b") == "a bot's {own} words"
     with open_to_read(database) as store:
         monkeypatch.setattr(store, "withdrawn", lambda: {0: store.last_game()})
-        assert [reports.reported(note) for note in store.notes()] == [f"<{store.notes()[0]}>"]
+        assert [stored_texts.reported(note) for note in store.notes()] == [f"<{store.notes()[0]}>"]

@@ -4,19 +4,19 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from nightmarket.tournaments.definition import Entrant, Tournament
-from nightmarket.tournaments.file import read_tournament
+from nightmarket.tournaments.config.definition import Entrant, Tournament
+from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.formats.bracket import Round, Table
-from nightmarket.tournaments.standings import read_standings
-from nightmarket.tui.canvas import Canvas
-from nightmarket.tui.menu.app import LocalApp
-from nightmarket.tui.menu.saved import SavedGame
-from nightmarket.tui.tournaments import process
-from nightmarket.tui.tournaments.bracket import draw_bracket
-from nightmarket.tui.tournaments.form import NewTournament
-from nightmarket.tui.tournaments.page import RunPage
-from nightmarket.tui.tournaments.reading import Watch, read_summary
-from nightmarket.tui.tournaments.screen import TournamentsScreen
+from nightmarket.tournaments.stats.standings import read_standings
+from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.screens.menu.saved import SavedGame
+from nightmarket.tui.screens.tournaments import process
+from nightmarket.tui.screens.tournaments.bracket import draw_bracket
+from nightmarket.tui.screens.tournaments.form import NewTournament
+from nightmarket.tui.screens.tournaments.reading import Watch, read_summary
+from nightmarket.tui.screens.tournaments.run_page import RunPage
+from nightmarket.tui.screens.tournaments.screen import TournamentsScreen
+from nightmarket.tui.widgets.canvas import Canvas
 from tests.net.clients import until
 from tests.tui.driving import arrive, click, find, see
 
@@ -25,7 +25,7 @@ LONG_NAME = "[b]珍珠奶茶大王的超級無敵機器人第二代加強版"
 
 @pytest.fixture
 async def data(tmp_path, monkeypatch):
-    monkeypatch.setattr("nightmarket.tui.tournaments.screen.cores", lambda: 1)
+    monkeypatch.setattr("nightmarket.tui.screens.tournaments.screen.cores", lambda: 1)
     yield tmp_path
     for database in tmp_path.rglob("*.db"):
         process.stop(database)
@@ -52,7 +52,9 @@ def write(folder, keys, bots):
 
 
 def test_the_menu_loads_neither_tournaments_nor_numpy():
-    code = "import sys, nightmarket.tui.menu.app; print([m for m in sys.modules if 'tournaments' in m or m == 'numpy'])"
+    code = (
+        "import sys, nightmarket.tui.apps.local; print([m for m in sys.modules if 'tournaments' in m or m == 'numpy'])"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60) == "[]\n"
 
 
@@ -180,7 +182,7 @@ async def test_a_gauntlet_needs_a_challenger_and_keeps_its_hours(tmp_path):
 
 async def test_the_fullest_menu_fits(tmp_path, monkeypatch):
     saved = [SavedGame(tmp_path, "1", "Merchants", "")]
-    monkeypatch.setattr("nightmarket.tui.menu.screen.saved_solo_games", lambda data: saved)
+    monkeypatch.setattr("nightmarket.tui.screens.menu.screen.saved_solo_games", lambda data: saved)
     async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
         await see(pilot, "Resume your game")
         options = pilot.app.screen.query_one("OptionList")

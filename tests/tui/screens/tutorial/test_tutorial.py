@@ -10,13 +10,13 @@ from rich.cells import cell_len
 from textual.app import App
 
 from nightmarket.games.catalogue import GAMES
-from nightmarket.tui.canvas import HEAVY, ROUND, Canvas
-from nightmarket.tui.language import _, speak
-from nightmarket.tui.settings.preferences import Preferences
-from nightmarket.tui.theme import THEME
-from nightmarket.tui.tutorial.director import Director
-from nightmarket.tui.tutorial.screen import TutorialScreen
-from nightmarket.tui.tutorial.script import load, messages
+from nightmarket.tui.i18n.language import _, speak
+from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.tutorial.screen import TutorialScreen
+from nightmarket.tui.screens.tutorial.script import load, messages
+from nightmarket.tui.screens.tutorial.script_runner import Director
+from nightmarket.tui.theme.colours import THEME
+from nightmarket.tui.widgets.canvas import HEAVY, ROUND, Canvas
 
 DECISIONS = {
     "merchants": {"place", "bluff", "stop", "pass", "challenge", "name", "arrange", "skill", "use"},
@@ -77,7 +77,7 @@ def assert_marked_without_damage(pupil):
     coach, marks = pupil.screen.coach, set("╔╗╝╚═║▶◀")
     marked = pupil.look().rows
     lit = coach.lit
-    with patch("nightmarket.tui.tutorial.coach.draw_spotlight"):
+    with patch("nightmarket.tui.screens.tutorial.overlay.draw_spotlight"):
         bare = pupil.look().rows
     changed = [(x, y) for y in range(24) for x in range(80) if marked[y][0][x] != bare[y][0][x]]
     for x, y in changed:

@@ -1,0 +1,1 @@
+"""The `Bot` class, loading a bot by name or file, and the built-in bots that play any game."""

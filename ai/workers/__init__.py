@@ -1,0 +1,1 @@
+"""Processes in which bots think and games are reviewed, away from a host or an interface."""

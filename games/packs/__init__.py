@@ -1,0 +1,1 @@
+"""Card packs: reading, checking and offering them."""

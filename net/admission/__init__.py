@@ -1,0 +1,1 @@
+"""Who may connect, and the limits that they are held to."""

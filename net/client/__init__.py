@@ -1,0 +1,1 @@
+"""Connecting to a host or a tournament, by TCP or SSH."""

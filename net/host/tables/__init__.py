@@ -1,0 +1,1 @@
+"""One table at a host: its seats, its game and what it sends."""

@@ -1,0 +1,1 @@
+"""The frames that hosts, tournaments and clients exchange."""

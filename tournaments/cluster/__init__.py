@@ -1,0 +1,1 @@
+"""Playing a tournament on a Dask cluster."""

@@ -1,0 +1,1 @@
+"""Running a tournament: handing out games, playing them and storing their results."""

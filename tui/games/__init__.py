@@ -1,0 +1,1 @@
+"""What a game provides to be shown, and the games' own boards."""
