@@ -66,7 +66,7 @@ class AllOrNothing(build_ext):
 
 setup(
     package_dir={"nightmarket": "nightmarket"} | {f"nightmarket.{layer}": layer for layer in LAYERS},
-    packages=["nightmarket", "nightmarket.cli", "nightmarket.cli.tournament"]
+    packages=["nightmarket", "nightmarket.builtin_games", "nightmarket.cli", "nightmarket.cli.tournament"]
     + [f"nightmarket.{name}" for name in find_packages(include=[f"{layer}*" for layer in LAYERS])],
     package_data={"": ["*.toml", "*.tcss", "*.jinja", "templates/*.jinja", "*.txt", "*.h", "py.typed", *TRANSLATIONS]},
     ext_modules=extensions(),

@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 
 from nightmarket.ai.bots.bot import BotFactory
-from nightmarket.ai.protocol_bot import BotPlayer
+from nightmarket.ai.protocol_bot import ProtocolBot
 from nightmarket.games.base import not_legal
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, Trust, Unreachable, connect
-from nightmarket.net.client.reconnecting import Lifeline
+from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.protocol.frames import Frame, Refusal
 from nightmarket.net.protocol.plain_text import plain
@@ -50,8 +50,10 @@ async def run_bot(
     trust = Trust(None if data is None else data / "known_hosts", tell, fingerprint)
     kept = None if data is None else KeptToken(data, str(address), seating.name)
     dial = partial(connect, address, trust, allow_plain_tcp)
-    line = Lifeline(dial, seating.name, "bot", kept, seating.patience, any_name=seating.any_name, pongs=True)
-    visit = _Visit(line, BotPlayer(factory), seating, lambda text: tell(plain(text)))
+    line = ReconnectingConnection(
+        dial, seating.name, "bot", kept, seating.patience, any_name=seating.any_name, pongs=True
+    )
+    visit = _Visit(line, ProtocolBot(factory), seating, lambda text: tell(plain(text)))
     try:
         welcome = await line.open()
         visit.tell(f"Connected to {address} as {welcome['name']}.")
@@ -64,7 +66,9 @@ async def run_bot(
 
 
 class _Visit:
-    def __init__(self, connection: Lifeline, player: BotPlayer, seating: Seating, tell: Callable[[str], None]):
+    def __init__(
+        self, connection: ReconnectingConnection, player: ProtocolBot, seating: Seating, tell: Callable[[str], None]
+    ):
         self.tell = tell
         self._connection = connection
         self._player = player

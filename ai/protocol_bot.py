@@ -6,7 +6,7 @@ from nightmarket.ai.bots.bot import BotDriver, BotFactory
 from nightmarket.net.protocol.frames import Frame
 
 
-class BotPlayer:
+class ProtocolBot:
     """Gives each game a new bot, and answers its asks."""
 
     def __init__(self, factory: BotFactory) -> None:

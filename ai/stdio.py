@@ -7,12 +7,12 @@ import sys
 from typing import BinaryIO
 
 from nightmarket.ai.bots.registry import load_bot
-from nightmarket.ai.protocol_bot import BotPlayer
+from nightmarket.ai.protocol_bot import ProtocolBot
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.frames import HEADER_BYTES, PROTOCOL, BadFrame, Frame, body_length, decode, encode
 
 
-def serve(player: BotPlayer, source: BinaryIO, sink: BinaryIO) -> None:
+def serve(player: ProtocolBot, source: BinaryIO, sink: BinaryIO) -> None:
     reply: Frame | None = {"type": "hello", "protocol": PROTOCOL, "name": "bot", "kind": "bot", "pongs": True}
     while reply is None or _send(sink, reply):
         frame = _receive(source)
@@ -56,7 +56,7 @@ def main(arguments: list[str]) -> int:
         return 2
     source, sink = _take_streams()
     try:
-        serve(BotPlayer(load_bot(arguments[0])), source, sink)
+        serve(ProtocolBot(load_bot(arguments[0])), source, sink)
     except (BadInput, BadFrame) as error:
         print(error, file=sys.stderr)
         return 2

@@ -19,7 +19,7 @@ import psutil
 from benchmarks.serving import HOST, LOOPBACK, server, spread
 from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.net.host import Host
-from nightmarket.net.ssh.server import SshFront
+from nightmarket.net.ssh.server import SshServer
 
 import asyncssh  # isort: skip  # after the front, which quietens its warnings
 
@@ -100,7 +100,7 @@ async def visit(host: psutil.Process, port: int, count: int, keys: int, is_game:
 
 
 async def serve_baseline(data: Path) -> None:
-    front = SshFront(Host(HostedBots()), data, "benchmarks.bare_app:run")
+    front = SshServer(Host(HostedBots()), data, "benchmarks.bare_app:run")
     print(json.dumps({"ssh_port": await front.listen(LOOPBACK, 0)}), flush=True)
     await asyncio.to_thread(os.read, 0, 1)
 

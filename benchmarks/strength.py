@@ -46,7 +46,11 @@ class AlwaysBluffs(Steady):
         return " ".join(self.rng.choice(lies)) if lies and not view["has_laid"] else super().supply(view, legal)
 
 
-HABITS = {"always challenging": AlwaysChallenges, "never challenging": NeverChallenges, "always bluffing": AlwaysBluffs}
+OPPONENT_MODEL = {
+    "always challenging": AlwaysChallenges,
+    "never challenging": NeverChallenges,
+    "always bluffing": AlwaysBluffs,
+}
 EXPERT = "expert:ms=50"
 # Each row is a game, its seats, the player, and the bot in all the other seats.
 TABLES = {
@@ -73,7 +77,7 @@ TABLES = {
 
 
 def factory(name: str) -> BotFactory:
-    return (lambda game: HABITS[name]()) if name in HABITS else load_bot(name)
+    return (lambda game: OPPONENT_MODEL[name]()) if name in OPPONENT_MODEL else load_bot(name)
 
 
 @dataclass

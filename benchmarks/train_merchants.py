@@ -16,10 +16,10 @@ from scipy.special import logsumexp
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.merchants.search.evaluation import standing
-from nightmarket.ai.merchants.search.opponent_model import Habits
+from nightmarket.ai.merchants.search.opponent_model import OpponentModel
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.match import Match
-from nightmarket.games.merchants.position import Position
+from nightmarket.games.merchants.position import MerchantsPosition
 from nightmarket.games.records import replay
 
 LEARNED = Path(__file__).parents[1] / "ai/merchants/search/weights.toml"
@@ -51,7 +51,7 @@ def between_products(game: Match) -> list[list[list[float]]]:
     positions = []
 
     def note(match: Match) -> None:
-        state = cast(Position, match.state)
+        state = cast(MerchantsPosition, match.state)
         if [event["kind"] for event in match.log.events[-2:]] == ["product", "turn"] and not state.out:
             positions.append([standing(state, seat) for seat in range(PLAYERS)])
 
@@ -66,11 +66,11 @@ def main() -> None:
     seen: dict[str, list[tuple[list[float], bool]]] = {"challenges": [], "fakes": [], "taints": [], "namings": []}
     positions, winners = [], []
     for seed in range(parser.parse_args().games):
-        game, habits = play(setup, bots, f"training/{seed}"), Habits(cast(Any, setup.pack), PLAYERS)
+        game, opponent_model = play(setup, bots, f"training/{seed}"), OpponentModel(cast(Any, setup.pack), PLAYERS)
         for event in game.log.events:
-            habits.observe(event)
+            opponent_model.observe(event)
         for name, cases in seen.items():
-            cases += [case for habit in getattr(habits, name) for case in habit.seen]
+            cases += [case for habit in getattr(opponent_model, name) for case in habit.seen]
         positions += between_products(game)
         winners += [game.state.places().index(1)] * (len(positions) - len(winners))
     weights = {name: fit_habit(cases) for name, cases in seen.items()}

@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple
 
 from nightmarket.games.chance import Chance, Stream
 from nightmarket.games.errors import IllegalMove, quoted
-from nightmarket.games.event_log import Event, Log
+from nightmarket.games.event_log import Event, EventLog
 from nightmarket.games.piles import take_at
 
 View = Mapping[str, Any]
@@ -34,7 +34,7 @@ class State:
     `pass` hands the window on and changes nothing that anyone sees; any other answer closes it.
     """
 
-    def __init__(self, players: int, chance: Chance, log: Log | None) -> None:
+    def __init__(self, players: int, chance: Chance, log: EventLog | None) -> None:
         self.players = players
         self.chance = chance
         self.log = log
@@ -159,7 +159,9 @@ class Game:
         """Check a pack's content and index it, or raise `BadInput`."""
         raise NotImplementedError
 
-    def new_state(self, pack: Pack, players: int, variants: tuple[str, ...], chance: Chance, log: Log | None) -> State:
+    def new_state(
+        self, pack: Pack, players: int, variants: tuple[str, ...], chance: Chance, log: EventLog | None
+    ) -> State:
         """A table with no cards dealt yet."""
         raise NotImplementedError
 

@@ -6,17 +6,31 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import entry_points
 from random import Random
 from typing import Any
 
 from nightmarket.games.base import Game, Pack, State, View
 from nightmarket.games.chance import Chance
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.event_log import Log
-from nightmarket.games.merchants.game import Merchants
-from nightmarket.games.pawnshop.game import Pawnshop
+from nightmarket.games.event_log import EventLog
+from nightmarket.games.plugin import GamePlugin
 
-GAMES: dict[str, Game] = {game.name: game for game in (Merchants(), Pawnshop())}
+ENTRY_POINT_GROUP = "nightmarket.games"
+
+
+@cache
+def installed_plugins() -> dict[str, GamePlugin]:
+    plugins: list[GamePlugin] = [entry.load() for entry in entry_points(group=ENTRY_POINT_GROUP)]
+    return {plugin.game.name: plugin for plugin in plugins}
+
+
+def installed_games() -> dict[str, Game]:
+    return {name: plugin.game for name, plugin in installed_plugins().items()}
+
+
+def find_plugin(name: str) -> GamePlugin:
+    return installed_plugins()[find_game(name).name]
 
 
 @dataclass(frozen=True)
@@ -26,7 +40,7 @@ class Setup:
     players: int
     variants: tuple[str, ...]
 
-    def start(self, chance: Chance, log: Log | None = None) -> State:
+    def start(self, chance: Chance, log: EventLog | None = None) -> State:
         state = self.game.new_state(self.pack, self.players, self.variants, chance, log)
         self.game.deal(state)
         return state
@@ -44,9 +58,9 @@ class Setup:
 
 
 def find_game(name: str) -> Game:
-    game = GAMES.get(name.strip().lower())
+    game = installed_games().get(name.strip().lower())
     if game is None:
-        raise BadInput(f"there is no game {quoted(name)}; choose from: {', '.join(GAMES)}")
+        raise BadInput(f"there is no game {quoted(name)}; choose from: {', '.join(installed_games())}")
     return game
 
 
@@ -58,7 +72,7 @@ def house_pack_text(game: str) -> str:
 
 @cache
 def house_pack(game: str) -> Pack:
-    return GAMES[game].read_pack(tomllib.loads(house_pack_text(game)))
+    return installed_games()[game].read_pack(tomllib.loads(house_pack_text(game)))
 
 
 def make_setup(

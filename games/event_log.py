@@ -11,7 +11,7 @@ Event = dict[str, Any]
 SPECTATOR: Final = -1
 
 
-class Log:
+class EventLog:
     """Every event has a public part, so its number `n` is the same for all and gives nothing away."""
 
     def __init__(self) -> None:
@@ -46,8 +46,8 @@ class Log:
         """Every event with its secrets, for a game that is over."""
         return [event | self._secrets[event["n"]][1] if event["n"] in self._secrets else event for event in self.events]
 
-    def copy(self) -> Log:
-        twin = Log()
+    def copy(self) -> EventLog:
+        twin = EventLog()
         twin.events = [_clone(event) for event in self.events]
         twin.outcomes = _clone(self.outcomes)
         twin._secrets = {number: (seat, _clone(secret)) for number, (seat, secret) in self._secrets.items()}

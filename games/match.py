@@ -10,7 +10,7 @@ from nightmarket.games.base import PASS, State, not_legal
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.chance import Chance
 from nightmarket.games.errors import IllegalMove
-from nightmarket.games.event_log import Log
+from nightmarket.games.event_log import EventLog
 
 RECORD_FORMAT = 1
 
@@ -21,7 +21,7 @@ class Match:
     def __init__(self, setup: Setup, chance: Chance, on_event: Callable[[Match], None] | None = None) -> None:
         """`on_event` is called as each event happens, while the state still shows that moment."""
         self.setup = setup
-        self.log = Log()
+        self.log = EventLog()
         self.moves: list[str] = []
         self.state: State = setup.game.new_state(setup.pack, setup.players, setup.variants, chance, self.log)
         self._answers: dict[int, str] = {}

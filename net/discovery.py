@@ -13,7 +13,7 @@ from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZerocon
 
 from nightmarket.net.addresses import is_everywhere, listening_addresses, local_networks
 from nightmarket.net.client.connect import Address
-from nightmarket.net.host_process import Opened
+from nightmarket.net.host_process import HostAddresses
 from nightmarket.net.protocol.frames import PROTOCOL
 from nightmarket.net.protocol.plain_text import plain
 
@@ -49,7 +49,7 @@ def _open(bind: str | None) -> AsyncZeroconf:
     return AsyncZeroconf(interfaces=[bind], ip_version=IPVersion.V6Only if ":" in bind else IPVersion.V4Only)
 
 
-async def announce(bind: str | None, opened: Opened, notices: AsyncIterator[Notice]) -> None:
+async def announce(bind: str | None, opened: HostAddresses, notices: AsyncIterator[Notice]) -> None:
     """Announce each notice in turn, at the addresses that the host listens on, until cancelled."""
     ssh = {} if opened.ssh_port is None else {"ssh_port": opened.ssh_port, "fingerprint": opened.fingerprint}
     async with _open(bind) as zeroconf:

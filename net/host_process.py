@@ -19,7 +19,7 @@ START_SECONDS = 30
 STOP_SECONDS = 5
 
 
-class Opened(msgspec.Struct):
+class HostAddresses(msgspec.Struct):
     """How to reach a host that has started."""
 
     id: str
@@ -55,15 +55,15 @@ class Opened(msgspec.Struct):
         return f"ssh {'' if self.ssh_port == 22 else f'-p {self.ssh_port} '}play@{self.address.host}"
 
 
-class MatchProcess:
+class HostProcess:
     """The host stops when this process closes its input, or dies. What it stores is in `folder`, to be resumed."""
 
-    def __init__(self, process: asyncio.subprocess.Process, opened: Opened) -> None:
+    def __init__(self, process: asyncio.subprocess.Process, opened: HostAddresses) -> None:
         self.opened = opened
         self._process = process
 
     @classmethod
-    async def start(cls, folder: Path, title: str, bind: str | None) -> MatchProcess:
+    async def start(cls, folder: Path, title: str, bind: str | None) -> HostProcess:
         """Raises `BadInput` with the host's own words if it cannot start."""
         command = [sys.executable, "-P", "-m", "nightmarket", "host", "--child", f"--data={folder}", f"--title={title}"]
         try:
@@ -83,7 +83,7 @@ class MatchProcess:
         assert process.stdout is not None
         try:
             line = await asyncio.wait_for(process.stdout.readline(), START_SECONDS)
-            return cls(process, msgspec.json.decode(line, type=Opened))
+            return cls(process, msgspec.json.decode(line, type=HostAddresses))
         except BaseException as error:
             await _stop(process)
             if not isinstance(error, TimeoutError | msgspec.DecodeError):

@@ -21,13 +21,13 @@ from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
 from nightmarket.net import ssh
 from nightmarket.net.addresses import listening_addresses
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import DEFAULT_PORT, DEFAULT_SSH_PORT, Address, reason
 from nightmarket.net.discovery import Notice, announce
 from nightmarket.net.host import Host
 from nightmarket.net.host.bots import Bots
-from nightmarket.net.host.storage.store import Store
-from nightmarket.net.host_process import Opened
+from nightmarket.net.host.storage.store import HostStore
+from nightmarket.net.host_process import HostAddresses
 
 log = logging.getLogger(__name__)
 
@@ -54,12 +54,12 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
     stop = _stop_signal(service.is_child)
     _allow_many_files()
     async with AsyncExitStack() as stack:
-        settings = Settings.load(service.data / "host.toml", service.limits)
+        settings = HostSettings.load(service.data / "host.toml", service.limits)
         settings.allows_plain_tcp = service.allows_plain_tcp
-        host = Host(bots, packs, Store(service.data / "host.db"), settings)
+        host = Host(bots, packs, HostStore(service.data / "host.db"), settings)
         stack.push_async_callback(host.close)
         port = await _listen(host.listen, service.bind, service.port, DEFAULT_PORT, "--port")
-        opened = Opened(host.store.id, listening_addresses(service.bind), port)
+        opened = HostAddresses(host.store.id, listening_addresses(service.bind), port)
         if service.visitor_program is not None:
             await _serve_ssh(service, host, opened, stack)
         host.about = {"join": opened.join_line(), "ssh": opened.ssh_line()}
@@ -73,14 +73,14 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
         await asyncio.gather(host.close(), stack.aclose())
 
 
-async def _serve_ssh(service: Service, host: Host, opened: Opened, stack: AsyncExitStack) -> None:
+async def _serve_ssh(service: Service, host: Host, opened: HostAddresses, stack: AsyncExitStack) -> None:
     """Where it cannot be done, say why, and leave the host to its TCP port."""
     if not ssh.can_serve():
         log.warning("SSH is off: serving it needs Linux or macOS. Players nearby can still join over TCP.")
         return
-    from nightmarket.net.ssh.server import SshFront
+    from nightmarket.net.ssh.server import SshServer
 
-    front = SshFront(host, service.data, service.visitor_program, str(opened.address))
+    front = SshServer(host, service.data, service.visitor_program, str(opened.address))
     stack.push_async_callback(front.close, GOODBYE_SECONDS)
     try:
         await front.load_interface()
@@ -93,7 +93,7 @@ async def _serve_ssh(service: Service, host: Host, opened: Opened, stack: AsyncE
     front.address = str(opened.join_address)
 
 
-def _greeting(opened: Opened, host: Host) -> str:
+def _greeting(opened: HostAddresses, host: Host) -> str:
     address = opened.join_address
     ways = [opened.ssh_line(), opened.join_line(), f"nightmarket bot run steady --connect {address}"]
     lines = ["Night Market is open. To join:", *(f"  {way}" for way in ways if way)]
@@ -107,10 +107,10 @@ def _greeting(opened: Opened, host: Host) -> str:
         lines += [f"SSH host key: {opened.fingerprint}"]
     if others := opened.addresses[1:]:
         lines += [f"This machine's other addresses: {', '.join(others)}"]
-    for game, packs in host.floor.shelf.names().items():
+    for game, packs in host.table_manager.pack_library.names().items():
         lines += [f"Packs for {game}: {', '.join(packs)}"] * (len(packs) > 1)
-    if host.floor.tables:
-        lines += [f"Saved tables that go on: {len(host.floor.tables)}"]
+    if host.table_manager.tables:
+        lines += [f"Saved tables that go on: {len(host.table_manager.tables)}"]
     return "\n".join([*lines, "Ctrl-C stops the host."])
 
 
@@ -157,7 +157,7 @@ async def _listen(
                 raise BadInput(f"cannot listen on {where} ({reason(error)}); try another {option} or --bind") from None
 
 
-async def _announce(host: Host, bind: str | None, opened: Opened, title: str) -> None:
+async def _announce(host: Host, bind: str | None, opened: HostAddresses, title: str) -> None:
     try:
         await announce(bind, opened, _notices(host, title or socket.gethostname()))
     except (OSError, RuntimeError) as error:
@@ -165,7 +165,7 @@ async def _announce(host: Host, bind: str | None, opened: Opened, title: str) ->
 
 
 async def _notices(host: Host, title: str) -> AsyncIterator[Notice]:
-    lobby, changed = host.floor.lobby, asyncio.Event()
+    lobby, changed = host.table_manager.lobby, asyncio.Event()
     lobby.on_change = changed.set
     while True:
         changed.clear()

@@ -10,7 +10,7 @@ import pytest
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.packs.pack_file import load_pack
 from nightmarket.games.records import replay_file
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.tui.preferences.file import read_settings
 from nightmarket.tui.screens.tutorial.script import Script
@@ -42,7 +42,7 @@ def test_the_files_of_a_data_folder(tmp_path):
     data = shutil.copytree(SAMPLES / "data", tmp_path / "old")
     written = msgspec.toml.decode((data / "settings.toml").read_bytes())
     assert written.items() <= json.loads(msgspec.json.encode(read_settings(data))).items()
-    host = Settings.load(data / "host.toml")
+    host = HostSettings.load(data / "host.toml")
     assert (host.motd, host.limits.connections, host.limits.abandon_seconds) == (
         "Tournament night on Friday.",
         500,

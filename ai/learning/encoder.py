@@ -13,7 +13,7 @@ from nightmarket.games.catalogue import Setup
 MOST = 1000.0  # features are clipped to this, either way
 
 
-class Coding:
+class Encoder:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.actions = self.name_actions()

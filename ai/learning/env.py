@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from nightmarket.ai.learning.encoder import MOST
-from nightmarket.ai.learning.policy import coding_for
+from nightmarket.ai.learning.policy import encoder_for
 from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import IllegalMove
@@ -48,11 +48,11 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.render_mode = None
         self.possible_agents = [f"seat_{seat}" for seat in range(setup.players)]
         self._setup = setup
-        self._coding = coding_for(setup)
+        self._encoder = encoder_for(setup)
         self._seeds = Random(secrets.randbits(64))
         self._state = setup.start(SeededChance(0))
-        self.action_names = self._coding.actions
-        size, actions = len(self._coding.features(self._state.view(0))), len(self.action_names)
+        self.action_names = self._encoder.actions
+        size, actions = len(self._encoder.features(self._state.view(0))), len(self.action_names)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -82,7 +82,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, Any]:
         seat = self.possible_agents.index(agent)
-        return self._coding.observe(
+        return self._encoder.observe(
             self._state.view(seat), self._state.legal(seat) if seat == self._state.actor else []
         )
 
@@ -91,7 +91,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         state, seat = self._state, self._state.actor
-        moves = self._coding.moves(state.view(seat), state.legal(seat))
+        moves = self._encoder.moves(state.view(seat), state.legal(seat))
         if action is None or int(action) not in moves:
             raise IllegalMove(f"action {action} is masked; choose from {sorted(moves)}")
         state.apply(seat, moves[int(action)])

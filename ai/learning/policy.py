@@ -8,14 +8,14 @@ from typing import Any
 from numpy.typing import NDArray
 
 from nightmarket.ai.bots.bot import Bot
-from nightmarket.ai.learning.encoder import Coding
+from nightmarket.ai.learning.encoder import Encoder
 from nightmarket.games.catalogue import Setup, make_setup
 
 
-def coding_for(setup: Setup) -> Coding:
+def encoder_for(setup: Setup) -> Encoder:
     name = setup.game.name
-    coding: Coding = resolve_name(f"nightmarket.ai.{name}.encoder:{name.title()}Encoder")(setup)
-    return coding
+    encoder: Encoder = resolve_name(f"nightmarket.ai.{name}.encoder:{name.title()}Encoder")(setup)
+    return encoder
 
 
 class PolicyBot(Bot):
@@ -25,9 +25,9 @@ class PolicyBot(Bot):
         raise NotImplementedError(f"{type(self).__name__} needs an act(self, observation) method")
 
     def start(self, info: dict[str, Any]) -> None:
-        self._coding = coding_for(make_setup(info["game"], len(info["names"]), info["variants"], info["pack"]))
-        self.action_names = self._coding.actions
+        self._encoder = encoder_for(make_setup(info["game"], len(info["names"]), info["variants"], info["pack"]))
+        self.action_names = self._encoder.actions
 
     def decide(self, view: Any, legal: list[str]) -> str:
-        action = int(self.act(self._coding.observe(view, legal)))
-        return self._coding.moves(view, legal).get(action, f"action {action}, which is masked")
+        action = int(self.act(self._encoder.observe(view, legal)))
+        return self._encoder.moves(view, legal).get(action, f"action {action}, which is masked")

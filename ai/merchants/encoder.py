@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import cast
 
-from nightmarket.ai.learning.encoder import Coding, one_hot, tally
+from nightmarket.ai.learning.encoder import Encoder, one_hot, tally
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import PHASES
 from nightmarket.games.merchants.view import MerchantsView
 
 
-class MerchantsCoding(Coding):
+class MerchantsEncoder(Encoder):
     @property
     def _pack(self) -> MerchantsPack:
         return cast(MerchantsPack, self.setup.pack)

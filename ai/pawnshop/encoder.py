@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import cast
 
-from nightmarket.ai.learning.encoder import Coding, one_hot, tally
+from nightmarket.ai.learning.encoder import Encoder, one_hot, tally
 from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.row import SLOTS
 from nightmarket.games.pawnshop.view import PawnshopView
 
 
-class PawnshopCoding(Coding):
+class PawnshopEncoder(Encoder):
     @property
     def _pack(self) -> PawnshopPack:
         return cast(PawnshopPack, self.setup.pack)

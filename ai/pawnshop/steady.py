@@ -9,7 +9,7 @@ from nightmarket.games.actions import action, first_of, verb_of
 from nightmarket.games.base import NOBODY
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.pawnshop import moves
-from nightmarket.games.pawnshop.position import NO_CLUE, Position, Shop
+from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.view import PawnshopView
 
@@ -28,14 +28,14 @@ class Steady(Bot):
         if len(legal) == 1:
             return legal[0]
         # It reads only what is public, and its own cards, so any sample will do.
-        state = cast(Position, self._setup.sample(view, self.rng))
+        state = cast(PawnshopPosition, self._setup.sample(view, self.rng))
         shop, actions = state.shops[state.actor], state.actions()
         if state.clue_colour != NO_CLUE:
             return state.move_text(max(actions, key=lambda clue: _clue_move_worth(state, shop, clue)))
         return state.move_text(_trade(state, shop, actions))
 
 
-def _circle_worth(state: Position, shop: Shop, circle: int) -> float:
+def _circle_worth(state: PawnshopPosition, shop: Shop, circle: int) -> float:
     """Each open quest through the circle counts for more, the nearer it is to done."""
     worth = 0.0
     for quest, holder in zip(state.pack.quests, state.rights, strict=True):
@@ -44,18 +44,18 @@ def _circle_worth(state: Position, shop: Shop, circle: int) -> float:
     return worth
 
 
-def _clue_move_worth(state: Position, shop: Shop, clue: int) -> float:
+def _clue_move_worth(state: PawnshopPosition, shop: Shop, clue: int) -> float:
     if clue == moves.SPARE:
         return 0.0
     return _circle_worth(state, shop, first_of(clue)) - (CARD if verb_of(clue) == moves.CLUE_WITH else 0)
 
 
-def _colour_worth(state: Position, shop: Shop, colour: int) -> float:
+def _colour_worth(state: PawnshopPosition, shop: Shop, colour: int) -> float:
     free: int = state.pack.colour_circles[colour] & ~shop.circles
     return max([_circle_worth(state, shop, n) for n in range(free.bit_length()) if free >> n & 1], default=0.0)
 
 
-def _trade(state: Position, shop: Shop, actions: list[int]) -> int:
+def _trade(state: PawnshopPosition, shop: Shop, actions: list[int]) -> int:
     claims = [step for step in actions if verb_of(step) == moves.CLAIM]
     if claims:
         return max(claims, key=lambda claim: state.pack.quests[first_of(claim)].number)
@@ -73,12 +73,12 @@ def _trade(state: Position, shop: Shop, actions: list[int]) -> int:
     return _stock_up(state, shop, actions)
 
 
-def _plays(state: Position, actions: list[int], effect: str) -> list[int]:
+def _plays(state: PawnshopPosition, actions: list[int], effect: str) -> list[int]:
     plays = [step for step in actions if verb_of(step) == moves.PLAY]
     return [step for step in plays if state.pack.cards[first_of(step)].effect == effect]
 
 
-def _plan(state: Position, shop: Shop, slot: int, actions: list[int]) -> tuple[float, int]:
+def _plan(state: PawnshopPosition, shop: Shop, slot: int, actions: list[int]) -> tuple[float, int]:
     """What serving a customer this turn is worth, and the first step towards it. Out of reach, it is worth 0."""
     customer = state.pack.customers[state.customers.slots[slot]]
     held, wilds = shop.held.copy(), state.wilds(shop)
@@ -103,7 +103,7 @@ def _plan(state: Position, shop: Shop, slot: int, actions: list[int]) -> tuple[f
     return max(0.1, gain - coins - CARD * cards), steps[0] if steps else action(moves.SERVE, slot)
 
 
-def _ways_to_get(state: Position, shop: Shop, item: int, actions: list[int]) -> list[tuple[float, int, int]]:
+def _ways_to_get(state: PawnshopPosition, shop: Shop, item: int, actions: list[int]) -> list[tuple[float, int, int]]:
     """Each way's worth given up, its cost in coins, and its step."""
     ways: list[tuple[float, int, int]] = []
     for slot, card in enumerate(state.goods.slots):
@@ -120,7 +120,7 @@ def _clashes(step: int, steps: list[int]) -> bool:
     return any((verb_of(other), first_of(other)) == (verb_of(step), first_of(step)) for other in steps)
 
 
-def _stock_up(state: Position, shop: Shop, actions: list[int]) -> int:
+def _stock_up(state: PawnshopPosition, shop: Shop, actions: list[int]) -> int:
     """Pick up a bargain that it lacks or, when rich, anything that it lacks. Otherwise end the turn."""
     for step in actions:
         if verb_of(step) == moves.BUY:

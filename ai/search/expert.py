@@ -7,9 +7,9 @@ from typing import Any
 from nightmarket.ai.bots.bot import Bot, BotDriver
 from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, Tempered
 from nightmarket.ai.bots.registry import load_bot
-from nightmarket.ai.merchants.search.planner import MerchantsThinker
-from nightmarket.ai.pawnshop.search.planner import PawnshopThinker
-from nightmarket.ai.search.plan_search import Budget, Plan, Thinker, race
+from nightmarket.ai.merchants.search.planner import MerchantsPlanner
+from nightmarket.ai.pawnshop.search.planner import PawnshopPlanner
+from nightmarket.ai.search.plan_search import Budget, Plan, Planner, race
 from nightmarket.ai.search.plans import KeptPlan
 from nightmarket.games.catalogue import make_setup
 
@@ -21,7 +21,7 @@ CLOSE_CALL = 0.003  # in the chance of winning
 
 Weighed = tuple[list[str], float]
 
-THINKERS = {"merchants": MerchantsThinker, "pawnshop": PawnshopThinker}
+PLANNERS = {"merchants": MerchantsPlanner, "pawnshop": PawnshopPlanner}
 
 
 class Expert(Bot):
@@ -34,10 +34,10 @@ class Expert(Bot):
     def start(self, info: dict[str, Any]) -> None:
         setup = make_setup(info["game"], len(info["names"]), info["variants"], info["pack"])
         self._hurried = BotDriver(load_bot("steady"), info).bot
-        self._thinker: Thinker = THINKERS[setup.game.name](setup.pack, setup.players)
+        self._planner: Planner = PLANNERS[setup.game.name](setup.pack, setup.players)
 
     def observe(self, events: list[dict[str, Any]]) -> None:
-        self._thinker.observe(events)
+        self._planner.observe(events)
         self._plan.observe(events)
 
     def decide(self, view: Any, legal: list[str]) -> str:
@@ -50,7 +50,7 @@ class Expert(Bot):
         """The plans that it tried, best first: each one's moves, and about its chance of winning the game."""
         limits = [ms for ms in (self._own_ms, self.ms and self.ms * CLOCK_SHARE) if ms is not None]
         budget = Budget(self._iterations, max(1e-6, min(limits) * SEARCH_SHARE / 1000) if limits else 0.0)
-        problem = self._thinker.problem(view)
+        problem = self._planner.problem(view)
         plans: list[Plan] = race(problem, problem.plans(budget), budget, self.rng.getrandbits(40))
         state = problem.deal(0)
         if len(plans) > 1 and len(plans[0].values) < FEWEST_DEALS and not self._iterations:

@@ -65,7 +65,7 @@ class Problem:
         return False
 
 
-class Thinker:
+class Planner:
     """One seat's search through one game."""
 
     def observe(self, events: list[dict[str, Any]]) -> None:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from nightmarket.ai.search.expert import THINKERS
+from nightmarket.ai.search.expert import PLANNERS
 from nightmarket.ai.search.plan_search import Budget, Plan, Problem, race
 from nightmarket.games.base import View
 from nightmarket.games.catalogue import Setup
@@ -40,7 +40,7 @@ _DEALS_APART = 1 << 20  # between the seeds of one set of deals and the next
 Progress = Callable[[float], None]
 
 
-class Choice(NamedTuple):
+class RatedChoice(NamedTuple):
     """A whole batch, turn or answer, with all that the seat knew when it began."""
 
     seen: int  # how many events
@@ -66,7 +66,7 @@ class Review(msgspec.Struct, frozen=True):
 
 @dataclass
 class _Case:
-    choice: Choice
+    choice: RatedChoice
     problem: Problem
     played: list[int]
     plans: list[list[int]]  # the expert's, the best so far first
@@ -82,42 +82,42 @@ def review(record: dict[str, Any], seat: int, playouts: int | None = None, progr
     return judge(setup, events, choices, playouts or PLAYOUTS[setup.game.name], progress)
 
 
-def choices_of(played: Match, seat: int, stood_in: Container[int] = ()) -> list[Choice]:
+def choices_of(played: Match, seat: int, stood_in: Container[int] = ()) -> list[RatedChoice]:
     """Those with more than one legal move, less any that the record breaks off or a stand-in had a part in."""
     match = Match(played.setup, ReplayChance(played.log.outcomes))
-    thinker = THINKERS[match.setup.game.name](match.setup.pack, match.setup.players)
-    choices: list[Choice] = []
+    planner = PLANNERS[match.setup.game.name](match.setup.pack, match.setup.players)
+    choices: list[RatedChoice] = []
     choice, is_free, is_own = None, False, True
     for number, (mover, move) in enumerate(map(split_move, played.moves), 1):
         seen = len(match.log.events)
         if mover != seat:
             match.play(mover, move)
             continue
-        choice = choice or Choice(seen, match.state.view(seat), [])
+        choice = choice or RatedChoice(seen, match.state.view(seat), [])
         choice.moves.append(move)
         is_free = is_free or len(match.state.actions()) > 1
         is_own = is_own and number not in stood_in
         match.play(mover, move)
-        if thinker.ends_plan(move, match.log.seen_by(seat, seen)):
+        if planner.ends_plan(move, match.log.seen_by(seat, seen)):
             choices += [choice] * (is_free and is_own)
             choice, is_free, is_own = None, False, True
     return choices
 
 
 def judge(
-    setup: Setup, events: list[Event], choices: list[Choice], playouts: int, progress: Progress | None = None
+    setup: Setup, events: list[Event], choices: list[RatedChoice], playouts: int, progress: Progress | None = None
 ) -> Review:
     """It is given only the seat's own events and views, and reads the events no further than each choice."""
     tell = progress or (lambda _share: None)
     count = min(len(choices), MOST_DECISIONS)
-    thinker, observed = THINKERS[setup.game.name](setup.pack, setup.players), 0
+    planner, observed = PLANNERS[setup.game.name](setup.pack, setup.players), 0
     cases = []
     for index in range(count):
         tell(_SCREENING * index / count)
         choice = choices[index * len(choices) // count]
-        thinker.observe(events[observed : choice.seen])
+        planner.observe(events[observed : choice.seen])
         observed = choice.seen
-        cases.append(_open_case(choice, thinker.problem(choice.view)))
+        cases.append(_open_case(choice, planner.problem(choice.view)))
         _weigh(cases[-1], int(playouts * _SCREENING / count), stage=0)
 
     # A rough figure gets the benefit of its doubt, since a second look costs only time.
@@ -139,7 +139,7 @@ def judge(
     return Review(sorted(mistakes, key=lambda mistake: -mistake.cost), count, len(choices) - count)
 
 
-def _open_case(choice: Choice, problem: Problem) -> _Case:
+def _open_case(choice: RatedChoice, problem: Problem) -> _Case:
     state, played = problem.deal(0), []
     for move in choice.moves:
         played.append(next(action for action in state.actions() if state.move_text(action) == move))

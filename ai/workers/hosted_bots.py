@@ -53,19 +53,19 @@ class HostedBots:
 
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(max_workers=4, thread_name_prefix="bot")
-        self.thinkers = ThinkingPool()
+        self.thinking_pool = ThinkingPool()
 
     def names(self) -> list[str]:
         return list(BUILTINS)
 
     def seat(self, name: str, start: Frame) -> ThreadedBot | PooledBot:
         if "ms" in BUILTINS[name].settings:
-            return PooledBot(self.thinkers, name, start)
+            return PooledBot(self.thinking_pool, name, start)
         return ThreadedBot(self._pool, load_bot(name), start)
 
     def nicknames(self) -> list[list[str]]:
         return list(NAMES.values())
 
     async def close(self) -> None:
-        await self.thinkers.close()
+        await self.thinking_pool.close()
         self._pool.shutdown(wait=False, cancel_futures=True)

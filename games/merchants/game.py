@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from nightmarket.games.base import Game, Pack, Rate, State, View
 from nightmarket.games.chance import Chance
-from nightmarket.games.event_log import Event, Log
+from nightmarket.games.event_log import Event, EventLog
 from nightmarket.games.merchants.decks import draw_skill, refill, turn_up_product
 from nightmarket.games.merchants.figures import count_figures
 from nightmarket.games.merchants.pack import MerchantsPack
@@ -34,7 +34,9 @@ class Merchants(Game):
     def read_pack(self, content: dict[str, Any]) -> Pack:
         return MerchantsPack(content)
 
-    def new_state(self, pack: Pack, players: int, variants: tuple[str, ...], chance: Chance, log: Log | None) -> State:
+    def new_state(
+        self, pack: Pack, players: int, variants: tuple[str, ...], chance: Chance, log: EventLog | None
+    ) -> State:
         return MerchantsState(cast(MerchantsPack, pack), players, variants, chance, log)
 
     def deal(self, state: State) -> None:

@@ -6,7 +6,7 @@ from typing import Final
 
 from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
-from nightmarket.games.event_log import Log
+from nightmarket.games.event_log import EventLog
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.reshuffle import Reshuffle
 from nightmarket.games.native import i64
@@ -27,9 +27,9 @@ STARTING_CASH: Final = 15
 FACE_UP: Final = -1  # in `known`: every bit set
 
 
-class Position(State):
+class MerchantsPosition(State):
     def __init__(
-        self, pack: MerchantsPack, players: int, variants: tuple[str, ...], chance: Chance, log: Log | None
+        self, pack: MerchantsPack, players: int, variants: tuple[str, ...], chance: Chance, log: EventLog | None
     ) -> None:
         super().__init__(players, chance, log)
         self.pack = pack

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from nightmarket.games.merchants.decks import draw_skill, refill, turn_up_product
 from nightmarket.games.merchants.money import convict, pardon, pay, raise_sum
-from nightmarket.games.merchants.position import ARRANGE, EFFECT, VERDICT, Position
+from nightmarket.games.merchants.position import ARRANGE, EFFECT, VERDICT, MerchantsPosition
 from nightmarket.games.merchants.supply import begin_turn
 from nightmarket.games.piles import count_of, find
 
 
-def begin_sale(state: Position) -> None:
+def begin_sale(state: MerchantsPosition) -> None:
     seller = state.supplier
     others = state.others(seller)
     state.turn_up(0)
@@ -31,14 +31,14 @@ def begin_sale(state: Position) -> None:
             draw_skill(state, seat, "fake")
 
 
-def arrange(state: Position, faults: list[int]) -> None:
+def arrange(state: MerchantsPosition, faults: list[int]) -> None:
     state.faults = faults
     if state.log is not None:
         state.log.add({"kind": "arrange", "seat": state.supplier, "faults": faults.copy()})
     _inspect_next(state)
 
 
-def roll_die(state: Position) -> None:
+def roll_die(state: MerchantsPosition) -> None:
     state.die = state.roll("die")
     if state.log is not None:
         index = len(state.passed)
@@ -47,7 +47,7 @@ def roll_die(state: Position) -> None:
         )
 
 
-def open_verdict(state: Position) -> None:
+def open_verdict(state: MerchantsPosition) -> None:
     seats = state.others(state.supplier)
     seats.append(state.supplier)
     state.open_window(VERDICT, [seat for seat in seats if state.skills[seat]])
@@ -55,7 +55,7 @@ def open_verdict(state: Position) -> None:
         give_verdict(state)
 
 
-def give_verdict(state: Position) -> None:
+def give_verdict(state: MerchantsPosition) -> None:
     seller, index = state.supplier, len(state.passed)
     total = state.die + state.die_change
     passed = total > state.faults[index]
@@ -76,7 +76,7 @@ def give_verdict(state: Position) -> None:
         _inspect_next(state)
 
 
-def choose_effect(state: Position, use: bool) -> None:
+def choose_effect(state: MerchantsPosition, use: bool) -> None:
     seller, product = state.supplier, state.pack.products[state.product]
     if state.log is not None:
         state.log.add({"kind": "effect", "seat": seller, "effect": product.effect, "used": use})
@@ -88,7 +88,7 @@ def choose_effect(state: Position, use: bool) -> None:
         _inspect_next(state)
 
 
-def _use_effect(state: Position, seller: int, effect: str | None, amount: int) -> None:
+def _use_effect(state: MerchantsPosition, seller: int, effect: str | None, amount: int) -> None:
     if effect == "draw_skill":
         draw_skill(state, seller, "effect")
     elif effect == "pardon":
@@ -107,7 +107,7 @@ def _use_effect(state: Position, seller: int, effect: str | None, amount: int) -
             state.log.add({"kind": "gain", "seat": seller, "amount": gained})
 
 
-def _inspect_next(state: Position) -> None:
+def _inspect_next(state: MerchantsPosition) -> None:
     state.die = state.die_change = state.set_price_change = 0
     if state.is_out(state.supplier) or len(state.passed) == len(state.faults):
         _renew(state)
@@ -117,7 +117,7 @@ def _inspect_next(state: Position) -> None:
         open_verdict(state)
 
 
-def _renew(state: Position) -> None:
+def _renew(state: MerchantsPosition) -> None:
     if state.is_over():
         return
     state.faults = []

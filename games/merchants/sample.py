@@ -10,12 +10,12 @@ from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import CHALLENGE, FACE_UP, PHASES, VERDICT
 from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
 from nightmarket.games.merchants.state import MerchantsState
-from nightmarket.games.merchants.unseen import Unseen
+from nightmarket.games.merchants.unseen import UnseenCards
 from nightmarket.games.merchants.view import MerchantsView, ReshuffleView
 from nightmarket.games.piles import spread, without
 
 
-class Sampler:
+class StateSampler:
     """Reads a view once, and then deals any number of states from it."""
 
     def __init__(self, pack: MerchantsPack, view: MerchantsView) -> None:
@@ -33,8 +33,8 @@ class Sampler:
             state.hands[seat] = hand if seat == viewer else [UNKNOWN] * public["hand_size"]
             state.skills[seat] = held if seat == viewer else [UNKNOWN] * public["skill_count"]
         seen = hand + [card for card in state.cards if card != UNKNOWN] + state.ingredient_pile
-        self._ingredients = Unseen(pack.ingredient_deck, seen, state.ingredient_shuffle, viewer)
-        self._skills = Unseen(pack.skill_deck, held + state.skill_pile, state.skill_shuffle, viewer)
+        self._ingredients = UnseenCards(pack.ingredient_deck, seen, state.ingredient_shuffle, viewer)
+        self._skills = UnseenCards(pack.skill_deck, held + state.skill_pile, state.skill_shuffle, viewer)
 
     def deal(self, seed: int) -> MerchantsState:
         state = self.known.copy()
@@ -45,7 +45,7 @@ class Sampler:
 
 
 def sample(pack: MerchantsPack, view: MerchantsView, rng: Random) -> MerchantsState:
-    return Sampler(pack, view).deal(rng.getrandbits(48))
+    return StateSampler(pack, view).deal(rng.getrandbits(48))
 
 
 def _copy_public(state: MerchantsState, view: MerchantsView) -> None:

@@ -7,12 +7,12 @@ from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.decks import draw_ingredients
 from nightmarket.games.merchants.money import pardon, pay
-from nightmarket.games.merchants.position import FACE_UP, Position
+from nightmarket.games.merchants.position import FACE_UP, MerchantsPosition
 from nightmarket.games.merchants.sale import roll_die
 from nightmarket.games.piles import take_out
 
 
-def add_skill_actions(actions: list[int], state: Position, seat: int, moment: str) -> None:
+def add_skill_actions(actions: list[int], state: MerchantsPosition, seat: int, moment: str) -> None:
     """Add the skills that `seat` can play at a `moment`: "turn", "challenge" or "verdict"."""
     last = NOBODY
     for index in state.skills[seat]:
@@ -26,7 +26,7 @@ def add_skill_actions(actions: list[int], state: Position, seat: int, moment: st
         last = index
 
 
-def _can_aim(state: Position, seat: int, effect: str, target: int) -> bool:
+def _can_aim(state: MerchantsPosition, seat: int, effect: str, target: int) -> bool:
     if effect == "peek":
         for slot in range(len(state.cards)):
             if state.owners[slot] == target and state.known[slot] != FACE_UP:
@@ -39,7 +39,7 @@ def _can_aim(state: Position, seat: int, effect: str, target: int) -> bool:
     return True
 
 
-def play_skill(state: Position, seat: int, index: int, target: int) -> None:
+def play_skill(state: MerchantsPosition, seat: int, index: int, target: int) -> None:
     skill = state.pack.skills[index]
     take_out(state.skills[seat], index)
     state.skill_pile.append(index)
@@ -63,7 +63,7 @@ def play_skill(state: Position, seat: int, index: int, target: int) -> None:
         pay(state, target, seat, min(skill.amount, state.cash[target]), "skill")
 
 
-def _peek(state: Position, seat: int, target: int) -> None:
+def _peek(state: MerchantsPosition, seat: int, target: int) -> None:
     slots = [slot for slot in range(len(state.cards)) if state.owners[slot] == target]
     for slot in slots:
         state.known[slot] |= 1 << seat

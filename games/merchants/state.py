@@ -8,13 +8,13 @@ from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY, View, rank
 from nightmarket.games.merchants import moves, sale, supply
 from nightmarket.games.merchants.arrange import best_faults, fewest_faults
-from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, NAME, SUPPLY, VERDICT, Position
+from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, NAME, SUPPLY, VERDICT, MerchantsPosition
 from nightmarket.games.merchants.skills import add_skill_actions, play_skill
 from nightmarket.games.merchants.view import build_view
 from nightmarket.games.piles import find
 
 
-class MerchantsState(Position):
+class MerchantsState(MerchantsPosition):
     def asked(self) -> list[int]:
         return self.window[find(self.window, self.actor) :] if self.window else super().asked()
 

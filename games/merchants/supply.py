@@ -8,7 +8,7 @@ from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants.decks import refill
 from nightmarket.games.merchants.money import pay, raise_sum
 from nightmarket.games.merchants.pack import ANY, X, Y
-from nightmarket.games.merchants.position import CHALLENGE, NAME, SUPPLY, Position
+from nightmarket.games.merchants.position import CHALLENGE, NAME, SUPPLY, MerchantsPosition
 from nightmarket.games.piles import find, take_out
 
 MOST_TURNS: Final = 500
@@ -48,7 +48,7 @@ def settled_letter(recipe: list[int], letters: list[int]) -> int:
     return sign if sign >= 0 else letters[find(recipe, sign)]
 
 
-def begin_turn(state: Position, seat: int) -> None:
+def begin_turn(state: MerchantsPosition, seat: int) -> None:
     """Make `seat` the supplier. A batch that it has guaranteed stays its batch."""
     if state.turns == MOST_TURNS:
         state.finish(NOBODY, "turn_limit")
@@ -63,7 +63,7 @@ def begin_turn(state: Position, seat: int) -> None:
             state.log.add({"kind": "turn", "seat": seat})
 
 
-def place(state: Position, card: int, letter: int) -> None:
+def place(state: MerchantsPosition, card: int, letter: int) -> None:
     seat = state.supplier
     take_out(state.hands[seat], card)
     state.cards.append(card)
@@ -78,7 +78,7 @@ def place(state: Position, card: int, letter: int) -> None:
         state.log.add(event, seat, {"card": state.pack.card_names[card]})
 
 
-def close_batch(state: Position) -> bool:
+def close_batch(state: MerchantsPosition) -> bool:
     """End the batch. True if the line now holds whole sets, so that the supplier sells."""
     sells = len(state.cards) % len(state.recipe()) == 0
     if state.log is not None:
@@ -89,7 +89,7 @@ def close_batch(state: Position) -> bool:
     return sells
 
 
-def open_challenge(state: Position) -> None:
+def open_challenge(state: MerchantsPosition) -> None:
     seats = state.others(state.supplier)
     if state.guaranteed != NOBODY and not state.is_out(state.guaranteed):
         take_out(seats, state.guaranteed)
@@ -98,11 +98,11 @@ def open_challenge(state: Position) -> None:
         accept_batch(state)
 
 
-def can_guarantee(state: Position, seat: int) -> bool:
+def can_guarantee(state: MerchantsPosition, seat: int) -> bool:
     return state.has_guarantors and seat == state.left_of(state.supplier) and state.cash[seat] >= state.batch
 
 
-def accept_batch(state: Position) -> None:
+def accept_batch(state: MerchantsPosition) -> None:
     _forget_batch(state)
     if state.log is not None:
         state.log.add({"kind": "accepted", "seat": state.supplier})
@@ -110,7 +110,7 @@ def accept_batch(state: Position) -> None:
     begin_turn(state, state.left_of(state.supplier))
 
 
-def guarantee(state: Position, guarantor: int) -> None:
+def guarantee(state: MerchantsPosition, guarantor: int) -> None:
     supplier = state.supplier
     for slot in range(len(state.cards) - state.batch, len(state.cards)):
         state.owners[slot] = guarantor
@@ -122,7 +122,7 @@ def guarantee(state: Position, guarantor: int) -> None:
     begin_turn(state, guarantor)
 
 
-def challenge(state: Position, challenger: int) -> None:
+def challenge(state: MerchantsPosition, challenger: int) -> None:
     supplier, count = state.supplier, state.batch
     first = len(state.cards) - count
     is_bluff = any(state.is_fake(slot) for slot in range(first, len(state.cards)))
@@ -147,14 +147,14 @@ def challenge(state: Position, challenger: int) -> None:
     state.ask(NAME, winner)
 
 
-def can_name(state: Position, namer: int, named: int) -> bool:
+def can_name(state: MerchantsPosition, namer: int, named: int) -> bool:
     """A supplier that names itself does not refill, so it needs a card in hand."""
     if named == namer and namer == state.supplier and not state.hands[namer]:
         return False
     return not state.is_out(named)
 
 
-def name_supplier(state: Position, namer: int, named: int) -> None:
+def name_supplier(state: MerchantsPosition, namer: int, named: int) -> None:
     if state.log is not None:
         state.log.add({"kind": "name", "seat": namer, "named": named})
     if namer == state.supplier and named != namer:
@@ -162,6 +162,6 @@ def name_supplier(state: Position, namer: int, named: int) -> None:
     begin_turn(state, named)
 
 
-def _forget_batch(state: Position) -> None:
+def _forget_batch(state: MerchantsPosition) -> None:
     state.batch = 0
     state.guaranteed = NOBODY

@@ -15,7 +15,7 @@ _NEW: Final = 2
 _EITHER: Final = 3
 
 
-class Unseen:
+class UnseenCards:
     def __init__(self, printed: list[int], seen: list[int], shuffle: Reshuffle | None, viewer: int) -> None:
         self._cards = without(printed, seen)
         self._shuffle = shuffle

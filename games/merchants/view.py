@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from nightmarket.games.base import NOBODY
 from nightmarket.games.event_log import SPECTATOR
-from nightmarket.games.merchants.position import FACE_UP, PHASES, Position
+from nightmarket.games.merchants.position import FACE_UP, PHASES, MerchantsPosition
 from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
 from nightmarket.games.piles import counted
 
@@ -97,7 +97,7 @@ class MerchantsView(TypedDict):
     reshuffles: Reshuffles
 
 
-def build_view(state: Position, seat: int) -> MerchantsView:
+def build_view(state: MerchantsPosition, seat: int) -> MerchantsView:
     pack, seated = state.pack, seat != SPECTATOR
     return {
         "game": "merchants",
@@ -152,7 +152,7 @@ def _reshuffle(shuffle: Reshuffle | None, names: tuple[str, ...], seat: int) -> 
     }
 
 
-def _seat(state: Position, seat: int) -> SeatView:
+def _seat(state: MerchantsPosition, seat: int) -> SeatView:
     return {
         "cash": state.cash[seat],
         "convictions": state.convictions[seat],
@@ -162,7 +162,7 @@ def _seat(state: Position, seat: int) -> SeatView:
     }
 
 
-def _product(state: Position) -> ProductView:
+def _product(state: MerchantsPosition) -> ProductView:
     product = state.pack.products[state.product]
     return {
         "id": product.id,
@@ -175,7 +175,7 @@ def _product(state: Position) -> ProductView:
     }
 
 
-def _slot(state: Position, slot: int, seat: int) -> SlotView:
+def _slot(state: MerchantsPosition, slot: int, seat: int) -> SlotView:
     face_up = state.known[slot] == FACE_UP
     seen = face_up or (seat != SPECTATOR and state.known[slot] >> seat & 1 == 1)
     return {
@@ -187,7 +187,7 @@ def _slot(state: Position, slot: int, seat: int) -> SlotView:
     }
 
 
-def _sale(state: Position) -> SaleView:
+def _sale(state: MerchantsPosition) -> SaleView:
     return {
         "faults": state.faults.copy(),
         "passed": state.passed.copy(),

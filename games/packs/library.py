@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from nightmarket.games.base import Pack
-from nightmarket.games.catalogue import GAMES, Setup, house_pack, make_setup
+from nightmarket.games.catalogue import Setup, house_pack, installed_games, make_setup
 from nightmarket.games.errors import BadInput, quoted
 
 
-class Shelf:
+class PackLibrary:
     def __init__(self, packs: Iterable[Pack] = ()) -> None:
-        self._packs: dict[str, dict[str, Pack]] = {game: {} for game in GAMES}
-        for pack in [*packs, *map(house_pack, GAMES)]:
+        self._packs: dict[str, dict[str, Pack]] = {game: {} for game in installed_games()}
+        for pack in [*packs, *map(house_pack, installed_games())]:
             game = pack.content["game"]
             name = replace(make_setup(game), pack=pack).pack_name()
             if self._packs[game].setdefault(name, pack).content != pack.content:

@@ -11,10 +11,10 @@ from random import Random
 from typing import Any
 
 from nightmarket.games.base import Game, Pack
-from nightmarket.games.catalogue import GAMES, Setup, find_game, house_pack_text
+from nightmarket.games.catalogue import Setup, find_game, house_pack_text, installed_games
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.event_log import Log
+from nightmarket.games.event_log import EventLog
 from nightmarket.games.files.reading import read_toml
 from nightmarket.games.packs.checker import suggestion
 
@@ -72,15 +72,17 @@ def starter_pack(game: Game, pack_id: str) -> str:
 def _game_of(content: dict[str, Any]) -> Game:
     named = next((value for key, value in content.items() if key.strip().lower() == "game"), None)
     if named is None:
-        raise BadInput(f"game: is missing; at the top, write game = {' or '.join(f'{name!r}' for name in GAMES)}")
+        raise BadInput(
+            f"game: is missing; at the top, write game = {' or '.join(f'{name!r}' for name in installed_games())}"
+        )
     name = str(named).strip().lower()
-    if name not in GAMES:
-        raise BadInput(f"game: unknown game {quoted(named)}; {suggestion(name, GAMES)}")
-    return GAMES[name]
+    if name not in installed_games():
+        raise BadInput(f"game: unknown game {quoted(named)}; {suggestion(name, installed_games())}")
+    return installed_games()[name]
 
 
 def _play_trial(setup: Setup, seed: int) -> Trial:
-    rng, log = Random(seed), Log()
+    rng, log = Random(seed), EventLog()
     state = setup.start(SeededChance(seed), log)
     for moves in range(MAX_TRIAL_MOVES):
         if state.is_over():

@@ -7,7 +7,7 @@ from typing import Any, Final, cast
 
 from nightmarket.games.base import Game, Pack, Rate, State, View
 from nightmarket.games.chance import Chance
-from nightmarket.games.event_log import Event, Log
+from nightmarket.games.event_log import Event, EventLog
 from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.sample import sample
 from nightmarket.games.pawnshop.state import PawnshopState
@@ -39,7 +39,9 @@ class Pawnshop(Game):
     def read_pack(self, content: dict[str, Any]) -> Pack:
         return PawnshopPack(content)
 
-    def new_state(self, pack: Pack, players: int, variants: tuple[str, ...], chance: Chance, log: Log | None) -> State:
+    def new_state(
+        self, pack: Pack, players: int, variants: tuple[str, ...], chance: Chance, log: EventLog | None
+    ) -> State:
         return PawnshopState(cast(PawnshopPack, pack), players, variants, chance, log)
 
     def deal(self, state: State) -> None:

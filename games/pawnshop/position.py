@@ -6,7 +6,7 @@ from typing import Final
 
 from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
-from nightmarket.games.event_log import Log
+from nightmarket.games.event_log import EventLog
 from nightmarket.games.native import i64
 from nightmarket.games.pawnshop.pack import Customer, PawnshopPack, Quest
 from nightmarket.games.pawnshop.row import SLOTS, Row
@@ -67,9 +67,9 @@ class Shop:
         return twin
 
 
-class Position(State):
+class PawnshopPosition(State):
     def __init__(
-        self, pack: PawnshopPack, players: int, variants: tuple[str, ...], chance: Chance, log: Log | None
+        self, pack: PawnshopPack, players: int, variants: tuple[str, ...], chance: Chance, log: EventLog | None
     ) -> None:
         super().__init__(players, chance, log)
         self.pack = pack

@@ -7,12 +7,12 @@ from typing import Any
 from nightmarket.games.actions import first_of, second_of, verb_of
 from nightmarket.games.base import View, rank
 from nightmarket.games.pawnshop import moves, trade, turns
-from nightmarket.games.pawnshop.position import NO_CLUE, Position
+from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition
 from nightmarket.games.pawnshop.row import EMPTY
 from nightmarket.games.pawnshop.view import build_view, seat_view
 
 
-class PawnshopState(Position):
+class PawnshopState(PawnshopPosition):
     def actions_of(self, seat: int) -> list[int]:
         return trade.trading_actions(self, seat) if self.clue_colour == NO_CLUE else trade.clue_actions(self, seat)
 

@@ -7,7 +7,7 @@ from typing import Final
 from nightmarket.games.actions import action
 from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop import moves
-from nightmarket.games.pawnshop.position import NO_CLUE, Position, Shop
+from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.turns import restock
 from nightmarket.games.piles import find
@@ -17,7 +17,7 @@ FUNCTION_MARKERS: Final = [3, 7]
 NO_CIRCLE: Final = -1
 
 
-def trading_actions(state: Position, seat: int) -> list[int]:
+def trading_actions(state: PawnshopPosition, seat: int) -> list[int]:
     shop = state.shops[seat]
     actions = [moves.END if state.steps else moves.COINS]
     if state.steps == MOST_STEPS:
@@ -41,7 +41,7 @@ def trading_actions(state: Position, seat: int) -> list[int]:
     return actions
 
 
-def _targets(state: Position, effect: str | None) -> list[int]:
+def _targets(state: PawnshopPosition, effect: str | None) -> list[int]:
     if effect == "free_buy":
         return [slot for slot in range(SLOTS) if state.goods.slots[slot] != EMPTY]
     if effect == "salvage":
@@ -51,7 +51,7 @@ def _targets(state: Position, effect: str | None) -> list[int]:
     return [0]
 
 
-def clue_actions(state: Position, seat: int) -> list[int]:
+def clue_actions(state: PawnshopPosition, seat: int) -> list[int]:
     shop, own_colour = state.shops[seat], state.pack.colour_circles[state.clue_colour]
     actions: list[int] = []
     for circle in state.pack.circles_by_colour[state.clue_colour]:
@@ -67,7 +67,7 @@ def clue_actions(state: Position, seat: int) -> list[int]:
     return actions
 
 
-def buy(state: Position, seat: int, slot: int) -> None:
+def buy(state: PawnshopPosition, seat: int, slot: int) -> None:
     shop = state.shops[seat]
     cost, card = state.cost(shop, slot), state.goods.take(slot)
     shop.coins -= cost
@@ -77,7 +77,7 @@ def buy(state: Position, seat: int, slot: int) -> None:
         state.log.add({"kind": "buy", "seat": seat, "slot": slot + 1, "card": state.goods.names[card], "cost": cost})
 
 
-def serve(state: Position, seat: int, slot: int) -> None:
+def serve(state: PawnshopPosition, seat: int, slot: int) -> None:
     shop = state.shops[seat]
     customer = state.customers.take(slot)
     state.customers.pile.append(customer)
@@ -91,19 +91,19 @@ def serve(state: Position, seat: int, slot: int) -> None:
         state.log.add(event | {"spent": [state.pack.card_names[card] for card in spent]})
 
 
-def _hand_over(state: Position, shop: Shop, item: int) -> int:
+def _hand_over(state: PawnshopPosition, shop: Shop, item: int) -> int:
     """Spend the item, or else the first wild in the pack."""
     card = item if shop.held[item] else next(wild for wild in state.pack.wilds if shop.held[wild])
     _spend(state, shop, card)
     return card
 
 
-def _spend(state: Position, shop: Shop, card: int) -> None:
+def _spend(state: PawnshopPosition, shop: Shop, card: int) -> None:
     shop.add(card, -1)
     (state.goods.pile if card < state.pack.first_function else state.functions_used).append(card)
 
 
-def place_clue(state: Position, seat: int, circle: int, dye: int) -> None:
+def place_clue(state: PawnshopPosition, seat: int, circle: int, dye: int) -> None:
     shop = state.shops[seat]
     state.clue_colour = NO_CLUE
     shop.markers += 1
@@ -123,7 +123,7 @@ def place_clue(state: Position, seat: int, circle: int, dye: int) -> None:
         _deal_functions(state)
 
 
-def _deal_functions(state: Position) -> None:
+def _deal_functions(state: PawnshopPosition) -> None:
     state.function_deals += 1
     for seat, shop in enumerate(state.shops):
         if state.function_deck:
@@ -133,7 +133,7 @@ def _deal_functions(state: Position) -> None:
                 state.log.add({"kind": "draw_function", "seat": seat}, seat, {"card": state.pack.card_names[card]})
 
 
-def claim(state: Position, seat: int, index: int) -> None:
+def claim(state: PawnshopPosition, seat: int, index: int) -> None:
     shop, quest = state.shops[seat], state.pack.quests[index]
     shop.coins -= quest.number
     shop.gain_quest(index, quest)
@@ -142,7 +142,7 @@ def claim(state: Position, seat: int, index: int) -> None:
         state.log.add({"kind": "claim", "seat": seat, "quest": quest.number})
 
 
-def play_card(state: Position, seat: int, index: int, target: int) -> None:
+def play_card(state: PawnshopPosition, seat: int, index: int, target: int) -> None:
     shop, card, taken = state.shops[seat], state.pack.cards[index], EMPTY
     _spend(state, shop, index)
     if card.effect == "free_buy":

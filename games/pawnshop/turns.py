@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Final
 
 from nightmarket.games.base import NOBODY
-from nightmarket.games.pawnshop.position import Position
+from nightmarket.games.pawnshop.position import PawnshopPosition
 from nightmarket.games.pawnshop.row import EMPTY
 
 LAST_MARKER: Final = 9
 LAST_ROUND: Final = 100
 
 
-def restock(state: Position, discard: bool) -> None:
+def restock(state: PawnshopPosition, discard: bool) -> None:
     good = state.goods.discard_first() if discard else EMPTY
     customer = state.customers.discard_first() if discard else EMPTY
     state.goods.fill(state)
@@ -29,14 +29,14 @@ def restock(state: Position, discard: bool) -> None:
         )
 
 
-def begin_turn(state: Position, seat: int) -> None:
+def begin_turn(state: PawnshopPosition, seat: int) -> None:
     state.actor = seat
     restock(state, discard=seat > 0 or state.round > 1)
     if state.log is not None:
         state.log.add({"kind": "turn", "seat": seat, "round": state.round})
 
 
-def take_coins(state: Position, seat: int) -> None:
+def take_coins(state: PawnshopPosition, seat: int) -> None:
     shop = state.shops[seat]
     shop.coins += shop.income
     if state.log is not None:
@@ -44,7 +44,7 @@ def take_coins(state: Position, seat: int) -> None:
     end_turn(state, seat)
 
 
-def end_turn(state: Position, seat: int) -> None:
+def end_turn(state: PawnshopPosition, seat: int) -> None:
     state.steps = 0
     state.has_bought = False
     if seat + 1 < state.players:
@@ -60,7 +60,7 @@ def end_turn(state: Position, seat: int) -> None:
             state.log.add({"kind": "end", "reason": reason})
 
 
-def ending(state: Position) -> str | None:
+def ending(state: PawnshopPosition) -> str | None:
     """Why the game will end with this round, if it will."""
     for shop in state.shops:
         if shop.markers >= LAST_MARKER:

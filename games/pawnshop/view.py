@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from nightmarket.games.base import NOBODY
 from nightmarket.games.event_log import SPECTATOR
-from nightmarket.games.pawnshop.position import NO_CLUE, Position, Shop
+from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.turns import ending
 from nightmarket.games.piles import counted
@@ -78,7 +78,7 @@ class PawnshopView(TypedDict):
     discards: Discards
 
 
-def build_view(state: Position, seat: int) -> PawnshopView:
+def build_view(state: PawnshopPosition, seat: int) -> PawnshopView:
     pack, seated = state.pack, seat != SPECTATOR
     trader = state.shops[0 if state.is_over() else state.actor]
     return {
@@ -115,7 +115,7 @@ def build_view(state: Position, seat: int) -> PawnshopView:
     }
 
 
-def seat_view(state: Position, shop: Shop) -> SeatView:
+def seat_view(state: PawnshopPosition, shop: Shop) -> SeatView:
     circles, score = state.pack.circle_names(shop.circles), state.score(shop)
     quests = [quest.number for quest in state.quests_of(shop)]
     return {
@@ -130,7 +130,7 @@ def seat_view(state: Position, shop: Shop) -> SeatView:
     }
 
 
-def _customer(state: Position, index: int) -> CustomerView | None:
+def _customer(state: PawnshopPosition, index: int) -> CustomerView | None:
     if index == EMPTY:
         return None
     customer, names = state.pack.customers[index], state.pack.card_names
@@ -138,7 +138,7 @@ def _customer(state: Position, index: int) -> CustomerView | None:
     return {"id": customer.id, "colour": state.pack.colours[customer.colour], "wants": wants}
 
 
-def _quest(state: Position, index: int) -> QuestView:
+def _quest(state: PawnshopPosition, index: int) -> QuestView:
     holder = state.rights[index]
     return {
         "number": state.pack.quests[index].number,

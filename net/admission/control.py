@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from time import monotonic
 
 from nightmarket.net.addresses import is_local_address
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import Address
 from nightmarket.net.protocol.frames import Refusal
 
@@ -39,7 +39,7 @@ class Peer:
         return str(ip or self.address)
 
 
-class Bucket:
+class RateLimit:
     """Allows a rate on average, and a burst of a few seconds' worth."""
 
     def __init__(self, burst_seconds: float = BURST_SECONDS) -> None:
@@ -62,14 +62,14 @@ class Bucket:
         return allowed
 
 
-class Gate:
+class AdmissionControl:
     """TCP and SSH connections are counted together."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: HostSettings) -> None:
         self._settings = settings
         self._open: Counter[str] = Counter()
         self._total = 0
-        self._guesses: dict[str, Bucket] = {}
+        self._guesses: dict[str, RateLimit] = {}
 
     def check_ban(self, peer: Peer) -> None:
         ip = peer.ip()
@@ -108,7 +108,7 @@ class Gate:
     def check_guess(self, peer: Peer, is_right: bool) -> None:
         """Past the limit a right code is refused too, or the refusals would tell it apart."""
         rate = self._settings.limits.code_guesses_per_minute / 60
-        bucket = self._guesses.setdefault(peer.origin(), Bucket(60))
+        bucket = self._guesses.setdefault(peer.origin(), RateLimit(60))
         if not (bucket.has_room(rate) if is_right else bucket.take(rate)):
             raise Refusal("rate_limited", "Too many wrong codes have come from your address. Wait a minute.")
 

@@ -50,7 +50,7 @@ class Limits:
 
 
 @dataclass
-class Settings:
+class HostSettings:
     """One object for the host's life; `reload` changes it in place."""
 
     limits: Limits = field(default_factory=Limits)
@@ -63,7 +63,7 @@ class Settings:
     _stamp: tuple[int, ...] | None = None
 
     @classmethod
-    def load(cls, path: Path, written_limits: Iterable[str] = ()) -> Settings:
+    def load(cls, path: Path, written_limits: Iterable[str] = ()) -> HostSettings:
         """Read the file, if it is there, under `NAME=VALUE` limits from the command line."""
         settings = cls(path=path, overrides=dict(map(_written_limit, written_limits)))
         settings._read(path)

@@ -28,7 +28,7 @@ PASSING = (
 )
 
 
-class Lifeline:
+class ReconnectingConnection:
     """`receive` gives the host's frames. When the connection is lost it gives `{"type": "reconnecting"}`, and then
     the next `welcome`. What is sent meanwhile is dropped: the host asks again for whatever it still needs."""
 

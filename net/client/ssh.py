@@ -12,7 +12,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, SshConnection, Trust
 from nightmarket.net.client.host_key_check import HostKeyCheck
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.net.ssh import SUBSYSTEM
+from nightmarket.net.protocol.ssh import SUBSYSTEM
 
 _carrying: set[asyncio.Task[None]] = set()
 

@@ -6,7 +6,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable
 
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.tables.table import Table
@@ -19,7 +19,7 @@ CHAT_KEPT = 30
 
 
 class Lobby:
-    def __init__(self, tables: dict[str, Table], players: Players, settings: Settings, on_offer: Frame) -> None:
+    def __init__(self, tables: dict[str, Table], players: Players, settings: HostSettings, on_offer: Frame) -> None:
         self.on_change: Callable[[], None] | None = None
         """For whoever announces the host."""
         self._tables = tables
@@ -50,7 +50,7 @@ class Lobby:
     def public_tables(self) -> list[Table]:
         """Those with a free seat first."""
         tables = (table for table in self._tables.values() if table.options.code is None and not table.closed)
-        return sorted(tables, key=lambda table: table.dealer is not None)
+        return sorted(tables, key=lambda table: table.game_runner is not None)
 
     def frame(self) -> Frame:
         tables = self.public_tables()

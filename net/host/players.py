@@ -9,11 +9,11 @@ from hashlib import sha256
 
 from nightmarket.games.errors import quoted
 from nightmarket.net.admission.control import Peer
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.names import clean_name, skeleton
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.queries import PlayerRow, Reads, Writes
-from nightmarket.net.host.storage.store import Store
+from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.protocol.client_frames import Hello
 from nightmarket.net.protocol.frames import Frame, Refusal
 
@@ -40,7 +40,7 @@ class Player:
 
 
 class Players:
-    def __init__(self, store: Store, settings: Settings) -> None:
+    def __init__(self, store: HostStore, settings: HostSettings) -> None:
         self.present: dict[int, Player] = {}
         self._store = store
         self._settings = settings

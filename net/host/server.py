@@ -1,4 +1,4 @@
-"""The host: one event loop that serves connections, and hands what they ask to the floor and the lobby."""
+"""The host: one event loop that serves connections, and hands what they ask to the table manager and the lobby."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from time import monotonic
 
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import quoted
-from nightmarket.net.admission.control import Gate, Peer
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.control import AdmissionControl, Peer
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Flood, Session
-from nightmarket.net.host.storage.store import Store
-from nightmarket.net.host.table_manager import Floor
+from nightmarket.net.host.storage.store import HostStore
+from nightmarket.net.host.table_manager import TableManager
 from nightmarket.net.host.tables.outbox import log_fault
 from nightmarket.net.protocol import client_frames
 from nightmarket.net.protocol.connection import Connection
@@ -33,13 +33,17 @@ class Host:
     """Made inside a running loop. It takes up the tables that `store` holds, and closes the store when it closes."""
 
     def __init__(
-        self, bots: Bots, packs: Iterable[Pack] = (), store: Store | None = None, settings: Settings | None = None
+        self,
+        bots: Bots,
+        packs: Iterable[Pack] = (),
+        store: HostStore | None = None,
+        settings: HostSettings | None = None,
     ) -> None:
-        self.store = store or Store()
-        self.settings = settings or Settings()
-        self.gate = Gate(self.settings)
+        self.store = store or HostStore()
+        self.settings = settings or HostSettings()
+        self.admission = AdmissionControl(self.settings)
         self.players = Players(self.store, self.settings)
-        self.floor = Floor(self.store, self.settings, self.players, self.gate, bots, packs)
+        self.table_manager = TableManager(self.store, self.settings, self.players, self.admission, bots, packs)
         self.about: Frame = {}
         """More keys for `welcome`, such as the ways to reach this host."""
         self.ssh_port: int | None = None
@@ -49,7 +53,7 @@ class Host:
         self._serving: dict[Session, asyncio.Task[None]] = {}
         self._rounds: asyncio.Task[None] | None = None
         self._frozen = self._closing = False
-        self.floor.restore()
+        self.table_manager.restore()
         self.players.forget_passers_by()
 
     async def listen(self, bind: str | None, port: int) -> int:
@@ -65,7 +69,7 @@ class Host:
         return await Connection.over(theirs)
 
     def serve(self, connection: Connection, peer: Peer, reached_at: str = "") -> None:
-        """Talk to a client. Unless it came by plain TCP, whoever brings it has counted it at the gate."""
+        """Talk to a client. Unless it came by plain TCP, whoever brings it has counted it at the admission."""
         session = Session(connection, peer, self.settings)
         task = self._serving[session] = asyncio.create_task(self._serve(session, reached_at))
         task.add_done_callback(lambda _: self._serving.pop(session))
@@ -75,7 +79,7 @@ class Host:
         self._frozen = True
         for server in self._servers:
             server.close()
-        self.floor.freeze()
+        self.table_manager.freeze()
 
     async def close(self) -> None:
         """Tell everyone, and stop. Games stay in the store as they stand."""
@@ -84,7 +88,7 @@ class Host:
         self._closing = True
         self.freeze()
         await self.store.catch_up()
-        self.floor.close()
+        self.table_manager.close()
         tasks = [*self._serving.values(), *filter(None, [self._rounds])]
         for session in self._serving:
             session.send(STOPPING.frame())
@@ -105,8 +109,8 @@ class Host:
         duties: list[Callable[[], None]] = [
             self._reload_settings,
             self._drop_silent_sessions,
-            self.gate.forget_old_guesses,
-            self.floor.suspended.end_overdue,
+            self.admission.forget_old_guesses,
+            self.table_manager.suspended.end_overdue,
         ]
         while True:
             seconds = min(ROUNDS_SECONDS, self.settings.limits.silence_seconds / 3)
@@ -120,7 +124,7 @@ class Host:
     def _reload_settings(self) -> None:
         for session in list(self._serving) if self.settings.reload() else []:
             try:
-                self.gate.check_ban(session.peer)
+                self.admission.check_ban(session.peer)
             except Refusal as refusal:
                 session.end(refusal)
 
@@ -134,11 +138,11 @@ class Host:
         player = hello = None
         admitted = False
         try:
-            self.gate.check_ban(session.peer)
+            self.admission.check_ban(session.peer)
             if session.peer.is_plain_tcp:
-                self.gate.admit(session.peer)
+                self.admission.admit(session.peer)
                 admitted = True
-                self.gate.check_plain_tcp(session.peer, reached_at, self.ssh_port)
+                self.admission.check_plain_tcp(session.peer, reached_at, self.ssh_port)
             async with asyncio.timeout(self.settings.limits.hello_seconds):
                 hello = await session.connection.receive(self.settings.limits.hello_bytes)
             if hello is not None and not self._frozen:
@@ -159,7 +163,7 @@ class Host:
             if player is not None and player.session is session:
                 self._drop(player)
             if admitted:
-                self.gate.release(session.peer)
+                self.admission.release(session.peer)
             await session.connection.hang_up()
 
     def _read_hello(self, frame: Frame) -> client_frames.Hello:
@@ -179,13 +183,13 @@ class Host:
         if (earlier := player.session) is not None:
             earlier.end(Refusal("replaced", "You have connected again from somewhere else."))
             player.session = None
-            self.floor.dropped(player)
+            self.table_manager.dropped(player)
         player.session = session
         session.wants_updates = hello.updates
         session.has_heartbeat = hello.heartbeat
         session.max_tables = min(hello.max_tables or 1, self.settings.limits.tables_per_player)
         log.info("%s came from %s with %s", player.name, session.peer.address, session.peer.key or "no key")
-        self.floor.arrived(player, hello.tables or [], lambda: self._welcome(player, session))
+        self.table_manager.arrived(player, hello.tables or [], lambda: self._welcome(player, session))
 
     def _welcome(self, player: Player, session: Session) -> None:
         limits = self.settings.limits
@@ -198,7 +202,7 @@ class Host:
     def _drop(self, player: Player) -> None:
         player.session = None
         if not self._frozen:
-            self.floor.dropped(player)
+            self.table_manager.dropped(player)
             self.players.release(player)
 
     async def _talk(self, player: Player, session: Session) -> None:
@@ -232,7 +236,7 @@ class Host:
         try:
             move = client_frames.parse(frame)
             assert isinstance(move, client_frames.Move)
-            counted = self.floor.move(player, move)
+            counted = self.table_manager.move(player, move)
         except Refusal:
             session.charge(size)
             raise
@@ -242,31 +246,33 @@ class Host:
             session.charge(size)
 
     async def _obey(self, player: Player, session: Session, message: client_frames.Message) -> None:
-        floor = self.floor
+        table_manager = self.table_manager
         match message:
             case client_frames.Ping():
                 session.send({"type": "pong"})
             case client_frames.Create():
-                floor.create(player, session, message)
+                table_manager.create(player, session, message)
             case client_frames.Join():
-                floor.join(player, session, message.table)
+                table_manager.join(player, session, message.table)
             case client_frames.Watch():
-                floor.watch(player, session, message.table)
+                table_manager.watch(player, session, message.table)
             case client_frames.AddBot() | client_frames.Begin():
-                floor.add_bots(player, message.table, message.bot, fill=isinstance(message, client_frames.Begin))
+                table_manager.add_bots(
+                    player, message.table, message.bot, fill=isinstance(message, client_frames.Begin)
+                )
             case client_frames.Remove():
-                floor.remove(player, message.table, message.name)
+                table_manager.remove(player, message.table, message.name)
             case client_frames.Leave():
-                floor.leave(player, message.table)
+                table_manager.leave(player, message.table)
             case client_frames.Back():
-                floor.take_back(player, message.table)
+                table_manager.take_back(player, message.table)
             case client_frames.Rematch():
-                floor.rematch(player, session, message.table)
+                table_manager.rematch(player, session, message.table)
             case client_frames.Lobby():
-                floor.lobby.show(player, message.watch)
+                table_manager.lobby.show(player, message.watch)
             case client_frames.Chat():
-                at_table = [] if message.table is None else floor.listeners(player, message.table)
-                floor.lobby.say(player, session, message.text, message.table, at_table)
+                at_table = [] if message.table is None else table_manager.listeners(player, message.table)
+                table_manager.lobby.say(player, session, message.text, message.table, at_table)
             case client_frames.Mute():
                 await self.players.mute(player, message.name, message.on)
                 session.send({"type": "muted", "names": list(player.muted.values())})
@@ -276,14 +282,14 @@ class Host:
             case client_frames.History():
                 session.send({"type": "history", **self.store.history(player.id, HISTORY_SHOWN)})
             case client_frames.Record():
-                seat, record = floor.past_game(player, message.table)
+                seat, record = table_manager.past_game(player, message.table)
                 session.send({"type": "record", "table": message.table, "seat": seat, "record": record})
             case client_frames.Rename():
                 if player.tables:
                     raise Refusal("already_seated", "Leave your table before you change your name.")
                 await self.players.rename(player, message.name)
                 self._welcome(player, session)
-                floor.lobby.changed()
+                table_manager.lobby.changed()
             case client_frames.Enter():
                 raise Refusal("no_tournament", "This is a host. A tournament listens at the `port` in its file.")
             case _:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from time import monotonic
 
-from nightmarket.net.admission.control import Bucket, Peer
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.control import Peer, RateLimit
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import Frame, Refusal, encode
 
@@ -18,7 +18,7 @@ class Flood(Exception):
 
 
 class Session:
-    def __init__(self, connection: Connection, peer: Peer, settings: Settings) -> None:
+    def __init__(self, connection: Connection, peer: Peer, settings: HostSettings) -> None:
         self.connection = connection
         self.peer = peer
         self.token = ""
@@ -28,9 +28,9 @@ class Session:
         self.heard_at = monotonic()
         self.unanswered = 0  # asks, each of which may be answered free of the rate limit
         self.ended = False
-        self.chat = Bucket()
+        self.chat = RateLimit()
         self._settings = settings
-        self._frames = Bucket()
+        self._frames = RateLimit()
         self._strikes = 0
 
     def send(self, frame: Frame) -> None:

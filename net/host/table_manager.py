@@ -11,17 +11,17 @@ from itertools import count
 
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.packs.library import Shelf
+from nightmarket.games.packs.library import PackLibrary
 from nightmarket.games.records import replay
-from nightmarket.net.admission.control import Gate
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.control import AdmissionControl
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.lobby import Lobby
 from nightmarket.net.host.names import skeleton
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
-from nightmarket.net.host.storage.store import Store
-from nightmarket.net.host.tables.seats import Options, new_code
+from nightmarket.net.host.storage.store import HostStore
+from nightmarket.net.host.tables.seats import TableOptions, new_code
 from nightmarket.net.host.tables.suspended import SuspendedGames
 from nightmarket.net.host.tables.table import House, Table
 from nightmarket.net.protocol import client_frames
@@ -35,24 +35,30 @@ FINISHED_KEPT = 1000
 class Finished:
     """A table that has just closed, for late moves, a last word and a rematch."""
 
-    options: Options
+    options: TableOptions
     bots: list[str]
     players: list[int]
     spectators: list[int]
     rematch: str | None = None
 
 
-class Floor:
+class TableManager:
     def __init__(
-        self, store: Store, settings: Settings, players: Players, gate: Gate, bots: Bots, packs: Iterable[Pack]
+        self,
+        store: HostStore,
+        settings: HostSettings,
+        players: Players,
+        admission: AdmissionControl,
+        bots: Bots,
+        packs: Iterable[Pack],
     ) -> None:
         self.tables: dict[str, Table] = {}
-        self.shelf = Shelf(packs)
-        on_offer = {"bots": bots.names(), "default_bot": bots.default, "packs": self.shelf.names()}
+        self.pack_library = PackLibrary(packs)
+        on_offer = {"bots": bots.names(), "default_bot": bots.default, "packs": self.pack_library.names()}
         self.lobby = Lobby(self.tables, players, settings, on_offer)
         self._house = House(store, settings, bots, players, self._table_changed)
         self.suspended = SuspendedGames(self.tables, self._house)
-        self._gate = gate
+        self._admission = admission
         self._is_frozen = False
         self._numbers = count(store.last_table() + 1)
         self._finished: OrderedDict[str, Finished] = OrderedDict()
@@ -61,7 +67,7 @@ class Floor:
         for table_id in self._house.store.open_tables():
             with suppress(Refusal):
                 if table := self.suspended.load(table_id, only_with_room=False):
-                    with table.ledger.step():
+                    with table.outbox.step():
                         table.resume()
         self.suspended.end_overdue()
 
@@ -74,7 +80,7 @@ class Floor:
 
     def close(self) -> None:
         for table in self.tables.values():
-            table.ledger.stop()
+            table.outbox.stop()
 
     def arrived(self, player: Player, believed_at: list[str], send_welcome: Callable[[], None]) -> None:
         """Give a player their seats back, suspended games included, and the end of any game that they missed."""
@@ -87,7 +93,7 @@ class Floor:
             if table_id not in player.tables and table_id not in loaded:
                 self._tell_ending(player, table_id)
         for table in in_memory:
-            with table.ledger.step():
+            with table.outbox.step():
                 table.welcome_back(player)
         for table_id, outcome in loaded.items():
             self._resume(player, outcome, is_expected=table_id in believed_at)
@@ -104,20 +110,22 @@ class Floor:
         self.lobby.forget(player)
         self._stop_watching(player)
         for table in self._tables_of(player):
-            with table.ledger.step():
+            with table.outbox.step():
                 table.player_dropped()
         self.lobby.changed()
 
     def create(self, player: Player, session: Session, wanted: client_frames.Create) -> None:
         try:
-            setup = self.shelf.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
+            setup = self.pack_library.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
         except BadInput as error:
             raise Refusal("bad_table", str(error)) from None
         bots = [self._bot(name) for name in wanted.bots or ()]
         if len(bots) >= setup.players:
             raise Refusal("bad_table", f"With you, {setup.players} seats have room for {setup.players - 1} bots.")
         bot = self._bot(wanted.bot or self._house.bots.default)
-        self._open(player, session, Options(setup, bot, wanted.clock, new_code() if wanted.private else None), bots)
+        self._open(
+            player, session, TableOptions(setup, bot, wanted.clock, new_code() if wanted.private else None), bots
+        )
 
     def join(self, player: Player, session: Session, wanted: str) -> None:
         self._sit(player, session, self._find(session, wanted), [])
@@ -127,7 +135,7 @@ class Floor:
         self._check_welcome(player, table)
         session.wants_updates = True  # there is nothing else to watch
         self._stop_watching(player)
-        with table.ledger.step():
+        with table.outbox.step():
             table.watch(player)
 
     def move(self, player: Player, move: client_frames.Move) -> bool:
@@ -142,26 +150,28 @@ class Floor:
         elif any(seat.left_by == player.id for seat in table.seats):
             return False
         table = self._own(player, move.table)
-        if table.dealer is None:
+        if table.game_runner is None:
             raise Refusal("not_asked", "The game has not started.")
-        with table.ledger.step():
-            return table.dealer.move(table.seats.index(table.seat_of(player)), move.ask, move.move)
+        with table.outbox.step():
+            return table.game_runner.move(table.seats.index(table.seat_of(player)), move.ask, move.move)
         return True
 
     def add_bots(self, player: Player, table_id: str, bot: str | None, fill: bool) -> None:
         table = self._run_by(player, table_id)
         if not table.free_seats():
             raise Refusal("table_full", "That table is full.")
-        with table.ledger.step():
+        with table.outbox.step():
             table.add_bots([self._bot(bot or table.options.bot)] * (table.free_seats() if fill else 1))
 
     def remove(self, player: Player, table_id: str, name: str) -> None:
         table = self._run_by(player, table_id)
-        removable = [seat for seat in table.seats if seat.player is not player and (seat.player or not table.dealer)]
+        removable = [
+            seat for seat in table.seats if seat.player is not player and (seat.player or not table.game_runner)
+        ]
         seat = next((seat for seat in removable if skeleton(seat.name) == skeleton(name)), None)
         if seat is None:
             raise Refusal("no_player", f"There is nobody called {quoted(name)} to remove from that table.")
-        with table.ledger.step():
+        with table.outbox.step():
             table.vacate(seat, "removed")
 
     def leave(self, player: Player, table_id: str) -> None:
@@ -169,12 +179,12 @@ class Floor:
             self._stop_watching(player)
             return
         table = self._own(player, table_id)
-        with table.ledger.step():
+        with table.outbox.step():
             table.vacate(table.seat_of(player), "left")
 
     def take_back(self, player: Player, table_id: str) -> None:
         table = self._own(player, table_id)
-        with table.ledger.step():
+        with table.outbox.step():
             table.take_back(player)
 
     def rematch(self, player: Player, session: Session, table_id: str) -> None:
@@ -217,7 +227,7 @@ class Floor:
 
     def _resume(self, player: Player, loaded: Table | Frame, is_expected: bool) -> None:
         if isinstance(loaded, Table):
-            with loaded.ledger.step():
+            with loaded.outbox.step():
                 loaded.resume()
         elif is_expected or (loaded["type"] == "error" and player.follows_updates()):
             player.send(loaded)  # a bot that did not ask might stop at an error, each time that it connects
@@ -235,7 +245,7 @@ class Floor:
         player.send(feed.result(record["places"]) | {"record": record})
         store.try_to_write(lambda db: db.mark_told(table_id, [player.id]))
 
-    def _open(self, player: Player, session: Session, options: Options, bots: list[str]) -> Table:
+    def _open(self, player: Player, session: Session, options: TableOptions, bots: list[str]) -> Table:
         if len(self.tables) >= self._house.settings.limits.tables:
             raise Refusal("too_many_tables", "This host has no room for another table just now.")
         self._check_can_sit(player, session)
@@ -252,8 +262,8 @@ class Floor:
             raise Refusal("already_seated", "You are already at that table.")
         if player.id in table.barred:
             raise Refusal("removed", "You were removed from that table.")
-        if table.ledger.paused:
-            raise Refusal("storage", table.ledger.paused)
+        if table.outbox.paused:
+            raise Refusal("storage", table.outbox.paused)
 
     def _sit(self, player: Player, session: Session, table: Table, bots: list[str]) -> None:
         self._check_welcome(player, table)
@@ -262,13 +272,13 @@ class Floor:
         self._check_can_sit(player, session)
         self._stop_watching(player)
         self.tables[table.id] = table
-        with table.ledger.step():
+        with table.outbox.step():
             table.sit(player, bots)
 
     def _stop_watching(self, player: Player) -> None:
         table = self.tables.get(player.watching or "")
         if table is not None:
-            with table.ledger.step():
+            with table.outbox.step():
                 table.stop_watching(player)
 
     def _bot(self, name: str) -> str:
@@ -285,7 +295,7 @@ class Floor:
             table = table if table and table.options.code is None else None
         else:
             table = next((table for table in self.tables.values() if table.options.code == key), None)
-            self._gate.check_guess(session.peer, table is not None)
+            self._admission.check_guess(session.peer, table is not None)
         if table is None or table.closed:
             raise Refusal("no_table", f"There is no table {quoted(wanted)}.")
         return table

@@ -1,14 +1,8 @@
-"""The SSH front: each visitor gets a pty and an interface process of their own."""
+"""The SSH server: each visitor gets a pty and an interface process of their own."""
 
 import os
 import select
 import socket
-import warnings
-
-SUBSYSTEM = "nightmarket"  # carries frames in place of a terminal
-
-# asyncssh still mentions key types that `cryptography` is retiring, which would print at every start.
-warnings.filterwarnings("ignore", message=".*deprecated", module="asyncssh")
 
 
 def can_serve() -> bool:

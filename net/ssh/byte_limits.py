@@ -8,13 +8,13 @@ from typing import cast
 
 import asyncssh
 
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.settings import HostSettings
 
 
 class MeteredListener:
     """Given to asyncssh as its `tunnel`: the one way to stand between it and the socket."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: HostSettings) -> None:
         self._settings = settings
 
     async def create_server(
@@ -27,7 +27,7 @@ class MeteredListener:
 
 
 class _Meter(asyncio.Protocol):
-    def __init__(self, ssh: asyncssh.SSHServerConnection, settings: Settings) -> None:
+    def __init__(self, ssh: asyncssh.SSHServerConnection, settings: HostSettings) -> None:
         self._ssh = ssh
         self._settings = settings
         self._before_login = 0

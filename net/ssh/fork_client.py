@@ -1,4 +1,4 @@
-"""The host's end of the nursery: starting it, and asking it for an interface."""
+"""The host's end of the fork server: starting it, and asking it for an interface."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from nightmarket.net.ssh.fork_server import encode_request
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "NIGHTMARKET_PACE")
 
 
-class Spawner:
+class ForkClient:
     def __init__(self, program: str) -> None:
         """`program` is `module:function`. The function gets a socket to the host, and the visit's arguments."""
         self._program = program
@@ -22,7 +22,7 @@ class Spawner:
         self._starting = asyncio.Lock()
 
     async def ready(self) -> socket.socket:
-        """Start the nursery, or start it again if it has died."""
+        """Start the fork server, or start it again if it has died."""
         async with self._starting:
             if self._control is None or self._process is None or self._process.returncode is not None:
                 await self.close()
@@ -43,7 +43,7 @@ class Spawner:
     async def spawn(
         self, pty: int, connection: socket.socket, environment: dict[str, str], arguments: dict[str, str]
     ) -> None:
-        """Raises `OSError` if the nursery cannot take the request."""
+        """Raises `OSError` if the fork server cannot take the request."""
         request = [encode_request(environment, arguments)], [pty, connection.fileno()]
         control = await self.ready()
         try:

@@ -14,13 +14,13 @@ import asyncssh
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.private import hide_from_others, make_private_folder
-from nightmarket.net.admission.control import Gate, Peer
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.control import AdmissionControl, Peer
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import reason
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.ssh.byte_limits import MeteredListener
-from nightmarket.net.ssh.fork_client import Spawner
+from nightmarket.net.ssh.fork_client import ForkClient
 from nightmarket.net.ssh.session import VisitSession
 
 MAX_SESSIONS_EACH = 4
@@ -50,27 +50,27 @@ def host_key(data: Path) -> asyncssh.SSHKey:
 class Served(Protocol):
     """A host, or a tournament's door."""
 
-    settings: Settings
-    gate: Gate
+    settings: HostSettings
+    admission: AdmissionControl
 
     def serve(self, connection: Connection, peer: Peer) -> None: ...
 
 
-class SshFront:
+class SshServer:
     def __init__(self, host: Served, data: Path, program: str | None = None, address: str = "") -> None:
         """With no `program` it carries only frames. `address` is the TCP one, which visitors are shown for bots."""
         self.host = host
         self.key = host_key(data)
         self.sessions: set[VisitSession] = set()
         self.connections: set[asyncssh.SSHServerConnection] = set()
-        self.spawner = None if program is None else Spawner(program)
+        self.fork_client = None if program is None else ForkClient(program)
         self.address = address
         self._acceptor: asyncssh.SSHAcceptor | None = None
 
     async def load_interface(self) -> None:
         """Raises `OSError` if visitors' interfaces cannot be started on this machine."""
-        if self.spawner is not None:
-            await self.spawner.ready()
+        if self.fork_client is not None:
+            await self.fork_client.ready()
 
     async def listen(self, bind: str | None, port: int) -> int:
         await self.load_interface()
@@ -102,8 +102,8 @@ class SshFront:
         await self._see_off(1)
         for connection in list(self.connections):
             connection.abort()
-        if self.spawner is not None:
-            await self.spawner.close()
+        if self.fork_client is not None:
+            await self.fork_client.close()
 
     async def _see_off(self, seconds: float) -> None:
         leaving = [asyncio.create_task(connection.wait_closed()) for connection in self.connections]
@@ -114,7 +114,7 @@ class SshFront:
 class _Visitor(asyncssh.SSHServer):
     """One SSH connection. Any key is welcome, and so is none."""
 
-    def __init__(self, front: SshFront) -> None:
+    def __init__(self, front: SshServer) -> None:
         self._front = front
         self._sessions: set[VisitSession] = set()
         self._offered_key: str | None = None
@@ -123,7 +123,7 @@ class _Visitor(asyncssh.SSHServer):
         self._connection = conn
         self._peer = Peer((conn.get_extra_info("peername") or ["?"])[0])
         try:
-            self._front.host.gate.admit(self._peer)
+            self._front.host.admission.admit(self._peer)
         except Refusal as refusal:
             self._turn_away(refusal)
         else:
@@ -137,7 +137,7 @@ class _Visitor(asyncssh.SSHServer):
     def connection_lost(self, exc: Exception | None) -> None:
         if self._connection in self._front.connections:
             self._front.connections.remove(self._connection)
-            self._front.host.gate.release(self._peer)
+            self._front.host.admission.release(self._peer)
 
     def public_key_auth_supported(self) -> bool:
         return True
@@ -157,7 +157,7 @@ class _Visitor(asyncssh.SSHServer):
     def auth_completed(self) -> None:
         self._peer = replace(self._peer, key=self._offered_key)
         try:
-            self._front.host.gate.check_ban(self._peer)
+            self._front.host.admission.check_ban(self._peer)
         except Refusal as refusal:
             self._turn_away(refusal)
 
@@ -165,7 +165,7 @@ class _Visitor(asyncssh.SSHServer):
         front = self._front
         if len(self._sessions) >= MAX_SESSIONS_EACH or len(front.sessions) >= front.host.settings.limits.visitors:
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, "The night market is full just now.")
-        session = VisitSession(self, has_interface=front.spawner is not None)
+        session = VisitSession(self, has_interface=front.fork_client is not None)
         self._sessions.add(session)
         front.sessions.add(session)
         return session
@@ -176,11 +176,11 @@ class _Visitor(asyncssh.SSHServer):
         return theirs
 
     async def launch(self, pty: int, environment: dict[str, str], table: str) -> None:
-        assert self._front.spawner is not None
+        assert self._front.fork_client is not None
         login = self._connection.get_extra_info("username")
         arguments = {"name": "" if login == GUEST_LOGIN else login[:64], "address": self._front.address, "table": table}
         with await self.plug_in(guest=self._peer.key is None) as connection:
-            await self._front.spawner.spawn(pty, connection, environment, arguments)
+            await self._front.fork_client.spawn(pty, connection, environment, arguments)
 
     def forget(self, session: VisitSession) -> None:
         self._sessions.discard(session)

@@ -16,7 +16,7 @@ from typing import Protocol
 import asyncssh
 
 from nightmarket.net.protocol.frames import STOPPING, encode
-from nightmarket.net.ssh import SUBSYSTEM
+from nightmarket.net.protocol.ssh import SUBSYSTEM
 from nightmarket.net.ssh.keystrokes import KeystrokeFilter
 
 log = logging.getLogger(__name__)

@@ -22,9 +22,9 @@ OneGame = Annotated[str | None, typer.Option(metavar="G", help="Only this game."
 def new(file: Annotated[Path, typer.Argument(metavar="[FILE]")] = Path("my_bot.py"), game: OneGame = None) -> None:
     """Write a starter bot that works as it is, and a tournament file that ranks it."""
     from nightmarket.ai.bots.starter import CLASS_NAME, write_starter
-    from nightmarket.games.catalogue import GAMES, find_game
+    from nightmarket.games.catalogue import find_game, installed_games
 
-    games = list(GAMES) if game is None else [find_game(game).name]
+    games = list(installed_games()) if game is None else [find_game(game).name]
     file = file if file.suffix or not file.name else file.with_suffix(".py")
     tournament = write_starter(file, games)
     bot = shlex.quote(f"{file}:{CLASS_NAME}")
@@ -47,7 +47,7 @@ def check(
     """Play a bot through the protocol and the rules, and explain each failure. The status is 0 if it passes."""
     need_tournaments("checking a bot needs")
     from nightmarket.ai.bots.registry import load_bot
-    from nightmarket.games.catalogue import GAMES, find_game
+    from nightmarket.games.catalogue import find_game, installed_games
     from nightmarket.tournaments.config.definition import Entrant
     from nightmarket.tournaments.tools.bot_check import check_bot
 
@@ -55,7 +55,7 @@ def check(
         raise BadInput("give either a BOT, such as my_bot.py:MyBot, or --command './bot --fast'")
     if bot is not None and ".py" not in bot.lower():
         load_bot(bot)
-    games = list(GAMES.values()) if game is None else [find_game(game)]
+    games = list(installed_games().values()) if game is None else [find_game(game)]
     entrant = Entrant("checked", bot=bot, command=None if command is None else _words(command))
     passed = check_bot(entrant, games, move_ms, lambda line: print(line, flush=True))
     if len(passed) < len(games):

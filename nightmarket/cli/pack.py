@@ -74,11 +74,11 @@ def balance(
     from rich.progress import Progress
 
     from nightmarket.ai.bots.registry import load_bot
-    from nightmarket.games.catalogue import GAMES, make_setup
+    from nightmarket.games.catalogue import installed_games, make_setup
     from nightmarket.games.packs.pack_file import load_pack
     from nightmarket.tournaments.tools.balance import describe, measure_balance
 
-    content = None if str(file).lower() in GAMES and not file.is_file() else load_pack(file).content
+    content = None if str(file).lower() in installed_games() and not file.is_file() else load_pack(file).content
     setup = make_setup(content["game"] if content else str(file), players, variant or (), content)
     with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task("Playing", total=games)

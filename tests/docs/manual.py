@@ -15,7 +15,7 @@ PAGES = [path.relative_to(ROOT).as_posix() for glob in ("README*.md", "docs/*.md
 CANNOT_RUN = {
     r"^make ": "it would install into the environment that is running the tests",
     r"^python (-m benchmarks\.|benchmarks/)": "a benchmark takes up to an hour",
-    r"^dask |--scheduler|DASK_": "a cluster needs other machines; tests/tournaments/cluster/test_cluster.py has a local one",
+    r"^dask |--scheduler|DASK_": "a cluster needs other machines; tests/tournaments/cluster has a local one",
     r"^\[Unit\]": "it needs systemd and root",
     r'command = \["docker"': "it needs a container engine",
     r"^ssh ─▶": "it is a diagram",

@@ -13,9 +13,9 @@ from examples import socket_bot
 from nightmarket import Bot
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
-from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.records import replay
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.tournaments.config.file import read_tournament
 from tests.docs.manual import ROOT, blocks
 
@@ -33,7 +33,7 @@ def test_python_runs_and_its_bots_play_both_games(text):
     assert classes or names["env"].agents == []
     for bot in classes:
         assert issubclass(bot, Bot)
-        for game in GAMES:
+        for game in installed_games():
             seats = [lambda _game, bot=bot: bot(), load_bot("steady"), load_bot("steady")]
             assert play(make_setup(game, 3), seats, "manual").state.is_over()
 
@@ -43,7 +43,7 @@ def test_toml_loads(text, tmp_path):
     path, content = tmp_path / "file.toml", tomllib.loads(text)
     if "entrant" not in content:
         path.write_text(text)
-        assert Settings.load(path).motd == content["motd"]
+        assert HostSettings.load(path).motd == content["motd"]
         return
     is_whole = "game" in content
     path.write_text(text if is_whole else f'game = "merchants"\n[[entrant]]\nname = "other"\nbot = "steady"\n{text}')

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from tests.docs.manual import PAGES, ROOT, anchors, blocks, links, shell_lines, spans
 
 SOURCE_PATH = r"(games|net|ai|tournaments|tui|nightmarket|tests|examples|docs|benchmarks)/[\w/.-]*"
@@ -37,7 +37,7 @@ def test_both_readmes_have_the_same_code():
 
 def test_the_source_files_named_exist_for_every_game():
     named = {span.text for span in spans() if re.fullmatch(SOURCE_PATH, span.text)} - IN_THE_DATA_FOLDER
-    paths = {re.sub("NAME|GAME", game, path) for path in named for game in GAMES}
+    paths = {re.sub("NAME|GAME", game, path) for path in named for game in installed_games()}
     assert paths and [path for path in paths if not (ROOT / path).exists()] == []
 
 
@@ -48,6 +48,7 @@ def test_adding_a_game_names_every_shared_file_that_names_a_game():
     naming = {
         path.relative_to(ROOT).as_posix()
         for path in files
-        if all(game in path.read_text(encoding="utf-8") for game in GAMES) and not set(path.parts) & set(GAMES)
+        if all(game in path.read_text(encoding="utf-8") for game in installed_games())
+        and not set(path.parts) & set(installed_games())
     }
     assert naming and [name for name in naming if f"`{name}`" not in steps] == []

@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from nightmarket.games.base import PASS
-from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
 from tests.games import merchants_adapter, pawnshop_adapter
@@ -21,7 +21,7 @@ MOST_MOVES = 20_000
 
 
 def _tables():
-    for name, game in GAMES.items():
+    for name, game in installed_games().items():
         variants = [chosen for size in range(len(game.variants) + 1) for chosen in combinations(game.variants, size)]
         for players in range(game.min_players, game.max_players + 1):
             for chosen in variants:

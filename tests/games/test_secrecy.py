@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.event_log import SPECTATOR
@@ -65,9 +65,9 @@ def test_no_seat_or_spectator_can_tell_a_game_from_its_twins(setup):
         assert find_leak(setup, 1, viewer, most_twins=2) is None
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_no_card_shows_at_any_moment_of_its_hidden_life(game):
-    setup = make_setup(game, variants=GAMES[game].variants)
+    setup = make_setup(game, variants=installed_games()[game].variants)
     for viewer in (SPECTATOR, 0):
         assert find_leak(setup, 3, viewer) is None
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.games.records import replay
 
 ROOT = Path(__file__).parents[2]
@@ -18,7 +18,7 @@ def keys_in(data):
     return set().union(*map(keys_in, data)) if isinstance(data, list) else set()
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_every_view_key_event_and_move_is_documented(game):
     page = (ROOT / f"docs/{game}-view.md").read_text(encoding="utf-8")
     view_keys, events, verbs = set(), {}, set()

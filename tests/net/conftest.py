@@ -1,9 +1,9 @@
 import pytest
 
 from nightmarket.ai.workers.hosted_bots import HostedBots
-from nightmarket.net.admission.settings import Limits, Settings
+from nightmarket.net.admission.settings import HostSettings, Limits
 from nightmarket.net.host import Host
-from nightmarket.net.host.storage.store import Store
+from nightmarket.net.host.storage.store import HostStore
 from tests.net.clients import Client
 
 
@@ -14,7 +14,7 @@ class Venue:
         self.hosts, self.clients = [], []
 
     async def open(self, bots=None, path=None, settings=None, **limits):
-        self.host = Host(bots or HostedBots(), (), Store(path), settings or Settings(Limits(**limits)))
+        self.host = Host(bots or HostedBots(), (), HostStore(path), settings or HostSettings(Limits(**limits)))
         self.hosts.append(self.host)
         self.port = await self.host.listen("127.0.0.1", 0)
         return self

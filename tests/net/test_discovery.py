@@ -11,7 +11,7 @@ import pytest
 
 from nightmarket.games.errors import BadInput
 from nightmarket.net.discovery import find_matches
-from nightmarket.net.host_process import MatchProcess
+from nightmarket.net.host_process import HostProcess
 from tests.e2e.programs import NIGHTMARKET
 from tests.net.clients import WAIT, Client
 
@@ -21,13 +21,13 @@ async def test_a_match_is_listed_live_on_loopback_and_goes_when_it_stops(tmp_pat
     with ExitStack() as stack:
         with suppress(OSError):  # another test's host has the port, and may let go of it at any moment
             squatter = stack.enter_context(socket.create_server(("127.0.0.1", 7420)))
-        match = await MatchProcess.start(tmp_path, "小明\x1b's match", "127.0.0.1")
+        match = await HostProcess.start(tmp_path, "小明\x1b's match", "127.0.0.1")
     try:
         if squatter or match.opened.port != 7420:
             assert match.opened.port != 7420
             assert match.opened.join_line() == f"nightmarket join 127.0.0.1:{match.opened.port}"
         with pytest.raises(BadInput, match="another host is using it"):
-            await MatchProcess.start(tmp_path, "again", "127.0.0.1")
+            await HostProcess.start(tmp_path, "again", "127.0.0.1")
         async with aclosing(find_matches("127.0.0.1")) as lists, asyncio.timeout(WAIT):
 
             async def ours(wanted):

@@ -8,7 +8,7 @@ import pytest
 from benchmarks.strength import measure
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.starter import write_starter
-from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.errors import BadInput
 from tests.tournaments.helpers import EXAMPLES, cli, play, write_file
 
@@ -33,10 +33,10 @@ def test_the_guide_runs_as_written(tmp_path, monkeypatch):
     assert "doubter" in next(tmp_path.glob("*.html")).read_text()
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_the_starter_beats_random(game, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    write_starter(tmp_path / "first.py", list(GAMES))
+    write_starter(tmp_path / "first.py", list(installed_games()))
     strength = measure(make_setup(game, 3), load_bot("first.py:MyBot", tmp_path), load_bot("random"), 90)
     assert strength.wins - strength.margin > 1 / 3
 
@@ -51,7 +51,7 @@ def test_nothing_is_overwritten(tmp_path):
 
 
 def test_mypy_passes_the_starter_and_catches_a_wrong_key(tmp_path):
-    write_starter(tmp_path / "right.py", list(GAMES))
+    write_starter(tmp_path / "right.py", list(installed_games()))
     source = (tmp_path / "right.py").read_text()
     (tmp_path / "wrong.py").write_text(source.replace('["recipe"]', '["recipie"]').replace('["held"]', '["hold"]'))
     command = [sys.executable, "-m", "mypy", "--follow-imports=silent", tmp_path / "right.py", tmp_path / "wrong.py"]

@@ -10,7 +10,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.tui.i18n.language import DOMAIN, LANGUAGES
 
 ROOT = Path(__file__).parents[2]
@@ -63,14 +63,14 @@ def from_source():
 
 def from_data():
     """What the interface shows through `_(variable)`."""
-    for game in GAMES.values():
+    for game in installed_games().values():
         labels = [rate.label for rate in game.rates()]
         for text in (game.summary, *game.variants, *game.variants.values(), *labels):
             yield f"games/{game.name}/game.py", None, text
     if (ROOT / "tui/screens/tutorial/script.py").exists():
         from nightmarket.tui.screens.tutorial.script import messages
 
-        for name in GAMES:
+        for name in installed_games():
             for text in messages(name):
                 yield f"tui/tutorial/{name}", None, text
 

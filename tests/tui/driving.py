@@ -10,7 +10,7 @@ from textual.screen import Screen
 
 from nightmarket.net.client.connect import Address, connect
 from nightmarket.tui.apps.local import LocalApp
-from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.preferences.file import write_settings
 from nightmarket.tui.preferences.values import Preferences
 from tests.net.clients import until
@@ -62,7 +62,9 @@ async def in_lobby(
     """`venue` is a host's, or a proxy before it."""
     write_settings(data, Preferences(welcomed=not is_new))
     address = Address("127.0.0.1", venue.port)
-    app = LocalApp(data, name, pace, await Link.open(partial(connect, address), name, str(address), kept, patience))
+    app = LocalApp(
+        data, name, pace, await HostClient.open(partial(connect, address), name, str(address), kept, patience)
+    )
     async with app.run_test(size=size, notifications=True) as pilot:
         await until(lambda: app.link.lobby)
         if shows:

@@ -14,7 +14,7 @@ from textual.keys import key_to_character
 from nightmarket.net.client.connect import Address, connect
 from nightmarket.tui.apps.local import LocalApp
 from nightmarket.tui.apps.visitor import VisitorApp
-from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.table.screen import TableScreen
@@ -119,7 +119,7 @@ async def test_a_whole_game_and_its_replay_have_no_crash_and_no_dead_end(tmp_pat
 
 async def test_a_visitor_can_always_get_back_to_the_lobby(venue, request, monkeypatch):
     monkeypatch.setattr(VisitorApp, "exit", lambda app: None)
-    link = await Link.open(partial(connect, Address("127.0.0.1", venue.port)), "ann")
+    link = await HostClient.open(partial(connect, Address("127.0.0.1", venue.port)), "ann")
     app = VisitorApp(link, 0)
     monkey = Monkey(app, request.config.getoption("luck"))
     async with app.run_test():

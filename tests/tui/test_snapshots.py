@@ -7,7 +7,7 @@ import pytest
 from rich.cells import cell_len
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.tui.apps.local import LocalApp
 from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _
@@ -62,7 +62,7 @@ async def at_menu(data):
 async def test_menu(tmp_path, looks_as_before):
     async with at_menu(tmp_path) as pilot:
         for text in await looks_as_before(pilot, "first"):
-            assert all(title in text for game in GAMES.values() for title in game.title.values())
+            assert all(title in text for game in installed_games().values() for title in game.title.values())
         assert not pilot.app.preferences.welcomed
         await pilot.press("f2", "down", "right")
         await arrive(pilot, SettingsDialog)
@@ -100,7 +100,7 @@ async def test_table(tmp_path, looks_as_before, game, players):
             assert all(money(seat[PURSES[game]]) in text for seat in view["seats"] if not seat.get("out"))
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 async def test_tutorial(tmp_path, looks_as_before, game):
     async with at_menu(tmp_path) as pilot:
         await pilot.app.action_learn(game)
@@ -119,6 +119,6 @@ async def test_replay(tmp_path, looks_as_before, name):
         viewer = await arrive(pilot, ReplayScreen)
         for key in ["down"] * 7:
             viewer.press(key)
-        assert viewer.projector.eyes.all_up
-        assert 0 < viewer.projector.step < viewer.reel.last
+        assert viewer.replay_board.eyes.all_up
+        assert 0 < viewer.replay_board.step < viewer.timeline.last
         await looks_as_before(pilot, "open")

@@ -19,7 +19,7 @@ MAX_BYTES = 64 * 1024 * 1024
 MAX_FILES = 5000
 
 
-class Parcel(NamedTuple):
+class Bundle(NamedTuple):
     archive: bytes
     folder: str
     """The tournament's, inside the archive."""
@@ -39,7 +39,7 @@ def portable(tournament: Tournament) -> Tournament:
     return replace(tournament, folder=".", file=None, seed=None, entrants=entrants, fill=relative(tournament.fill))
 
 
-def pack_files(tournament: Tournament) -> Parcel:
+def pack_files(tournament: Tournament) -> Bundle:
     """The bots' files, and the data that their source names. What a command names by an absolute path stays here."""
     folder = Path(tournament.folder).resolve()
     files: set[Path] = set()
@@ -61,14 +61,14 @@ def pack_files(tournament: Tournament) -> Parcel:
                 tar.add(file, os.path.relpath(file, root), filter=_without_owner)
     except OSError as error:
         raise BadInput(f"{error.filename}: cannot read it to send it to the workers: {error.strerror}") from None
-    return Parcel(archive.getvalue(), os.path.relpath(folder, root))
+    return Bundle(archive.getvalue(), os.path.relpath(folder, root))
 
 
-def unpack_files(parcel: Parcel, root: Path) -> str:
+def unpack_files(bundle: Bundle, root: Path) -> str:
     """Lay the files out under `root` as they were at home, and return the tournament's folder there."""
-    with tarfile.open(fileobj=io.BytesIO(parcel.archive)) as tar:
+    with tarfile.open(fileobj=io.BytesIO(bundle.archive)) as tar:
         tar.extractall(root, filter="data")
-    folder = root / parcel.folder
+    folder = root / bundle.folder
     folder.mkdir(parents=True, exist_ok=True)
     return str(folder)
 

@@ -15,24 +15,24 @@ from msgspec.structs import replace
 
 import nightmarket
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.cluster.bundle import Parcel, unpack_files
-from nightmarket.tournaments.run.pools import Lanes, WorkerDied, WorkerProcess
+from nightmarket.tournaments.cluster.bundle import Bundle, unpack_files
+from nightmarket.tournaments.run.pools import ThreadedPool, WorkerDied, WorkerProcess
 from nightmarket.tournaments.run.referee import Job, Referee
 from nightmarket.tournaments.storage.results import GameResult
 
 
-class Outpost(WorkerPlugin):
+class BotFilesPlugin(WorkerPlugin):
     """The bots' files and a local pool, on every worker. Dask also gives it to workers that join later."""
 
-    def __init__(self, parcel: Parcel) -> None:
-        self._parcel = parcel
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
         self._version = nightmarket.__version__
 
     def setup(self, worker: Worker) -> None:
         self._address = worker.address
         self._threads = worker.state.nthreads
         self._root = Path(tempfile.mkdtemp(prefix="nightmarket-", dir=worker.local_directory))
-        self._lanes = Lanes(self._threads, WorkerProcess)
+        self._pool = ThreadedPool(self._threads, WorkerProcess)
         self._folder: str | None = None
         self._checked: set[int] = set()
         self._lock = Lock()
@@ -42,21 +42,21 @@ class Outpost(WorkerPlugin):
 
     def _close(self) -> None:
         with self._lock:
-            self._lanes.close()
+            self._pool.close()
             shutil.rmtree(self._root, ignore_errors=True)
 
     def play(self, job: Job) -> list[GameResult]:
         with self._lock:
             local = self._prepare(job)
-            lanes = self._lanes
-            results = lanes.submit(local)
+            pool = self._pool
+            results = pool.submit(local)
         try:
             return results.result()
         except WorkerDied:
             with self._lock:  # Dask tries the job again, and must not find the dead process
-                if self._lanes is lanes and self._root.exists():
-                    self._lanes = Lanes(self._threads, WorkerProcess)
-            lanes.close()
+                if self._pool is pool and self._root.exists():
+                    self._pool = ThreadedPool(self._threads, WorkerProcess)
+            pool.close()
             raise
 
     def _prepare(self, job: Job) -> Job:
@@ -64,7 +64,7 @@ class Outpost(WorkerPlugin):
         try:
             if self._version != nightmarket.__version__:
                 raise BadInput(f"it has Night Market {nightmarket.__version__}; install {self._version}")
-            self._folder = self._folder or unpack_files(self._parcel, self._root)
+            self._folder = self._folder or unpack_files(self._bundle, self._root)
             tournament = replace(job.tournament, folder=self._folder)
             for number in {number for fixture in job.fixtures for number in fixture.seats} - self._checked:
                 with closing(Referee()) as referee:
@@ -77,11 +77,11 @@ class Outpost(WorkerPlugin):
 
 
 def play(name: str, job: Job) -> list[GameResult]:
-    return cast(Outpost, get_worker().plugins[name]).play(job)
+    return cast(BotFilesPlugin, get_worker().plugins[name]).play(job)
 
 
-class Recall(SchedulerPlugin):
-    """Ends a run's outposts when its runner has gone, even by `kill -9`."""
+class CleanupPlugin(SchedulerPlugin):
+    """Ends a run's file plugins when its runner has gone, even by `kill -9`."""
 
     def __init__(self, name: str, runner: str) -> None:
         self.name = name

@@ -31,10 +31,10 @@ class ClusterPool:
     def __init__(self, address: str, tournament: Tournament, allow_plain_tcp: bool = False) -> None:
         if find_spec("distributed") is None:
             raise BadInput("--scheduler needs Dask; install the cluster extra, as in: pip install '.[cluster]'")
-        from nightmarket.tournaments.cluster.dask_plugins import Outpost, Recall
+        from nightmarket.tournaments.cluster.dask_plugins import BotFilesPlugin, CleanupPlugin
 
         self._name = f"nightmarket-{secrets.token_hex(8)}"
-        outpost = Outpost(pack_files(tournament))
+        file_plugin = BotFilesPlugin(pack_files(tournament))
         self._tournament = portable(tournament)
         if not allow_plain_tcp:
             _refuse_plain_from_afar(address.strip())
@@ -46,8 +46,8 @@ class ClusterPool:
             except TimeoutError:
                 raise BadInput(f"the scheduler at {address} has no workers; start one with `dask worker`") from None
             try:
-                self._client.register_plugin(Recall(self._name, self._client.id), name=self._name)
-                self._client.register_plugin(outpost, name=self._name)
+                self._client.register_plugin(CleanupPlugin(self._name, self._client.id), name=self._name)
+                self._client.register_plugin(file_plugin, name=self._name)
             except Exception as error:
                 raise BadInput(
                     f"the cluster at {address} cannot take the tournament ({quoted(error, 200)}); "
@@ -84,7 +84,7 @@ class ClusterPool:
 
     def close(self) -> None:
         if self._client.status == "running":
-            # `Recall` does this too, but here we wait until the bots have ended.
+            # `CleanupPlugin` does this too, but here we wait until the bots have ended.
             with suppress(ValueError, OSError):
                 self._client.unregister_worker_plugin(self._name)
         self._client.close()

@@ -18,7 +18,7 @@ FAULTS_TO_FORFEIT = 3
 STAND_IN = "steady"
 
 
-class Seat:
+class EntrantSeat:
     """A built-in bot, called directly. It has no clock, so the machine's load never changes its play."""
 
     def __init__(self, match: Match, fixture: Fixture, seat: int, names: list[str]) -> None:

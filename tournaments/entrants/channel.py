@@ -14,7 +14,7 @@ from nightmarket.net.protocol.frames import HEADER_BYTES, PROTOCOL, Frame, Refus
 MAX_UNSENT_BYTES = 4 * 1024 * 1024
 
 
-class Wire:
+class Channel:
     """Borrows its descriptors: their owner closes them."""
 
     def __init__(self, read_fd: int, write_fd: int) -> None:
@@ -78,15 +78,17 @@ class Wire:
         return frame
 
 
-def exchange(wires: Iterable[Wire], seconds: float) -> bool:
-    """Wait until any wire can move bytes, and move them. False if the time ran out first."""
+def exchange(channels: Iterable[Channel], seconds: float) -> bool:
+    """Wait until any channel can move bytes, and move them. False if the time ran out first."""
     poll = select.poll()
     owners = {}
-    for wire in wires:
-        owners[wire.read_fd] = owners[wire.write_fd] = wire
-        poll.register(wire.read_fd, select.POLLIN)
-        if wire.unsent:
-            poll.register(wire.write_fd, select.POLLOUT | (select.POLLIN if wire.write_fd == wire.read_fd else 0))
+    for channel in channels:
+        owners[channel.read_fd] = owners[channel.write_fd] = channel
+        poll.register(channel.read_fd, select.POLLIN)
+        if channel.unsent:
+            poll.register(
+                channel.write_fd, select.POLLOUT | (select.POLLIN if channel.write_fd == channel.read_fd else 0)
+            )
     ready = poll.poll(max(0.0, seconds) * 1000)
     for fd, _ in ready:
         owners[fd].fill()
@@ -95,16 +97,16 @@ def exchange(wires: Iterable[Wire], seconds: float) -> bool:
     return bool(ready)
 
 
-def take_hello(wire: Wire, hello: Frame) -> None:
+def take_hello(channel: Channel, hello: Frame) -> None:
     """Raises `Refusal`."""
     if hello["type"] != "hello":
         raise Refusal("hello_first", f"The first frame must be `hello`, not {quoted(hello['type'])}.")
     if hello.get("protocol") != PROTOCOL:
         raise Refusal("protocol", f"This runner speaks protocol {PROTOCOL}, not {quoted(hello.get('protocol'))}.")
-    wire.pongs = hello.get("pongs") is True
+    channel.pongs = hello.get("pongs") is True
 
 
-def welcome(wire: Wire, name: str, token: str | None = None) -> str:
+def welcome(channel: Channel, name: str, token: str | None = None) -> str:
     token = token or secrets.token_hex(16)
-    wire.send({"type": "welcome", "protocol": PROTOCOL, "name": name, "token": token})
+    channel.send({"type": "welcome", "protocol": PROTOCOL, "name": name, "token": token})
     return token

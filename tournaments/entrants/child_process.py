@@ -67,8 +67,8 @@ class _Tail:
         return note + shown_output(kept.decode(errors="replace"))
 
 
-class Child:
-    """`process` is the program's keeper, which passes SIGTERM on and ends with it. `pid` is the program's own."""
+class SupervisedProcess:
+    """`process` is the program's supervisor, which passes SIGTERM on and ends with it. `pid` is the program's own."""
 
     def __init__(
         self, command: Sequence[str], folder: str | None = None, memory_mb: int = 0, show_output: bool = False

@@ -15,18 +15,18 @@ LONGEST_GAP_SECONDS = 3 * LOOK_SECONDS
 CENSUS_SECONDS = 0.5
 
 
-class Family:
-    """The processes under one keeper."""
+class ProcessTree:
+    """The processes under one supervisor."""
 
-    def __init__(self, keeper: int) -> None:
-        self._keeper = keeper
+    def __init__(self, supervisor: int) -> None:
+        self._supervisor = supervisor
         self._used: dict[int, float | None] = {}
         self._counted_at = -inf
 
     def is_busy(self) -> bool:
         """Whether any thread is running or waiting for a core."""
         if monotonic() - self._counted_at > CENSUS_SECONDS:
-            self._used = {pid: self._used.get(pid) for pid in descendants(self._keeper)}
+            self._used = {pid: self._used.get(pid) for pid in descendants(self._supervisor)}
             self._counted_at = monotonic()
         return any(map(_has_busy_thread, self._used))
 
@@ -51,13 +51,13 @@ def _has_busy_thread(pid: int) -> bool:
 class Stopwatch:
     """Counts only time in which the entrant was seen not to have answered, and was not waiting for a core."""
 
-    def __init__(self, family: Family | None = None) -> None:
-        self._family = family
+    def __init__(self, process_tree: ProcessTree | None = None) -> None:
+        self._process_tree = process_tree
         self._idle = 0.0  # charged at the next look, since it may have gone to sleep after answering
         self.began = self._looked_at = monotonic()
         self.seconds = 0.0
-        if family is not None:
-            family.cpu_seconds()
+        if process_tree is not None:
+            process_tree.cpu_seconds()
 
     def carry(self, seconds: float) -> None:
         """Begin with time that has already been spent."""
@@ -73,17 +73,17 @@ class Stopwatch:
         gap = checked_at - self._looked_at
         if gap >= LOOK_SECONDS / 2:
             waited = min(gap, LONGEST_GAP_SECONDS)  # a longer gap between looks is our own delay
-            if self._family is None:
+            if self._process_tree is None:
                 spent = waited
             else:
-                is_busy, cpu = self._family.is_busy(), self._family.cpu_seconds()
+                is_busy, cpu = self._process_tree.is_busy(), self._process_tree.cpu_seconds()
                 spent, self._idle = (self._idle + cpu, 0.0) if is_busy else (self._idle, waited)
             self.seconds = min(self.seconds + spent, checked_at - self.began)
             self._looked_at = checked_at
         return self.seconds
 
 
-class Clock:
+class MoveClock:
     """One seat's time for one game: `move_ms` for each decision, and a bank for those that take longer."""
 
     def __init__(self, move_ms: float = inf, bank_ms: float = 0, start_ms: float = inf) -> None:

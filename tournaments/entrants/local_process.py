@@ -12,9 +12,9 @@ from typing import Protocol
 from nightmarket.games.errors import quoted
 from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
 from nightmarket.tournaments.config.definition import Entrant, Tournament
-from nightmarket.tournaments.entrants.channel import Wire, exchange, take_hello, welcome
-from nightmarket.tournaments.entrants.child_process import Child
-from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, Family, Stopwatch
+from nightmarket.tournaments.entrants.channel import Channel, exchange, take_hello, welcome
+from nightmarket.tournaments.entrants.child_process import SupervisedProcess
+from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, ProcessTree, Stopwatch
 
 EXIT_SECONDS = 1.0
 MAX_OUTPUT_CHARS = 4096
@@ -30,49 +30,49 @@ class Stopped(Exception):
     """The run was told to stop, and the game in play is void."""
 
 
-class Link(Protocol):
+class EntrantConnection(Protocol):
     is_local: bool
 
     def is_ready(self) -> bool:
         """Whether a game with it can begin. If not, the game is put off, and nobody is shown its cards."""
 
-    def open(self) -> Wire:
+    def open(self) -> Channel:
         """Get the entrant ready for a game, or raise `Absent`."""
 
-    def recover(self, has_played: bool) -> Wire:
-        """The wire has ended during a game. Returns a new one, or raises `Absent` saying how it ended."""
+    def recover(self, has_played: bool) -> Channel:
+        """The channel has ended during a game. Returns a new one, or raises `Absent` saying how it ended."""
 
     def stopwatch(self) -> Stopwatch: ...
 
     def reset(self) -> bool:
-        """The entrant may be stuck. Stop it if it is ours to stop, and say whether its wire is now closed."""
+        """The entrant may be stuck. Stop it if it is ours to stop, and say whether its channel is now closed."""
 
     def drop(self) -> str:
-        """The wire has ended or cannot be trusted. Returns how it ended, in words."""
+        """The channel has ended or cannot be trusted. Returns how it ended, in words."""
 
     def take_output(self) -> str: ...
 
 
-def not_a_frame(wire: Wire) -> str:
-    sent = quoted(bytes(wire.unread[:40]).decode(errors="replace"))
+def not_a_frame(channel: Channel) -> str:
+    sent = quoted(bytes(channel.unread[:40]).decode(errors="replace"))
     return f"sent {sent}, which is not a frame (print to standard error, never to standard output)"
 
 
-def frames_within(wire: Wire, seconds: float, watch: Stopwatch, stop: Event) -> Iterator[Frame]:
+def frames_within(channel: Channel, seconds: float, watch: Stopwatch, stop: Event) -> Iterator[Frame]:
     """The frames that come in that time. Ends with `BadFrame`, `EOFError`, `TimeoutError` or `Stopped`."""
     checked_at = watch.began
     while not stop.is_set():
-        yield from iter(wire.take, None)
-        if wire.ended:
+        yield from iter(channel.take, None)
+        if channel.ended:
             raise EOFError
         if watch.look(checked_at) >= seconds:
             raise TimeoutError
         checked_at = monotonic()
-        exchange([wire], LOOK_SECONDS)
+        exchange([channel], LOOK_SECONDS)
     raise Stopped
 
 
-class ProcessLink:
+class LocalProcess:
     """One process plays game after game, and is started again after trouble."""
 
     is_local = True
@@ -83,9 +83,9 @@ class ProcessLink:
         self._entrant = entrant
         self._stop = stop or Event()
         self._debug = debug
-        self.child: Child | None = None
-        self._family: Family | None = None
-        self._wire: Wire | None = None
+        self.child: SupervisedProcess | None = None
+        self._process_tree: ProcessTree | None = None
+        self._channel: Channel | None = None
         self._may_have_ended_earlier = False
         self._last_words = ""  # of a process that ended between games
 
@@ -97,36 +97,36 @@ class ProcessLink:
     def is_ready(self) -> bool:
         return True
 
-    def open(self) -> Wire:
-        if self._wire is not None and self.child is not None and self.child.process.poll() is None:
-            self._may_have_ended_earlier = not self._wire.pongs
-            return self._wire
+    def open(self) -> Channel:
+        if self._channel is not None and self.child is not None and self.child.process.poll() is None:
+            self._may_have_ended_earlier = not self._channel.pongs
+            return self._channel
         self.reset()
         tournament, command = self._tournament, self._command()
         memory_mb, start_ms = (0, inf) if self._debug else (tournament.memory_mb, tournament.start_ms)
         try:
-            child = Child(command, tournament.folder, memory_mb, show_output=self._debug)
+            child = SupervisedProcess(command, tournament.folder, memory_mb, show_output=self._debug)
         except OSError as error:
             raise Absent(f"cannot run {quoted(command[0], 200)}: {error.strerror}") from None
         self._last_words = self.take_output()
-        self.child, self._family = child, Family(child.process.pid)
-        wire = Wire(child.stdout.fileno(), child.stdin.fileno())
+        self.child, self._process_tree = child, ProcessTree(child.process.pid)
+        channel = Channel(child.stdout.fileno(), child.stdin.fileno())
         try:
-            take_hello(wire, next(frames_within(wire, start_ms / 1000, self.stopwatch(), self._stop)))
+            take_hello(channel, next(frames_within(channel, start_ms / 1000, self.stopwatch(), self._stop)))
         except EOFError:
             raise Absent(f"{self.drop()} before it said hello") from None
         except TimeoutError:
             self.reset()
             raise Absent(f"did not say hello within {start_ms:,} ms (`start_ms`)") from None
         except Refusal as refusal:
-            wire.send(refusal.frame())
+            channel.send(refusal.frame())
             self.reset()
-            raise Absent(not_a_frame(wire) if isinstance(refusal, BadFrame) else f"was refused: {refusal}") from None
-        welcome(wire, self._entrant.name)
-        self._wire = wire
-        return wire
+            raise Absent(not_a_frame(channel) if isinstance(refusal, BadFrame) else f"was refused: {refusal}") from None
+        welcome(channel, self._entrant.name)
+        self._channel = channel
+        return channel
 
-    def recover(self, has_played: bool) -> Wire:
+    def recover(self, has_played: bool) -> Channel:
         # A program that cannot tell us when it is through with a `result` may have died of the last game's.
         blameless = self._may_have_ended_earlier and not has_played
         how = self.drop()
@@ -135,10 +135,10 @@ class ProcessLink:
         return self.open()
 
     def stopwatch(self) -> Stopwatch:
-        return Stopwatch(self._family)
+        return Stopwatch(self._process_tree)
 
     def _end(self, grace: float) -> int | None:
-        self._wire = None
+        self._channel = None
         self._may_have_ended_earlier = False
         return None if self.child is None else self.child.end(grace)
 
@@ -158,8 +158,8 @@ class ProcessLink:
         return f"{earlier}\n{output}".strip("\n")[-MAX_OUTPUT_CHARS:]
 
     def say_done(self) -> None:
-        if self._wire is not None:
-            self._wire.send({"type": "done", "tournament": self._tournament.name})
+        if self._channel is not None:
+            self._channel.send({"type": "done", "tournament": self._tournament.name})
 
     def close(self) -> None:
         self._end(EXIT_SECONDS)

@@ -18,13 +18,13 @@ from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.entrants import local_process
-from nightmarket.tournaments.entrants.channel import Wire, exchange, take_hello, welcome
+from nightmarket.tournaments.entrants.channel import Channel, exchange, take_hello, welcome
 from nightmarket.tournaments.entrants.clock import Stopwatch
 from nightmarket.tournaments.entrants.local_process import Absent, Stopped, frames_within
 from nightmarket.tournaments.formats.schedule import derive
 
 if TYPE_CHECKING:
-    from nightmarket.tournaments.entrants.ssh_listener import SshDoor
+    from nightmarket.tournaments.entrants.ssh_listener import EntrantSshListener
 
 ENTER_SECONDS = 30
 SILENT_SECONDS = 5
@@ -35,28 +35,28 @@ TICK_SECONDS = 0.1
 
 class Caller(NamedTuple):
     sock: socket.socket
-    wire: Wire
+    channel: Channel
     is_ssh: bool
     token: str = ""
 
     def is_there(self) -> bool:
         try:
-            return not self.wire.ended and self.sock.recv(1, socket.MSG_PEEK) != b""
+            return not self.channel.ended and self.sock.recv(1, socket.MSG_PEEK) != b""
         except OSError as error:
             return isinstance(error, BlockingIOError)
 
     def hang_up(self, last_word: Frame | None = None) -> None:
         """Read on for a moment: closing on unread input resets the connection, which could lose the last word."""
-        wire = self.wire
+        channel = self.channel
         if last_word is not None:
-            wire.send(last_word)
+            channel.send(last_word)
         deadline = monotonic() + 0.5
         with self.sock, suppress(OSError):
-            while not wire.ended and monotonic() < deadline:
-                if not wire.unsent:
+            while not channel.ended and monotonic() < deadline:
+                if not channel.unsent:
                     self.sock.shutdown(socket.SHUT_WR)
-                exchange([wire], deadline - monotonic())
-                wire.unread.clear()
+                exchange([channel], deadline - monotonic())
+                channel.unread.clear()
 
 
 REPLACED = Refusal("replaced", "This entrant has connected again elsewhere.")
@@ -64,8 +64,8 @@ BUSY = Refusal("busy", "Too many connections are waiting to enter.")
 STOPPED = Refusal("stopped", "The tournament was stopped. Connect again when it resumes.")
 
 
-class RemoteLink:
-    """The door offers connections from its threads; the one game in play takes them up."""
+class RemoteEntrant:
+    """The listener offers connections from its threads; the one game in play takes them up."""
 
     is_local = False
 
@@ -98,7 +98,7 @@ class RemoteLink:
             earlier, self._arrived, self._token = self._arrived, caller, caller.token
             self._is_token_ssh = caller.is_ssh
             if self._playing is not None:
-                self._playing.wire.ended = True  # a cut connection can look open for a long time
+                self._playing.channel.ended = True  # a cut connection can look open for a long time
         if earlier is not None:
             earlier.hang_up(REPLACED.frame())
 
@@ -108,17 +108,17 @@ class RemoteLink:
         with self._lock:
             if self._playing is None:
                 self._playing, self._arrived = self._arrived, None
-        if self._playing is not None and self._playing.wire.pongs and not self._answers_ping(self._playing.wire):
+        if self._playing is not None and self._playing.channel.pongs and not self._answers_ping(self._playing.channel):
             self.drop()
         return self._playing is not None
 
-    def _answers_ping(self, wire: Wire) -> bool:
+    def _answers_ping(self, channel: Channel) -> bool:
         """A cut connection can look open. So can an entrant that is stuck, and it counts as away after a while."""
-        wire.send({"type": "ping", "id": "ready"})
+        channel.send({"type": "ping", "id": "ready"})
         try:
             for seconds in (min(SILENT_SECONDS, self._start_ms / 1000), self._start_ms / 1000):
                 with suppress(TimeoutError):
-                    frames = frames_within(wire, seconds, Stopwatch(), self._stop)
+                    frames = frames_within(channel, seconds, Stopwatch(), self._stop)
                     return any(frame["type"] == "pong" and frame.get("id") == "ready" for frame in frames)
                 self._is_silent = True
         except (BadFrame, EOFError):
@@ -127,15 +127,15 @@ class RemoteLink:
             self._is_silent = False
         return False
 
-    def open(self) -> Wire:
+    def open(self) -> Channel:
         self._patience = local_process.RETURN_SECONDS
         return self._await_caller("was not connected")
 
-    def recover(self, has_played: bool) -> Wire:
+    def recover(self, has_played: bool) -> Channel:
         self._patience -= TICK_SECONDS  # so that no game goes on for ever, however quick the returns
         return self._await_caller(self.drop())
 
-    def _await_caller(self, otherwise: str) -> Wire:
+    def _await_caller(self, otherwise: str) -> Channel:
         while self._playing is None:
             if self._patience < 0:
                 raise Absent(otherwise)
@@ -145,7 +145,7 @@ class RemoteLink:
                 self._patience -= TICK_SECONDS
                 if self._stop.wait(TICK_SECONDS):
                     raise Stopped
-        return self._playing.wire
+        return self._playing.channel
 
     def stopwatch(self) -> Stopwatch:
         return Stopwatch()
@@ -169,14 +169,14 @@ class RemoteLink:
                 caller.hang_up(last_word)
 
 
-class Door:
+class EntrantListener:
     def __init__(
         self, tournament: Tournament, secret: str, bind: str | None, stop: Event, data: Path, allow_plain_tcp: bool
     ) -> None:
         """`data` keeps the SSH key, which is the host's."""
         self._tournament = tournament
         self._allow_plain_tcp = allow_plain_tcp
-        self.links = {number: RemoteLink(stop, tournament.start_ms) for number in sorted(tournament.remotes())}
+        self.connections = {number: RemoteEntrant(stop, tournament.start_ms) for number in sorted(tournament.remotes())}
         keyless = [entrant.name for entrant in tournament.entrants if entrant.remote and not entrant.key]
         self.generated_keys = {name: derive("key", secret, name)[:24] for name in keyless}
         """They come from the database's secret, so they last through a resume."""
@@ -191,32 +191,32 @@ class Door:
         self._closed = Event()
         self._callers: list[Thread] = []
         self._greeting = Lock()
-        self._ssh: SshDoor | None = None
+        self._ssh: EntrantSshListener | None = None
         if tournament.ssh_port is not None:
             from nightmarket.tournaments.entrants import ssh_listener
 
             try:
-                self._ssh = ssh_listener.SshDoor(self._greet, bind, tournament.ssh_port, data)
+                self._ssh = ssh_listener.EntrantSshListener(self._greet, bind, tournament.ssh_port, data)
             except BadInput:
                 self._listener.close()
                 raise
         self.ssh_port = None if self._ssh is None else self._ssh.port
         self.fingerprint = None if self._ssh is None else self._ssh.fingerprint
-        self._porter = Thread(target=self._accept, daemon=True)
-        self._porter.start()
+        self._acceptor = Thread(target=self._accept, daemon=True)
+        self._acceptor.start()
 
     def away(self) -> frozenset[int]:
-        return frozenset(number for number, link in self.links.items() if link.is_away())
+        return frozenset(number for number, connection in self.connections.items() if connection.is_away())
 
     def close(self, finished: bool) -> None:
         self._closed.set()
-        self._porter.join()
+        self._acceptor.join()
         self._listener.close()
         with self._greeting:
             for thread in self._callers:
                 thread.join()
-        for link in self.links.values():
-            link.close({"type": "done", "tournament": self._tournament.name} if finished else STOPPED.frame())
+        for connection in self.connections.values():
+            connection.close({"type": "done", "tournament": self._tournament.name} if finished else STOPPED.frame())
         if self._ssh is not None:
             self._ssh.close()
 
@@ -231,7 +231,7 @@ class Door:
                 self._greet(sock, is_ssh=False)
 
     def _greet(self, sock: socket.socket, is_ssh: bool = True) -> None:
-        caller = Caller(sock, Wire(sock.fileno(), sock.fileno()), is_ssh)
+        caller = Caller(sock, Channel(sock.fileno(), sock.fileno()), is_ssh)
         with self._greeting:
             self._callers = [thread for thread in self._callers if thread.is_alive()]
             if len(self._callers) < MAX_CALLERS and not self._closed.is_set():
@@ -241,20 +241,20 @@ class Door:
         caller.hang_up((STOPPED if self._closed.is_set() else BUSY).frame())
 
     def _admit(self, caller: Caller) -> None:
-        wire = caller.wire
+        channel = caller.channel
         deadline = monotonic() + ENTER_SECONDS
         frame: Frame | None = None
         try:
             self._refuse_plain_from_afar(caller)
-            self._await_frame(wire, deadline)
-            frame = wire.receive(deadline)
-            take_hello(wire, frame)
+            self._await_frame(channel, deadline)
+            frame = channel.receive(deadline)
+            take_hello(channel, frame)
             name, token = frame.get("name"), frame.get("token")
-            known = any(link.has_token(token, caller.is_ssh) for link in self.links.values())
-            token = welcome(wire, plain(name[:200]) if isinstance(name, str) else "", token if known else None)
-            self._await_frame(wire, deadline)
-            frame = wire.receive(deadline)
-            self._find_link(frame).offer(caller._replace(token=token))
+            known = any(connection.has_token(token, caller.is_ssh) for connection in self.connections.values())
+            token = welcome(channel, plain(name[:200]) if isinstance(name, str) else "", token if known else None)
+            self._await_frame(channel, deadline)
+            frame = channel.receive(deadline)
+            self._find_connection(frame).offer(caller._replace(token=token))
         except Refusal as refusal:
             caller.hang_up(refusal.frame(frame))
         except TimeoutError:
@@ -270,25 +270,25 @@ class Door:
         advice = "Connect to" if self.ssh_port else "Ask the organiser to set `ssh_port`, and connect to"
         raise Refusal("needs_ssh", f"Plain TCP is not encrypted, so it is only for local networks. {advice} {line}")
 
-    def _await_frame(self, wire: Wire, deadline: float) -> None:
+    def _await_frame(self, channel: Channel, deadline: float) -> None:
         """Wait in short steps, so that a silent caller cannot hold up the end of the run."""
-        while not (wire.has_frame() or wire.ended or monotonic() > deadline):
+        while not (channel.has_frame() or channel.ended or monotonic() > deadline):
             if self._closed.is_set():
                 raise Refusal(STOPPED.code, str(STOPPED))
-            exchange([wire], TICK_SECONDS)
+            exchange([channel], TICK_SECONDS)
 
-    def _find_link(self, enter: Frame) -> RemoteLink:
+    def _find_connection(self, enter: Frame) -> RemoteEntrant:
         tournament = self._tournament
         if enter["type"] != "enter":
             raise Refusal("enter_first", "This is a tournament's port: send `enter` (`bot run --tournament NAME`).")
         if not _is_called(enter.get("tournament"), tournament.name):
             raise Refusal("no_tournament", "The tournament here has another name; ask its organiser.")
         given = str(enter.get("key", "")).strip().encode()
-        for number, link in self.links.items():
+        for number, connection in self.connections.items():
             entrant = tournament.entrants[number]
             key = entrant.key or self.generated_keys[entrant.name]
             if compare_digest(given, key.encode()) and _is_called(enter.get("entrant"), entrant.name):
-                return link
+                return connection
         raise Refusal("bad_key", "The entrant's name or its `key` is missing or wrong. The organiser has both.")
 
 

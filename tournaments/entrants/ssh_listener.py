@@ -1,4 +1,4 @@
-"""The tournament's SSH port, which carries frames to the same door as the plain one."""
+"""The tournament's SSH port, which carries frames to the same listener as the plain one."""
 
 from __future__ import annotations
 
@@ -11,27 +11,27 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.admission.control import Gate, Peer
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.control import AdmissionControl, Peer
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import reason
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import BadFrame
-from nightmarket.net.ssh.server import SshFront
+from nightmarket.net.ssh.server import SshServer
 
 log = logging.getLogger(__name__)
 
 Outcome = TypeVar("Outcome")
 
 
-class SshDoor:
+class EntrantSshListener:
     """Has an event loop to itself. `greet` is given a socket for each session."""
 
     def __init__(self, greet: Callable[[socket.socket], None], bind: str | None, port: int, data: Path) -> None:
-        self.settings = Settings()
-        self.gate = Gate(self.settings)
+        self.settings = HostSettings()
+        self.admission = AdmissionControl(self.settings)
         self._greet = greet
         self._relays: set[asyncio.Task[None]] = set()
-        self._front = SshFront(self, data)
+        self._front = SshServer(self, data)
         self.fingerprint = self._front.key.get_fingerprint()
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_forever, daemon=True)

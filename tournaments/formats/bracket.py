@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 
-class Table(Struct, frozen=True):
+class RoundTable(Struct, frozen=True):
     entrants: tuple[int, ...]
     """Best first, without the fill bot."""
     scores: tuple[float, ...] = ()
@@ -20,6 +20,6 @@ class Table(Struct, frozen=True):
 class Round(Struct, frozen=True):
     number: int
     """From 0, as in a game's key."""
-    tables: tuple[Table, ...]
+    tables: tuple[RoundTable, ...]
     byes: tuple[int, ...] = ()
     finished: bool = False

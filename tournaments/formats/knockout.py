@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from nightmarket.tournaments.config.definition import Tournament
-from nightmarket.tournaments.formats.bracket import Round, Table
-from nightmarket.tournaments.formats.pairing import Met, snake
+from nightmarket.tournaments.formats.bracket import Round, RoundTable
+from nightmarket.tournaments.formats.pairing import MeetingCounts, snake
 from nightmarket.tournaments.formats.sizes import knockout_cut
 
 
 class Knockout:
     def __init__(self, tournament: Tournament) -> None:
         self._tournament = tournament
-        self._met = Met()
+        self._met = MeetingCounts()
         self._ranked = list(range(len(tournament.entrants)))
 
     def note(self, played: Round) -> None:
@@ -25,4 +25,4 @@ class Knockout:
     def draw(self, number: int, withdrawn: Collection[int]) -> Round:
         count, byes = knockout_cut(len(self._ranked), self._tournament.players, self._tournament.advance or 1)
         tables = snake(self._ranked[byes:], count, self._met)
-        return Round(number, tuple(Table(tuple(table)) for table in tables), tuple(self._ranked[:byes]))
+        return Round(number, tuple(RoundTable(tuple(table)) for table in tables), tuple(self._ranked[:byes]))

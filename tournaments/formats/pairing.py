@@ -12,7 +12,7 @@ SEARCH_STEPS = 20_000
 MAX_SWEEPS = 10
 
 
-class Met(Counter[tuple[int, int]]):
+class MeetingCounts(Counter[tuple[int, int]]):
     """How often each pair has shared a table."""
 
     def note(self, played: Round) -> None:
@@ -24,7 +24,7 @@ class Met(Counter[tuple[int, int]]):
         return sum(self.get((entrant, other), 0) ** 2 for other in others)
 
 
-def snake(ranked: Sequence[int], count: int, met: Met) -> list[list[int]]:
+def snake(ranked: Sequence[int], count: int, met: MeetingCounts) -> list[list[int]]:
     """Deal the field to the tables and back again, which evens their strength. A row gives way to avoid repeats."""
     tables: list[list[int]] = [[] for _ in range(count)]
     for row, first in enumerate(range(0, len(ranked), count)):
@@ -35,7 +35,7 @@ def snake(ranked: Sequence[int], count: int, met: Met) -> list[list[int]]:
     return tables
 
 
-def neighbours(ranked: Sequence[int], size: int, met: Met) -> list[list[int]]:
+def neighbours(ranked: Sequence[int], size: int, met: MeetingCounts) -> list[list[int]]:
     """Full tables of entrants who are close in rank, with as few repeat meetings as a bounded search finds."""
     order = _without_repeats(ranked, size, met)
     if order is not None:
@@ -53,7 +53,7 @@ def neighbours(ranked: Sequence[int], size: int, met: Met) -> list[list[int]]:
     return tables
 
 
-def _without_repeats(ranked: Sequence[int], size: int, met: Met) -> list[int] | None:
+def _without_repeats(ranked: Sequence[int], size: int, met: MeetingCounts) -> list[int] | None:
     """Backtracking. The best entrant left opens each table, and takes the nearest whom none there has met."""
     left = list(ranked)
     order: list[int] = []
@@ -77,7 +77,7 @@ def _without_repeats(ranked: Sequence[int], size: int, met: Met) -> list[int] | 
     return None
 
 
-def _swap(one: list[int], other: list[int], met: Met) -> bool:
+def _swap(one: list[int], other: list[int], met: MeetingCounts) -> bool:
     """Exchange two entrants, if that makes fewer repeats."""
     for here, first in enumerate(one):
         mates = one[:here] + one[here + 1 :]

@@ -6,15 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from nightmarket.tournaments.config.definition import Tournament
-from nightmarket.tournaments.formats.bracket import Round, Table
-from nightmarket.tournaments.formats.pairing import Met, neighbours, snake
+from nightmarket.tournaments.formats.bracket import Round, RoundTable
+from nightmarket.tournaments.formats.pairing import MeetingCounts, neighbours, snake
 from nightmarket.tournaments.formats.sizes import swiss_tables
 
 
 class Swiss:
     def __init__(self, tournament: Tournament) -> None:
         self._tournament = tournament
-        self._met = Met()
+        self._met = MeetingCounts()
         self._byes: Counter[int] = Counter()
         self._scores: dict[int, float] = defaultdict(float)
 
@@ -41,4 +41,4 @@ class Swiss:
         byes = due[: max(0, len(ranked) - count * size)]
         playing = [entrant for entrant in ranked if entrant not in byes]
         tables = neighbours(playing, size, self._met) if number and count > 1 else snake(playing, count, self._met)
-        return Round(number, tuple(Table(tuple(table)) for table in tables), tuple(sorted(byes)))
+        return Round(number, tuple(RoundTable(tuple(table)) for table in tables), tuple(sorted(byes)))

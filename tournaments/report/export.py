@@ -11,7 +11,7 @@ from typing import Any
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import read_record, write_record
 from nightmarket.tournaments.storage.results import unpack_record
-from nightmarket.tournaments.storage.store import Store, open_to_read
+from nightmarket.tournaments.storage.store import TournamentStore, open_to_read
 
 
 def export_records(database: Path, folder: Path) -> int:
@@ -36,7 +36,7 @@ def export_records(database: Path, folder: Path) -> int:
         return store.count()
 
 
-def _records(store: Store, folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
+def _records(store: TournamentStore, folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
     tournament = store.tournament()
     for game in store.games():
         record = unpack_record(game.record)

@@ -15,7 +15,7 @@ from nightmarket.tournaments.config.definition import file_stem
 from nightmarket.tournaments.report.csv_file import standings_csv
 from nightmarket.tournaments.report.page import render_page
 from nightmarket.tournaments.stats.standings import read_standings
-from nightmarket.tournaments.storage.store import Store, open_to_read
+from nightmarket.tournaments.storage.store import TournamentStore, open_to_read
 
 
 class _Digests(msgspec.Struct):
@@ -26,7 +26,7 @@ class _Digests(msgspec.Struct):
 class _WrittenFiles:
     """Kept in `DATABASE-written`: a CSV has no room for a mark, and a reader leaves the database as it is."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: TournamentStore) -> None:
         self._path = Path(f"{store.path.resolve()}-written")
         self._key = store.secret().encode()  # tells this run from an earlier one at the same path
         self._digests = _Digests()

@@ -17,7 +17,7 @@ from nightmarket.tournaments.report.tally import Tally
 from nightmarket.tournaments.stats.standings import Standings
 from nightmarket.tournaments.stats.win_shares import Estimate
 from nightmarket.tournaments.storage.rounds import read_bracket
-from nightmarket.tournaments.storage.store import Store
+from nightmarket.tournaments.storage.store import TournamentStore
 
 OUTPUT_LINES = 12
 _OWN_WORDS = re.compile(
@@ -28,7 +28,7 @@ _OWN_WORDS = re.compile(
 )
 
 
-def render_page(store: Store, standings: Standings, private: bool) -> str:
+def render_page(store: TournamentStore, standings: Standings, private: bool) -> str:
     """Only a `private` page has the seed, a path or anything that a bot wrote."""
     tournament = store.tournament()
     game = find_game(tournament.game)

@@ -13,7 +13,7 @@ from nightmarket.games.base import Rate
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.stats.win_shares import WinShares
 from nightmarket.tournaments.storage.results import SeatResult
-from nightmarket.tournaments.storage.store import Store, Trouble
+from nightmarket.tournaments.storage.store import TournamentStore, Trouble
 
 EXAMPLES = 3
 
@@ -69,7 +69,7 @@ class Conduct:
 
 
 class Tally:
-    def __init__(self, store: Store, players: int) -> None:
+    def __init__(self, store: TournamentStore, players: int) -> None:
         self.conduct: defaultdict[int, Conduct] = defaultdict(Conduct)
         self.duels: defaultdict[tuple[int, int], Duel] = defaultdict(Duel)
         self.seat_shares = WinShares(players)

@@ -1,4 +1,4 @@
-"""Handing games to the pools, and their results to the clerk in the schedule's order.
+"""Handing games to the pools, and their results to the writer in the schedule's order.
 
 Only the games of a remote entrant that is away leave that order: they are postponed, so that the others go on.
 """
@@ -18,7 +18,7 @@ from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.run.pools import Pool
 from nightmarket.tournaments.run.referee import Job
-from nightmarket.tournaments.run.result_writer import Clerk
+from nightmarket.tournaments.run.result_writer import ResultWriter
 from nightmarket.tournaments.storage.results import GameResult
 
 BATCH_SECONDS = 0.25
@@ -38,9 +38,9 @@ class _Handed(NamedTuple):
 class Dispatcher:
     """Tables with a remote entrant go to `remote_pool`, which has the connections; the rest go to `pool`."""
 
-    def __init__(self, tournament: Tournament, clerk: Clerk, pool: Pool, remote_pool: Pool | None) -> None:
+    def __init__(self, tournament: Tournament, writer: ResultWriter, pool: Pool, remote_pool: Pool | None) -> None:
         self._tournament = tournament
-        self._clerk = clerk
+        self._writer = writer
         self._pool = pool
         self._remote_pool = remote_pool
         self._remotes = tournament.remotes()
@@ -74,14 +74,14 @@ class Dispatcher:
     def _take_from(self, unplayed: Iterator[Fixture]) -> None:
         """Read no further into the schedule than keeping every worker one job ahead needs."""
         size = self._pool.size
-        room = min(AHEAD_FOR_EACH_WORKER * size, self._clerk.room(len(self._postponed)))
+        room = min(AHEAD_FOR_EACH_WORKER * size, self._writer.room(len(self._postponed)))
         while len(self._line) < room and len(self._local) < 2 * size * self._batch:
             if (game := next(unplayed, None)) is None:
                 return
             self._queue(game)
 
     def _queue(self, game: Fixture) -> None:
-        game = self._clerk.reseat(game)
+        game = self._writer.reseat(game)
         (self._postponed if game.key in self._postponed else self._line)[game.key] = game
         (self._local if self._remotes.isdisjoint(game.seats) else self._remote)[game.key] = game
 
@@ -105,7 +105,7 @@ class Dispatcher:
         """A remote entrant plays one game at a time."""
         if self._remote_pool is None:
             return
-        busy = self._playing() | away | (self._remotes & self._clerk.withdrawn.keys())
+        busy = self._playing() | away | (self._remotes & self._writer.withdrawn.keys())
         for game in list(self._remote.values()) if busy != self._remotes else ():
             if busy == self._remotes:
                 return
@@ -124,13 +124,13 @@ class Dispatcher:
         handed = self._handed.pop(future)
         games = future.result()
         if (fixture := handed.remote_game) is not None and not games:  # it could not begin
-            if self._clerk.reseat(fixture) == fixture:
+            if self._writer.reseat(fixture) == fixture:
                 self._remote = {fixture.key: fixture} | self._remote
             return
         for number in handed.remotes - away:
             self._away_seconds.pop(number, None)
         for game in games:
-            if not self._clerk.is_void(game):
+            if not self._writer.is_void(game):
                 self._done[game.key] = game
                 for seat in game.seats:
                     self._thinking[seat.entrant] = seat.seconds
@@ -145,7 +145,7 @@ class Dispatcher:
             if key in self._done:  # unless a withdrawal has just made it void
                 self._store([key], self._postponed, len(self._postponed) - 1)
         most = MAX_POSTPONED if self._tournament.hours is None else MAX_POSTPONED_BY_THE_CLOCK
-        while self._line and self._clerk.room(len(self._postponed)) > 0:
+        while self._line and self._writer.room(len(self._postponed)) > 0:
             first = next(iter(self._line.values()))
             if ready := list(takewhile(self._done.__contains__, self._line)):
                 self._store(ready, self._line, len(self._postponed))
@@ -153,31 +153,31 @@ class Dispatcher:
                 return
             else:
                 self._postponed[first.key] = self._line.pop(first.key)
-                self._clerk.note_postponed(len(self._postponed))
+                self._writer.note_postponed(len(self._postponed))
 
     def _store(self, keys: list[GameKey], held: dict[GameKey, Fixture], postponed: int) -> None:
-        gone = len(self._clerk.withdrawn)
-        for key in keys[: self._clerk.enter([self._done[key] for key in keys], postponed)]:
+        gone = len(self._writer.withdrawn)
+        for key in keys[: self._writer.enter([self._done[key] for key in keys], postponed)]:
             del held[key], self._done[key]
-        if len(self._clerk.withdrawn) > gone:
+        if len(self._writer.withdrawn) > gone:
             self._replay_without_withdrawn()
 
     def _withdraw_long_absent(self, away: frozenset[int]) -> None:
         """An entrant's time away adds up until it finishes a game. Only time in which a game waits for it counts."""
         before, self._stepped_at = self._stepped_at, monotonic()
-        for number in away - self._clerk.withdrawn.keys():
+        for number in away - self._writer.withdrawn.keys():
             waiting = chain(self._postponed.values(), self._line.values())
             missed = next((game.key for game in waiting if number in game.seats and game.key not in self._done), None)
             if missed is not None:
                 # A longer step means that this machine slept.
                 self._away_seconds[number] += min(self._stepped_at - before, 1.0)
                 if self._away_seconds[number] >= local_process.RETURN_SECONDS and number not in self._playing():
-                    self._clerk.withdraw_absent(number, missed)
+                    self._writer.withdraw_absent(number, missed)
                     self._replay_without_withdrawn()
 
     def _replay_without_withdrawn(self) -> None:
         for key, game in (self._postponed | self._line).items():
-            if self._clerk.reseat(game) != game:
+            if self._writer.reseat(game) != game:
                 for held in (self._done, self._local, self._remote):
                     held.pop(key, None)
                 self._queue(game)

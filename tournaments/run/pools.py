@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import local
 from typing import Protocol
 
-from nightmarket.tournaments.entrants.child_process import Child
+from nightmarket.tournaments.entrants.child_process import SupervisedProcess
 from nightmarket.tournaments.run.referee import Job
 from nightmarket.tournaments.storage.results import GameResult
 
@@ -26,7 +26,7 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-class Lane(Protocol):
+class JobPlayer(Protocol):
     def play(self, job: Job) -> list[GameResult]: ...
 
     def interrupt(self) -> None:
@@ -43,7 +43,7 @@ class WorkerProcess:
     """Not a `multiprocessing` one: those import the caller's main module, and outlive a killed parent."""
 
     def __init__(self) -> None:
-        self._child = Child([sys.executable, "-P", "-m", "nightmarket.tournaments.run.worker"])
+        self._child = SupervisedProcess([sys.executable, "-P", "-m", "nightmarket.tournaments.run.worker"])
         self._busy = False
 
     def play(self, job: Job) -> list[GameResult]:
@@ -69,13 +69,13 @@ class WorkerDied(Exception):
     """The games stored so far are safe, and the run can be resumed."""
 
 
-class Lanes:
+class ThreadedPool:
     """A pool with a thread for each lane. Lanes are made as the work needs them."""
 
-    def __init__(self, size: int, make_lane: Callable[[], Lane]) -> None:
+    def __init__(self, size: int, make_lane: Callable[[], JobPlayer]) -> None:
         self.size = size
         self._make_lane = make_lane
-        self._lanes: list[Lane] = []
+        self._pool: list[JobPlayer] = []
         self._futures: list[Future[list[GameResult]]] = []
         self._thread = local()
         self._executor = ThreadPoolExecutor(size)
@@ -88,17 +88,17 @@ class Lanes:
     def _play(self, job: Job) -> list[GameResult]:
         if not hasattr(self._thread, "lane"):
             self._thread.lane = self._make_lane()
-            self._lanes.append(self._thread.lane)
-        lane: Lane = self._thread.lane
+            self._pool.append(self._thread.lane)
+        lane: JobPlayer = self._thread.lane
         return lane.play(job)
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)
         # Again and again, since a lane may still be starting.
         while not all(future.done() for future in self._futures):
-            for lane in self._lanes:
+            for lane in self._pool:
                 lane.interrupt()
             wait(self._futures, 0.1)
         self._executor.shutdown()
-        for lane in self._lanes:
+        for lane in self._pool:
             lane.close()

@@ -15,10 +15,10 @@ from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
 from nightmarket.tournaments.config.definition import Tournament
-from nightmarket.tournaments.entrants.builtin_seat import Seat
-from nightmarket.tournaments.entrants.clock import Clock
-from nightmarket.tournaments.entrants.local_process import Absent, Link, ProcessLink, Stopped
-from nightmarket.tournaments.entrants.protocol_seat import WiredSeat, hear
+from nightmarket.tournaments.entrants.builtin_seat import EntrantSeat
+from nightmarket.tournaments.entrants.clock import MoveClock
+from nightmarket.tournaments.entrants.local_process import Absent, EntrantConnection, LocalProcess, Stopped
+from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, pack_record
 
@@ -31,11 +31,11 @@ class Job(NamedTuple):
 class Referee:
     """Plays one game at a time, and keeps the entrants' processes from one job of a tournament to the next."""
 
-    def __init__(self, remotes: Mapping[int, Link] | None = None, stop: Event | None = None) -> None:
+    def __init__(self, remotes: Mapping[int, EntrantConnection] | None = None, stop: Event | None = None) -> None:
         self._remotes = remotes or {}
         self._stop = stop or Event()
         self._factories: dict[str, BotFactory] = {}
-        self._processes: dict[tuple[int, int, int], ProcessLink] = {}
+        self._processes: dict[tuple[int, int, int], LocalProcess] = {}
 
     def play(self, job: Job) -> list[GameResult]:
         """Leaves out any game that a remote entrant could not begin."""
@@ -51,11 +51,11 @@ class Referee:
         if entrant.bot is not None and is_builtin(entrant.bot):
             load_bot(entrant.bot)(tournament.game)  # refuses a game that it does not play
             return
-        link = self._process(tournament, number, 0, 0)
+        connection = self._process(tournament, number, 0, 0)
         try:
-            link.open()
+            connection.open()
         except Absent as absent:
-            output = link.take_output()
+            output = connection.take_output()
             said = f" Its error output:\n{output}" if output else ""
             raise BadInput(f"entrant {entrant.name!r} cannot start: {absent}.{said}") from None
 
@@ -63,43 +63,43 @@ class Referee:
         self._stop.set()
 
     def close(self) -> None:
-        for link in self._processes.values():
-            link.say_done()
-        for link in self._processes.values():
-            link.close()
+        for connection in self._processes.values():
+            connection.say_done()
+        for connection in self._processes.values():
+            connection.close()
         self._processes.clear()
 
-    def _process(self, tournament: Tournament, number: int, copy: int, process_set: int) -> ProcessLink:
+    def _process(self, tournament: Tournament, number: int, copy: int, process_set: int) -> LocalProcess:
         if (key := (number, copy, process_set)) not in self._processes:
-            self._processes[key] = ProcessLink(tournament, tournament.entrant(number), self._stop)
+            self._processes[key] = LocalProcess(tournament, tournament.entrant(number), self._stop)
         return self._processes[key]
 
-    def seat(self, tournament: Tournament, fixture: Fixture, match: Match, index: int, names: list[str]) -> Seat:
+    def seat(self, tournament: Tournament, fixture: Fixture, match: Match, index: int, names: list[str]) -> EntrantSeat:
         number = fixture.seats[index]
         spec = tournament.entrant(number).bot
         if spec is not None and is_builtin(spec):
             if spec not in self._factories:
                 self._factories[spec] = load_bot(spec)
-            seat = Seat(match, fixture, index, names)
+            seat = EntrantSeat(match, fixture, index, names)
             seat.seat_bot(self._factories[spec])
             return seat
         copy = fixture.seats[:index].count(number)
-        link = self._remotes.get(number) or self._process(tournament, number, copy, fixture.process_set)
-        clock = Clock(tournament.move_ms, tournament.bank_ms, tournament.start_ms)
-        return WiredSeat(match, fixture, index, names, link, clock, self._stop)
+        connection = self._remotes.get(number) or self._process(tournament, number, copy, fixture.process_set)
+        clock = MoveClock(tournament.move_ms, tournament.bank_ms, tournament.start_ms)
+        return ProtocolSeat(match, fixture, index, names, connection, clock, self._stop)
 
     def _play_game(self, tournament: Tournament, fixture: Fixture, match: Match) -> GameResult | None:
         if self._remotes and not all(self._remotes[n].is_ready() for n in fixture.seats if n in self._remotes):
             return None
         names = tournament.names(fixture.seats)
         seats = [self.seat(tournament, fixture, match, index, names) for index in range(len(names))]
-        wired = [seat for seat in seats if isinstance(seat, WiredSeat)]
+        protocol_seats = [seat for seat in seats if isinstance(seat, ProtocolSeat)]
         state, stop = match.state, self._stop
         while asked := state.asked():
             if stop.is_set():
                 raise Stopped
-            if wired:
-                hear([seat for seat in wired if seat.seat in asked and not seat.forfeited], stop)
+            if protocol_seats:
+                await_answers([seat for seat in protocol_seats if seat.seat in asked and not seat.forfeited], stop)
             if len(asked) == 1:
                 seat = seats[asked[0]]
                 seat.play(seat.decide())
@@ -112,7 +112,7 @@ class Referee:
         places = _places(match.state.places(), [seat.forfeited for seat in seats])
         for seat in seats:
             seat.finish(places)
-        if any(seat.never_began for seat in wired):
+        if any(seat.never_began for seat in protocol_seats):
             return None
         results = (_result(seat, places, figures) for seat, figures in zip(seats, match.figures(), strict=True))
         return GameResult(fixture.key, tuple(results), pack_record(match.record()))
@@ -127,7 +127,7 @@ def _places(played: list[int], forfeited: list[bool]) -> list[int]:
     ]
 
 
-def _result(seat: Seat, places: list[int], figures: dict[str, int]) -> SeatResult:
+def _result(seat: EntrantSeat, places: list[int], figures: dict[str, int]) -> SeatResult:
     place = places[seat.seat]
     return SeatResult(
         entrant=seat.fixture.seats[seat.seat],

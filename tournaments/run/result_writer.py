@@ -11,24 +11,24 @@ from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.formats.sizes import planned_games
 from nightmarket.tournaments.storage.bot_versions import VersionWatch
 from nightmarket.tournaments.storage.results import GameResult
-from nightmarket.tournaments.storage.store import Store
+from nightmarket.tournaments.storage.store import TournamentStore
 
 
-class Clerk:
-    def __init__(self, tournament: Tournament, store: Store, versions: VersionWatch) -> None:
+class ResultWriter:
+    def __init__(self, tournament: Tournament, store: TournamentStore, versions: VersionWatch) -> None:
         self._tournament = tournament
         self._store = store
         self._versions = versions
-        self._ledger = store.ledger()
+        self._run_state = store.run_state()
         self._began: float | None = None
-        self.withdrawn = self._ledger.withdrawn
+        self.withdrawn = self._run_state.withdrawn
         self.played, self.total, _ = store.progress()
 
     def is_finished(self) -> bool:
         return self.total is not None and self.played >= self.total
 
     def start_clock(self) -> None:
-        self._began = monotonic() - self._ledger.seconds
+        self._began = monotonic() - self._run_state.seconds
 
     def reseat(self, game: Fixture) -> Fixture:
         """The game with the fill bot in the seats of those withdrawn."""
@@ -45,18 +45,18 @@ class Clerk:
         return inf if self.total is None else self.total - self.played - postponed
 
     def note_postponed(self, postponed: int) -> None:
-        self._ledger.reached = max(self._ledger.reached, self.played + postponed)
+        self._run_state.reached = max(self._run_state.reached, self.played + postponed)
 
     def withdraw_absent(self, entrant: int, first_missed: GameKey) -> None:
         self.withdrawn[entrant] = first_missed
-        self._ledger.absent.add(entrant)
+        self._run_state.absent.add(entrant)
         self.enter([])
 
     def enter(self, games: list[GameResult], postponed: int = 0) -> int:
         """Store games up to a withdrawal or the end, and return how many. `postponed` counts earlier ones to come."""
         self._versions.check()
         if self._began is not None:
-            self._ledger.seconds = monotonic() - self._began
+            self._run_state.seconds = monotonic() - self._began
         self._plan()
         first = self.played
         for game in games:
@@ -67,15 +67,15 @@ class Clerk:
             if self._withdraws(game):
                 self._plan()
                 break
-        self._store.add(games[: self.played - first], self._ledger)
+        self._store.add(games[: self.played - first], self._run_state)
         return self.played - first
 
     def _plan(self) -> None:
-        reached = max(self.played, self._ledger.reached)
-        self.total = planned_games(self._tournament, reached, self._ledger.seconds, self.withdrawn)
+        reached = max(self.played, self._run_state.reached)
+        self.total = planned_games(self._tournament, reached, self._run_state.seconds, self.withdrawn)
 
     def _withdraws(self, game: GameResult) -> bool:
-        streaks, before = self._ledger.streaks, len(self.withdrawn)
+        streaks, before = self._run_state.streaks, len(self.withdrawn)
         for seat in game.seats:
             if not seat.forfeit:
                 streaks.pop(seat.entrant, None)

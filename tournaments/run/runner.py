@@ -9,13 +9,13 @@ from threading import Event
 from typing import NamedTuple
 
 from nightmarket.tournaments.config.definition import FILL, Tournament
-from nightmarket.tournaments.entrants.remote import Door
+from nightmarket.tournaments.entrants.remote import EntrantListener
 from nightmarket.tournaments.run.dispatch import Dispatcher
-from nightmarket.tournaments.run.pools import Lanes, Pool, WorkerProcess, cores
+from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores
 from nightmarket.tournaments.run.referee import Referee
-from nightmarket.tournaments.run.result_writer import Clerk
+from nightmarket.tournaments.run.result_writer import ResultWriter
 from nightmarket.tournaments.storage.bot_versions import VersionWatch
-from nightmarket.tournaments.storage.store import Store, open_to_run
+from nightmarket.tournaments.storage.store import TournamentStore, open_to_run
 from nightmarket.tournaments.storage.unplayed import unplayed_rounds
 
 TICK_SECONDS = 0.1
@@ -55,10 +55,10 @@ def run_tournament(
         tournament = store.with_its_defaults(tournament)
         versions = cleanup.enter_context(closing(VersionWatch(store, tournament)))
         size = workers or cores()
-        pool = pool or cleanup.enter_context(closing(Lanes(size, WorkerProcess)))
+        pool = pool or cleanup.enter_context(closing(ThreadedPool(size, WorkerProcess)))
         run = _Run(tournament, store, versions, pool, on_progress, stop or Event())
         data = data or database.parent
-        return run.play(lambda ending: Door(tournament, store.secret(), bind, ending, data, allow_plain_tcp))
+        return run.play(lambda ending: EntrantListener(tournament, store.secret(), bind, ending, data, allow_plain_tcp))
 
 
 def check_entrants_start(tournament: Tournament, withdrawn: Collection[int] = ()) -> None:
@@ -72,7 +72,7 @@ class _Run:
     def __init__(
         self,
         tournament: Tournament,
-        store: Store,
+        store: TournamentStore,
         versions: VersionWatch,
         pool: Pool,
         on_progress: Callable[[Progress], None] | None,
@@ -84,52 +84,54 @@ class _Run:
         self._on_progress = on_progress
         self._stop = stop
         self._versions = versions
-        self._clerk = Clerk(tournament, store, versions)
-        self._door: Door | None = None
+        self._writer = ResultWriter(tournament, store, versions)
+        self._listener: EntrantListener | None = None
         self._notes: tuple[str, ...] = ()
         self._noted_withdrawals = -1
 
-    def play(self, open_door: Callable[[Event], Door]) -> bool:
-        clerk = self._clerk
+    def play(self, open_listener: Callable[[Event], EntrantListener]) -> bool:
+        writer = self._writer
         self._report()
-        if clerk.is_finished():
+        if writer.is_finished():
             return True
-        check_entrants_start(self._tournament, clerk.withdrawn)
+        check_entrants_start(self._tournament, writer.withdrawn)
         with ExitStack() as cleanup:
-            remote_pool = self._gather_remotes(open_door, cleanup) if self._tournament.remotes() else None
-            dispatcher = Dispatcher(self._tournament, clerk, self._pool, remote_pool)
-            clerk.start_clock()
+            remote_pool = self._gather_remotes(open_listener, cleanup) if self._tournament.remotes() else None
+            dispatcher = Dispatcher(self._tournament, writer, self._pool, remote_pool)
+            writer.start_clock()
             for unplayed in unplayed_rounds(self._tournament, self._store):
-                while not (self._stop.is_set() or clerk.is_finished()):
+                while not (self._stop.is_set() or writer.is_finished()):
                     if not dispatcher.step(unplayed, TICK_SECONDS, self._away()):
                         break
                     self._report()
                 if self._stop.is_set():
                     break
-        return clerk.is_finished()
+        return writer.is_finished()
 
-    def _gather_remotes(self, open_door: Callable[[Event], Door], cleanup: ExitStack) -> Pool:
+    def _gather_remotes(self, open_listener: Callable[[Event], EntrantListener], cleanup: ExitStack) -> Pool:
         ending = Event()
-        door = self._door = open_door(ending)
-        cleanup.callback(lambda: door.close(self._clerk.is_finished()))
+        listener = self._listener = open_listener(ending)
+        cleanup.callback(lambda: listener.close(self._writer.is_finished()))
         # More than the workers, since a game holds its thread while it waits for an entrant to come back.
-        size = min(len(door.links), 4 * self._pool.size)
-        pool = cleanup.enter_context(closing(Lanes(size, lambda: Referee(door.links, ending))))
+        size = min(len(listener.connections), 4 * self._pool.size)
+        pool = cleanup.enter_context(closing(ThreadedPool(size, lambda: Referee(listener.connections, ending))))
         self._report()
         while self._away() and not self._stop.wait(TICK_SECONDS):
             self._report()
         return pool
 
     def _away(self) -> frozenset[int]:
-        return self._door.away().difference(self._clerk.withdrawn) if self._door else frozenset()
+        return self._listener.away().difference(self._writer.withdrawn) if self._listener else frozenset()
 
     def _report(self) -> None:
         self._versions.note_alive()
         if self._on_progress is None:
             return
-        clerk, door = self._clerk, self._door
-        if self._noted_withdrawals != len(clerk.withdrawn):
-            self._noted_withdrawals, self._notes = len(clerk.withdrawn), tuple(self._store.notes())
-        port, ssh_port, keys = (None, None, {}) if door is None else (door.port, door.ssh_port, door.generated_keys)
+        writer, listener = self._writer, self._listener
+        if self._noted_withdrawals != len(writer.withdrawn):
+            self._noted_withdrawals, self._notes = len(writer.withdrawn), tuple(self._store.notes())
+        port, ssh_port, keys = (
+            (None, None, {}) if listener is None else (listener.port, listener.ssh_port, listener.generated_keys)
+        )
         missing = tuple(self._tournament.entrants[number].name for number in sorted(self._away()))
-        self._on_progress(Progress(clerk.played, clerk.total, missing, port, ssh_port, self._notes, keys))
+        self._on_progress(Progress(writer.played, writer.total, missing, port, ssh_port, self._notes, keys))

@@ -15,7 +15,7 @@ from nightmarket.tournaments.formats.bracket import Round
 from nightmarket.tournaments.stats.ratings import CONFIDENCE, Games, Ratings, rate_by_each, too_close_to_call
 from nightmarket.tournaments.stats.win_shares import Estimate, WinShares
 from nightmarket.tournaments.storage.rounds import final_order, read_bracket
-from nightmarket.tournaments.storage.store import Store, Totals, Trouble, open_to_read
+from nightmarket.tournaments.storage.store import Totals, TournamentStore, Trouble, open_to_read
 
 GAMES_AT_ONCE = 2000
 
@@ -92,7 +92,7 @@ def read_standings(database: Path) -> Standings:
         return standings._replace(by_bracket=bracket is not None, bracket=told, scored_by=tournament.scored_by)
 
 
-def _measure(store: Store, entrants: int, seats: int) -> tuple[dict[Score, Ratings], WinShares]:
+def _measure(store: TournamentStore, entrants: int, seats: int) -> tuple[dict[Score, Ratings], WinShares]:
     players = entrants + 1  # the fill bot is the last
     shares = WinShares(players)
 
@@ -135,7 +135,7 @@ def _standing(rank: int, name: str, totals: Totals, ratings: Ratings, number: in
     return Standing(rank, name, totals.games, wins, totals.mean_place, rating, low, high, *faults, chance, tied)
 
 
-def _games(store: Store, seats: int, players: int) -> Iterator[Games]:
+def _games(store: TournamentStore, seats: int, players: int) -> Iterator[Games]:
     """Rows go straight into arrays: a list of them keeps the garbage collector busy, and more so as a run grows."""
     rows = iter(store.placings())
     held = np.empty((0, seats, 5), dtype=np.int64)

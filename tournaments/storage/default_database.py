@@ -15,10 +15,10 @@ from nightmarket.tournaments.config.changes import differences
 from nightmarket.tournaments.config.definition import Tournament, file_stem
 from nightmarket.tournaments.config.file import read_name, read_tournament
 from nightmarket.tournaments.storage.bot_versions import find_edit
-from nightmarket.tournaments.storage.store import Store, open_to_read
+from nightmarket.tournaments.storage.store import TournamentStore, open_to_read
 
 
-class Choice(NamedTuple):
+class ChosenDatabase(NamedTuple):
     database: Path
     news: str = ""
     """Why this is a new run, if the file has an earlier one."""
@@ -34,17 +34,19 @@ def find_latest_run(folder: Path, file: Path) -> Path | None:
     return None
 
 
-def choose_database(folder: Path, file: Path, tournament: Tournament) -> Choice:
+def choose_database(folder: Path, file: Path, tournament: Tournament) -> ChosenDatabase:
     """The file's latest run or, if it has none or a bot was edited since, a new and empty database."""
     latest = find_latest_run(folder, file)
     if latest is None:
-        return Choice(_create(folder, tournament.name))
+        return ChosenDatabase(_create(folder, tournament.name))
     with open_to_read(latest) as store:
         # If only the file has changed, the run refuses and says how.
         edit = find_edit(store, store.tournament() if _differs(store, tournament) else tournament)
     if edit is None:
-        return Choice(latest)
-    return Choice(_create(folder, tournament.name), f"{edit}, so this is a new run. The last one is kept in {latest}")
+        return ChosenDatabase(latest)
+    return ChosenDatabase(
+        _create(folder, tournament.name), f"{edit}, so this is a new run. The last one is kept in {latest}"
+    )
 
 
 def _runs(folder: Path, name: str) -> dict[int, Path]:
@@ -66,7 +68,7 @@ def _create(folder: Path, name: str) -> Path:
     return database
 
 
-def _belongs_to(store: Store, file: Path) -> bool:
+def _belongs_to(store: TournamentStore, file: Path) -> bool:
     stored = store.tournament()
     is_here = realpath(stored.folder) == realpath(file.absolute().parent)
     if is_here and stored.file in (file.name, None):  # version 1 did not keep the file's name
@@ -78,5 +80,5 @@ def _belongs_to(store: Store, file: Path) -> bool:
     return not _differs(store, tournament) and find_edit(store, tournament) is None
 
 
-def _differs(store: Store, tournament: Tournament) -> bool:
+def _differs(store: TournamentStore, tournament: Tournament) -> bool:
     return bool(differences(store.tournament(), store.with_its_defaults(tournament)))

@@ -10,7 +10,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.storage.results import unpack_record
-from nightmarket.tournaments.storage.store import IS_GAME, KEY, Store, open_to_read
+from nightmarket.tournaments.storage.store import IS_GAME, KEY, TournamentStore, open_to_read
 
 
 class ListedSeat(NamedTuple):
@@ -59,7 +59,7 @@ def read_game(database: Path, game: ListedGame) -> dict[str, Any]:
             raise BadInput(f"{database}: the record of {game.key} is missing or damaged") from None
 
 
-def _listed(store: Store, tournament: Tournament, key: GameKey) -> ListedGame:
+def _listed(store: TournamentStore, tournament: Tournament, key: GameKey) -> ListedGame:
     (number,) = next(store.rows(f"SELECT rowid FROM games WHERE {IS_GAME}", *key))
     rows = list(store.rows(f"SELECT entrant, place, forfeit FROM seats WHERE {IS_GAME} ORDER BY seat", *key))
     names = tournament.names(tuple(row[0] for row in rows))

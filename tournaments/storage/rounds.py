@@ -9,11 +9,11 @@ from operator import itemgetter
 import msgspec
 from msgspec import Struct
 
-from nightmarket.tournaments.formats.bracket import Round, Table
-from nightmarket.tournaments.storage.store import KEY, Store
+from nightmarket.tournaments.formats.bracket import Round, RoundTable
+from nightmarket.tournaments.storage.store import KEY, TournamentStore
 
 
-def read_bracket(store: Store) -> list[Round] | None:
+def read_bracket(store: TournamentStore) -> list[Round] | None:
     """The rounds drawn so far, with the scores of the one under way. None for the other formats."""
     if store.tournament().format not in ("swiss", "knockout"):
         return None
@@ -25,7 +25,7 @@ def read_bracket(store: Store) -> list[Round] | None:
     return [drawn for drawn in rounds if drawn.finished or not store.progress()[2]]
 
 
-def final_order(store: Store) -> list[int] | None:
+def final_order(store: TournamentStore) -> list[int] | None:
     """A finished knockout's ranking: by the round reached, then by place at the table, score and seed."""
     if store.tournament().format != "knockout" or not store.progress()[2]:
         return None
@@ -44,7 +44,7 @@ class _Tally(Struct):
     forfeits: int = 0
 
 
-def score_round(store: Store, drawn: Round) -> Round:
+def score_round(store: TournamentStore, drawn: Round) -> Round:
     tournament = store.tournament()
     tallies, games = _tally(store, drawn.number)
     out = {entrant for entrant, game in store.withdrawn().items() if game.round <= drawn.number}
@@ -68,11 +68,11 @@ def score_round(store: Store, drawn: Round) -> Round:
             pairs = zip(tie_breaks, merit(order[advance - 1]), merit(order[advance]), strict=True)
             tie_break = next(name for name, ours, theirs in pairs if ours != theirs)
         scores = tuple((tallies[entrant].wins if by_wins else tallies[entrant].half_points) / most for entrant in order)
-        tables.append(Table(order, scores, order[:advance], games[lineup], tie_break))
+        tables.append(RoundTable(order, scores, order[:advance], games[lineup], tie_break))
     return Round(drawn.number, tuple(tables), drawn.byes, finished)
 
 
-def _tally(store: Store, number: int) -> tuple[dict[int, _Tally], dict[int, int]]:
+def _tally(store: TournamentStore, number: int) -> tuple[dict[int, _Tally], dict[int, int]]:
     """A round's sums for each entrant, and its games at each table."""
     tallies: dict[int, _Tally] = defaultdict(_Tally)
     games: dict[int, int] = defaultdict(int)

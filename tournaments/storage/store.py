@@ -68,7 +68,7 @@ class Trouble(NamedTuple):
     output: str | None
 
 
-class Ledger(msgspec.Struct):
+class RunState(msgspec.Struct):
     """What a run must remember besides its games. It is stored in the same transaction as they are."""
 
     seconds: float = 0.0
@@ -81,7 +81,7 @@ class Ledger(msgspec.Struct):
     """How far into the schedule the run has got. It is more than the games stored while some are postponed."""
 
 
-class Store:
+class TournamentStore:
     def __init__(self, connection: sqlite3.Connection, path: Path = Path()) -> None:
         self._db = connection
         self.path = path
@@ -114,17 +114,17 @@ class Store:
         # Games are never deleted, and counting them would read them all.
         return int(self._db.execute("SELECT coalesce(max(rowid), 0) FROM games").fetchone()[0])
 
-    def ledger(self) -> Ledger:
-        return msgspec.json.decode(self.fact("ledger") or "{}", type=Ledger)
+    def run_state(self) -> RunState:
+        return msgspec.json.decode(self.fact("ledger") or "{}", type=RunState)
 
     def withdrawn(self) -> dict[int, GameKey]:
         """Each withdrawn entrant's last game or, if it stayed away, the first that it missed."""
-        return self.ledger().withdrawn
+        return self.run_state().withdrawn
 
     def progress(self) -> tuple[int, int | None, bool]:
         """Games played, games in all (None while the clock decides), and whether the tournament is over."""
-        played, ledger = self.count(), self.ledger()
-        total = planned_games(self.tournament(), max(played, ledger.reached), ledger.seconds, ledger.withdrawn)
+        played, run_state = self.count(), self.run_state()
+        total = planned_games(self.tournament(), max(played, run_state.reached), run_state.seconds, run_state.withdrawn)
         return played, total, total is not None and played >= total
 
     def notes(self) -> list[str]:
@@ -135,10 +135,10 @@ class Store:
         # Version 1 went on after a bot's file had changed, and noted it with the file's whole path.
         edits = msgspec.json.decode(self.fact("file_notes") or "[]", type=list[str])
         notes = [re.sub(r": [/~].*/(?=[^/]+ changed after game )", ": ", note) for note in edits]
-        ledger = self.ledger()
-        for number, game in ledger.withdrawn.items():
+        run_state = self.run_state()
+        for number, game in run_state.withdrawn.items():
             why = f"after {FORFEITS_TO_WITHDRAW} forfeits running, the last in {game}"
-            if number in ledger.absent:
+            if number in run_state.absent:
                 why = f"because it stayed away, from {game} on"
             notes.append(f"{tournament.entrants[number].name} was withdrawn {why}. {rest}")
         return notes
@@ -156,11 +156,11 @@ class Store:
         with self._db:
             self._db.execute("INSERT OR REPLACE INTO rounds VALUES (?, ?)", (number, content))
 
-    def add(self, games: list[GameResult], ledger: Ledger | None = None) -> None:
+    def add(self, games: list[GameResult], run_state: RunState | None = None) -> None:
         marks = ", ".join("?" * (len(GameKey._fields) + 1 + len(SeatResult._fields)))
         with self._db:
-            if ledger is not None:
-                self._db.execute("INSERT OR REPLACE INTO facts VALUES ('ledger', ?)", (as_json(ledger),))
+            if run_state is not None:
+                self._db.execute("INSERT OR REPLACE INTO facts VALUES ('ledger', ?)", (as_json(run_state),))
             self._db.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?)", [(*g.key, g.record) for g in games])
             self._db.executemany(
                 f"INSERT INTO seats ({KEY}, seat, {SEAT_COLUMNS}) VALUES ({marks})",
@@ -200,13 +200,13 @@ def as_json(value: object) -> str:
 
 
 @contextmanager
-def open_to_read(path: Path) -> Iterator[Store]:
+def open_to_read(path: Path) -> Iterator[TournamentStore]:
     """The database as it stands now, unchanged by a run that goes on writing to it."""
     if not path.is_file():
         raise BadInput(f"{path}: there is no such database; `nightmarket tournament run` says where it keeps one")
     with _connect(path, "rw") as connection:
         connection.execute("BEGIN")
-        store = Store(connection, path)
+        store = TournamentStore(connection, path)
         if _is_blank(connection, path) or store.fact("tournament") is None:
             raise BadInput(f"{path}: holds no tournament yet")
         with suppress(OSError):  # on a disk that is only for reading
@@ -215,7 +215,7 @@ def open_to_read(path: Path) -> Iterator[Store]:
 
 
 @contextmanager
-def open_to_run(path: Path, tournament: Tournament) -> Iterator[Store]:
+def open_to_run(path: Path, tournament: Tournament) -> Iterator[TournamentStore]:
     """Create the database, or take up one that holds this same tournament."""
     with _only_runner(path), _connect(path, "rwc") as connection:
         if _is_blank(connection, path):
@@ -223,7 +223,7 @@ def open_to_run(path: Path, tournament: Tournament) -> Iterator[Store]:
             connection.executescript(SCHEMA)
         # A power cut may then lose the last games, which are played again, but cannot tear one.
         connection.execute("PRAGMA synchronous = NORMAL")
-        store = Store(connection, path)
+        store = TournamentStore(connection, path)
         if not store.count():  # what is there was made, perhaps, for other entrants
             connection.execute("DELETE FROM rounds")
             connection.execute("DELETE FROM facts WHERE name != 'secret'")

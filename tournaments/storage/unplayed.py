@@ -12,10 +12,10 @@ from nightmarket.tournaments.formats.lineups import lineups
 from nightmarket.tournaments.formats.schedule import Fixture, Meeting, fixtures
 from nightmarket.tournaments.formats.swiss import Swiss
 from nightmarket.tournaments.storage.rounds import read_bracket, score_round
-from nightmarket.tournaments.storage.store import Store, as_json
+from nightmarket.tournaments.storage.store import TournamentStore, as_json
 
 
-def unplayed_rounds(tournament: Tournament, store: Store) -> Iterator[Iterator[Fixture]]:
+def unplayed_rounds(tournament: Tournament, store: TournamentStore) -> Iterator[Iterator[Fixture]]:
     """The games that are not stored yet, round by round. Store a round's games before asking for the next."""
     bracket = read_bracket(store)
     if bracket is None:
@@ -39,11 +39,11 @@ def unplayed_rounds(tournament: Tournament, store: Store) -> Iterator[Iterator[F
 
 
 def _unplayed(
-    tournament: Tournament, store: Store, number: int, tables: Sequence[tuple[int, ...]] | None
+    tournament: Tournament, store: TournamentStore, number: int, tables: Sequence[tuple[int, ...]] | None
 ) -> Iterator[Fixture]:
     """Deal by deal, so that the standings of a run under way are balanced, and more deals only add games."""
     last, secret = store.last_game(), store.secret()
-    has_gaps = store.ledger().reached > store.count()
+    has_gaps = store.run_state().reached > store.count()
     if last is None or last.round < number or has_gaps:
         last = GameKey(number, 0, 0, -1)
     endless = tournament.hours is not None and tables is None
@@ -54,7 +54,7 @@ def _unplayed(
             yield from (game for game in games if game.key > last and not (has_gaps and store.has(game.key)))
 
 
-def find_fixture(store: Store, key: GameKey) -> Fixture:
+def find_fixture(store: TournamentStore, key: GameKey) -> Fixture:
     """A stored game as it was scheduled, before the fill bot took any withdrawn entrant's seat."""
     tournament, bracket = store.tournament(), read_bracket(store)
     if bracket is None:

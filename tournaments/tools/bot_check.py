@@ -21,8 +21,8 @@ from nightmarket.games.match import Match
 from nightmarket.net.protocol.frames import BadFrame, Frame
 from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.tournaments.config.definition import Entrant, Tournament
-from nightmarket.tournaments.entrants.channel import Wire
-from nightmarket.tournaments.entrants.local_process import Absent, ProcessLink, not_a_frame
+from nightmarket.tournaments.entrants.channel import Channel
+from nightmarket.tournaments.entrants.local_process import Absent, LocalProcess, not_a_frame
 
 GRACE_SECONDS = 2  # past the limit, to tell a slow bot from a stuck one
 RIVALS = ("steady", "random")
@@ -60,12 +60,12 @@ def check_bot(entrant: Entrant, games: list[Game], move_ms: int, tell: Callable[
         tournament = Tournament(
             name="check", game=game.name, players=game.default_players, entrants=(entrant,), move_ms=move_ms
         )
-        with closing(ProcessLink(tournament, entrant)) as link:
-            examiner = _Examiner(link, move_ms, is_command=entrant.command is not None)
+        with closing(LocalProcess(tournament, entrant)) as connection:
+            examiner = _Examiner(connection, move_ms, is_command=entrant.command is not None)
             try:
                 examiner.examine(_trials(game), tell)
                 passed.append(game.name)
-                link.say_done()
+                connection.say_done()
             except CannotStart as failure:
                 tell(f"FAIL  {failure}")
                 break
@@ -83,32 +83,32 @@ def _trials(game: Game) -> list[Trial]:
 
 
 class _Examiner:
-    def __init__(self, link: ProcessLink, move_ms: int, is_command: bool) -> None:
+    def __init__(self, connection: LocalProcess, move_ms: int, is_command: bool) -> None:
         self.trial: Trial | None = None
-        self._link = link
+        self._connection = connection
         self._move_ms = move_ms
         self._is_command = is_command
         self._slowest = 0.0
 
     def examine(self, trials: list[Trial], tell: Callable[[str], None]) -> None:
-        wire = self._start()
+        channel = self._start()
         played = []
         for trial in trials:
             self._slowest = 0.0
-            played.append(self._play(wire, trial, None))
+            played.append(self._play(channel, trial, None))
             tell(f"ok    {trial}: {len(played[-1])} decisions, the slowest in {self._slowest * 1000:.0f} ms")
         # A new process and another order also bring out what a bot keeps between games.
-        self._link.reset()
-        wire = self._start()
+        self._connection.reset()
+        channel = self._start()
         for trial, moves in reversed(list(zip(trials, played, strict=True))):
-            self._play(wire, trial, moves)
+            self._play(channel, trial, moves)
         tell(f"ok    {trials[0].setup.game.name}: the same seeds give the same moves")
 
-    def _start(self) -> Wire:
+    def _start(self) -> Channel:
         try:
-            return self._link.open()
+            return self._connection.open()
         except Absent as absent:
-            output = self._link.take_output()
+            output = self._connection.take_output()
             if not self._is_command:
                 fix = "The file must run to its end, and hold the class that you name, as in my_bot.py:MyBot."
                 raise CannotStart(f"The bot cannot be loaded: it {absent}.", fix, output=output) from None
@@ -118,7 +118,7 @@ class _Examiner:
             )
             raise CannotStart(f"The bot did not start: {absent}.", fix, output=output) from None
 
-    def _play(self, wire: Wire, trial: Trial, before: list[str] | None) -> list[str]:
+    def _play(self, channel: Channel, trial: Trial, before: list[str] | None) -> list[str]:
         self.trial = trial
         players = trial.setup.players
         own = trial.number % players
@@ -127,38 +127,38 @@ class _Examiner:
         names = [f"seat {seat}" for seat in range(players)]
         starts = [feed.start(names, 100 * trial.number + seat) for seat, feed in enumerate(feeds)]
         rivals = {seat: BotDriver(load_bot(RIVALS[seat % 2]), starts[seat]) for seat in range(players) if seat != own}
-        wire.send(starts[own])
+        channel.send(starts[own])
         moves: list[str] = []
         while asked := match.state.asked():
             answers = {seat: rivals[seat].answer(feeds[seat].ask(0, None)) for seat in asked if seat != own}
             if own in asked:
                 ask = feeds[own].ask(len(moves) + 1, self._move_ms)
-                answers[own] = self._ask(wire, ask)
+                answers[own] = self._ask(channel, ask)
                 if before is not None and answers[own] != before[len(moves)]:
                     raise self._not_repeatable(ask, before[len(moves)], answers[own])
                 moves.append(answers[own])
             for seat in asked:
                 if match.answer(seat, answers[seat]):
                     break
-        wire.send(feeds[own].result(match.state.places()))
+        channel.send(feeds[own].result(match.state.places()))
         return moves
 
-    def _ask(self, wire: Wire, ask: Frame) -> str:
-        wire.send(ask)
+    def _ask(self, channel: Channel, ask: Frame) -> str:
+        channel.send(ask)
         began = monotonic()
         patience = self._move_ms / 1000 + GRACE_SECONDS
         try:
-            while (frame := wire.receive(began + patience))["type"] != "move":
+            while (frame := channel.receive(began + patience))["type"] != "move":
                 pass
         except BadFrame:
-            raise Failure(f"The bot {not_a_frame(wire)}.", TO_STANDARD_ERROR) from None
+            raise Failure(f"The bot {not_a_frame(channel)}.", TO_STANDARD_ERROR) from None
         except EOFError:
             raise self._crash(ask) from None
         except TimeoutError:
             fix = "Look for an endless loop or a wait for input."
             if self._is_command:
                 fix += " Answer every `ask` with a whole `move` frame, and flush it."
-            raise Failure(f"No move came in {patience:g} seconds.", fix, ask, self._link.take_output()) from None
+            raise Failure(f"No move came in {patience:g} seconds.", fix, ask, self._connection.take_output()) from None
         seconds = monotonic() - began
         self._slowest = max(self._slowest, seconds)
         if (frame.get("table"), frame.get("ask")) != (ask["table"], ask["ask"]):
@@ -182,8 +182,8 @@ class _Examiner:
         return move
 
     def _crash(self, ask: Frame) -> Failure:
-        how = self._link.drop()
-        output = self._link.take_output()
+        how = self._connection.drop()
+        output = self._connection.take_output()
         if place := _own_line(output):
             return Failure(f"The bot crashed at {place}.", "Mend that line, then check again.", ask, output)
         fix = "Go on reading frames, game after game, until `done` or the end of the input."

@@ -20,7 +20,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import FILL, Entrant, Score, Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.schedule import Fixture, Meeting, derive, fixtures
-from nightmarket.tournaments.run.pools import Lanes, Pool, WorkerProcess, cores
+from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores
 from nightmarket.tournaments.run.referee import Job, Referee
 from nightmarket.tournaments.stats.ratings import Floats, Games, Integers, pair_points, rate
 from nightmarket.tournaments.stats.sprt import Sprt
@@ -191,7 +191,7 @@ def run_comparison(
     with closing(Referee()) as referee:
         for number in comparison.sides:
             referee.check_starts(comparison.tournament, number)
-    with closing(Lanes(workers or cores(), WorkerProcess)) as pool:
+    with closing(ThreadedPool(workers or cores(), WorkerProcess)) as pool:
         for deal in _play_in_order(comparison.tournament, comparison.secret, pool):
             comparison.add(deal)
             if on_deal is not None:

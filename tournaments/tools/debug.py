@@ -15,11 +15,11 @@ from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tournaments.entrants.builtin_seat import STAND_IN, Seat
+from nightmarket.tournaments.entrants.builtin_seat import STAND_IN, EntrantSeat
 from nightmarket.tournaments.entrants.child_process import HASH_SEED
-from nightmarket.tournaments.entrants.clock import Clock
-from nightmarket.tournaments.entrants.local_process import ProcessLink
-from nightmarket.tournaments.entrants.protocol_seat import WiredSeat, hear
+from nightmarket.tournaments.entrants.clock import MoveClock
+from nightmarket.tournaments.entrants.local_process import LocalProcess
+from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.run.referee import Referee
 from nightmarket.tournaments.storage.results import unpack_record
 from nightmarket.tournaments.storage.store import IS_GAME, open_to_read
@@ -31,7 +31,7 @@ class BotCrashed(Exception):
     """The bot in the foreground raised the exception that is this one's cause."""
 
 
-class _Foreground(Seat):
+class _Foreground(EntrantSeat):
     def crash(self, error: Exception, is_over: bool = False) -> None:
         raise BotCrashed from error
 
@@ -57,7 +57,7 @@ class Rerun:
         self._tell: Callable[[str], None] = lambda line: tell(plain(line))
         self._never = Event()
         self._referee = Referee()
-        self._seats: dict[int, Seat] = {}
+        self._seats: dict[int, EntrantSeat] = {}
         self._is_on_record = True
 
     def play(self, bot: str | None = None) -> bool:
@@ -90,13 +90,13 @@ class Rerun:
         self._tell(f"Place {place} of {len(places)}; in the tournament it was {self._places[own]}.")
         return seat.trouble is None
 
-    def _seat_command(self, cleanup: ExitStack) -> Seat:
-        link = cleanup.enter_context(closing(ProcessLink(self._tournament, self._entrant, debug=True)))
-        cleanup.callback(link.say_done)
-        seat = WiredSeat(self._match, self._fixture, self._own, self._names, link, Clock(), self._never)
-        if seat.forfeited or link.child is None:
+    def _seat_command(self, cleanup: ExitStack) -> EntrantSeat:
+        connection = cleanup.enter_context(closing(LocalProcess(self._tournament, self._entrant, debug=True)))
+        cleanup.callback(connection.say_done)
+        seat = ProtocolSeat(self._match, self._fixture, self._own, self._names, connection, MoveClock(), self._never)
+        if seat.forfeited or connection.child is None:
             raise BadInput(f"entrant {self._entrant.name!r} cannot start: {seat.trouble}")
-        self._tell(f"It is process {link.child.pid}.")
+        self._tell(f"It is process {connection.child.pid}.")
         return seat
 
     def _settle(self, asked: list[int]) -> None:
@@ -124,14 +124,14 @@ class Rerun:
             self._seats[index] = self._seat_other(index)
         seat = self._seats[index]
         with self._watching(seat):
-            if isinstance(seat, WiredSeat) and not seat.forfeited:
-                hear([seat], self._never)
+            if isinstance(seat, ProtocolSeat) and not seat.forfeited:
+                await_answers([seat], self._never)
             return seat.decide()
 
-    def _seat_other(self, index: int) -> Seat:
+    def _seat_other(self, index: int) -> EntrantSeat:
         if self._tournament.entrant(self._fixture.seats[index]).remote:
             self._tell(f"{self._names[index]} is remote, so {STAND_IN} plays for it.")
-            seat = Seat(self._match, self._fixture, index, self._names)
+            seat = EntrantSeat(self._match, self._fixture, index, self._names)
             seat.seat_bot(load_bot(STAND_IN))
             return seat
         seat = self._referee.seat(self._tournament, self._fixture, self._match, index, self._names)
@@ -140,7 +140,7 @@ class Rerun:
         return seat
 
     @contextmanager
-    def _watching(self, seat: Seat) -> Iterator[None]:
+    def _watching(self, seat: EntrantSeat) -> Iterator[None]:
         before = (seat.trouble, seat.late + seat.illegal)
         yield
         if (seat.trouble, seat.late + seat.illegal) != before:

@@ -18,7 +18,7 @@ SAMPLE_SECONDS = 2.0
 MIN_SAMPLE, MAX_SAMPLE = 3, 300
 
 
-class Estimate(NamedTuple):
+class TimeEstimate(NamedTuple):
     games: int
     """Exact, unless the tournament has `hours`."""
     seconds: float
@@ -29,14 +29,14 @@ class Estimate(NamedTuple):
     """The entrants that forfeited a game of the sample."""
 
 
-def estimate(tournament: Tournament, workers: int | None = None) -> Estimate:
+def estimate(tournament: Tournament, workers: int | None = None) -> TimeEstimate:
     workers = workers or cores()
     sampled, each, forfeiting = _sample(tournament)
     pace = each / min(workers, cores())
     limit = (tournament.hours or 0) * 3600
     games = planned_games(tournament, int(limit / pace), limit, {})
     assert games is not None
-    return Estimate(games, games * pace, workers, sampled, each, forfeiting)
+    return TimeEstimate(games, games * pace, workers, sampled, each, forfeiting)
 
 
 def _sample(tournament: Tournament) -> tuple[int, float, list[str]]:
@@ -59,7 +59,7 @@ def _sample(tournament: Tournament) -> tuple[int, float, list[str]]:
         return played, (monotonic() - began) / played, sorted(forfeiting)
 
 
-def describe(tournament: Tournament, found: Estimate) -> str:
+def describe(tournament: Tournament, found: TimeEstimate) -> str:
     about = "" if tournament.hours is None else "about "
     lines = [
         f"{tournament.name}: {about}{found.games:,} games, in about {_duration(found.seconds)} "

@@ -11,13 +11,13 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import FILL, Tournament
 from nightmarket.tournaments.entrants.child_process import shown_output
 from nightmarket.tournaments.formats.game_key import GameKey
-from nightmarket.tournaments.storage.store import IS_GAME, KEY, Store
+from nightmarket.tournaments.storage.store import IS_GAME, KEY, TournamentStore
 
 FAULTS_LISTED = 10
 _GAME = re.compile(r"round(\d{1,9})-deal(\d{1,9})-lineup(\d{1,9})-rotation(\d{1,9})(?:\.json)?$")
 
 
-def find_game(store: Store, written: str) -> GameKey:
+def find_game(store: TournamentStore, written: str) -> GameKey:
     """A game by its name, or by the path of its exported record."""
     if found := _GAME.search(written.strip().lower().removesuffix(":")):
         key = GameKey(*(int(number) - 1 for number in found.groups()))
@@ -37,7 +37,7 @@ def find_entrant(tournament: Tournament, written: str) -> int:
     raise BadInput(f"there is no entrant {quoted(written)}; choose from: {names}")
 
 
-def overview(store: Store) -> Iterator[str]:
+def overview(store: TournamentStore) -> Iterator[str]:
     """Who wrote anything, and the first of each entrant's games with faults."""
     tournament = store.tournament()
     counts = "count(*) AS games, count(output) AS written, count(trouble) AS troubled"
@@ -53,7 +53,7 @@ def overview(store: Store) -> Iterator[str]:
     yield "\nAdd --entrant NAME or --game GAME to read the output." if rows else "No faults, and no error output."
 
 
-def details(store: Store, entrant: str | None, game: str | None) -> Iterator[str]:
+def details(store: TournamentStore, entrant: str | None, game: str | None) -> Iterator[str]:
     """Every fault and all the kept output of an entrant, a game, or both."""
     tournament = store.tournament()
     conditions = ["(trouble IS NOT NULL OR output IS NOT NULL)"]

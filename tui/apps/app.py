@@ -22,7 +22,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.apps.personal import PersonalApp
-from nightmarket.tui.client.host_client import Heard, Link
+from nightmarket.tui.client.host_client import Heard, HostClient
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.refusals import in_words
 from nightmarket.tui.preferences.values import Preferences, choices
@@ -51,7 +51,7 @@ class NightMarket(PersonalApp):
 
     def __init__(self, preferences: Preferences, pace: float = 1.0, driver_class: type[Driver] | None = None) -> None:
         super().__init__(preferences, driver_class)
-        self.link: Link | None = None
+        self.link: HostClient | None = None
         self._pace = pace
         self._guard = TypeAheadGuard(pace)
         self._lobby: LobbyScreen | None = None
@@ -62,11 +62,11 @@ class NightMarket(PersonalApp):
         self._setups: dict[str, Setup] = {}  # of the games in which the player has had a seat
         self._wants_table_form = False
 
-    def follow(self, link: Link) -> None:
+    def follow(self, link: HostClient) -> None:
         self.link = link
         self.run_worker(link.listen(self.post_message), group="link")
 
-    def enter_lobby(self, link: Link, on_back: Callable[[], None] | None = None) -> None:
+    def enter_lobby(self, link: HostClient, on_back: Callable[[], None] | None = None) -> None:
         from nightmarket.tui.screens.lobby.screen import LobbyScreen
 
         self.follow(link)
@@ -193,7 +193,7 @@ class NightMarket(PersonalApp):
         if self._table is None:
             self._show_news()
 
-    def _hear_away_from_table(self, link: Link, frame: Frame) -> None:
+    def _hear_away_from_table(self, link: HostClient, frame: Frame) -> None:
         from nightmarket.tui.screens.lobby.history import HistoryPage, outcome
         from nightmarket.tui.screens.lobby.waiting_room import why_unseated
 
@@ -228,7 +228,7 @@ class NightMarket(PersonalApp):
             if screen is not None:
                 screen.show()
 
-    def _wait(self, link: Link) -> None:
+    def _wait(self, link: HostClient) -> None:
         from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
 
         table = link.table_info
@@ -242,7 +242,7 @@ class NightMarket(PersonalApp):
             self.link.leave()
         self.go_home()
 
-    def _sit_down(self, link: Link, start: Frame) -> None:
+    def _sit_down(self, link: HostClient, start: Frame) -> None:
         table = start["table"]
         if not start.get("over") and table not in (link.table, link.finished):  # the player got up just as it began
             return

@@ -16,7 +16,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.apps.local import LocalApp
-from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _, speak
 from nightmarket.tui.preferences.file import read_settings
 from nightmarket.tui.preferences.pace import read_pace
@@ -56,7 +56,7 @@ async def _run(
 ) -> None:
     pace = read_pace()
     told: list[str] = []
-    begun: Setup | Link | None
+    begun: Setup | HostClient | None
     if isinstance(opening, Address):  # a refusal is put into words before there is an app to choose the language
         speak(read_settings(owner.data).language_in(os.environ))
         begun = await owner.reach(opening, told.append, host_key, allow_plain_tcp)

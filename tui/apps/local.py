@@ -13,14 +13,14 @@ from textual import on, work
 from textual.content import Content
 from textual.screen import Screen
 
-from nightmarket.games.catalogue import GAMES, Setup
+from nightmarket.games.catalogue import Setup, installed_games
 from nightmarket.games.errors import BadInput
-from nightmarket.games.packs.library import Shelf
+from nightmarket.games.packs.library import PackLibrary
 from nightmarket.net.client.connect import Address, reason
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.apps.app import FIRST_RIVAL, STYLESHEET
 from nightmarket.tui.apps.own import OwnApp
-from nightmarket.tui.client.host_client import Heard, Link, Lost
+from nightmarket.tui.client.host_client import Heard, HostClient, Lost
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.screens.menu.lan import HostedMatch, Owner
@@ -37,7 +37,7 @@ HEAD_COUNT_SECONDS = 2
 
 
 class LocalApp(OwnApp):
-    """Opens at the menu, or else in a solo game of a `Setup`, or in the lobby behind a `Link`."""
+    """Opens at the menu, or else in a solo game of a `Setup`, or in the lobby behind a `HostClient`."""
 
     # A screen that brought its own stylesheet would have every one parsed again.
     CSS_PATH: ClassVar[list[str | PurePath]] = [STYLESHEET, Path(__file__).parents[1] / "screens/menu/menu.tcss"]
@@ -47,7 +47,7 @@ class LocalApp(OwnApp):
         data: Path,
         name: str,
         pace: float = 1.0,
-        opening: Setup | Link | None = None,
+        opening: Setup | HostClient | None = None,
         bind: str | None = None,
         name_is_chosen: bool = False,
     ) -> None:
@@ -55,7 +55,7 @@ class LocalApp(OwnApp):
         self._owner = Owner(data, name, bind, name_is_chosen)
         self._opening = opening
         self._packs = [opening.pack] if isinstance(opening, Setup) else []  # they stay on offer at the menu
-        self._menu = MenuScreen(data, bind, Shelf(self._packs).names() if self._packs else {})
+        self._menu = MenuScreen(data, bind, PackLibrary(self._packs).names() if self._packs else {})
         self._own_host: SoloHost | HostedMatch | None = None
         self._turn = asyncio.Lock()  # one host is started or stopped at a time
         self._wants_seat = False
@@ -67,7 +67,7 @@ class LocalApp(OwnApp):
     def on_mount(self) -> None:
         self.screen_change_signal.subscribe(self, self._show_ways_in)
         self._head_count = self.set_interval(HEAD_COUNT_SECONDS, self._count_heads, pause=True)
-        if isinstance(self._opening, Link):
+        if isinstance(self._opening, HostClient):
             self.enter_lobby(self._opening, self._ask_for_menu)
         elif self._opening is not None:
             self._begin(partial(self._play_solo, self._opening))
@@ -126,7 +126,7 @@ class LocalApp(OwnApp):
     def _on_resume(self, message: MenuScreen.Resume) -> None:
         self._begin(partial(self._resume_solo, message.game))
 
-    async def _follow_solo_host(self, saved: SavedGame | None = None) -> Link:
+    async def _follow_solo_host(self, saved: SavedGame | None = None) -> HostClient:
         from nightmarket.tui.screens.menu.solo import SoloHost  # the menu opens sooner without the host
 
         self._own_host = SoloHost(self._owner.data, self._packs, saved, self.warn)
@@ -140,7 +140,7 @@ class LocalApp(OwnApp):
         host = self._own_host
         if host is None or isinstance(host, HostedMatch):
             return super().adviser_for(start)
-        return Adviser(start, host.bots.thinkers.think)
+        return Adviser(start, host.bots.thinking_pool.think)
 
     async def _play_solo(self, setup: Setup, bot: str | None = None, pack: str | None = None) -> None:
         (await self._follow_solo_host()).play_bots(setup, bot, pack or setup.pack_name())
@@ -201,7 +201,7 @@ class LocalApp(OwnApp):
         except BadInput as error:
             wish.dialog.complain(from_host(str(error)))
 
-    def _enter(self, link: Link, wants_seat: bool = False) -> None:
+    def _enter(self, link: HostClient, wants_seat: bool = False) -> None:
         self.hang_up()
         self.go_home()
         self._wants_seat = wants_seat
@@ -211,7 +211,9 @@ class LocalApp(OwnApp):
     def _take_free_seat(self) -> None:
         if self._wants_seat and self.link is not None and self.link.lobby is not None:
             self._wants_seat = False
-            if tables := [table for table in self.link.lobby.tables if table.free_seats and table.game in GAMES]:
+            if tables := [
+                table for table in self.link.lobby.tables if table.free_seats and table.game in installed_games()
+            ]:
                 self.link.join(tables[0].table)
 
     async def action_quit(self) -> None:
@@ -226,7 +228,7 @@ class LocalApp(OwnApp):
         self._warn_host_before(self._back_to_menu)
 
     def _warn_host_before(self, going: Callable[[], None]) -> None:
-        if isinstance(self._own_host, HostedMatch) and self.link is not None and self.link.company:
+        if isinstance(self._own_host, HostedMatch) and self.link is not None and self.link.presence:
             from nightmarket.tui.screens.menu.stop_hosting import StopHosting
 
             self.push_screen(StopHosting(), lambda sure: going() if sure else None)

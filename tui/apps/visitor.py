@@ -27,11 +27,11 @@ from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 from textual.messages import InBandWindowResize
 
-from nightmarket.games.catalogue import GAMES, house_pack
+from nightmarket.games.catalogue import house_pack, installed_games
 from nightmarket.net.client.connect import Unreachable
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.tui.apps.app import STYLESHEET, NightMarket
-from nightmarket.tui.client.host_client import Link, Lost
+from nightmarket.tui.client.host_client import HostClient, Lost
 from nightmarket.tui.i18n.language import LANGUAGES, _, from_environment, speak
 from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.preferences.pace import read_pace
@@ -61,7 +61,7 @@ def _preload() -> None:
         speak(language)
         _("Help")
     cell_len("夜")  # Rich's table of character widths
-    for game in GAMES:
+    for game in installed_games():
         house_pack(game)
 
 
@@ -90,7 +90,7 @@ class VisitorDriver(LinuxDriver):
 class VisitorApp(NightMarket):
     CSS_PATH: ClassVar[list[str | PurePath]] = [STYLESHEET, LOBBY_STYLESHEET]
 
-    def __init__(self, link: Link, pace: float = 1.0, table: str = "") -> None:
+    def __init__(self, link: HostClient, pace: float = 1.0, table: str = "") -> None:
         super().__init__(kept_at_host(link.welcome.get("settings")), pace, VisitorDriver)
         self.keeps_settings = not link.welcome.get("guest")
         self.farewell = ""
@@ -163,7 +163,7 @@ def run_visitor(sock: socket.socket, name: str, address: str | None = None, tabl
 
 
 async def _visit(sock: socket.socket, name: str, address: str | None, table: str) -> str:
-    app = VisitorApp(await Link.open(partial(Connection.over, sock), name, address), read_pace(), table)
+    app = VisitorApp(await HostClient.open(partial(Connection.over, sock), name, address), read_pace(), table)
     await app.run_async()
     if app.return_code or app.crash_report.getvalue():
         log.error("A visitor's interface failed:\n%s", app.crash_report.getvalue())

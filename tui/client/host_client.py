@@ -12,7 +12,7 @@ from textual.message import Message
 
 from nightmarket.games.catalogue import Setup
 from nightmarket.net.client.connect import Connector, Unreachable
-from nightmarket.net.client.reconnecting import Lifeline
+from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.protocol.frames import Frame, Refusal
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.lobby_data import History, Line, LobbyInfo, PastRecord, TableInfo
@@ -29,7 +29,7 @@ CHAT_KEPT = 200
 class Heard(Message):
     """A frame that concerns the player, which the link has already taken into account."""
 
-    link: Link
+    link: HostClient
     frame: Frame
 
 
@@ -37,14 +37,14 @@ class Heard(Message):
 class Lost(Message):
     """The host has gone for good. `ending` is its last word, if it had one."""
 
-    link: Link
+    link: HostClient
     ending: str = ""
 
 
-class Link:
+class HostClient:
     """One player at one host, and at one table at most."""
 
-    def __init__(self, lifeline: Lifeline, welcome: Frame, address: str | None) -> None:
+    def __init__(self, reconnecting_connection: ReconnectingConnection, welcome: Frame, address: str | None) -> None:
         self.address = address
         self.table: str | None = None  # where the player sits or watches
         self.finished: str | None = None  # the last table whose game ended
@@ -56,7 +56,7 @@ class Link:
         self.history: History | None = None
         self.lobby_chat: deque[Line] = deque(maxlen=CHAT_KEPT)
         self.table_chat: deque[Line] = deque(maxlen=CHAT_KEPT)
-        self._lifeline = lifeline
+        self._reconnecting_connection = reconnecting_connection
         self._request: Frame | None = None  # for a seat, and not yet answered
         self._fallback: Frame | None = None  # what to ask for if that is refused
         self._begins_at_once = False
@@ -73,16 +73,16 @@ class Link:
         address: str | None = None,
         kept: KeptToken | None = None,
         patience: float = 0,
-    ) -> Link:
+    ) -> HostClient:
         """Say hello, or raise `BadInput`. `address` is where others reach this host, if that is known, and
         `patience` is how many seconds to go on dialling after a lost connection."""
-        lifeline = Lifeline(
+        reconnecting_connection = ReconnectingConnection(
             connector, name, "human", kept, patience, updates=True, any_name=True, heartbeat=patience > 0
         )
         try:
-            return cls(lifeline, await lifeline.open(), address)
+            return cls(reconnecting_connection, await reconnecting_connection.open(), address)
         except BaseException as error:
-            lifeline.close()
+            reconnecting_connection.close()
             if isinstance(error, Refusal):
                 raise Unreachable(_("the host refused: {reason}").format(reason=in_words(error.frame()))) from None
             raise
@@ -95,14 +95,14 @@ class Link:
     @property
     def ending(self) -> str:
         """The host's last word before the connection was lost, if it had one."""
-        return plain(self._lifeline.ending)
+        return plain(self._reconnecting_connection.ending)
 
     @property
     def packs(self) -> dict[str, list[str]]:
         return self.lobby.packs if self.lobby else {}
 
     @property
-    def company(self) -> int:
+    def presence(self) -> int:
         """How many others are connected, at the host or at this table, as last known."""
         at_host, table = self.lobby.people_count - 1 if self.lobby else 0, self.table_info
         if table is None or table.table != self.table:
@@ -112,11 +112,11 @@ class Link:
     async def listen(self, post: Callable[[Message], object]) -> None:
         """Post what the host says, until it goes for good or stops making sense."""
         try:
-            while (frame := await self._lifeline.receive()) is not None and not self._closed:
+            while (frame := await self._reconnecting_connection.receive()) is not None and not self._closed:
                 if (news := self._follow(frame)) is not None:
                     post(Heard(self, news))
         except msgspec.ValidationError:
-            self._lifeline.close()
+            self._reconnecting_connection.close()
         if not self._closed:
             post(Lost(self, self.ending))
 
@@ -235,7 +235,7 @@ class Link:
         self.table, self.playing, self.watching, self._begins_at_once = None, False, None, False
 
     def send(self, frame: Frame) -> None:
-        self._lifeline.send(frame)
+        self._reconnecting_connection.send(frame)
 
     def watch_lobby(self, watch: bool = True) -> None:
         self._watches_lobby = watch
@@ -311,7 +311,7 @@ class Link:
         if not self._closed and (not keep_seat or self.welcome.get("guest")):
             self.leave()
         self._closed = True
-        self._lifeline.close()
+        self._reconnecting_connection.close()
 
 
 def _creation(setup: Setup, bot: str | None, pack: str | None) -> Frame:

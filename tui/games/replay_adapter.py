@@ -36,7 +36,7 @@ def clear(canvas: Canvas, area: Region) -> None:
     canvas.spots[:] = [spot for spot in canvas.spots if not area.contains_region(spot.region)]
 
 
-class Hindsight(ABC):
+class ReplayAdapter(ABC):
     def __init__(self, board: Board) -> None:
         """The board's seat is the player's own, which stays "You" through anybody's eyes."""
         self.board = board

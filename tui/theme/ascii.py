@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from rich.cells import cell_len, split_graphemes
 
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.tui.i18n.language import LANGUAGES
 
 # Signs that can meet on one screen have stand-ins that differ.
@@ -48,7 +48,7 @@ def to_ascii(text: str, keep_chinese: bool = False) -> str:
 @cache
 def _phrases() -> dict[str, str]:
     """A title in Chinese stands beside the English one, which says it all."""
-    titles = [title for game in GAMES.values() for title in game.title.values() if not title.isascii()]
+    titles = [title for game in installed_games().values() for title in game.title.values() if not title.isascii()]
     return {" 夜市 · ": "  ---", **dict.fromkeys(titles, ""), LANGUAGES["zh-TW"]: "Chinese"}
 
 

@@ -11,7 +11,7 @@ from textual.binding import BindingType
 from textual.content import Content
 from textual.message import Message
 
-from nightmarket.games.catalogue import GAMES, Setup, make_setup
+from nightmarket.games.catalogue import Setup, installed_games, make_setup
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.preferences.values import Preferences
@@ -75,7 +75,7 @@ class SetupForm(Dialog[Choice]):
         self._verb = verb
         self._packs = packs
         self._pack = 0
-        self._game = GAMES.get(last.game) or next(iter(GAMES.values()))
+        self._game = installed_games().get(last.game) or next(iter(installed_games().values()))
         self._players = last.seats_in(self._game)
         self._variants: set[str] = set()
         self._row = GAME_ROW
@@ -105,7 +105,7 @@ class SetupForm(Dialog[Choice]):
 
     def action_change(self, step: int) -> None:
         if self._row == GAME_ROW:
-            self.action_game((list(GAMES).index(self._game.name) + step) % len(GAMES))
+            self.action_game((list(installed_games()).index(self._game.name) + step) % len(installed_games()))
         elif self._row == SEATS_ROW:
             self.action_seats(self._players + step)
         elif self._row == PACK_ROW:
@@ -120,7 +120,7 @@ class SetupForm(Dialog[Choice]):
             self.action_variant(self._row - FIRST_VARIANT_ROW)
 
     def action_game(self, index: int) -> None:
-        game = list(GAMES.values())[index]
+        game = list(installed_games().values())[index]
         if game is not self._game:
             self._game, self._players, self._variants, self._pack = game, self._last.seats_in(game), set(), 0
         self._point_at(GAME_ROW)
@@ -156,7 +156,7 @@ class SetupForm(Dialog[Choice]):
 
     def _drawn(self) -> Content:
         game = self._game
-        titles = _options([*map(short_title, GAMES)], list(GAMES).index(game.name), "game")
+        titles = _options([*map(short_title, installed_games())], list(installed_games()).index(game.name), "game")
         counts = range(game.min_players, game.max_players + 1)
         seats = Content(" ").join(option(str(count), count == self._players, f"seats({count})") for count in counts)
         rows = [self._field(GAME_ROW, _("Game"), titles), _note(_(game.summary))]
@@ -167,9 +167,9 @@ class SetupForm(Dialog[Choice]):
         for index, (variant, about) in enumerate(game.variants.items()):
             tick = _tick(variant in self._variants, _(variant), f"variant({index})")
             rows += [self._field(FIRST_VARIANT_ROW + index, "" if index else _("Variants"), tick), _note(_(about))]
-        return lines([*rows, Content(), *self._company()]).rstrip()
+        return lines([*rows, Content(), *self._presence()]).rstrip()
 
-    def _company(self) -> list[Content]:
+    def _presence(self) -> list[Content]:
         rows = []
         if len(self._bots) > 1:
             levels = _options([*map(bot_label, self._bots)], self._bot, "bot")

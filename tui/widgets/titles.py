@@ -5,7 +5,7 @@ from __future__ import annotations
 from textual.content import Content
 
 from nightmarket.games.base import Game
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import _, named
 from nightmarket.tui.i18n.prose import wrap
@@ -20,7 +20,7 @@ def full_title(game: Game, is_ascii: bool = False) -> Content:
 
 def short_title(name: str) -> str:
     """A newer host may offer a game that is not in this catalogue."""
-    return named(GAMES[name].title) if name in GAMES else plain(name)
+    return named(installed_games()[name].title) if name in installed_games() else plain(name)
 
 
 def bot_label(name: str) -> str:

@@ -25,7 +25,7 @@ def signs_of(situation: int) -> list[float]:
 _SIGNS: Final = [signs_of(situation) for situation in range(SITUATIONS)]
 
 
-class Habit:
+class ChoiceModel:
     """A logistic model, mixed with the chance that the rival makes the choice regardless, which is quicker to learn.
 
     `weights` are the log-odds that each sign adds for a stranger, and `doubts` are their variances.

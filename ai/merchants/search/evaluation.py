@@ -6,12 +6,12 @@ from math import exp
 from typing import Final
 
 from nightmarket.ai.merchants.search.weights import STANDING
-from nightmarket.games.merchants.position import STARTING_CASH, Position
+from nightmarket.games.merchants.position import STARTING_CASH, MerchantsPosition
 
 PEEK_WORTH: Final = 0.2  # beside another skill, which can turn a whole sale
 
 
-def standing(state: Position, seat: int) -> list[float]:
+def standing(state: MerchantsPosition, seat: int) -> list[float]:
     """What counts for or against a seat that is still in the game."""
     goal, convictions = state.winning_sum(), state.convictions[seat]
     cash = float(min(state.cash[seat], goal))
@@ -38,7 +38,7 @@ def standing(state: Position, seat: int) -> list[float]:
     ]
 
 
-def winning_chance(state: Position, seat: int) -> float:
+def winning_chance(state: MerchantsPosition, seat: int) -> float:
     if state.is_over():
         places = state.places()
         return 1 / places.count(1) if places[seat] == 1 else 0.0

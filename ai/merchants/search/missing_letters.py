@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 
-class Lacks:
+class MissingLetters:
     def __init__(self, letters: int) -> None:
         self.size = 0
         self.without = [0.0] * letters  # for each letter, about how many of the cards are known not to be it

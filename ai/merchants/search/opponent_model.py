@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from nightmarket.ai.merchants.search.choice_model import Habit, log_odds, signs_of
-from nightmarket.ai.merchants.search.missing_letters import Lacks, chance_of_none
+from nightmarket.ai.merchants.search.choice_model import ChoiceModel, log_odds, signs_of
+from nightmarket.ai.merchants.search.missing_letters import MissingLetters, chance_of_none
 from nightmarket.ai.merchants.search.weights import CHALLENGES, FAKES, NAMINGS, TAINTS
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import HAND_SIZE
@@ -51,7 +51,7 @@ def naming_situation(recipe: list[int], laid: int, hand: int, was_supplier: bool
 
 
 class Tendencies:
-    """One seat's habits as tables by situation, for playouts."""
+    """One seat's opponent model as tables by situation, for playouts."""
 
     def __init__(self, challenges: list[float], namings: list[float]) -> None:
         self.challenges = challenges
@@ -85,13 +85,13 @@ class Laid:
         ]
 
 
-class Habits:
+class OpponentModel:
     def __init__(self, pack: MerchantsPack, players: int) -> None:
-        self.challenges = [Habit(CHALLENGES, _DOUBTS, REGARDLESS) for _ in range(players)]
-        self.fakes = [Habit(FAKES, _FAKE_DOUBTS) for _ in range(players)]
-        self.taints = [Habit(TAINTS, _TAINT_DOUBTS) for _ in range(players)]
-        self.namings = [Habit(NAMINGS, _DOUBTS, REGARDLESS) for _ in range(players)]  # of itself
-        self.hands = [Lacks(len(pack.letters)) for _ in range(players)]
+        self.challenges = [ChoiceModel(CHALLENGES, _DOUBTS, REGARDLESS) for _ in range(players)]
+        self.fakes = [ChoiceModel(FAKES, _FAKE_DOUBTS) for _ in range(players)]
+        self.taints = [ChoiceModel(TAINTS, _TAINT_DOUBTS) for _ in range(players)]
+        self.namings = [ChoiceModel(NAMINGS, _DOUBTS, REGARDLESS) for _ in range(players)]  # of itself
+        self.hands = [MissingLetters(len(pack.letters)) for _ in range(players)]
         self.shares = [(each.pure + each.tainted) / len(pack.ingredient_deck) for each in pack.ingredients]
         self.line: list[Laid] = []
         self._pack = pack

@@ -1,4 +1,4 @@
-"""One Merchants decision as a search: whole batches as the choices, deals that fit the rivals' habits, and a judge."""
+"""One Merchants decision as a search: whole batches as the choices, on deals that fit how the rivals play."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from typing import Any, Final, cast
 from nightmarket.ai.merchants.search.choice_model import SITUATIONS, from_log_odds, log_odds, signs_of
 from nightmarket.ai.merchants.search.evaluation import winning_chance
 from nightmarket.ai.merchants.search.missing_letters import chance_of_none
-from nightmarket.ai.merchants.search.opponent_model import Habits, Tendencies
+from nightmarket.ai.merchants.search.opponent_model import OpponentModel, Tendencies
 from nightmarket.ai.merchants.search.playout import SET_HABIT, is_pointless, lay_in_order, play_on
-from nightmarket.ai.search.plan_search import Budget, Plan, Problem, Thinker
+from nightmarket.ai.search.plan_search import Budget, Plan, Planner, Problem
 from nightmarket.games.actions import verb_of
 from nightmarket.games.base import Pack, State
 from nightmarket.games.chance import QuickChance
@@ -18,7 +18,7 @@ from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import ARRANGE, HAND_SIZE, SUPPLY
 from nightmarket.games.merchants.reshuffle import UNKNOWN
-from nightmarket.games.merchants.sample import Sampler
+from nightmarket.games.merchants.sample import StateSampler
 from nightmarket.games.merchants.state import MerchantsState
 
 MOST_PLANS: Final = 40
@@ -26,29 +26,29 @@ MOST_CARDS_WEIGHED: Final = 7
 MOST_STEPS: Final = 150  # in a playout, since a line may never be finished
 
 
-class MerchantsThinker(Thinker):
+class MerchantsPlanner(Planner):
     def __init__(self, pack: Pack, players: int) -> None:
         self._pack = cast(MerchantsPack, pack)
-        self._habits = Habits(self._pack, players)
+        self._opponent_model = OpponentModel(self._pack, players)
 
     def observe(self, events: list[dict[str, Any]]) -> None:
         for event in events:
-            self._habits.observe(event)
+            self._opponent_model.observe(event)
 
     def problem(self, view: Any) -> Problem:
-        return Decision(Sampler(self._pack, view), self._habits)
+        return MerchantsProblem(StateSampler(self._pack, view), self._opponent_model)
 
     def ends_plan(self, move: str, events: list[dict[str, Any]]) -> bool:
         return not move.startswith("place")
 
 
-class Decision(Problem):
-    def __init__(self, sampler: Sampler, habits: Habits) -> None:
+class MerchantsProblem(Problem):
+    def __init__(self, sampler: StateSampler, opponent_model: OpponentModel) -> None:
         self._sampler = sampler
         self._seat = sampler.viewer
         self._tendencies = [
             Tendencies(challenges.table(), namings.table())
-            for challenges, namings in zip(habits.challenges, habits.namings, strict=True)
+            for challenges, namings in zip(opponent_model.challenges, opponent_model.namings, strict=True)
         ]
         own = self._tendencies[self._seat] = Tendencies([0.0] * SITUATIONS, [0.0] * SITUATIONS)
         own.is_own = True
@@ -58,20 +58,22 @@ class Decision(Problem):
             card for seat, hand in enumerate(dealt.hands) if seat != self._seat for card in hand
         ]
         self._is_selling = known.phase >= ARRANGE
-        self._slots = [slot for slot in range(min(len(known.cards), len(habits.line))) if known.cards[slot] == UNKNOWN]
+        self._slots = [
+            slot for slot in range(min(len(known.cards), len(opponent_model.line))) if known.cards[slot] == UNKNOWN
+        ]
         self._fake_chances: list[float] = []
         self._taint_chances: list[float] = []
         for slot in self._slots:
-            laid = habits.line[slot]
-            chance = habits.fakes[laid.seat].chance(laid.fake_signs())
+            laid = opponent_model.line[slot]
+            chance = opponent_model.fakes[laid.seat].chance(laid.fake_signs())
             if laid.is_forced():
                 # A card that had to be laid is mostly fake when the hand lacked its letter: count the cards.
                 matching = len([card for card in unseen if card >> 1 == laid.letter])
                 lack = chance_of_none(matching / (len(unseen) + 1), HAND_SIZE)
-                usual = chance_of_none(habits.shares[laid.letter], HAND_SIZE)
+                usual = chance_of_none(opponent_model.shares[laid.letter], HAND_SIZE)
                 chance = from_log_odds(log_odds(chance) + log_odds(lack) - log_odds(usual))
             self._fake_chances.append(chance)
-            self._taint_chances.append(habits.taints[laid.seat].chance(signs_of(laid.situation)))
+            self._taint_chances.append(opponent_model.taints[laid.seat].chance(signs_of(laid.situation)))
 
     def plans(self, budget: Budget) -> list[Plan]:
         state = cast(MerchantsState, self.deal(0))

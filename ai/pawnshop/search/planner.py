@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, Final, cast
 
 from nightmarket.ai.pawnshop.search.playout import choose, count_bits
-from nightmarket.ai.search.plan_search import Budget, Plan, Problem, Thinker
+from nightmarket.ai.search.plan_search import Budget, Plan, Planner, Problem
 from nightmarket.games.base import NOBODY, Pack, State
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.pawnshop import moves
@@ -29,12 +29,12 @@ CARD: Final = 1.2
 EACH_CIRCLE: Final = 0.35  # what is left of a quest's worth for each circle still to cover
 
 
-class PawnshopThinker(Thinker):
+class PawnshopPlanner(Planner):
     def __init__(self, pack: Pack, players: int) -> None:
         self._pack = cast(PawnshopPack, pack)
 
     def problem(self, view: Any) -> Problem:
-        return Decision(self._pack, view)
+        return PawnshopProblem(self._pack, view)
 
     def ends_plan(self, move: str, events: list[dict[str, Any]]) -> bool:
         return any(event["kind"] in ("turn", "end", "restock", "draw_function") for event in events)
@@ -47,7 +47,7 @@ class PartTurn:
         self.worth = worth
 
 
-class Decision(Problem):
+class PawnshopProblem(Problem):
     def __init__(self, pack: PawnshopPack, view: Any) -> None:
         self._seat: int = view["seat"]
         rng = Random(view["round"])

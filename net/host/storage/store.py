@@ -25,7 +25,7 @@ class InUse(BadInput):
     """Another host has this database."""
 
 
-class Store(Reads):
+class HostStore(Reads):
     """Its reads see only what is on disk, and never wait for `writer`. With no path it is in memory."""
 
     def __init__(self, path: Path | None = None) -> None:

@@ -17,8 +17,8 @@ from nightmarket.games.records import split_move
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.queries import Answer
-from nightmarket.net.host.tables.outbox import Ledger
-from nightmarket.net.host.tables.seats import Options, Seat
+from nightmarket.net.host.tables.outbox import Outbox
+from nightmarket.net.host.tables.seats import TableOptions, TableSeat
 from nightmarket.net.protocol.frames import Frame, Refusal
 from nightmarket.net.protocol.game_frames import SeatFeed
 
@@ -26,12 +26,12 @@ log = logging.getLogger(__name__)
 
 
 class Room(Protocol):
-    """What a dealer needs of its table."""
+    """What a game runner needs of its table."""
 
     id: str
-    options: Options
-    seats: list[Seat]
-    ledger: Ledger
+    options: TableOptions
+    seats: list[TableSeat]
+    outbox: Outbox
 
     def clocks_run(self) -> bool: ...
 
@@ -71,7 +71,7 @@ class _Desk:
     feed: SeatFeed
     bot: BotSeat | None = None
     ask: int | None = None
-    is_shown: bool = False  # whether the ask has left the ledger
+    is_shown: bool = False  # whether the ask has left the outbox
     clock: asyncio.TimerHandle | None = None
     timeouts: int = 0
 
@@ -81,7 +81,7 @@ class _Desk:
             self.clock = None
 
 
-class Dealer:
+class GameRunner:
     def __init__(self, room: Room, bots: Bots, deal: str, answers: Iterable[Answer]) -> None:
         """`answers` are those already stored, for a game that goes on after a restart."""
         self.deal = deal
@@ -154,7 +154,7 @@ class Dealer:
             if seconds is None or not running or desk.ask is None or not desk.is_shown or desk.bot is not None:
                 desk.stop_clock()
             elif desk.clock is None:
-                desk.clock = self._room.ledger.later(seconds, partial(self._time_out, index))
+                desk.clock = self._room.outbox.later(seconds, partial(self._time_out, index))
 
     def record(self) -> Frame:
         return self.match.record() | ({"stood_in": self._stood_in.copy()} if self._stood_in else {})
@@ -162,9 +162,9 @@ class Dealer:
     def announce(self, record: Frame) -> None:
         for seat, desk in zip(self._room.seats, self._desks, strict=True):
             if seat.player is not None:
-                self._room.ledger.tell(seat.player, desk.feed.result(record["places"]) | {"record": record})
+                self._room.outbox.tell(seat.player, desk.feed.result(record["places"]) | {"record": record})
         for spectator, feed in self._spectators.items():
-            self._room.ledger.tell(spectator, feed.result(record["places"]))
+            self._room.outbox.tell(spectator, feed.result(record["places"]))
 
     def stop(self) -> None:
         self.match.log.listener = None
@@ -184,15 +184,15 @@ class Dealer:
 
     def _catch_up(self, player: Player, feed: SeatFeed, seed: int) -> None:
         if player.session is not None:
-            self._room.ledger.tell(player, self._start(feed, seed))
+            self._room.outbox.tell(player, self._start(feed, seed))
             if player.follows_updates():
-                self._room.ledger.tell(player, feed.update())
+                self._room.outbox.tell(player, feed.update())
 
     def _show_event(self) -> None:
         seated = [(seat.player, desk.feed) for seat, desk in zip(self._room.seats, self._desks, strict=True)]
         for player, feed in [*seated, *self._spectators.items()]:
             if player is not None and player.follows_updates():
-                self._room.ledger.tell(player, feed.update())
+                self._room.outbox.tell(player, feed.update())
 
     def _ask_number(self, index: int) -> int:
         """It follows from the position, so it is the same after a restart."""
@@ -208,17 +208,17 @@ class Dealer:
                 self._send_ask(index)
 
     def _send_ask(self, index: int) -> None:
-        desk, player, ledger = self._desks[index], self._room.seats[index].player, self._room.ledger
+        desk, player, outbox = self._desks[index], self._room.seats[index].player, self._room.outbox
         if desk.ask is None:
             return
         if desk.bot is not None:
             ask = desk.bot.feed.ask(desk.ask, None)
-            ledger.then(partial(desk.bot.asks.put_nowait, (ask, self.match.state.default_move(index))))
+            outbox.then(partial(desk.bot.asks.put_nowait, (ask, self.match.state.default_move(index))))
         elif player is not None and player.session is not None:
             seconds = desk.clock.when() - asyncio.get_running_loop().time() if desk.clock else self._room.options.clock
-            ledger.tell(player, desk.feed.ask(desk.ask, None if seconds is None else max(0, int(seconds * 1000))))
+            outbox.tell(player, desk.feed.ask(desk.ask, None if seconds is None else max(0, int(seconds * 1000))))
             player.session.unanswered += 1
-        ledger.then(partial(self._mark_shown, desk, desk.ask))
+        outbox.then(partial(self._mark_shown, desk, desk.ask))
 
     def _mark_shown(self, desk: _Desk, ask: int) -> None:
         desk.is_shown = desk.ask == ask
@@ -228,12 +228,12 @@ class Dealer:
     def _cancel(self, index: int) -> None:
         desk, player = self._desks[index], self._room.seats[index].player
         if desk.ask is not None and desk.bot is None and player is not None:
-            self._room.ledger.tell(player, {"type": "cancel", "table": self._room.id, "ask": desk.ask})
+            self._room.outbox.tell(player, {"type": "cancel", "table": self._room.id, "ask": desk.ask})
 
     def _bot_answers(self, index: int, ask: int, move: str) -> None:
         if ask == self._desks[index].ask:
             seat = self._room.seats[index]
-            with self._room.ledger.step():
+            with self._room.outbox.step():
                 self._answer(Answer(index, move, seat.player is not None or seat.left_by is not None))
 
     def _time_out(self, index: int) -> None:
@@ -258,7 +258,7 @@ class Dealer:
     def _answer(self, answer: Answer) -> None:
         index, settled = answer.seat, self._take(answer)
         table, number = self._room.id, self._answers
-        self._room.ledger.write(lambda db: db.add_answer(table, number, answer))
+        self._room.outbox.write(lambda db: db.add_answer(table, number, answer))
         for other, desk in enumerate(self._desks):
             if other == index or settled:
                 if other != index:

@@ -1,4 +1,4 @@
-"""Saving first and telling after. All that a table does goes through its ledger."""
+"""Saving first and telling after. All that a table does goes through its outbox."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from functools import partial
 
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.queries import Writes
-from nightmarket.net.host.storage.store import Store
+from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.storage.writer import StoreError
 from nightmarket.net.protocol.frames import Frame, Refusal
 
@@ -25,10 +25,10 @@ def log_fault(what: str, error: BaseException) -> None:
     log.error("%s (%s)\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)).rstrip())
 
 
-class Ledger:
+class Outbox:
     """An action waits until every write before it is on disk. While writes fail, the table is paused."""
 
-    def __init__(self, store: Store, on_pause: Callable[[], None], on_fault: Callable[[Exception], None]) -> None:
+    def __init__(self, store: HostStore, on_pause: Callable[[], None], on_fault: Callable[[Exception], None]) -> None:
         self.paused: str | None = None  # why
         self._store = store
         self._on_pause = on_pause

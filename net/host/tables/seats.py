@@ -20,7 +20,7 @@ def new_code() -> str:
 
 
 @dataclass(frozen=True)
-class Options:
+class TableOptions:
     setup: Setup
     bot: str  # fills the seats, and stands in
     clock: float | None = None  # seconds for each decision
@@ -28,7 +28,7 @@ class Options:
 
 
 @dataclass(eq=False)
-class Seat:
+class TableSeat:
     name: str
     player: Player | None = None
     bot: str | None = None  # the built-in bot that plays here, alone or standing in for `player`

@@ -1,6 +1,6 @@
 """One table at the host: who sits and watches there, and who plays for those who are away.
 
-The methods that change a table are called inside a step of its ledger.
+The methods that change a table are called inside a step of its outbox.
 """
 
 from __future__ import annotations
@@ -15,16 +15,16 @@ from functools import partial
 import msgspec
 
 from nightmarket.games.catalogue import make_setup
-from nightmarket.net.admission.settings import Settings
+from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.names import skeleton
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.storage.queries import Result
 from nightmarket.net.host.storage.saved import SavedTable
-from nightmarket.net.host.storage.store import Store
-from nightmarket.net.host.tables.game_runner import Dealer
-from nightmarket.net.host.tables.outbox import Ledger, log_fault
-from nightmarket.net.host.tables.seats import Options, Seat
+from nightmarket.net.host.storage.store import HostStore
+from nightmarket.net.host.tables.game_runner import GameRunner
+from nightmarket.net.host.tables.outbox import Outbox, log_fault
+from nightmarket.net.host.tables.seats import TableOptions, TableSeat
 from nightmarket.net.protocol.frames import Frame, Refusal
 
 TIMEOUTS_FOR_STAND_IN = 2
@@ -36,40 +36,42 @@ SUSPENDED = Refusal("table_failed", "A fault in the host has stopped this game. 
 class House:
     """What every table shares."""
 
-    store: Store
-    settings: Settings
+    store: HostStore
+    settings: HostSettings
     bots: Bots
     players: Players
     on_change: Callable[[Table], None]
 
 
 class Table:
-    def __init__(self, table_id: str, options: Options, house: House) -> None:
+    def __init__(self, table_id: str, options: TableOptions, house: House) -> None:
         self.id = table_id
         self.options = options
-        self.seats: list[Seat] = []
+        self.seats: list[TableSeat] = []
         self.spectators: list[Player] = []
         self.creator: Player | None = None
         self.barred: set[int] = set()
-        self.dealer: Dealer | None = None
+        self.game_runner: GameRunner | None = None
         self.closed = False
         self.has_failed = False
         self.is_cleared = False  # closed, with that saved and told
         self._sessions_at_close: dict[Player, object] = {}
-        self.ledger = Ledger(house.store, self._show_pause, self._fail)
+        self.outbox = Outbox(house.store, self._show_pause, self._fail)
         self._house = house
-        self._graces: dict[Seat, asyncio.TimerHandle] = {}
+        self._graces: dict[TableSeat, asyncio.TimerHandle] = {}
         self._abandon: asyncio.TimerHandle | None = None
 
     @classmethod
     def replayed(cls, table_id: str, saved: SavedTable, house: House) -> Table:
         """The table as it was saved, with nobody at it."""
         setup = make_setup(saved.game, saved.players, saved.variants, saved.pack)
-        table = cls(table_id, Options(setup, saved.bot, saved.clock, saved.code), house)
+        table = cls(table_id, TableOptions(setup, saved.bot, saved.clock, saved.code), house)
         table.barred = set(saved.barred)
-        table.seats = [Seat(seat.name, None, seat.bot or saved.bot, seat.left_by, seat.seed) for seat in saved.seats]
+        table.seats = [
+            TableSeat(seat.name, None, seat.bot or saved.bot, seat.left_by, seat.seed) for seat in saved.seats
+        ]
         if saved.deal is not None:
-            table.dealer = Dealer(table, house.bots, saved.deal, house.store.answers(table_id))
+            table.game_runner = GameRunner(table, house.bots, saved.deal, house.store.answers(table_id))
         return table
 
     def seat_players(self, saved: SavedTable) -> None:
@@ -84,17 +86,17 @@ class Table:
         )
 
     def resume(self) -> None:
-        self.ledger.write(lambda db: db.reopen_table(self.id))
+        self.outbox.write(lambda db: db.reopen_table(self.id))
         for player in self.players():
             if player.follows_updates():
-                self.ledger.tell(player, self._joined())
+                self.outbox.tell(player, self._joined())
         self._announce()
-        if self.dealer is not None:
-            self.dealer.begin()
+        if self.game_runner is not None:
+            self.game_runner.begin()
 
     def record(self) -> Frame:
-        assert self.dealer is not None
-        return self.dealer.record() | {"names": [seat.name for seat in self.seats]}
+        assert self.game_runner is not None
+        return self.game_runner.record() | {"names": [seat.name for seat in self.seats]}
 
     def missed_the_end(self) -> list[Player]:
         """Those who came back on a new connection while the table's closing was being saved."""
@@ -122,8 +124,8 @@ class Table:
             "bot": self.options.bot,
             "code": self.options.code,
             "creator": self.creator.name if self.creator else None,
-            "started": self.dealer is not None,
-            "paused": self.ledger.paused,
+            "started": self.game_runner is not None,
+            "paused": self.outbox.paused,
             "seated": [seat.describe() for seat in self.seats],
             "spectators": len(self.spectators),
         }
@@ -131,76 +133,76 @@ class Table:
     def sit(self, player: Player, bots: list[str]) -> None:
         player.tables.add(self.id)
         self.creator = self.creator or player
-        self.ledger.tell(player, self._joined())
+        self.outbox.tell(player, self._joined())
         for seat in self.seats:
             if skeleton(seat.name) == skeleton(player.name):
                 seat.name = self._bot_name()
-        self.seats.append(Seat(player.name, player))
+        self.seats.append(TableSeat(player.name, player))
         self.add_bots(bots)
 
     def add_bots(self, bots: list[str]) -> None:
         for bot in bots:
-            self.seats.append(Seat(self._bot_name(), bot=bot))
+            self.seats.append(TableSeat(self._bot_name(), bot=bot))
         if self.free_seats():
             self._changed()
             return
         secrets.SystemRandom().shuffle(self.seats)
-        self.dealer = Dealer(self, self._house.bots, secrets.token_hex(16), ())
+        self.game_runner = GameRunner(self, self._house.bots, secrets.token_hex(16), ())
         self._changed()
-        self.dealer.begin()
+        self.game_runner.begin()
         for spectator in self.spectators:
-            self.dealer.add_spectator(spectator)
+            self.game_runner.add_spectator(spectator)
 
     def watch(self, player: Player) -> None:
         player.watching = self.id
         self.spectators.append(player)
-        self.ledger.tell(player, {"type": "watching", "table": self.id})
+        self.outbox.tell(player, {"type": "watching", "table": self.id})
         self._announce()
-        if self.dealer is not None:
-            self.dealer.add_spectator(player)
+        if self.game_runner is not None:
+            self.game_runner.add_spectator(player)
 
     def stop_watching(self, player: Player) -> None:
         player.watching = None
         self.spectators.remove(player)
-        self.ledger.tell(player, {"type": "left", "table": self.id, "reason": "left"})
-        if self.dealer is not None:
-            self.dealer.drop_spectator(player)
+        self.outbox.tell(player, {"type": "left", "table": self.id, "reason": "left"})
+        if self.game_runner is not None:
+            self.game_runner.drop_spectator(player)
         self._announce()
 
-    def vacate(self, seat: Seat, reason: str) -> None:
+    def vacate(self, seat: TableSeat, reason: str) -> None:
         """Take a player or a bot off a seat. In a game under way, a bot plays on."""
         player, seat.player = seat.player, None
         if player is not None:
-            self.ledger.tell(player, {"type": "left", "table": self.id, "reason": reason})
+            self.outbox.tell(player, {"type": "left", "table": self.id, "reason": reason})
             self._let_go(player)
             if reason == "removed":
                 self.barred.add(player.id)
-        if self.dealer is not None:
+        if self.game_runner is not None:
             seat.left_by = player.id if player else None
         if not self.players():
             self._give_up()
             return
         if self.creator is player:
             self.creator = self.players()[0]
-        if self.dealer is None:
+        if self.game_runner is None:
             self.seats.remove(seat)
         else:
             self._hand_over(seat, seat.bot or self.options.bot)
         self._changed()
 
-    def seat_of(self, player: Player) -> Seat:
+    def seat_of(self, player: Player) -> TableSeat:
         return next(seat for seat in self.seats if seat.player is player)
 
     def welcome_back(self, player: Player) -> None:
         seat = self.seat_of(player)
         seat.bot = None
-        if self.dealer is None or player.follows_updates():
-            self.ledger.tell(player, self._joined())
+        if self.game_runner is None or player.follows_updates():
+            self.outbox.tell(player, self._joined())
         self._announce()
-        if self.dealer is not None:
-            self.dealer.greet(self.seats.index(seat))
+        if self.game_runner is not None:
+            self.game_runner.greet(self.seats.index(seat))
         self._hand_over(seat, None)
-        if self.ledger.paused:
+        if self.outbox.paused:
             self._tell_pause(player)
 
     def take_back(self, player: Player) -> None:
@@ -213,7 +215,7 @@ class Table:
         self._announce()
 
     def clocks_run(self) -> bool:
-        return self.ledger.paused is None and self._is_attended()
+        return self.outbox.paused is None and self._is_attended()
 
     def timed_out(self, index: int, times_running: int) -> None:
         # Only a client that follows updates learns of a stand-in, and so can ask for its seat back.
@@ -222,8 +224,8 @@ class Table:
             self._stand_in(seat)
 
     def game_over(self) -> None:
-        assert self.dealer is not None
-        places = self.dealer.match.state.places()
+        assert self.game_runner is not None
+        places = self.game_runner.match.state.places()
         record = self.record() | {"places": places}
         record["date"] = datetime.now(UTC).isoformat(timespec="seconds")
         results = [
@@ -231,9 +233,9 @@ class Table:
             for index, seat in enumerate(self.seats)
             if (owner := seat.player.id if seat.player else seat.left_by) is not None
         ]
-        self.ledger.write(lambda db: db.add_game(self.id, record, results))
-        self.dealer.announce(record)
-        self.ledger.then(self._mark_told)
+        self.outbox.write(lambda db: db.add_game(self.id, record, results))
+        self.game_runner.announce(record)
+        self.outbox.then(self._mark_told)
         self._close(None)
 
     def stop(self) -> None:
@@ -242,8 +244,8 @@ class Table:
             if timer is not None:
                 timer.cancel()
         self._graces.clear()
-        if self.dealer is not None:
-            self.dealer.stop()
+        if self.game_runner is not None:
+            self.game_runner.stop()
 
     def _joined(self) -> Frame:
         return {"type": "joined", "table": self.id} | ({"code": self.options.code} if self.options.code else {})
@@ -256,12 +258,12 @@ class Table:
     def _is_attended(self) -> bool:
         return any(seat.player is not None and seat.player.session is not None for seat in self.seats)
 
-    def _hand_over(self, seat: Seat, bot: str | None) -> None:
+    def _hand_over(self, seat: TableSeat, bot: str | None) -> None:
         seat.bot = bot
-        if self.dealer is not None:
-            self.dealer.seat_changed(self.seats.index(seat))
+        if self.game_runner is not None:
+            self.game_runner.seat_changed(self.seats.index(seat))
 
-    def _stand_in(self, seat: Seat) -> None:
+    def _stand_in(self, seat: TableSeat) -> None:
         self._hand_over(seat, self.options.bot)
         self._announce()
 
@@ -282,18 +284,18 @@ class Table:
             seats=[seat.saved() for seat in self.seats],
             creator=self.creator.id if self.creator else None,
             barred=sorted(self.barred),
-            deal=self.dealer.deal if self.dealer else None,
+            deal=self.game_runner.deal if self.game_runner else None,
         )
         packed = msgspec.msgpack.encode(saved)
-        self.ledger.write(lambda db: db.save_table(self.id, packed))
+        self.outbox.write(lambda db: db.save_table(self.id, packed))
 
     def _announce(self) -> None:
         self._review()
-        description = self.describe() | {"paused": None}  # it goes out only once the ledger moves
+        description = self.describe() | {"paused": None}  # it goes out only once the outbox moves
         for player in self.audience():
             if player.follows_updates():
-                self.ledger.tell(player, description)
-        self.ledger.then(partial(self._house.on_change, self))
+                self.outbox.tell(player, description)
+        self.outbox.then(partial(self._house.on_change, self))
 
     def _review(self) -> None:
         """Set the timers by who is here. With nobody here a game sleeps, so it is still theirs when they return."""
@@ -301,22 +303,22 @@ class Table:
             return
         limits, attended = self._house.settings.limits, self._is_attended()
         away = [seat for seat in self.seats if seat.player and seat.player.session is None and seat.bot is None]
-        awaited = away if attended or self.dealer is None else []
+        awaited = away if attended or self.game_runner is None else []
         for seat in [seat for seat in self._graces if seat not in awaited]:
             self._graces.pop(seat).cancel()
         for seat in awaited:
             if seat not in self._graces:
-                self._graces[seat] = self.ledger.later(limits.grace_seconds, partial(self._end_wait, seat))
+                self._graces[seat] = self.outbox.later(limits.grace_seconds, partial(self._end_wait, seat))
         if attended and self._abandon is not None:
             self._abandon.cancel()
             self._abandon = None
         elif not attended and self._abandon is None:
-            self._abandon = self.ledger.later(limits.abandon_seconds, self._suspend)
-        if self.dealer is not None:
-            self.dealer.review_clocks()
+            self._abandon = self.outbox.later(limits.abandon_seconds, self._suspend)
+        if self.game_runner is not None:
+            self.game_runner.review_clocks()
 
-    def _end_wait(self, seat: Seat) -> None:
-        if self.dealer is None:
+    def _end_wait(self, seat: TableSeat) -> None:
+        if self.game_runner is None:
             self.vacate(seat, "away")
         else:
             self._stand_in(seat)
@@ -324,12 +326,12 @@ class Table:
     def _show_pause(self) -> None:
         for player in self.audience():
             self._tell_pause(player)
-        if self.dealer is not None:
-            self.dealer.review_clocks()
+        if self.game_runner is not None:
+            self.game_runner.review_clocks()
 
     def _tell_pause(self, player: Player) -> None:
-        if self.ledger.paused:
-            player.send(Refusal("paused", self.ledger.paused).frame({"table": self.id}))
+        if self.outbox.paused:
+            player.send(Refusal("paused", self.outbox.paused).frame({"table": self.id}))
         elif not self.closed:
             player.send({"type": "resumed", "table": self.id})
 
@@ -345,15 +347,15 @@ class Table:
 
     def _give_up(self) -> None:
         """Every player has given up their seat, so nobody can come back to it."""
-        if self.dealer is None:
-            self.ledger.write(lambda db: db.delete_table(self.id))
+        if self.game_runner is None:
+            self.outbox.write(lambda db: db.delete_table(self.id))
         else:
             self._save()
-            self.ledger.write(lambda db: db.mark_unfinished([self.id]))
+            self.outbox.write(lambda db: db.mark_unfinished([self.id]))
         self._close("closed")
 
     def _suspend(self) -> None:
-        self.ledger.write(lambda db: db.suspend_table(self.id, has_failed=False))
+        self.outbox.write(lambda db: db.suspend_table(self.id, has_failed=False))
         self._close("abandoned")
 
     def _shut(self) -> None:
@@ -365,8 +367,8 @@ class Table:
         """`reason` is told to those still here; with none, they have had a result."""
         self._shut()
         for player in self.audience() if reason else []:
-            self.ledger.tell(player, {"type": "left", "table": self.id, "reason": reason})
-        self.ledger.then(self._clear)
+            self.outbox.tell(player, {"type": "left", "table": self.id, "reason": reason})
+        self.outbox.then(self._clear)
 
     def _clear(self) -> None:
         self.is_cleared = True
@@ -391,6 +393,6 @@ class Table:
         missed = self.missed_the_end()
         for player in self.audience():
             if player not in missed:
-                is_kept = self.dealer is not None and player not in self.spectators
+                is_kept = self.game_runner is not None and player not in self.spectators
                 player.send((SUSPENDED if is_kept else ENDED).frame({"table": self.id}))
         self._clear()

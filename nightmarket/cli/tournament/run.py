@@ -46,7 +46,7 @@ def run(
     """Run a tournament, or resume it, and print the standings."""
     from nightmarket.tournaments.config.file import read_tournament
     from nightmarket.tournaments.run.pools import WorkerDied
-    from nightmarket.tournaments.storage.default_database import Choice, choose_database
+    from nightmarket.tournaments.storage.default_database import ChosenDatabase, choose_database
 
     tournament = read_tournament(file)
     if dry_run:
@@ -55,7 +55,7 @@ def run(
         found = estimate(tournament, workers)
         typer.echo(json.dumps({"name": tournament.name, **found._asdict()}) if as_json else describe(tournament, found))
         return
-    database, news = Choice(db) if db else choose_database(databases_folder(), file, tournament)
+    database, news = ChosenDatabase(db) if db else choose_database(databases_folder(), file, tournament)
     if news:
         typer.echo(news, err=True)
     typer.echo(f"Results are kept in {database}", err=True)

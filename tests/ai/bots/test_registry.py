@@ -6,7 +6,7 @@ import pytest
 
 import nightmarket
 from nightmarket.ai.bots.registry import BUILTINS, is_builtin, load_bot
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.games.errors import BadInput
 
 FIRST = "from nightmarket import Bot\nclass First(Bot):\n    def decide(self, view, legal):\n        return legal[0]\n"
@@ -18,7 +18,7 @@ def own_import_path(monkeypatch):
 
 
 @pytest.mark.parametrize("name", BUILTINS)
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_every_builtin_makes_a_new_bot_for_every_game(name, game):
     factory = load_bot(name)
     assert isinstance(factory(game), nightmarket.Bot)

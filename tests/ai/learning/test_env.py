@@ -8,8 +8,8 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 from nightmarket import make_env
-from nightmarket.ai.learning.policy import coding_for
-from nightmarket.games.catalogue import GAMES
+from nightmarket.ai.learning.policy import encoder_for
+from nightmarket.games.catalogue import installed_games
 from nightmarket.games.errors import IllegalMove
 from tests.e2e.programs import nightmarket
 from tests.games.suite import every_table, positions
@@ -18,9 +18,9 @@ EXAMPLE = Path(__file__).parents[3] / "examples/policy_bot.py"
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_pettingzoo_accepts_the_environment(game):
-    api_test(make_env(game, variants=GAMES[game].variants), num_cycles=300)
+    api_test(make_env(game, variants=installed_games()[game].variants), num_cycles=300)
     seed_test(lambda: make_env(game))
     env = make_env(game)
     env.reset(seed=1)
@@ -36,14 +36,14 @@ def test_pettingzoo_accepts_the_environment(game):
 
 @every_table
 def test_every_legal_move_has_an_action_and_hidden_cards_change_no_observation(setup):
-    coding, rng, shapes = coding_for(setup), Random(0), set()
+    encoder, rng, shapes = encoder_for(setup), Random(0), set()
     for _, match in zip(range(40), positions(setup, 1), strict=False):
         if not match.state.is_over():
             seat = match.state.actor
             view, legal = match.state.view(seat), match.state.legal(seat)
-            assert list(coding.moves(view, legal).values()) == legal
-            assert coding.features(setup.sample(view, rng).view(seat)) == coding.features(view)
-            shapes.add(len(coding.features(view)))
+            assert list(encoder.moves(view, legal).values()) == legal
+            assert encoder.features(setup.sample(view, rng).view(seat)) == encoder.features(view)
+            shapes.add(len(encoder.features(view)))
     assert len(shapes) == 1
 
 

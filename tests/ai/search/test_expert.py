@@ -13,11 +13,11 @@ from nightmarket.ai.bots.levels import NAMES
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.merchants.search.choice_model import signs_of
-from nightmarket.ai.merchants.search.opponent_model import LONG_BATCH, Habits
+from nightmarket.ai.merchants.search.opponent_model import LONG_BATCH, OpponentModel
 from nightmarket.ai.workers.thinking import LEAST_MS, ThinkingPool
-from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.chance import SeededChance
-from nightmarket.games.event_log import Log
+from nightmarket.games.event_log import EventLog
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay
 from nightmarket.net.protocol.game_frames import SeatFeed
@@ -39,7 +39,7 @@ def test_expert_plays_the_longest_lines():
     assert play(make_setup("merchants", 3, pack=pack), [load_bot("expert:iterations=4"), STEADY, STEADY], "a").moves
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_iterations_repeat_a_game_and_no_time_still_gives_a_move(game):
     setup = make_setup(game, 3)
     first, again = (play(setup, [load_bot("expert:iterations=20"), STEADY, STEADY], "b").moves for _ in range(2))
@@ -49,9 +49,9 @@ def test_iterations_repeat_a_game_and_no_time_still_gives_a_move(game):
     assert driver.answer(ask := feed.ask(1, 0)) in ask["legal"]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_games_that_look_alike_to_a_seat_get_the_same_decision(game):
-    setup = make_setup(game, 3, GAMES[game].variants)
+    setup = make_setup(game, 3, installed_games()[game].variants)
     record, rng, compared = finished(setup, 3).record(), Random(0), 0
     secrets = ADAPTERS[game].Secrets(record, setup.pack.content, events_by_move(setup, 3), 0)
     for cut in range(0, min(200, len(record["moves"])), 7):
@@ -66,16 +66,16 @@ def test_games_that_look_alike_to_a_seat_get_the_same_decision(game):
 
 def test_expert_learns_who_challenges():
     setup = make_setup("merchants", 4)
-    habits = Habits(setup.pack, 4)
+    opponent_model = OpponentModel(setup.pack, 4)
     bots = [factory("always challenging"), factory("never challenging"), STEADY, STEADY]
     for event in play(setup, bots, "c").log.seen_by(2):
-        habits.observe(event)
-    assert habits.challenges[0].table()[0] > 0.8
-    assert habits.challenges[1].table()[0] < 0.7 * Habits(setup.pack, 4).challenges[1].table()[0]
+        opponent_model.observe(event)
+    assert opponent_model.challenges[0].table()[0] > 0.8
+    assert opponent_model.challenges[1].table()[0] < 0.7 * OpponentModel(setup.pack, 4).challenges[1].table()[0]
 
 
 def test_a_rival_that_challenges_anything_is_soon_known_and_so_is_its_change_of_ways():
-    habit, signs = Habits(make_setup("merchants", 4).pack, 4).challenges[0], signs_of(LONG_BATCH)
+    habit, signs = OpponentModel(make_setup("merchants", 4).pack, 4).challenges[0], signs_of(LONG_BATCH)
     assert habit.chance(signs) < 0.2
     for _ in range(2):
         habit.learn(signs, True)
@@ -87,7 +87,7 @@ def test_a_rival_that_challenges_anything_is_soon_known_and_so_is_its_change_of_
 
 def test_a_card_is_doubted_when_the_same_hand_has_just_stopped_short_of_its_letter():
     def doubt_of_second_card(seat):
-        habits = Habits(make_setup("merchants", 4).pack, 4)
+        opponent_model = OpponentModel(make_setup("merchants", 4).pack, 4)
         for event in [
             {"kind": "product", "product": "pineapple-cake"},  # ABDCA
             *({"kind": "draw", "seat": each, "count": 4} for each in range(4)),
@@ -97,8 +97,8 @@ def test_a_card_is_doubted_when_the_same_hand_has_just_stopped_short_of_its_lett
             {"kind": "place", "seat": seat, "letter": "B"},
             {"kind": "batch", "letters": ["B"], "sells": False},
         ]:
-            habits.observe(event)
-        return habits.fakes[seat].chance(habits.line[1].fake_signs())
+            opponent_model.observe(event)
+        return opponent_model.fakes[seat].chance(opponent_model.line[1].fake_signs())
 
     assert doubt_of_second_card(0) > 0.85
     assert doubt_of_second_card(1) < 0.7
@@ -119,7 +119,7 @@ def test_expert_weighs_a_peek_at_a_doubtful_batch_and_then_catches_the_bluff():
     assert driver.answer(feed.ask(1, None)) == "challenge"
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 @pytest.mark.parametrize(("better", "worse"), [("easy", "random"), ("normal", "easy")])
 def test_the_levels_are_in_order(game, better, worse):
     strength = measure(make_setup(game, 4), load_bot(better), load_bot(worse), 120)
@@ -148,14 +148,14 @@ def test_tempers_show_in_play():
 
 @pytest.mark.parametrize(("game", "digest"), [("merchants", "11923619ac95"), ("pawnshop", "e7261cb87dc1")])
 def test_steady_is_frozen_as_the_yardstick(game, digest):
-    setup = make_setup(game, 4, GAMES[game].variants)
+    setup = make_setup(game, 4, installed_games()[game].variants)
     moves = [play(setup, [STEADY] * 4, str(seed)).moves for seed in range(5)]
     assert sha256(repr(moves).encode()).hexdigest()[:12] == digest
 
 
 async def test_a_queue_shortens_thinking_and_never_grows_the_pool():
     setup, pool = make_setup("merchants"), ThinkingPool(1)
-    state = setup.start(SeededChance(1), log := Log())
+    state = setup.start(SeededChance(1), log := EventLog())
     start = SeatFeed(Match(setup, SeededChance(1)), "1", 0).start(list("abcd"), 1)
     before = set(psutil.Process().children())
     jobs = asyncio.gather(*(pool.think("expert", start, log.seen_by(0), state.view(0)) for _ in range(45)))

@@ -7,12 +7,12 @@ import pytest
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.search import review as reviewing
-from nightmarket.ai.search.plan_search import Plan, Problem, Thinker
-from nightmarket.ai.search.review import Choice, choices_of, review
+from nightmarket.ai.search.plan_search import Plan, Planner, Problem
+from nightmarket.ai.search.review import RatedChoice, choices_of, review
 from nightmarket.ai.workers import reviewer
 from nightmarket.ai.workers.hosted_bots import HostedBots, PooledBot
 from nightmarket.ai.workers.reviewer import Reviewer, ReviewFailed
-from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay
@@ -74,12 +74,12 @@ def test_a_pawnshop_turn_thrown_away_is_found():
     assert any(move.startswith("claim") for move in worst.better)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_games_that_look_alike_to_a_seat_get_the_same_review(game, monkeypatch):
     monkeypatch.setattr(reviewing, "SURE", 0)  # so that a quick review has figures to compare
     monkeypatch.setattr(reviewing, "LEAST_COST", 0)
     monkeypatch.setattr(reviewing, "MOST_DECISIONS", 3)
-    setup, rng = make_setup(game, 3, GAMES[game].variants), Random(0)
+    setup, rng = make_setup(game, 3, installed_games()[game].variants), Random(0)
     record = finished(setup, 3).record()
     secrets = ADAPTERS[game].Secrets(record, setup.pack.content, events_by_move(setup, 3), 0)
     pairs = ((record | {"moves": record["moves"][:cut]}, secrets.twin(cut, rng)) for cut in secrets.cuts() if cut > 30)
@@ -88,7 +88,7 @@ def test_games_that_look_alike_to_a_seat_get_the_same_review(game, monkeypatch):
     assert judgement.mistakes and judgement == review(twin, 0, 60)
 
 
-class Noise(Problem, Thinker):
+class Noise(Problem, Planner):
     """Every plan is as good as any other, and each playout is the toss of a coin."""
 
     def __init__(self, pack, players):
@@ -111,8 +111,8 @@ class Noise(Problem, Thinker):
 
 
 def test_luck_in_the_playouts_is_not_called_a_mistake(monkeypatch):
-    monkeypatch.setitem(reviewing.THINKERS, "merchants", Noise)
-    judgement = reviewing.judge(make_setup("merchants"), [], [Choice(seen, {}, []) for seen in range(150)], 20_000)
+    monkeypatch.setitem(reviewing.PLANNERS, "merchants", Noise)
+    judgement = reviewing.judge(make_setup("merchants"), [], [RatedChoice(seen, {}, []) for seen in range(150)], 20_000)
     assert (judgement.mistakes, judgement.judged, judgement.skipped) == ([], 120, 30)
 
 

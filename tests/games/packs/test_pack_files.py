@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nightmarket.games.catalogue import GAMES, house_pack, house_pack_text, make_setup
+from nightmarket.games.catalogue import house_pack, house_pack_text, installed_games, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.games.packs.pack_file import load_pack, starter_pack
 from tests.games.suite import positions
@@ -31,9 +31,9 @@ def complaints(path):
     return lines or [heading]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_a_starter_is_the_house_pack_with_a_guide(game):
-    starter = starter_pack(GAMES[game], "mine")
+    starter = starter_pack(installed_games()[game], "mine")
     assert tomllib.loads(starter) == tomllib.loads(house_pack_text(game)) | {"id": "mine"}
     assert house_pack(game).content == tomllib.loads(house_pack_text(game))
     guide = " ".join(line for line in starter.splitlines() if line.startswith("#"))
@@ -115,7 +115,7 @@ def test_a_pack_past_a_limit_is_refused_for_that_one_cause(tmp_path, changes, to
     assert told in complaint
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_a_pack_saved_on_windows_and_typed_loosely_is_the_same_pack(tmp_path, game):
     text = house_pack_text(game).replace('"ABA"', '" a b a "').replace("effect =", "Effect =").replace("zh-TW", "zh_tw")
     text = text.replace('"wild"', '"Wild "').replace('"red:lamp+phone"', '"Red: Lamp + phone"').replace('"a1"', '"A1"')
@@ -136,7 +136,7 @@ def test_a_pack_for_the_other_game_is_named_as_such():
         load_pack(PACKS / "bakery.toml", "pawnshop")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_a_null_in_place_of_any_part_is_refused_or_taken_as_absent(game):
     content, refused = house_pack(game).content, []
     for key in content:
@@ -188,7 +188,7 @@ def test_what_plays_but_looks_like_a_slip_is_doubted():
     assert house_pack("pawnshop").doubts() == []
     item, quest = content["items"][0], content["quests"][0]
     item["count"], quest["line"] = 0, house_pack("pawnshop").circles[::3]
-    assert GAMES["pawnshop"].read_pack(content).doubts() == [
+    assert installed_games()["pawnshop"].read_pack(content).doubts() == [
         f"customers want {item['id']}, but its count is 0.",
         f"the line of quest {quest['number']} is not straight.",
     ]

@@ -15,10 +15,10 @@ from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.network_client import Seating, run_bot
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, Trust, Unreachable, connect
-from nightmarket.net.client.reconnecting import Lifeline
+from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.protocol.connection import Connection
-from nightmarket.net.ssh.server import SshFront
+from nightmarket.net.ssh.server import SshServer
 from tests.e2e.programs import nightmarket
 from tests.net.clients import WAIT
 
@@ -93,7 +93,7 @@ async def test_only_the_local_addresses_of_one_look_up_are_dialled(network):
 
 async def test_a_name_that_leaves_the_local_network_ends_reconnection(scripted, network):
     network.port, network.answers = (await scripted([WELCOME]))[0].port, [["127.0.0.1"], [PUBLIC]]
-    line = Lifeline(partial(connect, Address("market.test", 7420)), "ann", "bot", None, WAIT)
+    line = ReconnectingConnection(partial(connect, Address("market.test", 7420)), "ann", "bot", None, WAIT)
     await line.open()
     assert [await line.receive(), await line.receive()] == [{"type": "reconnecting", "message": ""}, None]
     assert "ssh://" in line.ending
@@ -174,12 +174,14 @@ async def test_a_token_given_over_ssh_is_neither_sent_over_plain_tcp_nor_replace
     venue, scripted, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("HOME", str(tmp_path))
-    front = SshFront(venue.host, tmp_path)
+    front = SshServer(venue.host, tmp_path)
     address = Address("127.0.0.1", await front.listen("127.0.0.1", 0), "play")
     plain_address, hellos = await scripted([WELCOME])
 
     async def visit(*way):
-        with closing(Lifeline(partial(connect, *way), "ann", "human", KeptToken(tmp_path, "lan:1", "ann"))) as line:
+        with closing(
+            ReconnectingConnection(partial(connect, *way), "ann", "human", KeptToken(tmp_path, "lan:1", "ann"))
+        ) as line:
             return (await line.open())["token"]
 
     # As the previous release wrote it, with a token that it was given over plain TCP.
@@ -199,7 +201,7 @@ async def test_a_token_given_over_ssh_is_neither_sent_over_plain_tcp_nor_replace
 async def test_a_token_file_that_cannot_be_understood_is_not_overwritten(venue, tmp_path):
     async def visit():
         dial, kept = partial(connect, Address("127.0.0.1", venue.port)), KeptToken(tmp_path, "here", "ann")
-        with closing(Lifeline(dial, "ann", "human", kept, any_name=True)) as line:
+        with closing(ReconnectingConnection(dial, "ann", "human", kept, any_name=True)) as line:
             return (await line.open())["token"]
 
     await visit()

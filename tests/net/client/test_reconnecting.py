@@ -10,9 +10,9 @@ from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.network_client import Seating, run_bot
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, Trust, connect
-from nightmarket.net.client.reconnecting import Lifeline
+from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.client.token_files import KeptToken
-from nightmarket.net.ssh.server import SshFront
+from nightmarket.net.ssh.server import SshServer
 from tests.net.clients import WAIT, until
 from tests.net.proxy import Proxy
 
@@ -38,7 +38,9 @@ async def test_a_game_outlives_a_stream_that_is_split_delayed_and_cut(venue, tmp
 async def test_both_ends_notice_a_half_open_connection(venue):
     await venue.open(silence_seconds=1.5)
     async with Proxy(venue.port) as proxy, asyncio.timeout(WAIT):
-        line = Lifeline(partial(connect, Address("127.0.0.1", proxy.port)), "ann", "human", None, WAIT, heartbeat=True)
+        line = ReconnectingConnection(
+            partial(connect, Address("127.0.0.1", proxy.port)), "ann", "human", None, WAIT, heartbeat=True
+        )
         welcome = await line.open()
         proxy.silence()
         await until(lambda: not venue.host.players.present)
@@ -60,7 +62,7 @@ def test_a_token_is_kept_for_its_host_and_held_by_one_client_at_a_time(tmp_path)
 
 
 async def test_frames_go_over_ssh_to_a_host_whose_key_is_checked(venue, tmp_path):
-    front, said = SshFront(venue.host, tmp_path / "first"), []
+    front, said = SshServer(venue.host, tmp_path / "first"), []
     address = Address.parse(f"SSH://play@127.0.0.1:{await front.listen('127.0.0.1', 0)}")
     ann = await venue.player("ann")
     table = await ann.create(bots=["random"])
@@ -72,7 +74,7 @@ async def test_frames_go_over_ssh_to_a_host_whose_key_is_checked(venue, tmp_path
         await connect(address, Trust(tmp_path / "none", said.append, "SHA256:other"))
     await front.close()
 
-    impostor = SshFront(venue.host, tmp_path / "second")
+    impostor = SshServer(venue.host, tmp_path / "second")
     await impostor.listen("127.0.0.1", address.port)
     with pytest.raises(BadInput, match="Someone may be listening in"):
         await connect(address, Trust(tmp_path / "known_hosts", said.append))
@@ -83,10 +85,12 @@ async def test_frames_go_over_ssh_to_a_host_whose_key_is_checked(venue, tmp_path
 async def test_a_person_over_ssh_is_known_by_their_key(venue, tmp_path):
     (tmp_path / ".ssh").mkdir()
     asyncssh.generate_private_key("ssh-ed25519").write_private_key(tmp_path / ".ssh/id_ed25519")
-    front = SshFront(venue.host, tmp_path)
+    front = SshServer(venue.host, tmp_path)
     address = Address("127.0.0.1", await front.listen("127.0.0.1", 0), "play")
     for name in ("ann", "another name"):
-        line = Lifeline(partial(connect, address, Trust(tmp_path / "known", print, None, True)), name, "human")
+        line = ReconnectingConnection(
+            partial(connect, address, Trust(tmp_path / "known", print, None, True)), name, "human"
+        )
         assert (await line.open())["name"] == "ann"
         await line.hang_up()
     await front.close()

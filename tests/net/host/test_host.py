@@ -31,7 +31,7 @@ async def test_many_tables_play_at_once_to_records_that_replay(venue):
         told = [event for frame in client.seen for event in frame.get("events", [])]
         assert told == match.log.seen_by(result["seat"])
         assert {frame["type"] for frame in client.seen} <= {"welcome", "joined", "start", "ask", "cancel", "result"}
-    assert venue.host.floor.tables == {}
+    assert venue.host.table_manager.tables == {}
 
 
 async def test_updates_tell_each_event_once_with_the_view_of_that_moment(venue):
@@ -145,7 +145,7 @@ async def test_names_lose_their_control_characters(venue):
 async def test_a_bad_table_is_refused_and_not_made(venue, keys, code):
     client = await venue.player("ann")
     assert (await client.refused("create", **{"game": "merchants", "players": 3} | keys))["code"] == code
-    assert venue.host.floor.tables == {}
+    assert venue.host.table_manager.tables == {}
 
 
 async def test_a_token_brings_back_the_seat_and_the_open_ask(venue):

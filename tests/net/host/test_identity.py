@@ -80,7 +80,12 @@ async def test_no_token_reaches_the_disk_and_no_secret_the_log(venue, tmp_path, 
     await venue.open(path=tmp_path / "host.db")
     ann = await venue.player("ann")
     table = await ann.create(private=True, bots=["random", "random"])
-    secrets = [ann.welcome["token"], ann.seen[-1]["code"], venue.host.floor.tables[table].dealer.deal, "a whisper"]
+    secrets = [
+        ann.welcome["token"],
+        ann.seen[-1]["code"],
+        venue.host.table_manager.tables[table].game_runner.deal,
+        "a whisper",
+    ]
     ann.send("chat", text="a whisper", table=table)
     await ann.play_out()
     assert "ann" in caplog.text

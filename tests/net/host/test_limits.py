@@ -9,8 +9,8 @@ import pytest
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.reading import read_toml
-from nightmarket.net.admission.control import Gate, Peer
-from nightmarket.net.admission.settings import Limits, Settings
+from nightmarket.net.admission.control import AdmissionControl, Peer
+from nightmarket.net.admission.settings import HostSettings, Limits
 from tests.net.clients import until
 
 
@@ -111,7 +111,7 @@ async def test_a_client_that_stops_reading_is_dropped(venue):
 async def test_the_settings_file_is_followed_while_the_host_runs(venue, tmp_path):
     path = tmp_path / "host.toml"
     path.write_bytes(b'\xef\xbb\xbfMOTD = "Hi\\u001b!"\r\n[limits]\r\nnesting = 5\r\ntables = 7\r\n')
-    await venue.open(settings=Settings.load(path, ["Tables = 9", "silence-seconds=0.3"]))
+    await venue.open(settings=HostSettings.load(path, ["Tables = 9", "silence-seconds=0.3"]))
     assert venue.host.settings.limits == Limits(nesting=5, tables=9, silence_seconds=0.3)
     ann = await venue.player("ann")
     assert ann.welcome["motd"] == "Hi!"
@@ -136,7 +136,7 @@ CHOKING = {
 @pytest.mark.parametrize("kind", CHOKING)
 async def test_a_file_that_would_choke_the_reader_is_named_and_later_bans_work(venue, tmp_path, caplog, kind):
     path, (text, words) = tmp_path / "host.toml", CHOKING[kind]
-    await venue.open(settings=Settings.load(path, ["silence_seconds=0.06"]))
+    await venue.open(settings=HostSettings.load(path, ["silence_seconds=0.06"]))
     ann = await venue.player("ann")
     path.write_text(text)
     await until(lambda: words in caplog.text)
@@ -161,7 +161,7 @@ def test_any_value_can_be_quoted():
 def test_a_settings_file_that_cannot_be_read_lifts_no_ban(tmp_path):
     path = tmp_path / "host.toml"
     path.write_text('banned = ["192.0.2.7"]')
-    settings = Settings.load(path)
+    settings = HostSettings.load(path)
     for spoil in (lambda: path.symlink_to(path), lambda: os.mkfifo(path)):
         path.unlink()
         spoil()
@@ -170,8 +170,8 @@ def test_a_settings_file_that_cannot_be_read_lifts_no_ban(tmp_path):
 
 
 async def test_a_fault_in_one_periodic_job_stops_no_other(venue, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(Gate, "forget_old_guesses", lambda _: 1 / 0)
-    await venue.open(settings=Settings.load(tmp_path / "host.toml", ["silence_seconds=0.06"]))
+    monkeypatch.setattr(AdmissionControl, "forget_old_guesses", lambda _: 1 / 0)
+    await venue.open(settings=HostSettings.load(tmp_path / "host.toml", ["silence_seconds=0.06"]))
     ann = await venue.player("ann")
     await until(lambda: "ZeroDivisionError" in caplog.text)
     (tmp_path / "host.toml").write_text('banned = ["127.0.0.1"]')
@@ -182,9 +182,9 @@ def test_mistakes_in_the_settings_are_all_named(tmp_path):
     path = tmp_path / "host.toml"
     path.write_text('banned = ["bob"]\n[limits]\nconections = 5\ngrace_seconds = -1')
     with pytest.raises(BadInput, match=r"(?s)did you mean connections\?.*grace_seconds: must.*'bob' is not"):
-        Settings.load(path)
+        HostSettings.load(path)
     with pytest.raises(BadInput, match="tables=NUMBER"):
-        Settings.load(tmp_path / "none.toml", ["tables"])
+        HostSettings.load(tmp_path / "none.toml", ["tables"])
 
 
 def test_the_manual_gives_every_limit_with_its_default_and_a_file_that_loads(tmp_path):
@@ -193,4 +193,4 @@ def test_the_manual_gives_every_limit_with_its_default_and_a_file_that_loads(tmp
     pairs = (pair for names, values in rows for pair in zip(names.split(", "), values.split(", "), strict=True))
     assert {name.strip("`"): int(value) for name, value in pairs} == vars(Limits())
     (tmp_path / "host.toml").write_text(page.split("```toml")[1].split("```")[0])
-    assert len(Settings.load(tmp_path / "host.toml").banned_networks) == 2
+    assert len(HostSettings.load(tmp_path / "host.toml").banned_networks) == 2

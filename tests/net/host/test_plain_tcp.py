@@ -10,7 +10,7 @@ from pathlib import Path
 import asyncssh
 import pytest
 
-from nightmarket.net.ssh import SUBSYSTEM
+from nightmarket.net.protocol.ssh import SUBSYSTEM
 from tests.e2e.programs import NIGHTMARKET, WAIT, HostProcess
 from tests.net.clients import Client
 from tests.net.host.test_identity import refused_over_tcp

@@ -17,7 +17,7 @@ import pytest
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay
-from nightmarket.net.host.storage.store import InUse, Store
+from nightmarket.net.host.storage.store import HostStore, InUse
 from nightmarket.net.host.tables import outbox
 from tests.e2e.programs import WAIT, HostProcess, nightmarket
 from tests.net.clients import Client, until
@@ -53,15 +53,15 @@ async def test_a_restart_keeps_tokens_waiting_tables_and_half_answered_windows(v
 
 def test_a_database_is_one_hosts_and_of_a_known_version(tmp_path):
     path = tmp_path / "host.db"
-    with closing(Store(path)), pytest.raises(InUse):
-        Store(path)
+    with closing(HostStore(path)), pytest.raises(InUse):
+        HostStore(path)
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(BadInput, match="version 99"):
-        Store(path)
+        HostStore(path)
     path.write_text("not a database, though long enough to have a header" * 9)
     with pytest.raises(BadInput, match="cannot use it"):
-        Store(path)
+        HostStore(path)
 
 
 async def test_a_full_database_pauses_the_table_and_shows_nothing_unsaved(venue, tmp_path, monkeypatch):
@@ -142,7 +142,7 @@ async def test_writes_that_wait_share_one_commit_and_one_fault_fails_no_other(tm
     def add(name):
         return store.writer.commit(lambda db: db.add_player(name, name, "bot", False, None, name.encode(), False))
 
-    with closing(Store(tmp_path / "host.db")) as store:
+    with closing(HostStore(tmp_path / "host.db")) as store:
         with held_commits(store) as (reached, commits):
             first = add("first")
             assert await asyncio.to_thread(reached.wait, WAIT)
@@ -176,7 +176,7 @@ async def test_a_database_of_the_previous_release_opens_whole(venue, tmp_path):
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("UPDATE players SET seen = strftime('%s')")  # or the sample's idle names would expire one day
     await venue.open(path=path, abandon_seconds=0.01)
-    await until(lambda: not venue.host.floor.tables)
+    await until(lambda: not venue.host.table_manager.tables)
     ann = await venue.player("", token=tokens["ann"])
     assert [ann.welcome[key] for key in ("name", "settings", "muted")] == ["ann", {"theme": "light"}, ["cy"]]
     ask = await ann.expect("ask")

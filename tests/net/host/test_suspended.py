@@ -41,7 +41,7 @@ async def restart(venue, path, **limits):
 async def all_go(venue, *clients):
     for client in clients:
         client.close()
-    await until(lambda: not venue.host.floor.tables)
+    await until(lambda: not venue.host.table_manager.tables)
 
 
 async def left_game(venue):
@@ -147,7 +147,7 @@ async def test_a_failed_game_comes_back_for_all_when_one_player_connects_again(v
     first, second, third = await venue.three_seated()
     ask = await first.expect("ask")
     await fail_a_move(first, ask, monkeypatch)
-    assert venue.host.floor.tables == {}
+    assert venue.host.table_manager.tables == {}
     assert "ValueError" in caplog.text and "a hidden card" not in caplog.text
     for client in (second, third):
         assert (await client.expect("error"))["code"] == "table_failed"

@@ -56,9 +56,9 @@ async def test_an_empty_table_sleeps_and_then_leaves_memory(venue):
     table = await ann.create(bots=["random", "random"], clock=0.3)
     await ann.expect("ask")
     ann.close()
-    dealer = venue.host.floor.tables[table].dealer
-    await until(lambda: not venue.host.floor.tables)
-    assert not dealer.match.state.is_over()
+    game_runner = venue.host.table_manager.tables[table].game_runner
+    await until(lambda: not venue.host.table_manager.tables)
+    assert not game_runner.match.state.is_over()
     assert venue.host.players.present == {}
 
 

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from nightmarket.net.admission.settings import Limits
 from nightmarket.net.ssh import session
 from nightmarket.net.ssh.keystrokes import ESCAPE_KEY, KeystrokeFilter
-from nightmarket.net.ssh.server import MAX_SESSIONS_EACH, SshFront, host_key
+from nightmarket.net.ssh.server import MAX_SESSIONS_EACH, SshServer, host_key
 from tests.net.clients import WAIT, until
 
 
@@ -26,7 +26,7 @@ async def front(venue, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
     monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.setenv("SERVER_SECRET", "hunter2")
-    front = SshFront(venue.host, tmp_path, "echo_visitor:visit", f"127.0.0.1:{venue.port}")
+    front = SshServer(venue.host, tmp_path, "echo_visitor:visit", f"127.0.0.1:{venue.port}")
     front.port = await front.listen("127.0.0.1", 0)
     yield front
     await front.close()
@@ -175,14 +175,14 @@ async def test_only_a_key_that_signed_is_an_identity(front, venue, monkeypatch):
 
 
 @pytest.mark.parametrize("is_noticed", [True, False])
-async def test_visitors_are_served_after_the_nursery_dies(front, is_noticed):
+async def test_visitors_are_served_after_the_fork_server_dies(front, is_noticed):
     async with dial(front) as connection:
         first = await visit(connection)
-        nursery = int(re.search(r"PPid:\s*(\d+)", Path(f"/proc/{first.pid}/status").read_text())[1])
-        os.kill(nursery, 9)
-        await until(lambda: not Path(f"/proc/{nursery}").exists())
+        fork_server = int(re.search(r"PPid:\s*(\d+)", Path(f"/proc/{first.pid}/status").read_text())[1])
+        os.kill(fork_server, 9)
+        await until(lambda: not Path(f"/proc/{fork_server}").exists())
         if not is_noticed:
-            front.spawner._process = SimpleNamespace(returncode=None, kill=Mock(), wait=AsyncMock())
+            front.fork_client._process = SimpleNamespace(returncode=None, kill=Mock(), wait=AsyncMock())
         assert (await visit(connection)).pid != first.pid
 
 
@@ -246,7 +246,7 @@ async def test_visitors_are_limited_and_a_key_can_be_banned(front):
 @pytest.mark.parametrize(("limits", "sent"), [({"login_bytes": 2000}, 3000), ({"login_seconds": 0.1}, 0)])
 async def test_time_and_bytes_before_login(venue, tmp_path, limits, sent):
     venue.host.settings.limits = Limits(**limits)
-    front = SshFront(venue.host, tmp_path)
+    front = SshServer(venue.host, tmp_path)
     reader, writer = await asyncio.open_connection("127.0.0.1", await front.listen("127.0.0.1", 0))
     writer.write(b"SSH-2.0-test\r\n" + (30_000).to_bytes(4, "big") + bytes(sent))
     with contextlib.suppress(ConnectionError):

@@ -158,7 +158,7 @@ def test_a_scheduler_beyond_local_networks_is_refused_before_any_connection(tmp_
         ClusterPool("tcp://203.0.113.5:8786", read_tournament(write_file(tmp_path)))
 
 
-def test_the_parcel_holds_no_seed_key_path_or_private_file_and_is_bounded(tmp_path, monkeypatch):
+def test_the_bundle_holds_no_seed_key_path_or_private_file_and_is_bounded(tmp_path, monkeypatch):
     mine = write_bot(tmp_path, "wanted = 'weights.db', 'cup.toml', 'cup.db', '../', '.env'")
     play(write_file(tmp_path, mine=mine, dice='bot = "random"'))
     path = write_file(tmp_path, seed=987654321, mine=mine, far='remote = true\nkey = "hunter2"')

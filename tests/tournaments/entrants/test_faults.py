@@ -12,8 +12,8 @@ import pytest
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.entrants import clock
-from nightmarket.tournaments.entrants.child_process import Child
-from nightmarket.tournaments.entrants.clock import Clock, Family, Stopwatch
+from nightmarket.tournaments.entrants.child_process import SupervisedProcess
+from nightmarket.tournaments.entrants.clock import MoveClock, ProcessTree, Stopwatch
 from nightmarket.tournaments.formats.schedule import Meeting, fixtures
 from nightmarket.tournaments.run.referee import Job, Referee
 from tests.tournaments.helpers import COMMAND, EXAMPLES, is_running, wait_until, write_bot, write_file
@@ -56,7 +56,7 @@ def script(folder, rest):
 
 
 def test_only_time_over_move_ms_leaves_the_bank():
-    time = Clock(100, 500)
+    time = MoveClock(100, 500)
     left = []
     for seconds in (0.05, 0.35, 0.1, 9):
         time.charge(seconds)
@@ -159,11 +159,11 @@ def test_waiting_for_a_core_is_not_charged(tmp_path):
     end = time.process_time() + 0.15
     while time.process_time() < end: pass"""
     core = min(os.sched_getaffinity(0))
-    hogs = [Child(["sh", "-c", "while :; do :; done"]) for _ in range(4)]
+    hogs = [SupervisedProcess(["sh", "-c", "while :; do :; done"]) for _ in range(4)]
     try:
         for hog in hogs:
             os.sched_setaffinity(hog.pid, {core})
-        wait_until(lambda: Family(hogs[0].process.pid).is_busy())
+        wait_until(lambda: ProcessTree(hogs[0].process.pid).is_busy())
         [seat] = seats_of(tmp_path, "move_ms = 300\nbank_ms = 0", write_bot(tmp_path, body.replace("CORE", str(core))))
     finally:
         for hog in hogs:
@@ -184,8 +184,8 @@ def test_no_process_outlives_a_killed_runner(tmp_path):
     with subprocess.Popen([*COMMAND, "tournament", "run", path, "--db", tmp_path / "x.db", "--workers", "1"]) as run:
         try:
             wait_until((tmp_path / "pids").exists)
-            family = {process.pid for process in psutil.Process(run.pid).children(recursive=True)}
+            process_tree = {process.pid for process in psutil.Process(run.pid).children(recursive=True)}
         finally:
             run.kill()
-    assert family > set(map(int, (tmp_path / "pids").read_text().split()))
-    wait_until(lambda: not any(map(is_running, family)))
+    assert process_tree > set(map(int, (tmp_path / "pids").read_text().split()))
+    wait_until(lambda: not any(map(is_running, process_tree)))

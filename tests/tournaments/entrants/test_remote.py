@@ -12,7 +12,7 @@ import pytest
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.tournaments.config.definition import FILL
 from nightmarket.tournaments.entrants import local_process, remote
-from nightmarket.tournaments.entrants.channel import Wire
+from nightmarket.tournaments.entrants.channel import Channel
 from nightmarket.tournaments.stats.standings import read_standings
 from tests.net.proxy import Proxy
 from tests.tournaments.helpers import COMMAND, cli, outcomes, play, stored, wait_until, write_file
@@ -41,26 +41,26 @@ def running(folder, move_ms=30000, ssh=False, deals=1, **entrants):
 @contextmanager
 def calling(port, *frames):
     with socket.create_connection(("127.0.0.1", port), 10) as sock:
-        wire = Wire(sock.fileno(), sock.fileno())
+        channel = Channel(sock.fileno(), sock.fileno())
         for frame in frames:
-            wire.send(frame)
-        yield wire
+            channel.send(frame)
+        yield channel
 
 
-def frames(wire):
+def frames(channel):
     while True:
         try:
-            yield wire.receive(monotonic() + 30)
+            yield channel.receive(monotonic() + 30)
         except EOFError:
             return
 
 
-def play_on(wire, choose=lambda ask: ask["legal"][0]):
+def play_on(channel, choose=lambda ask: ask["legal"][0]):
     seen = []
-    for frame in frames(wire):
+    for frame in frames(channel):
         seen.append(frame)
         if frame["type"] == "ask":
-            wire.send({"type": "move", "table": frame["table"], "ask": frame["ask"], "move": choose(frame)})
+            channel.send({"type": "move", "table": frame["table"], "ask": frame["ask"], "move": choose(frame)})
     return seen
 
 
@@ -86,11 +86,11 @@ def test_refusals_come_before_the_close_and_harm_nothing(tmp_path):
             ([HELLO, ENTER | {"entrant": "nobody"}], "bad_key"),
             ([HELLO, ENTER | {"key": ""}], "bad_key"),
         ]:
-            with calling(port, *sent) as wire:
-                refusal = list(frames(wire))[-1]
+            with calling(port, *sent) as channel:
+                refusal = list(frames(channel))[-1]
             assert refusal["code"] == code and not re.search("visitor|house|nobody|cup", refusal["message"])
-        with calling(port), calling(port, HELLO, ENTER | {"key": "k"}) as wire:
-            seen = play_on(wire)
+        with calling(port), calling(port, HELLO, ENTER | {"key": "k"}) as channel:
+            seen = play_on(channel)
         assert run.result(30)["visitor"].forfeits == 0
     assert (seen[0]["type"], seen[-1]) == ("welcome", {"type": "done", "tournament": "cup"})
     results = [frame for frame in seen if frame["type"] == "result"]
@@ -98,16 +98,16 @@ def test_refusals_come_before_the_close_and_harm_nothing(tmp_path):
 
 
 def test_a_remote_entrant_is_told_of_its_faults_and_keeps_its_connection(tmp_path):
-    with running(tmp_path, visitor=VISITOR) as (port, run, _), calling(port, HELLO, ENTER) as wire:
-        seen = [frame.get("code", frame["type"]) for frame in play_on(wire, lambda ask: None)]
+    with running(tmp_path, visitor=VISITOR) as (port, run, _), calling(port, HELLO, ENTER) as channel:
+        seen = [frame.get("code", frame["type"]) for frame in play_on(channel, lambda ask: None)]
         assert run.result(30)["visitor"].forfeits == 3
     assert seen == ["welcome", *["start", *["ask", "illegal_move"] * 3, "forfeit", "result"] * 3, "done"]
 
 
-def first_ask(wire):
+def first_ask(channel):
     seen = {}
     while "ask" not in seen:
-        frame = next(frames(wire))
+        frame = next(frames(channel))
         seen[frame["type"]] = frame
     return seen
 
@@ -120,12 +120,12 @@ def test_an_entrant_that_comes_back_gets_the_open_ask_again(tmp_path, looks_open
             assert list(frames(second))[-1]["code"] == "name_taken"
         if not looks_open:
             old.close()
-        with calling(port, HELLO | {"token": before["welcome"]["token"]}, ENTER) as wire:
-            after = first_ask(wire)
+        with calling(port, HELLO | {"token": before["welcome"]["token"]}, ENTER) as channel:
+            after = first_ask(channel)
             ask = after["ask"]
             assert (after["start"], ask | {"ms": 0}) == (before["start"], before["ask"] | {"ms": 0})
-            wire.send(ask | {"type": "move", "move": ask["legal"][0]})
-            play_on(wire)
+            channel.send(ask | {"type": "move", "move": ask["legal"][0]})
+            play_on(channel)
         row = run.result(30)["visitor"]
     assert (row.games, row.forfeits, row.late) == (3, 0, 0)
 
@@ -142,26 +142,26 @@ def test_a_generated_key_lasts_through_a_resume_and_differs_between_runs(tmp_pat
 def test_plain_tcp_from_afar_is_refused_with_the_ssh_line(tmp_path, monkeypatch):
     monkeypatch.setattr(remote, "is_local_address", lambda address: False)
     with running(tmp_path, ssh=True, visitor=VISITOR) as (ssh_port, run, _):
-        with calling(run.progress[-1].port, HELLO, ENTER) as wire:
-            [refusal] = frames(wire)
+        with calling(run.progress[-1].port, HELLO, ENTER) as channel:
+            [refusal] = frames(channel)
         assert refusal["message"].endswith(f"ssh://127.0.0.1:{ssh_port}")
 
 
 def test_a_token_from_ssh_does_not_take_over_by_plain_tcp():
-    link, (ours, theirs) = remote.RemoteLink(Event(), 1000), socket.socketpair()
+    connection, (ours, theirs) = remote.RemoteEntrant(Event(), 1000), socket.socketpair()
     with ours, theirs:
-        caller = remote.Caller(ours, Wire(ours.fileno(), ours.fileno()), True, "token")
-        link.offer(caller)
-        assert link.has_token("token", is_ssh=True)
+        caller = remote.Caller(ours, Channel(ours.fileno(), ours.fileno()), True, "token")
+        connection.offer(caller)
+        assert connection.has_token("token", is_ssh=True)
         with pytest.raises(Refusal, match="already connected"):
-            link.offer(caller._replace(is_ssh=False))
+            connection.offer(caller._replace(is_ssh=False))
 
 
 def leave_after_a_game(port):
-    with calling(port, HELLO, ENTER) as wire:
-        for frame in frames(wire):
+    with calling(port, HELLO, ENTER) as channel:
+        for frame in frames(channel):
             if frame["type"] == "ask":
-                wire.send(frame | {"type": "move", "move": frame["legal"][0]})
+                channel.send(frame | {"type": "move", "move": frame["legal"][0]})
             elif frame["type"] == "result":
                 return
 
@@ -180,8 +180,8 @@ def test_other_games_go_on_through_an_outage_and_none_is_forfeited(tmp_path, mon
         if is_stopped:
             runs.close()
             port, run, _ = runs.enter_context(running(tmp_path, deals=4, visitor=VISITOR, **RIVALS))
-        with calling(port, HELLO, ENTER) as wire:
-            play_on(wire)
+        with calling(port, HELLO, ENTER) as channel:
+            play_on(channel)
         assert {(row.games, row.forfeits, row.withdrawn) for row in run.result(30).values()} == {(36, 0, False)}
     assert len({key for key, *_ in outcomes(tmp_path / "cup.db")}) == 48
 
@@ -203,10 +203,10 @@ def test_an_entrant_that_stays_away_is_withdrawn_and_scored_only_for_its_games(t
 def test_a_game_that_was_begun_and_left_is_forfeited(tmp_path, monkeypatch):
     monkeypatch.setattr(local_process, "RETURN_SECONDS", 0.3)
     with running(tmp_path, visitor=VISITOR) as (port, run, _):
-        with calling(port, HELLO, ENTER) as wire:
-            ask = first_ask(wire)["ask"]
-            wire.send(ask | {"type": "move", "move": ask["legal"][0]})
-            first_ask(wire)
+        with calling(port, HELLO, ENTER) as channel:
+            ask = first_ask(channel)["ask"]
+            channel.send(ask | {"type": "move", "move": ask["legal"][0]})
+            first_ask(channel)
         row = run.result(30)["visitor"]
     assert (row.games, row.forfeits, row.withdrawn) == (1, 1, True)
 
@@ -242,17 +242,17 @@ async def test_bot_run_plays_through_a_cut_connection_and_a_crash_in_finish(tmp_
 
 
 def test_a_late_answer_is_cancelled_and_then_dropped(tmp_path):
-    with running(tmp_path, 20, visitor=VISITOR) as (port, run, _), calling(port, HELLO, ENTER) as wire:
-        for frame in frames(wire):
+    with running(tmp_path, 20, visitor=VISITOR) as (port, run, _), calling(port, HELLO, ENTER) as channel:
+        for frame in frames(channel):
             if frame["type"] == "cancel":
-                wire.send(frame | {"type": "move", "move": "nonsense"})
+                channel.send(frame | {"type": "move", "move": "nonsense"})
         row = run.result(30)["visitor"]
     assert (row.late, row.illegal, row.forfeits) == (9, 0, 3)
 
 
 def test_stopping_voids_the_game_in_play(tmp_path):
-    with running(tmp_path, visitor=VISITOR) as (port, run, stop), calling(port, HELLO, ENTER) as wire:
-        next(frame for frame in frames(wire) if frame["type"] == "ask")
+    with running(tmp_path, visitor=VISITOR) as (port, run, stop), calling(port, HELLO, ENTER) as channel:
+        next(frame for frame in frames(channel) if frame["type"] == "ask")
         stop.set()
-        assert list(frames(wire))[-1]["code"] == "stopped"
+        assert list(frames(channel))[-1]["code"] == "stopped"
         assert run.result(30)["visitor"].games == 0

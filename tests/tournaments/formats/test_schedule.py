@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
-from nightmarket.tournaments.storage.store import SCHEMA, Store, as_json
+from nightmarket.tournaments.storage.store import SCHEMA, TournamentStore, as_json
 from nightmarket.tournaments.storage.unplayed import unplayed_rounds
 
 
@@ -14,7 +14,7 @@ def games(entrants, secret="s", remote=False, **settings):
     tournament = Tournament(name="t", game="merchants", players=4, entrants=field, **settings)
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.executescript(SCHEMA)
-        store = Store(connection)
+        store = TournamentStore(connection)
         store.set_facts(tournament=as_json(tournament), secret=secret)
         found = [game for unplayed in unplayed_rounds(tournament, store) for game in unplayed]
         assert len({game.key for game in found}) == len(found) == store.progress()[1]

@@ -9,15 +9,15 @@ import msgpack
 import numpy as np
 import pytest
 
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
-from nightmarket.tournaments.formats.bracket import Round, Table
+from nightmarket.tournaments.formats.bracket import Round, RoundTable
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.report.files import write_report
 from nightmarket.tournaments.stats.win_shares import WinShares
 from nightmarket.tournaments.storage.results import GameResult, SeatResult
-from nightmarket.tournaments.storage.store import Ledger, as_json, open_to_run
+from nightmarket.tournaments.storage.store import RunState, as_json, open_to_run
 from tests.tournaments.helpers import cli, play, write_file
 
 
@@ -58,12 +58,12 @@ def seat(entrant, place, figures=None, **changes):
     return clean._replace(figures=msgpack.packb(figures or {}), **changes)
 
 
-def report(folder, names, games, ledger=None, rounds=(), private=False, **settings):
+def report(folder, names, games, run_state=None, rounds=(), private=False, **settings):
     """The page of a database that holds `games`, two to a deal."""
     settings = {"name": "cup", "game": "pawnshop", "players": 2, "deals": len(games) // 2 or 1} | settings
     tournament = Tournament(entrants=tuple(Entrant(name, bot="random") for name in names), **settings)
     with open_to_run(folder / "cup.db", tournament) as store:
-        store.add([GameResult(GameKey(0, n // 2, 0, n % 2), seats, b"") for n, seats in enumerate(games)], ledger)
+        store.add([GameResult(GameKey(0, n // 2, 0, n % 2), seats, b"") for n, seats in enumerate(games)], run_state)
         for played in rounds:
             store.set_round(played.number, as_json(played))
         write_report(folder / "cup.db", folder / "cup.html", folder / "cup.csv", private)
@@ -100,7 +100,7 @@ def test_the_values_of_a_known_tournament(tmp_path):
 
 def test_the_plot_places_a_clear_leader_to_the_right(tmp_path):
     games = [(seat(0, 1 + (n % 5 > 0)), seat(1, 2 - (n % 5 > 0))) for n in range(100)]
-    page = report(tmp_path, ["weak", "strong"], games, Ledger(withdrawn={0: GameKey(0, 49, 0, 1)}), deals=60)
+    page = report(tmp_path, ["weak", "strong"], games, RunState(withdrawn={0: GameKey(0, 49, 0, 1)}), deals=60)
     assert page.summary().startswith("strong leads so far after 100 games, 2")
     assert page.summary().endswith("ahead of weak; the chance that it is the stronger is over 99%.")
     assert "Unfinished: 100 of 120 games" in page.texts("header//li")
@@ -133,8 +133,8 @@ def test_two_hundred_entrants(tmp_path):
 
 def test_a_knockout_shows_its_bracket(tmp_path):
     rounds = [
-        Round(0, (Table((2, 1), (0.5, 0.5), (2,), 2, "wins"),), (0,), True),
-        Round(1, (Table((2, 0), (0.75, 0.25), (2,), 2),), (), True),
+        Round(0, (RoundTable((2, 1), (0.5, 0.5), (2,), 2, "wins"),), (0,), True),
+        Round(1, (RoundTable((2, 0), (0.75, 0.25), (2,), 2),), (), True),
     ]
     page = report(tmp_path, "abc", [(seat(2, 1), seat(1, 2))] * 4, rounds=rounds, format="knockout", deals=1)
     assert page.summary() == "c won the knockout after 4 games, with a second."
@@ -174,7 +174,7 @@ def test_seat_intervals_cover_the_truth_however_alike_a_deals_games_are(repeats)
     assert 0.92 < covered / 400 < 0.985
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+@pytest.mark.parametrize("game", installed_games().values(), ids=installed_games())
 def test_a_games_rates_name_its_figures(game):
     named = {name for rate in game.rates() for name in (rate.numerator, *rate.denominator)}
     assert named and named <= set(game.figures(3, [])[0])

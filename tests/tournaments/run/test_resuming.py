@@ -15,9 +15,9 @@ FIELD = {f"e{n}": 'bot = "random"' for n in range(5)}
 DOOMED = f"""
 import signal
 from nightmarket.cli import main
-from nightmarket.tournaments import clerk, dispatch
-dispatch.AHEAD_FOR_EACH_WORKER, enter = {SHORT_LEAD}, clerk.Clerk.enter
-clerk.Clerk.enter = lambda self, *games: enter(self, *games) if self.played < 10 else signal.raise_signal(9)
+from nightmarket.tournaments.run import dispatch, result_writer as rw
+dispatch.AHEAD_FOR_EACH_WORKER, enter = {SHORT_LEAD}, rw.ResultWriter.enter
+rw.ResultWriter.enter = lambda self, *args: enter(self, *args) if self.played < 10 else signal.raise_signal(9)
 main()
 """
 

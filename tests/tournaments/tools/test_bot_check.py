@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.tournaments.config.definition import Entrant
 from nightmarket.tournaments.tools import bot_check
 from tests.tournaments.helpers import EXAMPLES, cli, write_bot
@@ -20,7 +20,7 @@ def in_own_folder(tmp_path, monkeypatch):
 
 def failure(move_ms=10_000, **entrant):
     said = []
-    assert bot_check.check_bot(Entrant("bot", **entrant), [GAMES["merchants"]], move_ms, said.append) == []
+    assert bot_check.check_bot(Entrant("bot", **entrant), [installed_games()["merchants"]], move_ms, said.append) == []
     assert "Fix: " in said[-1]
     return said[-1]
 

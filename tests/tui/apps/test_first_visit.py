@@ -43,7 +43,7 @@ async def test_the_lobby_leads_to_a_tutorial_and_back(tmp_path, venue, is_new):
         assert bool(find(pilot.app, "New here?")) == is_new
         await pilot.press("right", "enter" if is_new else "l")
         tutorial = await arrive(pilot, TutorialScreen)
-        assert (tutorial.board.setup.game.name, venue.host.floor.tables) == ("pawnshop", {})
+        assert (tutorial.board.setup.game.name, venue.host.table_manager.tables) == ("pawnshop", {})
         tutorial.dismiss("leave")
         await arrive(pilot, LobbyScreen)
         assert not find(pilot.app, "New here?")

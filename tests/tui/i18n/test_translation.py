@@ -12,7 +12,7 @@ from textual.app import App
 from textual.content import Content
 from textual.widgets import Static
 
-from nightmarket.games.catalogue import GAMES, house_pack_text
+from nightmarket.games.catalogue import house_pack_text, installed_games
 from nightmarket.net.protocol.frames import STOPPING
 from nightmarket.tui.i18n import refusals
 from nightmarket.tui.i18n.language import _, ngettext, speak
@@ -117,12 +117,12 @@ def test_the_chinese_uses_the_published_terms():
     assert [term for term in IN_FULL.split() if term not in everything] == []
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_every_house_card_has_a_name_in_every_language(game):
     lists = [value for value in tomllib.loads(house_pack_text(game)).values() if isinstance(value, list)]
     names = [card["name"] for cards in lists for card in cards if isinstance(card, dict)]
     assert names
-    for name in (GAMES[game].title, *names):
+    for name in (installed_games()[game].title, *names):
         assert all(name.get(language) for language in ("en", *TRANSLATED)), name
         name["zh-TW"].encode("cp950")
 

@@ -8,7 +8,7 @@ from typing import cast
 from nightmarket.ai.merchants.odds import bluff_chance, pass_chance
 from nightmarket.ai.merchants.search.playout import UNSEEN_FAULTS
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.games.merchants.position import Position
+from nightmarket.games.merchants.position import MerchantsPosition
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Board
 from nightmarket.tui.games.words import money
@@ -64,7 +64,11 @@ def _answer(pack: MerchantsPack, view: MerchantsView, verb: str) -> str:
 
 
 def _batch(board: Board, view: MerchantsView, moves: list[str]) -> str:
-    state, seat, first = cast(Position, board.setup.sample(view, Random(0))), view["supplier"], len(view["line"])
+    state, seat, first = (
+        cast(MerchantsPosition, board.setup.sample(view, Random(0))),
+        view["supplier"],
+        len(view["line"]),
+    )
     for move in moves:
         if move != "stop":
             state.apply(seat, move)

@@ -13,13 +13,13 @@ from textual.geometry import Region
 from nightmarket.games.base import State, View
 from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.games.merchants.position import Position
+from nightmarket.games.merchants.position import MerchantsPosition
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Beat, Scene
 from nightmarket.tui.games.merchants import cards, words
 from nightmarket.tui.games.merchants.draft import is_tainted
 from nightmarket.tui.games.merchants.layout import Layout, fan, lay_out
-from nightmarket.tui.games.replay_adapter import Eyes, Hindsight, Mark, clear
+from nightmarket.tui.games.replay_adapter import Eyes, Mark, ReplayAdapter, clear
 from nightmarket.tui.games.table_parts import seat_ink
 from nightmarket.tui.games.words import labelled, money
 from nightmarket.tui.i18n.language import _, named
@@ -30,13 +30,13 @@ CAUGHT, UNCAUGHT = "✗", "!"
 _NAME_WIDTH = 10
 
 
-class MerchantsHindsight(Hindsight):
+class MerchantsReplay(ReplayAdapter):
     @property
     def _pack(self) -> MerchantsPack:
         return cast(MerchantsPack, self.board.setup.pack)
 
     def values(self, state: State) -> tuple[int, ...]:
-        return tuple(cast(Position, state).cash)
+        return tuple(cast(MerchantsPosition, state).cash)
 
     def chart_title(self) -> str:
         return _("Money")
@@ -45,7 +45,7 @@ class MerchantsHindsight(Hindsight):
         return money(value)
 
     def goal(self, state: State) -> int:
-        return cast(Position, state).winning_sum()
+        return cast(MerchantsPosition, state).winning_sum()
 
     def marks(self, events: list[Event]) -> list[Mark]:
         """A bluff is a batch in which the seat laid a fake. A guarantor's batch joins the one before it."""
@@ -110,7 +110,7 @@ class MerchantsHindsight(Hindsight):
         }[verb]
 
     def _name_batch(self, view: View, moves: list[str]) -> str:
-        state = cast(Position, self.board.setup.sample(view, Random(0)))
+        state = cast(MerchantsPosition, self.board.setup.sample(view, Random(0)))
         for move in moves[:-1]:
             state.apply(view["supplier"], move)
         laid = range(len(view["line"]), len(state.cards))
@@ -120,7 +120,7 @@ class MerchantsHindsight(Hindsight):
         return text.format(cards=words.card_signs(state.names_of(state.cards[laid.start :])))
 
     def view(self, state: State, eyes: Eyes) -> View:
-        view, table = cast(MerchantsView, super().view(state, eyes)), cast(Position, state)
+        view, table = cast(MerchantsView, super().view(state, eyes)), cast(MerchantsPosition, state)
         if eyes.all_up:
             for slot, card in zip(view["line"], table.names_of(table.cards), strict=True):
                 slot["card"] = card
@@ -136,11 +136,11 @@ class MerchantsHindsight(Hindsight):
         return beat
 
     def is_playing(self, state: State, seat: int) -> bool:
-        return not (state.is_over() or cast(Position, state).is_out(seat))
+        return not (state.is_over() or cast(MerchantsPosition, state).is_out(seat))
 
     def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, eyes: Eyes) -> None:
         self.board.draw(canvas, area, scene)
-        layout, table = lay_out(area), cast(Position, state)
+        layout, table = lay_out(area), cast(MerchantsPosition, state)
         if eyes.all_up:
             self._draw_every_hand(canvas, layout, table)
         elif eyes.seat is None:
@@ -150,7 +150,7 @@ class MerchantsHindsight(Hindsight):
         elif eyes.seat != self.board.seat:
             self._draw_hand(canvas, layout.hand, table, eyes.seat)
 
-    def _draw_hand(self, canvas: Canvas, area: Region, state: Position, seat: int) -> None:
+    def _draw_hand(self, canvas: Canvas, area: Region, state: MerchantsPosition, seat: int) -> None:
         clear(canvas, area)
         row, hand = area.shrink((1, 1, 0, 1)), state.names_of(state.hands[seat])
         title = _("{name}'s hand").format(name=self.board.who(seat))
@@ -160,7 +160,7 @@ class MerchantsHindsight(Hindsight):
             cards.draw_face(canvas, at, self._pack, card)
             canvas.spot(at, hint=words.describe_card(self._pack, card))
 
-    def _draw_every_hand(self, canvas: Canvas, layout: Layout, state: Position) -> None:
+    def _draw_every_hand(self, canvas: Canvas, layout: Layout, state: MerchantsPosition) -> None:
         """In the place of the player's own, and of the panel beside it if the skills need the room."""
         seats = range(state.players)
         names = [f"{seat + 1} {clip(self.board.who(seat), _NAME_WIDTH)}" for seat in seats]
@@ -187,7 +187,7 @@ class MerchantsHindsight(Hindsight):
             hint = clauses(labelled(named(skill.name), words.skill_effect(skill)) for skill in held)
             canvas.spot(Region(x, y, end - x, 1), hint=hint)
 
-    def _skill_names(self, state: Position, seat: int) -> str:
+    def _skill_names(self, state: MerchantsPosition, seat: int) -> str:
         return " ".join(
             words.SKILL + named(self._pack.skills[skill].name) + f"×{count}" * (count > 1)
             for skill, count in Counter(state.skills[seat]).items()

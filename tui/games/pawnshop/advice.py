@@ -5,8 +5,8 @@ from __future__ import annotations
 from random import Random
 from typing import cast
 
-from nightmarket.games.event_log import Log
-from nightmarket.games.pawnshop.position import Position
+from nightmarket.games.event_log import EventLog
+from nightmarket.games.pawnshop.position import PawnshopPosition
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Board
 from nightmarket.tui.games.words import money
@@ -19,8 +19,8 @@ def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
         return _("take coins; no trade is worth it now, and you will afford more next turn.")
     if moves == ["end"]:
         return _("end your turn; your coins will do more next time.")
-    state, seat = cast(Position, board.setup.sample(view, Random(0))), view["asked"][0]
-    state.log, shop = Log(), state.shops[seat]
+    state, seat = cast(PawnshopPosition, board.setup.sample(view, Random(0))), view["asked"][0]
+    state.log, shop = EventLog(), state.shops[seat]
     score = state.score(shop)
     for move in moves:
         state.apply(seat, move)

@@ -9,7 +9,7 @@ from random import Random
 from typing import cast
 
 from nightmarket.games.catalogue import Setup
-from nightmarket.games.event_log import Event, Log
+from nightmarket.games.event_log import Event, EventLog
 from nightmarket.games.pawnshop.state import PawnshopState
 from nightmarket.games.pawnshop.view import PawnshopView, build_view
 
@@ -29,7 +29,7 @@ class Draft:
     def __init__(self, setup: Setup, view: PawnshopView) -> None:
         self.seat = view["asked"][0]
         start = cast(PawnshopState, setup.sample(view, Random(0)))
-        start.log = Log()
+        start.log = EventLog()
         self._trail: list[tuple[Sequence[str], PawnshopState]] = [((), start)]
         self._look()
 

@@ -11,8 +11,8 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.base import State, View
-from nightmarket.games.event_log import Event, Log
-from nightmarket.games.pawnshop.position import Position
+from nightmarket.games.event_log import Event, EventLog
+from nightmarket.games.pawnshop.position import PawnshopPosition
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Scene
 from nightmarket.tui.games.pawnshop.board import PawnshopBoard
@@ -21,7 +21,7 @@ from nightmarket.tui.games.pawnshop.drawing_data import Sight
 from nightmarket.tui.games.pawnshop.layout import Layout, lay_out
 from nightmarket.tui.games.pawnshop.shops import draw_hand
 from nightmarket.tui.games.pawnshop.words import SPIRIT, Words
-from nightmarket.tui.games.replay_adapter import Eyes, Hindsight, Mark, clear
+from nightmarket.tui.games.replay_adapter import Eyes, Mark, ReplayAdapter, clear
 from nightmarket.tui.games.table_parts import draw_history, seat_ink
 from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _
@@ -41,13 +41,13 @@ class _SightOf(Sight):
         return self.seat
 
 
-class PawnshopHindsight(Hindsight):
+class PawnshopReplay(ReplayAdapter):
     @property
     def _words(self) -> Words:
         return cast(PawnshopBoard, self.board).words
 
     def values(self, state: State) -> tuple[int, ...]:
-        table = cast(Position, state)
+        table = cast(PawnshopPosition, state)
         return tuple(map(table.score, table.shops))
 
     def chart_title(self) -> str:
@@ -69,7 +69,7 @@ class PawnshopHindsight(Hindsight):
 
     def name_moves(self, view: View, moves: list[str]) -> str:
         state, name = self.board.setup.sample(view, Random(0)), self._words.name
-        state.log = log = Log()
+        state.log = log = EventLog()
         for move in moves:
             state.apply(view["seat"], move)
         steps = []
@@ -95,7 +95,7 @@ class PawnshopHindsight(Hindsight):
         return listed(steps) or _("end the turn")
 
     def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, eyes: Eyes) -> None:
-        table, layout = cast(Position, state), lay_out(area, *board_size(self._words))
+        table, layout = cast(PawnshopPosition, state), lay_out(area, *board_size(self._words))
         # The market and the quests are marked for the board's seat, so a twin takes the seat on view.
         twin = copy(self.board)
         twin.seat = eyes.seat
@@ -115,7 +115,7 @@ class PawnshopHindsight(Hindsight):
         if eyes.all_up:
             self._draw_secrets(canvas, layout, table, scene)
 
-    def _draw_secrets(self, canvas: Canvas, layout: Layout, state: Position, scene: Scene) -> None:
+    def _draw_secrets(self, canvas: Canvas, layout: Layout, state: PawnshopPosition, scene: Scene) -> None:
         """Above the history; with none, in the hand's place; and over the quests only if nothing else will do."""
         secrets = {seat: held for seat in range(state.players) if (held := _functions(state, seat))}
         two_rows = Region(*layout.hand.offset, layout.hand.width, max(2, layout.hand.height))
@@ -165,5 +165,5 @@ class PawnshopHindsight(Hindsight):
                 x = end + 1
 
 
-def _functions(state: Position, seat: int) -> list[str]:
+def _functions(state: PawnshopPosition, seat: int) -> list[str]:
     return state.cards_held(state.shops[seat], state.pack.first_function, len(state.pack.cards))

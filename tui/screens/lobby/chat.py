@@ -16,7 +16,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import Line
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.prose import wrapped
@@ -122,7 +122,7 @@ class ChatScreen(ShellScreen):
         {"t,slash": "talk", "m": "mute", "pageup": "earlier(3)", "pagedown": "earlier(-3)", "escape": "escape"}
     )
 
-    def __init__(self, link: Link, title: str, table: str | None = None) -> None:
+    def __init__(self, link: HostClient, title: str, table: str | None = None) -> None:
         super().__init__()
         self.link = link
         most = link.welcome.get("chat_chars")

@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.widgets import OptionList
 
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import History, PastGame
 from nightmarket.tui.i18n.language import N_, _, ngettext
 from nightmarket.tui.i18n.prose import listed
@@ -87,7 +87,7 @@ class GamesPage(Dialog[None]):
 class HistoryPage(GamesPage):
     """The games at a host. The app hears the host's answers, and shows or opens them."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: HostClient) -> None:
         super().__init__(bool(link.welcome.get("guest")))
         self._link = link
 

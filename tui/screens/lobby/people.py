@@ -5,7 +5,7 @@ from __future__ import annotations
 from textual.content import Content
 from textual.widget import Widget
 
-from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import LobbyInfo, Person
 from nightmarket.tui.i18n.language import _, pgettext, spoken
 from nightmarket.tui.screens.lobby.chat import speaker
@@ -14,7 +14,7 @@ from nightmarket.tui.widgets.titles import fitted
 
 
 class People(Widget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: HostClient) -> None:
         super().__init__(classes="box")
         self._link = link
         self._shown: object = None

@@ -11,9 +11,9 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
-from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import LobbyInfo, TableInfo
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.refusals import from_host
@@ -41,7 +41,7 @@ class LobbyScreen(ChatScreen):
     BINDINGS: ClassVar[list[BindingType]] = in_order(
         {
             "p": "play(1)",
-            **{str(number): f"play({number})" for number in range(1, len(GAMES) + 1)},
+            **{str(number): f"play({number})" for number in range(1, len(installed_games()) + 1)},
             "l": "learn",
             "z": "app.other_language",
             "n": "new_table",
@@ -56,11 +56,11 @@ class LobbyScreen(ChatScreen):
         }
     )
 
-    def __init__(self, link: Link, on_back: Callable[[], None] | None) -> None:
+    def __init__(self, link: HostClient, on_back: Callable[[], None] | None) -> None:
         super().__init__(link, N_("Chat"))
         self._back = on_back
         self._greeting = Panel(id="greeting")
-        self._stalls = [PlayNow(number, game) for number, game in enumerate(GAMES.values(), 1)]
+        self._stalls = [PlayNow(number, game) for number, game in enumerate(installed_games().values(), 1)]
         self._tables = TableList()
         self._people = People(link)
         self._invitation: tuple[str, Callable[[], None]] | None = None
@@ -99,7 +99,7 @@ class LobbyScreen(ChatScreen):
         self._greet()
 
     def stop_typing(self) -> None:
-        """Enter goes to somebody who waits for company, before it goes to bots."""
+        """Enter goes to somebody who waits for presence, before it goes to bots."""
         if self._somebody_waits:
             self._tables.highlighted = 0
         self.set_focus(self._tables if self._somebody_waits else self._stalls[0])
@@ -215,7 +215,7 @@ class LobbyScreen(ChatScreen):
     def _go_to(self, table: TableInfo | None, ask: Callable[[str], None]) -> None:
         if table is None:
             self.notify(_("No table is open. Press n to open one."), markup=False)
-        elif table.game not in GAMES:
+        elif table.game not in installed_games():
             self.notify(_("That game needs a newer Night Market."), markup=False)
         else:
             ask(table.table)

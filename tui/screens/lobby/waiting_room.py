@@ -10,9 +10,9 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
 
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import Sitter, TableInfo
 from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
 from nightmarket.tui.i18n.refusals import from_host
@@ -45,7 +45,7 @@ class WaitingRoom(ChatScreen):
         {"b": "add_bot", "x": "remove", "s": "start", "q": "back", "question_mark": "help"}
     )
 
-    def __init__(self, link: Link, table: TableInfo) -> None:
+    def __init__(self, link: HostClient, table: TableInfo) -> None:
         super().__init__(link, N_("Table chat"), table.table)
         self._table = table
         self._unfilled = table.free_seats
@@ -88,7 +88,11 @@ class WaitingRoom(ChatScreen):
     def _game(self) -> Content:
         table = self._table
         is_ascii = look_of(self.app).is_ascii
-        title = full_title(GAMES[table.game], is_ascii) if table.game in GAMES else Content(short_title(table.game))
+        title = (
+            full_title(installed_games()[table.game], is_ascii)
+            if table.game in installed_games()
+            else Content(short_title(table.game))
+        )
         return Content("  ").join([title, *map(Content, extras(table.pack, table.variants))])
 
     def _progress(self) -> Content:

@@ -6,7 +6,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from nightmarket.games.base import Game
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.theme.terminal import Look, look_of
 from nightmarket.tui.widgets.keys import lines
@@ -52,8 +52,8 @@ class Title(Widget):
 class Stalls(Widget):
     def render(self) -> Content:
         width, rows = self.size
-        each = max(2 * STRIPE, min(STALL_WIDTH, width // len(GAMES) - 2) // STRIPE * STRIPE)
-        stalls = [_stall(game, each, rows, look_of(self.app)) for game in GAMES.values()]
+        each = max(2 * STRIPE, min(STALL_WIDTH, width // len(installed_games()) - 2) // STRIPE * STRIPE)
+        stalls = [_stall(game, each, rows, look_of(self.app)) for game in installed_games().values()]
         return lines(centred(Content("  ").join(row), width) for row in zip(*stalls, strict=True))
 
 

@@ -14,14 +14,14 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, Connector, SshConnection, Trust, Unreachable, connect, greet
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.refusals import in_words
 from nightmarket.tui.screens.menu.saved import match_database
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
-    from nightmarket.net.host_process import MatchProcess
+    from nightmarket.net.host_process import HostProcess
     from nightmarket.net.protocol.tokens import Tokens
 
 PATIENCE_SECONDS = 3600
@@ -43,21 +43,21 @@ class Owner:
         tell: Callable[[str], None],
         fingerprint: str | None = None,
         allow_plain_tcp: bool = False,
-    ) -> Link:
+    ) -> HostClient:
         trust = Trust(self.data / "known_hosts", tell, fingerprint, offers_own_key=True)
         return await self.link(partial(connect, address, trust, allow_plain_tcp), address, str(address))
 
-    async def reach_match(self, match: FoundMatch) -> Link:
+    async def reach_match(self, match: FoundMatch) -> HostClient:
         return await self.link(_Follower(match, self).connect, match.address, f"lan:{match.notice.id}")
 
-    async def link(self, connector: Connector, address: Address, host: str) -> Link:
+    async def link(self, connector: Connector, address: Address, host: str) -> HostClient:
         from nightmarket.net.client.token_files import KeptToken  # the menu opens sooner without file locks
 
         kept = KeptToken(self.data, host, self.name)
         try:
             if self.chosen and kept.is_empty:
                 await self._claim_name(connector, kept)
-            link = await Link.open(connector, self.name, str(address), kept, PATIENCE_SECONDS)
+            link = await HostClient.open(connector, self.name, str(address), kept, PATIENCE_SECONDS)
         except BaseException:
             kept.close()
             raise
@@ -111,11 +111,11 @@ class HostedMatch:
 
     def __init__(self, owner: Owner) -> None:
         self._owner = owner
-        self._process: MatchProcess | None = None
+        self._process: HostProcess | None = None
         self._changing = asyncio.Lock()
         self._closed = False
 
-    async def reach(self) -> Link:
+    async def reach(self) -> HostClient:
         self._refuse_second_host()
         opened = (await self._running()).opened
         return await self._owner.link(self._connect, opened.join_address, f"lan:{opened.id}")
@@ -131,8 +131,8 @@ class HostedMatch:
         address = opened.address_from_here(self._owner.bind)
         return await connect(address, Trust(None, print, opened.fingerprint) if address.ssh_user else None)
 
-    async def _running(self) -> MatchProcess:
-        from nightmarket.net.host_process import MatchProcess
+    async def _running(self) -> HostProcess:
+        from nightmarket.net.host_process import HostProcess
 
         owner = self._owner
         async with self._changing:
@@ -140,14 +140,14 @@ class HostedMatch:
                 raise BadInput(_("The match has been closed."))
             if self._process is None or not self._process.is_running:
                 title = _("{name}'s match").format(name=owner.name) if owner.name else ""
-                self._process = await MatchProcess.start(match_database(owner.data).parent, title, owner.bind)
+                self._process = await HostProcess.start(match_database(owner.data).parent, title, owner.bind)
             return self._process
 
     def _refuse_second_host(self) -> None:
-        from nightmarket.net.host.storage.store import InUse, Store
+        from nightmarket.net.host.storage.store import HostStore, InUse
 
         try:
-            Store(match_database(self._owner.data)).close()
+            HostStore(match_database(self._owner.data)).close()
         except InUse:
             text = _(
                 "Another Night Market on this machine is already hosting a match. Choose Join a match to play in it. "

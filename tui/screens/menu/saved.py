@@ -56,10 +56,10 @@ def saved_games(database: Path) -> list[SavedGame]:
 def _read(database: Path) -> list[SavedGame]:
     # The menu opens sooner without these.
     from nightmarket.net.host.storage.saved import SavedTable
-    from nightmarket.net.host.storage.store import Store
+    from nightmarket.net.host.storage.store import HostStore
 
     games = []
-    with closing(Store(database)) as store:
+    with closing(HostStore(database)) as store:
         for table, packed in reversed(store.tables()):
             saved = msgspec.msgpack.decode(packed, type=SavedTable)
             if saved.deal is not None:

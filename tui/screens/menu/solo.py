@@ -10,11 +10,11 @@ from pathlib import Path
 from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
-from nightmarket.net.admission.settings import Limits, Settings
+from nightmarket.net.admission.settings import HostSettings, Limits
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.host import Host
-from nightmarket.net.host.storage.store import InUse, Store
-from nightmarket.tui.client.host_client import Link
+from nightmarket.net.host.storage.store import HostStore, InUse
+from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.menu.saved import SavedGame, solo_database
 
@@ -22,7 +22,7 @@ NEVER = 1e9
 PATIENT = Limits(silence_seconds=NEVER, grace_seconds=NEVER, abandon_seconds=NEVER, resume_days=NEVER)
 
 
-class _SoloStore(Store):
+class _SoloStore(HostStore):
     """It wakes one saved game at most. The others sleep on, and their player is never forgotten."""
 
     def __init__(self, path: Path | None, table: str | None = None) -> None:
@@ -56,11 +56,13 @@ class SoloHost:
             store = _SoloStore(None)
         self._data = data
         self.bots = HostedBots()
-        self._host = Host(self.bots, packs, store, Settings(PATIENT))
+        self._host = Host(self.bots, packs, store, HostSettings(PATIENT))
 
-    async def reach(self, name: str) -> Link:
+    async def reach(self, name: str) -> HostClient:
         # With no name in its key, the token still fits after the login name has changed.
-        return await Link.open(self._host.connect, name, kept=KeptToken(self._data, f"solo:{self._host.store.id}", ""))
+        return await HostClient.open(
+            self._host.connect, name, kept=KeptToken(self._data, f"solo:{self._host.store.id}", "")
+        )
 
     async def close(self) -> None:
         await self._host.close()

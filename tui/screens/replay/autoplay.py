@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from nightmarket.tui.games.board import Beat
-from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.replay.board import ReplayBoard
 from nightmarket.tui.screens.table.countdown import Schedule, Stoppable
 
 SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0)
@@ -14,11 +14,11 @@ LEAST_WAIT = 0.03  # even with a pace of 0, so that each step is drawn and keys 
 
 
 class Autoplay:
-    def __init__(self, projector: Projector, schedule: Schedule, changed: Callable[[], None], pace: float) -> None:
+    def __init__(self, replay_board: ReplayBoard, schedule: Schedule, changed: Callable[[], None], pace: float) -> None:
         self.animates = True
         self.speed = 1.0
         self.frame: int | None = None  # of the step's animation
-        self._projector = projector
+        self._replay_board = replay_board
         self._schedule = schedule
         self._changed = changed
         self._pace = pace
@@ -30,13 +30,13 @@ class Autoplay:
 
     @property
     def beat(self) -> Beat:
-        return self._projector.beats[-1] if self._projector.beats else Beat()
+        return self._replay_board.beats[-1] if self._replay_board.beats else Beat()
 
     def start(self) -> None:
         """From the end, it starts again."""
         self.stop()
-        if self._projector.step == self._projector.reel.last:
-            self._projector.show(0)
+        if self._replay_board.step == self._replay_board.timeline.last:
+            self._replay_board.show(0)
             self._wait(LEAST_SECONDS)
         else:
             self._advance()
@@ -58,14 +58,14 @@ class Autoplay:
         timer = self._timer = self._schedule(max(LEAST_WAIT, seconds * self._pace / self.speed), tick)
 
     def _advance(self) -> None:
-        projector = self._projector
+        replay_board = self._replay_board
         if self.frame is None:
-            projector.show(projector.step + 1)
+            replay_board.show(replay_board.step + 1)
         frame = 0 if self.frame is None else self.frame + 1
         self.frame = frame if frame < self.beat.steps and self.animates and self._pace else None
         if self.frame is not None:
             self._wait(self.beat.step_seconds)
-        elif projector.step < projector.reel.last:
+        elif replay_board.step < replay_board.timeline.last:
             self._wait(max(LEAST_SECONDS, self.beat.seconds))
         else:
             self._timer = None

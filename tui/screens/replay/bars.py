@@ -8,9 +8,9 @@ from rich.cells import cell_len
 from textual.content import Content
 from textual.geometry import Region
 
-from nightmarket.tui.games.replay_adapter import Hindsight
+from nightmarket.tui.games.replay_adapter import ReplayAdapter
 from nightmarket.tui.i18n.language import _, named
-from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.replay.board import ReplayBoard
 from nightmarket.tui.screens.replay.chart import MISTAKE
 from nightmarket.tui.screens.table.pages import StyledSections
 from nightmarket.tui.widgets.canvas import Canvas, clip, fitting
@@ -23,22 +23,24 @@ Control = tuple[dict[str, str], str]
 """One or more keys, each by the way in which it is written, and their label. A click on the label presses the last."""
 
 
-def draw_header(canvas: Canvas, projector: Projector, controls: Sequence[Control]) -> None:
-    reel, eyes, width = projector.reel, projector.eyes, canvas.region.width
+def draw_header(canvas: Canvas, replay_board: ReplayBoard, controls: Sequence[Control]) -> None:
+    timeline, eyes, width = replay_board.timeline, replay_board.eyes, canvas.region.width
     canvas.fill(Region(0, 0, width, 1), "paper on lantern")
     right = width - _width(controls, 2) + 1
     _draw_controls(canvas, right, 0, controls, 2, "paper")
     x = 1
     if width >= 120:
-        title = " · ".join([named(reel.setup.game.title), *map(reel.board.variant_name, reel.setup.variants)])
+        title = " · ".join(
+            [named(timeline.setup.game.title), *map(timeline.board.variant_name, timeline.setup.variants)]
+        )
         x = canvas.text(x, 0, title, "bold paper", width - 82) + 3
     x = canvas.text(x, 0, _("Seen by"), "paper") + 1
-    tabs: dict[int | None, str] = {seat: reel.numbered(seat) for seat in range(reel.setup.players)}
+    tabs: dict[int | None, str] = {seat: timeline.numbered(seat) for seat in range(timeline.setup.players)}
     tabs[None] = f"{SPECTATOR_KEY} {_('Spectator')}"
     names_all = sum(cell_len(label) + 2 for label in tabs.values()) < right - x
     for seat, label in tabs.items():
         key = SPECTATOR_KEY if seat is None else str(seat + 1)
-        room = right - x - 2 * (0 if seat is None else reel.setup.players - seat) - 2
+        room = right - x - 2 * (0 if seat is None else timeline.setup.players - seat) - 2
         if seat == eyes.seat:
             shown = label if names_all else clip(label, room - 2) if room >= 10 else fitting(room - 2, label, key)
             end = canvas.text(x, 0, f"[{shown}]", "bold night on gold")
@@ -48,13 +50,13 @@ def draw_header(canvas: Canvas, projector: Projector, controls: Sequence[Control
         else:
             end = canvas.text(x, 0, key, "bold gold")
         canvas.spot(
-            Region(x, 0, end - x, 1), key, _("See the game as {name} saw it.").format(name=_whom(projector, seat))
+            Region(x, 0, end - x, 1), key, _("See the game as {name} saw it.").format(name=_whom(replay_board, seat))
         )
         x = end + (not names_all)
 
 
-def _whom(projector: Projector, seat: int | None) -> str:
-    return _("a spectator") if seat is None else projector.reel.board.whom(seat)
+def _whom(replay_board: ReplayBoard, seat: int | None) -> str:
+    return _("a spectator") if seat is None else replay_board.timeline.board.whom(seat)
 
 
 def draw_keys(canvas: Canvas, row: Region, controls: Sequence[Control]) -> None:
@@ -77,7 +79,7 @@ def _draw_controls(canvas: Canvas, x: int, y: int, controls: Sequence[Control], 
         x += gap
 
 
-def help_sections(hindsight: Hindsight) -> StyledSections:
+def help_sections(replay_adapter: ReplayAdapter) -> StyledSections:
     keys = {
         "← →": _("one step back or on; so does the wheel"),
         "↑ ↓": _("one turn back or on"),
@@ -95,7 +97,7 @@ def help_sections(hindsight: Hindsight) -> StyledSections:
         "F2": _("settings"),
         "q Esc": _("back"),
     }
-    signs = hindsight.legend() | {MISTAKE: _("a costly decision, once the seat is reviewed")}
+    signs = replay_adapter.legend() | {MISTAKE: _("a costly decision, once the seat is reviewed")}
     review = _(
         "The strongest bot tries each decision against its own ideas on many deals, knowing only what the seat knew "
         "then. So a bad choice that turned out well still counts, and bad luck does not. Its chances are estimates, "

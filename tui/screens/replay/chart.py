@@ -9,8 +9,8 @@ from textual.geometry import Region
 
 from nightmarket.tui.games.table_parts import seat_ink
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.replay.board import Projector
-from nightmarket.tui.screens.replay.timeline import Reel
+from nightmarket.tui.screens.replay.board import ReplayBoard
+from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.widgets.canvas import Canvas
 
 GO = "go "  # and a step's number, as a spot's key
@@ -24,10 +24,10 @@ _THIN, _THICK = "─│╯╭╮╰", "━┃┛┏┓┗"
 class Scale:
     """Steps along a row of columns."""
 
-    def __init__(self, reel: Reel, area: Region) -> None:
+    def __init__(self, timeline: ReplayTimeline, area: Region) -> None:
         self.area = area
-        self._last, self._span = max(1, reel.last), max(1, area.width - 1)
-        self._most = reel.last
+        self._last, self._span = max(1, timeline.last), max(1, area.width - 1)
+        self._most = timeline.last
 
     def column(self, step: int) -> int:
         return self.area.x + round(step * self._span / self._last)
@@ -40,72 +40,77 @@ class Scale:
             canvas.spot(Region(x, self.area.y, 1, self.area.height), f"{GO}{self.step(x)}")
 
 
-def draw_timeline(canvas: Canvas, row: Region, projector: Projector, mistakes: Collection[int]) -> None:
-    reel = projector.reel
-    text, turns = _("Turn {turn}/{turns}"), reel.steps[-1].turn
-    label = text.format(turn=reel.steps[projector.step].turn, turns=turns)
+def draw_timeline(canvas: Canvas, row: Region, replay_board: ReplayBoard, mistakes: Collection[int]) -> None:
+    timeline = replay_board.timeline
+    text, turns = _("Turn {turn}/{turns}"), timeline.steps[-1].turn
+    label = text.format(turn=timeline.steps[replay_board.step].turn, turns=turns)
     canvas.text(row.right - cell_len(label), row.y, label, "quiet")
     row = row.shrink((0, cell_len(text.format(turn=turns, turns=turns)) + 1, 0, 0))
     for x, sign, key, hint in ((row.x, "|<", "home", _("The start")), (row.right - 2, ">|", "end", _("The end"))):
         canvas.text(x, row.y, sign, "bold gold")
         canvas.spot(Region(x, row.y, 2, 1), key, hint)
-    scale = Scale(reel, row.shrink((0, 3, 0, 3)))
-    cursor = scale.column(projector.step)
+    scale = Scale(timeline, row.shrink((0, 3, 0, 3)))
+    cursor = scale.column(replay_board.step)
     canvas.fill(scale.area, "quiet", "─")
     canvas.text(scale.area.x, row.y, "━" * (cursor - scale.area.x), "gold")
     scale.make_clickable(canvas)
-    _draw_marks(canvas, scale, row.y, projector)
+    _draw_marks(canvas, scale, row.y, replay_board)
     for step in mistakes:
         canvas.text(scale.column(step), row.y, MISTAKE, "bold night on bad")
         canvas.spot(Region(scale.column(step), row.y, 1, 1), f"{GO}{step}", _("A costly decision"))
     canvas.text(cursor, row.y, "●", "bold gold")
 
 
-def _draw_marks(canvas: Canvas, scale: Scale, y: int, projector: Projector, with_seats: bool = False) -> None:
+def _draw_marks(canvas: Canvas, scale: Scale, y: int, replay_board: ReplayBoard, with_seats: bool = False) -> None:
     """Of the marks that share a column, the one on view is shown, or else the last."""
-    reel = projector.reel
-    steps = sorted(reel.marks, key=lambda step: step == projector.step)
+    timeline = replay_board.timeline
+    steps = sorted(timeline.marks, key=lambda step: step == replay_board.step)
     for x, step in {scale.column(step): step for step in steps}.items():
-        mark = reel.marks[step]
+        mark = timeline.marks[step]
         canvas.text(x, y, mark.sign, f"bold {seat_ink(mark.seat)}")
         if with_seats:
             canvas.text(x, y + 1, str(mark.seat + 1), seat_ink(mark.seat))
-        canvas.spot(Region(x, y, 1, 1 + with_seats), f"{GO}{step}", reel.hindsight.describe(mark))
+        canvas.spot(Region(x, y, 1, 1 + with_seats), f"{GO}{step}", timeline.replay_adapter.describe(mark))
 
 
-def draw_chart(canvas: Canvas, area: Region, projector: Projector) -> None:
-    reel, hindsight = projector.reel, projector.reel.hindsight
-    inside = canvas.box(area, "outline on night", title=hindsight.chart_title(), title_pen="bold plain")
-    legend = " " + "   ".join(f"{sign} {meaning}" for sign, meaning in hindsight.legend().items()) + " "
+def draw_chart(canvas: Canvas, area: Region, replay_board: ReplayBoard) -> None:
+    timeline, replay_adapter = replay_board.timeline, replay_board.timeline.replay_adapter
+    inside = canvas.box(area, "outline on night", title=replay_adapter.chart_title(), title_pen="bold plain")
+    legend = " " + "   ".join(f"{sign} {meaning}" for sign, meaning in replay_adapter.legend().items()) + " "
     canvas.text(area.right - 2 - cell_len(legend), area.y, legend, "quiet")
     plot = inside.shrink((0, _LEGEND_WIDTH + 1, 2, _AXIS_WIDTH + 1))
-    scale, span = Scale(reel, plot), max(1, reel.highest - reel.lowest)
+    scale, span = Scale(timeline, plot), max(1, timeline.highest - timeline.lowest)
 
     def row_of(value: int) -> int:
-        return plot.bottom - 1 - round((value - reel.lowest) * (plot.height - 1) / span)
+        return plot.bottom - 1 - round((value - timeline.lowest) * (plot.height - 1) / span)
 
     canvas.fill(Region(plot.x - 1, plot.y, 1, plot.height), "outline", "│")
-    ticks = [(reel.lowest + reel.highest) // 2, reel.lowest, reel.highest, *filter(None, [reel.goal])]
+    ticks = [
+        (timeline.lowest + timeline.highest) // 2,
+        timeline.lowest,
+        timeline.highest,
+        *filter(None, [timeline.goal]),
+    ]
     for y, value in {row_of(value): value for value in ticks}.items():
-        text = hindsight.value_text(value)
-        canvas.text(plot.x - 1 - cell_len(text), y, text, "gold" if value == reel.goal else "quiet")
-    if reel.goal is not None:
-        canvas.text(plot.x, row_of(reel.goal), "╌" * plot.width, "outline")
-    cursor = scale.column(projector.step)
+        text = replay_adapter.value_text(value)
+        canvas.text(plot.x - 1 - cell_len(text), y, text, "gold" if value == timeline.goal else "quiet")
+    if timeline.goal is not None:
+        canvas.text(plot.x, row_of(timeline.goal), "╌" * plot.width, "outline")
+    cursor = scale.column(replay_board.step)
     canvas.fill(Region(cursor, plot.y, 1, plot.height), "gold", "┊")
-    samples = [reel.steps[scale.step(x)].values for x in plot.column_range]
+    samples = [timeline.steps[scale.step(x)].values for x in plot.column_range]
     # The seat on view goes last, so that no other hides it.
-    seats = sorted(range(reel.setup.players), key=lambda seat: seat == projector.eyes.seat)
+    seats = sorted(range(timeline.setup.players), key=lambda seat: seat == replay_board.eyes.seat)
     rows = {seat: [row_of(values[seat]) for values in samples] for seat in seats}
     for seat in seats:
-        _draw_line(canvas, plot.x, rows[seat], seat_ink(seat), _THICK if seat == projector.eyes.seat else _THIN)
+        _draw_line(canvas, plot.x, rows[seat], seat_ink(seat), _THICK if seat == replay_board.eyes.seat else _THIN)
     for seat in seats:
         for index in range(plot.width - 1 - 2 * seat, -1, -_LABELS_APART):
             canvas.text(plot.x + index, rows[seat][index], str(seat + 1), f"bold {seat_ink(seat)}")
     canvas.text(cursor, area.bottom - 1, "▲", "bold gold")
     scale.make_clickable(canvas)
-    _draw_marks(canvas, scale, plot.bottom, projector, with_seats=True)
-    _draw_standing(canvas, Region(inside.right - _LEGEND_WIDTH, inside.y, _LEGEND_WIDTH, inside.height), projector)
+    _draw_marks(canvas, scale, plot.bottom, replay_board, with_seats=True)
+    _draw_standing(canvas, Region(inside.right - _LEGEND_WIDTH, inside.y, _LEGEND_WIDTH, inside.height), replay_board)
 
 
 def _draw_line(canvas: Canvas, left: int, rows: list[int], pen: str, strokes: str) -> None:
@@ -119,11 +124,11 @@ def _draw_line(canvas: Canvas, left: int, rows: list[int], pen: str, strokes: st
         canvas.text(x, y, strokes[3 if y < before else 5], pen)
 
 
-def _draw_standing(canvas: Canvas, area: Region, projector: Projector) -> None:
+def _draw_standing(canvas: Canvas, area: Region, replay_board: ReplayBoard) -> None:
     """Each seat at the cursor, the leader first."""
-    reel, values = projector.reel, projector.reel.steps[projector.step].values
+    timeline, values = replay_board.timeline, replay_board.timeline.steps[replay_board.step].values
     for y, seat in enumerate(sorted(range(len(values)), key=lambda seat: -values[seat]), area.y):
-        value, pen = reel.hindsight.value_text(values[seat]), f"bold {seat_ink(seat)}"
-        canvas.text(area.x + 1, y, reel.numbered(seat), pen, area.width - cell_len(value) - 3)
+        value, pen = timeline.replay_adapter.value_text(values[seat]), f"bold {seat_ink(seat)}"
+        canvas.text(area.x + 1, y, timeline.numbered(seat), pen, area.width - cell_len(value) - 3)
         canvas.text(area.right - 1 - cell_len(value), y, value, "plain")
         canvas.spot(Region(area.x, y, area.width, 1), str(seat + 1))

@@ -9,7 +9,7 @@ from nightmarket.tui.games.words import sentences
 from nightmarket.tui.i18n.language import _, pgettext
 from nightmarket.tui.screens.replay.autoplay import Autoplay
 from nightmarket.tui.screens.replay.bars import Control, draw_keys
-from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.replay.board import ReplayBoard
 from nightmarket.tui.screens.replay.chart import draw_timeline
 from nightmarket.tui.screens.replay.review import Critique, Verdict, mistakes_on_view
 from nightmarket.tui.widgets.canvas import Canvas, wrap
@@ -41,19 +41,19 @@ class Foot:
         if is_by_keys:
             self._write(self._keys, _("Arrows or Tab: look around · Esc: back to the game"), "gold")
 
-    def draw_step(self, projector: Projector, autoplay: Autoplay, critique: Critique | None, hint: str) -> None:
-        mistakes = mistakes_on_view(critique, projector)
-        if critique is not None and projector.step in mistakes and not hint:
-            self._draw_verdict(critique.verdict(critique.steps[projector.step]))
+    def draw_step(self, replay_board: ReplayBoard, autoplay: Autoplay, critique: Critique | None, hint: str) -> None:
+        mistakes = mistakes_on_view(critique, replay_board)
+        if critique is not None and replay_board.step in mistakes and not hint:
+            self._draw_verdict(critique.verdict(critique.steps[replay_board.step]))
         else:
-            caption = projector.caption()
+            caption = replay_board.caption()
             if hint:
                 self._write(self._first, hint, "skill-ink")
             elif autoplay.frame is not None:
                 self._write(self._first, autoplay.beat.lead_in, "bold plain")
             else:
                 self._write(self._first, caption.text, f"bold {caption.ink}")
-            draw_timeline(self._canvas, self._second, projector, mistakes)
+            draw_timeline(self._canvas, self._second, replay_board, mistakes)
         play = (
             _("Pause") if autoplay.is_running else pgettext("start a replay moving", "Play")
         ) + f" {autoplay.speed:g}×" * (autoplay.speed != 1)
@@ -62,7 +62,10 @@ class Foot:
             ({"←": "left", "→": "right"}, _("Step")),
             ({"↑": "up", "↓": "down"}, _("Turn")),
             ({key_name("space"): "space"}, play),
-            ({"b": "b", "n": "n"}, _("Find {mark}").format(mark=projector.reel.hindsight.mark_name().lower())),
+            (
+                {"b": "b", "n": "n"},
+                _("Find {mark}").format(mark=replay_board.timeline.replay_adapter.mark_name().lower()),
+            ),
             ({"r": "r"}, review),
             ({"p": "p"}, _("Play from here")),
         ]

@@ -1,10 +1,13 @@
-"""Which hindsight goes with which game."""
+"""Which replay adapter goes with which game."""
 
 from collections.abc import Callable
 
 from nightmarket.tui.games.board import Board
-from nightmarket.tui.games.merchants.replay import MerchantsHindsight
-from nightmarket.tui.games.pawnshop.replay import PawnshopHindsight
-from nightmarket.tui.games.replay_adapter import Hindsight
+from nightmarket.tui.games.merchants.replay import MerchantsReplay
+from nightmarket.tui.games.pawnshop.replay import PawnshopReplay
+from nightmarket.tui.games.replay_adapter import ReplayAdapter
 
-HINDSIGHTS: dict[str, Callable[[Board], Hindsight]] = {"merchants": MerchantsHindsight, "pawnshop": PawnshopHindsight}
+REPLAY_ADAPTERS: dict[str, Callable[[Board], ReplayAdapter]] = {
+    "merchants": MerchantsReplay,
+    "pawnshop": PawnshopReplay,
+}

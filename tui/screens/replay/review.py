@@ -12,8 +12,8 @@ from nightmarket.ai.search.review import MISTAKES, Mistake, Review
 from nightmarket.ai.workers.reviewer import Reviewer, ReviewFailed
 from nightmarket.tui.games.words import sentences
 from nightmarket.tui.i18n.language import _, ngettext
-from nightmarket.tui.screens.replay.board import Projector
-from nightmarket.tui.screens.replay.timeline import Reel
+from nightmarket.tui.screens.replay.board import ReplayBoard
+from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.widgets.canvas import HEAVY, Canvas, clip, wrap
 
 REVIEWER = Reviewer()  # one for the whole interface, which bounds what a visitor can ask of a host
@@ -29,14 +29,14 @@ class Verdict(NamedTuple):
 
 
 class Critique:
-    def __init__(self, reel: Reel, seat: int) -> None:
+    def __init__(self, timeline: ReplayTimeline, seat: int) -> None:
         self.seat = seat
         self.share = 0.0
         self.review: Review | None = None
         self.failed = False
         self.chosen = 0
         self.steps: dict[int, Mistake] = {}  # the costliest first
-        self._reel = reel
+        self._timeline = timeline
 
     @property
     def is_running(self) -> bool:
@@ -48,8 +48,8 @@ class Critique:
             changed()
 
         try:
-            self.review = await REVIEWER.review(self._reel.record, self.seat, advance)
-            self.steps = {self._reel.step_of(mistake.seen): mistake for mistake in self.review.mistakes}
+            self.review = await REVIEWER.review(self._timeline.record, self.seat, advance)
+            self.steps = {self._timeline.step_of(mistake.seen): mistake for mistake in self.review.mistakes}
         except ReviewFailed:
             pass
         finally:
@@ -57,9 +57,9 @@ class Critique:
         changed()
 
     def verdict(self, mistake: Mistake) -> Verdict:
-        reel = self._reel
-        played = reel.hindsight.name_moves(mistake.view, mistake.played)
-        better = reel.board.advice(mistake.view, mistake.better)
+        timeline = self._timeline
+        played = timeline.replay_adapter.name_moves(mistake.view, mistake.played)
+        better = timeline.board.advice(mistake.view, mistake.better)
         return Verdict(_("Played: {moves}.").format(moves=played), _("Better: {advice}").format(advice=better))
 
     def summary(self) -> str:
@@ -82,12 +82,12 @@ class Critique:
         return sentences(text.format(count=judged, found=found), skipped if self.review.skipped else "")
 
     def draw(self, canvas: Canvas, area: Region) -> None:
-        reel, width = self._reel, min(area.width, _WIDEST)
+        timeline, width = self._timeline, min(area.width, _WIDEST)
         entries = [self._entry(mistake, width - 4 - _INDENT) for mistake in self.steps.values()]
         height = min(area.height, sum(len(entry) + 2 for entry in entries) + 3) if entries else 9
         sheet = Region(area.x + (area.width - width) // 2, area.y + (area.height - height) // 2, width, height)
-        title = _("Review: {name}").format(name=reel.board.who(self.seat))
-        title = _("Your review") if self.seat == reel.seat else title
+        title = _("Review: {name}").format(name=timeline.board.who(self.seat))
+        title = _("Your review") if self.seat == timeline.seat else title
         inside = canvas.box(sheet, "gold on felt", HEAVY, title, "bold gold on felt").shrink((0, 1, 0, 1))
         canvas.spot(sheet)
         if self.steps:
@@ -119,7 +119,7 @@ class Critique:
             canvas.fill(Region(inside.x, y, inside.width, 1), pen)
             text = _("Turn {turn}: the chance of winning fell from about {before}% to {after}%")
             before, after = round(100 * (mistake.chance + mistake.cost)), round(100 * mistake.chance)
-            heading = text.format(turn=self._reel.steps[step].turn, before=before, after=after)
+            heading = text.format(turn=self._timeline.steps[step].turn, before=before, after=after)
             canvas.text(inside.x, y, f"{'▶' if is_chosen else ' '} {index + 1}  {heading}", pen, inside.width)
             noise = f"±{max(1, round(100 * mistake.margin))} "
             canvas.text(inside.right - cell_len(noise), y, noise, pen.removeprefix("bold "))
@@ -129,9 +129,9 @@ class Critique:
             y += len(entry) + 1 + (spare >= len(entries) - 1)
 
 
-def mistakes_on_view(critique: Critique | None, projector: Projector) -> list[int]:
+def mistakes_on_view(critique: Critique | None, replay_board: ReplayBoard) -> list[int]:
     """The steps at which the seat on view went wrong, if it has been reviewed."""
-    return list(critique.steps) if critique is not None and critique.seat == projector.eyes.seat else []
+    return list(critique.steps) if critique is not None and critique.seat == replay_board.eyes.seat else []
 
 
 def _at_most(rows: int, text: str, width: int) -> list[str]:

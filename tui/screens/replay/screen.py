@@ -19,11 +19,11 @@ from nightmarket.tui.i18n.language import _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.replay import bars, footer, takeover
 from nightmarket.tui.screens.replay.autoplay import Autoplay
-from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.replay.board import ReplayBoard
 from nightmarket.tui.screens.replay.chart import GO, draw_chart
 from nightmarket.tui.screens.replay.review import MISTAKE_KEY, Critique, mistakes_on_view
-from nightmarket.tui.screens.replay.timeline import Reel
-from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, Looking
+from nightmarket.tui.screens.replay.timeline import ReplayTimeline
+from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, InspectCursor
 from nightmarket.tui.screens.table.pages import Page, history_sections
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView, clip, wrap
 from nightmarket.tui.widgets.small_window import is_cramped
@@ -46,11 +46,11 @@ class ReplayScreen(Screen[None]):
     def __init__(self, record: dict[str, Any], seat: int | None, pace: float, review: bool = False) -> None:
         """Raises `BadInput` for a bad record. `seat` is the player's own, and `review` starts its review at once."""
         super().__init__()
-        self.reel = Reel(record, seat)
-        self.projector = Projector(self.reel)
-        self.autoplay = Autoplay(self.projector, self.set_timer, self._redraw, pace)
+        self.timeline = ReplayTimeline(record, seat)
+        self.replay_board = ReplayBoard(self.timeline)
+        self.autoplay = Autoplay(self.replay_board, self.set_timer, self._redraw, pace)
         self.view = CanvasView(self._paint)
-        self.looking = Looking()
+        self.looking = InspectCursor()
         self.critique: Critique | None = None
         self._pace = pace
         self._preferences = Preferences()
@@ -64,8 +64,8 @@ class ReplayScreen(Screen[None]):
         """Follow the player's settings, which may have changed the language."""
         self._preferences, self._hint = preferences, ""
         self.autoplay.animates = preferences.motion == "full"
-        self.reel.retell()
-        self.projector.show(self.projector.step)
+        self.timeline.retell()
+        self.replay_board.show(self.replay_board.step)
         self._redraw()
 
     def compose(self) -> ComposeResult:
@@ -123,15 +123,15 @@ class ReplayScreen(Screen[None]):
         return True
 
     def _at_table(self, key: str) -> Callable[[], object] | None:
-        reel, step, eyes = self.reel, self.projector.step, self.projector.eyes
+        timeline, step, eyes = self.timeline, self.replay_board.step, self.replay_board.eyes
         if key.startswith(GO):
             return partial(self._go, int(key.removeprefix(GO)))
-        seats = {str(seat + 1): seat for seat in range(reel.setup.players)}
+        seats = {str(seat + 1): seat for seat in range(timeline.setup.players)}
         if key in seats or key == bars.SPECTATOR_KEY:
             return partial(self._see_through, Eyes(seats.get(key)))
-        steps = {"left": step - 1, "right": step + 1, "home": 0, "end": reel.last}
-        steps |= dict.fromkeys(("up", "pageup"), reel.previous_turn(step))
-        steps |= dict.fromkeys(("down", "pagedown"), reel.next_turn(step))
+        steps = {"left": step - 1, "right": step + 1, "home": 0, "end": timeline.last}
+        steps |= dict.fromkeys(("up", "pageup"), timeline.previous_turn(step))
+        steps |= dict.fromkeys(("down", "pagedown"), timeline.next_turn(step))
         if key in steps:
             return partial(self._go, steps[key])
         deeds: dict[str, Callable[[], object]] = {
@@ -155,22 +155,22 @@ class ReplayScreen(Screen[None]):
     def _go(self, step: int) -> None:
         self.autoplay.stop()
         self._shows_review = False
-        self.projector.show(step)
+        self.replay_board.show(step)
 
     def _go_to_mark(self, way: int) -> None:
         """Past the last one, it comes round to the first."""
-        marked = sorted({*self.reel.marks, *mistakes_on_view(self.critique, self.projector)})[::way]
+        marked = sorted({*self.timeline.marks, *mistakes_on_view(self.critique, self.replay_board)})[::way]
         if marked:
-            self._go(next((step for step in marked if (step - self.projector.step) * way > 0), marked[0]))
-            mark, eyes = self.reel.marks.get(self.projector.step), self.projector.eyes
+            self._go(next((step for step in marked if (step - self.replay_board.step) * way > 0), marked[0]))
+            mark, eyes = self.timeline.marks.get(self.replay_board.step), self.replay_board.eyes
             if mark is not None and not (eyes.all_up or eyes.seat == mark.seat):  # asked for, so it spoils nothing
-                self._hint = self.reel.hindsight.describe(mark)
+                self._hint = self.timeline.replay_adapter.describe(mark)
         else:
             self._hint = _("Nothing is marked in this game.")
 
     def _see_through(self, eyes: Eyes) -> None:
         self._shows_review = False
-        self.projector.show(self.projector.step, eyes)
+        self.replay_board.show(self.replay_board.step, eyes)
 
     def _look_around(self, key: str) -> None:
         self.autoplay.stop()
@@ -195,10 +195,12 @@ class ReplayScreen(Screen[None]):
         self._shows_chart, self._shows_review = not self._shows_chart and not self._has_room_for_chart(), False
 
     def _show_history(self) -> None:
-        self.app.push_screen(Page(lambda: history_sections(self.projector.history()), at_end=True))
+        self.app.push_screen(Page(lambda: history_sections(self.replay_board.history()), at_end=True))
 
     def _show_help(self) -> None:
-        self.app.push_screen(Page(lambda: [*bars.help_sections(self.reel.hindsight), *self.reel.board.rules()]))
+        self.app.push_screen(
+            Page(lambda: [*bars.help_sections(self.timeline.replay_adapter), *self.timeline.board.rules()])
+        )
 
     def _leave(self) -> None:
         self._parted = True
@@ -230,21 +232,23 @@ class ReplayScreen(Screen[None]):
             deed(seat)
 
         def question() -> Prompt:
-            seats = range(self.reel.setup.players)
-            actions = [Action(str(seat + 1), self.reel.board.who(seat), change=partial(take, seat)) for seat in seats]
+            seats = range(self.timeline.setup.players)
+            actions = [
+                Action(str(seat + 1), self.timeline.board.who(seat), change=partial(take, seat)) for seat in seats
+            ]
             title = _("Whose decisions shall be reviewed?") if deed == self._review else _("Whose seat will you take?")
-            return Prompt(title, _("Esc goes back."), [*actions, Action("escape")], str((self.reel.seat or 0) + 1))
+            return Prompt(title, _("Esc goes back."), [*actions, Action("escape")], str((self.timeline.seat or 0) + 1))
 
-        if self.projector.eyes.seat is None:
+        if self.replay_board.eyes.seat is None:
             self._ask(question)
         else:
-            deed(self.projector.eyes.seat)
+            deed(self.replay_board.eyes.seat)
 
     def _review(self, seat: int) -> None:
         self.autoplay.stop()
         self._shows_review = True
         if self.critique is None or self.critique.seat != seat or self.critique.failed:
-            self.critique = Critique(self.reel, seat)
+            self.critique = Critique(self.timeline, seat)
             self.run_worker(self.critique.run(self._redraw), group="review", exclusive=True)
 
     def _in_review(self, key: str) -> Callable[[], object] | None:
@@ -272,9 +276,9 @@ class ReplayScreen(Screen[None]):
         self._go(list(critique.steps)[index])
 
     def _offer_takeover(self, seat: int) -> None:
-        reel, step = self.reel, self.projector.step
+        timeline, step = self.timeline, self.replay_board.step
         self._shows_review = False
-        if not reel.hindsight.is_playing(reel.state(reel.decision_after(step)), seat):
+        if not timeline.replay_adapter.is_playing(timeline.state(timeline.decision_after(step)), seat):
             self._hint = _("This seat's game is over by now. Go back a little, and press p again.")
             return
 
@@ -285,7 +289,7 @@ class ReplayScreen(Screen[None]):
             ]
             title = _("Play on from here as {name}. Against which bots?")
             detail = _("Hands stay as they are, and the luck is new. It counts for nothing.")
-            title = title.format(name=clip(reel.names[seat], _NAME_WIDTH))
+            title = title.format(name=clip(timeline.names[seat], _NAME_WIDTH))
             return Prompt(title, detail, [*actions, Action("escape", _("Back"))], "n")
 
         self._ask(question)
@@ -294,7 +298,7 @@ class ReplayScreen(Screen[None]):
         async def play() -> None:
             parting: str | None = "again"
             while parting == "again":
-                dealer = takeover.deal_from(self.reel, self.projector.step, seat)
+                dealer = takeover.deal_from(self.timeline, self.replay_board.step, seat)
                 parting = await takeover.play(self.app, dealer, seat, level, self._pace, self._preferences)
             self._is_taken_over = False
 
@@ -321,21 +325,21 @@ class ReplayScreen(Screen[None]):
             table_parts.draw_too_small(canvas)
             return
         area, bottom = canvas.region.shrink((1, 0, 0, 0)).split_horizontal(-footer.ROWS)
-        all_up = "[x] " if self.projector.eyes.all_up else "[ ] "
+        all_up = "[x] " if self.replay_board.eyes.all_up else "[ ] "
         controls = [({"a": "a"}, all_up + _("Cards up")), ({"?": "?"}, _("Help")), ({"q": "q"}, _("Back"))]
         if self._has_room_for_chart():
             area, chart = area.split_horizontal(-_CHART_ROWS)
-            draw_chart(canvas, chart, self.projector)
+            draw_chart(canvas, chart, self.replay_board)
         else:
             controls.insert(1, ({"c": "c"}, _("Table") if self._shows_chart else _("Chart")))
-        bars.draw_header(canvas, self.projector, controls)
+        bars.draw_header(canvas, self.replay_board, controls)
         first_spot = len(canvas.spots)
         if self._shows_review and self.critique is not None:
             self.critique.draw(canvas, area)
         elif self._is_chart_over_board():
-            draw_chart(canvas, area, self.projector)
+            draw_chart(canvas, area, self.replay_board)
         else:
-            self.projector.draw(canvas, area, self.autoplay.frame)
+            self.replay_board.draw(canvas, area, self.autoplay.frame)
         self.looking.survey(canvas.spots[first_spot:])
         self.looking.draw(canvas)
         self._paint_foot(canvas, bottom, {spot.hint for spot in canvas.spots[first_spot:]})
@@ -353,4 +357,4 @@ class ReplayScreen(Screen[None]):
         elif self._hint in explanations and len(wrap(self._hint, area.width - 2)) > 1:
             footer.Foot(canvas, area).draw_explanation(self._hint, is_by_keys=False)
         else:
-            footer.Foot(canvas, area).draw_step(self.projector, self.autoplay, self.critique, self._hint)
+            footer.Foot(canvas, area).draw_step(self.replay_board, self.autoplay, self.critique, self._hint)

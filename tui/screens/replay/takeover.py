@@ -11,17 +11,17 @@ from textual.app import App
 from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.games.chance import ReplayChance, SeededChance
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.screens.replay.timeline import Reel
+from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.screens.table.hints import Adviser
 from nightmarket.tui.screens.table.practice import TABLE, PracticeDealer
 from nightmarket.tui.screens.table.prompter import Parting
 from nightmarket.tui.screens.table.screen import TableScreen
 
 
-def deal_from(reel: Reel, step: int, seat: int) -> PracticeDealer:
+def deal_from(timeline: ReplayTimeline, step: int, seat: int) -> PracticeDealer:
     """The cards are as they were, and all luck from here on is new."""
-    played = reel.moves[: reel.steps[step].moves]
-    dealer = PracticeDealer(reel.setup, ReplayChance(reel.match.log.outcomes), reel.names, seat, played)
+    played = timeline.moves[: timeline.steps[step].moves]
+    dealer = PracticeDealer(timeline.setup, ReplayChance(timeline.match.log.outcomes), timeline.names, seat, played)
     dealer.match.state.chance = SeededChance(secrets.token_hex(16))
     return dealer
 
@@ -33,7 +33,7 @@ async def play(
     bots, start = HostedBots(), dealer.starts[seat]
     rivals = {other: bots.seat(level, each).answer for other, each in enumerate(dealer.starts) if other != seat}
     table = TableScreen(start, dealer.send, pace)
-    table.adviser = Adviser(start, bots.thinkers.think)
+    table.adviser = Adviser(start, bots.thinking_pool.think)
     table.pacer.may_be_resumed = False
     table.adopt(preferences)
 

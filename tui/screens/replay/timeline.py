@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 
 from nightmarket.games.base import State
 from nightmarket.games.chance import ReplayChance, SeededChance
-from nightmarket.games.event_log import SPECTATOR, Event, Log
+from nightmarket.games.event_log import SPECTATOR, Event, EventLog
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay, split_move
 from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.games.replay_adapter import Eyes, Mark
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.replay.registry import HINDSIGHTS
+from nightmarket.tui.screens.replay.registry import REPLAY_ADAPTERS
 from nightmarket.tui.screens.table.registry import BOARDS
 from nightmarket.tui.widgets.canvas import clip
 
@@ -51,7 +51,7 @@ def names_of(record: dict[str, Any], players: int) -> list[str]:
     ]
 
 
-class Reel:
+class ReplayTimeline:
     def __init__(self, record: dict[str, Any], seat: int | None) -> None:
         """Raises `BadInput` for a record that does not replay. `seat` is the player's own."""
         self.match = replay(record)
@@ -70,10 +70,10 @@ class Reel:
         self.events = cache(self._events)
         self._stretch = lru_cache(maxsize=4)(self._play_stretch)
         self.marks: dict[int, Mark] = {
-            self.step_of(mark.n): mark for mark in self.hindsight.marks(self.events(Eyes(None, all_up=True)))
+            self.step_of(mark.n): mark for mark in self.replay_adapter.marks(self.events(Eyes(None, all_up=True)))
         }
         self.lowest = min(min(step.values) for step in self.steps)
-        self.goal = self.hindsight.goal(self.match.state)
+        self.goal = self.replay_adapter.goal(self.match.state)
         self.highest = max(self.goal or 1, *(max(step.values) for step in self.steps))
 
     def retell(self) -> None:
@@ -82,7 +82,7 @@ class Reel:
         feed = SeatFeed(self.match, "replay", SPECTATOR if self.seat is None else self.seat)
         self.board = BOARDS[self.setup.game.name](feed.start(self.names, 0))
         self.board.teaches = False
-        self.hindsight = HINDSIGHTS[self.setup.game.name](self.board)
+        self.replay_adapter = REPLAY_ADAPTERS[self.setup.game.name](self.board)
 
     def numbered(self, seat: int) -> str:
         """Its number and name. A seat with no name is called by its number already."""
@@ -123,7 +123,7 @@ class Reel:
 
     def _cut_into_steps(self) -> None:
         match = Match(self.setup, ReplayChance(self.match.log.outcomes))
-        state, events, values = match.state, match.log.events, self.hindsight.values
+        state, events, values = match.state, match.log.events, self.replay_adapter.values
         made, turn = 0, 1
         self.steps.append(Step(len(events), made, turn, values(state)))
 
@@ -156,7 +156,7 @@ class Reel:
     def _play_stretch(self, number: int) -> dict[int, State]:
         """The positions between two that are kept, by how many events have happened."""
         kept, following = self._kept[number : number + 2]
-        state, log, states = kept.state.copy(), Log(), {}
+        state, log, states = kept.state.copy(), EventLog(), {}
         state.log = log
         state.chance = ReplayChance(
             {

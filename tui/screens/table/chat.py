@@ -13,7 +13,7 @@ from nightmarket.tui.games.board import NAME_WIDTH
 from nightmarket.tui.games.table_parts import seat_ink
 from nightmarket.tui.games.words import labelled
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.table.presence import Company
+from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.widgets.canvas import Canvas, cells, clip, wrap
 
 CHAT_KEY = "/"
@@ -22,11 +22,11 @@ _SCROLLS = {"up": 1, "down": -1, "pageup": 10, "pagedown": -10}
 
 
 class Chat:
-    def __init__(self, company: Company, names: Sequence[str]) -> None:
+    def __init__(self, presence: TablePresence, names: Sequence[str]) -> None:
         self.is_typing = False
         self.is_whole = False  # whether the page with every line is open
         self.most_chars = 300
-        self._company = company
+        self._presence = presence
         self._inks = {name: seat_ink(seat) for seat, name in enumerate(names)}
         self._said: deque[tuple[str, str]] = deque(maxlen=_KEPT_LINES)
         self._before = self._after = ""  # the typed text on each side of the cursor
@@ -34,7 +34,7 @@ class Chat:
         self._scroll = 0
 
     def lines(self) -> list[tuple[str, str]]:
-        return [(name, text) for name, text in self._said if name not in self._company.muted]
+        return [(name, text) for name, text in self._said if name not in self._presence.muted]
 
     def speakers(self) -> list[str]:
         return [name for name, _text in self._said]

@@ -15,7 +15,7 @@ class Stoppable(Protocol):
 Schedule = Callable[[float, Callable[[], None]], Stoppable]
 
 
-class Clock:
+class Countdown:
     """Calls `tick` at each whole second left, and holds no timer unless it is running."""
 
     def __init__(self, schedule: Schedule, now: Callable[[], float], tick: Callable[[], None]) -> None:

@@ -12,7 +12,7 @@ TABS = {"tab": 1, "shift+tab": -1}
 ARROWS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}
 
 
-class Looking:
+class InspectCursor:
     def __init__(self) -> None:
         self._spots: list[Spot] = []
         self._at: Region | None = None

@@ -12,7 +12,7 @@ from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.games.board import Beat, Board
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.refusals import in_words
-from nightmarket.tui.screens.table.countdown import Clock, Schedule, Stoppable
+from nightmarket.tui.screens.table.countdown import Countdown, Schedule, Stoppable
 
 THINKING_SECONDS = (0.9, 2.8)
 MOST_LAG_SECONDS = 5  # how far behind the game someone who only watches may be
@@ -31,17 +31,17 @@ class Pacer:
         schedule: Schedule,
         changed: Callable[[], None],
         pace: float,
-        has_company: bool,
+        has_presence: bool,
         now: Callable[[], float] = monotonic,
     ) -> None:
         self.board = board
-        self.has_company = has_company
+        self.has_presence = has_presence
         self.history: list[Beat] = []
         self.beat = Beat()
         self.step: int | None = None
         self.ask: Frame | None = None
         self.result: Frame | None = None
-        self.clock = Clock(schedule, now, self._tick)
+        self.clock = Countdown(schedule, now, self._tick)
         self.ring: Callable[[], None] = lambda: None  # called when the player is wanted
         self.is_watching = board.seat is None
         self.animates = True
@@ -272,10 +272,10 @@ class Pacer:
         self.board.open(ask["legal"])
         self._start_clock(ask)
         if not self.board.is_forced():
-            if not self._is_mid_turn and (self.has_company or ask.get("ms") is not None):
+            if not self._is_mid_turn and (self.has_presence or ask.get("ms") is not None):
                 self.ring()
             return
-        if self.has_company and self._pace:
+        if self.has_presence and self._pace:
             # A quick answer would tell the others that there was no choice.
             seconds, left = random.uniform(*THINKING_SECONDS), self.clock.left()
             if left is not None:

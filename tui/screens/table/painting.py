@@ -11,10 +11,10 @@ from nightmarket.tui.games import table_parts
 from nightmarket.tui.games.board import Prompt, Scene
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.table.chat import Chat
-from nightmarket.tui.screens.table.inspect_cursor import Looking
+from nightmarket.tui.screens.table.inspect_cursor import InspectCursor
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.people import People
-from nightmarket.tui.screens.table.presence import Company
+from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.canvas import Canvas
 from nightmarket.tui.widgets.small_window import LEAST, is_cramped
@@ -37,9 +37,11 @@ class Moment:
 
 
 class TablePainter:
-    def __init__(self, pacer: Pacer, company: Company, chat: Chat, people: People, looking: Looking) -> None:
+    def __init__(
+        self, pacer: Pacer, presence: TablePresence, chat: Chat, people: People, looking: InspectCursor
+    ) -> None:
         self.pacer = pacer
-        self.company = company
+        self.presence = presence
         self.chat = chat
         self.people = people
         self.looking = looking
@@ -73,10 +75,10 @@ class TablePainter:
 
     def _top(self, canvas: Canvas, moment: Moment, has_chat: bool) -> None:
         chat = self.chat
-        if self.company.offline:
+        if self.presence.offline:
             table_parts.draw_banner(canvas, _("Reconnecting…  q leaves"))
-        elif self.company.paused:
-            table_parts.draw_banner(canvas, _("Paused. {reason}").format(reason=self.company.paused))
+        elif self.presence.paused:
+            table_parts.draw_banner(canvas, _("Paused. {reason}").format(reason=self.presence.paused))
         elif has_chat and (moment.has_news or chat.is_typing) and chat.lines() and not chat.is_whole:
             chat.draw_latest(canvas, table_parts.draw_keys(canvas, [("?", _("Keys"))]))
         else:
@@ -86,13 +88,13 @@ class TablePainter:
         pacer, looking, first = self.pacer, self.looking, len(canvas.spots)
         if self.chat.is_whole:
             self.chat.draw_whole(canvas, area)
-        elif self.people.is_open and not self.company.parted:
+        elif self.people.is_open and not self.presence.parted:
             self.people.draw(canvas, area)
         elif moment.results is not None:
             self.draw_results(canvas, area, moment.results)
         else:
             prompt, focus = (moment.prompt, moment.focus) if pacer.is_asking and not moment.is_leaving else (None, "")
-            scene = Scene(pacer.history, prompt, focus, pacer.step, self.company.marks(), looking.is_on)
+            scene = Scene(pacer.history, prompt, focus, pacer.step, self.presence.marks(), looking.is_on)
             self.draw_board(canvas, area, scene)
         looking.survey(canvas.spots[first:])
         looking.draw(canvas)

@@ -13,7 +13,7 @@ from nightmarket.tui.games.table_parts import seat_ink
 from nightmarket.tui.i18n.language import _, ngettext, pgettext
 from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.screens.table.chat import Chat
-from nightmarket.tui.screens.table.presence import Company
+from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.widgets.canvas import Canvas, clip
 from nightmarket.tui.widgets.titles import bot_label
 
@@ -21,9 +21,9 @@ PEOPLE_KEY = "@"
 
 
 class People:
-    def __init__(self, company: Company, chat: Chat, send: Callable[[Frame], None]) -> None:
+    def __init__(self, presence: TablePresence, chat: Chat, send: Callable[[Frame], None]) -> None:
         self.is_open = False
-        self._company = company
+        self._presence = presence
         self._chat = chat
         self._send = send
         self._picked = ""
@@ -38,7 +38,7 @@ class People:
             self._pick(others[(others.index(self._chosen()) + step) % len(others)])
 
     def prompt(self, is_over: bool) -> Prompt:
-        company, name = self._company, self._chosen()
+        presence, name = self._presence, self._chosen()
         back = Action("escape", _("Back to the table"), change=self.toggle)
         if not name:
             return Prompt(_("There is nobody to mute."), "", [back], back.key)
@@ -48,47 +48,47 @@ class People:
             actions = [keep, Action("y", _("Remove"), change=partial(self._remove, name))]
             detail = _("They cannot come back, and a bot plays their seat.")
             return Prompt(_("Remove {name} from this table?").format(name=short), detail, actions, keep.key)
-        is_muted = name in company.muted
+        is_muted = name in presence.muted
         mute = partial(self._send, {"type": "mute", "name": name, "on": not is_muted})
         label = _("Unmute {name}") if is_muted else _("Mute {name}")
         actions = [back, Action("m", label.format(name=short), change=mute)]
-        is_playing = any(seat["name"] == name and seat["kind"] != "built-in" for seat in company.seated)
-        if company.creator == company.name and is_playing and not is_over:
+        is_playing = any(seat["name"] == name and seat["kind"] != "built-in" for seat in presence.seated)
+        if presence.creator == presence.name and is_playing and not is_over:
             actions.append(Action("r", _("Remove"), change=self._ask_to_remove))
         actions += [Action(f"person {other}", change=partial(self._pick, other)) for other in self._others()]
         return Prompt(_("↑↓ choose a person."), _("Muting hides their chat from you alone."), actions, back.key)
 
     def draw(self, canvas: Canvas, area: Region) -> None:
-        company, names, chosen = self._company, self._names(), self._chosen()
+        presence, names, chosen = self._presence, self._names(), self._chosen()
         inside = canvas.box(area, "gold on felt", title=_("People")).shrink((1, 2, 0, 2))
-        facts = [ngettext("{count} spectator", "{count} spectators", company.spectators)]
-        facts += [_("{clock:g} seconds a decision")] * bool(company.clock) + [_("code {code}")] * bool(company.code)
-        summary = " · ".join(facts).format(count=company.spectators, clock=company.clock, code=company.code)
+        facts = [ngettext("{count} spectator", "{count} spectators", presence.spectators)]
+        facts += [_("{clock:g} seconds a decision")] * bool(presence.clock) + [_("code {code}")] * bool(presence.code)
+        summary = " · ".join(facts).format(count=presence.spectators, clock=presence.clock, code=presence.code)
         canvas.text(inside.x, inside.y, summary, "quiet")
         room, others = inside.height - 2, self._others()
         first = max(0, names.index(chosen) - room + 1) if chosen else 0
         for y, (index, name) in enumerate(list(enumerate(names))[first : first + room], inside.y + 2):
-            row, is_seated = Region(inside.x, y, inside.width, 1), index < len(company.seated)
+            row, is_seated = Region(inside.x, y, inside.width, 1), index < len(presence.seated)
             canvas.fill(row, "plain on raised" if name == chosen else "plain")
             canvas.text(row.x, y, "›" * (name == chosen), "bold gold")
             canvas.text(row.x + 2, y, name, f"bold {seat_ink(index) if is_seated else 'plain'}", 26)
             notes = [
-                _("you") * (name == company.name),
-                _("creator") * (name == company.creator),
-                _doing(company.seated[index]) if is_seated else _("spectator"),
-                _("muted") * (name in company.muted),
+                _("you") * (name == presence.name),
+                _("creator") * (name == presence.creator),
+                _doing(presence.seated[index]) if is_seated else _("spectator"),
+                _("muted") * (name in presence.muted),
             ]
             canvas.text(row.x + 30, y, listed(filter(None, notes)), "plain", row.width - 30)
             canvas.spot(row, f"person {name}" if name in others else "")
 
     def _names(self) -> list[str]:
         """The seats in order, then the spectators who have spoken: the host names no others."""
-        return list(dict.fromkeys([*(seat["name"] for seat in self._company.seated), *self._chat.speakers()]))
+        return list(dict.fromkeys([*(seat["name"] for seat in self._presence.seated), *self._chat.speakers()]))
 
     def _others(self) -> list[str]:
-        seated = self._company.seated
+        seated = self._presence.seated
         bots = {seat["name"] for seat in seated if seat["kind"] == "built-in" and not seat.get("stand_in")}
-        return [name for name in self._names() if name != self._company.name and name not in bots]
+        return [name for name in self._names() if name != self._presence.name and name not in bots]
 
     def _chosen(self) -> str:
         others = self._others()
@@ -102,7 +102,7 @@ class People:
 
     def _remove(self, name: str) -> None:
         self._removing = False
-        self._send({"type": "remove", "table": self._company.table, "name": name})
+        self._send({"type": "remove", "table": self._presence.table, "name": name})
 
 
 def _doing(seat: Frame) -> str:

@@ -8,7 +8,7 @@ from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.refusals import in_words
 
 
-class Company:
+class TablePresence:
     def __init__(self, start: Frame) -> None:
         self.table: str = start["table"]
         self.seat: int | None = start.get("seat")

@@ -14,7 +14,7 @@ from nightmarket.tui.screens.table.chat import CHAT_KEY
 from nightmarket.tui.screens.table.hints import HINT_KEY
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.people import PEOPLE_KEY, People
-from nightmarket.tui.screens.table.presence import Company
+from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.results import Results
 
 Parting = Literal["again", "leave"]
@@ -26,7 +26,7 @@ class Prompter:
     def __init__(
         self,
         pacer: Pacer,
-        company: Company,
+        presence: TablePresence,
         people: People,
         send: Callable[[Frame], None],
         part: Callable[[Parting], None],
@@ -34,7 +34,7 @@ class Prompter:
     ) -> None:
         self.pacer = pacer
         self.board = pacer.board
-        self.company = company
+        self.presence = presence
         self.people = people
         self.results: Results | None = None
         self.are_results_hidden = False
@@ -45,28 +45,28 @@ class Prompter:
 
     def prompt(self) -> Prompt:
         """What the player can do now."""
-        pacer, company = self.pacer, self.company
+        pacer, presence = self.pacer, self.presence
         leave = Action("q", _("Leave"), change=partial(self._part, "leave"))
-        if company.parted:
-            return Prompt(company.parted, "", [leave], "q")
+        if presence.parted:
+            return Prompt(presence.parted, "", [leave], "q")
         if pacer.failed:
             return Prompt(_("This table has closed."), pacer.error, [leave], "q")
         if self.is_leaving:
             stay = Action("escape", _("Stay"), change=self._stay)
-            detail = _("The game is still on. A bot will play your seat.") if company.has_others else ""
+            detail = _("The game is still on. A bot will play your seat.") if presence.has_others else ""
             return Prompt(_("Leave this game?"), detail, [stay, replace(leave, key="y")], stay.key)
         if self.people.is_open:
             prompt = self.people.prompt(pacer.is_over)
             return replace(prompt, detail=_("The table is waiting for you.")) if pacer.is_asking else prompt
         if self.results is not None:
             return self._results_prompt(self.results, leave)
-        if company.offline:
-            return Prompt(company.offline, "" if company.seat is None else _("Your seat is kept for you."))
+        if presence.offline:
+            return Prompt(presence.offline, "" if presence.seat is None else _("Your seat is kept for you."))
         if pacer.is_asking:
             return self.board.prompt()
         title = pacer.beat.text if pacer.step is None else pacer.beat.lead_in
-        if company.is_stood_in and not pacer.is_over:
-            take = partial(self._send, {"type": "back", "table": company.table})
+        if presence.is_stood_in and not pacer.is_over:
+            take = partial(self._send, {"type": "back", "table": presence.table})
             back = Action("b", _("Take my seat back"), change=take)
             return Prompt(_("A bot is playing for you, because your time ran out."), title, [back], back.key)
         if pacer.is_playing:
@@ -83,7 +83,7 @@ class Prompter:
             return _("Press y to leave, or Esc to stay.")
         if self.people.is_open:
             return _("Press Esc to go back to the table first.")
-        if self.company.parted or self.pacer.failed:
+        if self.presence.parted or self.pacer.failed:
             return ""
         if key in (CHAT_KEY, PEOPLE_KEY):
             return _("Only bots are here, so there is nobody to talk to.")
@@ -110,14 +110,14 @@ class Prompter:
         if isinstance(record := (self.pacer.result or {}).get("record"), dict):
             actions.insert(0, Action(REVIEW_KEY, _("Review"), change=partial(self._review, record)))
             detail = _("Press r to review the game as you saw it, and find your costliest decisions.")
-        if self.company.seat is None:
+        if self.presence.seat is None:
             return Prompt(title, "", actions, leave.key)
-        label = _("Join the rematch") if self.company.inviter else _("Play again")
+        label = _("Join the rematch") if self.presence.inviter else _("Play again")
         again = Action("a", label, change=partial(self._part, "again"))
         return Prompt(title, self.invitation() or detail, [again, *actions], again.key)
 
     def invitation(self) -> str:
-        inviter = self.company.inviter
+        inviter = self.presence.inviter
         return inviter and _("{name} wants a rematch. Press a to join.").format(name=inviter)
 
     def _stay(self) -> None:

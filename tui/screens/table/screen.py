@@ -21,12 +21,12 @@ from nightmarket.tui.i18n.refusals import in_words
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.table.chat import CHAT_KEY, Chat
 from nightmarket.tui.screens.table.hints import HINT_KEY, Adviser
-from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, Looking
+from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, InspectCursor
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.pages import Page, StyledSections, help_sections, history_sections
 from nightmarket.tui.screens.table.painting import Moment, TablePainter
 from nightmarket.tui.screens.table.people import PEOPLE_KEY, People
-from nightmarket.tui.screens.table.presence import Company
+from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.prompter import Parting, Prompter
 from nightmarket.tui.screens.table.registry import BOARDS
 from nightmarket.tui.screens.table.results import Results
@@ -57,14 +57,14 @@ class TableScreen(Screen[Parting]):
     ) -> None:
         super().__init__()
         self.board = BOARDS[start["game"]](start)
-        self.company = Company(start)
-        self.chat = Chat(self.company, self.board.names)
-        self.people = People(self.company, self.chat, send)
-        self.pacer = Pacer(self.board, send, self.set_timer, self._paced, pace, self.company.has_others, now)
+        self.presence = TablePresence(start)
+        self.chat = Chat(self.presence, self.board.names)
+        self.people = People(self.presence, self.chat, send)
+        self.pacer = Pacer(self.board, send, self.set_timer, self._paced, pace, self.presence.has_others, now)
         self.pacer.ring = lambda: self.app.bell()
-        self.prompter = Prompter(self.pacer, self.company, self.people, send, self._part, self._review)
-        self.looking = Looking()
-        self.painter = TablePainter(self.pacer, self.company, self.chat, self.people, self.looking)
+        self.prompter = Prompter(self.pacer, self.presence, self.people, send, self._part, self._review)
+        self.looking = InspectCursor()
+        self.painter = TablePainter(self.pacer, self.presence, self.chat, self.people, self.looking)
         self.view = CanvasView(self._paint)
         self.adviser: Adviser | None = None
         self._send = send
@@ -79,7 +79,7 @@ class TableScreen(Screen[Parting]):
         self._quiet_since: float | None = None  # the ending's first showing, or the last Enter after it
 
     def receive(self, frame: Frame) -> None:
-        kind, code, pacer, company = frame["type"], frame.get("code"), self.pacer, self.company
+        kind, code, pacer, presence = frame["type"], frame.get("code"), self.pacer, self.presence
         if kind in _PACED or (kind == "error" and code in _GAME_ERRORS):
             if self.adviser is not None:
                 self.adviser.receive(frame)
@@ -87,7 +87,7 @@ class TableScreen(Screen[Parting]):
             return
         if kind == "left" and pacer.is_over:
             return
-        company.receive(frame)
+        presence.receive(frame)
         if kind == "start":
             pacer.restart()
         elif kind in ("reconnecting", "left"):
@@ -102,8 +102,8 @@ class TableScreen(Screen[Parting]):
             self._hint = in_words(frame)
             if code in ("rate_limited", "bad_chat"):
                 self.chat.restore()
-        pacer.hold_clock(bool(company.paused), company.clock)
-        pacer.is_watching = company.seat is None or company.is_stood_in
+        pacer.hold_clock(bool(presence.paused), presence.clock)
+        pacer.is_watching = presence.seat is None or presence.is_stood_in
         self._redraw()
 
     def adopt(self, preferences: Preferences) -> None:
@@ -122,7 +122,7 @@ class TableScreen(Screen[Parting]):
 
     def on_screen_suspend(self) -> None:
         # Bots can wait while the player reads; people and clocks do not.
-        if not (self.company.has_others or self.company.clock or self.pacer.is_watching):
+        if not (self.presence.has_others or self.presence.clock or self.pacer.is_watching):
             self.pacer.pause()
 
     def on_key(self, event: events.Key) -> None:
@@ -192,7 +192,7 @@ class TableScreen(Screen[Parting]):
             self.app.push_screen(Page(self._rules))
         elif key == "h":
             self.app.push_screen(Page(self._history, at_end=True))
-        elif key == "q" and (self.pacer.is_over or self.company.seat is None):
+        elif key == "q" and (self.pacer.is_over or self.presence.seat is None):
             self._part("leave")
         elif key == "q":
             self.looking.stop()
@@ -201,7 +201,7 @@ class TableScreen(Screen[Parting]):
             self._hint = self._excuse = why
         else:
             return False
-        if action is not None and action.moves and self.pacer.is_committing and not self.company.paused:
+        if action is not None and action.moves and self.pacer.is_committing and not self.presence.paused:
             return True
         self._redraw()
         return True
@@ -213,7 +213,7 @@ class TableScreen(Screen[Parting]):
         return self.prompter.why_not(key, has_hints=self.adviser is not None)
 
     def _review(self, record: Frame) -> None:
-        self.post_message(self.Review({"names": self.board.names} | record, self.company.seat))
+        self.post_message(self.Review({"names": self.board.names} | record, self.presence.seat))
 
     def _rules(self) -> StyledSections:
         return help_sections(self.board.rules(), self._is_social(), self.adviser is not None)
@@ -243,16 +243,16 @@ class TableScreen(Screen[Parting]):
         return self._quiet_since - since < QUIET_SECONDS
 
     def _is_social(self) -> bool:
-        company = self.company
-        is_shared = company.has_others or company.seat is None or company.spectators or self.chat.speakers()
-        return bool(is_shared) and not company.parted
+        presence = self.presence
+        is_shared = presence.has_others or presence.seat is None or presence.spectators or self.chat.speakers()
+        return bool(is_shared) and not presence.parted
 
     def _edit_chat(self, key: str) -> None:
-        if key == "enter" and self.company.offline:
+        if key == "enter" and self.presence.offline:
             self._hint = _("Your line is kept. Send it when the connection is back.")
         elif line := self.chat.press(key):
             self._hint = ""
-            self._send({"type": "chat", "table": self.company.table, "text": line})
+            self._send({"type": "chat", "table": self.presence.table, "text": line})
             if self._quiet_since is not None:
                 self._quiet_since = self._now()
 
@@ -308,7 +308,7 @@ class TableScreen(Screen[Parting]):
             self.prompter.results = Results(self.board, pacer.result)
             self.looking.stop()
             self.prompter.is_leaving, self._chosen, self._hint = False, "", ""
-        if self._quiet_since is None and (self.prompter.results or pacer.failed or self.company.parted):
+        if self._quiet_since is None and (self.prompter.results or pacer.failed or self.presence.parted):
             self._quiet_since = self._now()
         if pacer.beat is not self._beat_shown:
             self._beat_shown, self._hint = pacer.beat, "" if self._hint == self._excuse else self._hint
@@ -319,7 +319,7 @@ class TableScreen(Screen[Parting]):
 
     def _paint(self, canvas: Canvas) -> None:
         pacer, prompt, is_social = self.pacer, self.prompt(), self._is_social()
-        is_hushed = self.prompter.results or self.company.is_stood_in or self.looking.is_on
+        is_hushed = self.prompter.results or self.presence.is_stood_in or self.looking.is_on
         keys = [(PEOPLE_KEY, _("People")), (CHAT_KEY, _("Chat"))] if is_social else []
         moment = Moment(
             prompt,

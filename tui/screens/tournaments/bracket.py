@@ -11,7 +11,7 @@ from textual.geometry import Region, clamp
 
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import Tournament
-from nightmarket.tournaments.formats.bracket import Round, Table
+from nightmarket.tournaments.formats.bracket import Round, RoundTable
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.tournaments.standings import right
 from nightmarket.tui.screens.tournaments.words import abridged
@@ -26,7 +26,7 @@ JOINTS = " ───│╯╰┴│╮╭┬│┤├┼"  # by the sum of the w
 @dataclass
 class _Box:
     title: str
-    table: Table
+    table: RoundTable
     y: int = 0
 
     @property
@@ -86,7 +86,7 @@ def draw_bracket(canvas: Canvas, tournament: Tournament, rounds: list[Round], fi
 
 def _boxes(played: Round, knockout: bool) -> list[_Box]:
     boxes = [_Box(_("Table {number}").format(number=n), table) for n, table in enumerate(played.tables, 1)]
-    byes = Table(played.byes, through=played.byes if knockout else ())
+    byes = RoundTable(played.byes, through=played.byes if knockout else ())
     return boxes + [_Box(_("Bye"), byes)] * bool(played.byes)
 
 

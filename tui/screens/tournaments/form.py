@@ -16,7 +16,7 @@ from textual.content import Content
 from textual.events import DescendantFocus
 
 from nightmarket.ai.bots.registry import ANY_GAME, BUILTINS, is_builtin
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.file import MAX_NAME_LENGTH, check_tournament
@@ -63,9 +63,11 @@ class NewTournament(Dialog[Path]):
         self._folder = folder
         names = (f"{date.today()}" + f" ({number})" * (number > 1) for number in count(1))
         self._title = line(next(name for name in names if not is_taken(folder, name)))
-        self._game = Chooser({name: name for name in GAMES}, tell=short_title)
+        self._game = Chooser({name: name for name in installed_games()}, tell=short_title)
         self._seats = Chooser({"": ""})
-        self._variants = {game.name: [Tick(variant) for variant in game.variants] for game in GAMES.values()}
+        self._variants = {
+            game.name: [Tick(variant) for variant in game.variants] for game in installed_games().values()
+        }
         self._format = Chooser(FORMAT_TITLES)
         self._about = Panel(classes="note")
         self._amount = line("50", number=True)
@@ -116,7 +118,7 @@ class NewTournament(Dialog[Path]):
 
     @on(Chooser.Changed)
     def _fit(self, change: Chooser.Changed) -> None:
-        game, unit = GAMES[self._game.value], self._unit.value
+        game, unit = installed_games()[self._game.value], self._unit.value
         self._unit.offer({"deals": UNITS["deals"]} if self._format.value == "knockout" else UNITS)
         if change.chooser is self._game:
             seats = {str(number): str(number) for number in range(game.min_players, game.max_players + 1)}
@@ -135,7 +137,7 @@ class NewTournament(Dialog[Path]):
 
     @on(DescendantFocus)
     def _explain(self) -> None:
-        variants, focused = GAMES[self._game.value].variants, self.focused
+        variants, focused = installed_games()[self._game.value].variants, self.focused
         text = _("It is saved as a file, and the run goes on if you close Night Market.")
         if isinstance(focused, Tick) and focused in self._variants[self._game.value]:
             text = _(variants[focused.label])

@@ -45,7 +45,7 @@ def read_summary(database: Path) -> Summary:
     with open_to_read(database) as store:
         tournament, (games, planned, complete) = store.tournament(), store.progress()
         if planned is None and tournament.hours:
-            share = min(1, store.ledger().seconds / 3600 / tournament.hours)
+            share = min(1, store.run_state().seconds / 3600 / tournament.hours)
         else:
             share = games / planned if planned else complete
         return Summary(tournament, games, planned, complete, share)

@@ -100,7 +100,7 @@ class Coach(TablePainter):
     """Paints the table as ever, and then the present card."""
 
     def __init__(self, table: TablePainter, director: Director, card: Callable[[], Card | None]) -> None:
-        super().__init__(table.pacer, table.company, table.chat, table.people, table.looking)
+        super().__init__(table.pacer, table.presence, table.chat, table.people, table.looking)
         self.lit: list[Region] = []
         self.card_region: Region | None = None
         self._director = director

@@ -10,7 +10,7 @@ from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.host import Host
 from nightmarket.net.protocol.tokens import Tokens
 from nightmarket.tui.apps.local import LocalApp
-from nightmarket.tui.client.host_client import Link
+from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
@@ -30,7 +30,7 @@ async def offer_packs(venue):
 
 
 def seated(venue):
-    return [sorted(player.name for player in table.players()) for table in venue.host.floor.tables.values()]
+    return [sorted(player.name for player in table.players()) for table in venue.host.table_manager.tables.values()]
 
 
 async def test_play_now_is_one_key_and_leaving_frees_the_table(venue, tmp_path):
@@ -43,7 +43,7 @@ async def test_play_now_is_one_key_and_leaving_frees_the_table(venue, tmp_path):
         assert seated(venue) == [["ann"]]
         table.dismiss("leave")
         await arrive(pilot, LobbyScreen)
-        await until(lambda: not venue.host.floor.tables)
+        await until(lambda: not venue.host.table_manager.tables)
 
 
 async def test_play_now_deals_what_was_last_chosen_and_the_menu_replays_it(venue, tmp_path, auto_table):
@@ -58,7 +58,7 @@ async def test_play_now_deals_what_was_last_chosen_and_the_menu_replays_it(venue
         await pilot.press("g")
         await see(pilot, "1 game")
         await pilot.press("enter")
-        assert (await arrive(pilot, ReplayScreen)).reel.seat == table.opening["seat"]
+        assert (await arrive(pilot, ReplayScreen)).timeline.seat == table.opening["seat"]
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,7 @@ async def test_a_strange_host_cannot_reach_the_terminal(venue, tmp_path):
         sitters = [{"name": odd, "kind": "human"}]
         table = {"table": odd, "game": odd, "players": 3, "variants": [odd], "creator": odd, "started": False}
         lobby = {"type": "lobby", "tables": [table | {"seated": sitters}], "people": sitters, "people_count": 1}
-        venue.host.floor.lobby.close()
+        venue.host.table_manager.lobby.close()
         (ann,) = venue.host.players.present.values()
         ann.send(lobby | {"chat": [{"name": odd, "text": odd}]})
         await see(pilot, "]0;[/]")
@@ -193,7 +193,7 @@ async def test_quitting_gives_up_the_seat_at_once(venue, tmp_path):
         await pilot.press("n", "enter")
         await arrive(pilot, WaitingRoom)
         await pilot.press("ctrl+c")
-    await until(lambda: not venue.host.floor.tables)
+    await until(lambda: not venue.host.table_manager.tables)
 
 
 async def test_chat_has_a_backlog_and_mute(venue, tmp_path):
@@ -253,7 +253,7 @@ async def test_a_game_is_in_the_history_and_a_hammered_enter_starts_no_other(ven
         await arrive(pilot, LobbyScreen)
         await pilot.press("enter", "enter", "h")
         await see(pilot, "1 game")
-        assert not venue.host.floor.tables
+        assert not venue.host.table_manager.tables
 
 
 @pytest.mark.parametrize(("language", "word"), [("", "unfinished"), ("z", "未完成")])
@@ -273,7 +273,7 @@ async def test_quitting_just_as_a_game_comes_back_keeps_the_seat(venue):
     table = await ann.create(bots=["random", "random"])
     kept = Tokens()
     kept.keep(ann.welcome["token"], over_ssh=False)
-    (await Link.open(partial(connect, Address("127.0.0.1", venue.port)), "ann", kept=kept)).close()
+    (await HostClient.open(partial(connect, Address("127.0.0.1", venue.port)), "ann", kept=kept)).close()
     await until(lambda: not any(player.session for player in venue.host.players.present.values()))
     assert (await venue.again(ann)).welcome["tables"] == [table]
 
@@ -284,7 +284,7 @@ async def test_a_failed_table_goes_on_at_the_same_screen_when_another_player_bri
     async with in_lobby(venue, tmp_path) as pilot:
         pilot.app.link.join(table_id)
         table = await arrive(pilot, TableScreen)
-        with venue.host.floor.tables[table_id].ledger.step():
+        with venue.host.table_manager.tables[table_id].outbox.step():
             raise RuntimeError
         await until(lambda: table.pacer.failed)
         await venue.again(bo)

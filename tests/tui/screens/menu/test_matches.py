@@ -11,7 +11,7 @@ from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address
 from nightmarket.net.discovery import FoundMatch, Notice
-from nightmarket.net.host.storage.store import Store
+from nightmarket.net.host.storage.store import HostStore
 from nightmarket.tui.apps.local import LocalApp
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
@@ -67,7 +67,7 @@ async def test_a_new_game_keeps_the_saved_one_and_either_resumes(tmp_path):
 
 
 async def test_a_second_interface_saves_its_game_too(tmp_path):
-    with closing(Store(tmp_path / "solo.db")):
+    with closing(HostStore(tmp_path / "solo.db")):
         async with opened(tmp_path, "pawnshop"):
             pass
     assert [game.database.name for game in saved_solo_games(tmp_path)] == ["solo-2.db"]
@@ -140,7 +140,7 @@ async def test_a_chosen_name_that_is_taken_is_refused_and_a_login_name_is_number
 
 
 async def test_a_second_interface_cannot_host_from_the_same_folder(tmp_path):
-    with closing(Store(match_database(tmp_path))):
+    with closing(HostStore(match_database(tmp_path))):
         async with opened(tmp_path) as pilot:
             await pilot.press("h")
             await see(pilot, "already hosting a match")
@@ -162,7 +162,7 @@ async def test_a_dead_child_is_started_again_and_going_back_warns_then_ends_it(t
         await until(lambda: link.welcome is not welcome)
         port = Address.parse(link.welcome["join"].split()[-1]).port
         with closing(await (await Client.open(port)).hello("bo", "human")):
-            await until(lambda: link.company)
+            await until(lambda: link.presence)
             await pilot.press("escape")
             await see(pilot, "everyone gets their seat back")
             await pilot.press("enter")

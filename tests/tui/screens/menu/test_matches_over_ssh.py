@@ -13,8 +13,8 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.discovery import FoundMatch, Notice
-from nightmarket.net.host_process import MatchProcess
-from nightmarket.net.ssh.server import SshFront
+from nightmarket.net.host_process import HostProcess
+from nightmarket.net.ssh.server import SshServer
 from nightmarket.tui.preferences.file import write_settings
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.menu.history import read_history
@@ -39,7 +39,7 @@ async def serve(venue, tmp_path, monkeypatch):
     async def serve(machine, match_id="attic", port=0):
         while fronts:
             await fronts.pop().close()
-        fronts.append(front := SshFront(venue.host, tmp_path / machine))
+        fronts.append(front := SshServer(venue.host, tmp_path / machine))
         address = Address("127.0.0.1", await front.listen("127.0.0.1", port), "play")
         announced[:] = [FoundMatch(Notice(match_id, "A match"), address, front.key.get_fingerprint())]
         return announced[0]
@@ -123,7 +123,7 @@ async def test_what_a_player_keeps_is_private(tmp_path, exists):
         assert not exists or not (data / "records").stat().st_mode & 0o077
         record = save_record(data / "records", "merchants", {}, datetime.now())
         write_settings(data, Preferences())
-        await (await MatchProcess.start(data / "match", "attic", "127.0.0.1")).stop()
+        await (await HostProcess.start(data / "match", "attic", "127.0.0.1")).stop()
     finally:
         os.umask(usual)
     paths = [*folders, record, data / "settings.toml", data / "match/host.log"]

@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 from textual import events
 
-from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay_file, write_record
 from nightmarket.net.client.connect import Address
@@ -39,7 +39,7 @@ async def test_the_title_screen_names_every_game_and_survives_any_size(tmp_path)
     async with LocalApp(tmp_path, "ann", bind="127.0.0.1").run_test() as pilot:
         for size in [(1, 1), (20, 5), (140, 45), (80, 24)]:
             await pilot.resize_terminal(*size)
-        for game in GAMES.values():
+        for game in installed_games().values():
             for title in game.title.values():
                 await see(pilot, title)
         await pilot.press("question_mark")

@@ -16,11 +16,11 @@ from nightmarket.games.records import replay
 from nightmarket.tui.apps.replays import ReplayApp
 from nightmarket.tui.games.replay_adapter import Eyes
 from nightmarket.tui.screens.replay.autoplay import Autoplay
-from nightmarket.tui.screens.replay.board import Projector
+from nightmarket.tui.screens.replay.board import ReplayBoard
 from nightmarket.tui.screens.replay.chart import draw_chart
 from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.replay.takeover import deal_from
-from nightmarket.tui.screens.replay.timeline import Reel
+from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.screens.table.screen import TableScreen
 from nightmarket.tui.widgets.canvas import Canvas
 from tests.ai.search.test_review import opening
@@ -35,9 +35,9 @@ def load(name):
     return json.loads((TESTS / f"records/{name}.json").read_text())
 
 
-def drawn(projector, width=80, height=20):
+def drawn(replay_board, width=80, height=20):
     canvas = Canvas(width, height)
-    projector.draw(canvas, canvas.region)
+    replay_board.draw(canvas, canvas.region)
     return "\n".join(canvas.lines())
 
 
@@ -55,36 +55,38 @@ async def watching(record, data):
 def test_every_step_is_the_true_position_and_every_decision_has_one(name):
     record, moments = load(name), {}
     replay(record, lambda match: moments.update({len(match.log.events): match.state.view(0)}))
-    reel = Reel(record, 0)
+    timeline = ReplayTimeline(record, 0)
     match = replay(record | {"moves": []})
     decisions = {len(match.log.events): match.state.view(0)}
-    for seat, move in reel.moves:
+    for seat, move in timeline.moves:
         match.play(seat, move)
         decisions.setdefault(len(match.log.events), match.state.view(0))
-    for step in range(reel.last, -1, -1):
-        assert reel.state(step).view(0) == (moments | decisions)[reel.steps[step].seen]
-    assert [event for step in range(reel.last + 1) for event in reel.told(step, Eyes(0))] == match.log.seen_by(0)
-    left_out = decisions.keys() - {step.seen for step in reel.steps}
+    for step in range(timeline.last, -1, -1):
+        assert timeline.state(step).view(0) == (moments | decisions)[timeline.steps[step].seen]
+    assert [event for step in range(timeline.last + 1) for event in timeline.told(step, Eyes(0))] == match.log.seen_by(
+        0
+    )
+    left_out = decisions.keys() - {step.seen for step in timeline.steps}
     assert {match.log.events[seen - 1]["kind"] for seen in left_out} <= {"place"}  # the middle of a batch
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_step_looks_the_same_from_either_side(name):
-    projector = Projector(Reel(load(name), 1))
+    replay_board = ReplayBoard(ReplayTimeline(load(name), 1))
     steps, forwards = range(20, 50), []
     for step in steps:
-        projector.show(step)
-        forwards.append(drawn(projector))
+        replay_board.show(step)
+        forwards.append(drawn(replay_board))
     for step in reversed(steps):
-        projector.show(step)
-        assert drawn(projector) == forwards.pop()
+        replay_board.show(step)
+        assert drawn(replay_board) == forwards.pop()
 
 
 @pytest.mark.parametrize("name", ["merchants-long", "merchants-long-guarantor", "merchants-length-cap"])
 def test_the_marks_are_the_bluffs_that_the_rules_count(name):
-    reel = Reel(load(name), None)
-    marks = reel.marks.values()
-    for seat, figures in enumerate(reel.match.figures()):
+    timeline = ReplayTimeline(load(name), None)
+    marks = timeline.marks.values()
+    for seat, figures in enumerate(timeline.match.figures()):
         assert sum(mark.seat == seat for mark in marks) == figures["bluffs"]
         caught = sum(mark.seat == seat and mark.sign == "✗" for mark in marks)
         # A challenge to a guarantor also exposes the batch that it bought.
@@ -92,37 +94,39 @@ def test_the_marks_are_the_bluffs_that_the_rules_count(name):
 
 
 def test_a_bluff_shows_only_to_its_maker_and_with_all_cards_up():
-    projector = Projector(Reel(opening("place B", "stop") | {"names": ["Ann", "Bo", "Cy"]}, 1))
+    replay_board = ReplayBoard(ReplayTimeline(opening("place B", "stop") | {"names": ["Ann", "Bo", "Cy"]}, 1))
     sights = {}
     for eyes in (Eyes(0), Eyes(1), Eyes(None), Eyes(None, all_up=True)):
-        projector.show(1, eyes)
-        sights[eyes] = drawn(projector)
+        replay_board.show(1, eyes)
+        sights[eyes] = drawn(replay_board)
     assert ["FAKE" in sight for sight in sights.values()] == [True, False, False, True]
     assert "Ann's hand" in sights[Eyes(0)] and "2 You" in sights[Eyes(0)] and "Your hand" in sights[Eyes(1)]
     hands = [" ".join(line.split()) for line in sights[Eyes(None, True)].splitlines() if "♥" in line and "★" in line]
     assert len(hands) == 3 and "2 You C♥ C♥ D♥ D♥ ★Shakedown" in hands[1] and "3 Cy C♠ C♠ E♥ E♥" in hands[2]
-    assert projector.caption().text == "Ann claimed A. The record ends here."  # too soon to call it uncaught
+    assert replay_board.caption().text == "Ann claimed A. The record ends here."  # too soon to call it uncaught
 
 
 @pytest.mark.parametrize("size", [(80, 20), (140, 29)])
 def test_all_cards_up_shows_every_function_card(size):
-    reel = Reel(load(GAMES[1]), None)
-    projector, name = Projector(reel), reel.board.words.name
-    secrets = [[reel.state(step).view(seat)["functions"] for seat in range(5)] for step in range(reel.last)]
+    timeline = ReplayTimeline(load(GAMES[1]), None)
+    replay_board, name = ReplayBoard(timeline), timeline.board.words.name
+    secrets = [[timeline.state(step).view(seat)["functions"] for seat in range(5)] for step in range(timeline.last)]
     for most in (5, 10):
-        step = max(range(reel.last), key=lambda step: min(most, sum(map(len, secrets[step]))))
+        step = max(range(timeline.last), key=lambda step: min(most, sum(map(len, secrets[step]))))
         cards = [name(card) for held in secrets[step] for card in held]
-        projector.show(step, Eyes(None, all_up=True))
-        assert len(cards) >= 5 and all(drawn(projector, *size).count(card[:8]) >= cards.count(card) for card in cards)
+        replay_board.show(step, Eyes(None, all_up=True))
+        assert len(cards) >= 5 and all(
+            drawn(replay_board, *size).count(card[:8]) >= cards.count(card) for card in cards
+        )
 
 
 def test_the_chart_tells_seats_by_number():
-    projector, canvas = Projector(Reel(load(GAMES[0]), None)), Canvas(80, 20)
-    projector.show(projector.reel.last)
-    draw_chart(canvas, canvas.region, projector)
+    replay_board, canvas = ReplayBoard(ReplayTimeline(load(GAMES[0]), None)), Canvas(80, 20)
+    replay_board.show(replay_board.timeline.last)
+    draw_chart(canvas, canvas.region, replay_board)
     plot, legend = ("\n".join(line[part] for line in canvas.lines()[1:-3]) for part in (slice(7, 59), slice(60, 79)))
     assert set("123456") <= set(plot)
-    for seat, cash in enumerate(projector.reel.match.state.cash, 1):
+    for seat, cash in enumerate(replay_board.timeline.match.state.cash, 1):
         assert f"Seat {seat} ${cash}" in " ".join(legend.split())
 
 
@@ -135,19 +139,21 @@ def test_the_chart_tells_seats_by_number():
     ],
 )
 def test_any_names_will_do(names, wanted):
-    projector = Projector(Reel(opening() | {"names": names}, 9))
-    assert projector.reel.names == wanted and wanted[0] in drawn(projector)
-    assert projector.caption().text.endswith("The record ends here.")
+    replay_board = ReplayBoard(ReplayTimeline(opening() | {"names": names}, 9))
+    assert replay_board.timeline.names == wanted and wanted[0] in drawn(replay_board)
+    assert replay_board.caption().text.endswith("The record ends here.")
 
 
 @pytest.mark.parametrize(("game", "pack"), [("merchants", "bakery"), ("pawnshop", "harbour")])
 def test_a_custom_pack_is_watched(game, pack):
     cards = tomllib.loads((TESTS / f"packs/{pack}.toml").read_text(encoding="utf-8"))
-    projector = Projector(Reel(play(make_setup(game, 3, pack=cards), [load_bot("steady")] * 3, "a").record(), None))
-    for step in [*range(0, projector.reel.last, 15), projector.reel.last]:
-        projector.show(step)
-        assert "Seat 2" in drawn(projector)
-    assert projector.caption().text.startswith("Game over.")
+    replay_board = ReplayBoard(
+        ReplayTimeline(play(make_setup(game, 3, pack=cards), [load_bot("steady")] * 3, "a").record(), None)
+    )
+    for step in [*range(0, replay_board.timeline.last, 15), replay_board.timeline.last]:
+        replay_board.show(step)
+        assert "Seat 2" in drawn(replay_board)
+    assert replay_board.caption().text.startswith("Game over.")
 
 
 def test_a_bad_record_is_refused():
@@ -157,31 +163,36 @@ def test_a_bad_record_is_refused():
 
 @pytest.mark.parametrize("animates", [True, False])
 def test_autoplay_keeps_the_pace_and_leaves_no_timer(animates):
-    projector, timers, frames, waits = Projector(Reel(opening("place A", "place B", "place A", "stop"), 0)), [], [], []
+    replay_board, timers, frames, waits = (
+        ReplayBoard(ReplayTimeline(opening("place A", "place B", "place A", "stop"), 0)),
+        [],
+        [],
+        [],
+    )
 
     def schedule(seconds, call):
         timers.append(call)
         waits.append(seconds)
         return SimpleNamespace(stop=lambda: timers.remove(call))
 
-    autoplay = Autoplay(projector, schedule, lambda: frames.append(autoplay.frame), pace=3)
+    autoplay = Autoplay(replay_board, schedule, lambda: frames.append(autoplay.frame), pace=3)
     autoplay.animates = animates
     autoplay.start()
     assert waits == [pytest.approx(3 * 0.7)]
     while timers:
         timers.pop()()
-    assert projector.step == projector.reel.last and not autoplay.is_running
+    assert replay_board.step == replay_board.timeline.last and not autoplay.is_running
     assert frames == ([0, 1, 2, None] if animates else [None])
     autoplay.start()
     autoplay.stop()
-    assert projector.step == 0 and not timers
+    assert replay_board.step == 0 and not timers
 
 
 def test_playing_from_here_keeps_the_cards_and_needs_no_more_of_the_record():
-    reel, rng = Reel(load("merchants-unfinished-2"), 0), Random(0)
-    step = reel.decision_after(reel.last - 3)
-    match = deal_from(reel, step, 0).match
-    assert match.state.summary() == reel.state(step).summary()
+    timeline, rng = ReplayTimeline(load("merchants-unfinished-2"), 0), Random(0)
+    step = timeline.decision_after(timeline.last - 3)
+    match = deal_from(timeline, step, 0).match
+    assert match.state.summary() == timeline.state(step).summary()
     while not match.state.is_over():
         match.play(match.state.actor, rng.choice(match.state.legal(match.state.actor)))
     assert replay(match.record()).state.is_over()
@@ -189,18 +200,18 @@ def test_playing_from_here_keeps_the_cards_and_needs_no_more_of_the_record():
 
 async def test_keys_and_clicks_move_through_a_game(tmp_path):
     async with watching(load(GAMES[0]), tmp_path) as (pilot, screen):
-        projector, reel = screen.projector, screen.reel
+        replay_board, timeline = screen.replay_board, screen.timeline
         for key in ("down", "down", "right", "up"):
             screen.press(key)
-        assert [step.turn for step in reel.steps[projector.step - 1 : projector.step + 1]] == [2, 3]
+        assert [step.turn for step in timeline.steps[replay_board.step - 1 : replay_board.step + 1]] == [2, 3]
         await pilot.press("home", "n", "4")
-        assert (projector.step, projector.eyes) == (min(reel.marks), Eyes(3))
+        assert (replay_board.step, replay_board.eyes) == (min(timeline.marks), Eyes(3))
         for key in ("tab", "right", "right"):
             screen.press(key)
-        assert projector.step == min(reel.marks) and screen.looking.spot.hint[:30] in shown(screen)
+        assert replay_board.step == min(timeline.marks) and screen.looking.spot.hint[:30] in shown(screen)
         screen.press("escape")
         await pilot.click(offset=(shown(screen).splitlines()[22].index(">|") - 2, 22))
-        assert projector.step == reel.last and "Game over" in shown(screen)
+        assert replay_board.step == timeline.last and "Game over" in shown(screen)
         await pilot.resize_terminal(79, 24)
         assert "bigger" in shown(screen) and not screen.press("left")
         await pilot.resize_terminal(140, 45)
@@ -215,28 +226,28 @@ async def test_a_review_leads_to_the_mistake_and_on_to_a_second_try(tmp_path, mo
         await until(lambda: not screen.critique.is_running)
         assert "Played: lay B♥ A♥ B♥ and sell." in shown(screen) and "Only 1 clear mistake" in shown(screen)
         screen.press("enter")
-        assert screen.projector.step == 0 and "Better: " in shown(screen)
+        assert screen.replay_board.step == 0 and "Better: " in shown(screen)
         await pilot.press("p", "e")
         table = await arrive(pilot, TableScreen)
         await until(lambda: table.pacer.ask)
-        assert table.pacer.ask["view"] == screen.reel.state(0).view(0)
+        assert table.pacer.ask["view"] == screen.timeline.state(0).view(0)
         await pilot.press("q", "y")
         await until(lambda: pilot.app.screen is screen and screen.press("right"))
-        assert screen.projector.step == 1
+        assert screen.replay_board.step == 1
 
 
 def test_a_caption_tells_a_bluffs_cards_only_to_eyes_that_can_see_them():
-    reel = Reel(load("merchants-long"), None)
-    projector, (step, mark) = Projector(reel), next(iter(reel.marks.items()))
-    rival = (mark.seat + 1) % reel.setup.players
+    timeline = ReplayTimeline(load("merchants-long"), None)
+    replay_board, (step, mark) = ReplayBoard(timeline), next(iter(timeline.marks.items()))
+    rival = (mark.seat + 1) % timeline.setup.players
     for eyes, is_told in [
         (Eyes(rival), False),
         (Eyes(None), False),
         (Eyes(mark.seat), True),
         (Eyes(rival, True), True),
     ]:
-        projector.show(step, eyes)
-        assert ("but laid" in projector.caption().text) == is_told
+        replay_board.show(step, eyes)
+        assert ("but laid" in replay_board.caption().text) == is_told
 
 
 async def test_several_records_are_listed_with_their_players(tmp_path):
@@ -244,6 +255,6 @@ async def test_several_records_are_listed_with_their_players(tmp_path):
     async with ReplayApp(records, tmp_path, 0).run_test() as pilot:
         await see(pilot, "The Time Pawnshop     [/]u, [/]v")
         await pilot.press("down", "enter")
-        assert (await arrive(pilot, ReplayScreen)).reel.setup.game.name == "pawnshop"
+        assert (await arrive(pilot, ReplayScreen)).timeline.setup.game.name == "pawnshop"
         await pilot.press("q")
         await see(pilot, "Which game?")

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from rich.cells import cell_len
 
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.games.event_log import SPECTATOR
 from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.tui.i18n.language import speak
@@ -96,7 +96,7 @@ def test_through_a_game_everything_is_explained_and_every_idle_key_says_why(game
     assert not any("Not now" in reason for reason in reasons)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 @pytest.mark.parametrize("seat", [1, SPECTATOR], ids=["waiting", "watching"])
 def test_arrows_reach_everything_when_there_is_nothing_to_choose(game, seat):
     dealer = Dealer(3, game=game)

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from textual.geometry import Region
 
-from nightmarket.games.catalogue import GAMES, house_pack
+from nightmarket.games.catalogue import house_pack, installed_games
 from nightmarket.games.merchants.arrange import best_faults
 from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.tui.games import table_parts
@@ -103,9 +103,9 @@ def test_an_owners_name_is_whole_or_left_to_the_number():
 
 
 @pytest.mark.usefixtures("_both_languages")
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_the_header_always_has_the_settings_and_a_goal(game):
-    board = Table(Dealer(3, GAMES[game].variants, game=game)).board
+    board = Table(Dealer(3, installed_games()[game].variants, game=game)).board
     hint, social = [("i", _("Hint"))], [("@", _("People")), ("/", _("Chat"))]
     lesson = _("Tutorial {number}/{steps}").format(number=23, steps=23)
     for keys, lead in (([], ""), (hint, ""), (social, ""), (social + hint, ""), ([], lesson)):
@@ -117,8 +117,8 @@ def test_the_header_always_has_the_settings_and_a_goal(game):
             assert any(goal in line for goal in board.goals()[: 3 if keys == social + hint else 2]), line
     canvas = Canvas(140, 1)
     table_parts.draw_header(canvas, board, [])
-    assert all(board.variant_name(variant) in canvas.lines()[0] for variant in GAMES[game].variants)
-    assert all(board.variant_name(variant) != variant for variant in GAMES[game].variants)
+    assert all(board.variant_name(variant) in canvas.lines()[0] for variant in installed_games()[game].variants)
+    assert all(board.variant_name(variant) != variant for variant in installed_games()[game].variants)
 
 
 async def test_a_chat_line_or_a_banner_leaves_the_way_to_the_keys():

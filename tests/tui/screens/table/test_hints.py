@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from nightmarket.games.catalogue import GAMES, make_setup
+from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
 from nightmarket.net.protocol.game_frames import SeatFeed
@@ -19,9 +19,9 @@ from tests.tui.driving import arrive, in_lobby
 from tests.tui.table_keys import next_key
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_any_plan_can_be_put_in_a_sentence_with_a_reason(game):
-    setup = make_setup(game, 3, GAMES[game].variants)
+    setup = make_setup(game, 3, installed_games()[game].variants)
     for seed in range(3):
         moves = finished(setup, seed).moves
         for match in positions(setup, seed):
@@ -37,7 +37,7 @@ def test_any_plan_can_be_put_in_a_sentence_with_a_reason(game):
                 assert any(joint in sentence for joint in (";", ":", ", to "))
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 def test_a_key_gives_a_hint_in_a_solo_game(terminal, game):  # noqa: F811
     player = terminal([*NIGHTMARKET, "play", game])
     # A bot's challenge may close the question, and its hint with it, so each new question gets the key.

@@ -1,7 +1,7 @@
 import pytest
 
 from nightmarket.tournaments.storage.listing import key_of, list_games, read_game
-from nightmarket.tournaments.storage.store import open_to_read
+from nightmarket.tournaments.storage.store import RunState, open_to_read
 from nightmarket.tui.apps.local import LocalApp
 from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.tournaments import stored_texts
@@ -43,7 +43,7 @@ async def test_the_chosen_entrants_games_open_in_the_viewer(database, tmp_path):
         viewer = await arrive(pilot, ReplayScreen)
         (entrant,) = set.intersection(*({seat.entrant for seat in game.seats} for game in games.games))
         record = read_game(database, list_games(database, 36, entrant)[-2])
-        assert (viewer.reel.record["moves"], viewer.reel.names) == (record["moves"], record["names"])
+        assert (viewer.timeline.record["moves"], viewer.timeline.names) == (record["moves"], record["names"])
 
 
 def test_a_runs_english_is_translated_by_its_parts(database, monkeypatch):
@@ -54,5 +54,5 @@ def test_a_runs_english_is_translated_by_its_parts(database, monkeypatch):
     )
     assert stored_texts.reported("a bot's {own} words\x1b") == "a bot's {own} words"
     with open_to_read(database) as store:
-        monkeypatch.setattr(store, "withdrawn", lambda: {0: store.last_game()})
+        monkeypatch.setattr(store, "run_state", lambda: RunState(withdrawn={0: store.last_game()}))
         assert [stored_texts.reported(note) for note in store.notes()] == [f"<{store.notes()[0]}>"]

@@ -6,7 +6,7 @@ import pytest
 
 from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.config.file import read_tournament
-from nightmarket.tournaments.formats.bracket import Round, Table
+from nightmarket.tournaments.formats.bracket import Round, RoundTable
 from nightmarket.tournaments.stats.standings import read_standings
 from nightmarket.tui.apps.local import LocalApp
 from nightmarket.tui.screens.menu.saved import SavedGame
@@ -150,9 +150,11 @@ async def test_a_headless_knockout_is_opened_by_its_path(data):
 def test_a_bracket_joins_each_table_to_the_one_that_it_feeds():
     entrants = tuple(Entrant(name, "random") for name in "abcd")
     cup = Tournament(name="cup", game="pawnshop", players=2, entrants=entrants, format="knockout")
-    first = Round(0, (Table((0, 3), (1, 0), (0,), 2), Table((1, 2), (0.5, 0.5), (1,), 2, "seed")), finished=True)
+    first = Round(
+        0, (RoundTable((0, 3), (1, 0), (0,), 2), RoundTable((1, 2), (0.5, 0.5), (1,), 2, "seed")), finished=True
+    )
     canvas = Canvas(50, 10)
-    draw_bracket(canvas, cup, [first, Round(1, (Table((0, 1)),))], 0, 0)
+    draw_bracket(canvas, cup, [first, Round(1, (RoundTable((0, 1)),))], 0, 0)
     assert [line[23:30].rstrip() for line in canvas.lines()[1:8]] == [
         "",
         "─╮",

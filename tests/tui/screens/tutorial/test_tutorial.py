@@ -9,7 +9,7 @@ import pytest
 from rich.cells import cell_len
 from textual.app import App
 
-from nightmarket.games.catalogue import GAMES
+from nightmarket.games.catalogue import installed_games
 from nightmarket.tui.i18n.language import _, speak
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.tutorial.screen import TutorialScreen
@@ -92,7 +92,7 @@ def squeezed(text):
     return text.replace(" ", "")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 async def test_the_player_makes_every_kind_of_decision_and_each_wrong_try_is_explained(game):
     async with learning(game) as pupil:
         screen, director, made, explained = pupil.screen, pupil.screen.director, set(), set()
@@ -127,7 +127,7 @@ async def test_the_player_makes_every_kind_of_decision_and_each_wrong_try_is_exp
         assert pupil.partings == ["again"]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 async def test_enter_alone_finishes_and_every_card_fits_beside_what_it_is_about(game):
     async with learning(game, pace=1) as pupil:
         screen, director, shown = pupil.screen, pupil.screen.director, []
@@ -153,7 +153,7 @@ async def test_enter_alone_finishes_and_every_card_fits_beside_what_it_is_about(
             assert all(squeezed(_(point)) in squeezed(pupil.text).replace("│\n│", "") for point in load(game).recap)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", installed_games())
 async def test_random_keys_cannot_leave_the_script(game):
     keys = [*"123456acdefginopstuvz", "backspace", "escape", "space", "tab", "left", "down", *["enter"] * 6]
     async with learning(game) as pupil:

@@ -1,0 +1,1 @@
+"""The plug-ins of the two games that come with Night Market."""

@@ -1,0 +1,18 @@
+"""The plug-in of Darkminded Merchants."""
+
+from nightmarket.games.merchants.game import Merchants
+from nightmarket.games.plugin import GamePlugin
+
+PLUGIN = GamePlugin(
+    Merchants(),
+    bots={
+        "steady": "nightmarket.ai.merchants.steady:Steady",
+        "easy": "nightmarket.ai.merchants.levels:Easy",
+        "normal": "nightmarket.ai.merchants.levels:Normal",
+    },
+    planner="nightmarket.ai.merchants.search.planner:MerchantsPlanner",
+    encoder="nightmarket.ai.merchants.encoder:MerchantsEncoder",
+    board="nightmarket.tui.games.merchants.board:MerchantsBoard",
+    replay="nightmarket.tui.games.merchants.replay:MerchantsReplay",
+    tutorial="nightmarket.tui.games.merchants:tutorial.toml",
+)
