@@ -1,4 +1,4 @@
-"""A whole bot with only a socket and msgpack, to port to any language. docs/protocol.md explains the frames.
+"""A whole bot with only a socket and msgpack, to port to any language. docs/bots/protocol.md explains the frames.
 
 python socket_bot.py HOST:PORT          open a table against built-in bots
 python socket_bot.py HOST:PORT TABLE    join that table

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any
 
 from nightmarket.games.base import Game
+from nightmarket.games.errors import BadInput
 
 
 @dataclass(frozen=True)
@@ -23,3 +26,10 @@ class GamePlugin:
     """As "package:file.toml"."""
     translations: str | None = None
     """The package that has a `locale` folder."""
+
+    def load(self, part: str) -> Any:
+        """Import one of the parts named above, or raise `BadInput`."""
+        try:
+            return resolve_name(part)
+        except Exception as error:  # anything at all, since it is another package's code
+            raise BadInput(f"the game {self.game.name} cannot load {part}: {error!r}") from error

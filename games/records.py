@@ -1,4 +1,4 @@
-"""Saving, reading and replaying game records. The format is in docs/records.md."""
+"""Saving, reading and replaying game records. The format is in docs/bots/records.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a Merchants pack may hold. docs/packs.md explains each key."""
+"""What a Merchants pack may hold. docs/playing/packs.md explains each key."""
 
 from __future__ import annotations
 

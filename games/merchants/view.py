@@ -1,4 +1,4 @@
-"""What one seat may know of a Merchants table. docs/merchants-view.md explains each key."""
+"""What one seat may know of a Merchants table. docs/bots/merchants-view.md explains each key."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a Pawnshop pack may hold. docs/packs.md explains each key."""
+"""What a Pawnshop pack may hold. docs/playing/packs.md explains each key."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What one seat may know of a Pawnshop table. docs/pawnshop-view.md explains each key."""
+"""What one seat may know of a Pawnshop table. docs/bots/pawnshop-view.md explains each key."""
 
 from __future__ import annotations
 

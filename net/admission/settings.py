@@ -1,4 +1,4 @@
-"""What an operator can set: `host.toml` in the data folder, and `--limit`. docs/hosting.md explains each key."""
+"""What an operator can set: `host.toml` in the data folder, and `--limit`. See docs/hosting/running-a-host.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The frames that a client may send to a host, typed. docs/protocol.md explains them."""
+"""The frames that a client may send to a host, typed. docs/bots/protocol.md explains them."""
 
 from __future__ import annotations
 

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[2]
-PAGES = [path.relative_to(ROOT).as_posix() for glob in ("README*.md", "docs/*.md") for path in sorted(ROOT.glob(glob))]
+PAGES = [
+    path.relative_to(ROOT).as_posix() for glob in ("README*.md", "docs/**/*.md") for path in sorted(ROOT.glob(glob))
+]
 
 # The commands and files among these are parsed, or loaded, instead.
 CANNOT_RUN = {
@@ -20,7 +22,7 @@ CANNOT_RUN = {
     r'command = \["docker"': "it needs a container engine",
     r"^ssh ─▶": "it is a diagram",
 }
-RUN_ELSEWHERE = {"docs/first-bot.md": ("tests/tournaments/test_first_bot.py", "test_the_guide_runs_as_written")}
+RUN_ELSEWHERE = {"docs/bots/first-bot.md": ("tests/tournaments/test_first_bot.py", "test_the_guide_runs_as_written")}
 
 
 class Code(NamedTuple):

@@ -42,7 +42,12 @@ def test_the_source_files_named_exist_for_every_game():
 
 
 def test_adding_a_game_names_every_shared_file_that_names_a_game():
-    steps = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").split("## Adding a game")[1].split("\n## ")[0]
+    steps = (
+        (ROOT / "docs/developing/architecture.md")
+        .read_text(encoding="utf-8")
+        .split("## Adding a game")[1]
+        .split("\n## ")[0]
+    )
     files = [path for layer in ("games", "net", "ai", "tournaments", "tui") for path in (ROOT / layer).rglob("*.py")]
     files += [*(ROOT / "nightmarket/cli").rglob("*.py"), ROOT / "nightmarket/__init__.py", ROOT / "setup.py"]
     naming = {

@@ -165,7 +165,9 @@ def test_the_systemd_unit_starts_a_host():
 
 def test_every_block_is_of_a_kind_that_is_checked():
     unknown = [block for block in blocks() if block.kind not in ("sh", "python", "toml", "json", "ini")]
-    assert [(block.page, block.text[:7]) for block in unknown if block.can_run] == [("docs/protocol.md", "→ hello")]
+    assert [(block.page, block.text[:7]) for block in unknown if block.can_run] == [
+        ("docs/bots/protocol.md", "→ hello")
+    ]
 
 
 def test_the_exceptions_are_all_needed():

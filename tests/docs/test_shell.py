@@ -100,7 +100,7 @@ class Reader:
         }
 
     def play_friday(self, remote_entrant):
-        """The tournament that docs/tournaments.md shows and other pages look into, with its entrants' files."""
+        """The tournament that docs/tournaments/running.md shows and other pages look into, with its entrants' files."""
         (text,) = [block.text for block in blocks("toml") if 'name = "friday"' in block.text]
         Path("friday.toml").write_text(f'port = 0\nmove_ms = 30000\n{with_one_deal(text)}key = "SECRET"\n')
         shutil.copy("examples/my_bot.py", ".")

@@ -20,7 +20,7 @@ def keys_in(data):
 
 @pytest.mark.parametrize("game", installed_games())
 def test_every_view_key_event_and_move_is_documented(game):
-    page = (ROOT / f"docs/{game}-view.md").read_text(encoding="utf-8")
+    page = (ROOT / f"docs/bots/{game}-view.md").read_text(encoding="utf-8")
     view_keys, events, verbs = set(), {}, set()
     for path in (ROOT / "tests/records").glob(f"{game}-*.json"):
         match = replay(json.loads(path.read_text()))

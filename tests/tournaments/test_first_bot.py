@@ -18,7 +18,7 @@ ROOT = EXAMPLES.parent
 def test_the_guide_runs_as_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     printed = {}
-    for kind, code in re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/first-bot.md").read_text(), re.DOTALL):
+    for kind, code in re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/bots/first-bot.md").read_text(), re.DOTALL):
         if kind == "python":
             (tmp_path / "doubter.py").write_text(code)
         elif kind == "toml":

@@ -19,7 +19,7 @@ TRANSLATED = [language for language in LANGUAGES if language != "en"]
 MARKERS = {"_": 1, "N_": 1, "ngettext": 2, "pgettext": 2}
 HEADER = """\
 # Night Market in {name}. This translation is model-made; corrections are welcome.
-# docs/translating.md has the glossary. After an edit, run `make translations`."""
+# docs/developing/translating.md has the glossary. After an edit, run `make translations`."""
 
 
 class DatelessCatalog(Catalog):

@@ -188,7 +188,7 @@ def test_mistakes_in_the_settings_are_all_named(tmp_path):
 
 
 def test_the_manual_gives_every_limit_with_its_default_and_a_file_that_loads(tmp_path):
-    page = (Path(__file__).parents[3] / "docs/hosting.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/hosting/running-a-host.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (`[a-z_`, ]+`) \| ([\d, ]+) \|", page, re.MULTILINE)
     pairs = (pair for names, values in rows for pair in zip(names.split(", "), values.split(", "), strict=True))
     assert {name.strip("`"): int(value) for name, value in pairs} == vars(Limits())
