@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from math import comb
 
-from nightmarket.games.chance import DIE_FACES
 from nightmarket.games.merchants.money import BRIBE, MOST_CONVICTIONS
 from nightmarket.games.merchants.pack import WILD_SIGNS
 from nightmarket.games.merchants.position import HAND_SIZE
+from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView, SlotView
 
 # Guesses, with money in the game's own units.
@@ -17,10 +17,6 @@ COST_OF_CONVICTION = 3.5
 COST_OF_GOING_OUT = 30.0
 WORTH_OF_WINNING = 20.0
 PADDING = 0.25  # how often a supplier that could have stopped goes on with a fake
-
-
-def pass_chance(faults: float) -> float:
-    return min(1.0, max(0.0, 1 - faults / DIE_FACES))
 
 
 def conviction_cost(view: MerchantsView, seat: int, cash: float) -> float:

@@ -11,11 +11,11 @@ from nightmarket.ai.merchants.odds import (
     conviction_cost,
     is_known_fake,
     next_letter,
-    pass_chance,
     payment_cost,
     sale_worth,
 )
 from nightmarket.ai.merchants.skills import useful_skill
+from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
 

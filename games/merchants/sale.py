@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nightmarket.games.chance import DIE_FACES
 from nightmarket.games.merchants.decks import draw_skill, refill, turn_up_product
 from nightmarket.games.merchants.money import convict, pardon, pay, raise_sum
 from nightmarket.games.merchants.position import ARRANGE, EFFECT, VERDICT, MerchantsPosition
@@ -36,6 +37,11 @@ def arrange(state: MerchantsPosition, faults: list[int]) -> None:
     if state.log is not None:
         state.log.add({"kind": "arrange", "seat": state.supplier, "faults": faults.copy()})
     _inspect_next(state)
+
+
+def pass_chance(faults: float) -> float:
+    """The chance that the die beats a set's faults. An expected number of faults need not be whole."""
+    return min(1.0, max(0.0, 1 - faults / DIE_FACES))
 
 
 def roll_die(state: MerchantsPosition) -> None:

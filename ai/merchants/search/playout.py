@@ -7,9 +7,10 @@ from typing import Final
 from nightmarket.ai.merchants.search.opponent_model import Tendencies, naming_situation, window_situation
 from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY
-from nightmarket.games.chance import DIE_FACES, QuickChance
+from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, HAND_SIZE, NAME, SUPPLY, VERDICT
+from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.state import MerchantsState
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT, is_to_name, settled_letter, slot_letters
 from nightmarket.games.piles import find, take_out
@@ -21,10 +22,6 @@ LEAST_SALE: Final = -1.0  # a sale worth less is left to a rival
 BLUFFS: Final = 0.2  # how often a seat adds a fake to an honest batch
 NAMING: Final = 1.5  # the worth of getting to name the next supplier
 WINNING: Final = 8.0  # added to the price of a sale that would win
-
-
-def pass_chance(faults: float) -> float:
-    return max(0.0, 1 - faults / DIE_FACES)
 
 
 def conviction_cost(state: MerchantsState, seat: int) -> float:

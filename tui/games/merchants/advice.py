@@ -5,10 +5,11 @@ from __future__ import annotations
 from random import Random
 from typing import cast
 
-from nightmarket.ai.merchants.odds import bluff_chance, pass_chance
+from nightmarket.ai.merchants.odds import bluff_chance
 from nightmarket.ai.merchants.search.playout import UNSEEN_FAULTS
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import MerchantsPosition
+from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Board
 from nightmarket.tui.games.words import money
