@@ -60,6 +60,9 @@ def find_bot_files(folder: Path, entrant: Entrant) -> set[Path]:
     while waiting:
         if (file := waiting.pop()) not in found and isfile(file) and not _is_organisers(file):
             found.add(file)
+            if added := _added_to_path(file) - roots:
+                roots |= added
+                waiting += [each for earlier in found for each in _imported(earlier, roots)]
             waiting += _imported(file, roots)
     for home in homes:
         if isfile(home / MANIFEST) and not _is_organisers(home / MANIFEST):
@@ -72,11 +75,8 @@ def find_data_files(bot_files: set[Path]) -> set[Path]:
     found: set[Path] = set()
     for file in bot_files:
         if _is_python(file) or file.suffix in SCRIPT_SUFFIXES:
-            for name in set(_QUOTED.findall(_source(file).decode(errors="replace"))):
-                path = Path(normpath(file.parent / name))
-                inside = path.relative_to(file.parent).parts if file.parent in path.parents else (".",)
-                if not any(part.startswith(".") for part in inside):
-                    found.update(_walk(path) if isdir(path) else [path] if isfile(path) else [])
+            for path in _quoted_paths(file):
+                found.update(_walk(path) if isdir(path) else [path] if isfile(path) else [])
     return {file for file in found if not _is_organisers(file)}
 
 
@@ -97,6 +97,22 @@ def _named(folder: Path, entrant: Entrant) -> Iterator[Path]:
         for name in (word, word.partition("=")[2], f"{word}.class"):
             if name and os.path.exists(path := Path(normpath(folder / expanduser(name)))):
                 yield path
+
+
+def _quoted_paths(file: Path) -> Iterator[Path]:
+    """Each text in quotes, as a path within the file's folder. Most do not exist."""
+    for name in set(_QUOTED.findall(_source(file).decode(errors="replace"))):
+        path = Path(normpath(file.parent / name))
+        inside = path.relative_to(file.parent).parts if file.parent in path.parents else (".",)
+        if not any(part.startswith(".") for part in inside):
+            yield path
+
+
+def _added_to_path(file: Path) -> set[Path]:
+    """The folders that a module may put on `sys.path`."""
+    if _is_python(file) and re.search(rb"sys\.path|addsitedir", _source(file)):
+        return set(filter(isdir, _quoted_paths(file)))
+    return set()
 
 
 def _imported(file: Path, roots: set[Path]) -> Iterator[Path]:

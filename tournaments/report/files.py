@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.files.private import hide_from_others
 from nightmarket.tournaments.config.definition import file_stem
 from nightmarket.tournaments.report.csv_file import standings_csv
 from nightmarket.tournaments.report.page import render_page
@@ -42,9 +43,12 @@ class _WrittenFiles:
         except OSError:
             return False
 
-    def write(self, path: Path, content: bytes) -> None:
+    def write(self, path: Path, content: bytes, private: bool = False) -> None:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
+            if private:
+                path.touch(0o600)
+                hide_from_others(path)
             path.write_bytes(content)
         except OSError as error:
             raise BadInput(f"{path}: cannot write there: {error.strerror}") from None
@@ -65,7 +69,7 @@ def write_report(
         sheet = _target(sheet, stem, ".csv", written) if sheet else None
         if sheet == page:
             raise BadInput(f"{page}: the page and the CSV need a file each")
-        written.write(page, render_page(store, standings, private).encode())
+        written.write(page, render_page(store, standings, private).encode(), private)
     if sheet:
         written.write(sheet, standings_csv(standings))
     return page, sheet

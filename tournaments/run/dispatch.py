@@ -25,8 +25,6 @@ BATCH_SECONDS = 0.25
 MAX_BATCH = 200
 AHEAD_FOR_EACH_WORKER = 4 * MAX_BATCH
 MAX_POSTPONED = 50_000
-MAX_POSTPONED_BY_THE_CLOCK = 500
-"""Postponed games are all played, even after the `hours` are up."""
 
 
 class _Handed(NamedTuple):
@@ -144,16 +142,21 @@ class Dispatcher:
         for key in sorted(self._done.keys() & self._postponed.keys()):
             if key in self._done:  # unless a withdrawal has just made it void
                 self._store([key], self._postponed, len(self._postponed) - 1)
-        most = MAX_POSTPONED if self._tournament.hours is None else MAX_POSTPONED_BY_THE_CLOCK
         while self._line and self._writer.room(len(self._postponed)) > 0:
             first = next(iter(self._line.values()))
             if ready := list(takewhile(self._done.__contains__, self._line)):
                 self._store(ready, self._line, len(self._postponed))
-            elif away.isdisjoint(first.seats) or len(self._postponed) >= most:
+            elif away.isdisjoint(first.seats) or not self._may_postpone(first.key):
                 return
             else:
                 self._postponed[first.key] = self._line.pop(first.key)
                 self._writer.note_postponed(len(self._postponed))
+
+    def _may_postpone(self, key: GameKey) -> bool:
+        """Postponed games are all played, even after the `hours` are up, so they must not reach into later deals."""
+        if self._tournament.hours is not None and self._tournament.format != "swiss":  # a Swiss round ends anyway
+            return next(iter(self._postponed), key).deal == key.deal
+        return len(self._postponed) < MAX_POSTPONED
 
     def _store(self, keys: list[GameKey], held: dict[GameKey, Fixture], postponed: int) -> None:
         gone = len(self._writer.withdrawn)

@@ -213,6 +213,7 @@ def test_a_report_holds_no_seed_path_or_output_unless_asked(tmp_path, trouble, s
     assert not [secret for secret in secrets if secret in written]
     write_report(tmp_path / "cup.db", tmp_path / "cup.html", private=True)
     assert all(secret in (tmp_path / "cup.html").read_text() for secret in secrets)
+    assert not (tmp_path / "cup.html").stat().st_mode & 0o077
 
 
 def test_a_report_replaces_only_its_own_tournaments_unedited_files(tmp_path):

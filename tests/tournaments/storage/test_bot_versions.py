@@ -37,6 +37,16 @@ def write_tree(folder, files):
             {"team/other.py": ""},
         ),
         (
+            {"bot": "mine.py"},
+            {
+                "mine.py": "import paths, tactics",
+                "paths.py": "import sys, pathlib\nsys.path.insert(0, str(pathlib.Path(__file__).parent / 'helpers'))",
+                "helpers/tactics.py": "import odds",
+                "helpers/odds.py": "",
+            },
+            {"helpers/unused.py": "", "other/tactics.py": ""},
+        ),
+        (
             {"command": ("node", "bot.js")},
             {"bot.js": "const u = require('./util'); import x from './lib/x.mjs'", "util.js": "", "lib/x.mjs": ""},
             {"other.js": ""},
