@@ -32,8 +32,9 @@ class EntrantSeat:
         self.forfeited = False
         self.trouble: str | None = None
         self.output: str | None = None
+        self.action: int | None = None
+        """The action of the move that `decide` last returned, if it was listed on the way."""
         self._driver: BotDriver | None = None
-        self._action: int | None = None
         self._observes = self._finishes = True
 
     def start_frame(self, feed: SeatFeed) -> Frame:
@@ -58,7 +59,7 @@ class EntrantSeat:
         view = state.view(self.seat) if news is None else news["view"]
         actions = state.actions_of(self.seat)
         legal = state.move_texts(actions)
-        self._action = None
+        self.action = None
         began = monotonic()
         try:
             if news is not None:
@@ -71,17 +72,10 @@ class EntrantSeat:
             return move
         self.count_decision(monotonic() - began)
         if move in legal:
-            self._action = actions[legal.index(move)]
+            self.action = actions[legal.index(move)]
             return move
         self.illegal += 1
         return self.fault(f"illegal move: {not_legal(move, legal)}")
-
-    def play(self, move: str) -> None:
-        """Play what `decide` has just returned."""
-        if self._action is None:
-            self.match.play(self.seat, move)
-        else:
-            self.match.play_listed(self._action, move)
 
     def count_decision(self, seconds: float) -> None:
         self.decisions += 1

@@ -10,7 +10,6 @@ import msgpack
 
 from nightmarket.ai.bots.bot import BotFactory
 from nightmarket.ai.bots.registry import is_builtin, load_bot
-from nightmarket.games.base import PASS
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
@@ -40,7 +39,10 @@ class Referee:
     def play(self, job: Job) -> list[GameResult]:
         """Leaves out any game that a remote entrant could not begin."""
         setup = job.tournament.setup()
-        games = (self._play_game(job.tournament, f, Match(setup, SeededChance(f.deal_seed))) for f in job.fixtures)
+        games = (
+            self._play_game(job.tournament, fixture, Match(setup, SeededChance(fixture.deal_seed), await_all=True))
+            for fixture in job.fixtures
+        )
         return [game for game in games if game is not None]
 
     def check_starts(self, tournament: Tournament, number: int) -> None:
@@ -100,15 +102,9 @@ class Referee:
                 raise Stopped
             if protocol_seats:
                 await_answers([seat for seat in protocol_seats if seat.seat in asked and not seat.forfeited], stop)
-            if len(asked) == 1:
-                seat = seats[asked[0]]
-                seat.play(seat.decide())
-                continue
-            # All answer before any answer counts, so what a bot is asked never depends on who was quicker.
-            for index, move in [(index, seats[index].decide()) for index in asked]:
-                seats[index].play(move)
-                if move != PASS:
-                    break
+            for index in asked:
+                seat = seats[index]
+                match.answer_unchecked(asked, index, seat.decide(), seat.action)
         places = _places(match.state.places(), [seat.forfeited for seat in seats])
         for seat in seats:
             seat.finish(places)
