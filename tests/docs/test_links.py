@@ -22,9 +22,10 @@ def test_links_anchors_and_pictures_exist(page):
     assert [link for link in links(page) if not link.startswith("https://") and not exists(link)] == []
 
 
-@pytest.mark.parametrize("readme", ["README.md", "README.zh-TW.md"])
-def test_a_readme_leads_to_every_page(readme):
-    assert set(PAGES) - {readme} <= set(links(readme))
+def test_the_readmes_lead_to_the_index_and_the_index_to_every_page():
+    assert "docs/README.md" in set(links("README.md")) & set(links("README.zh-TW.md"))
+    pages = {page.removeprefix("docs/") for page in PAGES if page.startswith("docs/")}
+    assert pages - set(links("docs/README.md")) == {"README.md"}
 
 
 def test_both_readmes_have_the_same_code():
