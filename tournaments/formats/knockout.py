@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round, RoundTable
-from nightmarket.tournaments.formats.pairing import MeetingCounts, snake
+from nightmarket.tournaments.formats.pairing import MeetingCounts, spread_by_seed
 from nightmarket.tournaments.formats.sizes import knockout_cut
 
 
@@ -24,5 +24,5 @@ class Knockout:
 
     def draw(self, number: int, withdrawn: Collection[int]) -> Round:
         count, byes = knockout_cut(len(self._ranked), self._tournament.players, self._tournament.advance or 1)
-        tables = snake(self._ranked[byes:], count, self._met)
+        tables = spread_by_seed(self._ranked[byes:], count, self._met)
         return Round(number, tuple(RoundTable(tuple(table)) for table in tables), tuple(self._ranked[:byes]))

@@ -24,7 +24,7 @@ class MeetingCounts(Counter[tuple[int, int]]):
         return sum(self.get((entrant, other), 0) ** 2 for other in others)
 
 
-def snake(ranked: Sequence[int], count: int, met: MeetingCounts) -> list[list[int]]:
+def spread_by_seed(ranked: Sequence[int], count: int, met: MeetingCounts) -> list[list[int]]:
     """Deal the field to the tables and back again, which evens their strength. A row gives way to avoid repeats."""
     tables: list[list[int]] = [[] for _ in range(count)]
     for row, first in enumerate(range(0, len(ranked), count)):
@@ -35,7 +35,7 @@ def snake(ranked: Sequence[int], count: int, met: MeetingCounts) -> list[list[in
     return tables
 
 
-def neighbours(ranked: Sequence[int], size: int, met: MeetingCounts) -> list[list[int]]:
+def group_by_rank(ranked: Sequence[int], size: int, met: MeetingCounts) -> list[list[int]]:
     """Full tables of entrants who are close in rank, with as few repeat meetings as a bounded search finds."""
     order = _without_repeats(ranked, size, met)
     if order is not None:

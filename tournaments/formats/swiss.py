@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round, RoundTable
-from nightmarket.tournaments.formats.pairing import MeetingCounts, neighbours, snake
+from nightmarket.tournaments.formats.pairing import MeetingCounts, group_by_rank, spread_by_seed
 from nightmarket.tournaments.formats.sizes import swiss_tables
 
 
@@ -40,5 +40,9 @@ class Swiss:
         due = sorted(active, key=lambda entrant: (self._byes[entrant], mean_score(entrant), -entrant))
         byes = due[: max(0, len(ranked) - count * size)]
         playing = [entrant for entrant in ranked if entrant not in byes]
-        tables = neighbours(playing, size, self._met) if number and count > 1 else snake(playing, count, self._met)
+        tables = (
+            group_by_rank(playing, size, self._met)
+            if number and count > 1
+            else spread_by_seed(playing, count, self._met)
+        )
         return Round(number, tuple(RoundTable(tuple(table)) for table in tables), tuple(sorted(byes)))

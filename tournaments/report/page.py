@@ -13,7 +13,7 @@ from nightmarket.games.catalogue import find_game
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import FILL
 from nightmarket.tournaments.report.plot import Axis
-from nightmarket.tournaments.report.tally import Tally
+from nightmarket.tournaments.report.totals import ReportTotals
 from nightmarket.tournaments.stats.standings import Standings
 from nightmarket.tournaments.stats.win_shares import Estimate
 from nightmarket.tournaments.storage.rounds import read_bracket
@@ -32,14 +32,14 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
     """Only a `private` page has the seed, a path or anything that a bot wrote."""
     tournament = store.tournament()
     game = find_game(tournament.game)
-    tally = Tally(store, tournament.players)
+    totals = ReportTotals(store, tournament.players)
     numbers = {entrant.name: number for number, entrant in enumerate(tournament.entrants)}
     ranked = [(numbers[row.name], row) for row in standings.standings]
     order = [number for number, _ in ranked] + [FILL]
-    played = [(tournament.entrant(n).name, tally.conduct[n]) for n in order if n in tally.conduct]
+    played = [(tournament.entrant(n).name, totals.play[n]) for n in order if n in totals.play]
     ratings = [(row.name, Estimate(row.rating, row.low, row.high)) for row in standings.standings if row.games]
     ratings.sort(key=lambda rated: -rated[1].value)
-    seats = [(f"Seat {n + 1}", share) for n in range(tournament.players) if (share := tally.seat_shares.share(n))]
+    seats = [(f"Seat {n + 1}", share) for n in range(tournament.players) if (share := totals.seat_shares.share(n))]
     command = ["nightmarket", "tournament", "logs", "--db", str(store.path.absolute()), "--entrant"]
     template = _environment().get_template("page.html.jinja")
     return template.render(
@@ -54,9 +54,9 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
         rating_axis=Axis((estimate for _, estimate in ratings), 0, 20),
         seats=seats,
         seat_axis=Axis((share for _, share in seats), 1 / tournament.players, 0.1),
-        duels={pair: duel for pair, duel in tally.duels.items() if FILL not in pair},
+        head_to_head={pair: pair_results for pair, pair_results in totals.head_to_head.items() if FILL not in pair},
         bracket=read_bracket(store),
-        rates=[rate for rate in game.rates() if any(conduct.rate(rate)[0] for _, conduct in played)],
+        rates=[rate for rate in game.rates() if any(play.rate(rate)[0] for _, play in played)],
         logs_commands={name: shlex.join([*command, name]) for name in numbers},
         written=datetime.now().astimezone(),
     )

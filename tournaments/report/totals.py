@@ -19,7 +19,7 @@ EXAMPLES = 3
 
 
 @dataclass(slots=True)
-class Duel:
+class HeadToHead:
     """How often one entrant finished above, level with and below another at the same table."""
 
     above: int = 0
@@ -32,7 +32,7 @@ class Duel:
 
 
 @dataclass(slots=True)
-class Conduct:
+class PlayTotals:
     """How one entrant played."""
 
     decisions: int = 0
@@ -68,10 +68,10 @@ class Conduct:
             self.examples.setdefault(seat.trouble, Trouble(game, seat.trouble, seat.output))
 
 
-class Tally:
+class ReportTotals:
     def __init__(self, store: TournamentStore, players: int) -> None:
-        self.conduct: defaultdict[int, Conduct] = defaultdict(Conduct)
-        self.duels: defaultdict[tuple[int, int], Duel] = defaultdict(Duel)
+        self.play: defaultdict[int, PlayTotals] = defaultdict(PlayTotals)
+        self.head_to_head: defaultdict[tuple[int, int], HeadToHead] = defaultdict(HeadToHead)
         self.seat_shares = WinShares(players)
         for _, deal in groupby(store.seats_by_game(), lambda game: (game[0].round, game[0].deal, game[0].lineup)):
             games = dict(deal)
@@ -82,12 +82,12 @@ class Tally:
 
     def _add_game(self, game: GameKey, seats: list[SeatResult]) -> None:
         for seat in seats:
-            self.conduct[seat.entrant].add(game, seat)
+            self.play[seat.entrant].add(game, seat)
         for one, other in permutations(seats, 2):
-            duel = self.duels[one.entrant, other.entrant]
+            pair_results = self.head_to_head[one.entrant, other.entrant]
             if one.place < other.place:
-                duel.above += 1
+                pair_results.above += 1
             elif one.place > other.place:
-                duel.below += 1
+                pair_results.below += 1
             else:
-                duel.level += 1
+                pair_results.level += 1

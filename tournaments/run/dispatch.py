@@ -27,7 +27,7 @@ AHEAD_FOR_EACH_WORKER = 4 * MAX_BATCH
 MAX_POSTPONED = 50_000
 
 
-class _Handed(NamedTuple):
+class _SubmittedJob(NamedTuple):
     since: float
     remotes: frozenset[int] = frozenset()
     remote_game: Fixture | None = None
@@ -42,14 +42,14 @@ class Dispatcher:
         self._pool = pool
         self._remote_pool = remote_pool
         self._remotes = tournament.remotes()
-        self._line: dict[GameKey, Fixture] = {}
+        self._in_order: dict[GameKey, Fixture] = {}
         """Every game taken from the schedule and not yet stored or postponed, in order."""
         self._postponed: dict[GameKey, Fixture] = {}
         self._away_seconds: dict[int, float] = defaultdict(float)
         self._stepped_at = monotonic()
         self._local: dict[GameKey, Fixture] = {}
         self._remote: dict[GameKey, Fixture] = {}
-        self._handed: dict[Future[list[GameResult]], _Handed] = {}
+        self._submitted: dict[Future[list[GameResult]], _SubmittedJob] = {}
         self._done: dict[GameKey, GameResult] = {}
         self._thinking: dict[int, float] = {}
         self._batch = 1
@@ -57,13 +57,13 @@ class Dispatcher:
     def step(self, unplayed: Iterator[Fixture], patience: float, away: frozenset[int] = frozenset()) -> bool:
         """Move the round on a little. False once all its games are stored. Those `away` are not connected."""
         self._take_from(unplayed)
-        if not self._line and not self._postponed:
+        if not self._in_order and not self._postponed:
             return False
         self._hand_out_local()
         self._hand_out_remote(away)
-        if not self._handed and away:
+        if not self._submitted and away:
             sleep(patience)
-        for future in wait(self._handed, patience, FIRST_COMPLETED).done:
+        for future in wait(self._submitted, patience, FIRST_COMPLETED).done:
             self._collect(future, away)
         self._store_in_order(away)
         self._withdraw_long_absent(away)
@@ -73,18 +73,18 @@ class Dispatcher:
         """Read no further into the schedule than keeping every worker one job ahead needs."""
         size = self._pool.size
         room = min(AHEAD_FOR_EACH_WORKER * size, self._writer.room(len(self._postponed)))
-        while len(self._line) < room and len(self._local) < 2 * size * self._batch:
+        while len(self._in_order) < room and len(self._local) < 2 * size * self._batch:
             if (game := next(unplayed, None)) is None:
                 return
             self._queue(game)
 
     def _queue(self, game: Fixture) -> None:
         game = self._writer.reseat(game)
-        (self._postponed if game.key in self._postponed else self._line)[game.key] = game
+        (self._postponed if game.key in self._postponed else self._in_order)[game.key] = game
         (self._local if self._remotes.isdisjoint(game.seats) else self._remote)[game.key] = game
 
     def _hand_out_local(self) -> None:
-        room = 2 * self._pool.size - sum(not handed.remotes for handed in self._handed.values())
+        room = 2 * self._pool.size - sum(not job.remotes for job in self._submitted.values())
         share = -(-len(self._local) // self._pool.size)  # so that a round's last games are spread too
         while self._local and room > 0:
             batch, seconds = [], 0.0
@@ -96,7 +96,7 @@ class Dispatcher:
                     break
             for game in batch:
                 del self._local[game.key]
-            self._handed[self._pool.submit(Job(self._tournament, tuple(batch)))] = _Handed(monotonic())
+            self._submitted[self._pool.submit(Job(self._tournament, tuple(batch)))] = _SubmittedJob(monotonic())
             room -= 1
 
     def _hand_out_remote(self, away: frozenset[int]) -> None:
@@ -111,45 +111,45 @@ class Dispatcher:
                 remotes = self._remotes.intersection(game.seats)
                 busy |= remotes
                 del self._remote[game.key]
-                self._handed[self._remote_pool.submit(Job(self._tournament, (game,)))] = _Handed(
+                self._submitted[self._remote_pool.submit(Job(self._tournament, (game,)))] = _SubmittedJob(
                     monotonic(), remotes, game
                 )
 
     def _playing(self) -> set[int]:
-        return {number for handed in self._handed.values() for number in handed.remotes}
+        return {number for job in self._submitted.values() for number in job.remotes}
 
     def _collect(self, future: Future[list[GameResult]], away: frozenset[int]) -> None:
-        handed = self._handed.pop(future)
+        job = self._submitted.pop(future)
         games = future.result()
-        if (fixture := handed.remote_game) is not None and not games:  # it could not begin
+        if (fixture := job.remote_game) is not None and not games:  # it could not begin
             if self._writer.reseat(fixture) == fixture:
                 self._remote = {fixture.key: fixture} | self._remote
             return
-        for number in handed.remotes - away:
+        for number in job.remotes - away:
             self._away_seconds.pop(number, None)
         for game in games:
             if not self._writer.is_void(game):
                 self._done[game.key] = game
                 for seat in game.seats:
                     self._thinking[seat.entrant] = seat.seconds
-        if not handed.remotes:
+        if not job.remotes:
             # Batches are large enough to cost little, and small enough that an interruption loses little.
             # A job spends about half its time in the queue.
-            fitting = int(len(games) * 2 * BATCH_SECONDS / (monotonic() - handed.since))
+            fitting = int(len(games) * 2 * BATCH_SECONDS / (monotonic() - job.since))
             self._batch = max(1, min(fitting, 2 * self._batch, MAX_BATCH))
 
     def _store_in_order(self, away: frozenset[int]) -> None:
         for key in sorted(self._done.keys() & self._postponed.keys()):
             if key in self._done:  # unless a withdrawal has just made it void
                 self._store([key], self._postponed, len(self._postponed) - 1)
-        while self._line and self._writer.room(len(self._postponed)) > 0:
-            first = next(iter(self._line.values()))
-            if ready := list(takewhile(self._done.__contains__, self._line)):
-                self._store(ready, self._line, len(self._postponed))
+        while self._in_order and self._writer.room(len(self._postponed)) > 0:
+            first = next(iter(self._in_order.values()))
+            if ready := list(takewhile(self._done.__contains__, self._in_order)):
+                self._store(ready, self._in_order, len(self._postponed))
             elif away.isdisjoint(first.seats) or not self._may_postpone(first.key):
                 return
             else:
-                self._postponed[first.key] = self._line.pop(first.key)
+                self._postponed[first.key] = self._in_order.pop(first.key)
                 self._writer.note_postponed(len(self._postponed))
 
     def _may_postpone(self, key: GameKey) -> bool:
@@ -169,7 +169,7 @@ class Dispatcher:
         """An entrant's time away adds up until it finishes a game. Only time in which a game waits for it counts."""
         before, self._stepped_at = self._stepped_at, monotonic()
         for number in away - self._writer.withdrawn.keys():
-            waiting = chain(self._postponed.values(), self._line.values())
+            waiting = chain(self._postponed.values(), self._in_order.values())
             missed = next((game.key for game in waiting if number in game.seats and game.key not in self._done), None)
             if missed is not None:
                 # A longer step means that this machine slept.
@@ -179,7 +179,7 @@ class Dispatcher:
                     self._replay_without_withdrawn()
 
     def _replay_without_withdrawn(self) -> None:
-        for key, game in (self._postponed | self._line).items():
+        for key, game in (self._postponed | self._in_order).items():
             if self._writer.reseat(game) != game:
                 for held in (self._done, self._local, self._remote):
                     held.pop(key, None)

@@ -87,7 +87,7 @@ def read_standings(database: Path) -> Standings:
         troubles = {tournament.entrant(n).name: trouble for n in troubled if (trouble := store.first_trouble(n))}
         games, planned, complete = store.progress()
         notes = (*store.notes(), *_disagreement(by_score, names, tournament.scored_by))
-        told = _told(read_bracket(store) or [], names) if bracket else ()
+        told = _bracket_lines(read_bracket(store) or [], names) if bracket else ()
         standings = Standings(tournament.name, complete, games, planned, rows, troubles, notes)
         return standings._replace(by_bracket=bracket is not None, bracket=told, scored_by=tournament.scored_by)
 
@@ -151,7 +151,7 @@ def _games(store: TournamentStore, seats: int, players: int) -> Iterator[Games]:
         held = games[~whole]
 
 
-def _told(rounds: list[Round], names: list[str]) -> tuple[str, ...]:
+def _bracket_lines(rounds: list[Round], names: list[str]) -> tuple[str, ...]:
     lines = []
     for drawn in rounds:
         title = "Final" if drawn is rounds[-1] else f"Round {drawn.number + 1}"

@@ -84,7 +84,7 @@ def test_the_values_of_a_known_tournament(tmp_path):
     first, second = page.table("standings")
     assert (first[0], first[2][:5], first[4:]) == ("1 ann", "close", ["62.5%", "1.25", "4", "0"])
     assert (second[0], second[4:]) == ("2 bo b", ["37.5%", "1.50", "4", "1"])
-    assert page.table("duels") == [["1 ann", "", "62% 2–1–1"], ["2 bo b", "38% 1–1–2", ""]]
+    assert page.table("head_to_head") == [["1 ann", "", "62% 2–1–1"], ["2 bo b", "38% 1–1–2", ""]]
     assert page.table("style") == [["ann", "20.0%", "3.00"], ["bo b", "80.0%", "0.00"]]
     assert page.table("thinking") == [
         ["ann", "2.0 ms", "1.5 s", "80.0 ms", "40", "0"],
@@ -121,13 +121,13 @@ def test_one_entrant_against_the_fill_bot(tmp_path):
     page = report(tmp_path, ["solo"], [(seat(0, 1), seat(FILL, 2)), (seat(FILL, 1), seat(0, 2))])
     assert page.summary() == "solo, the only entrant, won 50% of its 2 games."
     assert [row[0] for row in page.table("thinking")] == ["solo", "(fill)"]
-    assert page.table("duels") == []
+    assert page.table("head_to_head") == []
 
 
 def test_two_hundred_entrants(tmp_path):
     page = report(tmp_path, [f"bot{n}" for n in range(200)], [(seat(n, 1), seat(n + 1, 2)) for n in range(199)])
-    assert (len(page.table("standings")), len(page.table("duels"))) == (200, 12)
-    opponents = [set(line.split(" · ")) for line in page.texts("*[@id='duels']//details/p")]
+    assert (len(page.table("standings")), len(page.table("head_to_head"))) == (200, 12)
+    opponents = [set(line.split(" · ")) for line in page.texts("*[@id='head_to_head']//details/p")]
     assert {"bot99 0% (0–0–1)", "bot101 100% (1–0–0)"} in opponents
 
 
