@@ -1,15 +1,21 @@
-"""The one interface that every game offers to the host, the runner and the bots."""
+"""The one interface that every game offers to the host, the runner and the bots.
+
+These classes are compiled, and plain Python cannot extend a compiled class. So a plug-in extends `Rules`, and
+`RulesGame` and `RulesState` adapt that to this interface.
+"""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from random import Random
 from typing import Any, Final, NamedTuple
 
-from nightmarket.games.chance import Chance, Stream
-from nightmarket.games.errors import IllegalMove, quoted
-from nightmarket.games.event_log import Event, EventLog
+from nightmarket.games.chance import Chance, SeededChance, Stream
+from nightmarket.games.errors import BadInput, IllegalMove, quoted
+from nightmarket.games.event_log import SPECTATOR, Event, EventLog, plain_copy
 from nightmarket.games.piles import take_at
+from nightmarket.games.rules import Rules
 
 View = Mapping[str, Any]
 PASS: Final = "pass"
@@ -147,8 +153,10 @@ class Game:
         seats: tuple[int, int],
         default_players: int,
         variants: dict[str, str],
+        version: int,
     ) -> None:
         self.name = name
+        self.version = version
         self.title = title
         self.summary = summary
         self.min_players, self.max_players = seats
@@ -175,7 +183,7 @@ class Game:
 
     def figures(self, players: int, events: list[Event]) -> list[dict[str, int]]:
         """Counts of how each seat played, from a game's events with their secrets."""
-        raise NotImplementedError
+        return [{} for _ in range(players)]
 
     def rates(self) -> list[Rate]:
         """What a report makes of `figures`."""
@@ -183,11 +191,140 @@ class Game:
 
     def usable_cards(self, pack: Pack) -> dict[str, list[str]]:
         """The cards that a seat can be said to have used, under a few words for what using them means."""
-        raise NotImplementedError
+        return {}
 
     def cards_used(self, events: list[Event]) -> list[tuple[str, str, int]]:
         """Each use of one in a game: those words, the card and the seat."""
-        raise NotImplementedError
+        return []
+
+
+class RulesPack(Pack):
+    def __init__(self, content: dict[str, Any], cards: Any) -> None:
+        super().__init__(content)
+        self.cards = cards
+
+
+class RulesState(State):
+    """A `Rules` instance as a state. An action is the bytes of its move, read as one number."""
+
+    def __init__(self, rules: Rules, log: EventLog | None) -> None:
+        super().__init__(rules.players, rules._chance, log)
+        self.rules = rules
+        rules._log = log
+
+    def asked(self) -> list[int]:
+        return [] if self.actor == NOBODY else list(self.rules.asked[self.rules.asked.index(self.actor) :])
+
+    def legal(self, seat: int) -> list[str]:
+        return list(self.rules.legal_moves(seat)) if seat in self.asked() else []
+
+    def actions_of(self, seat: int) -> list[int]:
+        return [int.from_bytes(move.encode(), "big") for move in self.rules.legal_moves(seat)]
+
+    def move_text(self, action: int) -> str:
+        return action.to_bytes((action.bit_length() + 7) // 8, "big").decode()
+
+    def step(self, action: int) -> None:
+        self.play(self.move_text(action))
+
+    def play(self, move: str) -> None:
+        """Play one of the actor's legal moves, unchecked."""
+        if move == PASS and self.actor != self.rules.asked[-1]:
+            self.actor = self.asked()[1]
+            return
+        self.rules.play(self.actor, move)
+        if not self.rules._announced:  # a table is sent a new view only with an event
+            self.rules.announce("move", self.actor)
+        self.reach_decision()
+
+    def reach_decision(self) -> None:
+        """Events are held back until now, so that the rules are never asked for a view of half a move."""
+        rules = self.rules
+        self.actor = rules.asked[0] if rules.asked else NOBODY
+        if self.log is None:
+            return
+        events, rules._announced = rules._announced, []
+        if self.actor == NOBODY:
+            if not events or events[-1][0]["kind"] != "end":
+                events.append(({"kind": "end"}, None))
+            events[-1][0].setdefault("reason", "finished")
+        for event, secret in events:
+            self.log.add(event, SPECTATOR if secret is None else event["seat"], secret)
+
+    def default_move(self, seat: int) -> str:
+        return self.rules.default_move(seat)
+
+    def view(self, seat: int) -> View:
+        rules, viewer = self.rules, None if seat == SPECTATOR else seat
+        common = {"game": rules.name, "seat": viewer, "players": self.players, "variants": rules.variants}
+        view: View = plain_copy({**rules.view(viewer), **common, "asked": rules.asked})
+        return view
+
+    def places(self) -> list[int]:
+        return list(self.rules.places())
+
+    def seat_summary(self, seat: int) -> dict[str, Any]:
+        """What the seat sees and a spectator does not."""
+        public = self.view(SPECTATOR)
+        return {key: value for key, value in self.view(seat).items() if key != "seat" and value != public.get(key)}
+
+    def copy(self) -> RulesState:
+        rules = self.rules.copy()
+        rules._chance, rules._announced = self.chance.copy(), []
+        twin = RulesState(rules, None if self.log is None else self.log.copy())
+        twin.actor = self.actor
+        return twin
+
+
+class RulesGame(Game):
+    """A subclass of `Rules` as a game."""
+
+    def __init__(self, rules: Any, has_packs: bool) -> None:
+        title = {"en": rules.title} if isinstance(rules.title, str) else dict(rules.title)
+        fewest, most = rules.seats
+        players, variants = rules.default_players or fewest, dict(rules.variants_offered)
+        super().__init__(rules.name, title, rules.summary, (fewest, most), players, variants, rules.version)
+        self._rules = rules
+        self._has_packs = has_packs
+
+    def read_pack(self, content: dict[str, Any]) -> Pack:
+        if not self._has_packs:
+            raise no_packs(self.name)
+        if content.get("game") != self.name:
+            raise BadInput(f'game: at the top, write game = "{self.name}"')
+        pack_id = content.get("id")
+        if not isinstance(pack_id, str) or not 0 < len(pack_id) <= 40 or not pack_id.isprintable():
+            raise BadInput('id: at the top, name the pack in 40 characters or fewer, as in id = "mine"')
+        try:
+            json.dumps(content)  # records and frames carry it
+            return RulesPack(content, self._rules.read_pack(plain_copy(content)))
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise BadInput(f"{self.name} cannot read this pack: {type(error).__name__}: {error}") from None
+
+    def new_state(
+        self, pack: Pack, players: int, variants: tuple[str, ...], chance: Chance, log: EventLog | None
+    ) -> RulesState:
+        return RulesState(
+            self._rules(players, variants, pack.cards if isinstance(pack, RulesPack) else None, chance), log
+        )
+
+    def deal(self, state: State) -> None:
+        assert isinstance(state, RulesState)
+        state.rules.set_up()
+        if not state.rules._announced:
+            state.rules.announce("start")
+        state.reach_decision()
+
+    def sample(self, pack: Pack, view: View, rng: Random) -> State:
+        state = self.new_state(pack, view["players"], tuple(view["variants"]), SeededChance(rng.getrandbits(64)), None)
+        state.rules.asked = list(view["asked"])
+        state.rules.sample(plain_copy(view), rng)
+        state.reach_decision()
+        return state
+
+
+def no_packs(game: str) -> BadInput:
+    return BadInput(f"{game} has no packs")
 
 
 def not_legal(move: str, legal: list[str]) -> IllegalMove:

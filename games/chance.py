@@ -15,8 +15,11 @@ from nightmarket.games.piles import take_at
 
 Outcome = str | int
 Stream = tuple[int, str]
-"""A deck's number in its game, from 0 to 2, and its name in a record."""
+"""A deck's number, and its name in a record. `QuickChance` is quickest for the numbers 0 to 2."""
+UNNUMBERED: Final = 3
+"""The number for any further deck. Its name alone keeps its stream apart."""
 DIE_FACES: Final = 6
+_LARGE_BOUND: Final = 1 << 32
 
 
 class Chance:
@@ -24,7 +27,7 @@ class Chance:
         """The position in `deck` of the card drawn next. `names` says how a record writes each card."""
         raise NotImplementedError
 
-    def roll(self, stream: str) -> int:
+    def roll(self, stream: str, sides: int = DIE_FACES) -> int:
         raise NotImplementedError
 
     def copy(self) -> Chance:
@@ -41,14 +44,15 @@ class SeededChance(Chance):
     def _below(self, stream: str, bound: int) -> int:
         count = self._used.get(stream, 0)
         self._used[stream] = count + 1
-        digest = blake2b(f"{self._seed}/{stream}/{count}".encode(), digest_size=7).digest()
+        size = 7 if bound <= _LARGE_BOUND else 64  # far more bits than the bound has, so that no outcome is favoured
+        digest = blake2b(f"{self._seed}/{stream}/{count}".encode(), digest_size=size).digest()
         return int.from_bytes(digest, "big") % bound
 
     def pick(self, stream: Stream, deck: list[int], names: tuple[str, ...]) -> int:
         return self._below(stream[1], len(deck))
 
-    def roll(self, stream: str) -> int:
-        return self._below(stream, DIE_FACES) + 1
+    def roll(self, stream: str, sides: int = DIE_FACES) -> int:
+        return self._below(stream, sides) + 1
 
     def copy(self) -> SeededChance:
         twin = SeededChance(self._seed)
@@ -57,7 +61,10 @@ class SeededChance(Chance):
 
 
 class QuickChance(Chance):
-    """For search: small congruential generators, which are quick to run and to copy, and easy to predict."""
+    """For search: small congruential generators, which are quick to run and to copy, and easy to predict.
+
+    There is one for each of the decks 0 to 2, and one for a six-sided `die`. Any other stream is seeded chance.
+    """
 
     def __init__(self, seed: int) -> None:
         mixed = _scramble((seed ^ seed >> 31) & _STATE)
@@ -66,17 +73,28 @@ class QuickChance(Chance):
         self._third = mixed = _scramble(mixed)
         self._die = mixed = _scramble(mixed)
         self._own = _scramble(mixed)
+        self._seed = seed
+        self._others: SeededChance | None = None
+
+    def _other_streams(self) -> SeededChance:
+        if self._others is None:
+            self._others = SeededChance(self._seed)
+        return self._others
 
     def pick(self, stream: Stream, deck: list[int], names: tuple[str, ...]) -> int:
         if stream[0] == 0:
             self._first = state = _advance(self._first)
         elif stream[0] == 1:
             self._second = state = _advance(self._second)
-        else:
+        elif stream[0] == 2:
             self._third = state = _advance(self._third)
+        else:
+            return self._other_streams().pick(stream, deck, names)
         return (state >> 8) * len(deck) >> 22
 
-    def roll(self, stream: str) -> int:
+    def roll(self, stream: str, sides: int = DIE_FACES) -> int:
+        if sides != DIE_FACES or stream != "die":
+            return self._other_streams().roll(stream, sides)
         self._die = _advance(self._die)
         return ((self._die >> 8) * DIE_FACES >> 22) + 1
 
@@ -94,7 +112,9 @@ class QuickChance(Chance):
     def copy(self) -> QuickChance:
         twin = QuickChance(0)
         twin._first, twin._second, twin._third = self._first, self._second, self._third
-        twin._die, twin._own = self._die, self._own
+        twin._die, twin._own, twin._seed = self._die, self._own, self._seed
+        if self._others is not None:
+            twin._others = self._others.copy()
         return twin
 
 
@@ -132,10 +152,10 @@ class ReplayChance(Chance):
                 return position
         raise BadInput(f"chance.{stream[1]} draws {quoted(wanted)}, which is not in the deck")
 
-    def roll(self, stream: str) -> int:
+    def roll(self, stream: str, sides: int = DIE_FACES) -> int:
         face = self._next(stream)
-        if not isinstance(face, int) or not 1 <= face <= DIE_FACES:
-            raise BadInput(f"chance.{stream} rolls {quoted(face)}; a die shows 1 to {DIE_FACES}")
+        if not isinstance(face, int) or not 1 <= face <= sides:
+            raise BadInput(f"chance.{stream} rolls {quoted(face)}; a die shows 1 to {sides}")
         return face
 
     def copy(self) -> ReplayChance:

@@ -48,13 +48,14 @@ class EventLog:
 
     def copy(self) -> EventLog:
         twin = EventLog()
-        twin.events = [_clone(event) for event in self.events]
-        twin.outcomes = _clone(self.outcomes)
-        twin._secrets = {number: (seat, _clone(secret)) for number, (seat, secret) in self._secrets.items()}
+        twin.events = [plain_copy(event) for event in self.events]
+        twin.outcomes = plain_copy(self.outcomes)
+        twin._secrets = {number: (seat, plain_copy(secret)) for number, (seat, secret) in self._secrets.items()}
         return twin
 
 
-def _clone(data: Any) -> Any:
+def plain_copy(data: Any) -> Any:
+    """A deep copy of JSON-like data. Tuples become lists, as they would in a frame."""
     if isinstance(data, dict):
-        return {key: _clone(value) for key, value in data.items()}
-    return [_clone(value) for value in data] if isinstance(data, list) else data
+        return {key: plain_copy(value) for key, value in data.items()}
+    return [plain_copy(value) for value in data] if isinstance(data, (list, tuple)) else data

@@ -3,33 +3,64 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from pkgutil import resolve_name
 from typing import Any
 
-from nightmarket.games.base import Game
+from nightmarket.games.base import Game, RulesGame
 from nightmarket.games.errors import BadInput
+from nightmarket.games.rules import Rules
 
 
 @dataclass(frozen=True)
 class GamePlugin:
-    """Only `game` is required. Each other part is named as "module:Name", and is imported when it is first used."""
+    """Only `rules` is required. Each other part is loaded when it is first used.
 
-    game: Game
+    A class is named as "module:Name", and a file as "package:file". The parts after `house_pack` are provisional.
+    """
+
+    rules: type[Rules] | Game
+    """A subclass of `Rules`. The built-in games give the compiled engine's own `Game`."""
+    _: KW_ONLY
+    house_pack: str | None = None
+    """The file of the cards that are played unless others are chosen. Without one, the game has no packs."""
+    pack_guide: str | None = None
+    """The file of the comments that `pack new` writes above a pack's keys."""
     bots: Mapping[str, str] = field(default_factory=dict)
     """The classes of `steady`, `easy` and `normal`."""
+    starter: str | None = None
+    """The file of the method that `bot new` writes for this game."""
     planner: str | None = None
+    review_playouts: int = 6000
+    """How many playouts the review of a whole game may take."""
     encoder: str | None = None
+    checks: str | None = None
+    """The class that helps `game check` with rules that are not a subclass of `Rules`."""
     board: str | None = None
     replay: str | None = None
     tutorial: str | None = None
-    """As "package:file.toml"."""
+    """The file of the script."""
     translations: str | None = None
     """The package that has a `locale` folder."""
 
+    @cached_property
+    def game(self) -> Game:
+        return self.rules if isinstance(self.rules, Game) else RulesGame(self.rules, self.house_pack is not None)
+
     def load(self, part: str) -> Any:
-        """Import one of the parts named above, or raise `BadInput`."""
+        """Import one of the classes named above, or raise `BadInput`."""
         try:
             return resolve_name(part)
         except Exception as error:  # anything at all, since it is another package's code
             raise BadInput(f"the game {self.game.name} cannot load {part}: {error!r}") from error
+
+    def read(self, part: str) -> str:
+        """The text of one of the files named above, or `BadInput`."""
+        from importlib.resources import files  # the menu opens sooner without it
+
+        package, _, file = part.partition(":")
+        try:
+            return files(package).joinpath(file).read_text(encoding="utf-8-sig")
+        except Exception as error:
+            raise BadInput(f"the game {self.game.name} cannot read {part}: {error!r}") from error

@@ -7,11 +7,26 @@ if TYPE_CHECKING:
     from nightmarket.ai.bots.bot import Bot
     from nightmarket.ai.learning.env import make_env
     from nightmarket.ai.learning.policy import PolicyBot
+    from nightmarket.games.errors import BadInput, IllegalMove
     from nightmarket.games.merchants.view import MerchantsView
     from nightmarket.games.pawnshop.view import PawnshopView
+    from nightmarket.games.plugin import GamePlugin
+    from nightmarket.games.rules import Rules, places_from_scores
 
 __version__ = "0.1.0"
-__all__ = ["Bot", "MerchantsView", "PawnshopView", "PolicyBot", "__version__", "make_env"]
+__all__ = [
+    "BadInput",
+    "Bot",
+    "GamePlugin",
+    "IllegalMove",
+    "MerchantsView",
+    "PawnshopView",
+    "PolicyBot",
+    "Rules",
+    "__version__",
+    "make_env",
+    "places_from_scores",
+]
 
 # Every subpackage loads this module, so each export is imported on first use.
 _HOMES = {
@@ -20,6 +35,11 @@ _HOMES = {
     "make_env": "nightmarket.ai.learning.env",
     "MerchantsView": "nightmarket.games.merchants.view",
     "PawnshopView": "nightmarket.games.pawnshop.view",
+    "GamePlugin": "nightmarket.games.plugin",
+    "Rules": "nightmarket.games.rules",
+    "places_from_scores": "nightmarket.games.rules",
+    "BadInput": "nightmarket.games.errors",
+    "IllegalMove": "nightmarket.games.errors",
 }
 
 if not TYPE_CHECKING:

@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from nightmarket.tui.i18n.language import speak
 
-pytest_plugins = ["tests.plugin"]
+pytest_plugins = ["tests.plugin", "tests.plugins"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

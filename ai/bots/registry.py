@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from inspect import signature
 from pathlib import Path
@@ -10,9 +10,10 @@ from pkgutil import resolve_name
 
 from nightmarket.ai.bots.bot import Bot, BotFactory
 from nightmarket.ai.bots.bot_file import load_class
+from nightmarket.games.catalogue import find_plugin
 from nightmarket.games.errors import BadInput, quoted
 
-ANY_GAME = "*"
+RANDOM_BOT = "nightmarket.ai.bots.random_bot:RandomBot"
 
 
 @dataclass(frozen=True)
@@ -37,37 +38,45 @@ class Setting:
 @dataclass(frozen=True)
 class Builtin:
     summary: str
-    classes: Mapping[str, str]  # by game, as "module:Class", so that only the bots in use are imported
+    class_name: str | None  # as "module:Class", imported when it is used; None where each game brings its own
     settings: Mapping[str, Setting] = field(default_factory=dict)
-
-
-def _by_game(home: str) -> dict[str, str]:
-    return {game: f"nightmarket.ai.{game}.{home}" for game in ("merchants", "pawnshop")}
 
 
 _THINKING = {"ms": Setting(float, 1, 60_000), "iterations": Setting(int, 1, 10_000_000)}
 
 BUILTINS: dict[str, Builtin] = {
-    "random": Builtin("Plays any legal move.", {ANY_GAME: "nightmarket.ai.bots.random_bot:RandomBot"}),
-    "steady": Builtin(
-        "Plays by rules of thumb. In Merchants it bluffs and counts cards; in Pawnshop it buys towards customers.",
-        _by_game("steady:Steady"),
-        {"bluff": Setting(float, 0, 1)},
-    ),
+    "random": Builtin("Plays any legal move.", RANDOM_BOT),
+    "steady": Builtin("Plays by the game's rules of thumb.", None, {"bluff": Setting(float, 0, 1)}),
     "expert": Builtin(
         "Plays its choices out on many sampled deals. It thinks for `ms` (200), or a repeatable number of playouts.",
-        {ANY_GAME: "nightmarket.ai.search.expert:Expert"},
+        "nightmarket.ai.search.expert:Expert",
         _THINKING,
     ),
-    "easy": Builtin("For people: makes a beginner's mistakes.", _by_game("levels:Easy")),
-    "normal": Builtin("For people: steady, with a temper.", _by_game("levels:Normal")),
-    "hard": Builtin("For people: expert, with a temper.", {ANY_GAME: "nightmarket.ai.search.expert:Hard"}, _THINKING),
+    "easy": Builtin("For people: makes a beginner's mistakes.", None),
+    "normal": Builtin("For people: steady, with a temper.", None),
+    "hard": Builtin("For people: expert, with a temper.", "nightmarket.ai.search.expert:Hard", _THINKING),
 }
 
 
 def is_builtin(spec: str) -> bool:
     """Whether `spec` names a built-in bot. `load_bot` checks its settings."""
     return _builtin_name(spec) in BUILTINS
+
+
+def plays_at_random(spec: str, game: str) -> bool:
+    """Whether `spec` names a built-in bot that this game should bring and does not, so that `random` stands in."""
+    name = _builtin_name(spec)
+    return name in BUILTINS and BUILTINS[name].class_name is None and name not in find_plugin(game).bots
+
+
+def random_play_note(specs: Iterable[str], game: str) -> str | None:
+    """A sentence for the user, if any of these bots plays at random."""
+    names = list(dict.fromkeys(_builtin_name(spec) for spec in specs if plays_at_random(spec, game)))
+    if not names:
+        return None
+    return (
+        f"{game} has no {' or '.join(names)} bot of its own, so {'they play' if names[1:] else 'it plays'} at random."
+    )
 
 
 def load_bot(spec: str, folder: Path | None = None) -> BotFactory:
@@ -100,10 +109,11 @@ def _load_builtin(name: str, written: str) -> BotFactory:
         settings[key] = builtin.settings[key].read(key, text)
 
     def make(game: str) -> Bot:
-        home = builtin.classes.get(game) or builtin.classes.get(ANY_GAME)
-        if home is None:
-            raise BadInput(f"{name} does not play {quoted(game)}; it plays {', '.join(builtin.classes)}")
-        bot_class = resolve_name(home)
+        if builtin.class_name is not None:
+            bot_class = resolve_name(builtin.class_name)
+        else:
+            plugin = find_plugin(game)
+            bot_class = plugin.load(plugin.bots.get(name, RANDOM_BOT))
         for key in settings.keys() - signature(bot_class).parameters.keys() if settings else ():
             raise BadInput(f"{name} has no setting {key} in {game}")
         bot: Bot = bot_class(**settings)

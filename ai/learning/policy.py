@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from pkgutil import resolve_name
 from typing import Any
 
 from numpy.typing import NDArray
 
 from nightmarket.ai.bots.bot import Bot
 from nightmarket.ai.learning.encoder import Encoder
-from nightmarket.games.catalogue import Setup, make_setup
+from nightmarket.games.catalogue import Setup, find_plugin, make_setup
+from nightmarket.games.errors import BadInput
 
 
 def encoder_for(setup: Setup) -> Encoder:
-    name = setup.game.name
-    encoder: Encoder = resolve_name(f"nightmarket.ai.{name}.encoder:{name.title()}Encoder")(setup)
+    plugin = find_plugin(setup.game.name)
+    if plugin.encoder is None:
+        raise BadInput(f"{setup.game.name} has no encoding as arrays, which make_env and PolicyBot need")
+    encoder: Encoder = plugin.load(plugin.encoder)(setup)
     return encoder
 
 

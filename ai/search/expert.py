@@ -6,12 +6,11 @@ from typing import Any
 
 from nightmarket.ai.bots.bot import Bot, BotDriver
 from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, Tempered
-from nightmarket.ai.bots.registry import load_bot
-from nightmarket.ai.merchants.search.planner import MerchantsPlanner
-from nightmarket.ai.pawnshop.search.planner import PawnshopPlanner
+from nightmarket.ai.bots.registry import load_bot, plays_at_random
+from nightmarket.ai.search.general import GeneralPlanner
 from nightmarket.ai.search.plan_search import Budget, Plan, Planner, race
 from nightmarket.ai.search.plans import KeptPlan
-from nightmarket.games.catalogue import make_setup
+from nightmarket.games.catalogue import Setup, find_plugin, make_setup
 
 DEFAULT_MS = 200
 CLOCK_SHARE = 0.5  # of the time left on a clock, at most
@@ -21,7 +20,14 @@ CLOSE_CALL = 0.003  # in the chance of winning
 
 Weighed = tuple[list[str], float]
 
-PLANNERS = {"merchants": MerchantsPlanner, "pawnshop": PawnshopPlanner}
+
+def planner_for(setup: Setup) -> Planner:
+    """The game's own search, or the general one."""
+    plugin = find_plugin(setup.game.name)
+    if plugin.planner is None:
+        return GeneralPlanner(setup)
+    planner: Planner = plugin.load(plugin.planner)(setup.pack, setup.players)
+    return planner
 
 
 class Expert(Bot):
@@ -33,8 +39,9 @@ class Expert(Bot):
 
     def start(self, info: dict[str, Any]) -> None:
         setup = make_setup(info["game"], len(info["names"]), info["variants"], info["pack"])
-        self._hurried = BotDriver(load_bot("steady"), info).bot
-        self._planner: Planner = PLANNERS[setup.game.name](setup.pack, setup.players)
+        has_steady = not plays_at_random("steady", setup.game.name)
+        self._steady = BotDriver(load_bot("steady"), info).bot if has_steady else None
+        self._planner = planner_for(setup)
 
     def observe(self, events: list[dict[str, Any]]) -> None:
         self._planner.observe(events)
@@ -53,9 +60,9 @@ class Expert(Bot):
         problem = self._planner.problem(view)
         plans: list[Plan] = race(problem, problem.plans(budget), budget, self.rng.getrandbits(40))
         state = problem.deal(0)
-        if len(plans) > 1 and len(plans[0].values) < FEWEST_DEALS and not self._iterations:
-            # So few playouts are worse than none.
-            return [([self._hurried.decide(view, state.legal(state.actor))], 0.0)]
+        if self._steady and len(plans) > 1 and len(plans[0].values) < FEWEST_DEALS and not self._iterations:
+            # Rules of thumb play better than so few playouts.
+            return [([self._steady.decide(view, state.legal(state.actor))], 0.0)]
         return [([state.move_text(action) for action in plan.actions], plan.mean()) for plan in plans]
 
 

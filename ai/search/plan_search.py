@@ -6,6 +6,7 @@ from math import sqrt
 from time import perf_counter
 from typing import Any, Final
 
+from nightmarket.ai.search.subclassing import mypyc_attr
 from nightmarket.games.base import State
 
 FIRST_CUT: Final = 12  # deals
@@ -46,6 +47,7 @@ class Plan:
         return gap >= SURE * sqrt(squares) / len(self.values)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Problem:
     """One decision of one seat."""
 
@@ -65,6 +67,7 @@ class Problem:
         return False
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Planner:
     """One seat's search through one game."""
 

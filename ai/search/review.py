@@ -16,17 +16,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from nightmarket.ai.search.expert import PLANNERS
+from nightmarket.ai.search.expert import planner_for
 from nightmarket.ai.search.plan_search import Budget, Plan, Problem, race
 from nightmarket.games.base import View
-from nightmarket.games.catalogue import Setup
+from nightmarket.games.catalogue import Setup, find_plugin
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.event_log import Event
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay, split_move
 
 MISTAKES = 3
-PLAYOUTS = {"merchants": 45_000, "pawnshop": 5_400}  # for a whole review; a Pawnshop playout runs to the game's end
 MOST_DECISIONS = 120  # a longer game has an even spread of its decisions judged
 SUSPECTS, FINALISTS = 6, 5
 LEAST_COST = 0.01  # in the chance of winning
@@ -79,13 +78,13 @@ def review(record: dict[str, Any], seat: int, playouts: int | None = None, progr
     match = replay(record)
     setup, events = match.setup, match.log.seen_by(seat)
     choices = choices_of(match, seat, record.get("stood_in", ()))
-    return judge(setup, events, choices, playouts or PLAYOUTS[setup.game.name], progress)
+    return judge(setup, events, choices, playouts or find_plugin(setup.game.name).review_playouts, progress)
 
 
 def choices_of(played: Match, seat: int, stood_in: Container[int] = ()) -> list[RatedChoice]:
     """Those with more than one legal move, less any that the record breaks off or a stand-in had a part in."""
     match = Match(played.setup, ReplayChance(played.log.outcomes))
-    planner = PLANNERS[match.setup.game.name](match.setup.pack, match.setup.players)
+    planner = planner_for(match.setup)
     choices: list[RatedChoice] = []
     choice, is_free, is_own = None, False, True
     for number, (mover, move) in enumerate(map(split_move, played.moves), 1):
@@ -110,7 +109,7 @@ def judge(
     """It is given only the seat's own events and views, and reads the events no further than each choice."""
     tell = progress or (lambda _share: None)
     count = min(len(choices), MOST_DECISIONS)
-    planner, observed = PLANNERS[setup.game.name](setup.pack, setup.players), 0
+    planner, observed = planner_for(setup), 0
     cases = []
     for index in range(count):
         tell(_SCREENING * index / count)

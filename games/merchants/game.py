@@ -29,6 +29,7 @@ class Merchants(Game):
                 "guarantor": "Buy the last batch unseen, and shut out every challenge.",
                 "ko": "No loans and no bribes: one slip too many and you are out.",
             },
+            version=1,
         )
 
     def read_pack(self, content: dict[str, Any]) -> Pack:

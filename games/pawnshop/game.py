@@ -34,6 +34,7 @@ class Pawnshop(Game):
             seats=(2, 5),
             default_players=3,
             variants={"advanced": "Goods cost 1 more, and everyone gets secret function cards."},
+            version=1,
         )
 
     def read_pack(self, content: dict[str, Any]) -> Pack:

@@ -5,12 +5,16 @@ from nightmarket.games.plugin import GamePlugin
 
 PLUGIN = GamePlugin(
     Merchants(),
+    house_pack="nightmarket.games.merchants:house.toml",
+    pack_guide="nightmarket.games.merchants:guide.toml",
     bots={
         "steady": "nightmarket.ai.merchants.steady:Steady",
         "easy": "nightmarket.ai.merchants.levels:Easy",
         "normal": "nightmarket.ai.merchants.levels:Normal",
     },
+    starter="nightmarket.ai.merchants:starter.txt",
     planner="nightmarket.ai.merchants.search.planner:MerchantsPlanner",
+    review_playouts=45_000,
     encoder="nightmarket.ai.merchants.encoder:MerchantsEncoder",
     board="nightmarket.tui.games.merchants.board:MerchantsBoard",
     replay="nightmarket.tui.games.merchants.replay:MerchantsReplay",

@@ -5,12 +5,16 @@ from nightmarket.games.plugin import GamePlugin
 
 PLUGIN = GamePlugin(
     Pawnshop(),
+    house_pack="nightmarket.games.pawnshop:house.toml",
+    pack_guide="nightmarket.games.pawnshop:guide.toml",
     bots={
         "steady": "nightmarket.ai.pawnshop.steady:Steady",
         "easy": "nightmarket.ai.pawnshop.levels:Easy",
         "normal": "nightmarket.ai.pawnshop.levels:Normal",
     },
+    starter="nightmarket.ai.pawnshop:starter.txt",
     planner="nightmarket.ai.pawnshop.search.planner:PawnshopPlanner",
+    review_playouts=5_400,  # few, since each runs to the end of the game
     encoder="nightmarket.ai.pawnshop.encoder:PawnshopEncoder",
     board="nightmarket.tui.games.pawnshop.board:PawnshopBoard",
     replay="nightmarket.tui.games.pawnshop.replay:PawnshopReplay",

@@ -111,7 +111,7 @@ class Noise(Problem, Planner):
 
 
 def test_luck_in_the_playouts_is_not_called_a_mistake(monkeypatch):
-    monkeypatch.setitem(reviewing.PLANNERS, "merchants", Noise)
+    monkeypatch.setattr(reviewing, "planner_for", lambda setup: Noise(setup.pack, setup.players))
     judgement = reviewing.judge(make_setup("merchants"), [], [RatedChoice(seen, {}, []) for seen in range(150)], 20_000)
     assert (judgement.mistakes, judgement.judged, judgement.skipped) == ([], 120, 30)
 
