@@ -15,7 +15,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.events import DescendantFocus
 
-from nightmarket.ai.bots.registry import ANY_GAME, BUILTINS, is_builtin
+from nightmarket.ai.bots.registry import BUILTINS, is_builtin
 from nightmarket.games.catalogue import installed_games
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
@@ -44,7 +44,6 @@ class EntrantTick(Tick):
         return name, bot_note(self.bot) if is_builtin(self.bot) else Path(self.bot).name
 
     def fit(self, game: str, gauntlet: bool) -> None:
-        self.display = self.bot not in BUILTINS or not BUILTINS[self.bot].classes.keys().isdisjoint((game, ANY_GAME))
         marks = {"off": "[ ]", "on": "[x]", "challenger": "[*]"} if gauntlet else self.MARKS
         self.offer(marks, self.value if self.value in marks else "on")
 
