@@ -17,6 +17,7 @@ LAYERS = ["games", "net", "ai", "tournaments", "tui"]
 COMPILED = [
     "games/actions.py",
     "games/base.py",
+    "games/bitset.py",
     "games/chance.py",
     "games/event_log.py",
     "games/match.py",

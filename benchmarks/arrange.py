@@ -7,6 +7,7 @@ from statistics import median
 from time import process_time
 
 from nightmarket.games.merchants import arrange
+from nightmarket.games.merchants.pack import ingredient_card
 
 LINES = 300
 SHAPES = [("house", 4, 3), ("house", 6, 2), ("limit", 9, 2), ("limit", 6, 3), ("limit", 4, 4), ("limit", 3, 5)]
@@ -17,7 +18,7 @@ def random_line(rng: Random, size: int, sets: int) -> tuple[list[int], list[int]
     alphabet, honesty, purity = rng.randint(2, 9), rng.choice([0.5, 0.8, 1.0]), rng.choice([0.3, 0.5, 0.7])
     letters = [rng.randrange(alphabet) for _ in range(size)]
     laid = [letter if rng.random() < honesty else rng.randrange(9) for letter in letters * sets]
-    return [2 * letter + (rng.random() > purity) for letter in laid], letters
+    return [ingredient_card(letter, rng.random() > purity) for letter in laid], letters
 
 
 def main() -> None:
@@ -27,7 +28,7 @@ def main() -> None:
         rng, times, counts = Random(1), [], []
         for _ in range(LINES):
             cards, letters = random_line(rng, size, sets)
-            arrange.search.cache_clear()
+            arrange.unbeaten_faults.cache_clear()
             began = process_time()
             counts.append(len(arrange.best_faults(cards, letters)))
             times.append(1000 * (process_time() - began))

@@ -21,7 +21,7 @@ from msgspec.structs import replace
 from nightmarket.ai.bots.random_bot import RandomBot
 from nightmarket.games.catalogue import house_pack_text
 from nightmarket.games.chance import SeededChance
-from nightmarket.games.merchants.arrange import search
+from nightmarket.games.merchants.arrange import unbeaten_faults
 from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.formats.schedule import Meeting, fixtures
 from nightmarket.tournaments.run.runner import Progress, run_tournament
@@ -59,7 +59,7 @@ def bare_loop(tournament: Tournament) -> tuple[float, int]:
     meetings = (Meeting(0, deal, 0, (0, 1, 2, 3)) for deal in range(tournament.deals))
     games = [game for meeting in meetings for game in fixtures(tournament, meeting, "")]
     decisions = 0
-    search.cache_clear()  # workers start with nothing cached either
+    unbeaten_faults.cache_clear()  # workers start with nothing cached either
     began = monotonic()
     for game in games:
         state = setup.start(SeededChance(game.deal_seed))

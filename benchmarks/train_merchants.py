@@ -15,7 +15,7 @@ from scipy.special import logsumexp
 
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
-from nightmarket.ai.merchants.search.evaluation import standing
+from nightmarket.ai.merchants.search.evaluation import seat_features
 from nightmarket.ai.merchants.search.opponent_model import OpponentModel
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.match import Match
@@ -41,9 +41,9 @@ def fit_choice(options: Any, chosen: Any, shrink: float) -> list[float]:
     return [round(float(weight), 3) for weight in minimize(loss, np.zeros(options.shape[2]), jac=True).x]
 
 
-def fit_habit(seen: list[tuple[list[float], bool]]) -> list[float]:
+def fit_yes_or_no(seen: list[tuple[list[float], bool]]) -> list[float]:
     options = np.zeros((len(seen), 2, len(seen[0][0])))
-    options[:, 1] = [signs for signs, _ in seen]
+    options[:, 1] = [features for features, _ in seen]
     return fit_choice(options, np.array([int(happened) for _, happened in seen]), SHRINK)
 
 
@@ -53,7 +53,7 @@ def between_products(game: Match) -> list[list[list[float]]]:
     def note(match: Match) -> None:
         state = cast(MerchantsPosition, match.state)
         if [event["kind"] for event in match.log.events[-2:]] == ["product", "turn"] and not state.out:
-            positions.append([standing(state, seat) for seat in range(PLAYERS)])
+            positions.append([seat_features(state, seat) for seat in range(PLAYERS)])
 
     replay(game.record(), note)
     return positions
@@ -70,11 +70,11 @@ def main() -> None:
         for event in game.log.events:
             opponent_model.observe(event)
         for name, cases in seen.items():
-            cases += [case for habit in getattr(opponent_model, name) for case in habit.seen]
+            cases += [case for model in getattr(opponent_model, name) for case in model.seen]
         positions += between_products(game)
         winners += [game.state.places().index(1)] * (len(positions) - len(winners))
-    weights = {name: fit_habit(cases) for name, cases in seen.items()}
-    weights["standing"] = fit_choice(np.array(positions), np.array(winners), 0.0)
+    weights = {name: fit_yes_or_no(cases) for name, cases in seen.items()}
+    weights["evaluation"] = fit_choice(np.array(positions), np.array(winners), 0.0)
     lines = ["# Written by benchmarks/train_merchants.py.", *(f"{name} = {value}" for name, value in weights.items())]
     LEARNED.write_text("\n".join(lines) + "\n")
     print(*lines[1:], sep="\n")

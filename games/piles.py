@@ -7,19 +7,19 @@ from nightmarket.games.native import i64
 Item = TypeVar("Item")  # compiled, an item of any type is moved without being unboxed
 
 
-def counted(pile: list[int], names: tuple[str, ...]) -> dict[str, int]:
+def to_counts(pile: list[int], names: tuple[str, ...]) -> dict[str, int]:
     counts = [0] * len(names)
     for card in pile:
         counts[card] += 1
     return {names[card]: count for card, count in enumerate(counts) if count}
 
 
-def spread(counts: dict[str, int], names: tuple[str, ...]) -> list[int]:
+def from_counts(counts: dict[str, int], names: tuple[str, ...]) -> list[int]:
     return [card for card, name in enumerate(names) for _ in range(counts.get(name, 0))]
 
 
 def without(deck: list[int], gone: list[int]) -> list[int]:
-    """Raises `ValueError` if a card has gone that the deck did not have."""
+    """The deck less the cards that have gone. Raises `ValueError` if it did not have them all."""
     owed: dict[int, int] = {}
     for card in gone:
         owed[card] = owed.get(card, 0) + 1
@@ -35,16 +35,17 @@ def without(deck: list[int], gone: list[int]) -> list[int]:
 
 
 def take_at(cards: list[Item], position: i64) -> Item:
+    """Remove a card from a pile whose order does not matter: the last card takes its place."""
     card, last = cards[position], cards.pop()
     if position < len(cards):
         cards[position] = last
     return card
 
 
-# Compiled, these loops are several times quicker than the list methods that they stand for.
+# Compiled, these loops are quicker than the list methods that do the same.
 
 
-def find(cards: list[int], card: i64) -> int:
+def index_of(cards: list[int], card: i64) -> int:
     """The card's first position, or -1."""
     for position in range(len(cards)):
         if cards[position] == card:
@@ -69,9 +70,9 @@ def insert_sorted(cards: list[int], card: i64) -> None:
     cards[position] = card
 
 
-def take_out(cards: list[int], card: i64) -> None:
+def remove_card(cards: list[int], card: i64) -> None:
     """Remove a card that is there, keeping the order of the rest."""
-    _close_up(cards, find(cards, card))
+    _close_up(cards, index_of(cards, card))
 
 
 def _close_up(items: list[Item], gap: i64) -> None:
@@ -81,6 +82,6 @@ def _close_up(items: list[Item], gap: i64) -> None:
     items.pop()
 
 
-def cut_to(items: list[Item], size: i64) -> None:
+def truncate(items: list[Item], size: i64) -> None:
     while len(items) > size:
         items.pop()

@@ -10,7 +10,7 @@ from nightmarket.ai.merchants.steady import Steady
 from nightmarket.games.merchants.view import MerchantsView
 
 BLUFFS = {TRUSTING: 0.05, SUSPICIOUS: 0.15, RECKLESS: 0.55}
-HUNCHES = {TRUSTING: 0.06, SUSPICIOUS: 0.4, RECKLESS: 0.2}
+CHALLENGES = {TRUSTING: 0.06, SUSPICIOUS: 0.4, RECKLESS: 0.2}
 
 
 class Normal(Tempered, Steady):
@@ -46,7 +46,7 @@ class Easy(Normal):
         return super().supply(view, legal)
 
     def answer_batch(self, view: MerchantsView, legal: list[str]) -> str:
-        return "challenge" if self.rng.random() < HUNCHES[self.temper] else "pass"
+        return "challenge" if self.rng.random() < CHALLENGES[self.temper] else "pass"
 
     def name_supplier(self, view: MerchantsView, legal: list[str]) -> str:
         """It picks on whoever it has just faced."""

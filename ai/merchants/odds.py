@@ -16,7 +16,7 @@ FAULTS_OF_UNSEEN_CARD = 0.8
 COST_OF_CONVICTION = 3.5
 COST_OF_GOING_OUT = 30.0
 WORTH_OF_WINNING = 20.0
-PADDING = 0.25  # how often a supplier that could have stopped goes on with a fake
+NEEDLESS_BLUFFS = 0.25  # how often a supplier that could have stopped goes on with a fake
 
 
 def conviction_cost(view: MerchantsView, seat: int, cash: float) -> float:
@@ -127,5 +127,5 @@ def bluff_chance(view: MerchantsView, printed: dict[str, int]) -> float:
             [comb(unseen[letter], n) * comb(total - unseen[letter], held - n) for n in range(min(count, held + 1))]
         )
         could *= 1 - too_few / comb(total, held)
-    lied = (1 - could) * (PADDING if view["batch"] > 1 else 1)
+    lied = (1 - could) * (NEEDLESS_BLUFFS if view["batch"] > 1 else 1)
     return lied / (lied + could)

@@ -20,9 +20,9 @@ from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
 
 LEAST_SALE = -1.0  # a sale worth less than this is left to a rival
-NAMING = 1.5  # the worth of getting to name the next supplier
+NAMING_WORTH = 1.5  # the worth of getting to name the next supplier
 UNCHALLENGED = 0.8  # how often the later seats let a batch pass
-HUNCH = 1.0  # how far a whim moves the worth of a challenge, so that it cannot be read exactly
+CHALLENGE_NOISE = 1.0  # how far chance moves the worth of a challenge, so that rivals cannot predict it exactly
 
 
 class Steady(Bot):
@@ -90,9 +90,10 @@ class Steady(Bot):
         line, count = view["line"], view["batch"]
         fake = bluff_chance(view, self.printed)
         seized = best_sale(view, self.seat, line[:-count])
-        won = FINE_FOR_BLUFF * count + NAMING + (max(0.0, seized[0] - LEAST_SALE) if seized else 0.0)
+        won = FINE_FOR_BLUFF * count + NAMING_WORTH + (max(0.0, seized[0] - LEAST_SALE) if seized else 0.0)
         lost = payment_cost(view, self.seat, FINE_FOR_DOUBT * count)
-        worths = {"pass": 0.0, "challenge": fake * won - (1 - fake) * lost + self.rng.uniform(-HUNCH, HUNCH) * fake}
+        noise = self.rng.uniform(-CHALLENGE_NOISE, CHALLENGE_NOISE)
+        worths = {"pass": 0.0, "challenge": fake * won - (1 - fake) * lost + noise * fake}
         if view["asked"][0] == self.seat:
             # It supplies next, unless a later seat challenges; a guarantee shuts that out at no extra cost.
             coming = best_sale(view, self.seat, line)

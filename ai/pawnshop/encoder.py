@@ -19,7 +19,9 @@ class PawnshopEncoder(Encoder):
         pack, slots = self._pack, [str(slot + 1) for slot in range(SLOTS)]
         names = ["coins", "end", "clue spare", *(f"{verb} {slot}" for verb in ("buy", "serve") for slot in slots)]
         names += [f"claim {quest.number}" for quest in pack.quests] + [f"clue {circle}" for circle in pack.circles]
-        names += [f"clue {circle} with {pack.card_names[card]}" for card in pack.dyes for circle in pack.circles]
+        names += [
+            f"clue {circle} with {pack.card_names[card]}" for card in pack.any_colour_cards for circle in pack.circles
+        ]
         targets = {"free_buy": slots, "salvage": list(pack.card_names[: pack.first_spirit])}
         for card in (pack.cards[index] for index in pack.playable):
             names += [f"play {card.id} {target}".strip() for target in targets.get(card.effect or "", [""])]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, cast
 
 from nightmarket.ai.bots.bot import Bot
+from nightmarket.games import bitset
 from nightmarket.games.actions import action, first_of, verb_of
 from nightmarket.games.base import NOBODY
 from nightmarket.games.catalogue import make_setup
@@ -38,9 +39,9 @@ class Steady(Bot):
 def _circle_worth(state: PawnshopPosition, shop: Shop, circle: int) -> float:
     """Each open quest through the circle counts for more, the nearer it is to done."""
     worth = 0.0
-    for quest, holder in zip(state.pack.quests, state.rights, strict=True):
-        if holder == NOBODY and quest.line >> circle & 1:
-            worth += POINT * quest.number / int(quest.line & ~shop.circles).bit_count() ** 2
+    for quest, holder in zip(state.pack.quests, state.right_holders, strict=True):
+        if holder == NOBODY and bitset.has(quest.line, circle):
+            worth += POINT * quest.number / bitset.size(shop.uncovered(quest.line)) ** 2
     return worth
 
 
@@ -51,16 +52,16 @@ def _clue_move_worth(state: PawnshopPosition, shop: Shop, clue: int) -> float:
 
 
 def _colour_worth(state: PawnshopPosition, shop: Shop, colour: int) -> float:
-    free: int = state.pack.colour_circles[colour] & ~shop.circles
-    return max([_circle_worth(state, shop, n) for n in range(free.bit_length()) if free >> n & 1], default=0.0)
+    free = [circle for circle in state.pack.circles_by_colour[colour] if not shop.covers(circle)]
+    return max([_circle_worth(state, shop, circle) for circle in free], default=0.0)
 
 
 def _trade(state: PawnshopPosition, shop: Shop, actions: list[int]) -> int:
     claims = [step for step in actions if verb_of(step) == moves.CLAIM]
     if claims:
         return max(claims, key=lambda claim: state.pack.quests[first_of(claim)].number)
-    if windfalls := _plays(state, actions, "gain"):
-        return windfalls[0]
+    if gains := _plays(state, actions, "gain"):
+        return gains[0]
     plans = [_plan(state, shop, slot, actions) for slot in range(SLOTS) if state.customers.slots[slot] != EMPTY]
     worth, first_step = max(plans, default=(0.0, 0))
     if worth > 0 and first_step in actions:

@@ -1,8 +1,10 @@
-"""The lists of faults that a seller can reach by moving cards between sets, less the pointless ones.
+"""The lists of faults that a seller can reach by moving cards between sets, less those that another list beats.
 
 The search places only the cards that match their slot, letter by letter; the rest fill the gaps as fakes. One of
 those might match by luck, but that better list is found as well, so the unbeaten lists come out right. Sets are
-alike, so a partial result is kept sorted, and put in every order only at the end.
+alike, so a list is kept sorted, and put in every order only at the end.
+
+A `matches` is a `packed_list` with an item for each set, which counts the set's pure and tainted matching cards.
 """
 
 from __future__ import annotations
@@ -11,24 +13,38 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Final
 
+from nightmarket.games import bitset
+from nightmarket.games.merchants import packed_list
+from nightmarket.games.merchants.pack import ingredient_card, is_tainted, letter_of
 from nightmarket.games.native import i64
 from nightmarket.games.piles import count_of
 
 Faults = tuple[int, ...]
-_Supply = tuple[int, int, int]  # for one letter: slots in a set, pure cards, tainted cards
+_LetterCounts = tuple[int, int, int]  # for one letter: its slots in a set, its pure cards, its tainted cards
+_PURE_UNIT: Final = 16  # more than a set has slots, so that two counts fit in one item
 
-# A partial result has a byte for each set: its matching cards, a pure one counted as `_PURE` and a tainted one as 1.
-_PURE: Final = 16
+
+def _match_item(pure: i64, tainted: i64) -> i64:
+    return pure * _PURE_UNIT + tainted
+
+
+def _pure_matches(item: i64) -> i64:
+    return item // _PURE_UNIT
+
+
+def _tainted_matches(item: i64) -> i64:
+    return item % _PURE_UNIT
 
 
 def fewest_faults(cards: list[int], letters: list[int]) -> int:
     """For a line taken as one set: the tainted cards, and those left over when each slot has taken its match."""
-    faults, filled = 0, 0
+    faults = 0
+    filled_slots: i64 = 0
     for card in cards:
-        faults += 1 + (card & 1)
+        faults += 1 + int(is_tainted(card))
         for slot in range(len(letters)):
-            if letters[slot] == card >> 1 and not filled >> slot & 1:
-                filled |= 1 << slot
+            if letters[slot] == letter_of(card) and not bitset.has(filled_slots, slot):
+                filled_slots = bitset.plus(filled_slots, slot)
                 faults -= 1
                 break
     return faults
@@ -36,28 +52,29 @@ def fewest_faults(cards: list[int], letters: list[int]) -> int:
 
 def best_faults(cards: list[int], letters: list[int]) -> tuple[Faults, ...]:
     """The unbeaten lists for a line of `cards` whose sets each have the slots `letters`, fewest faults first."""
-    supplies: list[_Supply] = []
+    by_letter: list[_LetterCounts] = []
     for letter in set(letters):
-        pure, tainted = count_of(cards, 2 * letter), count_of(cards, 2 * letter + 1)
+        pure, tainted = count_of(cards, ingredient_card(letter, False)), count_of(cards, ingredient_card(letter, True))
         if pure + tainted:  # slots that no card can match make no difference, so more lines share an answer
-            supplies.append((min(count_of(letters, letter), pure + tainted), pure, tainted))
-    tainted = sum([card & 1 for card in cards])
-    return search(tuple(sorted(supplies)), tainted, len(cards) // len(letters), len(letters))
+            by_letter.append((min(count_of(letters, letter), pure + tainted), pure, tainted))
+    all_tainted = len([card for card in cards if is_tainted(card)])
+    return unbeaten_faults(tuple(sorted(by_letter)), all_tainted, len(cards) // len(letters), len(letters))
 
 
 @lru_cache(maxsize=16384)
-def search(supplies: tuple[_Supply, ...], tainted: int, sets: int, size: int) -> tuple[Faults, ...]:
-    partials = {0}
-    for slots, pure, impure in supplies:
+def unbeaten_faults(by_letter: tuple[_LetterCounts, ...], all_tainted: int, sets: int, size: int) -> tuple[Faults, ...]:
+    all_matches = {0}
+    for slots, pure, tainted in by_letter:
         shares: list[int] = []
-        _add_shares(shares, 0, sets, slots, pure, impure, False)
-        partials = {_in_order(both, sets) for both in {partial + share for partial in partials for share in shares}}
-    reachable: set[int] = set()  # of tallies
-    for partial in partials:
-        _fill_gaps(partial, sets, size, tainted, reachable)
+        _add_shares(shares, 0, sets, slots, pure, tainted, False)
+        sums = {matches + share for matches in all_matches for share in shares}
+        all_matches = {int(packed_list.sort(matches)) for matches in sums}
+    reachable: set[int] = set()  # each a sorted `packed_list` of faults
+    for matches in all_matches:
+        _fill_gaps(matches, sets, size, all_tainted, reachable)
     unbeaten: list[list[int]] = []
-    for tally in sorted(reachable):  # a list that beats another has the smaller tally
-        faults = _listed(tally)
+    for packed in sorted(reachable):  # a list that beats another is the smaller integer
+        faults = packed_list.unpack(packed, sets)
         if not any(_beats(better, faults) for better in unbeaten):
             unbeaten.append(faults)
     orders: set[Faults] = set()
@@ -74,52 +91,33 @@ def _add_shares(shares: list[int], share: i64, sets: i64, slots: i64, pure: i64,
         return
     for good in range(min(slots, pure) + 1):
         for bad in range(min(slots - good, tainted) + 1):
-            given = share << 8 | _PURE * good + bad
+            given = packed_list.prepend(share, _match_item(good, bad))
             _add_shares(shares, given, sets - 1, slots, pure - good, tainted - bad, has_gap or good + bad < slots)
 
 
-def _in_order(partial: i64, sets: i64) -> int:
-    """Sort the bytes, by insertion."""
-    ordered: i64 = 0
-    for count in range(sets):
-        matching, shift = partial >> 8 * count & 255, i64(0)
-        while ordered >> shift & 255 > matching:
-            shift += 8
-        ordered = (ordered >> shift << 8 | matching) << shift | ordered & (1 << shift) - 1
-    return ordered
-
-
-def _fill_gaps(partial: i64, sets: i64, size: i64, tainted: i64, reachable: set[int]) -> None:
+def _fill_gaps(matches: i64, sets: i64, size: i64, tainted: i64, reachable: set[int]) -> None:
     """Add every way to fill the gaps with what is left of the line's `tainted` cards, and with pure ones."""
-    room: i64 = 0
-    for index in range(sets):
-        matching = partial >> 8 * index & 255
-        tainted -= matching % _PURE
-        room += size - matching // _PURE - matching % _PURE
-    _fill_from(partial, sets, size, tainted, room, 0, reachable)
+    gaps = sets * size
+    later = matches
+    while later:
+        item, later = packed_list.first(later), packed_list.rest(later)
+        tainted -= _tainted_matches(item)
+        gaps -= _pure_matches(item) + _tainted_matches(item)
+    _fill_from(matches, sets, size, tainted, gaps, 0, reachable)
 
 
-def _fill_from(partial: i64, sets: i64, size: i64, left: i64, room: i64, tally: i64, reachable: set[int]) -> None:
+def _fill_from(matches: i64, sets: i64, size: i64, tainted: i64, gaps: i64, done: i64, reachable: set[int]) -> None:
+    """Fill the first of `sets` sets, and go on to the rest. `done` lists the faults of the sets already filled."""
     if not sets:
-        reachable.add(tally)
+        reachable.add(done)
         return
-    faults = size - (partial & 255) // _PURE
-    gaps = faults - partial % _PURE
-    room -= gaps
-    for extra in range(max(left - room, i64(0)), min(gaps, left) + 1):
-        _fill_from(partial >> 8, sets - 1, size, left - extra, room, tally + (1 << 3 * (faults + extra)), reachable)
-
-
-def _listed(tally: i64) -> list[int]:
-    """A tally has three bits for each number of faults, which count the sets that have so many."""
-    listed: list[int] = []
-    faults: i64 = 0
-    while tally:
-        for _ in range(tally & 7):
-            listed.append(faults)
-        tally >>= 3
-        faults += 1
-    return listed
+    item, later = packed_list.first(matches), packed_list.rest(matches)
+    faults = size - _pure_matches(item)  # a tainted match or a pure fake is one fault, and a tainted fake is two
+    own_gaps = faults - _tainted_matches(item)
+    later_gaps = gaps - own_gaps
+    for tainted_fakes in range(max(tainted - later_gaps, i64(0)), min(own_gaps, tainted) + 1):
+        filled = packed_list.insert_sorted(done, faults + tainted_fakes)
+        _fill_from(later, sets - 1, size, tainted - tainted_fakes, later_gaps, filled, reachable)
 
 
 def _beats(better: list[int], faults: list[int]) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from nightmarket.games.actions import action, first_of, second_of, verb_of
+from nightmarket.games.merchants import packed_list
 from nightmarket.games.merchants.pack import MerchantsPack
 
 PASS: Final = 0
@@ -18,20 +19,17 @@ PLACE_AS: Final = 7  # card, letter
 NAME: Final = 8  # seat
 SKILL: Final = 9  # skill
 SKILL_AT: Final = 10  # skill, seat
-ARRANGE: Final = 11  # number of sets, their faults in five bits each
+ARRANGE: Final = 11  # number of sets, their faults as a `packed_list`
 
 _BARE: Final = ["pass", "challenge", "guarantee", "stop", "use", "skip"]
 
 
-def arrange(faults: tuple[int, ...]) -> int:
-    packed = 0
-    for index, count in enumerate(faults):
-        packed |= count << 5 * index
-    return action(ARRANGE, len(faults), packed)
+def arrange_action(faults: tuple[int, ...]) -> int:
+    return action(ARRANGE, len(faults), packed_list.pack(faults))
 
 
 def faults_of(code: int) -> list[int]:
-    return [second_of(code) >> 5 * index & 31 for index in range(first_of(code))]
+    return packed_list.unpack(second_of(code), first_of(code))
 
 
 def text(pack: MerchantsPack, code: int) -> str:

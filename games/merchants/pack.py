@@ -1,7 +1,6 @@
 """A Merchants pack, and the tables that turn its cards into small integers.
 
-An ingredient card is `2 * letter + tainted`, where `letter` counts the pack's ingredients from 0. A product or a
-skill is its position in the pack.
+A letter, a product or a skill is its position in the pack. An ingredient card is made by `ingredient_card`.
 """
 
 from __future__ import annotations
@@ -10,12 +9,28 @@ from typing import Any, Final
 
 from nightmarket.games.base import Pack
 from nightmarket.games.merchants.pack_check import clean_pack
+from nightmarket.games.native import i64
 
 # What a recipe holds in place of a printed letter.
 ANY: Final = -1
 X: Final = -2
 Y: Final = -3
 WILD_SIGNS: Final = {"?": ANY, "X": X, "Y": Y}
+
+NO_LETTER: Final = -1
+NO_CARD: Final = -1
+
+
+def ingredient_card(letter: i64, tainted: bool) -> int:
+    return 2 * letter + int(tainted)
+
+
+def letter_of(card: i64) -> i64:
+    return card >> 1
+
+
+def is_tainted(card: i64) -> bool:
+    return card & 1 == 1
 
 
 class Ingredient:
@@ -66,9 +81,9 @@ class MerchantsPack(Pack):
         self.recipes = [[signs[sign] for sign in product.recipe] for product in self.products]
 
         self.ingredient_deck = [
-            card
-            for index, ingredient in enumerate(self.ingredients)
-            for card in [2 * index] * ingredient.pure + [2 * index + 1] * ingredient.tainted
+            ingredient_card(letter, tainted)
+            for letter, ingredient in enumerate(self.ingredients)
+            for tainted in [False] * ingredient.pure + [True] * ingredient.tainted
         ]
         self.product_deck = list(range(len(self.products)))
         self.skill_deck = [index for index, skill in enumerate(self.skills) for _ in range(skill.count)]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
+from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
 from nightmarket.games.event_log import EventLog
-from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.pack import MerchantsPack, is_tainted, letter_of
 from nightmarket.games.merchants.reshuffle import Reshuffle
 from nightmarket.games.native import i64
-from nightmarket.games.piles import cut_to
+from nightmarket.games.piles import truncate
 
 # The phases, named in `PHASES` as a view names them.
 SUPPLY: Final = 0
@@ -24,7 +25,6 @@ PHASES: Final = ["supply", "challenge", "name", "arrange", "verdict", "effect", 
 
 HAND_SIZE: Final = 4
 STARTING_CASH: Final = 15
-FACE_UP: Final = -1  # in `known`: every bit set
 
 
 class MerchantsPosition(State):
@@ -45,7 +45,7 @@ class MerchantsPosition(State):
         self.hands: list[list[int]] = [[] for _ in range(players)]  # each kept sorted, as skills are
         self.skills: list[list[int]] = [[] for _ in range(players)]
         self.out: list[int] = []  # in the order in which they went
-        self.out_bits: i64 = 0
+        self.out_seats: i64 = 0  # the same, as a bitset
 
         self.ingredient_deck: list[int] = []
         self.skill_deck: list[int] = []
@@ -65,7 +65,7 @@ class MerchantsPosition(State):
         self.letters: list[int] = []
         self.owners: list[int] = []
         self.laid_by: list[int] = []
-        self.known: list[int] = []  # a bit for each seat that has seen the card
+        self.seen_by: list[int] = []  # a bitset of seats, which for a face-up card is `bitset.EVERY`
 
         self.batch = 0  # how many cards at the line's end are the batch
         self.has_laid = False
@@ -91,11 +91,11 @@ class MerchantsPosition(State):
         return max(0, self.pack.products[self.product].price + self.price_change + self.set_price_change)
 
     def is_out(self, seat: i64) -> bool:
-        return self.out_bits >> seat & 1 == 1
+        return bitset.has(self.out_seats, seat)
 
     def put_out(self, seat: int) -> None:
         self.out.append(seat)
-        self.out_bits |= 1 << seat
+        self.out_seats = bitset.plus(self.out_seats, seat)
 
     def left_of(self, seat: int) -> int:
         left = seat + 1 if seat + 1 < self.players else 0
@@ -111,7 +111,20 @@ class MerchantsPosition(State):
         return others
 
     def is_fake(self, slot: int) -> bool:
-        return self.cards[slot] >> 1 != self.letters[slot]
+        return letter_of(self.cards[slot]) != self.letters[slot]
+
+    def faults_at(self, slot: int) -> int:
+        """One fault for a tainted card, and one for a fake."""
+        return int(is_tainted(self.cards[slot])) + int(self.is_fake(slot))
+
+    def is_face_up(self, slot: int) -> bool:
+        return self.seen_by[slot] == bitset.EVERY
+
+    def has_seen(self, seat: int, slot: int) -> bool:
+        return bitset.has(self.seen_by[slot], seat)
+
+    def show_to(self, seat: int, slot: int) -> None:
+        self.seen_by[slot] = bitset.plus(self.seen_by[slot], seat)
 
     def fakes(self, first_slot: int) -> list[int]:
         return [slot for slot in range(first_slot, len(self.cards)) if self.is_fake(slot)]
@@ -121,23 +134,23 @@ class MerchantsPosition(State):
 
     def turn_up(self, first_slot: int) -> None:
         for slot in range(first_slot, len(self.cards)):
-            self.known[slot] = FACE_UP
+            self.seen_by[slot] = bitset.EVERY
 
     def discard_line(self, first_slot: int) -> None:
         for slot in range(first_slot, len(self.cards)):
             self.ingredient_pile.append(self.cards[slot])
-        cut_to(self.cards, first_slot)
-        cut_to(self.letters, first_slot)
-        cut_to(self.owners, first_slot)
-        cut_to(self.laid_by, first_slot)
-        cut_to(self.known, first_slot)
+        truncate(self.cards, first_slot)
+        truncate(self.letters, first_slot)
+        truncate(self.owners, first_slot)
+        truncate(self.laid_by, first_slot)
+        truncate(self.seen_by, first_slot)
         if self.ingredient_shuffle is not None:
             self.ingredient_shuffle.line = min(self.ingredient_shuffle.line, first_slot)
 
     def ask(self, phase: int, seat: int) -> None:
         self.phase = phase
         self.actor = seat
-        cut_to(self.window, 0)
+        truncate(self.window, 0)
 
     def open_window(self, phase: int, seats: list[int]) -> None:
         self.phase = phase

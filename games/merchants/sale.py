@@ -7,7 +7,7 @@ from nightmarket.games.merchants.decks import draw_skill, refill, turn_up_produc
 from nightmarket.games.merchants.money import convict, pardon, pay, raise_sum
 from nightmarket.games.merchants.position import ARRANGE, EFFECT, VERDICT, MerchantsPosition
 from nightmarket.games.merchants.supply import begin_turn
-from nightmarket.games.piles import count_of, find
+from nightmarket.games.piles import count_of, index_of
 
 
 def begin_sale(state: MerchantsPosition) -> None:
@@ -28,11 +28,11 @@ def begin_sale(state: MerchantsPosition) -> None:
         pay(state, seller, seat, count_of(state.owners, seat), "sale")
     fakers = [state.owners[slot] for slot in fakes]
     for seat in others:
-        if find(fakers, seat) >= 0:
+        if index_of(fakers, seat) >= 0:
             draw_skill(state, seat, "fake")
 
 
-def arrange(state: MerchantsPosition, faults: list[int]) -> None:
+def take_arrangement(state: MerchantsPosition, faults: list[int]) -> None:
     state.faults = faults
     if state.log is not None:
         state.log.add({"kind": "arrange", "seat": state.supplier, "faults": faults.copy()})

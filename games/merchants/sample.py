@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from random import Random
 
+from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.games.merchants.position import CHALLENGE, FACE_UP, PHASES, VERDICT
+from nightmarket.games.merchants.position import CHALLENGE, PHASES, VERDICT
 from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
 from nightmarket.games.merchants.state import MerchantsState
 from nightmarket.games.merchants.unseen import UnseenCards
 from nightmarket.games.merchants.view import MerchantsView, ReshuffleView
-from nightmarket.games.piles import spread, without
+from nightmarket.games.piles import from_counts, without
 
 
 class StateSampler:
@@ -23,8 +24,8 @@ class StateSampler:
         self.known = state = MerchantsState(pack, len(view["seats"]), tuple(view["variants"]), QuickChance(0), None)
         _copy_public(state, view)
         _copy_line(state, view, viewer)
-        state.ingredient_pile = spread(view["discards"]["ingredients"], pack.card_names)
-        state.skill_pile = spread(view["discards"]["skills"], pack.skill_names)
+        state.ingredient_pile = from_counts(view["discards"]["ingredients"], pack.card_names)
+        state.skill_pile = from_counts(view["discards"]["skills"], pack.skill_names)
         state.ingredient_shuffle = _reshuffle(view["reshuffles"]["ingredients"], pack.card_names, viewer)
         state.skill_shuffle = _reshuffle(view["reshuffles"]["skills"], pack.skill_names, viewer)
         hand = [pack.card_names.index(card) for card in view["hand"]]
@@ -63,7 +64,7 @@ def _copy_public(state: MerchantsState, view: MerchantsView) -> None:
     state.product = pack.product_names.index(view["product"]["id"])
     state.price_change = view["product"]["price_change"]
     state.next_price_change = view["next_price_change"]
-    state.product_pile = spread(view["discards"]["products"], pack.product_names)
+    state.product_pile = from_counts(view["discards"]["products"], pack.product_names)
     state.product_deck = without(pack.product_deck, [*state.product_pile, state.product])
     state.batch = view["batch"]
     state.has_laid = view["has_laid"]
@@ -84,8 +85,9 @@ def _copy_line(state: MerchantsState, view: MerchantsView, viewer: int) -> None:
         state.letters.append(state.pack.letters.index(slot["letter"]))
         state.owners.append(slot["owner"])
         state.laid_by.append(slot["laid_by"])
-        seen_by_viewer = 0 if card is None or viewer == NOBODY else 1 << viewer
-        state.known.append(FACE_UP if slot["face_up"] else 1 << slot["laid_by"] | seen_by_viewer)
+        state.seen_by.append(bitset.EVERY if slot["face_up"] else bitset.only(slot["laid_by"]))
+        if card is not None and viewer != NOBODY:
+            state.show_to(viewer, len(state.cards) - 1)
 
 
 def _reshuffle(told: ReshuffleView | None, names: tuple[str, ...], viewer: int) -> Reshuffle | None:
@@ -96,4 +98,4 @@ def _reshuffle(told: ReshuffleView | None, names: tuple[str, ...], viewer: int) 
     if viewer != NOBODY:
         held[viewer] = [names.index(card) for card in told["own_held"]]
         drawn[viewer] = [names.index(card) for card in told["own_drawn"]]
-    return Reshuffle(spread(told["pile"], names), held, drawn, told["laid_before"])
+    return Reshuffle(from_counts(told["pile"], names), held, drawn, told["laid_before"])

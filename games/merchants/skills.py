@@ -7,14 +7,15 @@ from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.decks import draw_ingredients
 from nightmarket.games.merchants.money import pardon, pay
-from nightmarket.games.merchants.position import FACE_UP, MerchantsPosition
+from nightmarket.games.merchants.pack import NO_CARD
+from nightmarket.games.merchants.position import MerchantsPosition
 from nightmarket.games.merchants.sale import roll_die
-from nightmarket.games.piles import take_out
+from nightmarket.games.piles import remove_card
 
 
 def add_skill_actions(actions: list[int], state: MerchantsPosition, seat: int, moment: str) -> None:
     """Add the skills that `seat` can play at a `moment`: "turn", "challenge" or "verdict"."""
-    last = NOBODY
+    last = NO_CARD
     for index in state.skills[seat]:
         skill = state.pack.skills[index]
         if index != last and (skill.is_for_any_moment or skill.when == moment):
@@ -29,7 +30,7 @@ def add_skill_actions(actions: list[int], state: MerchantsPosition, seat: int, m
 def _can_aim(state: MerchantsPosition, seat: int, effect: str, target: int) -> bool:
     if effect == "peek":
         for slot in range(len(state.cards)):
-            if state.owners[slot] == target and state.known[slot] != FACE_UP:
+            if state.owners[slot] == target and not state.is_face_up(slot):
                 return target != seat
         return False
     if effect == "pardon":
@@ -41,7 +42,7 @@ def _can_aim(state: MerchantsPosition, seat: int, effect: str, target: int) -> b
 
 def play_skill(state: MerchantsPosition, seat: int, index: int, target: int) -> None:
     skill = state.pack.skills[index]
-    take_out(state.skills[seat], index)
+    remove_card(state.skills[seat], index)
     state.skill_pile.append(index)
     if skill.effect == "die":
         state.die_change += skill.amount
@@ -66,7 +67,7 @@ def play_skill(state: MerchantsPosition, seat: int, index: int, target: int) -> 
 def _peek(state: MerchantsPosition, seat: int, target: int) -> None:
     slots = [slot for slot in range(len(state.cards)) if state.owners[slot] == target]
     for slot in slots:
-        state.known[slot] |= 1 << seat
+        state.show_to(seat, slot)
     if state.log is not None:
         cards = state.names_of([state.cards[slot] for slot in slots])
         state.log.add({"kind": "peek", "seat": seat, "target": target, "slots": slots}, seat, {"cards": cards})

@@ -8,15 +8,16 @@ from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY, View, rank
 from nightmarket.games.merchants import moves, sale, supply
 from nightmarket.games.merchants.arrange import best_faults, fewest_faults
+from nightmarket.games.merchants.pack import NO_CARD, NO_LETTER, letter_of
 from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, NAME, SUPPLY, VERDICT, MerchantsPosition
 from nightmarket.games.merchants.skills import add_skill_actions, play_skill
 from nightmarket.games.merchants.view import build_view
-from nightmarket.games.piles import find
+from nightmarket.games.piles import index_of
 
 
 class MerchantsState(MerchantsPosition):
     def asked(self) -> list[int]:
-        return self.window[find(self.window, self.actor) :] if self.window else super().asked()
+        return self.window[index_of(self.window, self.actor) :] if self.window else super().asked()
 
     def actions_of(self, seat: int) -> list[int]:
         if self.phase == SUPPLY:
@@ -46,7 +47,7 @@ class MerchantsState(MerchantsPosition):
         size = len(self.recipe())
         if len(self.cards) == size:
             return [action(moves.ARRANGE, 1, fewest_faults(self.cards, self.letters))]
-        return [moves.arrange(faults) for faults in best_faults(self.cards, self.letters[:size])]
+        return [moves.arrange_action(faults) for faults in best_faults(self.cards, self.letters[:size])]
 
     def _placings(self, seat: int) -> list[int]:
         placings: list[int] = []
@@ -54,8 +55,8 @@ class MerchantsState(MerchantsPosition):
             return placings
         recipe = self.recipe()
         is_to_name = supply.is_to_name(recipe, len(self.cards))
-        barred = supply.barred_letter(recipe, self.letters) if is_to_name else NOBODY
-        last = NOBODY
+        barred = supply.barred_letter(recipe, self.letters) if is_to_name else NO_LETTER
+        last = NO_CARD
         for card in self.hands[seat]:
             if card == last:
                 continue
@@ -88,7 +89,7 @@ class MerchantsState(MerchantsPosition):
         elif verb == moves.NAME:
             supply.name_supplier(self, seat, first_of(action))
         elif verb == moves.ARRANGE:
-            sale.arrange(self, moves.faults_of(action))
+            sale.take_arrangement(self, moves.faults_of(action))
         elif verb == moves.USE or verb == moves.SKIP:
             sale.choose_effect(self, verb == moves.USE)
         else:
@@ -97,7 +98,7 @@ class MerchantsState(MerchantsPosition):
 
     def _hand_window_on(self) -> None:
         if self.actor != self.window[-1]:
-            self.actor = self.window[find(self.window, self.actor) + 1]
+            self.actor = self.window[index_of(self.window, self.actor) + 1]
         elif self.phase == CHALLENGE:
             supply.accept_batch(self)
         else:
@@ -122,7 +123,7 @@ class MerchantsState(MerchantsPosition):
     def _is_honest(self, placing: int) -> bool:
         named = verb_of(placing) == moves.PLACE_AS
         letter = second_of(placing) if named else supply.settled_letter(self.recipe(), self.letters)
-        return first_of(placing) >> 1 == letter
+        return letter_of(first_of(placing)) == letter
 
     def view(self, seat: int) -> View:
         return build_view(self, seat)
@@ -146,41 +147,41 @@ class MerchantsState(MerchantsPosition):
 
     def copy(self) -> MerchantsState:
         log = None if self.log is None else self.log.copy()
-        twin = MerchantsState(self.pack, self.players, self.variants, self.chance.copy(), log)
-        twin.actor = self.actor
-        twin.phase = self.phase
-        twin.turns = self.turns
-        twin.supplier = self.supplier
-        twin.winner = self.winner
-        twin.cash = self.cash.copy()
-        twin.convictions = self.convictions.copy()
-        twin.hands = [hand.copy() for hand in self.hands]
-        twin.skills = [held.copy() for held in self.skills]
-        twin.out = self.out.copy()
-        twin.out_bits = self.out_bits
-        twin.ingredient_deck = self.ingredient_deck.copy()
-        twin.skill_deck = self.skill_deck.copy()
-        twin.product_deck = self.product_deck.copy()
-        twin.ingredient_pile = self.ingredient_pile.copy()
-        twin.skill_pile = self.skill_pile.copy()
-        twin.product_pile = self.product_pile.copy()
-        twin.ingredient_shuffle = None if self.ingredient_shuffle is None else self.ingredient_shuffle.copy()
-        twin.skill_shuffle = None if self.skill_shuffle is None else self.skill_shuffle.copy()
-        twin.product = self.product
-        twin.price_change = self.price_change
-        twin.next_price_change = self.next_price_change
-        twin.cards = self.cards.copy()
-        twin.letters = self.letters.copy()
-        twin.owners = self.owners.copy()
-        twin.laid_by = self.laid_by.copy()
-        twin.known = self.known.copy()
-        twin.batch = self.batch
-        twin.has_laid = self.has_laid
-        twin.guaranteed = self.guaranteed
-        twin.window = self.window.copy()
-        twin.faults = self.faults.copy()
-        twin.passed = self.passed.copy()
-        twin.die = self.die
-        twin.die_change = self.die_change
-        twin.set_price_change = self.set_price_change
-        return twin
+        clone = MerchantsState(self.pack, self.players, self.variants, self.chance.copy(), log)
+        clone.actor = self.actor
+        clone.phase = self.phase
+        clone.turns = self.turns
+        clone.supplier = self.supplier
+        clone.winner = self.winner
+        clone.cash = self.cash.copy()
+        clone.convictions = self.convictions.copy()
+        clone.hands = [hand.copy() for hand in self.hands]
+        clone.skills = [held.copy() for held in self.skills]
+        clone.out = self.out.copy()
+        clone.out_seats = self.out_seats
+        clone.ingredient_deck = self.ingredient_deck.copy()
+        clone.skill_deck = self.skill_deck.copy()
+        clone.product_deck = self.product_deck.copy()
+        clone.ingredient_pile = self.ingredient_pile.copy()
+        clone.skill_pile = self.skill_pile.copy()
+        clone.product_pile = self.product_pile.copy()
+        clone.ingredient_shuffle = None if self.ingredient_shuffle is None else self.ingredient_shuffle.copy()
+        clone.skill_shuffle = None if self.skill_shuffle is None else self.skill_shuffle.copy()
+        clone.product = self.product
+        clone.price_change = self.price_change
+        clone.next_price_change = self.next_price_change
+        clone.cards = self.cards.copy()
+        clone.letters = self.letters.copy()
+        clone.owners = self.owners.copy()
+        clone.laid_by = self.laid_by.copy()
+        clone.seen_by = self.seen_by.copy()
+        clone.batch = self.batch
+        clone.has_laid = self.has_laid
+        clone.guaranteed = self.guaranteed
+        clone.window = self.window.copy()
+        clone.faults = self.faults.copy()
+        clone.passed = self.passed.copy()
+        clone.die = self.die
+        clone.die_change = self.die_change
+        clone.set_price_change = self.set_price_change
+        return clone

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
+from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants.decks import refill
 from nightmarket.games.merchants.money import pay, raise_sum
-from nightmarket.games.merchants.pack import ANY, X, Y
+from nightmarket.games.merchants.pack import ANY, NO_LETTER, X, Y
 from nightmarket.games.merchants.position import CHALLENGE, NAME, SUPPLY, MerchantsPosition
-from nightmarket.games.piles import find, take_out
+from nightmarket.games.piles import index_of, remove_card
 
 MOST_TURNS: Final = 500
 FINE_FOR_BLUFF: Final = 1
@@ -25,27 +26,29 @@ def slot_letters(recipe: list[int], letters: list[int], alphabet: int) -> list[i
 
 
 def barred_letter(recipe: list[int], letters: list[int]) -> int:
-    """X and Y must differ, so naming one bars its letter for the other. `NOBODY` if the next slot can have any."""
+    """X and Y must differ, so naming one bars its letter for the other. `NO_LETTER` if none is barred."""
     sign = recipe[len(letters)]
     if sign == ANY:
-        return NOBODY
-    rival = find(recipe, X if sign == Y else Y)
-    return letters[rival] if 0 <= rival < len(letters) else NOBODY
+        return NO_LETTER
+    other = index_of(recipe, X if sign == Y else Y)
+    return letters[other] if 0 <= other < len(letters) else NO_LETTER
 
 
 def is_to_name(recipe: list[int], slot: int) -> bool:
+    """Whether whoever fills the slot names its letter: a `?`, or the first X or Y, in the first set."""
     if slot >= len(recipe):
         return False
     sign = recipe[slot]
-    return sign == ANY or (sign < 0 and find(recipe, sign) == slot)
+    return sign == ANY or (sign < 0 and index_of(recipe, sign) == slot)
 
 
 def settled_letter(recipe: list[int], letters: list[int]) -> int:
+    """The letter of the slot after `letters`, where that is not to be named."""
     slot = len(letters)
     if slot >= len(recipe):
         return letters[slot % len(recipe)]
     sign = recipe[slot]
-    return sign if sign >= 0 else letters[find(recipe, sign)]
+    return sign if sign >= 0 else letters[index_of(recipe, sign)]
 
 
 def begin_turn(state: MerchantsPosition, seat: int) -> None:
@@ -65,12 +68,12 @@ def begin_turn(state: MerchantsPosition, seat: int) -> None:
 
 def place(state: MerchantsPosition, card: int, letter: int) -> None:
     seat = state.supplier
-    take_out(state.hands[seat], card)
+    remove_card(state.hands[seat], card)
     state.cards.append(card)
     state.letters.append(letter)
     state.owners.append(seat)
     state.laid_by.append(seat)
-    state.known.append(1 << seat)
+    state.seen_by.append(bitset.only(seat))
     state.batch += 1
     state.has_laid = True
     if state.log is not None:
@@ -92,7 +95,7 @@ def close_batch(state: MerchantsPosition) -> bool:
 def open_challenge(state: MerchantsPosition) -> None:
     seats = state.others(state.supplier)
     if state.guaranteed != NOBODY and not state.is_out(state.guaranteed):
-        take_out(seats, state.guaranteed)
+        remove_card(seats, state.guaranteed)
     state.open_window(CHALLENGE, seats)
     if not state.window:
         accept_batch(state)

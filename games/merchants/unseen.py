@@ -10,9 +10,20 @@ from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
 from nightmarket.games.piles import count_of, insert_sorted, without
 
 # After a reshuffle, a card is old if it was out of the pile then, and new if it was in it.
+_NEITHER: Final = 0
 _OLD: Final = 1
 _NEW: Final = 2
 _EITHER: Final = 3
+
+
+def _age(can_be_old: bool, can_be_new: bool) -> int:
+    if can_be_old:
+        return _EITHER if can_be_new else _OLD
+    return _NEW if can_be_new else _NEITHER
+
+
+def _can_be_new(age: int) -> bool:
+    return age in (_NEW, _EITHER)
 
 
 class UnseenCards:
@@ -28,9 +39,7 @@ class UnseenCards:
                     count_of(self._cards[:position], card),
                     count_of(self._cards[position + 1 :], card),
                 )
-                self._ages.append(
-                    _OLD * (copies_before < count_of(old, card)) + _NEW * (copies_after < count_of(new, card))
-                )
+                self._ages.append(_age(copies_before < count_of(old, card), copies_after < count_of(new, card)))
 
     def deal(self, hands: list[list[int]], line: list[int], chance: QuickChance) -> list[int]:
         """Fill in every `UNKNOWN`, and return the deck."""
@@ -63,7 +72,7 @@ class UnseenCards:
     def _split(self, old: list[int], olds: int, new: list[int], news: int, chance: QuickChance) -> list[int]:
         """Choose that many cards that can be old and that many that can be new, and return the rest."""
         order = list(range(len(self._cards)))
-        spare_new = len([age for age in self._ages if age & _NEW]) - news
+        spare_new = len([age for age in self._ages if _can_be_new(age)]) - news
         left: list[int] = []
         while order:
             position = chance.take(order)
@@ -75,5 +84,5 @@ class UnseenCards:
                 left.append(position)
         rest: list[int] = []
         for position in left:
-            (new if len(new) < news and self._ages[position] & _NEW else rest).append(self._cards[position])
+            (new if len(new) < news and _can_be_new(self._ages[position]) else rest).append(self._cards[position])
         return rest

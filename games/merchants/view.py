@@ -6,9 +6,9 @@ from typing import TypedDict
 
 from nightmarket.games.base import NOBODY
 from nightmarket.games.event_log import SPECTATOR
-from nightmarket.games.merchants.position import FACE_UP, PHASES, MerchantsPosition
+from nightmarket.games.merchants.position import PHASES, MerchantsPosition
 from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
-from nightmarket.games.piles import counted
+from nightmarket.games.piles import to_counts
 
 
 class SeatView(TypedDict):
@@ -127,9 +127,9 @@ def build_view(state: MerchantsPosition, seat: int) -> MerchantsView:
             "products": len(state.product_deck),
         },
         "discards": {
-            "ingredients": counted(state.ingredient_pile, pack.card_names),
-            "skills": counted(state.skill_pile, pack.skill_names),
-            "products": counted(state.product_pile, pack.product_names),
+            "ingredients": to_counts(state.ingredient_pile, pack.card_names),
+            "skills": to_counts(state.skill_pile, pack.skill_names),
+            "products": to_counts(state.product_pile, pack.product_names),
         },
         "reshuffles": {
             "ingredients": _reshuffle(state.ingredient_shuffle, pack.card_names, seat),
@@ -143,7 +143,7 @@ def _reshuffle(shuffle: Reshuffle | None, names: tuple[str, ...], seat: int) -> 
         return None
     held, drawn = ([], []) if seat == SPECTATOR else (shuffle.held[seat], shuffle.drawn[seat])
     return {
-        "pile": counted(shuffle.cards, names),
+        "pile": to_counts(shuffle.cards, names),
         "held": [len(cards) for cards in shuffle.held],
         "drawn": [len(cards) for cards in shuffle.drawn],
         "own_held": [names[card] for card in held if card != UNKNOWN],
@@ -176,8 +176,8 @@ def _product(state: MerchantsPosition) -> ProductView:
 
 
 def _slot(state: MerchantsPosition, slot: int, seat: int) -> SlotView:
-    face_up = state.known[slot] == FACE_UP
-    seen = face_up or (seat != SPECTATOR and state.known[slot] >> seat & 1 == 1)
+    face_up = state.is_face_up(slot)
+    seen = face_up or (seat != SPECTATOR and state.has_seen(seat, slot))
     return {
         "letter": state.pack.letters[state.letters[slot]],
         "owner": state.owners[slot],

@@ -1,12 +1,13 @@
 """A Pawnshop pack, and the tables that turn its cards into small integers.
 
-Items, spirits and function cards are numbered together, in that order. A set of circles is a bit for each.
+Items, spirits and function cards are numbered together, in that order. A set of cards or of circles is a `bitset`.
 """
 
 from __future__ import annotations
 
 from typing import Any
 
+from nightmarket.games import bitset
 from nightmarket.games.base import Pack
 from nightmarket.games.native import i64
 from nightmarket.games.pawnshop.pack_check import clean_pack
@@ -55,10 +56,10 @@ class PawnshopPack(Pack):
         self.goods_deck = [card for card in every_card if card < self.first_function]
         self.function_deck = [card for card in every_card if card >= self.first_function]
         self.wilds = self._with_effect(["wild"])
-        self.wild_bits: i64 = sum([1 << card for card in self.wilds])
-        self.dyes = self._with_effect(["any_colour"])
+        self.wild_set: i64 = bitset.of(self.wilds)
+        self.any_colour_cards = self._with_effect(["any_colour"])
         self.playable = self._with_effect(["free_buy", "salvage", "restock", "gain"])
-        self.playable_bits: i64 = sum([1 << card for card in self.playable])
+        self.playable_set: i64 = bitset.of(self.playable)
 
         self.colours: list[str] = [colour["id"] for colour in content["colours"]]
         self.customer_names: tuple[str, ...] = tuple(dict.fromkeys(content["customers"]))
@@ -79,10 +80,10 @@ class PawnshopPack(Pack):
         ]
 
     def circle_set(self, names: list[str]) -> int:
-        return sum([1 << self.circles.index(name) for name in names])
+        return bitset.of([self.circles.index(name) for name in names])
 
     def circle_names(self, circles: int) -> list[str]:
-        return [name for index, name in enumerate(self.circles) if circles >> index & 1]
+        return [name for index, name in enumerate(self.circles) if bitset.has(circles, index)]
 
     def _with_effect(self, effects: list[str]) -> list[int]:
         return [index for index, card in enumerate(self.cards) if card.effect in effects]

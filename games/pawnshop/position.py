@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
 from nightmarket.games.event_log import EventLog
@@ -22,12 +23,12 @@ class Shop:
     def __init__(self, held: list[int]) -> None:
         self.coins = STARTING_COINS
         self.held = held  # how many of each card, function cards included; change it by `add`
-        self.kinds: i64 = 0  # a bit for each card that it holds
-        self.pairs: i64 = 0  # and for each that it holds twice or more
-        self.circles: i64 = 0
+        self.kinds: i64 = 0  # the bitset of the cards that it holds
+        self.pairs: i64 = 0  # and of those that it holds twice or more
+        self.circles: i64 = 0  # the bitset of the circles that it has covered
         self.markers = 0  # on circles, and spare
-        self.rights: i64 = 0  # a bit for each quest that it has the right to, claimed or not
-        self.quests: i64 = 0  # a bit for each quest claimed
+        self.rights: i64 = 0  # the bitset of the quests that it has the right to, claimed or not
+        self.quests: i64 = 0  # and of those that it has claimed
         self.income = INCOME
         self.discount = 0
         self.tip = 0
@@ -35,16 +36,23 @@ class Shop:
     def add(self, card: i64, count: i64 = 1) -> None:
         count += self.held[card]
         self.held[card] = count
-        self.kinds = self.kinds & ~(1 << card) | i64(count > 0) << card
-        self.pairs = self.pairs & ~(1 << card) | i64(count > 1) << card
+        self.kinds = bitset.plus(self.kinds, card) if count > 0 else bitset.minus(self.kinds, card)
+        self.pairs = bitset.plus(self.pairs, card) if count > 1 else bitset.minus(self.pairs, card)
 
     def lacking(self, wants: Customer) -> i64:
         """How many of a customer's two items the seat does not hold."""
         seconds = self.pairs if wants.first == wants.second else self.kinds
-        return 2 - (self.kinds >> wants.first & 1) - (seconds >> wants.second & 1)
+        return 2 - i64(bitset.has(self.kinds, wants.first)) - i64(bitset.has(seconds, wants.second))
+
+    def covers(self, circle: i64) -> bool:
+        return bitset.has(self.circles, circle)
+
+    def uncovered(self, circles: i64) -> i64:
+        """Those of a set of circles that have no marker of the seat's."""
+        return bitset.difference(circles, self.circles)
 
     def gain_quest(self, index: int, quest: Quest) -> None:
-        self.quests |= 1 << index
+        self.quests = bitset.plus(self.quests, index)
         if quest.ability == "income":
             self.income += quest.amount
         elif quest.ability == "discount":
@@ -53,18 +61,18 @@ class Shop:
             self.tip += quest.amount
 
     def copy(self) -> Shop:
-        twin = Shop(self.held.copy())
-        twin.coins = self.coins
-        twin.kinds = self.kinds
-        twin.pairs = self.pairs
-        twin.circles = self.circles
-        twin.markers = self.markers
-        twin.rights = self.rights
-        twin.quests = self.quests
-        twin.income = self.income
-        twin.discount = self.discount
-        twin.tip = self.tip
-        return twin
+        clone = Shop(self.held.copy())
+        clone.coins = self.coins
+        clone.kinds = self.kinds
+        clone.pairs = self.pairs
+        clone.circles = self.circles
+        clone.markers = self.markers
+        clone.rights = self.rights
+        clone.quests = self.quests
+        clone.income = self.income
+        clone.discount = self.discount
+        clone.tip = self.tip
+        return clone
 
 
 class PawnshopPosition(State):
@@ -82,16 +90,23 @@ class PawnshopPosition(State):
         self.function_deck = pack.function_deck.copy()
         self.functions_used: list[int] = []
         self.function_deals = 0
-        self.rights = [NOBODY] * len(pack.quests)
-        self.claimed = 0  # a bit for each quest
+        self.right_holders = [NOBODY] * len(pack.quests)  # a seat for each quest
+        self.claimed: i64 = 0  # a bitset of quests
 
         self.steps = 0
         self.has_bought = False
         self.clue_colour = NO_CLUE  # the colour of the customer just served
 
     def give_right(self, seat: int, index: int) -> None:
-        self.rights[index] = seat
-        self.shops[seat].rights |= 1 << index
+        self.right_holders[index] = seat
+        self.shops[seat].rights = bitset.plus(self.shops[seat].rights, index)
+
+    def give_quest(self, shop: Shop, index: int) -> None:
+        shop.gain_quest(index, self.pack.quests[index])
+        self.claimed = bitset.plus(self.claimed, index)
+
+    def is_claimed(self, index: int) -> bool:
+        return bitset.has(self.claimed, index)
 
     def markup(self, shop: Shop) -> i64:
         """What a good costs beyond its slot's place in the row. A discount can take this below zero."""
@@ -106,7 +121,7 @@ class PawnshopPosition(State):
 
     def wilds(self, shop: Shop) -> int:
         count: i64 = 0
-        if shop.kinds & self.pack.wild_bits:
+        if bitset.intersection(shop.kinds, self.pack.wild_set):
             for card in self.pack.wilds:
                 count += shop.held[card]
         return count
@@ -115,13 +130,13 @@ class PawnshopPosition(State):
         return [self.pack.card_names[card] for card in range(first, last) for _ in range(shop.held[card])]
 
     def quests_of(self, shop: Shop) -> list[Quest]:
-        return [quest for index, quest in enumerate(self.pack.quests) if shop.quests >> index & 1]
+        return [quest for index, quest in enumerate(self.pack.quests) if bitset.has(shop.quests, index)]
 
     def bonus(self, shop: Shop, quest: Quest) -> int:
         if quest.bonus == "quests":
             counted = len(self.quests_of(shop)) - 1
         elif quest.bonus == "full_colours":
-            counted = len([circles for circles in self.pack.colour_circles if shop.circles & circles == circles])
+            counted = len([circles for circles in self.pack.colour_circles if not shop.uncovered(circles)])
         elif quest.bonus == "items":
             counted = sum(shop.held[: self.pack.first_spirit])
         else:

@@ -61,8 +61,8 @@ class Row:
             state.log.add({"kind": "reshuffle", "deck": self.stream[1]})
 
     def copy(self) -> Row:
-        twin = Row(self.stream, self.names, self.deck.copy())
-        twin.slots = self.slots.copy()
-        twin.top = self.top
-        twin.pile = self.pile.copy()
-        return twin
+        clone = Row(self.stream, self.names, self.deck.copy())
+        clone.slots = self.slots.copy()
+        clone.top = self.top
+        clone.pile = self.pile.copy()
+        return clone

@@ -11,7 +11,7 @@ from nightmarket.games.pawnshop.position import NO_CLUE, Shop
 from nightmarket.games.pawnshop.row import EMPTY, Row
 from nightmarket.games.pawnshop.state import PawnshopState
 from nightmarket.games.pawnshop.view import PawnshopView, SeatView
-from nightmarket.games.piles import spread, without
+from nightmarket.games.piles import from_counts, without
 
 
 def sample(pack: PawnshopPack, view: PawnshopView, rng: Random) -> PawnshopState:
@@ -26,8 +26,7 @@ def sample(pack: PawnshopPack, view: PawnshopView, rng: Random) -> PawnshopState
         if quest["right"] is not None:
             state.give_right(quest["right"], index)
     for shop, public in zip(state.shops, view["seats"], strict=True):
-        _stock_shop(pack, shop, public)
-        state.claimed |= shop.quests
+        _stock_shop(state, shop, public)
 
     held = [pack.card_names.index(card) for public in view["seats"] for card in public["held"]]
     _lay_row(state.goods, [*view["goods"], view["goods_top"]], view["discards"]["goods"], held)
@@ -37,7 +36,8 @@ def sample(pack: PawnshopPack, view: PawnshopView, rng: Random) -> PawnshopState
     return state
 
 
-def _stock_shop(pack: PawnshopPack, shop: Shop, public: SeatView) -> None:
+def _stock_shop(state: PawnshopState, shop: Shop, public: SeatView) -> None:
+    pack = state.pack
     shop.coins = public["coins"]
     shop.circles = pack.circle_set(public["circles"])
     shop.markers = len(public["circles"]) + public["spare"]
@@ -45,20 +45,20 @@ def _stock_shop(pack: PawnshopPack, shop: Shop, public: SeatView) -> None:
         shop.add(pack.card_names.index(card))
     for index, quest in enumerate(pack.quests):
         if quest.number in public["quests"]:
-            shop.gain_quest(index, quest)
+            state.give_quest(shop, index)
 
 
 def _lay_row(row: Row, slots_and_top: list[str | None], discards: dict[str, int], held: list[int]) -> None:
     shown = [EMPTY if name is None else row.names.index(name) for name in slots_and_top]
     row.slots, row.top = shown[:-1], shown[-1]
-    row.pile = spread(discards, row.names)
+    row.pile = from_counts(discards, row.names)
     row.deck = without(row.deck, [card for card in shown if card != EMPTY] + row.pile + held)
 
 
 def _deal_functions(state: PawnshopState, view: PawnshopView, rng: Random) -> None:
     names = state.pack.card_names
     own = [names.index(card) for card in view["functions"]]
-    state.functions_used = spread(view["discards"]["functions"], names)
+    state.functions_used = from_counts(view["discards"]["functions"], names)
     unseen = without(state.function_deck, own + state.functions_used)
     rng.shuffle(unseen)
     for seat, public in enumerate(view["seats"]):

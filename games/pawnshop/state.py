@@ -66,18 +66,18 @@ class PawnshopState(PawnshopPosition):
 
     def copy(self) -> PawnshopState:
         log = None if self.log is None else self.log.copy()
-        twin = PawnshopState(self.pack, self.players, self.variants, self.chance.copy(), log)
-        twin.actor = self.actor
-        twin.round = self.round
-        twin.shops = [shop.copy() for shop in self.shops]
-        twin.goods = self.goods.copy()
-        twin.customers = self.customers.copy()
-        twin.function_deck = self.function_deck.copy()
-        twin.functions_used = self.functions_used.copy()
-        twin.function_deals = self.function_deals
-        twin.rights = self.rights.copy()
-        twin.claimed = self.claimed
-        twin.steps = self.steps
-        twin.has_bought = self.has_bought
-        twin.clue_colour = self.clue_colour
-        return twin
+        clone = PawnshopState(self.pack, self.players, self.variants, self.chance.copy(), log)
+        clone.actor = self.actor
+        clone.round = self.round
+        clone.shops = [shop.copy() for shop in self.shops]
+        clone.goods = self.goods.copy()
+        clone.customers = self.customers.copy()
+        clone.function_deck = self.function_deck.copy()
+        clone.functions_used = self.functions_used.copy()
+        clone.function_deals = self.function_deals
+        clone.right_holders = self.right_holders.copy()
+        clone.claimed = self.claimed
+        clone.steps = self.steps
+        clone.has_bought = self.has_bought
+        clone.clue_colour = self.clue_colour
+        return clone

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
+from nightmarket.games import bitset
 from nightmarket.games.actions import action
 from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.turns import restock
-from nightmarket.games.piles import find
+from nightmarket.games.piles import index_of
 
 MOST_STEPS: Final = 50
 FUNCTION_MARKERS: Final = [3, 7]
@@ -29,13 +30,13 @@ def trading_actions(state: PawnshopPosition, seat: int) -> list[int]:
     for slot, customer in enumerate(state.customers.slots):
         if customer != EMPTY and shop.lacking(state.pack.customers[customer]) <= wilds:
             actions.append(action(moves.SERVE, slot))
-    if unclaimed := shop.rights & ~shop.quests:
+    if unclaimed := bitset.difference(shop.rights, shop.quests):
         for index in range(len(state.pack.quests)):
-            if unclaimed >> index & 1 and state.pack.quests[index].number <= shop.coins:
+            if bitset.has(unclaimed, index) and state.pack.quests[index].number <= shop.coins:
                 actions.append(action(moves.CLAIM, index))
-    if playable := shop.kinds & state.pack.playable_bits:
+    if playable := bitset.intersection(shop.kinds, state.pack.playable_set):
         for card in state.pack.playable:
-            if playable >> card & 1:
+            if bitset.has(playable, card):
                 for target in _targets(state, state.pack.cards[card].effect):
                     actions.append(action(moves.PLAY, card, target))
     return actions
@@ -45,8 +46,8 @@ def _targets(state: PawnshopPosition, effect: str | None) -> list[int]:
     if effect == "free_buy":
         return [slot for slot in range(SLOTS) if state.goods.slots[slot] != EMPTY]
     if effect == "salvage":
-        return [item for item in range(state.pack.first_spirit) if find(state.goods.pile, item) >= 0]
-    if effect == "restock" and find(state.goods.slots, EMPTY) < 0 and find(state.customers.slots, EMPTY) < 0:
+        return [item for item in range(state.pack.first_spirit) if index_of(state.goods.pile, item) >= 0]
+    if effect == "restock" and index_of(state.goods.slots, EMPTY) < 0 and index_of(state.customers.slots, EMPTY) < 0:
         return []
     return [0]
 
@@ -55,14 +56,14 @@ def clue_actions(state: PawnshopPosition, seat: int) -> list[int]:
     shop, own_colour = state.shops[seat], state.pack.colour_circles[state.clue_colour]
     actions: list[int] = []
     for circle in state.pack.circles_by_colour[state.clue_colour]:
-        if not shop.circles >> circle & 1:
+        if not shop.covers(circle):
             actions.append(action(moves.CLUE, circle))
     if not actions:
         actions.append(moves.SPARE)
-    for card in state.pack.dyes:
+    for card in state.pack.any_colour_cards:
         if shop.held[card]:
             for circle in range(len(state.pack.circles)):
-                if not (own_colour | shop.circles) >> circle & 1:
+                if not (bitset.has(own_colour, circle) or shop.covers(circle)):
                     actions.append(action(moves.CLUE_WITH, circle, card))
     return actions
 
@@ -103,19 +104,19 @@ def _spend(state: PawnshopPosition, shop: Shop, card: int) -> None:
     (state.goods.pile if card < state.pack.first_function else state.functions_used).append(card)
 
 
-def place_clue(state: PawnshopPosition, seat: int, circle: int, dye: int) -> None:
+def place_clue(state: PawnshopPosition, seat: int, circle: int, any_colour_card: int) -> None:
     shop = state.shops[seat]
     state.clue_colour = NO_CLUE
     shop.markers += 1
     if circle != NO_CIRCLE:
-        shop.circles |= 1 << circle
-    if dye != EMPTY:
-        _spend(state, shop, dye)
+        shop.circles = bitset.plus(shop.circles, circle)
+    if any_colour_card != EMPTY:
+        _spend(state, shop, any_colour_card)
     if state.log is not None:
         name = None if circle == NO_CIRCLE else state.pack.circles[circle]
-        state.log.add({"kind": "clue", "seat": seat, "circle": name, "card": state.goods.name_of(dye)})
+        state.log.add({"kind": "clue", "seat": seat, "circle": name, "card": state.goods.name_of(any_colour_card)})
     for index, quest in enumerate(state.pack.quests):
-        if shop.circles & quest.line == quest.line and state.rights[index] == NOBODY:
+        if not shop.uncovered(quest.line) and state.right_holders[index] == NOBODY:
             state.give_right(seat, index)
             if state.log is not None:
                 state.log.add({"kind": "right", "seat": seat, "quest": quest.number})
@@ -136,8 +137,7 @@ def _deal_functions(state: PawnshopPosition) -> None:
 def claim(state: PawnshopPosition, seat: int, index: int) -> None:
     shop, quest = state.shops[seat], state.pack.quests[index]
     shop.coins -= quest.number
-    shop.gain_quest(index, quest)
-    state.claimed |= 1 << index
+    state.give_quest(shop, index)
     if state.log is not None:
         state.log.add({"kind": "claim", "seat": seat, "quest": quest.number})
 

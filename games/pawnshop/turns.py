@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop.position import PawnshopPosition
 from nightmarket.games.pawnshop.row import EMPTY
@@ -65,6 +66,6 @@ def ending(state: PawnshopPosition) -> str | None:
     for shop in state.shops:
         if shop.markers >= LAST_MARKER:
             return "markers"
-    if state.claimed and state.claimed == (1 << len(state.rights)) - 1:
+    if state.claimed and state.claimed == bitset.all_below(len(state.pack.quests)):
         return "quests"
     return "turn_limit" if state.round == LAST_ROUND else None

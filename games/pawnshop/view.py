@@ -9,7 +9,7 @@ from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.turns import ending
-from nightmarket.games.piles import counted
+from nightmarket.games.piles import to_counts
 
 
 class CustomerView(TypedDict):
@@ -108,9 +108,9 @@ def build_view(state: PawnshopPosition, seat: int) -> PawnshopView:
             "functions": len(state.function_deck),
         },
         "discards": {
-            "goods": counted(state.goods.pile, pack.card_names),
-            "customers": counted(state.customers.pile, pack.customer_names),
-            "functions": counted(state.functions_used, pack.card_names),
+            "goods": to_counts(state.goods.pile, pack.card_names),
+            "customers": to_counts(state.customers.pile, pack.customer_names),
+            "functions": to_counts(state.functions_used, pack.card_names),
         },
     }
 
@@ -139,9 +139,9 @@ def _customer(state: PawnshopPosition, index: int) -> CustomerView | None:
 
 
 def _quest(state: PawnshopPosition, index: int) -> QuestView:
-    holder = state.rights[index]
+    holder = state.right_holders[index]
     return {
         "number": state.pack.quests[index].number,
         "right": None if holder == NOBODY else holder,
-        "claimed": bool(state.claimed >> index & 1),
+        "claimed": state.is_claimed(index),
     }

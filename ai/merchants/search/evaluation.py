@@ -5,20 +5,21 @@ from __future__ import annotations
 from math import exp
 from typing import Final
 
-from nightmarket.ai.merchants.search.weights import STANDING
+from nightmarket.ai.merchants.search.weights import EVALUATION
+from nightmarket.games.merchants.pack import is_tainted
 from nightmarket.games.merchants.position import STARTING_CASH, MerchantsPosition
 
 PEEK_WORTH: Final = 0.2  # beside another skill, which can turn a whole sale
 
 
-def standing(state: MerchantsPosition, seat: int) -> list[float]:
+def seat_features(state: MerchantsPosition, seat: int) -> list[float]:
     """What counts for or against a seat that is still in the game."""
     goal, convictions = state.winning_sum(), state.convictions[seat]
     cash = float(min(state.cash[seat], goal))
     lateness = (min(max(state.cash), goal) - STARTING_CASH) / (goal - STARTING_CASH)
     pure = 0
     for card in state.hands[seat]:
-        pure += 1 - (card & 1)
+        pure += int(not is_tainted(card))
     skills = 0.0
     for index in state.skills[seat]:
         skills += PEEK_WORTH if state.pack.skills[index].effect == "peek" else 1.0
@@ -46,8 +47,8 @@ def winning_chance(state: MerchantsPosition, seat: int) -> float:
     for other in range(state.players):
         if not state.is_out(other):
             score = 0.0
-            for index, amount in enumerate(standing(state, other)):
-                score += STANDING[index] * amount
+            for index, amount in enumerate(seat_features(state, other)):
+                score += EVALUATION[index] * amount
             total += exp(score)
             own = exp(score) if other == seat else own
     return own / total

@@ -17,5 +17,5 @@ class MissingLetters:
 
 
 def chance_of_none(share: float, cards: float) -> float:
-    """That so many cards hold none of a letter that is this share of the deck. It is never quite sure."""
+    """The chance that so many cards hold none of a letter that is this share of the deck, kept off 0 and 1."""
     return min(0.97, max(0.03, float((1 - share) ** cards)))

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from nightmarket.ai.merchants.search.choice_model import ChoiceModel, log_odds, signs_of
+from nightmarket.ai.merchants.search.choice_model import ChoiceModel, features_of, log_odds
 from nightmarket.ai.merchants.search.missing_letters import MissingLetters, chance_of_none
 from nightmarket.ai.merchants.search.weights import CHALLENGES, FAKES, NAMINGS, TAINTS
+from nightmarket.games import bitset
+from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import HAND_SIZE
 from nightmarket.games.merchants.supply import is_to_name, settled_letter
 
-# A situation is a set of these bits. In a challenge window:
-CAN_SEIZE: Final = 1  # without the batch, the seat could finish the set itself
+# A situation is a sum of these flags. In a challenge window:
+SELLS_WITHOUT_BATCH: Final = 1  # without the batch, the seat could finish the set itself
 SELLS_NEXT: Final = 2  # it supplies next, and could finish the set with the batch in it
 LONG_BATCH: Final = 4
 ALL_NAMED: Final = 8  # the supplier chose every letter, so it had no need to lie
@@ -25,11 +27,11 @@ SOLD: Final = 8  # its batch finished a set
 CAN_FINISH: Final = 1
 WAS_SUPPLIER: Final = 2
 
-# How far a stranger's weights may be off: with no bit set, then what each bit adds, then the rest of `fake_signs`.
-_DOUBTS: Final = [2.5, 0.4, 0.4, 0.7, 2.5]
-_FAKE_DOUBTS: Final = [0.6, 0.1, 0.1, 0.2, 0.6, 0.02, 0.1, 0.2, 1.0]
-_TAINT_DOUBTS: Final = [0.25, 0.04, 0.04, 0.07, 0.25]
-REGARDLESS: Final = 0.05  # the share of strangers who challenge anything, and of those who always name themselves
+# How unsure each weight is at first: the constant, then each flag, then the rest of `fake_features`.
+_VARIANCES: Final = [2.5, 0.4, 0.4, 0.7, 2.5]
+_FAKE_VARIANCES: Final = [0.6, 0.1, 0.1, 0.2, 0.6, 0.02, 0.1, 0.2, 1.0]
+_TAINT_VARIANCES: Final = [0.25, 0.04, 0.04, 0.07, 0.25]
+REGARDLESS: Final = 0.05  # the share of rivals that challenge anything, and of those that always name themselves
 USUAL_LACK: Final = 0.4  # the chance that a hand lacks a given letter, with nothing known
 
 
@@ -37,30 +39,30 @@ def window_situation(recipe: list[int], laid: int, batch: int, hand: int, is_nex
     size = len(recipe)
     situation = LONG_BATCH if batch > 1 else 0
     if size - (laid - batch) % size <= hand:
-        situation |= CAN_SEIZE
+        situation += SELLS_WITHOUT_BATCH
     if is_next and size - laid % size <= hand:
-        situation |= SELLS_NEXT
+        situation += SELLS_NEXT
     for slot in range(laid - batch, laid):
         if not is_to_name(recipe, slot):
             return situation
-    return situation | ALL_NAMED
+    return situation + ALL_NAMED
 
 
 def naming_situation(recipe: list[int], laid: int, hand: int, was_supplier: bool) -> int:
-    return CAN_FINISH * (len(recipe) - laid % len(recipe) <= hand) | WAS_SUPPLIER * was_supplier
+    return CAN_FINISH * (len(recipe) - laid % len(recipe) <= hand) + WAS_SUPPLIER * was_supplier
 
 
 class Tendencies:
-    """One seat's opponent model as tables by situation, for playouts."""
+    """How often one seat challenges, and names itself, in each situation of a playout."""
 
     def __init__(self, challenges: list[float], namings: list[float]) -> None:
         self.challenges = challenges
         self.namings = namings
-        self.is_own = False  # the searcher's, which weighs each challenge
-        self.is_watched = False  # it expects to be challenged whatever it lays
+        self.is_own = False  # it is the searching seat, which weighs each challenge and has no use for the tables
+        self.expects_challenge = False  # it expects to be challenged whatever it lays
 
 
-class Laid:
+class LaidCard:
     def __init__(self, seat: int, letter: int, lack: float, shown_lack: float) -> None:
         self.seat = seat
         self.letter = letter
@@ -71,13 +73,16 @@ class Laid:
         self.left_free_slot = False  # it could have named the next letter, and so gone on with any card
         self.is_seen = False
 
-    def is_forced(self) -> bool:
-        return self.situation & (ALONE | NAMED | SOLD) == ALONE
+    def was(self, flag: int) -> bool:
+        return bitset.intersection(self.situation, flag) != 0
 
-    def fake_signs(self) -> list[float]:
-        is_claim = float(not self.situation & NAMED)
+    def is_forced(self) -> bool:
+        return self.was(ALONE) and not self.was(NAMED) and not self.was(SOLD)
+
+    def fake_features(self) -> list[float]:
+        is_claim = float(not self.was(NAMED))
         return [
-            *signs_of(self.situation),
+            *features_of(self.situation),
             float(self.is_forced()) * (log_odds(self.lack) - log_odds(USUAL_LACK)),
             is_claim * (log_odds(self.shown_lack) - log_odds(self.lack)),
             is_claim * float(self.had_to_stop),
@@ -87,27 +92,27 @@ class Laid:
 
 class OpponentModel:
     def __init__(self, pack: MerchantsPack, players: int) -> None:
-        self.challenges = [ChoiceModel(CHALLENGES, _DOUBTS, REGARDLESS) for _ in range(players)]
-        self.fakes = [ChoiceModel(FAKES, _FAKE_DOUBTS) for _ in range(players)]
-        self.taints = [ChoiceModel(TAINTS, _TAINT_DOUBTS) for _ in range(players)]
-        self.namings = [ChoiceModel(NAMINGS, _DOUBTS, REGARDLESS) for _ in range(players)]  # of itself
+        self.challenges = [ChoiceModel(CHALLENGES, _VARIANCES, REGARDLESS) for _ in range(players)]
+        self.fakes = [ChoiceModel(FAKES, _FAKE_VARIANCES) for _ in range(players)]
+        self.taints = [ChoiceModel(TAINTS, _TAINT_VARIANCES) for _ in range(players)]
+        self.namings = [ChoiceModel(NAMINGS, _VARIANCES, REGARDLESS) for _ in range(players)]  # to name itself
         self.hands = [MissingLetters(len(pack.letters)) for _ in range(players)]
         self.shares = [(each.pure + each.tainted) / len(pack.ingredient_deck) for each in pack.ingredients]
-        self.line: list[Laid] = []
+        self.line: list[LaidCard] = []
         self._pack = pack
         self._in_game = list(range(players))
         self._recipe: list[int] = []
         self._own_cards = 0  # laid in this turn
         self._batch = 0
         self._supplier = 0
-        self._guaranteed = -1
+        self._guaranteed = NOBODY
 
     def observe(self, event: dict[str, Any]) -> None:
         kind = event["kind"]
         if kind == "product":
             self._recipe = self._pack.recipes[self._pack.product_names.index(event["product"])]
             self.line = []
-            self._guaranteed = -1
+            self._guaranteed = NOBODY
         elif kind == "draw":
             self.hands[event["seat"]].size += event["count"]
         elif kind == "place":
@@ -115,7 +120,7 @@ class OpponentModel:
         elif kind == "batch":
             self._close_batch(len(event["letters"]), event["sells"])
         elif kind == "accepted":
-            self._note_answers(event["seat"], -1)
+            self._note_answers(event["seat"], NOBODY)
         elif kind == "challenge":
             self._note_answers(event["supplier"], event["seat"])
         elif kind == "turn":
@@ -124,7 +129,7 @@ class OpponentModel:
             hand = self.hands[event["seat"]].size
             if hand > 0:
                 situation = naming_situation(self._recipe, len(self.line), hand, event["seat"] == self._supplier)
-                self.namings[event["seat"]].learn(signs_of(situation), event["named"] == event["seat"])
+                self.namings[event["seat"]].learn(features_of(situation), event["named"] == event["seat"])
         elif kind == "guarantee":
             self._guaranteed = event["supplier"]
         elif kind == "reveal" or kind == "sale":
@@ -139,14 +144,14 @@ class OpponentModel:
     def _note_placing(self, seat: int, letter: int) -> None:
         hand, share = self.hands[seat], self.shares[letter]
         shown_lack = chance_of_none(share, hand.size - hand.without[letter])
-        self.line.append(Laid(seat, letter, chance_of_none(share, hand.size), shown_lack))
+        self.line.append(LaidCard(seat, letter, chance_of_none(share, hand.size), shown_lack))
         hand.lay()
         self._own_cards += 1
 
     def _close_batch(self, size: int, sells: bool) -> None:
         for slot in range(len(self.line) - self._own_cards, len(self.line)):
             situation = ALONE if self._own_cards == 1 else FOLLOWED if slot < len(self.line) - 1 and not sells else 0
-            self.line[slot].situation = situation | NAMED * is_to_name(self._recipe, slot) | SOLD * sells
+            self.line[slot].situation = situation + NAMED * is_to_name(self._recipe, slot) + SOLD * sells
         self._batch, self._own_cards = size, 0
         if not sells:
             last = self.line[-1]
@@ -168,15 +173,15 @@ class OpponentModel:
         for turn, seat in enumerate(self._in_game[place + 1 :] + self._in_game[:place]):
             if seat != self._guaranteed:
                 situation = window_situation(self._recipe, len(self.line), self._batch, HAND_SIZE, turn == 0)
-                self.challenges[seat].learn(signs_of(situation), seat == challenger)
+                self.challenges[seat].learn(features_of(situation), seat == challenger)
             if seat == challenger:
                 break
-        self._guaranteed = -1
+        self._guaranteed = NOBODY
 
     def _note_cards(self, first: int, cards: list[str]) -> None:
         for offset, card in enumerate(cards):
             laid = self.line[first + offset]
             if not laid.is_seen:
                 laid.is_seen = True
-                self.fakes[laid.seat].learn(laid.fake_signs(), card.upper() != self._pack.letters[laid.letter])
-                self.taints[laid.seat].learn(signs_of(laid.situation), card.islower())
+                self.fakes[laid.seat].learn(laid.fake_features(), card.upper() != self._pack.letters[laid.letter])
+                self.taints[laid.seat].learn(features_of(laid.situation), card.islower())

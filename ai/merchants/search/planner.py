@@ -5,17 +5,17 @@ from __future__ import annotations
 from itertools import combinations
 from typing import Any, Final, cast
 
-from nightmarket.ai.merchants.search.choice_model import SITUATIONS, from_log_odds, log_odds, signs_of
+from nightmarket.ai.merchants.search.choice_model import SITUATIONS, features_of, from_log_odds, log_odds
 from nightmarket.ai.merchants.search.evaluation import winning_chance
 from nightmarket.ai.merchants.search.missing_letters import chance_of_none
 from nightmarket.ai.merchants.search.opponent_model import OpponentModel, Tendencies
-from nightmarket.ai.merchants.search.playout import SET_HABIT, is_pointless, lay_in_order, play_on
+from nightmarket.ai.merchants.search.playout import HABITUAL, is_pointless, lay_in_order, play_on
 from nightmarket.ai.search.plan_search import Budget, Plan, Planner, Problem
 from nightmarket.games.actions import verb_of
 from nightmarket.games.base import Pack, State
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants import moves
-from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.pack import MerchantsPack, is_tainted, letter_of
 from nightmarket.games.merchants.position import ARRANGE, HAND_SIZE, SUPPLY
 from nightmarket.games.merchants.reshuffle import UNKNOWN
 from nightmarket.games.merchants.sample import StateSampler
@@ -23,7 +23,7 @@ from nightmarket.games.merchants.state import MerchantsState
 
 MOST_PLANS: Final = 40
 MOST_CARDS_WEIGHED: Final = 7
-MOST_STEPS: Final = 150  # in a playout, since a line may never be finished
+MOST_PLAYOUT_STEPS: Final = 150  # in a playout, since a line may never be finished
 
 
 class MerchantsPlanner(Planner):
@@ -52,7 +52,7 @@ class MerchantsProblem(Problem):
         ]
         own = self._tendencies[self._seat] = Tendencies([0.0] * SITUATIONS, [0.0] * SITUATIONS)
         own.is_own = True
-        own.is_watched = any(each.challenges[0] > SET_HABIT for each in self._tendencies)
+        own.expects_challenge = any(each.challenges[0] > HABITUAL for each in self._tendencies)
         known, dealt = sampler.known, sampler.deal(0)
         unseen = dealt.ingredient_deck + [
             card for seat, hand in enumerate(dealt.hands) if seat != self._seat for card in hand
@@ -65,15 +65,15 @@ class MerchantsProblem(Problem):
         self._taint_chances: list[float] = []
         for slot in self._slots:
             laid = opponent_model.line[slot]
-            chance = opponent_model.fakes[laid.seat].chance(laid.fake_signs())
+            chance = opponent_model.fakes[laid.seat].chance(laid.fake_features())
             if laid.is_forced():
                 # A card that had to be laid is mostly fake when the hand lacked its letter: count the cards.
-                matching = len([card for card in unseen if card >> 1 == laid.letter])
+                matching = len([card for card in unseen if letter_of(card) == laid.letter])
                 lack = chance_of_none(matching / (len(unseen) + 1), HAND_SIZE)
                 usual = chance_of_none(opponent_model.shares[laid.letter], HAND_SIZE)
                 chance = from_log_odds(log_odds(chance) + log_odds(lack) - log_odds(usual))
             self._fake_chances.append(chance)
-            self._taint_chances.append(opponent_model.taints[laid.seat].chance(signs_of(laid.situation)))
+            self._taint_chances.append(opponent_model.taints[laid.seat].chance(features_of(laid.situation)))
 
     def plans(self, budget: Budget) -> list[Plan]:
         state = cast(MerchantsState, self.deal(0))
@@ -85,9 +85,9 @@ class MerchantsProblem(Problem):
 
     def deal(self, seed: int) -> State:
         state = self._sampler.deal(seed)
-        luck = cast(QuickChance, state.chance)
+        rng = cast(QuickChance, state.chance)
         for index, slot in enumerate(self._slots):
-            _make_likely(state, slot, luck.happens(self._fake_chances[index]), luck.happens(self._taint_chances[index]))
+            _make_likely(state, slot, rng.happens(self._fake_chances[index]), rng.happens(self._taint_chances[index]))
         while state.actor != self._seat:  # its answer counts only if those before it have passed
             state.step(moves.PASS)
         return state
@@ -98,15 +98,15 @@ class MerchantsProblem(Problem):
 
     def play_out(self, state: State, actions: list[int]) -> float:
         table = cast(MerchantsState, state)
-        luck = cast(QuickChance, table.chance)
+        rng = cast(QuickChance, table.chance)
         for action in actions:
             table.step(action)
         is_selling = self._is_selling or table.phase == ARRANGE
-        for _ in range(MOST_STEPS):
+        for _ in range(MOST_PLAYOUT_STEPS):
             if table.is_over() or (is_selling and table.phase == SUPPLY):
                 break
             is_selling = table.phase >= ARRANGE
-            play_on(table, self._tendencies, luck)
+            play_on(table, self._tendencies, rng)
         return winning_chance(table, self._seat)
 
 
@@ -125,14 +125,14 @@ def _batches(state: MerchantsState) -> list[list[int]]:
     return [actions for _, actions in sorted(found, key=lambda entry: entry[0])]
 
 
-def _make_likely(state: MerchantsState, slot: int, is_fake: bool, is_tainted: bool) -> None:
+def _make_likely(state: MerchantsState, slot: int, wants_fake: bool, wants_tainted: bool) -> None:
     """Swap a face-down card for one of that kind from the deck, or the nearest that it has."""
     deck, letter = state.ingredient_deck, state.letters[slot]
     start = cast(QuickChance, state.chance).below(len(deck))
     for step in range(len(deck)):
         held, position = state.cards[slot], (start + step) % len(deck)
-        is_right_letter = (held >> 1 != letter) == is_fake
-        if is_right_letter and (held & 1 == 1) == is_tainted:
+        is_right_letter = (letter_of(held) != letter) == wants_fake
+        if is_right_letter and is_tainted(held) == wants_tainted:
             return
-        if (deck[position] >> 1 != letter) == is_fake:
+        if (letter_of(deck[position]) != letter) == wants_fake:
             state.cards[slot], deck[position] = deck[position], held

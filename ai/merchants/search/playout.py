@@ -5,23 +5,26 @@ from __future__ import annotations
 from typing import Final
 
 from nightmarket.ai.merchants.search.opponent_model import Tendencies, naming_situation, window_situation
+from nightmarket.games import bitset
 from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants import moves
+from nightmarket.games.merchants.pack import NO_LETTER, is_tainted, letter_of
 from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, HAND_SIZE, NAME, SUPPLY, VERDICT
 from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.state import MerchantsState
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT, is_to_name, settled_letter, slot_letters
-from nightmarket.games.piles import find, take_out
+from nightmarket.games.native import i64
+from nightmarket.games.piles import index_of, remove_card
 
 UNSEEN_FAULTS: Final = 0.85  # expected of a face-down card
 CONVICTION_COSTS: Final = [2.0, 4.0, 7.0]  # of one more, in money
-SET_HABIT: Final = 0.6
+HABITUAL: Final = 0.6  # a choice made more often than this is taken to be made whatever the cards
 LEAST_SALE: Final = -1.0  # a sale worth less is left to a rival
 BLUFFS: Final = 0.2  # how often a seat adds a fake to an honest batch
-NAMING: Final = 1.5  # the worth of getting to name the next supplier
-WINNING: Final = 8.0  # added to the price of a sale that would win
+NAMING_WORTH: Final = 1.5  # the worth of getting to name the next supplier
+WINNING_WORTH: Final = 8.0  # added to the price of a sale that would win
 
 
 def conviction_cost(state: MerchantsState, seat: int) -> float:
@@ -36,28 +39,26 @@ def sale_worth(state: MerchantsState, seat: int, laid: int) -> float:
     gap = size - laid % size
     if gap > len(state.hands[seat]):
         return -99.0
-    faults, owed, used = 0.0, 0, 0
+    faults, owed = 0.0, 0
+    used: i64 = 0  # a bitset of positions in the hand
     for slot in range(laid):
         owed += int(state.owners[slot] != seat)
-        is_seen = state.known[slot] >> seat & 1 == 1
-        faults += (state.cards[slot] & 1) + int(state.is_fake(slot)) if is_seen else UNSEEN_FAULTS
+        faults += float(state.faults_at(slot)) if state.has_seen(seat, slot) else UNSEEN_FAULTS
     hand = state.hands[seat]
     for slot in range(laid, laid + gap):
         letter = recipe[slot % size] if slot < size or slot % size >= laid else state.letters[slot % size]
         best, least = 0, 9
         for index in range(len(hand)):
-            cost = (hand[index] & 1) + int(letter >= 0 and hand[index] >> 1 != letter)
-            if cost < least and not used >> index & 1:
+            cost = int(is_tainted(hand[index])) + int(letter >= 0 and letter_of(hand[index]) != letter)
+            if cost < least and not bitset.has(used, index):
                 best, least = index, cost
-        used |= 1 << best
+        used = bitset.plus(used, best)
         faults += least
     sets = (laid + gap) // size
     chance = pass_chance(faults / sets)
     wins = state.cash[seat] - owed + sets * state.price() >= state.winning_sum()
-    return (
-        sets * (chance * (state.price() + (WINNING if wins else 0.0)) - (1 - chance) * conviction_cost(state, seat))
-        - owed
-    )
+    gain = state.price() + (WINNING_WORTH if wins else 0.0)
+    return sets * (chance * gain - (1 - chance) * conviction_cost(state, seat)) - owed
 
 
 def placing(state: MerchantsState, card: int) -> int:
@@ -65,17 +66,17 @@ def placing(state: MerchantsState, card: int) -> int:
     if not is_to_name(state.recipe(), len(state.cards)):
         return action(moves.PLACE, card)
     letters = slot_letters(state.recipe(), state.letters, len(state.pack.letters))
-    return action(moves.PLACE_AS, card, card >> 1 if find(letters, card >> 1) >= 0 else letters[0])
+    return action(moves.PLACE_AS, card, letter_of(card) if index_of(letters, letter_of(card)) >= 0 else letters[0])
 
 
 def best_card(state: MerchantsState, hand: list[int], wants_pure: bool) -> int:
     """A card that matches the next slot if there is one; then pure for a sale, and tainted for a rival's."""
     recipe, slot = state.recipe(), len(state.cards)
-    letter = NOBODY if is_to_name(recipe, slot) else settled_letter(recipe, state.letters)
+    letter = NO_LETTER if is_to_name(recipe, slot) else settled_letter(recipe, state.letters)
     best, most = hand[0], -9
     for card in hand:
-        worth = 4 * int(card >> 1 == letter) + 2 * int((card & 1 == 0) == wants_pure)
-        if wants_pure and card >> 1 != letter and slot + 1 < len(recipe) and recipe[slot + 1] == card >> 1:
+        worth = 4 * int(letter_of(card) == letter) + 2 * int(is_tainted(card) != wants_pure)
+        if wants_pure and letter_of(card) != letter and slot + 1 < len(recipe) and recipe[slot + 1] == letter_of(card):
             worth -= 3
         if worth > most:
             best, most = card, worth
@@ -83,33 +84,34 @@ def best_card(state: MerchantsState, hand: list[int], wants_pure: bool) -> int:
 
 
 def _is_honest(state: MerchantsState, card: int) -> bool:
-    return is_to_name(state.recipe(), len(state.cards)) or card >> 1 == settled_letter(state.recipe(), state.letters)
+    recipe = state.recipe()
+    return is_to_name(recipe, len(state.cards)) or letter_of(card) == settled_letter(recipe, state.letters)
 
 
 def lay_in_order(state: MerchantsState, cards: list[int], actions: list[int]) -> None:
     """Lay exactly these cards, as honestly as they allow, and note the actions."""
     while cards:
         card = best_card(state, cards, True)
-        take_out(cards, card)
+        remove_card(cards, card)
         actions.append(placing(state, card))
         state.step(actions[-1])
 
 
-def play_on(state: MerchantsState, tendencies: list[Tendencies], luck: QuickChance) -> None:
+def play_on(state: MerchantsState, tendencies: list[Tendencies], rng: QuickChance) -> None:
     """Make the next decision, or a whole batch."""
     seat = state.actor
     if state.phase == SUPPLY:
-        _supply(state, seat, tendencies[seat], luck)
+        _supply(state, seat, tendencies[seat], rng)
     elif state.phase == CHALLENGE and tendencies[seat].is_own:
         state.step(_own_answer(state, seat, tendencies))
     elif state.phase == CHALLENGE:
         is_next = seat == state.left_of(state.supplier)
         situation = window_situation(state.recipe(), len(state.cards), state.batch, len(state.hands[seat]), is_next)
-        state.step(moves.CHALLENGE if luck.happens(tendencies[seat].challenges[situation]) else moves.PASS)
+        state.step(moves.CHALLENGE if rng.happens(tendencies[seat].challenges[situation]) else moves.PASS)
     elif state.phase == VERDICT:
         state.step(_verdict(state, seat))
     elif state.phase == NAME:
-        state.step(action(moves.NAME, _named(state, seat, tendencies[seat], luck)))
+        state.step(action(moves.NAME, _named(state, seat, tendencies[seat], rng)))
     elif state.phase == ARRANGE:
         state.step(_arrangement(state))
     else:
@@ -122,7 +124,7 @@ def _own_answer(state: MerchantsState, seat: int, tendencies: list[Tendencies]) 
     fake = _bluff_chance(state, seat)
     if fake == 0:
         return moves.PASS
-    won = FINE_FOR_BLUFF * batch + NAMING + max(0.0, sale_worth(state, seat, laid - batch) - LEAST_SALE)
+    won = FINE_FOR_BLUFF * batch + NAMING_WORTH + max(0.0, sale_worth(state, seat, laid - batch) - LEAST_SALE)
     gain = fake * won - (1 - fake) * FINE_FOR_DOUBT * batch
     if gain > 0 and seat == state.left_of(state.supplier):
         # It supplies next, unless a later seat challenges.
@@ -139,7 +141,7 @@ def _bluff_chance(state: MerchantsState, seat: int) -> float:
     recipe, laid = state.recipe(), len(state.cards)
     is_unsure = False
     for slot in range(laid - state.batch, laid):
-        if state.known[slot] >> seat & 1 == 0:
+        if not state.has_seen(seat, slot):
             is_unsure = is_unsure or not is_to_name(recipe, slot)
         elif state.is_fake(slot):
             return 1.0
@@ -153,15 +155,16 @@ def _bluff_chance(state: MerchantsState, seat: int) -> float:
     return 0.4 if (laid + 1) % len(recipe) == 0 else 0.65
 
 
-def _supply(state: MerchantsState, seat: int, tendencies: Tendencies, luck: QuickChance) -> None:
+def _supply(state: MerchantsState, seat: int, tendencies: Tendencies, rng: QuickChance) -> None:
     if not state.has_laid and _play_turn_skill(state, seat):
         return
     size, hand = len(state.recipe()), state.hands[seat]
     if not (state.has_laid and len(state.cards) % size == 0):
         is_last_slot = size - len(state.cards) % size == 1
         sells = sale_worth(state, seat, len(state.cards)) > LEAST_SALE or (not state.has_laid and is_last_slot)
-        wants_pure, bluffs = sells, 0.0 if tendencies.is_watched else BLUFFS
-        if sells and tendencies.is_watched and not is_last_slot and _is_honest(state, best_card(state, hand, True)):
+        wants_pure, bluffs = sells, 0.0 if tendencies.expects_challenge else BLUFFS
+        is_wary = tendencies.expects_challenge and not is_last_slot
+        if sells and is_wary and _is_honest(state, best_card(state, hand, True)):
             sells = False  # true cards first win the challenge, and with it the turn
         while hand:
             card = best_card(state, hand, wants_pure)
@@ -169,7 +172,7 @@ def _supply(state: MerchantsState, seat: int, tendencies: Tendencies, luck: Quic
             if (
                 state.has_laid
                 and not sells
-                and (size - len(state.cards) % size == 1 or not (is_honest or luck.happens(bluffs)))
+                and (size - len(state.cards) % size == 1 or not (is_honest or rng.happens(bluffs)))
             ):
                 break
             state.step(placing(state, card))
@@ -225,16 +228,16 @@ def _verdict(state: MerchantsState, seat: int) -> int:
     return moves.PASS
 
 
-def _named(state: MerchantsState, seat: int, tendencies: Tendencies, luck: QuickChance) -> int:
+def _named(state: MerchantsState, seat: int, tendencies: Tendencies, rng: QuickChance) -> int:
     hand = state.hands[seat]
     if hand:
         habit = tendencies.namings[
             naming_situation(state.recipe(), len(state.cards), len(hand), seat == state.supplier)
         ]
         # Only a rival that has named itself more often than its cards could explain is expected to do so regardless.
-        if (habit > SET_HABIT and luck.happens(habit)) or sale_worth(state, seat, len(state.cards)) > LEAST_SALE:
+        if (habit > HABITUAL and rng.happens(habit)) or sale_worth(state, seat, len(state.cards)) > LEAST_SALE:
             return seat
-        if tendencies.is_watched and _is_honest(state, best_card(state, hand, False)):
+        if tendencies.expects_challenge and _is_honest(state, best_card(state, hand, False)):
             return seat
     # The seat on its right brings the set nearer, and then the turn comes here.
     return state.others(seat)[-1]

@@ -6,8 +6,9 @@ from math import exp
 from random import Random
 from typing import Any, Final, cast
 
-from nightmarket.ai.pawnshop.search.playout import choose, count_bits
+from nightmarket.ai.pawnshop.search.playout import choose
 from nightmarket.ai.search.plan_search import Budget, Plan, Planner, Problem
+from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY, Pack, State
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.pawnshop import moves
@@ -15,15 +16,16 @@ from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.sample import sample
 from nightmarket.games.pawnshop.state import PawnshopState
 
-BEAM: Final = 50  # part-turns kept at each depth
+BEAM_WIDTH: Final = 50  # part-turns kept at each depth
 LISTING_SHARE: Final = 0.4  # of the time, at most
-MOST_STEPS: Final = 600
+MOST_PLAYOUT_STEPS: Final = 600
 SAMPLES: Final = 8  # of the rivals' function cards
-MOST_TURNS: Final = 16  # played out
-SOFTNESS: Final = 5.0  # points
+MOST_PLANS: Final = 16  # played out
+TEMPERATURE: Final = 5.0  # of the softmax over the final scores, in points
+HASH_RANGE: Final = 2**46  # small enough that the sums in `_turn_hash` fit a machine word
 
-# Worths in points, for `promise`.
-PACE: Final = 2.0  # of a marker, beyond its point
+# Worths in points, for `rough_worth`.
+MARKER: Final = 2.0  # of a marker, beyond its point
 COIN: Final = 0.5
 CARD: Final = 1.2
 EACH_CIRCLE: Final = 0.35  # what is left of a quest's worth for each circle still to cover
@@ -68,15 +70,15 @@ class PawnshopProblem(Problem):
                     elif step != moves.COINS:
                         state = part.state.copy()
                         state.step(step)
-                        key = _fingerprint(state, seat)
+                        key = _turn_hash(state, seat)
                         if key not in seen:
                             seen.add(key)
                             draws = _cards_left(state) != _cards_left(root)
-                            grown = PartTurn(state, [*part.actions, step], promise(state, seat) + 2.0 * draws)
+                            grown = PartTurn(state, [*part.actions, step], rough_worth(state, seat) + 2.0 * draws)
                             (endings if draws else following).append(grown)
-            level = sorted(following, key=lambda part: -part.worth)[:BEAM]
+            level = sorted(following, key=lambda part: -part.worth)[:BEAM_WIDTH]
         turns = [_usual_turn(root)] + [
-            part.actions for part in sorted(endings, key=lambda part: -part.worth)[:MOST_TURNS]
+            part.actions for part in sorted(endings, key=lambda part: -part.worth)[:MOST_PLANS]
         ]
         turns += [[moves.COINS]] * (root.actions()[0] == moves.COINS)
         return [Plan(turn) for index, turn in enumerate(turns) if turn not in turns[:index]]
@@ -90,14 +92,14 @@ class PawnshopProblem(Problem):
         table = cast(PawnshopState, state)
         for step in actions:
             table.step(step)
-        for _ in range(MOST_STEPS):
+        for _ in range(MOST_PLAYOUT_STEPS):
             if table.is_over():
                 break
             table.step(choose(table))
         # A soft win, by the margin over each rival, tells plans apart in fewer playouts than a plain one.
         own, total = table.score(table.shops[self._seat]) + 0.05 * table.shops[self._seat].coins, 0.0
         for shop in table.shops:
-            total += exp(min(30.0, (table.score(shop) + 0.05 * shop.coins - own) / SOFTNESS))
+            total += exp(min(30.0, (table.score(shop) + 0.05 * shop.coins - own) / TEMPERATURE))
         return 1 / total
 
 
@@ -116,27 +118,27 @@ def _cards_left(state: PawnshopState) -> tuple[int, int, int, int, int]:
     return len(goods.deck), goods.top, len(customers.deck), customers.top, len(state.function_deck)
 
 
-def _fingerprint(state: PawnshopState, seat: int) -> int:
+def _turn_hash(state: PawnshopState, seat: int) -> int:
     """The same for turns that did the same things in another order."""
     shop = state.shops[seat]
     key = (shop.circles * 31 + shop.quests) % 1_000_000_007
     for numbers in ([shop.coins, shop.markers, state.clue_colour], shop.held, state.goods.slots, state.customers.slots):
         for number in numbers:
-            key = (key * 1009 + number + 2) & 0x3FFFFFFFFFFF
+            key = (key * 1009 + number + 2) % HASH_RANGE
     return key
 
 
-def promise(state: PawnshopState, seat: int) -> float:
+def rough_worth(state: PawnshopState, seat: int) -> float:
     """A rough worth in points, good enough to choose which turns to play out."""
     shop, pack = state.shops[seat], state.pack
-    worth = state.score(shop) + PACE * (shop.markers + int(state.clue_colour >= 0) * 1.5) + COIN * shop.coins
+    worth = state.score(shop) + MARKER * (shop.markers + int(state.clue_colour >= 0) * 1.5) + COIN * shop.coins
     for card in range(len(shop.held)):
         if shop.held[card]:
             worth += CARD * (1 + 0.6 * (shop.held[card] - 1)) * (1.0 if card < pack.first_spirit else 1.2)
     for index, quest in enumerate(pack.quests):
-        if state.rights[index] == NOBODY:
-            missing = count_bits(quest.line & ~shop.circles)
+        if state.right_holders[index] == NOBODY:
+            missing = bitset.size(shop.uncovered(quest.line))
             worth += quest.number * EACH_CIRCLE ** (missing - 1) * 0.3
-        elif state.rights[index] == seat and not state.claimed >> index & 1:
+        elif state.right_holders[index] == seat and not state.is_claimed(index):
             worth += 0.45 * quest.number
     return worth

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from nightmarket.games import bitset
 from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop import moves
@@ -12,26 +13,19 @@ from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.state import PawnshopState
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 
+NOT_FOUND: Final = -1  # for a quest, a slot or an action
 OUT_OF_REACH: Final = 99
 ENOUGH_COINS: Final = 9
 BARGAIN: Final = 1
 
 
-def count_bits(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
-
-
 def circle_worth(state: PawnshopState, shop: Shop, circle: int) -> float:
     """In points: each open quest through the circle counts for more, the nearer it is to done."""
     worth = 0.0
-    for index in range(len(state.rights)):
+    for index in range(len(state.right_holders)):
         quest = state.pack.quests[index]
-        if state.rights[index] == NOBODY and quest.line >> circle & 1:
-            missing = count_bits(quest.line & ~shop.circles)
+        if state.right_holders[index] == NOBODY and bitset.has(quest.line, circle):
+            missing = bitset.size(shop.uncovered(quest.line))
             worth += quest.number / (missing * missing)
     return worth
 
@@ -42,21 +36,21 @@ def choose(state: PawnshopState) -> int:
         return _clue(state, shop)
     if state.steps == MOST_STEPS:
         return moves.END
-    claim = NOBODY
-    for index in range(len(state.rights)):
-        if state.rights[index] == state.actor and not state.claimed >> index & 1:
+    claim = NOT_FOUND
+    for index in range(len(state.right_holders)):
+        if state.right_holders[index] == state.actor and not state.is_claimed(index):
             number = state.pack.quests[index].number
-            if number <= shop.coins and (claim == NOBODY or number > state.pack.quests[claim].number):
+            if number <= shop.coins and (claim == NOT_FOUND or number > state.pack.quests[claim].number):
                 claim = index
-    if claim != NOBODY:
+    if claim != NOT_FOUND:
         return action(moves.CLAIM, claim)
     step = _towards_a_customer(state, shop)
-    if step != NOBODY:
+    if step != NOT_FOUND:
         return step
     if state.steps == 0 and shop.coins < ENOUGH_COINS:
         return moves.COINS
     for card in state.pack.playable:
-        if shop.held[card] and (play := _card_step(state, card)) != NOBODY:
+        if shop.held[card] and (play := _card_step(state, card)) != NOT_FOUND:
             return play
     for slot in range(SLOTS):
         card, cost = state.goods.slots[slot], state.cost(shop, slot)
@@ -81,11 +75,11 @@ def _clue(state: PawnshopState, shop: Shop) -> int:
 def _card_step(state: PawnshopState, card: int) -> int:
     """Use a spirit or function card on the dearest good that the seat lacks, or to refill rows that are half empty."""
     shop, effect = state.shops[state.actor], state.pack.cards[card].effect
-    best = NOBODY
+    best = NOT_FOUND
     for step in state.actions():
         if verb_of(step) == moves.PLAY and first_of(step) == card:
             if effect == "restock":
-                best = step if state.steps >= 3 else NOBODY
+                best = step if state.steps >= 3 else NOT_FOUND
             elif (
                 effect == "gain"
                 or not shop.held[second_of(step) if effect == "salvage" else state.goods.slots[second_of(step)]]
@@ -95,28 +89,28 @@ def _card_step(state: PawnshopState, card: int) -> int:
 
 
 def _cheapest(state: PawnshopState, item: int, but: int) -> int:
-    """The first slot that holds the item or a wild, or `NOBODY`."""
+    """The first slot that holds the item or a wild, or `NOT_FOUND`."""
     for slot in range(SLOTS):
         card = state.goods.slots[slot]
-        if slot != but and card != EMPTY and (card == item or state.pack.wild_bits >> card & 1):
+        if slot != but and card != EMPTY and (card == item or bitset.has(state.pack.wild_set, card)):
             return slot
-    return NOBODY
+    return NOT_FOUND
 
 
 def _towards_a_customer(state: PawnshopState, shop: Shop) -> int:
-    """The next step to the customer worth most that is within reach this turn, or `NOBODY`."""
-    best, most, wilds = NOBODY, -99.0, state.wilds(shop)
+    """The next step to the customer worth most that is within reach this turn, or `NOT_FOUND`."""
+    best, most, wilds = NOT_FOUND, -99.0, state.wilds(shop)
     for slot in range(SLOTS):
         if state.customers.slots[slot] == EMPTY:
             continue
         customer = state.pack.customers[state.customers.slots[slot]]
-        step, cost, spare_wilds, bought = action(moves.SERVE, slot), 0, wilds, NOBODY
+        step, cost, spare_wilds, bought = action(moves.SERVE, slot), 0, wilds, NOT_FOUND
         for which in range(2):
             item = customer.second if which else customer.first
             if shop.held[item] > int(which == 1 and item == customer.first):
                 continue
             where = _cheapest(state, item, bought)
-            price = OUT_OF_REACH + shop.coins if where == NOBODY else state.cost(shop, where)
+            price = OUT_OF_REACH + shop.coins if where == NOT_FOUND else state.cost(shop, where)
             if spare_wilds and (price > 2 or cost + price > shop.coins):
                 spare_wilds -= 1
             else:
@@ -134,9 +128,8 @@ def _towards_a_customer(state: PawnshopState, shop: Shop) -> int:
 
 
 def _colour_worth(state: PawnshopState, shop: Shop, colour: int) -> float:
-    free, circle, most = state.pack.colour_circles[colour] & ~shop.circles, 0, 0.0
-    while free >> circle:
-        if free >> circle & 1:
+    most = 0.0
+    for circle in state.pack.circles_by_colour[colour]:
+        if not shop.covers(circle):
             most = max(most, circle_worth(state, shop, circle))
-        circle += 1
     return most

@@ -12,7 +12,7 @@ from nightmarket.ai.bots.bot import BotDriver
 from nightmarket.ai.bots.levels import NAMES
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
-from nightmarket.ai.merchants.search.choice_model import signs_of
+from nightmarket.ai.merchants.search.choice_model import features_of
 from nightmarket.ai.merchants.search.opponent_model import LONG_BATCH, OpponentModel
 from nightmarket.ai.workers.thinking import LEAST_MS, ThinkingPool
 from nightmarket.games.catalogue import installed_games, make_setup
@@ -75,7 +75,7 @@ def test_expert_learns_who_challenges():
 
 
 def test_a_rival_that_challenges_anything_is_soon_known_and_so_is_its_change_of_ways():
-    habit, signs = OpponentModel(make_setup("merchants", 4).pack, 4).challenges[0], signs_of(LONG_BATCH)
+    habit, signs = OpponentModel(make_setup("merchants", 4).pack, 4).challenges[0], features_of(LONG_BATCH)
     assert habit.chance(signs) < 0.2
     for _ in range(2):
         habit.learn(signs, True)
@@ -98,7 +98,7 @@ def test_a_card_is_doubted_when_the_same_hand_has_just_stopped_short_of_its_lett
             {"kind": "batch", "letters": ["B"], "sells": False},
         ]:
             opponent_model.observe(event)
-        return opponent_model.fakes[seat].chance(opponent_model.line[1].fake_signs())
+        return opponent_model.fakes[seat].chance(opponent_model.line[1].fake_features())
 
     assert doubt_of_second_card(0) > 0.85
     assert doubt_of_second_card(1) < 0.7

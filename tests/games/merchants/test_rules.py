@@ -71,7 +71,7 @@ def test_a_sample_after_a_reshuffle_keeps_old_cards_out_of_the_deck_and_new_ones
             new = Counter(shuffle.cards) - Counter(shuffle.drawn[viewer])
             old = Counter(setup.pack.ingredient_deck) - Counter(shuffle.cards) - Counter(shuffle.held[viewer])
             idle = [seat for seat in range(5) if seat != viewer and not shuffle.drawn[seat]]
-            early = [sampled.cards[slot] for slot in range(shuffle.line) if not state.known[slot] >> viewer & 1]
+            early = [sampled.cards[slot] for slot in range(shuffle.line) if not state.has_seen(viewer, slot)]
             assert Counter(sampled.ingredient_deck) <= new
             assert Counter(early + [card for seat in idle for card in sampled.hands[seat]]) <= old
             checked += 1

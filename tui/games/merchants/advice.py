@@ -7,7 +7,7 @@ from typing import cast
 
 from nightmarket.ai.merchants.odds import bluff_chance
 from nightmarket.ai.merchants.search.playout import UNSEEN_FAULTS
-from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.pack import MerchantsPack, is_tainted, letter_of
 from nightmarket.games.merchants.position import MerchantsPosition
 from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView
@@ -74,11 +74,11 @@ def _batch(board: Board, view: MerchantsView, moves: list[str]) -> str:
         if move != "stop":
             state.apply(seat, move)
     laid = range(first, len(state.cards))
-    cards = " ".join(state.pack.letters[state.cards[slot] >> 1] + "♥♠"[state.cards[slot] & 1] for slot in laid)
+    cards = " ".join(state.pack.letters[letter_of(card)] + "♥♠"[is_tainted(card)] for card in state.cards[first:])
     sets, left_over = divmod(len(state.cards), len(state.recipe()))
     if not left_over:
-        seen = [slot for slot in range(len(state.cards)) if state.known[slot] >> seat & 1]
-        faults = sum((state.cards[slot] & 1) + state.is_fake(slot) for slot in seen)
+        seen = [slot for slot in range(len(state.cards)) if state.has_seen(seat, slot)]
+        faults = sum(map(state.faults_at, seen))
         chance = pass_chance((faults + UNSEEN_FAULTS * (len(state.cards) - len(seen))) / sets)
         text = _("lay {cards} and sell; a set has about a {chance:.0%} chance to pass and earn {price}.")
         if chance < LONG_SHOT:
