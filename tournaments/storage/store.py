@@ -6,50 +6,25 @@ import re
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.files.private import hide_database_from_others, make_private_database
+from nightmarket.games.files.database import read_database, version_of, write_database
 from nightmarket.tournaments.config.changes import differences
-from nightmarket.tournaments.config.definition import APPLICATION_ID, FORFEITS_TO_WITHDRAW, Tournament
+from nightmarket.tournaments.config.definition import FORFEITS_TO_WITHDRAW, Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.sizes import planned_games
 from nightmarket.tournaments.storage.results import GameResult, SeatResult
+from nightmarket.tournaments.storage.schema import TOURNAMENT_DATABASE, VERSION_1_DEFAULTS
 
-SCHEMA_VERSION = 2
-VERSION_1_DEFAULTS = {"seed": 1, "fresh_deals": False, "score": "places"}
-"""The tables are the same in both versions. A tournament begun in version 1 goes on with these defaults."""
 KEY = "round, deal, lineup, rotation"
 IS_GAME = "round = ? AND deal = ? AND lineup = ? AND rotation = ?"
-SCHEMA = f"""
-BEGIN;
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {SCHEMA_VERSION};
-CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE rounds (round INTEGER PRIMARY KEY, content TEXT NOT NULL);  -- a Swiss's or knockout's, in JSON
-CREATE TABLE games (
-    round INTEGER, deal INTEGER, lineup INTEGER, rotation INTEGER,
-    record BLOB NOT NULL,  -- msgpack, then zlib
-    PRIMARY KEY ({KEY})
-);
-CREATE TABLE seats (
-    round INTEGER, deal INTEGER, lineup INTEGER, rotation INTEGER, seat INTEGER,
-    entrant INTEGER NOT NULL,  -- its position in the file from 0, or -1 for the fill bot
-    place INTEGER NOT NULL, win REAL NOT NULL,
-    decisions INTEGER NOT NULL, seconds REAL NOT NULL, slowest REAL NOT NULL,
-    late INTEGER NOT NULL, illegal INTEGER NOT NULL, forfeit INTEGER NOT NULL, trouble TEXT, output TEXT,
-    figures BLOB NOT NULL,  -- msgpack
-    PRIMARY KEY ({KEY}, seat)
-) WITHOUT ROWID;
-COMMIT;
-"""
 SEAT_COLUMNS = ", ".join(SeatResult._fields)
 
 
@@ -73,10 +48,10 @@ class RunState(msgspec.Struct):
 
     seconds: float = 0.0
     streaks: dict[int, int] = {}
-    """How many games running each entrant has forfeited."""
+    """How many games in a row each entrant has forfeited."""
     withdrawn: dict[int, GameKey] = {}
     absent: set[int] = set()
-    """Those of the withdrawn that stayed away, and did not forfeit."""
+    """The entrants that were withdrawn for staying away, not for forfeits."""
     reached: int = 0
     """How far into the schedule the run has got. It is more than the games stored while some are postponed."""
 
@@ -102,7 +77,8 @@ class TournamentStore:
         return self.with_its_defaults(msgspec.json.decode(self.fact("tournament") or "", type=Tournament))
 
     def with_its_defaults(self, tournament: Tournament) -> Tournament:
-        if self._db.execute("PRAGMA user_version").fetchone()[0] > 1:
+        """The tournament, with the defaults of the version in which it was begun."""
+        if version_of(self._db) > 1 and self.fact("begun_in_version") is None:
             return tournament
         unset = {key: value for key, value in VERSION_1_DEFAULTS.items() if getattr(tournament, key) is None}
         return replace(tournament, **unset)
@@ -204,30 +180,22 @@ def open_to_read(path: Path) -> Iterator[TournamentStore]:
     """The database as it stands now, unchanged by a run that goes on writing to it."""
     if not path.is_file():
         raise BadInput(f"{path}: there is no such database; `nightmarket tournament run` says where it keeps one")
-    with _connect(path, "rw") as connection:
+    with read_database(path, TOURNAMENT_DATABASE) as connection:
         connection.execute("BEGIN")
         store = TournamentStore(connection, path)
-        if _is_blank(connection, path) or store.fact("tournament") is None:
+        if not version_of(connection) or store.fact("tournament") is None:
             raise BadInput(f"{path}: holds no tournament yet")
-        with suppress(OSError):  # on a disk that is only for reading
-            hide_database_from_others(path)
         yield store
 
 
 @contextmanager
 def open_to_run(path: Path, tournament: Tournament) -> Iterator[TournamentStore]:
     """Create the database, or take up one that holds this same tournament."""
-    with _only_runner(path), _connect(path, "rwc") as connection:
-        if _is_blank(connection, path):
-            connection.execute("PRAGMA journal_mode = WAL")
-            connection.executescript(SCHEMA)
-        # A power cut may then lose the last games, which are played again, but cannot tear one.
-        connection.execute("PRAGMA synchronous = NORMAL")
+    with write_database(path, TOURNAMENT_DATABASE) as connection:
         store = TournamentStore(connection, path)
         if not store.count():  # what is there was made, perhaps, for other entrants
             connection.execute("DELETE FROM rounds")
             connection.execute("DELETE FROM facts WHERE name != 'secret'")
-            connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
         elif found := differences(store.tournament(), store.with_its_defaults(tournament)):
             raise BadInput(
                 f"{path} holds a different tournament: {'; '.join(found)}. "
@@ -236,43 +204,3 @@ def open_to_run(path: Path, tournament: Tournament) -> Iterator[TournamentStore]
         kept = replace(tournament, entrants=tuple(replace(entrant, key=None) for entrant in tournament.entrants))
         store.set_facts(tournament=as_json(kept), secret=store.secret() or secrets.token_hex(16))
         yield store
-
-
-@contextmanager
-def _connect(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
-    try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True)) as connection:
-            yield connection
-    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-        raise  # our fault, not the user's
-    except sqlite3.DatabaseError as error:
-        raise BadInput(f"{path}: cannot use it as a tournament database: {error}") from None
-
-
-def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
-    """Raises `BadInput` unless the database is blank or one that this release reads."""
-    if connection.execute("SELECT 1 FROM sqlite_master").fetchone() is None:
-        return True
-    if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise BadInput(f"{path}: this database is not a tournament's; give another --db")
-    version = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > SCHEMA_VERSION:
-        raise BadInput(f"{path}: it has version {version}, and this Night Market reads {SCHEMA_VERSION}; upgrade it")
-    return False
-
-
-@contextmanager
-def _only_runner(path: Path) -> Iterator[None]:
-    """The lock is on a file of its own, since other locks on the database would disturb SQLite's."""
-    lock = FileLock(f"{path.resolve()}-lock", mode=0o600)
-    try:
-        make_private_database(path)
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise BadInput(f"{path}: another run is using it; `nightmarket tournament results` shows it") from None
-    except OSError as error:
-        raise BadInput(f"{path}: cannot write there: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()

@@ -3,18 +3,11 @@
 from __future__ import annotations
 
 import sqlite3
-from pathlib import Path
 
-from nightmarket.games.errors import BadInput
+from nightmarket.games.files.database import DatabaseKind, Migration
 from nightmarket.net.host.storage.queries import Writes
 
-APPLICATION_ID = 0x4E4D4853
-SCHEMA_VERSION = 2
-# A new database takes every step too, so that it is the same as one that was upgraded.
-_VERSION_1 = f"""
-BEGIN;
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = 1;
+_VERSION_1 = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO facts VALUES ('id', lower(hex(randomblob(8))));
 CREATE TABLE players (
@@ -37,12 +30,9 @@ CREATE TABLE results (
     seat INTEGER NOT NULL, place INTEGER NOT NULL, left_early INTEGER NOT NULL, told INTEGER NOT NULL,
     PRIMARY KEY (player, game)
 ) WITHOUT ROWID;
-COMMIT;
 """
-_TO_VERSION_2 = """
-BEGIN;
-PRAGMA user_version = 2;
--- Version 1 did not note how a token was given. With no key to tell, its next use over SSH does.
+_VERSION_2 = """
+-- Version 1 did not note which tokens were given over SSH. A player with no key is marked at their next SSH login.
 ALTER TABLE players ADD COLUMN ssh_only INTEGER NOT NULL DEFAULT 0;
 UPDATE players SET ssh_only = 1 WHERE key IS NOT NULL OR guest;
 -- 'open' is in the host's memory, 'suspended' waits for its players, and 'unfinished' is only history.
@@ -58,25 +48,19 @@ CREATE INDEX seats_by_table ON seats ("table");
 """
 
 
-def prepare(db: sqlite3.Connection, path: Path | None) -> None:
-    """Set up the connection that writes, and create or upgrade the database. An upgrade is one transaction."""
+def _fill_seats(db: sqlite3.Connection) -> None:
+    writes = Writes(db)
+    for table, saved in writes.tables():
+        writes.save_table(table, saved)
+
+
+HOST_DATABASE = DatabaseKind(
+    owner="host",
+    application_id=0x4E4D4853,
+    migrations=(Migration(_VERSION_1), Migration(_VERSION_2, then=_fill_seats)),
     # On macOS, a plain sync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
-    db.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;")
-    is_new = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
-    if not is_new and _pragma(db, "application_id") != APPLICATION_ID:
-        raise BadInput(f"{path}: this database is not a host's")
-    if (version := _pragma(db, "user_version")) > SCHEMA_VERSION:
-        raise BadInput(f"{path}: it has version {version}, and this Night Market reads {SCHEMA_VERSION}; upgrade it")
-    db.execute("PRAGMA journal_mode = WAL")
-    if is_new:
-        db.executescript(_VERSION_1)
-    if version < 2:
-        db.executescript(_TO_VERSION_2)
-        writes = Writes(db)
-        for table, saved in writes.tables():
-            writes.save_table(table, saved)  # fills `seats`
-        db.execute("COMMIT")
-
-
-def _pragma(db: sqlite3.Connection, name: str) -> int:
-    return int(db.execute(f"PRAGMA {name}").fetchone()[0])
+    pragmas="PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",
+    lock_suffix=".lock",
+    if_in_use="another host is using it; stop that one, or give this one its own --data",
+    if_not_ours="move it away, or give another --data",
+)

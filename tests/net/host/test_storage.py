@@ -16,8 +16,9 @@ from pathlib import Path
 import pytest
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.files.database import DatabaseInUse
 from nightmarket.games.records import replay
-from nightmarket.net.host.storage.store import HostStore, InUse
+from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables import outbox
 from tests.e2e.programs import WAIT, HostProcess, nightmarket
 from tests.net.clients import Client, until
@@ -53,7 +54,7 @@ async def test_a_restart_keeps_tokens_waiting_tables_and_half_answered_windows(v
 
 def test_a_database_is_one_hosts_and_of_a_known_version(tmp_path):
     path = tmp_path / "host.db"
-    with closing(HostStore(path)), pytest.raises(InUse):
+    with closing(HostStore(path)), pytest.raises(DatabaseInUse):
         HostStore(path)
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA user_version = 99")

@@ -1,19 +1,18 @@
-import sqlite3
 from collections import Counter
-from contextlib import closing
 
 import pytest
 
+from nightmarket.games.files.database import write_database
 from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
-from nightmarket.tournaments.storage.store import SCHEMA, TournamentStore, as_json
+from nightmarket.tournaments.storage.schema import TOURNAMENT_DATABASE
+from nightmarket.tournaments.storage.store import TournamentStore, as_json
 from nightmarket.tournaments.storage.unplayed import unplayed_rounds
 
 
 def games(entrants, secret="s", remote=False, **settings):
     field = tuple(Entrant(f"e{n}", remote=remote and n == 0) for n in range(entrants))
     tournament = Tournament(name="t", game="merchants", players=4, entrants=field, **settings)
-    with closing(sqlite3.connect(":memory:")) as connection:
-        connection.executescript(SCHEMA)
+    with write_database(None, TOURNAMENT_DATABASE) as connection:
         store = TournamentStore(connection)
         store.set_facts(tournament=as_json(tournament), secret=secret)
         found = [game for unplayed in unplayed_rounds(tournament, store) for game in unplayed]

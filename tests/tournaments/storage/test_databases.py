@@ -9,10 +9,13 @@ from pathlib import Path
 import pytest
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.files.database import write_database
 from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.report.export import export_records
 from nightmarket.tournaments.stats.standings import read_standings
 from nightmarket.tournaments.storage.default_database import choose_database, find_latest_run
+from nightmarket.tournaments.storage.schema import TOURNAMENT_DATABASE
+from nightmarket.tournaments.storage.store import open_to_read
 from tests.tournaments.helpers import cli, outcomes, play, write_bot, write_file
 
 SAMPLES = Path(__file__).parents[2] / "samples/759d457/tournaments"
@@ -124,3 +127,15 @@ def test_an_export_adds_to_its_own_records_and_leaves_anothers_alone(tmp_path):
     with pytest.raises(BadInput, match="not this tournament's record"):
         export_records(tmp_path / "other.db", out)
     assert before == {file: file.read_bytes() for file in out.iterdir()}
+
+
+def test_a_tournament_of_759d457_reads_the_same_before_and_after_it_is_migrated(stored_by_759d457):
+    def stored():
+        with open_to_read(folder / "swiss.db") as store:
+            return next(store.rows("PRAGMA user_version"))[0], store.tournament(), list(store.games())
+
+    _, folder = stored_by_759d457
+    version, tournament, games = stored()
+    assert (version, tournament.score, tournament.fresh_deals, len(games)) == (1, "places", False, 7)
+    with write_database(folder / "swiss.db", TOURNAMENT_DATABASE):
+        assert stored() == (2, tournament, games)

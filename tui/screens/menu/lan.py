@@ -144,11 +144,12 @@ class HostedMatch:
             return self._process
 
     def _refuse_second_host(self) -> None:
-        from nightmarket.net.host.storage.store import HostStore, InUse
+        from nightmarket.games.files.database import DatabaseInUse
+        from nightmarket.net.host.storage.store import HostStore
 
         try:
             HostStore(match_database(self._owner.data)).close()
-        except InUse:
+        except DatabaseInUse:
             text = _(
                 "Another Night Market on this machine is already hosting a match. Choose Join a match to play in it. "
                 "To host a second one, start with --data and another folder."

@@ -10,10 +10,11 @@ from pathlib import Path
 from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
+from nightmarket.games.files.database import DatabaseInUse
 from nightmarket.net.admission.settings import HostSettings, Limits
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.host import Host
-from nightmarket.net.host.storage.store import HostStore, InUse
+from nightmarket.net.host.storage.store import HostStore
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.menu.saved import SavedGame, solo_database
@@ -47,7 +48,7 @@ class SoloHost:
         """Raises `BadInput` if `saved` cannot be opened. A new game is played even where it cannot be saved."""
         try:
             store = _SoloStore(saved.database, saved.table) if saved else _first_free_store(data)
-        except InUse:
+        except DatabaseInUse:
             raise BadInput(_("Another Night Market on this machine has that game open. Quit it first.")) from None
         except BadInput as error:
             if saved:
@@ -71,5 +72,5 @@ class SoloHost:
 def _first_free_store(data: Path) -> _SoloStore:
     numbers = count(1)
     while True:
-        with suppress(InUse):
+        with suppress(DatabaseInUse):
             return _SoloStore(solo_database(data, next(numbers)))

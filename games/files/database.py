@@ -1,0 +1,139 @@
+"""Opening, locking and migrating a SQLite database. The host's and the tournaments' all go through here."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from nightmarket.games.errors import BadInput
+from nightmarket.games.files.private import hide_database_from_others, hide_from_others, make_private_database
+
+
+@dataclass(frozen=True)
+class Migration:
+    """One version's changes: SQL statements, then any that need Python. Neither may commit."""
+
+    sql: str
+    then: Callable[[sqlite3.Connection], None] | None = None
+
+
+@dataclass(frozen=True)
+class DatabaseKind:
+    owner: str
+    """Whose it is, as messages say: "host" or "tournament"."""
+    application_id: int
+    migrations: tuple[Migration, ...]
+    """The first makes version 1, and so on. A new database takes them all, so a released one is never edited."""
+    pragmas: str
+    """Set on the connection that writes."""
+    lock_suffix: str
+    if_in_use: str
+    """What to tell someone who finds it locked."""
+    if_not_ours: str
+    """What to do about a database of another kind."""
+
+
+class DatabaseInUse(BadInput):
+    """Another writer holds the lock."""
+
+
+@contextmanager
+def write_database(path: Path | None, kind: DatabaseKind, **options: Any) -> Iterator[sqlite3.Connection]:
+    """The only writer's connection to a private database of the latest version. With no path it is in memory.
+
+    `options` go to `sqlite3.connect`. A fault of the file, also later in the block, becomes `BadInput`.
+    """
+    with ExitStack() as stack:
+        if path is not None:
+            stack.callback(_lock(path, kind).release)
+        db = stack.enter_context(_connect(path, kind, options))
+        version = _checked_version(db, path, kind)
+        db.executescript(f"PRAGMA journal_mode = WAL; {kind.pragmas}")
+        if version < len(kind.migrations):
+            _migrate(db, kind, version)
+        yield db
+
+
+@contextmanager
+def read_database(path: Path, kind: DatabaseKind, **options: Any) -> Iterator[sqlite3.Connection]:
+    """A connection that cannot write, and takes no lock. An older version stays as it is: see `version_of`."""
+    with _connect(path, kind, options) as db:
+        # Not SQLite's `mode=ro`, which leaves its log files behind.
+        db.execute("PRAGMA query_only = ON")
+        if _checked_version(db, path, kind):
+            with suppress(OSError):  # on a disk that is only for reading
+                hide_database_from_others(path)
+        yield db
+
+
+def version_of(db: sqlite3.Connection) -> int:
+    """How many migrations it has had."""
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _lock(path: Path, kind: DatabaseKind) -> FileLock:
+    """Creates the database too. The lock is a file of its own, since one on the database would disturb SQLite's."""
+    try:
+        make_private_database(path)
+        file = Path(f"{path.resolve()}{kind.lock_suffix}")
+        hide_from_others(file)
+        lock = FileLock(file, mode=0o600, thread_local=False)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise DatabaseInUse(f"{path}: {kind.if_in_use}") from None
+    except OSError as error:
+        raise BadInput(f"{path}: cannot write there: {error.strerror}") from None
+    return lock
+
+
+@contextmanager
+def _connect(path: Path | None, kind: DatabaseKind, options: dict[str, Any]) -> Iterator[sqlite3.Connection]:
+    address = ":memory:" if path is None else f"{path.absolute().as_uri()}?mode=rw"
+    try:
+        with closing(sqlite3.connect(address, uri=True, **options)) as db:
+            yield db
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise  # our fault, not the user's
+    except sqlite3.DatabaseError as error:
+        raise BadInput(f"{path}: cannot use it as a {kind.owner}'s database: {error}") from None
+
+
+def _checked_version(db: sqlite3.Connection, path: Path | None, kind: DatabaseKind) -> int:
+    """0 for an empty database. Refuses one of another kind, or of a later release."""
+    if db.execute("SELECT 1 FROM sqlite_master").fetchone() is None:
+        return 0
+    if db.execute("PRAGMA application_id").fetchone()[0] != kind.application_id:
+        raise BadInput(f"{path}: this database is not a {kind.owner}'s; {kind.if_not_ours}")
+    if (version := version_of(db)) > (latest := len(kind.migrations)):
+        raise BadInput(f"{path}: it has version {version}, and this Night Market reads {latest}; upgrade it")
+    return version
+
+
+def _migrate(db: sqlite3.Connection, kind: DatabaseKind, version: int) -> None:
+    """One transaction for all, so that after a failure or a crash the earlier release can still open the file."""
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        for migration in kind.migrations[version:]:
+            for statement in _statements(migration.sql):
+                db.execute(statement)
+            if migration.then is not None:
+                migration.then(db)
+        db.execute(f"PRAGMA application_id = {kind.application_id}")
+        db.execute(f"PRAGMA user_version = {len(kind.migrations)}")
+
+
+def _statements(script: str) -> Iterator[str]:
+    """`executescript` would commit first."""
+    statement = ""
+    for piece in script.split(";"):
+        statement += f"{piece};"
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
+    yield statement
