@@ -8,9 +8,9 @@ __all__ = ["venue"]
 
 @pytest.fixture
 def auto_table(monkeypatch):
-    monkeypatch.setattr("nightmarket.tui.apps.app.NightMarket.make_table", AutoTable)
+    monkeypatch.setattr("nightmarket.tui.apps.host_session.HostSession.make_table", AutoTable)
 
 
 @pytest.fixture
 def idle_table(monkeypatch):
-    monkeypatch.setattr("nightmarket.tui.apps.app.NightMarket.make_table", IdleTable)
+    monkeypatch.setattr("nightmarket.tui.apps.host_session.HostSession.make_table", IdleTable)

@@ -9,7 +9,7 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from nightmarket.net.client.connect import Address, connect
-from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.preferences.file import write_settings
 from nightmarket.tui.preferences.values import Preferences
@@ -62,11 +62,11 @@ async def in_lobby(
     """`venue` is a host's, or a proxy before it."""
     write_settings(data, Preferences(welcomed=not is_new))
     address = Address("127.0.0.1", venue.port)
-    app = LocalApp(
+    app = local_app(
         data, name, pace, await HostClient.open(partial(connect, address), name, str(address), kept, patience)
     )
     async with app.run_test(size=size, notifications=True) as pilot:
-        await until(lambda: app.link.lobby)
+        await until(lambda: app.session.link.lobby)
         if shows:
             await see(pilot, shows)
         yield pilot

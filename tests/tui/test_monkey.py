@@ -12,8 +12,8 @@ from textual.geometry import Size
 from textual.keys import key_to_character
 
 from nightmarket.net.client.connect import Address, connect
-from nightmarket.tui.apps.local import LocalApp
-from nightmarket.tui.apps.visitor import VisitorApp
+from nightmarket.tui.apps.local import local_app
+from nightmarket.tui.apps.visitor import VisitorFlow, visitor_app
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.replay.screen import ReplayScreen
@@ -85,7 +85,7 @@ class Monkey:
 )
 async def test_a_whole_game_and_its_replay_have_no_crash_and_no_dead_end(tmp_path, request, game, players, variants):
     luck = request.config.getoption("luck")
-    dealer, app = Dealer(players, variants, f"monkey {luck}", game=game), LocalApp(tmp_path, "ann", 0)
+    dealer, app = Dealer(players, variants, f"monkey {luck}", game=game), local_app(tmp_path, "ann", 0)
     table, monkey = TableScreen(dealer.start, dealer.send, 0), Monkey(app, luck)
     dealer.begin(lambda frame: asyncio.get_running_loop().call_soon(table.receive, frame))
     async with app.run_test() as pilot:
@@ -118,9 +118,9 @@ async def test_a_whole_game_and_its_replay_have_no_crash_and_no_dead_end(tmp_pat
 
 
 async def test_a_visitor_can_always_get_back_to_the_lobby(venue, request, monkeypatch):
-    monkeypatch.setattr(VisitorApp, "exit", lambda app: None)
+    monkeypatch.setattr(VisitorFlow, "quit", lambda flow: None)
     link = await HostClient.open(partial(connect, Address("127.0.0.1", venue.port)), "ann")
-    app = VisitorApp(link, 0)
+    app = visitor_app(link, 0)
     monkey = Monkey(app, request.config.getoption("luck"))
     async with app.run_test():
         await until(lambda: link.lobby and isinstance(app.screen, LobbyScreen))

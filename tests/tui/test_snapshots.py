@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from nightmarket.games.catalogue import installed_games
-from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.replay.screen import ReplayScreen
@@ -55,7 +55,7 @@ def looks_as_before(snapshot):
 
 @asynccontextmanager
 async def at_menu(data):
-    async with LocalApp(data, "ann", 0).run_test() as pilot:
+    async with local_app(data, "ann", 0).run_test() as pilot:
         yield pilot
 
 
@@ -78,7 +78,7 @@ async def test_lobby(tmp_path, venue, looks_as_before):
         await see(pilot, "有人要玩嗎？[/]")
         await see(pilot, "#1")
         await looks_as_before(pilot, "busy")
-        assert [(table.creator, table.free_seats) for table in pilot.app.link.lobby.tables] == [("小明", 2)]
+        assert [(table.creator, table.free_seats) for table in pilot.app.session.link.lobby.tables] == [("小明", 2)]
 
 
 @pytest.mark.parametrize(("game", "players"), [("merchants", 3), ("merchants", 6), ("pawnshop", 2), ("pawnshop", 5)])

@@ -15,7 +15,7 @@ from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address
 from nightmarket.net.protocol.frames import Frame
-from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _, speak
 from nightmarket.tui.preferences.file import read_settings
@@ -46,9 +46,9 @@ def run_lobby(
 
 def run_replays(records: list[tuple[str, Frame]], data: Path) -> None:
     """Open the viewer on records, each with a label. Closing it ends the program."""
-    from nightmarket.tui.apps.replays import ReplayApp
+    from nightmarket.tui.apps.replays import replay_app
 
-    asyncio.run(_show(ReplayApp(records, data, read_pace())))
+    asyncio.run(_show(replay_app(records, data, read_pace())))
 
 
 async def _run(
@@ -62,7 +62,7 @@ async def _run(
         begun = await owner.reach(opening, told.append, host_key, allow_plain_tcp)
     else:
         begun = opening
-    app = LocalApp(owner.data, owner.name, pace, begun, owner.bind, owner.chosen)
+    app = local_app(owner.data, owner.name, pace, begun, owner.bind, owner.chosen)
     if not sys.stdin.isatty():
         raise BadInput(_("the interface needs a terminal, and standard input is not one"))
     for line in told:
@@ -71,7 +71,7 @@ async def _run(
     await _show(app)
 
 
-async def _show(app: App[None]) -> None:
+async def _show(app: App[str]) -> None:
     app.call_later(app.call_after_refresh, _collect_garbage_again)
     await app.run_async()
     if app.return_code:

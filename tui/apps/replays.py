@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
 from textual.content import Content
 
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tui.apps.own import OwnApp
+from nightmarket.tui.apps.app import NightMarketApp
+from nightmarket.tui.apps.flow import Flow
+from nightmarket.tui.apps.settings_stores import SettingsFile
 from nightmarket.tui.i18n.language import N_
 from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.widgets.dialogs import Picker
@@ -16,13 +19,17 @@ from nightmarket.tui.widgets.keys import lines
 from nightmarket.tui.widgets.titles import fitted, short_title
 
 
-class ReplayApp(OwnApp):
-    def __init__(self, records: list[tuple[str, Frame]], data: Path, pace: float) -> None:
-        super().__init__(data, pace)
+def replay_app(records: list[tuple[str, Frame]], data: Path, pace: float) -> NightMarketApp:
+    return NightMarketApp(SettingsFile(data), partial(ReplayFlow, records=records), pace)
+
+
+class ReplayFlow(Flow):
+    def __init__(self, app: NightMarketApp, records: list[tuple[str, Frame]]) -> None:
+        super().__init__(app)
         self._records = records
         self._latest = 0
 
-    def on_mount(self) -> None:
+    def start(self) -> None:
         if len(self._records) > 1:
             self._ask_which()
         else:
@@ -32,22 +39,22 @@ class ReplayApp(OwnApp):
         def labels() -> dict[str, Content]:
             return {str(number): _row(*entry) for number, entry in enumerate(self._records)}
 
-        self.push_screen(Picker(N_("Replay"), N_("Which game?"), N_("Open"), labels, self._latest), self._open)
+        self.app.push_screen(Picker(N_("Replay"), N_("Which game?"), N_("Open"), labels, self._latest), self._open)
 
     def _open(self, number: str | None) -> None:
         if number is None:
-            self.exit()
+            self.app.exit()
         else:
             self._latest = int(number)
-            self.open_replay(self._records[self._latest][1])
+            self.app.open_replay(self._records[self._latest][1])
 
-    def after_replay(self) -> None:
-        if len(self.screen_stack) > 1:  # it was opened from a game played on from another
-            super().after_replay()
+    def replay_closed(self) -> None:
+        if len(self.app.screen_stack) > 1:  # it was opened from a game played on from another
+            super().replay_closed()
         elif len(self._records) > 1:
             self._ask_which()
         else:
-            self.exit()
+            self.app.exit()
 
 
 def _row(label: str, record: Frame) -> Content:

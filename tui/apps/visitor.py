@@ -16,13 +16,10 @@ import socket
 import sys
 import threading
 from functools import partial
-from pathlib import PurePath
-from typing import ClassVar
 
-import msgspec
 from rich.cells import cell_len
 from rich.console import Console
-from textual import constants, events, on
+from textual import constants, events
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 from textual.messages import InBandWindowResize
@@ -30,17 +27,16 @@ from textual.messages import InBandWindowResize
 from nightmarket.games.catalogue import house_pack, installed_games
 from nightmarket.net.client.connect import Unreachable
 from nightmarket.net.protocol.connection import Connection
-from nightmarket.tui.apps.app import STYLESHEET, NightMarket
+from nightmarket.tui.apps.app import NightMarketApp
+from nightmarket.tui.apps.flow import Flow
+from nightmarket.tui.apps.settings_stores import SettingsAtHost
 from nightmarket.tui.client.host_client import HostClient, Lost
 from nightmarket.tui.i18n.language import LANGUAGES, _, from_environment, speak
 from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.preferences.pace import read_pace
-from nightmarket.tui.preferences.values import Preferences, kept_at_host
 from nightmarket.tui.screens.lobby.chat import LOBBY_STYLESHEET
 
 log = logging.getLogger(__name__)
-
-SETTINGS_SECONDS = 0.25
 
 
 def _preload() -> None:
@@ -77,7 +73,7 @@ class VisitorDriver(LinuxDriver):
 
     def run_input_thread(self) -> None:
         while not self.exit_event.is_set():
-            # Bytes that are no UTF-8, or an escape that is no key, are dropped, and reading starts afresh.
+            # Textual's parser fails on an escape that is no key, such as one with a huge number.
             with contextlib.suppress(ValueError, ArithmeticError, LookupError):
                 super().run_input_thread()
 
@@ -87,58 +83,34 @@ class VisitorDriver(LinuxDriver):
             super().process_message(message)
 
 
-class VisitorApp(NightMarket):
-    CSS_PATH: ClassVar[list[str | PurePath]] = [STYLESHEET, LOBBY_STYLESHEET]
+def visitor_app(link: HostClient, pace: float = 1.0, table: str = "") -> NightMarketApp:
+    flow = partial(VisitorFlow, link=link, table=table)
+    return NightMarketApp(SettingsAtHost(link), flow, pace, [LOBBY_STYLESHEET], VisitorDriver)
 
-    def __init__(self, link: HostClient, pace: float = 1.0, table: str = "") -> None:
-        super().__init__(kept_at_host(link.welcome.get("settings")), pace, VisitorDriver)
-        self.keeps_settings = not link.welcome.get("guest")
-        self.farewell = ""
-        self.crash_report = io.StringIO()
-        self.error_console = Console(file=self.crash_report, color_system=None)
-        self._opening = link
+
+class VisitorFlow(Flow):
+    """Opens in the lobby, or at the `table` with that code. The app's result is its last line to the visitor."""
+
+    def __init__(self, app: NightMarketApp, link: HostClient, table: str) -> None:
+        super().__init__(app)
+        self._link = link
         self._wanted_table = table
-        self._has_unsent_settings = False
 
-    def on_mount(self) -> None:
-        self.enter_lobby(self._opening)
-        if self._wanted_table and self._opening.is_free:
-            self._opening.join(self._wanted_table)
+    def start(self) -> None:
+        self.app.session.enter_lobby(self._link)
+        if self._wanted_table and self._link.is_free:
+            self._link.join(self._wanted_table)
         elif self._wanted_table:
-            self.notify(_("You are back at the table where you had a seat."), markup=False)
+            self.app.notify(_("You are back at the table where you had a seat."), markup=False)
 
-    def keep(self, preferences: Preferences) -> None:
-        # A held key would otherwise run into the host's rate limit, and the last change would be refused.
-        if not self._has_unsent_settings:
-            self._has_unsent_settings = True
-            asyncio.get_running_loop().call_later(SETTINGS_SECONDS, self._send_settings)
+    def quit(self) -> None:
+        link = self._link
+        keeps_seat = link.playing and not link.watching and not link.welcome.get("guest")
+        self.app.exit(_("Your seat is kept for a while. Connect again to play on.") if keeps_seat else None)
 
-    def _send_settings(self) -> None:
-        if self._has_unsent_settings and self.link is not None:
-            self._has_unsent_settings = False
-            self.link.send({"type": "settings", "settings": msgspec.to_builtins(self.preferences)})
-
-    def hang_up(self) -> None:
-        self._send_settings()
-        super().hang_up()
-
-    async def action_quit(self) -> None:
-        link = self._opening
-        if link.playing and not link.watching and not link.welcome.get("guest"):
-            self.farewell = _("Your seat is kept for a while. Connect again to play on.")
-        self.exit()
-
-    @on(Lost)
-    def _on_lost(self, message: Lost) -> None:
+    def connection_lost(self, lost: Lost) -> None:
         gone = _("The host has gone, so the market is closed for now. Please come back later.")
-        self.farewell = from_host(message.ending) or gone
-        self.exit()
-
-    def open_url(self, url: str, *, new_tab: bool = True) -> None:
-        """A link would open on the host's machine."""
-
-    def action_screenshot(self, filename: str | None = None, path: str | None = None) -> None:
-        """A screenshot would land on the host's disk."""
+        self.app.exit(from_host(lost.ending) or gone)
 
 
 def run_visitor(sock: socket.socket, name: str, address: str | None = None, table: str = "") -> None:
@@ -163,12 +135,14 @@ def run_visitor(sock: socket.socket, name: str, address: str | None = None, tabl
 
 
 async def _visit(sock: socket.socket, name: str, address: str | None, table: str) -> str:
-    app = VisitorApp(await HostClient.open(partial(Connection.over, sock), name, address), read_pace(), table)
-    await app.run_async()
-    if app.return_code or app.crash_report.getvalue():
-        log.error("A visitor's interface failed:\n%s", app.crash_report.getvalue())
+    app = visitor_app(await HostClient.open(partial(Connection.over, sock), name, address), read_pace(), table)
+    crash_report = io.StringIO()
+    app.error_console = Console(file=crash_report, color_system=None)
+    farewell = await app.run_async()
+    if app.return_code or crash_report.getvalue():
+        log.error("A visitor's interface failed:\n%s", crash_report.getvalue())
         return _apology()
-    return app.farewell or _("Thanks for visiting Night Market.")
+    return farewell or _("Thanks for visiting Night Market.")
 
 
 def _apology() -> str:

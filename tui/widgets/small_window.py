@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from textual import events
+from textual.app import App
 from textual.content import Content
 from textual.geometry import Size
 from textual.screen import Screen
@@ -11,6 +13,7 @@ from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import wrap
 
 LEAST = Size(80, 24)
+QUIT_KEYS = ("ctrl+c", "ctrl+q")
 
 
 def is_cramped(size: Size) -> bool:
@@ -59,3 +62,29 @@ class MoreRoom(Widget):
         if len(rows) > height:
             rows = list(wrap(_("Needs {need}").format(need=need), width))
         return Content("\n".join(rows))
+
+
+class SmallWindowGuard:
+    """While the window is too small, it covers the screen with a notice and holds back all input but quitting."""
+
+    def __init__(self, app: App[str]) -> None:
+        self._app = app
+        self._notice: MoreRoom | None = None
+
+    def lets_through(self, event: events.Event) -> bool:
+        is_input = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+        return not (is_input and self._needs_room()) or (isinstance(event, events.Key) and event.key in QUIT_KEYS)
+
+    def update_notice(self) -> None:
+        """Called after each drawing, since a new size, a new screen and a recomposed one all cause one."""
+        app, notice, is_needed = self._app, self._notice, self._needs_room()
+        if notice is not None and not (is_needed and notice.parent is app.screen):
+            self._notice = None
+            notice.withdraw()
+        if is_needed and self._notice is None and app.screen.is_attached and app.screen.is_running:
+            self._notice = MoreRoom()
+            app.screen.mount(self._notice)
+
+    def _needs_room(self) -> bool:
+        app = self._app
+        return is_cramped(app.size) and bool(app.screen_stack) and not asks_by_itself(app.screen)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from time import monotonic
 
+from nightmarket.tui.widgets.small_window import QUIT_KEYS
+
 PAUSE_SECONDS = 0.6
-ALWAYS_HEARD = ("ctrl+c", "ctrl+q")
 
 
 class TypeAheadGuard:
@@ -24,7 +25,7 @@ class TypeAheadGuard:
 
     def lets_through(self, key: str) -> bool:
         is_stale = self._was_typing or key in ("enter", "space", self._last)
-        if is_stale and key not in ALWAYS_HEARD and monotonic() < self._until:
+        if is_stale and key not in QUIT_KEYS and monotonic() < self._until:
             if self._insists:
                 self._until = monotonic() + self._pause
             return False

@@ -3,7 +3,7 @@
 import pytest
 
 from nightmarket.games.catalogue import make_setup
-from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.preferences.file import read_settings
 from nightmarket.tui.screens.lobby.history import HistoryPage
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
@@ -15,7 +15,7 @@ from tests.tui.driving import IdleTable, arrive, click, find, finish, in_lobby, 
 
 
 async def test_the_menu_offers_a_tutorial_once_and_it_leads_to_a_real_game(tmp_path, idle_table, monkeypatch):
-    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await see(pilot, "New here?")
         await pilot.press("enter", "down", "enter")
         tutorial = await arrive(pilot, TutorialScreen)
@@ -24,7 +24,7 @@ async def test_the_menu_offers_a_tutorial_once_and_it_leads_to_a_real_game(tmp_p
         tutorial.dismiss("again")
         table = await arrive(pilot, IdleTable)
         assert table.opening["game"] == "pawnshop"
-        assert {sitter.bot for sitter in pilot.app.link.table_info.seated} == {None, "easy"}
+        assert {sitter.bot for sitter in pilot.app.session.link.table_info.seated} == {None, "easy"}
         table.dismiss("leave")
         await arrive(pilot, MenuScreen)
         assert not find(pilot.app, "New here?")
@@ -32,7 +32,7 @@ async def test_the_menu_offers_a_tutorial_once_and_it_leads_to_a_real_game(tmp_p
 
 
 async def test_a_game_from_the_command_line_does_not_use_up_the_offer(tmp_path, idle_table):
-    async with LocalApp(tmp_path, "ann", 0, make_setup("merchants")).run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0, make_setup("merchants")).run_test() as pilot:
         (await arrive(pilot, IdleTable)).dismiss("leave")
         await see(pilot, "New here?")
 

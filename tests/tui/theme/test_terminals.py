@@ -12,8 +12,9 @@ from textual.geometry import Region
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Input, Static
 
-from nightmarket.tui.apps.local import LocalApp
-from nightmarket.tui.apps.themed import DressedApp
+from nightmarket.tui.apps.app import NightMarketApp
+from nightmarket.tui.apps.local import local_app
+from nightmarket.tui.apps.settings_stores import SettingsFile
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.theme.ascii import STAND_INS, is_chinese, to_ascii
 from nightmarket.tui.theme.colours import INKS, LIGHT_INKS
@@ -158,17 +159,17 @@ def numbers(app):
 
 
 async def test_the_menu_changes_its_look_at_once(tmp_path):
-    app = LocalApp(tmp_path, "ann", 0)
+    app = local_app(tmp_path, "ann", 0)
     async with app.run_test(notifications=True) as pilot:
         app.notify("Zoë ♥ 好", markup=False)
         await until(lambda: app.screen.query("Toast"))
-        app.dress(Preferences(colours="16", theme="light", symbols="ascii"))
+        app.appearance.apply(Preferences(colours="16", theme="light", symbols="ascii"))
         await pilot.pause()
         assert {0, 15} <= numbers(app) <= set(range(16))
         text = "".join(piece.text for piece in drawn(app))
         assert text.isascii()
         assert "Zoe + ??" in text
-        app.dress(Preferences(colours="none"))
+        app.appearance.apply(Preferences(colours="none"))
         await pilot.pause()
         assert numbers(app) == set()
         assert [piece for piece in drawn(app) if piece.style and piece.style.reverse and piece.text.strip()]
@@ -189,8 +190,8 @@ def notice(app):
     return next((each for each in app.screen.query(MoreRoom) if each.display and each.region.size == app.size), None)
 
 
-async def test_a_small_window_asks_for_room_and_loses_nothing():
-    app = DressedApp()
+async def test_a_small_window_asks_for_room_and_loses_nothing(tmp_path):
+    app = NightMarketApp(SettingsFile(tmp_path))
     async with app.run_test() as pilot:
         await app.push_screen(Form())
         await pilot.press("a")
@@ -207,8 +208,8 @@ async def test_a_small_window_asks_for_room_and_loses_nothing():
         assert (app.focused, field.value) == (field, "ab")
 
 
-async def test_the_notice_follows_the_screens_but_leaves_a_canvas_and_quitting_alone():
-    app = DressedApp()
+async def test_the_notice_follows_the_screens_but_leaves_a_canvas_and_quitting_alone(tmp_path):
+    app = NightMarketApp(SettingsFile(tmp_path))
     async with app.run_test(size=(40, 10)) as pilot:
         await app.push_screen(Form())
         await until(lambda: notice(app))
@@ -222,12 +223,12 @@ async def test_the_notice_follows_the_screens_but_leaves_a_canvas_and_quitting_a
         assert app.return_code == 0
 
 
-async def test_reduced_motion_stills_scrolling_and_the_cursor():
-    app = DressedApp()
-    app.dress(Preferences(motion="reduced"))
+async def test_reduced_motion_stills_scrolling_and_the_cursor(tmp_path):
+    app = NightMarketApp(SettingsFile(tmp_path))
+    app.appearance.apply(Preferences(motion="reduced"))
     async with app.run_test():
         await app.push_screen(Form())
         await until(lambda: app.focused and not app.focused.cursor_blink)
         assert app.animation_level == "none"
-        app.dress(Preferences())
+        app.appearance.apply(Preferences())
         assert app.animation_level == "full"

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable, Callable
 from contextlib import aclosing
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
-from textual.message import Message
 from textual.widgets import Input
 
 from nightmarket.games.errors import BadInput
@@ -35,15 +34,11 @@ class JoinDialog(Question):
 
     BINDINGS: ClassVar[list[BindingType]] = in_order({"up": "move(-1)", "down": "move(1)"})
 
-    @dataclass
-    class Join(Message):
-        dialog: JoinDialog
-        target: Address | FoundMatch
-
-    def __init__(self, bind: str | None) -> None:
+    def __init__(self, bind: str | None, join: Callable[[Address | FoundMatch], Awaitable[None]]) -> None:
         question = N_("Or type an address: HOST, HOST:PORT or ssh://play@HOST:PORT")
         super().__init__(N_("Join a match"), question, N_("Join"), example=f"192.168.1.20:{DEFAULT_PORT}")
         self._bind = bind
+        self._reach = join
         self._matches: list[FoundMatch] = []
         self._index = 0
         self._trouble: str | None = None
@@ -143,9 +138,13 @@ class JoinDialog(Question):
         else:
             super().complain(text)
 
-    def _join(self, target: Address | FoundMatch, name: str) -> None:
+    @work(group="join", exclusive=True)  # the dialog owns the attempt, so closing it gives up
+    async def _join(self, target: Address | FoundMatch, name: str) -> None:
         self.report(_("Connecting to {address}…").format(address=name))
-        self.post_message(self.Join(self, target))
+        try:
+            await self._reach(target)
+        except BadInput as error:
+            self.complain(from_host(str(error)))
 
 
 def _row(match: FoundMatch) -> Content:

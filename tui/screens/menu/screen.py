@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Center
 from textual.content import Content
-from textual.message import Message
 from textual.widgets import OptionList
 
 from nightmarket.tui.i18n.language import N_, _
@@ -27,7 +25,26 @@ from nightmarket.tui.widgets.scenery import Lanterns
 from nightmarket.tui.widgets.titles import fitted
 
 if TYPE_CHECKING:
+    from nightmarket.net.client.connect import Address
+    from nightmarket.net.discovery import FoundMatch
     from nightmarket.tui.widgets.setup_form import Choice
+
+
+class MenuActions(Protocol):
+    """What the menu's choices lead to."""
+
+    def play(self, choice: Choice) -> None: ...
+
+    def resume(self, game: SavedGame) -> None: ...
+
+    def host(self, resumes: bool) -> None: ...
+
+    async def join(self, target: Address | FoundMatch) -> None:
+        """Raises `BadInput` if the host cannot be reached."""
+
+    def show_history(self) -> None: ...
+
+    def menu_shown(self) -> None: ...
 
 
 class MenuScreen(ShellScreen):
@@ -49,26 +66,9 @@ class MenuScreen(ShellScreen):
         }
     )
 
-    @dataclass
-    class Play(Message):
-        choice: Choice
-
-    @dataclass
-    class Resume(Message):
-        game: SavedGame
-
-    @dataclass
-    class Host(Message):
-        resumes: bool
-
-    class History(Message):
-        pass
-
-    class Shown(Message):
-        pass
-
-    def __init__(self, data: Path, bind: str | None, packs: dict[str, list[str]]) -> None:
+    def __init__(self, data: Path, bind: str | None, packs: dict[str, list[str]], actions: MenuActions) -> None:
         super().__init__()
+        self._actions = actions
         self._data = data
         self._bind = bind
         self._packs = packs
@@ -101,7 +101,7 @@ class MenuScreen(ShellScreen):
             self._list_choices(self._options.highlighted if was_first == self._is_first_visit else None)
 
     def on_screen_resume(self) -> None:
-        self.post_message(self.Shown())
+        self._actions.menu_shown()
 
     def read_saved_games(self) -> None:
         self._solo_games, self._match_games = saved_solo_games(self._data), saved_games(match_database(self._data))
@@ -154,7 +154,7 @@ class MenuScreen(ShellScreen):
 
         def resume(number: str | None) -> None:
             if number in games:
-                self.post_message(self.Resume(games[number]))
+                self._actions.resume(games[number])
 
         if len(games) > 1:
             rows = {number: fitted(game.title, 24) + game.details for number, game in games.items()}
@@ -175,18 +175,18 @@ class MenuScreen(ShellScreen):
 
     def _play(self, choice: Choice | None) -> None:
         if choice is not None:
-            self.post_message(self.Play(choice))
+            self._actions.play(choice)
 
     def action_host(self) -> None:
-        self.post_message(self.Host(resumes=bool(self._match_games)))
+        self._actions.host(resumes=bool(self._match_games))
 
     async def action_join(self) -> None:
         from nightmarket.tui.screens.menu.join import JoinDialog
 
-        await self.app.push_screen(JoinDialog(self._bind))
+        await self.app.push_screen(JoinDialog(self._bind, self._actions.join))
 
     def action_history(self) -> None:
-        self.post_message(self.History())
+        self._actions.show_history()
 
     async def action_tournaments(self) -> None:
         from nightmarket.tui.widgets.dialogs import Notice

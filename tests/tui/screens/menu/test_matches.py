@@ -12,7 +12,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address
 from nightmarket.net.discovery import FoundMatch, Notice
 from nightmarket.net.host.storage.store import HostStore
-from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
 from nightmarket.tui.screens.menu.lan import Owner
@@ -25,11 +25,11 @@ from tests.tui.driving import arrive, click, find, finish, notices, see
 
 @asynccontextmanager
 async def opened(data, game=None):
-    app = LocalApp(data, "ann", 0, game and make_setup(game), "127.0.0.1")
+    app = local_app(data, "ann", 0, game and make_setup(game), "127.0.0.1")
     async with app.run_test(notifications=True) as pilot:
         await arrive(pilot, Screen if game else MenuScreen)
         if game:
-            await until(lambda: app.link and app.link.playing)
+            await until(lambda: app.session.link and app.session.link.playing)
             await pilot.pause()
         yield pilot
 
@@ -61,7 +61,7 @@ async def test_a_new_game_keeps_the_saved_one_and_either_resumes(tmp_path):
         await see(pilot, "The latest is first")
         await pilot.press("down", "enter")
         table = await arrive(pilot, TableScreen)
-        assert pilot.app.link.table == "1"
+        assert pilot.app.session.link.table == "1"
         table.dismiss("leave")
         await until(lambda: find(pilot.app, "Resume your game: Darkminded Merchants  "))
 
@@ -81,7 +81,7 @@ async def test_an_unusable_data_folder_still_plays(tmp_path):
 
 
 async def test_a_finished_solo_game_is_in_the_history_and_not_offered_again(tmp_path, auto_table):
-    async with LocalApp(tmp_path, "ann", 0, make_setup("pawnshop", 2)).run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0, make_setup("pawnshop", 2)).run_test() as pilot:
         await finish(pilot)
     async with opened(tmp_path) as pilot:
         assert not find(pilot.app, "Resume")
@@ -101,7 +101,7 @@ async def test_the_list_is_live_and_enter_takes_a_seat_at_the_match_pointed_at(t
         assert find(pilot.app, "▸ [/]attic")
         await pilot.press("enter")
         await arrive(pilot, WaitingRoom)
-        assert pilot.app.link.table == table
+        assert pilot.app.session.link.table == table
 
 
 async def test_failed_discovery_is_a_note(tmp_path, lan):
@@ -156,7 +156,7 @@ async def test_a_dead_child_is_started_again_and_going_back_warns_then_ends_it(t
         await see(pilot, "nightmarket join 127.0.0.1")
         await pilot.press("escape")
         await arrive(pilot, LobbyScreen)
-        link, (first,) = pilot.app.link, children()
+        link, (first,) = pilot.app.session.link, children()
         welcome = link.welcome
         first.kill()
         await until(lambda: link.welcome is not welcome)

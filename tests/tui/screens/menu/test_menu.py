@@ -9,7 +9,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay_file, write_record
 from nightmarket.net.client.connect import Address
 from nightmarket.tui.apps.launch import run_lobby
-from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.preferences.file import write_settings
 from nightmarket.tui.preferences.pace import read_pace
 from nightmarket.tui.preferences.values import Preferences
@@ -36,7 +36,7 @@ def type_ahead(app, text):
 
 
 async def test_the_title_screen_names_every_game_and_survives_any_size(tmp_path):
-    async with LocalApp(tmp_path, "ann", bind="127.0.0.1").run_test() as pilot:
+    async with local_app(tmp_path, "ann", bind="127.0.0.1").run_test() as pilot:
         for size in [(1, 1), (20, 5), (140, 45), (80, 24)]:
             await pilot.resize_terminal(*size)
         for game in installed_games().values():
@@ -48,16 +48,16 @@ async def test_the_title_screen_names_every_game_and_survives_any_size(tmp_path)
 
 async def test_enter_enter_plays_however_fast_it_is_typed(tmp_path):
     write_settings(tmp_path, Preferences(welcomed=True))
-    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await arrive(pilot, MenuScreen)
         type_ahead(pilot.app, "\r\r")
         await arrive(pilot, TableScreen)
-        assert pilot.app.link.playing
+        assert pilot.app.session.link.playing
 
 
 @pytest.mark.parametrize("by", ["keys", "mouse"])
 async def test_the_chosen_game_is_played_saved_and_played_again(tmp_path, auto_table, by):
-    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         if by == "keys":
             await pilot.press("p", "down", "left", "left", "down", "down", "space", "enter")
         else:
@@ -75,10 +75,10 @@ async def test_the_chosen_game_is_played_saved_and_played_again(tmp_path, auto_t
 
 
 async def test_the_form_opens_on_what_was_last_chosen(tmp_path, auto_table):
-    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await pilot.press("p", "right", "2", "up", "up", "left", "enter")
         await finish(pilot)
-    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await pilot.press("p")
         for chosen in ("[The Time Pawnshop]", "[2]", "[Easy]"):
             await see(pilot, chosen)
@@ -107,7 +107,7 @@ def test_a_wide_name_is_cut_at_a_whole_character(width, shown):
 
 async def test_a_record_that_cannot_be_saved_is_a_notice(tmp_path, auto_table):
     (tmp_path / "records").write_text("in the way")
-    async with LocalApp(tmp_path, "ann", 0, make_setup("merchants", 3, ["ko"])).run_test(notifications=True) as pilot:
+    async with local_app(tmp_path, "ann", 0, make_setup("merchants", 3, ["ko"])).run_test(notifications=True) as pilot:
         await finish(pilot)
         await until(lambda: notices(pilot.app))
         assert "was not saved" in notices(pilot.app)[0]
@@ -120,7 +120,7 @@ def test_records_of_the_same_second_are_all_kept(tmp_path):
 
 
 async def test_a_bad_address_can_be_mended(tmp_path, venue, closed_port):
-    async with LocalApp(tmp_path, "ann", bind="127.0.0.1").run_test() as pilot:
+    async with local_app(tmp_path, "ann", bind="127.0.0.1").run_test() as pilot:
         await arrive(pilot, MenuScreen)
         type_ahead(pilot.app, "j[/]\r")
         await see(pilot, "'[/]' is not an address")
@@ -132,13 +132,13 @@ async def test_a_bad_address_can_be_mended(tmp_path, venue, closed_port):
         await arrive(pilot, LobbyScreen)
         await pilot.press("escape")
         await arrive(pilot, MenuScreen)
-        assert pilot.app.link is None
+        assert pilot.app.session.link is None
         assert not find(pilot.app, "was lost")
 
 
 @pytest.mark.parametrize("key", ["ctrl+c", "ctrl+q"])
 async def test_control_keys_quit_even_from_a_text_box(tmp_path, key):
-    async with LocalApp(tmp_path, "ann", bind="127.0.0.1").run_test() as pilot:
+    async with local_app(tmp_path, "ann", bind="127.0.0.1").run_test() as pilot:
         await pilot.press("j", key)
         assert pilot.app.return_code == 0
 

@@ -13,7 +13,7 @@ from nightmarket.ai.workers.reviewer import Reviewer
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay
-from nightmarket.tui.apps.replays import ReplayApp
+from nightmarket.tui.apps.replays import replay_app
 from nightmarket.tui.games.replay_adapter import Eyes
 from nightmarket.tui.screens.replay.autoplay import Autoplay
 from nightmarket.tui.screens.replay.board import ReplayBoard
@@ -47,7 +47,7 @@ def shown(screen):
 
 @asynccontextmanager
 async def watching(record, data):
-    async with ReplayApp([("game", record)], data, 0).run_test() as pilot:
+    async with replay_app([("game", record)], data, 0).run_test() as pilot:
         yield pilot, await arrive(pilot, ReplayScreen)
 
 
@@ -252,7 +252,7 @@ def test_a_caption_tells_a_bluffs_cards_only_to_eyes_that_can_see_them():
 
 async def test_several_records_are_listed_with_their_players(tmp_path):
     records = [(name, load(name) | {"names": [f"[/]{seat}" for seat in "uvwxyz"]}) for name in GAMES]
-    async with ReplayApp(records, tmp_path, 0).run_test() as pilot:
+    async with replay_app(records, tmp_path, 0).run_test() as pilot:
         await see(pilot, "The Time Pawnshop     [/]u, [/]v")
         await pilot.press("down", "enter")
         assert (await arrive(pilot, ReplayScreen)).timeline.setup.game.name == "pawnshop"

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
-from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.i18n.language import _, from_environment, spoken
 from nightmarket.tui.preferences.file import read_settings, write_settings
 from nightmarket.tui.preferences.values import Preferences, kept_at_host
@@ -59,32 +59,32 @@ def test_settings_are_read_back_as_written_or_as_typed(tmp_path):
 def test_a_bad_setting_is_named_and_the_file_is_left_alone(tmp_path, text, cause):
     (tmp_path / "settings.toml").write_text(text)
     with pytest.raises(BadInput, match=r"settings\.toml") as raised:
-        LocalApp(tmp_path, "ann")
+        local_app(tmp_path, "ann")
     assert cause in str(raised.value)
     assert (tmp_path / "settings.toml").read_text() == text
 
 
 def test_a_change_keeps_the_comments_the_link_and_what_was_set_meanwhile(tmp_path):
     (tmp_path / "settings.toml").symlink_to(kept := tmp_path / "dotfile.toml")
-    app = LocalApp(tmp_path, "ann")
+    app = local_app(tmp_path, "ann")
     kept.write_bytes(
         b"# mine\r\nTheme = 'dark'  # at night\r\nlearnt = [\r\n  'pawnshop',  # [sic]\r\n]\r\nmouse=false"
     )
-    app.keep(Preferences(theme="light"))
+    app.prefer(Preferences(theme="light"))
     assert read_settings(tmp_path) == Preferences(theme="light", learnt=("pawnshop",), mouse=False)
     assert kept.read_bytes().startswith(b'# mine\r\nTheme = "light"  # at night\r\n')
     assert b"# [sic]" in kept.read_bytes()
 
 
 def test_a_file_that_is_broken_while_the_interface_runs_is_left_to_be_mended(tmp_path, monkeypatch):
-    app, warnings = LocalApp(tmp_path, "ann"), []
+    app, warnings = local_app(tmp_path, "ann"), []
     monkeypatch.setattr(app, "warn", warnings.append)
     (path := tmp_path / "settings.toml").write_text("theme = light")
-    app.keep(Preferences(mouse=False))
+    app.prefer(Preferences(mouse=False))
     assert path.read_text() == "theme = light"
     assert "not saved" in warnings[0]
     path.write_text('theme = "light"')
-    app.keep(Preferences(mouse=False, seats=4))
+    app.prefer(Preferences(mouse=False, seats=4))
     assert read_settings(tmp_path) == Preferences(theme="light", mouse=False, seats=4)
 
 
@@ -94,7 +94,7 @@ def test_nonsense_kept_at_a_host_costs_only_its_own_key(nonsense):
 
 
 async def test_a_chosen_language_shows_at_once_and_outlasts_the_environments(tmp_path, monkeypatch):
-    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await pilot.press("p", "f2")
         await click(pilot, "繁體中文")
         await see(pilot, _("Theme"))
@@ -105,12 +105,12 @@ async def test_a_chosen_language_shows_at_once_and_outlasts_the_environments(tmp
         await see(pilot, _("Host a match"))
         assert not find(pilot.app, "Quit")
     monkeypatch.setenv("LC_ALL", "en_GB")
-    LocalApp(tmp_path, "ann")
+    local_app(tmp_path, "ann")
     assert spoken() == "zh-TW"
 
 
 async def test_a_table_tells_its_history_again_in_the_new_language(tmp_path):
-    async with LocalApp(tmp_path, "ann", 0, make_setup("merchants")).run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0, make_setup("merchants")).run_test() as pilot:
         table = await arrive(pilot, TableScreen)
         await until(lambda: table.pacer.is_asking)
         english = [beat.text for beat in table.pacer.history]
@@ -135,7 +135,7 @@ async def test_the_waiting_room_and_the_lobby_under_it_change_language_and_keep_
 
 async def test_settings_that_cannot_be_saved_still_hold(tmp_path):
     (tmp_path / "data").write_text("in the way")
-    async with LocalApp(tmp_path / "data", "ann").run_test(notifications=True) as pilot:
+    async with local_app(tmp_path / "data", "ann").run_test(notifications=True) as pilot:
         await pilot.press("f2", "down", "right")
         await until(lambda: notices(pilot.app))
         assert "were not saved" in notices(pilot.app)[0]

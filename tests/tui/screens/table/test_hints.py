@@ -73,7 +73,7 @@ async def test_at_a_host_hints_are_only_for_someone_alone_with_built_in_bots(ven
         for kind in ("bot", "human"):
             await arrive(pilot, LobbyScreen)
             rival = await (await venue.stranger()).hello(f"a {kind}", kind)
-            pilot.app.link.join(await rival.create(game="pawnshop", players=2))
+            pilot.app.session.link.join(await rival.create(game="pawnshop", players=2))
             table = await arrive(pilot, TableScreen)
             assert table.adviser is None
             table.dismiss("leave")

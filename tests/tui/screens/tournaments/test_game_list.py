@@ -2,7 +2,7 @@ import pytest
 
 from nightmarket.tournaments.storage.listing import key_of, list_games, read_game
 from nightmarket.tournaments.storage.store import RunState, open_to_read
-from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.tournaments import stored_texts
 from nightmarket.tui.screens.tournaments.game_list import GameList
@@ -33,7 +33,7 @@ def test_pages_hold_each_game_once_in_either_direction(database, entrant):
 
 
 async def test_the_chosen_entrants_games_open_in_the_viewer(database, tmp_path):
-    async with LocalApp(tmp_path, "ann", 0, bind="127.0.0.1").run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0, bind="127.0.0.1").run_test() as pilot:
         await pilot.app.push_screen(RunPage(database, Launcher(tmp_path, "127.0.0.1", 1)))
         await see(pilot, "Finished")
         await pilot.press("enter")

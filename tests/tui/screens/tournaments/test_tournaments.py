@@ -8,7 +8,7 @@ from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.formats.bracket import Round, RoundTable
 from nightmarket.tournaments.stats.standings import read_standings
-from nightmarket.tui.apps.local import LocalApp
+from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.screens.menu.saved import SavedGame
 from nightmarket.tui.screens.tournaments import process
 from nightmarket.tui.screens.tournaments.bracket import draw_bracket
@@ -34,7 +34,7 @@ async def data(tmp_path, monkeypatch):
 
 @asynccontextmanager
 async def at_tournaments(data):
-    async with LocalApp(data, "ann", 0, bind="127.0.0.1").run_test() as pilot:
+    async with local_app(data, "ann", 0, bind="127.0.0.1").run_test() as pilot:
         await click(pilot, "Bot tournaments")
         await see(pilot, "Other database")
         yield pilot
@@ -169,7 +169,7 @@ def test_a_bracket_joins_each_table_to_the_one_that_it_feeds():
 
 async def test_a_gauntlet_needs_a_challenger_and_keeps_its_hours(tmp_path):
     written = []
-    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await pilot.app.push_screen(TournamentsScreen(tmp_path, None))
         await pilot.app.push_screen(NewTournament(tmp_path), written.append)
         for text in ("Round robin", "deals for each", "Start"):
@@ -185,7 +185,7 @@ async def test_a_gauntlet_needs_a_challenger_and_keeps_its_hours(tmp_path):
 async def test_the_fullest_menu_fits(tmp_path, monkeypatch):
     saved = [SavedGame(tmp_path, "1", "Merchants", "")]
     monkeypatch.setattr("nightmarket.tui.screens.menu.screen.saved_solo_games", lambda data: saved)
-    async with LocalApp(tmp_path, "ann", 0).run_test() as pilot:
+    async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await see(pilot, "Resume your game")
         options = pilot.app.screen.query_one("OptionList")
         assert options.size.height == options.option_count
