@@ -30,13 +30,7 @@ def test_an_old_terminal_gets_no_colour_no_mouse_and_only_ascii(terminal, tmp_pa
     (tmp_path / "data" / "settings.toml").write_text("mouse = false\nwelcomed = true\n")
     player = terminal(NIGHTMARKET, TERM="vt100", LANG="en_US.ISO-8859-1", PYTHONIOENCODING="latin-1")
     player.wait_for("Host a match")
-    os.write(player.pty, b"\xff")  # no UTF-8
-    player.output, before = b"", player.output
-    while b"Host a match" not in player.output:  # a key read together with that byte is dropped with it
-        assert player.process.poll() is None, player.text
-        player.type(DOWN)
-        player.read(0.2)
-    player.output = before + player.output
+    os.write(player.pty, b"\xff\xe9")  # no UTF-8, and the key that follows still counts
     player.type(F2)
     player.wait_for("Colours")
     player.type("\x03")

@@ -1,12 +1,12 @@
-"""Textual's driver for the platform, with a mouse that can be let go and no fear of other charsets."""
+"""Textual's driver for the platform, with a switch for the mouse."""
 
 from __future__ import annotations
 
 import io
 import sys
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
+from encodings import utf_8
+from functools import partial
 
 from textual.driver import Driver
 
@@ -27,9 +27,14 @@ class MouseSwitch:
 
 
 def with_switch(stock: type[Driver], mouse: MouseSwitch) -> type[Driver]:
+    if linux_driver := sys.modules.get("textual.drivers.linux_driver"):
+        # Textual has no setting for this, and its strict decoder would end the app at one byte that is no UTF-8.
+        vars(linux_driver)["getincrementaldecoder"] = lambda _name: partial(utf_8.IncrementalDecoder, "ignore")
+
     class SwitchedDriver(stock):  # type: ignore[valid-type, misc]
         def start_application_mode(self) -> None:
-            _allow_any_text(sys.__stderr__)
+            if isinstance(sys.__stderr__, io.TextIOWrapper):
+                sys.__stderr__.reconfigure(errors="replace")  # an escape such as \u591c would take too many cells
             super().start_application_mode()
             mouse.write = self._write_now
 
@@ -45,18 +50,4 @@ def with_switch(stock: type[Driver], mouse: MouseSwitch) -> type[Driver]:
             self.write(data)
             self.flush()
 
-        def run_input_thread(self) -> None:
-            # Textual reads only UTF-8, so a key such as a Latin-1 é is dropped, and reading starts afresh.
-            while not self.exit_event.is_set():
-                with suppress(UnicodeDecodeError):
-                    super().run_input_thread()
-                    return
-
     return SwitchedDriver
-
-
-def _allow_any_text(stream: Any) -> None:
-    """Under a charset with no Chinese, only a player who overrules it gets more than ASCII, and they mean UTF-8."""
-    if isinstance(stream, io.TextIOWrapper):
-        has_chinese = bool("夜".encode(stream.encoding, "ignore"))
-        stream.reconfigure(encoding=stream.encoding if has_chinese else "utf-8", errors="replace")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Colours = Literal["true", "256", "16", "none"]
 
 _ANCIENT = re.compile(r"dumb|unknown|vt\d+(-.*)?")
+_OTHER_CHARSET = re.compile(r"\.(?!utf-?8)", re.IGNORECASE)
 _MONOCHROME = re.compile(r".*-(m|mono)")
 # SSH seldom passes COLORTERM on, so these are known by name.
 _TRUE_COLOUR = re.compile(r".*-(direct|truecolor|kitty|ghostty)|alacritty|wezterm|foot(-.*)?|contour|rio")
@@ -36,7 +37,7 @@ class Look(NamedTuple):
 
 
 def look_of(app: object) -> Look:
-    """An app that is not dressed has the full look."""
+    """A plain Textual app has the full look."""
     return getattr(app, "look", Look())
 
 
@@ -62,5 +63,4 @@ def lacks_unicode(environment: Mapping[str, str]) -> bool:
     # Python itself sets LC_CTYPE to this, where the locale that was asked for is not installed.
     own_type = environment.get("LC_CTYPE", "").replace("C.UTF-8", "")
     locale = environment.get("LC_ALL") or own_type or environment.get("LANG", "")
-    charset = locale.partition(".")[2].partition("@")[0].lower().replace("-", "")
-    return charset not in ("", "utf8", "65001") or bool(_ANCIENT.fullmatch(environment.get("TERM", "").lower()))
+    return bool(_OTHER_CHARSET.search(locale) or _ANCIENT.fullmatch(environment.get("TERM", "").lower()))
