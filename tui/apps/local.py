@@ -239,8 +239,8 @@ class MenuFlow(Flow):
         self._in_background(self._tidy_menu)
 
     def menu_shown(self) -> None:
-        if self._own_host is not None:
-            self._in_background(self._tidy_menu)
+        if self._own_host is not None:  # later, so that the table just closed has given up its seat first
+            self.app.call_later(self._in_background, self._tidy_menu)
 
     async def _tidy_menu(self) -> None:
         """With no game on, let go of the databases and see what they hold."""
