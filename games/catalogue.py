@@ -112,13 +112,20 @@ def find_plugin(name: str, package: str | None = None) -> GamePlugin:
     catalogue, wanted = load_catalogue(), name.strip().lower()
     if wanted in catalogue.plugins:
         return catalogue.plugins[wanted]
-    if broken := next((failure for failure in catalogue.failures if failure.game == wanted), None):
+    if broken := find_failure(name):
         raise BadInput(f"there is no game {quoted(name)}, since it failed to load; mend or upgrade {broken.package}")
     if package is not None:
         raise BadInput(f"the game {quoted(name)} is not installed; install the package {quoted(package)}")
     raise BadInput(
         f"there is no game {quoted(name)}; choose from: {', '.join(catalogue.plugins)}, or install its package"
     )
+
+
+def find_failure(name: str) -> LoadFailure | None:
+    """Why a game of this name is installed and yet cannot be played."""
+    catalogue, wanted = load_catalogue(), name.strip().lower()
+    failures = (failure for failure in catalogue.failures if failure.game.lower() == wanted)
+    return None if wanted in catalogue.plugins else next(failures, None)
 
 
 def find_game(name: str) -> Game:

@@ -16,6 +16,7 @@ PLUGIN = GamePlugin(
     planner="nightmarket.ai.merchants.search.planner:MerchantsPlanner",
     review_playouts=45_000,
     encoder="nightmarket.ai.merchants.encoder:MerchantsEncoder",
+    checks="nightmarket.builtin_games.merchants_checks:MerchantsChecks",
     board="nightmarket.tui.games.merchants.board:MerchantsBoard",
     replay="nightmarket.tui.games.merchants.replay:MerchantsReplay",
     tutorial="nightmarket.tui.games.merchants:tutorial.toml",

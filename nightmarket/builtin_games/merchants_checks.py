@@ -1,43 +1,41 @@
 """What the conformance suite needs to know of Merchants. Who sees what comes from the rulebook, never from a view."""
 
+from __future__ import annotations
+
 from collections import Counter
 from dataclasses import dataclass, field
+from random import Random
+from typing import Any
 
-from nightmarket.games.catalogue import house_pack
-
-
-def small_pack(pure=9, tainted=8):
-    """Other letters, names and counts than the house pack, and few enough cards that every deck is reshuffled."""
-    house = house_pack("merchants").content
-    return {
-        "format": 1,
-        "game": "merchants",
-        "id": "small",
-        "ingredients": [{"letter": sign, "pure": pure, "tainted": tainted, "name": {"en": sign}} for sign in "PQ"],
-        "products": [
-            {"id": "pair", "recipe": "PQ", "sets": 3, "price": 3, "effect": "draw_skill", "name": {"en": "Pair"}},
-            {"id": "wild", "recipe": "XY?XP", "sets": 1, "price": 7, "name": {"en": "Wild"}},
-        ],
-        "skills": [skill | {"id": f"small-{index}", "count": 1} for index, skill in enumerate(house["skills"])],
-    }
+from nightmarket.games.base import State
+from nightmarket.games.conformance.game_checks import GameChecks
+from nightmarket.games.conformance.leaks import events_by_move
+from nightmarket.games.conformance.twins import Record, Twins
+from nightmarket.games.event_log import Event
+from nightmarket.games.match import Match
+from nightmarket.games.merchants.state import MerchantsState
 
 
-def printed(content):
-    cards = Counter(product["id"] for product in content["products"])
-    cards.update({skill["id"]: skill["count"] for skill in content["skills"]})
-    for entry in content["ingredients"]:
-        cards.update({entry["letter"]: entry["pure"], entry["letter"].lower(): entry["tainted"]})
-    return cards
+class MerchantsChecks(GameChecks):
+    def printed_cards(self, pack: dict[str, Any]) -> Counter[str]:
+        cards = Counter(product["id"] for product in pack["products"])
+        cards.update({skill["id"]: skill["count"] for skill in pack["skills"]})
+        for entry in pack["ingredients"]:
+            cards.update({entry["letter"]: entry["pure"], entry["letter"].lower(): entry["tainted"]})
+        return cards
 
+    def cards_in(self, state: State) -> Counter[str]:
+        assert isinstance(state, MerchantsState)
+        pack = state.pack
+        places = [
+            (pack.card_names, [state.ingredient_deck, state.ingredient_pile, state.cards, *state.hands]),
+            (pack.skill_names, [state.skill_deck, state.skill_pile, *state.skills]),
+            (pack.product_names, [state.product_deck, state.product_pile, [state.product]]),
+        ]
+        return Counter(names[card] for names, piles in places for pile in piles for card in pile)
 
-def census(state):
-    pack = state.pack
-    places = [
-        (pack.card_names, [state.ingredient_deck, state.ingredient_pile, state.cards, *state.hands]),
-        (pack.skill_names, [state.skill_deck, state.skill_pile, *state.skills]),
-        (pack.product_names, [state.product_deck, state.product_pile, [state.product]]),
-    ]
-    return Counter(names[card] for names, heaps in places for heap in heaps for card in heap)
+    def twins(self, played: Match, viewer: int) -> Twins:
+        return MerchantsTwins(played, viewer)
 
 
 @dataclass(eq=False)
@@ -54,67 +52,73 @@ class Deck:
     drawn: list[Card] = field(default_factory=list)
     pile: list[Card] = field(default_factory=list)
 
-    def __post_init__(self):
+    def __post_init__(self) -> None:
         self.left = self.shuffles[0].copy()
-        self.next_left = []
+        self.next_left: list[Card] = []
 
-    def reshuffle(self):
+    def reshuffle(self) -> None:
         # The event comes before that of a draw which takes the old deck's last cards too.
         self.shuffles.append([Card(card.name) for card in self.pile])
         self.next_left, self.pile = self.shuffles[-1].copy(), []
 
-    def draw(self, name):
+    def draw(self, name: str) -> Card:
         if not self.left:
             self.left = self.next_left
         self.drawn.append(_take(self.left, name))
         return self.drawn[-1]
 
 
-def _take(cards, name):
+def _take(cards: list[Card], name: str) -> Card:
     card = next(card for card in cards if card.name == name)
     cards.remove(card)
     return card
 
 
-class Secrets:
+class MerchantsTwins:
     """Follows each card through a finished game, and notes when one viewer is first entitled to see it."""
 
-    def __init__(self, record, content, events_by_move, viewer):
+    def __init__(self, played: Match, viewer: int) -> None:
+        record, content = played.record(), played.setup.pack.content
         self._record, self._viewer = record, viewer
-        names = list(printed(content).elements())
+        names = list(MerchantsChecks().printed_cards(content).elements())
         skills = {skill["id"] for skill in content["skills"]}
         self._decks = {
             "ingredients": Deck([[Card(name) for name in names if len(name) == 1]]),
             "skills": Deck([[Card(name) for name in names if name in skills]]),
         }
-        self._hands = [[] for _ in range(record["players"])]
-        self._skills = [[] for _ in range(record["players"])]
-        self._line, self._owners, self._batch = [], [], 0
-        self._laid = {}  # by the index of the move
-        self._reveals = set()
-        for self._now, events in enumerate(events_by_move):
+        self._hands: list[list[Card]] = [[] for _ in range(record["players"])]
+        self._skills: list[list[Card]] = [[] for _ in range(record["players"])]
+        self._line: list[Card] = []
+        self._owners: list[int] = []
+        self._batch = 0
+        self._is_sold = False
+        self._laid: dict[int, Card] = {}  # by the index of the move
+        self._reveals: set[int] = set()
+        self._now = 0  # the number of moves played
+        for events in events_by_move(played):
             for event in events:
                 self._follow(event)
+            self._now += 1
 
-    def _show(self, cards, to=None):
+    def _show(self, cards: list[Card], to: int | None = None) -> None:
         for card in cards:
             if to in (None, self._viewer) and card.seen_at is None:
                 card.seen_at = self._now
                 self._reveals.add(self._now)
 
-    def _discard(self, deck, cards):
+    def _discard(self, deck: str, cards: list[Card]) -> None:
         self._show(cards)
         self._decks[deck].pile += cards
 
-    def _discard_line(self, first):
+    def _discard_line(self, first: int) -> None:
         self._discard("ingredients", self._line[first:])
         del self._line[first:], self._owners[first:]
 
-    def _follow(self, event):
-        seat = event.get("seat")
+    def _follow(self, event: Event) -> None:
+        seat: Any = event.get("seat")
         match event["kind"]:
             case "reshuffle" if event["deck"] in self._decks:
-                if self._batch is None and event["deck"] == "ingredients":  # the seller's refill, after the sale
+                if self._is_sold and event["deck"] == "ingredients":  # the seller's refill, after the sale
                     self._discard_line(0)
                 self._decks[event["deck"]].reshuffle()
             case "draw":
@@ -140,10 +144,10 @@ class Secrets:
                 self._batch = 0
             case "sale":
                 self._show(self._line)
-                self._batch = None
+                self._is_sold = True
             case "product":
                 self._discard_line(0)
-                self._batch = 0
+                self._batch, self._is_sold = 0, False
             case "skill":
                 self._discard("skills", [_take(self._skills[seat], event["skill"])])
             case "peek":
@@ -154,13 +158,13 @@ class Secrets:
                 self._discard("skills", self._skills[seat])
                 self._hands[seat], self._skills[seat] = [], []
 
-    def cuts(self):
+    def cuts(self) -> list[int]:
         """The numbers of moves just before the viewer learns a card: each card's whole hidden life ends at one."""
         return sorted({moves - 1 for moves in self._reveals if moves} | {len(self._record["moves"])})
 
-    def twin(self, moves, rng):
+    def twin(self, moves: int, rng: Random) -> Record:
         """A record of the first `moves` moves, with the cards that the viewer has not yet seen swapped about."""
-        names = {}
+        names: dict[Card, str] = {}
         for deck in self._decks.values():
             for cards in deck.shuffles:
                 hidden = [card for card in cards if card.seen_at is None or card.seen_at > moves]

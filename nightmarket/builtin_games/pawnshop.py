@@ -16,6 +16,7 @@ PLUGIN = GamePlugin(
     planner="nightmarket.ai.pawnshop.search.planner:PawnshopPlanner",
     review_playouts=5_400,  # few, since each runs to the end of the game
     encoder="nightmarket.ai.pawnshop.encoder:PawnshopEncoder",
+    checks="nightmarket.builtin_games.pawnshop_checks:PawnshopChecks",
     board="nightmarket.tui.games.pawnshop.board:PawnshopBoard",
     replay="nightmarket.tui.games.pawnshop.replay:PawnshopReplay",
     tutorial="nightmarket.tui.games.pawnshop:tutorial.toml",

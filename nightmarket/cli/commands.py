@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import nightmarket
-from nightmarket.cli import bot, host, open_menu, pack, play, replay, tournament
+from nightmarket.cli import bot, game, host, open_menu, pack, play, replay, tournament
 
 app = typer.Typer(
     add_completion=False,
@@ -21,6 +21,7 @@ app.command()(play.join)
 app.command()(host.host)
 app.command()(replay.replay)
 app.add_typer(bot.app, name="bot")
+app.add_typer(game.app, name="game")
 app.add_typer(pack.app, name="pack")
 app.add_typer(tournament.app, name="tournament")
 

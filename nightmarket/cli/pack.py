@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from nightmarket.cli.game import GAME_HELP
 from nightmarket.games.errors import BadInput
 
 app = typer.Typer(help="Play with your own cards.", no_args_is_help=True)
@@ -19,14 +20,15 @@ STALLED = {"turn_limit": "ran into the limit on turns", "no_cards": "stopped whe
 
 @app.command()
 def new(
-    game: Annotated[str, typer.Argument(help="merchants or pawnshop.")],
+    game: Annotated[str, typer.Argument(help=GAME_HELP)],
     file: Annotated[Path | None, typer.Argument(help="Where to write it; my-GAME.toml by default.")] = None,
 ) -> None:
     """Write a commented copy of a house pack, to type your own cards over."""
-    from nightmarket.games.catalogue import find_game
+    from nightmarket.games.catalogue import find_game, need_packs
     from nightmarket.games.packs.pack_file import starter_pack
 
     rules = find_game(game)
+    need_packs(rules.name)
     path = file or Path(f"my-{rules.name}.toml")
     pack_id = "-".join(re.findall(r"\w+", path.stem))[:40] or "mine"
     try:
@@ -73,13 +75,16 @@ def balance(
     from rich.console import Console
     from rich.progress import Progress
 
-    from nightmarket.ai.bots.registry import load_bot
-    from nightmarket.games.catalogue import installed_games, make_setup
+    from nightmarket.ai.bots.registry import load_bot, random_play_note
+    from nightmarket.games.catalogue import installed_games, make_setup, need_packs
     from nightmarket.games.packs.pack_file import load_pack
     from nightmarket.tournaments.tools.balance import describe, measure_balance
 
     content = None if str(file).lower() in installed_games() and not file.is_file() else load_pack(file).content
     setup = make_setup(content["game"] if content else str(file), players, variant or (), content)
+    need_packs(setup.game.name)
+    if note := random_play_note([bot], setup.game.name):
+        typer.echo(note, err=True)
     with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task("Playing", total=games)
         measured = measure_balance(setup, load_bot(bot), games, seed, lambda: progress.advance(task))

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from nightmarket.cli.game import GAME_HELP, chosen_setup
 from nightmarket.cli.options import bind_address, data_folder, need_terminal
 
 HostKey = Annotated[str | None, typer.Option(metavar="SHA256:…", help="The key that an ssh:// host must have.")]
@@ -16,16 +17,13 @@ AllowPlainTcp = Annotated[
 
 
 def play(
-    game: Annotated[str, typer.Argument(help="merchants or pawnshop.")],
+    game: Annotated[str, typer.Argument(help=GAME_HELP)],
     players: Annotated[int | None, typer.Option(help="Seats at the table, yours included.")] = None,
     variant: Annotated[list[str] | None, typer.Option(help="A rule variant; repeat it for several.")] = None,
     pack: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own cards: see `pack new`.")] = None,
 ) -> None:
     """Play a game against bots, straight away."""
-    from nightmarket.games.catalogue import make_setup
-    from nightmarket.games.packs.pack_file import load_pack
-
-    setup = make_setup(game, players, variant or (), load_pack(pack, game).content if pack else None)
+    setup = chosen_setup(game, players, variant, pack)
     need_terminal()
     from nightmarket.tui.apps.launch import run_solo
 

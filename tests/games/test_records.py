@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import MAX_RECORD_BYTES, replay, replay_file, write_record
-from tests.games.merchants_adapter import small_pack
+from tests.games.small_packs import merchants_pack as small_pack
 from tests.games.suite import finished
 
 MATCH = finished(make_setup("merchants", 3, ["guarantor"], small_pack()), 1)

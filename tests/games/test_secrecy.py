@@ -1,75 +1,13 @@
-"""Two games that differ only in what a viewer may not know must look the same to it, from the first card dealt."""
+"""The leak test finds each leak that is planted in the built-in games."""
 
 from contextlib import suppress
-from functools import cache
-from random import Random
 
 import pytest
 
-from nightmarket.games.catalogue import installed_games, make_setup
-from nightmarket.games.chance import ReplayChance
+from nightmarket.games.catalogue import make_setup
+from nightmarket.games.conformance.leaks import find_leak
 from nightmarket.games.errors import BadInput
-from nightmarket.games.event_log import SPECTATOR
-from nightmarket.games.match import Match
-from nightmarket.games.records import split_move
-from tests.games.suite import ADAPTERS, every_table, finished
-
-
-def watch(setup, record, look):
-    """What `look` gives at each event of a record and after each move, in one list for the deal and one a move."""
-    seen = [[]]
-    match = Match(setup, ReplayChance(record["chance"]), lambda match: seen[-1].append(look(match, True)))
-    seen[-1].append(look(match, False))
-    for entry in record["moves"]:
-        seen.append([])
-        match.play(*split_move(entry))
-        seen[-1].append(look(match, False))
-    return seen
-
-
-@cache
-def events_by_move(setup, seed):
-    match = finished(setup, seed)
-    events = match.log.all_told()
-    counts = watch(setup, match.record(), lambda match, _: len(match.log.events))
-    return [[events[count - 1] for count in move[:-1]] for move in counts]
-
-
-def find_leak(setup, seed, viewer, most_twins=None, planted=None):
-    """The first pair of sights that tells a game from one of its twins, or None."""
-
-    def look(match, at_event):
-        state, log = match.state, match.log
-        told = log.seen_by(viewer, len(log.events) - 1) if at_event else state.legal(viewer)
-        return state.view(viewer), told, planted and planted(match, viewer)
-
-    rng, record = Random(seed), finished(setup, seed).record()
-    secrets = ADAPTERS[setup.game.name].Secrets(record, setup.pack.content, events_by_move(setup, seed), viewer)
-    cuts = secrets.cuts()
-    if most_twins is not None:
-        cuts = rng.sample(cuts, min(most_twins, len(cuts)))
-    truth, differs = watch(setup, record | {"moves": record["moves"][: max(cuts)]}, look), False
-    for cut in cuts:
-        twin = secrets.twin(cut, rng)
-        differs = differs or twin["chance"] != record["chance"]
-        for real, other in zip(truth[: cut + 1], watch(setup, twin, look), strict=True):
-            if real != other:
-                return real, other
-    assert differs, "no twin differs from the game, so nothing was checked"
-    return None
-
-
-@every_table
-def test_no_seat_or_spectator_can_tell_a_game_from_its_twins(setup):
-    for viewer in range(SPECTATOR, setup.players):
-        assert find_leak(setup, 1, viewer, most_twins=2) is None
-
-
-@pytest.mark.parametrize("game", installed_games())
-def test_no_card_shows_at_any_moment_of_its_hidden_life(game):
-    setup = make_setup(game, variants=installed_games()[game].variants)
-    for viewer in (SPECTATOR, 0):
-        assert find_leak(setup, 3, viewer) is None
+from tests.games.suite import trial_of
 
 
 def last_event(match, kind, key):
@@ -97,12 +35,12 @@ MERCHANTS_LEAKS = {
 @pytest.mark.parametrize("leak", MERCHANTS_LEAKS)
 def test_a_planted_leak_is_found(leak):
     setup = make_setup("merchants", 4, ["guarantor"])
-    assert any(find_leak(setup, seed, 0, planted=MERCHANTS_LEAKS[leak]) for seed in range(0, 40, 2))
+    assert any(find_leak(trial_of(setup), seed, 0, also_sees=MERCHANTS_LEAKS[leak]) for seed in range(0, 40, 2))
 
 
 def test_what_a_seat_may_know_is_no_leak():
     setup = make_setup("merchants", 4, ["guarantor"])
-    assert find_leak(setup, 1, 2, most_twins=8, planted=MERCHANTS_LEAKS["a rival's hand"]) is None
+    assert find_leak(trial_of(setup), 1, 2, most_twins=8, also_sees=MERCHANTS_LEAKS["a rival's hand"]) is None
 
 
 PAWNSHOP_LEAKS = {
@@ -121,4 +59,4 @@ def next_good(state):
 @pytest.mark.parametrize("leak", PAWNSHOP_LEAKS)
 def test_a_planted_pawnshop_leak_is_found(leak):
     setup = make_setup("pawnshop", 3, ["advanced"])
-    assert any(find_leak(setup, seed, 0, planted=PAWNSHOP_LEAKS[leak]) for seed in range(4))
+    assert any(find_leak(trial_of(setup), seed, 0, also_sees=PAWNSHOP_LEAKS[leak]) for seed in range(4))

@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from nightmarket.cli.game import GAME_HELP, chosen_setup
+
 app = typer.Typer()
 
 
@@ -15,7 +17,7 @@ app = typer.Typer()
 def compare(
     new: Annotated[str, typer.Argument(metavar="NEW", help="A built-in bot, or file.py:Class.")],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The bot that it should beat.")],
-    game: Annotated[str, typer.Option("--game", metavar="GAME", help="merchants or pawnshop.")],
+    game: Annotated[str, typer.Option("--game", metavar="GAME", help=GAME_HELP)],
     players: Annotated[int | None, typer.Option(metavar="N", help="Seats at the table.")] = None,
     variant: Annotated[list[str] | None, typer.Option(help="A rule variant; repeat it for several.")] = None,
     pack: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own cards: see `pack new`.")] = None,
@@ -34,9 +36,8 @@ def compare(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
 ) -> None:
     """Find out whether a new bot is better than an old one, stopping as soon as that is known."""
-    from nightmarket.games.catalogue import make_setup
+    from nightmarket.ai.bots.registry import random_play_note
     from nightmarket.games.errors import BadInput
-    from nightmarket.games.packs.pack_file import load_pack
     from nightmarket.tournaments.config.file import read_score
     from nightmarket.tournaments.run.pools import WorkerDied
     from nightmarket.tournaments.stats.sprt import Sprt
@@ -47,9 +48,11 @@ def compare(
         measure = read_score(score)
     except BadInput as error:
         raise BadInput(f"--score: {error}") from None
-    setup = make_setup(game, players, variant or (), load_pack(pack, game).content if pack else None)
+    setup = chosen_setup(game, players, variant, pack)
     tournament = plan(new, old, field, setup, max_deals=max_deals, move_ms=move_ms, seed=seed, score=measure)
     comparison = Comparison(tournament, Sprt(elo0, elo1, alpha, beta))
+    if note := random_play_note([side.bot for side in comparison.sides.values()], setup.game.name):
+        typer.echo(note, err=True)
     status = 0
     try:
         with comparison_progress(comparison) as show:

@@ -17,12 +17,12 @@ from nightmarket.ai.merchants.search.opponent_model import LONG_BATCH, OpponentM
 from nightmarket.ai.workers.thinking import LEAST_MS, ThinkingPool
 from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.chance import SeededChance
+from nightmarket.games.conformance.game_checks import checks_for
 from nightmarket.games.event_log import EventLog
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay
 from nightmarket.net.protocol.game_frames import SeatFeed
-from tests.games.suite import ADAPTERS, every_table, finished
-from tests.games.test_secrecy import events_by_move
+from tests.games.suite import every_table, finished
 from tests.net.conftest import venue  # noqa: F401
 
 STEADY = load_bot("steady")
@@ -53,7 +53,7 @@ def test_iterations_repeat_a_game_and_no_time_still_gives_a_move(game):
 def test_games_that_look_alike_to_a_seat_get_the_same_decision(game):
     setup = make_setup(game, 3, installed_games()[game].variants)
     record, rng, compared = finished(setup, 3).record(), Random(0), 0
-    secrets = ADAPTERS[game].Secrets(record, setup.pack.content, events_by_move(setup, 3), 0)
+    secrets = checks_for(setup).twins(finished(setup, 3), 0)
     for cut in range(0, min(200, len(record["moves"])), 7):
         matches = [replay(record | {"moves": record["moves"][:cut]}), replay(secrets.twin(cut, rng))]
         if len(matches[0].state.legal(0)) > 1:

@@ -14,11 +14,11 @@ from nightmarket.ai.workers.hosted_bots import HostedBots, PooledBot
 from nightmarket.ai.workers.reviewer import Reviewer, ReviewFailed
 from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.chance import SeededChance
+from nightmarket.games.conformance.game_checks import checks_for
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay
 from nightmarket.net.protocol.game_frames import SeatFeed
-from tests.games.suite import ADAPTERS, finished
-from tests.games.test_secrecy import events_by_move
+from tests.games.suite import finished
 
 
 def opening(*moves):
@@ -81,7 +81,7 @@ def test_games_that_look_alike_to_a_seat_get_the_same_review(game, monkeypatch):
     monkeypatch.setattr(reviewing, "MOST_DECISIONS", 3)
     setup, rng = make_setup(game, 3, installed_games()[game].variants), Random(0)
     record = finished(setup, 3).record()
-    secrets = ADAPTERS[game].Secrets(record, setup.pack.content, events_by_move(setup, 3), 0)
+    secrets = checks_for(setup).twins(finished(setup, 3), 0)
     pairs = ((record | {"moves": record["moves"][:cut]}, secrets.twin(cut, rng)) for cut in secrets.cuts() if cut > 30)
     real, twin = next(pair for pair in pairs if replay(pair[0]).state.summary() != replay(pair[1]).state.summary())
     judgement = review(real, 0, 60)

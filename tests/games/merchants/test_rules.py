@@ -13,7 +13,7 @@ from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
 from nightmarket.games.merchants.arrange import best_faults
 from nightmarket.games.records import replay
-from tests.games.merchants_adapter import small_pack
+from tests.games.small_packs import merchants_pack as small_pack
 from tests.games.suite import positions
 
 

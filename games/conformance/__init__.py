@@ -1,0 +1,1 @@
+"""The conformance suite that `nightmarket game check` runs: what every game must do, and must not show."""
