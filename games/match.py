@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from nightmarket.games.base import PASS, State, not_legal
-from nightmarket.games.catalogue import Setup
+from nightmarket.games.catalogue import Setup, package_of
 from nightmarket.games.chance import Chance
 from nightmarket.games.errors import IllegalMove
 from nightmarket.games.event_log import EventLog
@@ -88,6 +88,8 @@ class Match:
         return {
             "format": RECORD_FORMAT,
             "game": setup.game.name,
+            "rules_version": setup.game.version,
+            "package": package_of(setup.game.name),
             "pack": "house" if setup.has_house_pack() else setup.pack.content,
             "players": setup.players,
             "variants": list(setup.variants),

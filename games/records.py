@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from nightmarket.games.catalogue import make_setup
+from nightmarket.games.catalogue import check_stored_game, make_setup
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.reading import read_text
@@ -24,6 +24,8 @@ class Record(msgspec.Struct):
     players: int
     chance: dict[str, list[str | int]]
     moves: list[str]
+    rules_version: int = 1
+    package: str | None = None
     pack: str | dict[str, Any] = "house"
     variants: list[str] = msgspec.field(default_factory=list)
     stood_in: list[int] = msgspec.field(default_factory=list)
@@ -38,6 +40,7 @@ def replay(content: Any, on_event: Callable[[Match], None] | None = None) -> Mat
         record = msgspec.convert(content, Record)
     except msgspec.ValidationError as error:
         raise BadInput(f"not a game record: {error}") from None
+    check_stored_game(record.game, record.rules_version, record.package)
     if isinstance(record.pack, str) and record.pack.strip().lower() != "house":
         raise BadInput(f'pack is {quoted(record.pack)}; it must be "house" or the whole content of a pack')
     pack = None if isinstance(record.pack, str) else record.pack

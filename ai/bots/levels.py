@@ -15,7 +15,7 @@ NAMES = {
 
 
 class Tempered(Bot):
-    """Where it has no name of the house's, as in a tournament, it draws a temper for each game."""
+    """Its temper goes with its name in `NAMES`. Under any other name, as in a tournament, it draws one each game."""
 
     def start(self, info: dict[str, Any]) -> None:
         super().start(info)

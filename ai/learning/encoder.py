@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from nightmarket.games.catalogue import Setup
 
-MOST = 1000.0  # features are clipped to this, either way
+FEATURE_LIMIT = 1000.0  # features are clipped to this, either way
 
 
 class Encoder:
@@ -37,7 +37,10 @@ class Encoder:
     def observe(self, view: Any, legal: list[str]) -> dict[str, NDArray[Any]]:
         mask = np.zeros(len(self.actions), np.int8)
         mask[list(self.moves(view, legal))] = 1
-        return {"observation": np.clip(np.array(self.features(view), np.float32), -MOST, MOST), "action_mask": mask}
+        return {
+            "observation": np.clip(np.array(self.features(view), np.float32), -FEATURE_LIMIT, FEATURE_LIMIT),
+            "action_mask": mask,
+        }
 
     def from_own_seat(self, view: Any) -> list[int]:
         """The seats, starting with the viewer's, so that one policy fits every seat."""

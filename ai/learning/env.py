@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from nightmarket.ai.learning.encoder import MOST
+from nightmarket.ai.learning.encoder import FEATURE_LIMIT
 from nightmarket.ai.learning.policy import encoder_for
-from nightmarket.games.catalogue import Setup, make_setup
+from nightmarket.games.catalogue import Setup, make_setup, need_packs
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import IllegalMove
 from nightmarket.games.packs.pack_file import load_pack
@@ -37,6 +37,8 @@ def make_env(
     if render_mode is not None:
         raise ValueError("these environments draw nothing, so render_mode must be None")
     variants = [variants] if isinstance(variants, str) else variants
+    if pack is not None:
+        need_packs(game)
     cards = None if pack is None else load_pack(Path(pack), game).content
     return OrderEnforcingWrapper(GameEnv(make_setup(game, players, variants, cards)))
 
@@ -56,7 +58,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(-MOST, MOST, (size,), np.float32),
+                observation=spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (size,), np.float32),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents

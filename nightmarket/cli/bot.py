@@ -77,11 +77,14 @@ def _words(command: str) -> tuple[str, ...]:
 @app.command("list")
 def list_bots() -> None:
     """List the built-in bots."""
-    from nightmarket.ai.bots.registry import BUILTINS
+    from nightmarket.ai.bots.registry import BUILTINS, plays_at_random
+    from nightmarket.games.catalogue import installed_games
 
     width = max(map(len, BUILTINS))
     for name, builtin in BUILTINS.items():
         print(f"{name:<{width}}  {builtin.summary}")
+        if games := [game for game in installed_games() if plays_at_random(name, game)]:
+            print(f"{'':<{width}}  It plays at random in: {', '.join(games)}.")
         for key, setting in builtin.settings.items():
             print(f"{'':<{width}}  Setting: {name}:{key}=N, from {setting.least:g} to {setting.most:g}.")
 

@@ -83,4 +83,4 @@ def _print_seats(summary: dict[str, Any], labels: list[str]) -> None:
             if value is not False and value != []
         ]
         place = f"{places[seat]}. " if places else ""
-        print(f"  {place}{labels[seat]}: {', '.join(parts)}")
+        print(f"  {place}{labels[seat]}: {', '.join(parts)}".removesuffix(": "))

@@ -21,7 +21,8 @@ def tables(game):
 
 def play_seeded(game, players, variants, bot, seed):
     match = play(make_setup(game, players, variants), [load_bot(bot)] * players, f"pinned/{seed}")
-    return digest([match.record(), match.state.places()])
+    record = {key: value for key, value in match.record().items() if key not in ("rules_version", "package")}  # newer
+    return digest([record, match.state.places()])
 
 
 def pinned_digests(game):

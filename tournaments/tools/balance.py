@@ -88,7 +88,8 @@ def describe(balance: Balance) -> list[str]:
             lines += [_row(card, f"{len(rate.by_game) / games:.1%}", rate, usual, strict) for card, rate in used]
         if unused := [card for card, rate in cards.items() if not rate.by_game]:
             lines.append(f"Never used ({use}): {', '.join(unused)}")
-    lines += ["", "A card's wins are those of the seats that used it. That goes with winning; it may not cause it."]
+    if balance.cards:
+        lines += ["", "A card's wins are those of the seats that used it. That goes with winning; it may not cause it."]
     if off := [variant for variant in balance.setup.game.variants if variant not in balance.setup.variants]:
         lines.append(f"Some cards may need a variant that was off: try --variant {' or '.join(off)}.")
     return lines

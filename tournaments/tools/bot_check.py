@@ -29,7 +29,7 @@ RIVALS = ("steady", "random")
 TO_STANDARD_ERROR = "Standard output is for frames alone. Print everything else to standard error."
 
 
-class Failure(Exception):
+class BotCheckFailed(Exception):
     def __init__(self, what: str, fix: str, ask: Frame | None = None, output: str = "") -> None:
         lines = [what]
         if output:
@@ -40,12 +40,12 @@ class Failure(Exception):
         super().__init__("\n".join([*lines, f"Fix: {fix}"]))
 
 
-class CannotStart(Failure):
+class CannotStart(BotCheckFailed):
     """No game would go any better."""
 
 
 @dataclass(frozen=True)
-class Trial:
+class CheckGame:
     setup: Setup
     number: int
 
@@ -61,36 +61,36 @@ def check_bot(entrant: Entrant, games: list[Game], move_ms: int, tell: Callable[
             name="check", game=game.name, players=game.default_players, entrants=(entrant,), move_ms=move_ms
         )
         with closing(LocalProcess(tournament, entrant)) as connection:
-            examiner = _Examiner(connection, move_ms, is_command=entrant.command is not None)
+            checker = _BotChecker(connection, move_ms, is_command=entrant.command is not None)
             try:
-                examiner.examine(_trials(game), tell)
+                checker.check(_check_games(game), tell)
                 passed.append(game.name)
                 connection.say_done()
             except CannotStart as failure:
                 tell(f"FAIL  {failure}")
                 break
-            except Failure as failure:
-                tell(f"FAIL  {examiner.trial}: " + indent(str(failure), " " * 6).lstrip())
+            except BotCheckFailed as failure:
+                tell(f"FAIL  {checker.trial}: " + indent(str(failure), " " * 6).lstrip())
     return passed
 
 
-def _trials(game: Game) -> list[Trial]:
+def _check_games(game: Game) -> list[CheckGame]:
     """Every number of seats and every variant, alone and together."""
     tables: list[tuple[int, tuple[str, ...]]] = [(n, ()) for n in range(game.min_players, game.max_players + 1)]
     tables += [(game.default_players, (variant,)) for variant in game.variants]
     tables += [(game.max_players, tuple(game.variants))]
-    return [Trial(make_setup(game.name, *table), number) for number, table in enumerate(dict.fromkeys(tables))]
+    return [CheckGame(make_setup(game.name, *table), number) for number, table in enumerate(dict.fromkeys(tables))]
 
 
-class _Examiner:
+class _BotChecker:
     def __init__(self, connection: LocalProcess, move_ms: int, is_command: bool) -> None:
-        self.trial: Trial | None = None
+        self.trial: CheckGame | None = None
         self._connection = connection
         self._move_ms = move_ms
         self._is_command = is_command
         self._slowest = 0.0
 
-    def examine(self, trials: list[Trial], tell: Callable[[str], None]) -> None:
+    def check(self, trials: list[CheckGame], tell: Callable[[str], None]) -> None:
         channel = self._start()
         played = []
         for trial in trials:
@@ -118,7 +118,7 @@ class _Examiner:
             )
             raise CannotStart(f"The bot did not start: {absent}.", fix, output=output) from None
 
-    def _play(self, channel: Channel, trial: Trial, before: list[str] | None) -> list[str]:
+    def _play(self, channel: Channel, trial: CheckGame, before: list[str] | None) -> list[str]:
         self.trial = trial
         players = trial.setup.players
         own = trial.number % players
@@ -151,19 +151,21 @@ class _Examiner:
             while (frame := channel.receive(began + patience))["type"] != "move":
                 pass
         except BadFrame:
-            raise Failure(f"The bot {not_a_frame(channel)}.", TO_STANDARD_ERROR) from None
+            raise BotCheckFailed(f"The bot {not_a_frame(channel)}.", TO_STANDARD_ERROR) from None
         except EOFError:
             raise self._crash(ask) from None
         except TimeoutError:
             fix = "Look for an endless loop or a wait for input."
             if self._is_command:
                 fix += " Answer every `ask` with a whole `move` frame, and flush it."
-            raise Failure(f"No move came in {patience:g} seconds.", fix, ask, self._connection.take_output()) from None
+            raise BotCheckFailed(
+                f"No move came in {patience:g} seconds.", fix, ask, self._connection.take_output()
+            ) from None
         seconds = monotonic() - began
         self._slowest = max(self._slowest, seconds)
         if (frame.get("table"), frame.get("ask")) != (ask["table"], ask["ask"]):
             sent = f"table {quoted(frame.get('table'))} and ask {quoted(frame.get('ask'))}"
-            raise Failure(
+            raise BotCheckFailed(
                 f"The move names {sent}, not {ask['table']!r} and {ask['ask']}.",
                 "Send one `move` for each `ask`, and copy `table` and `ask` from it.",
             )
@@ -172,28 +174,28 @@ class _Examiner:
             fix = "Answer with one string from `legal`, exactly as it is written there."
             if move == "None":
                 fix = "Some path through `decide` ends without `return`."
-            raise Failure(f"Illegal move: {not_legal(str(move), ask['legal'])}.", fix, ask)
+            raise BotCheckFailed(f"Illegal move: {not_legal(str(move), ask['legal'])}.", fix, ask)
         if seconds * 1000 > self._move_ms:
-            raise Failure(
+            raise BotCheckFailed(
                 f"Too slow: a decision took {seconds * 1000:,.0f} ms, and the limit is {self._move_ms:,}.",
                 "Stop thinking before `ms` (in Python, self.ms) runs out, or give your own limit as --move-ms.",
                 ask,
             )
         return move
 
-    def _crash(self, ask: Frame) -> Failure:
+    def _crash(self, ask: Frame) -> BotCheckFailed:
         how = self._connection.drop()
         output = self._connection.take_output()
         if place := _own_line(output):
-            return Failure(f"The bot crashed at {place}.", "Mend that line, then check again.", ask, output)
+            return BotCheckFailed(f"The bot crashed at {place}.", "Mend that line, then check again.", ask, output)
         fix = "Go on reading frames, game after game, until `done` or the end of the input."
         if not self._is_command:
             fix = "Return a move from `decide`, and never end the process: it plays game after game."
-        return Failure(f"The bot {how} during a game.", fix, ask, output)
+        return BotCheckFailed(f"The bot {how} during a game.", fix, ask, output)
 
-    def _not_repeatable(self, ask: Frame, first: str, second: str) -> Failure:
+    def _not_repeatable(self, ask: Frame, first: str, second: str) -> BotCheckFailed:
         source = "a generator seeded with the `seed` in `start`" if self._is_command else "self.rng"
-        return Failure(
+        return BotCheckFailed(
             f"Not repeatable: in the same game with the same seed, it played {first!r}, then {second!r}.",
             f"Take all chance from {source}. Keep nothing between games, "
             "and limit a search by a count, not by the clock.",

@@ -10,6 +10,7 @@ from threading import Event
 
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.games.base import PASS
+from nightmarket.games.catalogue import check_stored_game
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
@@ -31,7 +32,7 @@ class BotCrashed(Exception):
     """The bot in the foreground raised the exception that is this one's cause."""
 
 
-class _Foreground(EntrantSeat):
+class _ForegroundSeat(EntrantSeat):
     def crash(self, error: Exception, is_over: bool = False) -> None:
         raise BotCrashed from error
 
@@ -52,10 +53,12 @@ class Rerun:
             raise BadInput(f"{key} was played by {', '.join(self._names)}; give one of them as --entrant")
         self._entrant = tournament.entrant(number)
         self._own: int = seats.index(number)
-        self._recorded = [split_move(entry) for entry in unpack_record(record)["moves"]]
+        recorded = unpack_record(record)
+        check_stored_game(recorded["game"], recorded.get("rules_version", 1), recorded.get("package"))
+        self._recorded = [split_move(entry) for entry in recorded["moves"]]
         self._match = Match(tournament.setup(), SeededChance(self._fixture.deal_seed))
         self._tell: Callable[[str], None] = lambda line: tell(plain(line))
-        self._never = Event()
+        self._never_stop = Event()
         self._referee = Referee()
         self._seats: dict[int, EntrantSeat] = {}
         self._is_on_record = True
@@ -75,14 +78,14 @@ class Rerun:
             elif chosen is None and self._entrant.bot is None:
                 raise BadInput(f"{self._entrant.name} is a remote entrant; say which bot plays for it with --bot")
             else:
-                seat = _Foreground(self._match, self._fixture, own, self._names)
+                seat = _ForegroundSeat(self._match, self._fixture, own, self._names)
                 seat.seat_bot(chosen or load_bot(str(self._entrant.bot), folder))
             self._seats[own] = seat
             while asked := self._match.state.asked():
                 self._settle(asked)
             places = self._match.state.places()
             for each in self._seats.values():
-                with self._watching(each):
+                with self._reporting_faults(each):
                     each.finish(places)
         if self._is_on_record:
             self._tell(f"All {len(self._recorded)} moves are as recorded.")
@@ -93,7 +96,9 @@ class Rerun:
     def _seat_command(self, cleanup: ExitStack) -> EntrantSeat:
         connection = cleanup.enter_context(closing(LocalProcess(self._tournament, self._entrant, debug=True)))
         cleanup.callback(connection.say_done)
-        seat = ProtocolSeat(self._match, self._fixture, self._own, self._names, connection, MoveClock(), self._never)
+        seat = ProtocolSeat(
+            self._match, self._fixture, self._own, self._names, connection, MoveClock(), self._never_stop
+        )
         if seat.forfeited or connection.child is None:
             raise BadInput(f"entrant {self._entrant.name!r} cannot start: {seat.trouble}")
         self._tell(f"It is process {connection.child.pid}.")
@@ -113,7 +118,7 @@ class Rerun:
                     f"Move {played + 1} departs from the record: {self._names[index]} plays {move!r}, "
                     f"not {recorded!r}. The others now play for themselves."
                 )
-                if sys.flags.hash_randomization and isinstance(self._seats.get(index), _Foreground):
+                if sys.flags.hash_randomization and isinstance(self._seats.get(index), _ForegroundSeat):
                     self._tell(f"If the bot picks from a set, run this with PYTHONHASHSEED={HASH_SEED}, as it was run.")
             self._match.play(index, move)
             if move != PASS:
@@ -123,9 +128,9 @@ class Rerun:
         if index not in self._seats:
             self._seats[index] = self._seat_other(index)
         seat = self._seats[index]
-        with self._watching(seat):
+        with self._reporting_faults(seat):
             if isinstance(seat, ProtocolSeat) and not seat.forfeited:
-                await_answers([seat], self._never)
+                await_answers([seat], self._never_stop)
             return seat.decide()
 
     def _seat_other(self, index: int) -> EntrantSeat:
@@ -140,7 +145,7 @@ class Rerun:
         return seat
 
     @contextmanager
-    def _watching(self, seat: EntrantSeat) -> Iterator[None]:
+    def _reporting_faults(self, seat: EntrantSeat) -> Iterator[None]:
         before = (seat.trouble, seat.late + seat.illegal)
         yield
         if (seat.trouble, seat.late + seat.illegal) != before:
