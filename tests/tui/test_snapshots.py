@@ -9,8 +9,8 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from nightmarket.games.catalogue import installed_games
 from nightmarket.tui.apps.local import local_app
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import money
 from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.settings.dialog import SettingsDialog
 from nightmarket.tui.screens.table.screen import TableScreen

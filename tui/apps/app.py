@@ -17,7 +17,6 @@ from textual.binding import Binding, BindingType
 from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.screen import Screen
-from textual.widgets import Input
 
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
@@ -172,7 +171,8 @@ class NightMarketApp(App[str]):
         return self.session.lobby or self.flow.first_screen()
 
     def go_home(self, insist: bool = True) -> None:
-        self.type_ahead.screen_changed(isinstance(self.focused, Input), insist)
+        is_typing = self.focused is not None and self.focused.check_consume_key("a", "a")
+        self.type_ahead.screen_changed(is_typing, insist)
         self.session.forget_table()
         home = self.home()
         while home in self.screen_stack and self.screen is not home:

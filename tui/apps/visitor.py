@@ -34,7 +34,7 @@ from nightmarket.tui.client.host_client import HostClient, Lost
 from nightmarket.tui.i18n.language import LANGUAGES, _, from_environment, speak
 from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.preferences.pace import read_pace
-from nightmarket.tui.screens.lobby.chat import LOBBY_STYLESHEET
+from nightmarket.tui.screens.lobby.chat_screen import LOBBY_STYLESHEET
 
 log = logging.getLogger(__name__)
 

@@ -48,7 +48,7 @@ class TableInfo(msgspec.Struct):
 
     @property
     def is_inviting(self) -> bool:
-        """Whether somebody sits there now, waiting for presence."""
+        """Whether somebody sits there now, waiting for other players."""
         return self.free_seats > 0 and self.is_attended
 
     @property

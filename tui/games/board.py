@@ -15,8 +15,7 @@ from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.widgets.canvas import Canvas, clip
-
-NAME_WIDTH = 14
+from nightmarket.tui.widgets.titles import NAME_WIDTH
 
 
 @dataclass(frozen=True)

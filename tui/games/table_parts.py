@@ -18,10 +18,6 @@ SETTINGS_KEY = "f2"
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 
 
-def seat_ink(seat: int) -> str:
-    return f"seat-{seat % 6}"
-
-
 def mark_pen(mark: str) -> str:
     return "quiet" if mark == _("bot") else "bold bad"
 

@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.style import Style
 from textual.visual import RenderOptions
 
-from nightmarket.tui.i18n.language import pgettext
+from nightmarket.tui.i18n.language import _, pgettext
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60\U00020000-\U0003ffff"
 _OPENING, _CLOSING = "（「『《〈“(", "，。、；：！？）」』》〉”…),.;:!?"
@@ -29,6 +29,19 @@ def listed(parts: Iterable[str]) -> str:
 
 def clauses(parts: Iterable[str]) -> str:
     return pgettext("between the clauses of a sentence", "; ").join(parts)
+
+
+def sentences(first: str, second: str) -> str:
+    """Either may be empty. Not every language puts a space between them."""
+    return _("{first} {second}").format(first=first, second=second) if first and second else first + second
+
+
+def labelled(label: str, text: str) -> str:
+    return _("{label}: {text}").format(label=label, text=text)
+
+
+def money(amount: int, signed: bool = False) -> str:
+    return ("-" if amount < 0 else "+" if signed else "") + _("${amount}").format(amount=abs(amount))
 
 
 @lru_cache(maxsize=512)

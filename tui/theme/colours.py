@@ -70,6 +70,10 @@ LIGHT_INKS = INKS | {
 }
 
 
+def seat_ink(seat: int) -> str:
+    return f"seat-{seat % 6}"
+
+
 def _theme(name: str, inks: dict[str, str], primary: str, warning: str, error: str, dark: bool) -> Theme:
     # Textual would blend these, and a blend has no counterpart among few colours.
     widgets = {

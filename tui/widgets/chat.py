@@ -1,68 +1,54 @@
-"""The table's chat: what has been said, and the line being typed."""
+"""The chat of the lobby, the waiting room and the table: what has been said, and the line being typed."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from zlib import crc32
 
+from rich.cells import cell_len
+from textual import events
 from textual.geometry import Offset, Region
 
-from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tui.games.board import NAME_WIDTH
-from nightmarket.tui.games.table_parts import seat_ink
-from nightmarket.tui.games.words import labelled
+from nightmarket.tui.client.lobby_data import Line
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.table.presence import TablePresence
-from nightmarket.tui.widgets.canvas import Canvas, cells, clip, wrap
+from nightmarket.tui.i18n.prose import labelled
+from nightmarket.tui.theme.colours import seat_ink
+from nightmarket.tui.widgets.canvas import Canvas, CanvasView, clip, wrap
+from nightmarket.tui.widgets.titles import NAME_WIDTH
 
 CHAT_KEY = "/"
-_KEPT_LINES = 200
 _SCROLLS = {"up": 1, "down": -1, "pageup": 10, "pagedown": -10}
+_SAME_KEYS = {"ctrl+a": "home", "ctrl+e": "end", "ctrl+d": "delete"}
+
+
+def name_ink(name: str) -> str:
+    """Away from a game, a name always has the same colour."""
+    return seat_ink(crc32(name.encode()))
 
 
 class Chat:
-    def __init__(self, presence: TablePresence, names: Sequence[str]) -> None:
-        self.is_typing = False
-        self.is_whole = False  # whether the page with every line is open
+    """It draws on any canvas. `lines` gives what is to be shown, and `ink_of` each speaker's colour."""
+
+    def __init__(self, lines: Callable[[], Iterable[Line]], ink_of: Callable[[str], str] = name_ink) -> None:
+        self.lines = lines
         self.most_chars = 300
-        self._presence = presence
-        self._inks = {name: seat_ink(seat) for seat, name in enumerate(names)}
-        self._said: deque[tuple[str, str]] = deque(maxlen=_KEPT_LINES)
+        self._ink_of = ink_of
         self._before = self._after = ""  # the typed text on each side of the cursor
         self._sent = ""
-        self._scroll = 0
+        self._rows_back = 0
 
-    def lines(self) -> list[tuple[str, str]]:
-        return [(name, text) for name, text in self._said if name not in self._presence.muted]
-
-    def speakers(self) -> list[str]:
-        return [name for name, _text in self._said]
-
-    def hear(self, frame: Frame) -> None:
-        self._said.append((plain(frame["name"]), plain(frame["text"])))
-
-    def restore(self) -> None:
-        """Keep a line that the host refused, for another try."""
-        if not self._before + self._after:
-            self._before = self._sent
+    @property
+    def typed(self) -> str:
+        return self._before + self._after
 
     def insert(self, text: str) -> None:
-        self._before += text[: max(0, self.most_chars - len(self._before + self._after))]
+        self._before += text[: max(0, self.most_chars - len(self.typed))]
 
-    def press(self, key: str) -> str:
-        """Do what an editing key does, and return any line that is now to be sent."""
+    def edit(self, key: str) -> bool:
+        """Do what an editing or scrolling key does. False for any other key."""
         before, after = self._before, self._after
-        if key == "enter":
-            self._sent, self._before, self._after, self._scroll = plain(before + after), "", "", 0
-            self.is_typing = self.is_whole = self.is_whole and bool(self._sent)
-            return self._sent
-        if key == "escape":
-            self.is_typing = self.is_whole = False
-        elif key == "tab":
-            self.is_whole, self._scroll = not self.is_whole, 0
-        self._scroll = max(0, self._scroll + _SCROLLS.get(key, 0))
-        self._before, self._after = {
+        edited = {
             "backspace": (before[:-1], after),
             "delete": (before, after[1:]),
             "left": (before[:-1], before[-1:] + after),
@@ -70,23 +56,42 @@ class Chat:
             "home": ("", before + after),
             "end": (before + after, ""),
             "ctrl+u": ("", after),
-        }.get(key, (before, after))
-        return ""
+            "ctrl+k": (before, ""),
+            "ctrl+w": (before[: before.rstrip().rfind(" ") + 1], after),
+        }.get(_SAME_KEYS.get(key, key))
+        self._before, self._after = edited or (before, after)
+        self.scroll(_SCROLLS.get(key, 0))
+        return edited is not None or key in _SCROLLS
 
-    def draw_input(self, canvas: Canvas, row: Region) -> Offset:
-        """Draw the line being typed, and return where its cursor is."""
+    def take_line(self) -> str:
+        """Empty the line being typed, and return it to be sent."""
+        self._sent, self._before, self._after, self._rows_back = plain(self.typed), "", "", 0
+        return self._sent
+
+    def restore(self) -> None:
+        """Bring back a line that the host refused, for another try."""
+        if not self.typed:
+            self._before = self._sent
+
+    def scroll(self, rows: int) -> None:
+        self._rows_back = max(0, self._rows_back + rows)
+
+    def scroll_to_latest(self) -> None:
+        self._rows_back = 0
+
+    def draw_input(self, canvas: Canvas, row: Region, keys: Sequence[tuple[str, str, str]] = ()) -> Offset:
+        """Draw the line being typed, and return where its cursor is. `keys` are buttons: a key, its name, its label."""
         canvas.fill(row, "plain on night")
         canvas.spot(row)
         right = row.right
-        whole = _("Game") if self.is_whole else _("All chat")
-        for key, name, label in (("escape", _("Esc"), _("Close")), ("tab", _("Tab"), whole)):
-            width = len(cells(name + label)) + 3
+        for key, name, label in keys:
+            width = cell_len(name + label) + 3
             right -= width
             canvas.text(right, row.y, f" {name} {label} ", "plain on outline")
             canvas.text(right + 1, row.y, name, "bold gold")
             canvas.spot(Region(right, row.y, width, 1), key)
         x, shown = canvas.text(row.x, row.y, _("Say: "), "bold gold"), self._before
-        while shown and len(cells(shown)) > right - x - 3:
+        while shown and cell_len(shown) > right - x - 3:
             shown = shown[1:]
         cursor = canvas.text(x, row.y, shown)
         x = canvas.text(cursor, row.y, self._after[:1] or " ", "night on gold")
@@ -94,32 +99,88 @@ class Chat:
         return Offset(cursor, row.y)
 
     def draw_latest(self, canvas: Canvas, area: Region) -> None:
+        """A row for each of the last lines, cut short where it is long."""
         canvas.fill(area, "plain on felt")
         canvas.spot(area, CHAT_KEY)
-        lines = self.lines()[-area.height :]
+        lines = list(self.lines())[-area.height :]
         if not lines:
             canvas.text(area.x + 1, area.bottom - 1, _("Press / to chat."), "quiet")
-        for y, (name, text) in enumerate(lines, area.bottom - len(lines)):
-            x = canvas.text(area.x + 1, y, _label(name), self._pen(name))
-            canvas.text(x, y, text, "plain", area.right - x - 1)
+        for y, line in enumerate(lines, area.bottom - len(lines)):
+            x = canvas.text(area.x + 1, y, _label(line.name, NAME_WIDTH), f"bold {self._ink_of(line.name)}")
+            canvas.text(x, y, line.text, "plain", area.right - x - 1)
 
-    def draw_whole(self, canvas: Canvas, area: Region) -> None:
-        inside = canvas.box(area, "gold on felt", title=_("Chat · ↑↓ scroll")).shrink((0, 1, 0, 1))
-        rows = []
-        for name, text in self.lines():
-            indent = len(cells(_label(name)))
-            parts = wrap(text, inside.width - indent)
-            rows += [("" if index else name, indent, part) for index, part in enumerate(parts)]
-        self._scroll = min(self._scroll, max(0, len(rows) - inside.height))
-        for y, (name, indent, text) in enumerate(rows[: len(rows) - self._scroll][-inside.height :], inside.y):
-            canvas.text(inside.x, y, name and _label(name), self._pen(name))
-            canvas.text(inside.x + indent, y, text)
-        if not rows:
-            canvas.text(inside.x, inside.y, _("Nobody has said anything yet."), "quiet")
-
-    def _pen(self, name: str) -> str:
-        return f"bold {self._inks.get(name, 'quiet')}"
+    def draw_log(self, canvas: Canvas, area: Region) -> None:
+        """Whole lines, with the latest at the bottom unless the player has scrolled back."""
+        rows: list[tuple[str, str, str]] = []  # a speaker, the label or as many spaces, and a part of the text
+        for line in reversed(list(self.lines())):
+            if len(rows) >= area.height + self._rows_back:
+                break
+            label = _label(line.name, area.width // 2)
+            parts = wrap(line.text, area.width - cell_len(label))
+            rows[:0] = [(line.name, " " * cell_len(label) if at else label, part) for at, part in enumerate(parts)]
+        self._rows_back = max(0, min(self._rows_back, len(rows) - area.height))
+        shown = rows[: len(rows) - self._rows_back][-area.height :]
+        for y, (name, label, text) in enumerate(shown, area.bottom - len(shown)):
+            canvas.text(canvas.text(area.x, y, label, f"bold {self._ink_of(name)}"), y, text)
 
 
-def _label(name: str) -> str:
-    return labelled(clip(name, NAME_WIDTH), "")
+def _label(name: str, width: int) -> str:
+    return labelled(clip(name, width), "")
+
+
+class ChatBox(CanvasView, can_focus=True):
+    """A `Chat` among other widgets. While it has the focus, keys go to its line, and Enter calls `send`."""
+
+    def __init__(self, chat: Chat, send: Callable[[], None]) -> None:
+        super().__init__(self._draw)
+        self._send = send
+        self.chat = chat
+        self.add_class("box")
+
+    def _draw(self, canvas: Canvas) -> None:
+        if canvas.region.height < 2:
+            return
+        log, row = canvas.region.split_horizontal(-1)
+        self.chat.draw_log(canvas, log)
+        if self.has_focus:
+            cursor = self.chat.draw_input(canvas, row)
+            self.app.cursor_position = self.content_region.offset + cursor  # where an input method opens
+            if not self.chat.typed:
+                canvas.text(cursor.x + 2, row.y, _("Enter sends · Esc stops typing"), "quiet")
+        else:
+            canvas.fill(row, "plain on felt")
+            canvas.text(row.x, row.y, self.chat.typed or _("Press / to talk"), "quiet", row.width)
+
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.redraw()
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        # Textual knows no character for the name "slash", and would leave that key to the screen's binding.
+        return key == "slash" or (character is not None and character.isprintable())
+
+    def on_key(self, event: events.Key) -> None:
+        # As a binding, Enter would be looked up later, by when Esc may have moved the focus to Play now.
+        if event.key == "enter":
+            self._send()
+        elif event.is_printable and event.character:
+            self.chat.insert(event.character)
+        elif not self.chat.edit(event.key):
+            return
+        event.stop()
+        event.prevent_default()
+        self.redraw()
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.chat.insert(plain(event.text))
+        self.redraw()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_chat(1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_chat(-1)
+
+    def scroll_chat(self, rows: int) -> None:
+        self.chat.scroll(rows)
+        self.redraw()

@@ -10,6 +10,8 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import _, named
 from nightmarket.tui.i18n.prose import wrap
 
+NAME_WIDTH = 14
+
 
 def full_title(game: Game, is_ascii: bool = False) -> Content:
     """The title in the player's language, then in the others that the terminal can show."""

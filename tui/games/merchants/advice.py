@@ -12,9 +12,8 @@ from nightmarket.games.merchants.position import MerchantsPosition
 from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Board
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _, named
-from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.i18n.prose import listed, money
 
 LONG_SHOT = 0.25
 

@@ -24,8 +24,8 @@ from nightmarket.tui.games.merchants.rules import lessons, rules_page
 from nightmarket.tui.games.merchants.sentences import tell
 from nightmarket.tui.games.merchants.words import describe_skill, ending, skill_of
 from nightmarket.tui.games.table_parts import draw_history, draw_lesson
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import money
 from nightmarket.tui.widgets.canvas import Canvas
 
 

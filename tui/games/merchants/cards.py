@@ -10,8 +10,8 @@ from nightmarket.games.merchants.view import ProductView
 from nightmarket.tui.games.lettering import big_letter
 from nightmarket.tui.games.merchants import words
 from nightmarket.tui.games.merchants.draft import is_tainted
-from nightmarket.tui.games.words import labelled, money, sentences
 from nightmarket.tui.i18n.language import _, named, ngettext
+from nightmarket.tui.i18n.prose import labelled, money, sentences
 from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, Canvas, fitting, wrap
 
 

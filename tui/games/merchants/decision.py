@@ -7,15 +7,15 @@ from functools import partial
 
 from nightmarket.games.merchants.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Action, Board, Prompt
 from nightmarket.tui.games.merchants import words
 from nightmarket.tui.games.merchants.draft import Draft, fewest_faults, is_fake, is_tainted
 from nightmarket.tui.games.merchants.reasons import why_not_skill
-from nightmarket.tui.games.words import money, sentences
 from nightmarket.tui.i18n.language import _, named, ngettext
-from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.i18n.prose import listed, money, sentences
 from nightmarket.tui.widgets.canvas import clip
 
 ARRANGEMENTS_SHOWN = 5
@@ -35,7 +35,7 @@ def skill_keys(skills: list[str]) -> dict[str, str]:
 
 
 def expected_passes(faults: list[int]) -> float:
-    return round(sum(map(words.pass_chance, faults)), 6)
+    return round(sum(map(pass_chance, faults)), 6)
 
 
 class Decision:
@@ -193,7 +193,7 @@ class Decision:
             detail = _("A set earns {price} if the die beats its faults; if not, a third conviction!")
         detail = detail.format(price=money(self.view["product"]["price"]))
         if len(self.arrangements) == 1:
-            chances = listed(f"{words.pass_chance(count):.0%}" for count in self.arrangements[0])
+            chances = listed(f"{pass_chance(count):.0%}" for count in self.arrangements[0])
             title = _("The inspector is here. Your chance to pass: {chances}.").format(chances=chances)
             return Prompt(title, detail, [Action("1", _("Roll the die"), moves=[moves["1"]])], "1")
         shown = self.shown_arrangements()

@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.merchants.money import MOST_CONVICTIONS
+from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView, SlotView
 from nightmarket.tui.games.board import Scene
 from nightmarket.tui.games.merchants import cards, words
@@ -16,9 +17,10 @@ from nightmarket.tui.games.merchants.arranging import arranged
 from nightmarket.tui.games.merchants.decision import hand_key, skill_keys
 from nightmarket.tui.games.merchants.draft import is_fake, wanted_letters
 from nightmarket.tui.games.merchants.layout import Layout, fan, slot_regions
-from nightmarket.tui.games.table_parts import draw_lanterns, mark_pen, seat_ink
-from nightmarket.tui.games.words import money
+from nightmarket.tui.games.table_parts import draw_lanterns, mark_pen
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import money
+from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, Canvas, clip, fitting
 
 if TYPE_CHECKING:
@@ -218,7 +220,7 @@ class Painter:
             verdict, pen = (_("✓ passed"), "bold good") if sale["passed"][number] else (_("✗ failed"), "bold bad")
             texts = [f"{name} {verdict}", verdict]
         elif number < len(faults):
-            count, chance = words.fault_count(faults[number]), f"{words.pass_chance(faults[number]):.0%}"
+            count, chance = words.fault_count(faults[number]), f"{pass_chance(faults[number]):.0%}"
             texts, pen = [f"{name} · {count} · {chance}", f"{count} · {chance}", chance], "bold gold"
         else:
             texts, pen = [name, str(number + 1)], "quiet"

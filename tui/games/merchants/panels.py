@@ -6,13 +6,14 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.event_log import Event
+from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView, SaleView
 from nightmarket.tui.games.merchants import words
 from nightmarket.tui.games.merchants.decision import Decision, expected_passes
 from nightmarket.tui.games.table_parts import DIE_WIDTH, draw_die, open_panel
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import money
 from nightmarket.tui.widgets.canvas import HEAVY, Canvas
 
 _TUMBLE = (3, 6, 2, 5, 1, 4)
@@ -75,7 +76,7 @@ def draw_odds(canvas: Canvas, at: Region, faults: list[int]) -> None:
     canvas.text(inside.x, top, _("Die roll"), "quiet", left - inside.x)
     for y, count in enumerate(faults, top + 1):
         canvas.text(inside.x, y, words.fault_count(count), "plain", left - inside.x)
-        canvas.text(inside.right - 4, y, f"{words.pass_chance(count):4.0%}", "bold gold")
+        canvas.text(inside.right - 4, y, f"{pass_chance(count):4.0%}", "bold gold")
         for face in range(1, words.DIE_SIDES + 1):
             canvas.text(left + 3 * face - 2, top, str(face), "bold plain")
             canvas.text(left + 3 * face - 2, y, *(("✓", "bold good") if face > count else ("✗", "bad")))
@@ -101,7 +102,7 @@ def draw_arrangements(canvas: Canvas, at: Region, decision: Decision, focus: str
     heads = [_("Set {number}").format(number=number) if step > 5 else f"#{number}" for number in range(1, sets + 1)]
     draw_row(inside.y, "", heads, _("Worth"), "quiet")
     for y, (key, faults) in enumerate(decision.shown_arrangements().items(), inside.y + 1):
-        chances = [f"{words.pass_chance(count):.0%}" for count in faults]
+        chances = [f"{pass_chance(count):.0%}" for count in faults]
         worth = "≈" + money(round(price * expected_passes(faults)))
         lit = key == focus
         draw_row(y, ("▶" if lit else " ") + key, chances, worth, "bold night on gold" if lit else "plain")

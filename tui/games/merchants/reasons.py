@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from nightmarket.games.merchants.pack import Skill
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.merchants import words
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _, named
+from nightmarket.tui.i18n.prose import money
 
 if TYPE_CHECKING:
     from nightmarket.tui.games.merchants.decision import Decision

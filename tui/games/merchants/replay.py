@@ -14,16 +14,16 @@ from nightmarket.games.base import State, View
 from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import MerchantsPosition
+from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Beat, Scene
 from nightmarket.tui.games.merchants import cards, words
 from nightmarket.tui.games.merchants.draft import is_tainted
 from nightmarket.tui.games.merchants.layout import Layout, fan, lay_out
 from nightmarket.tui.games.replay_adapter import Eyes, Mark, ReplayAdapter, clear
-from nightmarket.tui.games.table_parts import seat_ink
-from nightmarket.tui.games.words import labelled, money
 from nightmarket.tui.i18n.language import _, named
-from nightmarket.tui.i18n.prose import clauses, listed
+from nightmarket.tui.i18n.prose import clauses, labelled, listed, money
+from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import Canvas, clip
 
 CAUGHT, UNCAUGHT = "✗", "!"
@@ -98,7 +98,7 @@ class MerchantsReplay(ReplayAdapter):
         if verb == "name":
             return _("name {name}").format(name=self.board.whom(int(rest[0])))
         if verb == "arrange":
-            chances = listed(f"{words.pass_chance(int(faults)):.0%}" for faults in rest[0].split(","))
+            chances = listed(f"{pass_chance(int(faults)):.0%}" for faults in rest[0].split(","))
             return _("choose the odds {chances}").format(chances=chances)
         return {
             "pass": _("let it pass") if view["phase"] == "challenge" else _("let the roll stand"),

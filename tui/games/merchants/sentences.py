@@ -6,9 +6,8 @@ from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.tui.games.board import Beat, Board
 from nightmarket.tui.games.merchants import words
-from nightmarket.tui.games.words import money, sentences
 from nightmarket.tui.i18n.language import _, named, ngettext
-from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.i18n.prose import listed, money, sentences
 
 ROLL_STEPS = 8
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from nightmarket.games.merchants.pack import MerchantsPack, Product, Skill
 from nightmarket.games.merchants.view import SlotView
 from nightmarket.tui.games.merchants.draft import is_fake, is_tainted
-from nightmarket.tui.games.words import money, sentences
 from nightmarket.tui.i18n.language import _, named, ngettext
+from nightmarket.tui.i18n.prose import money, sentences
 
 PURE, TAINTED, CARD, SKILL, CONVICTION = "♥", "♠", "▮", "★", "✗"
 DIE_SIDES = 6
@@ -18,10 +18,6 @@ def suit(card: str) -> str:
 
 def card_signs(cards: list[str]) -> str:
     return " ".join(card.upper() + suit(card) for card in cards)
-
-
-def pass_chance(faults: int) -> float:
-    return max(0, DIE_SIDES - faults) / DIE_SIDES
 
 
 def fault_count(faults: int) -> str:

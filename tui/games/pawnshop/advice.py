@@ -9,9 +9,8 @@ from nightmarket.games.event_log import EventLog
 from nightmarket.games.pawnshop.position import PawnshopPosition
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Board
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _, named, ngettext
-from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.i18n.prose import listed, money
 
 
 def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:

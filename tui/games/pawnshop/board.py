@@ -31,9 +31,8 @@ from nightmarket.tui.games.pawnshop.sentences import tell
 from nightmarket.tui.games.pawnshop.shops import draw_hand, draw_seats, is_hand_crowded
 from nightmarket.tui.games.pawnshop.words import Words
 from nightmarket.tui.games.table_parts import draw_history
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _, ngettext
-from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.i18n.prose import listed, money
 from nightmarket.tui.widgets.canvas import Canvas
 
 

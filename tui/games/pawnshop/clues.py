@@ -10,10 +10,9 @@ from textual.geometry import Region
 from nightmarket.games.pawnshop.view import QuestView
 from nightmarket.tui.games.pawnshop.drawing_data import Sight
 from nightmarket.tui.games.pawnshop.words import Words, gifts, points
-from nightmarket.tui.games.table_parts import seat_ink
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.i18n.prose import listed, money
+from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, fitting
 
 _STATUS_WIDTH = 12

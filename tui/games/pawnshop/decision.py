@@ -11,9 +11,8 @@ from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.games.pawnshop.draft import Draft
 from nightmarket.tui.games.pawnshop.words import Words, clues, effect, gifts, pair, points
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import clauses
+from nightmarket.tui.i18n.prose import clauses, money
 
 # By slot. The first slot is the rightmost, so the keys run left to right on the screen.
 GOODS_KEYS, CUSTOMER_KEYS = "54321", "gfdsa"

@@ -12,8 +12,8 @@ from nightmarket.tui.games.pawnshop.decision import CUSTOMER_KEYS, GOODS_KEYS
 from nightmarket.tui.games.pawnshop.drawing_data import Sight
 from nightmarket.tui.games.pawnshop.layout import Layout
 from nightmarket.tui.games.pawnshop.words import SPIRIT, Words, effect, pair
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import money
 from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, fitting, wrap
 
 _LEAST_WIDTH = 14  # of a card: its edges, a price and a name of nine cells

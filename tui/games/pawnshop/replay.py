@@ -22,10 +22,10 @@ from nightmarket.tui.games.pawnshop.layout import Layout, lay_out
 from nightmarket.tui.games.pawnshop.shops import draw_hand
 from nightmarket.tui.games.pawnshop.words import SPIRIT, Words
 from nightmarket.tui.games.replay_adapter import Eyes, Mark, ReplayAdapter, clear
-from nightmarket.tui.games.table_parts import draw_history, seat_ink
-from nightmarket.tui.games.words import money
+from nightmarket.tui.games.table_parts import draw_history
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.i18n.prose import listed, money
+from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import Canvas, clip, fitting
 
 RIGHT, CLAIMED = "+", "★"

@@ -6,9 +6,8 @@ from nightmarket.games.pawnshop.position import INCOME
 from nightmarket.games.pawnshop.trade import FUNCTION_MARKERS
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.tui.games.pawnshop.words import Words, gifts
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.i18n.prose import listed, money
 
 
 def rules_page(words: Words, variants: tuple[str, ...]) -> list[tuple[str, str]]:

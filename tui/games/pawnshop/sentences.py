@@ -6,8 +6,8 @@ from nightmarket.games.event_log import Event
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.tui.games.board import Beat, Board
 from nightmarket.tui.games.pawnshop.words import Words, pair
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import money
 
 
 def tell(board: Board, words: Words, event: Event) -> Beat:

@@ -13,9 +13,10 @@ from nightmarket.tui.games.pawnshop.clues import draw_small_board
 from nightmarket.tui.games.pawnshop.decision import card_keys
 from nightmarket.tui.games.pawnshop.drawing_data import Sight
 from nightmarket.tui.games.pawnshop.words import SPIRIT, Words, effect
-from nightmarket.tui.games.table_parts import mark_pen, seat_ink
-from nightmarket.tui.games.words import money
+from nightmarket.tui.games.table_parts import mark_pen
 from nightmarket.tui.i18n.language import _, ngettext
+from nightmarket.tui.i18n.prose import money
+from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import clip, fitting
 
 _SEAT_GAP = 2  # between two names that have no card around them

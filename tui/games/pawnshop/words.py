@@ -10,9 +10,8 @@ from rich.cells import cell_len
 
 from nightmarket.games.pawnshop.pack import Card, PawnshopPack, Quest
 from nightmarket.games.pawnshop.view import PawnshopView, SeatView
-from nightmarket.tui.games.words import money
 from nightmarket.tui.i18n.language import _, named, ngettext, spoken
-from nightmarket.tui.i18n.prose import clauses, listed
+from nightmarket.tui.i18n.prose import clauses, listed, money
 from nightmarket.tui.widgets.canvas import fitting
 
 SPIRIT = "✦"

@@ -8,7 +8,7 @@ from textual.widget import Widget
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import LobbyInfo, Person
 from nightmarket.tui.i18n.language import _, pgettext, spoken
-from nightmarket.tui.screens.lobby.chat import speaker
+from nightmarket.tui.widgets.chat import name_ink
 from nightmarket.tui.widgets.keys import lines
 from nightmarket.tui.widgets.titles import fitted
 
@@ -45,4 +45,5 @@ class People(Widget):
             (person.seated, _("seated")),
         )
         note = Content.styled(next((f" {note}" for applies, note in notes if applies), ""), "$ink-quiet")
-        return fitted(speaker(person.name), max(1, self.size.width - note.cell_length)) + note
+        name = Content.styled(person.name, f"bold $ink-{name_ink(person.name)}")
+        return fitted(name, max(1, self.size.width - note.cell_length)) + note

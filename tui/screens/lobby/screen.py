@@ -18,7 +18,7 @@ from nightmarket.tui.client.lobby_data import LobbyInfo, TableInfo
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.screens.lobby.chat import ChatScreen
+from nightmarket.tui.screens.lobby.chat_screen import ChatScreen
 from nightmarket.tui.screens.lobby.history import HistoryPage
 from nightmarket.tui.screens.lobby.people import People
 from nightmarket.tui.screens.lobby.play_now import PlayNow
@@ -73,7 +73,7 @@ class LobbyScreen(ChatScreen):
             yield self._greeting
             yield Horizontal(*self._stalls, id="games")
             yield self._tables
-            yield Horizontal(self.chat, self._people, id="company")
+            yield Horizontal(self.chat_box, self._people, id="company")
         yield KeyBar(self._keys)
 
     def on_mount(self) -> None:
@@ -94,12 +94,12 @@ class LobbyScreen(ChatScreen):
         self.show_chat()
         waits = any(table.is_inviting for table in lobby.tables)
         has_changed, self._somebody_waits = waits != self._somebody_waits, waits
-        if self.focused is None or not self.focused.can_focus or (has_changed and self.focused is not self.chat.line):
+        if self.focused is None or not self.focused.can_focus or (has_changed and self.focused is not self.chat_box):
             self.stop_typing()
         self._greet()
 
     def stop_typing(self) -> None:
-        """Enter goes to somebody who waits for presence, before it goes to bots."""
+        """Enter goes to somebody who waits for company, before it goes to bots."""
         if self._somebody_waits:
             self._tables.highlighted = 0
         self.set_focus(self._tables if self._somebody_waits else self._stalls[0])

@@ -16,7 +16,7 @@ from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import Sitter, TableInfo
 from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
 from nightmarket.tui.i18n.refusals import from_host
-from nightmarket.tui.screens.lobby.chat import ChatScreen
+from nightmarket.tui.screens.lobby.chat_screen import ChatScreen
 from nightmarket.tui.theme.terminal import look_of
 from nightmarket.tui.widgets.dialogs import Picker, help_notice
 from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
@@ -59,7 +59,7 @@ class WaitingRoom(ChatScreen):
         with Vertical(classes="page"):
             yield self._seats
             yield self._invitation
-            yield self.chat
+            yield self.chat_box
         yield self._bar
 
     def on_resize(self) -> None:

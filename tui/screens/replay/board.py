@@ -8,9 +8,8 @@ from textual.geometry import Region
 
 from nightmarket.tui.games.board import Beat, Scene
 from nightmarket.tui.games.replay_adapter import Eyes
-from nightmarket.tui.games.words import sentences
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.i18n.prose import listed, sentences
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.widgets.canvas import Canvas
 

@@ -7,10 +7,10 @@ from collections.abc import Collection
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.tui.games.table_parts import seat_ink
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.replay.board import ReplayBoard
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
+from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import Canvas
 
 GO = "go "  # and a step's number, as a spot's key

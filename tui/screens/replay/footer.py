@@ -5,8 +5,8 @@ from __future__ import annotations
 from textual.geometry import Region
 
 from nightmarket.tui.games.table_parts import key_name
-from nightmarket.tui.games.words import sentences
 from nightmarket.tui.i18n.language import _, pgettext
+from nightmarket.tui.i18n.prose import sentences
 from nightmarket.tui.screens.replay.autoplay import Autoplay
 from nightmarket.tui.screens.replay.bars import Control, draw_keys
 from nightmarket.tui.screens.replay.board import ReplayBoard

@@ -10,8 +10,8 @@ from textual.geometry import Region
 
 from nightmarket.ai.search.review import MISTAKES, Mistake, Review
 from nightmarket.ai.workers.reviewer import Reviewer, ReviewFailed
-from nightmarket.tui.games.words import sentences
 from nightmarket.tui.i18n.language import _, ngettext
+from nightmarket.tui.i18n.prose import sentences
 from nightmarket.tui.screens.replay.board import ReplayBoard
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.widgets.canvas import HEAVY, Canvas, clip, wrap

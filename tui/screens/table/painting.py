@@ -4,22 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from textual.geometry import Offset, Region
 
 from nightmarket.tui.games import table_parts
 from nightmarket.tui.games.board import Prompt, Scene
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.table.chat import Chat
 from nightmarket.tui.screens.table.inspect_cursor import InspectCursor
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.people import People
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.canvas import Canvas
+from nightmarket.tui.widgets.chat import Chat
 from nightmarket.tui.widgets.small_window import LEAST, is_cramped
 
 _ROOMY_HEIGHT = 30
+
+ChatView = Literal["closed", "typing", "log"]  # the log covers the board, and typing goes on under it
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Moment:
     keys: Sequence[tuple[str, str]]  # more for the header
     results: Results | None  # if they are on show
     is_social: bool
+    chat_view: ChatView
     has_news: bool  # a chat line that has just come
     is_leaving: bool
 
@@ -75,19 +79,23 @@ class TablePainter:
 
     def _top(self, canvas: Canvas, moment: Moment, has_chat: bool) -> None:
         chat = self.chat
+        shows_line = moment.chat_view == "typing" or (moment.has_news and moment.chat_view == "closed")
         if self.presence.offline:
             table_parts.draw_banner(canvas, _("Reconnecting…  q leaves"))
         elif self.presence.paused:
             table_parts.draw_banner(canvas, _("Paused. {reason}").format(reason=self.presence.paused))
-        elif has_chat and (moment.has_news or chat.is_typing) and chat.lines() and not chat.is_whole:
+        elif has_chat and shows_line and self.presence.unmuted_lines():
             chat.draw_latest(canvas, table_parts.draw_keys(canvas, [("?", _("Keys"))]))
         else:
             self.draw_header(canvas, moment.keys)
 
     def _middle(self, canvas: Canvas, area: Region, moment: Moment) -> None:
         pacer, looking, first = self.pacer, self.looking, len(canvas.spots)
-        if self.chat.is_whole:
-            self.chat.draw_whole(canvas, area)
+        if moment.chat_view == "log":
+            inside = canvas.box(area, "gold on felt", title=_("Chat · ↑↓ scroll")).shrink((0, 1, 0, 1))
+            self.chat.draw_log(canvas, inside)
+            if not self.presence.unmuted_lines():
+                canvas.text(inside.x, inside.y, _("Nobody has said anything yet."), "quiet")
         elif self.people.is_open and not self.presence.parted:
             self.people.draw(canvas, area)
         elif moment.results is not None:
@@ -105,8 +113,9 @@ class TablePainter:
         row = table_parts.draw_prompt(canvas, foot, prompt, moment.hint or (seen.hint if seen else ""), ink)
         if pacer.is_asking and (left := pacer.clock.left()) is not None:
             row = table_parts.draw_clock(canvas, row, left, pacer.clock.is_urgent)
-        if self.chat.is_typing and not is_cramped(canvas.region.size):
-            return self.chat.draw_input(canvas, row)
+        if moment.chat_view != "closed" and not is_cramped(canvas.region.size):
+            other_view = _("Game") if moment.chat_view == "log" else _("All chat")
+            return self.chat.draw_input(canvas, row, [("escape", _("Esc"), _("Close")), ("tab", _("Tab"), other_view)])
         rest = table_parts.draw_buttons(canvas, row, prompt, moment.focus)
         if seen is not None:
             table_parts.draw_tip(canvas, rest, _("Arrows or Tab: look around · Esc: back to the game"), _("Esc: back"))

@@ -8,23 +8,21 @@ from functools import partial
 from textual.geometry import Region
 
 from nightmarket.net.protocol.frames import Frame
-from nightmarket.tui.games.board import NAME_WIDTH, Action, Prompt
-from nightmarket.tui.games.table_parts import seat_ink
+from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.i18n.language import _, ngettext, pgettext
 from nightmarket.tui.i18n.prose import listed
-from nightmarket.tui.screens.table.chat import Chat
 from nightmarket.tui.screens.table.presence import TablePresence
+from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import Canvas, clip
-from nightmarket.tui.widgets.titles import bot_label
+from nightmarket.tui.widgets.titles import NAME_WIDTH, bot_label
 
 PEOPLE_KEY = "@"
 
 
 class People:
-    def __init__(self, presence: TablePresence, chat: Chat, send: Callable[[Frame], None]) -> None:
+    def __init__(self, presence: TablePresence, send: Callable[[Frame], None]) -> None:
         self.is_open = False
         self._presence = presence
-        self._chat = chat
         self._send = send
         self._picked = ""
         self._removing = False
@@ -83,7 +81,11 @@ class People:
 
     def _names(self) -> list[str]:
         """The seats in order, then the spectators who have spoken: the host names no others."""
-        return list(dict.fromkeys([*(seat["name"] for seat in self._presence.seated), *self._chat.speakers()]))
+        return list(
+            dict.fromkeys(
+                [*(seat["name"] for seat in self._presence.seated), *(line.name for line in self._presence.said)]
+            )
+        )
 
     def _others(self) -> list[str]:
         seated = self._presence.seated

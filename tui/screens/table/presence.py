@@ -1,11 +1,16 @@
-"""Who is at the table, and how things stand with the host."""
+"""Who is at the table, what they have said, and how things stand with the host."""
 
 from __future__ import annotations
 
+from collections import deque
+
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.client.host_client import CHAT_KEPT
+from nightmarket.tui.client.lobby_data import Line
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.theme.colours import seat_ink
 
 
 class TablePresence:
@@ -15,11 +20,13 @@ class TablePresence:
         self.name = "" if self.seat is None else plain(start["names"][self.seat])
         self.has_others = any(seat != self.seat for seat in start.get("humans", []))
         self.seated: list[Frame] = []
+        self._inks = {plain(name): seat_ink(seat) for seat, name in enumerate(start["names"])}
         self.creator = ""
         self.spectators = 0
         self.clock: float | None = None
         self.code = ""
         self.muted: set[str] = set()
+        self.said: deque[Line] = deque(maxlen=CHAT_KEPT)
         self.inviter = ""  # who has opened a rematch
         # Frames, so that their words follow the language.
         self._pause: Frame | None = None
@@ -34,6 +41,8 @@ class TablePresence:
                 self.spectators, self.clock = frame.get("spectators", 0), frame.get("clock")
             case "start":
                 self._loss = self._parting = None
+            case "chat":
+                self.said.append(Line(frame["name"], frame["text"]))
             case "muted":
                 self.muted = set(map(plain, frame["names"]))
             case "welcome":
@@ -77,6 +86,12 @@ class TablePresence:
     def is_stood_in(self) -> bool:
         """Whether a bot is playing this player's seat."""
         return self.seat is not None and self.seat < len(self.seated) and bool(self.seated[self.seat].get("stand_in"))
+
+    def unmuted_lines(self) -> list[Line]:
+        return [line for line in self.said if line.name not in self.muted]
+
+    def ink_of(self, name: str) -> str:
+        return self._inks.get(name, "quiet")
 
     def marks(self) -> dict[int, str]:
         """A word for each seat that no person is playing just now."""

@@ -10,12 +10,12 @@ from typing import Literal
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.table.chat import CHAT_KEY
 from nightmarket.tui.screens.table.hints import HINT_KEY
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.people import PEOPLE_KEY, People
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.results import Results
+from nightmarket.tui.widgets.chat import CHAT_KEY
 
 Parting = Literal["again", "leave"]
 

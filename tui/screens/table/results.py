@@ -8,10 +8,12 @@ from textual.geometry import Region
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay
 from nightmarket.net.protocol.frames import Frame
-from nightmarket.tui.games.board import NAME_WIDTH, Board
-from nightmarket.tui.games.table_parts import draw_lanterns, seat_ink
+from nightmarket.tui.games.board import Board
+from nightmarket.tui.games.table_parts import draw_lanterns
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import HEAVY, Canvas
+from nightmarket.tui.widgets.titles import NAME_WIDTH
 
 _GAP = 2
 _WIDEST_NAME = 26

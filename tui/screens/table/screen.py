@@ -19,18 +19,18 @@ from nightmarket.tui.games.table_parts import SETTINGS_KEY
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.refusals import in_words
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.screens.table.chat import CHAT_KEY, Chat
 from nightmarket.tui.screens.table.hints import HINT_KEY, Adviser
 from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, InspectCursor
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.pages import Page, StyledSections, help_sections, history_sections
-from nightmarket.tui.screens.table.painting import Moment, TablePainter
+from nightmarket.tui.screens.table.painting import ChatView, Moment, TablePainter
 from nightmarket.tui.screens.table.people import PEOPLE_KEY, People
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.prompter import Parting, Prompter
 from nightmarket.tui.screens.table.registry import BOARDS
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView
+from nightmarket.tui.widgets.chat import CHAT_KEY, Chat
 from nightmarket.tui.widgets.small_window import is_cramped
 
 QUIET_SECONDS = 1.2  # how long Enter must rest before it acts on a game's ending
@@ -58,8 +58,9 @@ class TableScreen(Screen[Parting]):
         super().__init__()
         self.board = BOARDS[start["game"]](start)
         self.presence = TablePresence(start)
-        self.chat = Chat(self.presence, self.board.names)
-        self.people = People(self.presence, self.chat, send)
+        self.chat = Chat(self.presence.unmuted_lines, self.presence.ink_of)
+        self.chat_view: ChatView = "closed"
+        self.people = People(self.presence, send)
         self.pacer = Pacer(self.board, send, self.set_timer, self._paced, pace, self.presence.has_others, now)
         self.pacer.ring = lambda: self.app.bell()
         self.prompter = Prompter(self.pacer, self.presence, self.people, send, self._part, self._review)
@@ -97,7 +98,7 @@ class TableScreen(Screen[Parting]):
         elif kind == "rematch":
             self._hint = ""
         elif kind == "chat":
-            self._hear(frame)
+            self._show_new_line()
         elif kind == "error" and code != "paused":
             self._hint = in_words(frame)
             if code in ("rate_limited", "bad_chat"):
@@ -127,7 +128,7 @@ class TableScreen(Screen[Parting]):
 
     def on_key(self, event: events.Key) -> None:
         character = event.character if event.is_printable else None
-        if self.chat.is_typing and character and not self._is_cramped():
+        if self.chat_view != "closed" and character and not self._is_cramped():
             self.chat.insert(character)
             self._redraw()
         elif not self.press(character.lower() if character and event.key != "space" else event.key):
@@ -136,7 +137,7 @@ class TableScreen(Screen[Parting]):
         event.prevent_default()
 
     def on_paste(self, event: events.Paste) -> None:
-        if self.chat.is_typing:
+        if self.chat_view != "closed":
             self.chat.insert(plain(event.text))
             self._redraw()
 
@@ -147,7 +148,7 @@ class TableScreen(Screen[Parting]):
             return
         self.looking.stop()
         if message.key not in ("tab", "escape", CHAT_KEY):
-            self.chat.is_typing = self.chat.is_whole = False
+            self.chat_view = "closed"
         self.press(message.key)
 
     @on(CanvasView.Hovered)
@@ -161,7 +162,7 @@ class TableScreen(Screen[Parting]):
         if self._parted or (self._is_cramped() and key != "q" and not self.prompter.is_leaving):
             return False
         action = prompt.action(self._focus(prompt) if key == "enter" else key)
-        if self.chat.is_typing and not self._is_cramped():
+        if self.chat_view != "closed" and not self._is_cramped():
             self._edit_chat(key)
         elif self._is_for_looking(key, prompt):
             self._hint = ""
@@ -180,7 +181,7 @@ class TableScreen(Screen[Parting]):
         elif key in _FOCUS_STEPS:
             self._step_choice(prompt, _FOCUS_STEPS[key])
         elif key == CHAT_KEY and self._is_social():
-            self.chat.is_typing, self._hint = True, ""
+            self.chat_view, self._hint = "typing", ""
         elif key == PEOPLE_KEY and self._is_social():
             self.people.toggle()
             self.looking.stop()
@@ -244,20 +245,30 @@ class TableScreen(Screen[Parting]):
 
     def _is_social(self) -> bool:
         presence = self.presence
-        is_shared = presence.has_others or presence.seat is None or presence.spectators or self.chat.speakers()
+        is_shared = presence.has_others or presence.seat is None or presence.spectators or presence.said
         return bool(is_shared) and not presence.parted
 
     def _edit_chat(self, key: str) -> None:
         if key == "enter" and self.presence.offline:
             self._hint = _("Your line is kept. Send it when the connection is back.")
-        elif line := self.chat.press(key):
-            self._hint = ""
-            self._send({"type": "chat", "table": self.presence.table, "text": line})
-            if self._quiet_since is not None:
-                self._quiet_since = self._now()
+        elif key == "enter":
+            line = self.chat.take_line()
+            if not line or self.chat_view == "typing":
+                self.chat_view = "closed"
+            if line:
+                self._hint = ""
+                self._send({"type": "chat", "table": self.presence.table, "text": line})
+                if self._quiet_since is not None:
+                    self._quiet_since = self._now()
+        elif key == "escape":
+            self.chat_view = "closed"
+        elif key == "tab":
+            self.chat_view = "typing" if self.chat_view == "log" else "log"
+            self.chat.scroll_to_latest()
+        else:
+            self.chat.edit(key)
 
-    def _hear(self, frame: Frame) -> None:
-        self.chat.hear(frame)
+    def _show_new_line(self) -> None:
         if self._news is not None:
             self._news.stop()
         self._news = self.set_timer(_NEWS_SECONDS, self._end_news) if self.is_running else None
@@ -328,6 +339,7 @@ class TableScreen(Screen[Parting]):
             keys=keys + [(HINT_KEY, _("Hint"))] * (self.adviser is not None),
             results=None if self.prompter.are_results_hidden else self.prompter.results,
             is_social=is_social,
+            chat_view=self.chat_view,
             has_news=self._news is not None,
             is_leaving=self.prompter.is_leaving,
         )

@@ -7,8 +7,8 @@ from textual.geometry import Region
 
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.stats.standings import Standing, Standings
-from nightmarket.tui.games.words import sentences
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import sentences
 from nightmarket.tui.screens.tournaments.stored_texts import reported
 from nightmarket.tui.screens.tournaments.words import abridged, plain_lines
 from nightmarket.tui.widgets.canvas import Canvas, fitting, wrap

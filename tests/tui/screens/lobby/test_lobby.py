@@ -200,9 +200,9 @@ async def test_chat_has_a_backlog_and_mute(venue, tmp_path):
     bo = await venue.player("bo")
     bo.send("chat", text="[b]你好")
     await bo.expect("chat")
-    async with in_lobby(venue, tmp_path, shows="bo [b]你好") as pilot:
+    async with in_lobby(venue, tmp_path, shows="bo: [b]你好") as pilot:
         await pilot.press(*"tpq", "enter", "escape")
-        await see(pilot, "ann pq")
+        await see(pilot, "ann: pq")
         await pilot.press("m", "enter")
         await until(lambda: pilot.app.session.link.muted and not find(pilot.app, "你好"))
         await pilot.press("m", "enter")
