@@ -28,7 +28,7 @@ class Pack:
     def __init__(self, content: dict[str, Any]) -> None:
         self.content = content
 
-    def doubts(self) -> list[str]:
+    def warnings(self) -> list[str]:
         """What the rules can play with, but looks like a slip."""
         return []
 

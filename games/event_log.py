@@ -42,7 +42,7 @@ class EventLog:
                 seen[index] = event | entry[1]
         return seen
 
-    def all_told(self) -> list[Event]:
+    def with_secrets(self) -> list[Event]:
         """Every event with its secrets, for a game that is over."""
         return [event | self._secrets[event["n"]][1] if event["n"] in self._secrets else event for event in self.events]
 

@@ -81,7 +81,7 @@ class Match:
             self.moves.append(f"{seat} {move}")
 
     def figures(self) -> list[dict[str, int]]:
-        return self.setup.game.figures(self.setup.players, self.log.all_told())
+        return self.setup.game.figures(self.setup.players, self.log.with_secrets())
 
     def record(self) -> dict[str, Any]:
         setup = self.setup

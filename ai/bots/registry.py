@@ -36,7 +36,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Builtin:
+class BuiltinBot:
     summary: str
     class_name: str | None  # as "module:Class", imported when it is used; None where each game brings its own
     settings: Mapping[str, Setting] = field(default_factory=dict)
@@ -44,17 +44,17 @@ class Builtin:
 
 _THINKING = {"ms": Setting(float, 1, 60_000), "iterations": Setting(int, 1, 10_000_000)}
 
-BUILTINS: dict[str, Builtin] = {
-    "random": Builtin("Plays any legal move.", RANDOM_BOT),
-    "steady": Builtin("Plays by the game's rules of thumb.", None, {"bluff": Setting(float, 0, 1)}),
-    "expert": Builtin(
+BUILTINS: dict[str, BuiltinBot] = {
+    "random": BuiltinBot("Plays any legal move.", RANDOM_BOT),
+    "steady": BuiltinBot("Plays by the game's rules of thumb.", None, {"bluff": Setting(float, 0, 1)}),
+    "expert": BuiltinBot(
         "Plays its choices out on many sampled deals. It thinks for `ms` (200), or a repeatable number of playouts.",
         "nightmarket.ai.search.expert:Expert",
         _THINKING,
     ),
-    "easy": Builtin("For people: makes a beginner's mistakes.", None),
-    "normal": Builtin("For people: steady, with a temper.", None),
-    "hard": Builtin("For people: expert, with a temper.", "nightmarket.ai.search.expert:Hard", _THINKING),
+    "easy": BuiltinBot("For people: makes a beginner's mistakes.", None),
+    "normal": BuiltinBot("For people: steady, with a temper.", None),
+    "hard": BuiltinBot("For people: expert, with a temper.", "nightmarket.ai.search.expert:Hard", _THINKING),
 }
 
 

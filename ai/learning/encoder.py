@@ -51,5 +51,5 @@ def one_hot(value: object, choices: Iterable[object]) -> list[float]:
     return [float(value == choice) for choice in choices]
 
 
-def tally(cards: list[str] | dict[str, int], names: Iterable[str]) -> list[float]:
+def count_each(cards: list[str] | dict[str, int], names: Iterable[str]) -> list[float]:
     return [float(cards.get(name, 0) if isinstance(cards, dict) else cards.count(name)) for name in names]

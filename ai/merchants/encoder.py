@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
-from nightmarket.ai.learning.encoder import Encoder, one_hot, tally
+from nightmarket.ai.learning.encoder import Encoder, count_each, one_hot
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import PHASES
 from nightmarket.games.merchants.view import MerchantsView
@@ -42,8 +42,8 @@ class MerchantsEncoder(Encoder):
             public = view["seats"][seat]
             out += [public["cash"], public["convictions"], public["out"], public["hand_size"], public["skill_count"]]
             out += [seat == view["supplier"], seat == view["guaranteed"], seat in view["asked"]]
-        out += tally(view["hand"], pack.card_names) + tally(view["discards"]["ingredients"], pack.card_names)
-        out += tally(view["skills"], pack.skill_names) + tally(view["discards"]["skills"], pack.skill_names)
+        out += count_each(view["hand"], pack.card_names) + count_each(view["discards"]["ingredients"], pack.card_names)
+        out += count_each(view["skills"], pack.skill_names) + count_each(view["discards"]["skills"], pack.skill_names)
         for index in range(max(len(each.recipe) * each.sets for each in pack.products)):
             slot = view["line"][index] if index < len(view["line"]) else None
             out += one_hot(slot and slot["letter"], pack.letters) + one_hot(slot and slot["card"], pack.card_names)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
-from nightmarket.ai.learning.encoder import Encoder, one_hot, tally
+from nightmarket.ai.learning.encoder import Encoder, count_each, one_hot
 from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.row import SLOTS
 from nightmarket.games.pawnshop.view import PawnshopView
@@ -42,7 +42,7 @@ class PawnshopEncoder(Encoder):
             out += one_hot(card, goods)
         for customer in [*view["customers"], view["customers_top"]]:
             out += one_hot(customer and customer["colour"], pack.colours)
-            out += tally(customer["wants"] if customer else [], goods[: pack.first_spirit])
+            out += count_each(customer["wants"] if customer else [], goods[: pack.first_spirit])
         for seat in order:
             public = view["seats"][seat]
             out += [
@@ -53,8 +53,12 @@ class PawnshopEncoder(Encoder):
                 public["spare"],
                 public["function_count"],
             ]
-            out += tally(public["held"], goods) + tally(public["circles"], pack.circles)
+            out += count_each(public["held"], goods) + count_each(public["circles"], pack.circles)
         for quest in view["quests"]:
             out += [*one_hot(quest["right"], order), quest["claimed"]]
-        out += tally(view["functions"], functions) + tally(view["discards"]["functions"], functions)
-        return out + tally(view["discards"]["goods"], goods) + tally(view["discards"]["customers"], pack.customer_names)
+        out += count_each(view["functions"], functions) + count_each(view["discards"]["functions"], functions)
+        return (
+            out
+            + count_each(view["discards"]["goods"], goods)
+            + count_each(view["discards"]["customers"], pack.customer_names)
+        )

@@ -8,8 +8,8 @@ from nightmarket.ai.bots.bot import Bot, BotDriver
 from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, Tempered
 from nightmarket.ai.bots.registry import load_bot, plays_at_random
 from nightmarket.ai.search.general import GeneralPlanner
-from nightmarket.ai.search.plan_search import Budget, Plan, Planner, race
-from nightmarket.ai.search.plans import KeptPlan
+from nightmarket.ai.search.kept_plan import KeptPlan
+from nightmarket.ai.search.plan_search import Budget, Plan, Planner, rank_plans
 from nightmarket.games.catalogue import Setup, find_plugin, make_setup
 
 DEFAULT_MS = 200
@@ -58,7 +58,7 @@ class Expert(Bot):
         limits = [ms for ms in (self._own_ms, self.ms and self.ms * CLOCK_SHARE) if ms is not None]
         budget = Budget(self._iterations, max(1e-6, min(limits) * SEARCH_SHARE / 1000) if limits else 0.0)
         problem = self._planner.problem(view)
-        plans: list[Plan] = race(problem, problem.plans(budget), budget, self.rng.getrandbits(40))
+        plans: list[Plan] = rank_plans(problem, problem.plans(budget), budget, self.rng.getrandbits(40))
         state = problem.deal(0)
         if self._steady and len(plans) > 1 and len(plans[0].values) < FEWEST_DEALS and not self._iterations:
             # Rules of thumb play better than so few playouts.

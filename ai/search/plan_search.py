@@ -10,7 +10,7 @@ from nightmarket.ai.search.subclassing import mypyc_attr
 from nightmarket.games.base import State
 
 FIRST_CUT: Final = 12  # deals
-SURE: Final = 2.2  # standard errors
+CLEAR_GAP: Final = 2.2  # standard errors
 
 
 class Budget:
@@ -44,7 +44,7 @@ class Plan:
         for deal in range(len(self.values)):
             off = leader.values[deal] - self.values[deal] - gap
             squares += off * off
-        return gap >= SURE * sqrt(squares) / len(self.values)
+        return gap >= CLEAR_GAP * sqrt(squares) / len(self.values)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -82,7 +82,7 @@ class Planner:
         raise NotImplementedError
 
 
-def race(problem: Problem, plans: list[Plan], budget: Budget, seed: int) -> list[Plan]:
+def rank_plans(problem: Problem, plans: list[Plan], budget: Budget, seed: int) -> list[Plan]:
     """The plans, best first. With no time for even one deal, they stay in the order given."""
     running = plans.copy()
     dropped: list[Plan] = []

@@ -1,7 +1,7 @@
 """A seat's costliest decisions, as the expert judges them from what that seat could know.
 
 Among many noisy figures the largest is mostly luck, so no figure is used twice: one set of deals finds a better plan,
-another ranks the suspects, and the cost that is reported comes from a third. Effort is counted in playouts, never in
+another ranks the candidates, and the cost that is reported comes from a third. Effort is counted in playouts, never in
 time, so a review comes out the same on any machine.
 """
 
@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from nightmarket.ai.search.expert import planner_for
-from nightmarket.ai.search.plan_search import Budget, Plan, Problem, race
+from nightmarket.ai.search.plan_search import Budget, Plan, Problem, rank_plans
 from nightmarket.games.base import View
 from nightmarket.games.catalogue import Setup, find_plugin
 from nightmarket.games.chance import ReplayChance
@@ -25,11 +25,11 @@ from nightmarket.games.event_log import Event
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay, split_move
 
-MISTAKES = 3
+MOST_MISTAKES = 3
 MOST_DECISIONS = 120  # a longer game has an even spread of its decisions judged
-SUSPECTS, FINALISTS = 6, 5
+MOST_CANDIDATES, MOST_TO_CONFIRM = 6, 5
 LEAST_COST = 0.01  # in the chance of winning
-SURE = 2.5  # standard errors
+CLEAR_GAP = 2.5  # standard errors
 
 # Shares of the playouts.
 _SCREENING, _RANKING, _CONFIRMING = 0.45, 0.3, 0.25
@@ -64,7 +64,7 @@ class Review(msgspec.Struct, frozen=True):
 
 
 @dataclass
-class _Case:
+class _Evaluation:
     choice: RatedChoice
     problem: Problem
     played: list[int]
@@ -78,7 +78,7 @@ def review(record: dict[str, Any], seat: int, playouts: int | None = None, progr
     match = replay(record)
     setup, events = match.setup, match.log.seen_by(seat)
     choices = choices_of(match, seat, record.get("stood_in", ()))
-    return judge(setup, events, choices, playouts or find_plugin(setup.game.name).review_playouts, progress)
+    return find_mistakes(setup, events, choices, playouts or find_plugin(setup.game.name).review_playouts, progress)
 
 
 def choices_of(played: Match, seat: int, stood_in: Container[int] = ()) -> list[RatedChoice]:
@@ -103,76 +103,94 @@ def choices_of(played: Match, seat: int, stood_in: Container[int] = ()) -> list[
     return choices
 
 
-def judge(
+def find_mistakes(
     setup: Setup, events: list[Event], choices: list[RatedChoice], playouts: int, progress: Progress | None = None
 ) -> Review:
     """It is given only the seat's own events and views, and reads the events no further than each choice."""
     tell = progress or (lambda _share: None)
     count = min(len(choices), MOST_DECISIONS)
     planner, observed = planner_for(setup), 0
-    cases = []
+    evaluations = []
     for index in range(count):
         tell(_SCREENING * index / count)
         choice = choices[index * len(choices) // count]
         planner.observe(events[observed : choice.seen])
         observed = choice.seen
-        cases.append(_open_case(choice, planner.problem(choice.view)))
-        _weigh(cases[-1], int(playouts * _SCREENING / count), stage=0)
+        evaluations.append(_begin_evaluation(choice, planner.problem(choice.view)))
+        _find_better_plan(evaluations[-1], int(playouts * _SCREENING / count), stage=0)
 
-    # A rough figure gets the benefit of its doubt, since a second look costs only time.
-    suspects = sorted((case for case in cases if case.cost + case.error > 0), key=lambda case: -case.cost - case.error)
-    del suspects[SUSPECTS:]
-    for index, case in enumerate(suspects):
-        tell(_SCREENING + _RANKING * index / len(suspects))
-        _weigh(case, int(playouts * _RANKING / SUSPECTS), stage=2)
+    # A rough cost counts as high as its error allows, since a second look costs only time.
+    candidates = sorted(
+        (evaluation for evaluation in evaluations if evaluation.cost + evaluation.error > 0),
+        key=lambda evaluation: -evaluation.cost - evaluation.error,
+    )
+    del candidates[MOST_CANDIDATES:]
+    for index, evaluation in enumerate(candidates):
+        tell(_SCREENING + _RANKING * index / len(candidates))
+        _find_better_plan(evaluation, int(playouts * _RANKING / MOST_CANDIDATES), stage=2)
 
-    finalists = sorted((case for case in suspects if case.cost > 0), key=lambda case: -case.cost)[:FINALISTS]
+    to_confirm = sorted(
+        (evaluation for evaluation in candidates if evaluation.cost > 0), key=lambda evaluation: -evaluation.cost
+    )[:MOST_TO_CONFIRM]
     mistakes: list[Mistake] = []
-    for index, case in enumerate(finalists):
-        tell(_SCREENING + _RANKING + _CONFIRMING * index / len(finalists))
-        _measure(case, int(playouts * _CONFIRMING / MISTAKES), stage=4)
-        if case.cost >= max(LEAST_COST, SURE * case.error):
-            mistakes.append(_mistake(case))
-        if len(mistakes) == MISTAKES:
+    for index, evaluation in enumerate(to_confirm):
+        tell(_SCREENING + _RANKING + _CONFIRMING * index / len(to_confirm))
+        _measure(evaluation, int(playouts * _CONFIRMING / MOST_MISTAKES), stage=4)
+        if evaluation.cost >= max(LEAST_COST, CLEAR_GAP * evaluation.error):
+            mistakes.append(_mistake(evaluation))
+        if len(mistakes) == MOST_MISTAKES:
             break
     return Review(sorted(mistakes, key=lambda mistake: -mistake.cost), count, len(choices) - count)
 
 
-def _open_case(choice: RatedChoice, problem: Problem) -> _Case:
+def _begin_evaluation(choice: RatedChoice, problem: Problem) -> _Evaluation:
     state, played = problem.deal(0), []
     for move in choice.moves:
         played.append(next(action for action in state.actions() if state.move_text(action) == move))
         state.step(played[-1])
     plans = [plan.actions for plan in problem.plans(Budget(1, 0.0))]
-    return _Case(choice, problem, played, [plan for plan in plans if plan != played])
+    return _Evaluation(choice, problem, played, [plan for plan in plans if plan != played])
 
 
-def _first_deal(case: _Case, stage: int) -> int:
-    return (case.choice.seen * 8 + stage) * _DEALS_APART
+def _first_deal(evaluation: _Evaluation, stage: int) -> int:
+    return (evaluation.choice.seen * 8 + stage) * _DEALS_APART
 
 
-def _weigh(case: _Case, playouts: int, stage: int) -> None:
+def _find_better_plan(evaluation: _Evaluation, playouts: int, stage: int) -> None:
     """Find the best plan other than the one played, and then set the two against each other on fresh deals."""
-    if len(case.plans) > 1:
-        searching = max(playouts * 2 // 3, 2 * len(case.plans))
-        plans = race(case.problem, list(map(Plan, case.plans)), Budget(searching, 0.0), _first_deal(case, stage))
-        case.plans, playouts = [plan.actions for plan in plans], playouts // 3
-    if case.plans:
-        _measure(case, playouts, stage + 1)
+    if len(evaluation.plans) > 1:
+        searching = max(playouts * 2 // 3, 2 * len(evaluation.plans))
+        plans = rank_plans(
+            evaluation.problem,
+            list(map(Plan, evaluation.plans)),
+            Budget(searching, 0.0),
+            _first_deal(evaluation, stage),
+        )
+        evaluation.plans, playouts = [plan.actions for plan in plans], playouts // 3
+    if evaluation.plans:
+        _measure(evaluation, playouts, stage + 1)
 
 
-def _measure(case: _Case, playouts: int, stage: int) -> None:
-    problem, first, better = case.problem, _first_deal(case, stage), case.plans[0]
+def _measure(evaluation: _Evaluation, playouts: int, stage: int) -> None:
+    problem, first, better = evaluation.problem, _first_deal(evaluation, stage), evaluation.plans[0]
     # A move that leaves the better plan open is not to blame for a worse one that the rules of thumb would pick next.
-    sequels = [case.played] + [case.played + better] * problem.can_follow(case.played, better)
+    sequels = [evaluation.played] + [evaluation.played + better] * problem.can_follow(evaluation.played, better)
     deals = map(problem.deal, range(first, first + max(_FEWEST_DEALS, playouts // 2)))
     rows = [[problem.play_out(state.copy(), plan) for plan in (*sequels, better)] for state in deals]
     *played, best = zip(*rows, strict=True)
     chances = max(played, key=fmean)
     gaps = list(map(sub, best, chances))
-    case.chance, case.cost, case.error = fmean(chances), fmean(gaps), stdev(gaps) / sqrt(len(gaps))
+    evaluation.chance, evaluation.cost, evaluation.error = fmean(chances), fmean(gaps), stdev(gaps) / sqrt(len(gaps))
 
 
-def _mistake(case: _Case) -> Mistake:
-    choice, better = case.choice, list(map(case.problem.deal(0).move_text, case.plans[0]))
-    return Mistake(choice.seen, dict(choice.view), choice.moves, better, case.chance, case.cost, 1.96 * case.error)
+def _mistake(evaluation: _Evaluation) -> Mistake:
+    choice, better = evaluation.choice, list(map(evaluation.problem.deal(0).move_text, evaluation.plans[0]))
+    return Mistake(
+        choice.seen,
+        dict(choice.view),
+        choice.moves,
+        better,
+        evaluation.chance,
+        evaluation.cost,
+        1.96 * evaluation.error,
+    )

@@ -8,7 +8,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from nightmarket.ai.bots.bot import BotDriver, BotFactory
 from nightmarket.ai.bots.levels import NAMES
 from nightmarket.ai.bots.registry import BUILTINS, load_bot
-from nightmarket.ai.search.plans import KeptPlan
+from nightmarket.ai.search.kept_plan import KeptPlan
 from nightmarket.ai.workers.thinking import ThinkingPool
 from nightmarket.net.protocol.frames import Frame
 

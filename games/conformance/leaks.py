@@ -33,7 +33,7 @@ def watch(setup: Setup, record: Record, look: Look) -> Iterator[list[Any]]:
 
 def events_by_move(played: Match) -> list[list[Event]]:
     """With their secrets. The first list is the deal's."""
-    events = played.log.all_told()
+    events = played.log.with_secrets()
     counts = watch(played.setup, played.record(), lambda match, _: len(match.log.events))
     return [[events[count - 1] for count in move[:-1]] for move in counts]
 

@@ -65,7 +65,7 @@ def check_frames(trial: Trial) -> None:
         for match in islice(trial.positions(seed), 0, None, 7):
             for view in _views(match.state):
                 _check_is_plain(view, "view")
-        events = trial.finished(seed).log.all_told()
+        events = trial.finished(seed).log.with_secrets()
         for event in events:
             _check_is_plain(event, f"event {event['kind']}")
         numbers = [event["n"] for event in events]
@@ -89,7 +89,7 @@ def check_records(trial: Trial) -> None:
         except BadInput as error:
             raise CheckFailed(f"The game's record does not replay: {error}.", USE_CHANCE) from None
         what = "The game's record replays differently"
-        _same(again.log.all_told(), match.log.all_told(), "events", what, USE_CHANCE)
+        _same(again.log.with_secrets(), match.log.with_secrets(), "events", what, USE_CHANCE)
         _same(again.state.summary(), match.state.summary(), "summary", what, USE_CHANCE)
         _same(again.record(), match.record(), "record", what, USE_CHANCE)
 
@@ -240,5 +240,5 @@ def check_order_of_answers(trial: Trial) -> None:
             raise failure
         if shuffled.moves != in_order.moves:
             raise failure
-    if shuffled.log.all_told() != in_order.log.all_told():
+    if shuffled.log.with_secrets() != in_order.log.with_secrets():
         raise failure

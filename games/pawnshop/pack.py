@@ -71,7 +71,7 @@ class PawnshopPack(Pack):
         self.circles_by_colour = [sorted(map(self.circles.index, content["board"][colour])) for colour in self.colours]
         self.quests = [Quest(entry, self.circle_set(entry["line"])) for entry in content["quests"]]
 
-    def doubts(self) -> list[str]:
+    def warnings(self) -> list[str]:
         wanted = {item for customer in self.customers for item in (int(customer.first), int(customer.second))}
         absent = [card.id for index, card in enumerate(self.cards) if index in wanted and not card.count]
         bent = [quest.number for quest in self.quests if not _is_straight(self.circle_names(quest.line))]

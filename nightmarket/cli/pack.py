@@ -55,8 +55,8 @@ def check(file: Path) -> None:
             print(f"  {section}: {len(cards)}")
     moves = [trial.moves for trial in trials]
     print(f"{len(trials)} random games all ended, after {min(moves)} to {max(moves)} moves.")
-    for doubt in loaded.pack.doubts():
-        print(f"Note: {doubt}")
+    for warning in loaded.pack.warnings():
+        print(f"Note: {warning}")
     for ending, what in STALLED.items():
         if count := sum(trial.ending == ending for trial in trials):
             print(f"Note: {count} of them {what}. Check that there are enough cards, and that someone can win.")

@@ -31,7 +31,7 @@ def test_every_view_key_event_and_move_is_documented(game):
             - set(getattr(match.setup.pack, "skill_names", ()))
         )
         verbs |= {move.split()[1] for move in match.moves}
-        for event in match.log.all_told():
+        for event in match.log.with_secrets():
             events.setdefault(event["kind"], set()).update(event.keys() - {"kind", "n"})
 
     def documented(heading):

@@ -47,7 +47,7 @@ def measure_balance(setup: Setup, bot: BotFactory, games: int, seed: int, on_gam
     balance = Balance(setup, [], Counter(), [WinRate() for _ in range(setup.players)], cards)
     for number in range(games):
         match = play(setup, [bot] * setup.players, f"balance/{seed}/{number}")
-        events, places = match.log.all_told(), match.state.places()
+        events, places = match.log.with_secrets(), match.state.places()
         wins = [(place == 1) / places.count(1) for place in places]
         balance.turns.append(sum(event["kind"] == "turn" for event in events))
         balance.endings[events[-1]["reason"]] += 1

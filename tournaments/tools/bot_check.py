@@ -70,7 +70,7 @@ def check_bot(entrant: Entrant, games: list[Game], move_ms: int, tell: Callable[
                 tell(f"FAIL  {failure}")
                 break
             except BotCheckFailed as failure:
-                tell(f"FAIL  {checker.trial}: " + indent(str(failure), " " * 6).lstrip())
+                tell(f"FAIL  {checker.game}: " + indent(str(failure), " " * 6).lstrip())
     return passed
 
 
@@ -84,25 +84,25 @@ def _check_games(game: Game) -> list[CheckGame]:
 
 class _BotChecker:
     def __init__(self, connection: LocalProcess, move_ms: int, is_command: bool) -> None:
-        self.trial: CheckGame | None = None
+        self.game: CheckGame | None = None
         self._connection = connection
         self._move_ms = move_ms
         self._is_command = is_command
         self._slowest = 0.0
 
-    def check(self, trials: list[CheckGame], tell: Callable[[str], None]) -> None:
+    def check(self, games: list[CheckGame], tell: Callable[[str], None]) -> None:
         channel = self._start()
         played = []
-        for trial in trials:
+        for game in games:
             self._slowest = 0.0
-            played.append(self._play(channel, trial, None))
-            tell(f"ok    {trial}: {len(played[-1])} decisions, the slowest in {self._slowest * 1000:.0f} ms")
+            played.append(self._play(channel, game, None))
+            tell(f"ok    {game}: {len(played[-1])} decisions, the slowest in {self._slowest * 1000:.0f} ms")
         # A new process and another order also bring out what a bot keeps between games.
         self._connection.reset()
         channel = self._start()
-        for trial, moves in reversed(list(zip(trials, played, strict=True))):
-            self._play(channel, trial, moves)
-        tell(f"ok    {trials[0].setup.game.name}: the same seeds give the same moves")
+        for game, moves in reversed(list(zip(games, played, strict=True))):
+            self._play(channel, game, moves)
+        tell(f"ok    {games[0].setup.game.name}: the same seeds give the same moves")
 
     def _start(self) -> Channel:
         try:
@@ -118,14 +118,14 @@ class _BotChecker:
             )
             raise CannotStart(f"The bot did not start: {absent}.", fix, output=output) from None
 
-    def _play(self, channel: Channel, trial: CheckGame, before: list[str] | None) -> list[str]:
-        self.trial = trial
-        players = trial.setup.players
-        own = trial.number % players
-        match = Match(trial.setup, SeededChance(f"check/{trial.number}"))
-        feeds = [SeatFeed(match, f"check{trial.number}", seat) for seat in range(players)]
+    def _play(self, channel: Channel, game: CheckGame, before: list[str] | None) -> list[str]:
+        self.game = game
+        players = game.setup.players
+        own = game.number % players
+        match = Match(game.setup, SeededChance(f"check/{game.number}"))
+        feeds = [SeatFeed(match, f"check{game.number}", seat) for seat in range(players)]
         names = [f"seat {seat}" for seat in range(players)]
-        starts = [feed.start(names, 100 * trial.number + seat) for seat, feed in enumerate(feeds)]
+        starts = [feed.start(names, 100 * game.number + seat) for seat, feed in enumerate(feeds)]
         rivals = {seat: BotDriver(load_bot(RIVALS[seat % 2]), starts[seat]) for seat in range(players) if seat != own}
         channel.send(starts[own])
         moves: list[str] = []

@@ -34,7 +34,7 @@ MAX_JOB_DEALS = 50
 
 
 @dataclass
-class Side:
+class ComparedBot:
     bot: str
     wins: float = 0.0
     forfeits: int = 0
@@ -59,7 +59,7 @@ class Comparison:
 
     tournament: Tournament
     test: Sprt
-    sides: dict[int, Side] = field(init=False)
+    sides: dict[int, ComparedBot] = field(init=False)
     outcomes: Counter[tuple[float, float]] = field(default_factory=Counter)
     """How many deals gave the new and the old bot these mean points."""
     places: list[list[int]] = field(default_factory=list)
@@ -69,7 +69,7 @@ class Comparison:
 
     def __post_init__(self) -> None:
         seated = (NEW, OLD, FILL)[: self.tournament.players]
-        self.sides = {number: Side(self.tournament.entrant(number).bot or "") for number in seated}
+        self.sides = {number: ComparedBot(self.tournament.entrant(number).bot or "") for number in seated}
 
     @property
     def deals(self) -> int:
@@ -149,7 +149,7 @@ def _duels(places: list[list[int]]) -> Games:
     return Games(np.tile([NEW, OLD], (len(places), 1)), np.array(places), np.arange(len(places)) // 2)
 
 
-def plan(
+def as_tournament(
     new: str,
     old: str,
     field: str,

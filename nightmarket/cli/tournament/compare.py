@@ -41,7 +41,7 @@ def compare(
     from nightmarket.tournaments.config.file import read_score
     from nightmarket.tournaments.run.pools import WorkerDied
     from nightmarket.tournaments.stats.sprt import Sprt
-    from nightmarket.tournaments.tools.compare import Comparison, plan, run_comparison
+    from nightmarket.tournaments.tools.compare import Comparison, as_tournament, run_comparison
     from nightmarket.tournaments.tools.compare_output import comparison_progress, print_comparison, sentence
 
     try:
@@ -49,7 +49,7 @@ def compare(
     except BadInput as error:
         raise BadInput(f"--score: {error}") from None
     setup = chosen_setup(game, players, variant, pack)
-    tournament = plan(new, old, field, setup, max_deals=max_deals, move_ms=move_ms, seed=seed, score=measure)
+    tournament = as_tournament(new, old, field, setup, max_deals=max_deals, move_ms=move_ms, seed=seed, score=measure)
     comparison = Comparison(tournament, Sprt(elo0, elo1, alpha, beta))
     if note := random_play_note([side.bot for side in comparison.sides.values()], setup.game.name):
         typer.echo(note, err=True)

@@ -76,7 +76,7 @@ def test_a_pawnshop_turn_thrown_away_is_found():
 
 @pytest.mark.parametrize("game", installed_games())
 def test_games_that_look_alike_to_a_seat_get_the_same_review(game, monkeypatch):
-    monkeypatch.setattr(reviewing, "SURE", 0)  # so that a quick review has figures to compare
+    monkeypatch.setattr(reviewing, "CLEAR_GAP", 0)  # so that a quick review has figures to compare
     monkeypatch.setattr(reviewing, "LEAST_COST", 0)
     monkeypatch.setattr(reviewing, "MOST_DECISIONS", 3)
     setup, rng = make_setup(game, 3, installed_games()[game].variants), Random(0)
@@ -112,7 +112,9 @@ class Noise(Problem, Planner):
 
 def test_luck_in_the_playouts_is_not_called_a_mistake(monkeypatch):
     monkeypatch.setattr(reviewing, "planner_for", lambda setup: Noise(setup.pack, setup.players))
-    judgement = reviewing.judge(make_setup("merchants"), [], [RatedChoice(seen, {}, []) for seen in range(150)], 20_000)
+    judgement = reviewing.find_mistakes(
+        make_setup("merchants"), [], [RatedChoice(seen, {}, []) for seen in range(150)], 20_000
+    )
     assert (judgement.mistakes, judgement.judged, judgement.skipped) == ([], 120, 30)
 
 

@@ -185,10 +185,10 @@ def test_any_edit_is_refused_in_words_or_gives_a_pack_that_plays(name, data):
 
 def test_what_plays_but_looks_like_a_slip_is_doubted():
     content = tomllib.loads(house_pack_text("pawnshop"))
-    assert house_pack("pawnshop").doubts() == []
+    assert house_pack("pawnshop").warnings() == []
     item, quest = content["items"][0], content["quests"][0]
     item["count"], quest["line"] = 0, house_pack("pawnshop").circles[::3]
-    assert installed_games()["pawnshop"].read_pack(content).doubts() == [
+    assert installed_games()["pawnshop"].read_pack(content).warnings() == [
         f"customers want {item['id']}, but its count is 0.",
         f"the line of quest {quest['number']} is not straight.",
     ]

@@ -7,13 +7,13 @@ from benchmarks.ratings import sequential
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.stats.sprt import CAUTION_DEALS, Sprt
-from nightmarket.tournaments.tools.compare import NEW, OLD, Comparison, plan, run_comparison, swapped_pair
+from nightmarket.tournaments.tools.compare import NEW, OLD, Comparison, as_tournament, run_comparison, swapped_pair
 from nightmarket.tournaments.tools.compare_output import sentence
 from tests.tournaments.helpers import cli, write_bot
 
 
 def comparison(new="steady", old="random", deals=1000, score="wins", **test):
-    tournament = plan(
+    tournament = as_tournament(
         new, old, "steady", make_setup("merchants", 3), max_deals=deals, move_ms=1000, seed=1, score=score
     )
     return Comparison(tournament, Sprt(**test))
@@ -120,7 +120,7 @@ def test_deals_are_secret_and_no_process_plays_both_games_of_a_pair(tmp_path):
         "    def decide(self, view, legal):\n        return legal[0]\n"
     )
     spy = f"{tmp_path}/spy.py:Spy"
-    tournament = plan(spy, spy, spy, make_setup("merchants", 3), max_deals=3, move_ms=30000, seed=None)
+    tournament = as_tournament(spy, spy, spy, make_setup("merchants", 3), max_deals=3, move_ms=30000, seed=None)
     result = Comparison(tournament, Sprt())
     run_comparison(result, 1)
     seen = [line.split() for line in (tmp_path / "seen").read_text().splitlines()]

@@ -119,7 +119,7 @@ class ReplayTimeline:
 
     def _events(self, eyes: Eyes) -> list[Event]:
         log = self.match.log
-        return log.all_told() if eyes.all_up else log.seen_by(SPECTATOR if eyes.seat is None else eyes.seat)
+        return log.with_secrets() if eyes.all_up else log.seen_by(SPECTATOR if eyes.seat is None else eyes.seat)
 
     def _cut_into_steps(self) -> None:
         match = Match(self.setup, ReplayChance(self.match.log.outcomes))
