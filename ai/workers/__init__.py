@@ -1,1 +1,1 @@
-"""Processes in which bots think and games are reviewed, away from a host or an interface."""
+"""Calling a worker process, and the workers in which bots think and games are reviewed."""

@@ -6,22 +6,19 @@ import asyncio
 import os
 import sys
 import threading
-from contextlib import suppress
 from hashlib import blake2b
 from typing import Any
 
 import msgspec
 
-from nightmarket.ai.search.review import Progress, Review, review
-from nightmarket.ai.workers.thinking import give_way, start_worker
-from nightmarket.net.protocol.frames import HEADER_BYTES
+from nightmarket.ai.search.review import Review, review
+from nightmarket.ai.workers.async_worker import AsyncWorker
+from nightmarket.ai.workers.worker import Progress, lower_priority, serve
 
 MOST_KEPT = 32
 STUCK_SECONDS = 120  # with no progress
 
-
-class ReviewFailed(Exception):
-    """The process could not start, died or got stuck."""
+_Job = tuple[dict[str, Any], int, int | None]
 
 
 class Reviewer:
@@ -31,17 +28,15 @@ class Reviewer:
         self._running: asyncio.Task[Review] | None = None
 
     async def review(self, record: dict[str, Any], seat: int, progress: Progress) -> Review:
-        """Cancelling this ends the process. So does asking for another review, which cancels this one."""
-        job = msgspec.msgpack.encode([record, seat, self._playouts])
-        key = blake2b(job).digest()
+        """Raises `WorkerDied`. Cancelling this ends the process, and asking for another review cancels this one."""
+        job = (record, seat, self._playouts)
+        key = blake2b(msgspec.msgpack.encode(job)).digest()
         if key not in self._kept:
             if self._running is not None:
                 self._running.cancel()
-            task = self._running = asyncio.create_task(_ask(job, progress))
+            task = self._running = asyncio.create_task(_call(job, progress))
             try:
                 self._kept[key] = await task
-            except (OSError, EOFError, msgspec.DecodeError) as error:
-                raise ReviewFailed from error
             finally:
                 if self._running is task:
                     self._running = None
@@ -50,33 +45,11 @@ class Reviewer:
         return self._kept[key]
 
 
-async def _ask(job: bytes, progress: Progress) -> Review:
-    worker = await start_worker(__name__)
-    assert worker.stdin is not None and worker.stdout is not None
-    try:
-        worker.stdin.write(_framed(job))
-        while True:
-            async with asyncio.timeout(STUCK_SECONDS):
-                length = int.from_bytes(await worker.stdout.readexactly(HEADER_BYTES), "big")
-                news = msgspec.msgpack.decode(await worker.stdout.readexactly(length), type=Review | float)
-            if isinstance(news, Review):
-                return news
-            progress(news)
-    finally:
-        with suppress(ProcessLookupError):
-            worker.kill()
-        worker.stdin.close()
-        await worker.wait()
-
-
-def _framed(body: bytes) -> bytes:
-    """As on the wire, though a record may be larger than a frame."""
-    return len(body).to_bytes(HEADER_BYTES, "big") + body
-
-
-def _tell(news: Review | float) -> None:
-    sys.stdout.buffer.write(_framed(msgspec.msgpack.encode(news)))
-    sys.stdout.buffer.flush()
+async def _call(job: _Job, progress: Progress) -> Review:
+    worker = AsyncWorker(__name__, STUCK_SECONDS)
+    result: Review = await worker.call(job, progress)
+    await worker.close()
+    return result
 
 
 def _end_with_parent() -> None:
@@ -85,13 +58,11 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
-def _work() -> None:
-    give_way()
-    job = sys.stdin.buffer.read(int.from_bytes(sys.stdin.buffer.read(HEADER_BYTES), "big"))
-    record, seat, playouts = msgspec.msgpack.decode(job)
+def _review(job: _Job, progress: Progress) -> Review:
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _tell(review(record, seat, playouts, _tell))
+    return review(*job, progress)
 
 
 if __name__ == "__main__":
-    _work()
+    lower_priority()
+    serve(_review)

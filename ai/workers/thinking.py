@@ -7,34 +7,19 @@ from __future__ import annotations
 
 import asyncio
 import os
-import subprocess
-import sys
-from contextlib import suppress
 from typing import Any
 
 from nightmarket.ai.bots.bot import BotDriver
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.search.expert import DEFAULT_MS, Expert
-from nightmarket.net.protocol.frames import HEADER_BYTES, Frame, body_length, decode, encode
+from nightmarket.ai.workers.async_worker import AsyncWorker
+from nightmarket.ai.workers.worker import Progress, lower_priority, serve
+from nightmarket.net.protocol.frames import Frame
 
 LEAST_MS = 5
 STUCK_SECONDS = 30
 
-
-async def start_worker(module: str) -> asyncio.subprocess.Process:
-    """Run a module with pipes to it, away from the terminal. It should call `give_way` first."""
-    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-    on_windows = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) | getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    command = [sys.executable, "-P", "-m", module]
-    return await asyncio.create_subprocess_exec(
-        *command, stdin=pipe, stdout=pipe, stderr=nowhere, start_new_session=True, creationflags=on_windows
-    )
-
-
-def give_way() -> None:
-    """People's moves come first."""
-    if hasattr(os, "nice"):
-        os.nice(10)
+_Job = tuple[str, Frame, list[Any], Any]
 
 
 class ThinkingPool:
@@ -42,9 +27,9 @@ class ThinkingPool:
 
     def __init__(self, size: int | None = None) -> None:
         self.size = size or min(8, max(1, (os.cpu_count() or 1) - 1))
-        self._room = asyncio.Semaphore(self.size)
-        self._idle: list[asyncio.subprocess.Process] = []
-        self._all: set[asyncio.subprocess.Process] = set()
+        self._free = asyncio.Semaphore(self.size)
+        self._idle: list[AsyncWorker] = []
+        self._all: set[AsyncWorker] = set()
         self._jobs = 0
         self._shielded: set[asyncio.Task[Frame]] = set()
 
@@ -52,12 +37,11 @@ class ThinkingPool:
         return max(LEAST_MS, DEFAULT_MS * min(1, self.size / max(1, self._jobs)))
 
     async def think(self, bot: str, start: Frame, events: list[Any], view: Any) -> Frame:
-        """The `moves` that the bot plans, and all the `plans` that it weighed. `events` are all of the game's."""
+        """The `moves` that the bot plans. `events` are all of the game's so far. Raises `WorkerDied`."""
         self._jobs += 1
         try:
-            async with self._room:
-                job = {"type": "think", "bot": f"{bot}:ms={self.time_for_a_job()}", "start": start}
-                return await self._ask(job | {"events": events, "view": view})
+            async with self._free:
+                return {"moves": await self._call((f"{bot}:ms={self.time_for_a_job()}", start, events, view))}
         finally:
             self._jobs -= 1
 
@@ -68,52 +52,32 @@ class ThinkingPool:
         job.add_done_callback(self._shielded.discard)
         return await asyncio.shield(job)
 
-    async def _ask(self, job: Frame) -> Frame:
-        worker = self._idle.pop() if self._idle else await self._start()
-        assert worker.stdin is not None and worker.stdout is not None
+    async def _call(self, job: _Job) -> Any:
+        worker = self._idle.pop() if self._idle else AsyncWorker(__name__, STUCK_SECONDS)
+        self._all.add(worker)
         try:
-            async with asyncio.timeout(STUCK_SECONDS):
-                worker.stdin.write(encode(job))
-                length = body_length(await worker.stdout.readexactly(HEADER_BYTES))
-                answer = decode(await worker.stdout.readexactly(length))
+            moves = await worker.call(job)
         except BaseException:
-            self._end(worker)
+            self._all.discard(worker)
             raise
         self._idle.append(worker)
-        return answer
-
-    async def _start(self) -> asyncio.subprocess.Process:
-        worker = await start_worker(__name__)
-        self._all.add(worker)
-        return worker
-
-    def _end(self, worker: asyncio.subprocess.Process) -> None:
-        self._all.discard(worker)
-        with suppress(ProcessLookupError):
-            worker.kill()
+        return moves
 
     async def close(self) -> None:
-        workers, self._idle = list(self._all), []
+        workers, self._all, self._idle = self._all, set(), []
         for job in self._shielded:
             job.cancel()
-        for worker in workers:
-            self._end(worker)
-        await asyncio.gather(*self._shielded, return_exceptions=True)
-        await asyncio.gather(*(worker.wait() for worker in workers))
+        await asyncio.gather(*self._shielded, *(worker.close() for worker in workers), return_exceptions=True)
 
 
-def _work() -> None:
-    """Ends when its input does, so it never outlives its parent by more than one job."""
-    give_way()
-    while header := sys.stdin.buffer.read(HEADER_BYTES):
-        job = decode(sys.stdin.buffer.read(int.from_bytes(header, "big")))
-        bot = BotDriver(load_bot(job["bot"]), job["start"] | {"seed": job["start"]["seed"] + len(job["events"])}).bot
-        assert isinstance(bot, Expert)
-        bot.observe(job["events"])
-        plans = bot.weigh(job["view"])
-        sys.stdout.buffer.write(encode({"type": "thought", "moves": bot.choose(plans), "plans": plans}))
-        sys.stdout.buffer.flush()
+def _think(job: _Job, _: Progress) -> list[str]:
+    name, start, events, view = job
+    bot = BotDriver(load_bot(name), start | {"seed": start["seed"] + len(events)}).bot
+    assert isinstance(bot, Expert)
+    bot.observe(events)
+    return bot.choose(bot.weigh(view))
 
 
 if __name__ == "__main__":
-    _work()
+    lower_priority()
+    serve(_think)

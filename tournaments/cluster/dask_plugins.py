@@ -14,9 +14,10 @@ from distributed import Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_wo
 from msgspec.structs import replace
 
 import nightmarket
+from nightmarket.ai.workers.worker import WorkerDied
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.cluster.bundle import Bundle, unpack_files
-from nightmarket.tournaments.run.pools import ThreadedPool, WorkerDied, WorkerProcess
+from nightmarket.tournaments.run.pools import ThreadedPool, WorkerProcess
 from nightmarket.tournaments.run.referee import Job, Referee
 from nightmarket.tournaments.storage.results import GameResult
 

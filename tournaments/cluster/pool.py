@@ -12,11 +12,11 @@ from time import monotonic
 from typing import Any, Self
 from urllib.parse import urlsplit
 
+from nightmarket.ai.workers.worker import WorkerDied
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.net.addresses import is_local_address
 from nightmarket.tournaments.cluster.bundle import pack_files, portable
 from nightmarket.tournaments.config.definition import Tournament
-from nightmarket.tournaments.run.pools import WorkerDied
 from nightmarket.tournaments.run.referee import Job
 from nightmarket.tournaments.storage.results import GameResult
 

@@ -104,6 +104,9 @@ class SupervisedProcess:
         """The end of the error output since the last call, safe to show."""
         return "" if self._tail is None else self._tail.take()
 
+    def terminate(self) -> None:
+        self.process.terminate()
+
     def end(self, grace: float = 0.0) -> int | None:
         """Close its input, wait that long, and kill it and its descendants. Returns its status if it ended itself."""
         if self._reports.closed:

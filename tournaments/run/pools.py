@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import pickle
-import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import local
 from typing import Protocol
 
+from nightmarket.ai.workers.worker import Worker
 from nightmarket.tournaments.entrants.child_process import SupervisedProcess
 from nightmarket.tournaments.run.referee import Job
 from nightmarket.tournaments.storage.results import GameResult
@@ -39,43 +38,24 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class WorkerProcess:
-    """Not a `multiprocessing` one: those import the caller's main module, and outlive a killed parent."""
+class WorkerProcess(Worker):
+    """Plays jobs in `worker.py`. It is supervised, so that nothing an entrant starts can outlive the run."""
 
     def __init__(self) -> None:
-        self._child = SupervisedProcess([sys.executable, "-P", "-m", "nightmarket.tournaments.run.worker"])
-        self._busy = False
+        super().__init__("nightmarket.tournaments.run.worker", SupervisedProcess, WORKER_EXIT_SECONDS)
 
     def play(self, job: Job) -> list[GameResult]:
-        self._busy = True
-        try:
-            pickle.dump(job, self._child.stdin)
-            self._child.stdin.flush()
-            results: list[GameResult] = pickle.load(self._child.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            raise WorkerDied(f"a worker ended unexpectedly\n{self._child.take_output()}".strip()) from None
-        self._busy = False
+        results: list[GameResult] = self.call(job)
         return results
-
-    def interrupt(self) -> None:
-        if self._busy:
-            self._child.process.terminate()
-
-    def close(self) -> None:
-        self._child.end(WORKER_EXIT_SECONDS)
-
-
-class WorkerDied(Exception):
-    """The games stored so far are safe, and the run can be resumed."""
 
 
 class ThreadedPool:
-    """A pool with a thread for each lane. Lanes are made as the work needs them."""
+    """Each thread has a `JobPlayer` of its own, made when the work first needs it."""
 
-    def __init__(self, size: int, make_lane: Callable[[], JobPlayer]) -> None:
+    def __init__(self, size: int, make_player: Callable[[], JobPlayer]) -> None:
         self.size = size
-        self._make_lane = make_lane
-        self._pool: list[JobPlayer] = []
+        self._make_player = make_player
+        self._players: list[JobPlayer] = []
         self._futures: list[Future[list[GameResult]]] = []
         self._thread = local()
         self._executor = ThreadPoolExecutor(size)
@@ -86,19 +66,19 @@ class ThreadedPool:
         return self._futures[-1]
 
     def _play(self, job: Job) -> list[GameResult]:
-        if not hasattr(self._thread, "lane"):
-            self._thread.lane = self._make_lane()
-            self._pool.append(self._thread.lane)
-        lane: JobPlayer = self._thread.lane
-        return lane.play(job)
+        if not hasattr(self._thread, "player"):
+            self._thread.player = self._make_player()
+            self._players.append(self._thread.player)
+        player: JobPlayer = self._thread.player
+        return player.play(job)
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)
-        # Again and again, since a lane may still be starting.
+        # Repeatedly, since a player may still be starting.
         while not all(future.done() for future in self._futures):
-            for lane in self._pool:
-                lane.interrupt()
+            for player in self._players:
+                player.interrupt()
             wait(self._futures, 0.1)
         self._executor.shutdown()
-        for lane in self._pool:
-            lane.close()
+        for player in self._players:
+            player.close()

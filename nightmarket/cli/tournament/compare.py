@@ -37,9 +37,9 @@ def compare(
 ) -> None:
     """Find out whether a new bot is better than an old one, stopping as soon as that is known."""
     from nightmarket.ai.bots.registry import random_play_note
+    from nightmarket.ai.workers.worker import WorkerDied
     from nightmarket.games.errors import BadInput
     from nightmarket.tournaments.config.file import read_score
-    from nightmarket.tournaments.run.pools import WorkerDied
     from nightmarket.tournaments.stats.sprt import Sprt
     from nightmarket.tournaments.tools.compare import Comparison, as_tournament, run_comparison
     from nightmarket.tournaments.tools.compare_output import comparison_progress, print_comparison, sentence

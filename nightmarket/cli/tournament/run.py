@@ -44,8 +44,8 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run a tournament, or resume it, and print the standings."""
+    from nightmarket.ai.workers.worker import WorkerDied
     from nightmarket.tournaments.config.file import read_tournament
-    from nightmarket.tournaments.run.pools import WorkerDied
     from nightmarket.tournaments.storage.default_database import ChosenDatabase, choose_database
 
     tournament = read_tournament(file)

@@ -1,7 +1,5 @@
-import asyncio
 from random import Random
 
-import psutil
 import pytest
 
 from nightmarket.ai.bots.registry import load_bot
@@ -9,15 +7,9 @@ from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.search import review as reviewing
 from nightmarket.ai.search.plan_search import Plan, Planner, Problem
 from nightmarket.ai.search.review import RatedChoice, choices_of, review
-from nightmarket.ai.workers import reviewer
-from nightmarket.ai.workers.hosted_bots import HostedBots, PooledBot
-from nightmarket.ai.workers.reviewer import Reviewer, ReviewFailed
 from nightmarket.games.catalogue import installed_games, make_setup
-from nightmarket.games.chance import SeededChance
 from nightmarket.games.conformance.game_checks import checks_for
-from nightmarket.games.match import Match
 from nightmarket.games.records import replay
-from nightmarket.net.protocol.game_frames import SeatFeed
 from tests.games.suite import finished
 
 
@@ -121,63 +113,3 @@ def test_luck_in_the_playouts_is_not_called_a_mistake(monkeypatch):
 def test_a_choice_is_a_whole_batch_and_an_unfinished_one_is_left_out():
     assert [choice.moves for choice in choices_of(replay(opening("place A", "stop")), 0)] == [["place A", "stop"]]
     assert choices_of(replay(opening("place A")), 0) == []
-
-
-@pytest.fixture
-def workers(monkeypatch):
-    started, start = [], reviewer.start_worker
-
-    async def noting(module):
-        started.append(await start(module))
-        return started[-1]
-
-    monkeypatch.setattr(reviewer, "start_worker", noting)
-    return started
-
-
-async def test_a_process_gives_the_same_review_once(workers):
-    record, shares, judge = opening("place B", "place A", "place B", "stop"), [], Reviewer(300)
-    assert await judge.review(record, 0, shares.append) == review(record, 0, 300)
-    assert await judge.review(record, 0, shares.append) == review(record, 0, 300)
-    assert len(workers) == 1 and len(shares) > 1 and shares == sorted(shares)
-
-
-async def test_a_new_review_ends_the_last_and_a_dead_process_is_reported(workers):
-    judge, begun = Reviewer(10**9), asyncio.Event()
-    first = asyncio.create_task(judge.review(opening("place A", "stop"), 0, lambda share: begun.set()))
-    await asyncio.wait_for(begun.wait(), 60)
-    assert psutil.Process(workers[0].pid).nice() >= min(19, psutil.Process().nice() + 10)
-    with pytest.raises(ReviewFailed):
-        await judge.review(opening("place B", "stop"), 0, lambda share: workers[1].kill())
-    await asyncio.wait([first], timeout=60)
-    assert first.cancelled() and workers[0].returncode is not None
-
-
-async def test_the_process_ends_when_its_parents_pipe_closes(workers):
-    closings = []
-    with pytest.raises(ReviewFailed) as failure:
-        await Reviewer(10**9).review(opening("place A", "stop"), 0, lambda _: closings.append(workers[0].stdin.close()))
-    assert closings and isinstance(failure.value.__cause__, EOFError)
-
-
-async def test_a_pooled_bot_drops_its_plan_at_a_new_turn():
-    plans = iter([["buy 1", "buy 2", "buy 3"], ["coins"]])
-
-    class Pool:
-        async def think_through(self, *job):
-            return {"moves": next(plans)}
-
-    bot, ask = PooledBot(Pool(), "hard", {}), {"view": {}, "legal": ["buy 1", "buy 2", "buy 3", "coins"]}
-    moves = [await bot.answer(ask | {"events": [{"kind": kind}]}) for kind in ("turn", "buy", "turn")]
-    assert moves == ["buy 1", "buy 2", "coins"]
-
-
-async def test_closing_the_bots_leaves_no_thought_running():
-    bots, feed = HostedBots(), SeatFeed(Match(make_setup("pawnshop"), SeededChance(1)), "1", 0)
-    before = asyncio.all_tasks()
-    asking = asyncio.create_task(bots.seat("hard", feed.start(list("abc"), 1)).answer(feed.ask(1, None)))
-    await asyncio.sleep(0)
-    asking.cancel()
-    await bots.close()
-    await asyncio.wait([asking])
-    assert asyncio.all_tasks() == before

@@ -9,7 +9,8 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.ai.search.review import MISTAKES, Mistake, Review
-from nightmarket.ai.workers.reviewer import Reviewer, ReviewFailed
+from nightmarket.ai.workers.reviewer import Reviewer
+from nightmarket.ai.workers.worker import WorkerDied
 from nightmarket.tui.i18n.language import _, ngettext
 from nightmarket.tui.i18n.prose import sentences
 from nightmarket.tui.screens.replay.board import ReplayBoard
@@ -50,7 +51,7 @@ class Critique:
         try:
             self.review = await REVIEWER.review(self._timeline.record, self.seat, advance)
             self.steps = {self._timeline.step_of(mistake.seen): mistake for mistake in self.review.mistakes}
-        except ReviewFailed:
+        except WorkerDied:
             pass
         finally:
             self.failed = self.review is None

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from nightmarket.ai.workers.thinking import ThinkingPool
+from nightmarket.ai.workers.worker import WorkerDied
 from nightmarket.games.event_log import Event
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.games.board import Board
@@ -47,7 +48,7 @@ class Adviser:
             view = state.view(ask["seat"])
         try:
             thought = await self._thought_about(view)
-        except (OSError, EOFError):
+        except WorkerDied:
             return _("No hint came. Please try again.")
         return _("Hint: {advice}").format(advice=board.advice(view, thought["moves"]))
 
