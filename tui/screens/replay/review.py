@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.ai.search.review import MISTAKES, Mistake, Review
+from nightmarket.ai.search.review import MOST_MISTAKES, Mistake, Review
 from nightmarket.ai.workers.reviewer import Reviewer
 from nightmarket.ai.workers.worker import WorkerDied
 from nightmarket.tui.i18n.language import _, ngettext
@@ -71,7 +71,7 @@ class Critique:
             return _("This seat had no decision to make.")
         if not found:
             text = ngettext("No clear mistake in {count} decision.", "No clear mistake in {count} decisions.", judged)
-        elif found < MISTAKES:
+        elif found < MOST_MISTAKES:
             text = ngettext(
                 "Only {found} clear mistake. Decisions judged: {count}.",
                 "Only {found} clear mistakes. Decisions judged: {count}.",
