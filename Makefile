@@ -6,7 +6,16 @@ LINKS := $(addprefix nightmarket/,games net ai tournaments tui)
 # The tests start Python hundreds of times, and without cached bytecode each start compiles the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play install fast test lint translations
+# Between them, these use every library that Night Market depends on.
+CORE_TESTS := tests/test_released_formats.py tests/ai/learning tests/games/packs \
+	tests/net/client tests/net/ssh tests/net/test_discovery.py tests/net/host/test_host.py \
+	tests/tournaments/cluster tests/tournaments/report tests/tournaments/stats \
+	tests/tui/apps tests/tui/theme tests/tui/screens/settings tests/tui/screens/menu/test_menu.py \
+	tests/tui/test_snapshots.py tests/e2e/test_commands.py
+# Three workers keep two cores busy, since many tests wait on a terminal or another process.
+PYTEST := -m pytest -n 3 --dist worksteal
+
+.PHONY: play install fast test test-compiled test-lowest test-newest lint translations
 
 play: install
 	@$(BIN)/nightmarket play merchants
@@ -20,14 +29,27 @@ fast: install
 	@rm .venv/has-*
 	@$(BIN)/nightmarket --version
 
-# Three workers keep two cores busy, since many tests wait on a terminal or another process.
 test: .venv/has-test
-	$(BIN)/python -m pytest -n 3 --dist worksteal
+	$(BIN)/python $(PYTEST)
+
+# Installs as a user does, into a new environment, and compares that engine with the plain one.
+test-compiled: .venv/has-test
+	$(BIN)/python -m pytest tests/compiled
+
+# The core tests in a new environment, on the lowest versions that pyproject.toml allows or on the newest.
+test-lowest test-newest: test-%: .venv/has-test
+	$(BIN)/python -m venv --clear build/$*
+	$(BIN)/python -m tests.requirements $* > build/$*/requirements.txt
+	build/$*/bin/python -m pip install --quiet --upgrade --requirement build/$*/requirements.txt
+	build/$*/bin/python -m pip install --quiet --no-build-isolation --no-deps --editable .
+	build/$*/bin/python -m pip freeze --exclude-editable | xargs
+	build/$*/bin/python $(PYTEST) $(CORE_TESTS)
 
 lint: .venv/has-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy examples/liars-dice
 	$(BIN)/lint-imports
 
 translations: .venv/has-test

@@ -14,48 +14,53 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 LAYERS = ["games", "net", "ai", "tournaments", "tui"]
-COMPILED = [
-    "games/actions.py",
-    "games/base.py",
-    "games/bitset.py",
-    "games/chance.py",
-    "games/event_log.py",
-    "games/match.py",
-    "games/piles.py",
-    "games/merchants/*.py",
-    "games/pawnshop/*.py",
-    "ai/search/plan_search.py",
-    "ai/*/search/*.py",
-]
+SHARED_MODULES = ["actions", "base", "bitset", "chance", "event_log", "match", "piles"]
 LEFT_PLAIN = ["__init__.py", "pack_check.py", "weights.py"]
 TRANSLATIONS = ["*.mo", "*.po", "locale/*/*/*"]
 
 
+def files_to_compile(tree):
+    """The modules that the games share, each game's folder (one with a state.py), and the search."""
+    files = [tree / f"games/{name}.py" for name in SHARED_MODULES]
+    files += [path for state in tree.glob("games/*/state.py") for path in state.parent.glob("*.py")]
+    files += [tree / "ai/search/plan_search.py", *tree.glob("ai/*/search/*.py")]
+    return sorted(str(path) for path in files if path.name not in LEFT_PLAIN)
+
+
 def extensions():
-    is_binary_build = any(command in sys.argv for command in ("bdist_wheel", "build_ext"))
-    if not is_binary_build or os.environ.get("NIGHTMARKET_COMPILE") == "0":
+    if not any(command in sys.argv for command in ("bdist_wheel", "build_ext")):
+        return []
+    # setuptools ships whatever an earlier build left, and an old compiled module would be loaded before its new source.
+    for earlier in [*Path("build").glob("lib*"), "build/tree"]:
+        shutil.rmtree(earlier, ignore_errors=True)
+    if os.environ.get("NIGHTMARKET_COMPILE") == "0":
         return []
     from mypyc.build import mypycify
 
     # mypyc names a module by where its file is, so it is given the tree as it will be installed.
     tree = Path("build/tree/nightmarket")
-    shutil.rmtree(tree, ignore_errors=True)
     for layer in ("games", "ai"):
         shutil.copytree(layer, tree / layer)
     (tree / "__init__.py").touch()
-    files = sorted(str(path) for pattern in COMPILED for path in tree.glob(pattern) if path.name not in LEFT_PLAIN)
     options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports", "--cache-dir=build/cache"]
-    level = os.environ.get("MYPYC_OPT_LEVEL", "2")
-    modules = mypycify([*options, *files], opt_level=level, debug_level="0", group_name="nightmarket.engine")
-    for header in Path("build/nightmarket").glob("__native_internal_*.h"):
-        header.write_text(header.read_text() + Path("games/shortcuts.h").read_text())
+    arguments = [*options, *files_to_compile(tree)]
+    modules = mypycify(arguments, opt_level="2", debug_level="0", group_name="nightmarket.engine")
+    (header,) = Path("build/nightmarket").glob("__native_internal_*.h")
+    header.write_text(header.read_text() + Path("games/shortcuts.h").read_text())
     if sys.platform == "linux":  # lets the C compiler inline the rules' small functions
         for module in modules:
             module.extra_compile_args = [*module.extra_compile_args, "-fno-semantic-interposition", "-fno-plt"]
     return modules
 
 
-class AllOrNothing(build_ext):
+def packages():
+    in_layers = find_packages(include=[f"{layer}*" for layer in LAYERS])
+    return sorted({*find_packages(include=["nightmarket*"]), *(f"nightmarket.{name}" for name in in_layers)})
+
+
+class OptionalBuildExt(build_ext):
+    """If any module fails to compile, none is installed compiled."""
+
     def run(self):
         try:
             super().run()
@@ -67,9 +72,8 @@ class AllOrNothing(build_ext):
 
 setup(
     package_dir={"nightmarket": "nightmarket"} | {f"nightmarket.{layer}": layer for layer in LAYERS},
-    packages=["nightmarket", "nightmarket.builtin_games", "nightmarket.cli", "nightmarket.cli.tournament"]
-    + [f"nightmarket.{name}" for name in find_packages(include=[f"{layer}*" for layer in LAYERS])],
+    packages=packages(),
     package_data={"": ["*.toml", "*.tcss", "*.jinja", "templates/*.jinja", "*.txt", "*.h", "py.typed", *TRANSLATIONS]},
     ext_modules=extensions(),
-    cmdclass={"build_ext": AllOrNothing},
+    cmdclass={"build_ext": OptionalBuildExt},
 )

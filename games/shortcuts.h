@@ -3,6 +3,8 @@
  * setup.py puts this between mypyc's run-time library and the C that mypyc writes. Each macro that is named after a
  * function handles the common case in place and otherwise calls that function, so the engine does the same with or
  * without this file. mypyc passes only variables and constants, so a macro may use an argument twice.
+ *
+ * The names are mypyc's own, so run `make test-compiled` before changing the mypy version in pyproject.toml.
  */
 #if defined(__GNUC__) && !defined(Py_GIL_DISABLED) && !defined(PYPY_VERSION) && !defined(QUICK_INLINE)
 
