@@ -46,8 +46,8 @@ def test_a_skill_is_not_blamed_for_the_batch_that_rules_of_thumb_would_lay_after
         def __init__(self, real):
             self.plans, self.deal, self.can_follow, self.play_out = real.plans, real.deal, real.can_follow, play_out
 
-    open_case = reviewing._open_case
-    monkeypatch.setattr(reviewing, "_open_case", lambda choice, problem: open_case(choice, Sloppy(problem)))
+    begin = reviewing._begin_evaluation
+    monkeypatch.setattr(reviewing, "_begin_evaluation", lambda choice, problem: begin(choice, Sloppy(problem)))
     record = opening("skill shakedown 1")
     record["chance"]["skills"] = ["shakedown", "retest", "retest"]
     judgement = review(record, 0, 500)
