@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import traceback
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,6 +17,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, Trust, Unreachable, connect
 from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.client.token_files import KeptToken
+from nightmarket.net.loop_thread import LoopThread
 from nightmarket.net.protocol.frames import Frame, Refusal
 from nightmarket.net.protocol.plain_text import plain
 
@@ -50,24 +53,50 @@ async def run_bot(
     trust = Trust(None if data is None else data / "known_hosts", tell, fingerprint)
     kept = None if data is None else KeptToken(data, str(address), seating.name)
     dial = partial(connect, address, trust, allow_plain_tcp)
-    line = ReconnectingConnection(
-        dial, seating.name, "bot", kept, seating.patience, any_name=seating.any_name, pongs=True
+    # A tournament tells a stalled connection from a slow bot by the heartbeat. A host would drop a bot that misses it.
+    hello = {"any_name": seating.any_name, "pongs": True, "heartbeat": seating.tournament is not None}
+    connection = _BackgroundConnection(
+        ReconnectingConnection(dial, seating.name, "bot", kept, seating.patience, **hello)
     )
-    visit = _Visit(line, ProtocolBot(factory), seating, lambda text: tell(plain(text)))
+    client = _BotClient(connection, ProtocolBot(factory), seating, lambda text: tell(plain(text)))
     try:
-        welcome = await line.open()
-        visit.tell(f"Connected to {address} as {welcome['name']}.")
-        await visit.play(welcome)
+        welcome = await connection.open()
+        await client.play(welcome, f"Connected to {address} as {welcome['name']}.")
     except Refusal as refusal:
         raise BadInput(plain(f"{address} says: {refusal}")) from None
     finally:
-        visit.leave()
-        await line.hang_up()
+        client.leave()
+        await connection.hang_up()
 
 
-class _Visit:
+class _BackgroundConnection:
+    """Runs a connection in another thread, so that its heartbeat goes on while the bot thinks in this one."""
+
+    def __init__(self, connection: ReconnectingConnection) -> None:
+        self._connection = connection
+        self._thread = LoopThread()
+
+    @property
+    def ending(self) -> str:
+        return self._connection.ending
+
+    async def open(self) -> Frame:
+        return await asyncio.wrap_future(self._thread.submit(self._connection.open()))
+
+    def send(self, frame: Frame) -> None:
+        self._thread.call_soon(partial(self._connection.send, frame))
+
+    async def receive(self) -> Frame | None:
+        return await asyncio.wrap_future(self._thread.submit(self._connection.receive()))
+
+    async def hang_up(self) -> None:
+        with closing(self._thread):
+            await asyncio.wrap_future(self._thread.submit(self._connection.hang_up()))
+
+
+class _BotClient:
     def __init__(
-        self, connection: ReconnectingConnection, player: ProtocolBot, seating: Seating, tell: Callable[[str], None]
+        self, connection: _BackgroundConnection, player: ProtocolBot, seating: Seating, tell: Callable[[str], None]
     ):
         self.tell = tell
         self._connection = connection
@@ -76,11 +105,12 @@ class _Visit:
         self._table: str | None = None  # the host's table that it has, or has asked for
         self._is_seated = False
         self._said_waiting = False
+        self._once_entered: list[str] = []  # what to tell if the tournament takes the key
         self._games = 0
 
-    async def play(self, welcome: Frame) -> None:
+    async def play(self, welcome: Frame, greeting: str) -> None:
         seating = self._seating
-        self._sit_down(welcome)
+        self._sit_down(welcome, greeting)
         while (frame := await self._connection.receive()) is not None:
             if frame["type"] in ("start", "ask", "result") and seating.tournament is None and not self._is_ours(frame):
                 continue  # a game that an earlier run was cut off from
@@ -96,15 +126,17 @@ class _Visit:
     def _is_ours(self, frame: Frame) -> bool:
         return self._is_seated and frame.get("table") == self._table
 
-    def _sit_down(self, welcome: Frame) -> None:
+    def _sit_down(self, welcome: Frame, greeting: str) -> None:
         seating = self._seating
         if seating.tournament is not None:
-            key = {} if seating.key is None else {"key": seating.key}
-            self._connection.send({"type": "enter", "tournament": seating.tournament, "entrant": seating.name, **key})
-            self.tell(f"Waiting for games in {seating.tournament}.")
-        elif self._is_seated:
+            enter = {"type": "enter", "tournament": seating.tournament, "entrant": seating.name, "confirm": True}
+            self._connection.send(enter if seating.key is None else enter | {"key": seating.key})
+            self._once_entered = [greeting, f"Waiting for games in {seating.tournament}."]
+            return
+        self.tell(greeting)
+        if self._is_seated:
             return  # the host gives the seat back, or says how the game ended
-        elif (held := welcome.get("tables")) and seating.table in (None, *held):
+        if (held := welcome.get("tables")) and seating.table in (None, *held):
             self._table, self._is_seated = seating.table or held[0], True
             self.tell(f"Back at table {self._table}.")
         else:
@@ -141,14 +173,16 @@ class _Visit:
         self._connection.send(reply)
 
     def _follow(self, frame: Frame) -> None:
+        if frame["type"] in ("entered", "ping", "start", "done"):  # an older runner sends no `entered`
+            while self._once_entered:
+                self.tell(self._once_entered.pop(0))
         match frame["type"]:
             case "lobby" if self._table is None:
                 self._choose_table(frame["tables"])
             case "reconnecting":
                 self.tell(f"{frame['message'] or 'The connection was lost.'} Reconnecting; Ctrl-C stops.")
             case "welcome":
-                self.tell("Connected again.")
-                self._sit_down(frame)
+                self._sit_down(frame, "Connected again.")
             case "left" if self._is_ours(frame):
                 raise BadInput(f"the bot has lost its seat at table {self._table} ({plain(str(frame.get('reason')))})")
             case "joined":

@@ -32,7 +32,7 @@ from nightmarket.net.host_process import HostAddresses
 log = logging.getLogger(__name__)
 
 PORTS_TRIED = 20
-GOODBYE_SECONDS = 1.5
+GOODBYE_SECONDS = 3  # for visitors' interfaces to end; with the SSH server's last second, the host stops within five
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
             stack.push_async_callback(_cancel, announcing)
         print(msgspec.json.encode(opened).decode() if service.is_child else _greeting(opened, host), flush=True)
         await stop.wait()
-        host.freeze()
-        # Told by the host, a visitor's interface says goodbye in its own language before the front has to.
+        await host.freeze()
+        # Told by the host, a visitor's interface says goodbye in its own language before the SSH server has to.
         await asyncio.gather(host.close(), stack.aclose())
 
 
@@ -80,17 +80,17 @@ async def _serve_ssh(service: Service, host: Host, opened: HostAddresses, stack:
         return
     from nightmarket.net.ssh.server import SshServer
 
-    front = SshServer(host, service.data, service.visitor_program, str(opened.address))
-    stack.push_async_callback(front.close, GOODBYE_SECONDS)
+    ssh_server = SshServer(host, service.data, service.visitor_program, str(opened.address))
+    stack.push_async_callback(ssh_server.close, GOODBYE_SECONDS)
     try:
-        await front.load_interface()
+        await ssh_server.load_interface()
     except OSError as error:
         log.warning("SSH is off: %s. Players nearby can still join over TCP.", reason(error))
         return
-    opened.ssh_port = await _listen(front.listen, service.bind, service.ssh_port, DEFAULT_SSH_PORT, "--ssh-port")
-    opened.fingerprint = front.key.get_fingerprint()
+    opened.ssh_port = await _listen(ssh_server.listen, service.bind, service.ssh_port, DEFAULT_SSH_PORT, "--ssh-port")
+    opened.fingerprint = ssh_server.key.get_fingerprint()
     host.ssh_port = opened.ssh_port
-    front.address = str(opened.join_address)
+    ssh_server.address = str(opened.join_address)
 
 
 def _greeting(opened: HostAddresses, host: Host) -> str:
@@ -150,7 +150,7 @@ async def _listen(
     while True:
         port = ports.pop(0)
         try:
-            return await listen(bind if port or bind else "0.0.0.0", port)  # port 0 would differ for IPv4 and IPv6
+            return await listen(bind, port)
         except OSError as error:
             if not ports or error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 where = f"port {port}" + (f" of {bind}" if bind else "")

@@ -7,9 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from time import monotonic
 
-from nightmarket.net.addresses import is_local_address
 from nightmarket.net.admission.settings import HostSettings
-from nightmarket.net.client.connect import Address
 from nightmarket.net.protocol.frames import Refusal
 
 BURST_SECONDS = 5
@@ -76,16 +74,6 @@ class AdmissionControl:
         is_banned_address = ip is not None and any(ip in network for network in self._settings.banned_networks)
         if is_banned_address or peer.key in self._settings.banned_keys:
             raise Refusal("banned", "You are banned from this host.")
-
-    def check_plain_tcp(self, peer: Peer, reached_at: str, ssh_port: int | None) -> None:
-        """`reached_at` is this machine's end of the connection."""
-        if not peer.is_plain_tcp or is_local_address(peer.address) or self._settings.allows_plain_tcp:
-            return
-        if ssh_port is None:
-            raise Refusal("needs_ssh", "This host takes plain TCP only from local networks, and it serves no SSH.")
-        # Behind a router, the host does not know the address that the peer dialled.
-        address = Address("HOST" if is_local_address(reached_at) else reached_at, ssh_port, "play")
-        raise Refusal("needs_ssh", f"This host takes plain TCP only from local networks. Connect to {address} instead.")
 
     def admit(self, peer: Peer) -> None:
         """Count a connection in, until `release`; or raise `Refusal`."""

@@ -1,4 +1,4 @@
-"""A client's connection to a host that mends itself: it notices silence, dials again, and says hello with its token."""
+"""A client's connection to a host or a tournament. It notices silence, dials again, and says hello with its token."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from nightmarket.net.protocol.tokens import Tokens
 FIRST_RETRY_SECONDS = 0.1
 LONGEST_RETRY_SECONDS = 3.0
 # Refusals of a `hello` that may pass. After any other, coming back would only be refused again.
-PASSING = (
+TEMPORARY_REFUSALS = (
     "busy",
     "enter_first",
     "hello_first",
@@ -67,7 +67,8 @@ class ReconnectingConnection:
         self._connection, self.ending = connection, ""
         self.name = str(welcome.get("name"))
         self._tokens.keep(str(welcome.get("token")), over_ssh)
-        beat = welcome.get("heartbeat") if self._hello.get("heartbeat") else None
+        # A client that would dial again pings, promised or not, so that the host's silence means something.
+        beat = welcome.get("heartbeat") if self._patience or self._hello.get("heartbeat") else None
         self._heartbeat = max(0.02, beat) if isinstance(beat, int | float) else None
         self._plan_ping()
         return welcome
@@ -83,7 +84,7 @@ class ReconnectingConnection:
         while (frame := await self._next(self._connection)) is not None:
             if frame["type"] == "error" and frame.get("code") in ("replaced", "banned", "host_stopping"):
                 self.ending = str(frame.get("message"))
-                if frame["code"] not in PASSING:  # coming back could throw out the connection that took over
+                if frame["code"] not in TEMPORARY_REFUSALS:  # coming back could throw out the connection that took over
                     self._patience = 0
             elif frame["type"] != "pong":
                 self._follow(frame)
@@ -144,7 +145,7 @@ class ReconnectingConnection:
             except Unreachable:
                 continue
             except (Refusal, BadInput) as refusal:
-                if isinstance(refusal, Refusal) and refusal.code in PASSING:
+                if isinstance(refusal, Refusal) and refusal.code in TEMPORARY_REFUSALS:
                     continue
                 self.ending = str(refusal)
                 break

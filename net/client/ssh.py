@@ -82,7 +82,7 @@ async def dial(address: Address, trust: Trust) -> SshConnection:
     task = asyncio.create_task(carry())
     _carrying.add(task)
     task.add_done_callback(_carrying.discard)
-    return SshConnection(*await asyncio.open_connection(sock=theirs))
+    return await SshConnection.over(theirs)
 
 
 async def _pump(

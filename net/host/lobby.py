@@ -7,10 +7,12 @@ from collections import deque
 from collections.abc import Callable, Iterable
 
 from nightmarket.net.admission.settings import HostSettings
+from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.tables.table import Table
-from nightmarket.net.protocol.frames import Frame, Refusal, encode
+from nightmarket.net.protocol.frames import Refusal, encode
+from nightmarket.net.protocol.host_frames import ChatFrame, LobbyFrame
 from nightmarket.net.protocol.plain_text import plain
 
 GATHER_SECONDS = 0.2  # changes within this time go out as one frame
@@ -19,20 +21,30 @@ CHAT_KEPT = 30
 
 
 class Lobby:
-    def __init__(self, tables: dict[str, Table], players: Players, settings: HostSettings, on_offer: Frame) -> None:
+    def __init__(
+        self,
+        tables: dict[str, Table],
+        players: Players,
+        settings: HostSettings,
+        bots: Bots,
+        packs: dict[str, list[str]],
+    ) -> None:
         self.on_change: Callable[[], None] | None = None
         """For whoever announces the host."""
         self._tables = tables
         self._players = players
         self._settings = settings
-        self._on_offer = on_offer
+        self._bots = bots
+        self._packs = packs
         self._watchers: set[Player] = set()
         self._timer: asyncio.TimerHandle | None = None
-        self._said: deque[tuple[int, Frame]] = deque(maxlen=CHAT_KEPT)
+        self._said: deque[tuple[int, ChatFrame]] = deque(maxlen=CHAT_KEPT)
 
     def show(self, player: Player, watch: bool) -> None:
         (self._watchers.add if watch else self._watchers.discard)(player)
-        player.send(self.frame() | {"chat": [line for who, line in self._said if who not in player.muted]})
+        frame = self.frame()
+        frame["chat"] = [line for who, line in self._said if who not in player.muted]
+        player.send(frame)
 
     def forget(self, player: Player) -> None:
         self._watchers.discard(player)
@@ -52,7 +64,7 @@ class Lobby:
         tables = (table for table in self._tables.values() if table.options.code is None and not table.closed)
         return sorted(tables, key=lambda table: table.game_runner is not None)
 
-    def frame(self) -> Frame:
+    def frame(self) -> LobbyFrame:
         tables = self.public_tables()
         online = [player for player in self._players.present.values() if player.session is not None]
         online.sort(key=lambda player: (bool(player.tables), player.kind != "human"))
@@ -65,7 +77,9 @@ class Lobby:
             ],
             "table_count": len(tables),
             "people_count": len(online),
-            **self._on_offer,
+            "bots": self._bots.names(),
+            "default_bot": self._bots.default,
+            "packs": self._packs,
         }
 
     def say(self, speaker: Player, session: Session, text: str, table: str | None, at_table: Iterable[Player]) -> None:
@@ -75,7 +89,7 @@ class Lobby:
             raise Refusal("bad_chat", f"A chat line has 1 to {limits.chat_chars} characters.")
         if not session.chat.take(limits.chat_per_second):
             raise Refusal("rate_limited", "You are chatting too fast. Wait a moment.")
-        line: Frame = {"type": "chat", "table": table, "name": speaker.name, "text": plain(text)}
+        line: ChatFrame = {"type": "chat", "table": table, "name": speaker.name, "text": plain(text)}
         if table is None:
             self._said.append((speaker.id, line))
         for listener in {speaker, *(self._watchers if table is None else at_table)}:

@@ -15,7 +15,8 @@ from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.queries import PlayerRow, Reads, Writes
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.protocol.client_frames import Hello
-from nightmarket.net.protocol.frames import Frame, Refusal
+from nightmarket.net.protocol.frames import Refusal
+from nightmarket.net.protocol.host_frames import HostFrame
 
 MAX_MUTES = 200
 
@@ -31,7 +32,7 @@ class Player:
     tables: set[str] = field(default_factory=set)
     watching: str | None = None
 
-    def send(self, frame: Frame) -> None:
+    def send(self, frame: HostFrame) -> None:
         if self.session is not None:
             self.session.send(frame)
 

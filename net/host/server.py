@@ -8,29 +8,36 @@ import socket
 from collections.abc import Callable, Iterable
 from time import monotonic
 
+import msgspec
+
 from nightmarket.games.base import Pack
-from nightmarket.games.errors import quoted
-from nightmarket.net.admission.control import AdmissionControl, Peer
+from nightmarket.net.addresses import is_local_address
+from nightmarket.net.admission.control import Peer
 from nightmarket.net.admission.settings import HostSettings
+from nightmarket.net.client.connect import Address
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Flood, Session
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.table_manager import TableManager
-from nightmarket.net.host.tables.outbox import log_fault
+from nightmarket.net.listener import Handshake, Listener
 from nightmarket.net.protocol import client_frames
 from nightmarket.net.protocol.connection import Connection
-from nightmarket.net.protocol.frames import PROTOCOL, STOPPING, BadFrame, Frame, Refusal, check_nesting
+from nightmarket.net.protocol.frames import PROTOCOL, STOPPING, Frame, Refusal, check_nesting
+from nightmarket.net.protocol.host_frames import HistoryFrame, WaysToJoin
 
 log = logging.getLogger(__name__)
 
-ROUNDS_SECONDS = 1.0
-SHORTEST_ROUND_SECONDS = 0.01
+UPKEEP_SECONDS = 1.0
+SHORTEST_UPKEEP_SECONDS = 0.01
 HISTORY_SHOWN = 50
 
 
-class Host:
+class Host(Listener):
     """Made inside a running loop. It takes up the tables that `store` holds, and closes the store when it closes."""
+
+    too_slow = Refusal("hello_first", "No `hello` came in time.")
+    goodbye = STOPPING
 
     def __init__(
         self,
@@ -39,28 +46,22 @@ class Host:
         store: HostStore | None = None,
         settings: HostSettings | None = None,
     ) -> None:
+        super().__init__(settings or HostSettings())
         self.store = store or HostStore()
-        self.settings = settings or HostSettings()
-        self.admission = AdmissionControl(self.settings)
         self.players = Players(self.store, self.settings)
         self.table_manager = TableManager(self.store, self.settings, self.players, self.admission, bots, packs)
-        self.about: Frame = {}
-        """More keys for `welcome`, such as the ways to reach this host."""
-        self.ssh_port: int | None = None
-        """Where a refused plain TCP peer is sent."""
+        self.about: WaysToJoin = {}  # sent in `welcome`
         self._bots = bots
-        self._servers: list[asyncio.Server] = []
-        self._serving: dict[Session, asyncio.Task[None]] = {}
-        self._rounds: asyncio.Task[None] | None = None
-        self._frozen = self._closing = False
+        self._sessions: set[Session] = set()
+        self._upkeep: asyncio.Task[None] | None = None
+        self._closing = False
         self.table_manager.restore()
         self.players.forget_passers_by()
 
     async def listen(self, bind: str | None, port: int) -> int:
-        server = await asyncio.start_server(self._accept, bind, port, backlog=1024)
-        self._servers.append(server)
-        self._rounds = self._rounds or asyncio.create_task(self._do_rounds())
-        return int(server.sockets[0].getsockname()[1])
+        port = await super().listen(bind, port)
+        self._upkeep = self._upkeep or asyncio.create_task(self._do_upkeep())
+        return port
 
     async def connect(self) -> Connection:
         """A connection for a client in this process."""
@@ -68,44 +69,51 @@ class Host:
         self.serve(await Connection.over(ours), Peer("local"))
         return await Connection.over(theirs)
 
-    def serve(self, connection: Connection, peer: Peer, reached_at: str = "") -> None:
-        """Talk to a client. Unless it came by plain TCP, whoever brings it has counted it at the admission."""
-        session = Session(connection, peer, self.settings)
-        task = self._serving[session] = asyncio.create_task(self._serve(session, reached_at))
-        task.add_done_callback(lambda _: self._serving.pop(session))
-
-    def freeze(self) -> None:
-        """Stop every game where it stands, and take no more requests."""
-        self._frozen = True
-        for server in self._servers:
-            server.close()
+    async def freeze(self) -> None:
+        """Stop every game where it stands, take no more requests, and wait until all is saved and told."""
+        self.stop_accepting()
         self.table_manager.freeze()
+        await self.store.catch_up()
 
     async def close(self) -> None:
         """Tell everyone, and stop. Games stay in the store as they stand."""
         if self._closing:
             return
         self._closing = True
-        self.freeze()
-        await self.store.catch_up()
+        await self.freeze()
         self.table_manager.close()
-        tasks = [*self._serving.values(), *filter(None, [self._rounds])]
-        for session in self._serving:
-            session.send(STOPPING.frame())
-        await asyncio.sleep(0)  # a task must have begun, to hang up when it is cancelled
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        if self._upkeep is not None:
+            self._upkeep.cancel()
+        await super().close()
         await self._bots.close()
         self.store.close()
 
-    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        connection = Connection(reader, writer)
-        connection.keep_alive(self.settings.limits.silence_seconds)
-        theirs, ours = ((writer.get_extra_info(end) or ["?"])[0] for end in ("peername", "sockname"))
-        self.serve(connection, Peer(theirs, is_plain_tcp=True), ours)
+    def needs_ssh(self, reached_at: str) -> Refusal:
+        if self.ssh_port is None:
+            return Refusal("needs_ssh", "This host takes plain TCP only from local networks, and it serves no SSH.")
+        # Behind a router, the host does not know the address that the peer dialled.
+        address = Address("HOST" if is_local_address(reached_at) else reached_at, self.ssh_port, "play")
+        return Refusal(
+            "needs_ssh", f"This host takes plain TCP only from local networks. Connect to {address} instead."
+        )
 
-    async def _do_rounds(self) -> None:
+    async def talk(self, handshake: Handshake, hello: Frame) -> None:
+        message = client_frames.parse(hello)
+        assert isinstance(message, client_frames.Hello)
+        session, player = Session(handshake.connection, handshake.peer, self.settings), None
+        self._sessions.add(session)
+        try:
+            player = await self.players.admit(message, session)
+            self._greet(player, session, message)
+            await self._take_requests(player, session)
+        except Flood:
+            session.send(Refusal("rate_limited", "Too many frames; the connection is closed.").frame())
+        finally:
+            self._sessions.remove(session)
+            if player is not None and player.session is session:
+                self._drop(player)
+
+    async def _do_upkeep(self) -> None:
         duties: list[Callable[[], None]] = [
             self._reload_settings,
             self._drop_silent_sessions,
@@ -113,8 +121,8 @@ class Host:
             self.table_manager.suspended.end_overdue,
         ]
         while True:
-            seconds = min(ROUNDS_SECONDS, self.settings.limits.silence_seconds / 3)
-            await asyncio.sleep(max(SHORTEST_ROUND_SECONDS, seconds))
+            seconds = min(UPKEEP_SECONDS, self.settings.limits.silence_seconds / 3)
+            await asyncio.sleep(max(SHORTEST_UPKEEP_SECONDS, seconds))
             for duty in duties:
                 try:
                     duty()
@@ -122,7 +130,7 @@ class Host:
                     log.exception("Some of the host's periodic work failed, and will be tried again")
 
     def _reload_settings(self) -> None:
-        for session in list(self._serving) if self.settings.reload() else []:
+        for session in self._sessions if self.settings.reload() else ():
             try:
                 self.admission.check_ban(session.peer)
             except Refusal as refusal:
@@ -130,54 +138,12 @@ class Host:
 
     def _drop_silent_sessions(self) -> None:
         too_old = monotonic() - self.settings.limits.silence_seconds
-        for session in list(self._serving):
+        for session in self._sessions:
             if session.has_heartbeat and session.heard_at < too_old:
                 session.connection.abort()
 
-    async def _serve(self, session: Session, reached_at: str) -> None:
-        player = hello = None
-        admitted = False
-        try:
-            self.admission.check_ban(session.peer)
-            if session.peer.is_plain_tcp:
-                self.admission.admit(session.peer)
-                admitted = True
-                self.admission.check_plain_tcp(session.peer, reached_at, self.ssh_port)
-            async with asyncio.timeout(self.settings.limits.hello_seconds):
-                hello = await session.connection.receive(self.settings.limits.hello_bytes)
-            if hello is not None and not self._frozen:
-                message = self._read_hello(hello)
-                player = await self.players.admit(message, session)
-                self._greet(player, session, message)
-                await self._talk(player, session)
-        except TimeoutError:
-            session.send(Refusal("hello_first", "No `hello` came in time.").frame())
-        except Flood:
-            session.send(Refusal("rate_limited", "Too many frames; the connection is closed.").frame())
-        except Refusal as refusal:
-            session.send(refusal.frame(None if isinstance(refusal, BadFrame) else hello))
-        except Exception as error:
-            log_fault(f"A connection from {session.peer.address} failed", error)
-            session.send(Refusal("internal", "A fault in the host has ended this connection. Sorry.").frame())
-        finally:
-            if player is not None and player.session is session:
-                self._drop(player)
-            if admitted:
-                self.admission.release(session.peer)
-            await session.connection.hang_up()
-
-    def _read_hello(self, frame: Frame) -> client_frames.Hello:
-        check_nesting(frame, self.settings.limits.nesting)
-        if frame["type"] != "hello":
-            raise Refusal("hello_first", "The first frame must be `hello`.")
-        if frame.get("protocol") != PROTOCOL:
-            raise Refusal("protocol", f"This host speaks protocol {PROTOCOL}, not {quoted(frame.get('protocol'))}.")
-        hello = client_frames.parse(frame)
-        assert isinstance(hello, client_frames.Hello)
-        return hello
-
     def _greet(self, player: Player, session: Session, hello: client_frames.Hello) -> None:
-        if self._frozen or session.ended:  # while the player was being saved
+        if self.is_stopping or session.ended:  # while the player was being saved
             self.players.release(player)
             return
         if (earlier := player.session) is not None:
@@ -193,19 +159,30 @@ class Host:
 
     def _welcome(self, player: Player, session: Session) -> None:
         limits = self.settings.limits
-        welcome = {"type": "welcome", "protocol": PROTOCOL, "name": player.name, "token": session.token}
-        own = {"guest": player.guest, "tables": sorted(player.tables), "muted": list(player.muted.values())}
-        own["settings"] = self.store.settings(player.id)
-        house = {"motd": self.settings.motd, "heartbeat": limits.silence_seconds / 3, "chat_chars": limits.chat_chars}
-        session.send(self.about | welcome | own | house)
+        session.send(
+            {
+                "type": "welcome",
+                "protocol": PROTOCOL,
+                "name": player.name,
+                "token": session.token,
+                "guest": player.guest,
+                "tables": sorted(player.tables),
+                "muted": list(player.muted.values()),
+                "settings": self.store.settings(player.id),
+                "motd": self.settings.motd,
+                "heartbeat": limits.silence_seconds / 3,
+                "chat_chars": limits.chat_chars,
+                **self.about,
+            }
+        )
 
     def _drop(self, player: Player) -> None:
         player.session = None
-        if not self._frozen:
+        if not self.is_stopping:
             self.table_manager.dropped(player)
             self.players.release(player)
 
-    async def _talk(self, player: Player, session: Session) -> None:
+    async def _take_requests(self, player: Player, session: Session) -> None:
         connection = session.connection
         awaits_answers = self.store.writer.is_busy
         while (frame := await connection.receive()) is not None:
@@ -216,7 +193,7 @@ class Host:
                 awaits_answers = False
             if session.ended:
                 return
-            if self._frozen:
+            if self.is_stopping:
                 continue
             check_nesting(frame, self.settings.limits.nesting)
             try:
@@ -224,7 +201,7 @@ class Host:
                     self._move(player, session, frame)
                 else:
                     session.charge(connection.last_size)
-                    await self._obey(player, session, client_frames.parse(frame))
+                    await self._carry_out(player, session, client_frames.parse(frame))
             except Refusal as refusal:
                 session.send(refusal.frame(frame))
             awaits_answers |= frame["type"] != "ping" and self.store.writer.is_busy
@@ -245,7 +222,7 @@ class Host:
         if not is_free:
             session.charge(size)
 
-    async def _obey(self, player: Player, session: Session, message: client_frames.Message) -> None:
+    async def _carry_out(self, player: Player, session: Session, message: client_frames.Message) -> None:
         table_manager = self.table_manager
         match message:
             case client_frames.Ping():
@@ -280,7 +257,8 @@ class Host:
                 settings = message.settings
                 await self.store.writer.commit(lambda db: db.keep_settings(player.id, settings))
             case client_frames.History():
-                session.send({"type": "history", **self.store.history(player.id, HISTORY_SHOWN)})
+                history = {"type": "history", **self.store.history(player.id, HISTORY_SHOWN)}
+                session.send(msgspec.convert(history, HistoryFrame))
             case client_frames.Record():
                 seat, record = table_manager.past_game(player, message.table)
                 session.send({"type": "record", "table": message.table, "seat": seat, "record": record})

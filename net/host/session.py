@@ -7,7 +7,8 @@ from time import monotonic
 from nightmarket.net.admission.control import Peer, RateLimit
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.protocol.connection import Connection
-from nightmarket.net.protocol.frames import Frame, Refusal, encode
+from nightmarket.net.protocol.frames import Refusal, encode
+from nightmarket.net.protocol.host_frames import HostFrame
 
 BYTES_PER_FRAME = 4096  # a larger frame counts as several
 MOST_STRIKES = 100
@@ -33,7 +34,7 @@ class Session:
         self._frames = RateLimit()
         self._strikes = 0
 
-    def send(self, frame: Frame) -> None:
+    def send(self, frame: HostFrame) -> None:
         self.send_encoded(encode(frame))
 
     def send_encoded(self, data: bytes) -> None:

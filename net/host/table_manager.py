@@ -25,8 +25,9 @@ from nightmarket.net.host.tables.seats import TableOptions, new_code
 from nightmarket.net.host.tables.suspended import SuspendedGames
 from nightmarket.net.host.tables.table import House, Table
 from nightmarket.net.protocol import client_frames
-from nightmarket.net.protocol.frames import Frame, Refusal
-from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.net.protocol.frames import Refusal
+from nightmarket.net.protocol.game_frames import SeatFrames
+from nightmarket.net.protocol.host_frames import ErrorFrame, GameRecord, LeftFrame, LeftReason
 
 FINISHED_KEPT = 1000
 
@@ -54,8 +55,7 @@ class TableManager:
     ) -> None:
         self.tables: dict[str, Table] = {}
         self.pack_library = PackLibrary(packs)
-        on_offer = {"bots": bots.names(), "default_bot": bots.default, "packs": self.pack_library.names()}
-        self.lobby = Lobby(self.tables, players, settings, on_offer)
+        self.lobby = Lobby(self.tables, players, settings, bots, self.pack_library.names())
         self._house = House(store, settings, bots, players, self._table_changed)
         self.suspended = SuspendedGames(self.tables, self._house)
         self._admission = admission
@@ -99,7 +99,7 @@ class TableManager:
             self._resume(player, outcome, is_expected=table_id in believed_at)
         self.lobby.changed()
 
-    def past_game(self, player: Player, table_id: str) -> tuple[int, Frame]:
+    def past_game(self, player: Player, table_id: str) -> tuple[int, GameRecord]:
         """The player's seat and the record of a game that is over, finished or not."""
         game = self._house.store.own_game(player.id, table_id) or self.suspended.unfinished_game(player, table_id)
         if game is None:
@@ -218,14 +218,14 @@ class TableManager:
         tables = [self.tables[table_id] for table_id in sorted(player.tables, key=int)]
         return [table for table in tables if not table.closed]
 
-    def _load(self, table_id: str) -> Table | Frame:
+    def _load(self, table_id: str) -> Table | LeftFrame | ErrorFrame:
         """A suspended table, or the frame that says why it stays so."""
         try:
-            return self.suspended.load(table_id) or {"type": "left", "table": table_id, "reason": "suspended"}
+            return self.suspended.load(table_id) or LeftFrame(type="left", table=table_id, reason="suspended")
         except Refusal as refusal:
             return refusal.frame({"table": table_id})
 
-    def _resume(self, player: Player, loaded: Table | Frame, is_expected: bool) -> None:
+    def _resume(self, player: Player, loaded: Table | LeftFrame | ErrorFrame, is_expected: bool) -> None:
         if isinstance(loaded, Table):
             with loaded.outbox.step():
                 loaded.resume()
@@ -236,13 +236,15 @@ class TableManager:
         store = self._house.store
         game = store.own_game(player.id, table_id)
         if game is None:
-            reason = "closed" if store.unfinished_seat(player.id, table_id) is None else "abandoned"
+            reason: LeftReason = "closed" if store.unfinished_seat(player.id, table_id) is None else "abandoned"
             player.send({"type": "left", "table": table_id, "reason": reason})
             return
         seat, record = game
-        feed = SeatFeed(replay(record), table_id, seat)
-        player.send(feed.start(record["names"], 0) | {"over": True})
-        player.send(feed.result(record["places"]) | {"record": record})
+        feed = SeatFrames(replay(record), table_id, seat)
+        start, result = feed.start(record["names"], 0), feed.result(record["places"])
+        start["over"], result["record"] = True, record
+        player.send(start)
+        player.send(result)
         store.try_to_write(lambda db: db.mark_told(table_id, [player.id]))
 
     def _open(self, player: Player, session: Session, options: TableOptions, bots: list[str]) -> Table:

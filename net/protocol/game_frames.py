@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from nightmarket.games.event_log import SPECTATOR, Event
 from nightmarket.games.match import Match
 from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.host_frames import AskFrame, CancelFrame, ResultFrame, StartFrame, UpdateFrame
 
 
-class SeatFeed:
+class SeatFrames:
     """One seat's frames for one game. It remembers which events the seat has been sent."""
 
     def __init__(self, match: Match, table: str, seat: int) -> None:
@@ -16,7 +19,7 @@ class SeatFeed:
         self._seat = seat
         self._sent = 0
 
-    def start(self, names: list[str], seed: int) -> Frame:
+    def start(self, names: list[str], seed: int) -> StartFrame:
         """A game begins, or the seat is back in one and will be told every event again."""
         self._sent = 0
         setup = self._match.setup
@@ -31,7 +34,7 @@ class SeatFeed:
             "seed": seed,
         }
 
-    def ask(self, number: int, ms: int | None) -> Frame:
+    def ask(self, number: int, ms: int | None) -> AskFrame:
         state = self._match.state
         return {
             "type": "ask",
@@ -45,11 +48,14 @@ class SeatFeed:
             "ms": ms,
         }
 
-    def update(self) -> Frame:
+    def cancel(self, number: int) -> CancelFrame:
+        return {"type": "cancel", "table": self._table, "ask": number}
+
+    def update(self) -> UpdateFrame:
         view = self._match.state.view(self._seat)
         return {"type": "update", "table": self._table, "view": view, "events": self._unsent()}
 
-    def result(self, places: list[int]) -> Frame:
+    def result(self, places: list[int]) -> ResultFrame:
         return {
             "type": "result",
             "table": self._table,
@@ -63,3 +69,22 @@ class SeatFeed:
         events = self._match.log.seen_by(self._seat, self._sent)
         self._sent += len(events)
         return events
+
+
+class SeatFeed:
+    """The same frames as untyped dicts, for a bot or a board in this process that takes them as if received."""
+
+    def __init__(self, match: Match, table: str, seat: int) -> None:
+        self._frames = SeatFrames(match, table, seat)
+
+    def start(self, names: list[str], seed: int) -> Frame:
+        return cast(Frame, self._frames.start(names, seed))
+
+    def ask(self, number: int, ms: int | None) -> Frame:
+        return cast(Frame, self._frames.ask(number, ms))
+
+    def update(self) -> Frame:
+        return cast(Frame, self._frames.update())
+
+    def result(self, places: list[int]) -> Frame:
+        return cast(Frame, self._frames.result(places))

@@ -8,36 +8,35 @@ from typing import cast
 
 import asyncssh
 
-from nightmarket.net.admission.settings import HostSettings
+from nightmarket.net.listener import Listener, open_port
+from nightmarket.net.protocol.connection import keep_alive
 
 
-class MeteredListener:
+class MeteredPort:
     """Given to asyncssh as its `tunnel`: the one way to stand between it and the socket."""
 
-    def __init__(self, settings: HostSettings) -> None:
-        self._settings = settings
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
 
     async def create_server(
         self, factory: Callable[[str, int], asyncssh.SSHServerConnection], host: str, port: int
     ) -> asyncio.Server:
-        loop = asyncio.get_running_loop()
-        return await loop.create_server(
-            lambda: _Meter(factory(host, port), self._settings), host or None, port, backlog=256
-        )
+        return await open_port(lambda: _Meter(factory(host, port), self._listener), host, port)
 
 
 class _Meter(asyncio.Protocol):
-    def __init__(self, ssh: asyncssh.SSHServerConnection, settings: HostSettings) -> None:
+    def __init__(self, ssh: asyncssh.SSHServerConnection, listener: Listener) -> None:
         self._ssh = ssh
-        self._settings = settings
+        self._listener = listener
         self._before_login = 0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        keep_alive(transport, self._listener.outage_seconds())
         self._ssh.connection_made(transport)
 
     def data_received(self, data: bytes) -> None:
-        limits = self._settings.limits
+        limits = self._listener.settings.limits
         if self._ssh.get_extra_info("username") is None:
             self._before_login += len(data)
         if self._before_login > limits.login_bytes or self._transport.get_write_buffer_size() > limits.queued_bytes:

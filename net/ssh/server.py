@@ -8,20 +8,19 @@ import socket
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol
 
 import asyncssh
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.private import hide_from_others, make_private_folder
-from nightmarket.net.admission.control import AdmissionControl, Peer
-from nightmarket.net.admission.settings import HostSettings
+from nightmarket.net.admission.control import Peer
 from nightmarket.net.client.connect import reason
+from nightmarket.net.listener import Listener, address_of
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.net.ssh.byte_limits import MeteredListener
+from nightmarket.net.ssh.byte_limits import MeteredPort
 from nightmarket.net.ssh.fork_client import ForkClient
-from nightmarket.net.ssh.session import VisitSession
+from nightmarket.net.ssh.session import SshSession
 
 MAX_SESSIONS_EACH = 4
 GUEST_LOGIN = "play"
@@ -47,21 +46,12 @@ def host_key(data: Path) -> asyncssh.SSHKey:
         raise BadInput(f"{path}: not an SSH key; restore it, or delete it to have a new one made") from None
 
 
-class Served(Protocol):
-    """A host, or a tournament's door."""
-
-    settings: HostSettings
-    admission: AdmissionControl
-
-    def serve(self, connection: Connection, peer: Peer) -> None: ...
-
-
 class SshServer:
-    def __init__(self, host: Served, data: Path, program: str | None = None, address: str = "") -> None:
+    def __init__(self, listener: Listener, data: Path, program: str | None = None, address: str = "") -> None:
         """With no `program` it carries only frames. `address` is the TCP one, which visitors are shown for bots."""
-        self.host = host
+        self.listener = listener
         self.key = host_key(data)
-        self.sessions: set[VisitSession] = set()
+        self.sessions: set[SshSession] = set()
         self.connections: set[asyncssh.SSHServerConnection] = set()
         self.fork_client = None if program is None else ForkClient(program)
         self.address = address
@@ -77,17 +67,17 @@ class SshServer:
         self._acceptor = await asyncssh.listen(
             bind or "",
             port,
-            server_factory=lambda: _Visitor(self),
+            server_factory=lambda: _SshClientHandler(self),
             server_host_keys=[self.key],
             config=None,
             encoding=None,
             line_editor=False,
             agent_forwarding=False,
             gss_host=None,
-            login_timeout=self.host.settings.limits.login_seconds,
-            keepalive_interval=self.host.settings.limits.silence_seconds / 3,
+            login_timeout=self.listener.settings.limits.login_seconds,
+            keepalive_interval=self.listener.settings.limits.silence_seconds / 3,
             keepalive_count_max=2,
-            tunnel=MeteredListener(self.host.settings),
+            tunnel=MeteredPort(self.listener),
         )
         return self._acceptor.get_port()
 
@@ -95,49 +85,49 @@ class SshServer:
         """Visits have `patience` seconds to end by themselves."""
         if self._acceptor is not None:
             self._acceptor.close()
-        await self._see_off(patience)
+        await self._wait_for_clients(patience)
         for session in list(self.sessions):
-            session.host_stops()
+            session.say_goodbye(self.listener.goodbye)
         # Clients hang up by themselves once their sessions end, which lets them show those last words.
-        await self._see_off(1)
+        await self._wait_for_clients(1)
         for connection in list(self.connections):
             connection.abort()
         if self.fork_client is not None:
             await self.fork_client.close()
 
-    async def _see_off(self, seconds: float) -> None:
+    async def _wait_for_clients(self, seconds: float) -> None:
         leaving = [asyncio.create_task(connection.wait_closed()) for connection in self.connections]
         if leaving:
             await asyncio.wait(leaving, timeout=seconds)
 
 
-class _Visitor(asyncssh.SSHServer):
+class _SshClientHandler(asyncssh.SSHServer):
     """One SSH connection. Any key is welcome, and so is none."""
 
-    def __init__(self, front: SshServer) -> None:
-        self._front = front
-        self._sessions: set[VisitSession] = set()
+    def __init__(self, server: SshServer) -> None:
+        self._server = server
+        self._sessions: set[SshSession] = set()
         self._offered_key: str | None = None
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection = conn
-        self._peer = Peer((conn.get_extra_info("peername") or ["?"])[0])
+        self._peer = Peer(address_of(conn.get_extra_info("peername")))
         try:
-            self._front.host.admission.admit(self._peer)
+            self._server.listener.admission.admit(self._peer)
         except Refusal as refusal:
-            self._turn_away(refusal)
+            self._refuse(refusal)
         else:
-            self._front.connections.add(conn)
+            self._server.connections.add(conn)
 
-    def _turn_away(self, refusal: Refusal) -> None:
+    def _refuse(self, refusal: Refusal) -> None:
         # Once the greeting under way has been sent, so that the client shows the reason.
         code = asyncssh.DISC_HOST_NOT_ALLOWED_TO_CONNECT
         asyncio.get_running_loop().call_soon(self._connection.disconnect, code, str(refusal))
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self._connection in self._front.connections:
-            self._front.connections.remove(self._connection)
-            self._front.host.admission.release(self._peer)
+        if self._connection in self._server.connections:
+            self._server.connections.remove(self._connection)
+            self._server.listener.admission.release(self._peer)
 
     def public_key_auth_supported(self) -> bool:
         return True
@@ -157,34 +147,38 @@ class _Visitor(asyncssh.SSHServer):
     def auth_completed(self) -> None:
         self._peer = replace(self._peer, key=self._offered_key)
         try:
-            self._front.host.admission.check_ban(self._peer)
+            self._server.listener.admission.check_ban(self._peer)
         except Refusal as refusal:
-            self._turn_away(refusal)
+            self._refuse(refusal)
 
-    def session_requested(self) -> VisitSession:
-        front = self._front
-        if len(self._sessions) >= MAX_SESSIONS_EACH or len(front.sessions) >= front.host.settings.limits.visitors:
+    def session_requested(self) -> SshSession:
+        server = self._server
+        if len(self._sessions) >= MAX_SESSIONS_EACH or len(server.sessions) >= server.listener.settings.limits.visitors:
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, "The night market is full just now.")
-        session = VisitSession(self, has_interface=front.fork_client is not None)
+        session = SshSession(self, has_interface=server.fork_client is not None)
         self._sessions.add(session)
-        front.sessions.add(session)
+        server.sessions.add(session)
         return session
 
-    async def plug_in(self, guest: bool = False) -> socket.socket:
+    async def connect_to_listener(self, guest: bool = False) -> socket.socket:
         ours, theirs = socket.socketpair()
-        self._front.host.serve(await Connection.over(ours), replace(self._peer, guest=guest))
+        self._server.listener.serve(await Connection.over(ours), replace(self._peer, guest=guest))
         return theirs
 
     async def launch(self, pty: int, environment: dict[str, str], table: str) -> None:
-        assert self._front.fork_client is not None
+        assert self._server.fork_client is not None
         login = self._connection.get_extra_info("username")
-        arguments = {"name": "" if login == GUEST_LOGIN else login[:64], "address": self._front.address, "table": table}
-        with await self.plug_in(guest=self._peer.key is None) as connection:
-            await self._front.fork_client.spawn(pty, connection, environment, arguments)
+        arguments = {
+            "name": "" if login == GUEST_LOGIN else login[:64],
+            "address": self._server.address,
+            "table": table,
+        }
+        with await self.connect_to_listener(guest=self._peer.key is None) as connection:
+            await self._server.fork_client.spawn(pty, connection, environment, arguments)
 
-    def forget(self, session: VisitSession) -> None:
+    def forget(self, session: SshSession) -> None:
         self._sessions.discard(session)
-        self._front.sessions.discard(session)
+        self._server.sessions.discard(session)
 
     def stalled_seconds(self) -> float:
-        return self._front.host.settings.limits.silence_seconds
+        return self._server.listener.settings.limits.silence_seconds

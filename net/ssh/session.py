@@ -1,4 +1,4 @@
-"""One visitor's SSH session, joined to the pty of their interface or, for frames, to the host itself."""
+"""One SSH session, joined to the pty of a visitor's interface or, for frames, to the listener."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from typing import Protocol
 
 import asyncssh
 
-from nightmarket.net.protocol.frames import STOPPING, encode
+from nightmarket.net.protocol.frames import Refusal, encode
 from nightmarket.net.protocol.ssh import SUBSYSTEM
 from nightmarket.net.ssh.keystrokes import KeystrokeFilter
 
@@ -38,23 +38,23 @@ _HARMLESS = re.compile(r"[\w.+@-]{1,64}", re.ASCII)
 _CODE = re.compile(r"[A-Za-z0-9 -]{1,12}")
 
 
-class Visit(Protocol):
+class SessionOwner(Protocol):
     """What a session needs of its connection."""
 
     async def launch(self, pty: int, environment: dict[str, str], table: str) -> None:
         """Start an interface on a pty, with those environment variables, and perhaps a table to go to."""
 
-    async def plug_in(self) -> socket.socket:
-        """A socket to the host."""
+    async def connect_to_listener(self) -> socket.socket:
+        """A socket that carries frames to the host or the tournament."""
 
-    def forget(self, session: VisitSession) -> None: ...
+    def forget(self, session: SshSession) -> None: ...
 
     def stalled_seconds(self) -> float: ...
 
 
-class VisitSession(asyncssh.SSHServerSession[bytes]):
-    def __init__(self, visit: Visit, has_interface: bool) -> None:
-        self._visit = visit
+class SshSession(asyncssh.SSHServerSession[bytes]):
+    def __init__(self, owner: SessionOwner, has_interface: bool) -> None:
+        self._owner = owner
         self._has_interface = has_interface
         self._carries_frames = False
         self._input = bytearray()
@@ -100,9 +100,9 @@ class VisitSession(asyncssh.SSHServerSession[bytes]):
             self._starting = asyncio.create_task(self._start(command))
 
     async def _start_frames(self) -> None:
-        self._fd = (await self._visit.plug_in()).detach()
+        self._fd = (await self._owner.connect_to_listener()).detach()
         os.set_blocking(self._fd, False)
-        self._listen()
+        self._watch_output()
 
     async def _start(self, table: str) -> None:
         offered = {name: self._channel.get_environment().get(name, "") for name in _FROM_VISITOR}
@@ -117,14 +117,14 @@ class VisitSession(asyncssh.SSHServerSession[bytes]):
                 os.set_blocking(self._fd, False)
                 self.terminal_size_changed(*self._channel.get_terminal_size())
                 environment = {name: text for name, text in offered.items() if _HARMLESS.fullmatch(text)}
-                await self._visit.launch(theirs, environment, table)
+                await self._owner.launch(theirs, environment, table)
             finally:
                 os.close(theirs)
         except OSError:
             log.exception("Could not start a visitor's interface")
             self.end("The host is too busy just now. Please try again.", 1)
         else:
-            self._listen()
+            self._watch_output()
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         if self._fd is not None and not self._carries_frames:
@@ -132,15 +132,15 @@ class VisitSession(asyncssh.SSHServerSession[bytes]):
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
         if self._carries_frames:
-            self._type(data)
+            self._pass_input(data)
             return
         if self._escape_timer is not None:
             self._escape_timer.cancel()
-        self._type(self._keys.feed(data[:MAX_INPUT_BYTES]))
+        self._pass_input(self._keys.feed(data[:MAX_INPUT_BYTES]))
         if self._keys.held:
-            self._escape_timer = self._loop.call_later(ESCAPE_SECONDS, lambda: self._type(self._keys.flush()))
+            self._escape_timer = self._loop.call_later(ESCAPE_SECONDS, lambda: self._pass_input(self._keys.flush()))
 
-    def _type(self, data: bytes = b"") -> None:
+    def _pass_input(self, data: bytes = b"") -> None:
         """Pass input on. While there is no room for it, no more is taken from the channel."""
         self._input += data
         if self._fd is not None and self._input:
@@ -153,7 +153,7 @@ class VisitSession(asyncssh.SSHServerSession[bytes]):
         if self._input:
             self._channel.pause_reading()
             if self._fd is not None:
-                self._loop.add_writer(self._fd, self._type)
+                self._loop.add_writer(self._fd, self._pass_input)
         elif not data and self._fd is not None:
             self._loop.remove_writer(self._fd)
             self._channel.resume_reading()
@@ -168,12 +168,12 @@ class VisitSession(asyncssh.SSHServerSession[bytes]):
     def resume_writing(self) -> None:
         self._window_full = False
 
-    def _listen(self) -> None:
+    def _watch_output(self) -> None:
         if self._fd is not None:
-            self._loop.add_reader(self._fd, self._show)
-            self._type()
+            self._loop.add_reader(self._fd, self._pass_output)
+            self._pass_input()
 
-    def _show(self) -> None:
+    def _pass_output(self) -> None:
         assert self._fd is not None
         if self._window_full or self._channel.get_extra_info("socket_full"):
             self._wait_for_visitor(self._fd)
@@ -200,16 +200,16 @@ class VisitSession(asyncssh.SSHServerSession[bytes]):
         """Leave the output in the pty, which holds the interface back, so that nothing piles up here."""
         self._loop.remove_reader(pty)
         self._stalled_since = self._stalled_since or self._loop.time()
-        if self._loop.time() - self._stalled_since > self._visit.stalled_seconds():
+        if self._loop.time() - self._stalled_since > self._owner.stalled_seconds():
             self._channel.get_extra_info("connection").abort()
         else:
-            self._loop.call_later(RETRY_SECONDS, self._listen)
+            self._loop.call_later(RETRY_SECONDS, self._watch_output)
 
-    def host_stops(self) -> None:
+    def say_goodbye(self, goodbye: Refusal) -> None:
         if self._carries_frames and self._fd is not None:
             with contextlib.suppress(BrokenPipeError):
-                self._channel.write(encode(STOPPING.frame()))
-        self.end(str(STOPPING), 0)
+                self._channel.write(encode(goodbye.frame()))
+        self.end(str(goodbye), 0)
 
     def end(self, message: str, status: int) -> None:
         """End the visit, and give the visitor their terminal back whatever state the interface left it in."""
@@ -224,7 +224,7 @@ class VisitSession(asyncssh.SSHServerSession[bytes]):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._close_fd()
-        self._visit.forget(self)
+        self._owner.forget(self)
 
     def _close_fd(self) -> None:
         if self._starting is not None:

@@ -6,12 +6,17 @@ import os
 import secrets
 import select
 from collections.abc import Iterable
+from threading import Event
 from time import monotonic
 
 from nightmarket.games.errors import quoted
 from nightmarket.net.protocol.frames import HEADER_BYTES, PROTOCOL, Frame, Refusal, body_length, decode, encode
+from nightmarket.net.protocol.host_frames import HostFrame, WelcomeFrame
 
 MAX_UNSENT_BYTES = 4 * 1024 * 1024
+HEARTBEAT_POLL_SECONDS = 0.01
+SILENT_SECONDS = 5
+"""A remote entrant's connection that is silent this long counts as cut, so that an outage is not taken for thinking."""
 
 
 class Channel:
@@ -24,10 +29,11 @@ class Channel:
         self.write_fd = write_fd
         self.ended = False
         self.pongs = False  # whether the peer answers `ping`
+        self.heard_at: float | None = None  # kept up by the listener, for a peer that has promised a heartbeat
         self.unread = bytearray()
         self.unsent = bytearray()
 
-    def send(self, frame: Frame) -> None:
+    def send(self, frame: HostFrame) -> None:
         self.unsent += encode(frame)
         self.flush()
         if len(self.unsent) > MAX_UNSENT_BYTES:
@@ -52,20 +58,24 @@ class Channel:
         if not data:
             self.ended = True
 
-    def _frame_end(self) -> int:
-        return HEADER_BYTES + body_length(bytes(self.unread[:HEADER_BYTES]))
-
-    def has_frame(self) -> bool:
-        """Raises `BadFrame`."""
-        return len(self.unread) >= HEADER_BYTES and len(self.unread) >= self._frame_end()
-
     def take(self) -> Frame | None:
         """The next frame that has come in whole. Raises `BadFrame`."""
-        if len(self.unread) < HEADER_BYTES or len(self.unread) < (end := self._frame_end()):
+        if len(self.unread) < HEADER_BYTES:
+            return None
+        end = HEADER_BYTES + body_length(bytes(self.unread[:HEADER_BYTES]))
+        if len(self.unread) < end:
             return None
         frame = decode(bytes(self.unread[HEADER_BYTES:end]))
         del self.unread[:end]
         return frame
+
+    def has_stalled(self, stop: Event) -> bool:
+        """For when the peer's time has run out. Wait for its next heartbeat: if one comes, the peer is only slow."""
+        ran_out_at = monotonic()
+        while self.heard_at is not None and self.heard_at < ran_out_at:
+            if self.ended or monotonic() - self.heard_at > SILENT_SECONDS or stop.wait(HEARTBEAT_POLL_SECONDS):
+                return True
+        return False
 
     def receive(self, deadline: float) -> Frame:
         """Wait for a frame. Raises `BadFrame`, `EOFError` or `TimeoutError`."""
@@ -98,7 +108,7 @@ def exchange(channels: Iterable[Channel], seconds: float) -> bool:
 
 
 def take_hello(channel: Channel, hello: Frame) -> None:
-    """Raises `Refusal`."""
+    """The first frame of a local process. Raises `Refusal`."""
     if hello["type"] != "hello":
         raise Refusal("hello_first", f"The first frame must be `hello`, not {quoted(hello['type'])}.")
     if hello.get("protocol") != PROTOCOL:
@@ -106,7 +116,9 @@ def take_hello(channel: Channel, hello: Frame) -> None:
     channel.pongs = hello.get("pongs") is True
 
 
-def welcome(channel: Channel, name: str, token: str | None = None) -> str:
-    token = token or secrets.token_hex(16)
-    channel.send({"type": "welcome", "protocol": PROTOCOL, "name": name, "token": token})
-    return token
+def welcome(channel: Channel, name: str) -> None:
+    channel.send(welcome_frame(name, secrets.token_hex(16)))
+
+
+def welcome_frame(name: str, token: str) -> WelcomeFrame:
+    return {"type": "welcome", "protocol": PROTOCOL, "name": name, "token": token}

@@ -8,7 +8,8 @@ from time import monotonic
 from nightmarket.games.base import not_legal
 from nightmarket.games.match import Match
 from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
-from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.net.protocol.game_frames import SeatFrames
+from nightmarket.net.protocol.host_frames import AskFrame
 from nightmarket.tournaments.entrants.builtin_seat import EntrantSeat
 from nightmarket.tournaments.entrants.channel import Channel, exchange
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, MoveClock, Stopwatch
@@ -39,11 +40,13 @@ class ProtocolSeat(EntrantSeat):
         self._connection = connection
         self._clock = clock
         self._stop = stop
-        self._channel_feed = SeatFeed(match, fixture.table, seat)
-        self._ask: Frame = {}
+        self._frames = SeatFrames(match, fixture.table, seat)
+        self._ask: AskFrame | None = None
         self._watch = Stopwatch()
         self._move: str | None = None
         self._may_be_stuck = False
+        self._seconds_carried = 0.0  # of this decision, from earlier connections
+        self._stall_excused = False  # one for each decision, since a bot can be too busy even for a heartbeat
         self.channel: Channel | None = None
         self.never_began = False
         """It is remote, and its connection ended for good before its first decision."""
@@ -56,7 +59,7 @@ class ProtocolSeat(EntrantSeat):
         """Raises `Absent`."""
         while True:
             self.channel = channel
-            channel.send(self.start_frame(self._channel_feed))
+            channel.send(self._frames.start(self.names, self.fixture.bot_seeds[self.seat]))
             try:
                 self._catch_up(channel, "start")
                 return
@@ -74,10 +77,19 @@ class ProtocolSeat(EntrantSeat):
                 if frame["type"] == "pong" and frame.get("id") == mark:
                     return
         except BadFrame as refusal:
-            raise Absent(self._throw_out(channel, refusal)) from None
+            raise Absent(self._refuse_bad_frame(channel, refusal)) from None
         except TimeoutError:
+            if self._excuses_stall(channel):
+                raise EOFError from None
             self._may_be_stuck = True
             raise Absent(f"spent over {self._clock.start_ms:,} ms (`start_ms`) in `{step}`") from None
+
+    def _excuses_stall(self, channel: Channel) -> bool:
+        """Whether time has run out because the connection went silent, which then counts as cut."""
+        if self._stall_excused:
+            return False
+        self._stall_excused = channel.has_stalled(self._stop)
+        return self._stall_excused
 
     def _recover(self, when: str = "") -> Channel:
         self.channel = None
@@ -87,7 +99,7 @@ class ProtocolSeat(EntrantSeat):
             self.never_began = not self._connection.is_local and not self.decisions
             raise Absent(f"{absent}{when}") from None
 
-    def _throw_out(self, channel: Channel, refusal: BadFrame) -> str:
+    def _refuse_bad_frame(self, channel: Channel, refusal: BadFrame) -> str:
         why = not_a_frame(channel)
         channel.send(refusal.frame())
         self.channel = None
@@ -96,35 +108,35 @@ class ProtocolSeat(EntrantSeat):
 
     def ask(self, spent: float = 0.0) -> None:
         assert self.channel is not None
-        self._ask = self._channel_feed.ask(self.decisions + 1, self._clock.ms(spent))
+        self._ask = self._frames.ask(self.decisions + 1, self._clock.ms(spent))
         self.channel.send(self._ask)
         self._watch = self._connection.stopwatch()
         self._watch.carry(spent)
+        self._seconds_carried = spent
 
     def listen(self, checked_at: float) -> bool:
         """Take what had come in by `checked_at`. True once there is nothing more to wait for."""
-        channel = self.channel
-        assert channel is not None
-        table, number = self.fixture.table, self._ask["ask"]
+        channel, ask, allowed = self.channel, self._ask, self._clock.seconds()
+        assert channel is not None and ask is not None
         try:
             while (frame := channel.take()) is not None:
-                if frame["type"] == "move" and frame.get("ask") == number and frame.get("table") == table:
-                    self._take_answer(channel, frame)
+                if frame["type"] == "move" and frame.get("ask") == ask["ask"] and frame.get("table") == ask["table"]:
+                    self._take_answer(channel, frame, ask["legal"])
                     return True
-            if channel.ended:
+            if not channel.ended and self._watch.look(checked_at) < allowed:
+                return False
+            if channel.ended or self._excuses_stall(channel):
+                spent = self._seconds_until_lost(channel)
                 self._start(self._recover())
-                self.ask(self._watch.seconds)
+                self.ask(spent)
                 return False
         except BadFrame as refusal:
-            self.forfeit(self._throw_out(channel, refusal))
+            self.forfeit(self._refuse_bad_frame(channel, refusal))
             return True
         except Absent as absent:
             self.forfeit(str(absent))
             return True
-        allowed = self._clock.seconds()
-        if self._watch.look(checked_at) < allowed:
-            return False
-        channel.send({"type": "cancel", "table": table, "ask": number})
+        channel.send(self._frames.cancel(ask["ask"]))
         self._clock.charge(allowed)
         self.count_decision(allowed)
         self.late += 1
@@ -132,15 +144,25 @@ class ProtocolSeat(EntrantSeat):
         self._move = self.fault(f"no answer to the open `ask` in {allowed * 1000:,.0f} ms (`move_ms` and its bank)")
         return True
 
-    def _take_answer(self, channel: Channel, frame: Frame) -> None:
+    def _seconds_until_lost(self, channel: Channel) -> float:
+        """The time that this decision had taken when the entrant was last heard."""
+        if channel.heard_at is None:
+            return self._watch.seconds
+        return min(self._watch.seconds, max(self._seconds_carried, channel.heard_at - self._watch.began))
+
+    def count_decision(self, seconds: float) -> None:
+        super().count_decision(seconds)
+        self._stall_excused = False
+
+    def _take_answer(self, channel: Channel, frame: Frame, legal: list[str]) -> None:
         self.count_decision(self._watch.about())
         self._clock.charge(self._watch.seconds)
         self._may_be_stuck = False
         move = frame.get("move", "")
-        if move in self._ask["legal"]:
+        if move in legal:
             self._move = move
             return
-        why = str(not_legal(move if isinstance(move, str) else f"<{type(move).__name__}>", self._ask["legal"]))
+        why = str(not_legal(move if isinstance(move, str) else f"<{type(move).__name__}>", legal))
         channel.send(Refusal("illegal_move", why).frame(frame))
         self.illegal += 1
         self._move = self.fault(f"illegal move: {why}")
@@ -160,14 +182,14 @@ class ProtocolSeat(EntrantSeat):
 
     def finish(self, places: list[int]) -> None:
         if self.channel is not None:
-            self.channel.send(self._channel_feed.result(places))
+            self.channel.send(self._frames.result(places))
             if self._connection.is_local and not self._may_be_stuck:
-                self._see_off(self.channel)
+                self._await_finish(self.channel)
             if self._may_be_stuck:
                 self._connection.reset()
         self.output = self._connection.take_output() or None
 
-    def _see_off(self, channel: Channel) -> None:
+    def _await_finish(self, channel: Channel) -> None:
         """Trouble after the last move is noted with this game, and costs neither it nor the next."""
         try:
             self._catch_up(channel, "finish")

@@ -9,7 +9,7 @@ from threading import Event
 from typing import NamedTuple
 
 from nightmarket.tournaments.config.definition import FILL, Tournament
-from nightmarket.tournaments.entrants.remote import EntrantListener
+from nightmarket.tournaments.entrants.listener import EntrantListener
 from nightmarket.tournaments.run.dispatch import Dispatcher
 from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores
 from nightmarket.tournaments.run.referee import Referee
@@ -111,10 +111,10 @@ class _Run:
     def _gather_remotes(self, open_listener: Callable[[Event], EntrantListener], cleanup: ExitStack) -> Pool:
         ending = Event()
         listener = self._listener = open_listener(ending)
-        cleanup.callback(lambda: listener.close(self._writer.is_finished()))
+        cleanup.callback(lambda: listener.stop(self._writer.is_finished()))
         # More than the workers, since a game holds its thread while it waits for an entrant to come back.
-        size = min(len(listener.connections), 4 * self._pool.size)
-        pool = cleanup.enter_context(closing(ThreadedPool(size, lambda: Referee(listener.connections, ending))))
+        size = min(len(listener.entrants), 4 * self._pool.size)
+        pool = cleanup.enter_context(closing(ThreadedPool(size, lambda: Referee(listener.entrants, ending))))
         self._report()
         while self._away() and not self._stop.wait(TICK_SECONDS):
             self._report()

@@ -19,8 +19,9 @@ from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.queries import Answer
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
-from nightmarket.net.protocol.frames import Frame, Refusal
-from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.net.protocol.frames import Refusal
+from nightmarket.net.protocol.game_frames import SeatFrames
+from nightmarket.net.protocol.host_frames import AskFrame, GameRecord, StartFrame
 
 log = logging.getLogger(__name__)
 
@@ -43,10 +44,12 @@ class Room(Protocol):
 class BotSeat:
     """A built-in bot at a seat. It is shown even an ask that has lapsed, so timing never changes what it has seen."""
 
-    def __init__(self, bots: Bots, name: str, feed: SeatFeed, start: Frame, play: Callable[[int, str], None]) -> None:
+    def __init__(
+        self, bots: Bots, name: str, feed: SeatFrames, start: StartFrame, play: Callable[[int, str], None]
+    ) -> None:
         self.feed = feed
-        self.asks: asyncio.Queue[tuple[Frame, str]] = asyncio.Queue()  # each with its default move
-        self._bot = bots.seat(name, start)
+        self.asks: asyncio.Queue[tuple[AskFrame, str]] = asyncio.Queue()  # each with its default move
+        self._bot = bots.seat(name, dict(start))
         self._play = play
         self._task = asyncio.create_task(self._run())
 
@@ -55,7 +58,7 @@ class BotSeat:
             ask, move = await self.asks.get()
             legal = ask["legal"].copy()
             try:
-                move = legal[legal.index(await self._bot.answer(ask))]
+                move = legal[legal.index(await self._bot.answer(dict(ask)))]
             except Exception as error:  # its message might name a hidden card
                 log.error("A bot at table %s failed with %s; a default move is played", ask["table"], type(error))
             self._play(ask["ask"], move)
@@ -68,7 +71,7 @@ class BotSeat:
 class _Desk:
     """How one seat is being asked."""
 
-    feed: SeatFeed
+    feed: SeatFrames
     bot: BotSeat | None = None
     ask: int | None = None
     is_shown: bool = False  # whether the ask has left the outbox
@@ -94,7 +97,7 @@ class GameRunner:
         for answer in answers:
             self._take(answer)
         self._desks = [_Desk(self._feed(index)) for index in range(len(room.seats))]
-        self._spectators: dict[Player, SeatFeed] = {}
+        self._spectators: dict[Player, SeatFrames] = {}
         self.match.log.listener = self._show_event
 
     def begin(self) -> None:
@@ -156,13 +159,15 @@ class GameRunner:
             elif desk.clock is None:
                 desk.clock = self._room.outbox.later(seconds, partial(self._time_out, index))
 
-    def record(self) -> Frame:
+    def record(self) -> GameRecord:
         return self.match.record() | ({"stood_in": self._stood_in.copy()} if self._stood_in else {})
 
-    def announce(self, record: Frame) -> None:
+    def announce(self, record: GameRecord) -> None:
         for seat, desk in zip(self._room.seats, self._desks, strict=True):
             if seat.player is not None:
-                self._room.outbox.tell(seat.player, desk.feed.result(record["places"]) | {"record": record})
+                result = desk.feed.result(record["places"])
+                result["record"] = record
+                self._room.outbox.tell(seat.player, result)
         for spectator, feed in self._spectators.items():
             self._room.outbox.tell(spectator, feed.result(record["places"]))
 
@@ -174,15 +179,16 @@ class GameRunner:
             if desk.bot is not None:
                 desk.bot.stop()
 
-    def _feed(self, seat: int) -> SeatFeed:
-        return SeatFeed(self.match, self._room.id, seat)
+    def _feed(self, seat: int) -> SeatFrames:
+        return SeatFrames(self.match, self._room.id, seat)
 
-    def _start(self, feed: SeatFeed, seed: int) -> Frame:
+    def _start(self, feed: SeatFrames, seed: int) -> StartFrame:
         seats = self._room.seats
-        humans = [index for index, seat in enumerate(seats) if seat.player and seat.player.kind == "human"]
-        return feed.start([seat.name for seat in seats], seed) | {"humans": humans}
+        start = feed.start([seat.name for seat in seats], seed)
+        start["humans"] = [index for index, seat in enumerate(seats) if seat.player and seat.player.kind == "human"]
+        return start
 
-    def _catch_up(self, player: Player, feed: SeatFeed, seed: int) -> None:
+    def _catch_up(self, player: Player, feed: SeatFrames, seed: int) -> None:
         if player.session is not None:
             self._room.outbox.tell(player, self._start(feed, seed))
             if player.follows_updates():
@@ -228,7 +234,7 @@ class GameRunner:
     def _cancel(self, index: int) -> None:
         desk, player = self._desks[index], self._room.seats[index].player
         if desk.ask is not None and desk.bot is None and player is not None:
-            self._room.outbox.tell(player, {"type": "cancel", "table": self._room.id, "ask": desk.ask})
+            self._room.outbox.tell(player, desk.feed.cancel(desk.ask))
 
     def _bot_answers(self, index: int, ask: int, move: str) -> None:
         if ask == self._desks[index].ask:

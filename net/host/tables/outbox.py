@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -13,16 +12,12 @@ from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.queries import Writes
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.storage.writer import StoreError
-from nightmarket.net.protocol.frames import Frame, Refusal
+from nightmarket.net.protocol.frames import Refusal
+from nightmarket.net.protocol.host_frames import HostFrame
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
-
-
-def log_fault(what: str, error: BaseException) -> None:
-    """With the traceback, but not the error's message, which might name a hidden card."""
-    log.error("%s (%s)\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)).rstrip())
 
 
 class Outbox:
@@ -45,7 +40,7 @@ class Outbox:
     def then(self, action: Callable[[], None]) -> None:
         self._actions.append(action)
 
-    def tell(self, player: Player, frame: Frame) -> None:
+    def tell(self, player: Player, frame: HostFrame) -> None:
         if player.session is not None:
             self.then(partial(player.session.send, frame))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from nightmarket.games.catalogue import Setup
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.saved import SavedSeat
-from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.host_frames import SeatSummary
 
 CODE_SIGNS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that could be misread for another
 CODE_LENGTH = 6
@@ -35,7 +35,7 @@ class TableSeat:
     left_by: int | None = None
     seed: int = field(default_factory=lambda: secrets.randbits(31))
 
-    def describe(self) -> Frame:
+    def describe(self) -> SeatSummary:
         player = self.player
         return {
             "name": self.name,

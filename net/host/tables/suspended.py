@@ -5,11 +5,12 @@ from __future__ import annotations
 import time
 from collections import Counter
 
+from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.saved import SavedTable
-from nightmarket.net.host.tables.outbox import log_fault
 from nightmarket.net.host.tables.table import House, Table
-from nightmarket.net.protocol.frames import Frame, Refusal
+from nightmarket.net.protocol.frames import Refusal
+from nightmarket.net.protocol.host_frames import GameRecord
 
 DAY_SECONDS = 24 * 3600
 # A full host still takes its players' games back, up to this multiple of its limit, which bounds its memory.
@@ -58,7 +59,7 @@ class SuspendedGames:
         if overdue := [table_id for table_id in store.overdue_tables(self._earliest()) if table_id not in self._tables]:
             store.try_to_write(lambda db: db.mark_unfinished(overdue))
 
-    def unfinished_game(self, player: Player, table_id: str) -> tuple[int, Frame] | None:
+    def unfinished_game(self, player: Player, table_id: str) -> tuple[int, GameRecord] | None:
         """The player's seat and the record. That shows every card, so a game that can still go on has none."""
         store = self._house.store
         seat = store.unfinished_seat(player.id, table_id)

@@ -16,6 +16,7 @@ import msgspec
 
 from nightmarket.games.catalogue import make_setup
 from nightmarket.net.admission.settings import HostSettings
+from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.names import skeleton
 from nightmarket.net.host.players import Player, Players
@@ -23,9 +24,10 @@ from nightmarket.net.host.storage.queries import Result
 from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.game_runner import GameRunner
-from nightmarket.net.host.tables.outbox import Outbox, log_fault
+from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
-from nightmarket.net.protocol.frames import Frame, Refusal
+from nightmarket.net.protocol.frames import Refusal
+from nightmarket.net.protocol.host_frames import GameRecord, JoinedFrame, LeftReason, TableFrame
 
 TIMEOUTS_FOR_STAND_IN = 2
 ENDED = Refusal("table_failed", "A fault in the host has ended this table. Sorry.")
@@ -94,7 +96,7 @@ class Table:
         if self.game_runner is not None:
             self.game_runner.begin()
 
-    def record(self) -> Frame:
+    def record(self) -> GameRecord:
         assert self.game_runner is not None
         return self.game_runner.record() | {"names": [seat.name for seat in self.seats]}
 
@@ -111,7 +113,7 @@ class Table:
     def free_seats(self) -> int:
         return self.options.setup.players - len(self.seats)
 
-    def describe(self) -> Frame:
+    def describe(self) -> TableFrame:
         setup = self.options.setup
         return {
             "type": "table",
@@ -169,7 +171,7 @@ class Table:
             self.game_runner.drop_spectator(player)
         self._announce()
 
-    def vacate(self, seat: TableSeat, reason: str) -> None:
+    def vacate(self, seat: TableSeat, reason: LeftReason) -> None:
         """Take a player or a bot off a seat. In a game under way, a bot plays on."""
         player, seat.player = seat.player, None
         if player is not None:
@@ -247,8 +249,11 @@ class Table:
         if self.game_runner is not None:
             self.game_runner.stop()
 
-    def _joined(self) -> Frame:
-        return {"type": "joined", "table": self.id} | ({"code": self.options.code} if self.options.code else {})
+    def _joined(self) -> JoinedFrame:
+        joined = JoinedFrame(type="joined", table=self.id)
+        if self.options.code:
+            joined["code"] = self.options.code
+        return joined
 
     def _bot_name(self) -> str:
         taken = {skeleton(seat.name) for seat in self.seats}
@@ -291,7 +296,8 @@ class Table:
 
     def _announce(self) -> None:
         self._review()
-        description = self.describe() | {"paused": None}  # it goes out only once the outbox moves
+        description = self.describe()
+        description["paused"] = None  # it goes out only once the outbox moves
         for player in self.audience():
             if player.follows_updates():
                 self.outbox.tell(player, description)
@@ -363,11 +369,12 @@ class Table:
         self._sessions_at_close = {player: player.session for player in self.players()}
         self.stop()
 
-    def _close(self, reason: str | None) -> None:
+    def _close(self, reason: LeftReason | None) -> None:
         """`reason` is told to those still here; with none, they have had a result."""
         self._shut()
-        for player in self.audience() if reason else []:
-            self.outbox.tell(player, {"type": "left", "table": self.id, "reason": reason})
+        if reason is not None:
+            for player in self.audience():
+                self.outbox.tell(player, {"type": "left", "table": self.id, "reason": reason})
         self.outbox.then(self._clear)
 
     def _clear(self) -> None:

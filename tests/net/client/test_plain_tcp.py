@@ -8,6 +8,7 @@ from contextlib import closing
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from time import monotonic
 
 import pytest
 
@@ -153,8 +154,7 @@ async def test_a_lasting_refusal_is_shown_and_ends_reconnection(scripted, code):
 async def test_a_remote_entrant_outlasts_an_outage_of_ten_minutes(scripted, monkeypatch):
     late = {"type": "error", "code": "enter_first", "message": "Too late."}
     address, _ = await scripted([WELCOME], [WELCOME, late], [WELCOME, {"type": "done"}])
-    loop, minutes, said = asyncio.get_running_loop(), 0, []
-    real_time = loop.time
+    minutes, said = 0, []
 
     async def connect_through_outage(*arguments):
         nonlocal minutes
@@ -163,7 +163,7 @@ async def test_a_remote_entrant_outlasts_an_outage_of_ten_minutes(scripted, monk
             raise Unreachable("the network is down")
         return await connect(*arguments)
 
-    monkeypatch.setattr(loop, "time", lambda: real_time() + 60 * minutes)
+    monkeypatch.setattr(asyncio.BaseEventLoop, "time", lambda _: monotonic() + 60 * minutes)
     monkeypatch.setattr("nightmarket.ai.network_client.connect", connect_through_outage)
     monkeypatch.setattr("nightmarket.net.client.reconnecting.LONGEST_RETRY_SECONDS", 0.01)
     await run_bot(load_bot("random"), address, Seating("ann", tournament="cup", key="k"), said.append)

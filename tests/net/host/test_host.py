@@ -1,4 +1,5 @@
 import asyncio
+import socket
 import threading
 
 import msgpack
@@ -8,6 +9,10 @@ from nightmarket.ai.bots.bot import Bot
 from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay
+from nightmarket.net.admission.control import Peer
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.frames import encode
+from tests.net.clients import until
 
 
 async def open_window(first, second, third):
@@ -212,3 +217,27 @@ async def test_a_fault_at_one_table_ends_only_that_table(venue, monkeypatch):
         assert (await second.expect("error"))["code"] == "table_failed"
     await second.create(bots=["random", "random"])
     assert (await second.play_out())["type"] == "result"
+
+
+@pytest.mark.parametrize("way", ["tcp", "in process"])
+async def test_the_goodbye_reaches_a_slow_client_that_writes_after_the_host_has_gone(venue, way):
+    if way == "tcp":
+        sock = socket.create_connection(("127.0.0.1", venue.port))
+    else:
+        ours, sock = socket.socketpair()
+        venue.host.serve(await Connection.over(ours), Peer("visitor"))
+    sock.sendall(encode({"type": "hello", "protocol": 1, "name": "ann", "kind": "human"}))
+    await until(lambda: venue.host.players.present)
+    await venue.host.close()
+    connection = await Connection.over(sock)
+    for _ in range(3):
+        connection.send({"type": "lobby"})
+    frames = [await connection.receive() for _ in range(3)]
+    assert [frame and frame.get("code", frame["type"]) for frame in frames] == ["welcome", "host_stopping", None]
+
+
+async def test_a_hello_that_comes_as_the_host_stops_gets_the_goodbye(venue):
+    late = await venue.stranger()
+    await venue.player("ann")
+    await venue.host.freeze()
+    assert (await late.refused("hello", protocol=1, name="bo", kind="bot"))["code"] == "host_stopping"

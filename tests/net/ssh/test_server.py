@@ -136,7 +136,7 @@ async def test_interfaces_end_when_their_visitors_vanish(front):
 
 @pytest.mark.parametrize("window", [4096, 2**32 - 1])
 async def test_a_visitor_who_stops_reading_is_dropped(front, window):
-    front.host.settings.limits = Limits(silence_seconds=0.3)
+    front.listener.settings.limits = Limits(silence_seconds=0.3)
     pumps = []
 
     async def relay(reader, writer):
@@ -223,7 +223,7 @@ async def test_a_code_reaches_the_interface(front):
 
 
 async def test_ssh_and_tcp_connections_are_counted_together(front, venue):
-    front.host.settings.limits = Limits(connections_per_address=1)
+    front.listener.settings.limits = Limits(connections_per_address=1)
     async with dial(front):
         assert (await (await venue.stranger()).expect("error"))["code"] == "too_many_connections"
         with pytest.raises(asyncssh.Error, match="Too many connections"):
@@ -234,7 +234,7 @@ async def test_ssh_and_tcp_connections_are_counted_together(front, venue):
 
 async def test_visitors_are_limited_and_a_key_can_be_banned(front):
     key = asyncssh.generate_private_key("ssh-ed25519")
-    front.host.settings.limits, front.host.settings.banned_keys = Limits(visitors=1), {key.get_fingerprint()}
+    front.listener.settings.limits, front.listener.settings.banned_keys = Limits(visitors=1), {key.get_fingerprint()}
     with pytest.raises(asyncssh.Error):
         await visit(await dial(front, client_keys=[key]))
     async with dial(front) as connection:

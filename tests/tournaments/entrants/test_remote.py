@@ -23,8 +23,10 @@ VISITOR = 'remote = true\nkey = "k"'
 
 
 @contextmanager
-def running(folder, move_ms=30000, ssh=False, deals=1, **entrants):
-    settings = f"deals = {deals}\nport = 0\nmove_ms = {move_ms}\nbank_ms = 0" + "\nssh_port = 0" * ssh
+def running(folder, move_ms=30000, ssh=False, deals=1, start_ms=20000, **entrants):
+    settings = (
+        f"deals = {deals}\nport = 0\nmove_ms = {move_ms}\nbank_ms = 0\nstart_ms = {start_ms}" + "\nssh_port = 0" * ssh
+    )
     path = write_file(folder, settings, house='bot = "steady"', **entrants)
     stop, seen = Event(), []
     with ThreadPoolExecutor(1) as threads:
@@ -67,9 +69,11 @@ def play_on(channel, choose=lambda ask: ask["legal"][0]):
 def test_bot_run_enters_and_plays_beside_tables_without_it(tmp_path):
     with running(tmp_path, a='bot = "random"', b='bot = "random"', visitor="remote=true") as (port, run, _):
         where = ["--connect", f"127.0.0.1:{port}", "--tournament", "cup", "--name", "visitor"]
-        assert cli("bot", "run", "random", *where).returncode == 2
+        refused = cli("bot", "run", "random", *where)
+        assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (2, "", 1)
         bot = cli("bot", "run", "steady", *where, "--key", run.progress[-1].keys["visitor"])
         assert bot.returncode == 0, bot.stderr
+        assert bot.stdout.startswith(f"Connected to 127.0.0.1:{port} as visitor.\nWaiting for games in cup.\nGame 1")
         rows = run.result(30)
     assert {(row.games, row.forfeits) for row in rows.values()} == {(9, 0)}
 
@@ -140,7 +144,7 @@ def test_a_generated_key_lasts_through_a_resume_and_differs_between_runs(tmp_pat
 
 
 def test_plain_tcp_from_afar_is_refused_with_the_ssh_line(tmp_path, monkeypatch):
-    monkeypatch.setattr(remote, "is_local_address", lambda address: False)
+    monkeypatch.setattr("nightmarket.net.listener.is_local_address", lambda address: False)
     with running(tmp_path, ssh=True, visitor=VISITOR) as (ssh_port, run, _):
         with calling(run.progress[-1].port, HELLO, ENTER) as channel:
             [refusal] = frames(channel)
@@ -150,11 +154,11 @@ def test_plain_tcp_from_afar_is_refused_with_the_ssh_line(tmp_path, monkeypatch)
 def test_a_token_from_ssh_does_not_take_over_by_plain_tcp():
     connection, (ours, theirs) = remote.RemoteEntrant(Event(), 1000), socket.socketpair()
     with ours, theirs:
-        caller = remote.Caller(ours, Channel(ours.fileno(), ours.fileno()), True, "token")
-        connection.offer(caller)
+        arrival = remote.EntrantSocket(ours, Channel(ours.fileno(), ours.fileno()), True, "token")
+        connection.offer(arrival)
         assert connection.has_token("token", is_ssh=True)
         with pytest.raises(Refusal, match="already connected"):
-            connection.offer(caller._replace(is_ssh=False))
+            connection.offer(arrival._replace(is_ssh=False))
 
 
 def leave_after_a_game(port):

@@ -1,0 +1,265 @@
+"""The frames that a host or a tournament's runner sends, typed. docs/bots/protocol.md explains them.
+
+Each is a plain dict at run time, as it is on the wire and in a bot.
+"""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from nightmarket.games.base import View
+from nightmarket.games.event_log import Event
+
+GameRecord = dict[str, Any]
+LeftReason = Literal["left", "removed", "away", "closed", "abandoned", "suspended"]
+
+
+class WaysToJoin(TypedDict, total=False):
+    """The commands with which others reach a host."""
+
+    join: str
+    ssh: str | None
+
+
+class WelcomeFrame(WaysToJoin):
+    """Of the optional keys, a runner sends only `heartbeat`."""
+
+    type: Literal["welcome"]
+    protocol: int
+    name: str
+    token: str
+    heartbeat: NotRequired[float]
+    guest: NotRequired[bool]
+    tables: NotRequired[list[str]]
+    muted: NotRequired[list[str]]
+    settings: NotRequired[dict[str, Any]]
+    motd: NotRequired[str]
+    chat_chars: NotRequired[int]
+
+
+class ErrorFrame(TypedDict):
+    """Only `Refusal.frame` builds one. The optional keys repeat those of the frame that is refused."""
+
+    type: Literal["error"]
+    code: str
+    message: str
+    table: NotRequired[str | int]
+    ask: NotRequired[str | int]
+    id: NotRequired[str | int]
+
+
+class PongFrame(TypedDict):
+    type: Literal["pong"]
+
+
+# A game
+
+
+class StartFrame(TypedDict):
+    type: Literal["start"]
+    table: str
+    game: str
+    seat: int | None
+    names: list[str]
+    variants: list[str]
+    pack: dict[str, Any]
+    seed: int
+    humans: NotRequired[list[int]]
+    over: NotRequired[bool]
+
+
+class AskFrame(TypedDict):
+    type: Literal["ask"]
+    table: str
+    ask: int
+    game: str
+    seat: int
+    view: View
+    events: list[Event]
+    legal: list[str]
+    ms: int | None
+
+
+class CancelFrame(TypedDict):
+    type: Literal["cancel"]
+    table: str
+    ask: int
+
+
+class UpdateFrame(TypedDict):
+    type: Literal["update"]
+    table: str
+    view: View
+    events: list[Event]
+
+
+class ResultFrame(TypedDict):
+    type: Literal["result"]
+    table: str
+    seat: int | None
+    places: list[int]
+    view: View
+    events: list[Event]
+    record: NotRequired[GameRecord]
+
+
+# A table
+
+
+class JoinedFrame(TypedDict):
+    type: Literal["joined"]
+    table: str
+    code: NotRequired[str]
+
+
+class WatchingFrame(TypedDict):
+    type: Literal["watching"]
+    table: str
+
+
+class LeftFrame(TypedDict):
+    type: Literal["left"]
+    table: str
+    reason: LeftReason
+
+
+class SeatSummary(TypedDict):
+    name: str
+    kind: str
+    bot: str | None
+    away: bool
+    stand_in: bool
+
+
+class TableFrame(TypedDict):
+    type: Literal["table"]
+    table: str
+    game: str
+    players: int
+    variants: list[str]
+    pack: str
+    clock: float | None
+    bot: str
+    code: str | None
+    creator: str | None
+    started: bool
+    paused: str | None
+    seated: list[SeatSummary]
+    spectators: int
+
+
+class ResumedFrame(TypedDict):
+    type: Literal["resumed"]
+    table: str
+
+
+class RematchFrame(TypedDict):
+    type: Literal["rematch"]
+    table: str
+    name: str
+
+
+# The lobby
+
+
+class ChatFrame(TypedDict):
+    type: Literal["chat"]
+    table: str | None
+    name: str
+    text: str
+
+
+class MutedFrame(TypedDict):
+    type: Literal["muted"]
+    names: list[str]
+
+
+class PersonSummary(TypedDict):
+    name: str
+    kind: str
+    guest: bool
+    seated: bool
+
+
+class LobbyFrame(TypedDict):
+    type: Literal["lobby"]
+    tables: list[TableFrame]
+    people: list[PersonSummary]
+    table_count: int
+    people_count: int
+    bots: list[str]
+    default_bot: str
+    packs: dict[str, list[str]]
+    chat: NotRequired[list[ChatFrame]]
+
+
+class PastGame(TypedDict):
+    table: str
+    game: str
+    variants: list[str]
+    ended: float
+    names: list[str]
+    seat: int
+    left: bool
+
+
+class FinishedGame(PastGame):
+    places: list[int]
+    place: int
+
+
+class HistoryFrame(TypedDict):
+    type: Literal["history"]
+    played: int
+    wins: int
+    games: list[FinishedGame]
+    unfinished: list[PastGame]
+
+
+class RecordFrame(TypedDict):
+    type: Literal["record"]
+    table: str
+    seat: int
+    record: GameRecord
+
+
+# A tournament
+
+
+class EnteredFrame(TypedDict):
+    type: Literal["entered"]
+    tournament: str
+
+
+class PingFrame(TypedDict):
+    type: Literal["ping"]
+    id: str
+
+
+class DoneFrame(TypedDict):
+    type: Literal["done"]
+    tournament: str
+
+
+HostFrame = (
+    WelcomeFrame
+    | ErrorFrame
+    | PongFrame
+    | StartFrame
+    | AskFrame
+    | CancelFrame
+    | UpdateFrame
+    | ResultFrame
+    | JoinedFrame
+    | WatchingFrame
+    | LeftFrame
+    | TableFrame
+    | ResumedFrame
+    | RematchFrame
+    | ChatFrame
+    | MutedFrame
+    | LobbyFrame
+    | HistoryFrame
+    | RecordFrame
+    | EnteredFrame
+    | PingFrame
+    | DoneFrame
+)
