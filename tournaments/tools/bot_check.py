@@ -18,8 +18,9 @@ from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import quoted
 from nightmarket.games.match import Match
-from nightmarket.net.protocol.frames import BadFrame, Frame
-from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.net.protocol.frames import BadFrame
+from nightmarket.net.protocol.game_frames import SeatFrames
+from nightmarket.net.protocol.host_frames import AskFrame
 from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.entrants.channel import Channel
 from nightmarket.tournaments.entrants.local_process import Absent, LocalProcess, not_a_frame
@@ -30,7 +31,7 @@ TO_STANDARD_ERROR = "Standard output is for frames alone. Print everything else 
 
 
 class BotCheckFailed(Exception):
-    def __init__(self, what: str, fix: str, ask: Frame | None = None, output: str = "") -> None:
+    def __init__(self, what: str, fix: str, ask: AskFrame | None = None, output: str = "") -> None:
         lines = [what]
         if output:
             lines += ["Its error output:", indent(output, "  ")]
@@ -123,14 +124,16 @@ class _BotChecker:
         players = game.setup.players
         own = game.number % players
         match = Match(game.setup, SeededChance(f"check/{game.number}"))
-        feeds = [SeatFeed(match, f"check{game.number}", seat) for seat in range(players)]
+        feeds = [SeatFrames(match, f"check{game.number}", seat) for seat in range(players)]
         names = [f"seat {seat}" for seat in range(players)]
         starts = [feed.start(names, 100 * game.number + seat) for seat, feed in enumerate(feeds)]
-        rivals = {seat: BotDriver(load_bot(RIVALS[seat % 2]), starts[seat]) for seat in range(players) if seat != own}
+        rivals = {
+            seat: BotDriver(load_bot(RIVALS[seat % 2]), dict(starts[seat])) for seat in range(players) if seat != own
+        }
         channel.send(starts[own])
         moves: list[str] = []
         while asked := match.state.asked():
-            answers = {seat: rivals[seat].answer(feeds[seat].ask(0, None)) for seat in asked if seat != own}
+            answers = {seat: rivals[seat].answer(dict(feeds[seat].ask(0, None))) for seat in asked if seat != own}
             if own in asked:
                 ask = feeds[own].ask(len(moves) + 1, self._move_ms)
                 answers[own] = self._ask(channel, ask)
@@ -143,7 +146,7 @@ class _BotChecker:
         channel.send(feeds[own].result(match.state.places()))
         return moves
 
-    def _ask(self, channel: Channel, ask: Frame) -> str:
+    def _ask(self, channel: Channel, ask: AskFrame) -> str:
         channel.send(ask)
         began = monotonic()
         patience = self._move_ms / 1000 + GRACE_SECONDS
@@ -183,7 +186,7 @@ class _BotChecker:
             )
         return move
 
-    def _crash(self, ask: Frame) -> BotCheckFailed:
+    def _crash(self, ask: AskFrame) -> BotCheckFailed:
         how = self._connection.drop()
         output = self._connection.take_output()
         if place := _own_line(output):
@@ -193,7 +196,7 @@ class _BotChecker:
             fix = "Return a move from `decide`, and never end the process: it plays game after game."
         return BotCheckFailed(f"The bot {how} during a game.", fix, ask, output)
 
-    def _not_repeatable(self, ask: Frame, first: str, second: str) -> BotCheckFailed:
+    def _not_repeatable(self, ask: AskFrame, first: str, second: str) -> BotCheckFailed:
         source = "a generator seeded with the `seed` in `start`" if self._is_command else "self.rng"
         return BotCheckFailed(
             f"Not repeatable: in the same game with the same seed, it played {first!r}, then {second!r}.",
