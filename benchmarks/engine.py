@@ -12,7 +12,7 @@ from itertools import count
 from random import Random
 from time import process_time
 
-from nightmarket.games.catalogue import Setup, installed_games, make_setup
+from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.compiled import ENGINE
 
@@ -65,7 +65,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=0.5, help="for each run")
     seconds = parser.parse_args().seconds
-    setups = {name: make_setup(name, 4) for name in installed_games()}
+    setups = {name: make_setup(name, 4) for name in ("merchants", "pawnshop")}
     rows: dict[str, Callable[[], float]] = {
         "hearts": partial(hearts, seconds, False),
         "hearts, counting its deals": partial(hearts, seconds, True),

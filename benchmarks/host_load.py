@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from time import perf_counter
 
-from benchmarks.serving import HOST, LOOPBACK, server, spread
+from benchmarks.serving import HOST, LOOPBACK, percentiles, server
 from nightmarket.net.client.connect import Address, connect, greet
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import Frame
@@ -23,7 +23,7 @@ REPLY = {"type": "ask", "padding": "x" * 1000}  # about the size of a real one
 
 
 @dataclass
-class Tally:
+class Measurements:
     waits: list[float] = field(default_factory=list)
     echoes: list[float] = field(default_factory=list)  # at a table with bots: to the pong behind a move
     games: int = 0
@@ -33,8 +33,8 @@ class Tally:
 class Table:
     """Clients that play one game after another, and time each wait from a move to the table's next `ask`."""
 
-    def __init__(self, create: Frame, think: float, tally: Tally) -> None:
-        self._create, self._think, self._tally = create, think, tally
+    def __init__(self, create: Frame, think: float, measured: Measurements) -> None:
+        self._create, self._think, self._tally = create, think, measured
         self._moved_at: float | None = None
         self._decision = -1
 
@@ -83,9 +83,9 @@ async def for_seconds(seconds: float, work: list[Coroutine[None, None, None]]) -
         await asyncio.wait_for(asyncio.gather(*work), seconds)
 
 
-async def play_tables(port: int, tables: int, seconds: float, bot: str | None = None) -> Tally:
+async def play_tables(port: int, tables: int, seconds: float, bot: str | None = None) -> Measurements:
     """Four-seat tables of both games. With a `bot`, each has one client and three of those."""
-    tally = Tally()
+    measured = Measurements()
 
     async def one(number: int) -> None:
         await asyncio.sleep(3 * number / tables)
@@ -95,10 +95,10 @@ async def play_tables(port: int, tables: int, seconds: float, bot: str | None = 
             "players": 4,
             "bots": [bot] * 3 if bot else [],
         }
-        await Table(create, 1.0, tally).play(port, f"{bot}{number}", 1 if bot else 4)
+        await Table(create, 1.0, measured).play(port, f"{bot}{number}", 1 if bot else 4)
 
     await for_seconds(seconds, [one(number) for number in range(tables)])
-    return tally
+    return measured
 
 
 async def echo_clients(port: int, clients: int, seconds: float) -> list[float]:
@@ -133,10 +133,11 @@ def latency(tables: int, seconds: float) -> None:
     gc.disable()  # this process's own pauses would be counted as the server's
     with server("-m", "benchmarks.host_load", "echo") as (process, opened):
         waits = asyncio.run(echo_clients(opened["port"], 4 * tables, seconds / 4))
-        print(f"echo server: {len(waits):,} replies, {spread(waits)}; {process.memory_info().rss / 1e6:.0f} MB")
+        print(f"echo server: {len(waits):,} replies, {percentiles(waits)}; {process.memory_info().rss / 1e6:.0f} MB")
     with server(*HOST, MANY) as (process, opened):
-        tally = asyncio.run(play_tables(opened["port"], tables, seconds))
-        print(f"host: {len(tally.waits):,} asks, {spread(tally.waits)}; {process.memory_info().rss / 1e6:.0f} MB")
+        measured = asyncio.run(play_tables(opened["port"], tables, seconds))
+        megabytes = process.memory_info().rss / 1e6
+        print(f"host: {len(measured.waits):,} asks, {percentiles(measured.waits)}; {megabytes:.0f} MB")
         print(f"{4 * tables:,} clients, {tables} tables; host CPU {sum(process.cpu_times()[:2]) / seconds:.0%}")
 
 
@@ -147,10 +148,10 @@ def experts(seconds: float) -> None:
         people, beside = await asyncio.gather(
             play_tables(port, 20, seconds / 2), play_tables(port, busy_tables, seconds / 2, "expert")
         )
-        print(f"beside {busy_tables} tables of experts: {len(people.waits):,} asks, {spread(people.waits)}")
+        print(f"beside {busy_tables} tables of experts: {len(people.waits):,} asks, {percentiles(people.waits)}")
         if busy_tables:
-            print(f"  at those tables, from a person's move to its echo: {spread(beside.echoes)}")
-            print(f"  and to their next ask, with the experts' turns between: {spread(beside.waits)}")
+            print(f"  at those tables, from a person's move to its echo: {percentiles(beside.echoes)}")
+            print(f"  and to their next ask, with the experts' turns between: {percentiles(beside.waits)}")
 
     gc.disable()
     for busy_tables in (0, 20):
@@ -164,17 +165,17 @@ def memory(games: int) -> None:
     with server(*HOST, MANY, "--limit=frames_per_second=10000") as (process, opened):
 
         async def play() -> None:
-            tally, enough = Tally(), asyncio.Event()
+            measured, enough = Measurements(), asyncio.Event()
 
             def on_game() -> None:
-                tally.waits.clear()
-                if tally.games % max(1, games // 10) == 0:
-                    print(f"{tally.games:>7,} games  {process.memory_info().rss / 1e6:6.1f} MB", flush=True)
-                if tally.games == games:
+                measured.waits.clear()
+                if measured.games % max(1, games // 10) == 0:
+                    print(f"{measured.games:>7,} games  {process.memory_info().rss / 1e6:6.1f} MB", flush=True)
+                if measured.games == games:
                     enough.set()
 
-            tally.on_game = on_game
-            work = [Table(create, 0, tally).play(opened["port"], str(number), 3) for number in range(20)]
+            measured.on_game = on_game
+            work = [Table(create, 0, measured).play(opened["port"], str(number), 3) for number in range(20)]
             tasks = [asyncio.create_task(table) for table in work]
             await asyncio.wait(
                 [*tasks, asyncio.create_task(enough.wait())], timeout=1800, return_when="FIRST_COMPLETED"

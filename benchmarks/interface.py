@@ -20,7 +20,7 @@ from time import perf_counter, sleep
 
 import psutil
 
-from benchmarks.serving import spread
+from benchmarks.serving import percentiles
 
 BARE = [sys.executable, "-c", "from benchmarks.bare_app import run; run()"]
 NIGHTMARKET = [str(Path(sys.executable).with_name("nightmarket"))]
@@ -114,7 +114,7 @@ def compare_keys(keys: int, idle_seconds: float) -> None:
                 screen.wait_for(words)
                 screen.settle()
                 waits = [screen.key_wait(key) for _ in range(keys)]
-                print(f"  {title}: a key {spread(waits)}; idle, {screen.idle(idle_seconds)}")
+                print(f"  {title}: a key {percentiles(waits)}; idle, {screen.idle(idle_seconds)}")
 
 
 def time_review() -> None:

@@ -36,6 +36,6 @@ def percentile(seconds: list[float], share: float) -> float:
     return 1000 * sorted(seconds)[min(len(seconds) - 1, int(share * len(seconds)))]
 
 
-def spread(seconds: list[float]) -> str:
+def percentiles(seconds: list[float]) -> str:
     marks = {"median": 0.5, "p99": 0.99, "worst": 1}
     return ", ".join(f"{name} {percentile(seconds, share):.1f} ms" for name, share in marks.items())

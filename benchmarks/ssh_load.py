@@ -1,4 +1,4 @@
-"""SSH visitors who each press a key a second at a table, beside a one-line Textual app behind the same front.
+"""SSH visitors who each press a key a second at a table, beside a one-line Textual app behind the same SSH server.
 
 python -m benchmarks.ssh_load
 """
@@ -16,12 +16,12 @@ from time import perf_counter
 
 import psutil
 
-from benchmarks.serving import HOST, LOOPBACK, server, spread
+from benchmarks.serving import HOST, LOOPBACK, percentiles, server
 from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.net.host import Host
 from nightmarket.net.ssh.server import SshServer
 
-import asyncssh  # isort: skip  # after the front, which quietens its warnings
+import asyncssh  # isort: skip  # after SshServer, which quietens its warnings
 
 ARRIVALS_A_SECOND = 4
 RIGHT = b"\x1b[C"
@@ -84,12 +84,12 @@ async def visit(host: psutil.Process, port: int, count: int, keys: int, is_game:
         await asyncio.sleep(number / ARRIVALS_A_SECOND / 2)
         await visitors[number].reach_a_decision()
 
-    print(f"  first frame: {spread(await asyncio.gather(*map(arrive, range(count))))}")
+    print(f"  first frame: {percentiles(await asyncio.gather(*map(arrive, range(count))))}")
     if is_game:
         await asyncio.gather(*map(sit_down, range(count)))
     await asyncio.gather(*(visitor.press_keys(keys, waits) for visitor in visitors))
     interfaces = [process for process in host.children(recursive=True) if process not in resting]
-    print(f"  key to redraw: {spread(waits)}; {waits.count(1.0)} of {len(waits)} keys drew nothing")
+    print(f"  key to redraw: {percentiles(waits)}; {waits.count(1.0)} of {len(waits)} keys drew nothing")
     print(f"  {pss(interfaces) / len(interfaces):.1f} MB each (PSS), for {len(interfaces)} interfaces")
     began = perf_counter()
     for visitor in visitors:
@@ -100,8 +100,8 @@ async def visit(host: psutil.Process, port: int, count: int, keys: int, is_game:
 
 
 async def serve_baseline(data: Path) -> None:
-    front = SshServer(Host(HostedBots()), data, "benchmarks.bare_app:run")
-    print(json.dumps({"ssh_port": await front.listen(LOOPBACK, 0)}), flush=True)
+    ssh_server = SshServer(Host(HostedBots()), data, "benchmarks.bare_app:run")
+    print(json.dumps({"ssh_port": await ssh_server.listen(LOOPBACK, 0)}), flush=True)
     await asyncio.to_thread(os.read, 0, 1)
 
 

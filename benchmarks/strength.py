@@ -46,7 +46,7 @@ class AlwaysBluffs(Steady):
         return " ".join(self.rng.choice(lies)) if lies and not view["has_laid"] else super().supply(view, legal)
 
 
-OPPONENT_MODEL = {
+FIXED_STRATEGIES = {
     "always challenging": AlwaysChallenges,
     "never challenging": NeverChallenges,
     "always bluffing": AlwaysBluffs,
@@ -77,7 +77,7 @@ TABLES = {
 
 
 def factory(name: str) -> BotFactory:
-    return (lambda game: OPPONENT_MODEL[name]()) if name in OPPONENT_MODEL else load_bot(name)
+    return (lambda game: FIXED_STRATEGIES[name]()) if name in FIXED_STRATEGIES else load_bot(name)
 
 
 @dataclass

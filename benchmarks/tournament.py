@@ -30,11 +30,11 @@ from nightmarket.tournaments.storage.store import open_to_read
 
 NIGHTMARKET = [sys.executable, "-P", "-m", "nightmarket", "tournament"]
 NIGHT_ENTRANTS = 20
-UNRULY = """\
+FAULTY = """\
 from nightmarket import Bot
 
 
-class Unruly(Bot):
+class Faulty(Bot):
     def start(self, info):
         self.luck = self.rng.random()
 
@@ -148,7 +148,7 @@ def run_until(file: Path, database: Path, kill_at: int | None, marks: list[int])
     assert kill_at is None and runner.returncode == 0, file.with_suffix(".log").read_text()
 
 
-def time_morning(database: Path) -> tuple[float, float]:
+def time_results(database: Path) -> tuple[float, float]:
     read_standings(database)  # once untimed, for the imports
     began = monotonic()
     read_standings(database)
@@ -160,17 +160,17 @@ def time_morning(database: Path) -> tuple[float, float]:
 
 
 def night(games: int, folder: Path) -> None:
-    """Merchants with two-card products, any of which wins. The unruly entrant sits in 15% of the games."""
+    """Merchants with two-card products, any of which wins. The faulty entrant sits in 15% of the games."""
     a_deal = 3 * comb(NIGHT_ENTRANTS, 3)
     deals = -(-games // a_deal)
     total = deals * a_deal
-    bots = ["unruly.py:Unruly"] + ["random"] * (NIGHT_ENTRANTS - 2) + ["steady"]
+    bots = ["faulty.py:Faulty"] + ["random"] * (NIGHT_ENTRANTS - 2) + ["steady"]
     entrants = "".join(f'[[entrant]]\nname = "{bot[:6]}{n}"\nbot = "{bot}"\n' for n, bot in enumerate(bots))
     file, database, early = folder / "night.toml", folder / "night.db", folder / "early.db"
     file.write_text(f'game = "merchants"\nplayers = 3\npack = "short.toml"\ndeals = {deals}\n{entrants}')
     pack = re.sub(r"price = \d+", "price = 99", house_pack_text("merchants"))
     (folder / "short.toml").write_text(re.sub(r'recipe = "[^"]+"', 'recipe = "??"', pack), encoding="utf-8")
-    (folder / "unruly.py").write_text(UNRULY)
+    (folder / "faulty.py").write_text(FAULTY)
     # The last stretch is the longest, so that a leak has time to show.
     marks = [total * percent // 100 for percent in (9, 30, 60, 99)]
     began = monotonic()
@@ -180,13 +180,13 @@ def night(games: int, folder: Path) -> None:
     run_until(file, database, total // 5, marks)
     run_until(file, database, None, marks)
     print(f"{total:,} games in {monotonic() - began:.0f} s")
-    before, after = time_morning(early), time_morning(database)
+    before, after = time_results(early), time_results(database)
     growth = stored(database) / stored(early)
     print(f"{growth:.1f} times the games: ratings {after[0] / before[0]:.1f} times, report {after[1] / before[1]:.1f}")
     result = json.loads(subprocess.check_output([*NIGHTMARKET, "results", "--db", database, "--json"]))
     assert result["complete"] and result["games"] == total and len(result["standings"]) == NIGHT_ENTRANTS
-    unruly = next(row for row in result["standings"] if row["name"] == "unruly0")
-    print(f"complete; unruly: {unruly['games']:,} games, {unruly['illegal']} illegal, {unruly['forfeits']} forfeits")
+    faulty = next(row for row in result["standings"] if row["name"] == "faulty0")
+    print(f"complete; faulty: {faulty['games']:,} games, {faulty['illegal']} illegal, {faulty['forfeits']} forfeits")
     print("reports:", ", ".join(f"{page.name} ({page.stat().st_size:,} bytes)" for page in folder.glob("*.html")))
 
 

@@ -1,4 +1,4 @@
-"""Fits what `expert` expects of a stranger in Merchants, and how it judges a position, from games among `steady` bots.
+"""Fits what `expert` expects of a new rival in Merchants, and how it judges a position, from games among `steady` bots.
 
 python -m benchmarks.train_merchants     # about a minute on one core; it rewrites ai/merchants/search/weights.toml
 """
@@ -22,7 +22,7 @@ from nightmarket.games.match import Match
 from nightmarket.games.merchants.position import MerchantsPosition
 from nightmarket.games.records import replay
 
-LEARNED = Path(__file__).parents[1] / "ai/merchants/search/weights.toml"
+WEIGHTS_FILE = Path(__file__).parents[1] / "ai/merchants/search/weights.toml"
 PLAYERS = 4
 SHRINK = 0.002  # keeps a thing that `steady` never does from being thought impossible of others
 
@@ -76,7 +76,7 @@ def main() -> None:
     weights = {name: fit_yes_or_no(cases) for name, cases in seen.items()}
     weights["evaluation"] = fit_choice(np.array(positions), np.array(winners), 0.0)
     lines = ["# Written by benchmarks/train_merchants.py.", *(f"{name} = {value}" for name, value in weights.items())]
-    LEARNED.write_text("\n".join(lines) + "\n")
+    WEIGHTS_FILE.write_text("\n".join(lines) + "\n")
     print(*lines[1:], sep="\n")
 
 
