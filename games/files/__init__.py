@@ -1,1 +1,1 @@
-"""Reading and writing files: text, TOML and private files."""
+"""Files of any kind: reading, checking and writing TOML, SQLite databases, and keeping files private."""

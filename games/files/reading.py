@@ -39,7 +39,11 @@ def read_text(path: Path, most_bytes: int) -> str:
 
 def read_toml(path: Path, most_bytes: int) -> dict[str, Any]:
     """A TOML file's content, or `BadInput` with the line at fault and its likely cause."""
-    source = read_text(path, most_bytes)
+    return parse_toml(read_text(path, most_bytes), path)
+
+
+def parse_toml(source: str, path: Path | str) -> dict[str, Any]:
+    """`read_toml` for text in hand, such as a plug-in's file. `path` is only for the messages."""
     _check_lengths(path, source)
     try:
         content = tomllib.loads(source)
@@ -57,7 +61,7 @@ def read_toml(path: Path, most_bytes: int) -> dict[str, Any]:
     return content
 
 
-def _check_lengths(path: Path, source: str) -> None:
+def _check_lengths(path: Path | str, source: str) -> None:
     """The parser's time and memory grow with the square of a key's parts, and a huge number cannot be printed."""
     bare = _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n") or " ", source)
     for number, line in enumerate(bare.split("\n"), 1):
@@ -67,7 +71,7 @@ def _check_lengths(path: Path, source: str) -> None:
             raise BadInput(f"{path}: line {number}: a number or a key may have {MAX_WORD_CHARS} characters at most")
 
 
-def _check_nesting(path: Path, content: dict[str, Any]) -> None:
+def _check_nesting(path: Path | str, content: dict[str, Any]) -> None:
     level: list[Any] = [content]
     for _ in range(MAX_NESTING):
         inside = (value for outer in level for value in (outer.values() if isinstance(outer, dict) else outer))

@@ -6,7 +6,8 @@ import re
 from typing import Any, Final
 
 from nightmarket.games.errors import quoted
-from nightmarket.games.packs.checker import MAX_DECK, Card, Checker, Mistake, identifier, one_of, text, whole
+from nightmarket.games.files.checking import Mistake, one_of, text, whole
+from nightmarket.games.packs.checker import MAX_DECK, Card, PackChecker, identifier
 
 MAX_LETTERS: Final = 9
 MAX_RECIPE: Final = 9
@@ -23,7 +24,7 @@ SKILL_EFFECTS: Final = ["die", "reroll", "price", "peek", "draw", "pardon", "tak
 
 def clean_pack(raw: dict[str, Any]) -> Card:
     """The pack's content in its clean form, or `BadPack`."""
-    checker = Checker()
+    checker = PackChecker()
     pack = checker.top(raw, "merchants", ["ingredients", "products"], ["skills"])
     letters = _check_ingredients(checker, pack)
     _check_products(checker, pack, letters)
@@ -31,7 +32,7 @@ def clean_pack(raw: dict[str, Any]) -> Card:
     return checker.finish(pack)
 
 
-def _check_ingredients(checker: Checker, pack: Card) -> list[str]:
+def _check_ingredients(checker: PackChecker, pack: Card) -> list[str]:
     count = whole(0, MAX_DECK)
     checker.cards(pack, "ingredients", MAX_LETTERS, {"letter": _letter, "pure": count, "tainted": count}, {})
     cards = pack["ingredients"]
@@ -41,7 +42,7 @@ def _check_ingredients(checker: Checker, pack: Card) -> list[str]:
     return [card["letter"] for card in cards if "letter" in card]
 
 
-def _check_products(checker: Checker, pack: Card, letters: list[str]) -> None:
+def _check_products(checker: PackChecker, pack: Card, letters: list[str]) -> None:
     required = {"id": identifier, "recipe": _recipe, "sets": whole(1, MAX_SETS), "price": whole(0, 99)}
     optional = {"effect": one_of(PRODUCT_EFFECTS, "effect"), "amount": whole(-99, 99)}
     before = len(checker.mistakes)
@@ -66,7 +67,7 @@ def _check_products(checker: Checker, pack: Card, letters: list[str]) -> None:
             checker.report(where, "amount", f"cannot be negative for the effect {card['effect']}")
 
 
-def _check_skills(checker: Checker, pack: Card) -> None:
+def _check_skills(checker: PackChecker, pack: Card) -> None:
     required = {
         "id": identifier,
         "count": whole(0, MAX_DECK),

@@ -1,69 +1,23 @@
-"""Checking a pack as people type it: forgiving about case and spaces, and reporting every mistake at once."""
+"""Checking a pack: what `Checker` does for any file, and the cards, names and decks that every game's packs have."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
-from difflib import get_close_matches
 from typing import Any, Final
 
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.files.checking import Checker, Mistake, Reader, as_is, known_version, one_of, text, value_of
 
 PACK_FORMAT: Final = 1
 MAX_DECK: Final = 500
 MAX_TEXT: Final = 40
 MAX_LANGUAGES: Final = 8
-MAX_SHOWN: Final = 60
 
 Card = dict[str, Any]
-Reader = Callable[[Any], Any]
-"""Returns a value in its clean form, or raises `Mistake`."""
-
-
-class Mistake(Exception):
-    pass
 
 
 class BadPack(BadInput):
-    def __init__(self, mistakes: list[str]) -> None:
-        shown = mistakes[:MAX_SHOWN] + [f"and {len(mistakes) - MAX_SHOWN} more"] * (len(mistakes) > MAX_SHOWN)
-        count = "1 mistake" if len(mistakes) == 1 else f"{len(mistakes)} mistakes"
-        super().__init__(f"the pack has {count}:\n  " + "\n  ".join(shown))
-
-
-def suggestion(word: str, choices: Iterable[str]) -> str:
-    known = list(choices)
-    nearest = get_close_matches(word[:MAX_TEXT], known, n=1)
-    return f"did you mean {nearest[0]}?" if nearest else f"choose from: {', '.join(known)}"
-
-
-def text(value: Any) -> str:
-    if not isinstance(value, str):
-        raise Mistake(f"must be text in quotes, not {quoted(value)}")
-    if len(value.strip()) > 3 * MAX_TEXT + 8:
-        raise Mistake(f"is far too long, at {len(value):,} characters")
-    return value.strip()
-
-
-def whole(low: int, high: int) -> Reader:
-    def read(value: Any) -> int:
-        if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
-            raise Mistake(f"must be a whole number from {low} to {high}, not {quoted(value)}")
-        return value
-
-    return read
-
-
-def one_of(choices: Iterable[str], what: str = "value") -> Reader:
-    known = {choice.lower(): choice for choice in choices}
-
-    def read(value: Any) -> str:
-        word = text(value).lower()
-        if word not in known:
-            raise Mistake(f"unknown {what} {quoted(value)}; {suggestion(word, known.values())}")
-        return known[word]
-
-    return read
+    """Its message lists every mistake."""
 
 
 def identifier(value: Any) -> str:
@@ -93,68 +47,17 @@ def names(value: Any) -> dict[str, str]:
     return clean
 
 
-def as_is(value: Any) -> Any:
-    return value
-
-
 def _not_null(value: Any) -> Any:
     if value is None:  # TOML has no null, but a pack can also come as JSON
         raise Mistake("is missing")
     return value
 
 
-class Checker:
-    """Reads one pack. A value that is wrong is left out of what it returns, so one mistake is reported once."""
-
-    def __init__(self) -> None:
-        self.mistakes: list[str] = []
-
-    def report(self, where: str, key: str, problem: str) -> None:
-        self.mistakes.append(f"{where}: {key}: {problem}" if where else f"{key}: {problem}")
-
-    def read(self, where: str, key: str, reader: Reader, value: Any) -> Any:
-        try:
-            return reader(value)
-        except Mistake as mistake:
-            self.report(where, key, str(mistake))
-            return None
-
-    def table(self, where: str, raw: dict[Any, Any], required: dict[str, Reader], optional: dict[str, Reader]) -> Card:
-        readers = required | optional
-        if len(raw) > MAX_SHOWN:
-            self.report(where, "keys", f"there are {len(raw):,}; choose from: {', '.join(readers)}")
-            return {}
-        clean: Card = {}
-        given: list[str] = []
-        for written, value in raw.items():
-            key = str(written).strip().lower()
-            if key in given:
-                self.report(where, key, "is given twice")
-            elif key not in readers:
-                self.report(where, quoted(written), f"unknown key; {suggestion(key, readers)}")
-                given += get_close_matches(key[:MAX_TEXT], [name for name in required if name not in raw], n=1)
-            else:
-                given.append(key)
-                clean[key] = self.read(where, key, readers[key], value)
-        for key in required:
-            if key not in given:
-                self.report(where, key, "is missing")
-        return {key: value for key, value in clean.items() if value is not None}
-
+class PackChecker(Checker):
     def top(self, raw: dict[str, Any], game: str, required: list[str], optional: list[str]) -> Card:
         """The keys that every pack has, and the game's own sections, still unread."""
-        common = {"format": _known_format, "game": one_of([game], "game"), "id": identifier}
+        common = {"format": known_version(PACK_FORMAT, "format"), "game": one_of([game], "game"), "id": identifier}
         return self.table("", raw, common | dict.fromkeys(required, _not_null), dict.fromkeys(optional, as_is))
-
-    def entries(self, pack: Card, section: str, most: int) -> list[Any]:
-        found = pack.get(section, [])
-        if not isinstance(found, list):
-            self.report("", section, "must be a list, in [ ]")
-        elif len(found) > most:
-            self.report("", section, f"has {len(found):,} entries, over the limit of {most}")
-        else:
-            return found
-        return []
 
     def cards(
         self, pack: Card, section: str, most: int, required: dict[str, Reader], optional: dict[str, Reader]
@@ -167,7 +70,7 @@ class Checker:
             if not isinstance(raw, dict):
                 self.report(section, f"entry {position}", "must be a card, in { }")
                 continue
-            called = next((value for key, value in raw.items() if str(key).strip().lower() == identity), None)
+            called = value_of(raw, identity)
             where = f"{section}, entry {position}" if called is None else f"{section}, {identity} {quoted(called, 44)}"
             card = self.table(where, raw, required, optional | {"name": names})
             if identity in card:
@@ -203,13 +106,6 @@ class Checker:
 
     def finish(self, pack: Card) -> Card:
         if self.mistakes:
-            raise BadPack(self.mistakes)
+            count = "1 mistake" if len(self.mistakes) == 1 else f"{len(self.mistakes)} mistakes"
+            raise BadPack("\n  ".join([f"the pack has {count}:", *self.shown()]))
         return pack
-
-
-def _known_format(value: Any) -> int:
-    if whole(1, 999)(value) != PACK_FORMAT:
-        raise Mistake(
-            f"this Night Market reads format {PACK_FORMAT}, not {quoted(value)}; a later one needs an upgrade"
-        )
-    return PACK_FORMAT

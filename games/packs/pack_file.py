@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from nightmarket.games.base import Game, Pack
-from nightmarket.games.catalogue import Setup, find_game, house_pack_text, installed_games
+from nightmarket.games.catalogue import Setup, find_game, find_plugin, house_pack_text, installed_games
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.event_log import EventLog
-from nightmarket.games.files.reading import read_toml
-from nightmarket.games.packs.checker import suggestion
+from nightmarket.games.files.checking import suggestion, value_of
+from nightmarket.games.files.reading import parse_toml, read_toml
+from nightmarket.games.files.writing import with_value
 
 MAX_PACK_BYTES = 256 * 1024
 MAX_TRIAL_MOVES = 200_000
@@ -57,20 +56,25 @@ def load_pack(path: Path, game: str | None = None, rounds: int = 1) -> PackFile:
 
 
 def starter_pack(game: Game, pack_id: str) -> str:
-    """The house pack under a new id, with a guide to each section above it."""
-    guides = tomllib.loads(files(f"nightmarket.games.{game.name}").joinpath("guide.toml").read_text(encoding="utf-8"))
+    """The house pack under a new id, with the game's guide to each section, if it has one, for comments."""
+    plugin, house = find_plugin(game.name), house_pack_text(game.name)
+    if "id" in parse_toml(house, str(plugin.house_pack)):
+        house = with_value(house, "id", pack_id)
+    if plugin.pack_guide is None:
+        return house
+    guides = parse_toml(plugin.read(plugin.pack_guide), plugin.pack_guide)
     lines = []
-    for line in house_pack_text(game.name).splitlines():
+    for line in house.splitlines():
         section = re.match(r"\[?(\w+)", line)
         if section and section[1] in guides:
             lines += [f"# {note}".rstrip() for note in guides[section[1]].splitlines()]
         if not line.startswith("#"):
-            lines.append(f'id = "{pack_id}"' if line.startswith("id =") else line)
+            lines.append(line)
     return "\n".join(lines) + "\n"
 
 
 def _game_of(content: dict[str, Any]) -> Game:
-    named = next((value for key, value in content.items() if key.strip().lower() == "game"), None)
+    named = value_of(content, "game")
     if named is None:
         raise BadInput(
             f"game: is missing; at the top, write game = {' or '.join(f'{name!r}' for name in installed_games())}"

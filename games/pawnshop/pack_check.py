@@ -6,7 +6,8 @@ import re
 from typing import Any, Final
 
 from nightmarket.games.errors import quoted
-from nightmarket.games.packs.checker import MAX_DECK, Card, Checker, Mistake, Reader, identifier, one_of, text, whole
+from nightmarket.games.files.checking import Mistake, Reader, one_of, text, whole
+from nightmarket.games.packs.checker import MAX_DECK, Card, PackChecker, identifier
 
 MAX_ITEMS: Final = 9
 MAX_COLOURS: Final = 6
@@ -22,7 +23,7 @@ BONUSES: Final = ["quests", "full_colours", "items", "coins"]
 
 def clean_pack(raw: dict[str, Any]) -> Card:
     """The pack's content in its clean form, or `BadPack`."""
-    checker = Checker()
+    checker = PackChecker()
     pack = checker.top(raw, "pawnshop", ["items", "colours", "customers", "board"], ["spirits", "functions", "quests"])
     _check_cards(checker, pack)
     checker.cards(pack, "colours", MAX_COLOURS, {"id": identifier}, {})
@@ -36,7 +37,7 @@ def _ids(cards: list[Card]) -> list[str]:
     return [card["id"] for card in cards if "id" in card]
 
 
-def _check_cards(checker: Checker, pack: Card) -> None:
+def _check_cards(checker: PackChecker, pack: Card) -> None:
     counted = {"id": identifier, "count": whole(0, MAX_DECK)}
     checker.cards(pack, "items", MAX_ITEMS, counted, {})
     taken = [name.lower() for name in _ids(pack["items"])]
@@ -53,7 +54,7 @@ def _check_cards(checker: Checker, pack: Card) -> None:
     checker.deck_size("functions", sum([card.get("count", 0) for card in pack["functions"]]), 0)
 
 
-def _check_customers(checker: Checker, pack: Card, colours: list[str], items: list[str]) -> None:
+def _check_customers(checker: PackChecker, pack: Card, colours: list[str], items: list[str]) -> None:
     before = len(checker.mistakes)
     written = checker.entries(pack, "customers", MAX_DECK)
     if len(checker.mistakes) == before:
@@ -83,7 +84,7 @@ def _customer_reader(colour: Reader, item: Reader) -> Reader:
     return read
 
 
-def _check_board(checker: Checker, pack: Card, colours: list[str]) -> list[str]:
+def _check_board(checker: PackChecker, pack: Card, colours: list[str]) -> list[str]:
     """Returns the circles, or none if they cannot all be read."""
     if not isinstance(pack.get("board", {}), dict):
         checker.report("", "board", "must be a table: [board], then a line of circles for each colour")
@@ -101,7 +102,7 @@ def _check_board(checker: Checker, pack: Card, colours: list[str]) -> list[str]:
     return circles if len(board) == len(colours) else []
 
 
-def _check_quests(checker: Checker, pack: Card, circles: list[str]) -> None:
+def _check_quests(checker: PackChecker, pack: Card, circles: list[str]) -> None:
     optional = {
         "ability": one_of(ABILITIES, "ability"),
         "amount": whole(0, 99),

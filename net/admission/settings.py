@@ -7,13 +7,23 @@ import logging
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.files.checking import (
+    Checker,
+    Mistake,
+    Reader,
+    as_is,
+    known_version,
+    positive,
+    section,
+    suggestion,
+    text,
+    whole,
+)
 from nightmarket.games.files.reading import read_toml
-from nightmarket.games.packs.checker import MAX_SHOWN, Checker, Mistake, Reader, as_is, suggestion, text, whole
 from nightmarket.net.protocol.plain_text import plain
 
 log = logging.getLogger(__name__)
@@ -87,12 +97,16 @@ class HostSettings:
             raise BadInput(f"{path}: not a plain file")
         written = read_toml(path, MAX_FILE_BYTES) if self._stamp else {}
         checker = Checker()
-        keys = {"version": whole(1, SETTINGS_VERSION), "motd": _motd, "banned": as_is, "limits": _section}
+        keys = {
+            "version": known_version(SETTINGS_VERSION, "version"),
+            "motd": _motd,
+            "banned": as_is,
+            "limits": section("limits"),
+        }
         content = checker.table("", written, {}, keys)
         limits = checker.table("limits", content.get("limits", {}), {}, _LIMIT_READERS)
         bans = [checker.read("", "banned", _ban, entry) for entry in checker.entries(content, "banned", 20_000)]
-        if checker.mistakes:
-            raise BadInput("\n".join(f"{path}: {mistake}" for mistake in checker.mistakes[:MAX_SHOWN]))
+        checker.raise_mistakes(path)
         self.limits = replace(Limits(), **limits | self.overrides)
         self.motd = content.get("motd", "")
         self.banned_keys = frozenset(ban for ban in bans if isinstance(ban, str))
@@ -111,14 +125,8 @@ def _stamp(path: Path) -> tuple[int, ...] | None:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_ino, status.st_size
 
 
-def _positive(most: float, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= most:
-        raise Mistake(f"must be a number above 0, not {quoted(value)}")
-    return value
-
-
 _LIMIT_READERS: dict[str, Reader] = {
-    limit.name: whole(1, 10**12) if limit.type == "int" else partial(_positive, 10**9) for limit in fields(Limits)
+    limit.name: whole(1, 10**12) if limit.type == "int" else positive(10**9) for limit in fields(Limits)
 } | {"name_chars": whole(8, 256), "nesting": whole(2, 256)}
 
 
@@ -134,16 +142,8 @@ def _written_limit(written: str) -> tuple[str, Any]:
         raise BadInput(f"--limit: {name} {mistake}") from None
 
 
-def _section(value: Any) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise Mistake("must be a section: [limits], then a line for each")
-    return value
-
-
 def _motd(value: Any) -> str:
-    if not isinstance(value, str) or len(value) > MAX_MOTD_CHARS:
-        raise Mistake(f"must be text in quotes, of up to {MAX_MOTD_CHARS} characters")
-    return plain(value)
+    return plain(text(value, MAX_MOTD_CHARS))
 
 
 def _ban(value: Any) -> str | Network:

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import suppress
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
 
-from nightmarket.games.files.private import make_private_folder
+from nightmarket.games.files.private import make_private_folder, replace_private_file
 from nightmarket.net.protocol.tokens import Tokens
 
 TOKEN_VERSION = 1
 MOST_SLOTS = 10_000
 
 
-class _Kept(msgspec.Struct):
+class _TokenFile(msgspec.Struct):
     version: int
     host: str
     name: str
@@ -51,7 +49,7 @@ class KeptToken(Tokens):
             return False
         try:
             with suppress(FileNotFoundError):
-                kept = msgspec.json.decode(path.read_bytes(), type=_Kept)
+                kept = msgspec.json.decode(path.read_bytes(), type=_TokenFile)
                 self._plain, self._ssh = kept.token, kept.ssh_token
         except (OSError, msgspec.MsgspecError):
             lock.release()
@@ -63,14 +61,9 @@ class KeptToken(Tokens):
         before = self._plain, self._ssh
         super().keep(token, over_ssh)
         if (self._plain, self._ssh) != before and self._path is not None:
-            draft = self._path.with_suffix(".new")
+            saved = _TokenFile(TOKEN_VERSION, self._host, self._name, self._plain, self._ssh)
             with suppress(OSError):
-                with open(draft, "wb", opener=partial(os.open, mode=0o600)) as file:
-                    kept = _Kept(TOKEN_VERSION, self._host, self._name, self._plain, self._ssh)
-                    file.write(msgspec.json.encode(kept))
-                    file.flush()
-                    os.fsync(file.fileno())  # a seat that outlives a power cut is of no use without its token
-                draft.replace(self._path)
+                replace_private_file(self._path, msgspec.json.encode(saved))
 
     def close(self) -> None:
         if self._lock is not None:

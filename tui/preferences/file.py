@@ -3,59 +3,58 @@
 from __future__ import annotations
 
 import os
-import re
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files.private import make_private_folder
+from nightmarket.games.errors import BadInput
+from nightmarket.games.files.checking import Checker, Reader, known_version, list_of, one_of, text, whole
+from nightmarket.games.files.private import make_private_folder, replace_private_file
 from nightmarket.games.files.reading import read_text, read_toml
+from nightmarket.games.files.writing import with_value
 from nightmarket.tui.preferences.values import FORMAT, Preferences, choices
 
 NAME = "settings.toml"
 MOST_BYTES = 16 * 1024
-_VALUE = r"""\[(?:#.*|[^\]#])*\]|"{3}[^"]*"{3}|'{3}[^']*'{3}|"[^"]*"|'[^']*'|[^\s#]+"""
 
 
 def read_settings(data: Path) -> Preferences:
-    """The usual settings if there is no file, or `BadInput` naming the key at fault."""
+    """The usual settings if there is no file, or `BadInput` naming every key at fault."""
     path = data / NAME
     if not os.path.exists(path):
         return Preferences()
-    content = read_toml(path, MOST_BYTES)
-    typed = {key.strip().lower(): value for key, value in content.items()}
-    if len(typed) < len(content):
-        raise BadInput(f"{path}: a setting is there twice, in different letter cases; keep one")
-    if _spelling(typed.get("format", FORMAT)) != str(FORMAT):
-        raise BadInput(f"{path}: it has format {quoted(typed['format'])}, and this Night Market reads {FORMAT}")
+    readers: dict[str, Reader] = {key: _choice(key) for key in Preferences.__struct_fields__ if choices(key)}
+    readers |= {
+        "format": lambda value: known_version(FORMAT, "format")(_unquoted(value)),
+        "learnt": list_of(_game),
+        "game": _game,
+        "seats": lambda value: whole(0, 1000)(_unquoted(value)),
+    }
+    checker = Checker()
+    values = checker.table("", read_toml(path, MOST_BYTES), {}, readers)
     try:
-        return msgspec.convert(
-            {key: _understood(key, value) for key, value in typed.items()}, Preferences, strict=False
-        )
-    except (BadInput, msgspec.ValidationError) as error:
-        raise BadInput(f"{path}: {error}. Mend it, or delete the file to start afresh") from None
+        checker.raise_mistakes(path)
+    except BadInput as error:
+        raise BadInput(f"{error}\nMend the file, or delete it to start afresh.") from None
+    return Preferences(**values)
 
 
-def _understood(key: str, value: object) -> object:
-    if key not in Preferences.__struct_fields__:
-        raise BadInput(f"there is no setting {quoted(key)}; choose from: {', '.join(Preferences.__struct_fields__)}")
-    spellings = {_spelling(choice): choice for choice in choices(key)}
-    if not spellings:
-        return [_spelling(each) for each in value] if isinstance(value, list) else _spelling(value)
-    if _spelling(value) not in spellings:
-        raise BadInput(f"{key} is {quoted(value)}; choose from: {', '.join(map(_written, choices(key)))}")
-    return spellings[_spelling(value)]
+def _choice(key: str) -> Reader:
+    """Quotes do not matter: 16 is "16", and "false" is false."""
+    spellings = {str(choice).lower() if isinstance(choice, bool) else str(choice): choice for choice in choices(key)}
+    return lambda value: spellings[one_of(spellings)(str(value))]
 
 
-def _written(value: object) -> str:
-    """These values are spelt alike in JSON and TOML."""
-    return msgspec.json.encode(value).decode()
+def _unquoted(value: Any) -> Any:
+    with suppress(ValueError):
+        return int(value) if isinstance(value, str) else value
+    return value
 
 
-def _spelling(value: object) -> str:
-    return str(value).strip().lower().replace("_", "-")
+def _game(value: Any) -> str:
+    return text(value).lower()
 
 
 def write_settings(data: Path, preferences: Preferences, before: Preferences | None = None) -> None:
@@ -66,31 +65,9 @@ def write_settings(data: Path, preferences: Preferences, before: Preferences | N
     make_private_folder(data)
     path = Path(os.path.realpath(data / NAME))  # a link stays a link
     stored = read_settings(data)
-    text = read_text(path, MOST_BYTES) if path.exists() else ""
-    is_new = not text  # a new file lists every setting
+    source = read_text(path, MOST_BYTES) if path.exists() else ""
+    is_new = not source  # a new file lists every setting
     for key, value in msgspec.structs.asdict(preferences).items():
         if is_new or value != getattr(before or stored, key):
-            text = _with_setting(text, key, value)
-    _replace_whole(path, text)
-
-
-def _replace_whole(path: Path, text: str) -> None:
-    """Whole or not at all, since another interface may be reading."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}")
-    try:
-        with open(draft, "wb", opener=partial(os.open, mode=0o600)) as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())  # or a power cut could leave an empty file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _with_setting(text: str, key: str, value: object) -> str:
-    line = re.compile(rf"""^([ \t]*["']? *{key} *["']?[ \t]*=[ \t]*)(?:{_VALUE})""", re.IGNORECASE | re.MULTILINE)
-    changed, found = line.subn(lambda old: old[1] + _written(value), text, count=1)
-    if found:
-        return changed
-    line_break = "\r\n" if "\r\n" in text else "\n"
-    return text + ("" if text[-1:] in ("", "\n") else line_break) + f"{key} = {_written(value)}{line_break}"
+            source = with_value(source, key, value)
+    replace_private_file(path, source.encode())

@@ -62,7 +62,7 @@ def test_every_merchants_mistake_is_reported_at_once_with_its_card_and_key(tmp_p
         "products, id 'fried-dough': 'prise': unknown key; did you mean price?",
         "products, id 'mooncake': sets: the line would have 24 slots, over the limit of 18",
         "products, id 'pudding': recipe: no ingredient has the letter Q; use A, B, C, D, E, ?, X or Y",
-        "skills, id 'retest': count: must be a whole number from 0 to 500, not '2'",
+        "skills, id 'retest': count: must be a whole number from 0 to 500, without quotes, not '2'",
         "skills, id 'retest': when: must be \"verdict\": the effect reroll works on a set being inspected",
         "skills, id 'shakedown': amount: is missing; the effect take needs it",
     ]

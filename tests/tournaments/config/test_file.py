@@ -35,7 +35,8 @@ def test_every_mistake_is_reported_with_file_and_key(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [("", "game: missing"), ("a = \n", "line 1"), ("a = " + "[" * 5000, "nested too deeply")]
+    ("text", "words"),
+    [("", "game: is missing; add a line"), ("a = \n", "line 1"), ("a = " + "[" * 5000, "nested too deeply")],
 )
 def test_broken_files_are_explained(tmp_path, text, words):
     (tmp_path / "t.toml").write_text(text)

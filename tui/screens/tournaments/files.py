@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from contextlib import suppress
 from os.path import expanduser
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.private import make_private_folder
+from nightmarket.games.files.writing import with_sections
 from nightmarket.tournaments.config.definition import Tournament, file_stem
 from nightmarket.tournaments.config.file import FILE_VERSION, check_tournament, read_tournament
 from nightmarket.tui.i18n.language import _
@@ -37,7 +37,7 @@ def write_file(folder: Path, keys: dict[str, Any], entrants: list[dict[str, Any]
         if is_taken(folder, keys["name"]):
             raise BadInput(_("name: a tournament has it already; give this one another"))
         make_private_folder(folder)
-        path.write_text("\n[[entrant]]\n".join(map(_toml, [keys, *entrants])), encoding="utf-8")
+        path.write_text(with_sections(keys, "entrant", entrants), encoding="utf-8")
     except BadInput as error:
         raise BadInput(str(error).replace(f"{path}: ", "")) from None
     except OSError as error:
@@ -57,8 +57,3 @@ def find_file(tournament: Tournament, last_used: Path | None) -> Path | None:
             if read_tournament(path).name == tournament.name:
                 found.append(path)
     return found[0] if len(found) == 1 else None
-
-
-def _toml(keys: dict[str, Any]) -> str:
-    # For plain text, numbers and lists of them, JSON is TOML.
-    return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items())

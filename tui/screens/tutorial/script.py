@@ -1,17 +1,21 @@
-"""A tutorial as data: `tutorial.toml`, beside each game's board.
+"""A tutorial as data: the TOML file that a game's plug-in names.
 
 Keys are the table's own. Where a script names one, "2|3" stands for either. Moves are written as in a record.
 """
 
 from __future__ import annotations
 
-from functools import cache
-from importlib.resources import files
-from typing import Literal
+from functools import cache, partial
+from typing import Any
 
 import msgspec
 
-from nightmarket.games.catalogue import find_game
+from nightmarket.games.catalogue import find_plugin
+from nightmarket.games.errors import BadInput
+from nightmarket.games.files.checking import Checker, Mistake, Reader, known_version, sections
+from nightmarket.games.files.reading import parse_toml
+
+FORMAT = 1
 
 
 class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,7 +37,7 @@ class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Script(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The player has seat 0, and wins with the last step."""
 
-    format: Literal[1]
+    format: int
     rivals: tuple[str, ...]
     places: tuple[str, ...]  # the parts of the table that the coach may cover, best first
     recap: tuple[str, ...]
@@ -46,8 +50,37 @@ class Script(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def load(game: str) -> Script:
-    source = files("nightmarket.tui.games").joinpath(find_game(game).name, "tutorial.toml")
-    return msgspec.toml.decode(source.read_bytes(), type=Script)
+    """The script that a game's plug-in names, or `BadInput`."""
+    plugin = find_plugin(game)
+    if plugin.tutorial is None:
+        raise BadInput(f"the game {plugin.game.name} has no tutorial")
+    return read_script(plugin.read(plugin.tutorial), plugin.tutorial)
+
+
+def read_script(source: str, file: str) -> Script:
+    checker = Checker()
+    required, optional = _readers(Script)
+    required |= {"format": known_version(FORMAT, "format"), "steps": sections("steps", "step")}
+    script = checker.table("", parse_toml(source, file), required, optional)
+    steps = [checker.table(f"step {n}", raw, *_readers(Step)) for n, raw in enumerate(script.pop("steps", ()), 1)]
+    checker.raise_mistakes(file)
+    return Script(**script, steps=tuple(Step(**step) for step in steps))
+
+
+def _readers(struct: type[msgspec.Struct]) -> tuple[dict[str, Reader], dict[str, Reader]]:
+    """For its required fields, and for its optional ones."""
+    required: dict[str, Reader] = {}
+    optional: dict[str, Reader] = {}
+    for field in msgspec.structs.fields(struct):
+        (required if field.required else optional)[field.name] = partial(_converted, field.type)
+    return required, optional
+
+
+def _converted(kind: Any, value: Any) -> Any:
+    try:
+        return msgspec.convert(value, kind, str_keys=True)
+    except msgspec.ValidationError as error:
+        raise Mistake(str(error)) from None
 
 
 def messages(game: str) -> list[str]:

@@ -48,10 +48,11 @@ def test_settings_are_read_back_as_written_or_as_typed(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('theme = "pink"', 'theme is \'pink\'; choose from: "dark", "light"'),
-        ("colour = 16", "no setting 'colour'"),
+        ('theme = "pink"', "theme: unknown value 'pink'; choose from: dark, light"),
+        ("colour = 16", "'colour': unknown key; did you mean colours?"),
         ("format = 2", "format 2"),
         ("learnt = 3", "learnt"),
+        ("mouse = 3\nseats = true", "seats: must be a whole number"),
         ("theme = light", "line 1"),
         ('theme = "dark"\nTheme = "light"', "twice"),
     ],

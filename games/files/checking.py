@@ -1,0 +1,201 @@
+"""Checking what a TOML file holds: forgiving about case and spaces, and reporting every mistake at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any, Final
+
+from nightmarket.games.errors import BadInput, quoted
+
+MAX_TEXT_CHARS: Final = 128
+MAX_SHOWN: Final = 60
+MAX_KEYS: Final = 60
+
+Reader = Callable[[Any], Any]
+"""Returns a value in its clean form, or raises `Mistake` or another `BadInput`."""
+
+
+class Mistake(BadInput):
+    """What is wrong with one value, in words that follow its key: "must be a number"."""
+
+
+class Checker:
+    """Collects one file's mistakes. A wrong value is left out of what it returns, so one mistake is reported once."""
+
+    def __init__(self) -> None:
+        self.mistakes: list[str] = []
+
+    def report(self, where: str, key: str, problem: str) -> None:
+        self.mistakes.append(": ".join(filter(None, (where, key, problem))))
+
+    def read(self, where: str, key: str, reader: Reader, value: Any) -> Any:
+        try:
+            return reader(value)
+        except BadInput as mistake:
+            self.report(where, key, str(mistake))
+            return None
+
+    def table(
+        self,
+        where: str,
+        raw: Mapping[Any, Any],
+        required: dict[str, Reader],
+        optional: dict[str, Reader],
+        advice: Mapping[str, str] = {},
+    ) -> dict[str, Any]:
+        """Read a table's keys. `advice` says what to do about a key that is missing, or that belongs elsewhere."""
+        readers = required | optional
+        if len(raw) > MAX_KEYS:
+            self.report(where, "keys", f"there are {len(raw):,}; choose from: {', '.join(readers)}")
+            return {}
+        clean: dict[str, Any] = {}
+        given: set[str] = set()
+        misspelt: set[str] = set()
+        for written, value in raw.items():
+            key = _key(written, readers)
+            if key in given:
+                self.report(where, key, f"is given twice, once as {quoted(written)}; keep one")
+            elif key in readers:
+                given.add(key)
+                clean[key] = self.read(where, key, readers[key], value)
+            else:
+                self.report(where, quoted(written), f"unknown key; {advice.get(key) or suggestion(key, readers)}")
+                misspelt.update(() if key in advice else _nearest(key, readers))
+        for key in required:
+            if key not in given | misspelt:
+                self.report(where, key, f"is missing; {advice[key]}" if key in advice else "is missing")
+        return {key: value for key, value in clean.items() if value is not None}
+
+    def entries(self, table: dict[str, Any], key: str, most: int) -> list[Any]:
+        """The list under a key at the top of the file, still unread."""
+        found = table.get(key, [])
+        if not isinstance(found, list):
+            self.report("", key, "must be a list, in [ ]")
+        elif len(found) > most:
+            self.report("", key, f"has {len(found):,} entries, over the limit of {most}")
+        else:
+            return found
+        return []
+
+    def shown(self) -> list[str]:
+        hidden = len(self.mistakes) - MAX_SHOWN
+        return self.mistakes[:MAX_SHOWN] + [f"and {hidden} more"] * (hidden > 0)
+
+    def raise_mistakes(self, file: object) -> None:
+        """Raise `BadInput` with a line for each mistake, if there is any."""
+        if self.mistakes:
+            raise BadInput("\n".join(f"{file}: {mistake}" for mistake in self.shown()))
+
+
+def value_of(raw: Mapping[Any, Any], key: str) -> Any:
+    """An unread table's value for a key, however that is spelt, or None."""
+    return next((value for written, value in raw.items() if _key(written, (key,)) == key), None)
+
+
+def _key(written: object, known: Iterable[str]) -> str:
+    key = str(written).strip().lower()
+    return key if key in known else key.replace("-", "_")
+
+
+def _nearest(word: str, choices: Iterable[str]) -> list[str]:
+    spellings = {choice.lower(): choice for choice in choices}
+    return [spellings[close] for close in get_close_matches(word[:MAX_TEXT_CHARS].lower(), spellings, n=1)]
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    known = list(choices)
+    nearest = _nearest(word, known)
+    return f"did you mean {nearest[0]}?" if nearest else f"choose from: {', '.join(known)}"
+
+
+def as_is(value: Any) -> Any:
+    return value
+
+
+def text(value: Any, most: int = MAX_TEXT_CHARS) -> str:
+    if not isinstance(value, str):
+        raise Mistake(f"must be text in quotes, not {quoted(value)}")
+    if len(value.strip()) > most:
+        raise Mistake(f"has {len(value.strip()):,} characters, over the limit of {most:,}")
+    return value.strip()
+
+
+def whole(low: int, high: int) -> Reader:
+    def read(value: Any) -> int:
+        if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
+            raise Mistake(f"must be a whole number from {low:,} to {high:,}, {_instead_of(value)}")
+        return value
+
+    return read
+
+
+def positive(most: int) -> Reader:
+    def read(value: Any) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= most:
+            raise Mistake(f"must be a number above 0 and at most {most:,}, {_instead_of(value)}")
+        return value
+
+    return read
+
+
+def flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise Mistake(f"must be true or false, {_instead_of(value)}")
+    return value
+
+
+def _instead_of(value: Any) -> str:
+    return f"{'without quotes, ' * isinstance(value, str)}not {quoted(value)}"
+
+
+def one_of(choices: Iterable[str], what: str = "value") -> Reader:
+    """A space or an underscore may stand for a hyphen."""
+    known = {choice.lower(): choice for choice in choices}
+
+    def read(value: Any) -> str:
+        word = text(value).lower()
+        for spelling in (word, "-".join(word.replace("_", " ").split())):
+            if spelling in known:
+                return known[spelling]
+        raise Mistake(f"unknown {what} {quoted(value)}; {suggestion(word, known.values())}")
+
+    return read
+
+
+def list_of(reader: Reader) -> Reader:
+    def read(value: Any) -> tuple[Any, ...]:
+        if not isinstance(value, list):
+            raise Mistake(f'must be a list such as ["one", "two"], not {quoted(value)}')
+        return tuple(map(reader, value))
+
+    return read
+
+
+def section(name: str) -> Reader:
+    def read(value: Any) -> dict[str, Any]:
+        if not isinstance(value, dict):
+            raise Mistake(f"must be a section: [{name}], then a line for each key")
+        return value
+
+    return read
+
+
+def sections(name: str, one: str) -> Reader:
+    def read(value: Any) -> list[dict[str, Any]]:
+        if not isinstance(value, list) or not value or not all(isinstance(table, dict) for table in value):
+            raise Mistake(f"write one [[{name}]] section, with double brackets, for each {one}")
+        return value
+
+    return read
+
+
+def known_version(newest: int, word: str) -> Reader:
+    """For the key, called `word`, that gives the version of a file's format."""
+
+    def read(value: Any) -> int:
+        if whole(1, 10**6)(value) > newest:
+            raise Mistake(f"this file has {word} {value}, and this Night Market reads {word} {newest}; upgrade it")
+        return int(value)
+
+    return read
