@@ -66,7 +66,7 @@ class TableManager:
     def restore(self) -> None:
         for table_id in self._house.store.open_tables():
             with suppress(Refusal):
-                if table := self.suspended.load(table_id, only_with_room=False):
+                if table := self.suspended.load(table_id, at_start=True):
                     with table.outbox.step():
                         table.resume()
         self.suspended.end_overdue()
@@ -240,7 +240,11 @@ class TableManager:
             player.send({"type": "left", "table": table_id, "reason": reason})
             return
         seat, record = game
-        feed = SeatFrames(replay(record), table_id, seat)
+        try:
+            feed = SeatFrames(replay(record), table_id, seat)
+        except BadInput:  # its game is not installed
+            player.send({"type": "left", "table": table_id, "reason": "closed"})
+            return
         start, result = feed.start(record["names"], 0), feed.result(record["places"])
         start["over"], result["record"] = True, record
         player.send(start)

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import logging
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 
+from nightmarket.games.errors import BadInput
 from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.players import Player
+from nightmarket.net.host.storage.queries import Writes
 from nightmarket.net.host.storage.saved import SavedTable
+from nightmarket.net.host.storage.store import HostStore
+from nightmarket.net.host.tables.saving import check_rules_installed
 from nightmarket.net.host.tables.table import House, Table
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import GameRecord
+
+log = logging.getLogger(__name__)
 
 DAY_SECONDS = 24 * 3600
 # A full host still takes its players' games back, up to this multiple of its limit, which bounds its memory.
@@ -25,21 +32,23 @@ class SuspendedGames:
         self._tables = tables
         self._house = house
         self._faults: Counter[tuple[str, int]] = Counter()
+        self._not_installed = _tables_without_rules(house.store)
 
     def of(self, player: Player) -> list[str]:
         """The latest first. One may still be marked as open, if the disk was full when it stopped."""
         resumable = self._house.store.resumable_tables(player.id, self._earliest())
         return [table_id for table_id in resumable if table_id not in self._tables]
 
-    def load(self, table_id: str, only_with_room: bool = True) -> Table | None:
+    def load(self, table_id: str, at_start: bool = False) -> Table | None:
         """Bring a table into memory, to be resumed. None if it must wait, and `Refusal` if it cannot be read."""
-        if only_with_room and len(self._tables) >= OVERFLOW * self._house.settings.limits.tables:
+        if not at_start and len(self._tables) >= OVERFLOW * self._house.settings.limits.tables:
             return None
-        if self._faults[self._position(table_id)] >= MOST_FAULTS:
+        if table_id in self._not_installed or self._faults[self._position(table_id)] >= MOST_FAULTS:
             return None
         try:
             saved = self._house.store.saved_table(table_id)
-            if only_with_room and not self._are_free(saved):
+            must_wait = self._sit_at_another_game(saved) if at_start else not self._are_free(saved)
+            if must_wait:
                 return None
             table = Table.replayed(table_id, saved, self._house)
             table.seat_players(saved)
@@ -56,8 +65,16 @@ class SuspendedGames:
 
     def end_overdue(self) -> None:
         store = self._house.store
-        if overdue := [table_id for table_id in store.overdue_tables(self._earliest()) if table_id not in self._tables]:
-            store.try_to_write(lambda db: db.mark_unfinished(overdue))
+        overdue = set(store.overdue_tables(self._earliest())) - self._tables.keys()
+        kept = overdue & self._not_installed
+
+        def write(db: Writes) -> None:
+            db.mark_unfinished(sorted(overdue - kept))
+            for table_id in kept:  # nobody could come back to it; an open table has no deadline
+                db.reopen_table(table_id)
+
+        if overdue:
+            store.try_to_write(write)
 
     def unfinished_game(self, player: Player, table_id: str) -> tuple[int, GameRecord] | None:
         """The player's seat and the record. That shows every card, so a game that can still go on has none."""
@@ -66,6 +83,10 @@ class SuspendedGames:
         # The store reads "07" as 7, so only the plain spelling can be looked for in memory.
         if seat is None or not table_id.isdecimal() or str(int(table_id)) in self._tables:
             return None
+        try:
+            check_rules_installed(store, table_id)
+        except BadInput as error:
+            raise Refusal("no_record", f"This host cannot replay that game: {error}") from None
         try:
             return seat, Table.replayed(table_id, store.saved_table(table_id), self._house).record()
         except Exception as error:
@@ -83,6 +104,28 @@ class SuspendedGames:
         present = self._house.players.present
         return all(self._has_room(present[seat.player]) for seat in saved.seats if seat.player in present)
 
+    def _sit_at_another_game(self, saved: SavedTable) -> bool:
+        """While this game was not installed, one of its people may have sat down elsewhere."""
+        present = self._house.players.present
+        players = [present[seat.player] for seat in saved.seats if seat.player in present]
+        elsewhere = [
+            self._tables[table_id] for player in players if player.kind == "human" for table_id in player.tables
+        ]
+        return any(table.options.setup.game.name != saved.game for table in elsewhere)
+
     def _has_room(self, player: Player) -> bool:
         usual = 1 if player.kind == "human" else self._house.settings.limits.tables_per_player
         return player.watching is None and len(player.tables) < (player.session.max_tables if player.session else usual)
+
+
+def _tables_without_rules(store: HostStore) -> set[str]:
+    """The saved tables whose game is not installed, or has other rules now. The log says what to install."""
+    tables: defaultdict[str, list[str]] = defaultdict(list)
+    for table_id, _saved in store.tables():
+        try:
+            check_rules_installed(store, table_id)
+        except BadInput as error:
+            tables[str(error)].append(table_id)
+    for why, waiting in tables.items():
+        log.warning("%d saved table(s) are kept, and wait: %s", len(waiting), why)
+    return {table_id for waiting in tables.values() for table_id in waiting}

@@ -12,8 +12,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 
-import msgspec
-
 from nightmarket.games.catalogue import make_setup
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.fault_log import log_fault
@@ -25,6 +23,7 @@ from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.game_runner import GameRunner
 from nightmarket.net.host.tables.outbox import Outbox
+from nightmarket.net.host.tables.saving import encode_table
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import GameRecord, JoinedFrame, LeftReason, TableFrame
@@ -277,21 +276,7 @@ class Table:
         self._announce()
 
     def _save(self) -> None:
-        setup, options = self.options.setup, self.options
-        saved = SavedTable(
-            game=setup.game.name,
-            players=setup.players,
-            variants=list(setup.variants),
-            pack=None if setup.has_house_pack() else setup.pack.content,
-            bot=options.bot,
-            clock=options.clock,
-            code=options.code,
-            seats=[seat.saved() for seat in self.seats],
-            creator=self.creator.id if self.creator else None,
-            barred=sorted(self.barred),
-            deal=self.game_runner.deal if self.game_runner else None,
-        )
-        packed = msgspec.msgpack.encode(saved)
+        packed = encode_table(self)
         self.outbox.write(lambda db: db.save_table(self.id, packed))
 
     def _announce(self) -> None:
