@@ -83,6 +83,7 @@ class Terminal:
         deadline = time.monotonic() + WAIT
         while self.read(0.1) or self.process.poll() is None:
             assert time.monotonic() < deadline, f"still running:\n{self.text}"
+        self.read(0)  # it may have written its last words, and ended, since the last read
         return self.process.returncode
 
     def is_restored(self):
