@@ -1,4 +1,5 @@
 import asyncio
+import os
 import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -9,9 +10,11 @@ from time import monotonic
 
 import pytest
 
+from nightmarket.games.errors import BadInput
+from nightmarket.net.admission.settings import Limits
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.tournaments.config.definition import FILL
-from nightmarket.tournaments.entrants import local_process, remote
+from nightmarket.tournaments.entrants import listener, local_process, remote
 from nightmarket.tournaments.entrants.channel import Channel
 from nightmarket.tournaments.stats.standings import read_standings
 from tests.net.proxy import Proxy
@@ -260,3 +263,48 @@ def test_stopping_voids_the_game_in_play(tmp_path):
         stop.set()
         assert list(frames(channel))[-1]["code"] == "stopped"
         assert run.result(30)["visitor"].games == 0
+
+
+@pytest.mark.parametrize("junk", [b"not a frame", b"\0\0\0\1\xc1"])
+def test_bytes_that_are_no_frame_forfeit_the_game(tmp_path, junk):
+    with running(tmp_path, visitor=VISITOR) as (port, run, _):
+        with calling(port, HELLO, ENTER) as channel:
+            first_ask(channel)
+            os.write(channel.write_fd, junk)
+            assert list(frames(channel))[-1]["code"] in ("too_large", "malformed")
+        with calling(port, HELLO, ENTER) as channel:
+            play_on(channel)
+        row = run.result(30)["visitor"]
+    assert (row.games, row.forfeits) == (3, 1)
+
+
+def test_the_handshake_has_a_size_and_a_deadline(tmp_path, monkeypatch):
+    monkeypatch.setattr(listener, "ENTER_SECONDS", 0.5)
+    long = {"extra": "x" * Limits.hello_bytes}
+    with running(tmp_path, visitor=VISITOR) as (port, _run, _):
+        for sent, code in [
+            ([HELLO | long], "too_large"),
+            ([HELLO, ENTER | long], "too_large"),
+            ([HELLO], "enter_first"),
+        ]:
+            with calling(port, *sent) as channel:
+                assert list(frames(channel))[-1]["code"] == code
+
+
+@pytest.mark.parametrize(("most_waiting", "admitted", "code"), [(2, 2, "busy"), (128, 101, "too_many_connections")])
+def test_waiting_connections_are_limited_in_all_and_by_address(tmp_path, monkeypatch, most_waiting, admitted, code):
+    monkeypatch.setattr(listener, "MAX_WAITING", most_waiting)
+    with running(tmp_path, visitor=VISITOR) as (port, _run, _), ExitStack() as waiting:
+        for _ in range(admitted):
+            assert next(frames(waiting.enter_context(calling(port, HELLO))))["type"] == "welcome"
+        with calling(port, HELLO) as channel:
+            assert [frame["code"] for frame in frames(channel)] == [code]
+
+
+@pytest.mark.parametrize("key", ["port", "ssh_port"])
+def test_a_port_that_is_taken_is_named(tmp_path, key):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        ports = {"port": 0, "ssh_port": 0, key: taken.getsockname()[1]}
+        settings = "\n".join(f"{name} = {number}" for name, number in ports.items())
+        with pytest.raises(BadInput, match=f"set another `{key}`"):
+            play(write_file(tmp_path, f"deals = 1\n{settings}", house='bot = "steady"', visitor=VISITOR))
