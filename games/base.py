@@ -15,7 +15,6 @@ from nightmarket.games.chance import Chance, SeededChance, Stream
 from nightmarket.games.errors import BadInput, IllegalMove, quoted
 from nightmarket.games.event_log import SPECTATOR, Event, EventLog, plain_copy
 from nightmarket.games.piles import take_at
-from nightmarket.games.rules import Rules
 
 View = Mapping[str, Any]
 PASS: Final = "pass"
@@ -207,9 +206,9 @@ class RulesPack(Pack):
 class RulesState(State):
     """A `Rules` instance as a state. An action is the bytes of its move, read as one number."""
 
-    def __init__(self, rules: Rules, log: EventLog | None) -> None:
+    def __init__(self, rules: Any, log: EventLog | None) -> None:
         super().__init__(rules.players, rules._chance, log)
-        self.rules = rules
+        self.rules = rules  # untyped, or a compiled install alone would refuse a tuple where `Rules` says list
         rules._log = log
 
     def asked(self) -> list[int]:
@@ -252,7 +251,8 @@ class RulesState(State):
             self.log.add(event, SPECTATOR if secret is None else event["seat"], secret)
 
     def default_move(self, seat: int) -> str:
-        return self.rules.default_move(seat)
+        move: str = self.rules.default_move(seat)
+        return move
 
     def view(self, seat: int) -> View:
         rules, viewer = self.rules, None if seat == SPECTATOR else seat
@@ -270,7 +270,7 @@ class RulesState(State):
 
     def copy(self) -> RulesState:
         rules = self.rules.copy()
-        rules._chance, rules._announced = self.chance.copy(), []
+        rules.asked, rules._chance, rules._announced = list(rules.asked), self.chance.copy(), []
         twin = RulesState(rules, None if self.log is None else self.log.copy())
         twin.actor = self.actor
         return twin

@@ -52,6 +52,6 @@ class GeneralProblem(Problem):
                 places = state.places()
                 return (places[self._seat] == 1) / places.count(1)
             if (chances := state.rules.win_chances()) is not None:
-                return chances[self._seat]
+                return float(chances[self._seat])
             state.play(rng.choice(state.rules.legal_moves(state.actor)))
         return 1 / state.players

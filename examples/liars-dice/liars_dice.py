@@ -159,7 +159,6 @@ class LiarsDice(Rules):
         twin = copy.copy(self)
         twin.dice = [dice.copy() for dice in self.dice]
         twin.out = self.out.copy()
-        twin.asked = self.asked.copy()
         return twin
 
     def win_chances(self) -> list[float] | None:

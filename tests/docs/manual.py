@@ -22,7 +22,10 @@ CANNOT_RUN = {
     r'command = \["docker"': "it needs a container engine",
     r"^ssh ─▶": "it is a diagram",
 }
-RUN_ELSEWHERE = {"docs/bots/first-bot.md": ("tests/tournaments/test_first_bot.py", "test_the_guide_runs_as_written")}
+RUN_ELSEWHERE = {
+    "docs/developing/adding-a-game.md": ("tests/docs/test_adding_a_game.py", "test_the_guides_code_is_the_examples"),
+    "docs/bots/first-bot.md": ("tests/tournaments/test_first_bot.py", "test_the_guide_runs_as_written"),
+}
 
 
 class Code(NamedTuple):

@@ -40,21 +40,3 @@ def test_the_source_files_named_exist_for_every_game():
     named = {span.text for span in spans() if re.fullmatch(SOURCE_PATH, span.text)} - IN_THE_DATA_FOLDER
     paths = {re.sub("NAME|GAME", game, path) for path in named for game in installed_games()}
     assert paths and [path for path in paths if not (ROOT / path).exists()] == []
-
-
-def test_adding_a_game_names_every_shared_file_that_names_a_game():
-    steps = (
-        (ROOT / "docs/developing/architecture.md")
-        .read_text(encoding="utf-8")
-        .split("## Adding a game")[1]
-        .split("\n## ")[0]
-    )
-    files = [path for layer in ("games", "net", "ai", "tournaments", "tui") for path in (ROOT / layer).rglob("*.py")]
-    files += [*(ROOT / "nightmarket/cli").rglob("*.py"), ROOT / "nightmarket/__init__.py", ROOT / "setup.py"]
-    naming = {
-        path.relative_to(ROOT).as_posix()
-        for path in files
-        if all(game in path.read_text(encoding="utf-8") for game in installed_games())
-        and not set(path.parts) & set(installed_games())
-    }
-    assert naming and [name for name in naming if f"`{name}`" not in steps] == []

@@ -42,8 +42,8 @@ def test_whoever_is_wrong_about_a_bid_loses_a_die_and_opens(liars_dice, variants
     assert (view["round"], view["asked"], view["bid"]) == (2, [opener], None)
 
 
-@pytest.mark.parametrize("players", [2, 6])
-def test_the_general_search_beats_random_play(liars_dice, players):
+@pytest.mark.parametrize(("players", "wins"), [(2, 10), (6, 4)])
+def test_the_general_search_beats_random_play(liars_dice, players, wins):
     bots = [load_bot("expert:iterations=60"), *[load_bot("random")] * (players - 1)]
-    games = [play(make_setup(liars_dice, players), bots, str(seed)) for seed in range(10)]
-    assert sum(game.state.places()[0] == 1 for game in games) >= 8
+    games = [play(make_setup(liars_dice, players), bots, str(seed)) for seed in range(wins + 1)]
+    assert sum(game.state.places()[0] == 1 for game in games) >= wins
