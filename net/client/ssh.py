@@ -14,7 +14,7 @@ from nightmarket.net.client.host_key_check import HostKeyCheck
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.net.protocol.ssh import SUBSYSTEM
 
-_carrying: set[asyncio.Task[None]] = set()
+_relays: set[asyncio.Task[None]] = set()
 
 
 class _Client(asyncssh.SSHClient):
@@ -69,23 +69,23 @@ async def dial(address: Address, trust: Trust) -> SshConnection:
     ours, theirs = socket.socketpair()
     reader, writer = await asyncio.open_connection(sock=ours)
 
-    async def carry() -> None:
-        inward = asyncio.create_task(_pump(remote_reader, writer))
+    async def relay() -> None:
+        inward = asyncio.create_task(_copy(remote_reader, writer))
         try:
-            await _pump(reader, remote_writer)
+            await _copy(reader, remote_writer)
             await asyncio.wait([inward], timeout=1)
         finally:
             inward.cancel()
             writer.close()
             ssh.close()
 
-    task = asyncio.create_task(carry())
-    _carrying.add(task)
-    task.add_done_callback(_carrying.discard)
+    task = asyncio.create_task(relay())
+    _relays.add(task)
+    task.add_done_callback(_relays.discard)
     return await SshConnection.over(theirs)
 
 
-async def _pump(
+async def _copy(
     reader: asyncio.StreamReader | asyncssh.SSHReader[bytes], writer: asyncio.StreamWriter | asyncssh.SSHWriter[bytes]
 ) -> None:
     with suppress(OSError, asyncssh.Error):

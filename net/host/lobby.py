@@ -38,12 +38,12 @@ class Lobby:
         self._packs = packs
         self._watchers: set[Player] = set()
         self._timer: asyncio.TimerHandle | None = None
-        self._said: deque[tuple[int, ChatFrame]] = deque(maxlen=CHAT_KEPT)
+        self._chat_history: deque[tuple[int, ChatFrame]] = deque(maxlen=CHAT_KEPT)
 
     def show(self, player: Player, watch: bool) -> None:
         (self._watchers.add if watch else self._watchers.discard)(player)
         frame = self.frame()
-        frame["chat"] = [line for who, line in self._said if who not in player.muted]
+        frame["chat"] = [line for who, line in self._chat_history if who not in player.muted]
         player.send(frame)
 
     def forget(self, player: Player) -> None:
@@ -91,7 +91,7 @@ class Lobby:
             raise Refusal("rate_limited", "You are chatting too fast. Wait a moment.")
         line: ChatFrame = {"type": "chat", "table": table, "name": speaker.name, "text": plain(text)}
         if table is None:
-            self._said.append((speaker.id, line))
+            self._chat_history.append((speaker.id, line))
         for listener in {speaker, *(self._watchers if table is None else at_table)}:
             if speaker.id not in listener.muted:
                 listener.send(line)

@@ -62,7 +62,7 @@ class Players:
                 player.kind = hello.kind
                 return player
         session.token = token = secrets.token_urlsafe(24)
-        return self._bring_in(await store.writer.commit(lambda db: self._register(db, hello, peer, _hashed(token))))
+        return self._load(await store.writer.commit(lambda db: self._register(db, hello, peer, _hashed(token))))
 
     def _register(self, db: Writes, hello: Hello, peer: Peer, token_hash: bytes) -> PlayerRow:
         """Names and keys are looked up inside the transaction, since another connection may just have taken them."""
@@ -76,7 +76,7 @@ class Players:
 
     def get(self, number: int) -> Player | None:
         row = self._store.find_player("id", number)
-        return None if row is None else self._bring_in(row)
+        return None if row is None else self._load(row)
 
     def release(self, player: Player) -> None:
         """Let go of a player who is neither connected nor seated. A guest's name is then free again."""
@@ -86,7 +86,7 @@ class Players:
         if player.guest:
             self._store.try_to_write(lambda db: db.delete_players([player.id]))
 
-    def forget_passers_by(self) -> None:
+    def delete_unused(self) -> None:
         if gone := [number for number in self._store.passing_players() if number not in self.present]:
             self._store.try_to_write(lambda db: db.delete_players(gone))
 
@@ -110,7 +110,7 @@ class Players:
 
         player.muted = await self._store.writer.commit(write)
 
-    def _bring_in(self, row: PlayerRow) -> Player:
+    def _load(self, row: PlayerRow) -> Player:
         if row.id not in self.present:
             self.present[row.id] = Player(row.id, row.name, row.kind, bool(row.guest), self._store.mutes(row.id))
         return self.present[row.id]

@@ -56,7 +56,7 @@ class Host(Listener):
         self._upkeep: asyncio.Task[None] | None = None
         self._closing = False
         self.table_manager.restore()
-        self.players.forget_passers_by()
+        self.players.delete_unused()
 
     async def listen(self, bind: str | None, port: int) -> int:
         port = await super().listen(bind, port)
@@ -104,7 +104,7 @@ class Host(Listener):
         self._sessions.add(session)
         try:
             player = await self.players.admit(message, session)
-            self._greet(player, session, message)
+            self._attach(player, session, message)
             await self._take_requests(player, session)
         except Flood:
             session.send(Refusal("rate_limited", "Too many frames; the connection is closed.").frame())
@@ -142,7 +142,7 @@ class Host(Listener):
             if session.has_heartbeat and session.heard_at < too_old:
                 session.connection.abort()
 
-    def _greet(self, player: Player, session: Session, hello: client_frames.Hello) -> None:
+    def _attach(self, player: Player, session: Session, hello: client_frames.Hello) -> None:
         if self.is_stopping or session.ended:  # while the player was being saved
             self.players.release(player)
             return

@@ -11,7 +11,7 @@ from nightmarket.net.protocol.frames import Refusal, encode
 from nightmarket.net.protocol.host_frames import HostFrame
 
 BYTES_PER_FRAME = 4096  # a larger frame counts as several
-MOST_STRIKES = 100
+MOST_REFUSALS = 100
 
 
 class Flood(Exception):
@@ -32,7 +32,7 @@ class Session:
         self.chat = RateLimit()
         self._settings = settings
         self._frames = RateLimit()
-        self._strikes = 0
+        self._refusals = 0
 
     def send(self, frame: HostFrame) -> None:
         self.send_encoded(encode(frame))
@@ -48,10 +48,10 @@ class Session:
         rate = self._settings.limits.frames_per_second
         cost = 1 + size // BYTES_PER_FRAME
         if self._frames.take(rate, cost):
-            self._strikes = max(0, self._strikes - 1)
+            self._refusals = max(0, self._refusals - 1)
             return
-        self._strikes += cost
-        if self._strikes > MOST_STRIKES:
+        self._refusals += cost
+        if self._refusals > MOST_REFUSALS:
             raise Flood
         raise Refusal("rate_limited", f"Slow down: the limit is {rate:g} frames a second, apart from moves.")
 

@@ -23,7 +23,7 @@ from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.seats import TableOptions, new_code
 from nightmarket.net.host.tables.suspended import SuspendedGames
-from nightmarket.net.host.tables.table import House, Table
+from nightmarket.net.host.tables.table import Table, TableServices
 from nightmarket.net.protocol import client_frames
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.game_frames import SeatFrames
@@ -33,7 +33,7 @@ FINISHED_KEPT = 1000
 
 
 @dataclass
-class Finished:
+class FinishedTable:
     """A table that has just closed, for late moves, a last word and a rematch."""
 
     options: TableOptions
@@ -56,15 +56,15 @@ class TableManager:
         self.tables: dict[str, Table] = {}
         self.pack_library = PackLibrary(packs)
         self.lobby = Lobby(self.tables, players, settings, bots, self.pack_library.names())
-        self._house = House(store, settings, bots, players, self._table_changed)
-        self.suspended = SuspendedGames(self.tables, self._house)
+        self._services = TableServices(store, settings, bots, players, self._table_changed)
+        self.suspended = SuspendedGames(self.tables, self._services)
         self._admission = admission
         self._is_frozen = False
         self._numbers = count(store.last_table() + 1)
-        self._finished: OrderedDict[str, Finished] = OrderedDict()
+        self._finished: OrderedDict[str, FinishedTable] = OrderedDict()
 
     def restore(self) -> None:
-        for table_id in self._house.store.open_tables():
+        for table_id in self._services.store.open_tables():
             with suppress(Refusal):
                 if table := self.suspended.load(table_id, at_start=True):
                     with table.outbox.step():
@@ -82,26 +82,26 @@ class TableManager:
         for table in self.tables.values():
             table.outbox.stop()
 
-    def arrived(self, player: Player, believed_at: list[str], send_welcome: Callable[[], None]) -> None:
+    def arrived(self, player: Player, last_known_tables: list[str], send_welcome: Callable[[], None]) -> None:
         """Give a player their seats back, suspended games included, and the end of any game that they missed."""
-        store, since = self._house.store, time.time() - self._house.settings.limits.abandon_seconds
+        store, since = self._services.store, time.time() - self._services.settings.limits.abandon_seconds
         in_memory = self._tables_of(player)
-        suspended = sorted(self.suspended.of(player), key=lambda table_id: table_id not in believed_at)
+        suspended = sorted(self.suspended.of(player), key=lambda table_id: table_id not in last_known_tables)
         loaded = {table_id: self._load(table_id) for table_id in suspended}
         send_welcome()
-        for table_id in dict.fromkeys([*believed_at, *store.untold_games(player.id, since)]):
+        for table_id in dict.fromkeys([*last_known_tables, *store.untold_games(player.id, since)]):
             if table_id not in player.tables and table_id not in loaded:
                 self._tell_ending(player, table_id)
         for table in in_memory:
             with table.outbox.step():
-                table.welcome_back(player)
+                table.player_returned(player)
         for table_id, outcome in loaded.items():
-            self._resume(player, outcome, is_expected=table_id in believed_at)
+            self._resume(player, outcome, is_expected=table_id in last_known_tables)
         self.lobby.changed()
 
     def past_game(self, player: Player, table_id: str) -> tuple[int, GameRecord]:
         """The player's seat and the record of a game that is over, finished or not."""
-        game = self._house.store.own_game(player.id, table_id) or self.suspended.unfinished_game(player, table_id)
+        game = self._services.store.own_game(player.id, table_id) or self.suspended.unfinished_game(player, table_id)
         if game is None:
             raise Refusal("no_table", "You have played no such game.")
         return game
@@ -122,7 +122,7 @@ class TableManager:
         bots = [self._bot(name) for name in wanted.bots or ()]
         if len(bots) >= setup.players:
             raise Refusal("bad_table", f"With you, {setup.players} seats have room for {setup.players - 1} bots.")
-        bot = self._bot(wanted.bot or self._house.bots.default)
+        bot = self._bot(wanted.bot or self._services.bots.default)
         self._open(
             player, session, TableOptions(setup, bot, wanted.clock, new_code() if wanted.private else None), bots
         )
@@ -132,7 +132,7 @@ class TableManager:
 
     def watch(self, player: Player, session: Session, wanted: str) -> None:
         table = self._find(session, wanted)
-        self._check_welcome(player, table)
+        self._check_allowed(player, table)
         session.wants_updates = True  # there is nothing else to watch
         self._stop_watching(player)
         with table.outbox.step():
@@ -142,14 +142,14 @@ class TableManager:
         """False if the answer came too late to count."""
         table = self.tables.get(move.table)
         if table is None or table.closed:
-            store = self._house.store
+            store = self._services.store
             if table or move.table in self._finished:
                 return False
             if store.own_game(player.id, move.table) or store.has_begun(player.id, move.table):
                 return False
         elif any(seat.left_by == player.id for seat in table.seats):
             return False
-        table = self._own(player, move.table)
+        table = self._seated_at(player, move.table)
         if table.game_runner is None:
             raise Refusal("not_asked", "The game has not started.")
         with table.outbox.step():
@@ -157,14 +157,14 @@ class TableManager:
         return True
 
     def add_bots(self, player: Player, table_id: str, bot: str | None, fill: bool) -> None:
-        table = self._run_by(player, table_id)
+        table = self._created_by(player, table_id)
         if not table.free_seats():
             raise Refusal("table_full", "That table is full.")
         with table.outbox.step():
             table.add_bots([self._bot(bot or table.options.bot)] * (table.free_seats() if fill else 1))
 
     def remove(self, player: Player, table_id: str, name: str) -> None:
-        table = self._run_by(player, table_id)
+        table = self._created_by(player, table_id)
         removable = [
             seat for seat in table.seats if seat.player is not player and (seat.player or not table.game_runner)
         ]
@@ -178,12 +178,12 @@ class TableManager:
         if player.watching == table_id:
             self._stop_watching(player)
             return
-        table = self._own(player, table_id)
+        table = self._seated_at(player, table_id)
         with table.outbox.step():
             table.vacate(table.seat_of(player), "left")
 
     def take_back(self, player: Player, table_id: str) -> None:
-        table = self._own(player, table_id)
+        table = self._seated_at(player, table_id)
         with table.outbox.step():
             table.take_back(player)
 
@@ -211,7 +211,7 @@ class TableManager:
         return there
 
     def _present(self, numbers: list[int]) -> list[Player]:
-        present = self._house.players.present
+        present = self._services.players.present
         return [present[number] for number in numbers if number in present]
 
     def _tables_of(self, player: Player) -> list[Table]:
@@ -233,7 +233,7 @@ class TableManager:
             player.send(loaded)  # a bot that did not ask might stop at an error, each time that it connects
 
     def _tell_ending(self, player: Player, table_id: str) -> None:
-        store = self._house.store
+        store = self._services.store
         game = store.own_game(player.id, table_id)
         if game is None:
             reason: LeftReason = "closed" if store.unfinished_seat(player.id, table_id) is None else "abandoned"
@@ -252,10 +252,10 @@ class TableManager:
         store.try_to_write(lambda db: db.mark_told(table_id, [player.id]))
 
     def _open(self, player: Player, session: Session, options: TableOptions, bots: list[str]) -> Table:
-        if len(self.tables) >= self._house.settings.limits.tables:
+        if len(self.tables) >= self._services.settings.limits.tables:
             raise Refusal("too_many_tables", "This host has no room for another table just now.")
         self._check_can_sit(player, session)
-        table = Table(str(next(self._numbers)), options, self._house)
+        table = Table(str(next(self._numbers)), options, self._services)
         self._sit(player, session, table, bots)
         return table
 
@@ -263,7 +263,7 @@ class TableManager:
         if len(player.tables) >= session.max_tables:
             raise Refusal("too_many_tables", f"You may sit at {session.max_tables} table(s) at once; leave one first.")
 
-    def _check_welcome(self, player: Player, table: Table) -> None:
+    def _check_allowed(self, player: Player, table: Table) -> None:
         if table.id in player.tables:
             raise Refusal("already_seated", "You are already at that table.")
         if player.id in table.barred:
@@ -272,7 +272,7 @@ class TableManager:
             raise Refusal("storage", table.outbox.paused)
 
     def _sit(self, player: Player, session: Session, table: Table, bots: list[str]) -> None:
-        self._check_welcome(player, table)
+        self._check_allowed(player, table)
         if not table.free_seats():
             raise Refusal("table_full", "That table is full.")
         self._check_can_sit(player, session)
@@ -288,7 +288,7 @@ class TableManager:
                 table.stop_watching(player)
 
     def _bot(self, name: str) -> str:
-        offered = self._house.bots.names()
+        offered = self._services.bots.names()
         if name not in offered:
             raise Refusal("unknown_bot", f"There is no bot {quoted(name)}; choose from: {', '.join(offered)}")
         return name
@@ -306,7 +306,7 @@ class TableManager:
             raise Refusal("no_table", f"There is no table {quoted(wanted)}.")
         return table
 
-    def _own(self, player: Player, table_id: str) -> Table:
+    def _seated_at(self, player: Player, table_id: str) -> Table:
         table = self.tables.get(table_id)
         if table is None or table.closed:
             raise Refusal("no_table", f"There is no table {quoted(table_id)}.")
@@ -314,14 +314,14 @@ class TableManager:
             raise Refusal("not_seated", "You are not at that table.")
         return table
 
-    def _run_by(self, player: Player, table_id: str) -> Table:
-        table = self._own(player, table_id)
+    def _created_by(self, player: Player, table_id: str) -> Table:
+        table = self._seated_at(player, table_id)
         if table.creator is not player:
             raise Refusal("not_creator", "Only the table's creator can do that.")
         return table
 
     def _table_changed(self, table: Table) -> None:
-        if table.is_cleared and self.tables.get(table.id) is table:
+        if table.is_released and self.tables.get(table.id) is table:
             del self.tables[table.id]
             if table.has_failed:
                 self.suspended.count_fault(table.id)
@@ -334,7 +334,7 @@ class TableManager:
                     self._tell_ending(player, table.id)
             bots = [seat.bot for seat in table.seats if seat.player is None and seat.bot]
             players, spectators = ([player.id for player in some] for some in (table.players(), table.spectators))
-            self._finished[table.id] = Finished(table.options, bots, players, spectators)
+            self._finished[table.id] = FinishedTable(table.options, bots, players, spectators)
             if len(self._finished) > FINISHED_KEPT:
                 self._finished.popitem(last=False)
         self.lobby.changed()

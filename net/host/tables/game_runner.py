@@ -26,7 +26,7 @@ from nightmarket.net.protocol.host_frames import AskFrame, GameRecord, StartFram
 log = logging.getLogger(__name__)
 
 
-class Room(Protocol):
+class GameTable(Protocol):
     """What a game runner needs of its table."""
 
     id: str
@@ -68,7 +68,7 @@ class BotSeat:
 
 
 @dataclass
-class _Desk:
+class _AskState:
     """How one seat is being asked."""
 
     feed: SeatFrames
@@ -85,170 +85,172 @@ class _Desk:
 
 
 class GameRunner:
-    def __init__(self, room: Room, bots: Bots, deal: str, answers: Iterable[Answer]) -> None:
+    def __init__(self, table: GameTable, bots: Bots, deal: str, answers: Iterable[Answer]) -> None:
         """`answers` are those already stored, for a game that goes on after a restart."""
         self.deal = deal
-        self.match = Match(room.options.setup, SeededChance(deal))
-        self._room = room
+        self.match = Match(table.options.setup, SeededChance(deal))
+        self._table = table
         self._bots = bots
         self._answers = 0
         self._answered: dict[int, Answer] = {}  # in the open window
         self._stood_in: list[int] = []
         for answer in answers:
             self._take(answer)
-        self._desks = [_Desk(self._feed(index)) for index in range(len(room.seats))]
+        self._ask_states = [_AskState(self._feed(index)) for index in range(len(table.seats))]
         self._spectators: dict[Player, SeatFrames] = {}
         self.match.log.listener = self._show_event
 
     def begin(self) -> None:
-        for index in range(len(self._desks)):
-            self.greet(index)
+        for index in range(len(self._ask_states)):
+            self.send_game_so_far(index)
             self.seat_changed(index)
         self._ask_next()
 
-    def greet(self, index: int) -> None:
+    def send_game_so_far(self, index: int) -> None:
         """Tell a seat's player, who has just sat down or come back, about the game so far."""
-        player = self._room.seats[index].player
+        player = self._table.seats[index].player
         if player is not None:
-            self._catch_up(player, self._desks[index].feed, self._room.seats[index].seed)
+            self._send_start(player, self._ask_states[index].feed, self._table.seats[index].seed)
 
     def seat_changed(self, index: int) -> None:
         """Hand the seat, and any open ask, to whoever plays it now."""
-        seat, desk = self._room.seats[index], self._desks[index]
-        if desk.bot is not None:
-            desk.bot.stop()
-            desk.bot = None
-            desk.timeouts = 0
+        seat, asking = self._table.seats[index], self._ask_states[index]
+        if asking.bot is not None:
+            asking.bot.stop()
+            asking.bot = None
+            asking.timeouts = 0
         if seat.bot is not None:
             self._cancel(index)
-            desk.stop_clock()
+            asking.stop_clock()
             feed = self._feed(index)
             start = self._start(feed, seat.seed)
-            desk.bot = BotSeat(self._bots, seat.bot, feed, start, partial(self._bot_answers, index))
+            asking.bot = BotSeat(self._bots, seat.bot, feed, start, partial(self._bot_answers, index))
         self._send_ask(index)
 
     def add_spectator(self, player: Player) -> None:
         self._spectators[player] = self._feed(SPECTATOR)
-        self._catch_up(player, self._spectators[player], 0)
+        self._send_start(player, self._spectators[player], 0)
 
     def drop_spectator(self, player: Player) -> None:
         self._spectators.pop(player, None)
 
     def move(self, index: int, ask: int, move: str) -> bool:
         """Take a player's answer. False if it came too late to count."""
-        desk = self._desks[index]
-        if ask == desk.ask and desk.is_shown and desk.bot is None:
+        asking = self._ask_states[index]
+        if ask == asking.ask and asking.is_shown and asking.bot is None:
             try:
                 self._answer(Answer(index, move, False))
             except IllegalMove as error:
                 raise Refusal("illegal_move", str(error)) from None
-            desk.timeouts = 0
+            asking.timeouts = 0
             return True
         latest = self._ask_number(index)
-        was_asked = index in self._answered or (ask == desk.ask and desk.is_shown)
-        if 0 < ask <= latest and (latest - ask) % len(self._desks) == 0 and (ask < latest or was_asked):
+        was_asked = index in self._answered or (ask == asking.ask and asking.is_shown)
+        if 0 < ask <= latest and (latest - ask) % len(self._ask_states) == 0 and (ask < latest or was_asked):
             return False
         raise Refusal("not_asked", "It is not your turn: answer the `ask` that you were sent.")
 
-    def review_clocks(self) -> None:
+    def update_clocks(self) -> None:
         """A clock runs while a person has an ask in front of them, unless the table is paused or empty."""
-        seconds, running = self._room.options.clock, self._room.clocks_run()
-        for index, desk in enumerate(self._desks):
-            if seconds is None or not running or desk.ask is None or not desk.is_shown or desk.bot is not None:
-                desk.stop_clock()
-            elif desk.clock is None:
-                desk.clock = self._room.outbox.later(seconds, partial(self._time_out, index))
+        seconds, running = self._table.options.clock, self._table.clocks_run()
+        for index, asking in enumerate(self._ask_states):
+            if seconds is None or not running or asking.ask is None or not asking.is_shown or asking.bot is not None:
+                asking.stop_clock()
+            elif asking.clock is None:
+                asking.clock = self._table.outbox.later(seconds, partial(self._time_out, index))
 
     def record(self) -> GameRecord:
         return self.match.record() | ({"stood_in": self._stood_in.copy()} if self._stood_in else {})
 
-    def announce(self, record: GameRecord) -> None:
-        for seat, desk in zip(self._room.seats, self._desks, strict=True):
+    def send_results(self, record: GameRecord) -> None:
+        for seat, asking in zip(self._table.seats, self._ask_states, strict=True):
             if seat.player is not None:
-                result = desk.feed.result(record["places"])
+                result = asking.feed.result(record["places"])
                 result["record"] = record
-                self._room.outbox.tell(seat.player, result)
+                self._table.outbox.tell(seat.player, result)
         for spectator, feed in self._spectators.items():
-            self._room.outbox.tell(spectator, feed.result(record["places"]))
+            self._table.outbox.tell(spectator, feed.result(record["places"]))
 
     def stop(self) -> None:
         self.match.log.listener = None
-        for desk in self._desks:
-            desk.ask = None
-            desk.stop_clock()
-            if desk.bot is not None:
-                desk.bot.stop()
+        for asking in self._ask_states:
+            asking.ask = None
+            asking.stop_clock()
+            if asking.bot is not None:
+                asking.bot.stop()
 
     def _feed(self, seat: int) -> SeatFrames:
-        return SeatFrames(self.match, self._room.id, seat)
+        return SeatFrames(self.match, self._table.id, seat)
 
     def _start(self, feed: SeatFrames, seed: int) -> StartFrame:
-        seats = self._room.seats
+        seats = self._table.seats
         start = feed.start([seat.name for seat in seats], seed)
         start["humans"] = [index for index, seat in enumerate(seats) if seat.player and seat.player.kind == "human"]
         return start
 
-    def _catch_up(self, player: Player, feed: SeatFrames, seed: int) -> None:
+    def _send_start(self, player: Player, feed: SeatFrames, seed: int) -> None:
         if player.session is not None:
-            self._room.outbox.tell(player, self._start(feed, seed))
+            self._table.outbox.tell(player, self._start(feed, seed))
             if player.follows_updates():
-                self._room.outbox.tell(player, feed.update())
+                self._table.outbox.tell(player, feed.update())
 
     def _show_event(self) -> None:
-        seated = [(seat.player, desk.feed) for seat, desk in zip(self._room.seats, self._desks, strict=True)]
+        seated = [(seat.player, asking.feed) for seat, asking in zip(self._table.seats, self._ask_states, strict=True)]
         for player, feed in [*seated, *self._spectators.items()]:
             if player is not None and player.follows_updates():
-                self._room.outbox.tell(player, feed.update())
+                self._table.outbox.tell(player, feed.update())
 
     def _ask_number(self, index: int) -> int:
         """It follows from the position, so it is the same after a restart."""
-        return len(self.match.moves) * len(self._desks) + index + 1
+        return len(self.match.moves) * len(self._ask_states) + index + 1
 
     def _ask_next(self) -> None:
         if self.match.state.is_over():
-            self._room.game_over()
+            self._table.game_over()
             return
         for index in self.match.state.asked():
             if index not in self._answered:
-                self._desks[index].ask = self._ask_number(index)
+                self._ask_states[index].ask = self._ask_number(index)
                 self._send_ask(index)
 
     def _send_ask(self, index: int) -> None:
-        desk, player, outbox = self._desks[index], self._room.seats[index].player, self._room.outbox
-        if desk.ask is None:
+        asking, player, outbox = self._ask_states[index], self._table.seats[index].player, self._table.outbox
+        if asking.ask is None:
             return
-        if desk.bot is not None:
-            ask = desk.bot.feed.ask(desk.ask, None)
-            outbox.then(partial(desk.bot.asks.put_nowait, (ask, self.match.state.default_move(index))))
+        if asking.bot is not None:
+            ask = asking.bot.feed.ask(asking.ask, None)
+            outbox.then(partial(asking.bot.asks.put_nowait, (ask, self.match.state.default_move(index))))
         elif player is not None and player.session is not None:
-            seconds = desk.clock.when() - asyncio.get_running_loop().time() if desk.clock else self._room.options.clock
-            outbox.tell(player, desk.feed.ask(desk.ask, None if seconds is None else max(0, int(seconds * 1000))))
+            seconds = (
+                asking.clock.when() - asyncio.get_running_loop().time() if asking.clock else self._table.options.clock
+            )
+            outbox.tell(player, asking.feed.ask(asking.ask, None if seconds is None else max(0, int(seconds * 1000))))
             player.session.unanswered += 1
-        outbox.then(partial(self._mark_shown, desk, desk.ask))
+        outbox.then(partial(self._mark_shown, asking, asking.ask))
 
-    def _mark_shown(self, desk: _Desk, ask: int) -> None:
-        desk.is_shown = desk.ask == ask
-        if self._room.options.clock is not None:
-            self.review_clocks()
+    def _mark_shown(self, asking: _AskState, ask: int) -> None:
+        asking.is_shown = asking.ask == ask
+        if self._table.options.clock is not None:
+            self.update_clocks()
 
     def _cancel(self, index: int) -> None:
-        desk, player = self._desks[index], self._room.seats[index].player
-        if desk.ask is not None and desk.bot is None and player is not None:
-            self._room.outbox.tell(player, desk.feed.cancel(desk.ask))
+        asking, player = self._ask_states[index], self._table.seats[index].player
+        if asking.ask is not None and asking.bot is None and player is not None:
+            self._table.outbox.tell(player, asking.feed.cancel(asking.ask))
 
     def _bot_answers(self, index: int, ask: int, move: str) -> None:
-        if ask == self._desks[index].ask:
-            seat = self._room.seats[index]
-            with self._room.outbox.step():
+        if ask == self._ask_states[index].ask:
+            seat = self._table.seats[index]
+            with self._table.outbox.step():
                 self._answer(Answer(index, move, seat.player is not None or seat.left_by is not None))
 
     def _time_out(self, index: int) -> None:
-        desk = self._desks[index]
-        desk.timeouts += 1
+        asking = self._ask_states[index]
+        asking.timeouts += 1
         self._cancel(index)
         self._answer(Answer(index, self.match.state.default_move(index), True))
         if not self.match.state.is_over():
-            self._room.timed_out(index, desk.timeouts)
+            self._table.timed_out(index, asking.timeouts)
 
     def _take(self, answer: Answer) -> bool:
         played = len(self.match.moves)
@@ -263,13 +265,13 @@ class GameRunner:
 
     def _answer(self, answer: Answer) -> None:
         index, settled = answer.seat, self._take(answer)
-        table, number = self._room.id, self._answers
-        self._room.outbox.write(lambda db: db.add_answer(table, number, answer))
-        for other, desk in enumerate(self._desks):
+        table, number = self._table.id, self._answers
+        self._table.outbox.write(lambda db: db.add_answer(table, number, answer))
+        for other, asking in enumerate(self._ask_states):
             if other == index or settled:
                 if other != index:
                     self._cancel(other)
-                desk.ask, desk.is_shown = None, False
-                desk.stop_clock()
+                asking.ask, asking.is_shown = None, False
+                asking.stop_clock()
         if settled:
             self._ask_next()

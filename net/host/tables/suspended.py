@@ -13,7 +13,7 @@ from nightmarket.net.host.storage.queries import Writes
 from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.saving import check_rules_installed
-from nightmarket.net.host.tables.table import House, Table
+from nightmarket.net.host.tables.table import Table, TableServices
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import GameRecord
 
@@ -27,35 +27,35 @@ MOST_FAULTS = 3
 
 
 class SuspendedGames:
-    def __init__(self, tables: dict[str, Table], house: House) -> None:
+    def __init__(self, tables: dict[str, Table], services: TableServices) -> None:
         """`tables` are those in memory."""
         self._tables = tables
-        self._house = house
+        self._services = services
         self._faults: Counter[tuple[str, int]] = Counter()
-        self._not_installed = _tables_without_rules(house.store)
+        self._not_installed = _tables_without_rules(services.store)
 
     def of(self, player: Player) -> list[str]:
         """The latest first. One may still be marked as open, if the disk was full when it stopped."""
-        resumable = self._house.store.resumable_tables(player.id, self._earliest())
+        resumable = self._services.store.resumable_tables(player.id, self._earliest())
         return [table_id for table_id in resumable if table_id not in self._tables]
 
     def load(self, table_id: str, at_start: bool = False) -> Table | None:
         """Bring a table into memory, to be resumed. None if it must wait, and `Refusal` if it cannot be read."""
-        if not at_start and len(self._tables) >= OVERFLOW * self._house.settings.limits.tables:
+        if not at_start and len(self._tables) >= OVERFLOW * self._services.settings.limits.tables:
             return None
         if table_id in self._not_installed or self._faults[self._position(table_id)] >= MOST_FAULTS:
             return None
         try:
-            saved = self._house.store.saved_table(table_id)
+            saved = self._services.store.saved_table(table_id)
             must_wait = self._sit_at_another_game(saved) if at_start else not self._are_free(saved)
             if must_wait:
                 return None
-            table = Table.replayed(table_id, saved, self._house)
+            table = Table.replayed(table_id, saved, self._services)
             table.seat_players(saved)
         except Exception as error:
             log_fault(f"Table {table_id} cannot go on, and is kept", error)
             self.count_fault(table_id)
-            self._house.store.try_to_write(lambda db: db.suspend_table(table_id, has_failed=True))
+            self._services.store.try_to_write(lambda db: db.suspend_table(table_id, has_failed=True))
             raise Refusal("table_failed", "A fault in the host keeps a saved game of yours from going on.") from None
         self._tables[table_id] = table
         return table
@@ -64,7 +64,7 @@ class SuspendedGames:
         self._faults[self._position(table_id)] += 1
 
     def end_overdue(self) -> None:
-        store = self._house.store
+        store = self._services.store
         overdue = set(store.overdue_tables(self._earliest())) - self._tables.keys()
         kept = overdue & self._not_installed
 
@@ -78,7 +78,7 @@ class SuspendedGames:
 
     def unfinished_game(self, player: Player, table_id: str) -> tuple[int, GameRecord] | None:
         """The player's seat and the record. That shows every card, so a game that can still go on has none."""
-        store = self._house.store
+        store = self._services.store
         seat = store.unfinished_seat(player.id, table_id)
         # The store reads "07" as 7, so only the plain spelling can be looked for in memory.
         if seat is None or not table_id.isdecimal() or str(int(table_id)) in self._tables:
@@ -88,25 +88,25 @@ class SuspendedGames:
         except BadInput as error:
             raise Refusal("no_record", f"This host cannot replay that game: {error}") from None
         try:
-            return seat, Table.replayed(table_id, store.saved_table(table_id), self._house).record()
+            return seat, Table.replayed(table_id, store.saved_table(table_id), self._services).record()
         except Exception as error:
             log_fault(f"Table {table_id} cannot be replayed", error)
             raise Refusal("no_record", "A fault in the host keeps that game from being replayed.") from None
 
     def _position(self, table_id: str) -> tuple[str, int]:
-        return table_id, self._house.store.count_answers(table_id)
+        return table_id, self._services.store.count_answers(table_id)
 
     def _earliest(self) -> float:
-        return time.time() - self._house.settings.limits.resume_days * DAY_SECONDS
+        return time.time() - self._services.settings.limits.resume_days * DAY_SECONDS
 
     def _are_free(self, saved: SavedTable) -> bool:
         """A player at more tables than their client follows would hold the others up."""
-        present = self._house.players.present
+        present = self._services.players.present
         return all(self._has_room(present[seat.player]) for seat in saved.seats if seat.player in present)
 
     def _sit_at_another_game(self, saved: SavedTable) -> bool:
         """While this game was not installed, one of its people may have sat down elsewhere."""
-        present = self._house.players.present
+        present = self._services.players.present
         players = [present[seat.player] for seat in saved.seats if seat.player in present]
         elsewhere = [
             self._tables[table_id] for player in players if player.kind == "human" for table_id in player.tables
@@ -114,7 +114,7 @@ class SuspendedGames:
         return any(table.options.setup.game.name != saved.game for table in elsewhere)
 
     def _has_room(self, player: Player) -> bool:
-        usual = 1 if player.kind == "human" else self._house.settings.limits.tables_per_player
+        usual = 1 if player.kind == "human" else self._services.settings.limits.tables_per_player
         return player.watching is None and len(player.tables) < (player.session.max_tables if player.session else usual)
 
 

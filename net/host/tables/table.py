@@ -34,7 +34,7 @@ SUSPENDED = Refusal("table_failed", "A fault in the host has stopped this game. 
 
 
 @dataclass(frozen=True)
-class House:
+class TableServices:
     """What every table shares."""
 
     store: HostStore
@@ -45,7 +45,7 @@ class House:
 
 
 class Table:
-    def __init__(self, table_id: str, options: TableOptions, house: House) -> None:
+    def __init__(self, table_id: str, options: TableOptions, services: TableServices) -> None:
         self.id = table_id
         self.options = options
         self.seats: list[TableSeat] = []
@@ -55,29 +55,29 @@ class Table:
         self.game_runner: GameRunner | None = None
         self.closed = False
         self.has_failed = False
-        self.is_cleared = False  # closed, with that saved and told
+        self.is_released = False  # closed, with that saved and told
         self._sessions_at_close: dict[Player, object] = {}
-        self.outbox = Outbox(house.store, self._show_pause, self._fail)
-        self._house = house
+        self.outbox = Outbox(services.store, self._show_pause, self._fail)
+        self._services = services
         self._graces: dict[TableSeat, asyncio.TimerHandle] = {}
         self._abandon: asyncio.TimerHandle | None = None
 
     @classmethod
-    def replayed(cls, table_id: str, saved: SavedTable, house: House) -> Table:
+    def replayed(cls, table_id: str, saved: SavedTable, services: TableServices) -> Table:
         """The table as it was saved, with nobody at it."""
         setup = make_setup(saved.game, saved.players, saved.variants, saved.pack)
-        table = cls(table_id, TableOptions(setup, saved.bot, saved.clock, saved.code), house)
+        table = cls(table_id, TableOptions(setup, saved.bot, saved.clock, saved.code), services)
         table.barred = set(saved.barred)
         table.seats = [
             TableSeat(seat.name, None, seat.bot or saved.bot, seat.left_by, seat.seed) for seat in saved.seats
         ]
         if saved.deal is not None:
-            table.game_runner = GameRunner(table, house.bots, saved.deal, house.store.answers(table_id))
+            table.game_runner = GameRunner(table, services.bots, saved.deal, services.store.answers(table_id))
         return table
 
     def seat_players(self, saved: SavedTable) -> None:
         """A bot keeps the seat of a guest who has gone."""
-        players = [None if seat.player is None else self._house.players.get(seat.player) for seat in saved.seats]
+        players = [None if seat.player is None else self._services.players.get(seat.player) for seat in saved.seats]
         for seat, player in zip(self.seats, players, strict=True):
             if player is not None:
                 seat.player, seat.bot = player, None
@@ -91,7 +91,7 @@ class Table:
         for player in self.players():
             if player.follows_updates():
                 self.outbox.tell(player, self._joined())
-        self._announce()
+        self._send_description()
         if self.game_runner is not None:
             self.game_runner.begin()
 
@@ -148,7 +148,7 @@ class Table:
             self._changed()
             return
         secrets.SystemRandom().shuffle(self.seats)
-        self.game_runner = GameRunner(self, self._house.bots, secrets.token_hex(16), ())
+        self.game_runner = GameRunner(self, self._services.bots, secrets.token_hex(16), ())
         self._changed()
         self.game_runner.begin()
         for spectator in self.spectators:
@@ -158,7 +158,7 @@ class Table:
         player.watching = self.id
         self.spectators.append(player)
         self.outbox.tell(player, {"type": "watching", "table": self.id})
-        self._announce()
+        self._send_description()
         if self.game_runner is not None:
             self.game_runner.add_spectator(player)
 
@@ -168,14 +168,14 @@ class Table:
         self.outbox.tell(player, {"type": "left", "table": self.id, "reason": "left"})
         if self.game_runner is not None:
             self.game_runner.drop_spectator(player)
-        self._announce()
+        self._send_description()
 
     def vacate(self, seat: TableSeat, reason: LeftReason) -> None:
         """Take a player or a bot off a seat. In a game under way, a bot plays on."""
         player, seat.player = seat.player, None
         if player is not None:
             self.outbox.tell(player, {"type": "left", "table": self.id, "reason": reason})
-            self._let_go(player)
+            self._release_player(player)
             if reason == "removed":
                 self.barred.add(player.id)
         if self.game_runner is not None:
@@ -188,32 +188,32 @@ class Table:
         if self.game_runner is None:
             self.seats.remove(seat)
         else:
-            self._hand_over(seat, seat.bot or self.options.bot)
+            self._set_bot(seat, seat.bot or self.options.bot)
         self._changed()
 
     def seat_of(self, player: Player) -> TableSeat:
         return next(seat for seat in self.seats if seat.player is player)
 
-    def welcome_back(self, player: Player) -> None:
+    def player_returned(self, player: Player) -> None:
         seat = self.seat_of(player)
         seat.bot = None
         if self.game_runner is None or player.follows_updates():
             self.outbox.tell(player, self._joined())
-        self._announce()
+        self._send_description()
         if self.game_runner is not None:
-            self.game_runner.greet(self.seats.index(seat))
-        self._hand_over(seat, None)
+            self.game_runner.send_game_so_far(self.seats.index(seat))
+        self._set_bot(seat, None)
         if self.outbox.paused:
             self._tell_pause(player)
 
     def take_back(self, player: Player) -> None:
         """The player, who let the clock run out, is there again."""
         if self.seat_of(player).bot is not None:
-            self._hand_over(self.seat_of(player), None)
-            self._announce()
+            self._set_bot(self.seat_of(player), None)
+            self._send_description()
 
     def player_dropped(self) -> None:
-        self._announce()
+        self._send_description()
 
     def clocks_run(self) -> bool:
         return self.outbox.paused is None and self._is_attended()
@@ -235,7 +235,7 @@ class Table:
             if (owner := seat.player.id if seat.player else seat.left_by) is not None
         ]
         self.outbox.write(lambda db: db.add_game(self.id, record, results))
-        self.game_runner.announce(record)
+        self.game_runner.send_results(record)
         self.outbox.then(self._mark_told)
         self._close(None)
 
@@ -256,59 +256,59 @@ class Table:
 
     def _bot_name(self) -> str:
         taken = {skeleton(seat.name) for seat in self.seats}
-        free = [[name for name in group if skeleton(name) not in taken] for group in self._house.bots.nicknames()]
+        free = [[name for name in group if skeleton(name) not in taken] for group in self._services.bots.nicknames()]
         return secrets.choice([name for group in free if len(group) == max(map(len, free)) for name in group])
 
     def _is_attended(self) -> bool:
         return any(seat.player is not None and seat.player.session is not None for seat in self.seats)
 
-    def _hand_over(self, seat: TableSeat, bot: str | None) -> None:
+    def _set_bot(self, seat: TableSeat, bot: str | None) -> None:
         seat.bot = bot
         if self.game_runner is not None:
             self.game_runner.seat_changed(self.seats.index(seat))
 
     def _stand_in(self, seat: TableSeat) -> None:
-        self._hand_over(seat, self.options.bot)
-        self._announce()
+        self._set_bot(seat, self.options.bot)
+        self._send_description()
 
     def _changed(self) -> None:
         self._save()
-        self._announce()
+        self._send_description()
 
     def _save(self) -> None:
         packed = encode_table(self)
         self.outbox.write(lambda db: db.save_table(self.id, packed))
 
-    def _announce(self) -> None:
-        self._review()
+    def _send_description(self) -> None:
+        self._update_timers()
         description = self.describe()
         description["paused"] = None  # it goes out only once the outbox moves
         for player in self.audience():
             if player.follows_updates():
                 self.outbox.tell(player, description)
-        self.outbox.then(partial(self._house.on_change, self))
+        self.outbox.then(partial(self._services.on_change, self))
 
-    def _review(self) -> None:
+    def _update_timers(self) -> None:
         """Set the timers by who is here. With nobody here a game sleeps, so it is still theirs when they return."""
         if self.closed:
             return
-        limits, attended = self._house.settings.limits, self._is_attended()
+        limits, attended = self._services.settings.limits, self._is_attended()
         away = [seat for seat in self.seats if seat.player and seat.player.session is None and seat.bot is None]
         awaited = away if attended or self.game_runner is None else []
         for seat in [seat for seat in self._graces if seat not in awaited]:
             self._graces.pop(seat).cancel()
         for seat in awaited:
             if seat not in self._graces:
-                self._graces[seat] = self.outbox.later(limits.grace_seconds, partial(self._end_wait, seat))
+                self._graces[seat] = self.outbox.later(limits.grace_seconds, partial(self._end_grace, seat))
         if attended and self._abandon is not None:
             self._abandon.cancel()
             self._abandon = None
         elif not attended and self._abandon is None:
             self._abandon = self.outbox.later(limits.abandon_seconds, self._suspend)
         if self.game_runner is not None:
-            self.game_runner.review_clocks()
+            self.game_runner.update_clocks()
 
-    def _end_wait(self, seat: TableSeat) -> None:
+    def _end_grace(self, seat: TableSeat) -> None:
         if self.game_runner is None:
             self.vacate(seat, "away")
         else:
@@ -318,7 +318,7 @@ class Table:
         for player in self.audience():
             self._tell_pause(player)
         if self.game_runner is not None:
-            self.game_runner.review_clocks()
+            self.game_runner.update_clocks()
 
     def _tell_pause(self, player: Player) -> None:
         if self.outbox.paused:
@@ -330,11 +330,11 @@ class Table:
         told = [
             player.id for player, session in self._sessions_at_close.items() if session and session is player.session
         ]
-        self._house.store.try_to_write(lambda db: db.mark_told(self.id, told))
+        self._services.store.try_to_write(lambda db: db.mark_told(self.id, told))
 
-    def _let_go(self, player: Player) -> None:
+    def _release_player(self, player: Player) -> None:
         player.tables.discard(self.id)
-        self._house.players.release(player)
+        self._services.players.release(player)
 
     def _give_up(self) -> None:
         """Every player has given up their seat, so nobody can come back to it."""
@@ -349,42 +349,42 @@ class Table:
         self.outbox.write(lambda db: db.suspend_table(self.id, has_failed=False))
         self._close("abandoned")
 
-    def _shut(self) -> None:
+    def _stop_play(self) -> None:
         self.closed = True
         self._sessions_at_close = {player: player.session for player in self.players()}
         self.stop()
 
     def _close(self, reason: LeftReason | None) -> None:
         """`reason` is told to those still here; with none, they have had a result."""
-        self._shut()
+        self._stop_play()
         if reason is not None:
             for player in self.audience():
                 self.outbox.tell(player, {"type": "left", "table": self.id, "reason": reason})
-        self.outbox.then(self._clear)
+        self.outbox.then(self._release_everyone)
 
-    def _clear(self) -> None:
-        self.is_cleared = True
+    def _release_everyone(self) -> None:
+        self.is_released = True
         for spectator in self.spectators:
             if spectator.watching == self.id:
                 spectator.watching = None
         for player in self.players():
-            self._let_go(player)
-        self._house.on_change(self)
+            self._release_player(player)
+        self._services.on_change(self)
 
     def _fail(self, error: Exception) -> None:
         log_fault(f"Table {self.id} failed", error)
         self.has_failed = True
-        self._shut()
+        self._stop_play()
         # Until the writes under way have ended, the table stays in memory, so that it is not loaded without them.
-        suspending = self._house.store.try_to_write(lambda db: db.suspend_table(self.id, has_failed=True))
+        suspending = self._services.store.try_to_write(lambda db: db.suspend_table(self.id, has_failed=True))
         suspending.add_done_callback(lambda _: self._tell_failure())
 
     def _tell_failure(self) -> None:
-        if self.is_cleared:
+        if self.is_released:
             return
         missed = self.missed_the_end()
         for player in self.audience():
             if player not in missed:
                 is_kept = self.game_runner is not None and player not in self.spectators
                 player.send((SUSPENDED if is_kept else ENDED).frame({"table": self.id}))
-        self._clear()
+        self._release_everyone()
