@@ -6,7 +6,7 @@ import gc
 import io
 import sys
 
-from nightmarket.cli.options import bind_address, data_folder, need_terminal, take_shared_options
+from nightmarket.cli.options import bind_address, data_folder, need_terminal
 from nightmarket.games.errors import BadInput
 
 
@@ -19,14 +19,14 @@ def open_menu() -> None:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the locale's charset lacks is no reason to stop
     try:
-        if sys.argv[1:] and (arguments := take_shared_options(sys.argv[1:])):
-            from nightmarket.cli.commands import app
+        if sys.argv[1:]:
+            from nightmarket.cli.commands import command_line
 
-            app(arguments, prog_name="nightmarket")
-        else:
+            command_line()(sys.argv[1:], prog_name="nightmarket")
+        else:  # the menu opens sooner without the parser
             open_menu()
     except BadInput as error:
         print(f"nightmarket: {error}", file=sys.stderr)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-from typing import Annotated
+import os
+from typing import Annotated, Any
 
 import typer
 
@@ -26,13 +26,22 @@ app.add_typer(pack.app, name="pack")
 app.add_typer(tournament.app, name="tournament")
 
 
+def _shared_option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, callback=_into_environment, expose_value=False)
+
+
+def _into_environment(option: typer.CallbackParam, value: str | None) -> None:
+    """Child processes find it there too."""
+    if value is not None:
+        os.environ[f"NIGHTMARKET_{option.name}".upper()] = value
+
+
 @app.callback(invoke_without_command=True)
 def menu(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-    # These two are here for --help; `take_shared_options` has already read them.
-    data: Annotated[Path | None, typer.Option(metavar="DIR", help="Where all is stored (NIGHTMARKET_DATA).")] = None,
-    bind: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Listen only here (NIGHTMARKET_BIND).")] = None,
+    data: Annotated[str | None, _shared_option("DIR", "Where all is stored (NIGHTMARKET_DATA).")] = None,
+    bind: Annotated[str | None, _shared_option("ADDRESS", "Listen only here (NIGHTMARKET_BIND).")] = None,
 ) -> None:
     """Night Market: Taiwanese card games in the terminal. With no command, it opens the menu."""
     if version:
@@ -42,3 +51,15 @@ def menu(
         raise typer.Exit
     if context.invoked_subcommand is None:
         open_menu()
+
+
+def command_line() -> Any:
+    """The parser of `app`, with `--data` and `--bind` on every command, so that they work at any position."""
+    root = typer.main.get_command(app)
+    shared = [option for option in root.params if option.name in ("data", "bind")]
+    commands: list[Any] = [root]
+    for command in commands:
+        for subcommand in getattr(command, "commands", {}).values():
+            subcommand.params += shared
+            commands.append(subcommand)
+    return root

@@ -1,4 +1,4 @@
-"""`--data` and `--bind`, which every command takes at any position."""
+"""What many commands need: the values of `--data` and `--bind`, and checks of the terminal and the system."""
 
 from __future__ import annotations
 
@@ -12,20 +12,6 @@ from platformdirs import user_data_path
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.private import make_private_folder
-
-
-def take_shared_options(arguments: list[str]) -> list[str]:
-    """Move the two options into the environment, where child processes find them too, and return the rest."""
-    import argparse  # the menu opens sooner without it
-
-    parser = argparse.ArgumentParser(prog="nightmarket", add_help=False, allow_abbrev=False)
-    parser.add_argument("--data")
-    parser.add_argument("--bind")
-    shared, rest = parser.parse_known_args(arguments)
-    for name, value in vars(shared).items():
-        if value is not None:
-            os.environ[f"NIGHTMARKET_{name.upper()}"] = value
-    return rest
 
 
 def need_terminal() -> None:

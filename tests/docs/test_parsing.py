@@ -10,13 +10,11 @@ import sys
 import tomllib
 
 import pytest
-import typer
 
-from nightmarket.cli.commands import app
-from nightmarket.cli.options import take_shared_options
+from nightmarket.cli.commands import command_line
 from tests.docs.manual import CANNOT_RUN, ROOT, RUN_ELSEWHERE, blocks, shell_lines, spans
 
-CLI = typer.main.get_command(app)
+CLI = command_line()
 
 
 class Parsed(Exception):
@@ -25,7 +23,7 @@ class Parsed(Exception):
 
 def parse_nightmarket(words):
     """A sentence may leave out what is required, but what it gives must be right."""
-    command, rest = CLI, take_shared_options(words)
+    command, rest = CLI, list(words)
     while hasattr(command, "commands") and rest and not rest[0].startswith("-"):
         command = command.commands[rest.pop(0)]
     try:

@@ -68,3 +68,10 @@ def test_a_port_in_use_is_named():
 def test_a_folder_stands_for_the_records_in_it():
     folder = Path(__file__).parents[1] / "records"
     assert len(nightmarket("replay", "--json", folder).stdout.splitlines()) == len(list(folder.glob("*.json")))
+
+
+@pytest.mark.parametrize("position", range(3))
+def test_the_data_folder_can_be_named_at_any_position(tmp_path, position):
+    words = ["tournament", "results"]
+    nightmarket(*words[:position], "--data", tmp_path / "chosen", *words[position:])
+    assert (tmp_path / "chosen").is_dir() and not (tmp_path / "data").exists()
