@@ -10,9 +10,9 @@ from nightmarket.games.match import Match
 from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
 from nightmarket.net.protocol.game_frames import SeatFrames
 from nightmarket.net.protocol.host_frames import AskFrame
-from nightmarket.tournaments.entrants.builtin_seat import EntrantSeat
 from nightmarket.tournaments.entrants.channel import Channel, exchange
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, MoveClock, Stopwatch
+from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat
 from nightmarket.tournaments.entrants.local_process import (
     Absent,
     EntrantConnection,

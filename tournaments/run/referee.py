@@ -14,8 +14,8 @@ from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
 from nightmarket.tournaments.config.definition import Tournament
-from nightmarket.tournaments.entrants.builtin_seat import EntrantSeat
 from nightmarket.tournaments.entrants.clock import MoveClock
+from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat
 from nightmarket.tournaments.entrants.local_process import Absent, EntrantConnection, LocalProcess, Stopped
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.formats.schedule import Fixture

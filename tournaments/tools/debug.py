@@ -16,9 +16,9 @@ from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tournaments.entrants.builtin_seat import STAND_IN, EntrantSeat
 from nightmarket.tournaments.entrants.child_process import HASH_SEED
 from nightmarket.tournaments.entrants.clock import MoveClock
+from nightmarket.tournaments.entrants.entrant_seat import STAND_IN, EntrantSeat
 from nightmarket.tournaments.entrants.local_process import LocalProcess
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.run.referee import Referee
