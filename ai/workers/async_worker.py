@@ -6,7 +6,7 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from nightmarket.ai.workers.worker import Progress, Worker, WorkerDied
+from nightmarket.ai.workers.worker import OnProgress, Worker, WorkerDied
 
 
 class AsyncWorker:
@@ -18,7 +18,7 @@ class AsyncWorker:
         self._stuck_seconds = stuck_seconds
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="worker")
 
-    async def call(self, job: object, on_progress: Progress = lambda _: None) -> Any:
+    async def call(self, job: object, on_progress: OnProgress = lambda _: None) -> Any:
         """The job's result, or `WorkerDied`. A call that fails or is cancelled closes the worker for good."""
         loop = asyncio.get_running_loop()
         news: asyncio.Queue[float | None] = asyncio.Queue()

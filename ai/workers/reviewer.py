@@ -13,7 +13,7 @@ import msgspec
 
 from nightmarket.ai.search.review import Review, review
 from nightmarket.ai.workers.async_worker import AsyncWorker
-from nightmarket.ai.workers.worker import Progress, lower_priority, serve
+from nightmarket.ai.workers.worker import OnProgress, lower_priority, serve
 
 MOST_KEPT = 32
 STUCK_SECONDS = 120  # with no progress
@@ -27,7 +27,7 @@ class Reviewer:
         self._kept: dict[bytes, Review] = {}
         self._running: asyncio.Task[Review] | None = None
 
-    async def review(self, record: dict[str, Any], seat: int, progress: Progress) -> Review:
+    async def review(self, record: dict[str, Any], seat: int, progress: OnProgress) -> Review:
         """Raises `WorkerDied`. Cancelling this ends the process, and asking for another review cancels this one."""
         job = (record, seat, self._playouts)
         key = blake2b(msgspec.msgpack.encode(job)).digest()
@@ -45,7 +45,7 @@ class Reviewer:
         return self._kept[key]
 
 
-async def _call(job: _Job, progress: Progress) -> Review:
+async def _call(job: _Job, progress: OnProgress) -> Review:
     worker = AsyncWorker(__name__, STUCK_SECONDS)
     result: Review = await worker.call(job, progress)
     await worker.close()
@@ -58,7 +58,7 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
-def _review(job: _Job, progress: Progress) -> Review:
+def _review(job: _Job, progress: OnProgress) -> Review:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     return review(*job, progress)
 

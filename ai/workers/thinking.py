@@ -13,7 +13,7 @@ from nightmarket.ai.bots.bot import BotDriver
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.search.expert import DEFAULT_MS, Expert
 from nightmarket.ai.workers.async_worker import AsyncWorker
-from nightmarket.ai.workers.worker import Progress, lower_priority, serve
+from nightmarket.ai.workers.worker import OnProgress, lower_priority, serve
 from nightmarket.net.protocol.frames import Frame
 
 LEAST_MS = 5
@@ -70,7 +70,7 @@ class ThinkingPool:
         await asyncio.gather(*self._shielded, *(worker.close() for worker in workers), return_exceptions=True)
 
 
-def _think(job: _Job, _: Progress) -> list[str]:
+def _think(job: _Job, _: OnProgress) -> list[str]:
     name, start, events, view = job
     bot = BotDriver(load_bot(name), start | {"seed": start["seed"] + len(events)}).bot
     assert isinstance(bot, Expert)

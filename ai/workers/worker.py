@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO, Any, Protocol, cast
 
-Progress = Callable[[float], None]
+OnProgress = Callable[[float], None]
 
 
 class WorkerDied(Exception):
@@ -75,7 +75,7 @@ class Worker:
         self._process: ChildProcess | None = None
         self._is_busy = self._is_interrupted = False
 
-    def call(self, job: object, on_progress: Progress = lambda _: None) -> Any:
+    def call(self, job: object, on_progress: OnProgress = lambda _: None) -> Any:
         """Wait for the job's result. Raises `WorkerDied`."""
         message = pickle.dumps(job)
         self._is_busy = True
@@ -121,7 +121,7 @@ class Worker:
             process.end(self._exit_seconds)
 
 
-def serve(do_job: Callable[[Any, Progress], object]) -> None:
+def serve(do_job: Callable[[Any, OnProgress], object]) -> None:
     """The worker's side. It returns when its input ends, so it outlives its caller by one job at most."""
     replies, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray `print` must not reach the caller
 

@@ -13,10 +13,10 @@ MAX_SHOWN: Final = 60
 MAX_KEYS: Final = 60
 
 Reader = Callable[[Any], Any]
-"""Returns a value in its clean form, or raises `Mistake` or another `BadInput`."""
+"""Returns a value in its clean form, or raises `BadValue` or another `BadInput`."""
 
 
-class Mistake(BadInput):
+class BadValue(BadInput):
     """What is wrong with one value, in words that follow its key: "must be a number"."""
 
 
@@ -115,16 +115,16 @@ def as_is(value: Any) -> Any:
 
 def text(value: Any, most: int = MAX_TEXT_CHARS) -> str:
     if not isinstance(value, str):
-        raise Mistake(f"must be text in quotes, not {quoted(value)}")
+        raise BadValue(f"must be text in quotes, not {quoted(value)}")
     if len(value.strip()) > most:
-        raise Mistake(f"has {len(value.strip()):,} characters, over the limit of {most:,}")
+        raise BadValue(f"has {len(value.strip()):,} characters, over the limit of {most:,}")
     return value.strip()
 
 
 def whole(low: int, high: int) -> Reader:
     def read(value: Any) -> int:
         if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
-            raise Mistake(f"must be a whole number from {low:,} to {high:,}, {_instead_of(value)}")
+            raise BadValue(f"must be a whole number from {low:,} to {high:,}, {_instead_of(value)}")
         return value
 
     return read
@@ -133,7 +133,7 @@ def whole(low: int, high: int) -> Reader:
 def positive(most: int) -> Reader:
     def read(value: Any) -> float:
         if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= most:
-            raise Mistake(f"must be a number above 0 and at most {most:,}, {_instead_of(value)}")
+            raise BadValue(f"must be a number above 0 and at most {most:,}, {_instead_of(value)}")
         return value
 
     return read
@@ -141,7 +141,7 @@ def positive(most: int) -> Reader:
 
 def flag(value: Any) -> bool:
     if not isinstance(value, bool):
-        raise Mistake(f"must be true or false, {_instead_of(value)}")
+        raise BadValue(f"must be true or false, {_instead_of(value)}")
     return value
 
 
@@ -158,7 +158,7 @@ def one_of(choices: Iterable[str], what: str = "value") -> Reader:
         for spelling in (word, "-".join(word.replace("_", " ").split())):
             if spelling in known:
                 return known[spelling]
-        raise Mistake(f"unknown {what} {quoted(value)}; {suggestion(word, known.values())}")
+        raise BadValue(f"unknown {what} {quoted(value)}; {suggestion(word, known.values())}")
 
     return read
 
@@ -166,7 +166,7 @@ def one_of(choices: Iterable[str], what: str = "value") -> Reader:
 def list_of(reader: Reader) -> Reader:
     def read(value: Any) -> tuple[Any, ...]:
         if not isinstance(value, list):
-            raise Mistake(f'must be a list such as ["one", "two"], not {quoted(value)}')
+            raise BadValue(f'must be a list such as ["one", "two"], not {quoted(value)}')
         return tuple(map(reader, value))
 
     return read
@@ -175,7 +175,7 @@ def list_of(reader: Reader) -> Reader:
 def section(name: str) -> Reader:
     def read(value: Any) -> dict[str, Any]:
         if not isinstance(value, dict):
-            raise Mistake(f"must be a section: [{name}], then a line for each key")
+            raise BadValue(f"must be a section: [{name}], then a line for each key")
         return value
 
     return read
@@ -184,7 +184,7 @@ def section(name: str) -> Reader:
 def sections(name: str, one: str) -> Reader:
     def read(value: Any) -> list[dict[str, Any]]:
         if not isinstance(value, list) or not value or not all(isinstance(table, dict) for table in value):
-            raise Mistake(f"write one [[{name}]] section, with double brackets, for each {one}")
+            raise BadValue(f"write one [[{name}]] section, with double brackets, for each {one}")
         return value
 
     return read
@@ -195,7 +195,7 @@ def known_version(newest: int, word: str) -> Reader:
 
     def read(value: Any) -> int:
         if whole(1, 10**6)(value) > newest:
-            raise Mistake(f"this file has {word} {value}, and this Night Market reads {word} {newest}; upgrade it")
+            raise BadValue(f"this file has {word} {value}, and this Night Market reads {word} {newest}; upgrade it")
         return int(value)
 
     return read

@@ -6,8 +6,8 @@ import re
 from typing import Any, Final
 
 from nightmarket.games.errors import quoted
-from nightmarket.games.files.checking import Mistake, one_of, text, whole
-from nightmarket.games.packs.checker import MAX_DECK, Card, PackChecker, identifier
+from nightmarket.games.files.checking import BadValue, one_of, text, whole
+from nightmarket.games.packs.checker import MAX_DECK, CardKeys, PackChecker, identifier
 
 MAX_LETTERS: Final = 9
 MAX_RECIPE: Final = 9
@@ -22,7 +22,7 @@ PRODUCT_EFFECTS: Final = ["draw_skill", "pardon", "collect", "next_price", "noto
 SKILL_EFFECTS: Final = ["die", "reroll", "price", "peek", "draw", "pardon", "take"]
 
 
-def clean_pack(raw: dict[str, Any]) -> Card:
+def clean_pack(raw: dict[str, Any]) -> CardKeys:
     """The pack's content in its clean form, or `BadPack`."""
     checker = PackChecker()
     pack = checker.top(raw, "merchants", ["ingredients", "products"], ["skills"])
@@ -32,7 +32,7 @@ def clean_pack(raw: dict[str, Any]) -> Card:
     return checker.finish(pack)
 
 
-def _check_ingredients(checker: PackChecker, pack: Card) -> list[str]:
+def _check_ingredients(checker: PackChecker, pack: CardKeys) -> list[str]:
     count = whole(0, MAX_DECK)
     checker.cards(pack, "ingredients", MAX_LETTERS, {"letter": _letter, "pure": count, "tainted": count}, {})
     cards = pack["ingredients"]
@@ -42,7 +42,7 @@ def _check_ingredients(checker: PackChecker, pack: Card) -> list[str]:
     return [card["letter"] for card in cards if "letter" in card]
 
 
-def _check_products(checker: PackChecker, pack: Card, letters: list[str]) -> None:
+def _check_products(checker: PackChecker, pack: CardKeys, letters: list[str]) -> None:
     required = {"id": identifier, "recipe": _recipe, "sets": whole(1, MAX_SETS), "price": whole(0, 99)}
     optional = {"effect": one_of(PRODUCT_EFFECTS, "effect"), "amount": whole(-99, 99)}
     before = len(checker.mistakes)
@@ -62,12 +62,12 @@ def _check_products(checker: PackChecker, pack: Card, letters: list[str]) -> Non
         slots = len(recipe) * card.get("sets", 0)
         if slots > MAX_SLOTS:
             checker.report(where, "sets", f"the line would have {slots} slots, over the limit of {MAX_SLOTS}")
-        checker.companions(where, card, "effect", ["collect", "next_price", "notoriety"], ["amount"])
+        checker.dependent_keys(where, card, "effect", ["collect", "next_price", "notoriety"], ["amount"])
         if card.get("effect") in ("collect", "notoriety") and card.get("amount", 0) < 0:
             checker.report(where, "amount", f"cannot be negative for the effect {card['effect']}")
 
 
-def _check_skills(checker: PackChecker, pack: Card) -> None:
+def _check_skills(checker: PackChecker, pack: CardKeys) -> None:
     required = {
         "id": identifier,
         "count": whole(0, MAX_DECK),
@@ -76,7 +76,7 @@ def _check_skills(checker: PackChecker, pack: Card) -> None:
     }
     for where, card in checker.cards(pack, "skills", MAX_SKILLS, required, {"amount": whole(-99, 99)}):
         effect, amount = card.get("effect"), card.get("amount", 0)
-        checker.companions(where, card, "effect", ["die", "price", "draw", "take"], ["amount"])
+        checker.dependent_keys(where, card, "effect", ["die", "price", "draw", "take"], ["amount"])
         if effect in ("die", "reroll", "price") and card.get("when", "verdict") != "verdict":
             checker.report(where, "when", f'must be "verdict": the effect {effect} works on a set being inspected')
         if effect in ("draw", "take") and amount < 0:
@@ -89,14 +89,14 @@ def _check_skills(checker: PackChecker, pack: Card) -> None:
 def _letter(value: Any) -> str:
     letter = text(value).upper()
     if not re.fullmatch("[A-WZ]", letter):
-        raise Mistake(f"must be one letter from A to Z, but not X or Y, which recipes keep; not {quoted(value)}")
+        raise BadValue(f"must be one letter from A to Z, but not X or Y, which recipes keep; not {quoted(value)}")
     return letter
 
 
 def _recipe(value: Any) -> str:
     recipe = "".join(text(value).split()).upper().replace("？", "?")
     if not 1 <= len(recipe) <= MAX_RECIPE:
-        raise Mistake(f"has {len(recipe)} letters; the limit is 1 to {MAX_RECIPE}")
+        raise BadValue(f"has {len(recipe)} letters; the limit is 1 to {MAX_RECIPE}")
     if not re.fullmatch(r"[A-Z?]+", recipe):
-        raise Mistake(f"must be only letters and ?, not {quoted(value)}")
+        raise BadValue(f"must be only letters and ?, not {quoted(value)}")
     return recipe

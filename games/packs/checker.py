@@ -6,14 +6,14 @@ import re
 from typing import Any, Final
 
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files.checking import Checker, Mistake, Reader, as_is, known_version, one_of, text, value_of
+from nightmarket.games.files.checking import BadValue, Checker, Reader, as_is, known_version, one_of, text, value_of
 
 PACK_FORMAT: Final = 1
 MAX_DECK: Final = 500
 MAX_TEXT: Final = 40
 MAX_LANGUAGES: Final = 8
 
-Card = dict[str, Any]
+CardKeys = dict[str, Any]
 
 
 class BadPack(BadInput):
@@ -24,24 +24,24 @@ def identifier(value: Any) -> str:
     """Ids are words in move strings, so they hold no spaces or signs."""
     word = text(value)
     if len(word) > MAX_TEXT or not re.fullmatch(r"\w[\w-]*", word):
-        raise Mistake(f"must be one word of up to {MAX_TEXT} letters, digits, - or _, not {quoted(value)}")
+        raise BadValue(f"must be one word of up to {MAX_TEXT} letters, digits, - or _, not {quoted(value)}")
     return word
 
 
 def names(value: Any) -> dict[str, str]:
     given = {"en": value} if isinstance(value, str) else value
     if not isinstance(given, dict) or len(given) > MAX_LANGUAGES:
-        raise Mistake(f'must be like {{ en = "Flour", zh-TW = "麵粉" }}, in up to {MAX_LANGUAGES} languages')
+        raise BadValue(f'must be like {{ en = "Flour", zh-TW = "麵粉" }}, in up to {MAX_LANGUAGES} languages')
     clean: dict[str, str] = {}
     for tag, name in given.items():
         language = re.fullmatch(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{2,4}))?", str(tag).strip())
         if language is None:
-            raise Mistake(f"{quoted(tag)} is not a language, such as en or zh-TW")
+            raise BadValue(f"{quoted(tag)} is not a language, such as en or zh-TW")
         words = " ".join(text(name).split())
         if len(words) > MAX_TEXT:
-            raise Mistake(f"has {len(words)} characters, over the limit of {MAX_TEXT}")
+            raise BadValue(f"has {len(words)} characters, over the limit of {MAX_TEXT}")
         if not words.isprintable():
-            raise Mistake(f"{quoted(words)} holds a control or invisible character")
+            raise BadValue(f"{quoted(words)} holds a control or invisible character")
         if words:
             clean[language[1].lower() + (f"-{language[2].upper()}" if language[2] else "")] = words
     return clean
@@ -49,22 +49,22 @@ def names(value: Any) -> dict[str, str]:
 
 def _not_null(value: Any) -> Any:
     if value is None:  # TOML has no null, but a pack can also come as JSON
-        raise Mistake("is missing")
+        raise BadValue("is missing")
     return value
 
 
 class PackChecker(Checker):
-    def top(self, raw: dict[str, Any], game: str, required: list[str], optional: list[str]) -> Card:
+    def top(self, raw: dict[str, Any], game: str, required: list[str], optional: list[str]) -> CardKeys:
         """The keys that every pack has, and the game's own sections, still unread."""
         common = {"format": known_version(PACK_FORMAT, "format"), "game": one_of([game], "game"), "id": identifier}
         return self.table("", raw, common | dict.fromkeys(required, _not_null), dict.fromkeys(optional, as_is))
 
     def cards(
-        self, pack: Card, section: str, most: int, required: dict[str, Reader], optional: dict[str, Reader]
-    ) -> list[tuple[str, Card]]:
+        self, pack: CardKeys, section: str, most: int, required: dict[str, Reader], optional: dict[str, Reader]
+    ) -> list[tuple[str, CardKeys]]:
         """Read a section in place, and return each card with its label. The first required key identifies a card."""
         identity = next(iter(required))
-        labelled: list[tuple[str, Card]] = []
+        labelled: list[tuple[str, CardKeys]] = []
         seen: set[str] = set()
         for position, raw in enumerate(self.entries(pack, section, most), 1):
             if not isinstance(raw, dict):
@@ -82,15 +82,15 @@ class PackChecker(Checker):
         pack[section] = [card for _, card in labelled]
         return labelled
 
-    def companions(self, where: str, card: Card, leader: str, needed_by: list[str], keys: list[str]) -> None:
-        """`keys` must be there when the card's `leader` (such as its effect) is one of `needed_by`, and only then."""
+    def dependent_keys(self, where: str, card: CardKeys, main_key: str, needed_by: list[str], keys: list[str]) -> None:
+        """`keys` must be there when the card's `main_key` (such as its effect) is one of `needed_by`, and only then."""
         for key in keys:
-            if any(self.has_reported(where, name) for name in (leader, key)):
+            if any(self.has_reported(where, name) for name in (main_key, key)):
                 continue
-            if card.get(leader) in needed_by and key not in card:
-                self.report(where, key, f"is missing; the {leader} {card[leader]} needs it")
-            elif card.get(leader) not in needed_by and card.get(key):
-                self.report(where, key, f"does nothing here; it goes with the {leader} {' or '.join(needed_by)}")
+            if card.get(main_key) in needed_by and key not in card:
+                self.report(where, key, f"is missing; the {main_key} {card[main_key]} needs it")
+            elif card.get(main_key) not in needed_by and card.get(key):
+                self.report(where, key, f"does nothing here; it goes with the {main_key} {' or '.join(needed_by)}")
 
     def has_reported(self, where: str, key: str) -> bool:
         return any(
@@ -104,7 +104,7 @@ class PackChecker(Checker):
         elif size > MAX_DECK:
             self.report("", section, f"there are {size:,} cards, over the limit of {MAX_DECK}")
 
-    def finish(self, pack: Card) -> Card:
+    def finish(self, pack: CardKeys) -> CardKeys:
         if self.mistakes:
             count = "1 mistake" if len(self.mistakes) == 1 else f"{len(self.mistakes)} mistakes"
             raise BadPack("\n  ".join([f"the pack has {count}:", *self.shown()]))

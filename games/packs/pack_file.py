@@ -22,7 +22,7 @@ MAX_TRIAL_MOVES = 200_000
 
 
 @dataclass(frozen=True)
-class Trial:
+class RandomGame:
     """One random game."""
 
     setup: Setup
@@ -34,7 +34,7 @@ class Trial:
 class PackFile:
     game: Game
     pack: Pack
-    trials: list[Trial]
+    trials: list[RandomGame]
 
     @property
     def content(self) -> dict[str, Any]:
@@ -85,12 +85,12 @@ def _game_of(content: dict[str, Any]) -> Game:
     return installed_games()[name]
 
 
-def _play_trial(setup: Setup, seed: int) -> Trial:
+def _play_trial(setup: Setup, seed: int) -> RandomGame:
     rng, log = Random(seed), EventLog()
     state = setup.start(SeededChance(seed), log)
     for moves in range(MAX_TRIAL_MOVES):
         if state.is_over():
-            return Trial(setup, moves, log.events[-1]["reason"])
+            return RandomGame(setup, moves, log.events[-1]["reason"])
         actions = state.actions()
         if not actions:
             break

@@ -6,8 +6,8 @@ import re
 from typing import Any, Final
 
 from nightmarket.games.errors import quoted
-from nightmarket.games.files.checking import Mistake, Reader, one_of, text, whole
-from nightmarket.games.packs.checker import MAX_DECK, Card, PackChecker, identifier
+from nightmarket.games.files.checking import BadValue, Reader, one_of, text, whole
+from nightmarket.games.packs.checker import MAX_DECK, CardKeys, PackChecker, identifier
 
 MAX_ITEMS: Final = 9
 MAX_COLOURS: Final = 6
@@ -21,7 +21,7 @@ ABILITIES: Final = ["income", "discount", "tip"]
 BONUSES: Final = ["quests", "full_colours", "items", "coins"]
 
 
-def clean_pack(raw: dict[str, Any]) -> Card:
+def clean_pack(raw: dict[str, Any]) -> CardKeys:
     """The pack's content in its clean form, or `BadPack`."""
     checker = PackChecker()
     pack = checker.top(raw, "pawnshop", ["items", "colours", "customers", "board"], ["spirits", "functions", "quests"])
@@ -33,18 +33,18 @@ def clean_pack(raw: dict[str, Any]) -> Card:
     return checker.finish(pack)
 
 
-def _ids(cards: list[Card]) -> list[str]:
+def _ids(cards: list[CardKeys]) -> list[str]:
     return [card["id"] for card in cards if "id" in card]
 
 
-def _check_cards(checker: PackChecker, pack: Card) -> None:
+def _check_cards(checker: PackChecker, pack: CardKeys) -> None:
     counted = {"id": identifier, "count": whole(0, MAX_DECK)}
     checker.cards(pack, "items", MAX_ITEMS, counted, {})
     taken = [name.lower() for name in _ids(pack["items"])]
     for section in ("spirits", "functions"):
         required = counted | {"effect": one_of(EFFECTS, "effect")}
         for where, card in checker.cards(pack, section, MAX_KINDS, required, {"amount": whole(0, 99)}):
-            checker.companions(where, card, "effect", ["gain"], ["amount"])
+            checker.dependent_keys(where, card, "effect", ["gain"], ["amount"])
             if card.get("id", "").lower() in taken:
                 checker.report(where, "id", "an item or a spirit has it too")
         taken += [name.lower() for name in _ids(pack[section])]
@@ -54,7 +54,7 @@ def _check_cards(checker: PackChecker, pack: Card) -> None:
     checker.deck_size("functions", sum([card.get("count", 0) for card in pack["functions"]]), 0)
 
 
-def _check_customers(checker: PackChecker, pack: Card, colours: list[str], items: list[str]) -> None:
+def _check_customers(checker: PackChecker, pack: CardKeys, colours: list[str], items: list[str]) -> None:
     before = len(checker.mistakes)
     written = checker.entries(pack, "customers", MAX_DECK)
     if len(checker.mistakes) == before:
@@ -70,21 +70,21 @@ def _customer_reader(colour: Reader, item: Reader) -> Reader:
     def read(value: Any) -> str:
         parts = re.fullmatch(r"([^:+]+):([^:+]+)\+([^:+]+)", text(value).replace("：", ":").replace("＋", "+"))
         if parts is None:
-            raise Mistake('must be written colour:item+item, such as "red:lamp+clock"')
+            raise BadValue('must be written colour:item+item, such as "red:lamp+clock"')
         words, problems = [], []
         for reader, word in zip((colour, item, item), parts.groups(), strict=True):
             try:
                 words.append(reader(word))
-            except Mistake as mistake:
+            except BadValue as mistake:
                 problems.append(str(mistake))
         if problems:
-            raise Mistake(" / ".join(dict.fromkeys(problems)))
+            raise BadValue(" / ".join(dict.fromkeys(problems)))
         return "{}:{}+{}".format(*words)
 
     return read
 
 
-def _check_board(checker: PackChecker, pack: Card, colours: list[str]) -> list[str]:
+def _check_board(checker: PackChecker, pack: CardKeys, colours: list[str]) -> list[str]:
     """Returns the circles, or none if they cannot all be read."""
     if not isinstance(pack.get("board", {}), dict):
         checker.report("", "board", "must be a table: [board], then a line of circles for each colour")
@@ -102,7 +102,7 @@ def _check_board(checker: PackChecker, pack: Card, colours: list[str]) -> list[s
     return circles if len(board) == len(colours) else []
 
 
-def _check_quests(checker: PackChecker, pack: Card, circles: list[str]) -> None:
+def _check_quests(checker: PackChecker, pack: CardKeys, circles: list[str]) -> None:
     optional = {
         "ability": one_of(ABILITIES, "ability"),
         "amount": whole(0, 99),
@@ -112,8 +112,8 @@ def _check_quests(checker: PackChecker, pack: Card, circles: list[str]) -> None:
     }
     required = {"number": whole(1, MAX_QUESTS), "line": _circles}
     for where, card in checker.cards(pack, "quests", MAX_QUESTS, required, optional):
-        checker.companions(where, card, "ability", ABILITIES, ["amount"])
-        checker.companions(where, card, "bonus", BONUSES, ["per", "most"])
+        checker.dependent_keys(where, card, "ability", ABILITIES, ["amount"])
+        checker.dependent_keys(where, card, "bonus", BONUSES, ["per", "most"])
         off = [circle for circle in card.get("line", []) if circle not in circles]
         if off and circles:
             checker.report(where, "line", f"{', '.join(off)} is off the board, which has {', '.join(sorted(circles))}")
@@ -121,11 +121,11 @@ def _check_quests(checker: PackChecker, pack: Card, circles: list[str]) -> None:
 
 def _circles(value: Any) -> list[str]:
     if not isinstance(value, list) or not 1 <= len(value) <= MAX_CIRCLES:
-        raise Mistake(f'must be a list of 1 to {MAX_CIRCLES} circles, such as ["a1", "b1"]')
+        raise BadValue(f'must be a list of 1 to {MAX_CIRCLES} circles, such as ["a1", "b1"]')
     circles = [text(circle).lower() for circle in value]
     for circle in circles:
         if not re.fullmatch("[a-f][1-6]", circle):
-            raise Mistake(f"{quoted(circle)} is off the board: a circle is a column a to f, then a row 1 to 6")
+            raise BadValue(f"{quoted(circle)} is off the board: a circle is a column a to f, then a row 1 to 6")
         if circles.count(circle) > 1:
-            raise Mistake(f"names {circle} twice")
+            raise BadValue(f"names {circle} twice")
     return circles

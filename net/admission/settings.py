@@ -12,8 +12,8 @@ from typing import Any
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.checking import (
+    BadValue,
     Checker,
-    Mistake,
     Reader,
     as_is,
     known_version,
@@ -74,7 +74,7 @@ class HostSettings:
 
     @classmethod
     def load(cls, path: Path, written_limits: Iterable[str] = ()) -> HostSettings:
-        """Read the file, if it is there, under `NAME=VALUE` limits from the command line."""
+        """Read the file, if it is there. `NAME=VALUE` limits from the command line override its own."""
         settings = cls(path=path, overrides=dict(map(_written_limit, written_limits)))
         settings._read(path)
         return settings
@@ -138,7 +138,7 @@ def _written_limit(written: str) -> tuple[str, Any]:
         return name, _LIMIT_READERS[name](int(number) if number.isdecimal() else float(number))
     except ValueError:
         raise BadInput(f"--limit: write {name}=NUMBER, not {quoted(written, 60)}") from None
-    except Mistake as mistake:
+    except BadValue as mistake:
         raise BadInput(f"--limit: {name} {mistake}") from None
 
 
@@ -153,4 +153,4 @@ def _ban(value: Any) -> str | Network:
     try:
         return ipaddress.ip_network(entry, strict=False)
     except ValueError:
-        raise Mistake(f"{quoted(entry)} is not an IP address, a network or a key's SHA256: fingerprint") from None
+        raise BadValue(f"{quoted(entry)} is not an IP address, a network or a key's SHA256: fingerprint") from None

@@ -25,7 +25,7 @@ class _TokenFile(msgspec.Struct):
 
 
 class KeptToken(Tokens):
-    """The tokens that one running client holds. A second client of the same name is another player, with others."""
+    """The tokens that one running client holds. A second client of the same name gets a file of its own."""
 
     def __init__(self, data: Path, host: str, name: str) -> None:
         super().__init__()

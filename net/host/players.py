@@ -57,7 +57,7 @@ class Players:
             # Only a token's hash is kept, so a player who comes by key alone is given a new token.
             session.token = hello.token if hello.token and row == by_token else secrets.token_urlsafe(24)
             seen = (row.id, hello.kind, _hashed(session.token), not peer.is_plain_tcp)  # `welcome` gives it again
-            await asyncio.wait([store.try_to_write(lambda db: db.see_player(*seen))])  # a full disk locks nobody out
+            await asyncio.wait([store.try_to_write(lambda db: db.note_login(*seen))])  # a full disk locks nobody out
             if player := self.get(row.id):
                 player.kind = hello.kind
                 return player
@@ -68,7 +68,7 @@ class Players:
         """Names and keys are looked up inside the transaction, since another connection may just have taken them."""
         ssh_only = not peer.is_plain_tcp
         if peer.key and (row := db.find_player("key", peer.key)):
-            db.see_player(row.id, hello.kind, token_hash, ssh_only)
+            db.note_login(row.id, hello.kind, token_hash, ssh_only)
             return row
         name = self._free_name(db, hello.name, hello.any_name, "Guest" if peer.guest else "Player")
         number = db.add_player(name, skeleton(name), hello.kind, peer.guest, peer.key, token_hash, ssh_only)
@@ -87,7 +87,7 @@ class Players:
             self._store.try_to_write(lambda db: db.delete_players([player.id]))
 
     def delete_unused(self) -> None:
-        if gone := [number for number in self._store.passing_players() if number not in self.present]:
+        if gone := [number for number in self._store.temporary_players() if number not in self.present]:
             self._store.try_to_write(lambda db: db.delete_players(gone))
 
     async def rename(self, player: Player, wanted: str) -> None:

@@ -8,7 +8,7 @@ from nightmarket.games.errors import quoted
 from nightmarket.tournaments.config.definition import Tournament
 
 FREE_KEYS = ("folder", "file", "port", "ssh_port", "start_ms")
-"""None of these changes a game that was played."""
+"""These may change between runs, since no stored game depends on them."""
 
 
 def differences(stored: Tournament, given: Tournament) -> list[str]:

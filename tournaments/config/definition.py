@@ -46,9 +46,9 @@ class Tournament(Struct, frozen=True, kw_only=True):
     hours: float | None = None
     """Takes the place of `deals` or, in a Swiss, of `rounds`."""
     challengers: tuple[str, ...] = ()
-    """A gauntlet's, by name."""
+    """The names of a gauntlet's challengers."""
     rounds: int | None = None
-    """A Swiss's, unless it has `hours`."""
+    """How many rounds a Swiss has, unless it has `hours`."""
     advance: int | None = None
     """How many go through from each table of a knockout."""
     score: Score | None = None
@@ -62,7 +62,7 @@ class Tournament(Struct, frozen=True, kw_only=True):
     memory_mb: int = 2048
     fill: str = "steady"
     fresh_deals: bool | None = None
-    """Left out, each game has its own deal, from the seed. True takes it from the secret, and false repeats deals."""
+    """None gives each game its own deal from the seed, True one from the secret, and False repeats deals."""
     port: int = DEFAULT_PORT
     ssh_port: int | None = None
     folder: str = "."

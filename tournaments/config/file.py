@@ -11,8 +11,8 @@ from nightmarket.ai.bots.registry import is_builtin, load_bot
 from nightmarket.games.catalogue import find_game, make_setup
 from nightmarket.games.errors import quoted
 from nightmarket.games.files.checking import (
+    BadValue,
     Checker,
-    Mistake,
     Reader,
     flag,
     known_version,
@@ -175,16 +175,16 @@ def _check_entrants(
 def _filled(value: Any) -> str:
     """Text of any length, such as a path or a public key, that is not empty."""
     if not (words := text(value, MAX_FILE_BYTES)) or "\0" in words:
-        raise Mistake(f"must be some text in quotes, not {quoted(value)}")
+        raise BadValue(f"must be some text in quotes, not {quoted(value)}")
     return words
 
 
 def _name(value: Any) -> str:
     name = plain(_filled(value))
     if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise Mistake(f"must have 1 to {MAX_NAME_LENGTH} visible characters")
+        raise BadValue(f"must have 1 to {MAX_NAME_LENGTH} visible characters")
     if name.startswith("(fill"):
-        raise Mistake("names that begin with (fill are kept for the fill bot")
+        raise BadValue("names that begin with (fill are kept for the fill bot")
     return name
 
 
@@ -195,7 +195,7 @@ def read_score(value: Any) -> Score:
 
 def _command(value: Any) -> tuple[str, ...]:
     if not isinstance(value, list) or not value or not all(isinstance(w, str) and "\0" not in w for w in value):
-        raise Mistake(f'must list a program and its arguments, such as ["./bot", "--fast"], not {quoted(value)}')
+        raise BadValue(f'must list a program and its arguments, such as ["./bot", "--fast"], not {quoted(value)}')
     return (_filled(value[0]), *value[1:])
 
 
@@ -209,5 +209,5 @@ def _bot(folder: Path, value: Any) -> str:
     try:
         file.stat()
     except OSError as error:
-        raise Mistake(f"{plain(str(file))}: {error.strerror}; paths start from the tournament file's folder") from None
+        raise BadValue(f"{plain(str(file))}: {error.strerror}; paths start from the tournament file's folder") from None
     return spec

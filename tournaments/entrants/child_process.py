@@ -1,4 +1,4 @@
-"""A child process that cannot outlive us, nor can its own children."""
+"""A child process that cannot outlive this one, and whose own children cannot either."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def shown_output(output: str) -> str:
     return "\n".join(lines)[-KEPT_OUTPUT_BYTES:]
 
 
-class _Tail:
+class _OutputTail:
     """Reads a pipe as fast as it is written, and keeps the end."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
@@ -73,7 +73,7 @@ class SupervisedProcess:
     def __init__(
         self, command: Sequence[str], folder: str | None = None, memory_mb: int = 0, show_output: bool = False
     ) -> None:
-        """Raises `OSError`. The group is apart from ours, so Ctrl-C reaches only the runner."""
+        """Raises `OSError`. It has its own process group, so Ctrl-C reaches only the runner."""
         self._control, theirs = socket.socketpair()
         with theirs:
             try:
@@ -92,7 +92,7 @@ class SupervisedProcess:
                 raise
         self.stdin = cast(IO[bytes], self.process.stdin)
         self.stdout = cast(IO[bytes], self.process.stdout)
-        self._tail = None if self.process.stderr is None else _Tail(self.process.stderr)
+        self._tail = None if self.process.stderr is None else _OutputTail(self.process.stderr)
         self._reports = self._control.makefile("rb")
         self._status: int | None = None
         self.pid = int(self._reports.readline() or -errno.ECHILD)

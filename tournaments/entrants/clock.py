@@ -12,7 +12,7 @@ from nightmarket.tournaments.entrants.supervisor import descendants, stat_fields
 
 LOOK_SECONDS = 0.01
 LONGEST_GAP_SECONDS = 3 * LOOK_SECONDS
-CENSUS_SECONDS = 0.5
+RECOUNT_SECONDS = 0.5
 
 
 class ProcessTree:
@@ -25,7 +25,7 @@ class ProcessTree:
 
     def is_busy(self) -> bool:
         """Whether any thread is running or waiting for a core."""
-        if monotonic() - self._counted_at > CENSUS_SECONDS:
+        if monotonic() - self._counted_at > RECOUNT_SECONDS:
             self._used = {pid: self._used.get(pid) for pid in descendants(self._supervisor)}
             self._counted_at = monotonic()
         return any(map(_has_busy_thread, self._used))
@@ -64,8 +64,8 @@ class Stopwatch:
         self.began -= seconds
         self.seconds = seconds
 
-    def about(self) -> float:
-        """The likeliest time taken by an answer that has just come, which may be a little more than is charged."""
+    def likely_seconds(self) -> float:
+        """How long an answer that has just come probably took. It may be a little more than is charged."""
         return self.seconds + self._idle + min(monotonic() - self._looked_at, LONGEST_GAP_SECONDS)
 
     def look(self, checked_at: float) -> float:

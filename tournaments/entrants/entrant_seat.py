@@ -19,7 +19,10 @@ STAND_IN = "steady"
 
 
 class EntrantSeat:
-    """A built-in bot, called directly. It has no clock, so the machine's load never changes its play."""
+    """Calls a built-in bot directly, with no clock, so that the machine's load never changes its play.
+
+    `ProtocolSeat` extends it for other entrants, and falls back on it after a forfeit.
+    """
 
     def __init__(self, match: Match, fixture: Fixture, seat: int, names: list[str]) -> None:
         self.match = match
@@ -92,7 +95,7 @@ class EntrantSeat:
 
     def crash(self, error: Exception, is_over: bool = False) -> None:
         if self.forfeited:
-            raise error  # the stand-in's fault is ours
+            raise error  # the stand-in is a built-in bot, so this is our bug
         self.output = shown_output("".join(traceback.format_exception(error)))
         if is_over:
             self.trouble = "raised an exception after the game"

@@ -1,4 +1,4 @@
-"""The ways to an entrant that speaks the protocol, and the one that is a local process."""
+"""The connection to an entrant that speaks the protocol: its interface, and the kind that is a local process."""
 
 from __future__ import annotations
 
@@ -22,11 +22,11 @@ RETURN_SECONDS = 300
 """How long a remote entrant may be away."""
 
 
-class Absent(Exception):
-    """The entrant cannot be brought to the table."""
+class EntrantUnavailable(Exception):
+    """The entrant cannot start, or cannot go on with a game. The message says why."""
 
 
-class Stopped(Exception):
+class RunStopped(Exception):
     """The run was told to stop, and the game in play is void."""
 
 
@@ -37,10 +37,10 @@ class EntrantConnection(Protocol):
         """Whether a game with it can begin. If not, the game is put off, and nobody is shown its cards."""
 
     def open(self) -> Channel:
-        """Get the entrant ready for a game, or raise `Absent`."""
+        """Get the entrant ready for a game, or raise `EntrantUnavailable`."""
 
     def recover(self, has_played: bool) -> Channel:
-        """The channel has ended during a game. Returns a new one, or raises `Absent` saying how it ended."""
+        """The channel has ended during a game. Returns a new one, or raises `EntrantUnavailable`."""
 
     def stopwatch(self) -> Stopwatch: ...
 
@@ -59,7 +59,7 @@ def not_a_frame(channel: Channel) -> str:
 
 
 def frames_within(channel: Channel, seconds: float, watch: Stopwatch, stop: Event) -> Iterator[Frame]:
-    """The frames that come in that time. Ends with `BadFrame`, `EOFError`, `TimeoutError` or `Stopped`."""
+    """The frames that come in that time. Ends with `BadFrame`, `EOFError`, `TimeoutError` or `RunStopped`."""
     checked_at = watch.began
     while not stop.is_set():
         yield from iter(channel.take, None)
@@ -69,7 +69,7 @@ def frames_within(channel: Channel, seconds: float, watch: Stopwatch, stop: Even
             raise TimeoutError
         checked_at = monotonic()
         exchange([channel], LOOK_SECONDS)
-    raise Stopped
+    raise RunStopped
 
 
 class LocalProcess:
@@ -78,7 +78,7 @@ class LocalProcess:
     is_local = True
 
     def __init__(self, tournament: Tournament, entrant: Entrant, stop: Event | None = None, debug: bool = False):
-        """To `debug`, it has no limits, and its error output is ours."""
+        """With `debug`, it has no limits of memory or time to start, and its error output is shown."""
         self._tournament = tournament
         self._entrant = entrant
         self._stop = stop or Event()
@@ -87,7 +87,7 @@ class LocalProcess:
         self._process_tree: ProcessTree | None = None
         self._channel: Channel | None = None
         self._may_have_ended_earlier = False
-        self._last_words = ""  # of a process that ended between games
+        self._earlier_output = ""  # of a process that ended between games
 
     def _command(self) -> list[str]:
         if self._entrant.command is not None:
@@ -107,31 +107,33 @@ class LocalProcess:
         try:
             child = SupervisedProcess(command, tournament.folder, memory_mb, show_output=self._debug)
         except OSError as error:
-            raise Absent(f"cannot run {quoted(command[0], 200)}: {error.strerror}") from None
-        self._last_words = self.take_output()
+            raise EntrantUnavailable(f"cannot run {quoted(command[0], 200)}: {error.strerror}") from None
+        self._earlier_output = self.take_output()
         self.child, self._process_tree = child, ProcessTree(child.process.pid)
         channel = Channel(child.stdout.fileno(), child.stdin.fileno())
         try:
             take_hello(channel, next(frames_within(channel, start_ms / 1000, self.stopwatch(), self._stop)))
         except EOFError:
-            raise Absent(f"{self.drop()} before it said hello") from None
+            raise EntrantUnavailable(f"{self.drop()} before it said hello") from None
         except TimeoutError:
             self.reset()
-            raise Absent(f"did not say hello within {start_ms:,} ms (`start_ms`)") from None
+            raise EntrantUnavailable(f"did not say hello within {start_ms:,} ms (`start_ms`)") from None
         except Refusal as refusal:
             channel.send(refusal.frame())
             self.reset()
-            raise Absent(not_a_frame(channel) if isinstance(refusal, BadFrame) else f"was refused: {refusal}") from None
+            raise EntrantUnavailable(
+                not_a_frame(channel) if isinstance(refusal, BadFrame) else f"was refused: {refusal}"
+            ) from None
         welcome(channel, self._entrant.name)
         self._channel = channel
         return channel
 
     def recover(self, has_played: bool) -> Channel:
-        # A program that cannot tell us when it is through with a `result` may have died of the last game's.
+        # A program that answers no `ping` may have died over the last game's `result`, unnoticed until now.
         blameless = self._may_have_ended_earlier and not has_played
         how = self.drop()
         if not blameless:
-            raise Absent(how)
+            raise EntrantUnavailable(how)
         return self.open()
 
     def stopwatch(self) -> Stopwatch:
@@ -153,7 +155,7 @@ class LocalProcess:
         return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
 
     def take_output(self) -> str:
-        earlier, self._last_words = self._last_words, ""
+        earlier, self._earlier_output = self._earlier_output, ""
         output = "" if self.child is None else self.child.take_output()
         return f"{earlier}\n{output}".strip("\n")[-MAX_OUTPUT_CHARS:]
 

@@ -14,9 +14,9 @@ from nightmarket.tournaments.entrants.channel import Channel, exchange
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, MoveClock, Stopwatch
 from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat
 from nightmarket.tournaments.entrants.local_process import (
-    Absent,
     EntrantConnection,
-    Stopped,
+    EntrantUnavailable,
+    RunStopped,
     frames_within,
     not_a_frame,
 )
@@ -52,11 +52,11 @@ class ProtocolSeat(EntrantSeat):
         """It is remote, and its connection ended for good before its first decision."""
         try:
             self._start(connection.open())
-        except Absent as absent:
+        except EntrantUnavailable as absent:
             self.forfeit(str(absent))
 
     def _start(self, channel: Channel) -> None:
-        """Raises `Absent`."""
+        """Raises `EntrantUnavailable`."""
         while True:
             self.channel = channel
             channel.send(self._frames.start(self.names, self.fixture.bot_seeds[self.seat]))
@@ -77,12 +77,12 @@ class ProtocolSeat(EntrantSeat):
                 if frame["type"] == "pong" and frame.get("id") == mark:
                     return
         except BadFrame as refusal:
-            raise Absent(self._refuse_bad_frame(channel, refusal)) from None
+            raise EntrantUnavailable(self._refuse_bad_frame(channel, refusal)) from None
         except TimeoutError:
             if self._excuses_stall(channel):
                 raise EOFError from None
             self._may_be_stuck = True
-            raise Absent(f"spent over {self._clock.start_ms:,} ms (`start_ms`) in `{step}`") from None
+            raise EntrantUnavailable(f"spent over {self._clock.start_ms:,} ms (`start_ms`) in `{step}`") from None
 
     def _excuses_stall(self, channel: Channel) -> bool:
         """Whether time has run out because the connection went silent, which then counts as cut."""
@@ -95,9 +95,9 @@ class ProtocolSeat(EntrantSeat):
         self.channel = None
         try:
             return self._connection.recover(has_played=self.decisions > 0)
-        except Absent as absent:
+        except EntrantUnavailable as absent:
             self.never_began = not self._connection.is_local and not self.decisions
-            raise Absent(f"{absent}{when}") from None
+            raise EntrantUnavailable(f"{absent}{when}") from None
 
     def _refuse_bad_frame(self, channel: Channel, refusal: BadFrame) -> str:
         why = not_a_frame(channel)
@@ -133,7 +133,7 @@ class ProtocolSeat(EntrantSeat):
         except BadFrame as refusal:
             self.forfeit(self._refuse_bad_frame(channel, refusal))
             return True
-        except Absent as absent:
+        except EntrantUnavailable as absent:
             self.forfeit(str(absent))
             return True
         channel.send(self._frames.cancel(ask["ask"]))
@@ -155,7 +155,7 @@ class ProtocolSeat(EntrantSeat):
         self._stall_excused = False
 
     def _take_answer(self, channel: Channel, frame: Frame, legal: list[str]) -> None:
-        self.count_decision(self._watch.about())
+        self.count_decision(self._watch.likely_seconds())
         self._clock.charge(self._watch.seconds)
         self._may_be_stuck = False
         move = frame.get("move", "")
@@ -195,7 +195,7 @@ class ProtocolSeat(EntrantSeat):
             self._catch_up(channel, "finish")
         except EOFError:
             self.trouble = f"{self._connection.drop()} in `finish`"
-        except Absent as absent:
+        except EntrantUnavailable as absent:
             self.trouble = str(absent)
 
 
@@ -205,7 +205,7 @@ def await_answers(waiting: list[ProtocolSeat], stop: Event) -> None:
         seat.ask()
     while waiting:
         if stop.is_set():
-            raise Stopped
+            raise RunStopped
         began = monotonic()
         moved = exchange([seat.channel for seat in waiting if seat.channel is not None], LOOK_SECONDS)
         # A moment before the channels were last read, so a delay of ours never makes a bot late.

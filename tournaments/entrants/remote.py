@@ -13,7 +13,7 @@ from nightmarket.net.protocol.host_frames import HostFrame
 from nightmarket.tournaments.entrants import local_process
 from nightmarket.tournaments.entrants.channel import SILENT_SECONDS, Channel, exchange
 from nightmarket.tournaments.entrants.clock import Stopwatch
-from nightmarket.tournaments.entrants.local_process import Absent, Stopped, frames_within
+from nightmarket.tournaments.entrants.local_process import EntrantUnavailable, RunStopped, frames_within
 
 TICK_SECONDS = 0.1
 FLUSH_SECONDS = 0.5
@@ -120,13 +120,13 @@ class RemoteEntrant:
     def _await_connection(self, otherwise: str) -> Channel:
         while self._playing is None:
             if self._return_seconds < 0:
-                raise Absent(otherwise)
+                raise EntrantUnavailable(otherwise)
             with self._lock:
                 self._playing, self._arrived = self._arrived, None
             if self._playing is None:
                 self._return_seconds -= TICK_SECONDS
                 if self._stop.wait(TICK_SECONDS):
-                    raise Stopped
+                    raise RunStopped
         return self._playing.channel
 
     def stopwatch(self) -> Stopwatch:

@@ -1,7 +1,7 @@
-"""Stands between us and a program, and kills all its descendants once it has ended or we have.
+"""Runs a program, and kills it and all its descendants once it has ended, or our parent has.
 
-It runs as a script, on the standard library alone: `keeper.py CONTROL_FD MEMORY_MB COMMAND...`. On the control socket
-it writes the program's id (or minus the errno that kept it from starting), and later its status.
+It runs as a script, on the standard library alone: `supervisor.py CONTROL_FD MEMORY_MB COMMAND...`. On the control
+socket it writes the program's id (or minus the errno that kept it from starting), and later its status.
 """
 
 import os
@@ -26,7 +26,7 @@ def stat_fields(path: str) -> list[bytes]:
 
 
 def descendants(ancestor: int) -> list[int]:
-    """None, where there is no `/proc`."""
+    """Empty where there is no `/proc`."""
     children: dict[int, list[int]] = {}
     with suppress(OSError):
         for name in filter(str.isdecimal, os.listdir("/proc")):
@@ -45,7 +45,7 @@ def _prctl(option: int, value: int) -> None:
         ctypes.CDLL(None).prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0)))
 
 
-def _confine(memory_mb: int) -> None:
+def _set_limits(memory_mb: int) -> None:
     _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     if memory_mb:
         # Not RLIMIT_AS: Java, Go and JavaScript reserve far more addresses than they ever use.
@@ -95,7 +95,7 @@ def main(control: int, memory_mb: int, command: list[str]) -> None:
     for number in (signal.SIGCHLD, signal.SIGHUP, signal.SIGINT):
         signal.signal(number, lambda *_: None)
     try:
-        program = subprocess.Popen(command, process_group=0, preexec_fn=lambda: _confine(memory_mb))
+        program = subprocess.Popen(command, process_group=0, preexec_fn=lambda: _set_limits(memory_mb))
     except OSError as error:
         _tell(control, -(error.errno or 1))
         return

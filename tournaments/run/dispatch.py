@@ -72,7 +72,7 @@ class Dispatcher:
     def _take_from(self, unplayed: Iterator[Fixture]) -> None:
         """Read no further into the schedule than keeping every worker one job ahead needs."""
         size = self._pool.size
-        room = min(AHEAD_FOR_EACH_WORKER * size, self._writer.room(len(self._postponed)))
+        room = min(AHEAD_FOR_EACH_WORKER * size, self._writer.games_left(len(self._postponed)))
         while len(self._in_order) < room and len(self._local) < 2 * size * self._batch:
             if (game := next(unplayed, None)) is None:
                 return
@@ -142,7 +142,7 @@ class Dispatcher:
         for key in sorted(self._done.keys() & self._postponed.keys()):
             if key in self._done:  # unless a withdrawal has just made it void
                 self._store([key], self._postponed, len(self._postponed) - 1)
-        while self._in_order and self._writer.room(len(self._postponed)) > 0:
+        while self._in_order and self._writer.games_left(len(self._postponed)) > 0:
             first = next(iter(self._in_order.values()))
             if ready := list(takewhile(self._done.__contains__, self._in_order)):
                 self._store(ready, self._in_order, len(self._postponed))
@@ -160,7 +160,7 @@ class Dispatcher:
 
     def _store(self, keys: list[GameKey], held: dict[GameKey, Fixture], postponed: int) -> None:
         gone = len(self._writer.withdrawn)
-        for key in keys[: self._writer.enter([self._done[key] for key in keys], postponed)]:
+        for key in keys[: self._writer.store_games([self._done[key] for key in keys], postponed)]:
             del held[key], self._done[key]
         if len(self._writer.withdrawn) > gone:
             self._replay_without_withdrawn()

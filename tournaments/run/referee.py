@@ -16,7 +16,12 @@ from nightmarket.games.match import Match
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.entrants.clock import MoveClock
 from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat
-from nightmarket.tournaments.entrants.local_process import Absent, EntrantConnection, LocalProcess, Stopped
+from nightmarket.tournaments.entrants.local_process import (
+    EntrantConnection,
+    EntrantUnavailable,
+    LocalProcess,
+    RunStopped,
+)
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, pack_record
@@ -56,7 +61,7 @@ class Referee:
         connection = self._process(tournament, number, 0, 0)
         try:
             connection.open()
-        except Absent as absent:
+        except EntrantUnavailable as absent:
             output = connection.take_output()
             said = f" Its error output:\n{output}" if output else ""
             raise BadInput(f"entrant {entrant.name!r} cannot start: {absent}.{said}") from None
@@ -99,7 +104,7 @@ class Referee:
         state, stop = match.state, self._stop
         while asked := state.asked():
             if stop.is_set():
-                raise Stopped
+                raise RunStopped
             if protocol_seats:
                 await_answers([seat for seat in protocol_seats if seat.seat in asked and not seat.forfeited], stop)
             for index in asked:
@@ -115,7 +120,7 @@ class Referee:
 
 
 def _places(played: list[int], forfeited: list[bool]) -> list[int]:
-    """Every forfeit takes last place, and the others close up."""
+    """Every forfeit takes last place, and the others move up."""
     kept = [place for place, out in zip(played, forfeited, strict=True) if not out]
     return [
         len(played) if out else 1 + sum(other < place for other in kept)

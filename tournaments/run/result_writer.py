@@ -1,4 +1,4 @@
-"""Storing results in the schedule's order, and all that is decided by that order: withdrawals, and the end."""
+"""Storing results in the schedule's order, which also decides withdrawals and when the tournament ends."""
 
 from __future__ import annotations
 
@@ -37,11 +37,11 @@ class ResultWriter:
         return game._replace(seats=tuple(FILL if number in self.withdrawn else number for number in game.seats))
 
     def is_void(self, game: GameResult) -> bool:
-        """It was played ahead of a withdrawal, and by the entrant that went."""
+        """Whether it was played early, by an entrant that has been withdrawn since."""
         return bool(self.withdrawn) and any(seat.entrant in self.withdrawn for seat in game.seats)
 
-    def room(self, postponed: int) -> float:
-        """How many games the tournament still takes besides those `postponed`. Endless while the clock decides."""
+    def games_left(self, postponed: int) -> float:
+        """How many games remain besides those `postponed`. Infinite while `hours` have not run out."""
         return inf if self.total is None else self.total - self.played - postponed
 
     def note_postponed(self, postponed: int) -> None:
@@ -50,17 +50,17 @@ class ResultWriter:
     def withdraw_absent(self, entrant: int, first_missed: GameKey) -> None:
         self.withdrawn[entrant] = first_missed
         self._run_state.absent.add(entrant)
-        self.enter([])
+        self.store_games([])
 
-    def enter(self, games: list[GameResult], postponed: int = 0) -> int:
-        """Store games up to a withdrawal or the end, and return how many. `postponed` counts earlier ones to come."""
+    def store_games(self, games: list[GameResult], postponed: int = 0) -> int:
+        """Store games up to a withdrawal or the end, and return how many. `postponed` earlier ones are still due."""
         self._versions.check()
         if self._began is not None:
             self._run_state.seconds = monotonic() - self._began
         self._plan()
         first = self.played
         for game in games:
-            if self.room(postponed) <= 0:
+            if self.games_left(postponed) <= 0:
                 break
             self.played += 1
             self.note_postponed(postponed)

@@ -1,4 +1,4 @@
-"""A stored tournament's games, a page at a time. Each is found from a game beside it, and never by counting."""
+"""A stored tournament's games, a page at a time. A page starts from a game's key, so a late page is as quick."""
 
 from __future__ import annotations
 

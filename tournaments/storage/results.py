@@ -1,4 +1,4 @@
-"""What a game leaves behind."""
+"""A finished game's results, as they are stored."""
 
 from __future__ import annotations
 

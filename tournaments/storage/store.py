@@ -193,7 +193,7 @@ def open_to_run(path: Path, tournament: Tournament) -> Iterator[TournamentStore]
     """Create the database, or take up one that holds this same tournament."""
     with write_database(path, TOURNAMENT_DATABASE) as connection:
         store = TournamentStore(connection, path)
-        if not store.count():  # what is there was made, perhaps, for other entrants
+        if not store.count():  # with no game played, start afresh: the entrants may have changed
             connection.execute("DELETE FROM rounds")
             connection.execute("DELETE FROM facts WHERE name != 'secret'")
         elif found := differences(store.tournament(), store.with_its_defaults(tournament)):

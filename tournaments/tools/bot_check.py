@@ -23,7 +23,7 @@ from nightmarket.net.protocol.game_frames import SeatFrames
 from nightmarket.net.protocol.host_frames import AskFrame
 from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.entrants.channel import Channel
-from nightmarket.tournaments.entrants.local_process import Absent, LocalProcess, not_a_frame
+from nightmarket.tournaments.entrants.local_process import EntrantUnavailable, LocalProcess, not_a_frame
 
 GRACE_SECONDS = 2  # past the limit, to tell a slow bot from a stuck one
 RIVALS = ("steady", "random")
@@ -108,7 +108,7 @@ class _BotChecker:
     def _start(self) -> Channel:
         try:
             return self._connection.open()
-        except Absent as absent:
+        except EntrantUnavailable as absent:
             output = self._connection.take_output()
             if not self._is_command:
                 fix = "The file must run to its end, and hold the class that you name, as in my_bot.py:MyBot."

@@ -25,13 +25,13 @@ class PlayerRow(NamedTuple):
     ssh_only: bool  # its token has been given over SSH
 
 
-class Answer(NamedTuple):
+class SavedAnswer(NamedTuple):
     seat: int
     move: str
     is_stand_in: bool  # given for a player, by a bot or the clock
 
 
-class Result(NamedTuple):
+class SavedResult(NamedTuple):
     player: int
     seat: int
     place: int
@@ -53,7 +53,7 @@ class Reads:
         row = self._one(f"SELECT id, name, kind, guest, ssh_only FROM players WHERE {column} = ?", value)
         return None if row is None else PlayerRow(*row)
 
-    def passing_players(self) -> list[int]:
+    def temporary_players(self) -> list[int]:
         """Guests, and those who have been away for long and never began a game."""
         query = """SELECT id FROM players WHERE guest
                    OR (seen < ? AND id NOT IN (SELECT player FROM results) AND id NOT IN (SELECT player FROM seats))"""
@@ -105,9 +105,9 @@ class Reads:
     def count_answers(self, table: str) -> int:
         return int(self._one('SELECT count(*) FROM answers WHERE "table" = ?', table)[0])
 
-    def answers(self, table: str) -> list[Answer]:
+    def answers(self, table: str) -> list[SavedAnswer]:
         query = 'SELECT seat, move, stand_in FROM answers WHERE "table" = ? ORDER BY number'
-        return list(map(Answer._make, self.db.execute(query, (int(table),))))
+        return list(map(SavedAnswer._make, self.db.execute(query, (int(table),))))
 
     def untold_games(self, player: int, since: float) -> list[str]:
         query = "SELECT game FROM results JOIN games ON id = game WHERE player = ? AND NOT told AND ended > ?"
@@ -154,7 +154,7 @@ class Writes(Reads):
         values = (name, skeleton, kind, guest, key, token_hash, time.time(), ssh_only)
         return self.db.execute("INSERT INTO players VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid or 0
 
-    def see_player(self, player: int, kind: str, token_hash: bytes, ssh_only: bool) -> None:
+    def note_login(self, player: int, kind: str, token_hash: bytes, ssh_only: bool) -> None:
         values = (kind, token_hash, ssh_only, time.time(), player)
         self.db.execute("UPDATE players SET kind = ?, token_hash = ?, ssh_only = ?, seen = ? WHERE id = ?", values)
 
@@ -186,7 +186,7 @@ class Writes(Reads):
         self.db.execute("DELETE FROM tables WHERE id = ?", (int(table),))
 
     def suspend_table(self, table: str, has_failed: bool) -> None:
-        """A game that fails again with no answer gained keeps its date, so that it does not come back for ever."""
+        """A game that fails again before any new answer keeps its first date, so that it expires in the end."""
         row = self._one("SELECT saved, stopped, answers_when_stopped FROM tables WHERE id = ?", table)
         if row is None:
             return
@@ -207,10 +207,10 @@ class Writes(Reads):
                    WHERE id = ?"""
         self.db.executemany(query, [(time.time(), table) for table in tables])
 
-    def add_answer(self, table: str, number: int, answer: Answer) -> None:
+    def add_answer(self, table: str, number: int, answer: SavedAnswer) -> None:
         self.db.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", (int(table), number, *answer))
 
-    def add_game(self, table: str, record: Frame, results: list[Result]) -> None:
+    def add_game(self, table: str, record: Frame, results: list[SavedResult]) -> None:
         """The record takes the place of the saved table and its answers."""
         self.db.execute(
             "INSERT INTO games VALUES (?, ?, ?)", (table, time.time(), zlib.compress(msgpack.packb(record)))

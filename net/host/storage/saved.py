@@ -16,7 +16,7 @@ class SavedSeat(msgspec.Struct):
 
 
 class SavedTable(msgspec.Struct):
-    """Databases keep this, so a new field needs a default. `deal` with the answers gives the game again."""
+    """Databases keep this, so a new field needs a default. `deal` and the stored answers replay the game."""
 
     game: str
     players: int

@@ -11,7 +11,7 @@ from pathlib import Path
 from nightmarket.games.files.database import read_database, write_database
 from nightmarket.net.host.storage.queries import Reads, Writes
 from nightmarket.net.host.storage.schema import HOST_DATABASE
-from nightmarket.net.host.storage.writer import StoreError, Writer
+from nightmarket.net.host.storage.writer import CommitQueue, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ class HostStore(Reads):
                 reading = opened.enter_context(read_database(path, HOST_DATABASE, **_CONNECTION))
             super().__init__(reading)
             self.id: str = self._one("SELECT value FROM facts WHERE name = 'id'")[0]
-            self.writer = opened.enter_context(closing(Writer(writing, is_on_disk=path is not None)))
+            self.writer = opened.enter_context(closing(CommitQueue(writing, is_on_disk=path is not None)))
             self._opened = opened.pop_all()
 
     def try_to_write(self, write: Callable[[Writes], None]) -> asyncio.Future[None]:

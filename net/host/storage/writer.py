@@ -1,4 +1,4 @@
-"""Commits, in a thread of their own. All that was asked for during one sync shares the next."""
+"""Commits, in a thread of their own. Writes that arrive during one commit share the next."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from nightmarket.net.host.storage.queries import Writes
 from nightmarket.net.protocol.frames import Refusal
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 
 class StoreError(Refusal):
@@ -26,7 +26,7 @@ class _Job(NamedTuple):
     done: asyncio.Future[Any]
 
 
-class Writer:
+class CommitQueue:
     """Writes are committed, and reported, in the order in which they were asked for."""
 
     def __init__(self, db: sqlite3.Connection, is_on_disk: bool) -> None:
@@ -43,7 +43,7 @@ class Writer:
     def is_busy(self) -> bool:
         return self._unreported > 0
 
-    def commit(self, write: Callable[[Writes], Outcome]) -> asyncio.Future[Outcome]:
+    def commit(self, write: Callable[[Writes], Returned]) -> asyncio.Future[Returned]:
         """The future has the outcome once that is on disk, or else the error, such as `StoreError`.
 
         `write` runs in another thread, and again if its group is rolled back, so it may change only the database.
@@ -101,7 +101,7 @@ class Writer:
         except Exception as error:
             if len(jobs) == 1:
                 return [error]
-        # One job's fault is not to fail the others.
+        # Halve the group, so that one job's fault does not fail the others.
         middle = len(jobs) // 2
         return self._commit(jobs[:middle]) + self._commit(jobs[middle:])
 

@@ -16,7 +16,7 @@ from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player
-from nightmarket.net.host.storage.queries import Answer
+from nightmarket.net.host.storage.queries import SavedAnswer
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
 from nightmarket.net.protocol.frames import Refusal
@@ -85,14 +85,14 @@ class _AskState:
 
 
 class GameRunner:
-    def __init__(self, table: GameTable, bots: Bots, deal: str, answers: Iterable[Answer]) -> None:
+    def __init__(self, table: GameTable, bots: Bots, deal: str, answers: Iterable[SavedAnswer]) -> None:
         """`answers` are those already stored, for a game that goes on after a restart."""
         self.deal = deal
         self.match = Match(table.options.setup, SeededChance(deal))
         self._table = table
         self._bots = bots
         self._answers = 0
-        self._answered: dict[int, Answer] = {}  # in the open window
+        self._answered: dict[int, SavedAnswer] = {}  # in the open window
         self._stood_in: list[int] = []
         for answer in answers:
             self._take(answer)
@@ -139,7 +139,7 @@ class GameRunner:
         asking = self._ask_states[index]
         if ask == asking.ask and asking.is_shown and asking.bot is None:
             try:
-                self._answer(Answer(index, move, False))
+                self._answer(SavedAnswer(index, move, False))
             except IllegalMove as error:
                 raise Refusal("illegal_move", str(error)) from None
             asking.timeouts = 0
@@ -242,17 +242,17 @@ class GameRunner:
         if ask == self._ask_states[index].ask:
             seat = self._table.seats[index]
             with self._table.outbox.step():
-                self._answer(Answer(index, move, seat.player is not None or seat.left_by is not None))
+                self._answer(SavedAnswer(index, move, seat.player is not None or seat.left_by is not None))
 
     def _time_out(self, index: int) -> None:
         asking = self._ask_states[index]
         asking.timeouts += 1
         self._cancel(index)
-        self._answer(Answer(index, self.match.state.default_move(index), True))
+        self._answer(SavedAnswer(index, self.match.state.default_move(index), True))
         if not self.match.state.is_over():
             self._table.timed_out(index, asking.timeouts)
 
-    def _take(self, answer: Answer) -> bool:
+    def _take(self, answer: SavedAnswer) -> bool:
         played = len(self.match.moves)
         settled = self.match.answer(answer.seat, answer.move)
         self._answers += 1
@@ -263,7 +263,7 @@ class GameRunner:
             self._answered.clear()
         return settled
 
-    def _answer(self, answer: Answer) -> None:
+    def _answer(self, answer: SavedAnswer) -> None:
         index, settled = answer.seat, self._take(answer)
         table, number = self._table.id, self._answers
         self._table.outbox.write(lambda db: db.add_answer(table, number, answer))

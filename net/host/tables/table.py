@@ -18,7 +18,7 @@ from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.names import skeleton
 from nightmarket.net.host.players import Player, Players
-from nightmarket.net.host.storage.queries import Result
+from nightmarket.net.host.storage.queries import SavedResult
 from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.game_runner import GameRunner
@@ -230,7 +230,7 @@ class Table:
         record = self.record() | {"places": places}
         record["date"] = datetime.now(UTC).isoformat(timespec="seconds")
         results = [
-            Result(owner, index, places[index], seat.player is None)
+            SavedResult(owner, index, places[index], seat.player is None)
             for index, seat in enumerate(self.seats)
             if (owner := seat.player.id if seat.player else seat.left_by) is not None
         ]

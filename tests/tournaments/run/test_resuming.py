@@ -16,8 +16,8 @@ DOOMED = f"""
 import signal
 from nightmarket.cli import main
 from nightmarket.tournaments.run import dispatch, result_writer as rw
-dispatch.AHEAD_FOR_EACH_WORKER, enter = {SHORT_LEAD}, rw.ResultWriter.enter
-rw.ResultWriter.enter = lambda self, *args: enter(self, *args) if self.played < 10 else signal.raise_signal(9)
+dispatch.AHEAD_FOR_EACH_WORKER, store = {SHORT_LEAD}, rw.ResultWriter.store_games
+rw.ResultWriter.store_games = lambda self, *args: store(self, *args) if self.played < 10 else signal.raise_signal(9)
 main()
 """
 

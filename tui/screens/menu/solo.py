@@ -36,7 +36,7 @@ class _SoloStore(HostStore):
     def resumable_tables(self, player: int, stopped_after: float) -> list[str]:
         return [table for table in super().resumable_tables(player, stopped_after) if table == self._table]
 
-    def passing_players(self) -> list[int]:
+    def temporary_players(self) -> list[int]:
         return []
 
     def untold_games(self, player: int, since: float) -> list[str]:

@@ -1,4 +1,4 @@
-"""The tournament files behind runs: writing one, and finding one again."""
+"""Tournament files: writing one from the form, and finding the one that a stored run came from."""
 
 from __future__ import annotations
 

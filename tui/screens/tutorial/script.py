@@ -1,6 +1,7 @@
 """A tutorial as data: the TOML file that a game's plug-in names.
 
-Keys are the table's own. Where a script names one, "2|3" stands for either. Moves are written as in a record.
+Keys to press are those of the table screen. Where a script names one, "2|3" stands for either.
+Moves are written as in a record.
 """
 
 from __future__ import annotations
@@ -12,7 +13,7 @@ import msgspec
 
 from nightmarket.games.catalogue import find_plugin
 from nightmarket.games.errors import BadInput
-from nightmarket.games.files.checking import Checker, Mistake, Reader, known_version, sections
+from nightmarket.games.files.checking import BadValue, Checker, Reader, known_version, sections
 from nightmarket.games.files.reading import parse_toml
 
 FORMAT = 1
@@ -23,7 +24,7 @@ class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     title: str
     text: str
-    show: tuple[str, ...] = ()  # the parts of the table to light, by the names that the board gives them
+    show: tuple[str, ...] = ()  # the parts of the table to highlight, by the names that the board gives them
     at: str = ""
     task: str = ""
     press: tuple[str, ...] = ()  # with none, the step is only read
@@ -80,7 +81,7 @@ def _converted(kind: Any, value: Any) -> Any:
     try:
         return msgspec.convert(value, kind, str_keys=True)
     except msgspec.ValidationError as error:
-        raise Mistake(str(error)) from None
+        raise BadValue(str(error)) from None
 
 
 def messages(game: str) -> list[str]:
