@@ -92,8 +92,10 @@ def test_a_game_without_packs_says_so(liars_dice, tmp_path, command):
     assert not list(tmp_path.glob("my-*"))
 
 
-def test_a_plug_ins_house_pack_can_be_measured(high_card):
-    assert "seat 2" in succeed("pack", "balance", high_card(), "--games", 20).stdout
+def test_a_plug_ins_house_pack_can_be_copied_checked_and_measured(high_card):
+    succeed("pack", "new", high_card(), "mine.toml")
+    succeed("pack", "check", "mine.toml")
+    assert "pack mine" in succeed("pack", "balance", "mine.toml", "--games", 20).stdout
 
 
 async def test_a_host_seats_a_client_with_searching_bots(liars_dice):
