@@ -186,8 +186,12 @@ class NightMarketApp(App[str]):
         if game == "":
             await self.push_screen(lesson_picker(self.preferences.learnt), self.action_learn)
         elif game is not None and self.screen is self.home():
+            try:
+                tutorial = TutorialScreen(game, self.flow.player_name(), self.pace)
+            except BadInput as error:
+                self.warn(_("That tutorial cannot be loaded: {reason}").format(reason=error))
+                return
             self.end_first_visit()
-            tutorial = TutorialScreen(game, self.flow.player_name(), self.pace)
             tutorial.adopt(self.preferences)
             self.type_ahead.screen_changed(insist=False)
             await self.push_screen(tutorial, lambda choice: self._after_tutorial(game, tutorial.is_finished, choice))

@@ -9,13 +9,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
-from nightmarket.games.catalogue import Setup, make_setup
+from nightmarket.games.catalogue import Setup, installed_games, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.widgets.titles import not_installed
 
 if TYPE_CHECKING:
     from nightmarket.tui.apps.app import NightMarketApp
@@ -127,6 +128,10 @@ class HostSession:
         table = link.table_info
         if self._waiting_room is None and table is not None and table.table == link.table and table.free_seats:
             self._app.go_home()
+            if table.game not in installed_games():  # reached by its code, which says nothing of the game
+                link.leave()
+                self._app.warn(not_installed(table.game))
+                return
             self._waiting_room = WaitingRoom(link, table)
             self._app.push_screen(self._waiting_room, self._stop_waiting)
 
@@ -145,7 +150,8 @@ class HostSession:
             if table == link.table:
                 link.leave()
                 self._app.go_home()
-            self._app.warn(_("This Night Market cannot play at that table: {reason}").format(reason=error))
+            why = _("This Night Market cannot play at that table: {reason}").format(reason=error)
+            self._app.warn(why if start["game"] in installed_games() else not_installed(str(start["game"])))
             return
         if start.get("seat") is not None:
             self._setups[table] = setup

@@ -23,11 +23,13 @@ from nightmarket.tui.apps.flow import FIRST_RIVAL, Flow
 from nightmarket.tui.apps.settings_stores import SettingsFile
 from nightmarket.tui.client.host_client import HostClient, Lost
 from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.i18n.prose import sentences
 from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.screens.menu.lan import HostedMatch, Owner
 from nightmarket.tui.screens.menu.saved import SavedGame
 from nightmarket.tui.screens.menu.screen import MenuScreen
 from nightmarket.tui.widgets.keys import Panel, lines
+from nightmarket.tui.widgets.titles import not_installed
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
@@ -153,6 +155,8 @@ class MenuFlow(Flow):
         (await self._follow_solo_host()).play_bots(setup, bot, pack or setup.pack_name())
 
     async def _resume_solo(self, game: SavedGame) -> None:
+        if game.game not in installed_games():
+            raise BadInput(sentences(not_installed(game.game), _("Your saved game is kept.")))
         if not (await self._follow_solo_host(game)).welcome.get("tables"):
             self._disconnect()
             raise BadInput(_("That game has ended, or its token is no longer in your data folder."))

@@ -24,7 +24,9 @@ from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 from textual.messages import InBandWindowResize
 
-from nightmarket.games.catalogue import house_pack, installed_games
+from nightmarket.games.catalogue import house_pack, installed_plugins
+from nightmarket.games.errors import BadInput
+from nightmarket.games.plugin import GamePlugin
 from nightmarket.net.client.connect import Unreachable
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.tui.apps.app import NightMarketApp
@@ -57,8 +59,18 @@ def _preload() -> None:
         speak(language)
         _("Help")
     cell_len("夜")  # Rich's table of character widths
-    for game in installed_games():
-        house_pack(game)
+    for plugin in installed_plugins().values():
+        _preload_game(plugin)
+
+
+def _preload_game(plugin: GamePlugin) -> None:
+    """A part that fails here fails again in a visit, where the general one stands in and the visitor is told."""
+    house_pack(plugin.game.name)
+    for part in filter(None, (plugin.board, plugin.replay, plugin.translations)):
+        try:
+            plugin.load(part)
+        except (BadInput, SystemExit) as error:
+            log.warning("A part of %s is left out for visitors: %s", plugin.game.name, error)
 
 
 _preload()

@@ -84,6 +84,7 @@ class Board(ABC):
     def __init__(self, start: Frame) -> None:
         self.seat: int | None = start.get("seat")
         self.teaches = self.seat is not None  # whether a newcomer's first decisions come with a lesson
+        self.problems: list[str] = []  # a sentence for each of the game's parts that could not be loaded
         self.names = [plain(name) for name in start["names"]]
         self.setup = make_setup(start["game"], len(self.names), start["variants"], start["pack"])
 
@@ -130,6 +131,10 @@ class Board(ABC):
     @abstractmethod
     def prompt(self) -> Prompt:
         """The open decision, as drafted so far."""
+
+    def press(self, key: str) -> bool:
+        """Take a key of the open decision before the table does, as for a cursor of the board's own."""
+        return False
 
     def why_not(self, key: str, is_asked: bool) -> str:
         """Why a key that has a use at other moments has none now. Empty for a key that never has one."""

@@ -42,13 +42,13 @@ def draw_header(canvas: Canvas, board: Board, more_keys: Sequence[tuple[str, str
     canvas.fill(rest, "paper on lantern")
     goals, variants = board.goals(), list(map(board.variant_name, board.setup.variants))
     if board.seat is None:
-        goals = [*(_("Watching · {goal}").format(goal=goal) for goal in goals), goals[-1]]
+        goals = [*(_("Watching · {goal}").format(goal=goal).rstrip(" ·") for goal in goals), goals[-1]]
     if lead:
         wordings = [*([lead, goal] for goal in goals), [lead]]
     else:
         wordings = [[named(board.setup.game.title), goals[0], *variants]]
         wordings += [*([goal, *variants] for goal in goals[:2]), *([goal] for goal in goals)]
-    texts = (" · ".join(filter(None, wording)) for wording in wordings)
+    texts = (" · ".join(filter(None, wording)) for wording in wordings if wording[0])
     canvas.text(1, 0, fitting(rest.width - 2, *texts), "bold paper", rest.width - 2)
 
 
@@ -107,6 +107,8 @@ def draw_buttons(canvas: Canvas, row: Region, prompt: Prompt, focus: str) -> Reg
     buttons = [action for action in prompt.actions if action.label]
 
     def keys(action: Action) -> str:
+        if " " in action.key:  # no keyboard has it, so only Enter or a click presses it
+            return key_name("enter") * (action.key == focus)
         name = key_name(action.key)
         return f"{key_name('enter')}/{name}" if action.key == focus else name
 
@@ -137,11 +139,11 @@ def draw_history(canvas: Canvas, region: Region, history: Sequence[Beat]) -> Non
     rows: list[tuple[str, str, str]] = []
     for age, beat in enumerate(reversed(history[-inside.height :])):
         lines = wrap(beat.text, inside.width - 2)
-        if len(rows) + len(lines) > inside.height:
+        if rows and len(rows) + len(lines) > inside.height:
             break
         pen = "quiet" if age and beat.ink == "plain" else beat.ink
         rows[:0] = [(" " if index else "·" if age else "›", line, pen) for index, line in enumerate(lines)]
-    for y, (mark, line, pen) in enumerate(rows, inside.y):
+    for y, (mark, line, pen) in enumerate(rows[: inside.height], inside.y):
         canvas.text(inside.x, y, f"{mark} {line}", pen)
     canvas.spot(region, "h")
 

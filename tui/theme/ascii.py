@@ -48,7 +48,10 @@ def to_ascii(text: str, keep_chinese: bool = False) -> str:
 @cache
 def _phrases() -> dict[str, str]:
     """A title in Chinese stands beside the English one, which says it all."""
-    titles = [title for game in installed_games().values() for title in game.title.values() if not title.isascii()]
+    others = [
+        title for game in installed_games().values() for language, title in game.title.items() if language != "en"
+    ]
+    titles = [title for title in others if not title.isascii()]
     return {" 夜市 · ": "  ---", **dict.fromkeys(titles, ""), LANGUAGES["zh-TW"]: "Chinese"}
 
 

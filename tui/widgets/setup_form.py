@@ -11,19 +11,30 @@ from textual.binding import BindingType
 from textual.content import Content
 from textual.message import Message
 
-from nightmarket.games.catalogue import Setup, installed_games, make_setup
+from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.i18n.game_text import game_text
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.widgets.dialogs import Dialog, accept_or_back
 from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, clickable, in_order, lines
 from nightmarket.tui.widgets.options import LABEL_WIDTH, field, option
-from nightmarket.tui.widgets.titles import bot_label, bot_note, cut, quiet_lines, short_title
+from nightmarket.tui.widgets.titles import (
+    bot_label,
+    bot_note,
+    cut,
+    playable_games,
+    quiet_lines,
+    short_title,
+    summary_of,
+)
 
 GAME_ROW, SEATS_ROW, PACK_ROW, BOT_ROW, CLOCK_ROW, PRIVATE_ROW, FIRST_VARIANT_ROW = range(7)
 CLOCKS = (None, 15, 30, 60, 120)
 LEVELS = ("easy", "normal", "hard")
 NOTE_WIDTH = 58
+MOST_NOTE_ROWS, MOST_VARIANTS = 2, 5
+MOST_EXPLAINED = 2  # of more variants, only the one in focus has room for its note
 
 
 class Choice(NamedTuple):
@@ -35,7 +46,7 @@ class Choice(NamedTuple):
 
 
 class SetupForm(Dialog[Choice]):
-    """`packs` holds each game's pack names, its default first. A table that is `shared` has a clock and privacy."""
+    """`packs` holds pack names by game, the default first. A `shared` table is at a host, with a clock and privacy."""
 
     BINDINGS: ClassVar[list[BindingType]] = in_order(
         {
@@ -75,7 +86,8 @@ class SetupForm(Dialog[Choice]):
         self._verb = verb
         self._packs = packs
         self._pack = 0
-        self._game = installed_games().get(last.game) or next(iter(installed_games().values()))
+        self._games = playable_games(packs if shared else ())
+        self._game = next((game for game in self._games if game.name == last.game), self._games[0])
         self._players = last.seats_in(self._game)
         self._variants: set[str] = set()
         self._row = GAME_ROW
@@ -105,7 +117,7 @@ class SetupForm(Dialog[Choice]):
 
     def action_change(self, step: int) -> None:
         if self._row == GAME_ROW:
-            self.action_game((list(installed_games()).index(self._game.name) + step) % len(installed_games()))
+            self.action_game((self._games.index(self._game) + step) % len(self._games))
         elif self._row == SEATS_ROW:
             self.action_seats(self._players + step)
         elif self._row == PACK_ROW:
@@ -120,7 +132,7 @@ class SetupForm(Dialog[Choice]):
             self.action_variant(self._row - FIRST_VARIANT_ROW)
 
     def action_game(self, index: int) -> None:
-        game = list(installed_games().values())[index]
+        game = self._games[index]
         if game is not self._game:
             self._game, self._players, self._variants, self._pack = game, self._last.seats_in(game), set(), 0
         self._point_at(GAME_ROW)
@@ -156,24 +168,39 @@ class SetupForm(Dialog[Choice]):
 
     def _drawn(self) -> Content:
         game = self._game
-        titles = _options([*map(short_title, installed_games())], list(installed_games()).index(game.name), "game")
+        number, count = self._games.index(game), len(self._games)
+        titles = _options([short_title(each.name) for each in self._games], number, "game")
+        if titles.cell_length > NOTE_WIDTH:
+            title = cut(Content.styled(f" {short_title(game.name)}", "bold $accent"), 40)
+            titles = _one_of(title, number, count, f"game({(number + 1) % count})")
         counts = range(game.min_players, game.max_players + 1)
         seats = Content(" ").join(option(str(count), count == self._players, f"seats({count})") for count in counts)
-        rows = [self._field(GAME_ROW, _("Game"), titles), _note(_(game.summary))]
+        rows = [self._field(GAME_ROW, _("Game"), titles), _note(summary_of(game))]
         rows += [Content(), self._field(SEATS_ROW, _("Seats"), seats)]
         if len(self._offered) > 1:
             name = cut(Content.styled(f" {plain(self._offered[self._pack])}", "bold"), 40)
             rows += [self._field(PACK_ROW, _("Cards"), _one_of(name, self._pack, len(self._offered), "pack(1)"))]
-        for index, (variant, about) in enumerate(game.variants.items()):
-            tick = _tick(variant in self._variants, _(variant), f"variant({index})")
-            rows += [self._field(FIRST_VARIANT_ROW + index, "" if index else _("Variants"), tick), _note(_(about))]
-        return lines([*rows, Content(), *self._presence()]).rstrip()
+        rows += self._variant_rows()
+        return lines([*rows, Content(), *self._table_rows()]).rstrip()
 
-    def _presence(self) -> list[Content]:
+    def _variant_rows(self) -> list[Content]:
+        """Of many variants, those around the one in focus."""
+        game, rows, current = self._game, [], self._row - FIRST_VARIANT_ROW
+        first = max(0, min(current - MOST_VARIANTS // 2, len(game.variants) - MOST_VARIANTS))
+        for index, (variant, about) in list(enumerate(game.variants.items()))[first : first + MOST_VARIANTS]:
+            tick = _tick(variant in self._variants, game_text(game.name, variant), f"variant({index})")
+            if index == first + MOST_VARIANTS - 1 < len(game.variants) - 1:
+                tick += Content.styled("  ↓", "$accent")
+            rows.append(self._field(FIRST_VARIANT_ROW + index, _("Variants") if index == first else "", tick))
+            if len(game.variants) <= MOST_EXPLAINED or index == current:
+                rows.append(_note(game_text(game.name, about)))
+        return rows
+
+    def _table_rows(self) -> list[Content]:
         rows = []
         if len(self._bots) > 1:
             levels = _options([*map(bot_label, self._bots)], self._bot, "bot")
-            note = Content.styled(f"  {bot_note(self._bots[self._bot])}", "$ink-quiet")
+            note = Content.styled(f"  {bot_note(self._bots[self._bot], self._game.name)}", "$ink-quiet")
             rows += [self._field(BOT_ROW, _("Bots"), levels + note)]
         if self._shared:
             clocks = [_("{seconds} s").format(seconds=seconds) if seconds else _("No clock") for seconds in CLOCKS]
@@ -203,4 +230,7 @@ def _tick(ticked: bool, label: str, action: str) -> Content:
 
 
 def _note(text: str) -> Content:
-    return lines(line.pad_left(LABEL_WIDTH) for line in quiet_lines(text, NOTE_WIDTH))
+    rows = quiet_lines(text, NOTE_WIDTH)
+    if len(rows) > MOST_NOTE_ROWS:
+        rows[MOST_NOTE_ROWS - 1 :] = [cut(Content(" ").join(rows[MOST_NOTE_ROWS - 1 :]), NOTE_WIDTH)]
+    return lines(line.pad_left(LABEL_WIDTH) for line in rows)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from textual.content import Content
 
 from nightmarket.games.base import Game
 from nightmarket.games.catalogue import installed_games
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.i18n.game_text import game_text
 from nightmarket.tui.i18n.language import _, named
 from nightmarket.tui.i18n.prose import wrap
 
@@ -16,13 +19,30 @@ NAME_WIDTH = 14
 def full_title(game: Game, is_ascii: bool = False) -> Content:
     """The title in the player's language, then in the others that the terminal can show."""
     title = named(game.title)
-    others = [other for other in game.title.values() if other != title and (other.isascii() or not is_ascii)]
+    others = [
+        other for other in map(plain, game.title.values()) if other != title and (other.isascii() or not is_ascii)
+    ]
     return Content("  ").join([Content.styled(title, "bold"), *(Content.styled(other, "$accent") for other in others)])
 
 
 def short_title(name: str) -> str:
-    """A newer host may offer a game that is not in this catalogue."""
+    """A host or a stored game may name one that is not installed here."""
     return named(installed_games()[name].title) if name in installed_games() else plain(name)
+
+
+def playable_games(at_host: Collection[str]) -> list[Game]:
+    """The installed games that a host has too, or all of them if it has named none of those."""
+    games = installed_games().values()
+    return [game for game in games if game.name in at_host] or list(games)
+
+
+def summary_of(game: Game) -> str:
+    return plain(game_text(game.name, game.summary))
+
+
+def not_installed(game: str) -> str:
+    text = _("The game {game} is not installed here. Install its plug-in package with pip, and start again.")
+    return text.format(game=plain(game))
 
 
 def bot_label(name: str) -> str:
@@ -31,7 +51,11 @@ def bot_label(name: str) -> str:
     return labels.get(name, plain(name))
 
 
-def bot_note(name: str) -> str:
+def bot_note(name: str, game: str) -> str:
+    from nightmarket.ai.bots.registry import plays_at_random  # the menu opens sooner without the bots
+
+    if plays_at_random(name, game):
+        return _("plays at random in this game")
     notes = {
         "random": _("plays any legal move"),
         "steady": _("plays by rules of thumb"),
@@ -47,10 +71,14 @@ def clock_label(seconds: float) -> str:
     return _("{seconds:g} s a move").format(seconds=seconds)
 
 
-def extras(pack: str, variants: list[str], clock: float | None = None) -> list[str]:
+def extras(game: str, pack: str, variants: list[str], clock: float | None = None) -> list[str]:
     """What sets a table apart from the plain game."""
     cards = [] if pack == "house" else [_("{pack} cards").format(pack=plain(pack))]
-    return cards + [f"+{_(plain(variant))}" for variant in variants] + ([clock_label(clock)] if clock else [])
+    return (
+        cards
+        + [f"+{game_text(game, plain(variant))}" for variant in variants]
+        + ([clock_label(clock)] if clock else [])
+    )
 
 
 def fitted(content: Content | str, width: int) -> Content:

@@ -15,6 +15,7 @@ import pytest
 from nightmarket.net.admission.control import Peer
 from nightmarket.net.protocol.connection import Connection
 from tests.net.clients import until
+from tests.tui.games.test_general import WITH_PARTS
 
 RESTORED = b"\x1b[?1049l"
 
@@ -159,3 +160,14 @@ async def test_the_visit_ends_when_its_terminal_closes(visit):
     guest.close_terminal()
     await until(lambda: guest.process.poll() is not None)
     assert guest.process.returncode == 0
+
+
+@pytest.fixture
+def broken_board(install_plugin):
+    install_plugin("own", WITH_PARTS.format(parts='board="own_game.ui:Board"'), {"ui.py": "raise SystemExit(1)"})
+
+
+async def test_a_plug_in_whose_board_exits_on_import_costs_visitors_only_that_board(broken_board, visit):
+    guest = await visit(shows="More games")
+    guest.type(b"3")
+    await until(lambda: guest.shows("Only you see") and guest.shows("SystemExit"))

@@ -21,7 +21,7 @@ from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.lobby.chat_screen import ChatScreen
 from nightmarket.tui.screens.lobby.history import HistoryPage
 from nightmarket.tui.screens.lobby.people import People
-from nightmarket.tui.screens.lobby.play_now import PlayNow
+from nightmarket.tui.screens.lobby.play_now import MOST_NUMBERED, GameRow, PlayNow
 from nightmarket.tui.screens.lobby.tables import TableList
 from nightmarket.tui.screens.settings.keys import language_key, settings_key
 from nightmarket.tui.theme.terminal import look_of
@@ -29,7 +29,7 @@ from nightmarket.tui.widgets.dialogs import Notice, Question, help_notice
 from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, button, clickable, in_order, lines
 from nightmarket.tui.widgets.scenery import Lanterns
 from nightmarket.tui.widgets.setup_form import Choice, SetupForm
-from nightmarket.tui.widgets.titles import cut, short_title
+from nightmarket.tui.widgets.titles import cut, not_installed, short_title
 
 MOTD_CELLS = 150
 
@@ -41,7 +41,7 @@ class LobbyScreen(ChatScreen):
     BINDINGS: ClassVar[list[BindingType]] = in_order(
         {
             "p": "play(1)",
-            **{str(number): f"play({number})" for number in range(1, len(installed_games()) + 1)},
+            **{str(number): f"play({number})" for number in range(1, MOST_NUMBERED + 1)},
             "l": "learn",
             "z": "app.other_language",
             "n": "new_table",
@@ -60,7 +60,7 @@ class LobbyScreen(ChatScreen):
         super().__init__(link, N_("Chat"))
         self._back = on_back
         self._greeting = Panel(id="greeting")
-        self._stalls = [PlayNow(number, game) for number, game in enumerate(installed_games().values(), 1)]
+        self._games = GameRow()
         self._tables = TableList()
         self._people = People(link)
         self._invitation: tuple[str, Callable[[], None]] | None = None
@@ -71,7 +71,7 @@ class LobbyScreen(ChatScreen):
         yield Lanterns()
         with Vertical(classes="page"):
             yield self._greeting
-            yield Horizontal(*self._stalls, id="games")
+            yield self._games
             yield self._tables
             yield Horizontal(self.chat_box, self._people, id="company")
         yield KeyBar(self._keys)
@@ -81,14 +81,15 @@ class LobbyScreen(ChatScreen):
 
     def adopt(self, preferences: Preferences) -> None:
         self._preferences = preferences
-        for stall in self._stalls:
-            stall.offer(not preferences.welcomed)
+        for box in self._games.boxes:
+            box.offer(not preferences.welcomed)
         super().adopt(preferences)
 
     def show(self) -> None:
         if not self._tables.is_attached:
             return
         lobby = self.link.lobby or LobbyInfo()
+        self._games.offer(lobby.packs)
         self._tables.show(lobby.tables)
         self._people.show(lobby)
         self.show_chat()
@@ -102,13 +103,13 @@ class LobbyScreen(ChatScreen):
         """Enter goes to somebody who waits for company, before it goes to bots."""
         if self._somebody_waits:
             self._tables.highlighted = 0
-        self.set_focus(self._tables if self._somebody_waits else self._stalls[0])
+        self.set_focus(self._tables if self._somebody_waits else self._games.shown[0])
 
     @on(events.DescendantFocus)
     @on(TableList.OptionHighlighted)
     def _greet(self) -> None:
-        for stall in self._stalls:
-            stall.describe(self._preferences.seats_in(stall.game), self._usual_bot(), self.focused)
+        for box in self._games.boxes:
+            box.describe(self._preferences.seats_in(box.game), self._usual_bot(), self.focused)
         greeting = lines(self._headlines())
         if not (isinstance(shown := self._greeting.content, Content) and greeting.is_same(shown)):
             self._greeting.update(greeting)
@@ -170,15 +171,18 @@ class LobbyScreen(ChatScreen):
         ]
 
     def action_play(self, number: int) -> None:
-        game = self._stalls[number - 1].game
-        self.link.play_bots(make_setup(game.name, self._preferences.seats_in(game)), self._usual_bot())
+        if game := next((box.game for box in self._games.offered if box.number == number), None):
+            self.link.play_bots(make_setup(game.name, self._preferences.seats_in(game)), self._usual_bot())
+
+    def action_show(self, number: int) -> None:
+        self._games.reveal(self._games.boxes[number - 1])
 
     async def action_learn(self) -> None:
-        game = self.focused.game.name if isinstance(self.focused, PlayNow) else ""
+        game = self.focused.game.name if isinstance(self.focused, PlayNow) and self.focused.has_tutorial else ""
         await self.run_action(f"app.learn({game!r})")
 
     def action_next_game(self, step: int) -> None:
-        (self.focus_next if step > 0 else self.focus_previous)(PlayNow)
+        self._games.step(step)
 
     def action_to_tables(self) -> None:
         if self._tables.can_focus:
@@ -216,7 +220,7 @@ class LobbyScreen(ChatScreen):
         if table is None:
             self.notify(_("No table is open. Press n to open one."), markup=False)
         elif table.game not in installed_games():
-            self.notify(_("That game needs a newer Night Market."), markup=False)
+            self.notify(not_installed(table.game), markup=False, timeout=12)
         else:
             ask(table.table)
 

@@ -63,7 +63,7 @@ def _row(table: TableInfo) -> Content:
     state = ngettext("{count} seat free", "{count} seats free", free).format(count=free) if free else _("playing")
     people = sorted(table.seated, key=lambda sitter: sitter.is_built_in)
     watchers = [_("{count} watching").format(count=table.spectators)] if table.spectators else []
-    special = " · ".join(extras(table.pack, table.variants, table.clock) + watchers)
+    special = " · ".join(extras(table.game, table.pack, table.variants, table.clock) + watchers)
     return Content.assemble(
         fitted(f"#{plain(table.table)}", 6),
         fitted(Content.styled(short_title(table.game), "bold"), 22),

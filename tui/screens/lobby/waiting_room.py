@@ -93,14 +93,14 @@ class WaitingRoom(ChatScreen):
             if table.game in installed_games()
             else Content(short_title(table.game))
         )
-        return Content("  ").join([title, *map(Content, extras(table.pack, table.variants))])
+        return Content("  ").join([title, *map(Content, extras(table.game, table.pack, table.variants))])
 
     def _progress(self) -> Content:
         if self.link.reconnecting:
             return clickable(self.reconnecting_banner(_("Esc leaves the table")), "back")
         table, free = self._table, self._table.free_seats
         text = ngettext("Waiting for {count} more player", "Waiting for {count} more players", free)
-        facts = [text.format(count=free) if free else _("Dealing…"), *extras("house", [], table.clock)]
+        facts = [text.format(count=free) if free else _("Dealing…"), *extras(table.game, "house", [], table.clock)]
         if table.spectators:
             facts.append(_("{count} watching").format(count=table.spectators))
         return Content.styled(" · ".join(facts), "$ink-quiet")

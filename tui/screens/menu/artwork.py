@@ -8,10 +8,11 @@ from textual.widget import Widget
 from nightmarket.games.base import Game
 from nightmarket.games.catalogue import installed_games
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.theme.terminal import Look, look_of
 from nightmarket.tui.widgets.keys import lines
 from nightmarket.tui.widgets.scenery import Picture, paints
-from nightmarket.tui.widgets.titles import centred, full_title, quiet_lines
+from nightmarket.tui.widgets.titles import centred, cut, full_title, quiet_lines, short_title, summary_of
 
 # Each row has its own paint, so the letters glow from cream to orange.
 TITLE = (
@@ -27,7 +28,7 @@ ASCII_TITLE = (
     r"|\ |   |   / _   |__|   |     |\/|   /\   |__)  |_/  |__    | ",
     r"| \|  _|_  \__|  |  |   |     |  |  /--\  |  \  | \  |___   | ",
 )
-STALL_WIDTH = 56
+STALL_WIDTH, NARROWEST_STALL = 56, 24
 STRIPE = 4
 
 
@@ -52,12 +53,30 @@ class Title(Widget):
 class Stalls(Widget):
     def render(self) -> Content:
         width, rows = self.size
-        each = max(2 * STRIPE, min(STALL_WIDTH, width // len(installed_games()) - 2) // STRIPE * STRIPE)
-        stalls = [_stall(game, each, rows, look_of(self.app)) for game in installed_games().values()]
+        games, look = list(installed_games().values()), look_of(self.app)
+        count = max(1, min(len(games), width // (NARROWEST_STALL + 2)))
+        each = max(2 * STRIPE, min(STALL_WIDTH, width // count - 2) // STRIPE * STRIPE)
+        signs = [_sign(game, each - 4, look) for game in games[:count]]
+        if len(games) > count:
+            signs[-1] = _sign_of_the_rest(games[count - 1 :], each - 4)
+        stalls = [_stall(sign, each, rows, look) for sign in signs]
         return lines(centred(Content("  ").join(row), width) for row in zip(*stalls, strict=True))
 
 
-def _stall(game: Game, width: int, rows: int, look: Look) -> list[Content]:
+def _sign(game: Game, width: int, look: Look) -> list[Content]:
+    title = full_title(game, look.is_ascii)
+    if title.cell_length > width:
+        title = Content.styled(short_title(game.name), "bold")
+    seats = _("{least} to {most} players").format(least=game.min_players, most=game.max_players)
+    return [title, *quiet_lines(summary_of(game), width - 2), *quiet_lines(seats, width)]
+
+
+def _sign_of_the_rest(games: list[Game], width: int) -> list[Content]:
+    heading = Content.styled(_("{count} more games").format(count=len(games)), "bold")
+    return [heading, *quiet_lines(listed(short_title(game.name) for game in games), width - 2)]
+
+
+def _stall(sign: list[Content], width: int, rows: int, look: Look) -> list[Content]:
     stripes = ["ry"[index % 2] for index in range(width // STRIPE)]
     cloth = "".join(paint * STRIPE for paint in stripes)
     hem = "".join(f" {paint * (STRIPE - 2)} " for paint in stripes)
@@ -70,9 +89,9 @@ def _stall(game: Game, width: int, rows: int, look: Look) -> list[Content]:
             awning.sketch(index * STRIPE, 0, ["////" if index % 2 else "____", "\\__/"][-(len(picture) // 2) :], paint)
 
     inside = width - 4
-    seats = _("{least} to {most} players").format(least=game.min_players, most=game.max_players)
-    sign = [full_title(game, look.is_ascii), *quiet_lines(_(game.summary), inside - 2), *quiet_lines(seats, inside)]
     room = max(0, rows - len(picture) // 2 - 1)
+    if len(sign) > room + 1 > 1:  # more is lost than the last row
+        sign = [*sign[: room - 1], cut(sign[room - 1] + Content.styled("…", "$ink-quiet"), inside)]
     sign = [Content()] * (max(0, room - len(sign)) // 2) + sign + [Content()] * room
     wood = paints(look)["b"]
     post = Content.styled("│" if look.is_ascii else "┃", wood)

@@ -27,7 +27,9 @@ class SavedGame(NamedTuple):
 
     @property
     def details(self) -> str:
-        return " · ".join([_("{count} seats").format(count=self.players), *extras(self.pack, [*self.variants])])
+        return " · ".join(
+            [_("{count} seats").format(count=self.players), *extras(self.game, self.pack, [*self.variants])]
+        )
 
 
 def match_database(data: Path) -> Path:

@@ -1,1 +1,1 @@
-"""The viewer of game records. It knows no game: each has a `Hindsight` for what is particular to it."""
+"""The viewer of game records. It knows no game: each has a `ReplayAdapter` for what is particular to it."""

@@ -77,7 +77,7 @@ def draw_chart(canvas: Canvas, area: Region, replay_board: ReplayBoard) -> None:
     timeline, replay_adapter = replay_board.timeline, replay_board.timeline.replay_adapter
     inside = canvas.box(area, "outline on night", title=replay_adapter.chart_title(), title_pen="bold plain")
     legend = " " + "   ".join(f"{sign} {meaning}" for sign, meaning in replay_adapter.legend().items()) + " "
-    canvas.text(area.right - 2 - cell_len(legend), area.y, legend, "quiet")
+    canvas.text(area.right - 2 - cell_len(legend), area.y, legend if legend.strip() else "", "quiet")
     plot = inside.shrink((0, _LEGEND_WIDTH + 1, 2, _AXIS_WIDTH + 1))
     scale, span = Scale(timeline, plot), max(1, timeline.highest - timeline.lowest)
 

@@ -72,6 +72,8 @@ class ReplayScreen(Screen[None]):
         yield self.view
 
     def on_mount(self) -> None:
+        for problem in self.timeline.board.problems:
+            self.notify(problem, severity="warning", markup=False, timeout=12)
         if self._opens_review:
             self._with_seat(self._review)
 

@@ -11,7 +11,7 @@ from textual.app import App
 from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.games.chance import ReplayChance, SeededChance
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.screens.replay.timeline import ReplayTimeline
+from nightmarket.tui.screens.replay.timeline import ReplayTimeline, play_on_with
 from nightmarket.tui.screens.table.hints import Adviser
 from nightmarket.tui.screens.table.practice import TABLE, PracticeDealer
 from nightmarket.tui.screens.table.prompter import Parting
@@ -22,7 +22,7 @@ def deal_from(timeline: ReplayTimeline, step: int, seat: int) -> PracticeDealer:
     """The cards are as they were, and all luck from here on is new."""
     played = timeline.moves[: timeline.steps[step].moves]
     dealer = PracticeDealer(timeline.setup, ReplayChance(timeline.match.log.outcomes), timeline.names, seat, played)
-    dealer.match.state.chance = SeededChance(secrets.token_hex(16))
+    play_on_with(dealer.match.state, SeededChance(secrets.token_hex(16)), dealer.match.log)
     return dealer
 
 

@@ -10,17 +10,16 @@ from bisect import bisect_left, bisect_right
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from nightmarket.games.base import State
-from nightmarket.games.chance import ReplayChance, SeededChance
+from nightmarket.games.base import RulesState, State
+from nightmarket.games.chance import Chance, ReplayChance, SeededChance
 from nightmarket.games.event_log import SPECTATOR, Event, EventLog
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay, split_move
 from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.games.loading import make_board, make_replay_adapter
 from nightmarket.tui.games.replay_adapter import Eyes, Mark
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.replay.registry import REPLAY_ADAPTERS
-from nightmarket.tui.screens.table.registry import BOARDS
 from nightmarket.tui.widgets.canvas import clip
 
 MOVES_APART = 32
@@ -80,9 +79,9 @@ class ReplayTimeline:
         """Take up the language now spoken."""
         self.names = names_of(self._given_names, self.setup.players)
         feed = SeatFeed(self.match, "replay", SPECTATOR if self.seat is None else self.seat)
-        self.board = BOARDS[self.setup.game.name](feed.start(self.names, 0))
+        self.board = make_board(feed.start(self.names, 0))
         self.board.teaches = False
-        self.replay_adapter = REPLAY_ADAPTERS[self.setup.game.name](self.board)
+        self.replay_adapter = make_replay_adapter(self.board)
 
     def numbered(self, seat: int) -> str:
         """Its number and name. A seat with no name is called by its number already."""
@@ -125,12 +124,13 @@ class ReplayTimeline:
         match = Match(self.setup, ReplayChance(self.match.log.outcomes))
         state, events, values = match.state, match.log.events, self.replay_adapter.values
         made, turn = 0, 1
+        has_turns = any(event["kind"] == "turn" for event in self.match.log.events)
         self.steps.append(Step(len(events), made, turn, values(state)))
 
         def note_event() -> None:
             nonlocal turn
             begins_turn = events[-1]["kind"] == "turn"
-            turn += begins_turn
+            turn = turn + begins_turn if has_turns else made + 1  # without that event, each move is a turn
             has_words = bool(self.board.tell(events[-1]).text)
             if begins_turn and not has_words and self.steps[-1].moves == made:
                 self.steps.pop()  # the new turn shares a step with the sentence that led to it
@@ -157,13 +157,11 @@ class ReplayTimeline:
         """The positions between two that are kept, by how many events have happened."""
         kept, following = self._kept[number : number + 2]
         state, log, states = kept.state.copy(), EventLog(), {}
-        state.log = log
-        state.chance = ReplayChance(
-            {
-                stream: self.match.log.outcomes[stream][kept.drawn.get(stream, 0) : end]
-                for stream, end in following.drawn.items()
-            }
-        )
+        outcomes = {
+            stream: self.match.log.outcomes[stream][kept.drawn.get(stream, 0) : end]
+            for stream, end in following.drawn.items()
+        }
+        play_on_with(state, ReplayChance(outcomes), log)
 
         def note() -> None:
             states[kept.seen + len(log.events)] = _still(state)
@@ -175,6 +173,12 @@ class ReplayTimeline:
             if len(log.events) > before:
                 note()
         return states
+
+
+def play_on_with(state: State, chance: Chance, log: EventLog | None) -> None:
+    state.chance, state.log = chance, log
+    if isinstance(state, RulesState):  # its rules draw and announce through references of their own
+        state.rules._chance, state.rules._log = chance, log
 
 
 def _still(state: State) -> State:

@@ -15,6 +15,7 @@ from textual.timer import Timer
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.games.board import Action, Prompt
+from nightmarket.tui.games.loading import make_board
 from nightmarket.tui.games.table_parts import SETTINGS_KEY
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.refusals import in_words
@@ -27,7 +28,6 @@ from nightmarket.tui.screens.table.painting import ChatView, Moment, TablePainte
 from nightmarket.tui.screens.table.people import PEOPLE_KEY, People
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.prompter import Parting, Prompter
-from nightmarket.tui.screens.table.registry import BOARDS
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView
 from nightmarket.tui.widgets.chat import CHAT_KEY, Chat
@@ -56,7 +56,7 @@ class TableScreen(Screen[Parting]):
         self, start: Frame, send: Callable[[Frame], None], pace: float = 1.0, now: Callable[[], float] = monotonic
     ) -> None:
         super().__init__()
-        self.board = BOARDS[start["game"]](start)
+        self.board = make_board(start)
         self.presence = TablePresence(start)
         self.chat = Chat(self.presence.unmuted_lines, self.presence.ink_of)
         self.chat_view: ChatView = "closed"
@@ -118,6 +118,10 @@ class TableScreen(Screen[Parting]):
     def compose(self) -> ComposeResult:
         yield self.view
 
+    def on_mount(self) -> None:
+        for problem in self.board.problems:
+            self.notify(problem, severity="warning", markup=False, timeout=12)
+
     def on_screen_resume(self) -> None:
         self.pacer.resume()
 
@@ -156,6 +160,16 @@ class TableScreen(Screen[Parting]):
         self._hint = message.hint
         self._paced()
 
+    @on(events.MouseScrollUp)
+    @on(events.MouseScrollDown)
+    def _on_wheel(self, event: events.MouseScrollUp | events.MouseScrollDown) -> None:
+        if self._is_taken_by_board("up" if isinstance(event, events.MouseScrollUp) else "down"):
+            self._redraw()
+
+    def _is_taken_by_board(self, key: str) -> bool:
+        is_deciding = self.pacer.is_asking and self.prompter.is_board_shown() and not self.looking.is_on
+        return is_deciding and self.board.press(key)
+
     def press(self, key: str) -> bool:
         """Do what a key does. False if it means nothing here."""
         prompt = self.prompt()
@@ -164,6 +178,8 @@ class TableScreen(Screen[Parting]):
         action = prompt.action(self._focus(prompt) if key == "enter" else key)
         if self.chat_view != "closed" and not self._is_cramped():
             self._edit_chat(key)
+        elif self._is_taken_by_board(key):
+            self._chosen, self._hint, action = "", "", None
         elif self._is_for_looking(key, prompt):
             self._hint = ""
             self.looking.move(key, self._focus(prompt))

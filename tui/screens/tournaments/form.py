@@ -20,6 +20,7 @@ from nightmarket.games.catalogue import installed_games
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.file import MAX_NAME_LENGTH, check_tournament
+from nightmarket.tui.i18n.game_text import game_text
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.tournaments.fields import Chooser, Tick, line, row
@@ -34,16 +35,27 @@ TICKED = ("random", "steady")  # the others are for people, or take long to thin
 UNITS = {"deals": N_("deals for each table"), "hours": N_("hours")}
 
 
+class VariantTick(Tick):
+    def __init__(self, game: str, variant: str) -> None:
+        super().__init__(variant)
+        self._game = game
+
+    def words(self) -> tuple[str, str]:
+        return game_text(self._game, self.label), ""
+
+
 class EntrantTick(Tick):
     def __init__(self, name: str, bot: str, ticked: bool = True) -> None:
         super().__init__(name, ticked)
         self.bot = bot
+        self._game = next(iter(installed_games()))
 
     def words(self) -> tuple[str, str]:
         name = self.label.ljust(max(map(len, BUILTINS)))
-        return name, bot_note(self.bot) if is_builtin(self.bot) else Path(self.bot).name
+        return name, bot_note(self.bot, self._game) if is_builtin(self.bot) else Path(self.bot).name
 
     def fit(self, game: str, gauntlet: bool) -> None:
+        self._game = game
         marks = {"off": "[ ]", "on": "[x]", "challenger": "[*]"} if gauntlet else self.MARKS
         self.offer(marks, self.value if self.value in marks else "on")
 
@@ -65,8 +77,10 @@ class NewTournament(Dialog[Path]):
         self._game = Chooser({name: name for name in installed_games()}, tell=short_title)
         self._seats = Chooser({"": ""})
         self._variants = {
-            game.name: [Tick(variant) for variant in game.variants] for game in installed_games().values()
+            game.name: [VariantTick(game.name, variant) for variant in game.variants]
+            for game in installed_games().values()
         }
+        self._variant_row = row(N_("Variants"), *(tick for ticks in self._variants.values() for tick in ticks))
         self._format = Chooser(FORMAT_TITLES)
         self._about = Panel(classes="note")
         self._amount = line("50", number=True)
@@ -87,7 +101,7 @@ class NewTournament(Dialog[Path]):
         yield row(N_("Name"), self._title)
         yield row(N_("Game"), self._game)
         yield row(N_("Seats"), self._seats)
-        yield row(N_("Variants"), *(tick for ticks in self._variants.values() for tick in ticks))
+        yield self._variant_row
         yield row(N_("Format"), self._format, self._about)
         yield row(N_("Length"), self._amount, self._unit)
         yield from self._extras.values()
@@ -124,6 +138,7 @@ class NewTournament(Dialog[Path]):
             self._seats.offer(seats, str(game.default_players))
         elif change.chooser is self._unit or unit != self._unit.value:
             self._amount.value = "8" if self._unit.value == "hours" else "50"
+        self._variant_row.display = bool(game.variants)
         for name, ticks in self._variants.items():
             for tick in ticks:
                 tick.display = name == game.name
@@ -139,7 +154,7 @@ class NewTournament(Dialog[Path]):
         variants, focused = installed_games()[self._game.value].variants, self.focused
         text = _("It is saved as a file, and the run goes on if you close Night Market.")
         if isinstance(focused, Tick) and focused in self._variants[self._game.value]:
-            text = _(variants[focused.label])
+            text = game_text(self._game.value, variants[focused.label])
         self._status.update(Content.styled(text, "$ink-quiet"))
 
     async def action_enter(self) -> None:

@@ -40,7 +40,9 @@ def abridged(text: str, width: int) -> str:
 def described(tournament: Tournament) -> str:
     seats = _("{count} seats").format(count=tournament.players)
     form = _(FORMAT_TITLES.get(tournament.format, plain(tournament.format)))
-    return " · ".join([short_title(tournament.game), seats, *extras("house", list(tournament.variants)), form])
+    return " · ".join(
+        [short_title(tournament.game), seats, *extras(tournament.game, "house", list(tournament.variants)), form]
+    )
 
 
 def duration(seconds: float) -> str:

@@ -6,18 +6,20 @@ from collections.abc import Collection
 
 from textual.content import Content
 
-from nightmarket.games.catalogue import installed_games
+from nightmarket.games.catalogue import installed_games, installed_plugins
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.widgets.dialogs import Picker
 from nightmarket.tui.widgets.keys import lines
-from nightmarket.tui.widgets.titles import fitted, full_title
+from nightmarket.tui.widgets.titles import fitted, full_title, summary_of
 
 ROW_WIDTH = 68
 
 
 def lesson_picker(learnt: Collection[str]) -> Picker:
+    games = [name for name, plugin in installed_plugins().items() if plugin.tutorial is not None]
+
     def rows() -> dict[str, Content]:
-        return {name: _row(name, name in learnt) for name in sorted(installed_games(), key=lambda name: name in learnt)}
+        return {name: _row(name, name in learnt) for name in sorted(games, key=lambda name: name in learnt)}
 
     about = N_("A short game with a guide at your side. It takes about five minutes.")
     return Picker(N_("Learn to play"), about, N_("Start"), rows, ruled=True)
@@ -28,4 +30,4 @@ def _row(name: str, is_learnt: bool) -> Content:
     seats = _("{least} to {most} players").format(least=game.min_players, most=game.max_players)
     note = Content(f"✓ {_('finished')}" if is_learnt else seats)
     title = Content.styled(full_title(game).plain, "bold")  # in one colour, since the cursor is the accent's
-    return lines([fitted(title, ROW_WIDTH - note.cell_length) + note, _(game.summary)])
+    return lines([fitted(title, ROW_WIDTH - note.cell_length) + note, summary_of(game)])

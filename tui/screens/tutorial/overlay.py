@@ -10,6 +10,7 @@ from textual.geometry import Region
 
 from nightmarket.tui.games import table_parts
 from nightmarket.tui.games.board import Scene
+from nightmarket.tui.i18n.game_text import game_text
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.table.painting import TablePainter
 from nightmarket.tui.screens.table.results import Results
@@ -43,7 +44,7 @@ def place_card(card: Card, parts: Mapping[str, Region], places: Sequence[str]) -
     def faults(place: Region) -> tuple[int, int]:
         return max(0, len(card.lines(place.width - 4)) + 2 - place.height), sum(map(place.overlaps, lit))
 
-    place = min((parts[name] for name in places if name in parts), key=faults)
+    place = min([parts[name] for name in places if name in parts] or parts.values(), key=faults)
     height = max(len(card.lines(place.width - 4)) + 2, min(place.height, _TALLEST))
     return Region(place.x, place.bottom - height, place.width, height)
 
@@ -127,7 +128,7 @@ class Coach(TablePainter):
         lines = [
             f"{' ' if row else '✓'} {line}"
             for point in self._director.script.recap
-            for row, line in enumerate(wrap(_(point), width - 6))
+            for row, line in enumerate(wrap(game_text(self.pacer.board.setup.game.name, point), width - 6))
         ]
         spare = max(0, area.height - results.least_height() - len(lines) - 2)
         top = area.y + spare // 2

@@ -7,6 +7,7 @@ from functools import partial
 
 from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.games.table_parts import key_name
+from nightmarket.tui.i18n.game_text import game_text
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.table.hints import HINT_KEY
 from nightmarket.tui.screens.table.prompter import REVIEW_KEY
@@ -70,9 +71,10 @@ class TutorialScreen(TableScreen):
                 actions.append(Action(BACK_KEY, _("Back"), change=self.director.go_back))
             done, steps = self.director.index + 1, len(self.director.script.steps)
             progress = "━" * done + "─" * (steps - done)
-            return Prompt(self.pacer.beat.text if step.at else _(step.title), progress, actions, NEXT_KEY)
+            return Prompt(self.pacer.beat.text if step.at else self._text(step.title), progress, actions, NEXT_KEY)
         is_told = not self.director.is_choice or self._tries >= _TRIES
-        default = self.director.right_keys()[0] if is_told else ""
+        # A choice that has no key of its own keeps the board's cursor, or only the mouse could make it.
+        default = self.director.right_keys()[0] if is_told else prompt.default * (" " in prompt.default)
         detail = prompt.detail
         if prompt.is_suggestion:  # the table's own advice may not be the script's
             suggested = prompt.action(default)
@@ -128,6 +130,9 @@ class TutorialScreen(TableScreen):
         self._tries, self._wrong_key, self._chosen = self._tries + 1, key, ""
         self._hint = self._answer() if self._tries >= _TRIES else ""
 
+    def _text(self, message: str) -> str:
+        return game_text(self.board.setup.game.name, message)
+
     def _answer(self) -> str:
         key = key_name(self.director.right_keys()[0])
         return _("The answer is on key {key}. Enter will press it for you.").format(key=key)
@@ -136,11 +141,20 @@ class TutorialScreen(TableScreen):
         step = self.step
         if step is None or self.prompter.is_leaving:
             return None
-        card = Card(_(step.title), _(step.text), _(step.task) if step.task else _("Press Enter to go on."), step.show)
+        card = Card(
+            self._text(step.title),
+            self._text(step.text),
+            self._text(step.task) if step.task else _("Press Enter to go on."),
+            step.show,
+        )
         if self._wrong_key == "enter":
             return replace(card, title=_("This one is yours to choose"), ink="gold")
         if self._wrong_key is not None:
             reason = self.director.objection(self._wrong_key)
-            text = _(reason) if reason else _("The rules allow that, but this deal has something else to show you.")
+            text = (
+                self._text(reason)
+                if reason
+                else _("The rules allow that, but this deal has something else to show you.")
+            )
             return replace(card, title=_("✗ Not quite"), text=text, ink="bad")
         return card

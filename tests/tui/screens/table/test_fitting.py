@@ -11,13 +11,13 @@ from nightmarket.games.merchants.arrange import best_faults
 from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.tui.games import table_parts
 from nightmarket.tui.games.board import Scene
+from nightmarket.tui.games.loading import make_board
 from nightmarket.tui.games.merchants import words
 from nightmarket.tui.games.merchants.arranging import arranged
 from nightmarket.tui.games.merchants.cards import draw_product
 from nightmarket.tui.games.merchants.draft import is_fake, is_tainted
 from nightmarket.tui.i18n.language import _, speak
 from nightmarket.tui.screens.table.pacing import Pacer
-from nightmarket.tui.screens.table.registry import BOARDS
 from nightmarket.tui.theme.ascii import to_ascii
 from nightmarket.tui.widgets.canvas import Canvas
 from tests.tui.table_rig import NAMES, Dealer, rigged, seated, table_frame
@@ -34,7 +34,7 @@ class Table:
     """A board and its pacer, with no screen."""
 
     def __init__(self, dealer):
-        self.frames, self.board = deque(), BOARDS[dealer.start["game"]](dealer.start)
+        self.frames, self.board = deque(), make_board(dealer.start)
         self.pacer = Pacer(self.board, dealer.send, None, lambda: None, 0, False)
         self.pacer.resume()
         dealer.begin(self.frames.append)
@@ -190,7 +190,7 @@ def test_enter_plays_a_helpful_skill_on_oneself():
     state.actor = state.supplier = 1
     state.skills[1] = state.skills[0].copy()
     feed = SeatFeed(dealer.match, "t", 1)
-    board = BOARDS["merchants"](feed.start(NAMES[:3], 0))
+    board = make_board(feed.start(NAMES[:3], 0))
     pacer = Pacer(board, dealer.send, None, lambda: None, 0, False)
     pacer.resume()
     for frame in (feed.update(), feed.ask(1, None)):

@@ -7,9 +7,9 @@ from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
 from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.tui.games.loading import make_board
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.table.hints import Adviser
-from nightmarket.tui.screens.table.registry import BOARDS
 from nightmarket.tui.screens.table.screen import TableScreen
 from tests.e2e.conftest import started, terminal  # noqa: F401
 from tests.e2e.programs import NIGHTMARKET, WAIT
@@ -31,7 +31,7 @@ def test_any_plan_can_be_put_in_a_sentence_with_a_reason(game):
                     plan.append(entry[2:])
                     if not plan[-1].startswith("place"):
                         break
-                board = BOARDS[game](SeatFeed(match, "1", 0).start(["ann", "bo", "cy"], 1))
+                board = make_board(SeatFeed(match, "1", 0).start(["ann", "bo", "cy"], 1))
                 sentence = board.advice(match.state.view(0), plan)
                 assert sentence.endswith(".")
                 assert any(joint in sentence for joint in (";", ":", ", to "))
@@ -52,7 +52,7 @@ def test_a_key_gives_a_hint_in_a_solo_game(terminal, game):  # noqa: F811
 async def test_a_hint_goes_on_from_the_steps_drafted(monkeypatch):
     feed, asked = SeatFeed(Match(make_setup("pawnshop"), SeededChance(1)), "1", 0), []
     start = feed.start(["ann", "bo", "cy"], 1)
-    board = BOARDS["pawnshop"](start)
+    board = make_board(start)
     monkeypatch.setattr(board, "drafted", lambda: ["buy 3"])
 
     async def think(bot, start, events, view):
