@@ -14,6 +14,7 @@ from msgspec import MsgspecError
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round
+from nightmarket.tournaments.formats.schedule import derive
 from nightmarket.tournaments.stats.standings import Standings, read_standings
 from nightmarket.tournaments.storage.rounds import read_bracket
 from nightmarket.tournaments.storage.store import open_to_read
@@ -39,6 +40,7 @@ class Details(NamedTuple):
     summary: Summary
     standings: Standings
     rounds: list[Round]
+    keys: dict[str, str]  # by name, for the remote entrants of a run that is not over
 
 
 def read_summary(database: Path) -> Summary:
@@ -55,7 +57,9 @@ def read_details(database: Path) -> Details:
     summary = read_summary(database)
     with open_to_read(database) as store:
         rounds = read_bracket(store) or []
-    return Details(summary, read_standings(database), rounds)
+        remote = [each.name for each in summary.tournament.entrants if each.remote and not summary.complete]
+        keys = {name: derive("key", store.secret(), name)[:24] for name in remote}
+    return Details(summary, read_standings(database), rounds, keys)
 
 
 class Watch(Generic[Reading]):

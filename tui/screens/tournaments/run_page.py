@@ -30,7 +30,7 @@ from nightmarket.tui.screens.tournaments.standings import draw_standings, draw_t
 from nightmarket.tui.screens.tournaments.stored_texts import reported
 from nightmarket.tui.screens.tournaments.words import abridged, bar, described, duration, state
 from nightmarket.tui.widgets.base_screen import ShellScreen
-from nightmarket.tui.widgets.canvas import Canvas, CanvasView
+from nightmarket.tui.widgets.canvas import Canvas, CanvasView, clip
 from nightmarket.tui.widgets.dialogs import help_notice
 from nightmarket.tui.widgets.keys import Key, KeyBar, in_order
 
@@ -185,9 +185,12 @@ class RunPage(ShellScreen):
         if self._is_ours:
             latest = plain(self._said.rpartition("\n")[2])
             if latest.startswith("Waiting"):  # for remote entrants, which the database knows nothing of
-                return reported(latest)
+                where = " · " + _("keys are in Notes")
+                return clip(reported(latest), width - cell_len(where)) + where
             text = _("It goes on if you close Night Market.") + _(" File: ") * bool(self._file)
             return text + abridged(plain(str(self._file or "")), width - cell_len(text))
+        if self._watch.running and self._watch.reading and self._watch.reading.keys:
+            return _("It can be stopped only where it was started. Entrants' keys are in Notes.")
         if self._watch.running:
             return _("It was started elsewhere, and can be stopped only there.")
         if self._can_resume:
@@ -199,7 +202,9 @@ class RunPage(ShellScreen):
         if self._tab == NOTES:
             places = {_("Database"): str(self._database), _("Tournament file"): str(self._file or "")}
             said = "" if details and details.summary.complete else self._said
-            notes = note_lines(details.standings if details else None, places, said, width - 3)
+            notes = note_lines(
+                details.standings if details else None, details.keys if details else {}, places, said, width - 3
+            )
             self._top = clamp(self._top, 0, max(0, len(notes) - height))
             for y, (text, pen) in enumerate(notes[self._top : self._top + height]):
                 canvas.text(1, y, text, pen)

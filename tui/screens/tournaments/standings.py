@@ -137,7 +137,9 @@ def _faults(row: Standing) -> str:
     return text.format(**row._asdict()) if row.forfeits or row.late or row.illegal else ""
 
 
-def note_lines(standings: Standings | None, places: dict[str, str], said: str, width: int) -> list[Line]:
+def note_lines(
+    standings: Standings | None, keys: dict[str, str], places: dict[str, str], said: str, width: int
+) -> list[Line]:
     """`places` holds paths by what they are, and `said` is the run's own error output."""
     parts: list[Line] = []
     if standings is not None:
@@ -151,6 +153,13 @@ def note_lines(standings: Standings | None, places: dict[str, str], said: str, w
             parts += [(line, "quiet") for line in plain_lines(trouble.output or "").splitlines()[-OUTPUT_LINES:]]
             parts += [("", "plain")]
         parts = parts or [(_("No entrant has had any trouble."), "plain"), ("", "plain")]
+    if keys:  # the database does not say who has a key in the file
+        listing = [(f"  {plain(name)}  {key}", "gold") for name, key in keys.items()]
+        parts[:0] = [
+            (_("Keys for remote entrants that have no `key` in the file"), "bold plain"),
+            *listing,
+            ("", "plain"),
+        ]
     for title, text in {**places, _("The last run started here said"): said}.items():
         if text:
             parts += [(title, "bold plain"), *((line, "quiet") for line in plain_lines(text).splitlines())]

@@ -1,3 +1,5 @@
+import re
+import signal
 import subprocess
 import sys
 from contextlib import asynccontextmanager
@@ -191,3 +193,26 @@ async def test_the_fullest_menu_fits(tmp_path, monkeypatch):
         assert options.size.height == options.option_count
         assert options.region.bottom <= pilot.app.screen.query_one("Stalls").region.y
         assert pilot.app.screen.query_one("Stalls").region.bottom == 23
+
+
+@pytest.mark.parametrize("started_here", [False, True])
+async def test_notes_have_a_remote_entrants_key_wherever_the_run_was_started(data, started_here):
+    file = write(data, "players = 3\ndeals = 1\nport = 0", {"one": "random", "two": "random"})
+    file.write_text(file.read_text() + '[[entrant]]\nname = "far"\nremote = true\n')
+    database = data / "tournaments" / "cup.db"
+    database.parent.mkdir()
+    run = process.Launcher(data, "127.0.0.1", 1).start(file, database)
+    try:
+        await until(lambda: "Waiting on port" in process.last_words(database))
+        [key] = set(re.findall(r"\b[0-9a-f]{24}\b", process.last_words(database)))
+        if not started_here:  # the command line leaves neither of these
+            for kind in ("pid", "log"):
+                process.beside(database, kind).unlink()
+        async with at_tournaments(data) as pilot:
+            await see(pilot, "Running")
+            await pilot.press("enter")
+            await see(pilot, "keys are in Notes")
+            await pilot.press("tab")
+            await see(pilot, f"far  {key}")
+    finally:
+        run.send_signal(signal.SIGINT)
