@@ -13,7 +13,7 @@ from nightmarket.tui.screens.table.hints import HINT_KEY
 from nightmarket.tui.screens.table.prompter import REVIEW_KEY
 from nightmarket.tui.screens.table.screen import TableScreen
 from nightmarket.tui.screens.tutorial.overlay import Card, Coach
-from nightmarket.tui.screens.tutorial.script import Step, load
+from nightmarket.tui.screens.tutorial.script import TutorialStep, load
 from nightmarket.tui.screens.tutorial.script_runner import SEAT, Director
 
 NEXT_KEY, BACK_KEY = "n", "backspace"  # not Space, which would skip a card along with the moves before it
@@ -31,7 +31,7 @@ class TutorialScreen(TableScreen):
         super().__init__(dealer.starts[SEAT], dealer.send, pace)
         self.board.teaches = False
         self.painter = self.coach = Coach(self.painter, self.director, self._card)
-        self._step_shown: Step | None = None
+        self._step_shown: TutorialStep | None = None
         self._tries = 0
         self._wrong_key: str | None = None  # the last try; "enter" if nothing was chosen
 
@@ -40,7 +40,7 @@ class TutorialScreen(TableScreen):
         return self.director.step is None
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> TutorialStep | None:
         """The step on show. None while the table moves."""
         is_still = self.pacer.is_caught_up and (self.director.is_holding or self.pacer.is_asking)
         step = self.director.step

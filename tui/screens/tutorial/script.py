@@ -19,7 +19,7 @@ from nightmarket.games.files.reading import parse_toml
 FORMAT = 1
 
 
-class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class TutorialStep(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One idea. It is shown when the player is asked, or at the next event of the kind `at`."""
 
     title: str
@@ -43,7 +43,7 @@ class Script(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     places: tuple[str, ...]  # the parts of the table that the coach may cover, best first
     recap: tuple[str, ...]
     chance: dict[str, list[str | int]]
-    steps: tuple[Step, ...]
+    steps: tuple[TutorialStep, ...]
     variants: tuple[str, ...] = ()
     wrong: dict[str, str] = {}  # for any step that has no reason of its own
     undoing: str = ""  # the reason against a key that has been pressed in this step already
@@ -63,9 +63,11 @@ def read_script(source: str, file: str) -> Script:
     required, optional = _readers(Script)
     required |= {"format": known_version(FORMAT, "format"), "steps": sections("steps", "step")}
     script = checker.table("", parse_toml(source, file), required, optional)
-    steps = [checker.table(f"step {n}", raw, *_readers(Step)) for n, raw in enumerate(script.pop("steps", ()), 1)]
+    steps = [
+        checker.table(f"step {n}", raw, *_readers(TutorialStep)) for n, raw in enumerate(script.pop("steps", ()), 1)
+    ]
     checker.raise_mistakes(file)
-    return Script(**script, steps=tuple(Step(**step) for step in steps))
+    return Script(**script, steps=tuple(TutorialStep(**step) for step in steps))
 
 
 def _readers(struct: type[msgspec.Struct]) -> tuple[dict[str, Reader], dict[str, Reader]]:

@@ -12,7 +12,7 @@ from nightmarket.games.chance import ReplayChance
 from nightmarket.games.event_log import Event
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.screens.table.practice import PracticeDealer
-from nightmarket.tui.screens.tutorial.script import Script, Step
+from nightmarket.tui.screens.tutorial.script import Script, TutorialStep
 
 SEAT = 0
 
@@ -38,7 +38,7 @@ class Director:
         self._unseen: list[Event] | None = None  # while skipping ahead
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> TutorialStep | None:
         """None after the last."""
         return self.script.steps[self.index] if self.index < len(self.script.steps) else None
 
