@@ -4,6 +4,7 @@ import ast
 import io
 import sys
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
@@ -11,6 +12,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from nightmarket.games.catalogue import installed_games
+from nightmarket.games.messages import Reason
 from nightmarket.tui.i18n.language import DOMAIN, LANGUAGES
 
 ROOT = Path(__file__).parents[2]
@@ -63,6 +65,11 @@ def from_source():
 
 def from_data():
     """What the interface shows through `_(variable)`."""
+    for path in sorted(path for layer in ("net", "tournaments") for path in (ROOT / layer).rglob("*reasons.py")):
+        name = path.relative_to(ROOT).with_suffix("").as_posix()
+        for reasons in vars(import_module(f"nightmarket.{name.replace('/', '.')}")).values():
+            if isinstance(reasons, type) and issubclass(reasons, Reason):
+                yield from ((f"{name}.py", None, reason.sentence) for reason in reasons)
     for game in installed_games().values():
         labels = [rate.label for rate in game.rates()]
         for text in (game.summary, *game.variants, *game.variants.values(), *labels):
