@@ -105,7 +105,7 @@ HOST_AND_JOIN = """
 import asyncio, sys
 from pathlib import Path
 from nightmarket.net.discovery import find_matches
-from nightmarket.tui.screens.menu.lan import HostedMatch, Owner
+from nightmarket.tui.screens.menu.lan import HostedMatch, LocalPlayer
 
 async def host(owner):
     match = HostedMatch(owner)
@@ -119,7 +119,7 @@ async def join(owner):
             return print((await owner.reach_match(found[0])).address)
 
 role, data, bind = sys.argv[1:]
-asyncio.run(asyncio.wait_for(globals()[role](Owner(Path(data), role, bind or None)), 90))
+asyncio.run(asyncio.wait_for(globals()[role](LocalPlayer(Path(data), role, bind or None)), 90))
 """
 
 

@@ -66,7 +66,7 @@ async def in_lobby(
         data, name, pace, await HostClient.open(partial(connect, address), name, str(address), kept, patience)
     )
     async with app.run_test(size=size, notifications=True) as pilot:
-        await until(lambda: app.session.link.lobby)
+        await until(lambda: app.session.client.lobby)
         if shows:
             await see(pilot, shows)
         yield pilot
@@ -82,7 +82,7 @@ class AutoTable(Screen):
         self.opening, self.outcome, self.frames = start, None, []
         self._answer, self._dice = send, random.Random(0)
 
-    def adopt(self, preferences):
+    def apply_preferences(self, preferences):
         pass
 
     def receive(self, frame):

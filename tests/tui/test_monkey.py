@@ -94,7 +94,7 @@ async def test_a_whole_game_and_its_replay_have_no_crash_and_no_dead_end(tmp_pat
         while not dealer.match.state.is_over():
             for _event in range(8):
                 await monkey.meddle()
-                if table.prompter.is_leaving:  # asking is fair, but the game must be played out
+                if table.prompts.is_leaving:  # asking is fair, but the game must be played out
                     await monkey.back_to(table)
                     await monkey.press("escape")
                 if dealer.match.state.is_over():

@@ -78,7 +78,7 @@ async def test_lobby(tmp_path, venue, looks_as_before):
         await see(pilot, "有人要玩嗎？[/]")
         await see(pilot, "#1")
         await looks_as_before(pilot, "busy")
-        assert [(table.creator, table.free_seats) for table in pilot.app.session.link.lobby.tables] == [("小明", 2)]
+        assert [(table.creator, table.free_seats) for table in pilot.app.session.client.lobby.tables] == [("小明", 2)]
 
 
 @pytest.mark.parametrize(("game", "players"), [("merchants", 3), ("merchants", 6), ("pawnshop", 2), ("pawnshop", 5)])
@@ -108,7 +108,7 @@ async def test_tutorial(tmp_path, looks_as_before, game):
         while tutorial.step is None or not tutorial.step.press:
             tutorial.press("enter")
             await pilot.pause(0)
-        assert tutorial.director.dealer.match.moves == []
+        assert tutorial.runner.practice_host.match.moves == []
         assert all(_(tutorial.step.title) in text for text in await looks_as_before(pilot, "task"))
 
 
@@ -119,6 +119,6 @@ async def test_replay(tmp_path, looks_as_before, name):
         viewer = await arrive(pilot, ReplayScreen)
         for key in ["down"] * 7:
             viewer.press(key)
-        assert viewer.replay_board.eyes.all_up
+        assert viewer.replay_board.viewpoint.all_up
         assert 0 < viewer.replay_board.step < viewer.timeline.last
         await looks_as_before(pilot, "open")

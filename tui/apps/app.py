@@ -26,7 +26,7 @@ from nightmarket.tui.apps.appearance import Appearance
 from nightmarket.tui.apps.flow import Flow
 from nightmarket.tui.apps.host_session import HostSession
 from nightmarket.tui.apps.settings_stores import SettingsStore
-from nightmarket.tui.client.host_client import Heard, Lost
+from nightmarket.tui.client.host_client import ConnectionLost, FrameReceived
 from nightmarket.tui.i18n.language import _, speak, spoken
 from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.preferences.values import Preferences, choices
@@ -43,7 +43,7 @@ STYLESHEET = Path(__file__).parents[1] / "widgets" / "base_screen.tcss"
 
 @runtime_checkable
 class FollowsPreferences(Protocol):
-    def adopt(self, preferences: Preferences) -> None:
+    def apply_preferences(self, preferences: Preferences) -> None:
         """Draw again as the settings now say."""
 
 
@@ -111,15 +111,15 @@ class NightMarketApp(App[str]):
     def _on_focus_moved(self) -> None:
         self.appearance.stop_cursor_blinking()
 
-    @on(Heard)
-    def _on_heard(self, message: Heard) -> None:
-        if message.link is self.session.link:
+    @on(FrameReceived)
+    def _on_heard(self, message: FrameReceived) -> None:
+        if message.client is self.session.client:
             self.flow.frame_received()
-            self.session.receive(message.link, message.frame)
+            self.session.receive(message.client, message.frame)
 
-    @on(Lost)
-    def _on_lost(self, message: Lost) -> None:
-        if message.link is self.session.link:
+    @on(ConnectionLost)
+    def _on_lost(self, message: ConnectionLost) -> None:
+        if message.client is self.session.client:
             self.flow.connection_lost(message)
 
     def open_url(self, url: str, *, new_tab: bool = True) -> None:
@@ -128,7 +128,7 @@ class NightMarketApp(App[str]):
     def action_screenshot(self, filename: str | None = None, path: str | None = None) -> None:
         """No key takes a screenshot, and a visitor's would land on the host's disk."""
 
-    def prefer(self, preferences: Preferences) -> None:
+    def set_preferences(self, preferences: Preferences) -> None:
         """Change the settings, on every open screen and in the store."""
         if preferences == self.preferences:
             return
@@ -136,7 +136,7 @@ class NightMarketApp(App[str]):
         self._follow_preferences()
         for screen in self.screen_stack:
             if isinstance(screen, FollowsPreferences):
-                screen.adopt(preferences)
+                screen.apply_preferences(preferences)
         try:
             self.store.save(preferences)
         except BadInput as error:
@@ -152,19 +152,19 @@ class NightMarketApp(App[str]):
         if isinstance(self.screen, SettingsDialog):
             self.screen.action_close()
         else:
-            await self.push_screen(SettingsDialog(self.preferences, self.prefer, self.store.is_lasting))
+            await self.push_screen(SettingsDialog(self.preferences, self.set_preferences, self.store.is_lasting))
 
     def action_other_language(self) -> None:
-        self.prefer(replace(self.preferences, language="zh-TW" if spoken() == "en" else "en"))
+        self.set_preferences(replace(self.preferences, language="zh-TW" if spoken() == "en" else "en"))
 
     def end_first_visit(self) -> None:
         """The player has chosen a tutorial or a game, so Enter no longer leads to a tutorial."""
-        self.prefer(replace(self.preferences, welcomed=True))
+        self.set_preferences(replace(self.preferences, welcomed=True))
 
     def on_setup_form_chosen(self, message: SetupForm.Chosen) -> None:
         setup, bot = message.choice.setup, message.choice.bot
         level: dict[str, object] = {"bots": bot} if bot in choices("bots") else {}
-        self.prefer(replace(self.preferences, game=setup.game.name, seats=setup.players, **level))
+        self.set_preferences(replace(self.preferences, game=setup.game.name, seats=setup.players, **level))
 
     def home(self) -> Screen[None] | None:
         """The screen that a player comes back to from a table."""
@@ -180,11 +180,11 @@ class NightMarketApp(App[str]):
 
     async def action_learn(self, game: str | None = "") -> None:
         """Start a game's tutorial, or ask which."""
-        from nightmarket.tui.screens.tutorial.game_picker import lesson_picker
+        from nightmarket.tui.screens.tutorial.game_picker import tutorial_picker
         from nightmarket.tui.screens.tutorial.screen import TutorialScreen
 
         if game == "":
-            await self.push_screen(lesson_picker(self.preferences.learnt), self.action_learn)
+            await self.push_screen(tutorial_picker(self.preferences.learnt), self.action_learn)
         elif game is not None and self.screen is self.home():
             try:
                 tutorial = TutorialScreen(game, self.flow.player_name(), self.pace)
@@ -192,14 +192,14 @@ class NightMarketApp(App[str]):
                 self.warn(_("That tutorial cannot be loaded: {reason}").format(reason=error))
                 return
             self.end_first_visit()
-            tutorial.adopt(self.preferences)
+            tutorial.apply_preferences(self.preferences)
             self.type_ahead.screen_changed(insist=False)
             await self.push_screen(tutorial, lambda choice: self._after_tutorial(game, tutorial.is_finished, choice))
 
     def _after_tutorial(self, game: str, is_finished: bool, choice: str | None) -> None:
         self.type_ahead.screen_changed()
         if is_finished and game not in self.preferences.learnt:
-            self.prefer(replace(self.preferences, learnt=(*self.preferences.learnt, game)))
+            self.set_preferences(replace(self.preferences, learnt=(*self.preferences.learnt, game)))
         if choice == "again":
             self.flow.play_first_game(make_setup(game))
 
@@ -216,7 +216,7 @@ class NightMarketApp(App[str]):
         except BadInput as error:
             self.warn(_("That game cannot be replayed: {reason}").format(reason=error))
             return
-        viewer.adopt(self.preferences)
+        viewer.apply_preferences(self.preferences)
         self.push_screen(viewer, lambda _result: self.flow.replay_closed())
 
     def announce(self, heading: str, text: str | Callable[[], str]) -> None:
@@ -224,7 +224,7 @@ class NightMarketApp(App[str]):
 
         self.push_screen(Notice(heading, text))
 
-    def tell(self, text: str) -> None:
+    def notify_from_host(self, text: str) -> None:
         self.notify(from_host(text), markup=False, timeout=12)
 
     def warn(self, text: str) -> None:

@@ -8,11 +8,11 @@ from textual.screen import Screen
 
 from nightmarket.games.catalogue import Setup
 from nightmarket.net.protocol.frames import Frame
-from nightmarket.tui.client.host_client import Lost
+from nightmarket.tui.client.host_client import ConnectionLost
 
 if TYPE_CHECKING:
     from nightmarket.tui.apps.app import NightMarketApp
-    from nightmarket.tui.screens.table.hints import Adviser
+    from nightmarket.tui.screens.table.hints import HintProvider
 
 FIRST_RIVAL = "easy"
 
@@ -41,7 +41,7 @@ class Flow:
     def frame_received(self) -> None:
         """The host has sent something."""
 
-    def connection_lost(self, lost: Lost) -> None:
+    def connection_lost(self, lost: ConnectionLost) -> None:
         """The host has gone for good."""
 
     def game_over(self, result: Frame, setup: Setup) -> None:
@@ -51,20 +51,20 @@ class Flow:
         self.app.type_ahead.screen_changed()
 
     def player_name(self) -> str:
-        link = self.app.session.link
-        return link.name if link else ""
+        client = self.app.session.client
+        return client.name if client else ""
 
     def play_first_game(self, setup: Setup) -> None:
         """A real game, after the tutorial."""
-        link = self.app.session.link
-        if link is not None and link.lobby is not None:
-            link.play_bots(setup, FIRST_RIVAL if FIRST_RIVAL in link.lobby.bots else None)
+        client = self.app.session.client
+        if client is not None and client.lobby is not None:
+            client.play_bots(setup, FIRST_RIVAL if FIRST_RIVAL in client.lobby.bots else None)
 
-    def adviser_for(self, start: Frame) -> Adviser | None:
+    def hint_provider_for(self, start: Frame) -> HintProvider | None:
         """Hints are only for a player who is alone with built-in bots."""
-        from nightmarket.tui.screens.table.hints import Adviser
+        from nightmarket.tui.screens.table.hints import HintProvider
 
-        link = self.app.session.link
-        table = link.table_info if link else None
+        client = self.app.session.client
+        table = client.table_info if client else None
         has_guest_bots = table is not None and any(sitter.kind == "bot" for sitter in table.seated)
-        return Adviser(start) if start.get("humans") == [start.get("seat")] and not has_guest_bots else None
+        return HintProvider(start) if start.get("humans") == [start.get("seat")] and not has_guest_bots else None

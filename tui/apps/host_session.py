@@ -16,7 +16,7 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.refusals import in_words
-from nightmarket.tui.widgets.titles import not_installed
+from nightmarket.tui.widgets.labels import not_installed
 
 if TYPE_CHECKING:
     from nightmarket.tui.apps.app import NightMarketApp
@@ -31,7 +31,7 @@ class HostSession:
     """Opens the lobby, the waiting room and the table as the host's frames call for them."""
 
     def __init__(self, app: NightMarketApp) -> None:
-        self.link: HostClient | None = None
+        self.client: HostClient | None = None
         self._app = app
         self.lobby: LobbyScreen | None = None
         self._waiting_room: WaitingRoom | None = None
@@ -41,32 +41,32 @@ class HostSession:
         self._setups: dict[str, Setup] = {}  # of the games in which the player has had a seat
         self._wants_table_form = False
 
-    def follow(self, link: HostClient) -> None:
-        self.link = link
-        self._app.run_worker(link.listen(self._app.post_message), group="link")
+    def follow(self, client: HostClient) -> None:
+        self.client = client
+        self._app.run_worker(client.listen(self._app.post_message), group="link")
 
-    def enter_lobby(self, link: HostClient, on_back: Callable[[], None] | None = None) -> None:
+    def enter_lobby(self, client: HostClient, on_back: Callable[[], None] | None = None) -> None:
         from nightmarket.tui.screens.lobby.screen import LobbyScreen
 
-        self.follow(link)
+        self.follow(client)
         self._app.type_ahead.screen_changed()
-        self.lobby = LobbyScreen(link, on_back)
-        self.lobby.adopt(self._app.preferences)
+        self.lobby = LobbyScreen(client, on_back)
+        self.lobby.apply_preferences(self._app.preferences)
         self._app.push_screen(self.lobby)
-        link.watch_lobby()
+        client.watch_lobby()
 
     def open_table_form(self) -> None:
         """Open New table over the lobby, once the host has said what it offers. A player with a seat needs none."""
-        link = self.link
-        self._wants_table_form = link is not None and link.lobby is None
-        if self.lobby is not None and link is not None and link.lobby is not None and link.is_free:
+        client = self.client
+        self._wants_table_form = client is not None and client.lobby is None
+        if self.lobby is not None and client is not None and client.lobby is not None and client.is_free:
             self.lobby.call_later(self.lobby.action_new_table)
 
     def disconnect(self) -> None:
         """A seat in a game under way is kept, so that the player can come back to it."""
-        if self.link is not None:
-            self.link.close(keep_seat=self.link.playing)
-        self.link = self.lobby = self._waiting_room = self._table = self._seating = None
+        if self.client is not None:
+            self.client.close(keep_seat=self.client.playing)
+        self.client = self.lobby = self._waiting_room = self._table = self._seating = None
         self._wants_table_form = False
         self._setups.clear()
 
@@ -74,7 +74,7 @@ class HostSession:
         """Its screen is being closed."""
         self._waiting_room = self._table = None
 
-    def receive(self, link: HostClient, frame: Frame) -> None:
+    def receive(self, client: HostClient, frame: Frame) -> None:
         kind, table = frame["type"], frame.get("table")
         if kind == "table":
             self._seating = frame
@@ -83,38 +83,38 @@ class HostSession:
         if self._table is not None and (table == self._table_id or kind in FOR_ANY_TABLE):
             self._table.receive(frame)
         else:
-            self._receive_away_from_table(link, frame)
+            self._receive_away_from_table(client, frame)
         if self._table is None:
             self._refresh_lobby()
 
-    def _receive_away_from_table(self, link: HostClient, frame: Frame) -> None:
-        from nightmarket.tui.screens.lobby.history import HistoryPage, outcome
-        from nightmarket.tui.screens.lobby.waiting_room import why_unseated
+    def _receive_away_from_table(self, client: HostClient, frame: Frame) -> None:
+        from nightmarket.tui.screens.lobby.past_games import HostGamesDialog, outcome
+        from nightmarket.tui.screens.lobby.waiting_room import seat_loss_reason
 
         match frame["type"]:
             case "lobby" if self._wants_table_form:
                 self.open_table_form()
-            case "history" if isinstance(self._app.screen, HistoryPage) and link.history is not None:
-                self._app.screen.show(link.history)
-            case "record" if isinstance(self._app.screen, HistoryPage):
+            case "history" if isinstance(self._app.screen, HostGamesDialog) and client.history is not None:
+                self._app.screen.show(client.history)
+            case "record" if isinstance(self._app.screen, HostGamesDialog):
                 self._app.open_replay(frame["record"], frame["seat"])
             case "table":
-                self._open_waiting_room(link)
+                self._open_waiting_room(client)
             case "start":
-                self._open_table(link, frame)
+                self._open_table(client, frame)
             case "result" if frame["table"] in self._setups:
                 place = outcome(frame["places"][frame["seat"]], len(frame["places"]))
                 text = _("A game ended while you were away. Your result: {place}.").format(place=place)
                 self._app.notify(text, markup=False, timeout=12)
             case "rematch" if self.lobby is not None and frame["table"] in self._setups:
-                accept = partial(link.rematch, frame["table"], self._setups[frame["table"]])
+                accept = partial(client.rematch, frame["table"], self._setups[frame["table"]])
                 self.lobby.invite(plain(str(frame.get("name"))), accept)
             case "left":
                 self._app.go_home()
-                self._app.announce(N_("Back from the table"), partial(why_unseated, str(frame.get("reason"))))
+                self._app.announce(N_("Back from the table"), partial(seat_loss_reason, str(frame.get("reason"))))
             case "error":
                 self._app.warn(in_words(frame))
-                if self._waiting_room is not None and link.is_free:
+                if self._waiting_room is not None and client.is_free:
                     self._app.go_home()
 
     def _refresh_lobby(self) -> None:
@@ -122,54 +122,54 @@ class HostSession:
             if screen is not None:
                 screen.show()
 
-    def _open_waiting_room(self, link: HostClient) -> None:
+    def _open_waiting_room(self, client: HostClient) -> None:
         from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
 
-        table = link.table_info
-        if self._waiting_room is None and table is not None and table.table == link.table and table.free_seats:
+        table = client.table_info
+        if self._waiting_room is None and table is not None and table.table == client.table and table.free_seats:
             self._app.go_home()
             if table.game not in installed_games():  # reached by its code, which says nothing of the game
-                link.leave()
+                client.leave()
                 self._app.warn(not_installed(table.game))
                 return
-            self._waiting_room = WaitingRoom(link, table)
+            self._waiting_room = WaitingRoom(client, table)
             self._app.push_screen(self._waiting_room, self._stop_waiting)
 
     def _stop_waiting(self, _result: None) -> None:
-        if self.link is not None:
-            self.link.leave()
+        if self.client is not None:
+            self.client.leave()
         self._app.go_home()
 
-    def _open_table(self, link: HostClient, start: Frame) -> None:
+    def _open_table(self, client: HostClient, start: Frame) -> None:
         table = start["table"]
-        if not start.get("over") and table not in (link.table, link.finished):  # the player got up just as it began
+        if not start.get("over") and table not in (client.table, client.finished):  # the player got up just as it began
             return
         try:
             setup = make_setup(start["game"], len(start["names"]), start["variants"], start["pack"])
         except BadInput as error:
-            if table == link.table:
-                link.leave()
+            if table == client.table:
+                client.leave()
                 self._app.go_home()
             why = _("This Night Market cannot play at that table: {reason}").format(reason=error)
             self._app.warn(why if start["game"] in installed_games() else not_installed(str(start["game"])))
             return
         if start.get("seat") is not None:
             self._setups[table] = setup
-        if start.get("over") and link.table not in (None, table):
+        if start.get("over") and client.table not in (None, table):
             return  # a live seat cannot wait, so this game's result gets one line
         self._app.go_home(insist=False)
         if self.lobby is not None:
             self.lobby.forget_invitation()
-            link.watch_lobby(False)
+            client.watch_lobby(False)
             self._app.end_first_visit()
-        self._table, self._table_id = self.make_table(start, link.send, self._app.pace), table
-        self._table.adviser = self._app.flow.adviser_for(start)
-        self._table.adopt(self._app.preferences)
+        self._table, self._table_id = self.make_table(start, client.send, self._app.pace), table
+        self._table.hint_provider = self._app.flow.hint_provider_for(start)
+        self._table.apply_preferences(self._app.preferences)
         self._app.push_screen(self._table, partial(self._table_closed, table))
         if self._seating is not None and self._seating["table"] == table:
             self._table.receive(self._seating)
-        if link.muted:
-            self._table.receive({"type": "muted", "names": sorted(link.muted)})
+        if client.muted:
+            self._table.receive({"type": "muted", "names": sorted(client.muted)})
 
     def make_table(self, start: Frame, send: Callable[[Frame], None], pace: float) -> TableScreen:
         from nightmarket.tui.screens.table.screen import TableScreen
@@ -177,14 +177,14 @@ class HostSession:
         return TableScreen(start, send, pace)
 
     def _table_closed(self, table: str, choice: Literal["again", "leave"] | None) -> None:
-        if self.link is None or table != self._table_id:
+        if self.client is None or table != self._table_id:
             return
         self._table = None
         self._app.type_ahead.screen_changed()
-        if self.link.table == table:
-            self.link.leave()
+        if self.client.table == table:
+            self.client.leave()
         if choice == "again" and table in self._setups:
-            self.link.rematch(table, self._setups[table])
+            self.client.rematch(table, self._setups[table])
         if self.lobby is not None:
-            self.link.watch_lobby()
+            self.client.watch_lobby()
         self._refresh_lobby()

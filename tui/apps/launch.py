@@ -20,16 +20,16 @@ from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _, speak
 from nightmarket.tui.preferences.file import read_settings
 from nightmarket.tui.preferences.pace import read_pace
-from nightmarket.tui.screens.menu.lan import Owner
+from nightmarket.tui.screens.menu.lan import LocalPlayer
 
 
 def run_menu(data: Path, bind: str | None) -> None:
-    asyncio.run(_run(_owner(data, bind), None))
+    asyncio.run(_run(_player(data, bind), None))
 
 
 def run_solo(setup: Setup, data: Path, bind: str | None) -> None:
     """Straight into a game against bots. Leaving it leads to the menu."""
-    asyncio.run(_run(_owner(data, bind), setup))
+    asyncio.run(_run(_player(data, bind), setup))
 
 
 def run_lobby(
@@ -41,7 +41,7 @@ def run_lobby(
     allow_plain_tcp: bool = False,
 ) -> None:
     """Open a host's lobby, or raise `BadInput` with the terminal untouched."""
-    asyncio.run(_run(_owner(data, bind, name), address, host_key, allow_plain_tcp))
+    asyncio.run(_run(_player(data, bind, name), address, host_key, allow_plain_tcp))
 
 
 def run_replays(records: list[tuple[str, Frame]], data: Path) -> None:
@@ -52,22 +52,22 @@ def run_replays(records: list[tuple[str, Frame]], data: Path) -> None:
 
 
 async def _run(
-    owner: Owner, opening: Setup | Address | None, host_key: str | None = None, allow_plain_tcp: bool = False
+    player: LocalPlayer, opening: Setup | Address | None, host_key: str | None = None, allow_plain_tcp: bool = False
 ) -> None:
     pace = read_pace()
     told: list[str] = []
     begun: Setup | HostClient | None
     if isinstance(opening, Address):  # a refusal is put into words before there is an app to choose the language
-        speak(read_settings(owner.data).language_in(os.environ))
-        begun = await owner.reach(opening, told.append, host_key, allow_plain_tcp)
+        speak(read_settings(player.data).language_in(os.environ))
+        begun = await player.reach(opening, told.append, host_key, allow_plain_tcp)
     else:
         begun = opening
-    app = local_app(owner.data, owner.name, pace, begun, owner.bind, owner.chosen)
+    app = local_app(player.data, player.name, pace, begun, player.bind, player.chosen)
     if not sys.stdin.isatty():
         raise BadInput(_("the interface needs a terminal, and standard input is not one"))
     for line in told:
         print(line, file=sys.stderr)  # still there to compare, once the interface has closed
-        app.call_later(app.tell, line)
+        app.call_later(app.notify_from_host, line)
     await _show(app)
 
 
@@ -84,8 +84,8 @@ def _collect_garbage_again() -> None:
     gc.enable()
 
 
-def _owner(data: Path, bind: str | None, name: str | None = None) -> Owner:
-    return Owner(data, name or _login_name(), bind, chosen=bool(name))
+def _player(data: Path, bind: str | None, name: str | None = None) -> LocalPlayer:
+    return LocalPlayer(data, name or _login_name(), bind, chosen=bool(name))
 
 
 def _login_name() -> str:

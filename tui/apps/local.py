@@ -21,21 +21,21 @@ from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.apps.app import NightMarketApp
 from nightmarket.tui.apps.flow import FIRST_RIVAL, Flow
 from nightmarket.tui.apps.settings_stores import SettingsFile
-from nightmarket.tui.client.host_client import HostClient, Lost
+from nightmarket.tui.client.host_client import ConnectionLost, HostClient
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.prose import sentences
 from nightmarket.tui.i18n.refusals import from_host
-from nightmarket.tui.screens.menu.lan import HostedMatch, Owner
-from nightmarket.tui.screens.menu.saved import SavedGame
+from nightmarket.tui.screens.menu.lan import HostedMatch, LocalPlayer
+from nightmarket.tui.screens.menu.saved_games import SavedGame
 from nightmarket.tui.screens.menu.screen import MenuScreen
-from nightmarket.tui.widgets.keys import Panel, lines
-from nightmarket.tui.widgets.titles import not_installed
+from nightmarket.tui.widgets.labels import not_installed
+from nightmarket.tui.widgets.panels import Panel, lines
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
-    from nightmarket.tui.screens.menu.solo import SoloHost
-    from nightmarket.tui.screens.table.hints import Adviser
-    from nightmarket.tui.widgets.setup_form import Choice
+    from nightmarket.tui.screens.menu.solo_host import SoloHost
+    from nightmarket.tui.screens.table.hints import HintProvider
+    from nightmarket.tui.widgets.setup_form import SetupChoice
 
 LOBBY_POLL_SECONDS = 2
 MENU_STYLESHEET = Path(__file__).parents[1] / "screens/menu/menu.tcss"
@@ -50,34 +50,34 @@ def local_app(
     name_is_chosen: bool = False,
 ) -> NightMarketApp:
     """Raises `BadInput` if the settings in `data` cannot be read."""
-    flow = partial(MenuFlow, owner=Owner(data, name, bind, name_is_chosen), opening=opening)
+    flow = partial(MenuFlow, player=LocalPlayer(data, name, bind, name_is_chosen), opening=opening)
     return NightMarketApp(SettingsFile(data), flow, pace, [MENU_STYLESHEET])
 
 
 class MenuFlow(Flow):
     """Opens at the menu, or else in a solo game of a `Setup`, or in the lobby behind a `HostClient`."""
 
-    def __init__(self, app: NightMarketApp, owner: Owner, opening: Setup | HostClient | None) -> None:
+    def __init__(self, app: NightMarketApp, player: LocalPlayer, opening: Setup | HostClient | None) -> None:
         super().__init__(app)
         self._session = app.session
-        self._owner = owner
+        self._player = player
         self._opening = opening
         self._packs = [opening.pack] if isinstance(opening, Setup) else []  # they stay on offer at the menu
-        self._menu = MenuScreen(owner.data, owner.bind, PackLibrary(self._packs).names() if self._packs else {}, self)
-        self._menu.adopt(app.preferences)
+        self._menu = MenuScreen(player.data, player.bind, PackLibrary(self._packs).names() if self._packs else {}, self)
+        self._menu.apply_preferences(app.preferences)
         self._own_host: SoloHost | HostedMatch | None = None
         self._turn = asyncio.Lock()  # one host is started or stopped at a time
         self._wants_seat = False
 
     @property
-    def link(self) -> HostClient | None:
-        return self._session.link
+    def client(self) -> HostClient | None:
+        return self._session.client
 
     def first_screen(self) -> Screen[None]:
         return self._menu
 
     def start(self) -> None:
-        self.app.screen_change_signal.subscribe(self.app, self._show_ways_in)
+        self.app.screen_change_signal.subscribe(self.app, self._show_join_commands)
         self._lobby_poll = self.app.set_interval(LOBBY_POLL_SECONDS, self._poll_lobby, pause=True)
         if isinstance(self._opening, HostClient):
             self._session.enter_lobby(self._opening, self._ask_for_menu)
@@ -89,13 +89,13 @@ class MenuFlow(Flow):
         await self._stop_own_host()
 
     def _disconnect(self) -> None:
-        if self.link is not None and self.link.address is None:
-            self.link.close(keep_seat=True)  # a solo game that is just being resumed is not yet `playing`
+        if self.client is not None and self.client.address is None:
+            self.client.close(keep_seat=True)  # a solo game that is just being resumed is not yet `playing`
         self._wants_seat = False
         self._session.disconnect()
 
     def player_name(self) -> str:
-        return super().player_name() or self._owner.name
+        return super().player_name() or self._player.name
 
     def play_first_game(self, setup: Setup) -> None:
         if self.app.home() is self._menu:
@@ -111,7 +111,7 @@ class MenuFlow(Flow):
 
     async def _start_own_host(self, start: Callable[[], Awaitable[None]]) -> None:
         async with self._turn:
-            if self.link is not None and not (self.link.is_free and self.app.screen is self._menu):
+            if self.client is not None and not (self.client.is_free and self.app.screen is self._menu):
                 return  # a key pressed twice starts one game
             self._disconnect()
             await self._stop_own_host()
@@ -128,7 +128,7 @@ class MenuFlow(Flow):
             self._own_host = None
             self._lobby_poll.pause()
 
-    def play(self, choice: Choice) -> None:
+    def play(self, choice: SetupChoice) -> None:
         self.app.end_first_visit()
         self._begin(partial(self._play_solo, choice.setup, choice.bot, choice.pack))
 
@@ -136,20 +136,20 @@ class MenuFlow(Flow):
         self._begin(partial(self._resume_solo, game))
 
     async def _follow_solo_host(self, saved: SavedGame | None = None) -> HostClient:
-        from nightmarket.tui.screens.menu.solo import SoloHost  # the menu opens sooner without the host
+        from nightmarket.tui.screens.menu.solo_host import SoloHost  # the menu opens sooner without the host
 
-        self._own_host = SoloHost(self._owner.data, self._packs, saved, self.app.warn)
-        link = await self._own_host.reach(self._owner.name)
-        self._session.follow(link)
-        return link
+        self._own_host = SoloHost(self._player.data, self._packs, saved, self.app.warn)
+        client = await self._own_host.reach(self._player.name)
+        self._session.follow(client)
+        return client
 
-    def adviser_for(self, start: Frame) -> Adviser | None:
-        from nightmarket.tui.screens.table.hints import Adviser
+    def hint_provider_for(self, start: Frame) -> HintProvider | None:
+        from nightmarket.tui.screens.table.hints import HintProvider
 
         host = self._own_host
         if host is None or isinstance(host, HostedMatch):
-            return super().adviser_for(start)
-        return Adviser(start, host.bots.thinking_pool.think)
+            return super().hint_provider_for(start)
+        return HintProvider(start, host.bots.thinking_pool.think)
 
     async def _play_solo(self, setup: Setup, bot: str | None = None, pack: str | None = None) -> None:
         (await self._follow_solo_host()).play_bots(setup, bot, pack or setup.pack_name())
@@ -162,31 +162,31 @@ class MenuFlow(Flow):
             raise BadInput(_("That game has ended, or its token is no longer in your data folder."))
 
     def show_history(self) -> None:
-        from nightmarket.tui.screens.menu.history import KeptGames
+        from nightmarket.tui.screens.menu.recorded_games import RecordedGamesDialog
 
         if self.app.screen is self._menu:  # a key pressed twice opens one
-            self.app.push_screen(KeptGames(self._owner.data / "records", self.app.open_replay))
+            self.app.push_screen(RecordedGamesDialog(self._player.data / "records", self.app.open_replay))
 
     def host(self, resumes: bool) -> None:
         self._begin(partial(self._host_match, resumes))
 
     async def _host_match(self, resumes: bool) -> None:
         self._menu.report(_("Opening your match…"))
-        self._own_host = HostedMatch(self._owner)
+        self._own_host = HostedMatch(self._player)
         self._lobby_poll.resume()
         self._enter(await self._own_host.reach())
         if not resumes:
             self._session.open_table_form()
 
-    def _show_ways_in(self, screen: Screen[object]) -> None:
+    def _show_join_commands(self, screen: Screen[object]) -> None:
         """Friends can be on their way while the host is still choosing a table."""
-        if not isinstance(self._own_host, HostedMatch) or self.link is None:
+        if not isinstance(self._own_host, HostedMatch) or self.client is None:
             return
         from nightmarket.tui.widgets.setup_form import SetupForm
 
         if isinstance(screen, SetupForm):
             ways = [
-                Content.styled(way, "bold $accent") for key in ("join", "ssh") if (way := self.link.welcome.get(key))
+                Content.styled(way, "bold $accent") for key in ("join", "ssh") if (way := self.client.welcome.get(key))
             ]
             text = lines([_("Friends choose Join a match, or type:"), Content(_("  or  ")).join(ways)])
             if not screen.query("#ways-in"):
@@ -194,29 +194,29 @@ class MenuFlow(Flow):
 
     def _poll_lobby(self) -> None:
         """The lobby is not followed from a table, but a host must know who has come since."""
-        if isinstance(self._own_host, HostedMatch) and self.link is not None and self.link.playing:
-            self.link.watch_lobby(False)
+        if isinstance(self._own_host, HostedMatch) and self.client is not None and self.client.playing:
+            self.client.watch_lobby(False)
 
     async def join(self, target: Address | FoundMatch) -> None:
         if isinstance(target, Address):
-            self.app.call_later(self._enter, await self._owner.reach(target, self.app.tell))
+            self.app.call_later(self._enter, await self._player.reach(target, self.app.notify_from_host))
         else:
-            self.app.call_later(self._enter, await self._owner.reach_match(target), wants_seat=True)
+            self.app.call_later(self._enter, await self._player.reach_match(target), wants_seat=True)
 
-    def _enter(self, link: HostClient, wants_seat: bool = False) -> None:
+    def _enter(self, client: HostClient, wants_seat: bool = False) -> None:
         self._disconnect()
         self.app.go_home()
         self._wants_seat = wants_seat
-        self._session.enter_lobby(link, self._ask_for_menu)
+        self._session.enter_lobby(client, self._ask_for_menu)
 
     def frame_received(self) -> None:
         """Whoever joins a match from the list takes its first free seat."""
-        if self._wants_seat and self.link is not None and self.link.lobby is not None:
+        if self._wants_seat and self.client is not None and self.client.lobby is not None:
             self._wants_seat = False
             if tables := [
-                table for table in self.link.lobby.tables if table.free_seats and table.game in installed_games()
+                table for table in self.client.lobby.tables if table.free_seats and table.game in installed_games()
             ]:
-                self.link.join(tables[0].table)
+                self.client.join(tables[0].table)
 
     def quit(self) -> None:
         from nightmarket.tui.screens.menu.stop_hosting import StopHosting
@@ -230,7 +230,7 @@ class MenuFlow(Flow):
         self._warn_host_before(self._back_to_menu)
 
     def _warn_host_before(self, going: Callable[[], None]) -> None:
-        if isinstance(self._own_host, HostedMatch) and self.link is not None and self.link.presence:
+        if isinstance(self._own_host, HostedMatch) and self.client is not None and self.client.others_count:
             from nightmarket.tui.screens.menu.stop_hosting import StopHosting
 
             self.app.push_screen(StopHosting(), lambda sure: going() if sure else None)
@@ -249,21 +249,21 @@ class MenuFlow(Flow):
     async def _tidy_menu(self) -> None:
         """With no game on, let go of the databases and see what they hold."""
         async with self._turn:
-            if self.link is None or (self.link.is_free and self.app.screen is self._menu):
+            if self.client is None or (self.client.is_free and self.app.screen is self._menu):
                 self._disconnect()
                 await self._stop_own_host()
                 self._menu.read_saved_games()
 
-    def connection_lost(self, lost: Lost) -> None:
+    def connection_lost(self, lost: ConnectionLost) -> None:
         self._back_to_menu()
         text = _("The connection to {host} was lost. The host may have stopped, or the network may be down.")
-        why = from_host(lost.ending) or text.format(host=lost.link.address or _("the host"))
+        why = from_host(lost.ending) or text.format(host=lost.client.address or _("the host"))
         self.app.announce(N_("Connection lost"), why)
 
     def game_over(self, result: Frame, setup: Setup) -> None:
-        from nightmarket.tui.screens.menu.records import save_record
+        from nightmarket.tui.screens.menu.record_files import save_record
 
-        folder, record = self._owner.data / "records", result.get("record")
+        folder, record = self._player.data / "records", result.get("record")
         if not isinstance(record, dict):
             return
         try:

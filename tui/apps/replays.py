@@ -15,8 +15,8 @@ from nightmarket.tui.apps.settings_stores import SettingsFile
 from nightmarket.tui.i18n.language import N_
 from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.widgets.dialogs import Picker
-from nightmarket.tui.widgets.keys import lines
-from nightmarket.tui.widgets.titles import fitted, short_title
+from nightmarket.tui.widgets.labels import pad_or_cut, short_title
+from nightmarket.tui.widgets.panels import lines
 
 
 def replay_app(records: list[tuple[str, Frame]], data: Path, pace: float) -> NightMarketApp:
@@ -60,4 +60,4 @@ class ReplayFlow(Flow):
 def _row(label: str, record: Frame) -> Content:
     names = record.get("names")
     players = listed(plain(str(name)) for name in names) if isinstance(names, list) else ""
-    return lines([Content.styled(plain(label), "bold"), fitted("  " + short_title(record["game"]), 24) + players])
+    return lines([Content.styled(plain(label), "bold"), pad_or_cut("  " + short_title(record["game"]), 24) + players])

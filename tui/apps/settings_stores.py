@@ -55,13 +55,13 @@ class SettingsFile:
 
 
 class SettingsAtHost:
-    def __init__(self, link: HostClient) -> None:
-        self.is_lasting = not link.welcome.get("guest")
-        self._link = link
+    def __init__(self, client: HostClient) -> None:
+        self.is_lasting = not client.welcome.get("guest")
+        self._client = client
         self._unsent: Preferences | None = None
 
     def load(self) -> Preferences:
-        return kept_at_host(self._link.welcome.get("settings"))
+        return kept_at_host(self._client.welcome.get("settings"))
 
     def save(self, preferences: Preferences) -> None:
         # Sent at once, a held key's changes would run into the host's rate limit, and the last would be refused.
@@ -71,5 +71,5 @@ class SettingsAtHost:
 
     def flush(self) -> None:
         if self._unsent is not None:
-            self._link.send({"type": "settings", "settings": msgspec.to_builtins(self._unsent)})
+            self._client.send({"type": "settings", "settings": msgspec.to_builtins(self._unsent)})
             self._unsent = None

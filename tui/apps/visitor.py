@@ -32,7 +32,7 @@ from nightmarket.net.protocol.connection import Connection
 from nightmarket.tui.apps.app import NightMarketApp
 from nightmarket.tui.apps.flow import Flow
 from nightmarket.tui.apps.settings_stores import SettingsAtHost
-from nightmarket.tui.client.host_client import HostClient, Lost
+from nightmarket.tui.client.host_client import ConnectionLost, HostClient
 from nightmarket.tui.i18n.language import LANGUAGES, _, from_environment, speak
 from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.preferences.pace import read_pace
@@ -95,32 +95,32 @@ class VisitorDriver(LinuxDriver):
             super().process_message(message)
 
 
-def visitor_app(link: HostClient, pace: float = 1.0, table: str = "") -> NightMarketApp:
-    flow = partial(VisitorFlow, link=link, table=table)
-    return NightMarketApp(SettingsAtHost(link), flow, pace, [LOBBY_STYLESHEET], VisitorDriver)
+def visitor_app(client: HostClient, pace: float = 1.0, table: str = "") -> NightMarketApp:
+    flow = partial(VisitorFlow, client=client, table=table)
+    return NightMarketApp(SettingsAtHost(client), flow, pace, [LOBBY_STYLESHEET], VisitorDriver)
 
 
 class VisitorFlow(Flow):
     """Opens in the lobby, or at the `table` with that code. The app's result is its last line to the visitor."""
 
-    def __init__(self, app: NightMarketApp, link: HostClient, table: str) -> None:
+    def __init__(self, app: NightMarketApp, client: HostClient, table: str) -> None:
         super().__init__(app)
-        self._link = link
+        self._client = client
         self._wanted_table = table
 
     def start(self) -> None:
-        self.app.session.enter_lobby(self._link)
-        if self._wanted_table and self._link.is_free:
-            self._link.join(self._wanted_table)
+        self.app.session.enter_lobby(self._client)
+        if self._wanted_table and self._client.is_free:
+            self._client.join(self._wanted_table)
         elif self._wanted_table:
             self.app.notify(_("You are back at the table where you had a seat."), markup=False)
 
     def quit(self) -> None:
-        link = self._link
-        keeps_seat = link.playing and not link.watching and not link.welcome.get("guest")
+        client = self._client
+        keeps_seat = client.playing and not client.watching and not client.welcome.get("guest")
         self.app.exit(_("Your seat is kept for a while. Connect again to play on.") if keeps_seat else None)
 
-    def connection_lost(self, lost: Lost) -> None:
+    def connection_lost(self, lost: ConnectionLost) -> None:
         gone = _("The host has gone, so the market is closed for now. Please come back later.")
         self.app.exit(from_host(lost.ending) or gone)
 

@@ -1,4 +1,4 @@
-"""The interface's protocol client: it turns a host's frames into Textual messages, and wishes into frames."""
+"""The interface's protocol client: it turns a host's frames into Textual messages, and requests into frames."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from nightmarket.net.client.connect import Connector, Unreachable
 from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.protocol.frames import Frame, Refusal
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tui.client.lobby_data import History, Line, LobbyInfo, PastRecord, TableInfo
+from nightmarket.tui.client.lobby_data import ChatLine, GameHistory, LobbyInfo, PastRecord, TableInfo
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.refusals import in_words
 
@@ -26,18 +26,18 @@ CHAT_KEPT = 200
 
 
 @dataclass
-class Heard(Message):
-    """A frame that concerns the player, which the link has already taken into account."""
+class FrameReceived(Message):
+    """A frame that concerns the player, which the client has already taken into account."""
 
-    link: HostClient
+    client: HostClient
     frame: Frame
 
 
 @dataclass
-class Lost(Message):
+class ConnectionLost(Message):
     """The host has gone for good. `ending` is its last word, if it had one."""
 
-    link: HostClient
+    client: HostClient
     ending: str = ""
 
 
@@ -53,9 +53,9 @@ class HostClient:
         self.reconnecting = False
         self.lobby: LobbyInfo | None = None
         self.table_info: TableInfo | None = None
-        self.history: History | None = None
-        self.lobby_chat: deque[Line] = deque(maxlen=CHAT_KEPT)
-        self.table_chat: deque[Line] = deque(maxlen=CHAT_KEPT)
+        self.history: GameHistory | None = None
+        self.lobby_chat: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
+        self.table_chat: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self._reconnecting_connection = reconnecting_connection
         self._request: Frame | None = None  # for a seat, and not yet answered
         self._fallback: Frame | None = None  # what to ask for if that is refused
@@ -102,7 +102,7 @@ class HostClient:
         return self.lobby.packs if self.lobby else {}
 
     @property
-    def presence(self) -> int:
+    def others_count(self) -> int:
         """How many others are connected, at the host or at this table, as last known."""
         at_host, table = self.lobby.people_count - 1 if self.lobby else 0, self.table_info
         if table is None or table.table != self.table:
@@ -114,11 +114,11 @@ class HostClient:
         try:
             while (frame := await self._reconnecting_connection.receive()) is not None and not self._closed:
                 if (news := self._follow(frame)) is not None:
-                    post(Heard(self, news))
+                    post(FrameReceived(self, news))
         except msgspec.ValidationError:
             self._reconnecting_connection.close()
         if not self._closed:
-            post(Lost(self, self.ending))
+            post(ConnectionLost(self, self.ending))
 
     def _follow(self, frame: Frame) -> Frame | None:
         """Take a frame into account, and return it if it is news for the player."""
@@ -143,11 +143,11 @@ class HostClient:
                 if self.lobby.chat is not None:
                     self.lobby_chat = deque(self.lobby.chat, CHAT_KEPT)
             case "chat" if table is None:
-                self.lobby_chat.append(msgspec.convert(frame, Line))
+                self.lobby_chat.append(msgspec.convert(frame, ChatLine))
             case "muted":
                 self.muted = _names(frame.get("names"))
             case "history":
-                self.history = msgspec.convert(frame, History)
+                self.history = msgspec.convert(frame, GameHistory)
             case "record":
                 msgspec.convert(frame, PastRecord)
             case "joined" | "watching":
@@ -171,23 +171,23 @@ class HostClient:
                 if self._begins_at_once and not self.table_info.started:
                     return None
             case "chat":
-                self.table_chat.append(msgspec.convert(frame, Line))
+                self.table_chat.append(msgspec.convert(frame, ChatLine))
             case "start":
                 self.playing, self._begins_at_once = True, False
             case "result":
                 self.finished = self.table
-                self._get_up()
+                self._forget_seat()
             case "left":
-                self._get_up()
+                self._forget_seat()
             case "error" if frame.get("code") == "table_failed":
-                self._get_up()
+                self._forget_seat()
             case "error" if frame.get("code") == "no_table" and self.watching:
                 return self._missed_the_end()
         return frame
 
     def _missed_the_end(self) -> Frame:
         left: Frame = {"type": "left", "table": self.table, "reason": "closed"}
-        self._get_up()
+        self._forget_seat()
         return left
 
     def _take_welcome(self, welcome: Frame) -> None:
@@ -231,7 +231,7 @@ class HostClient:
             )
         return error
 
-    def _get_up(self) -> None:
+    def _forget_seat(self) -> None:
         self.table, self.playing, self.watching, self._begins_at_once = None, False, None, False
 
     def send(self, frame: Frame) -> None:
@@ -302,7 +302,7 @@ class HostClient:
         if self.table is not None:
             self._leaving.add(self.table)
             self.send({"type": "leave", "table": self.table})
-        self._get_up()
+        self._forget_seat()
 
     def close(self, keep_seat: bool = False) -> None:
         """Get up first, so that nobody waits for this seat, unless it is to be kept. A guest could not reclaim it."""

@@ -9,7 +9,7 @@ import msgspec
 from nightmarket.net.protocol.plain_text import plain
 
 
-class Sitter(msgspec.Struct):
+class SeatInfo(msgspec.Struct):
     name: str
     kind: str
     bot: str | None = None
@@ -31,7 +31,7 @@ class TableInfo(msgspec.Struct):
     variants: list[str]
     creator: str | None
     started: bool
-    seated: list[Sitter]
+    seated: list[SeatInfo]
     pack: str = "house"
     clock: float | None = None
     bot: str | None = None
@@ -65,7 +65,7 @@ class Person(msgspec.Struct):
         self.name = plain(self.name)
 
 
-class Line(msgspec.Struct):
+class ChatLine(msgspec.Struct):
     name: str
     text: str
 
@@ -80,7 +80,7 @@ class LobbyInfo(msgspec.Struct):
     bots: list[str] = []
     default_bot: str | None = None
     packs: dict[str, list[str]] = {}
-    chat: list[Line] | None = None
+    chat: list[ChatLine] | None = None
 
 
 class PastGame(msgspec.Struct):
@@ -99,7 +99,7 @@ class PastRecord(msgspec.Struct):
     record: dict[str, object]
 
 
-class History(msgspec.Struct):
+class GameHistory(msgspec.Struct):
     played: int
     wins: int
     games: list[PastGame]

@@ -15,11 +15,11 @@ from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.widgets.canvas import Canvas, clip
-from nightmarket.tui.widgets.titles import NAME_WIDTH
+from nightmarket.tui.widgets.labels import NAME_WIDTH
 
 
 @dataclass(frozen=True)
-class Beat:
+class EventLine:
     """How one event is shown: `steps` frames of animation under `lead_in`, then `text` for `seconds`."""
 
     text: str = ""
@@ -69,12 +69,12 @@ class Prompt:
 class Scene:
     """What the table adds to the view. `step` counts an animation's frames, and is None at rest."""
 
-    history: Sequence[Beat] = field(default_factory=list)
+    history: Sequence[EventLine] = field(default_factory=list)
     prompt: Prompt | None = None
     focus: str = ""
     step: int | None = None
     marks: Mapping[int, str] = field(default_factory=dict)  # by seat: "bot", "away" or "stand-in"
-    is_looking: bool = False  # the player is looking around, so no lesson should hide anything
+    is_inspecting: bool = False  # the player is looking around, so no lesson should hide anything
     parts: dict[str, Region] = field(default_factory=dict)  # the board fills in where it drew each named part
 
 
@@ -99,21 +99,25 @@ class Board(ABC):
         """A seat inside a sentence."""
         return _("you") if seat == self.seat else self.who(seat)
 
-    def show(self, view: View, events: Sequence[Event]) -> list[Beat]:
+    def show(self, view: View, events: Sequence[Event]) -> list[EventLine]:
         """Move on to `view`, and tell the events that led to it."""
-        self.look_at(view, events)
-        return [replace(self.tell(event), event=event) for event in events]
+        self.set_view(view, events)
+        return [replace(self.describe_event(event), event=event) for event in events]
 
-    def retold(self, beat: Beat) -> Beat:
-        """The same beat, in the language now spoken."""
-        return beat if beat.event is None else replace(self.tell(beat.event), event=beat.event)
+    def translated_again(self, event_line: EventLine) -> EventLine:
+        """The same line, in the language now spoken."""
+        return (
+            event_line
+            if event_line.event is None
+            else replace(self.describe_event(event_line.event), event=event_line.event)
+        )
 
     @abstractmethod
-    def look_at(self, view: View, events: Sequence[Event]) -> None:
+    def set_view(self, view: View, events: Sequence[Event]) -> None:
         """Take `view` as the one to draw. `events` led to it."""
 
     @abstractmethod
-    def tell(self, event: Event) -> Beat:
+    def describe_event(self, event: Event) -> EventLine:
         """An event as a sentence, whichever view is on show."""
 
     @abstractmethod

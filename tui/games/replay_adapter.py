@@ -1,4 +1,4 @@
-"""What a game must provide, beyond its board, to be looked back at."""
+"""What a game must provide, beyond its board, to be replayed."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from textual.geometry import Region
 
 from nightmarket.games.base import State, View
 from nightmarket.games.event_log import SPECTATOR, Event
-from nightmarket.tui.games.board import Beat, Board, Scene
+from nightmarket.tui.games.board import Board, EventLine, Scene
 from nightmarket.tui.widgets.canvas import Canvas
 
 
 @dataclass(frozen=True)
-class Mark:
+class TimelineMark:
     """A moment worth finding again, such as a bluff. `events` hold what its sentence needs."""
 
     n: int  # its event's number
@@ -25,7 +25,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Eyes:
+class Viewpoint:
     seat: int | None  # None is a spectator
     all_up: bool = False
 
@@ -38,7 +38,7 @@ def clear(canvas: Canvas, area: Region) -> None:
 
 class ReplayAdapter(ABC):
     def __init__(self, board: Board) -> None:
-        """The board's seat is the player's own, which stays "You" through anybody's eyes."""
+        """The board's seat is the player's own, which stays "You" from any viewpoint."""
         self.board = board
 
     @abstractmethod
@@ -56,7 +56,7 @@ class ReplayAdapter(ABC):
         return None
 
     @abstractmethod
-    def marks(self, events: list[Event]) -> list[Mark]:
+    def marks(self, events: list[Event]) -> list[TimelineMark]:
         """In order, from a game's events with their secrets."""
 
     @abstractmethod
@@ -68,23 +68,23 @@ class ReplayAdapter(ABC):
         """What each sign means."""
 
     @abstractmethod
-    def describe(self, mark: Mark) -> str: ...
+    def describe(self, mark: TimelineMark) -> str: ...
 
     @abstractmethod
     def name_moves(self, view: View, moves: list[str]) -> str:
         """A batch, turn or answer from that view, as an order such as "take coins"."""
 
-    def view(self, state: State, eyes: Eyes) -> View:
+    def view(self, state: State, viewpoint: Viewpoint) -> View:
         """What the board is given to draw."""
-        return state.view(SPECTATOR if eyes.seat is None else eyes.seat)
+        return state.view(SPECTATOR if viewpoint.seat is None else viewpoint.seat)
 
-    def tell(self, event: Event) -> Beat:
+    def describe_event(self, event: Event) -> EventLine:
         """The event may hold another seat's secrets."""
-        return self.board.tell(event)
+        return self.board.describe_event(event)
 
     def is_playing(self, state: State, seat: int) -> bool:
         return not state.is_over()
 
     @abstractmethod
-    def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, eyes: Eyes) -> None:
-        """Draw the board, which has been shown `view(state, eyes)`, and whatever else those eyes see."""
+    def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, viewpoint: Viewpoint) -> None:
+        """Draw the board, which has been shown `view(state, viewpoint)`, and whatever else that viewpoint sees."""

@@ -8,10 +8,10 @@ from math import ceil
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.tui.games.board import Action, Beat, Board, Prompt
+from nightmarket.tui.games.board import Action, Board, EventLine, Prompt
 from nightmarket.tui.i18n.language import _, named
-from nightmarket.tui.widgets.canvas import Canvas, clip, fitting, wrap
-from nightmarket.tui.widgets.small_window import LEAST
+from nightmarket.tui.widgets.canvas import Canvas, clip, first_that_fits, wrap
+from nightmarket.tui.widgets.small_window import SMALLEST_WINDOW
 
 DIE_WIDTH = 9
 SETTINGS_KEY = "f2"
@@ -30,7 +30,7 @@ def key_name(key: str) -> str:
 def draw_too_small(canvas: Canvas) -> None:
     width, height = canvas.region.size
     text = _("Please make the window bigger: the table needs {need} and has {have}. Your game is safe.")
-    text = text.format(need=f"{LEAST.width}×{LEAST.height}", have=f"{width}×{height}")
+    text = text.format(need=f"{SMALLEST_WINDOW.width}×{SMALLEST_WINDOW.height}", have=f"{width}×{height}")
     canvas.paragraph(Region(1, max(0, height // 2 - 2), width - 2, height), text, "gold", centred=True)
 
 
@@ -49,7 +49,7 @@ def draw_header(canvas: Canvas, board: Board, more_keys: Sequence[tuple[str, str
         wordings = [[named(board.setup.game.title), goals[0], *variants]]
         wordings += [*([goal, *variants] for goal in goals[:2]), *([goal] for goal in goals)]
     texts = (" · ".join(filter(None, wording)) for wording in wordings if wording[0])
-    canvas.text(1, 0, fitting(rest.width - 2, *texts), "bold paper", rest.width - 2)
+    canvas.text(1, 0, first_that_fits(rest.width - 2, *texts), "bold paper", rest.width - 2)
 
 
 def draw_keys(canvas: Canvas, keys: Sequence[tuple[str, str]] = ()) -> Region:
@@ -131,17 +131,17 @@ def draw_buttons(canvas: Canvas, row: Region, prompt: Prompt, focus: str) -> Reg
 
 def draw_tip(canvas: Canvas, row: Region, *wordings: str) -> None:
     """The first wording that fits, if any does."""
-    canvas.text(row.x, row.y, fitting(row.width, *wordings, ""), "gold")
+    canvas.text(row.x, row.y, first_that_fits(row.width, *wordings, ""), "gold")
 
 
-def draw_history(canvas: Canvas, region: Region, history: Sequence[Beat]) -> None:
+def draw_history(canvas: Canvas, region: Region, history: Sequence[EventLine]) -> None:
     inside = canvas.box(region, "outline", title=_("History"), title_pen="quiet").shrink((0, 0, 0, 1))
     rows: list[tuple[str, str, str]] = []
-    for age, beat in enumerate(reversed(history[-inside.height :])):
-        lines = wrap(beat.text, inside.width - 2)
+    for age, event_line in enumerate(reversed(history[-inside.height :])):
+        lines = wrap(event_line.text, inside.width - 2)
         if rows and len(rows) + len(lines) > inside.height:
             break
-        pen = "quiet" if age and beat.ink == "plain" else beat.ink
+        pen = "quiet" if age and event_line.ink == "plain" else event_line.ink
         rows[:0] = [(" " if index else "·" if age else "›", line, pen) for index, line in enumerate(lines)]
     for y, (mark, line, pen) in enumerate(rows[: inside.height], inside.y):
         canvas.text(inside.x, y, f"{mark} {line}", pen)

@@ -1,4 +1,4 @@
-"""The one door for the words that people read. An interface has a process to itself, and so a language too."""
+"""Translating the interface's words. Each interface has a process to itself, so the language is global."""
 
 import gettext
 import re

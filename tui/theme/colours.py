@@ -1,4 +1,4 @@
-"""The market by night and by day. Every colour sits on the xterm-256 palette, so SSH shows it unchanged."""
+"""The dark and light themes. An ink is a named colour. Each is on the xterm-256 palette, so SSH shows it unchanged."""
 
 from textual.theme import Theme
 

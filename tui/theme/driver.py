@@ -26,7 +26,7 @@ class MouseSwitch:
             self.write("".join(_REPORTS).replace("h", "h" if on else "l"))
 
 
-def with_switch(stock: type[Driver], mouse: MouseSwitch) -> type[Driver]:
+def with_mouse_switch(stock: type[Driver], mouse: MouseSwitch) -> type[Driver]:
     if linux_driver := sys.modules.get("textual.drivers.linux_driver"):
         # Textual has no setting for this, and its strict decoder would end the app at one byte that is no UTF-8.
         vars(linux_driver)["getincrementaldecoder"] = lambda _name: partial(utf_8.IncrementalDecoder, "ignore")

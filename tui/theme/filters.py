@@ -13,8 +13,8 @@ from textual.scrollbar import ScrollBarRender
 
 from nightmarket.tui.theme.ascii import to_ascii
 from nightmarket.tui.theme.colours import INKS, LIGHT_INKS
+from nightmarket.tui.theme.ink_styles import TABLE, colour, pen_style
 from nightmarket.tui.theme.palettes import Rgb, distance, rgb
-from nightmarket.tui.theme.pens import TABLE, colour, pen_style
 from nightmarket.tui.theme.terminal import Look
 
 _GREY_SPREAD = 24

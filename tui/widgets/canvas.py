@@ -21,7 +21,7 @@ from textual.widget import Widget
 
 from nightmarket.tui.i18n.prose import wrap as wrap
 from nightmarket.tui.theme.filters import Recolour
-from nightmarket.tui.theme.pens import is_pixels, pen_style, pixels
+from nightmarket.tui.theme.ink_styles import is_pixels, pen_style, pixels
 from nightmarket.tui.theme.terminal import look_of
 
 # Corners clockwise from the top left, then the horizontal and the vertical edge.
@@ -43,7 +43,7 @@ def cells(text: str) -> tuple[str, ...]:
     return tuple(cell for char in text for cell in (char, "")[: cell_len(char)])
 
 
-def fitting(width: int, *texts: str) -> str:
+def first_that_fits(width: int, *texts: str) -> str:
     """The first of `texts` that fits, or else the last."""
     return next((text for text in texts if cell_len(text) <= width), texts[-1])
 
@@ -55,7 +55,7 @@ def _read_pen(pen: str) -> tuple[str, str]:
 
 
 @dataclass(frozen=True)
-class Spot:
+class Hotspot:
     """A click here presses `key`; the pointer resting here shows `hint`."""
 
     region: Region
@@ -68,7 +68,7 @@ class Canvas:
         self.is_ascii = is_ascii  # each sign gets a stand-in anyway, but a picture may want to be drawn another way
         self.region = Region(0, 0, width, height)
         self.rows: list[_Row] = [([" "] * width, ["plain"] * width, ["night"] * width) for _ in range(height)]
-        self.spots: list[Spot] = []
+        self.spots: list[Hotspot] = []
 
     def text(self, x: int, y: int, text: str, pen: str = "plain", width: int | None = None) -> int:
         """Write within `width` cells, and return the column after the text."""
@@ -127,13 +127,13 @@ class Canvas:
         self.fill(inside, pen)
         self.fill(Region(x + width - 1, y + 1, 1, height - 2), pen, edges[5])
         if title:
-            self.text(x + 1, y, fitting(width - 2, f" {title} ", title), title_pen or pen, width - 2)
+            self.text(x + 1, y, first_that_fits(width - 2, f" {title} ", title), title_pen or pen, width - 2)
         return inside
 
     def spot(self, region: Region, key: str = "", hint: str = "") -> None:
-        self.spots.append(Spot(region, key, hint))
+        self.spots.append(Hotspot(region, key, hint))
 
-    def spot_at(self, x: int, y: int) -> Spot | None:
+    def spot_at(self, x: int, y: int) -> Hotspot | None:
         return next((spot for spot in reversed(self.spots) if spot.region.contains(x, y)), None)
 
     def lines(self) -> list[str]:

@@ -10,12 +10,12 @@ from textual import events
 from textual.geometry import Offset, Region
 
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tui.client.lobby_data import Line
+from nightmarket.tui.client.lobby_data import ChatLine
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import labelled
 from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView, clip, wrap
-from nightmarket.tui.widgets.titles import NAME_WIDTH
+from nightmarket.tui.widgets.labels import NAME_WIDTH
 
 CHAT_KEY = "/"
 _SCROLLS = {"up": 1, "down": -1, "pageup": 10, "pagedown": -10}
@@ -30,7 +30,7 @@ def name_ink(name: str) -> str:
 class Chat:
     """It draws on any canvas. `lines` gives what is to be shown, and `ink_of` each speaker's colour."""
 
-    def __init__(self, lines: Callable[[], Iterable[Line]], ink_of: Callable[[str], str] = name_ink) -> None:
+    def __init__(self, lines: Callable[[], Iterable[ChatLine]], ink_of: Callable[[str], str] = name_ink) -> None:
         self.lines = lines
         self.most_chars = 300
         self._ink_of = ink_of

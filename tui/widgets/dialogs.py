@@ -16,7 +16,7 @@ from textual.widgets import Input, OptionList
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.widgets.keys import Key, Panel, Words, buttons, lines
+from nightmarket.tui.widgets.panels import KeyLabel, Panel, TextSource, buttons, lines
 
 Answer = TypeVar("Answer")
 Choices = Mapping[str, Content]
@@ -37,7 +37,7 @@ class Dialog(ModalScreen[Answer]):
             window.border_title = Content(_(self._heading))
             yield from self.body()
 
-    def adopt(self, preferences: Preferences) -> None:
+    def apply_preferences(self, preferences: Preferences) -> None:
         for window in self.query("#window"):
             window.border_title = Content(_(self._heading))
         for panel in self.query(Panel):
@@ -57,19 +57,19 @@ class Dialog(ModalScreen[Answer]):
 class Notice(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space,q,question_mark", "close")]
 
-    def __init__(self, heading: str, text: Words) -> None:
+    def __init__(self, heading: str, text: TextSource) -> None:
         super().__init__(heading)
         self._text = text
 
     def body(self) -> ComposeResult:
         yield Panel(self._text)
-        yield Panel(lambda: buttons(Key("Enter", _("Close"), "close")), classes="buttons")
+        yield Panel(lambda: buttons(KeyLabel("Enter", _("Close"), "close")), classes="buttons")
 
 
-def help_notice(about: str, keys: Callable[[], Iterable[Key]]) -> Notice:
+def help_notice(about: str, keys: Callable[[], Iterable[KeyLabel]]) -> Notice:
     def text() -> Content:
         own = [key for key in keys() if key.key != "F2"]
-        listed = [*own, Key("F2", _("Settings, from anywhere")), Key("Ctrl-C", _("Quit, from anywhere"))]
+        listed = [*own, KeyLabel("F2", _("Settings, from anywhere")), KeyLabel("Ctrl-C", _("Quit, from anywhere"))]
         rows = [Content.assemble((f"{key.key:>8}  ", "bold $accent"), key.label) for key in listed]
         footnote = Content.styled(_("The mouse works too. At a table, ? shows that game's rules."), "$ink-quiet")
         return lines([_(about), "", *rows, "", footnote])
@@ -78,7 +78,9 @@ def help_notice(about: str, keys: Callable[[], Iterable[Key]]) -> Notice:
 
 
 def accept_or_back(verb: str, action: str) -> Panel:
-    return Panel(lambda: buttons(Key("Enter", _(verb), action), Key("Esc", _("Back"), "close")), classes="buttons")
+    return Panel(
+        lambda: buttons(KeyLabel("Enter", _(verb), action), KeyLabel("Esc", _("Back"), "close")), classes="buttons"
+    )
 
 
 class Picker(Dialog[str]):
@@ -107,8 +109,8 @@ class Picker(Dialog[str]):
         yield self._list
         yield accept_or_back(self._verb, "pick")
 
-    def adopt(self, preferences: Preferences) -> None:
-        super().adopt(preferences)
+    def apply_preferences(self, preferences: Preferences) -> None:
+        super().apply_preferences(preferences)
         for index, label in enumerate(self._labels().values()):
             self._list.replace_option_prompt_at_index(index, label)
 

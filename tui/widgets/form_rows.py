@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from textual.content import Content
 
-from nightmarket.tui.widgets.keys import clickable
-from nightmarket.tui.widgets.titles import fitted
+from nightmarket.tui.widgets.labels import pad_or_cut
+from nightmarket.tui.widgets.panels import clickable
 
 LABEL_WIDTH = 12
 
 
 def field(label: str, value: Content, is_current: bool) -> Content:
     name = Content.styled(label, "bold $accent" if is_current else "")
-    return Content.assemble(fitted(name, LABEL_WIDTH - 2), ("▸ " if is_current else "  ", "bold $accent"), value)
+    return Content.assemble(pad_or_cut(name, LABEL_WIDTH - 2), ("▸ " if is_current else "  ", "bold $accent"), value)
 
 
 def option(label: str, is_chosen: bool, action: str) -> Content:

@@ -1,4 +1,4 @@
-"""Games and tables, in words."""
+"""Labels for games, bots and tables, and fitting a label to a width."""
 
 from __future__ import annotations
 
@@ -71,7 +71,7 @@ def clock_label(seconds: float) -> str:
     return _("{seconds:g} s a move").format(seconds=seconds)
 
 
-def extras(game: str, pack: str, variants: list[str], clock: float | None = None) -> list[str]:
+def table_options(game: str, pack: str, variants: list[str], clock: float | None = None) -> list[str]:
     """What sets a table apart from the plain game."""
     cards = [] if pack == "house" else [_("{pack} cards").format(pack=plain(pack))]
     return (
@@ -81,7 +81,7 @@ def extras(game: str, pack: str, variants: list[str], clock: float | None = None
     )
 
 
-def fitted(content: Content | str, width: int) -> Content:
+def pad_or_cut(content: Content | str, width: int) -> Content:
     """Cut or padded to exactly `width` cells."""
     kept = cut(Content(content) if isinstance(content, str) else content, width)
     return kept.pad_right(max(0, width - kept.cell_length))
@@ -96,7 +96,7 @@ def cut(content: Content, width: int) -> Content:
 
 
 def centred(content: Content, width: int) -> Content:
-    return fitted(content.pad_left(max(0, width - content.cell_length) // 2), width)
+    return pad_or_cut(content.pad_left(max(0, width - content.cell_length) // 2), width)
 
 
 def quiet_lines(text: str, width: int) -> list[Content]:

@@ -1,4 +1,4 @@
-"""Text that can be clicked, and the bar that shows a screen's keys."""
+"""Panels of text that can be clicked, buttons, and the bar that shows a screen's keys."""
 
 from __future__ import annotations
 
@@ -14,16 +14,16 @@ from textual.widgets import Static
 
 from nightmarket.tui.i18n.prose import Prose
 
-Words = Content | str | Callable[[], Content | str]
+TextSource = Content | str | Callable[[], Content | str]
 
 
-class Key(NamedTuple):
+class KeyLabel(NamedTuple):
     key: str
     label: str
     action: str = ""
 
 
-def in_order(actions: dict[str, str]) -> list[BindingType]:
+def priority_bindings(actions: dict[str, str]) -> list[BindingType]:
     """Bindings that finish before the next key is read, so keys typed ahead reach the right screen."""
     return [Binding(keys, action, priority=True) for keys, action in actions.items()]
 
@@ -33,7 +33,7 @@ def clickable(content: Content, action: str) -> Content:
     return content.stylize(Style.from_meta({"action": action})) if action else content
 
 
-def button(key: Key, main: bool = False) -> Content:
+def button(key: KeyLabel, main: bool = False) -> Content:
     if main:
         label = Content.styled(f"  {key.key}  {key.label}  ", "bold $background on $accent")
     else:
@@ -41,7 +41,7 @@ def button(key: Key, main: bool = False) -> Content:
     return clickable(label, key.action)
 
 
-def buttons(main: Key, *others: Key) -> Content:
+def buttons(main: KeyLabel, *others: KeyLabel) -> Content:
     return Content("  ").join([button(main, main=True), *map(button, others)])
 
 
@@ -52,7 +52,7 @@ def lines(rows: Iterable[Content | str]) -> Content:
 class Panel(Static):
     """Plain text, parts of which may be `clickable`. Given a function, it can be drawn again in another language."""
 
-    def __init__(self, content: Words = "", *, id: str | None = None, classes: str | None = None) -> None:
+    def __init__(self, content: TextSource = "", *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(Prose.of(content() if callable(content) else content), markup=False, id=id, classes=classes)
         self._words = content
 
@@ -70,14 +70,14 @@ class Panel(Static):
 
 
 class KeyBar(Panel):
-    def __init__(self, keys: Iterable[Key] | Callable[[], Iterable[Key]] = ()) -> None:
+    def __init__(self, keys: Iterable[KeyLabel] | Callable[[], Iterable[KeyLabel]] = ()) -> None:
         super().__init__((lambda: self._drawn(keys())) if callable(keys) else self._drawn(keys))
 
-    def show(self, keys: Iterable[Key]) -> None:
+    def show(self, keys: Iterable[KeyLabel]) -> None:
         self.update(self._drawn(keys))
 
     @staticmethod
-    def _drawn(keys: Iterable[Key]) -> Content:
+    def _drawn(keys: Iterable[KeyLabel]) -> Content:
         return Content("  ").join(
             clickable(Content.assemble((key.key, "bold $accent"), " ", key.label), key.action) for key in keys
         )

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from nightmarket.tui.theme.terminal import Look, look_of
-from nightmarket.tui.widgets.keys import lines
+from nightmarket.tui.widgets.panels import lines
 
 # Each is one of the 256 standard colours, so the pictures look the same over SSH.
 PAINTS = {

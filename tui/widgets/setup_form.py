@@ -17,9 +17,8 @@ from nightmarket.tui.i18n.game_text import game_text
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.widgets.dialogs import Dialog, accept_or_back
-from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, clickable, in_order, lines
-from nightmarket.tui.widgets.options import LABEL_WIDTH, field, option
-from nightmarket.tui.widgets.titles import (
+from nightmarket.tui.widgets.form_rows import LABEL_WIDTH, field, option
+from nightmarket.tui.widgets.labels import (
     bot_label,
     bot_note,
     cut,
@@ -28,6 +27,7 @@ from nightmarket.tui.widgets.titles import (
     short_title,
     summary_of,
 )
+from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, clickable, lines, priority_bindings
 
 GAME_ROW, SEATS_ROW, PACK_ROW, BOT_ROW, CLOCK_ROW, PRIVATE_ROW, FIRST_VARIANT_ROW = range(7)
 CLOCKS = (None, 15, 30, 60, 120)
@@ -37,7 +37,7 @@ MOST_NOTE_ROWS, MOST_VARIANTS = 2, 5
 MOST_EXPLAINED = 2  # of more variants, only the one in focus has room for its note
 
 
-class Choice(NamedTuple):
+class SetupChoice(NamedTuple):
     setup: Setup
     pack: str | None  # one of the host's by name, or None for its default
     bot: str | None = None
@@ -45,10 +45,10 @@ class Choice(NamedTuple):
     private: bool = False
 
 
-class SetupForm(Dialog[Choice]):
+class SetupForm(Dialog[SetupChoice]):
     """`packs` holds pack names by game, the default first. A `shared` table is at a host, with a clock and privacy."""
 
-    BINDINGS: ClassVar[list[BindingType]] = in_order(
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {
             "enter": "accept",
             "up,shift+tab": "move(-1)",
@@ -63,7 +63,7 @@ class SetupForm(Dialog[Choice]):
     class Chosen(Message):
         """For the app, which remembers it."""
 
-        choice: Choice
+        choice: SetupChoice
 
     def __init__(
         self,
@@ -98,14 +98,14 @@ class SetupForm(Dialog[Choice]):
 
     def body(self) -> ComposeResult:
         yield Panel(self._drawn, id="choices")
-        yield KeyBar(lambda: [Key("↑↓", _("Move")), Key("←→", _("Change")), Key("Space", _("Tick"))])
+        yield KeyBar(lambda: [KeyLabel("↑↓", _("Move")), KeyLabel("←→", _("Change")), KeyLabel("Space", _("Tick"))])
         yield accept_or_back(self._verb, "accept")
 
     def action_accept(self) -> None:
         pack = self._offered[self._pack] if self._offered else None
         bot = self._bots[self._bot] if self._bots else None
         setup = make_setup(self._game.name, self._players, self._variants)
-        choice = Choice(setup, pack, bot, CLOCKS[self._clock], self._private)
+        choice = SetupChoice(setup, pack, bot, CLOCKS[self._clock], self._private)
         self.app.post_message(self.Chosen(choice))
         self.answer(choice)
 

@@ -12,27 +12,27 @@ from textual.widget import Widget
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import wrap
 
-LEAST = Size(80, 24)
+SMALLEST_WINDOW = Size(80, 24)
 QUIT_KEYS = ("ctrl+c", "ctrl+q")
 
 
-def is_cramped(size: Size) -> bool:
-    return size.width < LEAST.width or size.height < LEAST.height
+def is_too_small(size: Size) -> bool:
+    return size.width < SMALLEST_WINDOW.width or size.height < SMALLEST_WINDOW.height
 
 
-def asks_by_itself(screen: Screen[object]) -> bool:
+def draws_own_notice(screen: Screen[object]) -> bool:
     """A screen that is one canvas says so in its own words, and knows which of its keys are still safe."""
-    shown = [child for child in screen.children if child.display and not isinstance(child, MoreRoom)]
+    shown = [child for child in screen.children if child.display and not isinstance(child, SmallWindowNotice)]
     return len(shown) == 1 and shown[0].has_class("-canvas")
 
 
-class MoreRoom(Widget):
+class SmallWindowNotice(Widget):
     """Covers a screen, which goes on underneath with its focus and its text."""
 
     SCOPED_CSS = False
     DEFAULT_CSS = """
     Screen.-covered { scrollbar-size: 0 0 !important; }
-    MoreRoom {
+    SmallWindowNotice {
         layer: more-room;
         overlay: screen;
         dock: top;
@@ -56,7 +56,7 @@ class MoreRoom(Widget):
 
     def render(self) -> Content:
         width, height = self.app.size
-        need, have = f"{LEAST.width}×{LEAST.height}", f"{width}×{height}"
+        need, have = f"{SMALLEST_WINDOW.width}×{SMALLEST_WINDOW.height}", f"{width}×{height}"
         text = _("Please make the window bigger: Night Market needs {need} and has {have}. Nothing is lost.")
         rows = [*wrap(text.format(need=need, have=have), width - 2), "", _("Ctrl-C quits.")]
         if len(rows) > height:
@@ -69,7 +69,7 @@ class SmallWindowGuard:
 
     def __init__(self, app: App[str]) -> None:
         self._app = app
-        self._notice: MoreRoom | None = None
+        self._notice: SmallWindowNotice | None = None
 
     def lets_through(self, event: events.Event) -> bool:
         is_input = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
@@ -82,9 +82,9 @@ class SmallWindowGuard:
             self._notice = None
             notice.withdraw()
         if is_needed and self._notice is None and app.screen.is_attached and app.screen.is_running:
-            self._notice = MoreRoom()
+            self._notice = SmallWindowNotice()
             app.screen.mount(self._notice)
 
     def _needs_room(self) -> bool:
         app = self._app
-        return is_cramped(app.size) and bool(app.screen_stack) and not asks_by_itself(app.screen)
+        return is_too_small(app.size) and bool(app.screen_stack) and not draws_own_notice(app.screen)

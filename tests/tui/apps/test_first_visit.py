@@ -5,7 +5,7 @@ import pytest
 from nightmarket.games.catalogue import make_setup
 from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.preferences.file import read_settings
-from nightmarket.tui.screens.lobby.history import HistoryPage
+from nightmarket.tui.screens.lobby.past_games import HostGamesDialog
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.menu.screen import MenuScreen
 from nightmarket.tui.screens.replay.screen import ReplayScreen
@@ -24,7 +24,7 @@ async def test_the_menu_offers_a_tutorial_once_and_it_leads_to_a_real_game(tmp_p
         tutorial.dismiss("again")
         table = await arrive(pilot, IdleTable)
         assert table.opening["game"] == "pawnshop"
-        assert {sitter.bot for sitter in pilot.app.session.link.table_info.seated} == {None, "easy"}
+        assert {sitter.bot for sitter in pilot.app.session.client.table_info.seated} == {None, "easy"}
         table.dismiss("leave")
         await arrive(pilot, MenuScreen)
         assert not find(pilot.app, "New here?")
@@ -61,4 +61,4 @@ async def test_a_newcomer_still_plays_with_one_key_and_finds_the_game_in_the_his
         viewer = await arrive(pilot, ReplayScreen)
         await see(pilot, table.opening["names"][table.opening["seat"] - 1][:6])
         viewer.dismiss()
-        await until(lambda: isinstance(pilot.app.screen, HistoryPage))
+        await until(lambda: isinstance(pilot.app.screen, HostGamesDialog))

@@ -5,7 +5,7 @@ import pytest
 from nightmarket.games.catalogue import installed_games, installed_plugins, make_setup
 from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
-from nightmarket.tui.screens.menu.saved import saved_solo_games
+from nightmarket.tui.screens.menu.saved_games import saved_solo_games
 from nightmarket.tui.screens.table.screen import TableScreen
 from nightmarket.tui.screens.tutorial.screen import TutorialScreen
 from tests.net.clients import until
@@ -81,7 +81,7 @@ async def test_a_plug_ins_tutorial_is_played_and_a_missing_one_says_so(eight_gam
         tutorial = await arrive(pilot, TutorialScreen)
         await see(pilot, "Bid low.")
         await pilot.press("enter")
-        await until(lambda: tutorial.director.dealer.match.moves == ["0 bid 1 x 2"])
+        await until(lambda: tutorial.runner.practice_host.match.moves == ["0 bid 1 x 2"])
 
 
 async def test_every_one_of_eight_games_is_reached_in_the_lobby(eight_games, venue, tmp_path):
@@ -122,7 +122,7 @@ async def test_a_table_of_a_game_that_is_not_installed_says_what_to_install(
         await until(lambda: notices(pilot.app))
         assert "liars-dice is not installed here. Install its plug-in package" in notices(pilot.app)[0]
         assert isinstance(pilot.app.screen, LobbyScreen)
-        assert pilot.app.session.link.is_free
+        assert pilot.app.session.client.is_free
 
 
 async def test_a_saved_game_waits_for_its_plug_in(liars_dice, tmp_path, monkeypatch):

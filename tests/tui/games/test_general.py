@@ -19,7 +19,7 @@ from nightmarket.tui.games.general.replay import GeneralReplay
 from nightmarket.tui.games.loading import make_board
 from nightmarket.tui.i18n.language import speak
 from nightmarket.tui.screens.replay.screen import ReplayScreen
-from nightmarket.tui.screens.replay.takeover import deal_from
+from nightmarket.tui.screens.replay.takeover import practice_host_from
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.widgets.canvas import Canvas
 from tests.net.clients import until
@@ -51,12 +51,12 @@ WITH_PARTS = """
     PLUGIN = GamePlugin(Own, {parts})
 """
 OWN_BOARD = """
-    from nightmarket.tui.games.board import Beat
+    from nightmarket.tui.games.board import EventLine
     from nightmarket.tui.games.general.board import GeneralBoard
 
     class Told(GeneralBoard):
-        def tell(self, event):
-            return Beat("The cups rattle.") if event["kind"] == "round" else super().tell(event)
+        def describe_event(self, event):
+            return EventLine("The cups rattle.") if event["kind"] == "round" else super().describe_event(event)
 
     def fails(argument):
         raise KeyError("/a/path/of/the/host")
@@ -113,7 +113,7 @@ async def test_120_moves_are_paged_and_found(install_plugin):
         assert len(seen) == 120
         await table.press(*"zq", "enter")
         assert "No move has that in it." in table.text
-        assert (dealer.sent, table.screen.prompter.is_leaving) == ([], False)
+        assert (dealer.sent, table.screen.prompts.is_leaving) == ([], False)
         await table.press("escape")
         assert " of 120" in table.text
         await table.press("2", "space", "5", "enter")
@@ -133,7 +133,7 @@ async def test_the_rules_page_has_the_summary_the_variant_and_the_whole_view(lia
 def test_a_spectator_is_shown_no_secrets_and_no_empty_hand(liars_dice):
     dealer = Dealer(3, game=liars_dice)
     board = make_board(dealer.start | {"seat": None})
-    board.look_at(dealer.match.state.view(-1), [])
+    board.set_view(dealer.match.state.view(-1), [])
     assert (board.sections.secrets, list(board.sections.table)) == ({}, ["round", "dice_in_play", "bid"])
 
 
@@ -187,7 +187,7 @@ def test_playing_on_from_a_replay_has_new_luck(liars_dice):
     timeline = ReplayTimeline(played_out(liars_dice).record(), 0)
 
     def next_dice():
-        match = deal_from(timeline, timeline.next_turn(0), 0).match
+        match = practice_host_from(timeline, timeline.next_turn(0), 0).match
         match.play(match.state.actor, "challenge")
         return str([match.state.view(seat)["your_dice"] for seat in range(3)])
 
@@ -209,14 +209,14 @@ async def test_a_replay_shows_all_dice_or_one_seats_and_is_reviewed(liars_dice, 
         await pilot.press("0")
         assert shown() == [False, False]
         await pilot.press("c", "end", "c", "1", "r")
-        await until(lambda: not viewer.critique.is_running)
-        assert viewer.critique.review.judged
+        await until(lambda: not viewer.seat_review.is_running)
+        assert viewer.seat_review.review.judged
 
 
 def test_a_plug_ins_board_is_used_and_the_general_replay_works_over_it(install_plugin):
     game = install_plugin("own", WITH_PARTS.format(parts='board="own_game.ui:Told"'), {"ui.py": OWN_BOARD})
     timeline = ReplayTimeline(played_out(game).record(), 0)
-    assert timeline.replay_adapter.tell({"kind": "round"}).text == "The cups rattle."
+    assert timeline.replay_adapter.describe_event({"kind": "round"}).text == "The cups rattle."
     assert timeline.board.problems == []
 
 
@@ -251,6 +251,6 @@ def test_a_plug_in_translates_its_keys_moves_and_summary(install_plugin):
     (folder / "nightmarket.mo").write_bytes(catalogue.compiled(words))
     speak("zh-TW")
     board = make_board(Dealer(2, game=game).start)
-    assert board.tell({"kind": "bid", "seat": 0, "face": 3}).text == "你：喊 · 點數 3"
+    assert board.describe_event({"kind": "bid", "seat": 0, "face": 3}).text == "你：喊 · 點數 3"
     assert board.wording.move("bid 1 x 3") == "喊 1 x 3"
     assert board.rules()[0] == ("吹牛骰", "猜骰子。")

@@ -13,12 +13,12 @@ from nightmarket.games.catalogue import house_pack
 from nightmarket.games.packs.pack_file import load_pack
 from nightmarket.games.records import replay_file
 from nightmarket.net.protocol.game_frames import SeatFeed
+from nightmarket.tui.games.big_letters import big_letter
 from nightmarket.tui.games.board import Scene
-from nightmarket.tui.games.lettering import big_letter
 from nightmarket.tui.games.merchants.board import MerchantsBoard
-from nightmarket.tui.games.merchants.decision import hand_key
-from nightmarket.tui.games.merchants.layout import lay_out, slot_regions
-from nightmarket.tui.games.merchants.rules import lessons
+from nightmarket.tui.games.merchants.choices import hand_key
+from nightmarket.tui.games.merchants.drawing.layout import lay_out, slot_regions
+from nightmarket.tui.games.merchants.rules_page import lessons
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.canvas import Canvas, wrap
@@ -94,7 +94,7 @@ async def test_arrangements_lead_with_the_best_odds():
         await table.press("enter")
         legal = [[int(count) for count in move[8:].split(",")] for move in dealer.match.state.legal(0)]
         assert f"More of the {len(legal)} ways" in table.text
-        shown = table.screen.board.decision.shown_arrangements().values()
+        shown = table.screen.board.choices.shown_arrangements().values()
         ways = {tuple(sorted(way)) for way in legal}
         assert len({tuple(sorted(way)) for way in shown}) == min(5, len(ways)) > 1
         await table.press("enter")

@@ -142,7 +142,7 @@ async def test_a_restock_warns_then_commits_and_the_turn_goes_on():
         assert dealer.sent == []
         await table.press("z", "y")
         assert dealer.sent == ["buy 1", "play new-arrivals"]
-        assert table.screen.board.decision.draft.view == dealer.match.state.view(0)
+        assert table.screen.board.choices.draft.view == dealer.match.state.view(0)
         await table.press("backspace")
         assert "your earlier steps stand" in table.text
         await table.press("e")
@@ -154,7 +154,7 @@ async def test_the_clue_that_deals_function_cards_commits():
     async with seated(dealer) as table:
         await table.press("g", "1")
         assert "deals everyone a function card" in table.text
-        assert table.screen.board.decision.draft.view["functions"] == []
+        assert table.screen.board.choices.draft.view["functions"] == []
         await table.press("enter")
         assert dealer.sent == ["buy 1", "buy 2", "serve 1", "clue a1"]
         assert "claim it!" in table.text
@@ -190,7 +190,7 @@ async def test_a_closed_choice_says_why(key, why):
     async with seated(dealer) as table:
         await table.press(key)
         assert why in table.text
-        assert table.screen.board.decision.draft.moves == dealer.sent == []
+        assert table.screen.board.choices.draft.moves == dealer.sent == []
 
 
 async def test_a_rivals_board_can_be_looked_at_mid_draft():
@@ -226,7 +226,7 @@ def test_random_choices_are_all_on_screen_and_send_legal_moves(pack):
     for _ in range(300):
         if state.is_over():
             break
-        if board.decision is None:
+        if board.choices is None:
             board.open(state.legal(0))
         prompt, area = board.prompt(), Region(0, 0, *rng.choice([(80, 20), (80, 20), (111, 23), (140, 38)]))
         canvas = Canvas(*area.size)

@@ -168,7 +168,7 @@ def net_nodes():
 
 
 def test_every_code_that_a_host_sends_has_a_sentence():
-    calls = [node for node in net_nodes() if isinstance(node, ast.Call) and len(node.args) == 2]
+    calls = [node for node in net_nodes() if isinstance(node, ast.Call) and len(node.args) >= 2]
     refusing = [call for call in calls if ast.unparse(call.func) in ("Refusal", "BadFrame", "super().__init__")]
     assert {call.args[0].value for call in refusing if isinstance(call.args[0], ast.Constant)} == set(refusals.BY_CODE)
 

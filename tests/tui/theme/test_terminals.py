@@ -18,11 +18,11 @@ from nightmarket.tui.apps.settings_stores import SettingsFile
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.theme.ascii import STAND_INS, is_chinese, to_ascii
 from nightmarket.tui.theme.colours import INKS, LIGHT_INKS
+from nightmarket.tui.theme.ink_styles import TABLE, pen_style, pixels
 from nightmarket.tui.theme.palettes import among_256, contrast, rgb
-from nightmarket.tui.theme.pens import TABLE, pen_style, pixels
 from nightmarket.tui.theme.terminal import Look, choose_look
 from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, CanvasView
-from nightmarket.tui.widgets.small_window import MoreRoom
+from nightmarket.tui.widgets.small_window import SmallWindowNotice
 from tests.net.clients import until
 from tests.tui.table_keys import next_key
 from tests.tui.table_rig import Dealer, seated
@@ -187,7 +187,9 @@ class Drawn(Screen):
 
 
 def notice(app):
-    return next((each for each in app.screen.query(MoreRoom) if each.display and each.region.size == app.size), None)
+    return next(
+        (each for each in app.screen.query(SmallWindowNotice) if each.display and each.region.size == app.size), None
+    )
 
 
 async def test_a_small_window_asks_for_room_and_loses_nothing(tmp_path):
@@ -203,7 +205,7 @@ async def test_a_small_window_asks_for_room_and_loses_nothing(tmp_path):
         assert "needs 80×24 and has 80×23" in " ".join(notice(app).render().plain.split())
         assert app.get_widget_at(3, 0)[0] is notice(app)
         await pilot.resize_terminal(80, 24)
-        await until(lambda: not app.screen.query(MoreRoom))
+        await until(lambda: not app.screen.query(SmallWindowNotice))
         await pilot.press("b")
         assert (app.focused, field.value) == (field, "ab")
 
@@ -216,7 +218,7 @@ async def test_the_notice_follows_the_screens_but_leaves_a_canvas_and_quitting_a
         await app.screen.recompose()
         await until(lambda: notice(app))
         await app.push_screen(Drawn())
-        await until(lambda: not any(screen.query(MoreRoom) for screen in app.screen_stack))
+        await until(lambda: not any(screen.query(SmallWindowNotice) for screen in app.screen_stack))
         await app.pop_screen()
         await until(lambda: notice(app))
         await pilot.press("ctrl+q")

@@ -13,10 +13,10 @@ from nightmarket.games.base import PASS, View
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.event_log import SPECTATOR, Event
 from nightmarket.net.protocol.frames import Frame
-from nightmarket.tui.games.board import Action, Beat, Board, Prompt, Scene
+from nightmarket.tui.games.board import Action, Board, EventLine, Prompt, Scene
 from nightmarket.tui.games.general.drawing import TableDrawing, facts_of
 from nightmarket.tui.games.general.move_list import FIND_KEY, MoveList, move_key
-from nightmarket.tui.games.general.sections import Sections, public_sections, split_view
+from nightmarket.tui.games.general.sections import ViewSections, public_sections, split_view
 from nightmarket.tui.games.general.wording import Wording
 from nightmarket.tui.i18n.game_text import game_text
 from nightmarket.tui.i18n.language import _, named
@@ -31,23 +31,23 @@ _RESULT_COLUMNS, _RESULT_WIDTH = 3, 14
 
 
 class GeneralBoard(Board):
-    """A plug-in may extend it, for example with a `tell` that has sentences of its own."""
+    """A plug-in may extend it, for example with a `describe_event` that has sentences of its own."""
 
     def __init__(self, start: Frame) -> None:
         super().__init__(start)
         self.wording = Wording(self)
         self.view: View = {}
         self.moves: MoveList | None = None
-        self._sections: Sections | None = None
+        self._sections: ViewSections | None = None
         self._secret_keys: set[str] = set()
 
     @property
-    def sections(self) -> Sections:
+    def sections(self) -> ViewSections:
         if self._sections is None:
             self._sections = self._split()
         return self._sections
 
-    def _split(self) -> Sections:
+    def _split(self) -> ViewSections:
         """A host sends a seat no spectator's view, but any position that agrees with the seat's view has the same."""
         view, players = self.view, len(self.names)
         if view.get("seat") is None:
@@ -67,15 +67,15 @@ class GeneralBoard(Board):
             self._secret_keys = set(split_view(state.view(0), state.view(SPECTATOR), len(self.names)).secrets)
         return {key for key in self._secret_keys if not self.view.get(key)}
 
-    def look_at(self, view: View, events: Sequence[Event]) -> None:
+    def set_view(self, view: View, events: Sequence[Event]) -> None:
         if view != self.view:
             self.view, self._sections = view, None
 
-    def tell(self, event: Event) -> Beat:
+    def describe_event(self, event: Event) -> EventLine:
         text, seat = self.wording.event(event), event.get("seat")
         is_slight = seat == self.seat or event.keys() <= {"kind", "n", "seat"}
         seconds = _GLANCE_SECONDS if seat is not None and is_slight else _READING_SECONDS
-        return Beat(text, seconds if text else 0, seat_ink(seat) if type(seat) is int else "plain")
+        return EventLine(text, seconds if text else 0, seat_ink(seat) if type(seat) is int else "plain")
 
     def open(self, legal: list[str]) -> None:
         self.moves = MoveList(legal, self.wording.move)

@@ -11,7 +11,7 @@ from textual.geometry import Region
 
 from nightmarket.tui.games.board import Board, Scene
 from nightmarket.tui.games.general.move_list import MoveList
-from nightmarket.tui.games.general.sections import Sections
+from nightmarket.tui.games.general.sections import ViewSections
 from nightmarket.tui.games.general.wording import Wording
 from nightmarket.tui.games.table_parts import draw_history, mark_pen
 from nightmarket.tui.i18n.language import _
@@ -33,7 +33,7 @@ def facts_of(wording: Wording, values: Mapping[str, Any]) -> Facts:
 
 
 class TableDrawing:
-    def __init__(self, canvas: Canvas, board: Board, sections: Sections, scene: Scene) -> None:
+    def __init__(self, canvas: Canvas, board: Board, sections: ViewSections, scene: Scene) -> None:
         self._canvas = canvas
         self._board = board
         self._sections = sections

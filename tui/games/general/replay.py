@@ -11,9 +11,9 @@ from nightmarket.games.chance import SeededChance
 from nightmarket.games.event_log import SPECTATOR, Event
 from nightmarket.tui.games.board import Board, Scene
 from nightmarket.tui.games.general.drawing import TableDrawing
-from nightmarket.tui.games.general.sections import Sections, public_sections, split_view
+from nightmarket.tui.games.general.sections import ViewSections, public_sections, split_view
 from nightmarket.tui.games.general.wording import Wording
-from nightmarket.tui.games.replay_adapter import Eyes, Mark, ReplayAdapter
+from nightmarket.tui.games.replay_adapter import ReplayAdapter, TimelineMark, Viewpoint
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.widgets.canvas import Canvas
@@ -31,7 +31,7 @@ class GeneralReplay(ReplayAdapter):
         self._charted = min(numbers, key=lambda key: key not in ("score", "points"), default=None)
         self._secret_keys = set(self._sections(opening, 0).secrets)
 
-    def _sections(self, state: State, seat: int) -> Sections:
+    def _sections(self, state: State, seat: int) -> ViewSections:
         return split_view(state.view(seat), state.view(SPECTATOR), state.players)
 
     def values(self, state: State) -> tuple[int, ...]:
@@ -42,7 +42,7 @@ class GeneralReplay(ReplayAdapter):
     def chart_title(self) -> str:
         return _("This game has no number to chart") if self._charted is None else self._wording.label(self._charted)
 
-    def marks(self, events: list[Event]) -> list[Mark]:
+    def marks(self, events: list[Event]) -> list[TimelineMark]:
         return []
 
     def mark_name(self) -> str:
@@ -52,14 +52,14 @@ class GeneralReplay(ReplayAdapter):
     def legend(self) -> dict[str, str]:
         return {}
 
-    def describe(self, mark: Mark) -> str:
+    def describe(self, mark: TimelineMark) -> str:
         return listed(map(self._wording.event, mark.events))
 
     def name_moves(self, view: View, moves: list[str]) -> str:
         return listed(map(self._wording.move, moves))
 
-    def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, eyes: Eyes) -> None:
-        if not eyes.all_up:
+    def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, viewpoint: Viewpoint) -> None:
+        if not viewpoint.all_up:
             self.board.draw(canvas, area, scene)
             return
         seen = [self._sections(state, seat) for seat in range(state.players)]

@@ -11,7 +11,7 @@ from nightmarket.games.base import View
 _COMMON_KEYS = ("game", "seat", "players", "variants", "asked")
 
 
-class Sections(NamedTuple):
+class ViewSections(NamedTuple):
     seats: list[dict[str, Any]]
     table: dict[str, Any]
     secrets: dict[str, Any]
@@ -23,7 +23,7 @@ class Sections(NamedTuple):
         return list(dict.fromkeys(key for seat in self.seats for key, value in seat.items() if value is not None))
 
 
-def split_view(view: View, public: View, players: int) -> Sections:
+def split_view(view: View, public: View, players: int) -> ViewSections:
     """`public` is a spectator's view of the same position. Whatever differs from it is the viewer's secret."""
     keys = {key: value for key, value in view.items() if key not in _COMMON_KEYS}
     seats: list[dict[str, Any]] = [{} for _seat in range(players)]
@@ -32,9 +32,9 @@ def split_view(view: View, public: View, players: int) -> Sections:
         seats = [dict(entry) for entry in keys.pop("seats")]
     secrets = {key: value for key, value in keys.items() if value != public.get(key)}
     table = {key: value for key, value in keys.items() if key not in secrets}
-    return Sections(seats, table, secrets, list(view.get("asked", ())))
+    return ViewSections(seats, table, secrets, list(view.get("asked", ())))
 
 
-def public_sections(public: View, players: int, secret_keys: set[str]) -> Sections:
+def public_sections(public: View, players: int, secret_keys: set[str]) -> ViewSections:
     """A spectator's view, without the keys that only stand in for a seat's secrets."""
     return split_view({key: value for key, value in public.items() if key not in secret_keys}, public, players)

@@ -13,16 +13,16 @@ from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.net.protocol.frames import Frame
-from nightmarket.tui.games.board import Beat, Board, Prompt, Scene
-from nightmarket.tui.games.merchants import panels
-from nightmarket.tui.games.merchants.advice import advice
-from nightmarket.tui.games.merchants.decision import Decision, skill_keys
-from nightmarket.tui.games.merchants.layout import lay_out
-from nightmarket.tui.games.merchants.painter import Painter
-from nightmarket.tui.games.merchants.reasons import is_move_key, why_not
-from nightmarket.tui.games.merchants.rules import lessons, rules_page
-from nightmarket.tui.games.merchants.sentences import tell
-from nightmarket.tui.games.merchants.words import describe_skill, ending, skill_of
+from nightmarket.tui.games.board import Board, EventLine, Prompt, Scene
+from nightmarket.tui.games.merchants.card_text import describe_skill, ending, skill_of
+from nightmarket.tui.games.merchants.choices import MerchantsChoices, skill_keys
+from nightmarket.tui.games.merchants.drawing import side_panel
+from nightmarket.tui.games.merchants.drawing.layout import lay_out
+from nightmarket.tui.games.merchants.drawing.painter import MerchantsPainter
+from nightmarket.tui.games.merchants.event_text import describe_event
+from nightmarket.tui.games.merchants.hint_text import advice
+from nightmarket.tui.games.merchants.key_refusals import is_move_key, why_not
+from nightmarket.tui.games.merchants.rules_page import lessons, rules_page
 from nightmarket.tui.games.table_parts import draw_history, draw_lesson
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import money
@@ -36,12 +36,12 @@ class MerchantsBoard(Board):
         self.view: MerchantsView | None = None
         self.before: MerchantsView | None = None  # the view before the last one
         self.event: Event = {}
-        self.decision: Decision | None = None
+        self.choices: MerchantsChoices | None = None
         self._inspected = 0  # the set that the die was last rolled for
         self._ending = ""  # the `end` event's reason
         self._taught: set[str] = set()
 
-    def look_at(self, view: View, events: Sequence[Event]) -> None:
+    def set_view(self, view: View, events: Sequence[Event]) -> None:
         self.before, self.view = self.view, cast(MerchantsView, view)
         self.event = events[-1] if events else {}
         for event in events:
@@ -50,24 +50,24 @@ class MerchantsBoard(Board):
             elif event["kind"] == "end":
                 self._ending = event["reason"]
 
-    def tell(self, event: Event) -> Beat:
-        return tell(self, self.pack, event)
+    def describe_event(self, event: Event) -> EventLine:
+        return describe_event(self, self.pack, event)
 
     def open(self, legal: list[str]) -> None:
         assert self.view is not None
-        self.decision = Decision(self, self.pack, self.view, legal)
+        self.choices = MerchantsChoices(self, self.pack, self.view, legal)
 
     def close(self, answered: bool) -> None:
-        if answered and self.decision is not None:
-            self._taught |= {self.decision.view["phase"], "welcome"}
-        self.decision = None
+        if answered and self.choices is not None:
+            self._taught |= {self.choices.view["phase"], "welcome"}
+        self.choices = None
 
     def is_forced(self) -> bool:
-        return self.decision is not None and self.decision.legal in ([PASS], ["stop"])
+        return self.choices is not None and self.choices.legal in ([PASS], ["stop"])
 
     def prompt(self) -> Prompt:
-        assert self.decision is not None
-        return replace(self.decision.prompt(), lesson=self._lesson(self.decision.view["phase"]))
+        assert self.choices is not None
+        return replace(self.choices.prompt(), lesson=self._lesson(self.choices.view["phase"]))
 
     def why_not(self, key: str, is_asked: bool) -> str:
         if self.view is None:
@@ -77,8 +77,8 @@ class MerchantsBoard(Board):
             return ""
         if self.seat in self.view["out"]:
             return _("You are out. Watch the rest, or press q to leave.")
-        if is_asked and self.decision is not None:
-            return why_not(key, self.decision)
+        if is_asked and self.choices is not None:
+            return why_not(key, self.choices)
         if key in held:
             return _("It is not your move. {skill}").format(skill=describe_skill(skill_of(self.pack, held[key])))
         return self.why_not_asked()
@@ -93,7 +93,7 @@ class MerchantsBoard(Board):
         return self.view is not None and self.view["phase"] == "supply" and self.seat in self.view["asked"]
 
     def has_draft(self) -> bool:
-        return self.decision is not None and bool(self.decision.draft.positions)
+        return self.choices is not None and bool(self.choices.draft.positions)
 
     def goals(self) -> list[str]:
         wordings = _("Goal: sell your way to {sum}"), _("Goal: {sum}")
@@ -114,7 +114,7 @@ class MerchantsBoard(Board):
         if self.view is None:
             return
         layout = lay_out(area)
-        painter = Painter(canvas, self, self.view, scene)
+        painter = MerchantsPainter(canvas, self, self.view, scene)
         painter.draw(layout)
         scene.parts["panel"] = layout.panel
         if layout.history is not None:
@@ -124,21 +124,21 @@ class MerchantsBoard(Board):
             if layout.history is None:
                 draw_history(canvas, layout.panel, scene.history)
             else:
-                panels.draw_market(canvas, layout.panel, self.view, self.pack.letters)
-        panels.draw_legend(canvas, layout.panel, painter.bare_signs)
+                side_panel.draw_market(canvas, layout.panel, self.view, self.pack.letters)
+        side_panel.draw_legend(canvas, layout.panel, painter.bare_signs)
 
     def _draw_spotlight(self, canvas: Canvas, at: Region, view: MerchantsView, scene: Scene) -> bool:
         """Fill the panel with what matters most. False if nothing special is going on."""
         sale, kind = view["sale"], self.event.get("kind")
         lesson = scene.prompt.lesson if scene.prompt else self._lesson("welcome")
-        if scene.prompt and self.decision and len(self.decision.arrangements) == 1:
-            panels.draw_odds(canvas, at, self.decision.arrangements[0])
-        elif scene.prompt and self.decision and self.decision.arrangements:
-            panels.draw_arrangements(canvas, at, self.decision, scene.focus)
+        if scene.prompt and self.choices and len(self.choices.arrangements) == 1:
+            side_panel.draw_odds(canvas, at, self.choices.arrangements[0])
+        elif scene.prompt and self.choices and self.choices.arrangements:
+            side_panel.draw_arrangements(canvas, at, self.choices, scene.focus)
         elif sale and sale["die"]:
-            panels.draw_inspection(canvas, at, sale, self._inspected, scene.step if kind == "roll" else None)
+            side_panel.draw_inspection(canvas, at, sale, self._inspected, scene.step if kind == "roll" else None)
         elif kind == "reveal" and scene.step is None:
-            panels.draw_reveal(canvas, at, self.event)
+            side_panel.draw_reveal(canvas, at, self.event)
         elif lesson:
             draw_lesson(canvas, at, lesson)
         else:

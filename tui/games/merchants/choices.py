@@ -11,9 +11,9 @@ from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Action, Board, Prompt
-from nightmarket.tui.games.merchants import words
-from nightmarket.tui.games.merchants.draft import Draft, fewest_faults, is_fake, is_tainted
-from nightmarket.tui.games.merchants.reasons import why_not_skill
+from nightmarket.tui.games.merchants import card_text
+from nightmarket.tui.games.merchants.draft import BatchDraft, fewest_faults, is_fake, is_tainted
+from nightmarket.tui.games.merchants.key_refusals import why_not_skill
 from nightmarket.tui.i18n.language import _, named, ngettext
 from nightmarket.tui.i18n.prose import listed, money, sentences
 from nightmarket.tui.widgets.canvas import clip
@@ -38,11 +38,11 @@ def expected_passes(faults: list[int]) -> float:
     return round(sum(map(pass_chance, faults)), 6)
 
 
-class Decision:
+class MerchantsChoices:
     def __init__(self, board: Board, pack: MerchantsPack, view: MerchantsView, legal: list[str]) -> None:
         self.view = view
         self.legal = legal
-        self.draft = Draft(pack, view)
+        self.draft = BatchDraft(pack, view)
         self.aiming = ""  # a skill that waits for its target
         self.page = 0
         self._board = board
@@ -71,7 +71,7 @@ class Decision:
         return bool(self.aiming) or self.view["phase"] == "name"
 
     def aimed_effect(self) -> str:
-        return words.skill_of(self._pack, self.aiming).effect
+        return card_text.skill_of(self._pack, self.aiming).effect
 
     def shown_arrangements(self) -> dict[str, list[int]]:
         shown = self.arrangements[self.page * ARRANGEMENTS_SHOWN :][:ARRANGEMENTS_SHOWN]
@@ -101,14 +101,14 @@ class Decision:
     def _card_action(self, position: int) -> Action:
         if self.draft.is_full() and position not in self.draft.positions:
             return Action(hand_key(position), hint=_("The line is full: take a card back first."))
-        hint = words.describe_card(self._pack, self.view["hand"][position])
+        hint = card_text.describe_card(self._pack, self.view["hand"][position])
         return Action(hand_key(position), hint=hint, change=partial(self.draft.toggle, position))
 
     def _first_card(self, actions: list[Action]) -> Prompt:
         hand, letters = self.view["hand"], self.draft.next_letters()
         if len(letters) == 1:
             title = _("Your turn: pick a card for the next slot, {letter} ({name}).")
-            title = title.format(letter=letters[0], name=clip(words.ingredient_name(self._pack, letters[0]), 30))
+            title = title.format(letter=letters[0], name=clip(card_text.ingredient_name(self._pack, letters[0]), 30))
         else:
             title = _("Your turn: pick any card. It names the next slot's letter.")
         short = self.draft.short_of_set() or len(self.view["product"]["recipe"])
@@ -117,7 +117,7 @@ class Decision:
             detail = _("{cards} would finish a set, worth {price}. You must lay at least one.")
         elif not any(card.upper() in letters for card in hand):
             detail = _("No card matches, so bluff! Lay {cards} to sell a set for {price}.")
-        detail = detail.format(cards=words.card_count(short), price=money(self.view["product"]["price"]))
+        detail = detail.format(cards=card_text.card_count(short), price=money(self.view["product"]["price"]))
         best = min(range(len(hand)), key=lambda at: (hand[at].upper() not in letters, is_tainted(hand[at])))
         return Prompt(title, detail, actions, hand_key(best))
 
@@ -158,7 +158,9 @@ class Decision:
             risk = _("{faults} to share among the sets, each with its own roll.")
         elif unseen:
             risk = _("The die must beat {faults}; {unseen} unseen.")
-        return title, sentences(cost, risk.format(faults=words.fault_count(faults), unseen=words.card_count(unseen)))
+        return title, sentences(
+            cost, risk.format(faults=card_text.fault_count(faults), unseen=card_text.card_count(unseen))
+        )
 
     def _challenge(self) -> Prompt:
         count = self.view["batch"]
@@ -179,7 +181,7 @@ class Decision:
 
     def _name(self) -> Prompt:
         short = self.draft.short_of_set() or len(self.view["product"]["recipe"])
-        detail = _("The set needs {cards} to sell.").format(cards=words.card_count(short))
+        detail = _("The set needs {cards} to sell.").format(cards=card_text.card_count(short))
         if self.view["supplier"] == self.view["seat"]:
             detail = sentences(detail, _("If you go on yourself, you draw no new cards."))
         actions = self._seats(self.legal)
@@ -215,7 +217,7 @@ class Decision:
             title = _("{total} against {faults}: the set will pass and pay {name} {price}.")
         title = title.format(
             total=total,
-            faults=words.fault_count(faults),
+            faults=card_text.fault_count(faults),
             name=self._board.whom(self.view["supplier"]),
             price=money(self.view["product"]["price"]),
         )
@@ -223,9 +225,9 @@ class Decision:
         return Prompt(title, _("You may play a skill first. It is spent once played."), actions, "p")
 
     def _effect(self) -> Prompt:
-        product = words.product_of(self._pack, self.view["product"]["id"])
+        product = card_text.product_of(self._pack, self.view["product"]["id"])
         actions = [Action("u", _("Use it"), moves=["use"]), Action("n", _("No thanks"), moves=["skip"])]
-        title = _("Your set earned a bonus: {effect}.").format(effect=words.describe_bonus(product))
+        title = _("Your set earned a bonus: {effect}.").format(effect=card_text.describe_bonus(product))
         detail = _("It costs nothing.")
         if product.effect == "next_price":
             detail = _("It applies to the product turned up after this sale, whoever sells it.")
@@ -234,8 +236,8 @@ class Decision:
     def _skills(self, labelled: bool = False) -> list[Action]:
         actions = []
         for name, key in skill_keys(self.view["skills"]).items():
-            skill, moves = words.skill_of(self._pack, name), self._skill_moves(name)
-            label, hint = named(skill.name) if labelled else "", words.describe_skill(skill)
+            skill, moves = card_text.skill_of(self._pack, name), self._skill_moves(name)
+            label, hint = named(skill.name) if labelled else "", card_text.describe_skill(skill)
             if not moves or self.draft.positions:
                 actions.append(Action(key, hint=why_not_skill(skill, self.view, bool(self.draft.positions))))
             elif moves == [f"skill {name}"]:
@@ -251,12 +253,12 @@ class Decision:
         self.aiming = skill
 
     def _aim(self) -> Prompt:
-        skill, seats = words.skill_of(self._pack, self.aiming), self._seats(self._skill_moves(self.aiming))
+        skill, seats = card_text.skill_of(self._pack, self.aiming), self._seats(self._skill_moves(self.aiming))
         actions = [*seats, Action("escape", _("Back"), change=partial(self._aim_at, ""))]
         title = _("Play {skill} on whom?").format(skill=named(skill.name))
         # Only a skill that helps can be played on oneself.
         default = next((seat for seat in seats if int(seat.key) - 1 == self.view["seat"]), seats[0]).key
-        return Prompt(title, _("Its effect: {effect}.").format(effect=words.skill_effect(skill)), actions, default)
+        return Prompt(title, _("Its effect: {effect}.").format(effect=card_text.skill_effect(skill)), actions, default)
 
     def _seats(self, moves: list[str]) -> list[Action]:
         seats = {int(move.split()[-1]): move for move in moves}

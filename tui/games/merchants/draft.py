@@ -39,7 +39,7 @@ class _Pick:
     letter: str | None = None  # the player's own choice for a slot that is to be named
 
 
-class Draft:
+class BatchDraft:
     def __init__(self, pack: MerchantsPack, view: MerchantsView) -> None:
         self._pack = pack
         self._view = view

@@ -4,28 +4,30 @@ from __future__ import annotations
 
 from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.tui.games.board import Beat, Board
-from nightmarket.tui.games.merchants import words
+from nightmarket.tui.games.board import Board, EventLine
+from nightmarket.tui.games.merchants import card_text
 from nightmarket.tui.i18n.language import _, named, ngettext
 from nightmarket.tui.i18n.prose import listed, money, sentences
 
 ROLL_STEPS = 8
 
 
-def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
-    """The beat for an event. One with no text is not worth a line."""
+def describe_event(board: Board, pack: MerchantsPack, event: Event) -> EventLine:
+    """An event that is not worth telling gets no text."""
     seat = event.get("seat")
     mine = seat is not None and seat == board.seat
 
-    def say(text: str, seconds: float, ink: str = "plain", steps: int = 0, lead_in: str = "", **values: object) -> Beat:
+    def say(
+        text: str, seconds: float, ink: str = "plain", steps: int = 0, lead_in: str = "", **values: object
+    ) -> EventLine:
         name = "" if seat is None else board.who(seat)
         text = text.format(name=name, amount=money(event.get("amount", 0)), **values)
         step_seconds = 0.45 if event["kind"] == "reveal" else 0.12
-        return Beat(text, seconds, ink, steps, step_seconds, lead_in)
+        return EventLine(text, seconds, ink, steps, step_seconds, lead_in)
 
     match event["kind"]:
         case "product":
-            product, price = named(words.product_of(pack, event["product"]).name), money(event["price"])
+            product, price = named(card_text.product_of(pack, event["product"]).name), money(event["price"])
             return say(_("Next up: {product}, {price}."), 1.4, "gold", product=product, price=price)
         case "turn" if event["n"] <= 2 * len(board.names) + 2:
             return say(_("{name} drew the first turn."), 0 if mine else 3)
@@ -42,7 +44,7 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
         case "reveal":
             text = _("A bluff! {name} had {cards}.") if event["fakes"] else _("No fake! {name} had {cards}.")
             ink, cards = "bad" if event["fakes"] else "good", event["cards"]
-            return say(text, 1.8, ink, len(cards), _("Turning the cards over…"), cards=words.card_signs(cards))
+            return say(text, 1.8, ink, len(cards), _("Turning the cards over…"), cards=card_text.card_signs(cards))
         case "pay":
             text = _("{name} paid {other} {amount}.")
             if event["reason"] == "sale":
@@ -62,7 +64,7 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
             faults = listed(map(str, event["faults"]))
             return say(_("{name} arranged the sets' faults: {faults}."), 1.0, faults=faults)
         case "roll":
-            text, faults = _("Rolled {die} against {faults}."), words.fault_count(event["faults"])
+            text, faults = _("Rolled {die} against {faults}."), card_text.fault_count(event["faults"])
             return say(text, 1.1, "plain", ROLL_STEPS, _("The inspector rolls…"), die=event["die"], faults=faults)
         case "verdict" if event["passed"]:
             text = _("Set {number} passed! {name} earned {earned}.")
@@ -84,20 +86,22 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
         case "effect" if event["used"]:
             return say(_("{name} used the product's bonus."), 0.7)
         case "next_price":
-            return say(_("After this sale, {change}."), 1.4, change=words.price_change(event["change"]))
+            return say(_("After this sale, {change}."), 1.4, change=card_text.price_change(event["change"]))
         case "gain":
             return say(_("{name} gained {amount} from notoriety."), 1.0)
         case "skill":
-            skill, target = words.skill_of(pack, event["skill"]), event["target"]
+            skill, target = card_text.skill_of(pack, event["skill"]), event["target"]
             text = _("{name} played {skill}: {effect}.")
             if target not in (None, seat):
                 text = _("{name} played {skill} on {other}: {effect}.")
             other = "" if target is None else board.whom(target)
-            return say(text, 1.7, "skill-ink", skill=named(skill.name), effect=words.skill_effect(skill), other=other)
+            return say(
+                text, 1.7, "skill-ink", skill=named(skill.name), effect=card_text.skill_effect(skill), other=other
+            )
         case "peek" if "cards" in event:
-            return say(_("You saw {cards}."), 1.2, "skill-ink", cards=words.card_signs(event["cards"]))
+            return say(_("You saw {cards}."), 1.2, "skill-ink", cards=card_text.card_signs(event["cards"]))
         case "draw_skill" if event["reason"] != "deal":
-            drawn = named(words.skill_of(pack, event["skill"]).name) if "skill" in event else _("a skill")
+            drawn = named(card_text.skill_of(pack, event["skill"]).name) if "skill" in event else _("a skill")
             text = _("{name} drew {skill} for a fake.") if event["reason"] == "fake" else _("{name} drew {skill}.")
             return say(text, 1.0, "skill-ink", skill=drawn)
         case "end" if event["reason"] == "last_standing":
@@ -107,5 +111,5 @@ def tell(board: Board, pack: MerchantsPack, event: Event) -> Beat:
         case "end":
             return say(_("The market closed. The richest wins."), 2.2, "gold")
         case "place" if not mine:
-            return Beat(seconds=0.35)
-    return Beat()
+            return EventLine(seconds=0.35)
+    return EventLine()

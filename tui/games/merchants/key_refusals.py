@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from nightmarket.games.merchants.pack import Skill
 from nightmarket.games.merchants.view import MerchantsView
-from nightmarket.tui.games.merchants import words
+from nightmarket.tui.games.merchants import card_text
 from nightmarket.tui.i18n.language import _, named
 from nightmarket.tui.i18n.prose import money
 
 if TYPE_CHECKING:
-    from nightmarket.tui.games.merchants.decision import Decision
+    from nightmarket.tui.games.merchants.choices import MerchantsChoices
 
 _MOMENTS = {"turn": ("supply",), "verdict": ("verdict",), "any": ("supply", "challenge", "verdict")}
 _MOVE_KEYS = {*"123456789", *"asd", *"cgmnopu", "backspace"}
@@ -23,7 +23,7 @@ def is_move_key(key: str) -> bool:
 
 def why_not_skill(skill: Skill, view: MerchantsView, has_drafted: bool) -> str:
     if view["phase"] not in _MOMENTS[skill.when]:
-        return _("This is not its moment. {skill}").format(skill=words.describe_skill(skill))
+        return _("This is not its moment. {skill}").format(skill=card_text.describe_skill(skill))
     if view["phase"] == "supply" and has_drafted:
         why = _("Skills come before cards, so take your cards back first.")
     elif view["phase"] == "supply" and view["has_laid"]:
@@ -34,15 +34,15 @@ def why_not_skill(skill: Skill, view: MerchantsView, has_drafted: bool) -> str:
             "pardon": _("Nobody has a conviction."),
             "take": _("No rival has any money."),
         }[skill.effect]
-    return _("{name}: {effect}. {why}").format(name=named(skill.name), effect=words.skill_effect(skill), why=why)
+    return _("{name}: {effect}. {why}").format(name=named(skill.name), effect=card_text.skill_effect(skill), why=why)
 
 
-def why_not(key: str, decision: Decision) -> str:
+def why_not(key: str, choices: MerchantsChoices) -> str:
     """For a move's key that the open decision does not offer."""
-    view = decision.view
+    view = choices.view
     if key.isdigit():
-        return _why_not_number(int(key), decision)
-    if decision.aiming:
+        return _why_not_number(int(key), choices)
+    if choices.aiming:
         return _("Choose a player for the skill first, or press Esc to keep it.")
     if key == "g":
         return _why_not_guarantee(view)
@@ -59,24 +59,24 @@ def why_not(key: str, decision: Decision) -> str:
     }.get(key, _("You hold no skill for that key. You earn one when a fake of yours is in a rival's sale."))
 
 
-def _why_not_number(number: int, decision: Decision) -> str:
-    view = decision.view
-    if decision.picks_seat():
+def _why_not_number(number: int, choices: MerchantsChoices) -> str:
+    view = choices.view
+    if choices.picks_seat():
         if number > len(view["seats"]):
             return _("There is no seat {number}.").format(number=number)
         if number - 1 in view["out"]:
             return _("That player is out of the game.")
-        if not decision.aiming:
+        if not choices.aiming:
             return _("You have no cards left, and going on yourself would not refill your hand.")
-        if number - 1 == view["seat"] and decision.aimed_effect() != "pardon":
+        if number - 1 == view["seat"] and choices.aimed_effect() != "pardon":
             return _("This skill is played on a rival.")
         return {
             "peek": _("That player has no face-down card in the line."),
             "pardon": _("That player has no conviction."),
             "take": _("That player has no money."),
-        }[decision.aimed_effect()]
+        }[choices.aimed_effect()]
     if view["phase"] == "supply":
-        return _("You hold only {cards}.").format(cards=words.card_count(len(view["hand"])))
+        return _("You hold only {cards}.").format(cards=card_text.card_count(len(view["hand"])))
     if view["phase"] == "arrange":
         return _("There is no arrangement {number}.").format(number=number)
     return _("Numbers pick cards on your own turn. Answer the question first.")

@@ -16,11 +16,12 @@ from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import MerchantsPosition
 from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView
-from nightmarket.tui.games.board import Beat, Scene
-from nightmarket.tui.games.merchants import cards, words
+from nightmarket.tui.games.board import EventLine, Scene
+from nightmarket.tui.games.merchants import card_text
 from nightmarket.tui.games.merchants.draft import is_tainted
-from nightmarket.tui.games.merchants.layout import Layout, fan, lay_out
-from nightmarket.tui.games.replay_adapter import Eyes, Mark, ReplayAdapter, clear
+from nightmarket.tui.games.merchants.drawing import cards
+from nightmarket.tui.games.merchants.drawing.layout import MerchantsLayout, fan, lay_out
+from nightmarket.tui.games.replay_adapter import ReplayAdapter, TimelineMark, Viewpoint, clear
 from nightmarket.tui.i18n.language import _, named
 from nightmarket.tui.i18n.prose import clauses, labelled, listed, money
 from nightmarket.tui.theme.colours import seat_ink
@@ -47,9 +48,9 @@ class MerchantsReplay(ReplayAdapter):
     def goal(self, state: State) -> int:
         return cast(MerchantsPosition, state).winning_sum()
 
-    def marks(self, events: list[Event]) -> list[Mark]:
+    def marks(self, events: list[Event]) -> list[TimelineMark]:
         """A bluff is a batch in which the seat laid a fake. A guarantor's batch joins the one before it."""
-        marks: list[Mark] = []
+        marks: list[TimelineMark] = []
         laid: list[Event] = []
         first_open = 0  # the bluffs from here on are still face down in the line
         for event in events:
@@ -57,7 +58,7 @@ class MerchantsReplay(ReplayAdapter):
                 laid.append(event)
             elif event["kind"] == "batch":
                 if any(each["card"].upper() != each["letter"] for each in laid):
-                    marks.append(Mark(event["n"], event["seat"], UNCAUGHT, [*laid, event]))
+                    marks.append(TimelineMark(event["n"], event["seat"], UNCAUGHT, [*laid, event]))
                 laid = []
             elif event["kind"] == "product":
                 first_open = len(marks)
@@ -74,14 +75,17 @@ class MerchantsReplay(ReplayAdapter):
     def legend(self) -> dict[str, str]:
         return {CAUGHT: _("bluff caught"), UNCAUGHT: _("bluff not caught")}
 
-    def describe(self, mark: Mark) -> str:
+    def describe(self, mark: TimelineMark) -> str:
         *laid, batch = mark.events
         text = _("{name} claimed {letters} but laid {cards}: a bluff that was not caught.")
         if mark.sign == CAUGHT:
             text = _("{name} claimed {letters} but laid {cards}: a bluff that was caught.")
         elif batch["sells"]:
             text = _("{name} claimed {letters} but laid {cards}, and sold at once.")
-        letters, signs = " ".join(each["letter"] for each in laid), words.card_signs([each["card"] for each in laid])
+        letters, signs = (
+            " ".join(each["letter"] for each in laid),
+            card_text.card_signs([each["card"] for each in laid]),
+        )
         return text.format(name=self.board.who(mark.seat), letters=letters, cards=signs)
 
     def name_moves(self, view: View, moves: list[str]) -> str:
@@ -89,7 +93,7 @@ class MerchantsReplay(ReplayAdapter):
         if verb == "place":
             return self._name_batch(view, moves)
         if verb == "skill":
-            card = named(words.skill_of(self._pack, rest[0]).name)
+            card = named(card_text.skill_of(self._pack, rest[0]).name)
             if not rest[1:] or int(rest[1]) == view["seat"]:
                 return _("play {card}").format(card=card)
             return _("play {card} on {name}").format(card=card, name=self.board.whom(int(rest[1])))
@@ -117,38 +121,39 @@ class MerchantsReplay(ReplayAdapter):
         text = _("bluff with {cards}") if any(map(state.is_fake, laid)) else _("lay {cards} and stop")
         if len(state.cards) % len(state.recipe()) == 0:
             text = _("lay {cards} and sell")
-        return text.format(cards=words.card_signs(state.names_of(state.cards[laid.start :])))
+        return text.format(cards=card_text.card_signs(state.names_of(state.cards[laid.start :])))
 
-    def view(self, state: State, eyes: Eyes) -> View:
-        view, table = cast(MerchantsView, super().view(state, eyes)), cast(MerchantsPosition, state)
-        if eyes.all_up:
+    def view(self, state: State, viewpoint: Viewpoint) -> View:
+        view, table = cast(MerchantsView, super().view(state, viewpoint)), cast(MerchantsPosition, state)
+        if viewpoint.all_up:
             for slot, card in zip(view["line"], table.names_of(table.cards), strict=True):
                 slot["card"] = card
         return view
 
-    def tell(self, event: Event) -> Beat:
-        beat = super().tell(event)
+    def describe_event(self, event: Event) -> EventLine:
+        event_line = super().describe_event(event)
         if event["kind"] == "peek" and "cards" in event and event["seat"] != self.board.seat:
             text = _("{name} saw {cards}.")
             return replace(
-                beat, text=text.format(name=self.board.who(event["seat"]), cards=words.card_signs(event["cards"]))
+                event_line,
+                text=text.format(name=self.board.who(event["seat"]), cards=card_text.card_signs(event["cards"])),
             )
-        return beat
+        return event_line
 
     def is_playing(self, state: State, seat: int) -> bool:
         return not (state.is_over() or cast(MerchantsPosition, state).is_out(seat))
 
-    def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, eyes: Eyes) -> None:
+    def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, viewpoint: Viewpoint) -> None:
         self.board.draw(canvas, area, scene)
         layout, table = lay_out(area), cast(MerchantsPosition, state)
-        if eyes.all_up:
+        if viewpoint.all_up:
             self._draw_every_hand(canvas, layout, table)
-        elif eyes.seat is None:
+        elif viewpoint.seat is None:
             _say(canvas, layout.hand, _("A spectator sees no hand. Press a seat's number, or a for all cards up."))
-        elif table.is_out(eyes.seat):
+        elif table.is_out(viewpoint.seat):
             _say(canvas, layout.hand, _("This seat is out of the game."))
-        elif eyes.seat != self.board.seat:
-            self._draw_hand(canvas, layout.hand, table, eyes.seat)
+        elif viewpoint.seat != self.board.seat:
+            self._draw_hand(canvas, layout.hand, table, viewpoint.seat)
 
     def _draw_hand(self, canvas: Canvas, area: Region, state: MerchantsPosition, seat: int) -> None:
         clear(canvas, area)
@@ -158,9 +163,9 @@ class MerchantsReplay(ReplayAdapter):
         canvas.text(x, area.y, _("♥ pure  ♠ tainted"), "quiet", row.right - x)
         for at, card in zip(fan(row, len(hand), 11 if row.height >= 7 else 9), hand, strict=True):
             cards.draw_face(canvas, at, self._pack, card)
-            canvas.spot(at, hint=words.describe_card(self._pack, card))
+            canvas.spot(at, hint=card_text.describe_card(self._pack, card))
 
-    def _draw_every_hand(self, canvas: Canvas, layout: Layout, state: MerchantsPosition) -> None:
+    def _draw_every_hand(self, canvas: Canvas, layout: MerchantsLayout, state: MerchantsPosition) -> None:
         """In the place of the player's own, and of the panel beside it if the skills need the room."""
         seats = range(state.players)
         names = [f"{seat + 1} {clip(self.board.who(seat), _NAME_WIDTH)}" for seat in seats]
@@ -179,17 +184,17 @@ class MerchantsReplay(ReplayAdapter):
             canvas.text(x, y, _("OUT") if state.is_out(seat) else "", "bold bad")
             for index, card in enumerate(state.names_of(state.hands[seat])[: (inside.right - x) // 3]):
                 paper = "tainted" if is_tainted(card) else "paper"
-                canvas.text(x + 3 * index, y, words.card_signs([card]), f"bold {paper}-ink on {paper}")
-                canvas.spot(Region(x + 3 * index, y, 2, 1), hint=words.describe_card(self._pack, card))
+                canvas.text(x + 3 * index, y, card_text.card_signs([card]), f"bold {paper}-ink on {paper}")
+                canvas.spot(Region(x + 3 * index, y, 2, 1), hint=card_text.describe_card(self._pack, card))
             x += hand_width
             end = canvas.text(x, y, skills[seat], "skill-ink", inside.right - x)
             held = (self._pack.skills[skill] for skill in dict.fromkeys(state.skills[seat]))
-            hint = clauses(labelled(named(skill.name), words.skill_effect(skill)) for skill in held)
+            hint = clauses(labelled(named(skill.name), card_text.skill_effect(skill)) for skill in held)
             canvas.spot(Region(x, y, end - x, 1), hint=hint)
 
     def _skill_names(self, state: MerchantsPosition, seat: int) -> str:
         return " ".join(
-            words.SKILL + named(self._pack.skills[skill].name) + f"×{count}" * (count > 1)
+            card_text.SKILL + named(self._pack.skills[skill].name) + f"×{count}" * (count > 1)
             for skill, count in Counter(state.skills[seat]).items()
         )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.tui.games.merchants.words import SKILL, describe_skill
+from nightmarket.tui.games.merchants.card_text import SKILL, describe_skill
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import money
 

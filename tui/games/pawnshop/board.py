@@ -16,20 +16,20 @@ from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.net.protocol.frames import Frame
-from nightmarket.tui.games.board import Beat, Board, Prompt, Scene
-from nightmarket.tui.games.pawnshop.advice import advice
-from nightmarket.tui.games.pawnshop.clues import board_size, draw_board, draw_quests
-from nightmarket.tui.games.pawnshop.decision import Decision, card_keys
-from nightmarket.tui.games.pawnshop.draft import Draft
-from nightmarket.tui.games.pawnshop.drawing_data import Sight
-from nightmarket.tui.games.pawnshop.layout import lay_out
-from nightmarket.tui.games.pawnshop.lesson import draw_lesson
-from nightmarket.tui.games.pawnshop.market import draw_market
-from nightmarket.tui.games.pawnshop.reasons import is_move_key, why_not
-from nightmarket.tui.games.pawnshop.rules import rules_page
-from nightmarket.tui.games.pawnshop.sentences import tell
-from nightmarket.tui.games.pawnshop.shops import draw_hand, draw_seats, is_hand_crowded
-from nightmarket.tui.games.pawnshop.words import Words
+from nightmarket.tui.games.board import Board, EventLine, Prompt, Scene
+from nightmarket.tui.games.pawnshop.card_text import CardText
+from nightmarket.tui.games.pawnshop.choices import PawnshopChoices, card_keys
+from nightmarket.tui.games.pawnshop.draft import TurnDraft
+from nightmarket.tui.games.pawnshop.drawing.clues import board_size, draw_board, draw_quests
+from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
+from nightmarket.tui.games.pawnshop.drawing.how_to_play import draw_lesson
+from nightmarket.tui.games.pawnshop.drawing.layout import lay_out
+from nightmarket.tui.games.pawnshop.drawing.market import draw_market
+from nightmarket.tui.games.pawnshop.drawing.seats import draw_hand, draw_seats, is_hand_crowded
+from nightmarket.tui.games.pawnshop.event_text import describe_event
+from nightmarket.tui.games.pawnshop.hint_text import advice
+from nightmarket.tui.games.pawnshop.key_refusals import is_move_key, why_not
+from nightmarket.tui.games.pawnshop.rules_page import rules_page
 from nightmarket.tui.games.table_parts import draw_history
 from nightmarket.tui.i18n.language import _, ngettext
 from nightmarket.tui.i18n.prose import listed, money
@@ -39,53 +39,53 @@ from nightmarket.tui.widgets.canvas import Canvas
 class PawnshopBoard(Board):
     def __init__(self, start: Frame) -> None:
         super().__init__(start)
-        self.words = Words(cast(PawnshopPack, self.setup.pack))
+        self.words = CardText(cast(PawnshopPack, self.setup.pack))
         self.view: PawnshopView | None = None
-        self.decision: Decision | None = None
+        self.choices: PawnshopChoices | None = None
         self._adviser = Steady()  # chooses what Enter does
         self._adviser.rng = Random(0)
         self._adviser.start(start)
 
-    def look_at(self, view: View, events: Sequence[Event]) -> None:
+    def set_view(self, view: View, events: Sequence[Event]) -> None:
         self.view = cast(PawnshopView, view)
 
-    def tell(self, event: Event) -> Beat:
-        return tell(self, self.words, event)
+    def describe_event(self, event: Event) -> EventLine:
+        return describe_event(self, self.words, event)
 
     def open(self, legal: list[str]) -> None:
         assert self.view is not None
-        self.decision = Decision(self.words, Draft(self.setup, self.view), self._adviser.decide)
+        self.choices = PawnshopChoices(self.words, TurnDraft(self.setup, self.view), self._adviser.decide)
 
     def close(self, answered: bool) -> None:
         self.teaches &= not answered
-        self.decision = None
+        self.choices = None
 
     def is_forced(self) -> bool:
         """Never: even a turn with one move is the player's chance to look at the table."""
         return False
 
     def prompt(self) -> Prompt:
-        assert self.decision is not None
-        return self.decision.prompt()
+        assert self.choices is not None
+        return self.choices.prompt()
 
     def why_not(self, key: str, is_asked: bool) -> str:
-        decision = self.decision if is_asked else None
-        view = decision.draft.view if decision else self.view
+        choices = self.choices if is_asked else None
+        view = choices.draft.view if choices else self.view
         if view is None or not (is_move_key(key) or key in card_keys(self.words, view).values()):
             return ""
-        return why_not(key, decision) if decision else self.why_not_asked()
+        return why_not(key, choices) if choices else self.why_not_asked()
 
     def is_time_to_draft(self) -> bool:
         return self.view is not None and self.seat in self.view["asked"]
 
     def drafted(self) -> Sequence[str]:
-        return self.decision.draft.moves if self.decision else ()
+        return self.choices.draft.moves if self.choices else ()
 
     def advice(self, view: View, moves: list[str]) -> str:
         return advice(self, cast(PawnshopView, view), moves)
 
     def goals(self) -> list[str]:
-        view = self.decision.draft.view if self.decision else self.view
+        view = self.choices.draft.view if self.choices else self.view
         if view is None:
             return [""]
         if view["phase"] == "over":
@@ -116,19 +116,19 @@ class PawnshopBoard(Board):
     def draw(self, canvas: Canvas, area: Region, scene: Scene) -> None:
         if self.view is None:
             return
-        draft = self.decision.draft if self.decision else None
+        draft = self.choices.draft if self.choices else None
         layout = lay_out(area, *board_size(self.words))
-        decision = self.decision if scene.prompt else None
-        sight = Sight(
-            canvas, self, self.words, draft.view if draft else self.view, scene, decision, layout.has_captions
+        choices = self.choices if scene.prompt else None
+        context = DrawingContext(
+            canvas, self, self.words, draft.view if draft else self.view, scene, choices, layout.has_captions
         )
-        is_new = self.teaches and not (draft and draft.moves) and not scene.is_looking
-        if layout.hand.height == 1 and is_hand_crowded(sight, layout.hand):  # it takes the quests' heading
+        is_new = self.teaches and not (draft and draft.moves) and not scene.is_inspecting
+        if layout.hand.height == 1 and is_hand_crowded(context, layout.hand):  # it takes the quests' heading
             layout = replace(layout, hand=layout.hand.grow((0, 0, 1, 0)), quests=layout.quests.shrink((1, 0, 0, 0)))
-        draw_seats(sight, layout.seats)
-        draw_market(sight, layout)
-        draw_board(sight, layout.board)
-        draw_hand(sight, layout.hand)
+        draw_seats(context, layout.seats)
+        draw_market(context, layout)
+        draw_board(context, layout.board)
+        draw_hand(context, layout.hand)
         scene.parts.update(board=layout.board, hand=layout.hand, quests=layout.quests)
         if layout.history is not None:
             scene.parts["history"] = layout.history
@@ -136,12 +136,16 @@ class PawnshopBoard(Board):
         if is_new and layout.history is None and not can_claim:
             draw_lesson(canvas, layout.quests)
         else:
-            draw_quests(sight, layout.quests)
+            draw_quests(context, layout.quests)
         if layout.history is not None and is_new:
             draw_lesson(canvas, layout.history)
         elif layout.history is not None:
-            beats = [tell(self, self.words, event) for event in draft.events] if draft else []
-            drafted = [replace(beat, text=_("Draft: {step}").format(step=beat.text)) for beat in beats if beat.text]
+            event_lines = [describe_event(self, self.words, event) for event in draft.events] if draft else []
+            drafted = [
+                replace(event_line, text=_("Draft: {step}").format(step=event_line.text))
+                for event_line in event_lines
+                if event_line.text
+            ]
             draw_history(canvas, layout.history, [*scene.history, *drafted])
 
     def rules(self) -> list[tuple[str, str]]:

@@ -12,7 +12,7 @@ from nightmarket.games.pawnshop.pack import Card, PawnshopPack, Quest
 from nightmarket.games.pawnshop.view import PawnshopView, SeatView
 from nightmarket.tui.i18n.language import _, named, ngettext, spoken
 from nightmarket.tui.i18n.prose import clauses, listed, money
-from nightmarket.tui.widgets.canvas import fitting
+from nightmarket.tui.widgets.canvas import first_that_fits
 
 SPIRIT = "✦"
 _HUES = ("red", "yellow", "blue", "green", "purple", "orange")
@@ -94,7 +94,7 @@ def _name_cards(pack: PawnshopPack) -> _Names:
     return _Names(full, short, codes)
 
 
-class Words:
+class CardText:
     """The names, shapes and inks of one pack."""
 
     def __init__(self, pack: PawnshopPack) -> None:
@@ -124,7 +124,7 @@ class Words:
     def name(self, card: str, width: int | None = None) -> str:
         """An item's name that is wider than `width` gives way to its second word, if no other card shares that."""
         names = self._names
-        return names.full[card] if width is None else fitting(width, names.full[card], names.short[card])
+        return names.full[card] if width is None else first_that_fits(width, names.full[card], names.short[card])
 
     def describe(self, card: str) -> str:
         if not self.cards[card].effect:

@@ -9,8 +9,8 @@ from functools import partial
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Action, Prompt
-from nightmarket.tui.games.pawnshop.draft import Draft
-from nightmarket.tui.games.pawnshop.words import Words, clues, effect, gifts, pair, points
+from nightmarket.tui.games.pawnshop.card_text import CardText, clues, effect, gifts, pair, points
+from nightmarket.tui.games.pawnshop.draft import TurnDraft
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import clauses, money
 
@@ -20,14 +20,14 @@ _CARD_KEYS = "zxbnmjkluopw67890,.;=-"
 _PICK_KEYS = "123456789"
 
 
-def card_keys(words: Words, view: PawnshopView) -> dict[str, str]:
+def card_keys(words: CardText, view: PawnshopView) -> dict[str, str]:
     """The key of each kind of spirit and function card that the player holds."""
     held = view["functions"] + ([] if view["seat"] is None else view["seats"][view["seat"]]["held"])
     return dict(zip(dict.fromkeys(card for card in held if words.cards[card].effect), _CARD_KEYS, strict=False))
 
 
-class Decision:
-    def __init__(self, words: Words, draft: Draft, advise: Callable[[PawnshopView, list[str]], str]) -> None:
+class PawnshopChoices:
+    def __init__(self, words: CardText, draft: TurnDraft, advise: Callable[[PawnshopView, list[str]], str]) -> None:
         self.words = words
         self.draft = draft
         self.card = ""  # the card whose target is being chosen

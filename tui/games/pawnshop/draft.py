@@ -23,7 +23,7 @@ class Route:
     cost: int
 
 
-class Draft:
+class TurnDraft:
     """Its state never draws a card, so nothing that the sample guessed can reach the screen."""
 
     def __init__(self, setup: Setup, view: PawnshopView) -> None:

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from nightmarket.games.event_log import Event
 from nightmarket.games.pawnshop.turns import LAST_MARKER
-from nightmarket.tui.games.board import Beat, Board
-from nightmarket.tui.games.pawnshop.words import Words, pair
+from nightmarket.tui.games.board import Board, EventLine
+from nightmarket.tui.games.pawnshop.card_text import CardText, pair
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import money
 
 
-def tell(board: Board, words: Words, event: Event) -> Beat:
-    """The beat for an event. One with no text is not worth a line."""
+def describe_event(board: Board, words: CardText, event: Event) -> EventLine:
+    """An event that is not worth telling gets no text."""
     seat = event.get("seat")
 
-    def say(text: str, seconds: float, ink: str = "plain", **values: object) -> Beat:
+    def say(text: str, seconds: float, ink: str = "plain", **values: object) -> EventLine:
         card = words.name(event["card"]) if event.get("card") else ""
         text = text.format(name="" if seat is None else board.who(seat), card=card, **values)
         # The player has already watched their own steps, as a draft.
         is_known = seat is not None and seat == board.seat and event["kind"] != "draw_function"
-        return Beat(text, 0 if is_known else seconds, ink)
+        return EventLine(text, 0 if is_known else seconds, ink)
 
     match event["kind"]:
         case "turn" if seat == 0:
@@ -27,7 +27,7 @@ def tell(board: Board, words: Words, event: Event) -> Beat:
         case "restock" if event["discarded_good"]:
             return say(_("{good} went unsold, and was discarded."), 0.6, good=words.name(event["discarded_good"]))
         case "restock":
-            return Beat(seconds=0.4)
+            return EventLine(seconds=0.4)
         case "reshuffle" if event["deck"] == "goods":
             return say(_("The discarded goods were shuffled into a new deck."), 0.6)
         case "reshuffle":
@@ -63,4 +63,4 @@ def tell(board: Board, words: Words, event: Event) -> Beat:
                 "turn_limit": _("The shop closes: that was the last round."),
             }
             return say(reasons[event["reason"]], 2, "gold", most=LAST_MARKER)
-    return Beat()
+    return EventLine()

@@ -16,24 +16,24 @@ from nightmarket.games.pawnshop.position import PawnshopPosition
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Scene
 from nightmarket.tui.games.pawnshop.board import PawnshopBoard
-from nightmarket.tui.games.pawnshop.clues import board_size, draw_board
-from nightmarket.tui.games.pawnshop.drawing_data import Sight
-from nightmarket.tui.games.pawnshop.layout import Layout, lay_out
-from nightmarket.tui.games.pawnshop.shops import draw_hand
-from nightmarket.tui.games.pawnshop.words import SPIRIT, Words
-from nightmarket.tui.games.replay_adapter import Eyes, Mark, ReplayAdapter, clear
+from nightmarket.tui.games.pawnshop.card_text import SPIRIT, CardText
+from nightmarket.tui.games.pawnshop.drawing.clues import board_size, draw_board
+from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
+from nightmarket.tui.games.pawnshop.drawing.layout import PawnshopLayout, lay_out
+from nightmarket.tui.games.pawnshop.drawing.seats import draw_hand
+from nightmarket.tui.games.replay_adapter import ReplayAdapter, TimelineMark, Viewpoint, clear
 from nightmarket.tui.games.table_parts import draw_history
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import listed, money
 from nightmarket.tui.theme.colours import seat_ink
-from nightmarket.tui.widgets.canvas import Canvas, clip, fitting
+from nightmarket.tui.widgets.canvas import Canvas, clip, first_that_fits
 
 RIGHT, CLAIMED = "+", "★"
 _NAME_WIDTH = 10
 
 
 @dataclass(frozen=True)
-class _SightOf(Sight):
+class _SeatContext(DrawingContext):
     seat: int = 0
 
     @property
@@ -43,7 +43,7 @@ class _SightOf(Sight):
 
 class PawnshopReplay(ReplayAdapter):
     @property
-    def _words(self) -> Words:
+    def _words(self) -> CardText:
         return cast(PawnshopBoard, self.board).words
 
     def values(self, state: State) -> tuple[int, ...]:
@@ -53,10 +53,14 @@ class PawnshopReplay(ReplayAdapter):
     def chart_title(self) -> str:
         return _("Score")
 
-    def marks(self, events: list[Event]) -> list[Mark]:
+    def marks(self, events: list[Event]) -> list[TimelineMark]:
         """Nobody can bluff in this game, so its quests are marked."""
         signs = {"right": RIGHT, "claim": CLAIMED}
-        return [Mark(each["n"], each["seat"], signs[each["kind"]], [each]) for each in events if each["kind"] in signs]
+        return [
+            TimelineMark(each["n"], each["seat"], signs[each["kind"]], [each])
+            for each in events
+            if each["kind"] in signs
+        ]
 
     def mark_name(self) -> str:
         return _("Quest")
@@ -64,8 +68,8 @@ class PawnshopReplay(ReplayAdapter):
     def legend(self) -> dict[str, str]:
         return {RIGHT: _("right to a quest"), CLAIMED: _("quest claimed")}
 
-    def describe(self, mark: Mark) -> str:
-        return self.tell(mark.events[0]).text
+    def describe(self, mark: TimelineMark) -> str:
+        return self.describe_event(mark.events[0]).text
 
     def name_moves(self, view: View, moves: list[str]) -> str:
         state, name = self.board.setup.sample(view, Random(0)), self._words.name
@@ -94,28 +98,28 @@ class PawnshopReplay(ReplayAdapter):
                     steps.append(_("claim quest {number}").format(number=event["quest"]))
         return listed(steps) or _("end the turn")
 
-    def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, eyes: Eyes) -> None:
+    def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, viewpoint: Viewpoint) -> None:
         table, layout = cast(PawnshopPosition, state), lay_out(area, *board_size(self._words))
         # The market and the quests are marked for the board's seat, so a twin takes the seat on view.
         twin = copy(self.board)
-        twin.seat = eyes.seat
+        twin.seat = viewpoint.seat
         twin.who = self.board.who  # type: ignore[method-assign]
         twin.draw(canvas, area, scene)
         layout = replace(layout, hand=scene.parts["hand"], quests=scene.parts["quests"])
-        shown = eyes.seat if eyes.seat is not None else next(iter(table.asked()), 0)
-        view = cast(PawnshopView, self.view(state, eyes))
+        shown = viewpoint.seat if viewpoint.seat is not None else next(iter(table.asked()), 0)
+        view = cast(PawnshopView, self.view(state, viewpoint))
         view["functions"] = []
-        if eyes.all_up or eyes.seat is not None:
+        if viewpoint.all_up or viewpoint.seat is not None:
             view["seats"][shown]["held"] += _functions(table, shown)
-        sight = _SightOf(canvas, self.board, self._words, view, scene, None, layout.has_captions, seat=shown)
+        context = _SeatContext(canvas, self.board, self._words, view, scene, None, layout.has_captions, seat=shown)
         clear(canvas, layout.hand)
         clear(canvas, layout.board)
-        draw_hand(sight, layout.hand)
-        draw_board(sight, layout.board)
-        if eyes.all_up:
+        draw_hand(context, layout.hand)
+        draw_board(context, layout.board)
+        if viewpoint.all_up:
             self._draw_secrets(canvas, layout, table, scene)
 
-    def _draw_secrets(self, canvas: Canvas, layout: Layout, state: PawnshopPosition, scene: Scene) -> None:
+    def _draw_secrets(self, canvas: Canvas, layout: PawnshopLayout, state: PawnshopPosition, scene: Scene) -> None:
         """Above the history; with none, in the hand's place; and over the quests only if nothing else will do."""
         secrets = {seat: held for seat in range(state.players) if (held := _functions(state, seat))}
         two_rows = Region(*layout.hand.offset, layout.hand.width, max(2, layout.hand.height))
@@ -159,7 +163,7 @@ class PawnshopReplay(ReplayAdapter):
             canvas.text(inside.x, y, names[seat], f"bold {seat_ink(seat)}")
             x, room = left, (inside.right - left) // len(held) - 1
             for card in held:
-                text = fitting(room, self._words.describe(card), f"{SPIRIT} {self._words.name(card)}")
+                text = first_that_fits(room, self._words.describe(card), f"{SPIRIT} {self._words.name(card)}")
                 end = canvas.text(x, y, text, "skill-ink", room)
                 canvas.spot(Region(x, y, end - x, 1), hint=self._words.describe(card))
                 x = end + 1

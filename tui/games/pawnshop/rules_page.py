@@ -5,12 +5,12 @@ from __future__ import annotations
 from nightmarket.games.pawnshop.position import INCOME
 from nightmarket.games.pawnshop.trade import FUNCTION_MARKERS
 from nightmarket.games.pawnshop.turns import LAST_MARKER
-from nightmarket.tui.games.pawnshop.words import Words, gifts
+from nightmarket.tui.games.pawnshop.card_text import CardText, gifts
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import listed, money
 
 
-def rules_page(words: Words, variants: tuple[str, ...]) -> list[tuple[str, str]]:
+def rules_page(words: CardText, variants: tuple[str, ...]) -> list[tuple[str, str]]:
     goal = _(
         "Score the most: 1 point for each clue, plus the number and bonus of each quest that you claim. Coins break "
         "a tie. The game ends with the round in which someone has {most} clues, or the last quest is claimed."

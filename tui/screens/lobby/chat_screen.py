@@ -10,31 +10,31 @@ from textual.binding import BindingType
 from textual.content import Content
 
 from nightmarket.tui.client.host_client import HostClient
-from nightmarket.tui.client.lobby_data import Line
+from nightmarket.tui.client.lobby_data import ChatLine
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.widgets.base_screen import ShellScreen
+from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.chat import Chat, ChatBox
 from nightmarket.tui.widgets.dialogs import Picker
-from nightmarket.tui.widgets.keys import in_order
-from nightmarket.tui.widgets.titles import fitted
+from nightmarket.tui.widgets.labels import pad_or_cut
+from nightmarket.tui.widgets.panels import priority_bindings
 
 LOBBY_STYLESHEET = Path(__file__).with_name("lobby.tcss")
 
 
-class ChatScreen(ShellScreen):
+class ChatScreen(BaseScreen):
     """A screen with the chat of a `table` or, with none, of the lobby."""
 
     CSS_PATH = LOBBY_STYLESHEET
-    BINDINGS: ClassVar[list[BindingType]] = in_order(
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {"t,slash": "talk", "m": "mute", "pageup": "earlier(3)", "pagedown": "earlier(-3)", "escape": "escape"}
     )
 
-    def __init__(self, link: HostClient, title: str, table: str | None = None) -> None:
+    def __init__(self, client: HostClient, title: str, table: str | None = None) -> None:
         super().__init__()
-        self.link = link
-        self.chat = Chat(lambda: (line for line in self._heard() if line.name not in link.muted))
-        if isinstance(most := link.welcome.get("chat_chars"), int):
+        self.client = client
+        self.chat = Chat(lambda: (line for line in self._heard() if line.name not in client.muted))
+        if isinstance(most := client.welcome.get("chat_chars"), int):
             self.chat.most_chars = most
         self.chat_box = ChatBox(self.chat, self._send_line)
         self.chat_box.border_title = Content(_(title))
@@ -45,11 +45,11 @@ class ChatScreen(ShellScreen):
         raise NotImplementedError
 
     def show(self) -> None:
-        """Draw what the link now knows."""
+        """Draw what the client now knows."""
         raise NotImplementedError
 
-    def adopt(self, preferences: Preferences) -> None:
-        super().adopt(preferences)
+    def apply_preferences(self, preferences: Preferences) -> None:
+        super().apply_preferences(preferences)
         self.chat_box.border_title = Content(_(self._chat_title))
         self.show()
 
@@ -64,8 +64,8 @@ class ChatScreen(ShellScreen):
         text = _("Connection lost. Reconnecting…")
         return Content.styled(f" {text}  {way_out} ", "bold $foreground on $ink-lantern")
 
-    def _heard(self) -> Iterable[Line]:
-        return self.link.lobby_chat if self._chat_table is None else self.link.table_chat
+    def _heard(self) -> Iterable[ChatLine]:
+        return self.client.lobby_chat if self._chat_table is None else self.client.table_chat
 
     def action_talk(self) -> None:
         self.set_focus(self.chat_box)
@@ -80,28 +80,28 @@ class ChatScreen(ShellScreen):
             self.action_back()
 
     def _send_line(self) -> None:
-        if self.link.reconnecting:
+        if self.client.reconnecting:
             return
         text = self.chat.take_line()
         command, _space, name = text.partition(" ")
         if command.lower() in ("/mute", "/unmute"):
-            self.link.mute(name, command.lower() == "/mute")
+            self.client.mute(name, command.lower() == "/mute")
         elif text:
-            self.link.say(text, self._chat_table)
+            self.client.say(text, self._chat_table)
 
     async def action_mute(self) -> None:
-        muted, speakers = self.link.muted, [line.name for line in self._heard()]
-        names = [name for name in (*reversed(speakers), *sorted(muted), *self.others()) if name != self.link.name]
+        muted, speakers = self.client.muted, [line.name for line in self._heard()]
+        names = [name for name in (*reversed(speakers), *sorted(muted), *self.others()) if name != self.client.name]
         if not names:
             self.notify(_("There is nobody here to mute."), markup=False)
             return
 
         def choices() -> dict[str, Content]:
-            return {name: fitted(name, 50) + (_("muted") if name in muted else "") for name in names}
+            return {name: pad_or_cut(name, 50) + (_("muted") if name in muted else "") for name in names}
 
         question = N_("You do not see what a muted player says. They are not told.")
         await self.app.push_screen(Picker(N_("People"), question, N_("Mute or unmute"), choices), self._toggle_mute)
 
     def _toggle_mute(self, name: str | None) -> None:
         if name is not None:
-            self.link.mute(name, name not in self.link.muted)
+            self.client.mute(name, name not in self.client.muted)

@@ -13,24 +13,24 @@ from textual.widgets import OptionList
 
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
-from nightmarket.tui.client.lobby_data import History, PastGame
+from nightmarket.tui.client.lobby_data import GameHistory, PastGame
 from nightmarket.tui.i18n.language import N_, _, ngettext
 from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.widgets.dialogs import Dialog
-from nightmarket.tui.widgets.keys import Key, Panel, buttons, in_order, lines
-from nightmarket.tui.widgets.titles import cut, fitted, short_title
+from nightmarket.tui.widgets.labels import cut, pad_or_cut, short_title
+from nightmarket.tui.widgets.panels import KeyLabel, Panel, buttons, lines, priority_bindings
 
 OTHERS_WIDTH = 19
 
 
-class GamesPage(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = in_order({"q,h": "close", "enter": "replay"})
+class PastGamesDialog(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings({"q,h": "close", "enter": "replay"})
 
     def __init__(self, is_guest: bool = False) -> None:
         super().__init__(N_("Your games"))
         self._is_guest = is_guest
-        self._history: History | None = None
+        self._history: GameHistory | None = None
         self._totals = Panel(self._summary)
         self._games = OptionList(markup=False)
         self._buttons = Panel(self._choices, classes="buttons")
@@ -43,15 +43,15 @@ class GamesPage(Dialog[None]):
     def replay(self, game: PastGame) -> None:
         raise NotImplementedError
 
-    def show(self, history: History) -> None:
+    def show(self, history: GameHistory) -> None:
         self._history, highlighted = history, self._games.highlighted or 0
         self._games.set_options(map(_row, history.listed))
         self._games.highlighted, self._games.display = highlighted, bool(history.listed)
         self._totals.redraw()
         self._buttons.redraw()
 
-    def adopt(self, preferences: Preferences) -> None:
-        super().adopt(preferences)
+    def apply_preferences(self, preferences: Preferences) -> None:
+        super().apply_preferences(preferences)
         if self._history is not None:
             self.show(self._history)
 
@@ -64,8 +64,8 @@ class GamesPage(Dialog[None]):
 
     def _choices(self) -> Content:
         if self._history is None or not self._history.listed:
-            return buttons(Key("Enter", _("Close"), "close"))
-        return buttons(Key("Enter", _("Replay and review"), "replay"), Key("Esc", _("Back"), "close"))
+            return buttons(KeyLabel("Enter", _("Close"), "close"))
+        return buttons(KeyLabel("Enter", _("Replay and review"), "replay"), KeyLabel("Esc", _("Back"), "close"))
 
     def _summary(self) -> Content:
         history = self._history
@@ -84,18 +84,18 @@ class GamesPage(Dialog[None]):
         return lines(rows)
 
 
-class HistoryPage(GamesPage):
+class HostGamesDialog(PastGamesDialog):
     """The games at a host. The app hears the host's answers, and shows or opens them."""
 
-    def __init__(self, link: HostClient) -> None:
-        super().__init__(bool(link.welcome.get("guest")))
-        self._link = link
+    def __init__(self, client: HostClient) -> None:
+        super().__init__(bool(client.welcome.get("guest")))
+        self._client = client
 
     def on_mount(self) -> None:
-        self._link.send({"type": "history"})
+        self._client.send({"type": "history"})
 
     def replay(self, game: PastGame) -> None:
-        self._link.send({"type": "record", "table": game.table})
+        self._client.send({"type": "record", "table": game.table})
 
 
 def outcome(place: int, players: int) -> str:
@@ -110,9 +110,9 @@ def _row(game: PastGame) -> Content:
     others = listed(plain(name) for seat, name in enumerate(game.names) if seat != game.seat)
     has_won = game.place == 1 and not game.left
     return Content.assemble(
-        fitted(_ago(time.time() - game.ended), 12),
-        fitted(short_title(game.game), 22),
-        fitted(Content.styled(f"★ {result}", "bold") if has_won else result, 14),
+        pad_or_cut(_ago(time.time() - game.ended), 12),
+        pad_or_cut(short_title(game.game), 22),
+        pad_or_cut(Content.styled(f"★ {result}", "bold") if has_won else result, 14),
         cut(Content(others), OTHERS_WIDTH),
     )
 

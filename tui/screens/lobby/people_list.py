@@ -9,18 +9,20 @@ from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import LobbyInfo, Person
 from nightmarket.tui.i18n.language import _, pgettext, spoken
 from nightmarket.tui.widgets.chat import name_ink
-from nightmarket.tui.widgets.keys import lines
-from nightmarket.tui.widgets.titles import fitted
+from nightmarket.tui.widgets.labels import pad_or_cut
+from nightmarket.tui.widgets.panels import lines
 
 
-class People(Widget):
-    def __init__(self, link: HostClient) -> None:
+class PeopleList(Widget):
+    def __init__(self, client: HostClient) -> None:
         super().__init__(classes="box")
-        self._link = link
+        self._client = client
         self._shown: object = None
 
     def show(self, lobby: LobbyInfo) -> None:
-        if (state := (lobby.people, lobby.people_count, self._link.muted, self._link.name, spoken())) != self._shown:
+        if (
+            state := (lobby.people, lobby.people_count, self._client.muted, self._client.name, spoken())
+        ) != self._shown:
             self._shown = state
             self.border_title = Content(_("People: {count}").format(count=max(1, lobby.people_count)))
             self.border_subtitle = Content.assemble(("m ", "bold $accent"), _("Mute"))
@@ -30,7 +32,7 @@ class People(Widget):
         self.screen.call_later(self.screen.run_action, "mute")
 
     def render(self) -> Content:
-        lobby, room = self._link.lobby or LobbyInfo(), self.size.height
+        lobby, room = self._client.lobby or LobbyInfo(), self.size.height
         listed = lobby.people if lobby.people_count <= room else lobby.people[: max(0, room - 1)]
         rows = [self._row(person) for person in listed]
         if more := lobby.people_count - len(listed):
@@ -39,11 +41,11 @@ class People(Widget):
 
     def _row(self, person: Person) -> Content:
         notes = (
-            (person.name == self._link.name, _("you")),
-            (person.name in self._link.muted, _("muted")),
+            (person.name == self._client.name, _("you")),
+            (person.name in self._client.muted, _("muted")),
             (person.kind != "human", pgettext("somebody's own program", "bot")),
             (person.seated, _("seated")),
         )
         note = Content.styled(next((f" {note}" for applies, note in notes if applies), ""), "$ink-quiet")
         name = Content.styled(person.name, f"bold $ink-{name_ink(person.name)}")
-        return fitted(name, max(1, self.size.width - note.cell_length)) + note
+        return pad_or_cut(name, max(1, self.size.width - note.cell_length)) + note

@@ -18,8 +18,8 @@ from nightmarket.games.catalogue import find_plugin, installed_games
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import Prose
 from nightmarket.tui.theme.terminal import look_of
-from nightmarket.tui.widgets.keys import Key, Panel, button, buttons, clickable, lines
-from nightmarket.tui.widgets.titles import bot_label, full_title, playable_games, short_title, summary_of
+from nightmarket.tui.widgets.labels import bot_label, full_title, playable_games, short_title, summary_of
+from nightmarket.tui.widgets.panels import KeyLabel, Panel, button, buttons, clickable, lines
 
 MOST_NUMBERED = 9
 NARROWEST_BOX = 38
@@ -70,8 +70,8 @@ class PlayNow(Panel, can_focus=True):
             self.refresh()
 
     def render(self) -> Content:
-        play = Key(self.key, _("Play now"), f"play({self.number})")
-        learn = Key(self._way_to_learn, _("Learn"), f"app.learn({self.game.name!r})")
+        play = KeyLabel(self.key, _("Play now"), f"play({self.number})")
+        learn = KeyLabel(self._way_to_learn, _("Learn"), f"app.learn({self.game.name!r})")
         first, *others = (learn, play) if self._teaches else (play, learn) if self.has_tutorial else (play,)
         row = (
             buttons(first._replace(key="Enter"), *others)

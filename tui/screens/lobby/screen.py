@@ -19,17 +19,17 @@ from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.lobby.chat_screen import ChatScreen
-from nightmarket.tui.screens.lobby.history import HistoryPage
-from nightmarket.tui.screens.lobby.people import People
+from nightmarket.tui.screens.lobby.past_games import HostGamesDialog
+from nightmarket.tui.screens.lobby.people_list import PeopleList
 from nightmarket.tui.screens.lobby.play_now import MOST_NUMBERED, GameRow, PlayNow
-from nightmarket.tui.screens.lobby.tables import TableList
-from nightmarket.tui.screens.settings.keys import language_key, settings_key
+from nightmarket.tui.screens.lobby.table_list import TableList
+from nightmarket.tui.screens.settings.shortcuts import language_key, settings_key
 from nightmarket.tui.theme.terminal import look_of
 from nightmarket.tui.widgets.dialogs import Notice, Question, help_notice
-from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, button, clickable, in_order, lines
-from nightmarket.tui.widgets.scenery import Lanterns
-from nightmarket.tui.widgets.setup_form import Choice, SetupForm
-from nightmarket.tui.widgets.titles import cut, not_installed, short_title
+from nightmarket.tui.widgets.labels import cut, not_installed, short_title
+from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, button, clickable, lines, priority_bindings
+from nightmarket.tui.widgets.pixel_art import Lanterns
+from nightmarket.tui.widgets.setup_form import SetupChoice, SetupForm
 
 MOTD_CELLS = 150
 
@@ -38,7 +38,7 @@ class LobbyScreen(ChatScreen):
     """`on_back` leads to the menu, for a player who has one."""
 
     AUTO_FOCUS = ""
-    BINDINGS: ClassVar[list[BindingType]] = in_order(
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {
             "p": "play(1)",
             **{str(number): f"play({number})" for number in range(1, MOST_NUMBERED + 1)},
@@ -56,13 +56,13 @@ class LobbyScreen(ChatScreen):
         }
     )
 
-    def __init__(self, link: HostClient, on_back: Callable[[], None] | None) -> None:
-        super().__init__(link, N_("Chat"))
+    def __init__(self, client: HostClient, on_back: Callable[[], None] | None) -> None:
+        super().__init__(client, N_("Chat"))
         self._back = on_back
         self._greeting = Panel(id="greeting")
         self._games = GameRow()
         self._tables = TableList()
-        self._people = People(link)
+        self._people = PeopleList(client)
         self._invitation: tuple[str, Callable[[], None]] | None = None
         self._somebody_waits = False
         self._preferences = Preferences(welcomed=True)
@@ -79,16 +79,16 @@ class LobbyScreen(ChatScreen):
     def on_mount(self) -> None:
         self.show()
 
-    def adopt(self, preferences: Preferences) -> None:
+    def apply_preferences(self, preferences: Preferences) -> None:
         self._preferences = preferences
         for box in self._games.boxes:
             box.offer(not preferences.welcomed)
-        super().adopt(preferences)
+        super().apply_preferences(preferences)
 
     def show(self) -> None:
         if not self._tables.is_attached:
             return
-        lobby = self.link.lobby or LobbyInfo()
+        lobby = self.client.lobby or LobbyInfo()
         self._games.offer(lobby.packs)
         self._tables.show(lobby.tables)
         self._people.show(lobby)
@@ -115,16 +115,16 @@ class LobbyScreen(ChatScreen):
             self._greeting.update(greeting)
 
     def _usual_bot(self) -> str | None:
-        lobby = self.link.lobby or LobbyInfo()
+        lobby = self.client.lobby or LobbyInfo()
         return self._preferences.bot_among(lobby.bots, lobby.default_bot)
 
     def _headlines(self) -> list[Content]:
-        if self.link.reconnecting:
+        if self.client.reconnecting:
             way_out, action = (_("Esc gives up"), "back") if self._back else (_("q quits"), "app.quit")
-            why = [Content(from_host(self.link.ending))] if self.link.ending else []
+            why = [Content(from_host(self.client.ending))] if self.client.ending else []
             return [clickable(self.reconnecting_banner(way_out), action), *why]
         before, _name, after = _("Welcome to Night Market, {name}.").partition("{name}")
-        name = Content.assemble(before, (self.link.name, "bold $accent"), after, ("  r ", "bold $accent"))
+        name = Content.assemble(before, (self.client.name, "bold $accent"), after, ("  r ", "bold $accent"))
         other = language_key(look_of(self.app).is_ascii)
         language = Content.assemble((f"  {other.key} ", "bold $accent"), other.label)
         rows = [
@@ -132,23 +132,25 @@ class LobbyScreen(ChatScreen):
             + clickable(language, other.action)
         ]
         if self._invitation is not None:
-            rows.append(button(Key("a", _("Accept {name}'s rematch").format(name=self._invitation[0]), "accept"), True))
+            rows.append(
+                button(KeyLabel("a", _("Accept {name}'s rematch").format(name=self._invitation[0]), "accept"), True)
+            )
         elif (table := self._tables.joinable) is not None and table.is_inviting:
             key = _("Enter/j") if self.focused is self._tables and table is self._tables.chosen else "j"
             label = _("Join {name}, who is waiting to play {game}")
             who = cut(Content(table.creator or ""), 16).plain
-            rows.append(button(Key(key, label.format(name=who, game=short_title(table.game)), "join"), main=True))
+            rows.append(button(KeyLabel(key, label.format(name=who, game=short_title(table.game)), "join"), main=True))
         elif not self._preferences.welcomed:
             rows.append(Content.styled(_("New here? Learn a game in five minutes, by playing it."), "bold $ink-good"))
         if motd := self._motd():
             rows.append(clickable(cut(Content.styled(motd, "$ink-skill-ink"), MOTD_CELLS), "motd"))
-        if self.link.welcome.get("guest") and (len(rows) < 3 or self.has_class("-tall")):
+        if self.client.welcome.get("guest") and (len(rows) < 3 or self.has_class("-tall")):
             hint = _("You are a guest. With an SSH key (ssh-keygen) you keep your name and seat.")
             rows.append(Content.styled(hint, "$ink-quiet"))
         return rows
 
     def _motd(self) -> str:
-        return plain(str(self.link.welcome.get("motd") or ""))
+        return plain(str(self.client.welcome.get("motd") or ""))
 
     def invite(self, name: str, accept: Callable[[], None]) -> None:
         self._invitation = (name, accept)
@@ -157,22 +159,22 @@ class LobbyScreen(ChatScreen):
         self._invitation = None
 
     def others(self) -> list[str]:
-        return [person.name for person in (self.link.lobby or LobbyInfo()).people]
+        return [person.name for person in (self.client.lobby or LobbyInfo()).people]
 
-    def _keys(self) -> list[Key]:
+    def _keys(self) -> list[KeyLabel]:
         return [
-            Key("n", _("New table"), "new_table"),
-            Key("c", _("Join by code"), "code"),
-            Key("h", _("History"), "history"),
+            KeyLabel("n", _("New table"), "new_table"),
+            KeyLabel("c", _("Join by code"), "code"),
+            KeyLabel("h", _("History"), "history"),
             settings_key(),
-            Key("?", _("Help"), "help"),
-            *([Key("Esc", _("Menu"), "back")] if self._back else []),
-            Key("q", _("Quit"), "app.quit"),
+            KeyLabel("?", _("Help"), "help"),
+            *([KeyLabel("Esc", _("Menu"), "back")] if self._back else []),
+            KeyLabel("q", _("Quit"), "app.quit"),
         ]
 
     def action_play(self, number: int) -> None:
         if game := next((box.game for box in self._games.offered if box.number == number), None):
-            self.link.play_bots(make_setup(game.name, self._preferences.seats_in(game)), self._usual_bot())
+            self.client.play_bots(make_setup(game.name, self._preferences.seats_in(game)), self._usual_bot())
 
     def action_show(self, number: int) -> None:
         self._games.reveal(self._games.boxes[number - 1])
@@ -189,7 +191,7 @@ class LobbyScreen(ChatScreen):
             self.set_focus(self._tables)
 
     async def action_new_table(self) -> None:
-        lobby = self.link.lobby or LobbyInfo()
+        lobby = self.client.lobby or LobbyInfo()
         form = SetupForm(
             N_("New table"),
             N_("Open the table"),
@@ -201,20 +203,20 @@ class LobbyScreen(ChatScreen):
         )
         await self.app.push_screen(form, self._open_table)
 
-    def _open_table(self, choice: Choice | None) -> None:
+    def _open_table(self, choice: SetupChoice | None) -> None:
         if choice is not None:
-            self.link.create(choice.setup, choice.bot, choice.pack, choice.clock, choice.private)
+            self.client.create(choice.setup, choice.bot, choice.pack, choice.clock, choice.private)
 
     def on_option_list_option_selected(self) -> None:
         if (table := self._tables.chosen) is not None:
-            self._go_to(table, self.link.join if table.free_seats else self.link.watch)
+            self._go_to(table, self.client.join if table.free_seats else self.client.watch)
 
     def action_join(self) -> None:
-        self._go_to(self._tables.joinable, self.link.join)
+        self._go_to(self._tables.joinable, self.client.join)
 
     def action_watch(self) -> None:
         playing = next((table for table in self._tables.listed if table.started), None)
-        self._go_to(playing if playing and self.focused is not self._tables else self._tables.chosen, self.link.watch)
+        self._go_to(playing if playing and self.focused is not self._tables else self._tables.chosen, self.client.watch)
 
     def _go_to(self, table: TableInfo | None, ask: Callable[[str], None]) -> None:
         if table is None:
@@ -235,22 +237,22 @@ class LobbyScreen(ChatScreen):
 
     def _join_by_code(self, code: str | None) -> None:
         if code:
-            self.link.join(code.removeprefix("#"))
+            self.client.join(code.removeprefix("#"))
 
     async def action_history(self) -> None:
-        if not self.link.reconnecting:
-            await self.app.push_screen(HistoryPage(self.link))
+        if not self.client.reconnecting:
+            await self.app.push_screen(HostGamesDialog(self.client))
 
     async def action_motd(self) -> None:
         await self.app.push_screen(Notice(N_("Message of the day"), self._motd()))
 
     async def action_rename(self) -> None:
-        question = Question(N_("Change name"), N_("What should the others call you?"), N_("Save"), self.link.name)
+        question = Question(N_("Change name"), N_("What should the others call you?"), N_("Save"), self.client.name)
         await self.app.push_screen(question, self._rename)
 
     def _rename(self, name: str | None) -> None:
-        if name and name != self.link.name:
-            self.link.rename(name)
+        if name and name != self.client.name:
+            self.client.rename(name)
 
     def action_back(self) -> None:
         if self._back is not None:
@@ -260,12 +262,12 @@ class LobbyScreen(ChatScreen):
         about = N_("Play now deals you in against bots. To play with people, join a table or open one.")
         await self.app.push_screen(help_notice(about, self._all_keys))
 
-    def _all_keys(self) -> list[Key]:
+    def _all_keys(self) -> list[KeyLabel]:
         return [
-            Key("p l", _("Play now, or learn a game")),
-            Key("←→ ↑↓", _("Choose a game or a table")),
-            Key("j w", _("Join or watch that table")),
-            Key("/ m", _("Talk, or mute somebody; PgUp shows earlier lines")),
-            Key("r z", _("Change your name, or the language")),
+            KeyLabel("p l", _("Play now, or learn a game")),
+            KeyLabel("←→ ↑↓", _("Choose a game or a table")),
+            KeyLabel("j w", _("Join or watch that table")),
+            KeyLabel("/ m", _("Talk, or mute somebody; PgUp shows earlier lines")),
+            KeyLabel("r z", _("Change your name, or the language")),
             *(key for key in self._keys() if key.key != "?"),
         ]

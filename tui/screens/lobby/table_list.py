@@ -10,7 +10,7 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.lobby_data import TableInfo
 from nightmarket.tui.i18n import prose
 from nightmarket.tui.i18n.language import _, ngettext, spoken
-from nightmarket.tui.widgets.titles import extras, fitted, short_title
+from nightmarket.tui.widgets.labels import pad_or_cut, short_title, table_options
 
 MOST_LISTED = 100
 MOST_DOTS = 7
@@ -63,12 +63,12 @@ def _row(table: TableInfo) -> Content:
     state = ngettext("{count} seat free", "{count} seats free", free).format(count=free) if free else _("playing")
     people = sorted(table.seated, key=lambda sitter: sitter.is_built_in)
     watchers = [_("{count} watching").format(count=table.spectators)] if table.spectators else []
-    special = " · ".join(extras(table.game, table.pack, table.variants, table.clock) + watchers)
+    special = " · ".join(table_options(table.game, table.pack, table.variants, table.clock) + watchers)
     return Content.assemble(
-        fitted(f"#{plain(table.table)}", 6),
-        fitted(Content.styled(short_title(table.game), "bold"), 22),
-        fitted(dots, MOST_DOTS),
-        fitted(state, 14),
+        pad_or_cut(f"#{plain(table.table)}", 6),
+        pad_or_cut(Content.styled(short_title(table.game), "bold"), 22),
+        pad_or_cut(dots, MOST_DOTS),
+        pad_or_cut(state, 14),
         prose.listed(_("{name} (away)").format(name=each.name) if each.away else each.name for each in people),
         f"\n{'':6}{special}" if special else "",
     )

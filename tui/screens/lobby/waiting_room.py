@@ -13,21 +13,21 @@ from textual.content import Content
 from nightmarket.games.catalogue import installed_games
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
-from nightmarket.tui.client.lobby_data import Sitter, TableInfo
+from nightmarket.tui.client.lobby_data import SeatInfo, TableInfo
 from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
 from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.screens.lobby.chat_screen import ChatScreen
 from nightmarket.tui.theme.terminal import look_of
 from nightmarket.tui.widgets.dialogs import Picker, help_notice
-from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, buttons, clickable, in_order, lines
-from nightmarket.tui.widgets.scenery import Lanterns
-from nightmarket.tui.widgets.titles import bot_label, centred, cut, extras, fitted, full_title, short_title
+from nightmarket.tui.widgets.labels import bot_label, centred, cut, full_title, pad_or_cut, short_title, table_options
+from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, buttons, clickable, lines, priority_bindings
+from nightmarket.tui.widgets.pixel_art import Lanterns
 
 SEAT_WIDTH = 22
 WAY_WIDTH = 9
 
 
-def why_unseated(reason: str) -> str:
+def seat_loss_reason(reason: str) -> str:
     reasons = {
         "removed": _("The table's creator removed you from it."),
         "away": _("You were away for too long, so your seat was freed."),
@@ -41,12 +41,12 @@ class WaitingRoom(ChatScreen):
     """Dismissed when the player leaves."""
 
     AUTO_FOCUS = ""
-    BINDINGS: ClassVar[list[BindingType]] = in_order(
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {"b": "add_bot", "x": "remove", "s": "start", "q": "back", "question_mark": "help"}
     )
 
-    def __init__(self, link: HostClient, table: TableInfo) -> None:
-        super().__init__(link, N_("Table chat"), table.table)
+    def __init__(self, client: HostClient, table: TableInfo) -> None:
+        super().__init__(client, N_("Table chat"), table.table)
         self._table = table
         self._unfilled = table.free_seats
         self._seats = Panel(id="seats")
@@ -66,15 +66,15 @@ class WaitingRoom(ChatScreen):
         self.call_after_refresh(self.show)
 
     def show(self) -> None:
-        latest = self.link.table_info
+        latest = self.client.table_info
         if latest is not None and latest is not self._table and latest.table == self._table.table:
             self._table, self._unfilled = latest, latest.free_seats
         table = self._table
         title = _("Private table · code {id}") if table.code else _("Table {id}")
         self._seats.border_title = Content(title.format(id=table.code or plain(table.table)))
         air = [""] * self.has_class("-tall")
-        self._seats.update(lines([self._game(), self._progress(), *air, *self._chairs(), *air, self._next_step()]))
-        self._invitation.update(from_host(self.link.ending) or self._how_to_join())
+        self._seats.update(lines([self._game(), self._progress(), *air, *self._seat_boxes(), *air, self._next_step()]))
+        self._invitation.update(from_host(self.client.ending) or self._how_to_join())
         self._bar.show(self._keys())
         self.show_chat()
 
@@ -83,7 +83,7 @@ class WaitingRoom(ChatScreen):
 
     @property
     def _in_charge(self) -> bool:
-        return self._table.creator == self.link.name
+        return self._table.creator == self.client.name
 
     def _game(self) -> Content:
         table = self._table
@@ -93,28 +93,31 @@ class WaitingRoom(ChatScreen):
             if table.game in installed_games()
             else Content(short_title(table.game))
         )
-        return Content("  ").join([title, *map(Content, extras(table.game, table.pack, table.variants))])
+        return Content("  ").join([title, *map(Content, table_options(table.game, table.pack, table.variants))])
 
     def _progress(self) -> Content:
-        if self.link.reconnecting:
+        if self.client.reconnecting:
             return clickable(self.reconnecting_banner(_("Esc leaves the table")), "back")
         table, free = self._table, self._table.free_seats
         text = ngettext("Waiting for {count} more player", "Waiting for {count} more players", free)
-        facts = [text.format(count=free) if free else _("Dealing…"), *extras(table.game, "house", [], table.clock)]
+        facts = [
+            text.format(count=free) if free else _("Dealing…"),
+            *table_options(table.game, "house", [], table.clock),
+        ]
         if table.spectators:
             facts.append(_("{count} watching").format(count=table.spectators))
         return Content.styled(" · ".join(facts), "$ink-quiet")
 
-    def _chairs(self) -> list[Content]:
-        chairs = [self._chair(index) for index in range(self._table.players)]
+    def _seat_boxes(self) -> list[Content]:
+        chairs = [self._seat_box(index) for index in range(self._table.players)]
         across = 2 if len(chairs) == 4 else 3
         rows = (chairs[first : first + across] for first in range(0, len(chairs), across))
         return [Content(" ").join(parts) for row in rows for parts in zip(*row, strict=True)]
 
-    def _chair(self, index: int) -> list[Content]:
+    def _seat_box(self, index: int) -> list[Content]:
         if index < len(self._table.seated):
             sitter = self._table.seated[index]
-            mine = sitter.name == self.link.name
+            mine = sitter.name == self.client.name
             colour = "$accent" if mine else "$ink-bad" if sitter.away else "$foreground"
             name, role, action = Content.styled(sitter.name, "bold"), self._role(sitter), "" if mine else "remove"
         else:
@@ -129,8 +132,8 @@ class WaitingRoom(ChatScreen):
         ]
         return [clickable(row, action) for row in rows]
 
-    def _role(self, sitter: Sitter) -> str:
-        if sitter.name == self.link.name:
+    def _role(self, sitter: SeatInfo) -> str:
+        if sitter.name == self.client.name:
             return _("you")
         if sitter.is_built_in:
             return _("bot · {strength}").format(strength=bot_label(sitter.bot or ""))
@@ -140,17 +143,17 @@ class WaitingRoom(ChatScreen):
 
     def _next_step(self) -> Content:
         if self._in_charge:
-            return buttons(Key("s", _("Fill with bots and start"), "start"), *self._creator_keys()[1:])
-        if self.link.watching:
+            return buttons(KeyLabel("s", _("Fill with bots and start"), "start"), *self._creator_keys()[1:])
+        if self.client.watching:
             return Content(_("You are watching. The game will show when it starts."))
         return Content(_("{name} can fill the free seats with bots.").format(name=self._table.creator))
 
     def _how_to_join(self) -> Content:
-        code, welcome = self._table.code, self.link.welcome
+        code, welcome = self._table.code, self.client.welcome
         ssh, join = (plain(str(welcome.get(way) or "")) for way in ("ssh", "join"))
-        if not join and self.link.address:
-            join = f"nightmarket join {shlex.quote(self.link.address)}"
-        address, table = self.link.address or "HOST:PORT", code or plain(self._table.table)
+        if not join and self.client.address:
+            join = f"nightmarket join {shlex.quote(self.client.address)}"
+        address, table = self.client.address or "HOST:PORT", code or plain(self._table.table)
         ways = [
             (_("SSH"), f"ssh -t {ssh.removeprefix('ssh ')} {code}" if ssh and code else ssh),
             (_("App"), join),
@@ -163,45 +166,45 @@ class WaitingRoom(ChatScreen):
         # Labels go only where the longest command has room beside them, so that each can be copied as one line.
         roomy = max(len(line) for _label, line in ways) + WAY_WIDTH + 6 <= self.app.size.width
         rows = [
-            fitted(Content.styled(label, "$ink-quiet"), WAY_WIDTH) + line if roomy else Content.styled(line, "bold")
+            pad_or_cut(Content.styled(label, "$ink-quiet"), WAY_WIDTH) + line if roomy else Content.styled(line, "bold")
             for label, line in ways
             if line
         ]
         return lines([about, *rows])
 
-    def _creator_keys(self) -> list[Key]:
-        keys = [Key("s", _("Start"), "start"), Key("b", _("Add a bot"), "add_bot")]
+    def _creator_keys(self) -> list[KeyLabel]:
+        keys = [KeyLabel("s", _("Start"), "start"), KeyLabel("b", _("Add a bot"), "add_bot")]
         if len(self._table.seated) > 1:
-            keys.append(Key("x", _("Remove"), "remove"))
+            keys.append(KeyLabel("x", _("Remove"), "remove"))
         return keys if self._in_charge else []
 
-    def _keys(self) -> list[Key]:
-        talk = [Key("/", _("Talk"), "talk"), Key("m", _("Mute"), "mute")]
-        return [*self._creator_keys(), *talk, Key("Esc", _("Leave"), "back"), Key("?", _("Help"), "help")]
+    def _keys(self) -> list[KeyLabel]:
+        talk = [KeyLabel("/", _("Talk"), "talk"), KeyLabel("m", _("Mute"), "mute")]
+        return [*self._creator_keys(), *talk, KeyLabel("Esc", _("Leave"), "back"), KeyLabel("?", _("Help"), "help")]
 
     def action_add_bot(self) -> None:
         if self._in_charge and self._unfilled:
             self._unfilled -= 1  # keys can come faster than the host's answers
-            self.link.add_bot()
+            self.client.add_bot()
 
     def action_start(self) -> None:
         if self._in_charge and self._unfilled:
             self._unfilled = 0
-            self.link.begin()
+            self.client.begin()
 
     async def action_remove(self) -> None:
-        others = [sitter for sitter in reversed(self._table.seated) if sitter.name != self.link.name]
+        others = [sitter for sitter in reversed(self._table.seated) if sitter.name != self.client.name]
         if self._in_charge and others:
 
             def choices() -> dict[str, Content]:
-                return {sitter.name: fitted(sitter.name, 50) + self._role(sitter) for sitter in others}
+                return {sitter.name: pad_or_cut(sitter.name, 50) + self._role(sitter) for sitter in others}
 
             question = N_("A player whom you remove cannot come back to this table.")
             await self.app.push_screen(Picker(N_("Remove"), question, N_("Remove"), choices), self._unseat)
 
     def _unseat(self, name: str | None) -> None:
         if name is not None:
-            self.link.remove(name)
+            self.client.remove(name)
 
     async def action_help(self) -> None:
         about = N_(

@@ -1,1 +1,1 @@
-"""The title screen, and all that only a player at their own machine may do."""
+"""The title screen, and what only a player at their own machine may do."""

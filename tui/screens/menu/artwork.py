@@ -10,9 +10,9 @@ from nightmarket.games.catalogue import installed_games
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.theme.terminal import Look, look_of
-from nightmarket.tui.widgets.keys import lines
-from nightmarket.tui.widgets.scenery import Picture, paints
-from nightmarket.tui.widgets.titles import centred, cut, full_title, quiet_lines, short_title, summary_of
+from nightmarket.tui.widgets.labels import centred, cut, full_title, quiet_lines, short_title, summary_of
+from nightmarket.tui.widgets.panels import lines
+from nightmarket.tui.widgets.pixel_art import Picture, paints
 
 # Each row has its own paint, so the letters glow from cream to orange.
 TITLE = (
@@ -32,7 +32,7 @@ STALL_WIDTH, NARROWEST_STALL = 56, 24
 STRIPE = 4
 
 
-class Title(Widget):
+class TitleArt(Widget):
     def render(self) -> Content:
         width, rows = self.size
         scale = min(width // len(TITLE[0]), 2 * rows // len(TITLE))
@@ -50,7 +50,7 @@ class Title(Widget):
         return scene.content()
 
 
-class Stalls(Widget):
+class GameStalls(Widget):
     def render(self) -> Content:
         width, rows = self.size
         games, look = list(installed_games().values()), look_of(self.app)

@@ -20,8 +20,8 @@ from nightmarket.tui.i18n.prose import Prose
 from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.widgets.dialogs import Question
-from nightmarket.tui.widgets.keys import Panel, clickable, in_order, lines
-from nightmarket.tui.widgets.titles import fitted, short_title
+from nightmarket.tui.widgets.labels import pad_or_cut, short_title
+from nightmarket.tui.widgets.panels import Panel, clickable, lines, priority_bindings
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
@@ -32,7 +32,7 @@ ROWS = 6
 class JoinDialog(Question):
     """Stays open until the host answers, so that a mistyped address can be mended."""
 
-    BINDINGS: ClassVar[list[BindingType]] = in_order({"up": "move(-1)", "down": "move(1)"})
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings({"up": "move(-1)", "down": "move(1)"})
 
     def __init__(self, bind: str | None, join: Callable[[Address | FoundMatch], Awaitable[None]]) -> None:
         question = N_("Or type an address: HOST, HOST:PORT or ssh://play@HOST:PORT")
@@ -52,8 +52,8 @@ class JoinDialog(Question):
         self._show()
         self.call_after_refresh(self._look)
 
-    def adopt(self, preferences: Preferences) -> None:
-        super().adopt(preferences)
+    def apply_preferences(self, preferences: Preferences) -> None:
+        super().apply_preferences(preferences)
         self._show()
 
     @work(group="look")
@@ -153,4 +153,6 @@ def _row(match: FoundMatch) -> Content:
     free = ngettext("{count} free seat", "{count} free seats", notice.free_seats).format(count=notice.free_seats)
     seats = free if notice.free_seats else _("playing") if notice.game else ""
     people = ngettext("{count} person", "{count} people", notice.people).format(count=notice.people)
-    return Content(" ").join([fitted(notice.title, 18), fitted(game, 21), fitted(seats, 13), fitted(people, 9)])
+    return Content(" ").join(
+        [pad_or_cut(notice.title, 18), pad_or_cut(game, 21), pad_or_cut(seats, 13), pad_or_cut(people, 9)]
+    )

@@ -17,7 +17,7 @@ from nightmarket.net.protocol.frames import Refusal
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.refusals import in_words
-from nightmarket.tui.screens.menu.saved import match_database
+from nightmarket.tui.screens.menu.saved_games import match_database
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
@@ -29,7 +29,7 @@ LOOK_SECONDS = 5
 
 
 @dataclass(frozen=True)
-class Owner:
+class LocalPlayer:
     """The player at this machine. A name that they have `chosen` is never changed for a free one."""
 
     data: Path
@@ -45,28 +45,28 @@ class Owner:
         allow_plain_tcp: bool = False,
     ) -> HostClient:
         trust = Trust(self.data / "known_hosts", tell, fingerprint, offers_own_key=True)
-        return await self.link(partial(connect, address, trust, allow_plain_tcp), address, str(address))
+        return await self.open_client(partial(connect, address, trust, allow_plain_tcp), address, str(address))
 
     async def reach_match(self, match: FoundMatch) -> HostClient:
-        return await self.link(_Follower(match, self).connect, match.address, f"lan:{match.notice.id}")
+        return await self.open_client(_MatchConnector(match, self).connect, match.address, f"lan:{match.notice.id}")
 
-    async def link(self, connector: Connector, address: Address, host: str) -> HostClient:
+    async def open_client(self, connector: Connector, address: Address, host: str) -> HostClient:
         from nightmarket.net.client.token_files import KeptToken  # the menu opens sooner without file locks
 
         kept = KeptToken(self.data, host, self.name)
         try:
             if self.chosen and kept.is_empty:
                 await self._claim_name(connector, kept)
-            link = await HostClient.open(connector, self.name, str(address), kept, PATIENCE_SECONDS)
+            client = await HostClient.open(connector, self.name, str(address), kept, PATIENCE_SECONDS)
         except BaseException:
             kept.close()
             raise
-        if self.chosen and link.name != self.name:  # the host knows this key or token by an earlier name
-            link.rename(self.name)
-        return link
+        if self.chosen and client.name != self.name:  # the host knows this key or token by an earlier name
+            client.rename(self.name)
+        return client
 
     async def _claim_name(self, connector: Connector, tokens: Tokens) -> None:
-        """Get the token for exactly this name. A link would settle for any that is free."""
+        """Get the token for exactly this name. `HostClient` would settle for any that is free."""
         with closing(await connector()) as connection:
             try:
                 welcome = await greet(connection, self.name, "human")
@@ -75,12 +75,12 @@ class Owner:
         tokens.keep(str(welcome.get("token")), isinstance(connection, SshConnection))
 
 
-class _Follower:
+class _MatchConnector:
     """Dials a match that was found on the LAN. One that is started again may be at another address or port."""
 
-    def __init__(self, match: FoundMatch, owner: Owner) -> None:
+    def __init__(self, match: FoundMatch, player: LocalPlayer) -> None:
         self._match = match
-        self._owner = owner
+        self._player = player
         self._has_dialled = False
 
     async def connect(self) -> Connection:
@@ -89,7 +89,9 @@ class _Follower:
         self._has_dialled = True
         match = self._match
         # The player goes by a token. Their SSH key would make one player of all the windows on this machine.
-        trust = Trust(self._owner.data / "known_hosts", lambda _news: None, match.fingerprint, match_id=match.notice.id)
+        trust = Trust(
+            self._player.data / "known_hosts", lambda _news: None, match.fingerprint, match_id=match.notice.id
+        )
         return await connect(match.address, trust)
 
     async def _look_again(self) -> FoundMatch:
@@ -97,7 +99,7 @@ class _Follower:
         from nightmarket.net.discovery import find_matches
 
         with suppress(OSError, RuntimeError):  # a time-out is one too
-            async with asyncio.timeout(LOOK_SECONDS), aclosing(find_matches(self._owner.bind)) as lists:
+            async with asyncio.timeout(LOOK_SECONDS), aclosing(find_matches(self._player.bind)) as lists:
                 async for found in lists:
                     for match in found:
                         drops_ssh = self._match.address.ssh_user is not None and match.address.ssh_user is None
@@ -109,8 +111,8 @@ class _Follower:
 class HostedMatch:
     """A host that is this interface's child. If it dies, the next dial starts it again."""
 
-    def __init__(self, owner: Owner) -> None:
-        self._owner = owner
+    def __init__(self, player: LocalPlayer) -> None:
+        self._player = player
         self._process: HostProcess | None = None
         self._changing = asyncio.Lock()
         self._closed = False
@@ -118,7 +120,7 @@ class HostedMatch:
     async def reach(self) -> HostClient:
         self._refuse_second_host()
         opened = (await self._running()).opened
-        return await self._owner.link(self._connect, opened.join_address, f"lan:{opened.id}")
+        return await self._player.open_client(self._connect, opened.join_address, f"lan:{opened.id}")
 
     async def close(self) -> None:
         self._closed = True
@@ -128,19 +130,19 @@ class HostedMatch:
 
     async def _connect(self) -> Connection:
         opened = (await self._running()).opened
-        address = opened.address_from_here(self._owner.bind)
+        address = opened.address_from_here(self._player.bind)
         return await connect(address, Trust(None, print, opened.fingerprint) if address.ssh_user else None)
 
     async def _running(self) -> HostProcess:
         from nightmarket.net.host_process import HostProcess
 
-        owner = self._owner
+        player = self._player
         async with self._changing:
             if self._closed:
                 raise BadInput(_("The match has been closed."))
             if self._process is None or not self._process.is_running:
-                title = _("{name}'s match").format(name=owner.name) if owner.name else ""
-                self._process = await HostProcess.start(match_database(owner.data).parent, title, owner.bind)
+                title = _("{name}'s match").format(name=player.name) if player.name else ""
+                self._process = await HostProcess.start(match_database(player.data).parent, title, player.bind)
             return self._process
 
     def _refuse_second_host(self) -> None:
@@ -148,7 +150,7 @@ class HostedMatch:
         from nightmarket.net.host.storage.store import HostStore
 
         try:
-            HostStore(match_database(self._owner.data)).close()
+            HostStore(match_database(self._player.data)).close()
         except DatabaseInUse:
             text = _(
                 "Another Night Market on this machine is already hosting a match. Choose Join a match to play in it. "

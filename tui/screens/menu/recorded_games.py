@@ -15,14 +15,14 @@ from nightmarket.games.files.private import hide_from_others
 from nightmarket.games.records import read_record
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tui.client.lobby_data import History, PastGame
+from nightmarket.tui.client.lobby_data import GameHistory, PastGame
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.lobby.history import GamesPage
+from nightmarket.tui.screens.lobby.past_games import PastGamesDialog
 
 MOST_LISTED = 200
 
 
-class _Kept(msgspec.Struct):
+class _RecordHeader(msgspec.Struct):
     game: str
     names: list[str]
     places: list[int]
@@ -31,7 +31,7 @@ class _Kept(msgspec.Struct):
     variants: list[str] = []
 
 
-def read_history(folder: Path) -> History:
+def read_history(folder: Path) -> GameHistory:
     """The latest first, each with its file's name as its `table`. Files of other kinds are left out."""
     games = []
     with suppress(OSError):
@@ -39,15 +39,15 @@ def read_history(folder: Path) -> History:
     with suppress(OSError):
         for path in sorted(folder.glob("*.json"), reverse=True):
             with suppress(BadInput, msgspec.ValidationError, ValueError, OverflowError):
-                kept = msgspec.convert(read_record(path), _Kept)
+                kept = msgspec.convert(read_record(path), _RecordHeader)
                 if 0 <= kept.seat < len(kept.places) == len(kept.names):
                     ended, place = kept.date.timestamp(), kept.places[kept.seat]
                     games.append(PastGame(path.name, kept.game, kept.variants, ended, kept.names, kept.seat, place))
     games.sort(key=lambda game: -game.ended)
-    return History(len(games), sum(game.place == 1 for game in games), games[:MOST_LISTED])
+    return GameHistory(len(games), sum(game.place == 1 for game in games), games[:MOST_LISTED])
 
 
-class KeptGames(GamesPage):
+class RecordedGamesDialog(PastGamesDialog):
     def __init__(self, folder: Path, open_replay: Callable[[Frame, int], None]) -> None:
         super().__init__()
         self._folder = folder

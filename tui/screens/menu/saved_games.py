@@ -10,7 +10,7 @@ import msgspec
 
 from nightmarket.games.errors import BadInput
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.widgets.titles import extras, short_title
+from nightmarket.tui.widgets.labels import short_title, table_options
 
 
 class SavedGame(NamedTuple):
@@ -28,7 +28,7 @@ class SavedGame(NamedTuple):
     @property
     def details(self) -> str:
         return " · ".join(
-            [_("{count} seats").format(count=self.players), *extras(self.game, self.pack, [*self.variants])]
+            [_("{count} seats").format(count=self.players), *table_options(self.game, self.pack, [*self.variants])]
         )
 
 

@@ -15,25 +15,25 @@ from textual.widgets import OptionList
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.platforms import can_run_tournaments
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.screens.menu.artwork import Stalls, Title
-from nightmarket.tui.screens.menu.saved import SavedGame, match_database, saved_games, saved_solo_games
-from nightmarket.tui.screens.settings.keys import language_key, settings_key
+from nightmarket.tui.screens.menu.artwork import GameStalls, TitleArt
+from nightmarket.tui.screens.menu.saved_games import SavedGame, match_database, saved_games, saved_solo_games
+from nightmarket.tui.screens.settings.shortcuts import language_key, settings_key
 from nightmarket.tui.theme.terminal import look_of
-from nightmarket.tui.widgets.base_screen import ShellScreen
-from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, in_order
-from nightmarket.tui.widgets.scenery import Lanterns
-from nightmarket.tui.widgets.titles import fitted
+from nightmarket.tui.widgets.base_screen import BaseScreen
+from nightmarket.tui.widgets.labels import pad_or_cut
+from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, priority_bindings
+from nightmarket.tui.widgets.pixel_art import Lanterns
 
 if TYPE_CHECKING:
     from nightmarket.net.client.connect import Address
     from nightmarket.net.discovery import FoundMatch
-    from nightmarket.tui.widgets.setup_form import Choice
+    from nightmarket.tui.widgets.setup_form import SetupChoice
 
 
 class MenuActions(Protocol):
     """What the menu's choices lead to."""
 
-    def play(self, choice: Choice) -> None: ...
+    def play(self, choice: SetupChoice) -> None: ...
 
     def resume(self, game: SavedGame) -> None: ...
 
@@ -47,8 +47,8 @@ class MenuActions(Protocol):
     def menu_shown(self) -> None: ...
 
 
-class MenuScreen(ShellScreen):
-    BINDINGS: ClassVar[list[BindingType]] = in_order(
+class MenuScreen(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {
             "enter": "choose",
             "up": "move(-1)",
@@ -82,19 +82,25 @@ class MenuScreen(ShellScreen):
     def compose(self) -> ComposeResult:
         self.read_saved_games()
         yield Lanterns()
-        yield Title()
+        yield TitleArt()
         yield self._tagline
         yield Center(self._options, id="menu")
-        yield Stalls()
+        yield GameStalls()
         yield KeyBar(self._keys)
 
-    def _keys(self) -> list[Key]:
-        moves = [Key("↑↓", _("Move")), Key("Enter", _("Choose"))]
+    def _keys(self) -> list[KeyLabel]:
+        moves = [KeyLabel("↑↓", _("Move")), KeyLabel("Enter", _("Choose"))]
         language = language_key(look_of(self.app).is_ascii)
-        return [*moves, language, settings_key(), Key("?", _("Help"), "help"), Key("q", _("Quit"), "app.quit")]
+        return [
+            *moves,
+            language,
+            settings_key(),
+            KeyLabel("?", _("Help"), "help"),
+            KeyLabel("q", _("Quit"), "app.quit"),
+        ]
 
-    def adopt(self, preferences: Preferences) -> None:
-        super().adopt(preferences)
+    def apply_preferences(self, preferences: Preferences) -> None:
+        super().apply_preferences(preferences)
         self._preferences = preferences
         was_first, self._is_first_visit = self._is_first_visit, not preferences.welcomed
         if self._options.is_attached:
@@ -110,7 +116,7 @@ class MenuScreen(ShellScreen):
     def _list_choices(self, highlighted: int | None = None) -> None:
         choices = self._choices()
         width = max(21, *(Content(key.label).cell_length for key in choices)) + 3
-        self._options.set_options([fitted(key.label, width) + key.key for key in choices])
+        self._options.set_options([pad_or_cut(key.label, width) + key.key for key in choices])
         offers_lesson = self._is_first_visit and not self._solo_games
         usual = [key.key for key in choices].index("l") if offers_lesson else 0
         self._options.highlighted = usual if highlighted is None else highlighted
@@ -127,16 +133,18 @@ class MenuScreen(ShellScreen):
         else:
             self._tagline.update(_("Night Market 夜市 · card games from Taiwan"))
 
-    def _choices(self) -> list[Key]:
+    def _choices(self) -> list[KeyLabel]:
         solo, match = self._solo_games, self._match_games
         return [
-            *([Key("r", _("Resume your game: {game}").format(game=_named(solo)), "resume")] if solo else []),
-            Key("p", _("Play against bots"), "play"),
-            Key("l", _("Learn to play"), "app.learn"),
-            Key("h", _("Resume your match: {game}").format(game=_named(match)) if match else _("Host a match"), "host"),
-            Key("j", _("Join a match"), "join"),
-            Key("g", _("Your games and replays"), "history"),
-            Key("t", _("Bot tournaments"), "tournaments"),
+            *([KeyLabel("r", _("Resume your game: {game}").format(game=_named(solo)), "resume")] if solo else []),
+            KeyLabel("p", _("Play against bots"), "play"),
+            KeyLabel("l", _("Learn to play"), "app.learn"),
+            KeyLabel(
+                "h", _("Resume your match: {game}").format(game=_named(match)) if match else _("Host a match"), "host"
+            ),
+            KeyLabel("j", _("Join a match"), "join"),
+            KeyLabel("g", _("Your games and replays"), "history"),
+            KeyLabel("t", _("Bot tournaments"), "tournaments"),
         ]
 
     def action_move(self, step: int) -> None:
@@ -157,7 +165,7 @@ class MenuScreen(ShellScreen):
                 self._actions.resume(games[number])
 
         if len(games) > 1:
-            rows = {number: fitted(game.title, 24) + game.details for number, game in games.items()}
+            rows = {number: pad_or_cut(game.title, 24) + game.details for number, game in games.items()}
             about = N_("The latest is first. To be rid of one, resume it and leave the table.")
             await self.app.push_screen(Picker(N_("Resume your game"), about, N_("Resume"), rows), resume)
         else:
@@ -173,7 +181,7 @@ class MenuScreen(ShellScreen):
         )
         await self.app.push_screen(form, self._play)
 
-    def _play(self, choice: Choice | None) -> None:
+    def _play(self, choice: SetupChoice | None) -> None:
         if choice is not None:
             self._actions.play(choice)
 

@@ -17,10 +17,10 @@ from nightmarket.net.host import Host
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.menu.saved import SavedGame, solo_database
+from nightmarket.tui.screens.menu.saved_games import SavedGame, solo_database
 
 NEVER = 1e9
-PATIENT = Limits(silence_seconds=NEVER, grace_seconds=NEVER, abandon_seconds=NEVER, resume_days=NEVER)
+NO_TIME_LIMITS = Limits(silence_seconds=NEVER, grace_seconds=NEVER, abandon_seconds=NEVER, resume_days=NEVER)
 
 
 class _SoloStore(HostStore):
@@ -57,7 +57,7 @@ class SoloHost:
             store = _SoloStore(None)
         self._data = data
         self.bots = HostedBots()
-        self._host = Host(self.bots, packs, store, HostSettings(PATIENT))
+        self._host = Host(self.bots, packs, store, HostSettings(NO_TIME_LIMITS))
 
     async def reach(self, name: str) -> HostClient:
         # With no name in its key, the token still fits after the login name has changed.

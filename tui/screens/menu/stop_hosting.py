@@ -9,11 +9,11 @@ from textual.binding import BindingType
 
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.widgets.dialogs import Dialog
-from nightmarket.tui.widgets.keys import Key, Panel, buttons, in_order
+from nightmarket.tui.widgets.panels import KeyLabel, Panel, buttons, priority_bindings
 
 
 class StopHosting(Dialog[bool]):
-    BINDINGS: ClassVar[list[BindingType]] = in_order({"y": "stop", "enter,n": "close"})
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings({"y": "stop", "enter,n": "close"})
 
     def __init__(self) -> None:
         super().__init__(N_("Stop hosting?"))
@@ -26,7 +26,8 @@ class StopHosting(Dialog[bool]):
             )
         )
         yield Panel(
-            lambda: buttons(Key("Enter", _("Stay"), "close"), Key("y", _("Stop hosting"), "stop")), classes="buttons"
+            lambda: buttons(KeyLabel("Enter", _("Stay"), "close"), KeyLabel("y", _("Stop hosting"), "stop")),
+            classes="buttons",
         )
 
     def action_stop(self) -> None:

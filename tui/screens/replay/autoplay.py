@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from nightmarket.tui.games.board import Beat
-from nightmarket.tui.screens.replay.board import ReplayBoard
+from nightmarket.tui.games.board import EventLine
+from nightmarket.tui.screens.replay.replay_board import ReplayBoard
 from nightmarket.tui.screens.table.countdown import Schedule, Stoppable
 
 SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0)
@@ -29,8 +29,8 @@ class Autoplay:
         return self._timer is not None
 
     @property
-    def beat(self) -> Beat:
-        return self._replay_board.beats[-1] if self._replay_board.beats else Beat()
+    def event_line(self) -> EventLine:
+        return self._replay_board.event_lines[-1] if self._replay_board.event_lines else EventLine()
 
     def start(self) -> None:
         """From the end, it starts again."""
@@ -62,10 +62,10 @@ class Autoplay:
         if self.frame is None:
             replay_board.show(replay_board.step + 1)
         frame = 0 if self.frame is None else self.frame + 1
-        self.frame = frame if frame < self.beat.steps and self.animates and self._pace else None
+        self.frame = frame if frame < self.event_line.steps and self.animates and self._pace else None
         if self.frame is not None:
-            self._wait(self.beat.step_seconds)
+            self._wait(self.event_line.step_seconds)
         elif replay_board.step < replay_board.timeline.last:
-            self._wait(max(LEAST_SECONDS, self.beat.seconds))
+            self._wait(max(LEAST_SECONDS, self.event_line.seconds))
         else:
             self._timer = None

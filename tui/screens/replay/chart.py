@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.replay.board import ReplayBoard
+from nightmarket.tui.screens.replay.replay_board import ReplayBoard
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import Canvas
@@ -21,7 +21,7 @@ _LABELS_APART = 18  # columns
 _THIN, _THICK = "─│╯╭╮╰", "━┃┛┏┓┗"
 
 
-class Scale:
+class StepScale:
     """Steps along a row of columns."""
 
     def __init__(self, timeline: ReplayTimeline, area: Region) -> None:
@@ -49,7 +49,7 @@ def draw_timeline(canvas: Canvas, row: Region, replay_board: ReplayBoard, mistak
     for x, sign, key, hint in ((row.x, "|<", "home", _("The start")), (row.right - 2, ">|", "end", _("The end"))):
         canvas.text(x, row.y, sign, "bold gold")
         canvas.spot(Region(x, row.y, 2, 1), key, hint)
-    scale = Scale(timeline, row.shrink((0, 3, 0, 3)))
+    scale = StepScale(timeline, row.shrink((0, 3, 0, 3)))
     cursor = scale.column(replay_board.step)
     canvas.fill(scale.area, "quiet", "─")
     canvas.text(scale.area.x, row.y, "━" * (cursor - scale.area.x), "gold")
@@ -61,7 +61,7 @@ def draw_timeline(canvas: Canvas, row: Region, replay_board: ReplayBoard, mistak
     canvas.text(cursor, row.y, "●", "bold gold")
 
 
-def _draw_marks(canvas: Canvas, scale: Scale, y: int, replay_board: ReplayBoard, with_seats: bool = False) -> None:
+def _draw_marks(canvas: Canvas, scale: StepScale, y: int, replay_board: ReplayBoard, with_seats: bool = False) -> None:
     """Of the marks that share a column, the one on view is shown, or else the last."""
     timeline = replay_board.timeline
     steps = sorted(timeline.marks, key=lambda step: step == replay_board.step)
@@ -79,7 +79,7 @@ def draw_chart(canvas: Canvas, area: Region, replay_board: ReplayBoard) -> None:
     legend = " " + "   ".join(f"{sign} {meaning}" for sign, meaning in replay_adapter.legend().items()) + " "
     canvas.text(area.right - 2 - cell_len(legend), area.y, legend if legend.strip() else "", "quiet")
     plot = inside.shrink((0, _LEGEND_WIDTH + 1, 2, _AXIS_WIDTH + 1))
-    scale, span = Scale(timeline, plot), max(1, timeline.highest - timeline.lowest)
+    scale, span = StepScale(timeline, plot), max(1, timeline.highest - timeline.lowest)
 
     def row_of(value: int) -> int:
         return plot.bottom - 1 - round((value - timeline.lowest) * (plot.height - 1) / span)
@@ -100,10 +100,10 @@ def draw_chart(canvas: Canvas, area: Region, replay_board: ReplayBoard) -> None:
     canvas.fill(Region(cursor, plot.y, 1, plot.height), "gold", "┊")
     samples = [timeline.steps[scale.step(x)].values for x in plot.column_range]
     # The seat on view goes last, so that no other hides it.
-    seats = sorted(range(timeline.setup.players), key=lambda seat: seat == replay_board.eyes.seat)
+    seats = sorted(range(timeline.setup.players), key=lambda seat: seat == replay_board.viewpoint.seat)
     rows = {seat: [row_of(values[seat]) for values in samples] for seat in seats}
     for seat in seats:
-        _draw_line(canvas, plot.x, rows[seat], seat_ink(seat), _THICK if seat == replay_board.eyes.seat else _THIN)
+        _draw_line(canvas, plot.x, rows[seat], seat_ink(seat), _THICK if seat == replay_board.viewpoint.seat else _THIN)
     for seat in seats:
         for index in range(plot.width - 1 - 2 * seat, -1, -_LABELS_APART):
             canvas.text(plot.x + index, rows[seat][index], str(seat + 1), f"bold {seat_ink(seat)}")

@@ -10,12 +10,12 @@ from textual.geometry import Region
 
 from nightmarket.tui.games.replay_adapter import ReplayAdapter
 from nightmarket.tui.i18n.language import _, named
-from nightmarket.tui.screens.replay.board import ReplayBoard
 from nightmarket.tui.screens.replay.chart import MISTAKE
+from nightmarket.tui.screens.replay.replay_board import ReplayBoard
 from nightmarket.tui.screens.table.pages import StyledSections
-from nightmarket.tui.widgets.canvas import Canvas, clip, fitting
-from nightmarket.tui.widgets.keys import lines
-from nightmarket.tui.widgets.titles import fitted
+from nightmarket.tui.widgets.canvas import Canvas, clip, first_that_fits
+from nightmarket.tui.widgets.labels import pad_or_cut
+from nightmarket.tui.widgets.panels import lines
 
 SPECTATOR_KEY = "0"
 
@@ -24,7 +24,7 @@ Control = tuple[dict[str, str], str]
 
 
 def draw_header(canvas: Canvas, replay_board: ReplayBoard, controls: Sequence[Control]) -> None:
-    timeline, eyes, width = replay_board.timeline, replay_board.eyes, canvas.region.width
+    timeline, viewpoint, width = replay_board.timeline, replay_board.viewpoint, canvas.region.width
     canvas.fill(Region(0, 0, width, 1), "paper on lantern")
     right = width - _width(controls, 2) + 1
     _draw_controls(canvas, right, 0, controls, 2, "paper")
@@ -41,8 +41,10 @@ def draw_header(canvas: Canvas, replay_board: ReplayBoard, controls: Sequence[Co
     for seat, label in tabs.items():
         key = SPECTATOR_KEY if seat is None else str(seat + 1)
         room = right - x - 2 * (0 if seat is None else timeline.setup.players - seat) - 2
-        if seat == eyes.seat:
-            shown = label if names_all else clip(label, room - 2) if room >= 10 else fitting(room - 2, label, key)
+        if seat == viewpoint.seat:
+            shown = (
+                label if names_all else clip(label, room - 2) if room >= 10 else first_that_fits(room - 2, label, key)
+            )
             end = canvas.text(x, 0, f"[{shown}]", "bold night on gold")
         elif names_all:
             end = canvas.text(x, 0, f" {label} ", "paper")
@@ -116,4 +118,4 @@ def help_sections(replay_adapter: ReplayAdapter) -> StyledSections:
 
 def _table(meanings: dict[str, str]) -> Content:
     width = max(map(cell_len, meanings)) + 2
-    return lines(fitted(Content.styled(key, "bold $accent"), width) + meaning for key, meaning in meanings.items())
+    return lines(pad_or_cut(Content.styled(key, "bold $accent"), width) + meaning for key, meaning in meanings.items())

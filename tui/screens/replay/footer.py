@@ -8,30 +8,30 @@ from nightmarket.tui.games.table_parts import key_name
 from nightmarket.tui.i18n.language import _, pgettext
 from nightmarket.tui.i18n.prose import sentences
 from nightmarket.tui.screens.replay.autoplay import Autoplay
-from nightmarket.tui.screens.replay.bars import Control, draw_keys
-from nightmarket.tui.screens.replay.board import ReplayBoard
 from nightmarket.tui.screens.replay.chart import draw_timeline
-from nightmarket.tui.screens.replay.review import Critique, Verdict, mistakes_on_view
+from nightmarket.tui.screens.replay.controls import Control, draw_keys
+from nightmarket.tui.screens.replay.replay_board import ReplayBoard
+from nightmarket.tui.screens.replay.review import MistakeText, SeatReview, mistakes_on_view
 from nightmarket.tui.widgets.canvas import Canvas, wrap
 
 ROWS = 3
 
 
-class Foot:
+class ReplayFooter:
     def __init__(self, canvas: Canvas, area: Region) -> None:
         canvas.fill(area, "plain on raised")
         self._canvas = canvas
         self._first, self._second, self._keys = (Region(1, y, area.width - 2, 1) for y in area.line_range)
 
-    def draw_review(self, critique: Critique) -> None:
-        self._write(self._first, critique.summary() if critique.steps else "", "bold gold")
+    def draw_review(self, seat_review: SeatReview) -> None:
+        self._write(self._first, seat_review.summary() if seat_review.steps else "", "bold gold")
         fairness = _("Judged only on what this seat could know at the time.")
-        self._write(self._second, sentences(fairness, _("± is the margin.") if critique.steps else ""), "quiet")
+        self._write(self._second, sentences(fairness, _("± is the margin.") if seat_review.steps else ""), "quiet")
         escape = {key_name("escape"): "escape"}
         controls: list[Control] = [(escape, _("Watch the game"))]
-        if critique.is_running:
+        if seat_review.is_running:
             controls = [({"r": "r"}, _("Watch the game meanwhile")), (escape, _("Cancel"))]
-        elif critique.steps:
+        elif seat_review.steps:
             controls[:0] = [({"↑": "up", "↓": "down"}, _("Choose")), ({key_name("enter"): "enter"}, _("Go there"))]
         draw_keys(self._canvas, self._keys, controls)
 
@@ -41,23 +41,27 @@ class Foot:
         if is_by_keys:
             self._write(self._keys, _("Arrows or Tab: look around · Esc: back to the game"), "gold")
 
-    def draw_step(self, replay_board: ReplayBoard, autoplay: Autoplay, critique: Critique | None, hint: str) -> None:
-        mistakes = mistakes_on_view(critique, replay_board)
-        if critique is not None and replay_board.step in mistakes and not hint:
-            self._draw_verdict(critique.verdict(critique.steps[replay_board.step]))
+    def draw_step(
+        self, replay_board: ReplayBoard, autoplay: Autoplay, seat_review: SeatReview | None, hint: str
+    ) -> None:
+        mistakes = mistakes_on_view(seat_review, replay_board)
+        if seat_review is not None and replay_board.step in mistakes and not hint:
+            self._draw_verdict(seat_review.verdict(seat_review.steps[replay_board.step]))
         else:
             caption = replay_board.caption()
             if hint:
                 self._write(self._first, hint, "skill-ink")
             elif autoplay.frame is not None:
-                self._write(self._first, autoplay.beat.lead_in, "bold plain")
+                self._write(self._first, autoplay.event_line.lead_in, "bold plain")
             else:
                 self._write(self._first, caption.text, f"bold {caption.ink}")
             draw_timeline(self._canvas, self._second, replay_board, mistakes)
         play = (
             _("Pause") if autoplay.is_running else pgettext("start a replay moving", "Play")
         ) + f" {autoplay.speed:g}×" * (autoplay.speed != 1)
-        review = _("Review") + (f" {critique.share:.0%}" if critique is not None and critique.is_running else "")
+        review = _("Review") + (
+            f" {seat_review.share:.0%}" if seat_review is not None and seat_review.is_running else ""
+        )
         controls = [
             ({"←": "left", "→": "right"}, _("Step")),
             ({"↑": "up", "↓": "down"}, _("Turn")),
@@ -71,7 +75,7 @@ class Foot:
         ]
         draw_keys(self._canvas, self._keys, controls)
 
-    def _draw_verdict(self, verdict: Verdict) -> None:
+    def _draw_verdict(self, verdict: MistakeText) -> None:
         if len(wrap(verdict.better, self._first.width)) > 1:  # the next steps show what was played
             self._canvas.paragraph(self._first.union(self._second), verdict.better, "bold good")
         else:

@@ -13,7 +13,7 @@ from nightmarket.ai.workers.reviewer import Reviewer
 from nightmarket.ai.workers.worker import WorkerDied
 from nightmarket.tui.i18n.language import _, ngettext
 from nightmarket.tui.i18n.prose import sentences
-from nightmarket.tui.screens.replay.board import ReplayBoard
+from nightmarket.tui.screens.replay.replay_board import ReplayBoard
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.widgets.canvas import HEAVY, Canvas, clip, wrap
 
@@ -22,14 +22,14 @@ MISTAKE_KEY = "mistake "  # and its index, as a spot's key
 _WIDEST, _INDENT = 110, 5
 
 
-class Verdict(NamedTuple):
+class MistakeText(NamedTuple):
     """A mistake, in words."""
 
     played: str
     better: str
 
 
-class Critique:
+class SeatReview:
     def __init__(self, timeline: ReplayTimeline, seat: int) -> None:
         self.seat = seat
         self.share = 0.0
@@ -57,11 +57,11 @@ class Critique:
             self.failed = self.review is None
         changed()
 
-    def verdict(self, mistake: Mistake) -> Verdict:
+    def verdict(self, mistake: Mistake) -> MistakeText:
         timeline = self._timeline
         played = timeline.replay_adapter.name_moves(mistake.view, mistake.played)
         better = timeline.board.advice(mistake.view, mistake.better)
-        return Verdict(_("Played: {moves}.").format(moves=played), _("Better: {advice}").format(advice=better))
+        return MistakeText(_("Played: {moves}.").format(moves=played), _("Better: {advice}").format(advice=better))
 
     def summary(self) -> str:
         if self.review is None:
@@ -130,9 +130,11 @@ class Critique:
             y += len(entry) + 1 + (spare >= len(entries) - 1)
 
 
-def mistakes_on_view(critique: Critique | None, replay_board: ReplayBoard) -> list[int]:
+def mistakes_on_view(seat_review: SeatReview | None, replay_board: ReplayBoard) -> list[int]:
     """The steps at which the seat on view went wrong, if it has been reviewed."""
-    return list(critique.steps) if critique is not None and critique.seat == replay_board.eyes.seat else []
+    return (
+        list(seat_review.steps) if seat_review is not None and seat_review.seat == replay_board.viewpoint.seat else []
+    )
 
 
 def _at_most(rows: int, text: str, width: int) -> list[str]:

@@ -14,20 +14,21 @@ from textual.screen import Screen
 
 from nightmarket.tui.games import table_parts
 from nightmarket.tui.games.board import Action, Prompt
-from nightmarket.tui.games.replay_adapter import Eyes
+from nightmarket.tui.games.replay_adapter import Viewpoint
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.screens.replay import bars, footer, takeover
+from nightmarket.tui.screens.replay import controls as key_controls
+from nightmarket.tui.screens.replay import footer, takeover
 from nightmarket.tui.screens.replay.autoplay import Autoplay
-from nightmarket.tui.screens.replay.board import ReplayBoard
 from nightmarket.tui.screens.replay.chart import GO, draw_chart
-from nightmarket.tui.screens.replay.review import MISTAKE_KEY, Critique, mistakes_on_view
+from nightmarket.tui.screens.replay.replay_board import ReplayBoard
+from nightmarket.tui.screens.replay.review import MISTAKE_KEY, SeatReview, mistakes_on_view
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, InspectCursor
-from nightmarket.tui.screens.table.pages import Page, history_sections
+from nightmarket.tui.screens.table.pages import TextPage, history_sections
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView, clip, wrap
-from nightmarket.tui.widgets.small_window import is_cramped
-from nightmarket.tui.widgets.titles import bot_label
+from nightmarket.tui.widgets.labels import bot_label
+from nightmarket.tui.widgets.small_window import is_too_small
 
 _CHART_ROWS, _BOARD_ROWS = 12, 20
 _NAME_WIDTH = 30
@@ -50,21 +51,21 @@ class ReplayScreen(Screen[None]):
         self.replay_board = ReplayBoard(self.timeline)
         self.autoplay = Autoplay(self.replay_board, self.set_timer, self._redraw, pace)
         self.view = CanvasView(self._paint)
-        self.looking = InspectCursor()
-        self.critique: Critique | None = None
+        self.inspect_cursor = InspectCursor()
+        self.seat_review: SeatReview | None = None
         self._pace = pace
         self._preferences = Preferences()
         self._opens_review = review
-        self._shows_review = self._shows_chart = self._is_taken_over = self._parted = False
+        self._shows_review = self._shows_chart = self._is_taken_over = self._has_exited = False
         self._question: Callable[[], Prompt] | None = None
         self._focus = ""
         self._hint = ""
 
-    def adopt(self, preferences: Preferences) -> None:
+    def apply_preferences(self, preferences: Preferences) -> None:
         """Follow the player's settings, which may have changed the language."""
         self._preferences, self._hint = preferences, ""
         self.autoplay.animates = preferences.motion == "full"
-        self.timeline.retell()
+        self.timeline.translate_again()
         self.replay_board.show(self.replay_board.step)
         self._redraw()
 
@@ -106,44 +107,44 @@ class ReplayScreen(Screen[None]):
 
     def press(self, key: str) -> bool:
         """Do what a key does. False if it means nothing here."""
-        if self._parted or self._is_taken_over:
+        if self._has_exited or self._is_taken_over:
             return False
-        deed: Callable[[], object] | None
-        if self._is_cramped():
-            deed = self._leave if key in ("q", "escape") else None
+        handler: Callable[[], object] | None
+        if self._is_too_small():
+            handler = self._leave if key in ("q", "escape") else None
         elif self._question is not None:
-            deed = self._answer_to(self._question(), key)
-        elif not self._shows_review and (key in TABS or (self.looking.is_on and key in (*ARROWS, "escape"))):
-            deed = partial(self._look_around, key)
-        elif deed := (self._in_review(key) if self._shows_review else None) or self._at_table(key):
-            self.looking.stop()
-        if deed is None:
+            handler = self._answer_to(self._question(), key)
+        elif not self._shows_review and (key in TABS or (self.inspect_cursor.is_on and key in (*ARROWS, "escape"))):
+            handler = partial(self._move_inspect_cursor, key)
+        elif handler := (self._in_review(key) if self._shows_review else None) or self._at_table(key):
+            self.inspect_cursor.stop()
+        if handler is None:
             return False
         self._hint = ""
-        deed()
+        handler()
         self._redraw()
         return True
 
     def _at_table(self, key: str) -> Callable[[], object] | None:
-        timeline, step, eyes = self.timeline, self.replay_board.step, self.replay_board.eyes
+        timeline, step, viewpoint = self.timeline, self.replay_board.step, self.replay_board.viewpoint
         if key.startswith(GO):
             return partial(self._go, int(key.removeprefix(GO)))
         seats = {str(seat + 1): seat for seat in range(timeline.setup.players)}
-        if key in seats or key == bars.SPECTATOR_KEY:
-            return partial(self._see_through, Eyes(seats.get(key)))
+        if key in seats or key == key_controls.SPECTATOR_KEY:
+            return partial(self._set_viewpoint, Viewpoint(seats.get(key)))
         steps = {"left": step - 1, "right": step + 1, "home": 0, "end": timeline.last}
         steps |= dict.fromkeys(("up", "pageup"), timeline.previous_turn(step))
         steps |= dict.fromkeys(("down", "pagedown"), timeline.next_turn(step))
         if key in steps:
             return partial(self._go, steps[key])
-        deeds: dict[str, Callable[[], object]] = {
+        handlers: dict[str, Callable[[], object]] = {
             "space": self._toggle_autoplay,
             "+": partial(self._change_speed, 1),
             "=": partial(self._change_speed, 1),
             "-": partial(self._change_speed, -1),
             "n": partial(self._go_to_mark, 1),
             "b": partial(self._go_to_mark, -1),
-            "a": partial(self._see_through, replace(eyes, all_up=not eyes.all_up)),
+            "a": partial(self._set_viewpoint, replace(viewpoint, all_up=not viewpoint.all_up)),
             "c": self._toggle_chart,
             "r": partial(self._with_seat, self._review),
             "p": partial(self._with_seat, self._offer_takeover),
@@ -152,7 +153,7 @@ class ReplayScreen(Screen[None]):
             "q": self._leave,
             "escape": self._toggle_chart if self._is_chart_over_board() else self._leave,
         }
-        return deeds.get(key)
+        return handlers.get(key)
 
     def _go(self, step: int) -> None:
         self.autoplay.stop()
@@ -161,25 +162,27 @@ class ReplayScreen(Screen[None]):
 
     def _go_to_mark(self, way: int) -> None:
         """Past the last one, it comes round to the first."""
-        marked = sorted({*self.timeline.marks, *mistakes_on_view(self.critique, self.replay_board)})[::way]
+        marked = sorted({*self.timeline.marks, *mistakes_on_view(self.seat_review, self.replay_board)})[::way]
         if marked:
             self._go(next((step for step in marked if (step - self.replay_board.step) * way > 0), marked[0]))
-            mark, eyes = self.timeline.marks.get(self.replay_board.step), self.replay_board.eyes
-            if mark is not None and not (eyes.all_up or eyes.seat == mark.seat):  # asked for, so it spoils nothing
+            mark, viewpoint = self.timeline.marks.get(self.replay_board.step), self.replay_board.viewpoint
+            if mark is not None and not (
+                viewpoint.all_up or viewpoint.seat == mark.seat
+            ):  # asked for, so it spoils nothing
                 self._hint = self.timeline.replay_adapter.describe(mark)
         else:
             self._hint = _("Nothing is marked in this game.")
 
-    def _see_through(self, eyes: Eyes) -> None:
+    def _set_viewpoint(self, viewpoint: Viewpoint) -> None:
         self._shows_review = False
-        self.replay_board.show(self.replay_board.step, eyes)
+        self.replay_board.show(self.replay_board.step, viewpoint)
 
-    def _look_around(self, key: str) -> None:
+    def _move_inspect_cursor(self, key: str) -> None:
         self.autoplay.stop()
         if key == "escape":
-            self.looking.stop()
+            self.inspect_cursor.stop()
         else:
-            self.looking.move(key, "")
+            self.inspect_cursor.move(key, "")
 
     def _toggle_autoplay(self) -> None:
         self._shows_review = False
@@ -197,15 +200,15 @@ class ReplayScreen(Screen[None]):
         self._shows_chart, self._shows_review = not self._shows_chart and not self._has_room_for_chart(), False
 
     def _show_history(self) -> None:
-        self.app.push_screen(Page(lambda: history_sections(self.replay_board.history()), at_end=True))
+        self.app.push_screen(TextPage(lambda: history_sections(self.replay_board.history()), at_end=True))
 
     def _show_help(self) -> None:
         self.app.push_screen(
-            Page(lambda: [*bars.help_sections(self.timeline.replay_adapter), *self.timeline.board.rules()])
+            TextPage(lambda: [*key_controls.help_sections(self.timeline.replay_adapter), *self.timeline.board.rules()])
         )
 
     def _leave(self) -> None:
-        self._parted = True
+        self._has_exited = True
         self.autoplay.stop()
         self.workers.cancel_node(self)
         self.dismiss()
@@ -226,56 +229,58 @@ class ReplayScreen(Screen[None]):
         if action.change is not None:
             action.change()
 
-    def _with_seat(self, deed: Callable[[int], None]) -> None:
+    def _with_seat(self, handler: Callable[[int], None]) -> None:
         """Do it for the seat on view. A spectator is asked for one."""
 
         def take(seat: int) -> None:
-            self._see_through(Eyes(seat))
-            deed(seat)
+            self._set_viewpoint(Viewpoint(seat))
+            handler(seat)
 
         def question() -> Prompt:
             seats = range(self.timeline.setup.players)
             actions = [
                 Action(str(seat + 1), self.timeline.board.who(seat), change=partial(take, seat)) for seat in seats
             ]
-            title = _("Whose decisions shall be reviewed?") if deed == self._review else _("Whose seat will you take?")
+            title = (
+                _("Whose decisions shall be reviewed?") if handler == self._review else _("Whose seat will you take?")
+            )
             return Prompt(title, _("Esc goes back."), [*actions, Action("escape")], str((self.timeline.seat or 0) + 1))
 
-        if self.replay_board.eyes.seat is None:
+        if self.replay_board.viewpoint.seat is None:
             self._ask(question)
         else:
-            deed(self.replay_board.eyes.seat)
+            handler(self.replay_board.viewpoint.seat)
 
     def _review(self, seat: int) -> None:
         self.autoplay.stop()
         self._shows_review = True
-        if self.critique is None or self.critique.seat != seat or self.critique.failed:
-            self.critique = Critique(self.timeline, seat)
-            self.run_worker(self.critique.run(self._redraw), group="review", exclusive=True)
+        if self.seat_review is None or self.seat_review.seat != seat or self.seat_review.failed:
+            self.seat_review = SeatReview(self.timeline, seat)
+            self.run_worker(self.seat_review.run(self._redraw), group="review", exclusive=True)
 
     def _in_review(self, key: str) -> Callable[[], object] | None:
-        critique = self.critique
-        assert critique is not None
-        if key in ("escape", "q") or (key == "r" and not critique.failed):
+        seat_review = self.seat_review
+        assert seat_review is not None
+        if key in ("escape", "q") or (key == "r" and not seat_review.failed):
             return partial(self._close_review, cancel=key != "r")
-        if not (count := len(critique.steps)):
+        if not (count := len(seat_review.steps)):
             return None
         if key in _FOCUS_STEPS:
-            return partial(setattr, critique, "chosen", (critique.chosen + _FOCUS_STEPS[key]) % count)
+            return partial(setattr, seat_review, "chosen", (seat_review.chosen + _FOCUS_STEPS[key]) % count)
         indexes = {name: index for index in range(count) for name in (str(index + 1), f"{MISTAKE_KEY}{index}")}
-        index = critique.chosen if key == "enter" else indexes.get(key)
-        return None if index is None else partial(self._go_to_mistake, critique, index)
+        index = seat_review.chosen if key == "enter" else indexes.get(key)
+        return None if index is None else partial(self._go_to_mistake, seat_review, index)
 
     def _close_review(self, cancel: bool) -> None:
         self._shows_review = False
-        if cancel and self.critique is not None and self.critique.is_running:
+        if cancel and self.seat_review is not None and self.seat_review.is_running:
             self.workers.cancel_group(self, "review")
-            self.critique = None
+            self.seat_review = None
 
-    def _go_to_mistake(self, critique: Critique, index: int) -> None:
-        critique.chosen, self._shows_chart = index, False
-        self._see_through(Eyes(critique.seat))
-        self._go(list(critique.steps)[index])
+    def _go_to_mistake(self, seat_review: SeatReview, index: int) -> None:
+        seat_review.chosen, self._shows_chart = index, False
+        self._set_viewpoint(Viewpoint(seat_review.seat))
+        self._go(list(seat_review.steps)[index])
 
     def _offer_takeover(self, seat: int) -> None:
         timeline, step = self.timeline, self.replay_board.step
@@ -298,18 +303,18 @@ class ReplayScreen(Screen[None]):
 
     def _take_over(self, seat: int, level: str) -> None:
         async def play() -> None:
-            parting: str | None = "again"
-            while parting == "again":
-                dealer = takeover.deal_from(self.timeline, self.replay_board.step, seat)
-                parting = await takeover.play(self.app, dealer, seat, level, self._pace, self._preferences)
+            exit_choice: str | None = "again"
+            while exit_choice == "again":
+                practice_host = takeover.practice_host_from(self.timeline, self.replay_board.step, seat)
+                exit_choice = await takeover.play(self.app, practice_host, seat, level, self._pace, self._preferences)
             self._is_taken_over = False
 
         self._close_review(cancel=True)
         self._is_taken_over = True
         self.run_worker(play(), group="takeover")
 
-    def _is_cramped(self) -> bool:
-        return is_cramped(self.view.canvas.region.size)
+    def _is_too_small(self) -> bool:
+        return is_too_small(self.view.canvas.region.size)
 
     def _has_room_for_chart(self) -> bool:
         return self.view.canvas.region.height >= 1 + _BOARD_ROWS + _CHART_ROWS + footer.ROWS
@@ -318,32 +323,32 @@ class ReplayScreen(Screen[None]):
         return self._shows_chart and not self._has_room_for_chart()
 
     def _redraw(self) -> None:
-        if self.view.is_mounted and not self._parted:
+        if self.view.is_mounted and not self._has_exited:
             self.view.redraw()
 
     def _paint(self, canvas: Canvas) -> None:
-        if self._is_cramped():
+        if self._is_too_small():
             self.autoplay.stop()
             table_parts.draw_too_small(canvas)
             return
         area, bottom = canvas.region.shrink((1, 0, 0, 0)).split_horizontal(-footer.ROWS)
-        all_up = "[x] " if self.replay_board.eyes.all_up else "[ ] "
+        all_up = "[x] " if self.replay_board.viewpoint.all_up else "[ ] "
         controls = [({"a": "a"}, all_up + _("Cards up")), ({"?": "?"}, _("Help")), ({"q": "q"}, _("Back"))]
         if self._has_room_for_chart():
             area, chart = area.split_horizontal(-_CHART_ROWS)
             draw_chart(canvas, chart, self.replay_board)
         else:
             controls.insert(1, ({"c": "c"}, _("Table") if self._shows_chart else _("Chart")))
-        bars.draw_header(canvas, self.replay_board, controls)
+        key_controls.draw_header(canvas, self.replay_board, controls)
         first_spot = len(canvas.spots)
-        if self._shows_review and self.critique is not None:
-            self.critique.draw(canvas, area)
+        if self._shows_review and self.seat_review is not None:
+            self.seat_review.draw(canvas, area)
         elif self._is_chart_over_board():
             draw_chart(canvas, area, self.replay_board)
         else:
             self.replay_board.draw(canvas, area, self.autoplay.frame)
-        self.looking.survey(canvas.spots[first_spot:])
-        self.looking.draw(canvas)
+        self.inspect_cursor.survey(canvas.spots[first_spot:])
+        self.inspect_cursor.draw(canvas)
         self._paint_foot(canvas, bottom, {spot.hint for spot in canvas.spots[first_spot:]})
 
     def _paint_foot(self, canvas: Canvas, area: Region, explanations: set[str]) -> None:
@@ -352,11 +357,11 @@ class ReplayScreen(Screen[None]):
             table_parts.draw_buttons(
                 canvas, table_parts.draw_prompt(canvas, area, prompt, "", "gold"), prompt, self._focus
             )
-        elif self._shows_review and self.critique is not None:
-            footer.Foot(canvas, area).draw_review(self.critique)
-        elif seen := self.looking.spot:
-            footer.Foot(canvas, area).draw_explanation(seen.hint, is_by_keys=True)
+        elif self._shows_review and self.seat_review is not None:
+            footer.ReplayFooter(canvas, area).draw_review(self.seat_review)
+        elif seen := self.inspect_cursor.spot:
+            footer.ReplayFooter(canvas, area).draw_explanation(seen.hint, is_by_keys=True)
         elif self._hint in explanations and len(wrap(self._hint, area.width - 2)) > 1:
-            footer.Foot(canvas, area).draw_explanation(self._hint, is_by_keys=False)
+            footer.ReplayFooter(canvas, area).draw_explanation(self._hint, is_by_keys=False)
         else:
-            footer.Foot(canvas, area).draw_step(self.replay_board, self.autoplay, self.critique, self._hint)
+            footer.ReplayFooter(canvas, area).draw_step(self.replay_board, self.autoplay, self.seat_review, self._hint)

@@ -18,7 +18,7 @@ from nightmarket.games.records import replay, split_move
 from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.games.loading import make_board, make_replay_adapter
-from nightmarket.tui.games.replay_adapter import Eyes, Mark
+from nightmarket.tui.games.replay_adapter import TimelineMark, Viewpoint
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.widgets.canvas import clip
 
@@ -26,14 +26,14 @@ MOVES_APART = 32
 LONGEST_NAME = 40
 
 
-class Step(NamedTuple):
+class ReplayStep(NamedTuple):
     seen: int  # how many events have happened
     moves: int  # how many have been made, counting one whose events are still being told
     turn: int
     values: tuple[int, ...]
 
 
-class _Kept(NamedTuple):
+class _Checkpoint(NamedTuple):
     state: State
     seen: int
     drawn: dict[str, int]  # how many outcomes of each stream
@@ -60,22 +60,22 @@ class ReplayTimeline:
         self.moves = list(map(split_move, self.match.moves))
         self.seat = seat if seat in range(self.setup.players) else None
         self._given_names = {"names": record.get("names")}
-        self.retell()
-        self.steps: list[Step] = []
-        self._kept: list[_Kept] = []
+        self.translate_again()
+        self.steps: list[ReplayStep] = []
+        self._kept: list[_Checkpoint] = []
         self._cut_into_steps()
         self._seen = [step.seen for step in self.steps]
         self._turns = [step.turn for step in self.steps]
         self.events = cache(self._events)
         self._stretch = lru_cache(maxsize=4)(self._play_stretch)
-        self.marks: dict[int, Mark] = {
-            self.step_of(mark.n): mark for mark in self.replay_adapter.marks(self.events(Eyes(None, all_up=True)))
+        self.marks: dict[int, TimelineMark] = {
+            self.step_of(mark.n): mark for mark in self.replay_adapter.marks(self.events(Viewpoint(None, all_up=True)))
         }
         self.lowest = min(min(step.values) for step in self.steps)
         self.goal = self.replay_adapter.goal(self.match.state)
         self.highest = max(self.goal or 1, *(max(step.values) for step in self.steps))
 
-    def retell(self) -> None:
+    def translate_again(self) -> None:
         """Take up the language now spoken."""
         self.names = names_of(self._given_names, self.setup.players)
         feed = SeatFeed(self.match, "replay", SPECTATOR if self.seat is None else self.seat)
@@ -107,35 +107,39 @@ class ReplayTimeline:
         """The last step of the same move, where somebody has to decide again or the game is over."""
         return bisect_right(self.steps, self.steps[step].moves, key=lambda each: each.moves) - 1
 
-    def told(self, step: int, eyes: Eyes) -> list[Event]:
+    def told(self, step: int, viewpoint: Viewpoint) -> list[Event]:
         """The events of one step."""
-        return self.events(eyes)[self._seen[step - 1] if step else 0 : self._seen[step]]
+        return self.events(viewpoint)[self._seen[step - 1] if step else 0 : self._seen[step]]
 
     def state(self, step: int) -> State:
         """To be looked at, and not played on."""
         seen, moves, _turn, _values = self.steps[step]
         return self._stretch((moves - 1) // MOVES_APART)[seen] if moves else self._kept[0].state
 
-    def _events(self, eyes: Eyes) -> list[Event]:
+    def _events(self, viewpoint: Viewpoint) -> list[Event]:
         log = self.match.log
-        return log.with_secrets() if eyes.all_up else log.seen_by(SPECTATOR if eyes.seat is None else eyes.seat)
+        return (
+            log.with_secrets()
+            if viewpoint.all_up
+            else log.seen_by(SPECTATOR if viewpoint.seat is None else viewpoint.seat)
+        )
 
     def _cut_into_steps(self) -> None:
         match = Match(self.setup, ReplayChance(self.match.log.outcomes))
         state, events, values = match.state, match.log.events, self.replay_adapter.values
         made, turn = 0, 1
         has_turns = any(event["kind"] == "turn" for event in self.match.log.events)
-        self.steps.append(Step(len(events), made, turn, values(state)))
+        self.steps.append(ReplayStep(len(events), made, turn, values(state)))
 
         def note_event() -> None:
             nonlocal turn
             begins_turn = events[-1]["kind"] == "turn"
             turn = turn + begins_turn if has_turns else made + 1  # without that event, each move is a turn
-            has_words = bool(self.board.tell(events[-1]).text)
+            has_words = bool(self.board.describe_event(events[-1]).text)
             if begins_turn and not has_words and self.steps[-1].moves == made:
                 self.steps.pop()  # the new turn shares a step with the sentence that led to it
             if begins_turn or has_words:
-                self.steps.append(Step(len(events), made, turn, values(state)))
+                self.steps.append(ReplayStep(len(events), made, turn, values(state)))
 
         match.log.listener = note_event
         for seat, move in self.moves:
@@ -144,14 +148,14 @@ class ReplayTimeline:
             made += 1
             match.play(seat, move)
             if self.steps[-1].moves == made:  # a move's last step runs on to the next decision
-                self.steps[-1] = Step(len(events), made, turn, values(state))
+                self.steps[-1] = ReplayStep(len(events), made, turn, values(state))
         self._keep(match)
         if self.steps[-1].seen < len(events):
-            self.steps.append(Step(len(events), made, turn, values(state)))
+            self.steps.append(ReplayStep(len(events), made, turn, values(state)))
 
     def _keep(self, match: Match) -> None:
         drawn = {stream: len(outcomes) for stream, outcomes in match.log.outcomes.items()}
-        self._kept.append(_Kept(_still(match.state), len(match.log.events), drawn))
+        self._kept.append(_Checkpoint(_copy_without_log(match.state), len(match.log.events), drawn))
 
     def _play_stretch(self, number: int) -> dict[int, State]:
         """The positions between two that are kept, by how many events have happened."""
@@ -164,7 +168,7 @@ class ReplayTimeline:
         play_on_with(state, ReplayChance(outcomes), log)
 
         def note() -> None:
-            states[kept.seen + len(log.events)] = _still(state)
+            states[kept.seen + len(log.events)] = _copy_without_log(state)
 
         log.listener = note
         for seat, move in self.moves[number * MOVES_APART : (number + 1) * MOVES_APART]:
@@ -181,7 +185,7 @@ def play_on_with(state: State, chance: Chance, log: EventLog | None) -> None:
         state.rules._chance, state.rules._log = chance, log
 
 
-def _still(state: State) -> State:
+def _copy_without_log(state: State) -> State:
     """A copy without the log and the luck, which grow with the game."""
     log, chance, state.log, state.chance = state.log, state.chance, None, SeededChance(0)
     twin = state.copy()

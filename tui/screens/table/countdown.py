@@ -40,19 +40,19 @@ class Countdown:
     def start(self, since: float, seconds: float) -> None:
         self.stop()
         self._deadline, self._seconds = since + seconds, seconds
-        self._wind()
+        self._schedule_tick()
 
     def stop(self) -> None:
         if self._timer is not None:
             self._timer.stop()
         self._deadline = self._timer = None
 
-    def _wind(self) -> None:
+    def _schedule_tick(self) -> None:
         if self._timer is not None:
             self._timer.stop()
         left = self.left()
-        self._timer = self._schedule(left % 1 or 1, self._ring) if left else None
+        self._timer = self._schedule(left % 1 or 1, self._on_timer) if left else None
 
-    def _ring(self) -> None:
-        self._wind()
+    def _on_timer(self) -> None:
+        self._schedule_tick()
         self._tick()

@@ -19,7 +19,7 @@ HINT_KEY = "i"
 Think = Callable[[str, Frame, list[Any], Any], Awaitable[Frame]]
 
 
-async def think_apart(bot: str, start: Frame, events: list[Any], view: Any) -> Frame:
+async def think_in_new_process(bot: str, start: Frame, events: list[Any], view: Any) -> Frame:
     """In a process that lasts for this one thought, so that a visitor between hints costs the host nothing."""
     pool = ThinkingPool(1)
     try:
@@ -28,8 +28,8 @@ async def think_apart(bot: str, start: Frame, events: list[Any], view: Any) -> F
         await pool.close()
 
 
-class Adviser:
-    def __init__(self, start: Frame, think: Think = think_apart) -> None:
+class HintProvider:
+    def __init__(self, start: Frame, think: Think = think_in_new_process) -> None:
         self._start = start
         self._think = think
         self._events: dict[int, Event] = {}

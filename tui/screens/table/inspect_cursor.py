@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from textual.geometry import Region
 
-from nightmarket.tui.widgets.canvas import Canvas, Spot
+from nightmarket.tui.widgets.canvas import Canvas, Hotspot
 
 TABS = {"tab": 1, "shift+tab": -1}
 ARROWS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}
@@ -14,7 +14,7 @@ ARROWS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}
 
 class InspectCursor:
     def __init__(self) -> None:
-        self._spots: list[Spot] = []
+        self._spots: list[Hotspot] = []
         self._at: Region | None = None
 
     @property
@@ -22,12 +22,12 @@ class InspectCursor:
         return self._at is not None
 
     @property
-    def spot(self) -> Spot | None:
+    def spot(self) -> Hotspot | None:
         """What is under the cursor or, if the table has changed, nearest to it."""
         at = self._at
         return None if at is None else min(self._spots, key=lambda spot: _apart(spot.region, at), default=None)
 
-    def survey(self, spots: Sequence[Spot]) -> None:
+    def survey(self, spots: Sequence[Hotspot]) -> None:
         """Take the spots of the board as just drawn."""
         explained = {spot.region: spot for spot in spots if spot.hint}
         self._spots = sorted(explained.values(), key=lambda spot: (spot.region.y, spot.region.x))
@@ -55,7 +55,7 @@ class InspectCursor:
             canvas.text(max(0, at.x - 1), y, "▶", pen)
             canvas.text(min(canvas.region.right - 1, at.right), y, "◀", pen)
 
-    def _towards(self, here: Spot, across: int, down: int) -> Spot:
+    def _towards(self, here: Hotspot, across: int, down: int) -> Hotspot:
         """Sideways goes along the row and then on to the next, as text does, so arrows alone reach everything."""
         spots, at = self._spots, here.region
         if across:
@@ -64,7 +64,7 @@ class InspectCursor:
         def gap(other: Region) -> int:
             return other.y - at.bottom if down > 0 else at.y - other.bottom
 
-        def distance(spot: Spot) -> tuple[int, float]:
+        def distance(spot: Hotspot) -> tuple[int, float]:
             aside = max(0, spot.region.x - at.right + 1, at.x - spot.region.right + 1)
             return 3 * gap(spot.region) + aside, _apart(spot.region, at)
 

@@ -1,4 +1,4 @@
-"""Turning frames that arrive at full speed into beats that a person can follow."""
+"""Turning frames that arrive at full speed into a pace that a person can follow."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from functools import partial
 from time import monotonic
 
 from nightmarket.net.protocol.frames import Frame
-from nightmarket.tui.games.board import Beat, Board
+from nightmarket.tui.games.board import Board, EventLine
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.refusals import in_words
 from nightmarket.tui.screens.table.countdown import Countdown, Schedule, Stoppable
@@ -17,7 +17,7 @@ from nightmarket.tui.screens.table.countdown import Countdown, Schedule, Stoppab
 THINKING_SECONDS = (0.9, 2.8)
 MOST_LAG_SECONDS = 5  # how far behind the game someone who only watches may be
 _BRISK = 0.3  # scales waits while catching up
-_CLOCK_SHARE, _MOST_CLOCK_SECONDS = 0.1, 2  # what queued beats may cost of a decision's time
+_CLOCK_SHARE, _MOST_CLOCK_SECONDS = 0.1, 2  # what queued events may cost of a decision's time
 _LAST_SECONDS = 1.2
 
 
@@ -31,13 +31,13 @@ class Pacer:
         schedule: Schedule,
         changed: Callable[[], None],
         pace: float,
-        has_presence: bool,
+        has_others: bool,
         now: Callable[[], float] = monotonic,
     ) -> None:
         self.board = board
-        self.has_presence = has_presence
-        self.history: list[Beat] = []
-        self.beat = Beat()
+        self.has_others = has_others
+        self.history: list[EventLine] = []
+        self.event_line = EventLine()
         self.step: int | None = None
         self.ask: Frame | None = None
         self.result: Frame | None = None
@@ -58,7 +58,7 @@ class Pacer:
         self._answered: Frame | None = None
         self._wait: Stoppable | None = None
         self._thinking: Stoppable | None = None
-        self._cutoff: Stoppable | None = None  # ends the beats that stand before a timed ask
+        self._cutoff: Stoppable | None = None  # skips the events that stand before a timed ask
         self._paused = True
         self._is_clock_held = False
         self._is_mid_turn = False
@@ -110,7 +110,7 @@ class Pacer:
         self.interrupt()
         self._queue.clear()
         self._stop_waiting()
-        self.history, self.beat, self.step, self.error = [], Beat(), None, ""
+        self.history, self.event_line, self.step, self.error = [], EventLine(), None, ""
         self._is_returning, self.failed = True, False
 
     def hold_clock(self, is_held: bool, seconds: float | None) -> None:
@@ -126,9 +126,12 @@ class Pacer:
             self.answer(moves)
             self.notice = _("Time was nearly up, so your steps were sent. Your turn goes on.")
 
-    def retell(self) -> None:
+    def translate_again(self) -> None:
         """The language has changed."""
-        self.history, self.beat = list(map(self.board.retold, self.history)), self.board.retold(self.beat)
+        self.history, self.event_line = (
+            list(map(self.board.translated_again, self.history)),
+            self.board.translated_again(self.event_line),
+        )
         self.notice, self.error = "", self.error if self.failed else ""
 
     def pause(self) -> None:
@@ -186,7 +189,7 @@ class Pacer:
             # Nothing happens while a decision is open, so this one was settled by others; its `cancel` follows.
             self._close(answered=False)
             self._begin(self._show(frame), hurry or self._is_returning)
-            self._own_up(frame)
+            self._report_lost_draft(frame)
             self._is_returning = self.may_be_resumed = False
         elif kind == "ask":
             self._show(frame)
@@ -194,7 +197,7 @@ class Pacer:
         elif kind == "cancel" and self.ask is not None and self.ask["ask"] == frame["ask"]:
             if self.clock.is_within(_LAST_SECONDS / 2):
                 self.notice, self._is_mid_turn = _("Your time ran out, so a move was made for you."), False
-                self.history.append(Beat(self.notice, ink="bad"))
+                self.history.append(EventLine(self.notice, ink="bad"))
             self._close(answered=False)
         elif kind == "result":
             self._close(answered=False)
@@ -204,7 +207,7 @@ class Pacer:
         elif kind == "error":
             self._refused(frame)
 
-    def _own_up(self, update: Frame) -> None:
+    def _report_lost_draft(self, update: Frame) -> None:
         """Say that a draft is gone. A new screen that opens in mid-game cannot know if the old one had any."""
         is_mid_game = self.may_be_resumed and sum(event["kind"] == "turn" for event in update["events"]) > 1
         if (self._is_returning and self._has_lost_steps) or (is_mid_game and self.board.is_time_to_draft()):
@@ -213,35 +216,39 @@ class Pacer:
                 False,
             )
 
-    def _show(self, frame: Frame) -> Beat:
+    def _show(self, frame: Frame) -> EventLine:
         """Show a frame's view. Its last event is returned, to be played; earlier ones go straight to the history."""
-        beats = self.board.show(frame["view"], frame["events"])
+        event_lines = self.board.show(frame["view"], frame["events"])
         if any(
             event["kind"] == "turn" or event.get("seat") not in (None, self.board.seat) for event in frame["events"]
         ):
             self._is_mid_turn = False
-        last = beats.pop() if beats and frame["type"] == "update" else Beat()
-        self.history += [beat for beat in beats if beat.text]
+        last = event_lines.pop() if event_lines and frame["type"] == "update" else EventLine()
+        self.history += [event_line for event_line in event_lines if event_line.text]
         return last
 
-    def _begin(self, beat: Beat, hurry: bool) -> None:
+    def _begin(self, event_line: EventLine, hurry: bool) -> None:
         at_once = hurry or self._plan or not self._pace
-        if beat.text:
-            self.beat, self.step = beat, 0
+        if event_line.text:
+            self.event_line, self.step = event_line, 0
             if at_once:
                 self._settle()
             else:
                 self._animate(0)
-        elif beat.seconds and not at_once:
-            self._wait = self._schedule(self._scaled(beat.seconds), self._end_wait)
+        elif event_line.seconds and not at_once:
+            self._wait = self._schedule(self._scaled(event_line.seconds), self._end_wait)
 
     def _animate(self, step: int) -> None:
-        if step < self.beat.steps and self.animates:
+        if step < self.event_line.steps and self.animates:
             self.step = step
-            self._wait = self._schedule(self._scaled(self.beat.step_seconds), partial(self._next_step, step + 1))
+            self._wait = self._schedule(self._scaled(self.event_line.step_seconds), partial(self._next_step, step + 1))
         else:
             self._settle()
-            self._wait = self._schedule(self._scaled(self.beat.seconds), self._end_wait) if self.beat.seconds else None
+            self._wait = (
+                self._schedule(self._scaled(self.event_line.seconds), self._end_wait)
+                if self.event_line.seconds
+                else None
+            )
 
     def _next_step(self, step: int) -> None:
         if self.step == step - 1:
@@ -257,7 +264,7 @@ class Pacer:
     def _settle(self) -> None:
         if self.step is not None:
             self.step = None
-            self.history.append(self.beat)
+            self.history.append(self.event_line)
 
     def _open(self, ask: Frame) -> None:
         if any(frame["type"] == "cancel" and frame["ask"] == ask["ask"] for frame in self._queue):
@@ -272,10 +279,10 @@ class Pacer:
         self.board.open(ask["legal"])
         self._start_clock(ask)
         if not self.board.is_forced():
-            if not self._is_mid_turn and (self.has_presence or ask.get("ms") is not None):
+            if not self._is_mid_turn and (self.has_others or ask.get("ms") is not None):
                 self.ring()
             return
-        if self.has_presence and self._pace:
+        if self.has_others and self._pace:
             # A quick answer would tell the others that there was no choice.
             seconds, left = random.uniform(*THINKING_SECONDS), self.clock.left()
             if left is not None:

@@ -12,12 +12,12 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
-from nightmarket.tui.games.board import Beat
+from nightmarket.tui.games.board import EventLine
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import Prose
 from nightmarket.tui.preferences.values import Preferences
 
-Sections = list[tuple[str, str]]
+PlainSections = list[tuple[str, str]]
 StyledSections = Sequence[tuple[str, str | Content]]  # a heading may be empty
 
 
@@ -40,7 +40,7 @@ def table_keys(has_chat: bool, has_hints: bool) -> tuple[str, str]:
     )
 
 
-def help_sections(rules: Sections, has_chat: bool, has_hints: bool) -> StyledSections:
+def help_sections(rules: PlainSections, has_chat: bool, has_hints: bool) -> StyledSections:
     lead = Content(_("F2 opens the settings: language, colours, motion. More keys are below."))
     heading, keys = table_keys(has_chat, has_hints)
     return [
@@ -50,15 +50,20 @@ def help_sections(rules: Sections, has_chat: bool, has_hints: bool) -> StyledSec
     ]
 
 
-def history_sections(history: Sequence[Beat]) -> StyledSections:
-    return [(_("History"), Content("\n").join(Content.styled(beat.text, f"$ink-{beat.ink}") for beat in history))]
+def history_sections(history: Sequence[EventLine]) -> StyledSections:
+    return [
+        (
+            _("History"),
+            Content("\n").join(Content.styled(event_line.text, f"$ink-{event_line.ink}") for event_line in history),
+        )
+    ]
 
 
 def _way_back() -> Content:
     return Content(_("Esc Back to the table  ·  ↑↓ scroll"))
 
 
-class Page(ModalScreen[None]):
+class TextPage(ModalScreen[None]):
     CSS_PATH = "pages.tcss"
     AUTO_FOCUS = "VerticalScroll"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,q,h,question_mark", "dismiss", show=False)]
@@ -76,7 +81,7 @@ class Page(ModalScreen[None]):
                 yield from self._paragraphs()
             yield Button(_way_back(), compact=True)
 
-    def adopt(self, preferences: Preferences) -> None:
+    def apply_preferences(self, preferences: Preferences) -> None:
         # Later, because the table underneath may not have retold its history yet.
         self.call_later(self._reword)
 

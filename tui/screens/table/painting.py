@@ -13,12 +13,12 @@ from nightmarket.tui.games.board import Prompt, Scene
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.table.inspect_cursor import InspectCursor
 from nightmarket.tui.screens.table.pacing import Pacer
-from nightmarket.tui.screens.table.people import People
+from nightmarket.tui.screens.table.people_page import PeoplePage
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.canvas import Canvas
 from nightmarket.tui.widgets.chat import Chat
-from nightmarket.tui.widgets.small_window import LEAST, is_cramped
+from nightmarket.tui.widgets.small_window import SMALLEST_WINDOW, is_too_small
 
 _ROOMY_HEIGHT = 30
 
@@ -26,7 +26,7 @@ ChatView = Literal["closed", "typing", "log"]  # the log covers the board, and t
 
 
 @dataclass(frozen=True)
-class Moment:
+class ScreenState:
     """What the screen has to add to the game."""
 
     prompt: Prompt
@@ -42,31 +42,31 @@ class Moment:
 
 class TablePainter:
     def __init__(
-        self, pacer: Pacer, presence: TablePresence, chat: Chat, people: People, looking: InspectCursor
+        self, pacer: Pacer, presence: TablePresence, chat: Chat, people: PeoplePage, inspect_cursor: InspectCursor
     ) -> None:
         self.pacer = pacer
         self.presence = presence
         self.chat = chat
         self.people = people
-        self.looking = looking
+        self.inspect_cursor = inspect_cursor
 
-    def paint(self, canvas: Canvas, moment: Moment) -> Offset | None:
+    def paint(self, canvas: Canvas, screen_state: ScreenState) -> Offset | None:
         """Returns the text cursor's place, while a chat line is being typed."""
         width, height = canvas.region.size
         bar = 6 if height >= _ROOMY_HEIGHT else 3
         area = Region(0, 1, width, height - 1 - bar)
-        if is_cramped(canvas.region.size):
+        if is_too_small(canvas.region.size):
             table_parts.draw_too_small(canvas)
-            if not moment.is_leaving:
+            if not screen_state.is_leaving:
                 return None
         else:
-            chat_rows = min(3, height - LEAST.height, area.height // 10) if moment.is_social else 0
+            chat_rows = min(3, height - SMALLEST_WINDOW.height, area.height // 10) if screen_state.is_social else 0
             area = area.shrink((0, 0, chat_rows, 0))
-            self._top(canvas, moment, has_chat=not chat_rows)
+            self._top(canvas, screen_state, has_chat=not chat_rows)
             if chat_rows:
                 self.chat.draw_latest(canvas, Region(0, area.bottom, width, chat_rows))
-            self._middle(canvas, area, moment)
-        return self._bar(canvas, Region(0, height - bar, width, bar), moment)
+            self._middle(canvas, area, screen_state)
+        return self._bar(canvas, Region(0, height - bar, width, bar), screen_state)
 
     def draw_board(self, canvas: Canvas, area: Region, scene: Scene) -> None:
         self.pacer.board.draw(canvas, area, scene)
@@ -77,9 +77,11 @@ class TablePainter:
     def draw_header(self, canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
         table_parts.draw_header(canvas, self.pacer.board, keys)
 
-    def _top(self, canvas: Canvas, moment: Moment, has_chat: bool) -> None:
+    def _top(self, canvas: Canvas, screen_state: ScreenState, has_chat: bool) -> None:
         chat = self.chat
-        shows_line = moment.chat_view == "typing" or (moment.has_news and moment.chat_view == "closed")
+        shows_line = screen_state.chat_view == "typing" or (
+            screen_state.has_news and screen_state.chat_view == "closed"
+        )
         if self.presence.offline:
             table_parts.draw_banner(canvas, _("Reconnecting…  q leaves"))
         elif self.presence.paused:
@@ -87,44 +89,48 @@ class TablePainter:
         elif has_chat and shows_line and self.presence.unmuted_lines():
             chat.draw_latest(canvas, table_parts.draw_keys(canvas, [("?", _("Keys"))]))
         else:
-            self.draw_header(canvas, moment.keys)
+            self.draw_header(canvas, screen_state.keys)
 
-    def _middle(self, canvas: Canvas, area: Region, moment: Moment) -> None:
-        pacer, looking, first = self.pacer, self.looking, len(canvas.spots)
-        if moment.chat_view == "log":
+    def _middle(self, canvas: Canvas, area: Region, screen_state: ScreenState) -> None:
+        pacer, inspect_cursor, first = self.pacer, self.inspect_cursor, len(canvas.spots)
+        if screen_state.chat_view == "log":
             inside = canvas.box(area, "gold on felt", title=_("Chat · ↑↓ scroll")).shrink((0, 1, 0, 1))
             self.chat.draw_log(canvas, inside)
             if not self.presence.unmuted_lines():
                 canvas.text(inside.x, inside.y, _("Nobody has said anything yet."), "quiet")
-        elif self.people.is_open and not self.presence.parted:
+        elif self.people.is_open and not self.presence.left_reason:
             self.people.draw(canvas, area)
-        elif moment.results is not None:
-            self.draw_results(canvas, area, moment.results)
+        elif screen_state.results is not None:
+            self.draw_results(canvas, area, screen_state.results)
         else:
-            prompt, focus = (moment.prompt, moment.focus) if pacer.is_asking and not moment.is_leaving else (None, "")
-            scene = Scene(pacer.history, prompt, focus, pacer.step, self.presence.marks(), looking.is_on)
+            prompt, focus = (
+                (screen_state.prompt, screen_state.focus)
+                if pacer.is_asking and not screen_state.is_leaving
+                else (None, "")
+            )
+            scene = Scene(pacer.history, prompt, focus, pacer.step, self.presence.marks(), inspect_cursor.is_on)
             self.draw_board(canvas, area, scene)
-        looking.survey(canvas.spots[first:])
-        looking.draw(canvas)
+        inspect_cursor.survey(canvas.spots[first:])
+        inspect_cursor.draw(canvas)
 
-    def _bar(self, canvas: Canvas, foot: Region, moment: Moment) -> Offset | None:
-        pacer, prompt, seen = self.pacer, moment.prompt, self.looking.spot
-        ink = "gold" if prompt.default or pacer.is_asking else pacer.beat.ink if pacer.step is None else "plain"
-        row = table_parts.draw_prompt(canvas, foot, prompt, moment.hint or (seen.hint if seen else ""), ink)
+    def _bar(self, canvas: Canvas, foot: Region, screen_state: ScreenState) -> Offset | None:
+        pacer, prompt, seen = self.pacer, screen_state.prompt, self.inspect_cursor.spot
+        ink = "gold" if prompt.default or pacer.is_asking else pacer.event_line.ink if pacer.step is None else "plain"
+        row = table_parts.draw_prompt(canvas, foot, prompt, screen_state.hint or (seen.hint if seen else ""), ink)
         if pacer.is_asking and (left := pacer.clock.left()) is not None:
             row = table_parts.draw_clock(canvas, row, left, pacer.clock.is_urgent)
-        if moment.chat_view != "closed" and not is_cramped(canvas.region.size):
-            other_view = _("Game") if moment.chat_view == "log" else _("All chat")
+        if screen_state.chat_view != "closed" and not is_too_small(canvas.region.size):
+            other_view = _("Game") if screen_state.chat_view == "log" else _("All chat")
             return self.chat.draw_input(canvas, row, [("escape", _("Esc"), _("Close")), ("tab", _("Tab"), other_view)])
-        rest = table_parts.draw_buttons(canvas, row, prompt, moment.focus)
+        rest = table_parts.draw_buttons(canvas, row, prompt, screen_state.focus)
         if seen is not None:
             table_parts.draw_tip(canvas, rest, _("Arrows or Tab: look around · Esc: back to the game"), _("Esc: back"))
-        elif moment.results is None and not (moment.is_leaving or self.people.is_open):
-            self._tip(canvas, rest, moment)
+        elif screen_state.results is None and not (screen_state.is_leaving or self.people.is_open):
+            self._tip(canvas, rest, screen_state)
         return None
 
-    def _tip(self, canvas: Canvas, row: Region, moment: Moment) -> None:
-        focused, tab = moment.prompt.action(moment.focus), _("Tab explains")
+    def _tip(self, canvas: Canvas, row: Region, screen_state: ScreenState) -> None:
+        focused, tab = screen_state.prompt.action(screen_state.focus), _("Tab explains")
         if focused is not None and not focused.label:
             pick = _("←→ choose · Enter picks")
             tips = [f"{_('←→ choose · Enter picks · or press its key, or click')} · {tab}", f"{pick} · {tab}", pick]

@@ -14,12 +14,12 @@ from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import Canvas, clip
-from nightmarket.tui.widgets.titles import NAME_WIDTH, bot_label
+from nightmarket.tui.widgets.labels import NAME_WIDTH, bot_label
 
 PEOPLE_KEY = "@"
 
 
-class People:
+class PeoplePage:
     def __init__(self, presence: TablePresence, send: Callable[[Frame], None]) -> None:
         self.is_open = False
         self._presence = presence

@@ -1,4 +1,4 @@
-"""A dealer inside the interface, for games that count for nothing: a tutorial, or one taken over from a replay."""
+"""A host inside the interface, for games that count for nothing: a tutorial, or one taken over from a replay."""
 
 from __future__ import annotations
 
@@ -13,11 +13,11 @@ from nightmarket.net.protocol.game_frames import SeatFeed
 
 TABLE = "practice"
 
-Rival = Callable[[Frame], Awaitable[str]]
+AnswerAsk = Callable[[Frame], Awaitable[str]]
 """Answers an `ask`."""
 
 
-class PracticeDealer:
+class PracticeHost:
     """It sends one seat the frames that a host would, so the real table plays it."""
 
     def __init__(
@@ -39,7 +39,7 @@ class PracticeDealer:
         if frame["type"] == "move":
             self._moves.put_nowait(frame)
 
-    async def run(self, post: Callable[[Frame], None], rivals: Mapping[int, Rival]) -> None:
+    async def run(self, post: Callable[[Frame], None], rivals: Mapping[int, AnswerAsk]) -> None:
         """Play to the end, or until cancelled. Seats are asked one by one, in the rulebook's order."""
         self._post, state = post, self.match.state
         post(self._feeds[self._seat].update())

@@ -7,7 +7,7 @@ from collections import deque
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import CHAT_KEPT
-from nightmarket.tui.client.lobby_data import Line
+from nightmarket.tui.client.lobby_data import ChatLine
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.refusals import in_words
 from nightmarket.tui.theme.colours import seat_ink
@@ -26,12 +26,12 @@ class TablePresence:
         self.clock: float | None = None
         self.code = ""
         self.muted: set[str] = set()
-        self.said: deque[Line] = deque(maxlen=CHAT_KEPT)
+        self.said: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self.inviter = ""  # who has opened a rematch
         # Frames, so that their words follow the language.
         self._pause: Frame | None = None
         self._loss: Frame | None = None
-        self._parting: Frame | None = None
+        self._left_frame: Frame | None = None
 
     def receive(self, frame: Frame) -> None:
         match frame["type"]:
@@ -40,9 +40,9 @@ class TablePresence:
                 self.creator, self.code = plain(frame.get("creator") or ""), plain(frame.get("code") or "")
                 self.spectators, self.clock = frame.get("spectators", 0), frame.get("clock")
             case "start":
-                self._loss = self._parting = None
+                self._loss = self._left_frame = None
             case "chat":
-                self.said.append(Line(frame["name"], frame["text"]))
+                self.said.append(ChatLine(frame["name"], frame["text"]))
             case "muted":
                 self.muted = set(map(plain, frame["names"]))
             case "welcome":
@@ -58,7 +58,7 @@ class TablePresence:
             case "rematch":
                 self.inviter = plain(frame["name"])
             case "left":
-                self._parting = frame
+                self._left_frame = frame
 
     @property
     def paused(self) -> str:
@@ -71,23 +71,23 @@ class TablePresence:
         return "" if self._loss is None else in_words(self._loss) or _("The connection was lost.")
 
     @property
-    def parted(self) -> str:
+    def left_reason(self) -> str:
         """Why this player is no longer at the table."""
-        if self._parting is None:
+        if self._left_frame is None:
             return ""
         return {
             "removed": _("The table's creator removed you."),
             "away": _("You were away too long, and lost your seat."),
             "closed": _("The table closed, because every player left."),
             "abandoned": _("The table closed, because nobody came back to it."),
-        }.get(self._parting.get("reason", ""), _("You are no longer at this table."))
+        }.get(self._left_frame.get("reason", ""), _("You are no longer at this table."))
 
     @property
     def is_stood_in(self) -> bool:
         """Whether a bot is playing this player's seat."""
         return self.seat is not None and self.seat < len(self.seated) and bool(self.seated[self.seat].get("stand_in"))
 
-    def unmuted_lines(self) -> list[Line]:
+    def unmuted_lines(self) -> list[ChatLine]:
         return [line for line in self.said if line.name not in self.muted]
 
     def ink_of(self, name: str) -> str:

@@ -12,24 +12,24 @@ from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.table.hints import HINT_KEY
 from nightmarket.tui.screens.table.pacing import Pacer
-from nightmarket.tui.screens.table.people import PEOPLE_KEY, People
+from nightmarket.tui.screens.table.people_page import PEOPLE_KEY, PeoplePage
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.chat import CHAT_KEY
 
-Parting = Literal["again", "leave"]
+ExitChoice = Literal["again", "leave"]
 
 REVIEW_KEY = "r"
 
 
-class Prompter:
+class TablePrompts:
     def __init__(
         self,
         pacer: Pacer,
         presence: TablePresence,
-        people: People,
+        people: PeoplePage,
         send: Callable[[Frame], None],
-        part: Callable[[Parting], None],
+        part: Callable[[ExitChoice], None],
         review: Callable[[Frame], None],
     ) -> None:
         self.pacer = pacer
@@ -40,15 +40,15 @@ class Prompter:
         self.are_results_hidden = False
         self.is_leaving = False
         self._send = send
-        self._part = part
+        self._exit = part
         self._review = review
 
     def prompt(self) -> Prompt:
         """What the player can do now."""
         pacer, presence = self.pacer, self.presence
-        leave = Action("q", _("Leave"), change=partial(self._part, "leave"))
-        if presence.parted:
-            return Prompt(presence.parted, "", [leave], "q")
+        leave = Action("q", _("Leave"), change=partial(self._exit, "leave"))
+        if presence.left_reason:
+            return Prompt(presence.left_reason, "", [leave], "q")
         if pacer.failed:
             return Prompt(_("This table has closed."), pacer.error, [leave], "q")
         if self.is_leaving:
@@ -64,7 +64,7 @@ class Prompter:
             return Prompt(presence.offline, "" if presence.seat is None else _("Your seat is kept for you."))
         if pacer.is_asking:
             return self.board.prompt()
-        title = pacer.beat.text if pacer.step is None else pacer.beat.lead_in
+        title = pacer.event_line.text if pacer.step is None else pacer.event_line.lead_in
         if presence.is_stood_in and not pacer.is_over:
             take = partial(self._send, {"type": "back", "table": presence.table})
             back = Action("b", _("Take my seat back"), change=take)
@@ -83,7 +83,7 @@ class Prompter:
             return _("Press y to leave, or Esc to stay.")
         if self.people.is_open:
             return _("Press Esc to go back to the table first.")
-        if self.presence.parted or self.pacer.failed:
+        if self.presence.left_reason or self.pacer.failed:
             return ""
         if key in (CHAT_KEY, PEOPLE_KEY):
             return _("Only bots are here, so there is nobody to talk to.")
@@ -113,7 +113,7 @@ class Prompter:
         if self.presence.seat is None:
             return Prompt(title, "", actions, leave.key)
         label = _("Join the rematch") if self.presence.inviter else _("Play again")
-        again = Action("a", label, change=partial(self._part, "again"))
+        again = Action("a", label, change=partial(self._exit, "again"))
         return Prompt(title, self.invitation() or detail, [again, *actions], again.key)
 
     def invitation(self) -> str:

@@ -13,7 +13,7 @@ from nightmarket.tui.games.table_parts import draw_lanterns
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import HEAVY, Canvas
-from nightmarket.tui.widgets.titles import NAME_WIDTH
+from nightmarket.tui.widgets.labels import NAME_WIDTH
 
 _GAP = 2
 _WIDEST_NAME = 26

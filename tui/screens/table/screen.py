@@ -1,4 +1,4 @@
-"""The screen at which any game is played: what its frames and keys do. See also `prompter` and `painting`."""
+"""The screen at which any game is played: what its frames and keys do. See also `prompts` and `painting`."""
 
 from __future__ import annotations
 
@@ -20,18 +20,18 @@ from nightmarket.tui.games.table_parts import SETTINGS_KEY
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.refusals import in_words
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.screens.table.hints import HINT_KEY, Adviser
+from nightmarket.tui.screens.table.hints import HINT_KEY, HintProvider
 from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, InspectCursor
 from nightmarket.tui.screens.table.pacing import Pacer
-from nightmarket.tui.screens.table.pages import Page, StyledSections, help_sections, history_sections
-from nightmarket.tui.screens.table.painting import ChatView, Moment, TablePainter
-from nightmarket.tui.screens.table.people import PEOPLE_KEY, People
+from nightmarket.tui.screens.table.pages import StyledSections, TextPage, help_sections, history_sections
+from nightmarket.tui.screens.table.painting import ChatView, ScreenState, TablePainter
+from nightmarket.tui.screens.table.people_page import PEOPLE_KEY, PeoplePage
 from nightmarket.tui.screens.table.presence import TablePresence
-from nightmarket.tui.screens.table.prompter import Parting, Prompter
+from nightmarket.tui.screens.table.prompts import ExitChoice, TablePrompts
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView
 from nightmarket.tui.widgets.chat import CHAT_KEY, Chat
-from nightmarket.tui.widgets.small_window import is_cramped
+from nightmarket.tui.widgets.small_window import is_too_small
 
 QUIET_SECONDS = 1.2  # how long Enter must rest before it acts on a game's ending
 _NEWS_SECONDS = 8  # how long a chat line takes most of the header, where it has no row of its own
@@ -40,7 +40,7 @@ _PACED = {"update", "ask", "cancel", "result"}
 _GAME_ERRORS = {"illegal_move", "not_asked", "table_failed"}
 
 
-class TableScreen(Screen[Parting]):
+class TableScreen(Screen[ExitChoice]):
     """Shows the frames given to `receive`; sends `move`, `chat`, `mute`, `back` and `remove`. `pace` scales waits."""
 
     CSS_PATH = "screen.tcss"
@@ -60,21 +60,21 @@ class TableScreen(Screen[Parting]):
         self.presence = TablePresence(start)
         self.chat = Chat(self.presence.unmuted_lines, self.presence.ink_of)
         self.chat_view: ChatView = "closed"
-        self.people = People(self.presence, send)
+        self.people = PeoplePage(self.presence, send)
         self.pacer = Pacer(self.board, send, self.set_timer, self._paced, pace, self.presence.has_others, now)
         self.pacer.ring = lambda: self.app.bell()
-        self.prompter = Prompter(self.pacer, self.presence, self.people, send, self._part, self._review)
-        self.looking = InspectCursor()
-        self.painter = TablePainter(self.pacer, self.presence, self.chat, self.people, self.looking)
+        self.prompts = TablePrompts(self.pacer, self.presence, self.people, send, self._exit, self._review)
+        self.inspect_cursor = InspectCursor()
+        self.painter = TablePainter(self.pacer, self.presence, self.chat, self.people, self.inspect_cursor)
         self.view = CanvasView(self._paint)
-        self.adviser: Adviser | None = None
+        self.hint_provider: HintProvider | None = None
         self._send = send
         self._now = now
-        self._parted = False
+        self._has_exited = False
         self._chosen = ""  # where the player has moved the focus, if anywhere
         self._hint = ""
-        self._excuse = ""  # the last reason why a key did nothing, which lapses when the game moves on
-        self._beat_shown = self.pacer.beat
+        self._refusal = ""  # the last reason why a key did nothing, which lapses when the game moves on
+        self._line_shown = self.pacer.event_line
         self._ask_shown: Frame | None = None
         self._news: Timer | None = None
         self._quiet_since: float | None = None  # the ending's first showing, or the last Enter after it
@@ -82,8 +82,8 @@ class TableScreen(Screen[Parting]):
     def receive(self, frame: Frame) -> None:
         kind, code, pacer, presence = frame["type"], frame.get("code"), self.pacer, self.presence
         if kind in _PACED or (kind == "error" and code in _GAME_ERRORS):
-            if self.adviser is not None:
-                self.adviser.receive(frame)
+            if self.hint_provider is not None:
+                self.hint_provider.receive(frame)
             pacer.receive(frame)
             return
         if kind == "left" and pacer.is_over:
@@ -107,12 +107,12 @@ class TableScreen(Screen[Parting]):
         pacer.is_watching = presence.seat is None or presence.is_stood_in
         self._redraw()
 
-    def adopt(self, preferences: Preferences) -> None:
+    def apply_preferences(self, preferences: Preferences) -> None:
         """Follow the player's settings, which may have changed the language."""
         self.pacer.animates = preferences.motion == "full"
         self.board.teaches &= self.board.setup.game.name not in preferences.learnt
-        self.pacer.retell()
-        self.prompter.results, self._hint = None, ""
+        self.pacer.translate_again()
+        self.prompts.results, self._hint = None, ""
         self._redraw()
 
     def compose(self) -> ComposeResult:
@@ -132,7 +132,7 @@ class TableScreen(Screen[Parting]):
 
     def on_key(self, event: events.Key) -> None:
         character = event.character if event.is_printable else None
-        if self.chat_view != "closed" and character and not self._is_cramped():
+        if self.chat_view != "closed" and character and not self._is_too_small():
             self.chat.insert(character)
             self._redraw()
         elif not self.press(character.lower() if character and event.key != "space" else event.key):
@@ -150,7 +150,7 @@ class TableScreen(Screen[Parting]):
         if message.key == SETTINGS_KEY:
             self.app.simulate_key(SETTINGS_KEY)
             return
-        self.looking.stop()
+        self.inspect_cursor.stop()
         if message.key not in ("tab", "escape", CHAT_KEY):
             self.chat_view = "closed"
         self.press(message.key)
@@ -167,27 +167,27 @@ class TableScreen(Screen[Parting]):
             self._redraw()
 
     def _is_taken_by_board(self, key: str) -> bool:
-        is_deciding = self.pacer.is_asking and self.prompter.is_board_shown() and not self.looking.is_on
+        is_deciding = self.pacer.is_asking and self.prompts.is_board_shown() and not self.inspect_cursor.is_on
         return is_deciding and self.board.press(key)
 
     def press(self, key: str) -> bool:
         """Do what a key does. False if it means nothing here."""
         prompt = self.prompt()
-        if self._parted or (self._is_cramped() and key != "q" and not self.prompter.is_leaving):
+        if self._has_exited or (self._is_too_small() and key != "q" and not self.prompts.is_leaving):
             return False
         action = prompt.action(self._focus(prompt) if key == "enter" else key)
-        if self.chat_view != "closed" and not self._is_cramped():
+        if self.chat_view != "closed" and not self._is_too_small():
             self._edit_chat(key)
         elif self._is_taken_by_board(key):
             self._chosen, self._hint, action = "", "", None
-        elif self._is_for_looking(key, prompt):
+        elif self._is_for_inspecting(key, prompt):
             self._hint = ""
-            self.looking.move(key, self._focus(prompt))
-        elif self.looking.is_on and (key == "escape" or (key == "enter" and action is None)):
-            self.looking.stop()
+            self.inspect_cursor.move(key, self._focus(prompt))
+        elif self.inspect_cursor.is_on and (key == "escape" or (key == "enter" and action is None)):
+            self.inspect_cursor.stop()
             self._hint = ""
-        elif key == "enter" and self._is_hammering():
-            self._hint = self.prompter.invitation() or _(
+        elif key == "enter" and self._is_stray_enter():
+            self._hint = self.prompts.invitation() or _(
                 "Enter works again after a short rest. The other keys work now."
             )
         elif action is not None:
@@ -200,22 +200,22 @@ class TableScreen(Screen[Parting]):
             self.chat_view, self._hint = "typing", ""
         elif key == PEOPLE_KEY and self._is_social():
             self.people.toggle()
-            self.looking.stop()
+            self.inspect_cursor.stop()
             self._chosen = self._hint = ""
-        elif key == HINT_KEY and self.adviser is not None and self.pacer.ask is not None:
+        elif key == HINT_KEY and self.hint_provider is not None and self.pacer.ask is not None:
             self._hint = _("Thinking…")
-            self.run_worker(self._give_hint(self.adviser, self.pacer.ask), group="hint")
+            self.run_worker(self._give_hint(self.hint_provider, self.pacer.ask), group="hint")
         elif key == "?":
-            self.app.push_screen(Page(self._rules))
+            self.app.push_screen(TextPage(self._rules))
         elif key == "h":
-            self.app.push_screen(Page(self._history, at_end=True))
+            self.app.push_screen(TextPage(self._history, at_end=True))
         elif key == "q" and (self.pacer.is_over or self.presence.seat is None):
-            self._part("leave")
+            self._exit("leave")
         elif key == "q":
-            self.looking.stop()
-            self.prompter.is_leaving, self._chosen, self._hint = True, "", ""
+            self.inspect_cursor.stop()
+            self.prompts.is_leaving, self._chosen, self._hint = True, "", ""
         elif why := self._why_not(key):
-            self._hint = self._excuse = why
+            self._hint = self._refusal = why
         else:
             return False
         if action is not None and action.moves and self.pacer.is_committing and not self.presence.paused:
@@ -224,34 +224,34 @@ class TableScreen(Screen[Parting]):
         return True
 
     def prompt(self) -> Prompt:
-        return self.prompter.prompt()
+        return self.prompts.prompt()
 
     def _why_not(self, key: str) -> str:
-        return self.prompter.why_not(key, has_hints=self.adviser is not None)
+        return self.prompts.why_not(key, has_hints=self.hint_provider is not None)
 
     def _review(self, record: Frame) -> None:
         self.post_message(self.Review({"names": self.board.names} | record, self.presence.seat))
 
     def _rules(self) -> StyledSections:
-        return help_sections(self.board.rules(), self._is_social(), self.adviser is not None)
+        return help_sections(self.board.rules(), self._is_social(), self.hint_provider is not None)
 
     def _history(self) -> StyledSections:
         return history_sections(self.pacer.history)
 
-    def _is_for_looking(self, key: str, prompt: Prompt) -> bool:
+    def _is_for_inspecting(self, key: str, prompt: Prompt) -> bool:
         """Tab always looks around. The arrows do once that has begun, or when there is nothing to choose."""
         has_choices = self.pacer.is_asking or bool(prompt.default)
-        return self.prompter.is_board_shown() and (
-            key in TABS or (key in ARROWS and (self.looking.is_on or not has_choices))
+        return self.prompts.is_board_shown() and (
+            key in TABS or (key in ARROWS and (self.inspect_cursor.is_on or not has_choices))
         )
 
-    async def _give_hint(self, adviser: Adviser, ask: Frame) -> None:
-        advice = await adviser.advise(self.board, ask)
+    async def _give_hint(self, hint_provider: HintProvider, ask: Frame) -> None:
+        advice = await hint_provider.advise(self.board, ask)
         if self.pacer.ask is ask:
             self._hint = advice
             self._redraw()
 
-    def _is_hammering(self) -> bool:
+    def _is_stray_enter(self) -> bool:
         """Whether this Enter was meant for the game, which has just ended."""
         since = self._quiet_since
         if since is None or self._chosen or self.people.is_open:
@@ -262,7 +262,7 @@ class TableScreen(Screen[Parting]):
     def _is_social(self) -> bool:
         presence = self.presence
         is_shared = presence.has_others or presence.seat is None or presence.spectators or presence.said
-        return bool(is_shared) and not presence.parted
+        return bool(is_shared) and not presence.left_reason
 
     def _edit_chat(self, key: str) -> None:
         if key == "enter" and self.presence.offline:
@@ -294,7 +294,7 @@ class TableScreen(Screen[Parting]):
         self._paced()
 
     def _take(self, action: Action) -> None:
-        self.looking.stop()
+        self.inspect_cursor.stop()
         self._chosen = self.pacer.notice = ""
         self._hint = "" if action.available else action.hint
         if action.change is not None:
@@ -304,7 +304,7 @@ class TableScreen(Screen[Parting]):
             self.pacer.answer(action.moves)
 
     def _focus(self, prompt: Prompt) -> str:
-        if seen := self.looking.spot:
+        if seen := self.inspect_cursor.spot:
             action = prompt.action(seen.key) if self.pacer.is_asking else None
             return action.key if action and action.available else ""
         return self._chosen if prompt.action(self._chosen) else prompt.default
@@ -316,14 +316,14 @@ class TableScreen(Screen[Parting]):
             action = ring[(keys.index(focus) + step) % len(ring) if focus in keys else min(0, step)]
             self._chosen, self._hint = action.key, action.hint
 
-    def _part(self, parting: Parting) -> None:
-        self._parted = True
+    def _exit(self, exit_choice: ExitChoice) -> None:
+        self._has_exited = True
         self.pacer.pause()
         self.pacer.interrupt()
-        self.dismiss(parting)
+        self.dismiss(exit_choice)
 
-    def _is_cramped(self) -> bool:
-        return is_cramped(self.view.canvas.region.size)
+    def _is_too_small(self) -> bool:
+        return is_too_small(self.view.canvas.region.size)
 
     def _paced(self) -> None:
         if not self.pacer.is_committing:
@@ -331,14 +331,14 @@ class TableScreen(Screen[Parting]):
 
     def _redraw(self) -> None:
         pacer = self.pacer
-        if pacer.result is not None and self.prompter.results is None:
-            self.prompter.results = Results(self.board, pacer.result)
-            self.looking.stop()
-            self.prompter.is_leaving, self._chosen, self._hint = False, "", ""
-        if self._quiet_since is None and (self.prompter.results or pacer.failed or self.presence.parted):
+        if pacer.result is not None and self.prompts.results is None:
+            self.prompts.results = Results(self.board, pacer.result)
+            self.inspect_cursor.stop()
+            self.prompts.is_leaving, self._chosen, self._hint = False, "", ""
+        if self._quiet_since is None and (self.prompts.results or pacer.failed or self.presence.left_reason):
             self._quiet_since = self._now()
-        if pacer.beat is not self._beat_shown:
-            self._beat_shown, self._hint = pacer.beat, "" if self._hint == self._excuse else self._hint
+        if pacer.event_line is not self._line_shown:
+            self._line_shown, self._hint = pacer.event_line, "" if self._hint == self._refusal else self._hint
         if pacer.ask is not self._ask_shown:
             self._ask_shown, self._chosen, self._hint = pacer.ask, "", ""
         if self.view.is_mounted:
@@ -346,18 +346,18 @@ class TableScreen(Screen[Parting]):
 
     def _paint(self, canvas: Canvas) -> None:
         pacer, prompt, is_social = self.pacer, self.prompt(), self._is_social()
-        is_hushed = self.prompter.results or self.presence.is_stood_in or self.looking.is_on
+        is_hushed = self.prompts.results or self.presence.is_stood_in or self.inspect_cursor.is_on
         keys = [(PEOPLE_KEY, _("People")), (CHAT_KEY, _("Chat"))] if is_social else []
-        moment = Moment(
+        screen_state = ScreenState(
             prompt,
             self._focus(prompt),
             hint=self._hint or ("" if is_hushed else pacer.error or pacer.notice),
-            keys=keys + [(HINT_KEY, _("Hint"))] * (self.adviser is not None),
-            results=None if self.prompter.are_results_hidden else self.prompter.results,
+            keys=keys + [(HINT_KEY, _("Hint"))] * (self.hint_provider is not None),
+            results=None if self.prompts.are_results_hidden else self.prompts.results,
             is_social=is_social,
             chat_view=self.chat_view,
             has_news=self._news is not None,
-            is_leaving=self.prompter.is_leaving,
+            is_leaving=self.prompts.is_leaving,
         )
-        if (cursor := self.painter.paint(canvas, moment)) is not None:
+        if (cursor := self.painter.paint(canvas, screen_state)) is not None:
             self.app.cursor_position = cursor  # where an input method opens

@@ -13,8 +13,8 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round, RoundTable
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.tournaments.standings import right
-from nightmarket.tui.screens.tournaments.words import abridged
+from nightmarket.tui.screens.tournaments.run_text import abridged
+from nightmarket.tui.screens.tournaments.standings import draw_right_aligned
 from nightmarket.tui.widgets.canvas import Canvas
 
 GUTTER = 3
@@ -118,7 +118,7 @@ def _draw_box(canvas: Canvas, region: Region, box: _Box, names: list[str], is_fi
         canvas.text(inside.x, y, ("★" if is_final else "▸") * goes_on, pen)
         canvas.text(inside.x + 2, y, abridged(names[entrant], inside.width - (8 if table.games else 2)), pen)
         if table.games:
-            right(canvas, inside.right - 1, y, f"{table.scores[place]:.0%}", pen)
+            draw_right_aligned(canvas, inside.right - 1, y, f"{table.scores[place]:.0%}", pen)
     if table.tie_break:
         why = {"wins": _("wins"), "places": _("places"), "forfeits": _("forfeits"), "seed": _("seed")}[table.tie_break]
         canvas.text(inside.x, inside.bottom, _(" tie: by {why} ").format(why=why), "quiet", inside.width)

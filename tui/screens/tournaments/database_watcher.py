@@ -19,12 +19,12 @@ from nightmarket.tournaments.stats.standings import Standings, read_standings
 from nightmarket.tournaments.storage.rounds import read_bracket
 from nightmarket.tournaments.storage.store import open_to_read
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.tournaments.process import beside, is_running
+from nightmarket.tui.screens.tournaments.process import is_running, sidecar_file
 
 Reading = TypeVar("Reading")
 
 
-class Summary(NamedTuple):
+class RunSummary(NamedTuple):
     tournament: Tournament
     games: int
     planned: int | None
@@ -36,33 +36,33 @@ class Summary(NamedTuple):
         return text.format(games=self.games, planned=self.planned)
 
 
-class Details(NamedTuple):
-    summary: Summary
+class RunDetails(NamedTuple):
+    summary: RunSummary
     standings: Standings
     rounds: list[Round]
     keys: dict[str, str]  # by name, for the remote entrants of a run that is not over
 
 
-def read_summary(database: Path) -> Summary:
+def read_summary(database: Path) -> RunSummary:
     with open_to_read(database) as store:
         tournament, (games, planned, complete) = store.tournament(), store.progress()
         if planned is None and tournament.hours:
             share = min(1, store.run_state().seconds / 3600 / tournament.hours)
         else:
             share = games / planned if planned else complete
-        return Summary(tournament, games, planned, complete, share)
+        return RunSummary(tournament, games, planned, complete, share)
 
 
-def read_details(database: Path) -> Details:
+def read_details(database: Path) -> RunDetails:
     summary = read_summary(database)
     with open_to_read(database) as store:
         rounds = read_bracket(store) or []
         remote = [each.name for each in summary.tournament.entrants if each.remote and not summary.complete]
         keys = {name: derive("key", store.secret(), name)[:24] for name in remote}
-    return Details(summary, read_standings(database), rounds, keys)
+    return RunDetails(summary, read_standings(database), rounds, keys)
 
 
-class Watch(Generic[Reading]):
+class DatabaseWatcher(Generic[Reading]):
     """Reads a database again only once it has changed, and rests after a slow reading to leave the run its cores."""
 
     def __init__(self, database: Path, read: Callable[[Path], Reading]) -> None:
@@ -89,14 +89,14 @@ class Watch(Generic[Reading]):
 
     def _marks(self) -> list[tuple[int, int]]:
         marks = []
-        for path in (self.database, beside(self.database, "wal")):
+        for path in (self.database, sidecar_file(self.database, "wal")):
             with suppress(OSError):
                 if (status := path.stat()).st_size:  # a mere reader makes an empty log
                     marks.append((status.st_mtime_ns, status.st_size))
         return marks
 
 
-class Forecast:
+class TimeLeftEstimate:
     """The time left, from the pace of the last minutes."""
 
     def __init__(self) -> None:

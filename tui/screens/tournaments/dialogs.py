@@ -12,7 +12,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.tournaments.files import typed_path
-from nightmarket.tui.screens.tournaments.words import plain_lines
+from nightmarket.tui.screens.tournaments.run_text import plain_lines
 from nightmarket.tui.widgets.dialogs import Notice, Question
 
 
@@ -25,8 +25,8 @@ class LongNotice(Notice):
     def on_mount(self) -> None:
         self.query_one("#window").border_subtitle = _("↑↓ Scroll  Esc Close")
 
-    def adopt(self, preferences: Preferences) -> None:
-        super().adopt(preferences)
+    def apply_preferences(self, preferences: Preferences) -> None:
+        super().apply_preferences(preferences)
         self.on_mount()
 
     def action_roll(self, rows: int) -> None:

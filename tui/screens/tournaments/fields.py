@@ -15,7 +15,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.widgets.keys import Panel
+from nightmarket.tui.widgets.panels import Panel
 
 
 class Chooser(Widget, can_focus=True):

@@ -25,11 +25,11 @@ from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.tournaments.fields import Chooser, Tick, line, row
 from nightmarket.tui.screens.tournaments.files import is_taken, typed_path, write_file
-from nightmarket.tui.screens.tournaments.words import FORMAT_NOTES, FORMAT_TITLES, plain_lines
-from nightmarket.tui.widgets.base_screen import ShellScreen
+from nightmarket.tui.screens.tournaments.run_text import FORMAT_NOTES, FORMAT_TITLES, plain_lines
+from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.dialogs import Dialog
-from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, buttons, in_order
-from nightmarket.tui.widgets.titles import bot_note, short_title
+from nightmarket.tui.widgets.labels import bot_note, short_title
+from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, buttons, priority_bindings
 
 TICKED = ("random", "steady")  # the others are for people, or take long to think
 UNITS = {"deals": N_("deals for each table"), "hours": N_("hours")}
@@ -63,11 +63,11 @@ class EntrantTick(Tick):
 class NewTournament(Dialog[Path]):
     """Answers with the file that it wrote."""
 
-    BINDINGS: ClassVar[list[BindingType]] = in_order(
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {"enter": "enter", "up": "app.focus_previous", "down": "app.focus_next"}
     )
 
-    VERTICAL_BREAKPOINTS = ShellScreen.VERTICAL_BREAKPOINTS
+    VERTICAL_BREAKPOINTS = BaseScreen.VERTICAL_BREAKPOINTS
 
     def __init__(self, folder: Path) -> None:
         super().__init__(N_("New tournament"))
@@ -108,13 +108,14 @@ class NewTournament(Dialog[Path]):
         yield Horizontal(Panel(lambda: _("Entrants"), classes="label"), self._entrants, id="field")
         yield row(N_("Own bot"), self._added)
         yield self._status
-        yield KeyBar(lambda: [Key("↑↓", _("Move")), Key("←→", _("Change")), Key("Space", _("Tick"))])
+        yield KeyBar(lambda: [KeyLabel("↑↓", _("Move")), KeyLabel("←→", _("Change")), KeyLabel("Space", _("Tick"))])
         yield Panel(
-            lambda: buttons(Key("Enter", _("Start"), "start"), Key("Esc", _("Back"), "close")), classes="buttons"
+            lambda: buttons(KeyLabel("Enter", _("Start"), "start"), KeyLabel("Esc", _("Back"), "close")),
+            classes="buttons",
         )
 
-    def adopt(self, preferences: Preferences) -> None:
-        super().adopt(preferences)
+    def apply_preferences(self, preferences: Preferences) -> None:
+        super().apply_preferences(preferences)
         self._give_examples()
         self._fit(Chooser.Changed(self._format))
         for chooser in self.query(Chooser):

@@ -23,20 +23,20 @@ from nightmarket.tui.i18n.language import N_, _, pgettext
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.table.screen import TableScreen
 from nightmarket.tui.screens.tournaments.dialogs import AskGame, LongNotice
-from nightmarket.tui.screens.tournaments.standings import draw_title, right
+from nightmarket.tui.screens.tournaments.run_text import abridged
+from nightmarket.tui.screens.tournaments.standings import draw_right_aligned, draw_title
 from nightmarket.tui.screens.tournaments.stored_texts import reported
-from nightmarket.tui.screens.tournaments.words import abridged
-from nightmarket.tui.widgets.base_screen import ShellScreen
+from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView
 from nightmarket.tui.widgets.dialogs import Picker, help_notice
-from nightmarket.tui.widgets.keys import Key, KeyBar, in_order
+from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, priority_bindings
 
 HEAD_ROWS = 3
 EVERYONE = "everyone"
 
 
-class GameList(ShellScreen):
-    BINDINGS: ClassVar[list[BindingType]] = in_order(
+class GameList(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {
             "up": "move(-1)",
             "down": "move(1)",
@@ -67,21 +67,21 @@ class GameList(ShellScreen):
     def compose(self) -> ComposeResult:
         yield from (self._sheet, KeyBar(self._offered))
 
-    def adopt(self, preferences: Preferences) -> None:
-        super().adopt(preferences)
+    def apply_preferences(self, preferences: Preferences) -> None:
+        super().apply_preferences(preferences)
         self._sheet.redraw()
 
     async def on_resize(self) -> None:
         await self._begin_at(self.games[max(0, self.chosen - self._rows + 1)].key if self.games else None, keep=True)
 
-    def _offered(self) -> list[Key]:
+    def _offered(self) -> list[KeyLabel]:
         return [
-            Key("Enter", _("Replay"), "watch"),
-            Key("PgUp PgDn", _("Page"), "page(1)"),
-            Key("f", _("Filter"), "filter"),
-            Key("n", _("Go to game"), "number"),
-            Key("?", _("Help"), "help"),
-            Key("Esc", _("Back"), "back"),
+            KeyLabel("Enter", _("Replay"), "watch"),
+            KeyLabel("PgUp PgDn", _("Page"), "page(1)"),
+            KeyLabel("f", _("Filter"), "filter"),
+            KeyLabel("n", _("Go to game"), "number"),
+            KeyLabel("?", _("Help"), "help"),
+            KeyLabel("Esc", _("Back"), "back"),
         ]
 
     @property
@@ -198,7 +198,7 @@ class GameList(ShellScreen):
         for title, cells in columns.items():
             x += 2 + max(map(cell_len, [title, *cells]))
             for y, cell in enumerate([title, *cells], HEAD_ROWS - 1):
-                right(canvas, x, y, cell, "quiet")
+                draw_right_aligned(canvas, x, y, cell, "quiet")
         canvas.text(x + 2, HEAD_ROWS - 1, _("Places (✕ forfeited)"), "quiet")
         for index, game in enumerate(self.games):
             self._draw_places(canvas, Region(x + 2, HEAD_ROWS + index, width - x - 2, 1), game)

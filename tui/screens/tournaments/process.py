@@ -20,12 +20,12 @@ COMMAND = (sys.executable, "-P", "-m", "nightmarket", "tournament")
 LOG_BYTES = 16 * 1024
 
 
-def beside(database: Path, kind: str) -> Path:
+def sidecar_file(database: Path, kind: str) -> Path:
     return Path(f"{database.resolve()}-{kind}")
 
 
 @dataclass
-class Launcher:
+class RunLauncher:
     data: Path
     bind: str | None
     workers: int
@@ -42,13 +42,13 @@ class Launcher:
         try:
             make_private_database(database)
             for kind in ("pid", "log"):  # the log shows the remote entrants' keys
-                beside(database, kind).touch(0o600)
-                hide_from_others(beside(database, kind))
-            with beside(database, "pid").open("a") as claim:
+                sidecar_file(database, kind).touch(0o600)
+                hide_from_others(sidecar_file(database, kind))
+            with sidecar_file(database, "pid").open("a") as claim:
                 # The run holds this lock as its standard input, so the id counts for just as long as the run lives.
                 fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 claim.truncate(0)
-                with beside(database, "log").open("w") as log:
+                with sidecar_file(database, "log").open("w") as log:
                     child = subprocess.Popen(
                         command, stdin=claim, stdout=subprocess.DEVNULL, stderr=log, start_new_session=True
                     )
@@ -60,24 +60,24 @@ class Launcher:
 
 
 def is_running(database: Path) -> bool:
-    return was_started_here(database) or _is_held(beside(database, "lock"))
+    return was_started_here(database) or _is_held(sidecar_file(database, "lock"))
 
 
 def was_started_here(database: Path) -> bool:
     """Whether a run that this screen started, now or before the interface last closed, is still going."""
-    return _is_held(beside(database, "pid"))
+    return _is_held(sidecar_file(database, "pid"))
 
 
 def stop(database: Path) -> None:
     with suppress(OSError, ValueError):
-        if was_started_here(database) and (pid := int(beside(database, "pid").read_text())) > 1:
+        if was_started_here(database) and (pid := int(sidecar_file(database, "pid").read_text())) > 1:
             os.kill(pid, signal.SIGINT)
 
 
-def last_words(database: Path) -> str:
+def log_tail(database: Path) -> str:
     """The end of what the last run started here wrote to standard error."""
     try:
-        with beside(database, "log").open("rb") as log:
+        with sidecar_file(database, "log").open("rb") as log:
             log.seek(max(0, log.seek(0, os.SEEK_END) - LOG_BYTES))
             return log.read().decode(errors="replace").strip()
     except OSError:

@@ -22,17 +22,23 @@ from nightmarket.tui.i18n.language import N_, _, pgettext
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.tournaments import process
 from nightmarket.tui.screens.tournaments.bracket import draw_bracket
+from nightmarket.tui.screens.tournaments.database_watcher import DatabaseWatcher, TimeLeftEstimate, read_details
 from nightmarket.tui.screens.tournaments.dialogs import AskPath, LongNotice
 from nightmarket.tui.screens.tournaments.files import find_file
 from nightmarket.tui.screens.tournaments.game_list import GameList
-from nightmarket.tui.screens.tournaments.reading import Forecast, Watch, read_details
+from nightmarket.tui.screens.tournaments.run_text import (
+    abridged,
+    describe_tournament,
+    duration,
+    progress_bar,
+    state_label,
+)
 from nightmarket.tui.screens.tournaments.standings import draw_standings, draw_title, note_lines, rows_shown
 from nightmarket.tui.screens.tournaments.stored_texts import reported
-from nightmarket.tui.screens.tournaments.words import abridged, bar, described, duration, state
-from nightmarket.tui.widgets.base_screen import ShellScreen
+from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView, clip
 from nightmarket.tui.widgets.dialogs import help_notice
-from nightmarket.tui.widgets.keys import Key, KeyBar, in_order
+from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, priority_bindings
 
 LOOK_SECONDS = 0.5
 STANDINGS, BRACKET, NOTES = "standings", "bracket", "notes"
@@ -41,10 +47,10 @@ FAR = 10**6
 CALM_ENDINGS = (0, 130, -signal.SIGINT)
 
 
-class RunPage(ShellScreen):
+class RunPage(BaseScreen):
     """Given a `file`, it starts that at once."""
 
-    BINDINGS: ClassVar[list[BindingType]] = in_order(
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {
             "up": "move(-1)",
             "down": "move(1)",
@@ -67,17 +73,17 @@ class RunPage(ShellScreen):
         }
     )
 
-    def __init__(self, database: Path, launcher: process.Launcher, file: Path | None = None) -> None:
+    def __init__(self, database: Path, launcher: process.RunLauncher, file: Path | None = None) -> None:
         super().__init__()
         self._database = database
         self._launcher = launcher
         self._file = file
-        self._watch = Watch(database, read_details)
-        self._forecast = Forecast()
+        self._watch = DatabaseWatcher(database, read_details)
+        self._forecast = TimeLeftEstimate()
         self._child: Popen[bytes] | None = None
         self._is_ours = self._stopping = self._reporting = False
         self._said = ""
-        self._in_sight = asyncio.Event()
+        self._is_shown = asyncio.Event()
         self._tab = STANDINGS
         self._top = self._chosen = self._first_round = 0
         self._head, self._sheet, self._keys = CanvasView(self._draw_head), CanvasView(self._draw_sheet), KeyBar()
@@ -86,21 +92,21 @@ class RunPage(ShellScreen):
     def compose(self) -> ComposeResult:
         yield from (self._head, self._sheet, self._keys)
 
-    def adopt(self, preferences: Preferences) -> None:
-        super().adopt(preferences)
+    def apply_preferences(self, preferences: Preferences) -> None:
+        super().apply_preferences(preferences)
         self._redraw()
 
     def on_mount(self) -> None:
         if self._file is not None and not process.is_running(self._database):
             self._start(self._file)
-        self.run_worker(self._keep_looking())
+        self.run_worker(self._keep_watching())
 
     def on_screen_resume(self) -> None:
-        self._in_sight.set()
+        self._is_shown.set()
 
-    async def _keep_looking(self) -> None:
+    async def _keep_watching(self) -> None:
         while True:
-            await self._in_sight.wait()
+            await self._is_shown.wait()
             child = self._child
             ending = None if child is None else child.returncode
             await asyncio.to_thread(self._look)
@@ -115,7 +121,7 @@ class RunPage(ShellScreen):
 
     def _look(self) -> None:
         self._watch.look()
-        self._is_ours, self._said = process.was_started_here(self._database), process.last_words(self._database)
+        self._is_ours, self._said = process.was_started_here(self._database), process.log_tail(self._database)
 
     def _fail(self, heading: str, text: str) -> None:
         self.app.push_screen(LongNotice(heading, text))
@@ -130,20 +136,20 @@ class RunPage(ShellScreen):
         details = self._watch.reading
         return not self._watch.running and (not details.summary.complete if details else self._file is not None)
 
-    def _offered(self) -> list[Key]:
+    def _offered(self) -> list[KeyLabel]:
         return [
-            Key("↑↓←→" if self._tab == BRACKET else "↑↓", _("Move")),
-            Key("Tab", _("Page"), "turn(1)"),
-            Key("g", pgettext("opens the list of games", "Games"), "games"),
-            *[Key("s", _("Stop"), "stop")] * self._is_ours,
-            *[Key("r", _("Resume"), "resume")] * self._can_resume,
-            Key("h", _("Writing…") if self._reporting else _("HTML report"), "report"),
-            Key("?", _("Help"), "help"),
-            Key("Esc", _("Back"), "back"),
+            KeyLabel("↑↓←→" if self._tab == BRACKET else "↑↓", _("Move")),
+            KeyLabel("Tab", _("Page"), "turn(1)"),
+            KeyLabel("g", pgettext("opens the list of games", "Games"), "games"),
+            *[KeyLabel("s", _("Stop"), "stop")] * self._is_ours,
+            *[KeyLabel("r", _("Resume"), "resume")] * self._can_resume,
+            KeyLabel("h", _("Writing…") if self._reporting else _("HTML report"), "report"),
+            KeyLabel("?", _("Help"), "help"),
+            KeyLabel("Esc", _("Back"), "back"),
         ]
 
-    def _explained(self) -> list[Key]:
-        return [*self._offered(), Key("Enter", _("The chosen entrant's games"))]
+    def _explained(self) -> list[KeyLabel]:
+        return [*self._offered(), KeyLabel("Enter", _("The chosen entrant's games"))]
 
     def _tabs(self) -> dict[str, str]:
         details = self._watch.reading
@@ -156,7 +162,7 @@ class RunPage(ShellScreen):
 
     def _draw_head(self, canvas: Canvas) -> None:
         width, details = canvas.region.width, self._watch.reading
-        word, ink = state(self._watch.running, details is not None and details.summary.complete)
+        word, ink = state_label(self._watch.running, details is not None and details.summary.complete)
         word = _("Stopping…") if self._stopping else word
         name = details.summary.tournament.name if details else self._database.name
         draw_title(canvas, plain(name), word if details else "")
@@ -164,11 +170,11 @@ class RunPage(ShellScreen):
         top, tabs_at = 1 + air, HEAD_ROWS - 1 + 2 * air
         if details is not None:
             summary = details.summary
-            canvas.text(1, top, described(summary.tournament), "plain", width - 2)
+            canvas.text(1, top, describe_tournament(summary.tournament), "plain", width - 2)
             count = summary.counted()
             if (left := self._forecast.seconds_left(summary.share, self._watch.running)) and not summary.complete:
                 count += " · " + _("about {time} left").format(time=duration(left))
-            done, rest = bar(summary.share, max(0, width - 3 - max(44, cell_len(count))))
+            done, rest = progress_bar(summary.share, max(0, width - 3 - max(44, cell_len(count))))
             after = canvas.text(canvas.text(1, top + 1, done, ink), top + 1, rest, "outline")
             canvas.text(after + 1, top + 1, count)
             canvas.text(1, top + 2, self._news(width - 2), "quiet", width - 2)
@@ -307,7 +313,7 @@ class RunPage(ShellScreen):
         if of_chosen and self._tab == STANDINGS:
             names = [each.name for each in tournament.entrants]
             entrant = names.index(details.standings.standings[self._chosen].name)
-        self._in_sight.clear()
+        self._is_shown.clear()
         await self.app.push_screen(GameList(self._database, tournament, entrant))
 
     async def action_help(self) -> None:

@@ -8,7 +8,7 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.widgets.canvas import clip
-from nightmarket.tui.widgets.titles import extras, short_title
+from nightmarket.tui.widgets.labels import short_title, table_options
 
 FORMAT_TITLES = {
     "round-robin": N_("Round robin"),
@@ -37,11 +37,11 @@ def abridged(text: str, width: int) -> str:
     return clip(text, width - cell_len(end)) + end
 
 
-def described(tournament: Tournament) -> str:
+def describe_tournament(tournament: Tournament) -> str:
     seats = _("{count} seats").format(count=tournament.players)
     form = _(FORMAT_TITLES.get(tournament.format, plain(tournament.format)))
     return " · ".join(
-        [short_title(tournament.game), seats, *extras(tournament.game, "house", list(tournament.variants)), form]
+        [short_title(tournament.game), seats, *table_options(tournament.game, "house", list(tournament.variants)), form]
     )
 
 
@@ -52,14 +52,14 @@ def duration(seconds: float) -> str:
     return (_("{hours} h {minutes} min") if hours else _("{minutes} min")).format(hours=hours, minutes=minutes)
 
 
-def state(running: bool, complete: bool) -> tuple[str, str]:
+def state_label(running: bool, complete: bool) -> tuple[str, str]:
     """A word for it, and its ink."""
     if complete:
         return _("✓ Finished"), "good"
     return (_("● Running"), "gold") if running else (_("■ Stopped"), "bad")
 
 
-def bar(share: float, width: int) -> tuple[str, str]:
+def progress_bar(share: float, width: int) -> tuple[str, str]:
     """The part done and the part left."""
     done = int(min(1, share) * width)
     return "━" * done, "─" * (width - done)

@@ -21,24 +21,24 @@ from nightmarket.tournaments.storage.default_database import choose_database
 from nightmarket.tournaments.storage.store import open_to_read
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.tournaments.database_watcher import DatabaseWatcher, RunSummary, read_summary
 from nightmarket.tui.screens.tournaments.dialogs import AskPath, AskWorkers, LongNotice
 from nightmarket.tui.screens.tournaments.form import NewTournament
-from nightmarket.tui.screens.tournaments.process import Launcher
-from nightmarket.tui.screens.tournaments.reading import Summary, Watch, read_summary
+from nightmarket.tui.screens.tournaments.process import RunLauncher
 from nightmarket.tui.screens.tournaments.run_page import LOOK_SECONDS, RunPage
-from nightmarket.tui.screens.tournaments.words import bar, described, state
-from nightmarket.tui.widgets.base_screen import ShellScreen
+from nightmarket.tui.screens.tournaments.run_text import describe_tournament, progress_bar, state_label
+from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.dialogs import help_notice
-from nightmarket.tui.widgets.keys import Key, KeyBar, Panel, buttons, in_order, lines
-from nightmarket.tui.widgets.scenery import Lanterns
-from nightmarket.tui.widgets.titles import fitted
+from nightmarket.tui.widgets.labels import pad_or_cut
+from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, buttons, lines, priority_bindings
+from nightmarket.tui.widgets.pixel_art import Lanterns
 
 STATE_WIDTH = 28
 
 
-class TournamentsScreen(ShellScreen):
+class TournamentsScreen(BaseScreen):
     CSS_PATH = "tournaments.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = in_order(
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {
             "enter": "follow",
             "n": "new",
@@ -52,10 +52,10 @@ class TournamentsScreen(ShellScreen):
 
     def __init__(self, data: Path, bind: str | None) -> None:
         super().__init__()
-        self._launcher = Launcher(data, bind, cores())
+        self._launcher = RunLauncher(data, bind, cores())
         self._opened: set[Path] = set()
-        self._watches: list[Watch[Summary]] = []
-        self._in_sight = asyncio.Event()
+        self._watches: list[DatabaseWatcher[RunSummary]] = []
+        self._is_shown = asyncio.Event()
         self._rows: list[Content] = []
         self._list = OptionList(id="runs", markup=False)
         self._empty = Panel(id="empty")
@@ -71,48 +71,48 @@ class TournamentsScreen(ShellScreen):
     def _entitle(self) -> None:
         self._list.border_title = self._empty.border_title = _("Tournaments")
 
-    def adopt(self, preferences: Preferences) -> None:
-        super().adopt(preferences)
+    def apply_preferences(self, preferences: Preferences) -> None:
+        super().apply_preferences(preferences)
         self._entitle()
         self._show(self._watches)
 
     def on_mount(self) -> None:
         self._keys.show(self._offered())
-        self.run_worker(self._keep_looking())
+        self.run_worker(self._keep_watching())
 
-    def _offered(self) -> list[Key]:
+    def _offered(self) -> list[KeyLabel]:
         return [
-            *([Key("Enter", _("Open"), "follow")] if self._watches else []),
-            Key("n", _("New"), "new"),
-            Key("f", _("Run a file"), "file"),
-            Key("o", _("Other database"), "open"),
-            Key("w", _("Workers: {count}").format(count=self._launcher.workers), "workers"),
-            Key("Esc", _("Back"), "back"),
+            *([KeyLabel("Enter", _("Open"), "follow")] if self._watches else []),
+            KeyLabel("n", _("New"), "new"),
+            KeyLabel("f", _("Run a file"), "file"),
+            KeyLabel("o", _("Other database"), "open"),
+            KeyLabel("w", _("Workers: {count}").format(count=self._launcher.workers), "workers"),
+            KeyLabel("Esc", _("Back"), "back"),
         ]
 
     def on_screen_resume(self) -> None:
-        self._in_sight.set()
+        self._is_shown.set()
 
     def on_screen_suspend(self) -> None:
-        self._in_sight.clear()
+        self._is_shown.clear()
 
-    async def _keep_looking(self) -> None:
+    async def _keep_watching(self) -> None:
         while True:
-            await self._in_sight.wait()
+            await self._is_shown.wait()
             self._show(await asyncio.to_thread(self._look, set(self._opened)))
             await asyncio.sleep(LOOK_SECONDS)
 
-    def _look(self, opened: set[Path]) -> list[Watch[Summary]]:
+    def _look(self, opened: set[Path]) -> list[DatabaseWatcher[RunSummary]]:
         known = {watch.database: watch for watch in self._watches}
         databases = {*self._launcher.folder.glob("*.db"), *opened}
-        new = [Watch(database, read_summary) for database in databases - known.keys()]
+        new = [DatabaseWatcher(database, read_summary) for database in databases - known.keys()]
         kept = [watch for database, watch in known.items() if database in databases]
         for watch in new + kept:
             watch.look()
         # Rows that are already shown keep their order, so that none moves under the pointer.
         return sorted(new, key=lambda watch: (not watch.running, -watch.changed_at)) + kept
 
-    def _show(self, watches: list[Watch[Summary]]) -> None:
+    def _show(self, watches: list[DatabaseWatcher[RunSummary]]) -> None:
         chosen, self._watches = self._chosen(), watches
         rows = [_row(watch, min(self.size.width, 120) - 6) for watch in watches]
         self._list.display, self._empty.display = bool(rows), not rows
@@ -132,10 +132,10 @@ class TournamentsScreen(ShellScreen):
     def _welcome(self) -> Content:
         about = _("A tournament ranks bots by playing them against each other, many times.")
         kept = _("None is in {folder} yet.").format(folder=plain(str(self._launcher.folder)))
-        ways = buttons(Key("n", _("New tournament"), "new"), Key("f", _("Run a file"), "file"))
+        ways = buttons(KeyLabel("n", _("New tournament"), "new"), KeyLabel("f", _("Run a file"), "file"))
         return lines([about, Content.styled(kept, "$ink-quiet"), "", ways])
 
-    def _chosen(self) -> Watch[Summary] | None:
+    def _chosen(self) -> DatabaseWatcher[RunSummary] | None:
         return self._watches[self._list.highlighted or 0] if self._watches else None
 
     @on(OptionList.OptionSelected)
@@ -187,16 +187,20 @@ def _check(database: Path) -> None:
         pass
 
 
-def _row(watch: Watch[Summary], width: int) -> Content:
+def _row(watch: DatabaseWatcher[RunSummary], width: int) -> Content:
     summary, left = watch.reading, max(1, width - STATE_WIDTH - 2)
     if summary is None:
         why = plain(watch.problem.removeprefix(f"{watch.database}: "))
         return lines([Content.styled(plain(watch.database.name), "bold"), Content.styled(why, "$ink-quiet")])
-    word, ink = state(watch.running, summary.complete)
-    done, rest = bar(summary.share, STATE_WIDTH - 12)
+    word, ink = state_label(watch.running, summary.complete)
+    done, rest = progress_bar(summary.share, STATE_WIDTH - 12)
     name = Content.styled(plain(summary.tournament.name), "bold")
     first = Content.assemble(
-        fitted(name, left), "  ", fitted(word, 12).stylize(f"$ink-{ink}"), (done, f"$ink-{ink}"), (rest, "$ink-outline")
+        pad_or_cut(name, left),
+        "  ",
+        pad_or_cut(word, 12).stylize(f"$ink-{ink}"),
+        (done, f"$ink-{ink}"),
+        (rest, "$ink-outline"),
     )
-    second = Content.assemble(fitted(described(summary.tournament), left), "  ", summary.counted())
+    second = Content.assemble(pad_or_cut(describe_tournament(summary.tournament), left), "  ", summary.counted())
     return lines([first, second.stylize("$ink-quiet")])

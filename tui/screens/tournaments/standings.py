@@ -9,18 +9,18 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.stats.standings import Standing, Standings
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import sentences
+from nightmarket.tui.screens.tournaments.run_text import abridged, plain_lines
 from nightmarket.tui.screens.tournaments.stored_texts import reported
-from nightmarket.tui.screens.tournaments.words import abridged, plain_lines
-from nightmarket.tui.widgets.canvas import Canvas, fitting, wrap
+from nightmarket.tui.widgets.canvas import Canvas, first_that_fits, wrap
 
 FOOT_ROWS = 4
 OUTPUT_LINES = 8
 
-Line = tuple[str, str]
+StyledLine = tuple[str, str]
 """Text and its pen."""
 
 
-def right(canvas: Canvas, end: int, y: int, text: str, pen: str = "plain") -> None:
+def draw_right_aligned(canvas: Canvas, end: int, y: int, text: str, pen: str = "plain") -> None:
     canvas.text(end - cell_len(text), y, text, pen)
 
 
@@ -29,7 +29,7 @@ def draw_title(canvas: Canvas, name: str, note: str) -> None:
     width = canvas.region.width
     canvas.fill(Region(0, 0, width, 1), "paper on lantern")
     canvas.text(1, 0, name, "bold paper", width - cell_len(note) - 4)
-    right(canvas, width - 1, 0, note, "bold paper")
+    draw_right_aligned(canvas, width - 1, 0, note, "bold paper")
 
 
 def rows_shown(height: int) -> int:
@@ -53,12 +53,12 @@ def draw_standings(canvas: Canvas, standings: Standings, top: int, chosen: int) 
         end = figures_at
         for (_title, size), text, pen in zip(figures, texts, pens, strict=False):
             end += size
-            right(canvas, end, y, text, pen)
+            draw_right_aligned(canvas, end, y, text, pen)
 
     canvas.text(3, 0, "#   " + _("Entrant"), "quiet")
     if any(row.games for row in rows):
         canvas.text(plot_at, 0, f"{low:+.0f}", "quiet")
-        right(canvas, plot_at + plot, 0, f"{high:+.0f}", "quiet")
+        draw_right_aligned(canvas, plot_at + plot, 0, f"{high:+.0f}", "quiet")
         if plot_at + 6 < column(0) < plot_at + plot - 7:
             canvas.text(column(0), 0, "0", "quiet")
     draw_figures(0, [title for title, _size in figures], ["quiet"] * len(figures))
@@ -74,7 +74,7 @@ def draw_standings(canvas: Canvas, standings: Standings, top: int, chosen: int) 
             canvas.text(5, y - 1, "│" * tied_above, "skill-ink")
             canvas.text(column(0), y - 1, "┊", "outline")
         canvas.spot(Region(0, y, width, 1), f"choose({index})")
-        right(canvas, 4, y, str(row.rank), "quiet")
+        draw_right_aligned(canvas, 4, y, str(row.rank), "quiet")
         canvas.text(5, y, " ╭╰│"[row.tied_with_next + 2 * tied_above], "skill-ink")
         pen = "bad" if row.withdrawn else "bold gold" if index == 0 and row.games else "plain"
         canvas.text(7, y, abridged("✕ " * row.withdrawn + plain(row.name), plot_at - 8), pen)
@@ -91,11 +91,11 @@ def draw_standings(canvas: Canvas, standings: Standings, top: int, chosen: int) 
     canvas.fill(Region(1, foot, width - 2, 1), "outline", "─")
     if len(shown) < len(rows):
         place = _(" {first}–{last} of {count} ").format(first=top + 1, last=top + len(shown), count=len(rows))
-        right(canvas, width - 2, foot, place, "gold")
+        draw_right_aligned(canvas, width - 2, foot, place, "gold")
     canvas.paragraph(Region(1, foot + 1, width - 2, 2), _about(rows, chosen))
     legend = _("├─●─┤ rating and its 95% interval   │ joins neighbours too close to call")
     if standings.by_bracket:
-        legend = fitting(
+        legend = first_that_fits(
             width - 2,
             _("Ranked by the bracket.   ") + legend,
             _("Ranked by the bracket.   ├─●─┤ rating, 95% interval   │ too close to call"),
@@ -139,9 +139,9 @@ def _faults(row: Standing) -> str:
 
 def note_lines(
     standings: Standings | None, keys: dict[str, str], places: dict[str, str], said: str, width: int
-) -> list[Line]:
+) -> list[StyledLine]:
     """`places` holds paths by what they are, and `said` is the run's own error output."""
-    parts: list[Line] = []
+    parts: list[StyledLine] = []
     if standings is not None:
         parts += [part for note in standings.notes for part in ((reported(note), "gold"), ("", "plain"))]
         faults = {row.name: _faults(row) for row in standings.standings}

@@ -1,4 +1,4 @@
-"""Painting a lesson over the table: a spotlight on what it is about, and the coach's card beside that."""
+"""Painting a lesson over the table: what it is about is lit, and its card lies beside that."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from nightmarket.tui.i18n.game_text import game_text
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.table.painting import TablePainter
 from nightmarket.tui.screens.table.results import Results
-from nightmarket.tui.screens.tutorial.script_runner import Director
+from nightmarket.tui.screens.tutorial.script_runner import ScriptRunner
 from nightmarket.tui.widgets.canvas import HEAVY, ROUND, Canvas, wrap
 
 _TALLEST = 18  # rows of a card that has a whole column to itself
@@ -23,8 +23,8 @@ _DOUBLE = "╔╗╝╚═║"
 
 
 @dataclass(frozen=True)
-class Card:
-    """What the coach says now, in the player's language."""
+class LessonCard:
+    """What the tutorial says now, in the player's language."""
 
     title: str
     text: str
@@ -37,7 +37,7 @@ class Card:
         return [(line, "plain") for line in wrap(self.text, width)] + task
 
 
-def place_card(card: Card, parts: Mapping[str, Region], places: Sequence[str]) -> Region:
+def place_card(card: LessonCard, parts: Mapping[str, Region], places: Sequence[str]) -> Region:
     """The first of `places` that holds the card and hides nothing that it talks about, or else the nearest to that."""
     lit = [parts[name] for name in card.show if name in parts]
 
@@ -84,7 +84,7 @@ def _double_edges(canvas: Canvas, region: Region) -> None:
         chars[region.x : region.right] = [doubled.get(char, char) for char in chars[region.x : region.right]]
 
 
-def draw_card(canvas: Canvas, at: Region, card: Card, number: int, steps: int) -> None:
+def draw_card(canvas: Canvas, at: Region, card: LessonCard, number: int, steps: int) -> None:
     edge = f"{card.ink} on felt"
     inside = canvas.box(at, edge, HEAVY, card.title, f"bold night on {card.ink}").shrink((0, 1, 0, 1))
     canvas.spot(at)
@@ -97,37 +97,37 @@ def draw_card(canvas: Canvas, at: Region, card: Card, number: int, steps: int) -
     canvas.text(at.right - 2 - cell_len(count), at.bottom - 1, count, edge)
 
 
-class Coach(TablePainter):
+class TutorialPainter(TablePainter):
     """Paints the table as ever, and then the present card."""
 
-    def __init__(self, table: TablePainter, director: Director, card: Callable[[], Card | None]) -> None:
-        super().__init__(table.pacer, table.presence, table.chat, table.people, table.looking)
+    def __init__(self, table: TablePainter, runner: ScriptRunner, card: Callable[[], LessonCard | None]) -> None:
+        super().__init__(table.pacer, table.presence, table.chat, table.people, table.inspect_cursor)
         self.lit: list[Region] = []
         self.card_region: Region | None = None
-        self._director = director
+        self._runner = runner
         self._card = card
 
     def draw_header(self, canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
-        steps = len(self._director.script.steps)
-        lead = _("Tutorial {number}/{steps}").format(number=min(steps, self._director.index + 1), steps=steps)
+        steps = len(self._runner.script.steps)
+        lead = _("Tutorial {number}/{steps}").format(number=min(steps, self._runner.index + 1), steps=steps)
         table_parts.draw_header(canvas, self.pacer.board, keys, lead)
 
     def draw_board(self, canvas: Canvas, area: Region, scene: Scene) -> None:
         super().draw_board(canvas, area, scene)
         self.lit, self.card_region = [], None
-        card, script = self._card(), self._director.script
-        if card is None or scene.is_looking:
+        card, script = self._card(), self._runner.script
+        if card is None or scene.is_inspecting:
             return
         self.lit = [scene.parts[name] for name in card.show if name in scene.parts]
         self.card_region = place_card(card, scene.parts, script.places)
         draw_spotlight(canvas, area, self.lit, self.card_region)
-        draw_card(canvas, self.card_region, card, self._director.index + 1, len(script.steps))
+        draw_card(canvas, self.card_region, card, self._runner.index + 1, len(script.steps))
 
     def draw_results(self, canvas: Canvas, area: Region, results: Results) -> None:
         width = min(area.width - 2, 92)
         lines = [
             f"{' ' if row else '✓'} {line}"
-            for point in self._director.script.recap
+            for point in self._runner.script.recap
             for row, line in enumerate(wrap(game_text(self.pacer.board.setup.game.name, point), width - 6))
         ]
         spare = max(0, area.height - results.least_height() - len(lines) - 2)

@@ -11,7 +11,7 @@ from nightmarket.games.catalogue import make_setup
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.event_log import Event
 from nightmarket.net.protocol.frames import Frame
-from nightmarket.tui.screens.table.practice import PracticeDealer
+from nightmarket.tui.screens.table.practice_host import PracticeHost
 from nightmarket.tui.screens.tutorial.script import Script, TutorialStep
 
 SEAT = 0
@@ -21,13 +21,13 @@ def matches(keys: str, key: str) -> bool:
     return key in keys.split("|")
 
 
-class Director:
-    """It passes the dealer's frames on to `show`, as far as the moment that the present step is about."""
+class ScriptRunner:
+    """It passes the practice host's frames on to `show`, as far as the moment that the present step is about."""
 
     def __init__(self, game: str, script: Script, name: str) -> None:
         self.script = script
         setup = make_setup(game, 1 + len(script.rivals), script.variants)
-        self.dealer = PracticeDealer(setup, ReplayChance(script.chance), [name, *script.rivals], SEAT)
+        self.practice_host = PracticeHost(setup, ReplayChance(script.chance), [name, *script.rivals], SEAT)
         self.index = 0
         self.pressed: list[str] = []  # in this step
         self.is_holding = False  # at the event that the step names
@@ -89,7 +89,7 @@ class Director:
 
     async def run(self, show: Callable[[Frame], None]) -> None:
         self._show = show
-        await self.dealer.run(self._post, dict.fromkeys(range(1, 1 + len(self.script.rivals)), self._rival))
+        await self.practice_host.run(self._post, dict.fromkeys(range(1, 1 + len(self.script.rivals)), self._rival))
 
     async def _rival(self, ask: Frame) -> str:
         while (move := self._cue_for(ask)) is None:
@@ -105,13 +105,13 @@ class Director:
         return None
 
     def _post(self, frame: Frame) -> None:
-        # The player's own draft may still be on its way to the dealer; the skip begins with the first cue.
+        # The player's own draft may still be on its way to the host; the skip begins with the first cue.
         if self._unseen is not None and self._is_skipping():
             self._unseen += frame["events"]
             if frame["type"] != "ask":
                 return
             if (move := self._cue_for(frame)) is not None:
-                self.dealer.send({"type": "move", "ask": frame["ask"], "move": move})
+                self.practice_host.send({"type": "move", "ask": frame["ask"], "move": move})
                 return
             frame, self._unseen = frame | {"events": self._unseen}, None
         self._backlog.append(frame)

@@ -49,11 +49,11 @@ async def test_play_now_is_one_key_and_leaving_frees_the_table(venue, tmp_path):
 async def test_play_now_deals_what_was_last_chosen_and_the_menu_replays_it(venue, tmp_path, auto_table):
     await offer_packs(venue)
     async with in_lobby(venue, tmp_path) as pilot:
-        pilot.app.prefer(Preferences(welcomed=True, game="pawnshop", seats=2, bots="easy"))
+        pilot.app.set_preferences(Preferences(welcomed=True, game="pawnshop", seats=2, bots="easy"))
         await see(pilot, "Play now")
         await pilot.press("2")
         table = await finish(pilot)
-        assert [sitter.bot for sitter in pilot.app.session.link.table_info.seated if sitter.is_built_in] == ["easy"]
+        assert [sitter.bot for sitter in pilot.app.session.client.table_info.seated if sitter.is_built_in] == ["easy"]
     async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await pilot.press("g")
         await see(pilot, "1 game")
@@ -75,7 +75,7 @@ async def test_the_hosts_default_pack_or_the_chosen_one_is_played_and_kept(
 ):
     await offer_packs(venue)
     async with in_lobby(venue, tmp_path) as pilot:
-        await until(lambda: pilot.app.session.link.packs)
+        await until(lambda: pilot.app.session.client.packs)
         for key in keys.split():
             if key == "s":
                 await arrive(pilot, WaitingRoom)
@@ -204,7 +204,7 @@ async def test_chat_has_a_backlog_and_mute(venue, tmp_path):
         await pilot.press(*"tpq", "enter", "escape")
         await see(pilot, "ann: pq")
         await pilot.press("m", "enter")
-        await until(lambda: pilot.app.session.link.muted and not find(pilot.app, "你好"))
+        await until(lambda: pilot.app.session.client.muted and not find(pilot.app, "你好"))
         await pilot.press("m", "enter")
         await see(pilot, "你好")
 
@@ -216,7 +216,7 @@ async def test_every_key_of_the_lobby_can_be_typed_in_its_chat(venue, tmp_path):
         keys = ["and/or?", *(key for key, _binding in pilot.app.screen.active_bindings.items() if len(key) == 1)]
         await pilot.press("/", *"".join(keys), "enter", *"/mute bo", "enter")
         assert (await bo.expect("chat"))["text"] == "".join(keys)
-        await until(lambda: pilot.app.session.link.muted)
+        await until(lambda: pilot.app.session.client.muted)
 
 
 async def test_a_table_that_removed_you_is_no_longer_offered(venue, tmp_path):
@@ -282,14 +282,14 @@ async def test_a_failed_table_goes_on_at_the_same_screen_when_another_player_bri
     bo = await venue.player("bo")
     table_id = await bo.create(bots=["random"])
     async with in_lobby(venue, tmp_path) as pilot:
-        pilot.app.session.link.join(table_id)
+        pilot.app.session.client.join(table_id)
         table = await arrive(pilot, TableScreen)
         with venue.host.table_manager.tables[table_id].outbox.step():
             raise RuntimeError
         await until(lambda: table.pacer.failed)
         await venue.again(bo)
         await until(lambda: not table.pacer.failed)
-        assert pilot.app.session.link.table == table_id
+        assert pilot.app.session.client.table == table_id
 
 
 async def test_a_cut_connection_goes_on_at_the_same_screen_even_for_a_spectator(venue, tmp_path, idle_table):

@@ -15,8 +15,8 @@ from nightmarket.net.host.storage.store import HostStore
 from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
-from nightmarket.tui.screens.menu.lan import Owner
-from nightmarket.tui.screens.menu.saved import match_database, saved_solo_games
+from nightmarket.tui.screens.menu.lan import LocalPlayer
+from nightmarket.tui.screens.menu.saved_games import match_database, saved_solo_games
 from nightmarket.tui.screens.menu.screen import MenuScreen
 from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import Client, until
@@ -29,7 +29,7 @@ async def opened(data, game=None):
     async with app.run_test(notifications=True) as pilot:
         await arrive(pilot, Screen if game else MenuScreen)
         if game:
-            await until(lambda: app.session.link and app.session.link.playing)
+            await until(lambda: app.session.client and app.session.client.playing)
             await pilot.pause()
         yield pilot
 
@@ -61,7 +61,7 @@ async def test_a_new_game_keeps_the_saved_one_and_either_resumes(tmp_path):
         await see(pilot, "The latest is first")
         await pilot.press("down", "enter")
         table = await arrive(pilot, TableScreen)
-        assert pilot.app.session.link.table == "1"
+        assert pilot.app.session.client.table == "1"
         table.dismiss("leave")
         await until(lambda: find(pilot.app, "Resume your game: Darkminded Merchants  "))
 
@@ -101,7 +101,7 @@ async def test_the_list_is_live_and_enter_takes_a_seat_at_the_match_pointed_at(t
         assert find(pilot.app, "▸ [/]attic")
         await pilot.press("enter")
         await arrive(pilot, WaitingRoom)
-        assert pilot.app.session.link.table == table
+        assert pilot.app.session.client.table == table
 
 
 async def test_failed_discovery_is_a_note(tmp_path, lan):
@@ -114,7 +114,7 @@ async def test_failed_discovery_is_a_note(tmp_path, lan):
 async def test_a_match_that_moves_to_another_port_is_followed_and_its_old_port_left_alone(tmp_path, venue, lan):
     await venue.open(path=tmp_path / "host.db")
     old_port = venue.port
-    link = await Owner(tmp_path, "ann", "127.0.0.1").reach_match(match_at(old_port))
+    link = await LocalPlayer(tmp_path, "ann", "127.0.0.1").reach_match(match_at(old_port))
     listening = asyncio.create_task(link.listen(lambda message: None))
     await venue.host.close()
     newcomer = (await venue.open()).host
@@ -134,8 +134,8 @@ async def test_a_chosen_name_that_is_taken_is_refused_and_a_login_name_is_number
     await venue.player("ann")
     address = Address("127.0.0.1", venue.port)
     with pytest.raises(BadInput, match="is taken"):
-        await Owner(tmp_path, "Ann", chosen=True).reach(address, print)
-    with closing(await Owner(tmp_path, "ann").reach(address, print)) as link:
+        await LocalPlayer(tmp_path, "Ann", chosen=True).reach(address, print)
+    with closing(await LocalPlayer(tmp_path, "ann").reach(address, print)) as link:
         assert link.name == "ann 2"
 
 
@@ -156,7 +156,7 @@ async def test_a_dead_child_is_started_again_and_going_back_warns_then_ends_it(t
         await see(pilot, "nightmarket join 127.0.0.1")
         await pilot.press("escape")
         await arrive(pilot, LobbyScreen)
-        link, (first,) = pilot.app.session.link, children()
+        link, (first,) = pilot.app.session.client, children()
         welcome = link.welcome
         first.kill()
         await until(lambda: link.welcome is not welcome)

@@ -17,9 +17,9 @@ from nightmarket.net.host_process import HostProcess
 from nightmarket.net.ssh.server import SshServer
 from nightmarket.tui.preferences.file import write_settings
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.screens.menu.history import read_history
-from nightmarket.tui.screens.menu.lan import Owner
-from nightmarket.tui.screens.menu.records import save_record
+from nightmarket.tui.screens.menu.lan import LocalPlayer
+from nightmarket.tui.screens.menu.record_files import save_record
+from nightmarket.tui.screens.menu.recorded_games import read_history
 from tests.net.clients import until
 
 
@@ -50,13 +50,13 @@ async def serve(venue, tmp_path, monkeypatch):
 
 
 async def welcome_at(match, data, name="ann"):
-    with closing(await Owner(data, name).reach_match(match)) as link:
+    with closing(await LocalPlayer(data, name).reach_match(match)) as link:
         return link.welcome
 
 
 async def test_an_address_that_was_another_machines_yesterday_is_no_obstacle(venue, serve, tmp_path):
     yesterday = await serve("one", "*")
-    (await Owner(tmp_path, "typed").reach(yesterday.address, print)).close()
+    (await LocalPlayer(tmp_path, "typed").reach(yesterday.address, print)).close()
     await welcome_at(yesterday, tmp_path)
     await venue.open()
     assert (await welcome_at(await serve("two", "cellar", yesterday.address.port), tmp_path))["name"] == "ann"
@@ -77,7 +77,7 @@ async def test_another_machine_that_announces_a_known_match_hears_no_hello(venue
 async def test_two_windows_are_two_players_though_the_machine_has_one_ssh_key(venue, serve, tmp_path):
     asyncssh.generate_private_key("ssh-ed25519").write_private_key(tmp_path / ".ssh/id_ed25519")
     match = await serve("one")
-    links = [await Owner(tmp_path, name, chosen=name == "bo").reach_match(match) for name in ("ann", "bo", "ann")]
+    links = [await LocalPlayer(tmp_path, name, chosen=name == "bo").reach_match(match) for name in ("ann", "bo", "ann")]
     assert [player.name for player in venue.host.players.present.values()] == ["ann", "bo", "ann 2"]
     for link in links:
         link.close()
@@ -89,13 +89,13 @@ async def test_a_seat_taken_over_plain_tcp_is_given_back_over_ssh_at_any_port(ve
     with closing(KeptToken(tmp_path, "lan:attic", name)) as kept:
         kept.keep(seated.welcome["token"], over_ssh=False)
     for _ in range(2):
-        link = await Owner(tmp_path, name).reach_match(await serve("one"))
+        link = await LocalPlayer(tmp_path, name).reach_match(await serve("one"))
         link.close(keep_seat=True)
         assert link.welcome["tables"] == [seated.start["table"]]
 
 
 async def test_reconnection_does_not_fall_back_to_plain_tcp(venue, serve, tmp_path, monkeypatch):
-    link = await Owner(tmp_path, "ann").reach_match(await serve("one"))
+    link = await LocalPlayer(tmp_path, "ann").reach_match(await serve("one"))
     first = link.welcome
     moved = await serve("one")
 

@@ -14,11 +14,11 @@ from nightmarket.tui.preferences.file import write_settings
 from nightmarket.tui.preferences.pace import read_pace
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
-from nightmarket.tui.screens.menu.history import read_history
-from nightmarket.tui.screens.menu.records import save_record
+from nightmarket.tui.screens.menu.record_files import save_record
+from nightmarket.tui.screens.menu.recorded_games import read_history
 from nightmarket.tui.screens.menu.screen import MenuScreen
 from nightmarket.tui.screens.table.screen import TableScreen
-from nightmarket.tui.widgets.titles import fitted
+from nightmarket.tui.widgets.labels import pad_or_cut
 from tests.net.clients import until
 from tests.tui.driving import arrive, click, find, finish, notices, see
 
@@ -52,7 +52,7 @@ async def test_enter_enter_plays_however_fast_it_is_typed(tmp_path):
         await arrive(pilot, MenuScreen)
         type_ahead(pilot.app, "\r\r")
         await arrive(pilot, TableScreen)
-        assert pilot.app.session.link.playing
+        assert pilot.app.session.client.playing
 
 
 @pytest.mark.parametrize("by", ["keys", "mouse"])
@@ -102,7 +102,7 @@ def test_the_history_is_every_kept_game_of_the_players_the_latest_first(tmp_path
 
 @pytest.mark.parametrize(("width", "shown"), [(8, "夜市老闆"), (7, "夜市老…"), (6, "夜市… ")])
 def test_a_wide_name_is_cut_at_a_whole_character(width, shown):
-    assert fitted("夜市老闆", width).plain == shown
+    assert pad_or_cut("夜市老闆", width).plain == shown
 
 
 async def test_a_record_that_cannot_be_saved_is_a_notice(tmp_path, auto_table):
@@ -132,7 +132,7 @@ async def test_a_bad_address_can_be_mended(tmp_path, venue, closed_port):
         await arrive(pilot, LobbyScreen)
         await pilot.press("escape")
         await arrive(pilot, MenuScreen)
-        assert pilot.app.session.link is None
+        assert pilot.app.session.client is None
         assert not find(pilot.app, "was lost")
 
 

@@ -14,12 +14,12 @@ from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay
 from nightmarket.tui.apps.replays import replay_app
-from nightmarket.tui.games.replay_adapter import Eyes
+from nightmarket.tui.games.replay_adapter import Viewpoint
 from nightmarket.tui.screens.replay.autoplay import Autoplay
-from nightmarket.tui.screens.replay.board import ReplayBoard
 from nightmarket.tui.screens.replay.chart import draw_chart
+from nightmarket.tui.screens.replay.replay_board import ReplayBoard
 from nightmarket.tui.screens.replay.screen import ReplayScreen
-from nightmarket.tui.screens.replay.takeover import deal_from
+from nightmarket.tui.screens.replay.takeover import practice_host_from
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.screens.table.screen import TableScreen
 from nightmarket.tui.widgets.canvas import Canvas
@@ -63,9 +63,9 @@ def test_every_step_is_the_true_position_and_every_decision_has_one(name):
         decisions.setdefault(len(match.log.events), match.state.view(0))
     for step in range(timeline.last, -1, -1):
         assert timeline.state(step).view(0) == (moments | decisions)[timeline.steps[step].seen]
-    assert [event for step in range(timeline.last + 1) for event in timeline.told(step, Eyes(0))] == match.log.seen_by(
-        0
-    )
+    assert [
+        event for step in range(timeline.last + 1) for event in timeline.told(step, Viewpoint(0))
+    ] == match.log.seen_by(0)
     left_out = decisions.keys() - {step.seen for step in timeline.steps}
     assert {match.log.events[seen - 1]["kind"] for seen in left_out} <= {"place"}  # the middle of a batch
 
@@ -96,12 +96,16 @@ def test_the_marks_are_the_bluffs_that_the_rules_count(name):
 def test_a_bluff_shows_only_to_its_maker_and_with_all_cards_up():
     replay_board = ReplayBoard(ReplayTimeline(opening("place B", "stop") | {"names": ["Ann", "Bo", "Cy"]}, 1))
     sights = {}
-    for eyes in (Eyes(0), Eyes(1), Eyes(None), Eyes(None, all_up=True)):
+    for eyes in (Viewpoint(0), Viewpoint(1), Viewpoint(None), Viewpoint(None, all_up=True)):
         replay_board.show(1, eyes)
         sights[eyes] = drawn(replay_board)
     assert ["FAKE" in sight for sight in sights.values()] == [True, False, False, True]
-    assert "Ann's hand" in sights[Eyes(0)] and "2 You" in sights[Eyes(0)] and "Your hand" in sights[Eyes(1)]
-    hands = [" ".join(line.split()) for line in sights[Eyes(None, True)].splitlines() if "♥" in line and "★" in line]
+    assert (
+        "Ann's hand" in sights[Viewpoint(0)] and "2 You" in sights[Viewpoint(0)] and "Your hand" in sights[Viewpoint(1)]
+    )
+    hands = [
+        " ".join(line.split()) for line in sights[Viewpoint(None, True)].splitlines() if "♥" in line and "★" in line
+    ]
     assert len(hands) == 3 and "2 You C♥ C♥ D♥ D♥ ★Shakedown" in hands[1] and "3 Cy C♠ C♠ E♥ E♥" in hands[2]
     assert replay_board.caption().text == "Ann claimed A. The record ends here."  # too soon to call it uncaught
 
@@ -114,7 +118,7 @@ def test_all_cards_up_shows_every_function_card(size):
     for most in (5, 10):
         step = max(range(timeline.last), key=lambda step: min(most, sum(map(len, secrets[step]))))
         cards = [name(card) for held in secrets[step] for card in held]
-        replay_board.show(step, Eyes(None, all_up=True))
+        replay_board.show(step, Viewpoint(None, all_up=True))
         assert len(cards) >= 5 and all(
             drawn(replay_board, *size).count(card[:8]) >= cards.count(card) for card in cards
         )
@@ -191,7 +195,7 @@ def test_autoplay_keeps_the_pace_and_leaves_no_timer(animates):
 def test_playing_from_here_keeps_the_cards_and_needs_no_more_of_the_record():
     timeline, rng = ReplayTimeline(load("merchants-unfinished-2"), 0), Random(0)
     step = timeline.decision_after(timeline.last - 3)
-    match = deal_from(timeline, step, 0).match
+    match = practice_host_from(timeline, step, 0).match
     assert match.state.summary() == timeline.state(step).summary()
     while not match.state.is_over():
         match.play(match.state.actor, rng.choice(match.state.legal(match.state.actor)))
@@ -205,10 +209,10 @@ async def test_keys_and_clicks_move_through_a_game(tmp_path):
             screen.press(key)
         assert [step.turn for step in timeline.steps[replay_board.step - 1 : replay_board.step + 1]] == [2, 3]
         await pilot.press("home", "n", "4")
-        assert (replay_board.step, replay_board.eyes) == (min(timeline.marks), Eyes(3))
+        assert (replay_board.step, replay_board.viewpoint) == (min(timeline.marks), Viewpoint(3))
         for key in ("tab", "right", "right"):
             screen.press(key)
-        assert replay_board.step == min(timeline.marks) and screen.looking.spot.hint[:30] in shown(screen)
+        assert replay_board.step == min(timeline.marks) and screen.inspect_cursor.spot.hint[:30] in shown(screen)
         screen.press("escape")
         await pilot.click(offset=(shown(screen).splitlines()[22].index(">|") - 2, 22))
         assert replay_board.step == timeline.last and "Game over" in shown(screen)
@@ -223,7 +227,7 @@ async def test_a_review_leads_to_the_mistake_and_on_to_a_second_try(tmp_path, mo
     async with watching(opening("place B", "place A", "place B", "stop"), tmp_path) as (pilot, screen):
         for key in ("end", "r", "1"):
             screen.press(key)
-        await until(lambda: not screen.critique.is_running)
+        await until(lambda: not screen.seat_review.is_running)
         assert "Played: lay B♥ A♥ B♥ and sell." in shown(screen) and "Only 1 clear mistake" in shown(screen)
         screen.press("enter")
         assert screen.replay_board.step == 0 and "Better: " in shown(screen)
@@ -241,10 +245,10 @@ def test_a_caption_tells_a_bluffs_cards_only_to_eyes_that_can_see_them():
     replay_board, (step, mark) = ReplayBoard(timeline), next(iter(timeline.marks.items()))
     rival = (mark.seat + 1) % timeline.setup.players
     for eyes, is_told in [
-        (Eyes(rival), False),
-        (Eyes(None), False),
-        (Eyes(mark.seat), True),
-        (Eyes(rival, True), True),
+        (Viewpoint(rival), False),
+        (Viewpoint(None), False),
+        (Viewpoint(mark.seat), True),
+        (Viewpoint(rival, True), True),
     ]:
         replay_board.show(step, eyes)
         assert ("but laid" in replay_board.caption().text) == is_told

@@ -71,7 +71,7 @@ def test_a_change_keeps_the_comments_the_link_and_what_was_set_meanwhile(tmp_pat
     kept.write_bytes(
         b"# mine\r\nTheme = 'dark'  # at night\r\nlearnt = [\r\n  'pawnshop',  # [sic]\r\n]\r\nmouse=false"
     )
-    app.prefer(Preferences(theme="light"))
+    app.set_preferences(Preferences(theme="light"))
     assert read_settings(tmp_path) == Preferences(theme="light", learnt=("pawnshop",), mouse=False)
     assert kept.read_bytes().startswith(b'# mine\r\nTheme = "light"  # at night\r\n')
     assert b"# [sic]" in kept.read_bytes()
@@ -81,11 +81,11 @@ def test_a_file_that_is_broken_while_the_interface_runs_is_left_to_be_mended(tmp
     app, warnings = local_app(tmp_path, "ann"), []
     monkeypatch.setattr(app, "warn", warnings.append)
     (path := tmp_path / "settings.toml").write_text("theme = light")
-    app.prefer(Preferences(mouse=False))
+    app.set_preferences(Preferences(mouse=False))
     assert path.read_text() == "theme = light"
     assert "not saved" in warnings[0]
     path.write_text('theme = "light"')
-    app.prefer(Preferences(mouse=False, seats=4))
+    app.set_preferences(Preferences(mouse=False, seats=4))
     assert read_settings(tmp_path) == Preferences(theme="light", mouse=False, seats=4)
 
 

@@ -54,7 +54,7 @@ class Bare:
         """Each explanation that `key` reaches, checked to be whole on the screen."""
         self.press("tab")
         seen = {}
-        while (spot := self.screen.looking.spot).region not in seen:
+        while (spot := self.screen.inspect_cursor.spot).region not in seen:
             assert self.shows(spot.hint), spot
             seen[spot.region] = spot.hint
             self.press(key)
@@ -87,9 +87,9 @@ def test_through_a_game_everything_is_explained_and_every_idle_key_says_why(game
                 reasons.add(screen._hint)
         if turn % 35 == 9:
             board = screen.board
-            view = board.decision.draft.view if game == "pawnshop" else board.view
+            view = board.choices.draft.view if game == "pawnshop" else board.view
             if game == "pawnshop":
-                view = view | {"seat": board.seat if board.decision.board_seat == board.seat else None}
+                view = view | {"seat": board.seat if board.choices.board_seat == board.seat else None}
             assert len(table.tour("tab")) >= things_on(view)
         table.press(rng.choice([action.key for action in prompt.actions if action.available]))
     assert len(reasons) > 12
@@ -106,9 +106,9 @@ def test_arrows_reach_everything_when_there_is_nothing_to_choose(game, seat):
     table.press()
     assert len(table.tour("right")) >= things_on(update["view"])
     table.press("down")
-    first = table.screen.looking.spot.region
+    first = table.screen.inspect_cursor.spot.region
     table.press("down")
-    assert table.screen.looking.spot.region.y >= first.bottom
+    assert table.screen.inspect_cursor.spot.region.y >= first.bottom
     table.press("1")
     assert table.shows("only watching" if seat == SPECTATOR else "It is not your move. Waiting for Me…")
 
@@ -116,15 +116,15 @@ def test_arrows_reach_everything_when_there_is_nothing_to_choose(game, seat):
 def test_looking_costs_ordinary_play_no_key():
     table = Bare(Dealer(prepare=rigged("pudding", "aCDe")))
     table.press("right", "enter")
-    assert table.screen.board.decision.draft.positions == [3]
+    assert table.screen.board.choices.draft.positions == [3]
     table.press("tab")
     table.press("2")
     table.press("tab")
-    while table.screen.looking.spot.key != "1":
+    while table.screen.inspect_cursor.spot.key != "1":
         table.press("tab")
     table.press("enter")
-    assert table.screen.board.decision.draft.positions == [3, 1, 0]
-    assert not table.screen.looking.is_on
+    assert table.screen.board.choices.draft.positions == [3, 1, 0]
+    assert not table.screen.inspect_cursor.is_on
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ async def test_the_cards_and_an_open_page_follow_the_language():
         try:
             speak("zh-TW")
             for screen in (page, table.screen):
-                screen.adopt(Preferences(language="zh-TW"))
+                screen.apply_preferences(Preferences(language="zh-TW"))
             await until(lambda: any("檯燈" in str(text.content) for text in page.query(".text")))
             assert "檯燈" in table.text
             assert {cell_len(line) for line in table.screen.view.canvas.lines()} == {80}

@@ -12,10 +12,10 @@ from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.tui.games import table_parts
 from nightmarket.tui.games.board import Scene
 from nightmarket.tui.games.loading import make_board
-from nightmarket.tui.games.merchants import words
-from nightmarket.tui.games.merchants.arranging import arranged
-from nightmarket.tui.games.merchants.cards import draw_product
+from nightmarket.tui.games.merchants import card_text
 from nightmarket.tui.games.merchants.draft import is_fake, is_tainted
+from nightmarket.tui.games.merchants.drawing.cards import draw_product
+from nightmarket.tui.games.merchants.drawing.sale_order import arranged
 from nightmarket.tui.i18n.language import _, speak
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.theme.ascii import to_ascii
@@ -84,7 +84,7 @@ def test_the_line_shows_the_row_in_focus_and_then_the_one_chosen():
         suits = [char for char in table.lines(focus)[7] if char in "♥♠"]
         return [suits[:4].count("♠"), suits[4:].count("♠")]
 
-    rows = table.board.decision.shown_arrangements()
+    rows = table.board.choices.shown_arrangements()
     assert [tainted(key) for key in rows] == list(rows.values()) == [[0, 3], [1, 2], [2, 1], [3, 0]]
     table.press("3")
     assert tainted("p") == [2, 1]
@@ -138,7 +138,7 @@ def test_every_bonus_says_when_it_is_earned():
     for product in (product for product in pack.products if product.effect):
         canvas, view = Canvas(17, 7), {"id": product.id, "recipe": product.recipe, "sets": 1, "price": product.price}
         draw_product(canvas, Region(0, 0, 17, 7), pack, view)
-        wanted = _("If sold: {effect}").format(effect=words.product_effect(product))
+        wanted = _("If sold: {effect}").format(effect=card_text.product_effect(product))
         assert wanted.replace(" ", "") in "".join(line[1:-1] for line in canvas.lines()).replace(" ", "")
 
 
@@ -181,7 +181,7 @@ def test_a_sale_of_several_sets_counts_the_faults_that_arranging_leaves():
     table = Table(Dealer(3, prepare=rigged("pepper-bun", "EABEEabe")))
     table.press("12345678")  # four land in wrong slots, but every letter is there, so only the three tainted count
     told = _("{faults} to share among the sets, each with its own roll.")
-    assert told.format(faults=words.fault_count(3)) in table.board.prompt().detail
+    assert told.format(faults=card_text.fault_count(3)) in table.board.prompt().detail
 
 
 def test_enter_plays_a_helpful_skill_on_oneself():

@@ -9,7 +9,7 @@ from nightmarket.games.match import Match
 from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.tui.games.loading import make_board
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
-from nightmarket.tui.screens.table.hints import Adviser
+from nightmarket.tui.screens.table.hints import HintProvider
 from nightmarket.tui.screens.table.screen import TableScreen
 from tests.e2e.conftest import started, terminal  # noqa: F401
 from tests.e2e.programs import NIGHTMARKET, WAIT
@@ -59,7 +59,7 @@ async def test_a_hint_goes_on_from_the_steps_drafted(monkeypatch):
         asked.append(view)
         return {"moves": ["end"]}
 
-    assert "end your turn" in await Adviser(start, think).advise(board, feed.ask(1, None))
+    assert "end your turn" in await HintProvider(start, think).advise(board, feed.ask(1, None))
     assert (asked[0]["goods"][2], asked[0]["seats"][0]["coins"]) == (None, 3)
 
 
@@ -68,12 +68,12 @@ async def test_at_a_host_hints_are_only_for_someone_alone_with_built_in_bots(ven
         await pilot.press("2")
         table = await arrive(pilot, TableScreen)
         await until(lambda: table.pacer.is_asking)
-        assert (await table.adviser.advise(table.board, table.pacer.ask)).startswith("Hint: ")
+        assert (await table.hint_provider.advise(table.board, table.pacer.ask)).startswith("Hint: ")
         table.dismiss("leave")
         for kind in ("bot", "human"):
             await arrive(pilot, LobbyScreen)
             rival = await (await venue.stranger()).hello(f"a {kind}", kind)
-            pilot.app.session.link.join(await rival.create(game="pawnshop", players=2))
+            pilot.app.session.client.join(await rival.create(game="pawnshop", players=2))
             table = await arrive(pilot, TableScreen)
-            assert table.adviser is None
+            assert table.hint_provider is None
             table.dismiss("leave")

@@ -19,11 +19,11 @@ class Alarm:
 
 
 class Paced:
-    def __init__(self, dealer, has_presence=False):
+    def __init__(self, dealer, has_others=False):
         self.alarms, self.sent = [], []
         self.time = 0
         board = MerchantsBoard(dealer.start)
-        self.pacer = Pacer(board, self.sent.append, self.schedule, lambda: None, 1, has_presence, lambda: self.time)
+        self.pacer = Pacer(board, self.sent.append, self.schedule, lambda: None, 1, has_others, lambda: self.time)
         self.pacer.resume()
         dealer.begin(self.pacer.receive)
 
@@ -35,11 +35,11 @@ class Paced:
         self.alarms.pop(0).ring()
 
 
-def selling(has_presence=False, ms=None):
+def selling(has_others=False, ms=None):
     """Seat 0 has sold a set, and the table has all the frames up to its choice of arrangement."""
     dealer = Dealer(prepare=rigged("fried-dough", "AAB", ["rush-order"]))
     dealer.ms = ms
-    paced = Paced(dealer, has_presence)
+    paced = Paced(dealer, has_others)
     paced.pacer.answer(["place A", "place B", "place A", "stop"])
     for index in range(4):
         dealer.send(paced.sent[index])
@@ -73,7 +73,7 @@ def test_an_ask_that_has_lapsed_is_never_shown():
 
 
 def test_a_forced_pass_in_presence_takes_a_while_even_when_skipping():
-    dealer, paced = selling(has_presence=True)
+    dealer, paced = selling(has_others=True)
     for seat in (1, 2, 3):
         dealer.match.state.skills[seat].clear()
     paced.pacer.skip()
@@ -99,7 +99,7 @@ def test_beats_cost_a_tenth_of_the_clock_at_most_and_it_counts_from_the_asks_arr
 
 
 def test_a_forced_pass_stays_inside_the_clock():
-    dealer, paced = selling(has_presence=True, ms=1000)
+    dealer, paced = selling(has_others=True, ms=1000)
     paced.pacer.skip()
     paced.pacer.answer(["arrange 0"])
     dealer.send(paced.sent[-1])

@@ -1,6 +1,6 @@
 """The table screen, played by keyboard and by mouse."""
 
-from nightmarket.tui.screens.table.pages import Page
+from nightmarket.tui.screens.table.pages import TextPage
 from nightmarket.tui.widgets.canvas import Canvas
 from tests.tui.table_keys import is_game_over, next_key
 from tests.tui.table_rig import Dealer, rigged, seated
@@ -64,7 +64,7 @@ async def test_the_rules_open_and_close():
     async with seated(Dealer(variants=["guarantor"])) as table:
         await table.press("?")
         page = table.pilot.app.screen
-        assert isinstance(page, Page)
+        assert isinstance(page, TextPage)
         assert {"Guarantees", "Keys"} <= {str(heading.content) for heading in page.query(".heading")}
         await table.press("escape")
         assert table.pilot.app.screen is table.screen

@@ -6,7 +6,7 @@ from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.tournaments import stored_texts
 from nightmarket.tui.screens.tournaments.game_list import GameList
-from nightmarket.tui.screens.tournaments.process import Launcher
+from nightmarket.tui.screens.tournaments.process import RunLauncher
 from nightmarket.tui.screens.tournaments.run_page import RunPage
 from tests.net.clients import until
 from tests.tournaments.helpers import play, stored, write_file
@@ -34,7 +34,7 @@ def test_pages_hold_each_game_once_in_either_direction(database, entrant):
 
 async def test_the_chosen_entrants_games_open_in_the_viewer(database, tmp_path):
     async with local_app(tmp_path, "ann", 0, bind="127.0.0.1").run_test() as pilot:
-        await pilot.app.push_screen(RunPage(database, Launcher(tmp_path, "127.0.0.1", 1)))
+        await pilot.app.push_screen(RunPage(database, RunLauncher(tmp_path, "127.0.0.1", 1)))
         await see(pilot, "Finished")
         await pilot.press("enter")
         games = await arrive(pilot, GameList)

@@ -11,11 +11,11 @@ from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.formats.bracket import Round, RoundTable
 from nightmarket.tournaments.stats.standings import read_standings
 from nightmarket.tui.apps.local import local_app
-from nightmarket.tui.screens.menu.saved import SavedGame
+from nightmarket.tui.screens.menu.saved_games import SavedGame
 from nightmarket.tui.screens.tournaments import process
 from nightmarket.tui.screens.tournaments.bracket import draw_bracket
+from nightmarket.tui.screens.tournaments.database_watcher import DatabaseWatcher, read_summary
 from nightmarket.tui.screens.tournaments.form import NewTournament
-from nightmarket.tui.screens.tournaments.reading import Watch, read_summary
 from nightmarket.tui.screens.tournaments.run_page import RunPage
 from nightmarket.tui.screens.tournaments.screen import TournamentsScreen
 from nightmarket.tui.widgets.canvas import Canvas
@@ -140,7 +140,7 @@ async def test_a_headless_knockout_is_opened_by_its_path(data):
         await see(pilot, "Finished")
 
     readings = []
-    watch = Watch(database, lambda path: readings.append(read_summary(path)))
+    watch = DatabaseWatcher(database, lambda path: readings.append(read_summary(path)))
     watch.look()
     watch.look()
     assert len(readings) == 1
@@ -201,13 +201,13 @@ async def test_notes_have_a_remote_entrants_key_wherever_the_run_was_started(dat
     file.write_text(file.read_text() + '[[entrant]]\nname = "far"\nremote = true\n')
     database = data / "tournaments" / "cup.db"
     database.parent.mkdir()
-    run = process.Launcher(data, "127.0.0.1", 1).start(file, database)
+    run = process.RunLauncher(data, "127.0.0.1", 1).start(file, database)
     try:
-        await until(lambda: "Waiting on port" in process.last_words(database))
-        [key] = set(re.findall(r"\b[0-9a-f]{24}\b", process.last_words(database)))
+        await until(lambda: "Waiting on port" in process.log_tail(database))
+        [key] = set(re.findall(r"\b[0-9a-f]{24}\b", process.log_tail(database)))
         if not started_here:  # the command line leaves neither of these
             for kind in ("pid", "log"):
-                process.beside(database, kind).unlink()
+                process.sidecar_file(database, kind).unlink()
         async with at_tournaments(data) as pilot:
             await see(pilot, "Running")
             await pilot.press("enter")

@@ -14,7 +14,7 @@ from nightmarket.tui.i18n.language import _, speak
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.tutorial.screen import TutorialScreen
 from nightmarket.tui.screens.tutorial.script import load, messages
-from nightmarket.tui.screens.tutorial.script_runner import Director
+from nightmarket.tui.screens.tutorial.script_runner import ScriptRunner
 from nightmarket.tui.theme.colours import THEME
 from nightmarket.tui.widgets.canvas import HEAVY, ROUND, Canvas
 
@@ -43,7 +43,7 @@ class Pupil:
 
     def card(self, size=(80, 24)):
         """The coach's words, without spaces or edges."""
-        rows, at = self.look(size).rows, self.screen.coach.card_region
+        rows, at = self.look(size).rows, self.screen.tutorial_painter.card_region
         return "".join("".join(rows[y][0][at.x + 1 : at.right - 1]) for y in at.line_range).replace(" ", "")
 
     async def press(self, key):
@@ -74,9 +74,9 @@ async def learning(game, pace=0):
 
 
 def assert_marked_without_damage(pupil):
-    coach, marks = pupil.screen.coach, set("╔╗╝╚═║▶◀")
+    tutorial_painter, marks = pupil.screen.tutorial_painter, set("╔╗╝╚═║▶◀")
     marked = pupil.look().rows
-    lit = coach.lit
+    lit = tutorial_painter.lit
     with patch("nightmarket.tui.screens.tutorial.overlay.draw_spotlight"):
         bare = pupil.look().rows
     changed = [(x, y) for y in range(24) for x in range(80) if marked[y][0][x] != bare[y][0][x]]
@@ -95,21 +95,23 @@ def squeezed(text):
 @pytest.mark.parametrize("game", installed_games())
 async def test_the_player_makes_every_kind_of_decision_and_each_wrong_try_is_explained(game):
     async with learning(game) as pupil:
-        screen, director, made, explained = pupil.screen, pupil.screen.director, set(), set()
-        moves = director.dealer.match.moves
+        screen, runner, made, explained = pupil.screen, pupil.screen.runner, set(), set()
+        moves = runner.practice_host.match.moves
         while (step := screen.step) is not None:
             assert not screen.is_finished
-            right, before = director.right_keys(), (director.index, len(director.pressed), len(moves))
+            right, before = runner.right_keys(), (runner.index, len(runner.pressed), len(moves))
             for action in screen.prompt().actions if right else ():
                 if action.available and action.key not in right:
                     await pupil.press(action.key)
-                    reason = director.objection(action.key)
+                    reason = runner.objection(action.key)
                     assert reason, (step.title, action.key)
                     for language in ("en",) if reason in explained else ("zh-TW", "en"):
                         speak(language)
                         assert squeezed(_(reason) + "▶" + _(step.task)) in pupil.card()
-                        assert not any(map(screen.coach.card_region.overlaps, screen.coach.lit)), _(reason)
-                    assert (director.index, len(director.pressed), len(moves)) == before
+                        assert not any(
+                            map(screen.tutorial_painter.card_region.overlaps, screen.tutorial_painter.lit)
+                        ), _(reason)
+                    assert (runner.index, len(runner.pressed), len(moves)) == before
                     explained.add(reason)
             key = right[-1] if right else "enter"
             if right:
@@ -121,7 +123,7 @@ async def test_the_player_makes_every_kind_of_decision_and_each_wrong_try_is_exp
         tables = [table for step in load(game).steps for table in (step.wrong, *step.after.values())]
         assert {reason for table in tables for reason in table.values()} <= explained
         assert screen.is_finished
-        assert director.dealer.match.state.places()[0] == 1
+        assert runner.practice_host.match.state.places()[0] == 1
         assert "You win!" in pupil.text
         await pupil.pilot.press("a")
         assert pupil.partings == ["again"]
@@ -130,21 +132,24 @@ async def test_the_player_makes_every_kind_of_decision_and_each_wrong_try_is_exp
 @pytest.mark.parametrize("game", installed_games())
 async def test_enter_alone_finishes_and_every_card_fits_beside_what_it_is_about(game):
     async with learning(game, pace=1) as pupil:
-        screen, director, shown = pupil.screen, pupil.screen.director, []
+        screen, runner, shown = pupil.screen, pupil.screen.runner, []
         while (step := screen.step) is not None:
             if step not in shown:
                 shown.append(step)
                 for language, size in [("zh-TW", (80, 24)), ("en", (140, 45)), ("en", (124, 24)), ("en", (80, 24))]:
                     speak(language)
-                    screen.adopt(Preferences(language=language))
+                    screen.apply_preferences(Preferences(language=language))
                     assert squeezed(_(step.text)) in pupil.card(size)
-                    assert len(screen.coach.lit) == len(step.show), step.title
-                    assert not any(map(screen.coach.card_region.overlaps, screen.coach.lit)), (step.title, size)
+                    assert len(screen.tutorial_painter.lit) == len(step.show), step.title
+                    assert not any(map(screen.tutorial_painter.card_region.overlaps, screen.tutorial_painter.lit)), (
+                        step.title,
+                        size,
+                    )
                 assert {cell_len(line) for line in pupil.look().lines()} == {80}
                 assert_marked_without_damage(pupil)
                 if step.choices:
                     await pupil.press("enter")
-                    assert (screen.step, director.pressed) == (step, [])
+                    assert (screen.step, runner.pressed) == (step, [])
                     assert "yours to choose" in pupil.text
             await pupil.press("enter")
         assert shown == list(load(game).steps)
@@ -192,9 +197,9 @@ async def test_it_can_be_reread_looked_around_and_left():
     ],
 )
 def test_a_reason_fits_what_has_been_pressed_so_far(game, step, pressed, key, reason):
-    director = Director(game, load(game), "Me")
-    director.index, director.pressed = step - 1, list(pressed)
-    assert reason in director.objection(key)
+    runner = ScriptRunner(game, load(game), "Me")
+    runner.index, runner.pressed = step - 1, list(pressed)
+    assert reason in runner.objection(key)
 
 
 async def test_a_reason_gives_way_to_the_next_try():

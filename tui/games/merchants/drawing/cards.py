@@ -7,12 +7,12 @@ from textual.geometry import Region
 
 from nightmarket.games.merchants.pack import MerchantsPack, Skill
 from nightmarket.games.merchants.view import ProductView
-from nightmarket.tui.games.lettering import big_letter
-from nightmarket.tui.games.merchants import words
+from nightmarket.tui.games.big_letters import big_letter
+from nightmarket.tui.games.merchants import card_text
 from nightmarket.tui.games.merchants.draft import is_tainted
 from nightmarket.tui.i18n.language import _, named, ngettext
 from nightmarket.tui.i18n.prose import labelled, money, sentences
-from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, Canvas, fitting, wrap
+from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, Canvas, first_that_fits, wrap
 
 
 def draw_face(
@@ -22,14 +22,14 @@ def draw_face(
     paper = "tainted" if tainted else "paper"
     edge = ("gold" if tainted else "lantern") if lit else f"{paper}-edge"
     inside = canvas.box(at, f"{edge} on {paper}", HEAVY if lit else edges)
-    ink, suit_ink, suit = f"{paper}-ink", "tainted-ink" if tainted else "lantern", words.suit(card)
-    name, quality = words.ingredient_name(pack, card), _("tainted") if tainted else _("pure")
+    ink, suit_ink, suit = f"{paper}-ink", "tainted-ink" if tainted else "lantern", card_text.suit(card)
+    name, quality = card_text.ingredient_name(pack, card), _("tainted") if tainted else _("pure")
     if inside.height >= 5:
         for row, strokes in enumerate(["", card.upper()] if canvas.is_ascii else big_letter(card.upper())):
             canvas.centre(inside, row, strokes, f"bold {ink}" if canvas.is_ascii else ink)
         canvas.text(inside.x, inside.y, suit, suit_ink)
-        canvas.centre(inside, 3, fitting(inside.width, f"{card.upper()} {name}", name), f"bold {ink}")
-        canvas.centre(inside, 4, fitting(inside.width, quality, suit), suit_ink)
+        canvas.centre(inside, 3, first_that_fits(inside.width, f"{card.upper()} {name}", name), f"bold {ink}")
+        canvas.centre(inside, 4, first_that_fits(inside.width, quality, suit), suit_ink)
     else:
         canvas.centre(inside, 0, card.upper(), f"bold {ink}")
         canvas.centre(inside, 1, suit, suit_ink)
@@ -39,7 +39,9 @@ def draw_face(
 def draw_back(canvas: Canvas, at: Region, claim: str, lit: bool) -> None:
     inside = canvas.box(at, "gold on back" if lit else "back-ink on back", HEAVY if lit else ROUND)
     canvas.fill(inside, "back-ink", "░")
-    canvas.centre(inside, inside.height // 2, fitting(inside.width, f" {claim}? ", f"{claim}? ", "?"), "bold gold")
+    canvas.centre(
+        inside, inside.height // 2, first_that_fits(inside.width, f" {claim}? ", f"{claim}? ", "?"), "bold gold"
+    )
 
 
 def draw_empty(canvas: Canvas, at: Region, letter: str, name: str, lit: bool) -> None:
@@ -51,17 +53,17 @@ def draw_empty(canvas: Canvas, at: Region, letter: str, name: str, lit: bool) ->
 
 def stamp_fake(canvas: Canvas, at: Region, claim: str) -> None:
     # It stays within the corners, so that the stamps of touching cards do not run together.
-    denial = fitting(at.width - 2, _("not {letter}").format(letter=claim), f"≠{claim} ", f"≠{claim}")
+    denial = first_that_fits(at.width - 2, _("not {letter}").format(letter=claim), f"≠{claim} ", f"≠{claim}")
     canvas.centre(at, 0, denial, "bold paper on lantern")
     ribbon = Region(at.x, at.bottom - 2, at.width, 1)
     canvas.fill(ribbon, "paper on lantern")
-    canvas.centre(ribbon, 0, fitting(at.width, _("FAKE"), "!"), "bold paper")
+    canvas.centre(ribbon, 0, first_that_fits(at.width, _("FAKE"), "!"), "bold paper")
 
 
 def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductView) -> None:
-    product = words.product_of(pack, view["id"])
+    product = card_text.product_of(pack, view["id"])
     inside = canvas.box(at, "lantern on gold")
-    effect, sets = words.product_effect(product), view["sets"]
+    effect, sets = card_text.product_effect(product), view["sets"]
     price = _("{price} a set").format(price=money(view["price"]))
     if view["price"] != product.price:
         price += " " + ("▲" if view["price"] > product.price else "▼")
@@ -69,7 +71,7 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     bonus = wrap(_("If sold: {effect}").format(effect=effect), inside.width) if effect else ()
     if len(bonus) == 2 and cell_len(effect) <= inside.width:
         bonus = (_("If sold: {effect}").format(effect="").rstrip(), effect)
-    recipe = fitting(inside.width, " ".join(view["recipe"]), view["recipe"])
+    recipe = first_that_fits(inside.width, " ".join(view["recipe"]), view["recipe"])
     rows = [(recipe, "bold paper-ink"), (price, "bold lantern")]
     if inside.height >= 9:
         rows = [("", ""), rows[0], (limit, "paper-ink"), ("", ""), rows[1], ("", "")]
@@ -84,7 +86,7 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     hint = _("{name}: lay {recipe} to make a set. {price}, {limit}.")
     hint = hint.format(name=named(product.name), recipe=" ".join(view["recipe"]), price=price, limit=limit)
     if effect:
-        reward = _("Seller's bonus for each set passed: {effect}.").format(effect=words.describe_bonus(product))
+        reward = _("Seller's bonus for each set passed: {effect}.").format(effect=card_text.describe_bonus(product))
         hint = sentences(hint, reward)
     canvas.spot(at, hint=hint)
 
@@ -93,15 +95,15 @@ def draw_skill(canvas: Canvas, at: Region, skill: Skill, count: int, key: str, l
     """`key` is empty when the skill cannot be played. One row high, the card is only a line of text."""
     paper = "skill" if key else "felt"
     name = (f"{count}× " if count > 1 else "") + named(skill.name)
-    title = _("[{key}] {name}").format(key=key, name=name) if len(key) == 1 else f"{words.SKILL} {name}"
+    title = _("[{key}] {name}").format(key=key, name=name) if len(key) == 1 else f"{card_text.SKILL} {name}"
     title = "▶" * lit + title
     title_pen = "bold night on gold" if lit else f"bold {'gold' if key else 'skill-ink'} on {paper}"
     if at.height == 1:
-        line = fitting(at.width, labelled(title, words.skill_effect(skill)), title)
+        line = first_that_fits(at.width, labelled(title, card_text.skill_effect(skill)), title)
         canvas.fill(at, title_pen)
         canvas.text(at.x, at.y, line, title_pen, at.width)
         return
     inside = canvas.box(at, f"{'gold' if lit else 'skill-ink'} on {paper}", HEAVY if lit else ROUND, title, title_pen)
-    canvas.centre(inside, 0, words.skill_effect(skill), "plain")
+    canvas.centre(inside, 0, card_text.skill_effect(skill), "plain")
     if inside.height > 1:
-        canvas.centre(inside, 1, words.skill_moment(skill), "skill-ink")
+        canvas.centre(inside, 1, card_text.skill_moment(skill), "skill-ink")

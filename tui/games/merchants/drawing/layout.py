@@ -12,7 +12,7 @@ _SMALL_SEAT = 4  # rows
 
 
 @dataclass(frozen=True)
-class Layout:
+class MerchantsLayout:
     seats: Region
     stage: Region
     product: Region
@@ -23,7 +23,7 @@ class Layout:
     history: Region | None  # in a narrow window the history shares the panel
 
 
-def lay_out(area: Region) -> Layout:
+def lay_out(area: Region) -> MerchantsLayout:
     history = None
     if area.width >= 124:
         area, history = area.split_vertical(-min(46, area.width // 4 + 3))
@@ -39,7 +39,7 @@ def lay_out(area: Region) -> Layout:
     line = Region.from_corners(product.right + 1, stage.y, stage.right, stage.bottom)
     cards, panel = mine.split_vertical(-max(38, mine.width * 2 // 5))
     hand, skills = cards.split_horizontal(8 if tall else 6)
-    return Layout(seats, stage, product, line, hand, skills, panel, history)
+    return MerchantsLayout(seats, stage, product, line, hand, skills, panel, history)
 
 
 def slot_regions(area: Region, sets: int, size: int) -> list[Region]:

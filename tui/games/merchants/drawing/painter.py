@@ -12,16 +12,17 @@ from nightmarket.games.merchants.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView, SlotView
 from nightmarket.tui.games.board import Scene
-from nightmarket.tui.games.merchants import cards, words
-from nightmarket.tui.games.merchants.arranging import arranged
-from nightmarket.tui.games.merchants.decision import hand_key, skill_keys
+from nightmarket.tui.games.merchants import card_text
+from nightmarket.tui.games.merchants.choices import hand_key, skill_keys
 from nightmarket.tui.games.merchants.draft import is_fake, wanted_letters
-from nightmarket.tui.games.merchants.layout import Layout, fan, slot_regions
+from nightmarket.tui.games.merchants.drawing import cards
+from nightmarket.tui.games.merchants.drawing.layout import MerchantsLayout, fan, slot_regions
+from nightmarket.tui.games.merchants.drawing.sale_order import arranged
 from nightmarket.tui.games.table_parts import draw_lanterns, mark_pen
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import money
 from nightmarket.tui.theme.colours import seat_ink
-from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, Canvas, clip, fitting
+from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, Canvas, clip, first_that_fits
 
 if TYPE_CHECKING:
     from nightmarket.tui.games.merchants.board import MerchantsBoard
@@ -30,17 +31,17 @@ _OVERHANG = 2  # how far an owner's name may reach under the next card
 _LEGIBLE = 8  # a name is cut no shorter
 
 
-class Painter:
+class MerchantsPainter:
     def __init__(self, canvas: Canvas, board: MerchantsBoard, view: MerchantsView, scene: Scene) -> None:
         self.canvas = canvas
         self.board = board
         self.view = view
         self.scene = scene
-        self.decision = board.decision if scene.prompt else None
-        self.drafted = board.decision.draft.positions if board.decision else []
+        self.choices = board.choices if scene.prompt else None
+        self.drafted = board.choices.draft.positions if board.choices else []
         self.bare_signs: set[str] = set()  # those drawn with no word beside them
 
-    def draw(self, layout: Layout) -> None:
+    def draw(self, layout: MerchantsLayout) -> None:
         players = len(self.view["seats"])
         width = min(26, layout.seats.width // players)
         left = layout.seats.x + (layout.seats.width - width * players) // 2
@@ -62,7 +63,7 @@ class Painter:
         canvas, view, facts = self.canvas, self.view, self.view["seats"][seat]
         active = seat == view["supplier"] and not facts["out"] and view["phase"] != "over"
         self.scene.parts[f"seat {seat + 1}"] = at
-        key = str(seat + 1) if self.decision and self.decision.picks_seat() else ""
+        key = str(seat + 1) if self.choices and self.choices.picks_seat() else ""
         ink = "quiet" if facts["out"] else seat_ink(seat)
         title, title_pen = f"{seat + 1} {self.board.who(seat)}", f"bold night on {ink}" if active else f"bold {ink}"
         is_chosen = bool(key) and key == self.scene.focus
@@ -85,11 +86,11 @@ class Painter:
         self._holdings(inside, count, skills)
         x = inside.right - MOST_CONVICTIONS - 1
         canvas.text(x, inside.bottom - 1, "·" * (MOST_CONVICTIONS + 1), "quiet")
-        canvas.text(x, inside.bottom - 1, words.CONVICTION * convictions, "bold bad")
+        canvas.text(x, inside.bottom - 1, card_text.CONVICTION * convictions, "bold bad")
         if active:
             role = _("selling") if view["phase"] in ("arrange", "verdict", "effect") else _("to play")
             role = _("laid") if view["phase"] in ("challenge", "name") else role
-            role = fitting(at.width - 6, f"{role} · {mark}", mark) if mark else role
+            role = first_that_fits(at.width - 6, f"{role} · {mark}", mark) if mark else role
             canvas.centre(at, at.height - 1, f" ▲ {role} ", f"bold {ink}")
         hint = _("{name}: {cash} of {goal}. Cards: {cards}. Skills: {skills}. Convictions: {convictions} of 3.").format(
             name=self.board.who(seat),
@@ -107,18 +108,18 @@ class Painter:
         beside_record = inside.width - MOST_CONVICTIONS - 2
         # The usual holding counts too, so that the wording seldom changes in a game.
         holdings = [(4, 2), *((seat["hand_size"], seat["skill_count"]) for seat in self.view["seats"])]
-        needed = max(cell_len(words.card_count(held) + words.skill_count(kept)) + 1 for held, kept in holdings)
-        backs, stars = words.card_count(count), words.skill_count(skills)
+        needed = max(cell_len(card_text.card_count(held) + card_text.skill_count(kept)) + 1 for held, kept in holdings)
+        backs, stars = card_text.card_count(count), card_text.skill_count(skills)
         y, pen = inside.y + 1 + is_tall, "skill-ink" if skills else "quiet"
         if is_tall and needed <= inside.width:
             canvas.text(inside.x, y, backs, "back-ink")
             canvas.text(inside.right - cell_len(stars), y, stars, pen)
             canvas.text(inside.x, y + 1, _("convictions"), "quiet", beside_record)
             return
-        self.bare_signs.add(words.CONVICTION)
-        if (cell_len(words.skill_count(2)) if is_tall else needed) > beside_record:
-            backs, stars = f"{words.CARD}{count}", f"{words.SKILL}{skills}"
-            self.bare_signs |= {words.CARD, words.SKILL}
+        self.bare_signs.add(card_text.CONVICTION)
+        if (cell_len(card_text.skill_count(2)) if is_tall else needed) > beside_record:
+            backs, stars = f"{card_text.CARD}{count}", f"{card_text.SKILL}{skills}"
+            self.bare_signs |= {card_text.CARD, card_text.SKILL}
         x = canvas.text(inside.x, y, backs, "back-ink") + 1
         canvas.text(inside.x if is_tall else x, y + is_tall, stars, pen)
 
@@ -141,8 +142,8 @@ class Painter:
 
     def _faults(self) -> list[int]:
         """Each set's, as the seller chose them or as the row in focus would."""
-        if self.decision is not None and self.decision.arrangements:
-            return self.decision.shown_arrangements().get(self.scene.focus, [])
+        if self.choices is not None and self.choices.arrangements:
+            return self.choices.shown_arrangements().get(self.scene.focus, [])
         return self.view["sale"]["faults"] if self.view["sale"] else []
 
     def _shown_line(self) -> list[SlotView]:
@@ -150,8 +151,8 @@ class Painter:
         board, line, step = self.board, self.view["line"], self.scene.step
         if faults := self._faults():
             return arranged(line, faults)
-        if board.decision is not None:
-            return board.decision.draft.line()
+        if board.choices is not None:
+            return board.choices.draft.line()
         if step is not None and board.before is not None and board.event.get("kind") in ("reveal", "sale"):
             turned = board.event.get("slot", 0) + step
             return line[:turned] + board.before["line"][turned:]
@@ -165,11 +166,11 @@ class Painter:
                 self._slot(at, line[index], index)
                 continue
             settled = letter in self.board.pack.letters
-            name = words.ingredient_name(self.board.pack, letter) if settled else _("any")
+            name = card_text.ingredient_name(self.board.pack, letter) if settled else _("any")
             is_next = index == len(line) and view["phase"] == "supply"
             cards.draw_empty(canvas, at, letter, name, is_next)
             if is_next:
-                canvas.centre(at, at.height, fitting(at.width, _("▲ next"), "▲"), "gold")
+                canvas.centre(at, at.height, first_that_fits(at.width, _("▲ next"), "▲"), "gold")
             hint = (
                 _("This slot wants {letter} ({name}).")
                 if settled
@@ -207,11 +208,11 @@ class Painter:
             cards.draw_face(canvas, at, self.board.pack, card, ROUND if slot["face_up"] else DASHED, lit)
             if is_fake(slot):
                 cards.stamp_fake(canvas, at, slot["letter"])
-        marker = fitting(at.width - 2, f" {slot['owner'] + 1} ", str(slot["owner"] + 1))
+        marker = first_that_fits(at.width - 2, f" {slot['owner'] + 1} ", str(slot["owner"] + 1))
         canvas.centre(at, at.height - 1, marker, f"bold night on {seat_ink(slot['owner'])}")
         is_moved = bool(self._faults()) and slot != self.view["line"][index]
-        hint = words.describe_slot(self.board.pack, slot, self.board.who(slot["owner"]), is_moved)
-        canvas.spot(at, hand_key(self.drafted[index - laid]) if index >= laid and self.decision else "", hint)
+        hint = card_text.describe_slot(self.board.pack, slot, self.board.who(slot["owner"]), is_moved)
+        canvas.spot(at, hand_key(self.drafted[index - laid]) if index >= laid and self.choices else "", hint)
 
     def _set_label(self, span: Region, number: int) -> None:
         sale, faults = self.view["sale"], self._faults()
@@ -220,17 +221,17 @@ class Painter:
             verdict, pen = (_("✓ passed"), "bold good") if sale["passed"][number] else (_("✗ failed"), "bold bad")
             texts = [f"{name} {verdict}", verdict]
         elif number < len(faults):
-            count, chance = words.fault_count(faults[number]), f"{pass_chance(faults[number]):.0%}"
+            count, chance = card_text.fault_count(faults[number]), f"{pass_chance(faults[number]):.0%}"
             texts, pen = [f"{name} · {count} · {chance}", f"{count} · {chance}", chance], "bold gold"
         else:
             texts, pen = [name, str(number + 1)], "quiet"
         self.canvas.text(span.x, span.y - 1, "┌" + "─" * (span.width - 2) + "┐", "outline")
-        self.canvas.centre(span, -1, fitting(span.width, *(f" {text} " for text in texts), texts[-1]), pen)
+        self.canvas.centre(span, -1, first_that_fits(span.width, *(f" {text} " for text in texts), texts[-1]), pen)
 
     def _hand(self, area: Region) -> None:
         canvas, hand = self.canvas, self.view["hand"]
         row = area.shrink((1, 1, 0, 1))
-        picking = self.decision is not None and self.view["phase"] == "supply" and not self.decision.aiming
+        picking = self.choices is not None and self.view["phase"] == "supply" and not self.choices.aiming
         if self.view["seat"] is None:
             text = _("You are watching, so every hand is hidden from you.")
             canvas.paragraph(row.shrink((2, 2, 0, 2)), text, "quiet", centred=True)
@@ -246,14 +247,14 @@ class Painter:
             self.scene.parts["hand"] = self.scene.parts.get("hand", at).union(at.grow((1, 0, 0, 0)))
             lit = picking and key == self.scene.focus
             if position in self.drafted:
-                cards.draw_empty(canvas, at, "↑", fitting(at.width - 2, _("picked"), ""), lit)
+                cards.draw_empty(canvas, at, "↑", first_that_fits(at.width - 2, _("picked"), ""), lit)
             else:
                 cards.draw_face(canvas, at, self.board.pack, card, lit=lit)
             if picking:
                 label = key if len(key) == 1 else "·"
-                label = fitting(at.width, f" ▼ {label} ", f"▼{label}") if lit else label
+                label = first_that_fits(at.width, f" ▼ {label} ", f"▼{label}") if lit else label
                 canvas.centre(at, -1, label, "bold night on gold" if lit else "bold gold")
-            canvas.spot(at, key if picking else "", words.describe_card(self.board.pack, card))
+            canvas.spot(at, key if picking else "", card_text.describe_card(self.board.pack, card))
 
     def _skills(self, area: Region) -> None:
         held, prompt = self.view["skills"], self.scene.prompt
@@ -266,9 +267,9 @@ class Painter:
         for index, (name, key) in enumerate(keys.items()):
             row, column = divmod(index, columns)
             at = Region(area.x + column * width, area.y + row, width - (not as_cards), area.height if as_cards else 1)
-            action, skill = prompt.action(key) if prompt else None, words.skill_of(self.board.pack, name)
+            action, skill = prompt.action(key) if prompt else None, card_text.skill_of(self.board.pack, name)
             usable = key if action and action.available else ""
-            lit = key == self.scene.focus or (self.decision is not None and name == self.decision.aiming)
+            lit = key == self.scene.focus or (self.choices is not None and name == self.choices.aiming)
             cards.draw_skill(self.canvas, at, skill, held.count(name), usable, lit)
-            self.canvas.spot(at, key if action else "", action.hint if action else words.describe_skill(skill))
+            self.canvas.spot(at, key if action else "", action.hint if action else card_text.describe_skill(skill))
             self.scene.parts["skills"] = self.scene.parts.get("skills", at).union(at)

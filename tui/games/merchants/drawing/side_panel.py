@@ -9,8 +9,8 @@ from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.sale import pass_chance
 from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView, SaleView
-from nightmarket.tui.games.merchants import words
-from nightmarket.tui.games.merchants.decision import Decision, expected_passes
+from nightmarket.tui.games.merchants import card_text
+from nightmarket.tui.games.merchants.choices import MerchantsChoices, expected_passes
 from nightmarket.tui.games.table_parts import DIE_WIDTH, draw_die, open_panel
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import money
@@ -22,9 +22,9 @@ _TUMBLE = (3, 6, 2, 5, 1, 4)
 def draw_legend(canvas: Canvas, panel: Region, shown: set[str]) -> None:
     """The signs of a seat that is too small for words, on the panel's lower edge."""
     signs = [
-        (words.CARD, "back-ink", _("cards")),
-        (words.SKILL, "skill-ink", _("skills")),
-        (words.CONVICTION + "··", "bold bad", _("convictions")),
+        (card_text.CARD, "back-ink", _("cards")),
+        (card_text.SKILL, "skill-ink", _("skills")),
+        (card_text.CONVICTION + "··", "bold bad", _("convictions")),
     ]
     x, y = panel.x + 1, panel.bottom - 1
     for sign, pen, meaning in signs:
@@ -55,7 +55,7 @@ def draw_inspection(canvas: Canvas, at: Region, sale: SaleView, number: int, tum
         canvas, inside.x + 1, inside.y + 1 - hop, sale["die"] if tumble is None else _TUMBLE[tumble % len(_TUMBLE)]
     )
     x = inside.x + DIE_WIDTH + 4
-    canvas.text(x, inside.y + 1, words.fault_count(faults))
+    canvas.text(x, inside.y + 1, card_text.fault_count(faults))
     canvas.text(x, inside.y + 2, _("Needs {least} or more").format(least=faults + 1), "quiet")
     if tumble is not None:
         return
@@ -72,12 +72,12 @@ def draw_inspection(canvas: Canvas, at: Region, sale: SaleView, number: int, tum
 def draw_odds(canvas: Canvas, at: Region, faults: list[int]) -> None:
     """Which rolls would pass each set, when there is nothing to arrange."""
     inside = open_panel(canvas, at, _("Each set's chance to pass"), "gold")
-    top, left = inside.y + int(len(faults) < 4), inside.right - 3 * words.DIE_SIDES - 5
+    top, left = inside.y + int(len(faults) < 4), inside.right - 3 * card_text.DIE_SIDES - 5
     canvas.text(inside.x, top, _("Die roll"), "quiet", left - inside.x)
     for y, count in enumerate(faults, top + 1):
-        canvas.text(inside.x, y, words.fault_count(count), "plain", left - inside.x)
+        canvas.text(inside.x, y, card_text.fault_count(count), "plain", left - inside.x)
         canvas.text(inside.right - 4, y, f"{pass_chance(count):4.0%}", "bold gold")
-        for face in range(1, words.DIE_SIDES + 1):
+        for face in range(1, card_text.DIE_SIDES + 1):
             canvas.text(left + 3 * face - 2, top, str(face), "bold plain")
             canvas.text(left + 3 * face - 2, y, *(("✓", "bold good") if face > count else ("✗", "bad")))
     _explain_faults(canvas, inside, top + len(faults) + 2)
@@ -87,9 +87,9 @@ def _explain_faults(canvas: Canvas, inside: Region, y: int) -> None:
     canvas.text(inside.x, min(y, inside.bottom - 1), _("Each fake and each ♠ is a fault."), "quiet", inside.width)
 
 
-def draw_arrangements(canvas: Canvas, at: Region, decision: Decision, focus: str) -> None:
+def draw_arrangements(canvas: Canvas, at: Region, choices: MerchantsChoices, focus: str) -> None:
     inside = open_panel(canvas, at, _("Each set's chance to pass"), "gold")
-    sets, price = len(decision.arrangements[0]), decision.view["product"]["price"]
+    sets, price = len(choices.arrangements[0]), choices.view["product"]["price"]
     step = min(8, (inside.width - 9) // sets)
 
     def draw_row(y: int, key: str, cells: list[str], worth: str, pen: str) -> None:
@@ -101,13 +101,13 @@ def draw_arrangements(canvas: Canvas, at: Region, decision: Decision, focus: str
 
     heads = [_("Set {number}").format(number=number) if step > 5 else f"#{number}" for number in range(1, sets + 1)]
     draw_row(inside.y, "", heads, _("Worth"), "quiet")
-    for y, (key, faults) in enumerate(decision.shown_arrangements().items(), inside.y + 1):
+    for y, (key, faults) in enumerate(choices.shown_arrangements().items(), inside.y + 1):
         chances = [f"{pass_chance(count):.0%}" for count in faults]
         worth = "≈" + money(round(price * expected_passes(faults)))
         lit = key == focus
         draw_row(y, ("▶" if lit else " ") + key, chances, worth, "bold night on gold" if lit else "plain")
-        canvas.spot(Region(inside.x, y, inside.width, 1), key, decision.describe_arrangement(faults))
-    _explain_faults(canvas, inside, inside.y + len(decision.shown_arrangements()) + 2)
+        canvas.spot(Region(inside.x, y, inside.width, 1), key, choices.describe_arrangement(faults))
+    _explain_faults(canvas, inside, inside.y + len(choices.shown_arrangements()) + 2)
 
 
 def draw_market(canvas: Canvas, at: Region, view: MerchantsView, letters: list[str]) -> None:
@@ -121,7 +121,7 @@ def draw_market(canvas: Canvas, at: Region, view: MerchantsView, letters: list[s
         canvas.text(x, inside.y, f"{letter:>3}", "bold plain")
         canvas.text(x, inside.y + 1, f"{pile.get(letter) or '·':>3}", "paper")
         canvas.text(x, inside.y + 2, f"{pile.get(letter.lower()) or '·':>3}", "tainted-edge")
-    deck = _("In the deck: {cards}").format(cards=words.card_count(view["decks"]["ingredients"]))
+    deck = _("In the deck: {cards}").format(cards=card_text.card_count(view["decks"]["ingredients"]))
     canvas.text(inside.x, inside.y + 4, deck, "quiet")
     if view["next_price_change"]:
         change = money(view["next_price_change"], signed=True)

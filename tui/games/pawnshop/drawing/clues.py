@@ -8,12 +8,12 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.pawnshop.view import QuestView
-from nightmarket.tui.games.pawnshop.drawing_data import Sight
-from nightmarket.tui.games.pawnshop.words import Words, gifts, points
+from nightmarket.tui.games.pawnshop.card_text import CardText, gifts, points
+from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import listed, money
 from nightmarket.tui.theme.colours import seat_ink
-from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, fitting
+from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, first_that_fits
 
 _STATUS_WIDTH = 12
 
@@ -23,14 +23,14 @@ def place(circle: str) -> tuple[int, int]:
     return ord(circle[0]) - ord("a"), int(circle[1]) - 1
 
 
-def board_size(words: Words) -> tuple[int, int]:
+def board_size(words: CardText) -> tuple[int, int]:
     places = [place(circle) for circle in words.pack.circles]
     return max(column for column, _row in places) + 1, max(row for _column, row in places) + 1
 
 
-def draw_small_board(sight: Sight, at: Region, covered: list[str]) -> int:
+def draw_small_board(context: DrawingContext, at: Region, covered: list[str]) -> int:
     """Draw against the right edge of `at`, and return the width taken."""
-    words = sight.words
+    words = context.words
     columns, rows = board_size(words)
     step = 2 if at.width >= 2 * columns + 11 and rows <= at.height else 1
     left = at.right - columns * step + step - 1
@@ -39,20 +39,20 @@ def draw_small_board(sight: Sight, at: Region, covered: list[str]) -> int:
         column, row = place(circle)
         if rows <= at.height:
             sign = words.shape(colour) if circle in covered else "·"
-            sight.canvas.text(
+            context.canvas.text(
                 left + column * step, at.y + row, sign, inks[column, row] if circle in covered else "quiet"
             )
         else:  # two rows to a line
             upper, lower = (inks.get((column, row // 2 * 2 + half), "") for half in (0, 1))
             sign = "·▄▀█"[2 * bool(upper) + bool(lower)]
-            sight.canvas.text(left + column, at.y + row // 2, sign, upper or lower or "quiet")
+            context.canvas.text(left + column, at.y + row // 2, sign, upper or lower or "quiet")
     return at.right - left
 
 
-def draw_board(sight: Sight, at: Region) -> None:
-    canvas, words, seat = sight.canvas, sight.words, sight.shown_seat
-    facts, (columns, rows) = sight.view["seats"][seat], board_size(words)
-    offered = sight.decision.circles() if sight.decision else {}
+def draw_board(context: DrawingContext, at: Region) -> None:
+    canvas, words, seat = context.canvas, context.words, context.shown_seat
+    facts, (columns, rows) = context.view["seats"][seat], board_size(words)
+    offered = context.choices.circles() if context.choices else {}
     step_x = min(6, (at.width - 3) // columns)
     step_y = 3 if at.height >= 3 * rows + 3 else 2 if at.height >= 2 * rows else 1
     span = (rows - 1) * step_y + 1
@@ -67,7 +67,7 @@ def draw_board(sight: Sight, at: Region) -> None:
         canvas.centre(at, at.height - 1, legend, "quiet")
     if has_title:
         canvas.fill(Region(at.x, at.y, at.width, 1), "plain on raised")
-        title = _("Your clue board") if seat == sight.board.seat else sight.board.who(seat)
+        title = _("Your clue board") if seat == context.board.seat else context.board.who(seat)
         canvas.centre(at, 0, title, f"bold {seat_ink(seat)}")
     for column in range(columns):
         canvas.text(left + column * step_x, top - 1, chr(ord("a") + column), "quiet")
@@ -78,7 +78,7 @@ def draw_board(sight: Sight, at: Region) -> None:
         column, row = place(circle)
         return left + column * step_x, top + row * step_y
 
-    for quest in sight.view["quests"]:
+    for quest in context.view["quests"]:
         ink = "gold" if quest["right"] == seat else "quiet" if quest["right"] is None else "outline"
         edges = {"gold": HEAVY, "quiet": ROUND, "outline": DASHED}[ink]
         for (x1, y1), (x2, y2) in pairwise(map(centre_of, words.line(words.quests[quest["number"]]))):
@@ -96,8 +96,8 @@ def draw_board(sight: Sight, at: Region) -> None:
         if circle in facts["circles"]:
             hint = _("{circle} is covered, which scores 1 point. Quests through it: {quests}.")
             hint = hint.format(circle=circle, quests=quests or _("none"))
-        if sight.offer(Region(x - 1, y, 3, 1), key, hint):
-            tail, pen = ("◀", "bold night on gold") if sight.is_focus(key) else (" ", "bold night on plain")
+        if context.offer(Region(x - 1, y, 3, 1), key, hint):
+            tail, pen = ("◀", "bold night on gold") if context.is_focus(key) else (" ", "bold night on plain")
             canvas.text(x - 1, y, f"{key if len(key) == 1 else '·'}{words.shape(colour, False)}{tail}", pen)
         elif circle in facts["circles"]:
             canvas.text(x - 1, y, f" {words.shape(colour)} ", f"bold night on {ink}")
@@ -105,49 +105,49 @@ def draw_board(sight: Sight, at: Region) -> None:
             canvas.text(x - 1, y, f"({words.shape(colour, False)})", ink)
 
 
-def draw_quests(sight: Sight, at: Region) -> None:
-    quests = sight.view["quests"]
+def draw_quests(context: DrawingContext, at: Region) -> None:
+    quests = context.view["quests"]
     if not quests:
         return
     if at.height != len(quests):  # or else the heading would cost them their single column
-        x = sight.canvas.text(at.x, at.y, _("Quests"), "bold gold") + 1
-        heading = fitting(
+        x = context.canvas.text(at.x, at.y, _("Quests"), "bold gold") + 1
+        heading = first_that_fits(
             at.right - x - 1,
             _("Be first to cover a line. #3 costs $3 and scores 3 points."),
             _("Cover a line first; #3 costs $3, scores 3 points"),
             _("#3 costs $3 and scores 3 points"),
             "",
         )
-        sight.canvas.text(x + 1, at.y, heading, "quiet")
+        context.canvas.text(x + 1, at.y, heading, "quiet")
         at = at.shrink((1, 0, 0, 0))
     columns, lines = 1 + (len(quests) > at.height), 1 + (at.height >= 2 * len(quests))
     width = at.width // columns
     for index, quest in enumerate(quests):
         column, row = divmod(index, -(-len(quests) // columns))
-        _quest(sight, Region(at.x + column * width, at.y + row * lines, width - columns + 1, lines), quest)
+        _quest(context, Region(at.x + column * width, at.y + row * lines, width - columns + 1, lines), quest)
 
 
-def _explain_quest(sight: Sight, facts: QuestView) -> str:
-    words, number, holder = sight.words, facts["number"], facts["right"]
+def _explain_quest(context: DrawingContext, facts: QuestView) -> str:
+    words, number, holder = context.words, facts["number"], facts["right"]
     quest = words.quests[number]
     if holder is None:
-        covered = sight.view["seats"][sight.shown_seat]["circles"]
+        covered = context.view["seats"][context.shown_seat]["circles"]
         lacking = [circle for circle in words.line(quest) if circle not in covered]
         state = _("Still to cover: {circles}.").format(circles=" ".join(lacking))
     else:
         state = _("Claimed by {name}.") if facts["claimed"] else _("Kept for {name}, and not paid for yet.")
-        state = state.format(name=sight.board.whom(holder))
+        state = state.format(name=context.board.whom(holder))
     text = _("Quest {number} costs {cost} and scores {points}; {gifts}. {state}")
     return text.format(number=number, cost=money(number), points=points(number), gifts=gifts(quest), state=state)
 
 
-def _quest(sight: Sight, at: Region, facts: QuestView) -> None:
-    canvas, words, number, holder = sight.canvas, sight.words, facts["number"], facts["right"]
+def _quest(context: DrawingContext, at: Region, facts: QuestView) -> None:
+    canvas, words, number, holder = context.canvas, context.words, facts["number"], facts["right"]
     quest, key = words.quests[number], f"claim {number}"
-    is_open = sight.scene.prompt is not None and sight.scene.prompt.action(key) is not None
-    canvas.spot(at, key if is_open else "", _explain_quest(sight, facts))
-    is_lost = holder not in (None, sight.shown_seat)
-    is_lit = sight.is_focus(key)
+    is_open = context.scene.prompt is not None and context.scene.prompt.action(key) is not None
+    canvas.spot(at, key if is_open else "", _explain_quest(context, facts))
+    is_lost = holder not in (None, context.shown_seat)
+    is_lit = context.is_focus(key)
     canvas.text(at.x, at.y, f"{'›' if is_lit else '#'}{number} ", "bold night on gold" if is_open else "bold gold")
     longest = max(len(words.line(other)) for other in words.pack.quests)
     step = 6 if canvas.is_ascii else 4
@@ -158,24 +158,24 @@ def _quest(sight: Sight, at: Region, facts: QuestView) -> None:
         width = max(step * len(words.line(quest)), min(step * longest, spare))
     line = Region(at.x + 4, at.y, max(_STATUS_WIDTH, width), 1)
     if holder is None:
-        _line(sight, line, words.line(quest), is_spelt)
+        _line(context, line, words.line(quest), is_spelt)
     else:  # the race for its circles is over
         status = _("claim it!") if is_open else _("✓ {name}") if facts["claimed"] else _("kept for {name}")
-        name = sight.board.who(holder) if facts["claimed"] else sight.board.whom(holder)
+        name = context.board.who(holder) if facts["claimed"] else context.board.whom(holder)
         canvas.text(line.x, at.y, status.format(name=name), f"bold {seat_ink(holder)}", line.width - 1)
     room, pen = at.right - line.right, "quiet" if is_lost else "plain"
     if at.height > 1:
         canvas.text(line.right, at.y, words.quest_name(quest), f"bold {pen}", room)
-        text = fitting(at.width - 4, gifts(quest), gifts(quest, brief=True))
+        text = first_that_fits(at.width - 4, gifts(quest), gifts(quest, brief=True))
         canvas.text(line.x, at.y + 1, text, "quiet", at.width - 4)
     else:
-        canvas.text(line.right, at.y, fitting(room, gifts(quest), gifts(quest, brief=True)), pen, room)
+        canvas.text(line.right, at.y, first_that_fits(room, gifts(quest), gifts(quest, brief=True)), pen, room)
 
 
-def _line(sight: Sight, at: Region, circles: list[str], is_spelt: bool) -> None:
+def _line(context: DrawingContext, at: Region, circles: list[str], is_spelt: bool) -> None:
     """A quest's circles: each by name, or only their shapes and the two ends."""
-    canvas, words, x = sight.canvas, sight.words, at.x
-    covered = sight.view["seats"][sight.shown_seat]["circles"]
+    canvas, words, x = context.canvas, context.words, at.x
+    covered = context.view["seats"][context.shown_seat]["circles"]
     for circle in circles:
         colour = words.colour_of[circle]
         pen = f"bold night on {words.inks[colour]}" if circle in covered else words.inks[colour]

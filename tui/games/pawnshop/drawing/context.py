@@ -8,26 +8,26 @@ from textual.geometry import Region
 
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Board, Scene
-from nightmarket.tui.games.pawnshop.decision import Decision
-from nightmarket.tui.games.pawnshop.words import Words
+from nightmarket.tui.games.pawnshop.card_text import CardText
+from nightmarket.tui.games.pawnshop.choices import PawnshopChoices
 from nightmarket.tui.widgets.canvas import Canvas
 
 
 @dataclass(frozen=True)
-class Sight:
+class DrawingContext:
     canvas: Canvas
     board: Board
-    words: Words
+    words: CardText
     view: PawnshopView  # with any drafted steps taken
     scene: Scene
-    decision: Decision | None
+    choices: PawnshopChoices | None
     has_captions: bool
 
     @property
     def shown_seat(self) -> int:
         """Whose clue board and goods are drawn large. A spectator follows the turn."""
-        if self.decision:
-            return self.decision.board_seat
+        if self.choices:
+            return self.choices.board_seat
         return next(iter(self.view["asked"]), 0) if self.board.seat is None else self.board.seat
 
     def offer(self, at: Region, key: str, hint: str) -> bool:

@@ -11,7 +11,7 @@ _WIDEST = 168
 
 
 @dataclass(frozen=True)
-class Layout:
+class PawnshopLayout:
     seats: Region
     customers: Region
     goods: Region
@@ -22,7 +22,7 @@ class Layout:
     history: Region | None
 
 
-def lay_out(area: Region, columns: int, rows: int) -> Layout:
+def lay_out(area: Region, columns: int, rows: int) -> PawnshopLayout:
     """For a clue board of `columns` by `rows`."""
     margin = max(0, area.width - _WIDEST) // 2
     area = area.shrink((0, margin, 0, margin))
@@ -49,4 +49,4 @@ def lay_out(area: Region, columns: int, rows: int) -> Layout:
         rest, history = rest.split_vertical(max(59, rest.width * 3 // 5))
     hand, quests = rest.shrink((0, 1, 0, 1)).split_horizontal(1 + afford(1) + afford(1, keeping=3))
     top = (captions, 0, 0, 0)
-    return Layout(seats, customers.shrink(top), goods.shrink(top), bool(captions), board, hand, quests, history)
+    return PawnshopLayout(seats, customers.shrink(top), goods.shrink(top), bool(captions), board, hand, quests, history)

@@ -7,38 +7,40 @@ from textual.geometry import Region
 
 from nightmarket.games.pawnshop.row import SLOTS
 from nightmarket.games.pawnshop.view import CustomerView
-from nightmarket.tui.games.pawnshop import pictures
-from nightmarket.tui.games.pawnshop.decision import CUSTOMER_KEYS, GOODS_KEYS
-from nightmarket.tui.games.pawnshop.drawing_data import Sight
-from nightmarket.tui.games.pawnshop.layout import Layout
-from nightmarket.tui.games.pawnshop.words import SPIRIT, Words, effect, pair
+from nightmarket.tui.games.pawnshop.card_text import SPIRIT, CardText, effect, pair
+from nightmarket.tui.games.pawnshop.choices import CUSTOMER_KEYS, GOODS_KEYS
+from nightmarket.tui.games.pawnshop.drawing import item_pictures
+from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
+from nightmarket.tui.games.pawnshop.drawing.layout import PawnshopLayout
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import money
-from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, fitting, wrap
+from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, first_that_fits, wrap
 
 _LEAST_WIDTH = 14  # of a card: its edges, a price and a name of nine cells
 _KEY_WIDTH = 3
 
 
-def draw_market(sight: Sight, layout: Layout) -> None:
+def draw_market(context: DrawingContext, layout: PawnshopLayout) -> None:
     *customers, customer_deck = _places(layout.customers)
     *goods, goods_deck = _places(layout.goods)
-    _customer_deck(sight, customer_deck)
-    _goods_deck(sight, goods_deck)
+    _customer_deck(context, customer_deck)
+    _goods_deck(context, goods_deck)
     for slot in range(SLOTS):
-        _customer(sight, customers[slot], slot)
-        _good(sight, goods[slot], slot)
-        sight.scene.parts[f"customer {slot + 1}"] = customers[slot]
-    sight.scene.parts.update(customers=layout.customers, goods=layout.goods, rows=layout.customers.union(layout.goods))
+        _customer(context, customers[slot], slot)
+        _good(context, goods[slot], slot)
+        context.scene.parts[f"customer {slot + 1}"] = customers[slot]
+    context.scene.parts.update(
+        customers=layout.customers, goods=layout.goods, rows=layout.customers.union(layout.goods)
+    )
     if layout.has_captions:
         rising, falling = _("Customers pay more as they move right →"), _("Goods get cheaper as they move right →")
-        _caption(sight, customers, rising, _("leaves after this turn") if sight.view["customers"][0] else "")
-        _caption(sight, goods, falling, _("gone after this turn") if sight.view["goods"][0] else "")
+        _caption(context, customers, rising, _("leaves after this turn") if context.view["customers"][0] else "")
+        _caption(context, goods, falling, _("gone after this turn") if context.view["goods"][0] else "")
 
 
-def _caption(sight: Sight, row: list[Region], text: str, warning: str) -> None:
-    sight.canvas.text(row[-1].x, row[-1].y - 1, text, "quiet")
-    sight.canvas.centre(row[0], -1, fitting(row[0].width, warning, _("leaving")), "bad")
+def _caption(context: DrawingContext, row: list[Region], text: str, warning: str) -> None:
+    context.canvas.text(row[-1].x, row[-1].y - 1, text, "quiet")
+    context.canvas.centre(row[0], -1, first_that_fits(row[0].width, warning, _("leaving")), "bad")
 
 
 def _places(row: Region) -> list[Region]:
@@ -50,8 +52,8 @@ def _places(row: Region) -> list[Region]:
     return [*slots[::-1], Region(left, row.y, deck - gap, row.height)]
 
 
-def _deck(sight: Sight, at: Region, title: str, under: int, top: str) -> Region:
-    canvas = sight.canvas
+def _deck(context: DrawingContext, at: Region, title: str, under: int, top: str) -> Region:
+    canvas = context.canvas
     if at.width >= _LEAST_WIDTH:
         inside = canvas.box(at, "back-ink on back", title=title, title_pen="bold paper on back")
     else:  # no room for edges
@@ -67,12 +69,12 @@ def _deck(sight: Sight, at: Region, title: str, under: int, top: str) -> Region:
     return inside
 
 
-def _customer_deck(sight: Sight, at: Region) -> None:
-    words, top = sight.words, sight.view["customers_top"]
+def _customer_deck(context: DrawingContext, at: Region) -> None:
+    words, top = context.words, context.view["customers_top"]
     wants = [words.name(item) for item in top["wants"]] if top else []
-    inside = _deck(sight, at, _("Customers"), sight.view["decks"]["customers"], pair(wants))
+    inside = _deck(context, at, _("Customers"), context.view["decks"]["customers"], pair(wants))
     if top:
-        canvas, colour = sight.canvas, top["colour"]
+        canvas, colour = context.canvas, top["colour"]
         badge = f"night on {words.inks[colour]}"
         if inside.height > 2:
             canvas.fill(Region(inside.x, inside.y, inside.width, 1), badge)
@@ -83,119 +85,121 @@ def _customer_deck(sight: Sight, at: Region) -> None:
             canvas.centre(inside, row, words.name(item, inside.width), "paper")
 
 
-def _clue(words: Words, colour: str, width: int) -> str:
+def _clue(words: CardText, colour: str, width: int) -> str:
     """A colour's name alone would read as a third thing that the customer wants."""
     text = _("{colour} clue")
-    return fitting(width, text.format(colour=words.colour(colour)), text.format(colour=words.shape(colour)))
+    return first_that_fits(width, text.format(colour=words.colour(colour)), text.format(colour=words.shape(colour)))
 
 
-def _goods_deck(sight: Sight, at: Region) -> None:
-    top = sight.view["goods_top"]
-    inside = _deck(sight, at, _("Goods"), sight.view["decks"]["goods"], sight.words.describe(top) if top else "")
+def _goods_deck(context: DrawingContext, at: Region) -> None:
+    top = context.view["goods_top"]
+    inside = _deck(context, at, _("Goods"), context.view["decks"]["goods"], context.words.describe(top) if top else "")
     if top:
-        _face(sight, inside, top, "paper")
+        _face(context, inside, top, "paper")
 
 
-def _face(sight: Sight, inside: Region, card: str, ink: str) -> None:
+def _face(context: DrawingContext, inside: Region, card: str, ink: str) -> None:
     """A card's name, with its picture or its effect if there is room."""
-    canvas, facts, title = sight.canvas, sight.words.cards[card], _title(sight, card, inside.width)
-    if inside.height <= pictures.HEIGHT:
+    canvas, facts, title = context.canvas, context.words.cards[card], _title(context, card, inside.width)
+    if inside.height <= item_pictures.HEIGHT:
         canvas.centre(inside, 0, title, f"bold {ink}")
         if facts.effect and inside.height > 1:
             canvas.centre(inside, 1, effect(facts, brief=True), ink)
     elif facts.effect:
         canvas.centre(inside, 1, title, f"bold {ink}")
         canvas.paragraph(inside.shrink((2, 0, 0, 0)), effect(facts), ink, centred=True)
-    elif picture := pictures.picture(card, canvas.is_ascii):
+    elif picture := item_pictures.picture(card, canvas.is_ascii):
         for row, line in enumerate(picture):
             canvas.centre(inside, row, line, ink)
-        canvas.centre(inside, pictures.HEIGHT, title, f"bold {ink}")
+        canvas.centre(inside, item_pictures.HEIGHT, title, f"bold {ink}")
     else:
-        lines = wrap(sight.words.name(card), inside.width - 2)[: inside.height]
+        lines = wrap(context.words.name(card), inside.width - 2)[: inside.height]
         for row, line in enumerate(lines, (inside.height - len(lines)) // 2):
             canvas.centre(inside, row, line, f"bold {ink}")
 
 
-def _title(sight: Sight, card: str, width: int) -> str:
-    return (f"{SPIRIT} " if sight.words.cards[card].effect else "") + sight.words.name(card, width)
+def _title(context: DrawingContext, card: str, width: int) -> str:
+    return (f"{SPIRIT} " if context.words.cards[card].effect else "") + context.words.name(card, width)
 
 
-def _gap(sight: Sight, at: Region, key: str, text: str) -> None:
-    inside = sight.canvas.box(at, "outline", DASHED)
-    sight.canvas.centre(inside, (inside.height - 1) // 2, text, "outline")
-    is_explained = sight.scene.prompt is not None and sight.scene.prompt.action(key) is not None
-    sight.offer(at, key, "" if is_explained else _("An empty place. The row is refilled before the next turn."))
+def _gap(context: DrawingContext, at: Region, key: str, text: str) -> None:
+    inside = context.canvas.box(at, "outline", DASHED)
+    context.canvas.centre(inside, (inside.height - 1) // 2, text, "outline")
+    is_explained = context.scene.prompt is not None and context.scene.prompt.action(key) is not None
+    context.offer(at, key, "" if is_explained else _("An empty place. The row is refilled before the next turn."))
 
 
-def _tags(sight: Sight, at: Region, key: str, is_open: bool, slot: int) -> None:
+def _tags(context: DrawingContext, at: Region, key: str, is_open: bool, slot: int) -> None:
     """The key in one top corner and, when no caption says it, the warning in the other."""
     if is_open:
-        text, pen = (f"›{key} ", "bold night on gold") if sight.is_focus(key) else (f" {key} ", "bold gold on outline")
-        sight.canvas.text(at.x, at.y, text, pen)
-    if slot == 0 and not sight.has_captions:
+        text, pen = (
+            (f"›{key} ", "bold night on gold") if context.is_focus(key) else (f" {key} ", "bold gold on outline")
+        )
+        context.canvas.text(at.x, at.y, text, pen)
+    if slot == 0 and not context.has_captions:
         leaving = _("leaving")
-        sight.canvas.text(at.right - 1 - cell_len(leaving), at.y, leaving, "paper on lantern")
+        context.canvas.text(at.right - 1 - cell_len(leaving), at.y, leaving, "paper on lantern")
 
 
-def _note(sight: Sight, at: Region, text: str, pen: str) -> None:
+def _note(context: DrawingContext, at: Region, text: str, pen: str) -> None:
     """On the top edge, if it fits beside the key."""
-    text = fitting(at.width - _KEY_WIDTH - 1, f" {text} ", text, "")
-    sight.canvas.text(at.right - 1 - cell_len(text), at.y, text, pen)
+    text = first_that_fits(at.width - _KEY_WIDTH - 1, f" {text} ", text, "")
+    context.canvas.text(at.right - 1 - cell_len(text), at.y, text, pen)
 
 
-def _good(sight: Sight, at: Region, slot: int) -> None:
-    canvas, words, decision = sight.canvas, sight.words, sight.decision
-    card, cost = sight.view["goods"][slot], sight.view["costs"][slot]
+def _good(context: DrawingContext, at: Region, slot: int) -> None:
+    canvas, words, choices = context.canvas, context.words, context.choices
+    card, cost = context.view["goods"][slot], context.view["costs"][slot]
     # The same digits pick circles and discarded items.
-    picking = words.cards[decision.card].effect if decision and decision.card else None
-    key = GOODS_KEYS[slot] if sight.view["phase"] == "trade" and picking != "salvage" else ""
+    picking = words.cards[choices.card].effect if choices and choices.card else None
+    key = GOODS_KEYS[slot] if context.view["phase"] == "trade" and picking != "salvage" else ""
     if card is None:
-        _gap(sight, at, key, _("sold"))
+        _gap(context, at, key, _("sold"))
         return
-    hint = words.explain(card, sight.view)
-    if not (sight.scene.prompt and sight.scene.prompt.action(key)):
+    hint = words.explain(card, context.view)
+    if not (context.scene.prompt and context.scene.prompt.action(key)):
         hint += " " + _("It costs {cost}.").format(cost=money(cost))
-    is_open = sight.offer(at, key, hint)
+    is_open = context.offer(at, key, hint)
     is_spirit = bool(words.cards[card].effect)
     ink, edge, face = ("plain", "skill-ink", "skill") if is_spirit else ("paper-ink", "paper-edge", "paper")
-    if decision and key and not is_open and sight.scene.prompt and sight.scene.prompt.action(key):
+    if choices and key and not is_open and context.scene.prompt and context.scene.prompt.action(key):
         ink, edge, face = "quiet", "outline", "raised"
-    routes = decision.draft.routes if decision else {}
-    is_lit = sight.is_focus(key) or any(
-        sight.is_focus(CUSTOMER_KEYS[customer]) and slot in route.bought for customer, route in routes.items()
+    routes = choices.draft.routes if choices else {}
+    is_lit = context.is_focus(key) or any(
+        context.is_focus(CUSTOMER_KEYS[customer]) and slot in route.bought for customer, route in routes.items()
     )
     edge = ("gold" if is_spirit else "lantern") if is_lit else edge
     inside = canvas.box(at, f"{edge} on {face}", HEAVY if is_lit else ROUND)
-    _face(sight, inside, card, ink)
-    wanted = sum(card in customer["wants"] for customer in sight.view["customers"] if customer)
+    _face(context, inside, card, ink)
+    wanted = sum(card in customer["wants"] for customer in context.view["customers"] if customer)
     demand = _("wanted by {count}").format(count=wanted) if wanted else _("not wanted")
     if inside.height == 2 and not is_spirit:
         canvas.centre(inside, 1, demand, ink)
     elif inside.height > 2 and not is_spirit:
-        _note(sight, at, demand, ink)
+        _note(context, at, demand, ink)
     elif inside.height == 1 and is_spirit and slot:
-        _note(sight, at, effect(words.cards[card], brief=True), ink)
+        _note(context, at, effect(words.cards[card], brief=True), ink)
     price = _("costs {cost}").format(cost=money(cost)) if cost and picking != "free_buy" else _("free")
     if face == "raised":
         canvas.text(at.x, at.y, " ✗ ", "bold bad")
     canvas.centre(at, at.height - 1, f" {price} ", "bold lantern" if face == "paper" else "bold gold")
-    _tags(sight, at, key, is_open, slot)
+    _tags(context, at, key, is_open, slot)
 
 
-def _customer(sight: Sight, at: Region, slot: int) -> None:
-    canvas, words, key = sight.canvas, sight.words, CUSTOMER_KEYS[slot]
-    customer, pay = sight.view["customers"][slot], money(sight.view["payments"][slot])
+def _customer(context: DrawingContext, at: Region, slot: int) -> None:
+    canvas, words, key = context.canvas, context.words, CUSTOMER_KEYS[slot]
+    customer, pay = context.view["customers"][slot], money(context.view["payments"][slot])
     if customer is None:
-        _gap(sight, at, key, _("served"))
+        _gap(context, at, key, _("served"))
         return
     colour, wants = customer["colour"], pair([words.name(item) for item in customer["wants"]])
     hint = _("Wants {wants}. Pays {pay} and a {colour} clue.").format(wants=wants, pay=pay, colour=words.colour(colour))
-    marks = _marks(sight, customer)
+    marks = _marks(context, customer)
     if any(mark == SPIRIT for mark, _pen in marks):
         hint += " " + _("✦ marks an item that a wild card could replace.")
-    is_open, ink = sight.offer(at, key, hint), words.inks[colour]
-    inside = canvas.box(at, f"{ink} on felt", HEAVY if sight.is_focus(key) else ROUND)
-    route = sight.decision.draft.routes.get(slot) if sight.decision and is_open else None
+    is_open, ink = context.offer(at, key, hint), words.inks[colour]
+    inside = canvas.box(at, f"{ink} on felt", HEAVY if context.is_focus(key) else ROUND)
+    route = context.choices.draft.routes.get(slot) if context.choices and is_open else None
     is_tall = inside.height > 2
     if is_tall:
         canvas.fill(Region(inside.x, inside.y, inside.width, 1), f"night on {ink}")
@@ -208,20 +212,20 @@ def _customer(sight: Sight, at: Region, slot: int) -> None:
         canvas.text(x, y, words.name(item, inside.right - x), "quiet" if pen == "bad" else "plain", inside.right - x)
     if route and is_tall:
         status = _("buy for {cost} + serve").format(cost=money(route.cost)) if route.bought else _("serve now")
-        status = fitting(inside.width, status, _("buy + serve"))
+        status = first_that_fits(inside.width, status, _("buy + serve"))
         canvas.centre(inside, 3, status, "bold gold" if route.bought else "bold good")
     elif route and slot:
         canvas.text(at.x + 7, at.y, _("serve") if route.bought else _("ready"), "gold" if route.bought else "bold good")
     pen = "bold plain" if route is None else "bold night on gold" if route.bought else "bold night on good"
     canvas.centre(at, at.height - 1, _(" pays {pay} ").format(pay=pay), pen)
-    _tags(sight, at, key, is_open, slot)
+    _tags(context, at, key, is_open, slot)
 
 
-def _marks(sight: Sight, customer: CustomerView) -> list[tuple[str, str]]:
+def _marks(context: DrawingContext, customer: CustomerView) -> list[tuple[str, str]]:
     """For each wanted item, a sign and its ink: held, on sale at a price, left to a wild, or not to be had."""
-    view, seat = sight.view, sight.board.seat
+    view, seat = context.view, context.board.seat
     held = [] if seat is None else view["seats"][seat]["held"] + view["functions"]
-    wilds = sum(sight.words.cards[card].effect == "wild" for card in [*held, *view["goods"]] if card)
+    wilds = sum(context.words.cards[card].effect == "wild" for card in [*held, *view["goods"]] if card)
     on_sale, marks = list(view["goods"]), []
     for item in customer["wants"]:
         if item in held:

@@ -9,50 +9,50 @@ from textual.geometry import Region
 
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.games.pawnshop.view import SeatView
-from nightmarket.tui.games.pawnshop.clues import draw_small_board
-from nightmarket.tui.games.pawnshop.decision import card_keys
-from nightmarket.tui.games.pawnshop.drawing_data import Sight
-from nightmarket.tui.games.pawnshop.words import SPIRIT, Words, effect
+from nightmarket.tui.games.pawnshop.card_text import SPIRIT, CardText, effect
+from nightmarket.tui.games.pawnshop.choices import card_keys
+from nightmarket.tui.games.pawnshop.drawing.clues import draw_small_board
+from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
 from nightmarket.tui.games.table_parts import mark_pen
 from nightmarket.tui.i18n.language import _, ngettext
 from nightmarket.tui.i18n.prose import money
 from nightmarket.tui.theme.colours import seat_ink
-from nightmarket.tui.widgets.canvas import clip, fitting
+from nightmarket.tui.widgets.canvas import clip, first_that_fits
 
 _SEAT_GAP = 2  # between two names that have no card around them
 _WHOLE = 20  # the longest name in a hand
 _LEGIBLE = 9  # names are cut shorter only when no second row will help
 
 
-def draw_seats(sight: Sight, at: Region) -> None:
-    players = len(sight.view["seats"])
+def draw_seats(context: DrawingContext, at: Region) -> None:
+    players = len(context.view["seats"])
     step = min(36, at.width // players)
     left = at.x + (at.width - step * players + 1) // 2
-    sight.scene.parts["seats"] = Region(left, at.y, step * players - 1, at.height)
+    context.scene.parts["seats"] = Region(left, at.y, step * players - 1, at.height)
     for seat in range(players):
-        _seat(sight, Region(left + seat * step, at.y, step - 1, at.height), seat)
+        _seat(context, Region(left + seat * step, at.y, step - 1, at.height), seat)
 
 
-def _seat(sight: Sight, at: Region, seat: int) -> None:
-    canvas, words, facts, ink = sight.canvas, sight.words, sight.view["seats"][seat], seat_ink(seat)
-    is_active = seat in sight.view["asked"]
+def _seat(context: DrawingContext, at: Region, seat: int) -> None:
+    canvas, words, facts, ink = context.canvas, context.words, context.view["seats"][seat], seat_ink(seat)
+    is_active = seat in context.view["asked"]
     canvas.fill(at, "plain on felt")
     band = f"bold night on {ink}" if is_active else f"bold {ink} on raised"
     canvas.fill(Region(at.x, at.y, at.width, 1), band)
     pad = int(at.width > 18)
     inside = at.shrink((1, pad, 0, pad))
     score = _("{score}pt").format(score=facts["score"])
-    name, room = "▶" * is_active + sight.board.who(seat), inside.width - cell_len(score) - 1
-    x, mark = canvas.text(inside.x, at.y, name, band, room), sight.scene.marks.get(seat, "")
+    name, room = "▶" * is_active + context.board.who(seat), inside.width - cell_len(score) - 1
+    x, mark = canvas.text(inside.x, at.y, name, band, room), context.scene.marks.get(seat, "")
     is_mark_below = bool(mark) and cell_len(f"{name} {mark}") > room
     if mark and not is_mark_below:
         canvas.text(x + 1, at.y, mark, "night" if is_active else mark_pen(mark))
     canvas.text(inside.right - cell_len(score), at.y, score, band)
-    width = inside.width - draw_small_board(sight, inside, facts["circles"]) - 1
+    width = inside.width - draw_small_board(context, inside, facts["circles"]) - 1
     coins, markers = money(facts["coins"]), facts["score_parts"]["markers"]
     x = canvas.text(inside.x, inside.y, coins, "bold gold") + 1
     progress = f"{markers}/{LAST_MARKER}"
-    progress = fitting(width - len(coins) - 1, _("{progress} clues").format(progress=progress), progress)
+    progress = first_that_fits(width - len(coins) - 1, _("{progress} clues").format(progress=progress), progress)
     canvas.text(x, inside.y, progress, "bold bad" if markers >= LAST_MARKER - 2 else "quiet")
 
     goods = Region(inside.x, inside.y + 1, width + 1 - pad, inside.height - 1 - is_mark_below)
@@ -62,17 +62,17 @@ def _seat(sight: Sight, at: Region, seat: int) -> None:
     for (x, y), (text, pen) in zip(_flow(goods, chips, _SEAT_GAP), chips, strict=False):
         canvas.text(x, y, text, pen)
     hint = _("{name}: {coins}. Goods: {holdings}").format(
-        name=sight.board.who(seat), coins=coins, holdings=words.holdings(facts)
+        name=context.board.who(seat), coins=coins, holdings=words.holdings(facts)
     )
     if facts["circles"]:
         hint += " " + _("Covered: {circles}.").format(circles=" ".join(facts["circles"]))
     if facts["function_count"]:
         hint += " " + _("Secret function cards: {count}.").format(count=facts["function_count"])
-    canvas.spot(at, "v" if sight.decision else "", hint)
-    sight.scene.parts[f"seat {seat + 1}"] = at
+    canvas.spot(at, "v" if context.choices else "", hint)
+    context.scene.parts[f"seat {seat + 1}"] = at
 
 
-def _goods(words: Words, facts: SeatView, at: Region) -> list[tuple[str, str]]:
+def _goods(words: CardText, facts: SeatView, at: Region) -> list[tuple[str, str]]:
     """A seat's cards by name, as many as fit, and then a count of the rest."""
     held = Counter(facts["held"]).most_common()
     secrets = facts["function_count"]
@@ -85,7 +85,7 @@ def _goods(words: Words, facts: SeatView, at: Region) -> list[tuple[str, str]]:
             chips.append((clip(sign + words.name(card, width - 1 - len(times)), at.width - len(times)) + times, pen))
         if secrets:
             wordings = ngettext("{count} secret card", "{count} secret cards", secrets), _("{count} secret")
-            chips.append((fitting(width, *(text.format(count=secrets) for text in wordings)), "skill-ink"))
+            chips.append((first_that_fits(width, *(text.format(count=secrets) for text in wordings)), "skill-ink"))
         if len(_flow(at, chips, _SEAT_GAP)) == len(chips):
             return chips or [(_("no goods"), "outline")]
     for kept in range(len(chips) - 1, -1, -1):
@@ -109,57 +109,59 @@ def _flow(at: Region, chips: list[tuple[str, str]], gap: int = 1) -> list[tuple[
     return places
 
 
-def _hand_title(sight: Sight) -> str:
-    seat = sight.shown_seat
-    return _("You hold") if seat == sight.board.seat else _("{name} holds").format(name=sight.board.who(seat))
+def _hand_title(context: DrawingContext) -> str:
+    seat = context.shown_seat
+    return _("You hold") if seat == context.board.seat else _("{name} holds").format(name=context.board.who(seat))
 
 
-def _hand_keys(sight: Sight) -> dict[str, str]:
-    return card_keys(sight.words, sight.view) if sight.shown_seat == sight.board.seat else {}
+def _hand_keys(context: DrawingContext) -> dict[str, str]:
+    return card_keys(context.words, context.view) if context.shown_seat == context.board.seat else {}
 
 
-def _hand_chips(sight: Sight, limit: int, pad: str = "", with_effects: bool = False) -> list[tuple[str, str]]:
+def _hand_chips(
+    context: DrawingContext, limit: int, pad: str = "", with_effects: bool = False
+) -> list[tuple[str, str]]:
     """The text of each kind of card, with names cut to `limit`, and the card."""
-    words, seat, keys, chips = sight.words, sight.shown_seat, _hand_keys(sight), []
-    secrets = sight.view["functions"] if seat == sight.board.seat else []
-    for card, count in Counter(sight.view["seats"][seat]["held"] + secrets).items():
+    words, seat, keys, chips = context.words, context.shown_seat, _hand_keys(context), []
+    secrets = context.view["functions"] if seat == context.board.seat else []
+    for card, count in Counter(context.view["seats"][seat]["held"] + secrets).items():
         text = words.codes[card] if limit < 4 and card in words.codes else clip(words.name(card, limit), limit)
         text += f"×{count}" * (count > 1)
         if card not in words.codes:
             if with_effects:
                 text = _("{name} ({effect})").format(name=text, effect=effect(words.cards[card], brief=True))
             key = keys.get(card, "")
-            action = sight.scene.prompt.action(key) if sight.scene.prompt else None
+            action = context.scene.prompt.action(key) if context.scene.prompt else None
             # A card shows its key only while it can be played.
-            lead = "›" * sight.is_focus(key) + key + pad if action and action.available else ""
+            lead = "›" * context.is_focus(key) + key + pad if action and action.available else ""
             text = lead + SPIRIT + text
         chips.append((pad + text + pad, card))
     return chips
 
 
-def _hand_room(sight: Sight, at: Region) -> Region:
-    return at.shrink((0, 0, 0, cell_len(_hand_title(sight)) + 1))
+def _hand_room(context: DrawingContext, at: Region) -> Region:
+    return at.shrink((0, 0, 0, cell_len(_hand_title(context)) + 1))
 
 
-def is_hand_crowded(sight: Sight, at: Region) -> bool:
-    chips = _hand_chips(sight, _LEGIBLE)
-    return len(_flow(_hand_room(sight, at), chips)) < len(chips)
+def is_hand_crowded(context: DrawingContext, at: Region) -> bool:
+    chips = _hand_chips(context, _LEGIBLE)
+    return len(_flow(_hand_room(context, at), chips)) < len(chips)
 
 
-def draw_hand(sight: Sight, at: Region) -> None:
-    canvas, words, keys, room = sight.canvas, sight.words, _hand_keys(sight), _hand_room(sight, at)
-    canvas.text(at.x, at.y, _hand_title(sight), f"bold {seat_ink(sight.shown_seat)}")
-    shown = _hand_chips(sight, _WHOLE, " ", with_effects=True)
+def draw_hand(context: DrawingContext, at: Region) -> None:
+    canvas, words, keys, room = context.canvas, context.words, _hand_keys(context), _hand_room(context, at)
+    canvas.text(at.x, at.y, _hand_title(context), f"bold {seat_ink(context.shown_seat)}")
+    shown = _hand_chips(context, _WHOLE, " ", with_effects=True)
     if not shown:
         canvas.text(room.x, at.y, _("no goods"), "quiet")
     for limit, pad in [(_WHOLE, " "), *((limit, "") for limit in range(_WHOLE, -1, -1))]:
         if len(_flow(room, shown)) == len(shown):
             break
-        shown = _hand_chips(sight, limit, pad)
+        shown = _hand_chips(context, limit, pad)
     for (x, y), (text, card) in zip(_flow(room, shown), shown, strict=False):
         key = keys.get(card, "")
-        is_open = sight.offer(Region(x, y, cell_len(text), 1), key, words.explain(card, sight.view))
+        is_open = context.offer(Region(x, y, cell_len(text), 1), key, words.explain(card, context.view))
         pen = "paper-ink on paper" if card in words.codes else "plain on skill"
-        canvas.text(x, y, text, "bold night on gold" if sight.is_focus(key) else pen)
-        if is_open and not sight.is_focus(key):
+        canvas.text(x, y, text, "bold night on gold" if context.is_focus(key) else pen)
+        if is_open and not context.is_focus(key):
             canvas.text(x + text.index(key), y, key, "bold gold")
