@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from nightmarket.games.errors import quoted
 from nightmarket.tournaments.config.definition import Tournament
 
-FREE_KEYS = ("folder", "file", "port", "ssh_port", "start_ms")
+FREE_KEYS = ("folder", "file", "port", "ssh_port", "start_ms", "package")
 """These may change between runs, since no stored game depends on them."""
 
 
@@ -35,6 +35,8 @@ def differences(stored: Tournament, given: Tournament) -> list[str]:
         elif key == "deals":
             why = f" (a {stored.format} draws each round from the results before it, so its deals are fixed)"
         change = "its cards have changed" if key == "pack" else f"{_shown(was)} there, {_shown(now)} in the file"
+        if key == "rules_version":
+            change = f"its games were played by version {was} of the rules, and version {now} is installed"
         found.append(f"{key}: {change}{why}")
     return found
 

@@ -8,7 +8,7 @@ from typing import Any, Final, Literal
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from nightmarket.games.catalogue import Setup, make_setup
+from nightmarket.games.catalogue import Setup, check_stored_game, make_setup
 
 FILL: Final = -1
 """Stands for the unranked `fill` bot wherever entrants go by their position in the file."""
@@ -39,6 +39,9 @@ class Tournament(Struct, frozen=True, kw_only=True):
     game: str
     players: int
     entrants: tuple[Entrant, ...]
+    rules_version: int = 1
+    package: str | None = None
+    """The one that the game came in, to say what to install."""
     variants: tuple[str, ...] = ()
     pack: dict[str, Any] | None = None
     format: str = "round-robin"
@@ -85,6 +88,7 @@ class Tournament(Struct, frozen=True, kw_only=True):
         return self.score or "wins"
 
     def setup(self) -> Setup:
+        check_stored_game(self.game, self.rules_version, self.package)
         return make_setup(self.game, self.players, self.variants, self.pack)
 
     def entrant(self, number: int) -> Entrant:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from nightmarket.ai.bots.registry import is_builtin, load_bot
-from nightmarket.games.catalogue import find_game, make_setup
+from nightmarket.games.catalogue import find_game, make_setup, package_of
 from nightmarket.games.errors import quoted
 from nightmarket.games.files.checking import (
     BadValue,
@@ -98,6 +98,7 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
     checker.raise_mistakes(path)
     values.pop("version", None)
     values.setdefault("name", plain(path.stem))
+    values |= {"rules_version": find_game(values["game"]).version, "package": package_of(values["game"])}
     return Tournament(entrants=entrants, folder=str(folder), file=path.name, **values)
 
 

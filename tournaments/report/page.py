@@ -9,7 +9,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from nightmarket.games.catalogue import find_game
+from nightmarket.games.catalogue import find_plugin
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import FILL
 from nightmarket.tournaments.report.plot import Axis
@@ -31,7 +31,7 @@ _OWN_WORDS = re.compile(
 def render_page(store: TournamentStore, standings: Standings, private: bool) -> str:
     """Only a `private` page has the seed, a path or anything that a bot wrote."""
     tournament = store.tournament()
-    game = find_game(tournament.game)
+    game = find_plugin(tournament.game, tournament.package).game
     totals = ReportTotals(store, tournament.players)
     numbers = {entrant.name: number for number, entrant in enumerate(tournament.entrants)}
     ranked = [(numbers[row.name], row) for row in standings.standings]

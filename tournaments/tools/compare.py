@@ -172,6 +172,7 @@ def as_tournament(
     return Tournament(
         name="compare",
         game=setup.game.name,
+        rules_version=setup.game.version,
         players=setup.players,
         variants=setup.variants,
         pack=setup.pack.content,

@@ -10,7 +10,6 @@ from threading import Event
 
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.games.base import PASS
-from nightmarket.games.catalogue import check_stored_game
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
@@ -53,9 +52,7 @@ class Rerun:
             raise BadInput(f"{key} was played by {', '.join(self._names)}; give one of them as --entrant")
         self._entrant = tournament.entrant(number)
         self._own: int = seats.index(number)
-        recorded = unpack_record(record)
-        check_stored_game(recorded["game"], recorded.get("rules_version", 1), recorded.get("package"))
-        self._recorded = [split_move(entry) for entry in recorded["moves"]]
+        self._recorded = [split_move(entry) for entry in unpack_record(record)["moves"]]
         self._match = Match(tournament.setup(), SeededChance(self._fixture.deal_seed))
         self._tell: Callable[[str], None] = lambda line: tell(plain(line))
         self._never_stop = Event()

@@ -44,11 +44,16 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run a tournament, or resume it, and print the standings."""
+    from nightmarket.ai.bots.registry import random_play_note
     from nightmarket.ai.workers.worker import WorkerDied
     from nightmarket.tournaments.config.file import read_tournament
     from nightmarket.tournaments.storage.default_database import ChosenDatabase, choose_database
 
     tournament = read_tournament(file)
+    bots = [entrant.bot or "" for entrant in tournament.entrants]
+    has_fill = len(bots) < tournament.players
+    if note := random_play_note([*bots, tournament.fill] if has_fill else bots, tournament.game):
+        typer.echo(note, err=True)
     if dry_run:
         from nightmarket.tournaments.tools.estimate import describe, estimate
 

@@ -1,6 +1,7 @@
 """The commands, the host and the search work for a game that brings only its rules."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -45,6 +46,7 @@ def test_a_tournament_from_start_to_report_beside_a_broken_plug_in(liars_dice, i
     rows = {row["name"]: row for row in json.loads(done.stdout)["standings"]}
     assert rows["expert"]["low"] > rows["random"]["high"]
     assert done.stderr.count("ZeroDivisionError") == 1
+    assert "no steady bot of its own, so it plays at random" in done.stderr
     succeed("tournament", "report", cup)
     assert "Liar" in next(tmp_path.glob("*.html")).read_text(encoding="utf-8")
     succeed("tournament", "export", cup, "records")
@@ -96,6 +98,21 @@ def test_a_plug_ins_house_pack_can_be_copied_checked_and_measured(high_card):
     succeed("pack", "new", high_card(), "mine.toml")
     succeed("pack", "check", "mine.toml")
     assert "pack mine" in succeed("pack", "balance", "mine.toml", "--games", 20).stdout
+
+
+def test_a_tournament_of_other_rules_is_refused_and_one_of_a_missing_game_says_what_to_install(
+    high_card, tmp_path, monkeypatch
+):
+    cup = write_tournament(tmp_path, high_card("version = 2", "version = int(__import__('os').environ['RULES'])"), 1)
+    monkeypatch.setenv("RULES", "2")
+    run = ["tournament", "run", cup, "--db", "cup.db", "--workers", 1]
+    succeed(*run)
+    monkeypatch.setenv("RULES", "3")
+    assert "version 2 of the rules, and version 3 is installed" in cli(*run).stderr
+    debug = ["tournament", "debug", "round1-deal1-lineup1-rotation1", "--db", "cup.db", "--entrant", "expert"]
+    assert "install an older release of high-card-game" in cli(*debug).stderr
+    monkeypatch.setenv("PYTHONPATH", os.environ["PYTHONPATH"].partition(os.pathsep)[2])
+    assert "install the package 'high-card-game'" in cli("tournament", "report", "--db", "cup.db").stderr
 
 
 async def test_a_host_seats_a_client_with_searching_bots(liars_dice):
