@@ -18,7 +18,7 @@ from nightmarket.net.client.connect import Address, Trust, Unreachable, connect
 from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.loop_thread import LoopThread
-from nightmarket.net.protocol.frames import Frame, Refusal
+from nightmarket.net.protocol.frames import Frame, ReceivedRefusal
 from nightmarket.net.protocol.plain_text import plain
 
 # A tournament waits five minutes for a remote entrant, from when it notices the loss, which may be well after we do.
@@ -62,7 +62,7 @@ async def run_bot(
     try:
         welcome = await connection.open()
         await client.play(welcome, f"Connected to {address} as {welcome['name']}.")
-    except Refusal as refusal:
+    except ReceivedRefusal as refusal:
         raise BadInput(plain(f"{address} says: {refusal}")) from None
     finally:
         client.leave()
@@ -198,7 +198,7 @@ class _BotClient:
             case "done":
                 self.tell(f"No more games; played {self._games}.")
             case "error":
-                self._take_refusal(Refusal(str(frame.get("code")), str(frame.get("message"))))
+                self._take_refusal(ReceivedRefusal(frame))
 
     def _choose_table(self, tables: list[Frame]) -> None:
         for table in tables:
@@ -209,7 +209,7 @@ class _BotClient:
             self._said_waiting = True
             self.tell("No table has a free seat. Waiting for one; Ctrl-C stops.")
 
-    def _take_refusal(self, refusal: Refusal) -> None:
+    def _take_refusal(self, refusal: ReceivedRefusal) -> None:
         if refusal.code in ("illegal_move", "paused", "forfeit", "stopped"):
             self.tell(f"The host says: {refusal}")
         elif refusal.code == "enter_first" and self._seating.tournament is not None:

@@ -13,7 +13,8 @@ import msgspec
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.private import make_private_folder
 from nightmarket.net.addresses import is_everywhere, is_local_address
-from nightmarket.net.client.connect import DEFAULT_PORT, Address, reason
+from nightmarket.net.client.connect import DEFAULT_PORT, Address
+from nightmarket.net.client.connection_reasons import ConnectionReason, cause_of
 
 START_SECONDS = 30
 STOP_SECONDS = 5
@@ -79,17 +80,19 @@ class HostProcess:
                     start_new_session=True,  # the terminal's Ctrl-C is for the interface
                 )
         except OSError as error:
-            raise BadInput(f"{folder}: cannot host a match there: {reason(error)}") from None
+            raise BadInput(ConnectionReason.CANNOT_HOST(folder=str(folder), cause=cause_of(error))) from None
         assert process.stdout is not None
         try:
-            line = await asyncio.wait_for(process.stdout.readline(), START_SECONDS)
-            return cls(process, msgspec.json.decode(line, type=HostAddresses))
+            report = msgspec.json.decode(await asyncio.wait_for(process.stdout.readline(), START_SECONDS))
+            if failure := ConnectionReason.read(report):
+                raise BadInput(failure)
+            return cls(process, msgspec.convert(report, HostAddresses))
         except BaseException as error:
             await _stop(process)
             if not isinstance(error, TimeoutError | msgspec.DecodeError):
                 raise
         said = (folder / "host.log").read_bytes()[logged:].decode(errors="replace").strip().splitlines()
-        raise BadInput(said[-1].removeprefix("nightmarket: ") if said else "the host did not start")
+        raise BadInput(said[-1].removeprefix("nightmarket: ") if said else ConnectionReason.HOST_DID_NOT_START())
 
     @property
     def is_running(self) -> bool:

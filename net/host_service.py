@@ -19,10 +19,12 @@ import msgspec
 
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
+from nightmarket.games.messages import Message
 from nightmarket.net import ssh
 from nightmarket.net.addresses import listening_addresses
 from nightmarket.net.admission.settings import HostSettings
-from nightmarket.net.client.connect import DEFAULT_PORT, DEFAULT_SSH_PORT, Address, reason
+from nightmarket.net.client.connect import DEFAULT_PORT, DEFAULT_SSH_PORT, Address
+from nightmarket.net.client.connection_reasons import ConnectionReason, cause_of
 from nightmarket.net.discovery import Notice, announce
 from nightmarket.net.host import Host
 from nightmarket.net.host.bots import Bots
@@ -51,6 +53,15 @@ class Service:
 
 
 async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
+    try:
+        await _run(service, bots, packs)
+    except BadInput as error:
+        if service.is_child and isinstance(message := str(error), Message):
+            print(msgspec.json.encode(message.as_data()).decode(), flush=True)
+        raise
+
+
+async def _run(service: Service, bots: Bots, packs: list[Pack]) -> None:
     stop = _stop_signal(service.is_child)
     _allow_many_files()
     async with AsyncExitStack() as stack:
@@ -85,7 +96,7 @@ async def _serve_ssh(service: Service, host: Host, opened: HostAddresses, stack:
     try:
         await ssh_server.load_interface()
     except OSError as error:
-        log.warning("SSH is off: %s. Players nearby can still join over TCP.", reason(error))
+        log.warning("SSH is off: %s. Players nearby can still join over TCP.", cause_of(error))
         return
     opened.ssh_port = await _listen(ssh_server.listen, service.bind, service.ssh_port, DEFAULT_SSH_PORT, "--ssh-port")
     opened.fingerprint = ssh_server.key.get_fingerprint()
@@ -154,14 +165,16 @@ async def _listen(
         except OSError as error:
             if not ports or error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 where = f"port {port}" + (f" of {bind}" if bind else "")
-                raise BadInput(f"cannot listen on {where} ({reason(error)}); try another {option} or --bind") from None
+                raise BadInput(
+                    ConnectionReason.CANNOT_LISTEN(address=where, cause=cause_of(error), option=option)
+                ) from None
 
 
 async def _announce(host: Host, bind: str | None, opened: HostAddresses, title: str) -> None:
     try:
         await announce(bind, opened, _notices(host, title or socket.gethostname()))
     except (OSError, RuntimeError) as error:
-        log.warning("This host is not announced on the LAN (%s); players must type its address.", reason(error))
+        log.warning("This host is not announced on the LAN (%s); players must type its address.", cause_of(error))
 
 
 async def _notices(host: Host, title: str) -> AsyncIterator[Notice]:

@@ -9,13 +9,13 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import ClassVar
 
-from nightmarket.games.errors import quoted
 from nightmarket.net.addresses import is_local_address
 from nightmarket.net.admission.control import AdmissionControl, Peer
 from nightmarket.net.admission.settings import HostSettings, Limits
 from nightmarket.net.fault_log import log_fault
 from nightmarket.net.protocol.connection import Connection
-from nightmarket.net.protocol.frames import PROTOCOL, BadFrame, Frame, Refusal, check_nesting
+from nightmarket.net.protocol.error_reasons import ErrorReason
+from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal, check_hello, check_nesting
 
 BACKLOG = 1024
 
@@ -119,7 +119,7 @@ class Listener(ABC):
                     connection.send(self.goodbye.frame())
                     return
                 self.admission.check_ban(peer)  # the bans may have been edited meanwhile
-                _check_hello(hello)
+                check_hello(hello)
                 await self.talk(handshake, hello)
         except EOFError:
             pass
@@ -129,7 +129,7 @@ class Listener(ABC):
             connection.send(refusal.frame(None if isinstance(refusal, BadFrame) else handshake.last_frame))
         except Exception as error:
             log_fault(f"A connection from {peer.address} failed", error)
-            connection.send(Refusal("internal", "A fault in the host has ended this connection. Sorry.").frame())
+            connection.send(Refusal(ErrorReason.CONNECTION_FAILED).frame())
         finally:
             del self._open[connection]
             await connection.hang_up()
@@ -149,10 +149,3 @@ async def open_port(protocol: Callable[[], asyncio.Protocol], bind: str | None, 
 def address_of(socket_name: tuple[str, int] | None) -> str:
     """A socket that has closed already has no name."""
     return "?" if socket_name is None else socket_name[0].removeprefix("::ffff:")
-
-
-def _check_hello(frame: Frame) -> None:
-    if frame["type"] != "hello":
-        raise Refusal("hello_first", "The first frame must be `hello`.")
-    if frame.get("protocol") != PROTOCOL:
-        raise Refusal("protocol", f"This host speaks protocol {PROTOCOL}, not {quoted(frame.get('protocol'))}.")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from time import monotonic
 
 from nightmarket.net.admission.settings import HostSettings
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 
 BURST_SECONDS = 5
@@ -73,16 +74,16 @@ class AdmissionControl:
         ip = peer.ip()
         is_banned_address = ip is not None and any(ip in network for network in self._settings.banned_networks)
         if is_banned_address or peer.key in self._settings.banned_keys:
-            raise Refusal("banned", "You are banned from this host.")
+            raise Refusal(ErrorReason.BANNED)
 
     def admit(self, peer: Peer) -> None:
         """Count a connection in, until `release`; or raise `Refusal`."""
         limits = self._settings.limits
         self.check_ban(peer)
         if self._total >= limits.connections:
-            raise Refusal("too_many_connections", "This host is full. Please try again later.")
+            raise Refusal(ErrorReason.HOST_FULL)
         if self._open[peer.origin()] >= limits.connections_per_address:
-            raise Refusal("too_many_connections", "Too many connections come from your address; close some.")
+            raise Refusal(ErrorReason.TOO_MANY_FROM_ADDRESS)
         self._open[peer.origin()] += 1
         self._total += 1
 
@@ -98,7 +99,7 @@ class AdmissionControl:
         rate = self._settings.limits.code_guesses_per_minute / 60
         bucket = self._guesses.setdefault(peer.origin(), RateLimit(60))
         if not (bucket.has_room(rate) if is_right else bucket.take(rate)):
-            raise Refusal("rate_limited", "Too many wrong codes have come from your address. Wait a minute.")
+            raise Refusal(ErrorReason.TOO_MANY_WRONG_CODES)
 
     def forget_old_guesses(self) -> None:
         rate = self._settings.limits.code_guesses_per_minute / 60

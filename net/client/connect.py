@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
@@ -13,9 +12,9 @@ from urllib.parse import urlsplit
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.net.addresses import is_local_address
+from nightmarket.net.client.connection_reasons import ConnectionReason, cause_of
 from nightmarket.net.protocol.connection import Connection
-from nightmarket.net.protocol.frames import PROTOCOL, BadFrame, Frame, Refusal
-from nightmarket.net.protocol.plain_text import plain
+from nightmarket.net.protocol.frames import PROTOCOL, BadFrame, Frame, ReceivedRefusal
 
 DEFAULT_PORT = 7420
 DEFAULT_SSH_PORT = 2222
@@ -49,7 +48,7 @@ class Address(NamedTuple):
                 return cls(parts.hostname, port, (parts.username or "play") if over_ssh else None)
         except ValueError:
             pass
-        raise BadInput(f"{quoted(text)} is not an address; write HOST, HOST:PORT or ssh://play@HOST:PORT")
+        raise BadInput(ConnectionReason.BAD_ADDRESS(text=quoted(text)))
 
     def __str__(self) -> str:
         place = f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
@@ -87,8 +86,7 @@ async def connect(address: Address, trust: Trust | None = None, allow_plain_tcp:
             connection.keep_alive(SILENCE_SECONDS)
             return connection
     except (OSError, UnicodeError) as error:
-        why = plain(reason(error))
-        raise Unreachable(f"cannot reach {address} ({why}); is `nightmarket host` running there?") from None
+        raise Unreachable(ConnectionReason.UNREACHABLE(address=str(address), cause=cause_of(error))) from None
 
 
 async def _open_socket(address: Address, anywhere: bool) -> socket.socket:
@@ -96,9 +94,7 @@ async def _open_socket(address: Address, anywhere: bool) -> socket.socket:
     loop = asyncio.get_running_loop()
     found = await loop.getaddrinfo(address.host, address.port, type=socket.SOCK_STREAM)
     failure: Exception = BadInput(
-        f"{address.host} is not on a local network, and plain TCP is not encrypted. "
-        f"Use {Address(address.host, DEFAULT_SSH_PORT, 'play')} (or the host's own SSH port), "
-        "or give --allow-plain-tcp on the command line."
+        ConnectionReason.NOT_LOCAL(host=address.host, address=str(Address(address.host, DEFAULT_SSH_PORT, "play")))
     )
     for family, kind, protocol, _name, target in found:
         if anywhere or is_local_address(str(target[0])):
@@ -114,27 +110,16 @@ async def _open_socket(address: Address, anywhere: bool) -> socket.socket:
     raise failure
 
 
-def reason(error: Exception) -> str:
-    """Why a socket call failed, in the system's own few words."""
-    if isinstance(error, TimeoutError):
-        return "no answer"
-    if isinstance(error, OSError) and error.errno:
-        # A failed look-up has a number of its own, and so has most of what Windows reports.
-        is_standard = 0 < error.errno < 10_000 and not getattr(error, "winerror", None)
-        return os.strerror(error.errno) if is_standard else str(error.strerror)
-    return str(error)
-
-
 async def greet(connection: Connection, name: str, kind: Literal["human", "bot"], **options: object) -> Frame:
-    """Send `hello`, with any further keys, and return the `welcome`. Raises `Refusal` or `Unreachable`."""
+    """Send `hello`, with any further keys, and return the `welcome`. Raises `ReceivedRefusal` or `Unreachable`."""
     connection.send({"type": "hello", "protocol": PROTOCOL, "name": name, "kind": kind, **options})
     try:
         async with asyncio.timeout(CONNECT_SECONDS):
             while (frame := await connection.receive()) is not None:
                 if frame["type"] == "error":
-                    raise Refusal(str(frame.get("code")), str(frame.get("message")))
+                    raise ReceivedRefusal(frame)
                 if frame["type"] == "welcome":
                     return frame
     except (BadFrame, TimeoutError):
         pass
-    raise Unreachable("what answers there is not a Night Market host; check the port (the SSH port is another one)")
+    raise Unreachable(ConnectionReason.NOT_A_HOST())

@@ -8,7 +8,8 @@ import asyncssh
 from asyncssh.public_key import get_default_certificate_algs, get_default_public_key_algs
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import Address, Trust, reason
+from nightmarket.net.client.connect import Address, Trust
+from nightmarket.net.client.connection_reasons import ConnectionReason, cause_of
 from nightmarket.net.client.known_hosts import entry_name, look_up, openssh_files, remember
 
 
@@ -42,26 +43,25 @@ class HostKeyCheck:
         if self._is_pinned():
             return
         for path, why in self._known.unreadable.items():
-            raise BadInput(f"{path}: cannot read it ({why}), so the host's key cannot be checked")
+            raise BadInput(ConnectionReason.KNOWN_HOSTS_UNREADABLE(file=str(path), cause=why))
         self._refuse_damage(self._known.damaged_revocations)
 
     def accept(self, key: asyncssh.SSHKey) -> None:
         """Remember the key of a host that is new, or raise `BadInput`."""
         shown, expected = key.get_fingerprint(), self._trust.fingerprint
         if key in self.revoked:
-            raise BadInput(f"{self._address} shows the key {shown}, which {self.revoked[key]} revokes")
+            raise BadInput(
+                ConnectionReason.KEY_REVOKED(address=str(self._address), shown=shown, source=self.revoked[key])
+            )
         if expected is not None and shown != (expected := "SHA256:" + expected.strip().rpartition(":")[2].rstrip("=")):
             if self._is_pinned():
                 raise self._changed(shown, "--host-key", expected)
-            raise BadInput(f"{self._address} shows another key than the match announces. Someone may be listening in.")
+            raise BadInput(ConnectionReason.KEY_NOT_AS_ANNOUNCED(address=str(self._address)))
         if self._is_pinned() or key in self._known.trusted:
             return
         for known, place in self._known.trusted.items():
             if self._trust.match_id is not None:
-                raise BadInput(
-                    "This match's key has changed. Someone may be listening in. "
-                    f"If its host confirms a new key, remove the line {place}"
-                )
+                raise BadInput(ConnectionReason.MATCH_KEY_CHANGED(source=place))
             raise self._changed(shown, place, known.get_fingerprint())
         self._refuse_damage(self._known.damaged_keys)
         self._remember(key)
@@ -72,13 +72,12 @@ class HostKeyCheck:
 
     def _changed(self, shown: str, source: str, known: str) -> BadInput:
         return BadInput(
-            f"{self._address} shows the key {shown}, but {source} has {known}. Someone may be listening in. "
-            "If the host's owner confirms the new key, give it with --host-key or remove the old one."
+            ConnectionReason.KEY_CHANGED(address=str(self._address), shown=shown, source=source, known=known)
         )
 
     def _refuse_damage(self, places: list[str]) -> None:
         if places:
-            raise BadInput(f"{places[0]}: this line is damaged, and may be about {self._address}. Mend or remove it.")
+            raise BadInput(ConnectionReason.KNOWN_HOSTS_DAMAGED(source=places[0], address=str(self._address)))
 
     def _remember(self, key: asyncssh.SSHKey) -> None:
         path = self._trust.known_hosts
@@ -87,7 +86,7 @@ class HostKeyCheck:
         try:
             remember(path, self._name, key)
         except OSError as error:
-            why = reason(error)
-            raise BadInput(f"{path}: cannot remember the host's key there ({why}); give it with --host-key") from None
+            why = cause_of(error)
+            raise BadInput(ConnectionReason.CANNOT_REMEMBER_KEY(file=str(path), cause=why)) from None
         self._known.trusted[key] = str(path)  # a long connection shows its key again
-        self._trust.tell(f"First visit to {self._address}. Its key, {key.get_fingerprint()}, is now remembered.")
+        self._trust.tell(ConnectionReason.FIRST_VISIT(address=str(self._address), key=key.get_fingerprint()))

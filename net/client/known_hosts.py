@@ -18,7 +18,7 @@ import asyncssh
 from asyncssh.pattern import WildcardPatternList
 
 from nightmarket.games.files.private import hide_from_others, make_private_folder
-from nightmarket.net.client.connect import reason
+from nightmarket.net.client.connection_reasons import cause_of
 
 SYSTEM_FILE = Path("/etc/ssh/ssh_known_hosts")
 
@@ -55,7 +55,7 @@ def look_up(name: str, paths: Iterable[Path]) -> KnownKeys:
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
-            known.unreadable[path] = reason(error)
+            known.unreadable[path] = cause_of(error)
             continue
         for number, line in enumerate(text.split("\n"), 1):
             _take_line(known, line, name, f"{path}:{number}")

@@ -9,7 +9,7 @@ from typing import Literal
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Connector, SshConnection, Unreachable, greet
 from nightmarket.net.protocol.connection import Connection
-from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
+from nightmarket.net.protocol.frames import BadFrame, Frame, ReceivedRefusal, message_in
 from nightmarket.net.protocol.tokens import Tokens
 
 FIRST_RETRY_SECONDS = 0.1
@@ -55,7 +55,7 @@ class ReconnectingConnection:
         self._pinging: asyncio.TimerHandle | None = None
 
     async def open(self) -> Frame:
-        """Connect and return the `welcome`. Raises `Refusal`, or `BadInput` such as `Unreachable`."""
+        """Connect and return the `welcome`. Raises `ReceivedRefusal`, or `BadInput` such as `Unreachable`."""
         connection = await self._connector()
         over_ssh = isinstance(connection, SshConnection)
         try:
@@ -83,7 +83,7 @@ class ReconnectingConnection:
             return await self._dial_again()
         while (frame := await self._next(self._connection)) is not None:
             if frame["type"] == "error" and frame.get("code") in ("replaced", "banned", "host_stopping"):
-                self.ending = str(frame.get("message"))
+                self.ending = message_in(frame)
                 if frame["code"] not in TEMPORARY_REFUSALS:  # coming back could throw out the connection that took over
                     self._patience = 0
             elif frame["type"] != "pong":
@@ -144,8 +144,8 @@ class ReconnectingConnection:
                 welcome = await self.open()
             except Unreachable:
                 continue
-            except (Refusal, BadInput) as refusal:
-                if isinstance(refusal, Refusal) and refusal.code in TEMPORARY_REFUSALS:
+            except (ReceivedRefusal, BadInput) as refusal:
+                if isinstance(refusal, ReceivedRefusal) and refusal.code in TEMPORARY_REFUSALS:
                     continue
                 self.ending = str(refusal)
                 break

@@ -11,6 +11,7 @@ from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.tables.table import Table
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal, encode
 from nightmarket.net.protocol.host_frames import ChatFrame, LobbyFrame
 from nightmarket.net.protocol.plain_text import plain
@@ -86,9 +87,9 @@ class Lobby:
         """Pass a line on to those at a table or, with no table, to the lobby."""
         limits = self._settings.limits
         if len(text) > limits.chat_chars or not plain(text):
-            raise Refusal("bad_chat", f"A chat line has 1 to {limits.chat_chars} characters.")
+            raise Refusal(ErrorReason.CHAT_LENGTH, most=limits.chat_chars)
         if not session.chat.take(limits.chat_per_second):
-            raise Refusal("rate_limited", "You are chatting too fast. Wait a moment.")
+            raise Refusal(ErrorReason.CHAT_TOO_FAST)
         line: ChatFrame = {"type": "chat", "table": table, "name": speaker.name, "text": plain(text)}
         if table is None:
             self._chat_history.append((speaker.id, line))

@@ -15,6 +15,7 @@ from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.queries import PlayerRow, Reads, Writes
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.protocol.client_frames import Hello
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import HostFrame
 
@@ -51,7 +52,7 @@ class Players:
         peer, store = session.peer, self._store
         by_token = store.find_player("token_hash", _hashed(hello.token or ""))
         if by_token is not None and by_token.ssh_only and peer.is_plain_tcp:
-            raise Refusal("needs_ssh", "That token was given over SSH, and works only there. Connect with ssh://.")
+            raise Refusal(ErrorReason.TOKEN_NEEDS_SSH)
         row = store.find_player("key", peer.key) if peer.key else by_token
         if row is not None and not row.guest:
             # Only a token's hash is kept, so a player who comes by key alone is given a new token.
@@ -102,9 +103,9 @@ class Players:
         def write(db: Writes) -> dict[int, str]:
             other = db.find_player("skeleton", skeleton(name))
             if other is None or other.id == player.id:
-                raise Refusal("no_player", f"There is no other player called {quoted(name)}.")
+                raise Refusal(ErrorReason.NO_OTHER_PLAYER, name=quoted(name))
             if on and len(db.mutes(player.id)) >= MAX_MUTES:
-                raise Refusal("too_many_mutes", f"You can mute {MAX_MUTES} players at most.")
+                raise Refusal(ErrorReason.TOO_MANY_MUTES, most=MAX_MUTES)
             db.set_mute(player.id, other.id, on)
             return db.mutes(player.id)
 
@@ -124,12 +125,12 @@ class Players:
         elif skeleton(name) and len(name) <= most:
             choices = [name]
         else:
-            raise Refusal("bad_name", f"A name has 1 to {most} visible characters.")
+            raise Refusal(ErrorReason.NAME_LENGTH, most=most)
         for choice in choices:
             holder = db.find_player("skeleton", skeleton(choice))
             if holder is None or holder.id == owner:
                 return choice
-        raise Refusal("name_taken", f"The name {name}, or one that looks like it, is taken; choose another.")
+        raise Refusal(ErrorReason.NAME_TAKEN, name=name)
 
 
 def _hashed(token: str) -> bytes:

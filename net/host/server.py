@@ -23,6 +23,7 @@ from nightmarket.net.host.table_manager import TableManager
 from nightmarket.net.listener import Handshake, Listener
 from nightmarket.net.protocol import client_frames
 from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import PROTOCOL, STOPPING, Frame, Refusal, check_nesting
 from nightmarket.net.protocol.host_frames import HistoryFrame, WaysToJoin
 
@@ -36,7 +37,7 @@ HISTORY_SHOWN = 50
 class Host(Listener):
     """Made inside a running loop. It takes up the tables that `store` holds, and closes the store when it closes."""
 
-    too_slow = Refusal("hello_first", "No `hello` came in time.")
+    too_slow = Refusal(ErrorReason.HELLO_TOO_LATE)
     goodbye = STOPPING
 
     def __init__(
@@ -90,12 +91,10 @@ class Host(Listener):
 
     def needs_ssh(self, reached_at: str) -> Refusal:
         if self.ssh_port is None:
-            return Refusal("needs_ssh", "This host takes plain TCP only from local networks, and it serves no SSH.")
+            return Refusal(ErrorReason.PLAIN_TCP_AND_NO_SSH)
         # Behind a router, the host does not know the address that the peer dialled.
         address = Address("HOST" if is_local_address(reached_at) else reached_at, self.ssh_port, "play")
-        return Refusal(
-            "needs_ssh", f"This host takes plain TCP only from local networks. Connect to {address} instead."
-        )
+        return Refusal(ErrorReason.USE_SSH, address=str(address))
 
     async def talk(self, handshake: Handshake, hello: Frame) -> None:
         message = client_frames.parse(hello)
@@ -107,7 +106,7 @@ class Host(Listener):
             self._attach(player, session, message)
             await self._take_requests(player, session)
         except Flood:
-            session.send(Refusal("rate_limited", "Too many frames; the connection is closed.").frame())
+            session.send(Refusal(ErrorReason.FLOODING).frame())
         finally:
             self._sessions.remove(session)
             if player is not None and player.session is session:
@@ -147,7 +146,7 @@ class Host(Listener):
             self.players.release(player)
             return
         if (earlier := player.session) is not None:
-            earlier.end(Refusal("replaced", "You have connected again from somewhere else."))
+            earlier.end(Refusal(ErrorReason.REPLACED))
             player.session = None
             self.table_manager.dropped(player)
         player.session = session
@@ -264,11 +263,11 @@ class Host(Listener):
                 session.send({"type": "record", "table": message.table, "seat": seat, "record": record})
             case client_frames.Rename():
                 if player.tables:
-                    raise Refusal("already_seated", "Leave your table before you change your name.")
+                    raise Refusal(ErrorReason.RENAME_WHILE_SEATED)
                 await self.players.rename(player, message.name)
                 self._welcome(player, session)
                 table_manager.lobby.changed()
             case client_frames.Enter():
-                raise Refusal("no_tournament", "This is a host. A tournament listens at the `port` in its file.")
+                raise Refusal(ErrorReason.NOT_A_TOURNAMENT)
             case _:
-                raise Refusal("bad_message", "You have already said `hello`.")
+                raise Refusal(ErrorReason.HELLO_AGAIN)

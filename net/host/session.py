@@ -7,6 +7,7 @@ from time import monotonic
 from nightmarket.net.admission.control import Peer, RateLimit
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal, encode
 from nightmarket.net.protocol.host_frames import HostFrame
 
@@ -53,7 +54,7 @@ class Session:
         self._refusals += cost
         if self._refusals > MOST_REFUSALS:
             raise Flood
-        raise Refusal("rate_limited", f"Slow down: the limit is {rate:g} frames a second, apart from moves.")
+        raise Refusal(ErrorReason.TOO_MANY_FRAMES, rate=f"{rate:g}")
 
     def end(self, refusal: Refusal) -> None:
         """Close from outside the session's own task, saying why."""

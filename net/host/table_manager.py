@@ -25,6 +25,7 @@ from nightmarket.net.host.tables.seats import TableOptions, new_code
 from nightmarket.net.host.tables.suspended import SuspendedGames
 from nightmarket.net.host.tables.table import Table, TableServices
 from nightmarket.net.protocol import client_frames
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.game_frames import SeatFrames
 from nightmarket.net.protocol.host_frames import ErrorFrame, GameRecord, LeftFrame, LeftReason
@@ -103,7 +104,7 @@ class TableManager:
         """The player's seat and the record of a game that is over, finished or not."""
         game = self._services.store.own_game(player.id, table_id) or self.suspended.unfinished_game(player, table_id)
         if game is None:
-            raise Refusal("no_table", "You have played no such game.")
+            raise Refusal(ErrorReason.NO_PAST_GAME)
         return game
 
     def dropped(self, player: Player) -> None:
@@ -118,10 +119,10 @@ class TableManager:
         try:
             setup = self.pack_library.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
         except BadInput as error:
-            raise Refusal("bad_table", str(error)) from None
+            raise Refusal(ErrorReason.BAD_TABLE, detail=str(error)) from None
         bots = [self._bot(name) for name in wanted.bots or ()]
         if len(bots) >= setup.players:
-            raise Refusal("bad_table", f"With you, {setup.players} seats have room for {setup.players - 1} bots.")
+            raise Refusal(ErrorReason.TOO_MANY_BOTS, seats=setup.players, bots=setup.players - 1)
         bot = self._bot(wanted.bot or self._services.bots.default)
         self._open(
             player, session, TableOptions(setup, bot, wanted.clock, new_code() if wanted.private else None), bots
@@ -151,7 +152,7 @@ class TableManager:
             return False
         table = self._seated_at(player, move.table)
         if table.game_runner is None:
-            raise Refusal("not_asked", "The game has not started.")
+            raise Refusal(ErrorReason.NOT_STARTED)
         with table.outbox.step():
             return table.game_runner.move(table.seats.index(table.seat_of(player)), move.ask, move.move)
         return True
@@ -159,7 +160,7 @@ class TableManager:
     def add_bots(self, player: Player, table_id: str, bot: str | None, fill: bool) -> None:
         table = self._created_by(player, table_id)
         if not table.free_seats():
-            raise Refusal("table_full", "That table is full.")
+            raise Refusal(ErrorReason.TABLE_FULL)
         with table.outbox.step():
             table.add_bots([self._bot(bot or table.options.bot)] * (table.free_seats() if fill else 1))
 
@@ -170,7 +171,7 @@ class TableManager:
         ]
         seat = next((seat for seat in removable if skeleton(seat.name) == skeleton(name)), None)
         if seat is None:
-            raise Refusal("no_player", f"There is nobody called {quoted(name)} to remove from that table.")
+            raise Refusal(ErrorReason.NOBODY_TO_REMOVE, name=quoted(name))
         with table.outbox.step():
             table.vacate(seat, "removed")
 
@@ -191,7 +192,7 @@ class TableManager:
         """The first to ask opens the same table again, and the others are invited to it."""
         finished = self._finished.get(table_id)
         if finished is None or player.id not in finished.players:
-            raise Refusal("no_table", "That game is too long ago for a rematch; open a new table.")
+            raise Refusal(ErrorReason.REMATCH_TOO_LATE)
         table = self.tables.get(finished.rematch or "")
         if table is not None and not table.closed and table.free_seats():
             self._sit(player, session, table, [])
@@ -207,7 +208,7 @@ class TableManager:
         table, finished = self.tables.get(table_id), self._finished.get(table_id)
         there = table.audience() if table else self._present(finished.players + finished.spectators) if finished else []
         if player not in there:
-            raise Refusal("not_seated", "You are not at that table.")
+            raise Refusal(ErrorReason.NOT_SEATED)
         return there
 
     def _present(self, numbers: list[int]) -> list[Player]:
@@ -253,7 +254,7 @@ class TableManager:
 
     def _open(self, player: Player, session: Session, options: TableOptions, bots: list[str]) -> Table:
         if len(self.tables) >= self._services.settings.limits.tables:
-            raise Refusal("too_many_tables", "This host has no room for another table just now.")
+            raise Refusal(ErrorReason.NO_ROOM_FOR_TABLE)
         self._check_can_sit(player, session)
         table = Table(str(next(self._numbers)), options, self._services)
         self._sit(player, session, table, bots)
@@ -261,20 +262,20 @@ class TableManager:
 
     def _check_can_sit(self, player: Player, session: Session) -> None:
         if len(player.tables) >= session.max_tables:
-            raise Refusal("too_many_tables", f"You may sit at {session.max_tables} table(s) at once; leave one first.")
+            raise Refusal(ErrorReason.TOO_MANY_SEATS, most=session.max_tables)
 
     def _check_allowed(self, player: Player, table: Table) -> None:
         if table.id in player.tables:
-            raise Refusal("already_seated", "You are already at that table.")
+            raise Refusal(ErrorReason.ALREADY_SEATED)
         if player.id in table.barred:
-            raise Refusal("removed", "You were removed from that table.")
+            raise Refusal(ErrorReason.REMOVED)
         if table.outbox.paused:
-            raise Refusal("storage", table.outbox.paused)
+            raise Refusal(ErrorReason.CANNOT_SAVE, cause=table.outbox.paused.cause)
 
     def _sit(self, player: Player, session: Session, table: Table, bots: list[str]) -> None:
         self._check_allowed(player, table)
         if not table.free_seats():
-            raise Refusal("table_full", "That table is full.")
+            raise Refusal(ErrorReason.TABLE_FULL)
         self._check_can_sit(player, session)
         self._stop_watching(player)
         self.tables[table.id] = table
@@ -290,7 +291,7 @@ class TableManager:
     def _bot(self, name: str) -> str:
         offered = self._services.bots.names()
         if name not in offered:
-            raise Refusal("unknown_bot", f"There is no bot {quoted(name)}; choose from: {', '.join(offered)}")
+            raise Refusal(ErrorReason.UNKNOWN_BOT, name=quoted(name), names=", ".join(offered))
         return name
 
     def _find(self, session: Session, wanted: str) -> Table:
@@ -303,21 +304,21 @@ class TableManager:
             table = next((table for table in self.tables.values() if table.options.code == key), None)
             self._admission.check_guess(session.peer, table is not None)
         if table is None or table.closed:
-            raise Refusal("no_table", f"There is no table {quoted(wanted)}.")
+            raise Refusal(ErrorReason.NO_TABLE, table=quoted(wanted))
         return table
 
     def _seated_at(self, player: Player, table_id: str) -> Table:
         table = self.tables.get(table_id)
         if table is None or table.closed:
-            raise Refusal("no_table", f"There is no table {quoted(table_id)}.")
+            raise Refusal(ErrorReason.NO_TABLE, table=quoted(table_id))
         if table_id not in player.tables:
-            raise Refusal("not_seated", "You are not at that table.")
+            raise Refusal(ErrorReason.NOT_SEATED)
         return table
 
     def _created_by(self, player: Player, table_id: str) -> Table:
         table = self._seated_at(player, table_id)
         if table.creator is not player:
-            raise Refusal("not_creator", "Only the table's creator can do that.")
+            raise Refusal(ErrorReason.NOT_CREATOR)
         return table
 
     def _table_changed(self, table: Table) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from nightmarket.games.errors import quoted
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Frame, Refusal
 
 Short = Annotated[str, msgspec.Meta(max_length=256)]
@@ -129,8 +130,8 @@ TYPES = {re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower(): kind for kind in Me
 def parse(frame: Frame) -> Message:
     kind = TYPES.get(frame["type"])
     if kind is None:
-        raise Refusal("unknown_type", f"This host does not know the type {quoted(frame['type'])}.")
+        raise Refusal(ErrorReason.UNKNOWN_TYPE, type=quoted(frame["type"]))
     try:
         return msgspec.convert(frame, kind)
     except msgspec.ValidationError as error:
-        raise Refusal("bad_message", f"In `{frame['type']}`: {str(error)[:200]}") from None
+        raise Refusal(ErrorReason.BAD_MESSAGE, type=frame["type"], detail=str(error)[:200]) from None

@@ -7,6 +7,8 @@ from typing import Any
 
 import msgpack
 
+from nightmarket.games.errors import quoted
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.host_frames import ErrorFrame
 
 PROTOCOL = 1
@@ -19,15 +21,19 @@ Frame = dict[str, Any]
 
 
 class Refusal(Exception):
-    """What an `error` frame says: a `code` for programs and a message for people."""
+    """What an `error` frame will say: a `code` and a `reason` for programs, and a message for people."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
+    def __init__(self, reason: ErrorReason, /, **params: str | int) -> None:
+        self.code = reason.code
+        self.message = reason(**params)
+        super().__init__(self.message)
 
     def frame(self, refused: Mapping[str, object] | None = None) -> ErrorFrame:
         """The `error` frame, with the keys that say which frame it refuses."""
-        error = ErrorFrame(type="error", code=self.code, message=str(self))
+        data = self.message.as_data()
+        error = ErrorFrame(
+            type="error", code=self.code, message=self.message, reason=data["reason"], params=data["params"]
+        )
         for key in ("table", "ask", "id"):
             value = (refused or {}).get(key)
             if isinstance(value, int) or (isinstance(value, str) and len(value) <= 256):
@@ -38,13 +44,26 @@ class Refusal(Exception):
 class BadFrame(Refusal):
     """Bytes that are no frame. The stream cannot be trusted after them."""
 
-    def __init__(self, code: str, message: str, data: bytes = b"") -> None:
+    def __init__(self, reason: ErrorReason, data: bytes = b"", /, **params: str | int) -> None:
         """`data` is what was read of them."""
-        super().__init__(code, message)
+        super().__init__(reason, **params)
         self.data = data
 
 
-STOPPING = Refusal("host_stopping", "The host has stopped. Games are saved, and go on when it is back.")
+class ReceivedRefusal(Exception):
+    """An `error` frame, as a client raises it."""
+
+    def __init__(self, error: Frame) -> None:
+        super().__init__(message_in(error))
+        self.code = str(error.get("code"))
+
+
+def message_in(error: Mapping[str, object]) -> str:
+    """A `Message` if this version knows the frame's `reason`, and otherwise the sender's own English."""
+    return ErrorReason.read(error) or str(error.get("message") or "")
+
+
+STOPPING = Refusal(ErrorReason.HOST_STOPPING)
 
 
 def encode(frame: Mapping[str, object]) -> bytes:
@@ -58,7 +77,7 @@ def with_header(body: bytes) -> bytes:
 def body_length(header: bytes, most: int = MAX_FRAME_BYTES) -> int:
     length = int.from_bytes(header, "big")
     if length > most:
-        raise BadFrame("too_large", f"A frame of {length:,} bytes is over the limit of {most:,}.", header)
+        raise BadFrame(ErrorReason.FRAME_TOO_LARGE, header, size=length, most=most)
     return length
 
 
@@ -66,11 +85,17 @@ def decode(body: bytes) -> Frame:
     try:
         frame = msgpack.unpackb(body)
     except (ValueError, TypeError, OverflowError):
-        why = "A frame must hold exactly one msgpack value, with string keys."
-        raise BadFrame("malformed", why, with_header(body)) from None
+        raise BadFrame(ErrorReason.NOT_MSGPACK, with_header(body)) from None
     if not isinstance(frame, dict) or not isinstance(frame.get("type"), str):
-        raise BadFrame("malformed", "A frame must be a msgpack map with a string `type`.", with_header(body))
+        raise BadFrame(ErrorReason.NOT_A_MAP, with_header(body))
     return frame
+
+
+def check_hello(first: Frame) -> None:
+    if first["type"] != "hello":
+        raise Refusal(ErrorReason.HELLO_FIRST)
+    if first.get("protocol") != PROTOCOL:
+        raise Refusal(ErrorReason.OTHER_PROTOCOL, spoken=PROTOCOL, asked=quoted(first.get("protocol")))
 
 
 def check_nesting(frame: Frame, most: int) -> None:
@@ -80,9 +105,9 @@ def check_nesting(frame: Frame, most: int) -> None:
     for _ in range(most):
         values += sum(map(len, level))
         if values > MAX_VALUES:
-            raise BadFrame("too_large", f"A frame may hold {MAX_VALUES:,} values at most.")
+            raise BadFrame(ErrorReason.TOO_MANY_VALUES, most=MAX_VALUES)
         inside = (value for outer in level for value in (outer.values() if isinstance(outer, dict) else outer))
         level = [value for value in inside if isinstance(value, dict | list)]
         if not level:
             return
-    raise BadFrame("too_deep", f"A frame may be nested {most} deep at most.")
+    raise BadFrame(ErrorReason.TOO_DEEP, most=most)

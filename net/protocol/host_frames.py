@@ -41,6 +41,8 @@ class ErrorFrame(TypedDict):
     type: Literal["error"]
     code: str
     message: str
+    reason: str
+    params: dict[str, Any]
     table: NotRequired[str | int]
     ask: NotRequired[str | int]
     id: NotRequired[str | int]

@@ -14,7 +14,7 @@ import asyncssh
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.private import hide_from_others, make_private_folder
 from nightmarket.net.admission.control import Peer
-from nightmarket.net.client.connect import reason
+from nightmarket.net.client.connection_reasons import cause_of
 from nightmarket.net.listener import Listener, address_of
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import Refusal
@@ -41,7 +41,7 @@ def host_key(data: Path) -> asyncssh.SSHKey:
         hide_from_others(path)
         return asyncssh.read_private_key(path)
     except OSError as error:
-        raise BadInput(f"{path}: cannot keep the SSH host key there ({reason(error)}); try another --data") from None
+        raise BadInput(f"{path}: cannot keep the SSH host key there ({cause_of(error)}); try another --data") from None
     except asyncssh.KeyImportError:
         raise BadInput(f"{path}: not an SSH key; restore it, or delete it to have a new one made") from None
 

@@ -9,7 +9,8 @@ import pytest
 
 from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.net import host_service
-from nightmarket.net.client.connect import Address, connect, greet, reason
+from nightmarket.net.client.connect import Address, connect, greet
+from nightmarket.net.client.connection_reasons import cause_of
 from tests.e2e.programs import NIGHTMARKET, nightmarket
 from tests.net.clients import until
 
@@ -82,4 +83,4 @@ async def test_a_host_goes_on_when_visitors_interface_cannot_load(tmp_path, monk
 
 
 def test_a_windows_socket_error_keeps_its_own_words():
-    assert reason(OSError(10048, "the address is taken")) == "the address is taken"
+    assert cause_of(OSError(10048, "the address is taken")) == "the address is taken"

@@ -9,8 +9,15 @@ from collections.abc import Iterable
 from threading import Event
 from time import monotonic
 
-from nightmarket.games.errors import quoted
-from nightmarket.net.protocol.frames import HEADER_BYTES, PROTOCOL, Frame, Refusal, body_length, decode, encode
+from nightmarket.net.protocol.frames import (
+    HEADER_BYTES,
+    PROTOCOL,
+    Frame,
+    body_length,
+    check_hello,
+    decode,
+    encode,
+)
 from nightmarket.net.protocol.host_frames import HostFrame, WelcomeFrame
 
 MAX_UNSENT_BYTES = 4 * 1024 * 1024
@@ -109,10 +116,7 @@ def exchange(channels: Iterable[Channel], seconds: float) -> bool:
 
 def take_hello(channel: Channel, hello: Frame) -> None:
     """The first frame of a local process. Raises `Refusal`."""
-    if hello["type"] != "hello":
-        raise Refusal("hello_first", f"The first frame must be `hello`, not {quoted(hello['type'])}.")
-    if hello.get("protocol") != PROTOCOL:
-        raise Refusal("protocol", f"This runner speaks protocol {PROTOCOL}, not {quoted(hello.get('protocol'))}.")
+    check_hello(hello)
     channel.pongs = hello.get("pongs") is True
 
 

@@ -17,10 +17,11 @@ from typing import TYPE_CHECKING
 from nightmarket.games.errors import BadInput
 from nightmarket.net.admission.control import Peer
 from nightmarket.net.admission.settings import HostSettings, Limits
-from nightmarket.net.client.connect import reason
+from nightmarket.net.client.connection_reasons import cause_of
 from nightmarket.net.listener import Handshake, Listener
 from nightmarket.net.loop_thread import LoopThread
 from nightmarket.net.protocol.connection import Connection
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal, decode, with_header
 from nightmarket.net.protocol.host_frames import DoneFrame, EnteredFrame, HostFrame, PongFrame
 from nightmarket.net.protocol.plain_text import plain
@@ -42,8 +43,8 @@ LAST_WORDS_SECONDS = 1
 class EntrantListener(Listener):
     """It runs in a thread of its own. Games have no event loop, so each entrant's frames are relayed to a socket."""
 
-    too_slow = Refusal("enter_first", f"Send `hello` and `enter` within {ENTER_SECONDS} seconds.")
-    goodbye = Refusal("stopped", "The tournament was stopped. Connect again when it resumes.")
+    too_slow = Refusal(ErrorReason.ENTER_TOO_LATE, seconds=ENTER_SECONDS)
+    goodbye = Refusal(ErrorReason.TOURNAMENT_STOPPED)
 
     def __init__(
         self, tournament: Tournament, secret: str, bind: str | None, stop: Event, data: Path, allow_plain_tcp: bool
@@ -81,15 +82,15 @@ class EntrantListener(Listener):
     def check_peer(self, peer: Peer) -> None:
         super().check_peer(peer)
         if len(self._open) - len(self._relays) > MAX_WAITING:
-            raise Refusal("busy", "Too many connections are waiting to enter.")
+            raise Refusal(ErrorReason.TOO_MANY_ENTERING)
 
     def outage_seconds(self) -> float:
         return channel.SILENT_SECONDS
 
     def needs_ssh(self, reached_at: str) -> Refusal:
         line = f"ssh://{f'[{reached_at}]' if ':' in reached_at else reached_at}:{self.ssh_port or 'PORT'}"
-        advice = "Connect to" if self.ssh_port else "Ask the organiser to set `ssh_port`, and connect to"
-        return Refusal("needs_ssh", f"Plain TCP is not encrypted, so it is only for local networks. {advice} {line}")
+        reason = ErrorReason.ENTRANT_USE_SSH if self.ssh_port else ErrorReason.ENTRANT_PLAIN_TCP_AND_NO_SSH
+        return Refusal(reason, address=line)
 
     async def talk(self, handshake: Handshake, hello: Frame) -> None:
         connection, is_ssh = handshake.connection, not handshake.peer.is_plain_tcp
@@ -144,16 +145,16 @@ class EntrantListener(Listener):
     def _find_entrant(self, enter: Frame) -> RemoteEntrant:
         tournament = self._tournament
         if enter["type"] != "enter":
-            raise Refusal("enter_first", "This is a tournament's port: send `enter` (`bot run --tournament NAME`).")
+            raise Refusal(ErrorReason.ENTER_FIRST)
         if not _is_called(enter.get("tournament"), tournament.name):
-            raise Refusal("no_tournament", "The tournament here has another name; ask its organiser.")
+            raise Refusal(ErrorReason.OTHER_TOURNAMENT)
         given = str(enter.get("key", "")).strip().encode()
         for number, remote in self.entrants.items():
             entrant = tournament.entrants[number]
             key = entrant.key or self.generated_keys[entrant.name]
             if compare_digest(given, key.encode()) and _is_called(enter.get("entrant"), entrant.name):
                 return remote
-        raise Refusal("bad_key", "The entrant's name or its `key` is missing or wrong. The organiser has both.")
+        raise Refusal(ErrorReason.BAD_KEY)
 
     async def _relay(self, entrant: Connection, games: Connection, games_end: channel.Channel) -> None:
         """Pass frames both ways, until either end closes."""
@@ -199,7 +200,7 @@ async def _listening(listen: Awaitable[int], port: int, key: str) -> int:
     try:
         return await listen
     except OSError as error:
-        raise BadInput(f"cannot listen on port {port} ({reason(error)}); set another `{key}`") from None
+        raise BadInput(f"cannot listen on port {port} ({cause_of(error)}); set another `{key}`") from None
 
 
 def _is_called(given: object, name: str) -> bool:

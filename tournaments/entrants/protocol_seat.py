@@ -7,6 +7,7 @@ from time import monotonic
 
 from nightmarket.games.base import not_legal
 from nightmarket.games.match import Match
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
 from nightmarket.net.protocol.game_frames import SeatFrames
 from nightmarket.net.protocol.host_frames import AskFrame
@@ -163,7 +164,7 @@ class ProtocolSeat(EntrantSeat):
             self._move = move
             return
         why = str(not_legal(move if isinstance(move, str) else f"<{type(move).__name__}>", legal))
-        channel.send(Refusal("illegal_move", why).frame(frame))
+        channel.send(Refusal(ErrorReason.ILLEGAL_MOVE, detail=why).frame(frame))
         self.illegal += 1
         self._move = self.fault(f"illegal move: {why}")
 
@@ -171,7 +172,7 @@ class ProtocolSeat(EntrantSeat):
         super().forfeit(why)
         if self.channel is not None:
             refused = self._ask or {"table": self.fixture.table}
-            self.channel.send(Refusal("forfeit", f"This game is forfeited: {why}").frame(refused))
+            self.channel.send(Refusal(ErrorReason.FORFEIT, detail=why).frame(refused))
             # A process is stopped at once, lest it spin on the other entrants' time.
             if self._connection.reset():
                 self.channel = None

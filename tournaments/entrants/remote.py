@@ -8,6 +8,7 @@ from threading import Event, Lock
 from time import monotonic
 from typing import NamedTuple
 
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import BadFrame, Refusal
 from nightmarket.net.protocol.host_frames import HostFrame
 from nightmarket.tournaments.entrants import local_process
@@ -17,7 +18,7 @@ from nightmarket.tournaments.entrants.local_process import EntrantUnavailable, R
 
 TICK_SECONDS = 0.1
 FLUSH_SECONDS = 0.5
-REPLACED = Refusal("replaced", "This entrant has connected again elsewhere.")
+REPLACED = Refusal(ErrorReason.ENTRANT_REPLACED)
 
 
 class EntrantSocket(NamedTuple):
@@ -74,7 +75,7 @@ class RemoteEntrant:
     def offer(self, connection: EntrantSocket) -> None:
         with self._lock:
             if self.is_present() and not self.has_token(connection.token, connection.is_ssh):
-                raise Refusal("name_taken", "That entrant is already connected.")
+                raise Refusal(ErrorReason.ENTRANT_CONNECTED)
             earlier, self._arrived, self._token = self._arrived, connection, connection.token
             self._is_token_ssh = connection.is_ssh
             if self._playing is not None:

@@ -16,7 +16,8 @@ from textual.worker import WorkType
 from nightmarket.games.catalogue import Setup, installed_games
 from nightmarket.games.errors import BadInput
 from nightmarket.games.packs.library import PackLibrary
-from nightmarket.net.client.connect import Address, reason
+from nightmarket.net.client.connect import Address
+from nightmarket.net.client.connection_reasons import cause_of
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.apps.app import NightMarketApp
 from nightmarket.tui.apps.flow import FIRST_RIVAL, Flow
@@ -270,4 +271,4 @@ class MenuFlow(Flow):
             save_record(folder, setup.game.name, record | {"seat": result.get("seat")}, datetime.now())
         except (OSError, TypeError, ValueError) as error:
             text = _("This game's record was not saved in {folder}: {reason}")
-            self.app.warn(text.format(folder=folder, reason=reason(error)))
+            self.app.warn(text.format(folder=folder, reason=cause_of(error)))

@@ -9,7 +9,7 @@ from typing import Protocol
 import msgspec
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import reason
+from nightmarket.net.client.connection_reasons import cause_of
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.preferences.file import read_settings, write_settings
@@ -47,7 +47,7 @@ class SettingsFile:
             write_settings(self._data, preferences, self._saved)
         except (OSError, BadInput) as error:
             text = _("Your settings were not saved in {folder}: {reason}")
-            raise BadInput(text.format(folder=self._data, reason=reason(error))) from None
+            raise BadInput(text.format(folder=self._data, reason=cause_of(error))) from None
         self._saved = preferences
 
     def flush(self) -> None:

@@ -29,3 +29,5 @@ class SavedTable(msgspec.Struct):
     creator: int | None
     barred: list[int]
     deal: str | None
+    rules_version: int = 1
+    package: str | None = None

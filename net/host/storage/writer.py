@@ -11,6 +11,7 @@ from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
 from nightmarket.net.host.storage.queries import Writes
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 
 Returned = TypeVar("Returned")
@@ -18,7 +19,8 @@ Returned = TypeVar("Returned")
 
 class StoreError(Refusal):
     def __init__(self, cause: Exception) -> None:
-        super().__init__("storage", f"The host cannot save just now ({cause}); its disk may be full.")
+        super().__init__(ErrorReason.CANNOT_SAVE, cause=str(cause))
+        self.cause = str(cause)
 
 
 class _Job(NamedTuple):

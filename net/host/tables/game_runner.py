@@ -19,6 +19,7 @@ from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.queries import SavedAnswer
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.game_frames import SeatFrames
 from nightmarket.net.protocol.host_frames import AskFrame, GameRecord, StartFrame
@@ -141,14 +142,14 @@ class GameRunner:
             try:
                 self._answer(SavedAnswer(index, move, False))
             except IllegalMove as error:
-                raise Refusal("illegal_move", str(error)) from None
+                raise Refusal(ErrorReason.ILLEGAL_MOVE, detail=str(error)) from None
             asking.timeouts = 0
             return True
         latest = self._ask_number(index)
         was_asked = index in self._answered or (ask == asking.ask and asking.is_shown)
         if 0 < ask <= latest and (latest - ask) % len(self._ask_states) == 0 and (ask < latest or was_asked):
             return False
-        raise Refusal("not_asked", "It is not your turn: answer the `ask` that you were sent.")
+        raise Refusal(ErrorReason.NOT_ASKED)
 
     def update_clocks(self) -> None:
         """A clock runs while a person has an ask in front of them, unless the table is paused or empty."""

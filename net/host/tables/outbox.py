@@ -24,7 +24,7 @@ class Outbox:
     """An action waits until every write before it is on disk. While writes fail, the table is paused."""
 
     def __init__(self, store: HostStore, on_pause: Callable[[], None], on_fault: Callable[[Exception], None]) -> None:
-        self.paused: str | None = None  # why
+        self.paused: StoreError | None = None
         self._store = store
         self._on_pause = on_pause
         self._on_fault = on_fault
@@ -90,7 +90,7 @@ class Outbox:
         with self.step():
             if isinstance(error, StoreError):
                 self._retry = self.later(RETRY_SECONDS, self._try_again)
-                self._set_paused(f"{error} The game waits, and nothing is lost.")
+                self._set_paused(error)
                 return
             commit.result()
             del self._writes[:writes]
@@ -102,7 +102,7 @@ class Outbox:
         for action in actions:
             action()
 
-    def _set_paused(self, why: str | None) -> None:
+    def _set_paused(self, why: StoreError | None) -> None:
         if (why is None) != (self.paused is None):
             log.warning("A table is %s", f"paused. {why}" if why else "going on again")
             self.paused = why

@@ -14,17 +14,8 @@ if TYPE_CHECKING:
     from nightmarket.net.host.tables.table import Table
 
 
-class SavedRules(msgspec.Struct):
-    """The keys of a saved table that name its rules."""
-
-    game: str
-    rules_version: int = 1
-    package: str | None = None
-
-
 def encode_table(table: Table) -> bytes:
     options, setup = table.options, table.options.setup
-    rules = SavedRules(setup.game.name, setup.game.version, package_of(setup.game.name))
     saved = SavedTable(
         game=setup.game.name,
         players=setup.players,
@@ -37,15 +28,16 @@ def encode_table(table: Table) -> bytes:
         creator=table.creator.id if table.creator else None,
         barred=sorted(table.barred),
         deal=table.game_runner.deal if table.game_runner else None,
+        rules_version=setup.game.version,
+        package=package_of(setup.game.name),
     )
-    return msgspec.msgpack.encode(msgspec.structs.asdict(saved) | msgspec.structs.asdict(rules))
+    return msgspec.msgpack.encode(saved)
 
 
 def check_rules_installed(store: HostStore, table_id: str) -> None:
     """Raises `BadInput`, which says what to install. A damaged table passes, and fails when it is loaded."""
-    (packed,) = store.db.execute("SELECT saved FROM tables WHERE id = ?", (table_id,)).fetchone()
     try:
-        rules = msgspec.msgpack.decode(packed, type=SavedRules)
+        saved = store.saved_table(table_id)
     except (ValueError, TypeError, msgspec.MsgspecError):
         return
-    check_stored_game(rules.game, rules.rules_version, rules.package)
+    check_stored_game(saved.game, saved.rules_version, saved.package)

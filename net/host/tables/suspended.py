@@ -14,6 +14,7 @@ from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.saving import check_rules_installed
 from nightmarket.net.host.tables.table import Table, TableServices
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import GameRecord
 
@@ -56,7 +57,7 @@ class SuspendedGames:
             log_fault(f"Table {table_id} cannot go on, and is kept", error)
             self.count_fault(table_id)
             self._services.store.try_to_write(lambda db: db.suspend_table(table_id, has_failed=True))
-            raise Refusal("table_failed", "A fault in the host keeps a saved game of yours from going on.") from None
+            raise Refusal(ErrorReason.CANNOT_RESUME) from None
         self._tables[table_id] = table
         return table
 
@@ -86,12 +87,12 @@ class SuspendedGames:
         try:
             check_rules_installed(store, table_id)
         except BadInput as error:
-            raise Refusal("no_record", f"This host cannot replay that game: {error}") from None
+            raise Refusal(ErrorReason.CANNOT_REPLAY, detail=str(error)) from None
         try:
             return seat, Table.replayed(table_id, store.saved_table(table_id), self._services).record()
         except Exception as error:
             log_fault(f"Table {table_id} cannot be replayed", error)
-            raise Refusal("no_record", "A fault in the host keeps that game from being replayed.") from None
+            raise Refusal(ErrorReason.REPLAY_FAILED) from None
 
     def _position(self, table_id: str) -> tuple[str, int]:
         return table_id, self._services.store.count_answers(table_id)

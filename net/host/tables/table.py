@@ -25,12 +25,13 @@ from nightmarket.net.host.tables.game_runner import GameRunner
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.saving import encode_table
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
+from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import GameRecord, JoinedFrame, LeftReason, TableFrame
 
 TIMEOUTS_FOR_STAND_IN = 2
-ENDED = Refusal("table_failed", "A fault in the host has ended this table. Sorry.")
-SUSPENDED = Refusal("table_failed", "A fault in the host has stopped this game. It is saved: connect again to go on.")
+ENDED = Refusal(ErrorReason.TABLE_ENDED)
+SUSPENDED = Refusal(ErrorReason.TABLE_SUSPENDED)
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ class Table:
             "code": self.options.code,
             "creator": self.creator.name if self.creator else None,
             "started": self.game_runner is not None,
-            "paused": self.outbox.paused,
+            "paused": self.outbox.paused and ErrorReason.PAUSED(cause=self.outbox.paused.cause),
             "seated": [seat.describe() for seat in self.seats],
             "spectators": len(self.spectators),
         }
@@ -322,7 +323,7 @@ class Table:
 
     def _tell_pause(self, player: Player) -> None:
         if self.outbox.paused:
-            player.send(Refusal("paused", self.outbox.paused).frame({"table": self.id}))
+            player.send(Refusal(ErrorReason.PAUSED, cause=self.outbox.paused.cause).frame({"table": self.id}))
         elif not self.closed:
             player.send({"type": "resumed", "table": self.id})
 

@@ -13,7 +13,8 @@ from textual.content import Content
 from textual.widgets import Input
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import DEFAULT_PORT, DEFAULT_SSH_PORT, Address, reason
+from nightmarket.net.client.connect import DEFAULT_PORT, DEFAULT_SSH_PORT, Address
+from nightmarket.net.client.connection_reasons import cause_of
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import N_, _, ngettext
 from nightmarket.tui.i18n.prose import Prose
@@ -65,7 +66,7 @@ class JoinDialog(Question):
                 async for found in lists:
                     self._take(found)
         except (OSError, RuntimeError) as error:
-            self._trouble = plain(reason(error))
+            self._trouble = plain(cause_of(error))
             self._take([])
 
     def _take(self, found: list[FoundMatch]) -> None:

@@ -1,0 +1,89 @@
+"""Every refusal of a host or a tournament's runner: its `reason`, its sentence and its `code`."""
+
+from nightmarket.games.messages import Reason
+
+
+class ErrorReason(Reason):
+    def __init__(self, sentence: str, code: str) -> None:
+        super().__init__(sentence)
+        self.code = code
+
+    ALREADY_SEATED = "You are already at that table.", "already_seated"
+    RENAME_WHILE_SEATED = "Leave your table before you change your name.", "already_seated"
+    CHAT_LENGTH = "A chat line has 1 to {most} characters.", "bad_chat"
+    BAD_KEY = "The entrant's name or its `key` is missing or wrong. The organiser has both.", "bad_key"
+    BAD_MESSAGE = "In `{type}`: {detail}", "bad_message"
+    HELLO_AGAIN = "You have already said `hello`.", "bad_message"
+    NAME_LENGTH = "A name has 1 to {most} visible characters.", "bad_name"
+    BAD_TABLE = "This host does not offer that table: {detail}", "bad_table"
+    TOO_MANY_BOTS = "With you, {seats} seats have room for {bots} bots.", "bad_table"
+    BANNED = "You are banned from this host.", "banned"
+    TOO_MANY_ENTERING = "Too many connections are waiting to enter.", "busy"
+    ENTER_FIRST = "This is a tournament's port: send `enter` (`bot run --tournament NAME`).", "enter_first"
+    ENTER_TOO_LATE = "Send `hello` and `enter` within {seconds} seconds.", "enter_first"
+    FORFEIT = "This game is forfeited: {detail}", "forfeit"
+    HELLO_FIRST = "The first frame must be `hello`.", "hello_first"
+    HELLO_TOO_LATE = "No `hello` came in time.", "hello_first"
+    HOST_STOPPING = "The host has stopped. Games are saved, and go on when it is back.", "host_stopping"
+    ILLEGAL_MOVE = "The rules do not allow that move: {detail}", "illegal_move"
+    CONNECTION_FAILED = "A fault in the host has ended this connection. Sorry.", "internal"
+    NOT_A_MAP = "A frame must be a msgpack map with a string `type`.", "malformed"
+    NOT_MSGPACK = "A frame must hold exactly one msgpack value, with string keys.", "malformed"
+    ENTRANT_CONNECTED = "That entrant is already connected.", "name_taken"
+    NAME_TAKEN = "The name {name}, or one that looks like it, is taken; choose another.", "name_taken"
+    ENTRANT_PLAIN_TCP_AND_NO_SSH = (
+        "Plain TCP is not encrypted, so it is only for local networks. "
+        "Ask the organiser to set `ssh_port`, and connect to {address}",
+        "needs_ssh",
+    )
+    ENTRANT_USE_SSH = (
+        "Plain TCP is not encrypted, so it is only for local networks. Connect to {address}",
+        "needs_ssh",
+    )
+    PLAIN_TCP_AND_NO_SSH = "This host takes plain TCP only from local networks, and it serves no SSH.", "needs_ssh"
+    TOKEN_NEEDS_SSH = "That token was given over SSH, and works only there. Connect with ssh://.", "needs_ssh"
+    USE_SSH = "This host takes plain TCP only from local networks. Connect to {address} instead.", "needs_ssh"
+    NOBODY_TO_REMOVE = "There is nobody called {name} to remove from that table.", "no_player"
+    NO_OTHER_PLAYER = "There is no other player called {name}.", "no_player"
+    CANNOT_REPLAY = "This host cannot replay that game: {detail}", "no_record"
+    REPLAY_FAILED = "A fault in the host keeps that game from being replayed.", "no_record"
+    NO_PAST_GAME = "You have played no such game.", "no_table"
+    NO_TABLE = "There is no table {table}.", "no_table"
+    REMATCH_TOO_LATE = "That game is too long ago for a rematch; open a new table.", "no_table"
+    NOT_A_TOURNAMENT = "This is a host. A tournament listens at the `port` in its file.", "no_tournament"
+    OTHER_TOURNAMENT = "The tournament here has another name; ask its organiser.", "no_tournament"
+    NOT_ASKED = "It is not your turn: answer the `ask` that you were sent.", "not_asked"
+    NOT_STARTED = "The game has not started.", "not_asked"
+    NOT_CREATOR = "Only the table's creator can do that.", "not_creator"
+    NOT_SEATED = "You are not at that table.", "not_seated"
+    PAUSED = (
+        "The host cannot save just now ({cause}); its disk may be full. The game waits, and nothing is lost.",
+        "paused",
+    )
+    OTHER_PROTOCOL = "This host speaks protocol {spoken}, not {asked}.", "protocol"
+    CHAT_TOO_FAST = "You are chatting too fast. Wait a moment.", "rate_limited"
+    FLOODING = "Too many frames; the connection is closed.", "rate_limited"
+    TOO_MANY_FRAMES = "Slow down: the limit is {rate} frames a second, apart from moves.", "rate_limited"
+    TOO_MANY_WRONG_CODES = "Too many wrong codes have come from your address. Wait a minute.", "rate_limited"
+    REMOVED = "You were removed from that table.", "removed"
+    ENTRANT_REPLACED = "This entrant has connected again elsewhere.", "replaced"
+    REPLACED = "You have connected again from somewhere else.", "replaced"
+    TOURNAMENT_STOPPED = "The tournament was stopped. Connect again when it resumes.", "stopped"
+    CANNOT_SAVE = "The host cannot save just now ({cause}); its disk may be full.", "storage"
+    CANNOT_RESUME = "A fault in the host keeps a saved game of yours from going on.", "table_failed"
+    TABLE_ENDED = "A fault in the host has ended this table. Sorry.", "table_failed"
+    TABLE_SUSPENDED = (
+        "A fault in the host has stopped this game. It is saved: connect again to go on.",
+        "table_failed",
+    )
+    TABLE_FULL = "That table is full.", "table_full"
+    TOO_DEEP = "A frame may be nested {most} deep at most.", "too_deep"
+    FRAME_TOO_LARGE = "A frame of {size:,} bytes is over the limit of {most:,}.", "too_large"
+    TOO_MANY_VALUES = "A frame may hold {most:,} values at most.", "too_large"
+    HOST_FULL = "This host is full. Please try again later.", "too_many_connections"
+    TOO_MANY_FROM_ADDRESS = "Too many connections come from your address; close some.", "too_many_connections"
+    TOO_MANY_MUTES = "You can mute {most} players at most.", "too_many_mutes"
+    NO_ROOM_FOR_TABLE = "This host has no room for another table just now.", "too_many_tables"
+    TOO_MANY_SEATS = "You may sit at {most} table(s) at once; leave one first.", "too_many_tables"
+    UNKNOWN_BOT = "There is no bot {name}; choose from: {names}", "unknown_bot"
+    UNKNOWN_TYPE = "This host does not know the type {type}.", "unknown_type"
