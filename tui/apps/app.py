@@ -28,7 +28,7 @@ from nightmarket.tui.apps.host_session import HostSession
 from nightmarket.tui.apps.settings_stores import SettingsStore
 from nightmarket.tui.client.host_client import ConnectionLost, FrameReceived
 from nightmarket.tui.i18n.language import _, speak, spoken
-from nightmarket.tui.i18n.refusals import from_host
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.values import Preferences, choices
 from nightmarket.tui.theme.terminal import Look
 from nightmarket.tui.widgets.small_window import SmallWindowGuard
@@ -225,7 +225,7 @@ class NightMarketApp(App[str]):
         self.push_screen(Notice(heading, text))
 
     def notify_from_host(self, text: str) -> None:
-        self.notify(from_host(text), markup=False, timeout=12)
+        self.notify(translated(text), markup=False, timeout=12)
 
     def warn(self, text: str) -> None:
         self.notify(plain(text), severity="warning", markup=False, timeout=8)

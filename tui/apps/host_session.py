@@ -15,7 +15,7 @@ from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import N_, _
-from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.i18n.messages import translated_error
 from nightmarket.tui.widgets.labels import not_installed
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ class HostSession:
                 self._app.go_home()
                 self._app.announce(N_("Back from the table"), partial(seat_loss_reason, str(frame.get("reason"))))
             case "error":
-                self._app.warn(in_words(frame))
+                self._app.warn(translated_error(frame))
                 if self._waiting_room is not None and client.is_free:
                     self._app.go_home()
 

@@ -24,8 +24,8 @@ from nightmarket.tui.apps.flow import FIRST_RIVAL, Flow
 from nightmarket.tui.apps.settings_stores import SettingsFile
 from nightmarket.tui.client.host_client import ConnectionLost, HostClient
 from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.i18n.prose import sentences
-from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.screens.menu.lan import HostedMatch, LocalPlayer
 from nightmarket.tui.screens.menu.saved_games import SavedGame
 from nightmarket.tui.screens.menu.screen import MenuScreen
@@ -121,7 +121,7 @@ class MenuFlow(Flow):
             except BadInput as error:
                 await self._stop_own_host()
                 self._menu.read_saved_games()
-                self.app.announce(N_("Cannot start"), from_host(str(error)))
+                self.app.announce(N_("Cannot start"), translated(str(error)))
 
     async def _stop_own_host(self) -> None:
         if self._own_host is not None:
@@ -258,7 +258,7 @@ class MenuFlow(Flow):
     def connection_lost(self, lost: ConnectionLost) -> None:
         self._back_to_menu()
         text = _("The connection to {host} was lost. The host may have stopped, or the network may be down.")
-        why = from_host(lost.ending) or text.format(host=lost.client.address or _("the host"))
+        why = translated(lost.ending) or text.format(host=lost.client.address or _("the host"))
         self.app.announce(N_("Connection lost"), why)
 
     def game_over(self, result: Frame, setup: Setup) -> None:
@@ -271,4 +271,4 @@ class MenuFlow(Flow):
             save_record(folder, setup.game.name, record | {"seat": result.get("seat")}, datetime.now())
         except (OSError, TypeError, ValueError) as error:
             text = _("This game's record was not saved in {folder}: {reason}")
-            self.app.warn(text.format(folder=folder, reason=cause_of(error)))
+            self.app.warn(text.format(folder=folder, reason=translated(cause_of(error))))

@@ -12,6 +12,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connection_reasons import cause_of
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.file import read_settings, write_settings
 from nightmarket.tui.preferences.values import Preferences, kept_at_host
 
@@ -47,7 +48,7 @@ class SettingsFile:
             write_settings(self._data, preferences, self._saved)
         except (OSError, BadInput) as error:
             text = _("Your settings were not saved in {folder}: {reason}")
-            raise BadInput(text.format(folder=self._data, reason=cause_of(error))) from None
+            raise BadInput(text.format(folder=self._data, reason=translated(cause_of(error)))) from None
         self._saved = preferences
 
     def flush(self) -> None:

@@ -34,7 +34,7 @@ from nightmarket.tui.apps.flow import Flow
 from nightmarket.tui.apps.settings_stores import SettingsAtHost
 from nightmarket.tui.client.host_client import ConnectionLost, HostClient
 from nightmarket.tui.i18n.language import LANGUAGES, _, from_environment, speak
-from nightmarket.tui.i18n.refusals import from_host
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.pace import read_pace
 from nightmarket.tui.screens.lobby.chat_screen import LOBBY_STYLESHEET
 
@@ -122,7 +122,7 @@ class VisitorFlow(Flow):
 
     def connection_lost(self, lost: ConnectionLost) -> None:
         gone = _("The host has gone, so the market is closed for now. Please come back later.")
-        self.app.exit(from_host(lost.ending) or gone)
+        self.app.exit(translated(lost.ending) or gone)
 
 
 def run_visitor(sock: socket.socket, name: str, address: str | None = None, table: str = "") -> None:

@@ -13,11 +13,11 @@ from textual.message import Message
 from nightmarket.games.catalogue import Setup
 from nightmarket.net.client.connect import Connector, Unreachable
 from nightmarket.net.client.reconnecting import ReconnectingConnection
-from nightmarket.net.protocol.frames import Frame, Refusal
+from nightmarket.net.protocol.frames import Frame, ReceivedRefusal
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.lobby_data import ChatLine, GameHistory, LobbyInfo, PastRecord, TableInfo
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.i18n.messages import translated
 
 if TYPE_CHECKING:
     from nightmarket.net.client.token_files import KeptToken
@@ -83,8 +83,8 @@ class HostClient:
             return cls(reconnecting_connection, await reconnecting_connection.open(), address)
         except BaseException as error:
             reconnecting_connection.close()
-            if isinstance(error, Refusal):
-                raise Unreachable(_("the host refused: {reason}").format(reason=in_words(error.frame()))) from None
+            if isinstance(error, ReceivedRefusal):
+                raise Unreachable(_("the host refused: {reason}").format(reason=translated(str(error)))) from None
             raise
 
     @property
@@ -95,7 +95,7 @@ class HostClient:
     @property
     def ending(self) -> str:
         """The host's last word before the connection was lost, if it had one."""
-        return plain(self._reconnecting_connection.ending)
+        return self._reconnecting_connection.ending
 
     @property
     def packs(self) -> dict[str, list[str]]:
@@ -224,11 +224,9 @@ class HostClient:
         self._request, self._fallback, self._begins_at_once = None, None, False
         if fallback is not None and (request["type"] == "rematch" or error.get("code") == "table_full"):
             self._ask_for(fallback)
-            return (
-                None
-                if request["type"] == "rematch"
-                else error | {"message": _("That table is full, so you are watching.")}
-            )
+            if request["type"] == "rematch":
+                return None
+            return error | {"reason": None, "message": _("That table is full, so you are watching.")}
         return error
 
     def _forget_seat(self) -> None:

@@ -127,7 +127,7 @@ class Table:
             "code": self.options.code,
             "creator": self.creator.name if self.creator else None,
             "started": self.game_runner is not None,
-            "paused": self.outbox.paused and ErrorReason.PAUSED(cause=self.outbox.paused.cause),
+            "paused": ErrorReason.PAUSED(cause=self.outbox.paused.cause) if self.outbox.paused else None,
             "seated": [seat.describe() for seat in self.seats],
             "spectators": len(self.spectators),
         }

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import socket
 import tomllib
 from functools import cache
 from string import Formatter
@@ -13,13 +14,17 @@ from textual.content import Content
 from textual.widgets import Static
 
 from nightmarket.games.catalogue import house_pack_text, installed_games
-from nightmarket.net.protocol.frames import STOPPING
-from nightmarket.tui.i18n import refusals
+from nightmarket.games.errors import BadInput
+from nightmarket.net.client.connect import Address, connect
+from nightmarket.net.client.connection_reasons import ConnectionReason
+from nightmarket.net.host_process import HostProcess
+from nightmarket.net.protocol.error_reasons import ErrorReason
+from nightmarket.net.protocol.frames import HEADER_BYTES, STOPPING, Refusal, decode, encode
 from nightmarket.tui.i18n.language import _, ngettext, speak
+from nightmarket.tui.i18n.messages import translated, translated_error
 from nightmarket.tui.i18n.prose import Prose, listed, wrap, wrapped
-from nightmarket.tui.i18n.refusals import from_host, in_words
 from tests.tui import catalogue
-from tests.tui.catalogue import ROOT, TRANSLATED, entries, forms
+from tests.tui.catalogue import TRANSLATED, entries, forms
 
 each_language = pytest.mark.parametrize("language", TRANSLATED)
 stored, merged = cache(catalogue.stored), cache(catalogue.merged)
@@ -162,51 +167,45 @@ def test_the_interface_reads_the_catalogue(chinese):
     assert listed(["甲", "乙"]) == "甲、乙"
 
 
-@cache
-def net_nodes():
-    return [node for path in (ROOT / "net").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
-
-
-def test_every_code_that_a_host_sends_has_a_sentence():
-    calls = [node for node in net_nodes() if isinstance(node, ast.Call) and len(node.args) >= 2]
-    refusing = [call for call in calls if ast.unparse(call.func) in ("Refusal", "BadFrame", "super().__init__")]
-    assert {call.args[0].value for call in refusing if isinstance(call.args[0], ast.Constant)} == set(refusals.BY_CODE)
-
-
-def test_every_known_message_is_one_that_net_has():
-    written = {node.value for node in net_nodes() if isinstance(node, ast.Constant)}
-    for text in (node for node in net_nodes() if isinstance(node, ast.JoinedStr)):
-        written.add("".join(part.value if isinstance(part, ast.Constant) else "" for part in text.values))
-    written.add("That table is full, so you are watching.")  # the interface's link says this in the host's stead
-    assert [known for known in refusals.KNOWN if words_of(known) not in written] == []
+def over_the_wire(refusal):
+    return decode(encode(refusal.frame())[HEADER_BYTES:])
 
 
 def test_in_english_a_host_speaks_for_itself():
-    assert in_words({"code": "no_table", "message": "Gone\x1b\nfor good."}) == "Gone for good."
-    assert in_words({"code": "illegal_move", "message": ""}) == "The rules do not allow that move now."
-    assert in_words({"type": "reconnecting"}) == ""
+    assert translated_error({"code": "no_table", "message": "Gone\x1b\nfor good."}) == "Gone for good."
+    assert translated_error(over_the_wire(STOPPING)) == str(STOPPING)
+    assert translated_error({"type": "reconnecting"}) == ""
 
 
 @pytest.mark.parametrize(
-    ("code", "message", "expected"),
+    ("frame", "expected"),
     [
-        (None, str(STOPPING), "主機已停止。遊戲都已存檔，主機回來就能繼續。"),
-        ("bad_name", "A name has 1 to 24 visible characters.", "名字須為1到24個看得見的字。"),
-        ("no_table", "There is no table '{0}'.", "找不到牌桌 '{0}'。"),
-        ("no_table", "Worded in a newer way.", "找不到這張牌桌。"),
-        ("no_table", f"There is no table {'x' * 1000}.", "找不到這張牌桌。"),
-        ("table_full", "那桌已滿，你改為觀戰。", "那桌已滿，你改為觀戰。"),
-        ("newer", "A newer\x07 refusal.", "A newer refusal."),
+        (over_the_wire(STOPPING), "主機已停止。遊戲都已存檔，主機回來就能繼續。"),
+        (over_the_wire(Refusal(ErrorReason.NAME_LENGTH, most=24)), "名字須為1到24個看得見的字。"),
+        (over_the_wire(Refusal(ErrorReason.NO_TABLE, table="'{0}\x1b'")), "找不到牌桌 '{0}'。"),
+        ({"reason": "no_table", "params": {"table": "7"}, "message": "Worded in a newer way."}, "找不到牌桌 7。"),
+        ({"reason": "no_table", "params": {}, "message": "Other parameters."}, "Other parameters."),
+        ({"reason": "newer", "params": {}, "message": "A newer\x07 refusal."}, "A newer refusal."),
     ],
-    ids=["fixed", "limit", "braces", "by code", "too long", "translated", "unknown"],
+    ids=["fixed", "limit", "braces", "reworded", "other parameters", "unknown"],
 )
-def test_a_refusal_in_chinese(chinese, code, message, expected):
-    assert in_words({"code": code, "message": message}) == expected
+def test_a_refusal_in_chinese(chinese, frame, expected):
+    assert translated_error(frame) == expected
 
 
-def test_a_connection_error_in_chinese(chinese):
-    said = from_host("cannot reach here:1 (Connection refused); is `nightmarket host` running there?")
-    assert said.startswith("連不上 here:1（連線被拒）")
+async def test_a_connection_error_in_chinese(chinese):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = Address(*closed.getsockname())
+        with pytest.raises(BadInput) as raised:
+            await connect(address)
+    assert translated(str(raised.value)).startswith(f"連不上 {address}（連線被拒）")
+
+
+async def test_why_a_match_cannot_be_hosted_in_chinese(chinese, tmp_path):
+    with pytest.raises(BadInput) as raised:
+        await HostProcess.start(tmp_path, "match", "127.0.0.1" * 20)
+    assert str(raised.value).reason is ConnectionReason.CANNOT_LISTEN and "cannot" not in translated(str(raised.value))
 
 
 def test_chinese_fills_its_lines_and_keeps_punctuation_with_its_words():

@@ -16,7 +16,7 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import LobbyInfo, TableInfo
 from nightmarket.tui.i18n.language import N_, _
-from nightmarket.tui.i18n.refusals import from_host
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.lobby.chat_screen import ChatScreen
 from nightmarket.tui.screens.lobby.past_games import HostGamesDialog
@@ -121,7 +121,7 @@ class LobbyScreen(ChatScreen):
     def _headlines(self) -> list[Content]:
         if self.client.reconnecting:
             way_out, action = (_("Esc gives up"), "back") if self._back else (_("q quits"), "app.quit")
-            why = [Content(from_host(self.client.ending))] if self.client.ending else []
+            why = [Content(translated(self.client.ending))] if self.client.ending else []
             return [clickable(self.reconnecting_banner(way_out), action), *why]
         before, _name, after = _("Welcome to Night Market, {name}.").partition("{name}")
         name = Content.assemble(before, (self.client.name, "bold $accent"), after, ("  r ", "bold $accent"))

@@ -15,7 +15,7 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import SeatInfo, TableInfo
 from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
-from nightmarket.tui.i18n.refusals import from_host
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.screens.lobby.chat_screen import ChatScreen
 from nightmarket.tui.theme.terminal import look_of
 from nightmarket.tui.widgets.dialogs import Picker, help_notice
@@ -74,7 +74,7 @@ class WaitingRoom(ChatScreen):
         self._seats.border_title = Content(title.format(id=table.code or plain(table.table)))
         air = [""] * self.has_class("-tall")
         self._seats.update(lines([self._game(), self._progress(), *air, *self._seat_boxes(), *air, self._next_step()]))
-        self._invitation.update(from_host(self.client.ending) or self._how_to_join())
+        self._invitation.update(translated(self.client.ending) or self._how_to_join())
         self._bar.show(self._keys())
         self.show_chat()
 

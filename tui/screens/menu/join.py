@@ -15,10 +15,9 @@ from textual.widgets import Input
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import DEFAULT_PORT, DEFAULT_SSH_PORT, Address
 from nightmarket.net.client.connection_reasons import cause_of
-from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import N_, _, ngettext
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.i18n.prose import Prose
-from nightmarket.tui.i18n.refusals import from_host
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.widgets.dialogs import Question
 from nightmarket.tui.widgets.labels import pad_or_cut, short_title
@@ -66,7 +65,7 @@ class JoinDialog(Question):
                 async for found in lists:
                     self._take(found)
         except (OSError, RuntimeError) as error:
-            self._trouble = plain(cause_of(error))
+            self._trouble = cause_of(error)
             self._take([])
 
     def _take(self, found: list[FoundMatch]) -> None:
@@ -89,7 +88,7 @@ class JoinDialog(Question):
             self._list.update(self._rows(lit=not is_typing))
         elif self._trouble is not None:
             text = _("This machine cannot look for matches ({reason}). Ask the host for the address, and type it.")
-            self._list.update(Prose.of(text.format(reason=from_host(self._trouble))))
+            self._list.update(Prose.of(text.format(reason=translated(self._trouble))))
         else:
             advice = _(
                 "If your friend has chosen Host a match and it does not show, check that you are on the same network "
@@ -125,7 +124,7 @@ class JoinDialog(Question):
             try:
                 address = Address.parse(text)
             except BadInput as error:
-                self.complain(from_host(str(error)))
+                self.complain(translated(str(error)))
             else:
                 self._join(address, str(address))
         elif self._matches:
@@ -145,7 +144,7 @@ class JoinDialog(Question):
         try:
             await self._reach(target)
         except BadInput as error:
-            self.complain(from_host(str(error)))
+            self.complain(translated(str(error)))
 
 
 def _row(match: FoundMatch) -> Content:

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, Connector, SshConnection, Trust, Unreachable, connect, greet
 from nightmarket.net.protocol.connection import Connection
-from nightmarket.net.protocol.frames import Refusal
+from nightmarket.net.protocol.frames import ReceivedRefusal
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.screens.menu.saved_games import match_database
 
 if TYPE_CHECKING:
@@ -70,8 +70,8 @@ class LocalPlayer:
         with closing(await connector()) as connection:
             try:
                 welcome = await greet(connection, self.name, "human")
-            except Refusal as refusal:
-                raise BadInput(_("the host refused: {reason}").format(reason=in_words(refusal.frame()))) from None
+            except ReceivedRefusal as refusal:
+                raise BadInput(_("the host refused: {reason}").format(reason=translated(str(refusal)))) from None
         tokens.keep(str(welcome.get("token")), isinstance(connection, SshConnection))
 
 

@@ -10,6 +10,8 @@ from textual.app import App
 
 from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.games.chance import ReplayChance, SeededChance
+from nightmarket.net.protocol.error_reasons import ErrorReason
+from nightmarket.net.protocol.frames import Refusal
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline, play_on_with
 from nightmarket.tui.screens.table.hints import HintProvider
@@ -43,7 +45,7 @@ async def play(
         try:
             await practice_host.run(table.receive, rivals)
         except (OSError, EOFError):  # a bot's process died or could not start
-            table.receive({"type": "error", "table": TABLE, "code": "table_failed", "message": ""})
+            table.receive(dict(Refusal(ErrorReason.TABLE_ENDED).frame({"table": TABLE})))
         await bots.close()  # the results may stay open for long, under other replays
 
     parted: asyncio.Future[ExitChoice | None] = asyncio.get_running_loop().create_future()

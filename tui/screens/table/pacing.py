@@ -11,7 +11,7 @@ from time import monotonic
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.games.board import Board, EventLine
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.i18n.messages import translated_error
 from nightmarket.tui.screens.table.countdown import Countdown, Schedule, Stoppable
 
 THINKING_SECONDS = (0.9, 2.8)
@@ -313,7 +313,7 @@ class Pacer:
 
     def _refused(self, error: Frame) -> None:
         self._plan.clear()
-        self.error = in_words(error)
+        self.error = translated_error(error)
         if error.get("code") == "table_failed":
             self._close(answered=False)
             self.failed = True

@@ -5,10 +5,12 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
+from nightmarket.games.base import not_legal
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.chance import Chance
 from nightmarket.games.match import Match
-from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.error_reasons import ErrorReason
+from nightmarket.net.protocol.frames import Frame, Refusal
 from nightmarket.net.protocol.game_frames import SeatFeed
 
 TABLE = "practice"
@@ -55,7 +57,8 @@ class PracticeHost:
         post(ask)
         while (answer := await self._moves.get())["ask"] != ask["ask"] or answer["move"] not in ask["legal"]:
             if answer["ask"] == ask["ask"]:
-                post({"type": "error", "table": TABLE, "code": "illegal_move", "message": ""})
+                detail = str(not_legal(answer["move"], ask["legal"]))
+                post(dict(Refusal(ErrorReason.ILLEGAL_MOVE, detail=detail).frame({"table": TABLE})))
         return str(answer["move"])
 
     def _tell(self, _match: Match) -> None:

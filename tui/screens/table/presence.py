@@ -9,7 +9,7 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import CHAT_KEPT
 from nightmarket.tui.client.lobby_data import ChatLine
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.i18n.messages import translated_error
 from nightmarket.tui.theme.colours import seat_ink
 
 
@@ -63,12 +63,12 @@ class TablePresence:
     @property
     def paused(self) -> str:
         """Why, while the host cannot save the game."""
-        return "" if self._pause is None else in_words(self._pause) or _("The host cannot save the game.")
+        return "" if self._pause is None else translated_error(self._pause) or _("The host cannot save the game.")
 
     @property
     def offline(self) -> str:
         """Why, while the connection is lost."""
-        return "" if self._loss is None else in_words(self._loss) or _("The connection was lost.")
+        return "" if self._loss is None else translated_error(self._loss) or _("The connection was lost.")
 
     @property
     def left_reason(self) -> str:

@@ -18,7 +18,7 @@ from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.games.loading import make_board
 from nightmarket.tui.games.table_parts import SETTINGS_KEY
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.refusals import in_words
+from nightmarket.tui.i18n.messages import translated_error
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.table.hints import HINT_KEY, HintProvider
 from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, InspectCursor
@@ -100,7 +100,7 @@ class TableScreen(Screen[ExitChoice]):
         elif kind == "chat":
             self._show_new_line()
         elif kind == "error" and code != "paused":
-            self._hint = in_words(frame)
+            self._hint = translated_error(frame)
             if code in ("rate_limited", "bad_chat"):
                 self.chat.restore()
         pacer.hold_clock(bool(presence.paused), presence.clock)
