@@ -118,5 +118,5 @@ async def test_an_entrant_stays_until_done_and_says_if_it_is_cut_off(finishes):
         else:
             with pytest.raises(BadInput, match="cut before the tournament ended"):
                 await visit
-    assert heard == [{"type": "enter", "tournament": "friday", "entrant": "visitor", "key": "k"}]
+    assert heard == [{"type": "enter", "tournament": "friday", "entrant": "visitor", "confirm": True, "key": "k"}]
     assert "The host says: [2Jno" in told

@@ -204,7 +204,7 @@ async def test_a_connection_error_in_chinese(chinese):
 
 async def test_why_a_match_cannot_be_hosted_in_chinese(chinese, tmp_path):
     with pytest.raises(BadInput) as raised:
-        await HostProcess.start(tmp_path, "match", "127.0.0.1" * 20)
+        await HostProcess.start(tmp_path, "match", "192.0.2.1")  # no machine has it, so binding fails
     assert str(raised.value).reason is ConnectionReason.CANNOT_LISTEN and "cannot" not in translated(str(raised.value))
 
 
