@@ -20,7 +20,7 @@ CANNOT_RUN = {
     r"^dask |--scheduler|DASK_": "a cluster needs other machines; tests/tournaments/cluster has a local one",
     r"^\[Unit\]": "it needs systemd and root",
     r'command = \["docker"': "it needs a container engine",
-    r"^ssh ─▶": "it is a diagram",
+    r"─▶ Host ─▶": "it is a diagram",
 }
 RUN_ELSEWHERE = {
     "docs/developing/adding-a-game.md": ("tests/docs/test_adding_a_game.py", "test_the_guides_code_is_the_examples"),
