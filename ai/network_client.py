@@ -14,7 +14,7 @@ from nightmarket.ai.bots.bot import BotFactory
 from nightmarket.ai.protocol_bot import ProtocolBot
 from nightmarket.games.base import not_legal
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import Address, Trust, Unreachable, connect
+from nightmarket.net.client.connect import Address, HostKeyPolicy, Unreachable, connect
 from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.loop_thread import LoopThread
@@ -50,7 +50,7 @@ async def run_bot(
 
     The bot's token, and the keys of `ssh://` hosts, are kept in `data`.
     """
-    trust = Trust(None if data is None else data / "known_hosts", tell, fingerprint)
+    trust = HostKeyPolicy(None if data is None else data / "known_hosts", tell, fingerprint)
     kept = None if data is None else KeptToken(data, str(address), seating.name)
     dial = partial(connect, address, trust, allow_plain_tcp)
     # A tournament tells a stalled connection from a slow bot by the heartbeat. A host would drop a bot that misses it.

@@ -18,7 +18,7 @@ from nightmarket.tournaments.config.definition import Entrant, Score, Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.schedule import Meeting, fixtures
 from nightmarket.tournaments.run.referee import Job, Referee
-from nightmarket.tournaments.stats.ratings import ELO, Floats, Games, Integers, rate, too_close_to_call
+from nightmarket.tournaments.stats.ratings import ELO, Floats, GameArrays, Integers, rate, too_close_to_call
 from nightmarket.tournaments.stats.sprt import Sprt
 from nightmarket.tournaments.stats.win_shares import WinShares
 from nightmarket.tournaments.storage.results import GameResult, SeatResult
@@ -55,7 +55,7 @@ def gumbel(normal: Floats) -> Floats:
     return -np.log(-log_ndtr(normal))
 
 
-def simulate(design: Design, rng: np.random.Generator) -> Games:
+def simulate(design: Design, rng: np.random.Generator) -> GameArrays:
     lineups = rng.permuted(np.tile(design.lineups, (design.deals, 1)), axis=1)
     deals, seats = lineups.shape
     turns = (np.arange(seats)[:, None] + np.arange(seats)) % seats
@@ -66,7 +66,7 @@ def simulate(design: Design, rng: np.random.Generator) -> Games:
     )
     players = lineups[:, turns].reshape(-1, seats)
     showing = np.array(design.truth)[players] / ELO + gumbel(luck).reshape(-1, seats)
-    return Games(players, (-showing).argsort(axis=1).argsort(axis=1) + 1, np.arange(deals).repeat(seats))
+    return GameArrays(players, (-showing).argsort(axis=1).argsort(axis=1) + 1, np.arange(deals).repeat(seats))
 
 
 def coverage(design: Design, runs: int, score: Score) -> tuple[float, float]:
@@ -153,7 +153,7 @@ def play(tournament: Tournament, deals: int) -> Integers:
 def variance(played: Integers) -> float:
     """The ratings' mean variance, to which the games needed for a given interval are proportional."""
     deals, seats = played.shape[:2]
-    games = Games(*played.reshape(-1, seats, 2).transpose(2, 0, 1), np.arange(deals).repeat(seats))
+    games = GameArrays(*played.reshape(-1, seats, 2).transpose(2, 0, 1), np.arange(deals).repeat(seats))
     return float(np.diag(rate(seats, seats, lambda: [games]).covariance).mean())
 
 

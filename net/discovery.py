@@ -25,7 +25,7 @@ MOST_MATCHES = 50
 
 
 @dataclass(frozen=True)
-class Notice:
+class Announcement:
     """What a host says of itself. `game` and `free_seats` are of its first table with room, or else its first."""
 
     id: str
@@ -38,7 +38,7 @@ class Notice:
 
 @dataclass(frozen=True)
 class FoundMatch:
-    notice: Notice
+    notice: Announcement
     address: Address  # an `ssh://` one, if the host serves SSH
     fingerprint: str | None = None
 
@@ -49,7 +49,7 @@ def _open(bind: str | None) -> AsyncZeroconf:
     return AsyncZeroconf(interfaces=[bind], ip_version=IPVersion.V6Only if ":" in bind else IPVersion.V4Only)
 
 
-async def announce(bind: str | None, opened: HostAddresses, notices: AsyncIterator[Notice]) -> None:
+async def announce(bind: str | None, opened: HostAddresses, notices: AsyncIterator[Announcement]) -> None:
     """Announce each notice in turn, at the addresses that the host listens on, until cancelled."""
     ssh = {} if opened.ssh_port is None else {"ssh_port": opened.ssh_port, "fingerprint": opened.fingerprint}
     async with _open(bind) as zeroconf:
@@ -108,7 +108,7 @@ async def _look_up(zeroconf: AsyncZeroconf, name: str) -> FoundMatch | None:
         counts = [min(9999, max(0, int(said[key]))) for key in ("free_seats", "tables", "people")]
         networks = local_networks()
         nearest = max(info.parsed_addresses(), key=lambda ip: any(ipaddress.ip_address(ip) in net for net in networks))
-        notice = Notice(said["id"], said["title"], said["game"], *counts)
+        notice = Announcement(said["id"], said["title"], said["game"], *counts)
         if "ssh_port" not in said:
             return FoundMatch(notice, Address(nearest, info.port))
         port = int(said["ssh_port"])

@@ -25,7 +25,7 @@ from nightmarket.net.addresses import listening_addresses
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import DEFAULT_PORT, DEFAULT_SSH_PORT, Address
 from nightmarket.net.client.connection_reasons import ConnectionReason, cause_of
-from nightmarket.net.discovery import Notice, announce
+from nightmarket.net.discovery import Announcement, announce
 from nightmarket.net.host import Host
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.storage.store import HostStore
@@ -38,7 +38,7 @@ GOODBYE_SECONDS = 3  # for visitors' interfaces to end; with the SSH server's la
 
 
 @dataclass(frozen=True)
-class Service:
+class HostOptions:
     """A port of None is the default one or, if that is in use, the next that is free."""
 
     data: Path
@@ -52,7 +52,7 @@ class Service:
     allows_plain_tcp: bool = False  # from beyond local networks
 
 
-async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
+async def run_service(service: HostOptions, bots: Bots, packs: list[Pack]) -> None:
     try:
         await _run(service, bots, packs)
     except BadInput as error:
@@ -61,7 +61,7 @@ async def run_service(service: Service, bots: Bots, packs: list[Pack]) -> None:
         raise
 
 
-async def _run(service: Service, bots: Bots, packs: list[Pack]) -> None:
+async def _run(service: HostOptions, bots: Bots, packs: list[Pack]) -> None:
     stop = _stop_signal(service.is_child)
     _allow_many_files()
     async with AsyncExitStack() as stack:
@@ -84,7 +84,7 @@ async def _run(service: Service, bots: Bots, packs: list[Pack]) -> None:
         await asyncio.gather(host.close(), stack.aclose())
 
 
-async def _serve_ssh(service: Service, host: Host, opened: HostAddresses, stack: AsyncExitStack) -> None:
+async def _serve_ssh(service: HostOptions, host: Host, opened: HostAddresses, stack: AsyncExitStack) -> None:
     """Where it cannot be done, say why, and leave the host to its TCP port."""
     if not ssh.can_serve():
         log.warning("SSH is off: serving it needs Linux or macOS. Players nearby can still join over TCP.")
@@ -177,7 +177,7 @@ async def _announce(host: Host, bind: str | None, opened: HostAddresses, title: 
         log.warning("This host is not announced on the LAN (%s); players must type its address.", cause_of(error))
 
 
-async def _notices(host: Host, title: str) -> AsyncIterator[Notice]:
+async def _notices(host: Host, title: str) -> AsyncIterator[Announcement]:
     lobby, changed = host.table_manager.lobby, asyncio.Event()
     lobby.on_change = changed.set
     while True:
@@ -185,7 +185,7 @@ async def _notices(host: Host, title: str) -> AsyncIterator[Notice]:
         tables = lobby.public_tables()
         game, free = (tables[0].options.setup.game.name, tables[0].free_seats()) if tables else ("", 0)
         people = sum(player.session is not None for player in host.players.present.values())
-        yield Notice(host.store.id, title, game, free, len(tables), people)
+        yield Announcement(host.store.id, title, game, free, len(tables), people)
         await asyncio.sleep(1)  # mDNS asks for no more than one announcement a second
         await changed.wait()
 

@@ -14,7 +14,7 @@ NAMES = {
 }
 
 
-class Tempered(Bot):
+class TemperamentBot(Bot):
     """Its temper goes with its name in `NAMES`. Under any other name, as in a tournament, it draws one each game."""
 
     def start(self, info: dict[str, Any]) -> None:

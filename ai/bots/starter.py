@@ -38,7 +38,7 @@ RANDOM_METHOD = '''\
         return self.rng.choice(legal)'''
 
 
-class Method(NamedTuple):
+class StarterMethod(NamedTuple):
     """The starter bot's method for one game."""
 
     game: str
@@ -47,13 +47,13 @@ class Method(NamedTuple):
     source: str
 
 
-def _method_for(game: str) -> Method:
+def _method_for(game: str) -> StarterMethod:
     plugin = find_plugin(game)
     source = plugin.read(plugin.starter) if plugin.starter else RANDOM_METHOD.format(name=game.replace("-", "_"))
     signature = re.search(r"def (\w+)\(self, view: (\w+)", source)
     if signature is None:
         raise BadInput(f"{plugin.starter} must hold a method such as: def play(self, view: Any, legal: list[str])")
-    return Method(game, signature[1], signature[2], source.rstrip())
+    return StarterMethod(game, signature[1], signature[2], source.rstrip())
 
 
 def write_starter(path: Path, games: list[str]) -> Path | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, TRUSTING, Tempered
+from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, TRUSTING, TemperamentBot
 from nightmarket.ai.merchants.odds import bluff_chance, finish_set
 from nightmarket.ai.merchants.steady import Steady
 from nightmarket.games.merchants.view import MerchantsView
@@ -13,7 +13,7 @@ BLUFFS = {TRUSTING: 0.05, SUSPICIOUS: 0.15, RECKLESS: 0.55}
 CHALLENGES = {TRUSTING: 0.06, SUSPICIOUS: 0.4, RECKLESS: 0.2}
 
 
-class Normal(Tempered, Steady):
+class Normal(TemperamentBot, Steady):
     """Steady, bent by its temper."""
 
     def start(self, info: dict[str, Any]) -> None:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, Tempered
+from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, TemperamentBot
 from nightmarket.ai.pawnshop.steady import Steady
 from nightmarket.games.pawnshop.view import PawnshopView
 
 
-class Normal(Tempered, Steady):
+class Normal(TemperamentBot, Steady):
     """Steady, bent by its temper: a suspicious one keeps coins by it, and a reckless one buys on a whim."""
 
     def decide(self, view: PawnshopView, legal: list[str]) -> str:

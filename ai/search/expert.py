@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from nightmarket.ai.bots.bot import Bot, BotDriver
-from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, Tempered
+from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, TemperamentBot
 from nightmarket.ai.bots.registry import load_bot, plays_at_random
 from nightmarket.ai.search.general import GeneralPlanner
 from nightmarket.ai.search.kept_plan import KeptPlan
@@ -66,7 +66,7 @@ class Expert(Bot):
         return [([state.move_text(action) for action in plan.actions], plan.mean()) for plan in plans]
 
 
-class Hard(Tempered, Expert):
+class Hard(TemperamentBot, Expert):
     """The expert, whose temper settles close calls."""
 
     def choose(self, plans: list[Weighed]) -> list[str]:

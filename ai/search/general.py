@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 from typing import Any
 
-from nightmarket.ai.search.plan_search import Budget, Plan, Planner, Problem
+from nightmarket.ai.search.plan_search import Budget, Plan, Planner, SearchProblem
 from nightmarket.games.base import PASS, RulesState, State, View
 from nightmarket.games.catalogue import Setup
 
@@ -16,14 +16,14 @@ class GeneralPlanner(Planner):
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
 
-    def problem(self, view: Any) -> Problem:
+    def problem(self, view: Any) -> SearchProblem:
         return GeneralProblem(self._setup, view)
 
     def ends_plan(self, move: str, events: list[dict[str, Any]]) -> bool:
         return True
 
 
-class GeneralProblem(Problem):
+class GeneralProblem(SearchProblem):
     def __init__(self, setup: Setup, view: View) -> None:
         self._setup = setup
         self._view = view

@@ -48,7 +48,7 @@ class Plan:
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Problem:
+class SearchProblem:
     """One decision of one seat."""
 
     def plans(self, budget: Budget) -> list[Plan]:
@@ -74,7 +74,7 @@ class Planner:
     def observe(self, events: list[dict[str, Any]]) -> None:
         pass
 
-    def problem(self, view: Any) -> Problem:
+    def problem(self, view: Any) -> SearchProblem:
         raise NotImplementedError
 
     def ends_plan(self, move: str, events: list[dict[str, Any]]) -> bool:
@@ -82,7 +82,7 @@ class Planner:
         raise NotImplementedError
 
 
-def rank_plans(problem: Problem, plans: list[Plan], budget: Budget, seed: int) -> list[Plan]:
+def rank_plans(problem: SearchProblem, plans: list[Plan], budget: Budget, seed: int) -> list[Plan]:
     """The plans, best first. With no time for even one deal, they stay in the order given."""
     running = plans.copy()
     dropped: list[Plan] = []

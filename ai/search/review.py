@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from nightmarket.ai.search.expert import planner_for
-from nightmarket.ai.search.plan_search import Budget, Plan, Problem, rank_plans
+from nightmarket.ai.search.plan_search import Budget, Plan, SearchProblem, rank_plans
 from nightmarket.games.base import View
 from nightmarket.games.catalogue import Setup, find_plugin
 from nightmarket.games.chance import ReplayChance
@@ -66,7 +66,7 @@ class Review(msgspec.Struct, frozen=True):
 @dataclass
 class _Evaluation:
     choice: RatedChoice
-    problem: Problem
+    problem: SearchProblem
     played: list[int]
     plans: list[list[int]]  # the expert's, the best so far first
     chance: float = 0.0
@@ -143,7 +143,7 @@ def find_mistakes(
     return Review(sorted(mistakes, key=lambda mistake: -mistake.cost), count, len(choices) - count)
 
 
-def _begin_evaluation(choice: RatedChoice, problem: Problem) -> _Evaluation:
+def _begin_evaluation(choice: RatedChoice, problem: SearchProblem) -> _Evaluation:
     state, played = problem.deal(0), []
     for move in choice.moves:
         played.append(next(action for action in state.actions() if state.move_text(action) == move))

@@ -10,8 +10,8 @@ from nightmarket.games.catalogue import Setup
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.conformance.contents import first_difference
 from nightmarket.games.conformance.game_checks import checks_for
-from nightmarket.games.conformance.trial import CheckFailed, Trial
-from nightmarket.games.conformance.twins import Record
+from nightmarket.games.conformance.trial import CheckFailed, SeededGames
+from nightmarket.games.conformance.twins import RecordData
 from nightmarket.games.event_log import SPECTATOR, Event
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
@@ -20,7 +20,7 @@ Look = Callable[[Match, bool], Any]
 """Given a match, and whether it is at an event rather than at a decision."""
 
 
-def watch(setup: Setup, record: Record, look: Look) -> Iterator[list[Any]]:
+def watch(setup: Setup, record: RecordData, look: Look) -> Iterator[list[Any]]:
     """What `look` gives at each event and at the next decision: one list for the deal, then one for each move."""
     seen: list[Any] = []
     match = Match(setup, ReplayChance(record["chance"]), lambda match: seen.append(look(match, True)))
@@ -39,7 +39,7 @@ def events_by_move(played: Match) -> list[list[Event]]:
 
 
 def find_leak(
-    trial: Trial,
+    trial: SeededGames,
     seed: int,
     viewer: int,
     most_twins: int | None = None,
@@ -83,7 +83,7 @@ def find_leak(
     return None
 
 
-def _check_that_nothing_is_hidden(trial: Trial, seed: int, viewer: int) -> None:
+def _check_that_nothing_is_hidden(trial: SeededGames, seed: int, viewer: int) -> None:
     """Without this, a game could pass by declaring no secrets."""
     rng = Random(seed)
     for state in trial.states(seed):
@@ -102,7 +102,7 @@ def _who(viewer: int) -> str:
     return "a spectator" if viewer == SPECTATOR else f"seat {viewer}"
 
 
-def _refuse_leak(trial: Trial, seed: int, viewer: int, most_twins: int) -> None:
+def _refuse_leak(trial: SeededGames, seed: int, viewer: int, most_twins: int) -> None:
     if leak := find_leak(trial, seed, viewer, most_twins):
         raise CheckFailed(
             f"A leak: {_who(viewer)} can tell this game from one that differs only in what it may not know: {leak}.",
@@ -110,12 +110,12 @@ def _refuse_leak(trial: Trial, seed: int, viewer: int, most_twins: int) -> None:
         )
 
 
-def check_every_viewer(trial: Trial) -> None:
+def check_every_viewer(trial: SeededGames) -> None:
     for viewer in range(SPECTATOR, trial.setup.players):
         _refuse_leak(trial, 1, viewer, most_twins=2)
 
 
-def check_every_secret(trial: Trial) -> None:
+def check_every_secret(trial: SeededGames) -> None:
     """A twin for the whole hidden life of each secret. That is slow, so only the usual table gets it."""
     setup = trial.setup
     if setup.players == setup.game.default_players and len(setup.variants) == len(setup.game.variants):

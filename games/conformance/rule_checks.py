@@ -13,7 +13,7 @@ from nightmarket.games.base import PASS, State, View
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.conformance.contents import contents, first_difference
 from nightmarket.games.conformance.game_checks import checks_for
-from nightmarket.games.conformance.trial import MOST_MOVES, CheckFailed, Trial, random_move
+from nightmarket.games.conformance.trial import MOST_MOVES, CheckFailed, SeededGames, random_move
 from nightmarket.games.errors import BadInput, IllegalMove, quoted
 from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.match import Match
@@ -34,7 +34,7 @@ def _views(state: State) -> list[View]:
     return [state.view(seat) for seat in (SPECTATOR, *range(state.players))]
 
 
-def check_endings(trial: Trial) -> None:
+def check_endings(trial: SeededGames) -> None:
     for seed in range(6):
         state = trial.finished(seed).state
         places = state.places()
@@ -46,7 +46,7 @@ def check_endings(trial: Trial) -> None:
             )
 
 
-def check_move_texts(trial: Trial) -> None:
+def check_move_texts(trial: SeededGames) -> None:
     for seed in range(2):
         for match in trial.positions(seed):
             for move in (move for seat in match.state.asked() for move in match.state.legal(seat)):
@@ -59,7 +59,7 @@ def check_move_texts(trial: Trial) -> None:
                     )
 
 
-def check_frames(trial: Trial) -> None:
+def check_frames(trial: SeededGames) -> None:
     """Views and events come through a frame and a JSON file unchanged."""
     for seed in range(2):
         for match in islice(trial.positions(seed), 0, None, 7):
@@ -81,7 +81,7 @@ def _check_is_plain(data: Any, name: str) -> None:
     _same(carried, data, name, "Sending changes it", fix)
 
 
-def check_records(trial: Trial) -> None:
+def check_records(trial: SeededGames) -> None:
     for seed in range(4):
         match = trial.finished(seed)
         try:
@@ -94,19 +94,19 @@ def check_records(trial: Trial) -> None:
         _same(again.record(), match.record(), "record", what, USE_CHANCE)
 
 
-def check_cards_are_kept(trial: Trial) -> None:
+def check_cards_are_kept(trial: SeededGames) -> None:
     for seed in range(6):
         for state in trial.states(seed):
             _check_cards(trial, state, "The game")
 
 
-def _check_cards(trial: Trial, state: State, holder: str) -> None:
+def _check_cards(trial: SeededGames, state: State, holder: str) -> None:
     checks = checks_for(trial.setup)
     found, printed = checks.cards_in(state), checks.printed_cards(trial.setup.pack.content)
     _same(found, printed, "cards", f"{holder} has other cards than its pack", "Keep each card in exactly one place.")
 
 
-def check_copies_share_nothing(trial: Trial) -> None:
+def check_copies_share_nothing(trial: SeededGames) -> None:
     def check(state: State) -> None:
         ours: dict[int, str] = {}
         theirs: dict[int, str] = {}
@@ -120,7 +120,7 @@ def check_copies_share_nothing(trial: Trial) -> None:
     check(trial.finished(1).state)  # this one has a log
 
 
-def check_copies_play_on(trial: Trial) -> None:
+def check_copies_play_on(trial: SeededGames) -> None:
     match = trial.finished(1)
     middle = len(match.moves) // 2
     original = next(islice(trial.states(1), middle, None))
@@ -131,7 +131,7 @@ def check_copies_play_on(trial: Trial) -> None:
     _same(contents(original), before, "state", "Playing on in a copy changes the original", COPY_ALL)
 
 
-def check_legal_moves(trial: Trial) -> None:
+def check_legal_moves(trial: SeededGames) -> None:
     for seed in range(2):
         for state in trial.states(seed):
             for seat in range(state.players):
@@ -148,7 +148,7 @@ def check_legal_moves(trial: Trial) -> None:
                 state.copy().apply(state.actor, move)
 
 
-def check_illegal_moves(trial: Trial) -> None:
+def check_illegal_moves(trial: SeededGames) -> None:
     rng = Random(0)
     known = sorted({move for seed in range(2) for state in trial.states(seed) for move in state.legal(state.actor)})
     fix = "Change nothing in `legal_moves`, and list the same moves each time."
@@ -165,7 +165,7 @@ def check_illegal_moves(trial: Trial) -> None:
         _same(contents(state), before, "state", "A refused move changes the game", fix)
 
 
-def check_views_are_fresh(trial: Trial) -> None:
+def check_views_are_fresh(trial: SeededGames) -> None:
     def spoil(data: Any) -> None:
         if isinstance(data, dict | list):
             for part in data.values() if isinstance(data, dict) else data:
@@ -178,7 +178,7 @@ def check_views_are_fresh(trial: Trial) -> None:
         _same(contents(state), before, "state", "Taking a view changes the game", "Change nothing in `view`.")
 
 
-def check_samples(trial: Trial) -> None:
+def check_samples(trial: SeededGames) -> None:
     rng, setup = Random(0), trial.setup
     fix = "In `sample`, take from the view all that it shows, and deal only the rest."
     for number, state in enumerate(trial.states(1)):
@@ -196,7 +196,7 @@ def check_samples(trial: Trial) -> None:
             _same(first, second, "state", "Two samples from one seed differ", "In `sample`, take all luck from `rng`.")
 
 
-def check_windows_hide_answers(trial: Trial) -> None:
+def check_windows_hide_answers(trial: SeededGames) -> None:
     fix = "Give `pass` to each seat in a window, and let a pass change nothing that anybody sees."
 
     def seen(match: Match, waiting: list[int]) -> dict[str, Any]:
@@ -216,7 +216,7 @@ def check_windows_hide_answers(trial: Trial) -> None:
             before = seen(match, waiting)
 
 
-def check_order_of_answers(trial: Trial) -> None:
+def check_order_of_answers(trial: SeededGames) -> None:
     rng = Random(0)
     failure = CheckFailed("The order in which a window's answers arrive changes the game.", USE_CHANCE)
     in_order, shuffled = Match(trial.setup, SeededChance(0)), Match(trial.setup, SeededChance(0))

@@ -14,9 +14,9 @@ from typing import Any
 
 from nightmarket.games.catalogue import find_plugin
 from nightmarket.games.conformance import leaks, rule_checks
-from nightmarket.games.conformance.trial import CheckFailed, Trial, tables
+from nightmarket.games.conformance.trial import CheckFailed, SeededGames, tables
 
-Check = Callable[[Trial], None]
+Check = Callable[[SeededGames], None]
 
 BASIC_CHECKS: dict[str, Check] = {
     "moves can be written in a record": rule_checks.check_move_texts,
@@ -41,7 +41,7 @@ CHECKS: dict[str, Check] = BASIC_CHECKS | {
 PATIENCE_SECONDS = 10
 
 
-class Stuck(CheckFailed):
+class GameHangs(CheckFailed):
     """The game's code is still running, so nothing more can be checked."""
 
 
@@ -50,7 +50,7 @@ def check_game(
 ) -> bool:
     """`tell` each finding as it comes, and return whether the game passes. `patience` is the seconds for one move."""
     plugin = find_plugin(name)
-    trials = [Trial(setup) for setup in tables(plugin.game, pack)]
+    trials = [SeededGames(setup) for setup in tables(plugin.game, pack)]
     passed = True
     for title, check in CHECKS.items():
         if check is rule_checks.check_cards_are_kept and plugin.checks is None:
@@ -58,7 +58,7 @@ def check_game(
         for trial in trials:
             if failure := _run(check, trial, patience):
                 tell(f"FAIL  {title}\n" + indent(f"With {trial.where()}:\n{failure}", " " * 6))
-                if title in BASIC_CHECKS or isinstance(failure, Stuck):
+                if title in BASIC_CHECKS or isinstance(failure, GameHangs):
                     return False
                 passed = False
                 break
@@ -67,7 +67,7 @@ def check_game(
     return passed
 
 
-def _run(check: Check, trial: Trial, patience: float) -> CheckFailed | None:
+def _run(check: Check, trial: SeededGames, patience: float) -> CheckFailed | None:
     """In a thread that can be left behind, since a loop in the game's code cannot be stopped on every platform."""
     failures: list[CheckFailed] = []
 
@@ -88,7 +88,7 @@ def _run(check: Check, trial: Trial, patience: float) -> CheckFailed | None:
         thread.join(0.1)
         if monotonic() - trial.last_progress > patience and (frame := sys._current_frames().get(thread.ident or 0)):
             what = f"The game has not answered for {patience:g} seconds{_authors_line(traceback.extract_stack(frame))}."
-            return Stuck(what, "Look for an endless loop. If the game is only slow, raise --patience.")
+            return GameHangs(what, "Look for an endless loop. If the game is only slow, raise --patience.")
     return failures[0] if failures else None
 
 

@@ -38,7 +38,7 @@ def random_move(legal: list[str], rng: Random, calm: bool) -> str:
     return PASS if calm and PASS in legal and rng.random() < 0.8 else rng.choice(legal)
 
 
-class Trial:
+class SeededGames:
     """One table's seeded random games. It notes the game and move that a check has reached, for the report."""
 
     def __init__(self, setup: Setup) -> None:

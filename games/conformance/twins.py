@@ -18,7 +18,7 @@ from nightmarket.games.records import split_move
 
 TRIES = 30  # for a twin in which the moves that the viewer saw are still legal
 
-Record = dict[str, Any]
+RecordData = dict[str, Any]
 
 
 class Twins(Protocol):
@@ -27,7 +27,7 @@ class Twins(Protocol):
     def cuts(self) -> list[int]:
         """The numbers of moves at which a twin should end: each just before the viewer learns a secret."""
 
-    def twin(self, moves: int, rng: Random) -> Record:
+    def twin(self, moves: int, rng: Random) -> RecordData:
         """A record of the first `moves` moves, with other secrets."""
 
 
@@ -55,14 +55,14 @@ class DeclaredTwins:
             if (now.outcomes or now.moves) and (then is None or now.outcomes - then.outcomes or now.moves - then.moves)
         ]
 
-    def twin(self, moves: int, rng: Random) -> Record:
+    def twin(self, moves: int, rng: Random) -> RecordData:
         record = self._played.record() | {"moves": self._played.moves[:moves]}
         for _ in range(TRIES):
             with suppress(IllegalMove):
                 return record | self._play_twin(moves, rng)
         return record
 
-    def _play_twin(self, count: int, rng: Random) -> Record:
+    def _play_twin(self, count: int, rng: Random) -> RecordData:
         setup, hidden, log = self._played.setup, self._hidden[count], EventLog()
         state = setup.game.new_state(setup.pack, setup.players, setup.variants, SeededChance(0), log)
         cast(Any, state).rules._chance = _TwinChance(self._played.log.outcomes, hidden, rng)

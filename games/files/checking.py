@@ -20,7 +20,7 @@ class BadValue(BadInput):
     """What is wrong with one value, in words that follow its key: "must be a number"."""
 
 
-class Checker:
+class FileChecker:
     """Collects one file's mistakes. A wrong value is left out of what it returns, so one mistake is reported once."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Checking a pack: what `Checker` does for any file, and the cards, names and decks that every game's packs have."""
+"""What checking a pack needs beyond `FileChecker`."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from typing import Any, Final
 
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files.checking import BadValue, Checker, Reader, as_is, known_version, one_of, text, value_of
+from nightmarket.games.files.checking import BadValue, FileChecker, Reader, as_is, known_version, one_of, text, value_of
 
 PACK_FORMAT: Final = 1
 MAX_DECK: Final = 500
@@ -53,7 +53,7 @@ def _not_null(value: Any) -> Any:
     return value
 
 
-class PackChecker(Checker):
+class PackChecker(FileChecker):
     def top(self, raw: dict[str, Any], game: str, required: list[str], optional: list[str]) -> CardKeys:
         """The keys that every pack has, and the game's own sections, still unread."""
         common = {"format": known_version(PACK_FORMAT, "format"), "game": one_of([game], "game"), "id": identifier}

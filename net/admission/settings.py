@@ -13,7 +13,7 @@ from typing import Any
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.checking import (
     BadValue,
-    Checker,
+    FileChecker,
     Reader,
     as_is,
     known_version,
@@ -96,7 +96,7 @@ class HostSettings:
         if self._stamp and os.path.exists(path) and not os.path.isfile(path):  # opening a pipe would wait for ever
             raise BadInput(f"{path}: not a plain file")
         written = read_toml(path, MAX_FILE_BYTES) if self._stamp else {}
-        checker = Checker()
+        checker = FileChecker()
         keys = {
             "version": known_version(SETTINGS_VERSION, "version"),
             "motd": _motd,

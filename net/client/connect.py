@@ -55,7 +55,7 @@ class Address(NamedTuple):
         return f"ssh://{self.ssh_user}@{place}" if self.ssh_user else place
 
 
-class Trust(NamedTuple):
+class HostKeyPolicy(NamedTuple):
     """How to check an `ssh://` host's key: against `fingerprint`, else against the one seen on the first visit."""
 
     known_hosts: Path | None
@@ -70,7 +70,7 @@ def refuse_unused_host_key(address: Address, fingerprint: str | None) -> None:
         raise BadInput("--host-key needs an ssh://play@HOST:PORT address; plain TCP has no key to check")
 
 
-async def connect(address: Address, trust: Trust | None = None, allow_plain_tcp: bool = False) -> Connection:
+async def connect(address: Address, trust: HostKeyPolicy | None = None, allow_plain_tcp: bool = False) -> Connection:
     """Raises `Unreachable`, or another `BadInput` if the way there is not safe.
 
     Plain TCP goes only to this machine and local networks, unless `allow_plain_tcp`.
@@ -81,7 +81,7 @@ async def connect(address: Address, trust: Trust | None = None, allow_plain_tcp:
             if address.ssh_user is not None:
                 from nightmarket.net.client.ssh import dial
 
-                return await dial(address, trust or Trust(None, print))
+                return await dial(address, trust or HostKeyPolicy(None, print))
             connection = await Connection.over(await _open_socket(address, allow_plain_tcp))
             connection.keep_alive(SILENCE_SECONDS)
             return connection

@@ -8,7 +8,7 @@ import asyncssh
 from asyncssh.public_key import get_default_certificate_algs, get_default_public_key_algs
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import Address, Trust
+from nightmarket.net.client.connect import Address, HostKeyPolicy
 from nightmarket.net.client.connection_reasons import ConnectionReason, cause_of
 from nightmarket.net.client.known_hosts import entry_name, look_up, openssh_files, remember
 
@@ -16,7 +16,7 @@ from nightmarket.net.client.known_hosts import entry_name, look_up, openssh_file
 class HostKeyCheck:
     """Reads the files when it is made."""
 
-    def __init__(self, address: Address, trust: Trust) -> None:
+    def __init__(self, address: Address, trust: HostKeyPolicy) -> None:
         self._address = address
         self._trust = trust
         own_file = [] if trust.known_hosts is None else [trust.known_hosts]

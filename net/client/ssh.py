@@ -9,7 +9,7 @@ from contextlib import suppress
 import asyncssh
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import Address, SshConnection, Trust
+from nightmarket.net.client.connect import Address, HostKeyPolicy, SshConnection
 from nightmarket.net.client.host_key_check import HostKeyCheck
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.net.protocol.ssh import SUBSYSTEM
@@ -33,7 +33,7 @@ class _Client(asyncssh.SSHClient):
         return ""
 
 
-async def dial(address: Address, trust: Trust) -> SshConnection:
+async def dial(address: Address, trust: HostKeyPolicy) -> SshConnection:
     """Raises `OSError` if no host answers, and `BadInput` if its key is wrong or cannot be checked."""
     check = await asyncio.to_thread(HostKeyCheck, address, trust)
     check.refuse_unusable_files()

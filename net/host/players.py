@@ -12,9 +12,9 @@ from nightmarket.net.admission.control import Peer
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.names import clean_name, skeleton
 from nightmarket.net.host.session import Session
-from nightmarket.net.host.storage.queries import PlayerRow, Reads, Writes
+from nightmarket.net.host.storage.queries import PlayerRow, ReadQueries, WriteQueries
 from nightmarket.net.host.storage.store import HostStore
-from nightmarket.net.protocol.client_frames import Hello
+from nightmarket.net.protocol.client_frames import HelloRequest
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import HostFrame
@@ -47,7 +47,7 @@ class Players:
         self._store = store
         self._settings = settings
 
-    async def admit(self, hello: Hello, session: Session) -> Player:
+    async def admit(self, hello: HelloRequest, session: Session) -> Player:
         """The player that a verified key or a token stands for, or else a new one. Sets the session's token."""
         peer, store = session.peer, self._store
         by_token = store.find_player("token_hash", _hashed(hello.token or ""))
@@ -65,7 +65,7 @@ class Players:
         session.token = token = secrets.token_urlsafe(24)
         return self._load(await store.writer.commit(lambda db: self._register(db, hello, peer, _hashed(token))))
 
-    def _register(self, db: Writes, hello: Hello, peer: Peer, token_hash: bytes) -> PlayerRow:
+    def _register(self, db: WriteQueries, hello: HelloRequest, peer: Peer, token_hash: bytes) -> PlayerRow:
         """Names and keys are looked up inside the transaction, since another connection may just have taken them."""
         ssh_only = not peer.is_plain_tcp
         if peer.key and (row := db.find_player("key", peer.key)):
@@ -92,7 +92,7 @@ class Players:
             self._store.try_to_write(lambda db: db.delete_players(gone))
 
     async def rename(self, player: Player, wanted: str) -> None:
-        def write(db: Writes) -> str:
+        def write(db: WriteQueries) -> str:
             name = self._free_name(db, wanted, any_name=False, owner=player.id)
             db.rename_player(player.id, name, skeleton(name))
             return name
@@ -100,7 +100,7 @@ class Players:
         player.name = await self._store.writer.commit(write)
 
     async def mute(self, player: Player, name: str, on: bool) -> None:
-        def write(db: Writes) -> dict[int, str]:
+        def write(db: WriteQueries) -> dict[int, str]:
             other = db.find_player("skeleton", skeleton(name))
             if other is None or other.id == player.id:
                 raise Refusal(ErrorReason.NO_OTHER_PLAYER, name=quoted(name))
@@ -116,7 +116,9 @@ class Players:
             self.present[row.id] = Player(row.id, row.name, row.kind, bool(row.guest), self._store.mutes(row.id))
         return self.present[row.id]
 
-    def _free_name(self, db: Reads, wanted: str, any_name: bool, nameless: str = "", owner: int | None = None) -> str:
+    def _free_name(
+        self, db: ReadQueries, wanted: str, any_name: bool, nameless: str = "", owner: int | None = None
+    ) -> str:
         name, most = clean_name(wanted), self._settings.limits.name_chars
         if any_name:
             stem = name[: most - 7].rstrip() if skeleton(name) else nameless

@@ -17,7 +17,7 @@ from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import Address
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player, Players
-from nightmarket.net.host.session import Flood, Session
+from nightmarket.net.host.session import Session, TooManyFrames
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.table_manager import TableManager
 from nightmarket.net.listener import Handshake, Listener
@@ -97,15 +97,15 @@ class Host(Listener):
         return Refusal(ErrorReason.USE_SSH, address=str(address))
 
     async def talk(self, handshake: Handshake, hello: Frame) -> None:
-        message = client_frames.parse(hello)
-        assert isinstance(message, client_frames.Hello)
+        request = client_frames.parse(hello)
+        assert isinstance(request, client_frames.HelloRequest)
         session, player = Session(handshake.connection, handshake.peer, self.settings), None
         self._sessions.add(session)
         try:
-            player = await self.players.admit(message, session)
-            self._attach(player, session, message)
+            player = await self.players.admit(request, session)
+            self._attach(player, session, request)
             await self._take_requests(player, session)
-        except Flood:
+        except TooManyFrames:
             session.send(Refusal(ErrorReason.FLOODING).frame())
         finally:
             self._sessions.remove(session)
@@ -141,7 +141,7 @@ class Host(Listener):
             if session.has_heartbeat and session.heard_at < too_old:
                 session.connection.abort()
 
-    def _attach(self, player: Player, session: Session, hello: client_frames.Hello) -> None:
+    def _attach(self, player: Player, session: Session, hello: client_frames.HelloRequest) -> None:
         if self.is_stopping or session.ended:  # while the player was being saved
             self.players.release(player)
             return
@@ -211,7 +211,7 @@ class Host(Listener):
         size = session.connection.last_size
         try:
             move = client_frames.parse(frame)
-            assert isinstance(move, client_frames.Move)
+            assert isinstance(move, client_frames.MoveRequest)
             counted = self.table_manager.move(player, move)
         except Refusal:
             session.charge(size)
@@ -221,53 +221,53 @@ class Host(Listener):
         if not is_free:
             session.charge(size)
 
-    async def _carry_out(self, player: Player, session: Session, message: client_frames.Message) -> None:
+    async def _carry_out(self, player: Player, session: Session, request: client_frames.Request) -> None:
         table_manager = self.table_manager
-        match message:
-            case client_frames.Ping():
+        match request:
+            case client_frames.PingRequest():
                 session.send({"type": "pong"})
-            case client_frames.Create():
-                table_manager.create(player, session, message)
-            case client_frames.Join():
-                table_manager.join(player, session, message.table)
-            case client_frames.Watch():
-                table_manager.watch(player, session, message.table)
-            case client_frames.AddBot() | client_frames.Begin():
+            case client_frames.CreateRequest():
+                table_manager.create(player, session, request)
+            case client_frames.JoinRequest():
+                table_manager.join(player, session, request.table)
+            case client_frames.WatchRequest():
+                table_manager.watch(player, session, request.table)
+            case client_frames.AddBotRequest() | client_frames.BeginRequest():
                 table_manager.add_bots(
-                    player, message.table, message.bot, fill=isinstance(message, client_frames.Begin)
+                    player, request.table, request.bot, fill=isinstance(request, client_frames.BeginRequest)
                 )
-            case client_frames.Remove():
-                table_manager.remove(player, message.table, message.name)
-            case client_frames.Leave():
-                table_manager.leave(player, message.table)
-            case client_frames.Back():
-                table_manager.take_back(player, message.table)
-            case client_frames.Rematch():
-                table_manager.rematch(player, session, message.table)
-            case client_frames.Lobby():
-                table_manager.lobby.show(player, message.watch)
-            case client_frames.Chat():
-                at_table = [] if message.table is None else table_manager.listeners(player, message.table)
-                table_manager.lobby.say(player, session, message.text, message.table, at_table)
-            case client_frames.Mute():
-                await self.players.mute(player, message.name, message.on)
+            case client_frames.RemoveRequest():
+                table_manager.remove(player, request.table, request.name)
+            case client_frames.LeaveRequest():
+                table_manager.leave(player, request.table)
+            case client_frames.BackRequest():
+                table_manager.take_back(player, request.table)
+            case client_frames.RematchRequest():
+                table_manager.rematch(player, session, request.table)
+            case client_frames.LobbyRequest():
+                table_manager.lobby.show(player, request.watch)
+            case client_frames.ChatRequest():
+                at_table = [] if request.table is None else table_manager.listeners(player, request.table)
+                table_manager.lobby.say(player, session, request.text, request.table, at_table)
+            case client_frames.MuteRequest():
+                await self.players.mute(player, request.name, request.on)
                 session.send({"type": "muted", "names": list(player.muted.values())})
-            case client_frames.Settings():
-                settings = message.settings
+            case client_frames.SettingsRequest():
+                settings = request.settings
                 await self.store.writer.commit(lambda db: db.keep_settings(player.id, settings))
-            case client_frames.History():
+            case client_frames.HistoryRequest():
                 history = {"type": "history", **self.store.history(player.id, HISTORY_SHOWN)}
                 session.send(msgspec.convert(history, HistoryFrame))
-            case client_frames.Record():
-                seat, record = table_manager.past_game(player, message.table)
-                session.send({"type": "record", "table": message.table, "seat": seat, "record": record})
-            case client_frames.Rename():
+            case client_frames.RecordRequest():
+                seat, record = table_manager.past_game(player, request.table)
+                session.send({"type": "record", "table": request.table, "seat": seat, "record": record})
+            case client_frames.RenameRequest():
                 if player.tables:
                     raise Refusal(ErrorReason.RENAME_WHILE_SEATED)
-                await self.players.rename(player, message.name)
+                await self.players.rename(player, request.name)
                 self._welcome(player, session)
                 table_manager.lobby.changed()
-            case client_frames.Enter():
+            case client_frames.EnterRequest():
                 raise Refusal(ErrorReason.NOT_A_TOURNAMENT)
             case _:
                 raise Refusal(ErrorReason.HELLO_AGAIN)

@@ -15,7 +15,7 @@ BYTES_PER_FRAME = 4096  # a larger frame counts as several
 MOST_REFUSALS = 100
 
 
-class Flood(Exception):
+class TooManyFrames(Exception):
     """The client goes on sending after it was told to slow down."""
 
 
@@ -53,7 +53,7 @@ class Session:
             return
         self._refusals += cost
         if self._refusals > MOST_REFUSALS:
-            raise Flood
+            raise TooManyFrames
         raise Refusal(ErrorReason.TOO_MANY_FRAMES, rate=f"{rate:g}")
 
     def end(self, refusal: Refusal) -> None:

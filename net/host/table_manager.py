@@ -115,7 +115,7 @@ class TableManager:
                 table.player_dropped()
         self.lobby.changed()
 
-    def create(self, player: Player, session: Session, wanted: client_frames.Create) -> None:
+    def create(self, player: Player, session: Session, wanted: client_frames.CreateRequest) -> None:
         try:
             setup = self.pack_library.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
         except BadInput as error:
@@ -139,7 +139,7 @@ class TableManager:
         with table.outbox.step():
             table.watch(player)
 
-    def move(self, player: Player, move: client_frames.Move) -> bool:
+    def move(self, player: Player, move: client_frames.MoveRequest) -> bool:
         """False if the answer came too late to count."""
         table = self.tables.get(move.table)
         if table is None or table.closed:

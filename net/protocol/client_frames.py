@@ -17,11 +17,11 @@ Word = Annotated[str, msgspec.Meta(max_length=32)]
 Words = Annotated[list[Word], msgspec.Meta(max_length=16)]
 
 
-class Message(msgspec.Struct, frozen=True):
+class Request(msgspec.Struct, frozen=True):
     pass
 
 
-class Hello(Message, frozen=True):
+class HelloRequest(Request, frozen=True):
     protocol: int
     name: Short
     kind: Literal["human", "bot"]
@@ -33,7 +33,7 @@ class Hello(Message, frozen=True):
     tables: Few | None = None
 
 
-class Create(Message, frozen=True):
+class CreateRequest(Request, frozen=True):
     game: Short
     players: int
     variants: Few | None = None
@@ -44,90 +44,93 @@ class Create(Message, frozen=True):
     private: bool = False
 
 
-class Join(Message, frozen=True):
+class JoinRequest(Request, frozen=True):
     table: Short
 
 
-class Move(Message, frozen=True):
+class MoveRequest(Request, frozen=True):
     table: Short
     ask: int
     move: str
 
 
-class Enter(Message, frozen=True):
+class EnterRequest(Request, frozen=True):
     pass
 
 
-class Lobby(Message, frozen=True):
+class LobbyRequest(Request, frozen=True):
     watch: bool = True
 
 
-class AddBot(Message, frozen=True):
+class AddBotRequest(Request, frozen=True):
     table: Short
     bot: Short | None = None
 
 
-class Begin(Message, frozen=True):
+class BeginRequest(Request, frozen=True):
     table: Short
     bot: Short | None = None
 
 
-class Remove(Message, frozen=True):
+class RemoveRequest(Request, frozen=True):
     table: Short
     name: Short
 
 
-class Watch(Message, frozen=True):
+class WatchRequest(Request, frozen=True):
     table: Short
 
 
-class Leave(Message, frozen=True):
+class LeaveRequest(Request, frozen=True):
     table: Short
 
 
-class Back(Message, frozen=True):
+class BackRequest(Request, frozen=True):
     table: Short
 
 
-class Rematch(Message, frozen=True):
+class RematchRequest(Request, frozen=True):
     table: Short
 
 
-class Record(Message, frozen=True):
+class RecordRequest(Request, frozen=True):
     table: Short
 
 
-class Rename(Message, frozen=True):
+class RenameRequest(Request, frozen=True):
     name: Short
 
 
-class Chat(Message, frozen=True):
+class ChatRequest(Request, frozen=True):
     text: str
     table: Short | None = None
 
 
-class Mute(Message, frozen=True):
+class MuteRequest(Request, frozen=True):
     name: Short
     on: bool = True
 
 
-class Settings(Message, frozen=True):
+class SettingsRequest(Request, frozen=True):
     settings: Annotated[dict[Word, bool | int | Word | Words], msgspec.Meta(max_length=32)]
 
 
-class History(Message, frozen=True):
+class HistoryRequest(Request, frozen=True):
     pass
 
 
-class Ping(Message, frozen=True):
+class PingRequest(Request, frozen=True):
     pass
 
 
-# Each type is its class's name: `AddBot` is `add_bot`.
-TYPES = {re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower(): kind for kind in Message.__subclasses__()}
+# Each type is its class's name: `AddBotRequest` is `add_bot`.
+TYPES = {
+    re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower().removesuffix("_request"): kind
+    for kind in Request.__subclasses__()
+}
 
 
-def parse(frame: Frame) -> Message:
+def parse(frame: Frame) -> Request:
     kind = TYPES.get(frame["type"])
     if kind is None:
         raise Refusal(ErrorReason.UNKNOWN_TYPE, type=quoted(frame["type"]))

@@ -10,7 +10,7 @@ from typing import Any
 from nightmarket.games.base import State
 from nightmarket.games.conformance.game_checks import GameChecks
 from nightmarket.games.conformance.leaks import events_by_move
-from nightmarket.games.conformance.twins import Record, Twins
+from nightmarket.games.conformance.twins import RecordData, Twins
 from nightmarket.games.event_log import Event
 from nightmarket.games.match import Match
 from nightmarket.games.merchants.state import MerchantsState
@@ -39,7 +39,7 @@ class MerchantsChecks(GameChecks):
 
 
 @dataclass(eq=False)
-class Card:
+class TrackedCard:
     """One card, from the shuffle that put it in a deck until the next."""
 
     name: str
@@ -48,27 +48,27 @@ class Card:
 
 @dataclass
 class Deck:
-    shuffles: list[list[Card]]
-    drawn: list[Card] = field(default_factory=list)
-    pile: list[Card] = field(default_factory=list)
+    shuffles: list[list[TrackedCard]]
+    drawn: list[TrackedCard] = field(default_factory=list)
+    pile: list[TrackedCard] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.left = self.shuffles[0].copy()
-        self.next_left: list[Card] = []
+        self.next_left: list[TrackedCard] = []
 
     def reshuffle(self) -> None:
         # The event comes before that of a draw which takes the old deck's last cards too.
-        self.shuffles.append([Card(card.name) for card in self.pile])
+        self.shuffles.append([TrackedCard(card.name) for card in self.pile])
         self.next_left, self.pile = self.shuffles[-1].copy(), []
 
-    def draw(self, name: str) -> Card:
+    def draw(self, name: str) -> TrackedCard:
         if not self.left:
             self.left = self.next_left
         self.drawn.append(_take(self.left, name))
         return self.drawn[-1]
 
 
-def _take(cards: list[Card], name: str) -> Card:
+def _take(cards: list[TrackedCard], name: str) -> TrackedCard:
     card = next(card for card in cards if card.name == name)
     cards.remove(card)
     return card
@@ -83,16 +83,16 @@ class MerchantsTwins:
         names = list(MerchantsChecks().printed_cards(content).elements())
         skills = {skill["id"] for skill in content["skills"]}
         self._decks = {
-            "ingredients": Deck([[Card(name) for name in names if len(name) == 1]]),
-            "skills": Deck([[Card(name) for name in names if name in skills]]),
+            "ingredients": Deck([[TrackedCard(name) for name in names if len(name) == 1]]),
+            "skills": Deck([[TrackedCard(name) for name in names if name in skills]]),
         }
-        self._hands: list[list[Card]] = [[] for _ in range(record["players"])]
-        self._skills: list[list[Card]] = [[] for _ in range(record["players"])]
-        self._line: list[Card] = []
+        self._hands: list[list[TrackedCard]] = [[] for _ in range(record["players"])]
+        self._skills: list[list[TrackedCard]] = [[] for _ in range(record["players"])]
+        self._line: list[TrackedCard] = []
         self._owners: list[int] = []
         self._batch = 0
         self._is_sold = False
-        self._laid: dict[int, Card] = {}  # by the index of the move
+        self._laid: dict[int, TrackedCard] = {}  # by the index of the move
         self._reveals: set[int] = set()
         self._now = 0  # the number of moves played
         for events in events_by_move(played):
@@ -100,13 +100,13 @@ class MerchantsTwins:
                 self._follow(event)
             self._now += 1
 
-    def _show(self, cards: list[Card], to: int | None = None) -> None:
+    def _show(self, cards: list[TrackedCard], to: int | None = None) -> None:
         for card in cards:
             if to in (None, self._viewer) and card.seen_at is None:
                 card.seen_at = self._now
                 self._reveals.add(self._now)
 
-    def _discard(self, deck: str, cards: list[Card]) -> None:
+    def _discard(self, deck: str, cards: list[TrackedCard]) -> None:
         self._show(cards)
         self._decks[deck].pile += cards
 
@@ -162,9 +162,9 @@ class MerchantsTwins:
         """The numbers of moves just before the viewer learns a card: each card's whole hidden life ends at one."""
         return sorted({moves - 1 for moves in self._reveals if moves} | {len(self._record["moves"])})
 
-    def twin(self, moves: int, rng: Random) -> Record:
+    def twin(self, moves: int, rng: Random) -> RecordData:
         """A record of the first `moves` moves, with the cards that the viewer has not yet seen swapped about."""
-        names: dict[Card, str] = {}
+        names: dict[TrackedCard, str] = {}
         for deck in self._decks.values():
             for cards in deck.shuffles:
                 hidden = [card for card in cards if card.seen_at is None or card.seen_at > moves]

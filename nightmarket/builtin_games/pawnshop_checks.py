@@ -10,7 +10,7 @@ from nightmarket.games.base import State
 from nightmarket.games.conformance.game_checks import GameChecks
 from nightmarket.games.conformance.leaks import events_by_move
 from nightmarket.games.conformance.trial import CheckFailed
-from nightmarket.games.conformance.twins import Record, Twins
+from nightmarket.games.conformance.twins import RecordData, Twins
 from nightmarket.games.match import Match
 from nightmarket.games.pawnshop.row import EMPTY
 from nightmarket.games.pawnshop.state import PawnshopState
@@ -72,7 +72,7 @@ class PawnshopTwins:
         turn_ends = [index for index, move in enumerate(moves) if move.split()[1] in ("coins", "end")]
         return sorted({seen - 1 for seen in self._seen_at if seen} | {0, turn_ends[len(turn_ends) // 2]})
 
-    def twin(self, moves: int, rng: Random) -> Record:
+    def twin(self, moves: int, rng: Random) -> RecordData:
         """A record of the first `moves` moves, with other function cards in rivals' hands and other cards to come."""
         start = self._record | {"moves": self._record["moves"][:moves]}
         uncovered = replay(start).record()["chance"]

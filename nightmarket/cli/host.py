@@ -33,13 +33,13 @@ def host(
 
     from nightmarket.ai.workers.hosted_bots import HostedBots
     from nightmarket.games.packs.pack_file import load_pack
-    from nightmarket.net.host_service import Service, run_service
+    from nightmarket.net.host_service import HostOptions, run_service
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("nightmarket").setLevel(logging.INFO)
     program = None if no_ssh else VISITOR_PROGRAM
     announced = None if no_announce else title
-    service = Service(
+    service = HostOptions(
         data_folder(), bind_address(), port, ssh_port, program, limit or [], announced, child, allow_plain_tcp
     )
     asyncio.run(run_service(service, HostedBots(), [load_pack(path).pack for path in pack or ()]))

@@ -51,7 +51,7 @@ def parse_python(words):
 
 
 def parse_make(words):
-    assert set(words) <= set(re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(), re.MULTILINE))
+    assert set(words) <= set(re.findall(r"^\.PHONY:(.*)", (ROOT / "Makefile").read_text(), re.MULTILINE)[0].split())
 
 
 def parse_pip(words):

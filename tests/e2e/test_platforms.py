@@ -71,7 +71,7 @@ async def test_a_host_goes_on_when_visitors_interface_cannot_load(tmp_path, monk
     stop, printed = asyncio.Event(), []
     monkeypatch.setattr(host_service, "_stop_signal", lambda _is_child: stop)
     monkeypatch.setattr(host_service, "_allow_many_files", lambda: None)
-    wanted = host_service.Service(tmp_path, "127.0.0.1", 0, 0, "no_such_module:run", [], None)
+    wanted = host_service.HostOptions(tmp_path, "127.0.0.1", 0, 0, "no_such_module:run", [], None)
     running = asyncio.create_task(host_service.run_service(wanted, HostedBots(), []))
     await until(lambda: printed.append(capsys.readouterr().out) or "Ctrl-C" in "".join(printed))
     connection = await connect(Address.parse(re.search(r"join (127\S+)", "".join(printed))[1]))

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from nightmarket.games.catalogue import installed_games, make_setup
-from nightmarket.games.conformance.trial import Trial, tables
+from nightmarket.games.conformance.trial import SeededGames, tables
 from tests.games.small_packs import SMALL_PACKS
 
 
@@ -19,7 +19,7 @@ def _tables():
 
 
 every_table = pytest.mark.parametrize("setup", list(_tables()))
-trial_of = cache(Trial)
+trial_of = cache(SeededGames)
 
 
 def positions(setup, seed):

@@ -12,7 +12,7 @@ from nightmarket.games.catalogue import find_game, make_setup, package_of
 from nightmarket.games.errors import quoted
 from nightmarket.games.files.checking import (
     BadValue,
-    Checker,
+    FileChecker,
     Reader,
     flag,
     known_version,
@@ -52,7 +52,7 @@ def read_tournament(path: Path) -> Tournament:
 
 def read_name(path: Path) -> str:
     """Only its name, so that results can be found even when a bot's file has gone."""
-    checker, written = Checker(), value_of(read_toml(path, MAX_FILE_BYTES), "name")
+    checker, written = FileChecker(), value_of(read_toml(path, MAX_FILE_BYTES), "name")
     name: str = plain(path.stem) if written is None else checker.read("", "name", _name, written)
     checker.raise_mistakes(path)
     return name
@@ -60,7 +60,7 @@ def read_name(path: Path) -> str:
 
 def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
     """The tournament that `content` describes, if it were the file at `path`."""
-    folder, checker = path.absolute().parent, Checker()
+    folder, checker = path.absolute().parent, FileChecker()
     required = {"game": lambda value: find_game(_filled(value)).name, "entrant": sections("entrant", "bot")}
     optional: dict[str, Reader] = {
         "version": known_version(FILE_VERSION, "version"),
@@ -102,7 +102,7 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
     return Tournament(entrants=entrants, folder=str(folder), file=path.name, **values)
 
 
-def _check_setup(checker: Checker, values: dict[str, Any], folder: Path) -> None:
+def _check_setup(checker: FileChecker, values: dict[str, Any], folder: Path) -> None:
     game = values["game"]
     if (pack := values.pop("pack", "house")).lower() != "house":
         values["pack"] = checker.read("", "pack", lambda file: load_pack(file, game).content, folder / expanduser(pack))
@@ -113,7 +113,7 @@ def _check_setup(checker: Checker, values: dict[str, Any], folder: Path) -> None
     values["variants"] = checker.read("", "variants", lambda names: make_setup(game, None, names).variants, variants)
 
 
-def _check_format(checker: Checker, values: dict[str, Any]) -> None:
+def _check_format(checker: FileChecker, values: dict[str, Any]) -> None:
     report = partial(checker.report, "")
     chosen = values.get("format", "round-robin")
     for key, owner in FORMAT_OF_KEY.items():
@@ -130,7 +130,9 @@ def _check_format(checker: Checker, values: dict[str, Any]) -> None:
         report("advance", f"must be less than players ({values['players']}), or nobody is knocked out")
 
 
-def _check_challengers(checker: Checker, written: tuple[str, ...], entrants: tuple[Entrant, ...]) -> tuple[str, ...]:
+def _check_challengers(
+    checker: FileChecker, written: tuple[str, ...], entrants: tuple[Entrant, ...]
+) -> tuple[str, ...]:
     """Their names as the entrants spell them, in the entrants' order."""
     names = {entrant.name.casefold(): entrant.name for entrant in entrants}
     wanted = {plain(name).casefold(): name for name in written}
@@ -142,7 +144,7 @@ def _check_challengers(checker: Checker, written: tuple[str, ...], entrants: tup
 
 
 def _check_entrants(
-    checker: Checker, tables: list[dict[str, Any]], folder: Path
+    checker: FileChecker, tables: list[dict[str, Any]], folder: Path
 ) -> tuple[tuple[Entrant, ...], list[str]]:
     """The entrants, and the names of those marked as challengers."""
     optional: dict[str, Reader] = {

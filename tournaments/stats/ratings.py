@@ -31,7 +31,7 @@ WIDE_GAP = 200
 """In Elo. Past it, upsets may be too few for a standard error to say who is stronger."""
 
 
-class Games(NamedTuple):
+class GameArrays(NamedTuple):
     """A row a game. `deals` numbers each game's deal from 0; no deal is split between two of these."""
 
     players: Integers
@@ -89,13 +89,13 @@ def too_close_to_call(chance_stronger: float) -> bool:
     return 1 - CONFIDENCE < chance_stronger < CONFIDENCE
 
 
-def rate(players: int, ranked: int, read_games: Callable[[], Iterable[Games]], score: Score = "wins") -> Ratings:
+def rate(players: int, ranked: int, read_games: Callable[[], Iterable[GameArrays]], score: Score = "wins") -> Ratings:
     """Players from number `ranked` on are rated but left out of the mean."""
     return rate_by_each([score], players, ranked, read_games)[score]
 
 
 def rate_by_each(
-    scores: Sequence[Score], players: int, ranked: int, read_games: Callable[[], Iterable[Games]]
+    scores: Sequence[Score], players: int, ranked: int, read_games: Callable[[], Iterable[GameArrays]]
 ) -> dict[Score, Ratings]:
     """Reads the games twice, in flat memory."""
     above = {score: np.zeros((players, players)) for score in scores}
@@ -142,7 +142,7 @@ def _with_errors(
     return Ratings(centre @ strength, margin, covariance, freedom, above, strength, bread @ centre.T)
 
 
-def pair_points(games: Games, score: Score) -> Floats:
+def pair_points(games: GameArrays, score: Score) -> Floats:
     """For each game, what each seat scored against each other."""
     if score == "wins":
         return games.wins()[:, :, None].repeat(games.places.shape[1], axis=2)
@@ -182,7 +182,7 @@ def _fit(above: Floats, equal: tuple[int, int] | None = None) -> Floats:
     return strength
 
 
-def _spread_by_deal(games: Games, score: Score, strength: Floats) -> Floats:
+def _spread_by_deal(games: GameArrays, score: Score, strength: Floats) -> Floats:
     """How the players' surprises vary together from deal to deal."""
     points = pair_points(games, score)
     chances = _chances(strength)[games.players[:, :, None], games.players[:, None, :]]

@@ -12,7 +12,7 @@ from scipy.special import ndtri
 
 from nightmarket.tournaments.config.definition import Score
 from nightmarket.tournaments.formats.bracket import Round
-from nightmarket.tournaments.stats.ratings import CONFIDENCE, Games, Ratings, rate_by_each, too_close_to_call
+from nightmarket.tournaments.stats.ratings import CONFIDENCE, GameArrays, Ratings, rate_by_each, too_close_to_call
 from nightmarket.tournaments.stats.win_shares import Estimate, WinShares
 from nightmarket.tournaments.storage.rounds import final_order, read_bracket
 from nightmarket.tournaments.storage.store import Totals, TournamentStore, Trouble, open_to_read
@@ -96,7 +96,7 @@ def _measure(store: TournamentStore, entrants: int, seats: int) -> tuple[dict[Sc
     players = entrants + 1  # the fill bot is the last
     shares = WinShares(players)
 
-    def read_and_count() -> Iterator[Games]:
+    def read_and_count() -> Iterator[GameArrays]:
         for games in _games(store, seats, players):
             shares.add_deals(games.sum_by_deal(games.wins(), players), games.sum_by_deal(1.0, players))
             yield games
@@ -135,7 +135,7 @@ def _standing(rank: int, name: str, totals: Totals, ratings: Ratings, number: in
     return Standing(rank, name, totals.games, wins, totals.mean_place, rating, low, high, *faults, chance, tied)
 
 
-def _games(store: TournamentStore, seats: int, players: int) -> Iterator[Games]:
+def _games(store: TournamentStore, seats: int, players: int) -> Iterator[GameArrays]:
     """Rows go straight into arrays: a list of them keeps the garbage collector busy, and more so as a run grows."""
     rows = iter(store.placings())
     held = np.empty((0, seats, 5), dtype=np.int64)
@@ -147,7 +147,7 @@ def _games(store: TournamentStore, seats: int, players: int) -> Iterator[Games]:
         deals = np.append(0, np.diff(games[:, 0, :3], axis=0).any(axis=1).cumsum())
         whole = (deals < deals[-1]) | (not len(read))  # the last deal may go on in the next rows
         if whole.any():
-            yield Games(games[whole, :, 3] % players, games[whole, :, 4], deals[whole])
+            yield GameArrays(games[whole, :, 3] % players, games[whole, :, 4], deals[whole])
         held = games[~whole]
 
 

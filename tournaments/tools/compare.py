@@ -22,7 +22,7 @@ from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.schedule import Fixture, Meeting, derive, fixtures
 from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores
 from nightmarket.tournaments.run.referee import Job, Referee
-from nightmarket.tournaments.stats.ratings import Floats, Games, Integers, pair_points, rate
+from nightmarket.tournaments.stats.ratings import Floats, GameArrays, Integers, pair_points, rate
 from nightmarket.tournaments.stats.sprt import Sprt
 from nightmarket.tournaments.storage.results import GameResult, SeatResult
 
@@ -145,8 +145,8 @@ class Comparison:
         }
 
 
-def _duels(places: list[list[int]]) -> Games:
-    return Games(np.tile([NEW, OLD], (len(places), 1)), np.array(places), np.arange(len(places)) // 2)
+def _duels(places: list[list[int]]) -> GameArrays:
+    return GameArrays(np.tile([NEW, OLD], (len(places), 1)), np.array(places), np.arange(len(places)) // 2)
 
 
 def as_tournament(

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.files.checking import Checker, Reader, known_version, list_of, one_of, text, whole
+from nightmarket.games.files.checking import FileChecker, Reader, known_version, list_of, one_of, text, whole
 from nightmarket.games.files.private import make_private_folder, replace_private_file
 from nightmarket.games.files.reading import read_text, read_toml
 from nightmarket.games.files.writing import with_value
@@ -32,7 +32,7 @@ def read_settings(data: Path) -> Preferences:
         "game": _game,
         "seats": lambda value: whole(0, 1000)(_unquoted(value)),
     }
-    checker = Checker()
+    checker = FileChecker()
     values = checker.table("", read_toml(path, MOST_BYTES), {}, readers)
     try:
         checker.raise_mistakes(path)

@@ -10,7 +10,7 @@ from nightmarket.ai.merchants.search.evaluation import winning_chance
 from nightmarket.ai.merchants.search.missing_letters import chance_of_none
 from nightmarket.ai.merchants.search.opponent_model import OpponentModel, Tendencies
 from nightmarket.ai.merchants.search.playout import HABITUAL, is_pointless, lay_in_order, play_on
-from nightmarket.ai.search.plan_search import Budget, Plan, Planner, Problem
+from nightmarket.ai.search.plan_search import Budget, Plan, Planner, SearchProblem
 from nightmarket.games.actions import verb_of
 from nightmarket.games.base import Pack, State
 from nightmarket.games.chance import QuickChance
@@ -35,14 +35,14 @@ class MerchantsPlanner(Planner):
         for event in events:
             self._opponent_model.observe(event)
 
-    def problem(self, view: Any) -> Problem:
+    def problem(self, view: Any) -> SearchProblem:
         return MerchantsProblem(StateSampler(self._pack, view), self._opponent_model)
 
     def ends_plan(self, move: str, events: list[dict[str, Any]]) -> bool:
         return not move.startswith("place")
 
 
-class MerchantsProblem(Problem):
+class MerchantsProblem(SearchProblem):
     def __init__(self, sampler: StateSampler, opponent_model: OpponentModel) -> None:
         self._sampler = sampler
         self._seat = sampler.viewer

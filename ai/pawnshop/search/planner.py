@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, Final, cast
 
 from nightmarket.ai.pawnshop.search.playout import choose
-from nightmarket.ai.search.plan_search import Budget, Plan, Planner, Problem
+from nightmarket.ai.search.plan_search import Budget, Plan, Planner, SearchProblem
 from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY, Pack, State
 from nightmarket.games.chance import QuickChance
@@ -35,7 +35,7 @@ class PawnshopPlanner(Planner):
     def __init__(self, pack: Pack, players: int) -> None:
         self._pack = cast(PawnshopPack, pack)
 
-    def problem(self, view: Any) -> Problem:
+    def problem(self, view: Any) -> SearchProblem:
         return PawnshopProblem(self._pack, view)
 
     def ends_plan(self, move: str, events: list[dict[str, Any]]) -> bool:
@@ -49,7 +49,7 @@ class PartTurn:
         self.worth = worth
 
 
-class PawnshopProblem(Problem):
+class PawnshopProblem(SearchProblem):
     def __init__(self, pack: PawnshopPack, view: Any) -> None:
         self._seat: int = view["seat"]
         rng = Random(view["round"])

@@ -38,7 +38,7 @@ class SavedResult(NamedTuple):
     left_early: bool
 
 
-class Reads:
+class ReadQueries:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
 
@@ -145,7 +145,7 @@ class Reads:
         return games
 
 
-class Writes(Reads):
+class WriteQueries(ReadQueries):
     """Inside a transaction, whose own changes its reads see."""
 
     def add_player(

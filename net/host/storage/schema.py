@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 
 from nightmarket.games.files.database import DatabaseKind, Migration
-from nightmarket.net.host.storage.queries import Writes
+from nightmarket.net.host.storage.queries import WriteQueries
 
 _VERSION_1 = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -49,7 +49,7 @@ CREATE INDEX seats_by_table ON seats ("table");
 
 
 def _fill_seats(db: sqlite3.Connection) -> None:
-    writes = Writes(db)
+    writes = WriteQueries(db)
     for table, saved in writes.tables():
         writes.save_table(table, saved)
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from nightmarket.games.files.database import read_database, write_database
-from nightmarket.net.host.storage.queries import Reads, Writes
+from nightmarket.net.host.storage.queries import ReadQueries, WriteQueries
 from nightmarket.net.host.storage.schema import HOST_DATABASE
 from nightmarket.net.host.storage.writer import CommitQueue, StoreError
 
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 _CONNECTION = {"isolation_level": None, "timeout": 0.05, "check_same_thread": False}
 
 
-class HostStore(Reads):
+class HostStore(ReadQueries):
     """Its reads see only what is on disk, and never wait for `writer`. With no path it is in memory."""
 
     def __init__(self, path: Path | None = None) -> None:
@@ -32,7 +32,7 @@ class HostStore(Reads):
             self.writer = opened.enter_context(closing(CommitQueue(writing, is_on_disk=path is not None)))
             self._opened = opened.pop_all()
 
-    def try_to_write(self, write: Callable[[Writes], None]) -> asyncio.Future[None]:
+    def try_to_write(self, write: Callable[[WriteQueries], None]) -> asyncio.Future[None]:
         """For a write that the host can do without while its disk is full."""
         done = self.writer.commit(write)
         done.add_done_callback(_log_fault)

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
-from nightmarket.net.host.storage.queries import Writes
+from nightmarket.net.host.storage.queries import WriteQueries
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 
@@ -24,7 +24,7 @@ class StoreError(Refusal):
 
 
 class _Job(NamedTuple):
-    write: Callable[[Writes], Any]
+    write: Callable[[WriteQueries], Any]
     done: asyncio.Future[Any]
 
 
@@ -33,7 +33,7 @@ class CommitQueue:
 
     def __init__(self, db: sqlite3.Connection, is_on_disk: bool) -> None:
         self.db = db
-        self._writes = Writes(db)
+        self._writes = WriteQueries(db)
         self._is_on_disk = is_on_disk
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._thread: Thread | None = None
@@ -45,7 +45,7 @@ class CommitQueue:
     def is_busy(self) -> bool:
         return self._unreported > 0
 
-    def commit(self, write: Callable[[Writes], Returned]) -> asyncio.Future[Returned]:
+    def commit(self, write: Callable[[WriteQueries], Returned]) -> asyncio.Future[Returned]:
         """The future has the outcome once that is on disk, or else the error, such as `StoreError`.
 
         `write` runs in another thread, and again if its group is rolled back, so it may change only the database.

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from nightmarket.net.host.players import Player
-from nightmarket.net.host.storage.queries import Writes
+from nightmarket.net.host.storage.queries import WriteQueries
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.storage.writer import StoreError
 from nightmarket.net.protocol.frames import Refusal
@@ -28,12 +28,12 @@ class Outbox:
         self._store = store
         self._on_pause = on_pause
         self._on_fault = on_fault
-        self._writes: list[Callable[[Writes], None]] = []
+        self._writes: list[Callable[[WriteQueries], None]] = []
         self._actions: list[Callable[[], None]] = []
         self._commit: asyncio.Future[None] | None = None  # one at a time, so that a failure leaves no gap
         self._retry: asyncio.TimerHandle | None = None
 
-    def write(self, write: Callable[[Writes], None]) -> None:
+    def write(self, write: Callable[[WriteQueries], None]) -> None:
         """It runs later, in another thread, so it must hold its values already."""
         self._writes.append(write)
 
@@ -109,6 +109,6 @@ class Outbox:
             self._on_pause()
 
 
-def _write_all(writes: list[Callable[[Writes], None]], db: Writes) -> None:
+def _write_all(writes: list[Callable[[WriteQueries], None]], db: WriteQueries) -> None:
     for write in writes:
         write(db)

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from nightmarket.games.errors import BadInput
 from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.players import Player
-from nightmarket.net.host.storage.queries import Writes
+from nightmarket.net.host.storage.queries import WriteQueries
 from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.saving import check_rules_installed
@@ -69,7 +69,7 @@ class SuspendedGames:
         overdue = set(store.overdue_tables(self._earliest())) - self._tables.keys()
         kept = overdue & self._not_installed
 
-        def write(db: Writes) -> None:
+        def write(db: WriteQueries) -> None:
             db.mark_unfinished(sorted(overdue - kept))
             for table_id in kept:  # nobody could come back to it; an open table has no deadline
                 db.reopen_table(table_id)

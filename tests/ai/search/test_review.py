@@ -5,7 +5,7 @@ import pytest
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.search import review as reviewing
-from nightmarket.ai.search.plan_search import Plan, Planner, Problem
+from nightmarket.ai.search.plan_search import Plan, Planner, SearchProblem
 from nightmarket.ai.search.review import RatedChoice, choices_of, review
 from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.conformance.game_checks import checks_for
@@ -42,7 +42,7 @@ def test_a_skill_is_not_blamed_for_the_batch_that_rules_of_thumb_would_lay_after
     def play_out(state, actions):
         return 0.5 if state.move_text(actions[-1]) == "stop" else 0.1
 
-    class Sloppy(Problem):
+    class Sloppy(SearchProblem):
         def __init__(self, real):
             self.plans, self.deal, self.can_follow, self.play_out = real.plans, real.deal, real.can_follow, play_out
 
@@ -80,7 +80,7 @@ def test_games_that_look_alike_to_a_seat_get_the_same_review(game, monkeypatch):
     assert judgement.mistakes and judgement == review(twin, 0, 60)
 
 
-class Noise(Problem, Planner):
+class Noise(SearchProblem, Planner):
     """Every plan is as good as any other, and each playout is the toss of a coin."""
 
     def __init__(self, pack, players):

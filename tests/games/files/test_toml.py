@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.files.checking import MAX_SHOWN, Checker, flag, list_of, one_of, positive, text, whole
+from nightmarket.games.files.checking import MAX_SHOWN, FileChecker, flag, list_of, one_of, positive, text, whole
 from nightmarket.games.files.writing import with_sections, with_value
 
 REQUIRED = {"name": text, "move_ms": whole(1, 5000)}
@@ -20,7 +20,7 @@ OPTIONAL = {
 
 
 def check(raw):
-    checker = Checker()
+    checker = FileChecker()
     return checker.table("top", raw, REQUIRED, OPTIONAL, {"name": "add one", "seed": "move it"}), checker.mistakes
 
 
@@ -48,7 +48,7 @@ def test_every_mistake_is_named_once_with_what_to_do():
 
 def test_a_flood_of_mistakes_is_cut_short():
     assert len(check(dict.fromkeys(map(str, range(100_000))))[1]) == 1
-    checker = Checker()
+    checker = FileChecker()
     for _ in range(MAX_SHOWN + 5):
         checker.read("", "on", flag, 1)
     with pytest.raises(BadInput) as refusal:

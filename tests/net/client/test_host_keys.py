@@ -11,7 +11,7 @@ import asyncssh
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import Address, Trust, Unreachable, connect
+from nightmarket.net.client.connect import Address, HostKeyPolicy, Unreachable, connect
 from tests.net.clients import WAIT
 
 needs_openssh = pytest.mark.skipif(not shutil.which("ssh"), reason="OpenSSH is not installed")
@@ -114,7 +114,7 @@ class Site:
 
     async def visit(self, pin=None):
         address = Address.parse(f"ssh://play@LocalHost:{self.port}")
-        await (await connect(address, Trust(self.file, self.told.append, pin))).hang_up()
+        await (await connect(address, HostKeyPolicy(self.file, self.told.append, pin))).hang_up()
 
     async def we_accept(self):
         try:

@@ -15,7 +15,7 @@ import pytest
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.network_client import Seating, run_bot
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import Address, Trust, Unreachable, connect
+from nightmarket.net.client.connect import Address, HostKeyPolicy, Unreachable, connect
 from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.protocol.connection import Connection
@@ -189,7 +189,7 @@ async def test_a_token_given_over_ssh_is_neither_sent_over_plain_tcp_nor_replace
     (tmp_path / "tokens").mkdir()
     path = tmp_path / "tokens" / (sha256(b"lan:1\nann").hexdigest()[:20] + "-1.json")
     path.write_text(json.dumps({"version": 1, "host": "lan:1", "name": "ann", "token": token}))
-    over_ssh = (address, Trust(tmp_path / "known_hosts", print))
+    over_ssh = (address, HostKeyPolicy(tmp_path / "known_hosts", print))
     assert await visit(*over_ssh) == token
     await visit(plain_address)
     await visit(plain_address)

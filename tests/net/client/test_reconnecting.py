@@ -9,7 +9,7 @@ import pytest
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.network_client import Seating, run_bot
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import Address, Trust, connect
+from nightmarket.net.client.connect import Address, HostKeyPolicy, connect
 from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.ssh.server import SshServer
@@ -71,14 +71,16 @@ async def test_frames_go_over_ssh_to_a_host_whose_key_is_checked(venue, tmp_path
     assert front.key.get_fingerprint() in said[0]
     assert said[-1].startswith("Game 1: place")
     with pytest.raises(BadInput, match="--host-key has SHA256:other"):
-        await connect(address, Trust(tmp_path / "none", said.append, "SHA256:other"))
+        await connect(address, HostKeyPolicy(tmp_path / "none", said.append, "SHA256:other"))
     await front.close()
 
     impostor = SshServer(venue.host, tmp_path / "second")
     await impostor.listen("127.0.0.1", address.port)
     with pytest.raises(BadInput, match="Someone may be listening in"):
-        await connect(address, Trust(tmp_path / "known_hosts", said.append))
-    (await connect(address, Trust(tmp_path / "known_hosts", said.append, impostor.key.get_fingerprint()))).close()
+        await connect(address, HostKeyPolicy(tmp_path / "known_hosts", said.append))
+    (
+        await connect(address, HostKeyPolicy(tmp_path / "known_hosts", said.append, impostor.key.get_fingerprint()))
+    ).close()
     await impostor.close()
 
 
@@ -89,7 +91,7 @@ async def test_a_person_over_ssh_is_known_by_their_key(venue, tmp_path):
     address = Address("127.0.0.1", await front.listen("127.0.0.1", 0), "play")
     for name in ("ann", "another name"):
         line = ReconnectingConnection(
-            partial(connect, address, Trust(tmp_path / "known", print, None, True)), name, "human"
+            partial(connect, address, HostKeyPolicy(tmp_path / "known", print, None, True)), name, "human"
         )
         assert (await line.open())["name"] == "ann"
         await line.hang_up()

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from benchmarks.ratings import DESIGNS, Design, coverage, share_coverage, simulate
-from nightmarket.tournaments.stats.ratings import Games, rate, too_close_to_call
+from nightmarket.tournaments.stats.ratings import GameArrays, rate, too_close_to_call
 
 
 def rated(places, deals=None, ranked=None, score="places"):
     places = np.array(places)
     count, players = places.shape
-    games = Games(np.tile(np.arange(players), (count, 1)), places, np.arange(count) if deals is None else deals)
+    games = GameArrays(np.tile(np.arange(players), (count, 1)), places, np.arange(count) if deals is None else deals)
     return rate(players, ranked or players, lambda: [games], score)
 
 

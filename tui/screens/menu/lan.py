@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import Address, Connector, SshConnection, Trust, Unreachable, connect, greet
+from nightmarket.net.client.connect import Address, Connector, HostKeyPolicy, SshConnection, Unreachable, connect, greet
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import ReceivedRefusal
 from nightmarket.tui.client.host_client import HostClient
@@ -44,7 +44,7 @@ class LocalPlayer:
         fingerprint: str | None = None,
         allow_plain_tcp: bool = False,
     ) -> HostClient:
-        trust = Trust(self.data / "known_hosts", tell, fingerprint, offers_own_key=True)
+        trust = HostKeyPolicy(self.data / "known_hosts", tell, fingerprint, offers_own_key=True)
         return await self.open_client(partial(connect, address, trust, allow_plain_tcp), address, str(address))
 
     async def reach_match(self, match: FoundMatch) -> HostClient:
@@ -89,7 +89,7 @@ class _MatchConnector:
         self._has_dialled = True
         match = self._match
         # The player goes by a token. Their SSH key would make one player of all the windows on this machine.
-        trust = Trust(
+        trust = HostKeyPolicy(
             self._player.data / "known_hosts", lambda _news: None, match.fingerprint, match_id=match.notice.id
         )
         return await connect(match.address, trust)
@@ -131,7 +131,7 @@ class HostedMatch:
     async def _connect(self) -> Connection:
         opened = (await self._running()).opened
         address = opened.address_from_here(self._player.bind)
-        return await connect(address, Trust(None, print, opened.fingerprint) if address.ssh_user else None)
+        return await connect(address, HostKeyPolicy(None, print, opened.fingerprint) if address.ssh_user else None)
 
     async def _running(self) -> HostProcess:
         from nightmarket.net.host_process import HostProcess

@@ -13,7 +13,7 @@ import msgspec
 
 from nightmarket.games.catalogue import find_plugin
 from nightmarket.games.errors import BadInput
-from nightmarket.games.files.checking import BadValue, Checker, Reader, known_version, sections
+from nightmarket.games.files.checking import BadValue, FileChecker, Reader, known_version, sections
 from nightmarket.games.files.reading import parse_toml
 
 FORMAT = 1
@@ -59,7 +59,7 @@ def load(game: str) -> Script:
 
 
 def read_script(source: str, file: str) -> Script:
-    checker = Checker()
+    checker = FileChecker()
     required, optional = _readers(Script)
     required |= {"format": known_version(FORMAT, "format"), "steps": sections("steps", "step")}
     script = checker.table("", parse_toml(source, file), required, optional)

@@ -10,7 +10,7 @@ from textual.screen import Screen
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address
-from nightmarket.net.discovery import FoundMatch, Notice
+from nightmarket.net.discovery import Announcement, FoundMatch
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
@@ -49,7 +49,7 @@ def lan(monkeypatch):
 
 
 def match_at(port, title="attic"):
-    return FoundMatch(Notice(title, title, "merchants", 2, 1, 1), Address("127.0.0.1", port))
+    return FoundMatch(Announcement(title, title, "merchants", 2, 1, 1), Address("127.0.0.1", port))
 
 
 async def test_a_new_game_keeps_the_saved_one_and_either_resumes(tmp_path):

@@ -12,7 +12,7 @@ import pytest
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address
 from nightmarket.net.client.token_files import KeptToken
-from nightmarket.net.discovery import FoundMatch, Notice
+from nightmarket.net.discovery import Announcement, FoundMatch
 from nightmarket.net.host_process import HostProcess
 from nightmarket.net.ssh.server import SshServer
 from nightmarket.tui.preferences.file import write_settings
@@ -41,7 +41,7 @@ async def serve(venue, tmp_path, monkeypatch):
             await fronts.pop().close()
         fronts.append(front := SshServer(venue.host, tmp_path / machine))
         address = Address("127.0.0.1", await front.listen("127.0.0.1", port), "play")
-        announced[:] = [FoundMatch(Notice(match_id, "A match"), address, front.key.get_fingerprint())]
+        announced[:] = [FoundMatch(Announcement(match_id, "A match"), address, front.key.get_fingerprint())]
         return announced[0]
 
     yield serve
