@@ -10,7 +10,7 @@ from nightmarket.games.catalogue import Setup
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.conformance.contents import first_difference
 from nightmarket.games.conformance.game_checks import checks_for
-from nightmarket.games.conformance.trial import CheckFailed, SeededGames
+from nightmarket.games.conformance.seeded_games import CheckFailed, SeededGames
 from nightmarket.games.conformance.twins import RecordData
 from nightmarket.games.event_log import SPECTATOR, Event
 from nightmarket.games.match import Match
@@ -39,7 +39,7 @@ def events_by_move(played: Match) -> list[list[Event]]:
 
 
 def find_leak(
-    trial: SeededGames,
+    games: SeededGames,
     seed: int,
     viewer: int,
     most_twins: int | None = None,
@@ -52,11 +52,11 @@ def find_leak(
         told = {"event": log.seen_by(viewer, len(log.events) - 1)[0]} if at_event else {"legal": state.legal(viewer)}
         return {**told, "view": state.view(viewer), "planted": also_sees and also_sees(match, viewer)}
 
-    setup, played, rng = trial.setup, trial.finished(seed), Random(seed)
+    setup, played, rng = games.setup, games.finished(seed), Random(seed)
     record, twins = played.record(), checks_for(setup).twins(played, viewer)
     cuts = twins.cuts()
     if not cuts:
-        _check_that_nothing_is_hidden(trial, seed, viewer)
+        _check_that_nothing_is_hidden(games, seed, viewer)
         return None
     if most_twins is not None:
         cuts = rng.sample(cuts, min(most_twins, len(cuts)))
@@ -70,7 +70,7 @@ def find_leak(
                 break
             twin = twins.twin(cut, rng)
         for count, sights in enumerate(watch(setup, twin, look)):
-            trial.reach(seed, played.moves, count)
+            games.reach(seed, played.moves, count)
             for real, other in zip(truth[count], sights, strict=False):
                 if real != other:
                     kind = f"at the event {real['event']['kind']!r}, " if "event" in real else ""
@@ -83,11 +83,11 @@ def find_leak(
     return None
 
 
-def _check_that_nothing_is_hidden(trial: SeededGames, seed: int, viewer: int) -> None:
+def _check_that_nothing_is_hidden(games: SeededGames, seed: int, viewer: int) -> None:
     """Without this, a game could pass by declaring no secrets."""
     rng = Random(seed)
-    for state in trial.states(seed):
-        sample = trial.setup.sample(state.view(viewer), rng)
+    for state in games.states(seed):
+        sample = games.setup.sample(state.view(viewer), rng)
         for seat in range(state.players):
             if sample.view(seat) != state.view(seat):
                 difference = first_difference(sample.view(seat), state.view(seat), "view")
@@ -102,22 +102,22 @@ def _who(viewer: int) -> str:
     return "a spectator" if viewer == SPECTATOR else f"seat {viewer}"
 
 
-def _refuse_leak(trial: SeededGames, seed: int, viewer: int, most_twins: int) -> None:
-    if leak := find_leak(trial, seed, viewer, most_twins):
+def _refuse_leak(games: SeededGames, seed: int, viewer: int, most_twins: int) -> None:
+    if leak := find_leak(games, seed, viewer, most_twins):
         raise CheckFailed(
             f"A leak: {_who(viewer)} can tell this game from one that differs only in what it may not know: {leak}.",
             "Leave it out of that view, or put it in the event's `secret`. If it may be known, mend `hidden_from`.",
         )
 
 
-def check_every_viewer(trial: SeededGames) -> None:
-    for viewer in range(SPECTATOR, trial.setup.players):
-        _refuse_leak(trial, 1, viewer, most_twins=2)
+def check_every_viewer(games: SeededGames) -> None:
+    for viewer in range(SPECTATOR, games.setup.players):
+        _refuse_leak(games, 1, viewer, most_twins=2)
 
 
-def check_every_secret(trial: SeededGames) -> None:
+def check_every_secret(games: SeededGames) -> None:
     """A twin for the whole hidden life of each secret. That is slow, so only the usual table gets it."""
-    setup = trial.setup
+    setup = games.setup
     if setup.players == setup.game.default_players and len(setup.variants) == len(setup.game.variants):
         for viewer in (SPECTATOR, 0):
-            _refuse_leak(trial, 3, viewer, most_twins=300)
+            _refuse_leak(games, 3, viewer, most_twins=300)

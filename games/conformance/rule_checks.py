@@ -13,7 +13,7 @@ from nightmarket.games.base import PASS, State, View
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.conformance.contents import contents, first_difference
 from nightmarket.games.conformance.game_checks import checks_for
-from nightmarket.games.conformance.trial import MOST_MOVES, CheckFailed, SeededGames, random_move
+from nightmarket.games.conformance.seeded_games import MOST_MOVES, CheckFailed, SeededGames, random_move
 from nightmarket.games.errors import BadInput, IllegalMove, quoted
 from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.match import Match
@@ -34,9 +34,9 @@ def _views(state: State) -> list[View]:
     return [state.view(seat) for seat in (SPECTATOR, *range(state.players))]
 
 
-def check_endings(trial: SeededGames) -> None:
+def check_endings(games: SeededGames) -> None:
     for seed in range(6):
-        state = trial.finished(seed).state
+        state = games.finished(seed).state
         places = state.places()
         is_ranking = all(place == 1 + sum(other < place for other in places) for place in places)
         if state.asked() or len(places) != state.players or not is_ranking:
@@ -46,9 +46,9 @@ def check_endings(trial: SeededGames) -> None:
             )
 
 
-def check_move_texts(trial: SeededGames) -> None:
+def check_move_texts(games: SeededGames) -> None:
     for seed in range(2):
-        for match in trial.positions(seed):
+        for match in games.positions(seed):
             for move in (move for seat in match.state.asked() for move in match.state.legal(seat)):
                 is_text = isinstance(move, str) and move.isprintable() and 0 < len(move.strip()) <= MOST_MOVE_LENGTH
                 if not is_text or split_move(f"0 {move}") != (0, move):
@@ -59,13 +59,13 @@ def check_move_texts(trial: SeededGames) -> None:
                     )
 
 
-def check_frames(trial: SeededGames) -> None:
+def check_frames(games: SeededGames) -> None:
     """Views and events come through a frame and a JSON file unchanged."""
     for seed in range(2):
-        for match in islice(trial.positions(seed), 0, None, 7):
+        for match in islice(games.positions(seed), 0, None, 7):
             for view in _views(match.state):
                 _check_is_plain(view, "view")
-        events = trial.finished(seed).log.with_secrets()
+        events = games.finished(seed).log.with_secrets()
         for event in events:
             _check_is_plain(event, f"event {event['kind']}")
         numbers = [event["n"] for event in events]
@@ -81,9 +81,9 @@ def _check_is_plain(data: Any, name: str) -> None:
     _same(carried, data, name, "Sending changes it", fix)
 
 
-def check_records(trial: SeededGames) -> None:
+def check_records(games: SeededGames) -> None:
     for seed in range(4):
-        match = trial.finished(seed)
+        match = games.finished(seed)
         try:
             again = replay(json.loads(json.dumps(match.record())))
         except BadInput as error:
@@ -94,19 +94,19 @@ def check_records(trial: SeededGames) -> None:
         _same(again.record(), match.record(), "record", what, USE_CHANCE)
 
 
-def check_cards_are_kept(trial: SeededGames) -> None:
+def check_cards_are_kept(games: SeededGames) -> None:
     for seed in range(6):
-        for state in trial.states(seed):
-            _check_cards(trial, state, "The game")
+        for state in games.states(seed):
+            _check_cards(games, state, "The game")
 
 
-def _check_cards(trial: SeededGames, state: State, holder: str) -> None:
-    checks = checks_for(trial.setup)
-    found, printed = checks.cards_in(state), checks.printed_cards(trial.setup.pack.content)
+def _check_cards(games: SeededGames, state: State, holder: str) -> None:
+    checks = checks_for(games.setup)
+    found, printed = checks.cards_in(state), checks.printed_cards(games.setup.pack.content)
     _same(found, printed, "cards", f"{holder} has other cards than its pack", "Keep each card in exactly one place.")
 
 
-def check_copies_share_nothing(trial: SeededGames) -> None:
+def check_copies_share_nothing(games: SeededGames) -> None:
     def check(state: State) -> None:
         ours: dict[int, str] = {}
         theirs: dict[int, str] = {}
@@ -115,15 +115,15 @@ def check_copies_share_nothing(trial: SeededGames) -> None:
         if shared := sorted({name for part, name in ours.items() if part in theirs}):
             raise CheckFailed(f"A copy shares state with its original, in: {', '.join(shared)}.", COPY_ALL)
 
-    for state in trial.states(1, every=3):
+    for state in games.states(1, every=3):
         check(state)
-    check(trial.finished(1).state)  # this one has a log
+    check(games.finished(1).state)  # this one has a log
 
 
-def check_copies_play_on(trial: SeededGames) -> None:
-    match = trial.finished(1)
+def check_copies_play_on(games: SeededGames) -> None:
+    match = games.finished(1)
     middle = len(match.moves) // 2
-    original = next(islice(trial.states(1), middle, None))
+    original = next(islice(games.states(1), middle, None))
     before, copy = contents(original), original.copy()
     for entry in match.moves[middle:]:
         copy.apply(*split_move(entry))
@@ -131,9 +131,9 @@ def check_copies_play_on(trial: SeededGames) -> None:
     _same(contents(original), before, "state", "Playing on in a copy changes the original", COPY_ALL)
 
 
-def check_legal_moves(trial: SeededGames) -> None:
+def check_legal_moves(games: SeededGames) -> None:
     for seed in range(2):
-        for state in trial.states(seed):
+        for state in games.states(seed):
             for seat in range(state.players):
                 legal = state.legal(seat)
                 if bool(legal) != (seat in state.asked()) or len(set(legal)) != len(legal):
@@ -148,11 +148,11 @@ def check_legal_moves(trial: SeededGames) -> None:
                 state.copy().apply(state.actor, move)
 
 
-def check_illegal_moves(trial: SeededGames) -> None:
+def check_illegal_moves(games: SeededGames) -> None:
     rng = Random(0)
-    known = sorted({move for seed in range(2) for state in trial.states(seed) for move in state.legal(state.actor)})
+    known = sorted({move for seed in range(2) for state in games.states(seed) for move in state.legal(state.actor)})
     fix = "Change nothing in `legal_moves`, and list the same moves each time."
-    for state in trial.states(1, every=3):
+    for state in games.states(1, every=3):
         before, legal = contents(state), state.legal(state.actor)
         tries = [(state.actor, move) for move in NONSENSE + rng.sample(known, min(25, len(known))) if move not in legal]
         tries += [(seat, move) for seat in range(-1, state.players + 1) if seat != state.actor for move in legal[:2]]
@@ -165,28 +165,28 @@ def check_illegal_moves(trial: SeededGames) -> None:
         _same(contents(state), before, "state", "A refused move changes the game", fix)
 
 
-def check_views_are_fresh(trial: SeededGames) -> None:
+def check_views_are_fresh(games: SeededGames) -> None:
     def spoil(data: Any) -> None:
         if isinstance(data, dict | list):
             for part in data.values() if isinstance(data, dict) else data:
                 spoil(part)
             data.clear()
 
-    for state in trial.states(1, every=7):
+    for state in games.states(1, every=7):
         before = contents(state)
         spoil(_views(state))
         _same(contents(state), before, "state", "Taking a view changes the game", "Change nothing in `view`.")
 
 
-def check_samples(trial: SeededGames) -> None:
-    rng, setup = Random(0), trial.setup
+def check_samples(games: SeededGames) -> None:
+    rng, setup = Random(0), games.setup
     fix = "In `sample`, take from the view all that it shows, and deal only the rest."
-    for number, state in enumerate(trial.states(1)):
+    for number, state in enumerate(games.states(1)):
         for seat in {state.actor, rng.randrange(SPECTATOR, setup.players)}:
             view = state.view(seat)
             sample = setup.sample(view, rng)
             _same(sample.view(seat), view, "view", "A sample disagrees with the view that it was dealt from", fix)
-            _check_cards(trial, sample, "A sample")
+            _check_cards(games, sample, "A sample")
             if seat in state.asked():
                 _same(sample.legal(seat), state.legal(seat), "legal", f"A sample gives seat {seat} other moves", fix)
             if not sample.is_over():
@@ -196,7 +196,7 @@ def check_samples(trial: SeededGames) -> None:
             _same(first, second, "state", "Two samples from one seed differ", "In `sample`, take all luck from `rng`.")
 
 
-def check_windows_hide_answers(trial: SeededGames) -> None:
+def check_windows_hide_answers(games: SeededGames) -> None:
     fix = "Give `pass` to each seat in a window, and let a pass change nothing that anybody sees."
 
     def seen(match: Match, waiting: list[int]) -> dict[str, Any]:
@@ -205,7 +205,7 @@ def check_windows_hide_answers(trial: SeededGames) -> None:
 
     waiting: list[int] = []
     before = None
-    for match in trial.positions(1):
+    for match in games.positions(1):
         asked = match.state.asked()
         if waiting and split_move(match.moves[-1])[1] == PASS:
             _same(asked, waiting, "asked", "A pass changes who is asked", fix)
@@ -216,12 +216,12 @@ def check_windows_hide_answers(trial: SeededGames) -> None:
             before = seen(match, waiting)
 
 
-def check_order_of_answers(trial: SeededGames) -> None:
+def check_order_of_answers(games: SeededGames) -> None:
     rng = Random(0)
     failure = CheckFailed("The order in which a window's answers arrive changes the game.", USE_CHANCE)
-    in_order, shuffled = Match(trial.setup, SeededChance(0)), Match(trial.setup, SeededChance(0))
+    in_order, shuffled = Match(games.setup, SeededChance(0)), Match(games.setup, SeededChance(0))
     while not in_order.state.is_over() and len(in_order.moves) < MOST_MOVES:
-        trial.reach(0, in_order.moves, len(in_order.moves))
+        games.reach(0, in_order.moves, len(in_order.moves))
         answers = [(seat, random_move(in_order.state.legal(seat), rng, calm=True)) for seat in in_order.state.asked()]
         for seat, move in answers:
             in_order.play(seat, move)

@@ -14,7 +14,7 @@ from typing import Any
 
 from nightmarket.games.catalogue import find_plugin
 from nightmarket.games.conformance import leaks, rule_checks
-from nightmarket.games.conformance.trial import CheckFailed, SeededGames, tables
+from nightmarket.games.conformance.seeded_games import CheckFailed, SeededGames, tables
 
 Check = Callable[[SeededGames], None]
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, cast
 
 from nightmarket.games.base import RulesState
 from nightmarket.games.chance import Outcome, ReplayChance, SeededChance, Stream
-from nightmarket.games.conformance.trial import CheckFailed
+from nightmarket.games.conformance.seeded_games import CheckFailed
 from nightmarket.games.errors import IllegalMove, quoted
 from nightmarket.games.event_log import SPECTATOR, EventLog
 from nightmarket.games.match import Match

@@ -9,7 +9,7 @@ from typing import Any
 from nightmarket.games.base import State
 from nightmarket.games.conformance.game_checks import GameChecks
 from nightmarket.games.conformance.leaks import events_by_move
-from nightmarket.games.conformance.trial import CheckFailed
+from nightmarket.games.conformance.seeded_games import CheckFailed
 from nightmarket.games.conformance.twins import RecordData, Twins
 from nightmarket.games.match import Match
 from nightmarket.games.pawnshop.row import EMPTY

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from nightmarket.games.catalogue import installed_games, make_setup
-from nightmarket.games.conformance.trial import SeededGames, tables
+from nightmarket.games.conformance.seeded_games import SeededGames, tables
 from tests.games.small_packs import SMALL_PACKS
 
 
