@@ -13,7 +13,7 @@ from tests.installing import ROOT, copy_source, run
 
 pytestmark = pytest.mark.timeout(1500)
 
-LADDER_DEALS = {"merchants": 100, "pawnshop": 80}
+LADDER_DEALS = {"merchants": 40, "pawnshop": 50}  # fewer than the examples play, and the order must already be clear
 LIARS_DICE = """
 name = "dice"
 game = "liars-dice"
@@ -62,15 +62,17 @@ def test_the_sample_records_end_as_the_rulebooks_say(programs):
 
 @pytest.mark.parametrize("game", ["merchants", "pawnshop", "liars-dice"])
 def test_each_game_passes_game_check(programs, game):
-    assert game in run(programs / "nightmarket", "game", "check", game)
+    assert run(programs / "nightmarket", "game", "check", game).endswith("Passed.\n")
 
 
 def clear_order(programs, path, definition):
-    """The entrants of a seeded tournament, best first. No two of their intervals may overlap."""
+    """The entrants of a seeded tournament, best first. The intervals of their shares of wins must be apart.
+
+    Ratings will not do: an entrant that never wins has a very wide one, and so do the others beside it.
+    """
     path.write_text(f"seed = 1\n{definition}")
     rows = json.loads(run(programs / "nightmarket", "tournament", "run", path, "--json"))["standings"]
     assert all(better["win_low"] > worse["win_high"] for better, worse in pairwise(rows)), rows
-    assert all(better["low"] > worse["high"] for better, worse in pairwise(rows)), rows
     return [row["name"] for row in rows]
 
 
