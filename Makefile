@@ -7,7 +7,7 @@ LINKS := $(addprefix nightmarket/,games net ai tournaments tui)
 unexport PYTHONDONTWRITEBYTECODE
 
 # Between them, these use every library that Night Market depends on.
-CORE_TESTS := tests/test_released_formats.py tests/ai/learning tests/games/packs \
+CORE_TESTS := tests/test_released_formats.py tests/ai/learning tests/games/files tests/games/packs \
 	tests/net/client tests/net/ssh tests/net/test_discovery.py tests/net/host/test_host.py \
 	tests/tournaments/cluster tests/tournaments/report tests/tournaments/stats \
 	tests/tui/apps tests/tui/theme tests/tui/screens/settings tests/tui/screens/menu/test_menu.py \
