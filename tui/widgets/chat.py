@@ -7,6 +7,7 @@ from zlib import crc32
 
 from rich.cells import cell_len
 from textual import events
+from textual.containers import Vertical
 from textual.geometry import Offset, Region
 
 from nightmarket.net.protocol.plain_text import plain
@@ -128,14 +129,18 @@ def _label(name: str, width: int) -> str:
     return labelled(clip(name, width), "")
 
 
-class ChatBox(CanvasView, can_focus=True):
+class ChatBox(Vertical, can_focus=True):
     """A `Chat` among other widgets. While it has the focus, keys go to its line, and Enter calls `send`."""
 
     def __init__(self, chat: Chat, send: Callable[[], None]) -> None:
-        super().__init__(self._draw)
+        self._view = CanvasView(self._draw)
+        super().__init__(self._view, classes="box")
         self._send = send
         self.chat = chat
-        self.add_class("box")
+
+    def redraw(self) -> None:
+        if self._view.is_mounted:
+            self._view.redraw()
 
     def _draw(self, canvas: Canvas) -> None:
         if canvas.region.height < 2:

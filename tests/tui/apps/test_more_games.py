@@ -7,9 +7,12 @@ from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.menu.saved_games import saved_solo_games
 from nightmarket.tui.screens.table.screen import TableScreen
+from nightmarket.tui.screens.tournaments.process import RunLauncher
+from nightmarket.tui.screens.tournaments.run_page import RunPage
 from nightmarket.tui.screens.tutorial.screen import TutorialScreen
 from tests.net.clients import until
 from tests.tui.driving import arrive, click, find, in_lobby, notices, see
+from tests.tui.games.test_general import played_out
 
 COPY = """
     from liars_dice import LiarsDice
@@ -137,3 +140,22 @@ async def test_a_saved_game_waits_for_its_plug_in(liars_dice, tmp_path, monkeypa
     async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await click(pilot, "Resume your game: Liar's Dice")
         await arrive(pilot, TableScreen)
+
+
+async def test_a_record_and_a_tournament_of_a_missing_game_say_what_to_install(liars_dice, tmp_path, monkeypatch):
+    record, file = played_out(liars_dice).record(), tmp_path / "cup.toml"
+    entrants = "".join(f'[[entrant]]\nname = "{name}"\nbot = "random"\n' for name in "ab")
+    file.write_text(f'game = "{liars_dice}"\nplayers = 2\ndeals = 1\n{entrants}')
+    database = tmp_path / "tournaments" / "cup.db"
+    database.parent.mkdir()
+    assert RunLauncher(tmp_path, "127.0.0.1", 1).start(file, database).wait(60) == 0
+    monkeypatch.delitem(installed_plugins(), liars_dice)
+    async with local_app(tmp_path, "ann", 0).run_test(notifications=True) as pilot:
+        pilot.app.open_replay(record)
+        await until(lambda: notices(pilot.app))
+        assert f"install the package '{record['package']}'" in notices(pilot.app)[0]
+        pilot.app.clear_notifications()
+        await pilot.press("t")
+        await click(pilot, "cup")
+        await arrive(pilot, RunPage)
+        await see(pilot, "install")

@@ -57,8 +57,7 @@ class ChatScreen(BaseScreen):
         self.set_focus(None)
 
     def show_chat(self) -> None:
-        if self.chat_box.is_mounted:
-            self.chat_box.redraw()
+        self.chat_box.redraw()
 
     def reconnecting_banner(self, way_out: str) -> Content:
         text = _("Connection lost. Reconnecting…")

@@ -172,7 +172,7 @@ async def test_a_strange_host_cannot_reach_the_terminal(venue, tmp_path):
         assert not any(find(pilot.app, control) for control in "\x1b\x07\x9b")
         await pilot.press("j")
         await until(lambda: notices(pilot.app))
-        assert "needs a newer" in notices(pilot.app)[0]
+        assert "is not installed here" in notices(pilot.app)[0]
 
 
 async def test_again_opens_a_table_for_the_same_people(venue, tmp_path, auto_table):
@@ -207,6 +207,14 @@ async def test_chat_has_a_backlog_and_mute(venue, tmp_path):
         await until(lambda: pilot.app.session.client.muted and not find(pilot.app, "你好"))
         await pilot.press("m", "enter")
         await see(pilot, "你好")
+
+
+async def test_a_click_starts_a_chat_line_which_is_edited_as_at_the_table(venue, tmp_path):
+    async with in_lobby(venue, tmp_path) as pilot:
+        await click(pilot, "Press / to talk")
+        await pilot.press(*"one two", "ctrl+w", "home", "delete", "O", "end", "!")
+        await see(pilot, "Say: One !")
+        assert pilot.app.cursor_position == (find(pilot.app, "!")[0] + 1, find(pilot.app, "!")[1])
 
 
 async def test_every_key_of_the_lobby_can_be_typed_in_its_chat(venue, tmp_path):

@@ -162,7 +162,7 @@ async def test_a_dead_child_is_started_again_and_going_back_warns_then_ends_it(t
         await until(lambda: link.welcome is not welcome)
         port = Address.parse(link.welcome["join"].split()[-1]).port
         with closing(await (await Client.open(port)).hello("bo", "human")):
-            await until(lambda: link.presence)
+            await until(lambda: link.others_count)
             await pilot.press("escape")
             await see(pilot, "everyone gets their seat back")
             await pilot.press("enter")

@@ -191,8 +191,8 @@ async def test_the_fullest_menu_fits(tmp_path, monkeypatch):
         await see(pilot, "Resume your game")
         options = pilot.app.screen.query_one("OptionList")
         assert options.size.height == options.option_count
-        assert options.region.bottom <= pilot.app.screen.query_one("Stalls").region.y
-        assert pilot.app.screen.query_one("Stalls").region.bottom == 23
+        assert options.region.bottom <= pilot.app.screen.query_one("GameStalls").region.y
+        assert pilot.app.screen.query_one("GameStalls").region.bottom == 23
 
 
 @pytest.mark.parametrize("started_here", [False, True])
