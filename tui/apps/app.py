@@ -220,9 +220,9 @@ class NightMarketApp(App[str]):
         self.push_screen(viewer, lambda _result: self.flow.replay_closed())
 
     def announce(self, heading: str, text: str | Callable[[], str]) -> None:
-        from nightmarket.tui.widgets.dialogs import Notice
+        from nightmarket.tui.widgets.dialogs import NoticeDialog
 
-        self.push_screen(Notice(heading, text))
+        self.push_screen(NoticeDialog(heading, text))
 
     def notify_from_host(self, text: str) -> None:
         self.notify(translated(text), markup=False, timeout=12)

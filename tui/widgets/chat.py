@@ -28,7 +28,7 @@ def name_ink(name: str) -> str:
     return seat_ink(crc32(name.encode()))
 
 
-class Chat:
+class ChatPanel:
     """It draws on any canvas. `lines` gives what is to be shown, and `ink_of` each speaker's colour."""
 
     def __init__(self, lines: Callable[[], Iterable[ChatLine]], ink_of: Callable[[str], str] = name_ink) -> None:
@@ -130,9 +130,9 @@ def _label(name: str, width: int) -> str:
 
 
 class ChatBox(Vertical, can_focus=True):
-    """A `Chat` among other widgets. While it has the focus, keys go to its line, and Enter calls `send`."""
+    """A `ChatPanel` among other widgets. While it has the focus, keys go to its line, and Enter calls `send`."""
 
-    def __init__(self, chat: Chat, send: Callable[[], None]) -> None:
+    def __init__(self, chat: ChatPanel, send: Callable[[], None]) -> None:
         self._view = CanvasView(self._draw)
         super().__init__(self._view, classes="box")
         self._send = send

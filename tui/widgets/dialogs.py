@@ -54,7 +54,7 @@ class Dialog(ModalScreen[Answer]):
             self.dismiss(answer)
 
 
-class Notice(Dialog[None]):
+class NoticeDialog(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space,q,question_mark", "close")]
 
     def __init__(self, heading: str, text: TextSource) -> None:
@@ -66,7 +66,7 @@ class Notice(Dialog[None]):
         yield Panel(lambda: buttons(KeyLabel("Enter", _("Close"), "close")), classes="buttons")
 
 
-def help_notice(about: str, keys: Callable[[], Iterable[KeyLabel]]) -> Notice:
+def help_notice(about: str, keys: Callable[[], Iterable[KeyLabel]]) -> NoticeDialog:
     def text() -> Content:
         own = [key for key in keys() if key.key != "F2"]
         listed = [*own, KeyLabel("F2", _("Settings, from anywhere")), KeyLabel("Ctrl-C", _("Quit, from anywhere"))]
@@ -74,7 +74,7 @@ def help_notice(about: str, keys: Callable[[], Iterable[KeyLabel]]) -> Notice:
         footnote = Content.styled(_("The mouse works too. At a table, ? shows that game's rules."), "$ink-quiet")
         return lines([_(about), "", *rows, "", footnote])
 
-    return Notice(N_("Help"), text)
+    return NoticeDialog(N_("Help"), text)
 
 
 def accept_or_back(verb: str, action: str) -> Panel:

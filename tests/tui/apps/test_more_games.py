@@ -7,6 +7,7 @@ from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.menu.saved_games import saved_solo_games
 from nightmarket.tui.screens.table.screen import TableScreen
+from nightmarket.tui.screens.tournaments.game_list import GameList
 from nightmarket.tui.screens.tournaments.process import RunLauncher
 from nightmarket.tui.screens.tournaments.run_page import RunPage
 from nightmarket.tui.screens.tutorial.screen import TutorialScreen
@@ -158,4 +159,8 @@ async def test_a_record_and_a_tournament_of_a_missing_game_say_what_to_install(l
         await pilot.press("t")
         await click(pilot, "cup")
         await arrive(pilot, RunPage)
-        await see(pilot, "install")
+        await see(pilot, "install the game liars-dice")
+        await pilot.press("g")
+        await arrive(pilot, GameList)
+        await pilot.press("enter")
+        await until(lambda: find(pilot.app, "install") or any("install" in text for text in notices(pilot.app)))

@@ -14,7 +14,7 @@ from nightmarket.tui.client.lobby_data import ChatLine
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.widgets.base_screen import BaseScreen
-from nightmarket.tui.widgets.chat import Chat, ChatBox
+from nightmarket.tui.widgets.chat import ChatBox, ChatPanel
 from nightmarket.tui.widgets.dialogs import Picker
 from nightmarket.tui.widgets.labels import pad_or_cut
 from nightmarket.tui.widgets.panels import priority_bindings
@@ -33,7 +33,7 @@ class ChatScreen(BaseScreen):
     def __init__(self, client: HostClient, title: str, table: str | None = None) -> None:
         super().__init__()
         self.client = client
-        self.chat = Chat(lambda: (line for line in self._heard() if line.name not in client.muted))
+        self.chat = ChatPanel(lambda: (line for line in self._heard() if line.name not in client.muted))
         if isinstance(most := client.welcome.get("chat_chars"), int):
             self.chat.most_chars = most
         self.chat_box = ChatBox(self.chat, self._send_line)

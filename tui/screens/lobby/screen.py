@@ -25,7 +25,7 @@ from nightmarket.tui.screens.lobby.play_now import MOST_NUMBERED, GameRow, PlayN
 from nightmarket.tui.screens.lobby.table_list import TableList
 from nightmarket.tui.screens.settings.shortcuts import language_key, settings_key
 from nightmarket.tui.theme.terminal import look_of
-from nightmarket.tui.widgets.dialogs import Notice, Question, help_notice
+from nightmarket.tui.widgets.dialogs import NoticeDialog, Question, help_notice
 from nightmarket.tui.widgets.labels import cut, not_installed, short_title
 from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, button, clickable, lines, priority_bindings
 from nightmarket.tui.widgets.pixel_art import Lanterns
@@ -244,7 +244,7 @@ class LobbyScreen(ChatScreen):
             await self.app.push_screen(HostGamesDialog(self.client))
 
     async def action_motd(self) -> None:
-        await self.app.push_screen(Notice(N_("Message of the day"), self._motd()))
+        await self.app.push_screen(NoticeDialog(N_("Message of the day"), self._motd()))
 
     async def action_rename(self) -> None:
         question = Question(N_("Change name"), N_("What should the others call you?"), N_("Save"), self.client.name)

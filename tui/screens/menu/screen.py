@@ -197,10 +197,12 @@ class MenuScreen(BaseScreen):
         self._actions.show_history()
 
     async def action_tournaments(self) -> None:
-        from nightmarket.tui.widgets.dialogs import Notice
+        from nightmarket.tui.widgets.dialogs import NoticeDialog
 
         if not can_run_tournaments():
-            await self.app.push_screen(Notice(N_("Bot tournaments"), lambda: _("Tournaments need Linux or macOS.")))
+            await self.app.push_screen(
+                NoticeDialog(N_("Bot tournaments"), lambda: _("Tournaments need Linux or macOS."))
+            )
             return
         from nightmarket.tui.screens.tournaments.screen import TournamentsScreen  # the menu opens sooner without NumPy
 

@@ -17,7 +17,7 @@ from nightmarket.tui.screens.table.people_page import PeoplePage
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.canvas import Canvas
-from nightmarket.tui.widgets.chat import Chat
+from nightmarket.tui.widgets.chat import ChatPanel
 from nightmarket.tui.widgets.small_window import SMALLEST_WINDOW, is_too_small
 
 _ROOMY_HEIGHT = 30
@@ -42,7 +42,7 @@ class ScreenState:
 
 class TablePainter:
     def __init__(
-        self, pacer: Pacer, presence: TablePresence, chat: Chat, people: PeoplePage, inspect_cursor: InspectCursor
+        self, pacer: Pacer, presence: TablePresence, chat: ChatPanel, people: PeoplePage, inspect_cursor: InspectCursor
     ) -> None:
         self.pacer = pacer
         self.presence = presence

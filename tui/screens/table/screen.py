@@ -30,7 +30,7 @@ from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.prompts import ExitChoice, TablePrompts
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView
-from nightmarket.tui.widgets.chat import CHAT_KEY, Chat
+from nightmarket.tui.widgets.chat import CHAT_KEY, ChatPanel
 from nightmarket.tui.widgets.small_window import is_too_small
 
 QUIET_SECONDS = 1.2  # how long Enter must rest before it acts on a game's ending
@@ -58,7 +58,7 @@ class TableScreen(Screen[ExitChoice]):
         super().__init__()
         self.board = make_board(start)
         self.presence = TablePresence(start)
-        self.chat = Chat(self.presence.unmuted_lines, self.presence.ink_of)
+        self.chat = ChatPanel(self.presence.unmuted_lines, self.presence.ink_of)
         self.chat_view: ChatView = "closed"
         self.people = PeoplePage(self.presence, send)
         self.pacer = Pacer(self.board, send, self.set_timer, self._paced, pace, self.presence.has_others, now)

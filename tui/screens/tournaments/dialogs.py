@@ -13,10 +13,10 @@ from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.tournaments.files import typed_path
 from nightmarket.tui.screens.tournaments.run_text import plain_lines
-from nightmarket.tui.widgets.dialogs import Notice, Question
+from nightmarket.tui.widgets.dialogs import NoticeDialog, Question
 
 
-class LongNotice(Notice):
+class LongNotice(NoticeDialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("up,pageup", "roll(-5)"), Binding("down,pagedown", "roll(5)")]
 
     def __init__(self, heading: str, text: str | Callable[[], str]) -> None:

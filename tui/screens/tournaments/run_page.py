@@ -15,6 +15,7 @@ from textual.binding import BindingType
 from textual.events import MouseScrollDown, MouseScrollUp
 from textual.geometry import Region, clamp
 
+from nightmarket.games.catalogue import installed_games
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.file import read_tournament
@@ -199,6 +200,8 @@ class RunPage(BaseScreen):
             return _("It can be stopped only where it was started. Entrants' keys are in Notes.")
         if self._watch.running:
             return _("It was started elsewhere, and can be stopped only there.")
+        if self._watch.reading and (game := self._watch.reading.summary.tournament.game) not in installed_games():
+            return _("To replay or resume, install the game {game}.").format(game=plain(game))
         if self._can_resume:
             return _("The games played are kept. Press r to go on from there.")
         return abridged(_("File: {path}").format(path=plain(str(self._file))), width) if self._file else ""
