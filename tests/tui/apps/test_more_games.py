@@ -13,7 +13,7 @@ from nightmarket.tui.screens.tournaments.run_page import RunPage
 from nightmarket.tui.screens.tutorial.screen import TutorialScreen
 from tests.net.clients import until
 from tests.tui.driving import arrive, click, find, in_lobby, notices, see
-from tests.tui.games.test_general import played_out
+from tests.tui.games.test_general import MANY_MOVES, played_out
 
 COPY = """
     from liars_dice import LiarsDice
@@ -164,3 +164,16 @@ async def test_a_record_and_a_tournament_of_a_missing_game_say_what_to_install(l
         await arrive(pilot, GameList)
         await pilot.press("enter")
         await until(lambda: find(pilot.app, "install") or any("install" in text for text in notices(pilot.app)))
+
+
+@pytest.fixture
+def ten_seats(install_plugin):
+    install_plugin("bold", MANY_MOVES)
+
+
+async def test_a_waiting_room_of_ten_seats_keeps_its_chat(ten_seats, venue, tmp_path):
+    async with in_lobby(venue, tmp_path) as pilot:
+        await pilot.press("n", "left", "9", "right", "enter")
+        await see(pilot, "Waiting for 9 more players")
+        await pilot.press("/", *"hi", "enter")
+        await see(pilot, "ann: hi")

@@ -23,7 +23,7 @@ from nightmarket.tui.widgets.labels import bot_label, centred, cut, full_title, 
 from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, buttons, clickable, lines, priority_bindings
 from nightmarket.tui.widgets.pixel_art import Lanterns
 
-SEAT_WIDTH = 22
+SEAT_WIDTH, ROW_WIDTH = 22, 77
 WAY_WIDTH = 9
 
 
@@ -109,12 +109,13 @@ class WaitingRoom(ChatScreen):
         return Content.styled(" · ".join(facts), "$ink-quiet")
 
     def _seat_boxes(self) -> list[Content]:
-        chairs = [self._seat_box(index) for index in range(self._table.players)]
-        across = 2 if len(chairs) == 4 else 3
-        rows = (chairs[first : first + across] for first in range(0, len(chairs), across))
+        players = self._table.players
+        across = 3 if players <= 3 else (players + 1) // 2  # two rows at most, which leaves room for the chat
+        boxes = [self._seat_box(index, min(SEAT_WIDTH, ROW_WIDTH // across - 3)) for index in range(players)]
+        rows = (boxes[first : first + across] for first in range(0, len(boxes), across))
         return [Content(" ").join(parts) for row in rows for parts in zip(*row, strict=True)]
 
-    def _seat_box(self, index: int) -> list[Content]:
+    def _seat_box(self, index: int, width: int) -> list[Content]:
         if index < len(self._table.seated):
             sitter = self._table.seated[index]
             mine = sitter.name == self.client.name
@@ -123,12 +124,12 @@ class WaitingRoom(ChatScreen):
         else:
             name, role, action = Content.styled(_("free seat"), "$ink-quiet"), "", "add_bot"
             colour = "$ink-outline"
-        label = Content(f" {role} " if role else "").truncate(SEAT_WIDTH - 1)
+        label = Content(f" {role} " if role else "").truncate(width - 1)
         edge = Content.styled("│", colour)
         rows = [
-            Content.styled(f"╭─{label.plain}{'─' * (SEAT_WIDTH - 1 - label.cell_length)}╮", colour),
-            edge + centred(cut(name, SEAT_WIDTH - 2), SEAT_WIDTH) + edge,
-            Content.styled(f"╰{'─' * SEAT_WIDTH}╯", colour),
+            Content.styled(f"╭─{label.plain}{'─' * (width - 1 - label.cell_length)}╮", colour),
+            edge + centred(cut(name, width - 2), width) + edge,
+            Content.styled(f"╰{'─' * width}╯", colour),
         ]
         return [clickable(row, action) for row in rows]
 
