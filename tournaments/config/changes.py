@@ -36,7 +36,11 @@ def differences(stored: Tournament, given: Tournament) -> list[str]:
             why = f" (a {stored.format} draws each round from the results before it, so its deals are fixed)"
         change = "its cards have changed" if key == "pack" else f"{_shown(was)} there, {_shown(now)} in the file"
         if key == "rules_version":
+            if stored.game != given.game:
+                continue
             change = f"its games were played by version {was} of the rules, and version {now} is installed"
+            release = "a newer" if was > now else "an older"
+            why = f" (to go on, install {release} release of {given.package or given.game})"
         found.append(f"{key}: {change}{why}")
     return found
 

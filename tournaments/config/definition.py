@@ -9,6 +9,8 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from nightmarket.games.catalogue import Setup, check_stored_game, make_setup
+from nightmarket.games.messages import Message
+from nightmarket.tournaments.reasons import RunReason, english
 
 FILL: Final = -1
 """Stands for the unranked `fill` bot wherever entrants go by their position in the file."""
@@ -97,12 +99,16 @@ class Tournament(Struct, frozen=True, kw_only=True):
     def names(self, seats: tuple[int, ...]) -> list[str]:
         """A table's names by seat, all different."""
         return [
-            f"(fill {seats[: seat + 1].count(FILL)})" if number == FILL else self.entrants[number].name
+            english(fill_name(seats, seat)) if number == FILL else self.entrants[number].name
             for seat, number in enumerate(seats)
         ]
 
     def remotes(self) -> frozenset[int]:
         return frozenset(number for number, entrant in enumerate(self.entrants) if entrant.remote)
+
+
+def fill_name(seats: tuple[int, ...], seat: int) -> Message:
+    return RunReason.FILL_NAME(number=seats[: seat + 1].count(FILL))
 
 
 def file_stem(name: str) -> str:

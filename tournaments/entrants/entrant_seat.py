@@ -7,15 +7,23 @@ from time import monotonic
 
 from nightmarket.ai.bots.bot import Bot, BotDriver, BotFactory
 from nightmarket.ai.bots.registry import load_bot
-from nightmarket.games.base import not_legal
+from nightmarket.games.errors import quoted
 from nightmarket.games.match import Match
+from nightmarket.games.messages import Message
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.tournaments.entrants.child_process import shown_output
 from nightmarket.tournaments.formats.schedule import Fixture
+from nightmarket.tournaments.reasons import TroubleReason
 
 FAULTS_TO_FORFEIT = 3
 STAND_IN = "steady"
+LEGAL_MOVES_SHOWN = 12
+
+
+def illegal_move(move: object, legal: list[str]) -> Message:
+    shown = ", ".join(legal[:LEGAL_MOVES_SHOWN]) + (", …" if len(legal) > LEGAL_MOVES_SHOWN else "")
+    return TroubleReason.ILLEGAL_MOVE(move=quoted(move), moves=shown)
 
 
 class EntrantSeat:
@@ -33,7 +41,7 @@ class EntrantSeat:
         self.decisions = self.late = self.illegal = 0
         self.seconds = self.slowest = 0.0
         self.forfeited = False
-        self.trouble: str | None = None
+        self.trouble: Message | None = None
         self.output: str | None = None
         self.action: int | None = None
         """The action of the move that `decide` last returned, if it was listed on the way."""
@@ -78,7 +86,7 @@ class EntrantSeat:
             self.action = actions[legal.index(move)]
             return move
         self.illegal += 1
-        return self.fault(f"illegal move: {not_legal(move, legal)}")
+        return self.fault(illegal_move(move, legal))
 
     def count_decision(self, seconds: float) -> None:
         self.decisions += 1
@@ -86,11 +94,11 @@ class EntrantSeat:
         if seconds > self.slowest:
             self.slowest = seconds
 
-    def fault(self, what: str) -> str:
+    def fault(self, what: Message) -> str:
         """Note a fault that has been counted, and return the move played in its place."""
         self.trouble = what
         if self.late + self.illegal >= FAULTS_TO_FORFEIT:
-            self.forfeit(f"made {FAULTS_TO_FORFEIT} faults; the last: {what}")
+            self.forfeit(TroubleReason.TOO_MANY_FAULTS(count=FAULTS_TO_FORFEIT, trouble=what))
         return self.match.state.default_move(self.seat)
 
     def crash(self, error: Exception, is_over: bool = False) -> None:
@@ -98,11 +106,11 @@ class EntrantSeat:
             raise error  # the stand-in is a built-in bot, so this is our bug
         self.output = shown_output("".join(traceback.format_exception(error)))
         if is_over:
-            self.trouble = "raised an exception after the game"
+            self.trouble = TroubleReason.RAISED_AFTER_GAME()
         else:
-            self.forfeit("raised an exception")
+            self.forfeit(TroubleReason.RAISED())
 
-    def forfeit(self, why: str) -> None:
+    def forfeit(self, why: Message) -> None:
         self.forfeited = True
         self.trouble = why
         self.seat_bot(load_bot(STAND_IN))

@@ -10,11 +10,13 @@ from time import monotonic
 from typing import Protocol
 
 from nightmarket.games.errors import quoted
+from nightmarket.games.messages import Message
 from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
 from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.entrants.channel import Channel, exchange, take_hello, welcome
 from nightmarket.tournaments.entrants.child_process import SupervisedProcess
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, ProcessTree, Stopwatch
+from nightmarket.tournaments.reasons import TroubleReason, english
 
 EXIT_SECONDS = 1.0
 MAX_OUTPUT_CHARS = 4096
@@ -23,7 +25,11 @@ RETURN_SECONDS = 300
 
 
 class EntrantUnavailable(Exception):
-    """The entrant cannot start, or cannot go on with a game. The message says why."""
+    """The entrant cannot start, or cannot go on with a game."""
+
+    def __init__(self, why: Message) -> None:
+        super().__init__(why)
+        self.why = why
 
 
 class RunStopped(Exception):
@@ -47,15 +53,15 @@ class EntrantConnection(Protocol):
     def reset(self) -> bool:
         """The entrant may be stuck. Stop it if it is ours to stop, and say whether its channel is now closed."""
 
-    def drop(self) -> str:
+    def drop(self) -> Message:
         """The channel has ended or cannot be trusted. Returns how it ended, in words."""
 
     def take_output(self) -> str: ...
 
 
-def not_a_frame(channel: Channel) -> str:
+def not_a_frame(channel: Channel) -> Message:
     sent = quoted(bytes(channel.unread[:40]).decode(errors="replace"))
-    return f"sent {sent}, which is not a frame (print to standard error, never to standard output)"
+    return TroubleReason.NOT_A_FRAME(sent=sent)
 
 
 def frames_within(channel: Channel, seconds: float, watch: Stopwatch, stop: Event) -> Iterator[Frame]:
@@ -107,23 +113,24 @@ class LocalProcess:
         try:
             child = SupervisedProcess(command, tournament.folder, memory_mb, show_output=self._debug)
         except OSError as error:
-            raise EntrantUnavailable(f"cannot run {quoted(command[0], 200)}: {error.strerror}") from None
+            why = TroubleReason.CANNOT_RUN(command=quoted(command[0], 200), cause=str(error.strerror))
+            raise EntrantUnavailable(why) from None
         self._earlier_output = self.take_output()
         self.child, self._process_tree = child, ProcessTree(child.process.pid)
         channel = Channel(child.stdout.fileno(), child.stdin.fileno())
         try:
             take_hello(channel, next(frames_within(channel, start_ms / 1000, self.stopwatch(), self._stop)))
         except EOFError:
-            raise EntrantUnavailable(f"{self.drop()} before it said hello") from None
+            raise EntrantUnavailable(TroubleReason.BEFORE_HELLO(trouble=self.drop())) from None
         except TimeoutError:
             self.reset()
-            raise EntrantUnavailable(f"did not say hello within {start_ms:,} ms (`start_ms`)") from None
+            raise EntrantUnavailable(TroubleReason.NO_HELLO(ms=tournament.start_ms)) from None
         except Refusal as refusal:
             channel.send(refusal.frame())
             self.reset()
-            raise EntrantUnavailable(
-                not_a_frame(channel) if isinstance(refusal, BadFrame) else f"was refused: {refusal}"
-            ) from None
+            if isinstance(refusal, BadFrame):
+                raise EntrantUnavailable(not_a_frame(channel)) from None
+            raise EntrantUnavailable(TroubleReason.REFUSED(refusal=english(str(refusal)))) from None
         welcome(channel, self._entrant.name)
         self._channel = channel
         return channel
@@ -148,11 +155,11 @@ class LocalProcess:
         self._end(0)
         return True
 
-    def drop(self) -> str:
+    def drop(self) -> Message:
         status = self._end(EXIT_SECONDS)
         if status is None:
-            return "closed its standard output"
-        return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
+            return TroubleReason.CLOSED_OUTPUT()
+        return TroubleReason.EXITED(status=status) if status >= 0 else TroubleReason.KILLED(signal=-status)
 
     def take_output(self) -> str:
         earlier, self._earlier_output = self._earlier_output, ""

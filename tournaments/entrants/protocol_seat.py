@@ -7,13 +7,14 @@ from time import monotonic
 
 from nightmarket.games.base import not_legal
 from nightmarket.games.match import Match
+from nightmarket.games.messages import Message
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
 from nightmarket.net.protocol.game_frames import SeatFrames
 from nightmarket.net.protocol.host_frames import AskFrame
 from nightmarket.tournaments.entrants.channel import Channel, exchange
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, MoveClock, Stopwatch
-from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat
+from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat, illegal_move
 from nightmarket.tournaments.entrants.local_process import (
     EntrantConnection,
     EntrantUnavailable,
@@ -22,6 +23,7 @@ from nightmarket.tournaments.entrants.local_process import (
     not_a_frame,
 )
 from nightmarket.tournaments.formats.schedule import Fixture
+from nightmarket.tournaments.reasons import TroubleReason, english
 
 
 class ProtocolSeat(EntrantSeat):
@@ -54,7 +56,7 @@ class ProtocolSeat(EntrantSeat):
         try:
             self._start(connection.open())
         except EntrantUnavailable as absent:
-            self.forfeit(str(absent))
+            self.forfeit(absent.why)
 
     def _start(self, channel: Channel) -> None:
         """Raises `EntrantUnavailable`."""
@@ -65,7 +67,7 @@ class ProtocolSeat(EntrantSeat):
                 self._catch_up(channel, "start")
                 return
             except EOFError:
-                channel = self._recover(" in `start`")
+                channel = self._recover("start")
 
     def _catch_up(self, channel: Channel, step: str) -> None:
         """Wait, off the clock, until an entrant that can say so has dealt with all frames. Raises `EOFError` too."""
@@ -83,7 +85,7 @@ class ProtocolSeat(EntrantSeat):
             if self._excuses_stall(channel):
                 raise EOFError from None
             self._may_be_stuck = True
-            raise EntrantUnavailable(f"spent over {self._clock.start_ms:,} ms (`start_ms`) in `{step}`") from None
+            raise EntrantUnavailable(TroubleReason.SLOW_STEP(ms=int(self._clock.start_ms), step=step)) from None
 
     def _excuses_stall(self, channel: Channel) -> bool:
         """Whether time has run out because the connection went silent, which then counts as cut."""
@@ -92,15 +94,17 @@ class ProtocolSeat(EntrantSeat):
         self._stall_excused = channel.has_stalled(self._stop)
         return self._stall_excused
 
-    def _recover(self, when: str = "") -> Channel:
+    def _recover(self, step: str | None = None) -> Channel:
         self.channel = None
         try:
             return self._connection.recover(has_played=self.decisions > 0)
         except EntrantUnavailable as absent:
             self.never_began = not self._connection.is_local and not self.decisions
-            raise EntrantUnavailable(f"{absent}{when}") from None
+            if step is None:
+                raise
+            raise EntrantUnavailable(TroubleReason.IN_STEP(trouble=absent.why, step=step)) from None
 
-    def _refuse_bad_frame(self, channel: Channel, refusal: BadFrame) -> str:
+    def _refuse_bad_frame(self, channel: Channel, refusal: BadFrame) -> Message:
         why = not_a_frame(channel)
         channel.send(refusal.frame())
         self.channel = None
@@ -135,14 +139,14 @@ class ProtocolSeat(EntrantSeat):
             self.forfeit(self._refuse_bad_frame(channel, refusal))
             return True
         except EntrantUnavailable as absent:
-            self.forfeit(str(absent))
+            self.forfeit(absent.why)
             return True
         channel.send(self._frames.cancel(ask["ask"]))
         self._clock.charge(allowed)
         self.count_decision(allowed)
         self.late += 1
         self._may_be_stuck = True
-        self._move = self.fault(f"no answer to the open `ask` in {allowed * 1000:,.0f} ms (`move_ms` and its bank)")
+        self._move = self.fault(TroubleReason.NO_ANSWER(ms=round(allowed * 1000)))
         return True
 
     def _seconds_until_lost(self, channel: Channel) -> float:
@@ -163,16 +167,17 @@ class ProtocolSeat(EntrantSeat):
         if move in legal:
             self._move = move
             return
-        why = str(not_legal(move if isinstance(move, str) else f"<{type(move).__name__}>", legal))
+        move = move if isinstance(move, str) else f"<{type(move).__name__}>"
+        why = str(not_legal(move, legal))
         channel.send(Refusal(ErrorReason.ILLEGAL_MOVE, detail=why).frame(frame))
         self.illegal += 1
-        self._move = self.fault(f"illegal move: {why}")
+        self._move = self.fault(illegal_move(move, legal))
 
-    def forfeit(self, why: str) -> None:
+    def forfeit(self, why: Message) -> None:
         super().forfeit(why)
         if self.channel is not None:
             refused = self._ask or {"table": self.fixture.table}
-            self.channel.send(Refusal(ErrorReason.FORFEIT, detail=why).frame(refused))
+            self.channel.send(Refusal(ErrorReason.FORFEIT, detail=english(why)).frame(refused))
             # A process is stopped at once, lest it spin on the other entrants' time.
             if self._connection.reset():
                 self.channel = None
@@ -195,9 +200,9 @@ class ProtocolSeat(EntrantSeat):
         try:
             self._catch_up(channel, "finish")
         except EOFError:
-            self.trouble = f"{self._connection.drop()} in `finish`"
+            self.trouble = TroubleReason.IN_STEP(trouble=self._connection.drop(), step="finish")
         except EntrantUnavailable as absent:
-            self.trouble = str(absent)
+            self.trouble = absent.why
 
 
 def await_answers(waiting: list[ProtocolSeat], stop: Event) -> None:

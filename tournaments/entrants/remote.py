@@ -8,6 +8,7 @@ from threading import Event, Lock
 from time import monotonic
 from typing import NamedTuple
 
+from nightmarket.games.messages import Message
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import BadFrame, Refusal
 from nightmarket.net.protocol.host_frames import HostFrame
@@ -15,6 +16,7 @@ from nightmarket.tournaments.entrants import local_process
 from nightmarket.tournaments.entrants.channel import SILENT_SECONDS, Channel, exchange
 from nightmarket.tournaments.entrants.clock import Stopwatch
 from nightmarket.tournaments.entrants.local_process import EntrantUnavailable, RunStopped, frames_within
+from nightmarket.tournaments.reasons import TroubleReason
 
 TICK_SECONDS = 0.1
 FLUSH_SECONDS = 0.5
@@ -110,7 +112,7 @@ class RemoteEntrant:
 
     def open(self) -> Channel:
         self._return_seconds, self._game_began_at = local_process.RETURN_SECONDS, monotonic()
-        return self._await_connection("was not connected")
+        return self._await_connection(TroubleReason.NOT_CONNECTED())
 
     def recover(self, has_played: bool) -> Channel:
         self._return_seconds -= TICK_SECONDS  # so that no game goes on for ever, however quick the returns
@@ -118,7 +120,7 @@ class RemoteEntrant:
             self._return_seconds -= monotonic() - max(heard_at, self._game_began_at)  # silence is time away too
         return self._await_connection(self.drop())
 
-    def _await_connection(self, otherwise: str) -> Channel:
+    def _await_connection(self, otherwise: Message) -> Channel:
         while self._playing is None:
             if self._return_seconds < 0:
                 raise EntrantUnavailable(otherwise)
@@ -137,11 +139,11 @@ class RemoteEntrant:
         """It keeps its connection, and may do better in the next game."""
         return False
 
-    def drop(self) -> str:
+    def drop(self) -> Message:
         connection, self._playing = self._playing, None
         if connection is not None:
             connection.hang_up(None if self._arrived is None else REPLACED.frame())
-        return "disconnected"
+        return TroubleReason.DISCONNECTED()
 
     def take_output(self) -> str:
         return ""

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from datetime import datetime
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from nightmarket.games.catalogue import find_plugin
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import FILL
+from nightmarket.tournaments.reasons import public_trouble
 from nightmarket.tournaments.report.plot import Axis
 from nightmarket.tournaments.report.totals import ReportTotals
 from nightmarket.tournaments.stats.standings import Standings
@@ -20,18 +19,12 @@ from nightmarket.tournaments.storage.rounds import read_bracket
 from nightmarket.tournaments.storage.store import TournamentStore
 
 OUTPUT_LINES = 12
-_OWN_WORDS = re.compile(
-    r"(made \d+ faults; the last: )?(illegal move|no answer to the open `ask` in [\d,]+ ms|raised an exception"
-    r"|spent over [\d,]+ ms \(`start_ms`\)|did not say hello|was refused|closed its standard output|disconnected"
-    r"|was not connected|exited with status \d+|was killed by signal \d+)"
-    r"( after the game| before it said hello| in `\w+`)?"
-)
 
 
 def render_page(store: TournamentStore, standings: Standings, private: bool) -> str:
     """Only a `private` page has the seed, a path or anything that a bot wrote."""
     tournament = store.tournament()
-    game = find_plugin(tournament.game, tournament.package).game
+    game = tournament.setup().game
     totals = ReportTotals(store, tournament.players)
     numbers = {entrant.name: number for number, entrant in enumerate(tournament.entrants)}
     ranked = [(numbers[row.name], row) for row in standings.standings]
@@ -77,21 +70,12 @@ def _environment() -> Environment:
         last_lines=_last_lines,
         number="{:,}".format,
         percent="{:.1%}".format,
-        kind_of_trouble=_kind_of_trouble,
         plain=plain,
+        public_trouble=public_trouble,
         signed=_signed,
         whole_percent="{:.0%}".format,
     )
     return environment
-
-
-def _kind_of_trouble(trouble: str) -> str:
-    """Without the move, the bytes or the path that the whole sentence may quote."""
-    if found := _OWN_WORDS.match(trouble):
-        return found[0]
-    return {"sent": "sent something that is not a frame", "cannot": "could not be started"}.get(
-        trouble.partition(" ")[0], "had a fault"
-    )
 
 
 def _counted(number: int, noun: str) -> str:

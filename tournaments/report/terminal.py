@@ -54,9 +54,8 @@ def progress_bar(name: str) -> Iterator[Callable[[Progress], None]]:
             for entrant, key in now.keys.items():
                 say.print(Text(f"The key of {entrant} is {key}"), soft_wrap=True)
             say.print(Text("Give each remote entrant its own key. `bot run` takes it as --key."))
-        if now.missing and (last is None or now.missing != last.missing):
-            ssh = "" if now.ssh_port is None else f" (SSH: {now.ssh_port})"
-            say.print(Text(f"Waiting on port {now.port}{ssh} for: {', '.join(now.missing)}"))
+        if (waiting := now.waiting()) and (last is None or now.missing != last.missing):
+            say.print(Text(waiting))
         elif last is not None and not console.is_terminal and is_news(last, now):
             logged = monotonic()
             left = bar.tasks[0].time_remaining

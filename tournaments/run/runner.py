@@ -8,8 +8,10 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
+from nightmarket.games.messages import Message
 from nightmarket.tournaments.config.definition import FILL, Tournament
 from nightmarket.tournaments.entrants.listener import EntrantListener
+from nightmarket.tournaments.reasons import RunReason
 from nightmarket.tournaments.run.dispatch import Dispatcher
 from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores
 from nightmarket.tournaments.run.referee import Referee
@@ -32,6 +34,14 @@ class Progress(NamedTuple):
     notes: tuple[str, ...] = ()
     keys: Mapping[str, str] = {}
     """Those made for the remote entrants that have none in the file."""
+
+    def waiting(self) -> Message | None:
+        if not self.missing or self.port is None:
+            return None
+        names = ", ".join(self.missing)
+        if self.ssh_port is None:
+            return RunReason.WAITING(port=self.port, names=names)
+        return RunReason.WAITING_WITH_SSH(port=self.port, ssh_port=self.ssh_port, names=names)
 
 
 def run_tournament(
@@ -88,6 +98,7 @@ class _Run:
         self._listener: EntrantListener | None = None
         self._notes: tuple[str, ...] = ()
         self._noted_withdrawals = -1
+        self._waiting = store.waiting()
 
     def play(self, open_listener: Callable[[Event], EntrantListener]) -> bool:
         writer = self._writer
@@ -125,8 +136,6 @@ class _Run:
 
     def _report(self) -> None:
         self._versions.note_alive()
-        if self._on_progress is None:
-            return
         writer, listener = self._writer, self._listener
         if self._noted_withdrawals != len(writer.withdrawn):
             self._noted_withdrawals, self._notes = len(writer.withdrawn), tuple(self._store.notes())
@@ -134,4 +143,9 @@ class _Run:
             (None, None, {}) if listener is None else (listener.port, listener.ssh_port, listener.generated_keys)
         )
         missing = tuple(self._tournament.entrants[number].name for number in sorted(self._away()))
-        self._on_progress(Progress(writer.played, writer.total, missing, port, ssh_port, self._notes, keys))
+        progress = Progress(writer.played, writer.total, missing, port, ssh_port, self._notes, keys)
+        if (waiting := progress.waiting()) != self._waiting:
+            self._waiting = waiting
+            self._store.set_waiting(waiting)
+        if self._on_progress is not None:
+            self._on_progress(progress)

@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
+from nightmarket.games.messages import Message
 from nightmarket.tournaments.config.definition import Score
 from nightmarket.tournaments.formats.bracket import Round
+from nightmarket.tournaments.reasons import RunReason
 from nightmarket.tournaments.stats.ratings import CONFIDENCE, GameArrays, Ratings, rate_by_each, too_close_to_call
 from nightmarket.tournaments.stats.win_shares import Estimate, WinShares
 from nightmarket.tournaments.storage.rounds import final_order, read_bracket
@@ -118,11 +120,9 @@ def _disagreement(by_score: dict[Score, Ratings], names: list[str], scored_by: S
     return [disagreement(names[winner], names[placer], scored_by)] if is_clear else []
 
 
-def disagreement(winner: str, placer: str, scored_by: Score) -> str:
-    return (
-        f"Wins and places disagree: {winner} wins more often than {placer}, but usually finishes below it. "
-        f"This result goes by {scored_by}."
-    )
+def disagreement(winner: str, placer: str, scored_by: Score) -> Message:
+    reason = RunReason.DISAGREEMENT_BY_WINS if scored_by == "wins" else RunReason.DISAGREEMENT_BY_PLACES
+    return reason(winner=winner, placer=placer)
 
 
 def _standing(rank: int, name: str, totals: Totals, ratings: Ratings, number: int, below: int | None) -> Standing:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.config.definition import FILL, Tournament, fill_name
 from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.reasons import english
 from nightmarket.tournaments.storage.results import unpack_record
 from nightmarket.tournaments.storage.store import IS_GAME, KEY, TournamentStore, open_to_read
 
@@ -54,7 +55,7 @@ def read_game(database: Path, game: ListedGame) -> dict[str, Any]:
     with open_to_read(database) as store:
         try:
             (packed,) = next(store.rows(f"SELECT record FROM games WHERE {IS_GAME}", *game.key))
-            return unpack_record(packed) | {"names": [seat.name for seat in game.seats]}
+            return unpack_record(packed) | {"names": [english(seat.name) for seat in game.seats]}
         except (StopIteration, zlib.error, ValueError, TypeError):
             raise BadInput(f"{database}: the record of {game.key} is missing or damaged") from None
 
@@ -62,6 +63,7 @@ def read_game(database: Path, game: ListedGame) -> dict[str, Any]:
 def _listed(store: TournamentStore, tournament: Tournament, key: GameKey) -> ListedGame:
     (number,) = next(store.rows(f"SELECT rowid FROM games WHERE {IS_GAME}", *key))
     rows = list(store.rows(f"SELECT entrant, place, forfeit FROM seats WHERE {IS_GAME} ORDER BY seat", *key))
-    names = tournament.names(tuple(row[0] for row in rows))
+    entrants = tuple(row[0] for row in rows)
+    names = [fill_name(entrants, seat) if n == FILL else tournament.entrant(n).name for seat, n in enumerate(entrants)]
     seats = [ListedSeat(row[0], name, row[1], bool(row[2])) for row, name in zip(rows, names, strict=True)]
     return ListedGame(number, key, seats)

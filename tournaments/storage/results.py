@@ -21,7 +21,7 @@ class SeatResult(NamedTuple):
     illegal: int
     forfeit: bool
     trouble: str | None
-    """The last thing that went wrong, in words."""
+    """The last thing that went wrong: a `Message`, or only its English if an old database holds it."""
     output: str | None
     """The end of the entrant's error output, kept when there was trouble."""
     figures: bytes

@@ -24,11 +24,13 @@ CREATE TABLE seats (
 # Version 2 has the same tables, but other defaults for a tournament's keys. One under way keeps the old ones.
 _VERSION_2 = "INSERT INTO facts SELECT 'begun_in_version', '1' FROM facts WHERE name = 'tournament'"
 VERSION_1_DEFAULTS = {"seed": 1, "fresh_deals": False, "score": "places"}
+# `trouble` as a reason and parameters, in JSON. Games from before have only the English.
+_VERSION_3 = "ALTER TABLE seats ADD COLUMN trouble_reason TEXT"
 
 TOURNAMENT_DATABASE = DatabaseKind(
     owner="tournament",
     application_id=APPLICATION_ID,
-    migrations=(Migration(_VERSION_1), Migration(_VERSION_2)),
+    migrations=(Migration(_VERSION_1), Migration(_VERSION_2), Migration(_VERSION_3)),
     # A power cut may then lose the last games, which are played again, but cannot tear one.
     pragmas="PRAGMA synchronous = NORMAL;",
     lock_suffix="-lock",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import secrets
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
@@ -16,10 +16,12 @@ from msgspec.structs import replace
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.database import read_database, version_of, write_database
+from nightmarket.games.messages import Message
 from nightmarket.tournaments.config.changes import differences
 from nightmarket.tournaments.config.definition import FORFEITS_TO_WITHDRAW, Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.sizes import planned_games
+from nightmarket.tournaments.reasons import RunReason, TroubleReason
 from nightmarket.tournaments.storage.results import GameResult, SeatResult
 from nightmarket.tournaments.storage.schema import TOURNAMENT_DATABASE, VERSION_1_DEFAULTS
 
@@ -106,18 +108,25 @@ class TournamentStore:
     def notes(self) -> list[str]:
         """What a reader of the standings should know, in sentences."""
         tournament = self.tournament()
-        rest = "The fill bot took its seat in the games left"
-        rest += " of that round, and it was not paired again." if tournament.format == "swiss" else "."
+        then = RunReason.SEAT_FILLED_FOR_ROUND() if tournament.format == "swiss" else RunReason.SEAT_FILLED()
         # Version 1 went on after a bot's file had changed, and noted it with the file's whole path.
         edits = msgspec.json.decode(self.fact("file_notes") or "[]", type=list[str])
         notes = [re.sub(r": [/~].*/(?=[^/]+ changed after game )", ": ", note) for note in edits]
         run_state = self.run_state()
         for number, game in run_state.withdrawn.items():
-            why = f"after {FORFEITS_TO_WITHDRAW} forfeits running, the last in {game}"
+            name = tournament.entrants[number].name
             if number in run_state.absent:
-                why = f"because it stayed away, from {game} on"
-            notes.append(f"{tournament.entrants[number].name} was withdrawn {why}. {rest}")
+                notes.append(RunReason.WITHDRAWN_ABSENT(name=name, game=str(game), then=then))
+            else:
+                notes.append(RunReason.WITHDRAWN(name=name, count=FORFEITS_TO_WITHDRAW, game=str(game), then=then))
         return notes
+
+    def waiting(self) -> Message | None:
+        """Which remote entrants the run waits for. It is out of date once the run has ended."""
+        return RunReason.read(msgspec.json.decode(self.fact("waiting") or "null"))
+
+    def set_waiting(self, waiting: Message | None) -> None:
+        self.set_facts(waiting=_reason_json(waiting) or "null")
 
     def has(self, key: GameKey) -> bool:
         return self._db.execute(f"SELECT 1 FROM games WHERE {IS_GAME}", key).fetchone() is not None
@@ -133,27 +142,37 @@ class TournamentStore:
             self._db.execute("INSERT OR REPLACE INTO rounds VALUES (?, ?)", (number, content))
 
     def add(self, games: list[GameResult], run_state: RunState | None = None) -> None:
-        marks = ", ".join("?" * (len(GameKey._fields) + 1 + len(SeatResult._fields)))
+        marks = ", ".join("?" * (len(GameKey._fields) + 2 + len(SeatResult._fields)))
         with self._db:
             if run_state is not None:
                 self._db.execute("INSERT OR REPLACE INTO facts VALUES ('ledger', ?)", (as_json(run_state),))
             self._db.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?)", [(*g.key, g.record) for g in games])
             self._db.executemany(
-                f"INSERT INTO seats ({KEY}, seat, {SEAT_COLUMNS}) VALUES ({marks})",
-                [(*game.key, seat, *result) for game in games for seat, result in enumerate(game.seats)],
+                f"INSERT INTO seats ({KEY}, seat, {SEAT_COLUMNS}, trouble_reason) VALUES ({marks})",
+                [
+                    (*game.key, seat, *result, _reason_json(result.trouble))
+                    for game in games
+                    for seat, result in enumerate(game.seats)
+                ],
             )
 
+    def _reason_column(self) -> str:
+        """A reader takes an old database as it is, without that column."""
+        return "trouble_reason" if version_of(self._db) >= 3 else "NULL"
+
     def games(self) -> Iterator[GameResult]:
+        query = f"SELECT {SEAT_COLUMNS}, {self._reason_column()} FROM seats WHERE {IS_GAME} ORDER BY seat"
         for *key, record in self._db.execute(f"SELECT {KEY}, record FROM games ORDER BY {KEY}"):
-            rows = self._db.execute(f"SELECT {SEAT_COLUMNS} FROM seats WHERE {IS_GAME} ORDER BY seat", key)
-            yield GameResult(GameKey(*key), tuple(SeatResult(*row) for row in rows), record)
+            yield GameResult(GameKey(*key), tuple(map(_seat_result, self._db.execute(query, key))), record)
 
     def seats_by_game(self) -> Iterator[tuple[GameKey, list[SeatResult]]]:
         """Without the records, and in one query."""
-        rows = self._db.execute(f"SELECT {KEY}, {SEAT_COLUMNS} FROM seats ORDER BY {KEY}, seat")
+        rows = self._db.execute(
+            f"SELECT {KEY}, {SEAT_COLUMNS}, {self._reason_column()} FROM seats ORDER BY {KEY}, seat"
+        )
         size = len(GameKey._fields)
         for key, seats in groupby(rows, lambda row: row[:size]):
-            yield GameKey(*key), [SeatResult(*row[size:]) for row in seats]
+            yield GameKey(*key), [_seat_result(row[size:]) for row in seats]
 
     def placings(self) -> Iterable[tuple[int, int, int, int, int]]:
         """Round, deal, line-up, entrant and place for every seat, game by game."""
@@ -166,9 +185,24 @@ class TournamentStore:
 
     def first_trouble(self, entrant: int) -> Trouble | None:
         """The entrant's first forfeit or, if it has none, its first fault."""
-        query = f"SELECT {KEY}, trouble, output FROM seats WHERE entrant = ? AND trouble IS NOT NULL"
+        query = f"SELECT {KEY}, trouble, {self._reason_column()}, output FROM seats"
+        query += " WHERE entrant = ? AND trouble IS NOT NULL"
         row = self._db.execute(f"{query} ORDER BY forfeit DESC, {KEY} LIMIT 1", (entrant,)).fetchone()
-        return None if row is None else Trouble(GameKey(*row[:4]), *row[4:])
+        return None if row is None else Trouble(GameKey(*row[:4]), _read_trouble(*row[4:6]), row[6])
+
+
+def _reason_json(text: str | None) -> str | None:
+    return as_json(text.as_data()) if isinstance(text, Message) else None
+
+
+def _read_trouble(text: str, reason: str | None) -> str:
+    """A `Message` if its reason was stored, and is known to this version."""
+    return (reason and TroubleReason.read(msgspec.json.decode(reason))) or text
+
+
+def _seat_result(row: Sequence[Any]) -> SeatResult:
+    result, reason = SeatResult(*row[:-1]), row[-1]
+    return result if result.trouble is None else result._replace(trouble=_read_trouble(result.trouble, reason))
 
 
 def as_json(value: object) -> str:

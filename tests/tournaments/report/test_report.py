@@ -14,6 +14,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
 from nightmarket.tournaments.formats.bracket import Round, RoundTable
 from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.reasons import TroubleReason
 from nightmarket.tournaments.report.files import write_report
 from nightmarket.tournaments.stats.win_shares import WinShares
 from nightmarket.tournaments.storage.results import GameResult, SeatResult
@@ -199,10 +200,18 @@ def test_other_files_are_not_overwritten(tmp_path):
 @pytest.mark.parametrize(
     ("trouble", "shown"),
     [
-        ("made 3 faults; the last: illegal move: 'hunter2' is not legal now", "made 3 faults; the last: illegal move"),
-        ("sent 'hunter2', which is not a frame", "sent something that is not a frame"),
-        ("cannot run '/home/hunter2/bot': Permission denied", "could not be started"),
-        ("exited with status 1 in `finish`", "exited with status 1 in `finish`"),
+        (
+            TroubleReason.TOO_MANY_FAULTS(count=3, trouble=TroubleReason.ILLEGAL_MOVE(move="'hunter2'", moves="pass")),
+            "made 3 faults; the last: illegal move",
+        ),
+        (TroubleReason.NOT_A_FRAME(sent="'hunter2'"), "sent something that is not a frame"),
+        (TroubleReason.CANNOT_RUN(command="'/home/hunter2/bot'", cause="Permission denied"), "could not be started"),
+        (TroubleReason.REFUSED(refusal="The first frame must be `hello`, not 'hunter2'."), "was refused"),
+        (
+            TroubleReason.IN_STEP(trouble=TroubleReason.EXITED(status=1), step="finish"),
+            "exited with status 1 in `finish`",
+        ),
+        ("illegal move: 'hunter2' is not legal now", "had a fault"),  # as an old database holds it
     ],
 )
 def test_a_report_holds_no_seed_path_or_output_unless_asked(tmp_path, trouble, shown):

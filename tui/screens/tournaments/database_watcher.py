@@ -12,6 +12,7 @@ from typing import Generic, NamedTuple, TypeVar
 from msgspec import MsgspecError
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.messages import Message
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round
 from nightmarket.tournaments.formats.schedule import derive
@@ -41,6 +42,7 @@ class RunDetails(NamedTuple):
     standings: Standings
     rounds: list[Round]
     keys: dict[str, str]  # by name, for the remote entrants of a run that is not over
+    waiting: Message | None
 
 
 def read_summary(database: Path) -> RunSummary:
@@ -59,7 +61,8 @@ def read_details(database: Path) -> RunDetails:
         rounds = read_bracket(store) or []
         remote = [each.name for each in summary.tournament.entrants if each.remote and not summary.complete]
         keys = {name: derive("key", store.secret(), name)[:24] for name in remote}
-    return RunDetails(summary, read_standings(database), rounds, keys)
+        waiting = store.waiting()
+    return RunDetails(summary, read_standings(database), rounds, keys, waiting)
 
 
 class DatabaseWatcher(Generic[Reading]):

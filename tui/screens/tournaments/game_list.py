@@ -16,16 +16,16 @@ from textual.geometry import Region, clamp
 
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tournaments.config.definition import FILL, Tournament
+from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
-from nightmarket.tournaments.storage.listing import ListedGame, ListedSeat, key_of, list_games, read_game
+from nightmarket.tournaments.storage.listing import ListedGame, key_of, list_games, read_game
 from nightmarket.tui.i18n.language import N_, _, pgettext
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.table.screen import TableScreen
 from nightmarket.tui.screens.tournaments.dialogs import AskGame, LongNotice
 from nightmarket.tui.screens.tournaments.run_text import abridged
 from nightmarket.tui.screens.tournaments.standings import draw_right_aligned, draw_title
-from nightmarket.tui.screens.tournaments.stored_texts import reported
 from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView
 from nightmarket.tui.widgets.dialogs import Picker, help_notice
@@ -146,7 +146,9 @@ class GameList(BaseScreen):
         except BadInput as error:
             await self.app.push_screen(LongNotice(N_("Cannot open that game"), str(error)))
         else:
-            self.post_message(TableScreen.Review(record | {"names": [*map(_name, game.seats)]}, None))
+            self.post_message(
+                TableScreen.Review(record | {"names": [translated(seat.name) for seat in game.seats]}, None)
+            )
 
     async def action_filter(self) -> None:
         def choices() -> dict[str, Content]:
@@ -211,8 +213,4 @@ class GameList(BaseScreen):
             ink = "bad" if seat.forfeit else "gold" if seat.place == 1 else "plain"
             x = canvas.text(row.x + column * each, row.y, "✕" if seat.forfeit else str(seat.place), "quiet")
             canvas.text(x, row.y, "›" if is_wanted else " ", "bold gold")
-            canvas.text(x + 1, row.y, abridged(_name(seat), each - 3), "bold " * is_wanted + ink)
-
-
-def _name(seat: ListedSeat) -> str:
-    return reported(seat.name) if seat.entrant == FILL else plain(seat.name)
+            canvas.text(x + 1, row.y, abridged(translated(seat.name), each - 3), "bold " * is_wanted + ink)

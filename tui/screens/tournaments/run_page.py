@@ -20,6 +20,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tui.i18n.language import N_, _, pgettext
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.tournaments import process
 from nightmarket.tui.screens.tournaments.bracket import draw_bracket
@@ -35,7 +36,6 @@ from nightmarket.tui.screens.tournaments.run_text import (
     state_label,
 )
 from nightmarket.tui.screens.tournaments.standings import draw_standings, draw_title, note_lines, rows_shown
-from nightmarket.tui.screens.tournaments.stored_texts import reported
 from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView, clip
 from nightmarket.tui.widgets.dialogs import help_notice
@@ -190,10 +190,9 @@ class RunPage(BaseScreen):
 
     def _news(self, width: int) -> str:
         if self._is_ours:
-            latest = plain(self._said.rpartition("\n")[2])
-            if latest.startswith("Waiting"):  # for remote entrants, which the database knows nothing of
+            if self._watch.reading and (waiting := self._watch.reading.waiting):
                 where = " · " + _("keys are in Notes")
-                return clip(reported(latest), width - cell_len(where)) + where
+                return clip(translated(waiting), width - cell_len(where)) + where
             text = _("It goes on if you close Night Market.") + _(" File: ") * bool(self._file)
             return text + abridged(plain(str(self._file or "")), width - cell_len(text))
         if self._watch.running and self._watch.reading and self._watch.reading.keys:

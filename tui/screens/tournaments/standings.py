@@ -8,9 +8,9 @@ from textual.geometry import Region
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.stats.standings import Standing, Standings
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.i18n.prose import sentences
 from nightmarket.tui.screens.tournaments.run_text import abridged, plain_lines
-from nightmarket.tui.screens.tournaments.stored_texts import reported
 from nightmarket.tui.widgets.canvas import Canvas, first_that_fits, wrap
 
 FOOT_ROWS = 4
@@ -143,12 +143,12 @@ def note_lines(
     """`places` holds paths by what they are, and `said` is the run's own error output."""
     parts: list[StyledLine] = []
     if standings is not None:
-        parts += [part for note in standings.notes for part in ((reported(note), "gold"), ("", "plain"))]
+        parts += [part for note in standings.notes for part in ((translated(note), "gold"), ("", "plain"))]
         faults = {row.name: _faults(row) for row in standings.standings}
         for name, trouble in standings.troubles.items():
             parts += [(plain(name), "bold bad"), (faults.get(name, ""), "plain")]
             parts += [
-                (_("For example, {game}: {what}").format(game=trouble.game, what=reported(trouble.what)), "plain")
+                (_("For example, {game}: {what}").format(game=trouble.game, what=translated(trouble.what)), "plain")
             ]
             parts += [(line, "quiet") for line in plain_lines(trouble.output or "").splitlines()[-OUTPUT_LINES:]]
             parts += [("", "plain")]

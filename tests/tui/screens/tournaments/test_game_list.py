@@ -1,15 +1,18 @@
+import re
+
 import pytest
 
+from nightmarket.tournaments.stats.standings import read_standings
 from nightmarket.tournaments.storage.listing import key_of, list_games, read_game
-from nightmarket.tournaments.storage.store import RunState, open_to_read
 from nightmarket.tui.apps.local import local_app
+from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.screens.replay.screen import ReplayScreen
-from nightmarket.tui.screens.tournaments import stored_texts
 from nightmarket.tui.screens.tournaments.game_list import GameList
 from nightmarket.tui.screens.tournaments.process import RunLauncher
 from nightmarket.tui.screens.tournaments.run_page import RunPage
+from nightmarket.tui.screens.tournaments.standings import note_lines
 from tests.net.clients import until
-from tests.tournaments.helpers import play, stored, write_file
+from tests.tournaments.helpers import play, stored, write_bot, write_file
 from tests.tui.driving import arrive, see
 
 
@@ -46,13 +49,11 @@ async def test_the_chosen_entrants_games_open_in_the_viewer(database, tmp_path):
         assert (viewer.timeline.record["moves"], viewer.timeline.names) == (record["moves"], record["names"])
 
 
-def test_a_runs_english_is_translated_by_its_parts(database, monkeypatch):
-    monkeypatch.setattr("nightmarket.tui.i18n.stored_english._", lambda message: f"<{message}>")
-    assert (
-        stored_texts.reported("exited with status 3 before it said hello")
-        == "<<exited with status 3> before it said hello>"
-    )
-    assert stored_texts.reported("a bot's {own} words\x1b") == "a bot's {own} words"
-    with open_to_read(database) as store:
-        monkeypatch.setattr(store, "run_state", lambda: RunState(withdrawn={0: store.last_game()}))
-        assert [stored_texts.reported(note) for note in store.notes()] == [f"<{store.notes()[0]}>"]
+def test_notes_trouble_and_the_fill_bots_name_are_translated_by_their_parts(tmp_path, monkeypatch):
+    play(write_file(tmp_path, "deals = 4", mine=write_bot(tmp_path, "return '{own} words'")))
+    monkeypatch.setattr("nightmarket.tui.i18n.messages._", lambda sentence: f"<{sentence}>")
+    notes = "\n".join(line for line, _ in note_lines(read_standings(tmp_path / "cup.db"), {}, {}, "", 1000))
+    assert re.search(r"<mine was withdrawn after 10 forfeits running, the last in \S+ <The fill bot .* left\.>>", notes)
+    assert "<made 3 faults; the last: <illegal move: '{own} words' is not legal now; choose from: " in notes
+    [game] = list_games(tmp_path / "cup.db", 1)
+    assert sorted(translated(seat.name) for seat in game.seats) == ["<(fill 1)>", "<(fill 2)>", "mine"]

@@ -205,13 +205,13 @@ async def test_notes_have_a_remote_entrants_key_wherever_the_run_was_started(dat
     try:
         await until(lambda: "Waiting on port" in process.log_tail(database))
         [key] = set(re.findall(r"\b[0-9a-f]{24}\b", process.log_tail(database)))
-        if not started_here:  # the command line leaves neither of these
-            for kind in ("pid", "log"):
-                process.sidecar_file(database, kind).unlink()
+        process.sidecar_file(database, "log").unlink()  # the screen needs only the database
+        if not started_here:
+            process.sidecar_file(database, "pid").unlink()
         async with at_tournaments(data) as pilot:
             await see(pilot, "Running")
             await pilot.press("enter")
-            await see(pilot, "keys are in Notes")
+            await see(pilot, "for: far · keys are in Notes" if started_here else "keys are in Notes")
             await pilot.press("tab")
             await see(pilot, f"far  {key}")
     finally:
