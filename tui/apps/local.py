@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.worker import WorkType
 
-from nightmarket.games.catalogue import Setup, installed_games
+from nightmarket.games.catalogue import Setup, check_stored_game, installed_games
 from nightmarket.games.errors import BadInput
 from nightmarket.games.packs.library import PackLibrary
 from nightmarket.net.client.connect import Address
@@ -29,7 +29,6 @@ from nightmarket.tui.i18n.prose import sentences
 from nightmarket.tui.screens.menu.lan import HostedMatch, LocalPlayer
 from nightmarket.tui.screens.menu.saved_games import SavedGame
 from nightmarket.tui.screens.menu.screen import MenuScreen
-from nightmarket.tui.widgets.labels import not_installed
 from nightmarket.tui.widgets.panels import Panel, lines
 
 if TYPE_CHECKING:
@@ -156,8 +155,10 @@ class MenuFlow(Flow):
         (await self._follow_solo_host()).play_bots(setup, bot, pack or setup.pack_name())
 
     async def _resume_solo(self, game: SavedGame) -> None:
-        if game.game not in installed_games():
-            raise BadInput(sentences(not_installed(game.game), _("Your saved game is kept.")))
+        try:
+            check_stored_game(game.game, game.rules_version, game.package)
+        except BadInput as error:
+            raise BadInput(sentences(_("Your saved game is kept."), f"({error})")) from None
         if not (await self._follow_solo_host(game)).welcome.get("tables"):
             self._disconnect()
             raise BadInput(_("That game has ended, or its token is no longer in your data folder."))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nightmarket.games.catalogue import installed_games, installed_plugins, make_setup
+from nightmarket.games.catalogue import installed_games, installed_plugins, make_setup, package_of
 from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.menu.saved_games import saved_solo_games
@@ -11,6 +11,7 @@ from nightmarket.tui.screens.tournaments.game_list import GameList
 from nightmarket.tui.screens.tournaments.process import RunLauncher
 from nightmarket.tui.screens.tournaments.run_page import RunPage
 from nightmarket.tui.screens.tutorial.screen import TutorialScreen
+from nightmarket.tui.widgets.panels import Panel
 from tests.net.clients import until
 from tests.tui.driving import arrive, click, find, in_lobby, notices, see
 from tests.tui.games.test_general import MANY_MOVES, played_out
@@ -130,13 +131,21 @@ async def test_a_table_of_a_game_that_is_not_installed_says_what_to_install(
 
 
 async def test_a_saved_game_waits_for_its_plug_in(liars_dice, tmp_path, monkeypatch):
+    package = package_of(liars_dice)
     async with local_app(tmp_path, "ann", 0, make_setup(liars_dice)).run_test() as pilot:
         await arrive(pilot, TableScreen)
     with monkeypatch.context() as patch:
         patch.delitem(installed_plugins(), liars_dice)
         async with local_app(tmp_path, "ann", 0).run_test() as pilot:
             await click(pilot, "Resume your game: liars-dice")
-            await see(pilot, "liars-dice is not installed here")
+            await see(pilot, "Your saved game is kept")
+            assert f"install the package '{package}'" in pilot.app.screen.query(Panel).first().content.plain
+    with monkeypatch.context() as patch:
+        patch.setattr(installed_games()[liars_dice], "version", 2)
+        async with local_app(tmp_path, "ann", 0).run_test() as pilot:
+            await click(pilot, "Resume your game: Liar's Dice")
+            await see(pilot, "Your saved game is kept")
+            assert f"an older release of {package}" in pilot.app.screen.query(Panel).first().content.plain
     assert [game.game for game in saved_solo_games(tmp_path)] == [liars_dice]
     async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await click(pilot, "Resume your game: Liar's Dice")

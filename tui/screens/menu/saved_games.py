@@ -20,6 +20,8 @@ class SavedGame(NamedTuple):
     players: int
     pack: str = "house"
     variants: tuple[str, ...] = ()
+    rules_version: int = 1
+    package: str | None = None
 
     @property
     def title(self) -> str:
@@ -66,5 +68,6 @@ def _read(database: Path) -> list[SavedGame]:
             saved = msgspec.msgpack.decode(packed, type=SavedTable)
             if saved.deal is not None:
                 pack = str(saved.pack.get("id")) if saved.pack else "house"
-                games.append(SavedGame(database, table, saved.game, saved.players, pack, tuple(saved.variants)))
+                game = SavedGame(database, table, saved.game, saved.players, pack, tuple(saved.variants))
+                games.append(game._replace(rules_version=saved.rules_version, package=saved.package))
     return games
