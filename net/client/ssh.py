@@ -29,6 +29,9 @@ class _Client(asyncssh.SSHClient):
             self.refusal = refusal
         return self.refusal is None
 
+    def validate_host_ca_key(self, host: str, addr: str, port: int, key: asyncssh.SSHKey) -> bool:
+        return key in self._check.authorities
+
     def kbdint_auth_requested(self) -> str:
         return ""
 
@@ -45,8 +48,8 @@ async def dial(address: Address, trust: HostKeyPolicy) -> SshConnection:
             address.port,
             username=address.ssh_user,
             config=None,
-            # asyncssh checks certificates, and asks the client about each plain key that is not listed here.
-            known_hosts=((), check.authorities, list(check.revoked) if check.authorities else ()),
+            # asyncssh checks certificates, and asks the client about each key and authority that is not listed here.
+            known_hosts=((), (), list(check.revoked) if check.authorities else ()),
             server_host_key_algs=check.algorithms(),
             x509_trusted_certs=None,
             client_keys=() if trust.offers_own_key else None,

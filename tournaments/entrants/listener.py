@@ -28,7 +28,7 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.entrants import channel
 from nightmarket.tournaments.entrants.remote import EntrantSocket, RemoteEntrant
-from nightmarket.tournaments.formats.schedule import derive
+from nightmarket.tournaments.formats.schedule import entrant_key
 
 if TYPE_CHECKING:
     from nightmarket.net.ssh.server import SshServer
@@ -59,7 +59,7 @@ class EntrantListener(Listener):
         )
         super().__init__(HostSettings(limits, allows_plain_tcp=allow_plain_tcp))
         keyless = [entrant.name for entrant in tournament.entrants if entrant.remote and not entrant.key]
-        self.generated_keys = {name: derive("key", secret, name)[:24] for name in keyless}
+        self.generated_keys = {name: entrant_key(secret, name) for name in keyless}
         """They come from the database's secret, so they last through a resume."""
         self._tournament = tournament
         self._relays: set[asyncio.Task[None]] = set()

@@ -36,6 +36,11 @@ def derive(*parts: object) -> str:
     return blake2b("/".join(map(str, parts)).encode(), digest_size=16).hexdigest()
 
 
+def entrant_key(secret: str, name: str) -> str:
+    """For a remote entrant that has no `key` in the file."""
+    return derive("key", secret, name)[:24]
+
+
 def fixtures(tournament: Tournament, meeting: Meeting, secret: str) -> Iterator[Fixture]:
     """A meeting's games: its line-up filled, shuffled, and turned through every seat."""
     players = tournament.players

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from nightmarket.games.conformance import trial
+from nightmarket.games.conformance import seeded_games
 from nightmarket.games.conformance.suite import check_game
 from tests.tournaments.helpers import cli
 
@@ -70,7 +70,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_is_caught(changed_dice, monkeypatch, fault):
-    monkeypatch.setattr(trial, "MOST_MOVES", 500)
+    monkeypatch.setattr(seeded_games, "MOST_MOVES", 500)
     source, finding = FAULTS[fault]
     assert re.search(finding, failures(changed_dice(source)))
 

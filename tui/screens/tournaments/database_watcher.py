@@ -15,7 +15,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.games.messages import Message
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round
-from nightmarket.tournaments.formats.schedule import derive
+from nightmarket.tournaments.formats.schedule import entrant_key
 from nightmarket.tournaments.stats.standings import Standings, read_standings
 from nightmarket.tournaments.storage.rounds import read_bracket
 from nightmarket.tournaments.storage.store import open_to_read
@@ -60,7 +60,7 @@ def read_details(database: Path) -> RunDetails:
     with open_to_read(database) as store:
         rounds = read_bracket(store) or []
         remote = [each.name for each in summary.tournament.entrants if each.remote and not summary.complete]
-        keys = {name: derive("key", store.secret(), name)[:24] for name in remote}
+        keys = {name: entrant_key(store.secret(), name) for name in remote}
         waiting = store.waiting()
     return RunDetails(summary, read_standings(database), rounds, keys, waiting)
 
