@@ -14,7 +14,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 LAYERS = ["games", "net", "ai", "tournaments", "tui"]
-SHARED_MODULES = ["actions", "base", "bitset", "chance", "event_log", "match", "piles"]
+SHARED_MODULES = ["base", "chance", "event_log", "match", "primitives/actions", "primitives/bitset", "primitives/piles"]
 LEFT_PLAIN = ["__init__.py", "pack_check.py", "weights.py"]
 TRANSLATIONS = ["*.mo", "*.po", "locale/*/*/*"]
 
@@ -22,7 +22,7 @@ TRANSLATIONS = ["*.mo", "*.po", "locale/*/*/*"]
 def files_to_compile(tree):
     """The modules that the games share, each game's folder (one with a state.py), and the search."""
     files = [tree / f"games/{name}.py" for name in SHARED_MODULES]
-    files += [path for state in tree.glob("games/*/state.py") for path in state.parent.glob("*.py")]
+    files += [path for state in tree.glob("games/*/state.py") for path in state.parent.rglob("*.py")]
     files += [tree / "ai/search/plan_search.py", *tree.glob("ai/*/search/*.py")]
     return sorted(str(path) for path in files if path.name not in LEFT_PLAIN)
 

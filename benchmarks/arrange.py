@@ -6,8 +6,8 @@ from random import Random
 from statistics import median
 from time import process_time
 
-from nightmarket.games.merchants import arrange
 from nightmarket.games.merchants.pack import ingredient_card
+from nightmarket.games.merchants.rules import arrange
 
 LINES = 300
 SHAPES = [("house", 4, 3), ("house", 6, 2), ("limit", 9, 2), ("limit", 6, 3), ("limit", 4, 4), ("limit", 3, 5)]

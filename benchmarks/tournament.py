@@ -21,7 +21,7 @@ from msgspec.structs import replace
 from nightmarket.ai.bots.random_bot import RandomBot
 from nightmarket.games.catalogue import house_pack_text
 from nightmarket.games.chance import SeededChance
-from nightmarket.games.merchants.arrange import unbeaten_faults
+from nightmarket.games.merchants.rules.arrange import unbeaten_faults
 from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.formats.schedule import Meeting, fixtures
 from nightmarket.tournaments.run.runner import Progress, run_tournament

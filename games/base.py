@@ -14,7 +14,7 @@ from typing import Any, Final, NamedTuple
 from nightmarket.games.chance import Chance, SeededChance, Stream
 from nightmarket.games.errors import BadInput, IllegalMove, quoted
 from nightmarket.games.event_log import SPECTATOR, Event, EventLog, plain_copy
-from nightmarket.games.piles import take_at
+from nightmarket.games.primitives.piles import take_at
 
 View = Mapping[str, Any]
 PASS: Final = "pass"

@@ -10,8 +10,8 @@ from hashlib import blake2b
 from typing import Final
 
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.native import i64
-from nightmarket.games.piles import take_at
+from nightmarket.games.primitives.native import i64
+from nightmarket.games.primitives.piles import take_at
 
 Outcome = str | int
 Stream = tuple[int, str]

@@ -15,8 +15,8 @@ from nightmarket.ai.merchants.odds import (
     sale_worth,
 )
 from nightmarket.ai.merchants.skills import useful_skill
-from nightmarket.games.merchants.sale import pass_chance
-from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
+from nightmarket.games.merchants.rules.sale import pass_chance
+from nightmarket.games.merchants.rules.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
 
 LEAST_SALE = -1.0  # a sale worth less than this is left to a rival

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Any, cast
 
 from nightmarket.ai.bots.bot import Bot
-from nightmarket.games import bitset
-from nightmarket.games.actions import action, first_of, verb_of
 from nightmarket.games.base import NOBODY
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.view import PawnshopView
+from nightmarket.games.primitives import bitset
+from nightmarket.games.primitives.actions import action, first_of, verb_of
 
 # Worths are in coins.
 POINT = 4.0

@@ -6,8 +6,8 @@ from math import sqrt
 from time import perf_counter
 from typing import Any, Final
 
-from nightmarket.ai.search.subclassing import mypyc_attr
 from nightmarket.games.base import State
+from nightmarket.games.primitives.native import mypyc_attr
 
 FIRST_CUT: Final = 12  # deals
 CLEAR_GAP: Final = 2.2  # standard errors

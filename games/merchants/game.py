@@ -8,12 +8,12 @@ from typing import Any, cast
 from nightmarket.games.base import Game, Pack, Rate, State, View
 from nightmarket.games.chance import Chance
 from nightmarket.games.event_log import Event, EventLog
-from nightmarket.games.merchants.decks import draw_skill, refill, turn_up_product
 from nightmarket.games.merchants.figures import count_figures
 from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.rules.decks import draw_skill, refill, turn_up_product
+from nightmarket.games.merchants.rules.supply import begin_turn
 from nightmarket.games.merchants.sample import sample
 from nightmarket.games.merchants.state import MerchantsState
-from nightmarket.games.merchants.supply import begin_turn
 from nightmarket.games.merchants.view import MerchantsView
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.merchants import packed_list
 from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.primitives.actions import action, first_of, second_of, verb_of
 
 PASS: Final = 0
 CHALLENGE: Final = 1

@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from nightmarket.games.base import Pack
 from nightmarket.games.merchants.pack_check import clean_pack
-from nightmarket.games.native import i64
+from nightmarket.games.primitives.native import i64
 
 # What a recipe holds in place of a printed letter.
 ANY: Final = -1

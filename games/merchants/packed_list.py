@@ -3,7 +3,7 @@
 Adding two such lists adds their items in pairs. The length is not kept: the items past the end are 0.
 """
 
-from nightmarket.games.native import i64
+from nightmarket.games.primitives.native import i64
 
 
 def first(packed: i64) -> i64:

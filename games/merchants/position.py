@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
 from nightmarket.games.event_log import EventLog
 from nightmarket.games.merchants.pack import MerchantsPack, is_tainted, letter_of
 from nightmarket.games.merchants.reshuffle import Reshuffle
-from nightmarket.games.native import i64
-from nightmarket.games.piles import truncate
+from nightmarket.games.primitives import bitset
+from nightmarket.games.primitives.native import i64
+from nightmarket.games.primitives.piles import truncate
 
 # The phases, named in `PHASES` as a view names them.
 SUPPLY: Final = 0

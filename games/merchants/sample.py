@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from random import Random
 
-from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants.pack import MerchantsPack
@@ -13,7 +12,8 @@ from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
 from nightmarket.games.merchants.state import MerchantsState
 from nightmarket.games.merchants.unseen import UnseenCards
 from nightmarket.games.merchants.view import MerchantsView, ReshuffleView
-from nightmarket.games.piles import from_counts, without
+from nightmarket.games.primitives import bitset
+from nightmarket.games.primitives.piles import from_counts, without
 
 
 class StateSampler:

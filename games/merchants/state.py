@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY, View, rank
-from nightmarket.games.merchants import moves, sale, supply
-from nightmarket.games.merchants.arrange import best_faults, fewest_faults
+from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.pack import NO_CARD, NO_LETTER, letter_of
 from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, NAME, SUPPLY, VERDICT, MerchantsPosition
-from nightmarket.games.merchants.skills import add_skill_actions, play_skill
+from nightmarket.games.merchants.rules import sale, supply
+from nightmarket.games.merchants.rules.arrange import best_faults, fewest_faults
+from nightmarket.games.merchants.rules.skills import add_skill_actions, play_skill
 from nightmarket.games.merchants.view import build_view
-from nightmarket.games.piles import index_of
+from nightmarket.games.primitives.actions import action, first_of, second_of, verb_of
+from nightmarket.games.primitives.piles import index_of
 
 
 class MerchantsState(MerchantsPosition):

@@ -7,7 +7,7 @@ from typing import Final
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
-from nightmarket.games.piles import count_of, insert_sorted, without
+from nightmarket.games.primitives.piles import count_of, insert_sorted, without
 
 # After a reshuffle, a card is old if it was out of the pile then, and new if it was in it.
 _NEITHER: Final = 0

@@ -8,7 +8,7 @@ from nightmarket.games.base import NOBODY
 from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.merchants.position import PHASES, MerchantsPosition
 from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
-from nightmarket.games.piles import to_counts
+from nightmarket.games.primitives.piles import to_counts
 
 
 class SeatView(TypedDict):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.games.actions import first_of, second_of, verb_of
 from nightmarket.games.pawnshop.pack import PawnshopPack
+from nightmarket.games.primitives.actions import first_of, second_of, verb_of
 
 COINS: Final = 0
 END: Final = 1

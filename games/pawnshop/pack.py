@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from nightmarket.games import bitset
 from nightmarket.games.base import Pack
-from nightmarket.games.native import i64
 from nightmarket.games.pawnshop.pack_check import clean_pack
+from nightmarket.games.primitives import bitset
+from nightmarket.games.primitives.native import i64
 
 
 class Card:

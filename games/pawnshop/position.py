@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
 from nightmarket.games.event_log import EventLog
-from nightmarket.games.native import i64
 from nightmarket.games.pawnshop.pack import Customer, PawnshopPack, Quest
 from nightmarket.games.pawnshop.row import SLOTS, Row
+from nightmarket.games.primitives import bitset
+from nightmarket.games.primitives.native import i64
 
 STARTING_COINS: Final = 5
 INCOME: Final = 5

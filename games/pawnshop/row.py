@@ -6,7 +6,7 @@ from typing import Final
 
 from nightmarket.games.base import State
 from nightmarket.games.chance import Stream
-from nightmarket.games.native import i64
+from nightmarket.games.primitives.native import i64
 
 SLOTS: Final = 5
 EMPTY: Final = -1

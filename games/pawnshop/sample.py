@@ -11,7 +11,7 @@ from nightmarket.games.pawnshop.position import NO_CLUE, Shop
 from nightmarket.games.pawnshop.row import EMPTY, Row
 from nightmarket.games.pawnshop.state import PawnshopState
 from nightmarket.games.pawnshop.view import PawnshopView, SeatView
-from nightmarket.games.piles import from_counts, without
+from nightmarket.games.primitives.piles import from_counts, without
 
 
 def sample(pack: PawnshopPack, view: PawnshopView, rng: Random) -> PawnshopState:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from nightmarket.games.actions import first_of, second_of, verb_of
 from nightmarket.games.base import View, rank
 from nightmarket.games.pawnshop import moves, trade, turns
 from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition
 from nightmarket.games.pawnshop.row import EMPTY
 from nightmarket.games.pawnshop.view import build_view, seat_view
+from nightmarket.games.primitives.actions import first_of, second_of, verb_of
 
 
 class PawnshopState(PawnshopPosition):

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.games import bitset
-from nightmarket.games.actions import action
 from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.turns import restock
-from nightmarket.games.piles import index_of
+from nightmarket.games.primitives import bitset
+from nightmarket.games.primitives.actions import action
+from nightmarket.games.primitives.piles import index_of
 
 MOST_STEPS: Final = 50
 FUNCTION_MARKERS: Final = [3, 7]

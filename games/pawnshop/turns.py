@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop.position import PawnshopPosition
 from nightmarket.games.pawnshop.row import EMPTY
+from nightmarket.games.primitives import bitset
 
 LAST_MARKER: Final = 9
 LAST_ROUND: Final = 100

@@ -9,7 +9,7 @@ from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.turns import ending
-from nightmarket.games.piles import to_counts
+from nightmarket.games.primitives.piles import to_counts
 
 
 class CustomerView(TypedDict):

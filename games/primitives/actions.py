@@ -1,6 +1,6 @@
 """Moves as small integers: a verb in the low four bits, then a first argument in eight, then a second."""
 
-from nightmarket.games.native import i64
+from nightmarket.games.primitives.native import i64
 
 
 def action(verb: i64, first: i64, second: i64 = 0) -> i64:

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from nightmarket.games.native import i64
+from nightmarket.games.primitives.native import i64
 
 EVERY: Final = -1  # the set that has every number
 

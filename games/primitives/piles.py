@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from nightmarket.games.native import i64
+from nightmarket.games.primitives.native import i64
 
 Item = TypeVar("Item")  # compiled, an item of any type is moved without being unboxed
 

@@ -14,8 +14,8 @@ from nightmarket.games.chance import QuickChance, SeededChance
 from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.match import Match
 from nightmarket.games.merchants import moves
-from nightmarket.games.merchants.arrange import best_faults, fewest_faults
 from nightmarket.games.merchants.pack import ingredient_card
+from nightmarket.games.merchants.rules.arrange import best_faults, fewest_faults
 
 OWN_PACKS = {"merchants": "bakery", "pawnshop": "harbour"}
 SEEDS = 6  # for each game, pack, number of seats and choice of variants

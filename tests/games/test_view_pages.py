@@ -40,7 +40,7 @@ def test_every_view_key_event_and_move_is_documented(game):
 
     assert view_keys == set(documented("The view"))
     assert verbs == set(documented("Moves"))
-    source = "".join(path.read_text() for path in (ROOT / "games" / game).glob("*.py"))
+    source = "".join(path.read_text() for path in (ROOT / "games" / game).rglob("*.py"))
     rows = documented("Events")
     assert set(rows) == set(events) == set(re.findall(r'"kind": "(\w+)"', source))
     for kind, keys in events.items():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import exp, log
 from typing import Final
 
-from nightmarket.games import bitset
+from nightmarket.games.primitives import bitset
 
 SITUATIONS: Final = 16  # a situation is a bitset of four facts
 UNFAILING: Final = 0.99  # how often a rival that makes a choice regardless is expected to make it

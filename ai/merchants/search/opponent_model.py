@@ -7,11 +7,11 @@ from typing import Any, Final
 from nightmarket.ai.merchants.search.choice_model import ChoiceModel, features_of, log_odds
 from nightmarket.ai.merchants.search.missing_letters import MissingLetters, chance_of_none
 from nightmarket.ai.merchants.search.weights import CHALLENGES, FAKES, NAMINGS, TAINTS
-from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import HAND_SIZE
-from nightmarket.games.merchants.supply import is_to_name, settled_letter
+from nightmarket.games.merchants.rules.supply import is_to_name, settled_letter
+from nightmarket.games.primitives import bitset
 
 # A situation is a sum of these flags. In a challenge window:
 SELLS_WITHOUT_BATCH: Final = 1  # without the batch, the seat could finish the set itself

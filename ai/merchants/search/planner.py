@@ -11,7 +11,6 @@ from nightmarket.ai.merchants.search.missing_letters import chance_of_none
 from nightmarket.ai.merchants.search.opponent_model import OpponentModel, Tendencies
 from nightmarket.ai.merchants.search.playout import HABITUAL, is_pointless, lay_in_order, play_on
 from nightmarket.ai.search.plan_search import Budget, Plan, Planner, SearchProblem
-from nightmarket.games.actions import verb_of
 from nightmarket.games.base import Pack, State
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants import moves
@@ -20,6 +19,7 @@ from nightmarket.games.merchants.position import ARRANGE, HAND_SIZE, SUPPLY
 from nightmarket.games.merchants.reshuffle import UNKNOWN
 from nightmarket.games.merchants.sample import StateSampler
 from nightmarket.games.merchants.state import MerchantsState
+from nightmarket.games.primitives.actions import verb_of
 
 MOST_PLANS: Final = 40
 MOST_CARDS_WEIGHED: Final = 7

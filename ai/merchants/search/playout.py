@@ -5,18 +5,24 @@ from __future__ import annotations
 from typing import Final
 
 from nightmarket.ai.merchants.search.opponent_model import Tendencies, naming_situation, window_situation
-from nightmarket.games import bitset
-from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.pack import NO_LETTER, is_tainted, letter_of
 from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, HAND_SIZE, NAME, SUPPLY, VERDICT
-from nightmarket.games.merchants.sale import pass_chance
+from nightmarket.games.merchants.rules.sale import pass_chance
+from nightmarket.games.merchants.rules.supply import (
+    FINE_FOR_BLUFF,
+    FINE_FOR_DOUBT,
+    is_to_name,
+    settled_letter,
+    slot_letters,
+)
 from nightmarket.games.merchants.state import MerchantsState
-from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT, is_to_name, settled_letter, slot_letters
-from nightmarket.games.native import i64
-from nightmarket.games.piles import index_of, remove_card
+from nightmarket.games.primitives import bitset
+from nightmarket.games.primitives.actions import action, first_of, second_of, verb_of
+from nightmarket.games.primitives.native import i64
+from nightmarket.games.primitives.piles import index_of, remove_card
 
 UNSEEN_FAULTS: Final = 0.85  # expected of a face-down card
 CONVICTION_COSTS: Final = [2.0, 4.0, 7.0]  # of one more, in money

@@ -8,13 +8,13 @@ from typing import Any, Final, cast
 
 from nightmarket.ai.pawnshop.search.playout import choose
 from nightmarket.ai.search.plan_search import Budget, Plan, Planner, SearchProblem
-from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY, Pack, State
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.sample import sample
 from nightmarket.games.pawnshop.state import PawnshopState
+from nightmarket.games.primitives import bitset
 
 BEAM_WIDTH: Final = 50  # part-turns kept at each depth
 LISTING_SHARE: Final = 0.4  # of the time, at most

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.games import bitset
-from nightmarket.games.actions import action, first_of, second_of, verb_of
 from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.position import NO_CLUE, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.state import PawnshopState
 from nightmarket.games.pawnshop.trade import MOST_STEPS
+from nightmarket.games.primitives import bitset
+from nightmarket.games.primitives.actions import action, first_of, second_of, verb_of
 
 NOT_FOUND: Final = -1  # for a quest, a slot or an action
 OUT_OF_REACH: Final = 99

@@ -13,11 +13,11 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Final
 
-from nightmarket.games import bitset
 from nightmarket.games.merchants import packed_list
 from nightmarket.games.merchants.pack import ingredient_card, is_tainted, letter_of
-from nightmarket.games.native import i64
-from nightmarket.games.piles import count_of
+from nightmarket.games.primitives import bitset
+from nightmarket.games.primitives.native import i64
+from nightmarket.games.primitives.piles import count_of
 
 Faults = tuple[int, ...]
 _LetterCounts = tuple[int, int, int]  # for one letter: its slots in a set, its pure cards, its tainted cards

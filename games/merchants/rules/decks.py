@@ -7,7 +7,7 @@ from typing import Final
 from nightmarket.games.chance import Stream
 from nightmarket.games.merchants.position import HAND_SIZE, MerchantsPosition
 from nightmarket.games.merchants.reshuffle import Reshuffle
-from nightmarket.games.piles import insert_sorted
+from nightmarket.games.primitives.piles import insert_sorted
 
 INGREDIENTS: Final[Stream] = (0, "ingredients")
 SKILLS: Final[Stream] = (1, "skills")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from nightmarket.games.chance import DIE_FACES
-from nightmarket.games.merchants.decks import draw_skill, refill, turn_up_product
-from nightmarket.games.merchants.money import convict, pardon, pay, raise_sum
 from nightmarket.games.merchants.position import ARRANGE, EFFECT, VERDICT, MerchantsPosition
-from nightmarket.games.merchants.supply import begin_turn
-from nightmarket.games.piles import count_of, index_of
+from nightmarket.games.merchants.rules.decks import draw_skill, refill, turn_up_product
+from nightmarket.games.merchants.rules.money import convict, pardon, pay, raise_sum
+from nightmarket.games.merchants.rules.supply import begin_turn
+from nightmarket.games.primitives.piles import count_of, index_of
 
 
 def begin_sale(state: MerchantsPosition) -> None:

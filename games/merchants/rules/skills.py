@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from nightmarket.games.actions import action
 from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants import moves
-from nightmarket.games.merchants.decks import draw_ingredients
-from nightmarket.games.merchants.money import pardon, pay
 from nightmarket.games.merchants.pack import NO_CARD
 from nightmarket.games.merchants.position import MerchantsPosition
-from nightmarket.games.merchants.sale import roll_die
-from nightmarket.games.piles import remove_card
+from nightmarket.games.merchants.rules.decks import draw_ingredients
+from nightmarket.games.merchants.rules.money import pardon, pay
+from nightmarket.games.merchants.rules.sale import roll_die
+from nightmarket.games.primitives.actions import action
+from nightmarket.games.primitives.piles import remove_card
 
 
 def add_skill_actions(actions: list[int], state: MerchantsPosition, seat: int, moment: str) -> None:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.games import bitset
 from nightmarket.games.base import NOBODY
-from nightmarket.games.merchants.decks import refill
-from nightmarket.games.merchants.money import pay, raise_sum
 from nightmarket.games.merchants.pack import ANY, NO_LETTER, X, Y
 from nightmarket.games.merchants.position import CHALLENGE, NAME, SUPPLY, MerchantsPosition
-from nightmarket.games.piles import index_of, remove_card
+from nightmarket.games.merchants.rules.decks import refill
+from nightmarket.games.merchants.rules.money import pay, raise_sum
+from nightmarket.games.primitives import bitset
+from nightmarket.games.primitives.piles import index_of, remove_card
 
 MOST_TURNS: Final = 500
 FINE_FOR_BLUFF: Final = 1

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
-from nightmarket.games.merchants.arrange import best_faults
+from nightmarket.games.merchants.rules.arrange import best_faults
 from nightmarket.games.records import replay
 from tests.games.small_packs import merchants_pack as small_pack
 from tests.games.suite import positions

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from nightmarket.games.merchants.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.games.merchants.sale import pass_chance
-from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
+from nightmarket.games.merchants.rules.money import MOST_CONVICTIONS
+from nightmarket.games.merchants.rules.sale import pass_chance
+from nightmarket.games.merchants.rules.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Action, Board, Prompt
 from nightmarket.tui.games.merchants import card_text

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from nightmarket.games.merchants.pack import WILD_SIGNS, MerchantsPack
-from nightmarket.games.merchants.supply import is_to_name, slot_letters
+from nightmarket.games.merchants.rules.supply import is_to_name, slot_letters
 from nightmarket.games.merchants.view import MerchantsView, SlotView
 
 

@@ -9,7 +9,7 @@ from nightmarket.ai.merchants.odds import bluff_chance
 from nightmarket.ai.merchants.search.playout import UNSEEN_FAULTS
 from nightmarket.games.merchants.pack import MerchantsPack, is_tainted, letter_of
 from nightmarket.games.merchants.position import MerchantsPosition
-from nightmarket.games.merchants.sale import pass_chance
+from nightmarket.games.merchants.rules.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Board
 from nightmarket.tui.i18n.language import _, named

@@ -14,7 +14,7 @@ from nightmarket.games.base import State, View
 from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.position import MerchantsPosition
-from nightmarket.games.merchants.sale import pass_chance
+from nightmarket.games.merchants.rules.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import EventLine, Scene
 from nightmarket.tui.games.merchants import card_text

@@ -7,7 +7,7 @@ import pytest
 from textual.geometry import Region
 
 from nightmarket.games.catalogue import house_pack, installed_games
-from nightmarket.games.merchants.arrange import best_faults
+from nightmarket.games.merchants.rules.arrange import best_faults
 from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.tui.games import table_parts
 from nightmarket.tui.games.board import Scene

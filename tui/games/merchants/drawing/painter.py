@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from nightmarket.games.merchants.money import MOST_CONVICTIONS
-from nightmarket.games.merchants.sale import pass_chance
+from nightmarket.games.merchants.rules.money import MOST_CONVICTIONS
+from nightmarket.games.merchants.rules.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView, SlotView
 from nightmarket.tui.games.board import Scene
 from nightmarket.tui.games.merchants import card_text

@@ -6,8 +6,8 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from nightmarket.games.event_log import Event
-from nightmarket.games.merchants.sale import pass_chance
-from nightmarket.games.merchants.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
+from nightmarket.games.merchants.rules.sale import pass_chance
+from nightmarket.games.merchants.rules.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView, SaleView
 from nightmarket.tui.games.merchants import card_text
 from nightmarket.tui.games.merchants.choices import MerchantsChoices, expected_passes

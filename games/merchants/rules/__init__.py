@@ -1,0 +1,1 @@
+"""The parts of the rulebook, each as functions that change a position."""

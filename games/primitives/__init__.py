@@ -1,0 +1,1 @@
+"""The small data structures that compiled rules are built from."""
