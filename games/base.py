@@ -228,7 +228,6 @@ class RulesState(State):
 
     def play(self, move: str) -> None:
         """Play one of the actor's legal moves, unchecked."""
-        self.rules._chance, self.rules._log = self.chance, self.log  # a replay may have replaced them
         if move == PASS and self.actor != self.rules.asked[-1]:
             self.actor = self.asked()[1]
             return

@@ -14,9 +14,13 @@ from nightmarket import Bot
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
 from nightmarket.games.catalogue import installed_games, make_setup
+from nightmarket.games.chance import SeededChance
+from nightmarket.games.match import Match
 from nightmarket.games.records import replay
 from nightmarket.net.admission.settings import HostSettings
+from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.tournaments.config.file import read_tournament
+from nightmarket.tui.games.general.board import GeneralBoard
 from tests.docs.manual import ROOT, blocks
 
 
@@ -32,6 +36,10 @@ def test_python_runs_and_its_bots_play_both_games(text):
     classes = [value for value in names.values() if isinstance(value, type) and value.__module__ == "manual"]
     assert classes or names["env"].agents == []
     for bot in classes:
+        if issubclass(bot, GeneralBoard):
+            board = bot(SeatFeed(Match(make_setup("merchants", 3), SeededChance(1)), "1", 0).start(list("abc"), 1))
+            assert board.describe_event({"kind": "challenge", "seat": 1}).text == "b called it a lie!"
+            continue
         assert issubclass(bot, Bot)
         for game in installed_games():
             seats = [lambda _game, bot=bot: bot(), load_bot("steady"), load_bot("steady")]

@@ -10,7 +10,7 @@ from bisect import bisect_left, bisect_right
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from nightmarket.games.base import State
+from nightmarket.games.base import RulesState, State
 from nightmarket.games.chance import Chance, ReplayChance, SeededChance
 from nightmarket.games.event_log import SPECTATOR, Event, EventLog
 from nightmarket.games.match import Match
@@ -181,6 +181,8 @@ class ReplayTimeline:
 
 def play_on_with(state: State, chance: Chance, log: EventLog | None) -> None:
     state.chance, state.log = chance, log
+    if isinstance(state, RulesState):  # its rules draw and announce through references of their own
+        state.rules._chance, state.rules._log = chance, log
 
 
 def _copy_without_log(state: State) -> State:
