@@ -174,7 +174,7 @@ class WriteQueries(ReadQueries):
         self.db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (player, msgpack.packb(settings)))
 
     def save_table(self, table: str, packed: bytes) -> None:
-        query = "INSERT INTO tables (id, saved) VALUES (?, ?) ON CONFLICT DO UPDATE SET saved = excluded.saved"
+        query = "INSERT INTO tables (id, saved) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET saved = excluded.saved"
         self.db.execute(query, (int(table), packed))
         if (saved := _readable(packed)) and saved.deal is not None:
             rows = [
