@@ -72,6 +72,20 @@ def read_database(path: Path, kind: DatabaseKind, **options: Any) -> Iterator[sq
         yield db
 
 
+def is_damaged(db: sqlite3.Connection) -> bool:
+    """Reads the whole file."""
+    try:
+        return bool(db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok")
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+        return True
+
+
+def is_damage(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
 def version_of(db: sqlite3.Connection) -> int:
     """How many migrations it has had."""
     return int(db.execute("PRAGMA user_version").fetchone()[0])

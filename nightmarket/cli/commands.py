@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import nightmarket
-from nightmarket.cli import bot, game, host, open_menu, pack, play, replay, tournament
+from nightmarket.cli import backup, bot, game, host, open_menu, pack, play, replay, tournament
 
 app = typer.Typer(
     add_completion=False,
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(play.play)
 app.command()(play.join)
 app.command()(host.host)
+app.command()(backup.backup)
 app.command()(replay.replay)
 app.add_typer(bot.app, name="bot")
 app.add_typer(game.app, name="game")

@@ -3,7 +3,6 @@
 import re
 import shlex
 import shutil
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing, redirect_stdout
@@ -28,7 +27,7 @@ FIRST_SCREENS = {
 IN_PROCESS = r"nightmarket (pack (new|check)|tournament (logs|report)) "
 CUT_SHORT = {"pack balance": " --games 20", "tournament compare": " --max-deals 2", "tournament run": " --workers 1"}
 LINES = [line for line in shell_lines() if line.can_run]
-BACKUP = [line for line in LINES if "/srv/backup" in line.text]
+BACKUP = [line for line in LINES if line.page == "docs/hosting/backups.md"]
 
 
 def with_one_deal(tournament):
@@ -131,16 +130,17 @@ def test_every_command_runs(started, tmp_path, monkeypatch):
     assert {path.name for path in tmp_path.glob("*.html")} == {"example.html", "friday.html"}
 
 
-@pytest.mark.skipif(shutil.which("sqlite3") is None, reason="SQLite's own command is not installed")
-def test_a_running_host_is_backed_up(host_process, tmp_path):
-    data, backup = tmp_path / "data", tmp_path / "backup"
-    host_process()
-    (data / "host.toml").touch()
-    backup.mkdir()
-    script = "\n".join(line.text for line in BACKUP)
-    script = script.replace("/var/lib/nightmarket", "data").replace("/srv/backup", "backup")
-    subprocess.run(["sh", "-ec", script], cwd=tmp_path, check=True)
-    assert {path.name for path in backup.iterdir()} == {"host.db", "host.toml", "ssh_host_ed25519_key"}
-    assert not (backup / "host.db").stat().st_mode & 0o077
-    with closing(sqlite3.connect(backup / "host.db")) as copy:
-        assert copy.execute("SELECT count(*) FROM answers").fetchone() == (0,)
+def test_a_running_host_is_backed_up_and_restored(host_process, tmp_path):
+    def type(lines):
+        script = f'nightmarket() {{ {shlex.join(NIGHTMARKET)} "$@"; }}\n' + "\n".join(line.text for line in lines)
+        script = script.replace("/var/lib/nightmarket", "data").replace("/srv/backup", "backup")
+        subprocess.run(["sh", "-ec", script], cwd=tmp_path, check=True)
+
+    def key(host):
+        return re.search(r"SHA256:\S+", host.printed)[0]
+
+    host = host_process()
+    type(BACKUP[:1])
+    host.close()
+    type(BACKUP[1:])
+    assert key(host_process()) == key(host)
