@@ -1,31 +1,84 @@
-"""Players' names, and when two look alike."""
+"""The one rule for the names of players, entrants and cards: what they may hold, and when two look alike.
+
+It rests on Unicode's data for invisible characters and for confusable ones (UTS 39).
+"""
+
+from __future__ import annotations
 
 import unicodedata
+from functools import cache
 
-from nightmarket.net.protocol.plain_text import plain
+import regex
 
-# Letters and signs that draw nothing.
-_BLANKS = dict.fromkeys(map(ord, "\u115f\u1160\u3164\uffa0\u2800\u034f\u17b4\u17b5"))
-# Cyrillic and Greek letters that pass for Latin ones, and Latin ones whose accent does not come off.
-_TWINS = str.maketrans("авекмнорстухіјѕԁԛԝӏαβεζηικμνορτυχøłđħŧıɡ", "abekmhopctyxijsdqwlabezhikmnoptyxoldhtig")
-_MOST_MARKS = 2
+_MOST_MARKS = 4  # on one letter; Indic and Tibetan syllables need several
+# Invisible characters that spelling needs.
+_NEEDED = (
+    r"(?<=\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?)\u200d(?=\p{Extended_Pictographic})"  # joined emoji
+    r"|(?<=[\p{ccc=Virama}\p{Joining_Type=D}]\p{M}*)[\u200c\u200d](?=\p{L})"  # Indic and Arabic scripts
+    r"|(?<=\U0001f3f4)[\U000e0030-\U000e007a]{4,6}\U000e007f"  # a region's flag
+)
+_NEEDED_SELECTOR = r"(?<=\p{Extended_Pictographic}|\p{Ideographic})\p{Variation_Selector}|\ufe0f(?=\u20e3)"
+_INVISIBLE = r"[\p{Default_Ignorable_Code_Point}\u2800]"  # the last is Braille's blank
+_CONTROLS = regex.compile(rf"({_NEEDED}|[\t\n])|[\p{{Cc}}\p{{Cf}}\p{{Cs}}\p{{Zl}}\p{{Zp}}]")
+_BLANKS = regex.compile(rf"({_NEEDED}|{_NEEDED_SELECTOR})|{_INVISIBLE}")
+_TALL_MARKS = regex.compile(rf"(\p{{M}}{{{_MOST_MARKS}}})\p{{M}}+")
+# Accents belong to no script of their own. A kana's voicing mark or an Indic vowel sign makes another letter.
+_IGNORED = regex.compile(rf"(?V1){_INVISIBLE}|\s|[[\p{{M}}&&\p{{Script=Inherited}}]--[\u3099\u309a]]")
+_WORD = regex.compile(r"[\p{L}\p{N}_](?:[\p{L}\p{M}\p{N}_-]|[\u200c\u200d])*")
+
+
+def without_controls(text: str) -> str:
+    """Without anything that a terminal would obey, such as escapes and direction overrides. Tabs and newlines stay."""
+    return text if text.isprintable() else _CONTROLS.sub(r"\1", text)
 
 
 def clean_name(name: str) -> str:
-    """The name as others will see it: no blanks, and no tower of accents."""
-    kept, marks = [], 0
-    for char in unicodedata.normalize("NFC", name).translate(_BLANKS):
-        marks = marks + 1 if _is_mark(char) else 0
-        if marks <= _MOST_MARKS:
-            kept.append(char)
-    return plain("".join(kept))
+    """The name as others will see it: one line in one normal form, with no blanks and no tower of accents."""
+    visible = _BLANKS.sub(r"\1", without_controls(name))
+    return " ".join(_TALL_MARKS.sub(r"\1", unicodedata.normalize("NFC", visible)).split())
 
 
-def skeleton(name: str) -> str:
-    """The same for names that differ only in case, width, accents, spaces or invisible characters."""
-    bare = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", clean_name(name)).casefold())
-    return "".join(char for char in bare if not _is_mark(char) and not char.isspace()).translate(_TWINS)
+def is_word(name: str) -> bool:
+    """Letters and digits of any script, with their marks, and `-` and `_`."""
+    return _WORD.fullmatch(name) is not None and without_controls(name) == name
 
 
-def _is_mark(char: str) -> bool:
-    return unicodedata.category(char) in ("Mn", "Me")
+def typed_form(name: str) -> str:
+    """The same however one name is typed: in any case, width or normal form. It is for finding a name."""
+    bare = regex.sub(_INVISIBLE, "", unicodedata.normalize("NFKC", without_controls(name)))
+    return " ".join(unicodedata.normalize("NFKC", bare.casefold()).split())
+
+
+def look_alike_keys(name: str) -> frozenset[str]:
+    """Names that share a key can pass for each other. A name that shows nothing has none.
+
+    One key cannot do: `I` looks like `l` and is the capital of `i`, yet `i` and `l` differ.
+    """
+    visible = without_controls(name)
+    return frozenset({_skeleton(_skeleton(visible).casefold()), _skeleton(typed_form(visible))} - {""})
+
+
+def look_alike(one: str, other: str) -> bool:
+    return not look_alike_keys(one).isdisjoint(look_alike_keys(other))
+
+
+def _skeleton(text: str) -> str:
+    """UTS 39's, without accents or spaces."""
+    return _IGNORED.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).translate(_prototypes())))
+
+
+@cache
+def _prototypes() -> dict[int, str]:
+    """The library lists each pair both ways, so the prototype of a group is the member that all the others name."""
+    from confusable_homoglyphs.confusables import confusables_data
+
+    def unmarked(text: str) -> str:
+        return text.strip("\u200e")  # it wraps right-to-left letters in direction marks
+
+    prototypes = {}
+    for written, similar in confusables_data.items():
+        source, target = unmarked(written), unmarked(similar[0]["c"])
+        is_pair = len(confusables_data[similar[0]["c"]]) == 1
+        if len(source) == len(similar) == 1 and (not is_pair or len(target) > 1 or target < source):
+            prototypes[ord(source)] = target
+    return prototypes

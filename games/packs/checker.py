@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from typing import Any, Final
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.checking import BadValue, FileChecker, Reader, as_is, known_version, one_of, text, value_of
+from nightmarket.games.names import is_word, without_controls
 
 PACK_FORMAT: Final = 1
 MAX_DECK: Final = 500
@@ -20,10 +22,16 @@ class BadPack(BadInput):
     """Its message lists every mistake."""
 
 
+def composed(word: str) -> str:
+    """With each accent joined to its letter. A word without marks stays as it is, since stored moves may hold it."""
+    has_marks = any(unicodedata.category(char).startswith("M") for char in word)
+    return unicodedata.normalize("NFC", word) if has_marks else word
+
+
 def identifier(value: Any) -> str:
     """Ids are words in move strings, so they hold no spaces or signs."""
-    word = text(value)
-    if len(word) > MAX_TEXT or not re.fullmatch(r"\w[\w-]*", word):
+    word = composed(text(value))
+    if len(word) > MAX_TEXT or not is_word(word):
         raise BadValue(f"must be one word of up to {MAX_TEXT} letters, digits, - or _, not {quoted(value)}")
     return word
 
@@ -40,7 +48,7 @@ def names(value: Any) -> dict[str, str]:
         words = " ".join(text(name).split())
         if len(words) > MAX_TEXT:
             raise BadValue(f"has {len(words)} characters, over the limit of {MAX_TEXT}")
-        if not words.isprintable():
+        if without_controls(words) != words:
             raise BadValue(f"{quoted(words)} holds a control or invisible character")
         if words:
             clean[language[1].lower() + (f"-{language[2].upper()}" if language[2] else "")] = words

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 from nightmarket.games.errors import quoted
+from nightmarket.games.names import clean_name, look_alike_keys
 from nightmarket.net.admission.control import Peer
 from nightmarket.net.admission.settings import HostSettings
-from nightmarket.net.host.names import clean_name, skeleton
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.queries import PlayerRow, ReadQueries, WriteQueries
 from nightmarket.net.host.storage.store import HostStore
@@ -72,7 +72,7 @@ class Players:
             db.note_login(row.id, hello.kind, token_hash, ssh_only)
             return row
         name = self._free_name(db, hello.name, hello.any_name, "Guest" if peer.guest else "Player")
-        number = db.add_player(name, skeleton(name), hello.kind, peer.guest, peer.key, token_hash, ssh_only)
+        number = db.add_player(name, hello.kind, peer.guest, peer.key, token_hash, ssh_only)
         return PlayerRow(number, name, hello.kind, peer.guest, ssh_only)
 
     def get(self, number: int) -> Player | None:
@@ -94,14 +94,14 @@ class Players:
     async def rename(self, player: Player, wanted: str) -> None:
         def write(db: WriteQueries) -> str:
             name = self._free_name(db, wanted, any_name=False, owner=player.id)
-            db.rename_player(player.id, name, skeleton(name))
+            db.rename_player(player.id, name)
             return name
 
         player.name = await self._store.writer.commit(write)
 
     async def mute(self, player: Player, name: str, on: bool) -> None:
         def write(db: WriteQueries) -> dict[int, str]:
-            other = db.find_player("skeleton", skeleton(name))
+            other = next(iter(db.players_called(name)), None)
             if other is None or other.id == player.id:
                 raise Refusal(ErrorReason.NO_OTHER_PLAYER, name=quoted(name))
             if on and len(db.mutes(player.id)) >= MAX_MUTES:
@@ -121,16 +121,20 @@ class Players:
     ) -> str:
         name, most = clean_name(wanted), self._settings.limits.name_chars
         if any_name:
-            stem = name[: most - 7].rstrip() if skeleton(name) else nameless
+            stem = name[: most - 7].rstrip() if look_alike_keys(name) else nameless
             numbers = [*range(2, 30), *(secrets.randbelow(10**6) for _ in range(9))]
-            choices = [name[:most].rstrip() if skeleton(name) else f"{nameless} 1", *(f"{stem} {n}" for n in numbers)]
-        elif skeleton(name) and len(name) <= most:
+            choices = [
+                name[:most].rstrip() if look_alike_keys(name) else f"{nameless} 1",
+                *(f"{stem} {n}" for n in numbers),
+            ]
+        elif look_alike_keys(name) and len(name) <= most:
             choices = [name]
         else:
             raise Refusal(ErrorReason.NAME_LENGTH, most=most)
         for choice in choices:
-            holder = db.find_player("skeleton", skeleton(choice))
-            if holder is None or holder.id == owner:
+            holders = {holder.id: holder.name for holder in db.players_called(choice)}
+            # The second case is for look-alikes that an earlier release let in.
+            if holders.keys() <= {owner} or (owner is not None and holders.get(owner) == choice):
                 return choice
         raise Refusal(ErrorReason.NAME_TAKEN, name=name)
 

@@ -11,13 +11,13 @@ from itertools import count
 
 from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.names import look_alike
 from nightmarket.games.packs.library import PackLibrary
 from nightmarket.games.records import replay
 from nightmarket.net.admission.control import AdmissionControl
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.lobby import Lobby
-from nightmarket.net.host.names import skeleton
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.store import HostStore
@@ -169,7 +169,8 @@ class TableManager:
         removable = [
             seat for seat in table.seats if seat.player is not player and (seat.player or not table.game_runner)
         ]
-        seat = next((seat for seat in removable if skeleton(seat.name) == skeleton(name)), None)
+        alike = [seat for seat in removable if look_alike(seat.name, name)]
+        seat = min(alike, key=lambda seat: seat.name != name, default=None)
         if seat is None:
             raise Refusal(ErrorReason.NOBODY_TO_REMOVE, name=quoted(name))
         with table.outbox.step():

@@ -25,7 +25,8 @@ def differences(stored: Tournament, given: Tournament) -> list[str]:
     found = []
     for key, now in here.items():
         was = there[key]
-        if now == was or key in FREE_KEYS:
+        # The first release dropped the joiners from a name's emoji.
+        if now == was or key in FREE_KEYS or (key.endswith("name") and _is_same_name(was, now)):
             continue
         why = ""
         if key in extendable and None not in (was, now):
@@ -43,6 +44,10 @@ def differences(stored: Tournament, given: Tournament) -> list[str]:
             why = f" (to go on, install {release} release of {given.package or given.game})"
         found.append(f"{key}: {change}{why}")
     return found
+
+
+def _is_same_name(stored: str, given: str) -> bool:
+    return stored == given.replace("\u200d", "").replace("\u200c", "")
 
 
 def _shown(value: object) -> str:

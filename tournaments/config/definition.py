@@ -9,7 +9,9 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from nightmarket.games.catalogue import Setup, check_stored_game, make_setup
+from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.messages import Message
+from nightmarket.games.names import look_alike_keys
 from nightmarket.tournaments.reasons import RunReason, english
 
 FILL: Final = -1
@@ -88,6 +90,17 @@ class Tournament(Struct, frozen=True, kw_only=True):
     @property
     def scored_by(self) -> Score:
         return self.score or "wins"
+
+    def refuse_look_alikes(self) -> None:
+        """Only before the first game, so that entrants keep the names that an earlier release let them have."""
+        holders: dict[str, int] = {}
+        for number, entrant in enumerate(self.entrants, 1):
+            for key in look_alike_keys(entrant.name):
+                if (first := holders.setdefault(key, number)) != number:
+                    raise BadInput(
+                        f"{self.file or self.name}: entrant {number} ({quoted(entrant.name)}): name: it looks like "
+                        f"that of entrant {first} ({quoted(self.entrants[first - 1].name)}); give each its own"
+                    )
 
     def setup(self) -> Setup:
         check_stored_game(self.game, self.rules_version, self.package)

@@ -26,6 +26,7 @@ from nightmarket.games.files.checking import (
     whole,
 )
 from nightmarket.games.files.reading import read_toml
+from nightmarket.games.names import look_alike_keys, typed_form
 from nightmarket.games.packs.pack_file import load_pack
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.bot_files import bot_file
@@ -134,8 +135,8 @@ def _check_challengers(
     checker: FileChecker, written: tuple[str, ...], entrants: tuple[Entrant, ...]
 ) -> tuple[str, ...]:
     """Their names as the entrants spell them, in the entrants' order."""
-    names = {entrant.name.casefold(): entrant.name for entrant in entrants}
-    wanted = {plain(name).casefold(): name for name in written}
+    names = {typed_form(entrant.name): entrant.name for entrant in entrants}
+    wanted = {typed_form(name): name for name in written}
     for key, name in wanted.items():
         if key not in names:
             advice = f"; {suggestion(key, names.values())}" if names else ""
@@ -184,7 +185,7 @@ def _filled(value: Any) -> str:
 
 def _name(value: Any) -> str:
     name = plain(_filled(value))
-    if not 0 < len(name) <= MAX_NAME_LENGTH:
+    if not look_alike_keys(name) or len(name) > MAX_NAME_LENGTH:
         raise BadValue(f"must have 1 to {MAX_NAME_LENGTH} visible characters")
     if name.startswith("(fill"):
         raise BadValue("names that begin with (fill are kept for the fill bot")

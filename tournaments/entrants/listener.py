@@ -15,6 +15,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.names import typed_form
 from nightmarket.net.admission.control import Peer
 from nightmarket.net.admission.settings import HostSettings, Limits
 from nightmarket.net.client.connection_reasons import cause_of
@@ -204,4 +205,4 @@ async def _listening(listen: Awaitable[int], port: int, key: str) -> int:
 
 
 def _is_called(given: object, name: str) -> bool:
-    return isinstance(given, str) and plain(given[:200]).casefold() == name.casefold()
+    return isinstance(given, str) and typed_form(given[:200]) == typed_form(name)

@@ -228,6 +228,7 @@ def open_to_run(path: Path, tournament: Tournament) -> Iterator[TournamentStore]
     with write_database(path, TOURNAMENT_DATABASE) as connection:
         store = TournamentStore(connection, path)
         if not store.count():  # with no game played, start afresh: the entrants may have changed
+            tournament.refuse_look_alikes()
             connection.execute("DELETE FROM rounds")
             connection.execute("DELETE FROM facts WHERE name != 'secret'")
         elif found := differences(store.tournament(), store.with_its_defaults(tournament)):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.names import typed_form
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import FILL, Tournament
 from nightmarket.tournaments.entrants.child_process import shown_output
@@ -31,7 +32,7 @@ def find_game(store: TournamentStore, written: str) -> GameKey:
 
 def find_entrant(tournament: Tournament, written: str) -> int:
     for number in (*range(len(tournament.entrants)), FILL):
-        if tournament.entrant(number).name.casefold() == plain(written).casefold():
+        if typed_form(tournament.entrant(number).name) == typed_form(written):
             return number
     names = ", ".join(entrant.name for entrant in tournament.entrants)
     raise BadInput(f"there is no entrant {quoted(written)}; choose from: {names}")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len, set_cell_size, split_graphemes
 from rich.segment import Segment
 from textual import events
 from textual.filter import LineFilter
@@ -40,7 +40,8 @@ def clip(text: str, width: int) -> str:
 @lru_cache(maxsize=1024)
 def cells(text: str) -> tuple[str, ...]:
     """What each cell that `text` covers holds."""
-    return tuple(cell for char in text for cell in (char, "")[: cell_len(char)])
+    spans, _ = split_graphemes(text)
+    return tuple(cell for start, end, width in spans for cell in (text[start:end], "")[:width])
 
 
 def first_that_fits(width: int, *texts: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgpack
 import msgspec
 
+from nightmarket.games.names import look_alike_keys, without_controls
 from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.protocol.frames import Frame
 
@@ -49,9 +50,16 @@ class ReadQueries:
         return [str(row[0]) for row in self.db.execute(query, values)]
 
     def find_player(self, column: str, value: object) -> PlayerRow | None:
-        assert column in ("id", "key", "token_hash", "skeleton")
+        assert column in ("id", "key", "token_hash")
         row = self._one(f"SELECT id, name, kind, guest, ssh_only FROM players WHERE {column} = ?", value)
         return None if row is None else PlayerRow(*row)
+
+    def players_called(self, name: str) -> list[PlayerRow]:
+        """All whose names look like this one, with the exact one first."""
+        keys = look_alike_keys(name)
+        query = f"""SELECT id, name, kind, guest, ssh_only FROM players WHERE id IN
+                    (SELECT player FROM name_keys WHERE key IN ({",".join("?" * len(keys))})) ORDER BY name != ?, id"""
+        return [PlayerRow(*row) for row in self.db.execute(query, (*keys, without_controls(name)))]
 
     def temporary_players(self) -> list[int]:
         """Guests, and those who have been away for long and never began a game."""
@@ -148,18 +156,20 @@ class ReadQueries:
 class WriteQueries(ReadQueries):
     """Inside a transaction, whose own changes its reads see."""
 
-    def add_player(
-        self, name: str, skeleton: str, kind: str, guest: bool, key: str | None, token_hash: bytes, ssh_only: bool
-    ) -> int:
-        values = (name, skeleton, kind, guest, key, token_hash, time.time(), ssh_only)
-        return self.db.execute("INSERT INTO players VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid or 0
+    def add_player(self, name: str, kind: str, guest: bool, key: str | None, token_hash: bytes, ssh_only: bool) -> int:
+        values = (name, name, kind, guest, key, token_hash, time.time(), ssh_only)
+        player = self.db.execute("INSERT INTO players VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid or 0
+        self.rename_player(player, name)
+        return player
 
     def note_login(self, player: int, kind: str, token_hash: bytes, ssh_only: bool) -> None:
         values = (kind, token_hash, ssh_only, time.time(), player)
         self.db.execute("UPDATE players SET kind = ?, token_hash = ?, ssh_only = ?, seen = ? WHERE id = ?", values)
 
-    def rename_player(self, player: int, name: str, skeleton: str) -> None:
-        self.db.execute("UPDATE players SET name = ?, skeleton = ? WHERE id = ?", (name, skeleton, player))
+    def rename_player(self, player: int, name: str) -> None:
+        self.db.execute("UPDATE players SET name = ?, unique_name = ? WHERE id = ?", (name, name, player))
+        self.db.execute("DELETE FROM name_keys WHERE player = ?", (player,))
+        self.db.executemany("INSERT INTO name_keys VALUES (?, ?)", [(key, player) for key in look_alike_keys(name)])
 
     def delete_players(self, players: list[int]) -> None:
         self.db.executemany("DELETE FROM players WHERE id = ?", [(player,) for player in players])

@@ -46,6 +46,21 @@ CREATE TABLE seats (  -- of games that have started and have no result
 ) WITHOUT ROWID;
 CREATE INDEX seats_by_table ON seats ("table");
 """
+_VERSION_3 = """
+-- Names that an earlier rule told apart may share a key.
+CREATE TABLE name_keys (
+    key TEXT, player INTEGER REFERENCES players ON DELETE CASCADE, PRIMARY KEY (key, player)
+) WITHOUT ROWID;
+CREATE INDEX name_keys_by_player ON name_keys (player);
+-- SQLite cannot drop a unique column.
+ALTER TABLE players RENAME COLUMN skeleton TO unique_name;
+UPDATE players SET unique_name = ' ' || id;
+"""
+
+
+def _fill_name_keys(db: sqlite3.Connection) -> None:
+    for player, name in db.execute("SELECT id, name FROM players").fetchall():
+        WriteQueries(db).rename_player(player, name)
 
 
 def _fill_seats(db: sqlite3.Connection) -> None:
@@ -57,7 +72,11 @@ def _fill_seats(db: sqlite3.Connection) -> None:
 HOST_DATABASE = DatabaseKind(
     owner="host",
     application_id=0x4E4D4853,
-    migrations=(Migration(_VERSION_1), Migration(_VERSION_2, then=_fill_seats)),
+    migrations=(
+        Migration(_VERSION_1),
+        Migration(_VERSION_2, then=_fill_seats),
+        Migration(_VERSION_3, then=_fill_name_keys),
+    ),
     # On macOS, a plain sync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
     pragmas="PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",
     lock_suffix=".lock",

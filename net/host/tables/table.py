@@ -13,10 +13,10 @@ from datetime import UTC, datetime
 from functools import partial
 
 from nightmarket.games.catalogue import make_setup
+from nightmarket.games.names import look_alike, look_alike_keys
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.bots import Bots
-from nightmarket.net.host.names import skeleton
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.storage.queries import SavedResult
 from nightmarket.net.host.storage.saved import SavedTable
@@ -137,7 +137,7 @@ class Table:
         self.creator = self.creator or player
         self.outbox.tell(player, self._joined())
         for seat in self.seats:
-            if skeleton(seat.name) == skeleton(player.name):
+            if seat.player is None and look_alike(seat.name, player.name):
                 seat.name = self._bot_name()
         self.seats.append(TableSeat(player.name, player))
         self.add_bots(bots)
@@ -256,8 +256,11 @@ class Table:
         return joined
 
     def _bot_name(self) -> str:
-        taken = {skeleton(seat.name) for seat in self.seats}
-        free = [[name for name in group if skeleton(name) not in taken] for group in self._services.bots.nicknames()]
+        taken = {key for seat in self.seats for key in look_alike_keys(seat.name)}
+        free = [
+            [name for name in group if taken.isdisjoint(look_alike_keys(name))]
+            for group in self._services.bots.nicknames()
+        ]
         return secrets.choice([name for group in free if len(group) == max(map(len, free)) for name in group])
 
     def _is_attended(self) -> bool:
