@@ -14,7 +14,7 @@ from typing import Any, Final, NamedTuple
 from nightmarket.games.chance import Chance, SeededChance, Stream
 from nightmarket.games.errors import BadInput, IllegalMove, quoted
 from nightmarket.games.event_log import SPECTATOR, Event, EventLog, plain_copy
-from nightmarket.games.names import clean_name
+from nightmarket.games.names import without_controls
 from nightmarket.games.primitives.piles import take_at
 
 View = Mapping[str, Any]
@@ -294,7 +294,11 @@ class RulesGame(Game):
         if content.get("game") != self.name:
             raise BadInput(f'game: at the top, write game = "{self.name}"')
         pack_id = content.get("id")
-        if not isinstance(pack_id, str) or not 0 < len(pack_id) <= 40 or clean_name(pack_id) != pack_id:
+        if (
+            not isinstance(pack_id, str)
+            or not 0 < len(pack_id) <= 40
+            or " ".join(without_controls(pack_id).split()) != pack_id
+        ):
             raise BadInput('id: at the top, name the pack in 40 characters or fewer, as in id = "mine"')
         try:
             json.dumps(content)  # records and frames carry it

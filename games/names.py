@@ -38,6 +38,11 @@ def clean_name(name: str) -> str:
     return " ".join(_TALL_MARKS.sub(r"\1", unicodedata.normalize("NFC", visible)).split())
 
 
+def composed(word: str) -> str:
+    """With each accent joined to its letter. A word without marks stays as it is, since stored moves may hold it."""
+    return unicodedata.normalize("NFC", word) if regex.search(r"\p{M}", word) else word
+
+
 def is_word(name: str) -> bool:
     """Letters and digits of any script, with their marks, and `-` and `_`."""
     return _WORD.fullmatch(name) is not None and without_controls(name) == name

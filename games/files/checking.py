@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import Any, Final
 
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.names import composed
 
 MAX_TEXT_CHARS: Final = 128
 MAX_SHOWN: Final = 60
@@ -94,7 +95,7 @@ def value_of(raw: Mapping[Any, Any], key: str) -> Any:
 
 
 def _key(written: object, known: Iterable[str]) -> str:
-    key = str(written).strip().lower()
+    key = composed(str(written).strip()).lower()
     return key if key in known else key.replace("-", "_")
 
 
@@ -154,7 +155,7 @@ def one_of(choices: Iterable[str], what: str = "value") -> Reader:
     known = {choice.lower(): choice for choice in choices}
 
     def read(value: Any) -> str:
-        word = text(value).lower()
+        word = composed(text(value)).lower()
         for spelling in (word, "-".join(word.replace("_", " ").split())):
             if spelling in known:
                 return known[spelling]

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from typing import Any, Final
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.checking import BadValue, FileChecker, Reader, as_is, known_version, one_of, text, value_of
-from nightmarket.games.names import is_word, without_controls
+from nightmarket.games.names import composed, is_word, without_controls
 
 PACK_FORMAT: Final = 1
 MAX_DECK: Final = 500
@@ -20,12 +19,6 @@ CardKeys = dict[str, Any]
 
 class BadPack(BadInput):
     """Its message lists every mistake."""
-
-
-def composed(word: str) -> str:
-    """With each accent joined to its letter. A word without marks stays as it is, since stored moves may hold it."""
-    has_marks = any(unicodedata.category(char).startswith("M") for char in word)
-    return unicodedata.normalize("NFC", word) if has_marks else word
 
 
 def identifier(value: Any) -> str:

@@ -192,3 +192,23 @@ def test_what_plays_but_looks_like_a_slip_is_doubted():
         f"customers want {item['id']}, but its count is 0.",
         f"the line of quest {quest['number']} is not straight.",
     ]
+
+
+@pytest.mark.parametrize(("written", "kept"), [("खीर", "खीर"), ("cre\u0300me", "crème")])
+def test_an_id_is_a_word_of_any_script_in_any_normal_form(tmp_path, written, kept):
+    text = (
+        house_pack_text("pawnshop")
+        .replace('"lamp"', f'"{written}"')
+        .replace("lamp", kept)
+        .replace("red:", "re\u0301d:")
+    )
+    path = tmp_path / "pack.toml"
+    path.write_text(text.replace('"red"', '"réd"').replace("\nred =", '\n"re\u0301d" ='), encoding="utf-8")
+    content = load_pack(path).content
+    assert content["items"][0]["id"] == kept and f"réd:{kept}+phone" in content["customers"] and content["board"]["réd"]
+
+
+@pytest.mark.parametrize("name", ["🫨 Jelly", "👩\u200d🍳 Chef"])
+def test_a_cards_name_may_hold_any_emoji(tmp_path, name):
+    content = load_pack(edited(tmp_path, "merchants", ("Fried Dough", name))).content
+    assert content["products"][0]["name"]["en"] == name

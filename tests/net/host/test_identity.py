@@ -1,6 +1,11 @@
 import asyncio
 import logging
+import shutil
 import socket
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -97,3 +102,25 @@ async def test_settings_are_kept_for_their_owner_alone_within_limits(venue):
         assert (await ann.refused("settings", settings=too_much))["code"] == "bad_message"
     assert (await over_ssh(venue, "ann", "SHA256:one")).welcome["settings"] == settings
     assert (await over_ssh(venue, "bo", "SHA256:two")).welcome["settings"] == {}
+
+
+async def test_a_joined_emoji_stays_whole_and_a_voiced_kana_is_another_letter(venue):
+    for name in ("👩\u200d💻", "カキ", "カギ"):
+        assert (await venue.player(name)).welcome["name"] == name
+
+
+async def test_players_whose_stored_names_now_look_alike_keep_them(venue, tmp_path):
+    path = shutil.copy(Path(__file__).parents[2] / "samples/759d457/host.db", tmp_path)
+    with closing(sqlite3.connect(path)) as db, db:
+        for number, name in enumerate(["Alice", "AIice"], 10):
+            row = (number, name, name.lower(), f"SHA256:{name}", name.encode(), time.time())
+            db.execute("INSERT INTO players VALUES (?, ?, ?, 'human', 0, ?, ?, ?)", row)
+    await venue.open(path=Path(path))
+    first, second = [await over_ssh(venue, "x", f"SHA256:{name}") for name in ("Alice", "AIice")]
+    assert [first.welcome["name"], second.welcome["name"]] == ["Alice", "AIice"]
+    first.send("mute", name="AIice")
+    assert (await first.expect("muted"))["names"] == ["AIice"]
+    second.send("rename", name="AIice")
+    assert (await second.expect("welcome"))["name"] == "AIice"
+    assert (await second.refused("rename", name="Alice"))["code"] == "name_taken"
+    assert (await (await venue.player("newcomer")).refused("rename", name="A1ice"))["code"] == "name_taken"

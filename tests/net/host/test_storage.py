@@ -141,7 +141,7 @@ async def test_a_move_is_shown_only_after_its_sync_and_the_host_answers_meanwhil
 
 async def test_writes_that_wait_share_one_commit_and_one_fault_fails_no_other(tmp_path):
     def add(name):
-        return store.writer.commit(lambda db: db.add_player(name, name, "bot", False, None, name.encode(), False))
+        return store.writer.commit(lambda db: db.add_player(name, "bot", False, None, name.encode(), False))
 
     with closing(HostStore(tmp_path / "host.db")) as store:
         with held_commits(store) as (reached, commits):
