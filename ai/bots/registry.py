@@ -32,7 +32,7 @@ class Setting:
         except ValueError:
             pass
         number = "a whole number" if self.kind is int else "a number"
-        raise BadInput(f"{key} must be {number} from {self.least:g} to {self.most:g}, not {quoted(text)}")
+        raise BadInput(f"{key} must be {number} from {self.least:,.12g} to {self.most:,.12g}, not {quoted(text)}")
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def _attributes(thing: object) -> dict[str, Any]:
 
 
 def first_difference(one: Any, other: Any, path: str = "") -> str:
-    """Where two unequal pieces of plain data part, as in "view.hand[0] is 1 against 2"."""
+    """Where two unequal pieces of plain data part, as in "view.hand[0] is 1 in one and 2 in the other"."""
     if isinstance(one, dict) and isinstance(other, dict):
         for key in one | other:
             if key not in one or key not in other:
@@ -64,4 +64,4 @@ def first_difference(one: Any, other: Any, path: str = "") -> str:
         for index, (ours, theirs) in enumerate(zip(one, other, strict=True)):
             if ours != theirs:
                 return first_difference(ours, theirs, f"{path}[{index}]")
-    return f"{path} is {quoted(one, _SHOWN)} against {quoted(other, _SHOWN)}"
+    return f"{path} is {quoted(one, _SHOWN)} in one and {quoted(other, _SHOWN)} in the other"

@@ -73,7 +73,8 @@ def find_leak(
             games.reach(seed, played.moves, count)
             for real, other in zip(truth[count], sights, strict=False):
                 if real != other:
-                    kind = f"at the event {real['event']['kind']!r}, " if "event" in real else ""
+                    is_in_event = real.get("event") != other.get("event")
+                    kind = f"at the event {real['event']['kind']!r}, " if is_in_event and "event" in real else ""
                     return kind + first_difference(real, other).replace(".", "", 1)
     if not any_differs:
         raise CheckFailed(

@@ -86,7 +86,7 @@ def list_bots() -> None:
         if games := [game for game in installed_games() if plays_at_random(name, game)]:
             print(f"{'':<{width}}  It plays at random in: {', '.join(games)}.")
         for key, setting in builtin.settings.items():
-            print(f"{'':<{width}}  Setting: {name}:{key}=N, from {setting.least:g} to {setting.most:g}.")
+            print(f"{'':<{width}}  Setting: {name}:{key}=N, from {setting.least:,.12g} to {setting.most:,.12g}.")
 
 
 @app.command()

@@ -47,7 +47,7 @@ def check(
     pack: Annotated[Path | None, typer.Option(metavar="FILE", help="Play with these cards.")] = None,
     patience: Annotated[float, typer.Option(min=0.1, metavar="S", help="Seconds that one move may take.")] = 10,
 ) -> None:
-    """Test a game's rules, copies, samples and secrets, and explain each failure. The status is 0 if it passes."""
+    """Test a game's rules, copies, samples and secrets. The status is 0 if it passes."""
     from nightmarket.games.catalogue import find_failure
     from nightmarket.games.conformance.suite import check_game
 

@@ -27,7 +27,7 @@ def test_a_game_with_cards_windows_and_hidden_moves_passes(high_card):
 FAULTS = {
     "a leaking view": (
         "def view(self, seat): return super().view(seat) | {'sum': sum(map(sum, self.dice))}",
-        r"A leak: .* view\.sum is \d+ against \d+",
+        r"A leak: .* view\.sum is \d+ in one and \d+ in the other",
     ),
     "a leaking event": (
         "def announce(self, kind, seat=None, secret=None, **public):\n"
