@@ -11,6 +11,7 @@ from nightmarket.net.ssh.fork_server import encode_request
 
 # All that a visitor's process inherits. The server's own terminal and locale must not colour theirs.
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "NIGHTMARKET_PACE")
+RETRY_SECONDS = 0.05
 
 
 class ForkClient:
@@ -20,6 +21,7 @@ class ForkClient:
         self._process: asyncio.subprocess.Process | None = None
         self._control: socket.socket | None = None
         self._starting = asyncio.Lock()
+        self._sending = asyncio.Lock()
 
     async def ready(self) -> socket.socket:
         """Start the fork server, or start it again if it has died."""
@@ -44,14 +46,25 @@ class ForkClient:
         self, pty: int, connection: socket.socket, environment: dict[str, str], arguments: dict[str, str]
     ) -> None:
         """Raises `OSError` if the fork server cannot take the request."""
-        request = [encode_request(environment, arguments)], [pty, connection.fileno()]
-        control = await self.ready()
-        try:
-            socket.send_fds(control, *request)
-        except ConnectionError:  # it has died so lately that the event loop has not heard
-            control.close()
-            self._control = None
-            socket.send_fds(await self.ready(), *request)
+        request = encode_request(environment, arguments), [pty, connection.fileno()]
+        async with self._sending:
+            try:
+                await self._send(*request)
+            except ConnectionError:  # it has died so lately that the event loop has not heard
+                if self._control is not None:
+                    self._control.close()
+                self._control = None
+                await self._send(*request)
+
+    async def _send(self, request: bytes, descriptors: list[int]) -> None:
+        """The socket holds a few dozen requests, and a crowd can come faster than it is forked."""
+        while True:
+            try:
+                socket.send_fds(await self.ready(), [request], descriptors)
+            except BlockingIOError:
+                await asyncio.sleep(RETRY_SECONDS)
+            else:
+                return
 
     async def close(self) -> None:
         if self._control is not None:

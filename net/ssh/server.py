@@ -24,6 +24,7 @@ from nightmarket.net.ssh.session import SshSession
 
 MAX_SESSIONS_EACH = 4
 GUEST_LOGIN = "play"
+BOT_LOGIN = "bot"  # is asked for no key, and so goes by a token
 
 
 def host_key(data: Path) -> asyncssh.SSHKey:
@@ -42,7 +43,9 @@ def host_key(data: Path) -> asyncssh.SSHKey:
         return asyncssh.read_private_key(path)
     except OSError as error:
         raise BadInput(f"{path}: cannot keep the SSH host key there ({cause_of(error)}); try another --data") from None
-    except asyncssh.KeyImportError:
+    except ValueError as error:
+        if str(error).startswith("Passphrase"):
+            raise BadInput(f"{path}: the host's key must have no passphrase; remove it with ssh-keygen -p") from None
         raise BadInput(f"{path}: not an SSH key; restore it, or delete it to have a new one made") from None
 
 
@@ -74,10 +77,13 @@ class SshServer:
             line_editor=False,
             agent_forwarding=False,
             gss_host=None,
+            # asyncssh would drop logins at random from the tenth on. `admission` limits them, and says why it refuses.
+            max_startups=None,
+            max_auth_tries=None,  # each certificate in a visitor's agent is a try
             login_timeout=self.listener.settings.limits.login_seconds,
             keepalive_interval=self.listener.settings.limits.silence_seconds / 3,
             keepalive_count_max=2,
-            tunnel=MeteredPort(self.listener),
+            tunnel=MeteredPort(self.listener),  # type: ignore[arg-type]  # it uses only `create_server`
         )
         return self._acceptor.get_port()
 
@@ -108,6 +114,7 @@ class _SshClientHandler(asyncssh.SSHServer):
         self._server = server
         self._sessions: set[SshSession] = set()
         self._offered_key: str | None = None
+        self._skips_auth = False
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection = conn
@@ -129,6 +136,10 @@ class _SshClientHandler(asyncssh.SSHServer):
             self._server.connections.remove(self._connection)
             self._server.listener.admission.release(self._peer)
 
+    def begin_auth(self, username: str) -> bool:
+        self._skips_auth |= username == BOT_LOGIN
+        return username != BOT_LOGIN
+
     def public_key_auth_supported(self) -> bool:
         return True
 
@@ -145,7 +156,8 @@ class _SshClientHandler(asyncssh.SSHServer):
         return True  # in, with no question asked
 
     def auth_completed(self) -> None:
-        self._peer = replace(self._peer, key=self._offered_key)
+        # A client can offer a key under one login, and then get in under the bots' without having signed.
+        self._peer = replace(self._peer, key=None if self._skips_auth else self._offered_key)
         try:
             self._server.listener.admission.check_ban(self._peer)
         except Refusal as refusal:
