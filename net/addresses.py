@@ -21,14 +21,20 @@ def is_local_address(text: str) -> bool:
     return address.is_loopback or address.is_link_local or any(address in network for network in _LOCAL)
 
 
-def _interfaces() -> list[ipaddress.IPv4Interface]:
+def _interfaces() -> list[ipaddress.IPv4Interface | ipaddress.IPv6Interface]:
     """The one that friends on the LAN most likely reach comes first."""
     adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: adapter.name.startswith(_VIRTUAL))
-    found = [ipaddress.IPv4Interface((ip.ip, ip.network_prefix)) for a in adapters for ip in a.ips if ip.is_IPv4]
-    return sorted(found, key=lambda interface: (interface.is_loopback, interface.is_link_local))
+    found = [
+        ipaddress.ip_interface(f"{ip.ip if ip.is_IPv4 else ip.ip[0]}/{ip.network_prefix}")
+        for adapter in adapters
+        for ip in adapter.ips
+    ]
+    # Another machine can use a link-local IPv6 address only with the name of an interface of its own.
+    usable = [interface for interface in found if interface.version == 4 or not interface.is_link_local]
+    return sorted(usable, key=lambda interface: (interface.ip.is_loopback, interface.is_link_local))
 
 
-def local_networks() -> list[ipaddress.IPv4Network]:
+def local_networks() -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
     return [interface.network for interface in _interfaces()]
 
 
@@ -40,4 +46,10 @@ def listening_addresses(bind: str | None) -> list[str]:
     """Where others can reach a host that listens on `bind`."""
     if bind is not None and not is_everywhere(bind):
         return [bind]
-    return [str(interface.ip) for interface in _interfaces() if not interface.is_loopback] or ["127.0.0.1"]
+    # `::` listens on IPv6 alone. With no `bind` both work, and IPv4 is the easier to type.
+    versions = [4, 6] if bind is None else [ipaddress.ip_address(bind).version]
+    outer = [interface.ip for interface in _interfaces() if not interface.ip.is_loopback]
+    for version in versions:
+        if found := [str(address) for address in outer if address.version == version]:
+            return found
+    return ["127.0.0.1" if 4 in versions else "::1"]

@@ -22,6 +22,7 @@ SERVICE = "_nightmarket._tcp.local."
 ADDRESS_SECONDS = 15
 REFRESH_SECONDS = 5
 MOST_MATCHES = 50
+UPDATE_SECONDS = 6.5  # RFC 6762 allows ten updates a minute
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ async def announce(bind: str | None, opened: HostAddresses, notices: AsyncIterat
                     else zeroconf.async_register_service(info, cooperating_responders=True)
                 )
                 said = notice
+                await asyncio.sleep(UPDATE_SECONDS)
 
 
 async def find_matches(bind: str | None) -> AsyncGenerator[list[FoundMatch], None]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import errno
+import ipaddress
 import logging
 import os
 import signal
@@ -108,13 +109,17 @@ def _greeting(opened: HostAddresses, host: Host) -> str:
     address = opened.join_address
     ways = [opened.ssh_line(), opened.join_line(), f"nightmarket bot run steady --connect {address}"]
     lines = ["Night Market is open. To join:", *(f"  {way}" for way in ways if way)]
+    is_loopback = ipaddress.ip_address(address.host).is_loopback
+    if is_loopback:
+        lines += [f"Only this machine can connect, since the host's address is {address.host}."]
     if host.settings.allows_plain_tcp:
         lines += [f"Plain TCP, on port {opened.port}, is open to every address, and is not encrypted."]
     else:
         lines += [f"Plain TCP, on port {opened.port}, is for local networks only."]
     if opened.ssh_port is not None:
-        if address.ssh_user is None:
-            lines += [f"From anywhere else, connect to {Address(address.host, opened.ssh_port, 'play')}"]
+        if address.ssh_user is None and not is_loopback:  # this address, being a local one, is of no use there
+            elsewhere = Address("HOST", opened.ssh_port, "play")
+            lines += [f"From other networks, connect to {elsewhere}, where HOST is this machine's public address."]
         lines += [f"SSH host key: {opened.fingerprint}"]
     if others := opened.addresses[1:]:
         lines += [f"This machine's other addresses: {', '.join(others)}"]
@@ -186,7 +191,7 @@ async def _notices(host: Host, title: str) -> AsyncIterator[Announcement]:
         game, free = (tables[0].options.setup.game.name, tables[0].free_seats()) if tables else ("", 0)
         people = sum(player.session is not None for player in host.players.present.values())
         yield Announcement(host.store.id, title, game, free, len(tables), people)
-        await asyncio.sleep(1)  # mDNS asks for no more than one announcement a second
+        await asyncio.sleep(1)  # a busy lobby changes far more often than it can be announced
         await changed.wait()
 
 

@@ -6,12 +6,15 @@ import subprocess
 import sys
 from contextlib import ExitStack, aclosing, suppress
 from secrets import token_hex
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.discovery import find_matches
-from nightmarket.net.host_process import HostProcess
+from nightmarket.net import discovery
+from nightmarket.net.discovery import Announcement, announce, find_matches
+from nightmarket.net.host_process import HostAddresses, HostProcess
 from tests.e2e.programs import NIGHTMARKET
 from tests.net.clients import WAIT, Client
 
@@ -47,6 +50,27 @@ async def test_a_match_is_listed_live_on_loopback_and_goes_when_it_stops(tmp_pat
             await ours(lambda mine: not mine)
     finally:
         await match.stop()
+
+
+async def test_a_busy_host_is_announced_ten_times_a_minute_at_most(monkeypatch):
+    now, sent_at, zeroconf = 0, [], AsyncMock()
+
+    async def sleep(seconds):
+        nonlocal now
+        now += seconds
+
+    async def notices():
+        while now < 300:
+            yield Announcement("id", "title", people=int(now))
+            await sleep(1)
+
+    zeroconf.__aenter__.return_value = zeroconf
+    for method in (zeroconf.async_register_service, zeroconf.async_update_service):
+        method.side_effect = lambda *_, **__: sent_at.append(now)
+    monkeypatch.setattr(discovery, "_open", lambda _bind: zeroconf)
+    monkeypatch.setattr(discovery, "asyncio", SimpleNamespace(sleep=sleep))
+    await announce("127.0.0.1", HostAddresses("id", ["127.0.0.1"], 7420), notices())
+    assert 8 <= max(sum(first <= at <= first + 60 for at in sent_at) for first in sent_at) <= 10
 
 
 LOOK = """
