@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from nightmarket.ai.bots.bot import BotDriver, BotFactory
 from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.parts import PartJoiner
 
 
 class ProtocolBot:
@@ -12,9 +13,13 @@ class ProtocolBot:
     def __init__(self, factory: BotFactory) -> None:
         self._factory = factory
         self._drivers: dict[str, BotDriver] = {}
+        self._parts = PartJoiner()
 
     def reply(self, frame: Frame) -> Frame | None:
         """Take a frame from the host, and return the answer if it needs one. The bot's exceptions pass through."""
+        if (whole := self._parts.take(frame)) is None:
+            return None
+        frame = whole
         if frame["type"] == "start":
             self._drivers[frame["table"]] = BotDriver(self._factory, frame)
         elif frame["type"] == "ask":

@@ -10,6 +10,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Connector, SshConnection, Unreachable, greet
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import BadFrame, Frame, ReceivedRefusal, message_in
+from nightmarket.net.protocol.parts import PartJoiner
 from nightmarket.net.protocol.tokens import Tokens
 
 FIRST_RETRY_SECONDS = 0.1
@@ -51,6 +52,7 @@ class ReconnectingConnection:
         self._hello = hello
         self._tables: set[str] = set()
         self._connection: Connection | None = None
+        self._parts = PartJoiner()
         self._heartbeat: float | None = None
         self._pinging: asyncio.TimerHandle | None = None
 
@@ -59,12 +61,12 @@ class ReconnectingConnection:
         connection = await self._connector()
         over_ssh = isinstance(connection, SshConnection)
         try:
-            hello = self._hello | {"token": self._tokens.to_offer(over_ssh), "tables": sorted(self._tables)[:16]}
+            hello = self._hello | {"token": self._tokens.to_offer(over_ssh), "tables": sorted(self._tables)}
             welcome = await greet(connection, self.name, self._kind, **hello)
         except BaseException:
             connection.close()
             raise
-        self._connection, self.ending = connection, ""
+        self._connection, self._parts, self.ending = connection, PartJoiner(), ""
         self.name = str(welcome.get("name"))
         self._tokens.keep(str(welcome.get("token")), over_ssh)
         # A client that would dial again pings, promised or not, so that the host's silence means something.
@@ -115,9 +117,16 @@ class ReconnectingConnection:
 
     async def _next(self, connection: Connection) -> Frame | None:
         try:
-            async with asyncio.timeout(self._heartbeat and 3 * self._heartbeat):
-                return await connection.receive()
-        except (TimeoutError, BadFrame):
+            while True:
+                async with asyncio.timeout(self._heartbeat and 3 * self._heartbeat):
+                    frame = await connection.receive()
+                if frame is None or (frame := self._parts.take(frame)) is not None:
+                    return frame
+        except BadFrame as bad:
+            if bad.code == "too_large":  # coming back would bring the same frame
+                self.ending, self._patience = bad.message, 0
+            return None
+        except TimeoutError:
             return None
 
     def _plan_ping(self) -> None:

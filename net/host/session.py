@@ -8,8 +8,9 @@ from nightmarket.net.admission.control import Peer, RateLimit
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.error_reasons import ErrorReason
-from nightmarket.net.protocol.frames import Refusal, encode
+from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import HostFrame
+from nightmarket.net.protocol.parts import encode_in_parts
 
 BYTES_PER_FRAME = 4096  # a larger frame counts as several
 MOST_REFUSALS = 100
@@ -34,13 +35,17 @@ class Session:
         self._settings = settings
         self._frames = RateLimit()
         self._refusals = 0
+        self._longest_frame = 0
 
     def send(self, frame: HostFrame) -> None:
-        self.send_encoded(encode(frame))
+        self.send_encoded(encode_in_parts(frame))
 
     def send_encoded(self, data: bytes) -> None:
         self.connection.send_encoded(data)
-        if self.connection.queued_bytes() > self._settings.limits.queued_bytes:
+        # A client that comes back is sent each of its games, and one that it watches, whole and at once.
+        self._longest_frame = max(self._longest_frame, len(data))
+        games_so_far = self._longest_frame * (self.max_tables + 1)
+        if self.connection.queued_bytes() > self._settings.limits.queued_bytes + games_so_far:
             self.ended = True
             self.connection.abort()
 

@@ -30,7 +30,7 @@ class HelloRequest(Request, frozen=True):
     updates: bool = False
     any_name: bool = False
     heartbeat: bool = False
-    tables: Few | None = None
+    tables: list[Short] | None = None
 
 
 class CreateRequest(Request, frozen=True):

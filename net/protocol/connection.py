@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import fcntl
 import socket
+import sys
+import termios
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Self
@@ -70,6 +73,13 @@ class Connection:
 
     def queued_bytes(self) -> int:
         return self._writer.transport.get_write_buffer_size()
+
+    def undelivered_bytes(self) -> int:
+        """What is queued, and on Linux what the system holds too, which can be megabytes."""
+        held = bytes(4)
+        with suppress(OSError, ValueError):  # another system, or it has closed
+            held = fcntl.ioctl(self._writer.get_extra_info("socket").fileno(), termios.TIOCOUTQ, held)
+        return self.queued_bytes() + int.from_bytes(held, sys.byteorder)
 
     def close(self) -> None:
         """Close once what is queued has been sent."""

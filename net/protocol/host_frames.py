@@ -52,6 +52,11 @@ class PongFrame(TypedDict):
     type: Literal["pong"]
 
 
+class PartFrame(TypedDict):
+    type: Literal["part"]
+    data: bytes
+
+
 # A game
 
 
@@ -245,6 +250,7 @@ HostFrame = (
     WelcomeFrame
     | ErrorFrame
     | PongFrame
+    | PartFrame
     | StartFrame
     | AskFrame
     | CancelFrame

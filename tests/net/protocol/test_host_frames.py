@@ -55,7 +55,7 @@ async def test_every_frame_of_a_host_has_its_type(venue, tmp_path, monkeypatch):
     await ann.catch_up()
     await (await venue.again(bo, tables=[table])).expect("result")
     sent = [frame for client in venue.clients for frame in client.seen]
-    assert check_conforming(sent) == TYPES.keys() - RUNNER_ONLY
+    assert check_conforming(sent) == TYPES.keys() - RUNNER_ONLY - {"part"}  # see test_long_games.py
 
 
 def test_every_frame_of_a_runner_has_its_type(tmp_path):
