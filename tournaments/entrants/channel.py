@@ -16,9 +16,9 @@ from nightmarket.net.protocol.frames import (
     body_length,
     check_hello,
     decode,
-    encode,
 )
 from nightmarket.net.protocol.host_frames import HostFrame, WelcomeFrame
+from nightmarket.net.protocol.parts import encode_in_parts
 
 MAX_UNSENT_BYTES = 4 * 1024 * 1024
 HEARTBEAT_POLL_SECONDS = 0.01
@@ -39,11 +39,14 @@ class Channel:
         self.heard_at: float | None = None  # kept up by the listener, for a peer that has promised a heartbeat
         self.unread = bytearray()
         self.unsent = bytearray()
+        self._longest_frame = 0  # which may hold a whole game
 
     def send(self, frame: HostFrame) -> None:
-        self.unsent += encode(frame)
+        data = encode_in_parts(frame)
+        self._longest_frame = max(self._longest_frame, len(data))
+        self.unsent += data
         self.flush()
-        if len(self.unsent) > MAX_UNSENT_BYTES:
+        if len(self.unsent) > MAX_UNSENT_BYTES + self._longest_frame:
             self.ended = True
 
     def flush(self) -> None:
