@@ -5,15 +5,18 @@ from __future__ import annotations
 import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable
+from itertools import islice, product
 
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.broadcast import Broadcast
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.tables.table import Table
 from nightmarket.net.protocol.error_reasons import ErrorReason
-from nightmarket.net.protocol.frames import Refusal, encode
+from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import ChatFrame, LobbyFrame
+from nightmarket.net.protocol.parts import encode_in_parts
 from nightmarket.net.protocol.plain_text import plain
 
 GATHER_SECONDS = 0.2  # changes within this time go out as one frame
@@ -37,18 +40,23 @@ class Lobby:
         self._settings = settings
         self._bots = bots
         self._packs = packs
-        self._watchers: set[Player] = set()
+        self._watchers: dict[Player, Session] = {}
+        self._broadcast = Broadcast()
         self._timer: asyncio.TimerHandle | None = None
         self._chat_history: deque[tuple[int, ChatFrame]] = deque(maxlen=CHAT_KEPT)
 
-    def show(self, player: Player, watch: bool) -> None:
-        (self._watchers.add if watch else self._watchers.discard)(player)
+    def show(self, player: Player, session: Session, watch: bool) -> None:
+        self.forget(player)
         frame = self.frame()
-        frame["chat"] = [line for who, line in self._chat_history if who not in player.muted]
-        player.send(frame)
+        session.send({**frame, "chat": [line for who, line in self._chat_history if who not in player.muted]})
+        if watch:
+            self._watchers[player] = session
+            self._broadcast.publish(frame)
+            self._broadcast.add(session)
 
     def forget(self, player: Player) -> None:
-        self._watchers.discard(player)
+        if (session := self._watchers.pop(player, None)) is not None:
+            self._broadcast.discard(session)
 
     def changed(self) -> None:
         if self._timer is None and (self._watchers or self.on_change):
@@ -56,6 +64,7 @@ class Lobby:
 
     def close(self) -> None:
         self._watchers.clear()
+        self._broadcast.close()
         self.on_change = None
         if self._timer is not None:
             self._timer.cancel()
@@ -68,13 +77,19 @@ class Lobby:
     def frame(self) -> LobbyFrame:
         tables = self.public_tables()
         online = [player for player in self._players.present.values() if player.session is not None]
-        online.sort(key=lambda player: (bool(player.tables), player.kind != "human"))
+        # Free people first. Each arrival asks for this, so the whole crowd is not sorted.
+        in_order = (
+            player
+            for seated, kind in product((False, True), ("human", "bot"))
+            for player in online
+            if player.kind == kind and bool(player.tables) == seated
+        )
         return {
             "type": "lobby",
             "tables": [table.describe() for table in tables[:MOST_LISTED]],
             "people": [
                 {"name": player.name, "kind": player.kind, "guest": player.guest, "seated": bool(player.tables)}
-                for player in online[:MOST_LISTED]
+                for player in islice(in_order, MOST_LISTED)
             ],
             "table_count": len(tables),
             "people_count": len(online),
@@ -93,16 +108,14 @@ class Lobby:
         line: ChatFrame = {"type": "chat", "table": table, "name": speaker.name, "text": plain(text)}
         if table is None:
             self._chat_history.append((speaker.id, line))
+        data = encode_in_parts(line)
         for listener in {speaker, *(self._watchers if table is None else at_table)}:
-            if speaker.id not in listener.muted:
-                listener.send(line)
+            if speaker.id not in listener.muted and listener.session is not None:
+                listener.session.send_encoded(data)
 
     def _send(self) -> None:
         self._timer = None
         if self._watchers:
-            data = encode(self.frame())
-            for watcher in self._watchers:
-                if watcher.session is not None:
-                    watcher.session.send_encoded(data)
+            self._broadcast.publish(self.frame())
         if self.on_change is not None:
             self.on_change()

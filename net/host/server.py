@@ -154,7 +154,8 @@ class Host(Listener):
         session.has_heartbeat = hello.heartbeat
         session.max_tables = min(hello.max_tables or 1, self.settings.limits.tables_per_player)
         log.info("%s came from %s with %s", player.name, session.peer.address, session.peer.key or "no key")
-        self.table_manager.arrived(player, hello.tables or [], lambda: self._welcome(player, session))
+        last_known = (hello.tables or [])[: self.settings.limits.tables_per_player]  # each may cost a replay
+        self.table_manager.arrived(player, last_known, lambda: self._welcome(player, session))
 
     def _welcome(self, player: Player, session: Session) -> None:
         limits = self.settings.limits
@@ -245,7 +246,7 @@ class Host(Listener):
             case client_frames.RematchRequest():
                 table_manager.rematch(player, session, request.table)
             case client_frames.LobbyRequest():
-                table_manager.lobby.show(player, request.watch)
+                table_manager.lobby.show(player, session, request.watch)
             case client_frames.ChatRequest():
                 at_table = [] if request.table is None else table_manager.listeners(player, request.table)
                 table_manager.lobby.say(player, session, request.text, request.table, at_table)

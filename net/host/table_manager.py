@@ -137,7 +137,7 @@ class TableManager:
         session.wants_updates = True  # there is nothing else to watch
         self._stop_watching(player)
         with table.outbox.step():
-            table.watch(player)
+            table.watch(player, session)
 
     def move(self, player: Player, move: client_frames.MoveRequest) -> bool:
         """False if the answer came too late to count."""

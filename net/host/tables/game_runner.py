@@ -98,7 +98,8 @@ class GameRunner:
         for answer in answers:
             self._take(answer)
         self._ask_states = [_AskState(self._feed(index)) for index in range(len(table.seats))]
-        self._spectators: dict[Player, SeatFrames] = {}
+        self._spectators: set[Player] = set()
+        self._public_feed = self._feed(SPECTATOR)
         self.match.log.listener = self._show_event
 
     def begin(self) -> None:
@@ -129,11 +130,12 @@ class GameRunner:
         self._send_ask(index)
 
     def add_spectator(self, player: Player) -> None:
-        self._spectators[player] = self._feed(SPECTATOR)
-        self._send_start(player, self._spectators[player], 0)
+        """This leaves the feed at the latest event, where the other spectators are, so they all share it."""
+        self._spectators.add(player)
+        self._send_start(player, self._public_feed, 0)
 
     def drop_spectator(self, player: Player) -> None:
-        self._spectators.pop(player, None)
+        self._spectators.discard(player)
 
     def move(self, index: int, ask: int, move: str) -> bool:
         """Take a player's answer. False if it came too late to count."""
@@ -169,8 +171,8 @@ class GameRunner:
                 result = asking.feed.result(record["places"])
                 result["record"] = record
                 self._table.outbox.tell(seat.player, result)
-        for spectator, feed in self._spectators.items():
-            self._table.outbox.tell(spectator, feed.result(record["places"]))
+        if self._spectators:
+            self._table.outbox.tell_all(self._spectators, self._public_feed.result(record["places"]))
 
     def stop(self) -> None:
         self.match.log.listener = None
@@ -196,10 +198,11 @@ class GameRunner:
                 self._table.outbox.tell(player, feed.update())
 
     def _show_event(self) -> None:
-        seated = [(seat.player, asking.feed) for seat, asking in zip(self._table.seats, self._ask_states, strict=True)]
-        for player, feed in [*seated, *self._spectators.items()]:
-            if player is not None and player.follows_updates():
-                self._table.outbox.tell(player, feed.update())
+        for seat, asking in zip(self._table.seats, self._ask_states, strict=True):
+            if seat.player is not None and seat.player.follows_updates():
+                self._table.outbox.tell(seat.player, asking.feed.update())
+        if self._spectators:
+            self._table.outbox.tell_all(self._spectators, self._public_feed.update())
 
     def _ask_number(self, index: int) -> int:
         """It follows from the position, so it is the same after a restart."""

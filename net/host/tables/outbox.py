@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
 from nightmarket.net.host.players import Player
+from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.queries import WriteQueries
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.storage.writer import StoreError
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import HostFrame
+from nightmarket.net.protocol.parts import encode_in_parts
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +45,9 @@ class Outbox:
     def tell(self, player: Player, frame: HostFrame) -> None:
         if player.session is not None:
             self.then(partial(player.session.send, frame))
+
+    def tell_all(self, players: Iterable[Player], frame: HostFrame) -> None:
+        self.then(partial(_send_to_all, [player.session for player in players if player.session is not None], frame))
 
     @contextmanager
     def step(self) -> Iterator[None]:
@@ -107,6 +112,12 @@ class Outbox:
             log.warning("A table is %s", f"paused. {why}" if why else "going on again")
             self.paused = why
             self._on_pause()
+
+
+def _send_to_all(sessions: list[Session], frame: HostFrame) -> None:
+    data = encode_in_parts(frame)
+    for session in sessions:
+        session.send_encoded(data)
 
 
 def _write_all(writes: list[Callable[[WriteQueries], None]], db: WriteQueries) -> None:

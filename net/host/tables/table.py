@@ -17,7 +17,9 @@ from nightmarket.games.names import look_alike, look_alike_keys
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.broadcast import Broadcast
 from nightmarket.net.host.players import Player, Players
+from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.queries import SavedResult
 from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
@@ -50,7 +52,7 @@ class Table:
         self.id = table_id
         self.options = options
         self.seats: list[TableSeat] = []
-        self.spectators: list[Player] = []
+        self.spectators: dict[Player, Session] = {}
         self.creator: Player | None = None
         self.barred: set[int] = set()
         self.game_runner: GameRunner | None = None
@@ -60,6 +62,7 @@ class Table:
         self._sessions_at_close: dict[Player, object] = {}
         self.outbox = Outbox(services.store, self._show_pause, self._fail)
         self._services = services
+        self._broadcast = Broadcast()
         self._graces: dict[TableSeat, asyncio.TimerHandle] = {}
         self._abandon: asyncio.TimerHandle | None = None
 
@@ -108,7 +111,7 @@ class Table:
         return [seat.player for seat in self.seats if seat.player is not None]
 
     def audience(self) -> list[Player]:
-        return self.players() + self.spectators
+        return [*self.players(), *self.spectators]
 
     def free_seats(self) -> int:
         return self.options.setup.players - len(self.seats)
@@ -155,21 +158,22 @@ class Table:
         for spectator in self.spectators:
             self.game_runner.add_spectator(spectator)
 
-    def watch(self, player: Player) -> None:
+    def watch(self, player: Player, session: Session) -> None:
         player.watching = self.id
-        self.spectators.append(player)
+        self.spectators[player] = session
         self.outbox.tell(player, {"type": "watching", "table": self.id})
-        self._send_description()
+        self.outbox.tell(player, self._publish_description())
+        self.outbox.then(partial(self._broadcast.add, session))
         if self.game_runner is not None:
             self.game_runner.add_spectator(player)
 
     def stop_watching(self, player: Player) -> None:
         player.watching = None
-        self.spectators.remove(player)
+        self.outbox.then(partial(self._broadcast.discard, self.spectators.pop(player)))
         self.outbox.tell(player, {"type": "left", "table": self.id, "reason": "left"})
         if self.game_runner is not None:
             self.game_runner.drop_spectator(player)
-        self._send_description()
+        self._publish_description()
 
     def vacate(self, seat: TableSeat, reason: LeftReason) -> None:
         """Take a player or a bot off a seat. In a game under way, a bot plays on."""
@@ -246,6 +250,7 @@ class Table:
             if timer is not None:
                 timer.cancel()
         self._graces.clear()
+        self._broadcast.close()
         if self.game_runner is not None:
             self.game_runner.stop()
 
@@ -284,13 +289,21 @@ class Table:
         self.outbox.write(lambda db: db.save_table(self.id, packed))
 
     def _send_description(self) -> None:
+        """A change of seats goes to all at once, since the game's frames that follow depend on it."""
         self._update_timers()
+        followers = {
+            player: player.session for player in self.audience() if player.session and player.follows_updates()
+        }
+        description = self._publish_description()
+        self.outbox.tell_all(followers, description)
+        self.outbox.then(partial(self._broadcast.restart, followers.values()))
+
+    def _publish_description(self) -> TableFrame:
         description = self.describe()
         description["paused"] = None  # it goes out only once the outbox moves
-        for player in self.audience():
-            if player.follows_updates():
-                self.outbox.tell(player, description)
+        self.outbox.then(partial(self._broadcast.publish, description))
         self.outbox.then(partial(self._services.on_change, self))
+        return description
 
     def _update_timers(self) -> None:
         """Set the timers by who is here. With nobody here a game sleeps, so it is still theirs when they return."""
