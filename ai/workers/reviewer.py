@@ -13,7 +13,8 @@ import msgspec
 
 from nightmarket.ai.search.review import Review, review
 from nightmarket.ai.workers.async_worker import AsyncWorker
-from nightmarket.ai.workers.worker import OnProgress, lower_priority, serve
+from nightmarket.ai.workers.worker import OnProgress, WorkerDied, lower_priority, serve
+from nightmarket.net.ssh.worker_slots import OnWait, worker_slot
 
 MOST_KEPT = 32
 STUCK_SECONDS = 120  # with no progress
@@ -27,14 +28,16 @@ class Reviewer:
         self._kept: dict[bytes, Review] = {}
         self._running: asyncio.Task[Review] | None = None
 
-    async def review(self, record: dict[str, Any], seat: int, progress: OnProgress) -> Review:
+    async def review(
+        self, record: dict[str, Any], seat: int, progress: OnProgress, on_wait: OnWait = lambda _: None
+    ) -> Review:
         """Raises `WorkerDied`. Cancelling this ends the process, and asking for another review cancels this one."""
         job = (record, seat, self._playouts)
         key = blake2b(msgspec.msgpack.encode(job)).digest()
         if key not in self._kept:
             if self._running is not None:
                 self._running.cancel()
-            task = self._running = asyncio.create_task(_call(job, progress))
+            task = self._running = asyncio.create_task(_call(job, progress, on_wait))
             try:
                 self._kept[key] = await task
             finally:
@@ -45,10 +48,14 @@ class Reviewer:
         return self._kept[key]
 
 
-async def _call(job: _Job, progress: OnProgress) -> Review:
-    worker = AsyncWorker(__name__, STUCK_SECONDS)
-    result: Review = await worker.call(job, progress)
-    await worker.close()
+async def _call(job: _Job, progress: OnProgress, on_wait: OnWait) -> Review:
+    try:
+        async with worker_slot("reviews", on_wait):
+            worker = AsyncWorker(__name__, STUCK_SECONDS)
+            result: Review = await worker.call(job, progress)
+            await worker.close()
+    except OSError as error:
+        raise WorkerDied(f"no slot for a review: {error}") from error
     return result
 
 

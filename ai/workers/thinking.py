@@ -13,8 +13,9 @@ from nightmarket.ai.bots.bot import BotDriver
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.search.expert import DEFAULT_MS, Expert
 from nightmarket.ai.workers.async_worker import AsyncWorker
-from nightmarket.ai.workers.worker import OnProgress, lower_priority, serve
+from nightmarket.ai.workers.worker import OnProgress, WorkerDied, lower_priority, serve
 from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.ssh.worker_slots import OnWait, worker_slot
 
 LEAST_MS = 5
 STUCK_SECONDS = 30
@@ -36,12 +37,16 @@ class ThinkingPool:
     def time_for_a_job(self) -> float:
         return max(LEAST_MS, DEFAULT_MS * min(1, self.size / max(1, self._jobs)))
 
-    async def think(self, bot: str, start: Frame, events: list[Any], view: Any) -> Frame:
+    async def think(
+        self, bot: str, start: Frame, events: list[Any], view: Any, on_wait: OnWait = lambda _: None
+    ) -> Frame:
         """The `moves` that the bot plans. `events` are all of the game's so far. Raises `WorkerDied`."""
         self._jobs += 1
         try:
-            async with self._free:
+            async with self._free, worker_slot("hints", on_wait):
                 return {"moves": await self._call((f"{bot}:ms={self.time_for_a_job()}", start, events, view))}
+        except OSError as error:
+            raise WorkerDied(f"no slot for thinking: {error}") from error
         finally:
             self._jobs -= 1
 

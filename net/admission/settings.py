@@ -40,6 +40,8 @@ class Limits:
     connections: int = 2000
     connections_per_address: int = 100
     visitors: int = 200
+    reviews: int = 2
+    hints: int = 4
     hello_seconds: float = 10
     hello_bytes: int = 16 * 1024
     login_seconds: float = 60

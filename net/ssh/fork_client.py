@@ -15,9 +15,10 @@ RETRY_SECONDS = 0.05
 
 
 class ForkClient:
-    def __init__(self, program: str) -> None:
+    def __init__(self, program: str, environment: dict[str, str]) -> None:
         """`program` is `module:function`. The function gets a socket to the host, and the visit's arguments."""
         self._program = program
+        self._environment = environment
         self._process: asyncio.subprocess.Process | None = None
         self._control: socket.socket | None = None
         self._starting = asyncio.Lock()
@@ -35,7 +36,7 @@ class ForkClient:
                         *(sys.executable, "-P", "-X", "utf8", "-m", "nightmarket.net.ssh.fork_server", self._program),
                         stdin=theirs.fileno(),
                         stdout=asyncio.subprocess.DEVNULL,
-                        env={name: os.environ[name] for name in _INHERITED if name in os.environ},
+                        env={name: os.environ[name] for name in _INHERITED if name in os.environ} | self._environment,
                         start_new_session=True,
                     )
                 if not await asyncio.get_running_loop().sock_recv(self._control, 1):

@@ -21,6 +21,7 @@ from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.ssh.byte_limits import MeteredPort
 from nightmarket.net.ssh.fork_client import ForkClient
 from nightmarket.net.ssh.session import SshSession
+from nightmarket.net.ssh.worker_slots import FOLDER_VARIABLE, slot_counts
 
 MAX_SESSIONS_EACH = 4
 GUEST_LOGIN = "play"
@@ -56,7 +57,8 @@ class SshServer:
         self.key = host_key(data)
         self.sessions: set[SshSession] = set()
         self.connections: set[asyncssh.SSHServerConnection] = set()
-        self.fork_client = None if program is None else ForkClient(program)
+        slots = {FOLDER_VARIABLE: str(data.absolute() / "slots")}
+        self.fork_client = None if program is None else ForkClient(program, slots)
         self.address = address
         self._acceptor: asyncssh.SSHAcceptor | None = None
 
@@ -185,6 +187,7 @@ class _SshClientHandler(asyncssh.SSHServer):
             "address": self._server.address,
             "table": table,
         }
+        environment = environment | slot_counts(self._server.listener.settings.limits)
         with await self.connect_to_listener(guest=self._peer.key is None) as connection:
             await self._server.fork_client.spawn(pty, connection, environment, arguments)
 

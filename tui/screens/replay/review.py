@@ -35,6 +35,7 @@ class SeatReview:
         self.share = 0.0
         self.review: Review | None = None
         self.failed = False
+        self.is_waiting = False  # for other visitors' reviews
         self.chosen = 0
         self.steps: dict[int, Mistake] = {}  # the costliest first
         self._timeline = timeline
@@ -48,8 +49,12 @@ class SeatReview:
             self.share = share
             changed()
 
+        def wait(is_waiting: bool) -> None:
+            self.is_waiting = is_waiting
+            changed()
+
         try:
-            self.review = await REVIEWER.review(self._timeline.record, self.seat, advance)
+            self.review = await REVIEWER.review(self._timeline.record, self.seat, advance, wait)
             self.steps = {self._timeline.step_of(mistake.seen): mistake for mistake in self.review.mistakes}
         except WorkerDied:
             pass
@@ -93,6 +98,9 @@ class SeatReview:
         canvas.spot(sheet)
         if self.steps:
             self._draw_mistakes(canvas, inside, entries)
+        elif self.is_running and self.is_waiting:
+            text = _("The host is busy with other reviews. Yours will start by itself.")
+            canvas.paragraph(inside.shrink((2, 2, 0, 2)), text, "plain", centred=True)
         elif self.is_running:
             canvas.centre(inside, 2, _("The strongest bot is playing each decision out…"))
             bar = Region(inside.x + 6, inside.y + 4, inside.width - 17, 1)

@@ -11,19 +11,20 @@ from nightmarket.ai.workers.thinking import ThinkingPool
 from nightmarket.ai.workers.worker import WorkerDied
 from nightmarket.games.event_log import Event
 from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.ssh.worker_slots import OnWait
 from nightmarket.tui.games.board import Board
 from nightmarket.tui.i18n.language import _
 
 HINT_KEY = "i"
 
-Think = Callable[[str, Frame, list[Any], Any], Awaitable[Frame]]
+Think = Callable[[str, Frame, list[Any], Any, OnWait], Awaitable[Frame]]
 
 
-async def think_in_new_process(bot: str, start: Frame, events: list[Any], view: Any) -> Frame:
+async def think_in_new_process(bot: str, start: Frame, events: list[Any], view: Any, on_wait: OnWait) -> Frame:
     """In a process that lasts for this one thought, so that a visitor between hints costs the host nothing."""
     pool = ThinkingPool(1)
     try:
-        return await pool.think(bot, start, events, view)
+        return await pool.think(bot, start, events, view, on_wait)
     finally:
         await pool.close()
 
@@ -39,7 +40,7 @@ class HintProvider:
     def receive(self, frame: Frame) -> None:
         self._events |= {event["n"]: event for event in frame.get("events", ())}
 
-    async def advise(self, board: Board, ask: Frame) -> str:
+    async def advise(self, board: Board, ask: Frame, on_wait: OnWait = lambda _: None) -> str:
         view = ask["view"]
         if drafted := board.drafted():  # a draft draws no card, so any sample leads to the same view
             state = board.setup.sample(view, Random(0))
@@ -47,14 +48,15 @@ class HintProvider:
                 state.apply(ask["seat"], move)
             view = state.view(ask["seat"])
         try:
-            thought = await self._thought_about(view)
+            thought = await self._thought_about(view, on_wait)
         except WorkerDied:
             return _("No hint came. Please try again.")
         return _("Hint: {advice}").format(advice=board.advice(view, thought["moves"]))
 
-    async def _thought_about(self, view: Any) -> Frame:
+    async def _thought_about(self, view: Any, on_wait: OnWait) -> Frame:
         """A held key gets the same answer again, and starts no more thinking."""
         async with self._one_at_a_time:
             if self._latest is None or self._latest[0] != view:
-                self._latest = view, await self._think("expert", self._start, list(self._events.values()), view)
+                events = list(self._events.values())
+                self._latest = view, await self._think("expert", self._start, events, view, on_wait)
             return self._latest[1]

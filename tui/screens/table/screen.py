@@ -246,10 +246,15 @@ class TableScreen(Screen[ExitChoice]):
         )
 
     async def _give_hint(self, hint_provider: HintProvider, ask: Frame) -> None:
-        advice = await hint_provider.advise(self.board, ask)
-        if self.pacer.ask is ask:
-            self._hint = advice
-            self._redraw()
+        def show(text: str) -> None:
+            if self.pacer.ask is ask:
+                self._hint = text
+                self._redraw()
+
+        def show_wait(is_waiting: bool) -> None:
+            show(_("The host is busy with other hints. Yours is waiting…") if is_waiting else _("Thinking…"))
+
+        show(await hint_provider.advise(self.board, ask, show_wait))
 
     def _is_stray_enter(self) -> bool:
         """Whether this Enter was meant for the game, which has just ended."""

@@ -55,7 +55,7 @@ async def test_a_hint_goes_on_from_the_steps_drafted(monkeypatch):
     board = make_board(start)
     monkeypatch.setattr(board, "drafted", lambda: ["buy 3"])
 
-    async def think(bot, start, events, view):
+    async def think(bot, start, events, view, on_wait):
         asked.append(view)
         return {"moves": ["end"]}
 
