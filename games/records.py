@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -60,6 +61,15 @@ def split_move(entry: str) -> tuple[int, str]:
         raise BadInput('a move is written "SEAT MOVE", such as "0 pass"')
     verb, space, rest = move.partition(" ")
     return int(seat), verb.lower() + space + rest
+
+
+def records_in(folder: Path) -> list[Path]:
+    """By name. Hidden files, such as those that macOS adds on other systems' disks, are not records."""
+    try:
+        paths = [path for path in folder.iterdir() if path.suffix.lower() == ".json" and path.name[0] != "."]
+    except OSError as error:
+        raise BadInput(f"{folder}: cannot read it: {error.strerror}") from None
+    return sorted(filter(os.path.isfile, paths))
 
 
 def read_record(path: Path) -> Any:

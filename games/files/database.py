@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.private import hide_database_from_others, hide_from_others, make_private_database
+from nightmarket.games.files.salvage import copy_readable_rows
+
+LOWEST_SQLITE = (3, 25, 0)
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,8 @@ class DatabaseKind:
     """What to tell someone who finds it locked."""
     if_not_ours: str
     """What to do about a database of another kind."""
+    after_salvage: Migration = Migration("")
+    """Makes the rows left of a damaged database agree with one another."""
 
 
 class DatabaseInUse(BadInput):
@@ -44,14 +53,19 @@ class DatabaseInUse(BadInput):
 
 
 @contextmanager
-def write_database(path: Path | None, kind: DatabaseKind, **options: Any) -> Iterator[sqlite3.Connection]:
+def write_database(
+    path: Path | None, kind: DatabaseKind, on_salvage: Callable[[Path], None] | None = None, **options: Any
+) -> Iterator[sqlite3.Connection]:
     """The only writer's connection to a private database of the latest version. With no path it is in memory.
 
     `options` go to `sqlite3.connect`. A fault of the file, also later in the block, becomes `BadInput`.
+    With `on_salvage`, a damaged database is rebuilt from what can be read. It is told where the damaged one is kept.
     """
     with ExitStack() as stack:
         if path is not None:
             stack.callback(_lock(path, kind).release)
+            if on_salvage is not None and (kept := _salvage_if_damaged(path, kind)):
+                on_salvage(kept)
         db = stack.enter_context(_connect(path, kind, options))
         version = _checked_version(db, path, kind)
         db.executescript(f"PRAGMA journal_mode = WAL; {kind.pragmas}")
@@ -86,6 +100,11 @@ def is_damage(error: BaseException) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
+def lenient_text(stored: bytes) -> str:
+    """A `text_factory` with which one damaged letter does not fail a query."""
+    return stored.decode(errors="replace")
+
+
 def version_of(db: sqlite3.Connection) -> int:
     """How many migrations it has had."""
     return int(db.execute("PRAGMA user_version").fetchone()[0])
@@ -108,14 +127,49 @@ def _lock(path: Path, kind: DatabaseKind) -> FileLock:
 
 @contextmanager
 def _connect(path: Path | None, kind: DatabaseKind, options: dict[str, Any]) -> Iterator[sqlite3.Connection]:
+    if sqlite3.sqlite_version_info < LOWEST_SQLITE:
+        lowest = ".".join(map(str, LOWEST_SQLITE))
+        raise BadInput(f"this Python has SQLite {sqlite3.sqlite_version}, and Night Market needs {lowest} or later")
     address = ":memory:" if path is None else f"{path.absolute().as_uri()}?mode=rw"
     try:
         with closing(sqlite3.connect(address, uri=True, **options)) as db:
             yield db
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise  # our fault, not the user's
-    except sqlite3.DatabaseError as error:
-        raise BadInput(f"{path}: cannot use it as a {kind.owner}'s database: {error}") from None
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite's message may quote damaged text
+        advice = ". It is left as it is: move it away, or restore a backup" * is_damage(error)
+        raise BadInput(f"{path}: cannot use it as a {kind.owner}'s database: {error}{advice}") from None
+
+
+def _salvage_if_damaged(path: Path, kind: DatabaseKind) -> Path | None:
+    """Until its last step, which is a rename, the damaged database stays in place."""
+    path = path.resolve()
+    kept = path.with_name(f"{path.name}.damaged-{datetime.now():%Y-%m-%d-%H%M%S-%f}")
+    try:
+        with ExitStack() as stack:
+            with _connect(path, kind, {}) as damaged:
+                if not is_damaged(damaged):
+                    return None
+                damaged.execute("PRAGMA writable_schema = ON")  # which lets SQLite open a file that was cut short
+                damaged.text_factory = lenient_text
+                version = _checked_version(damaged, path, kind)
+                drafts = Path(stack.enter_context(TemporaryDirectory(".part", ".nightmarket-", path.parent)))
+                make_private_database(drafts / "fresh")
+                with closing(sqlite3.connect(drafts / "fresh")) as fresh:
+                    _migrate(fresh, replace(kind, migrations=kind.migrations[:version]), 0)
+                    copy_readable_rows(damaged, fresh)
+                    fresh.commit()
+                    _migrate(fresh, kind, version)
+                    with fresh:
+                        _apply(fresh, kind.after_salvage)
+            if os.path.exists(f"{path}-wal"):  # SQLite would apply it to the new file
+                raise BadInput(f"{path} is damaged, and another program has it open; close that, and try again")
+            shutil.copy(path, drafts / "kept")
+            (drafts / "kept").rename(kept)
+            (drafts / "fresh").replace(path)
+    except OSError as error:
+        raise BadInput(f"{path} is damaged, and cannot be rebuilt: {error.strerror}") from None
+    return kept
 
 
 def _checked_version(db: sqlite3.Connection, path: Path | None, kind: DatabaseKind) -> int:
@@ -134,12 +188,16 @@ def _migrate(db: sqlite3.Connection, kind: DatabaseKind, version: int) -> None:
     with db:
         db.execute("BEGIN IMMEDIATE")
         for migration in kind.migrations[version:]:
-            for statement in _statements(migration.sql):
-                db.execute(statement)
-            if migration.then is not None:
-                migration.then(db)
+            _apply(db, migration)
         db.execute(f"PRAGMA application_id = {kind.application_id}")
         db.execute(f"PRAGMA user_version = {len(kind.migrations)}")
+
+
+def _apply(db: sqlite3.Connection, migration: Migration) -> None:
+    for statement in _statements(migration.sql):
+        db.execute(statement)
+    if migration.then is not None:
+        migration.then(db)
 
 
 def _statements(script: str) -> Iterator[str]:

@@ -70,6 +70,7 @@ class ErrorReason(Reason):
     REPLACED = "You have connected again from somewhere else.", "replaced"
     TOURNAMENT_STOPPED = "The tournament was stopped. Connect again when it resumes.", "stopped"
     CANNOT_SAVE = "The host cannot save just now ({cause}); its disk may be full.", "storage"
+    DAMAGED_DATABASE = "The host's database is damaged. Ask its owner to restart it.", "storage"
     CANNOT_RESUME = "A fault in the host keeps a saved game of yours from going on.", "table_failed"
     TABLE_ENDED = "A fault in the host has ended this table. Sorry.", "table_failed"
     TABLE_SUSPENDED = (

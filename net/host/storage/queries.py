@@ -43,11 +43,17 @@ class ReadQueries:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
 
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        return self.db.execute(query, values).fetchall()
+
+    def _note_damage(self, what: str) -> None:
+        """Told of a value that cannot be read. It stays in the database, and the query goes on without it."""
+
     def _one(self, query: str, *values: object) -> Any:
-        return self.db.execute(query, values).fetchone()
+        return next(iter(self._rows(query, *values)), None)
 
     def _ids(self, query: str, *values: object) -> list[str]:
-        return [str(row[0]) for row in self.db.execute(query, values)]
+        return [str(row[0]) for row in self._rows(query, *values)]
 
     def find_player(self, column: str, value: object) -> PlayerRow | None:
         assert column in ("id", "key", "token_hash")
@@ -59,22 +65,24 @@ class ReadQueries:
         keys = look_alike_keys(name)
         query = f"""SELECT id, name, kind, guest, ssh_only FROM players WHERE id IN
                     (SELECT player FROM name_keys WHERE key IN ({",".join("?" * len(keys))})) ORDER BY name != ?, id"""
-        return [PlayerRow(*row) for row in self.db.execute(query, (*keys, without_controls(name)))]
+        return [PlayerRow(*row) for row in self._rows(query, *keys, without_controls(name))]
 
     def temporary_players(self) -> list[int]:
         """Guests, and those who have been away for long and never began a game."""
         query = """SELECT id FROM players WHERE guest
                    OR (seen < ? AND id NOT IN (SELECT player FROM results) AND id NOT IN (SELECT player FROM seats))"""
-        return [row[0] for row in self.db.execute(query, (time.time() - UNUSED_NAME_SECONDS,))]
+        return [row[0] for row in self._rows(query, time.time() - UNUSED_NAME_SECONDS)]
 
     def mutes(self, player: int) -> dict[int, str]:
-        return dict(
-            self.db.execute("SELECT id, name FROM mutes JOIN players ON id = muted WHERE player = ?", (player,))
-        )
+        return dict(self._rows("SELECT id, name FROM mutes JOIN players ON id = muted WHERE player = ?", player))
 
     def settings(self, player: int) -> Frame:
         row = self._one("SELECT kept FROM settings WHERE player = ?", player)
-        return {} if row is None else dict(msgpack.unpackb(row[0]))
+        try:
+            return {} if row is None else dict(msgpack.unpackb(row[0]))
+        except (ValueError, TypeError):
+            self._note_damage(f"the settings of player {player}")
+            return {}
 
     def last_table(self) -> int:
         return int((self._one("SELECT seq FROM sqlite_sequence WHERE name = 'tables'") or [0])[0])
@@ -82,7 +90,7 @@ class ReadQueries:
     def tables(self) -> list[tuple[str, bytes]]:
         """Those that can go on, open or suspended."""
         query = "SELECT CAST(id AS TEXT), saved FROM tables WHERE state IN ('open', 'suspended') ORDER BY id"
-        return self.db.execute(query).fetchall()
+        return self._rows(query)
 
     def open_tables(self) -> list[str]:
         return self._ids("SELECT id FROM tables WHERE state = 'open' ORDER BY id")
@@ -115,7 +123,7 @@ class ReadQueries:
 
     def answers(self, table: str) -> list[SavedAnswer]:
         query = 'SELECT seat, move, stand_in FROM answers WHERE "table" = ? ORDER BY number'
-        return list(map(SavedAnswer._make, self.db.execute(query, (int(table),))))
+        return list(map(SavedAnswer._make, self._rows(query, int(table))))
 
     def untold_games(self, player: int, since: float) -> list[str]:
         query = "SELECT game FROM results JOIN games ON id = game WHERE player = ? AND NOT told AND ended > ?"
@@ -125,7 +133,16 @@ class ReadQueries:
         """The player's seat in a finished game, and its record."""
         query = "SELECT seat, record FROM results JOIN games ON id = game WHERE player = ? AND game = ?"
         row = self._one(query, player, table)
-        return None if row is None else (row[0], _unpacked(row[1]))
+        record = row and self._record(table, row[1])
+        return (row[0], record) if record else None
+
+    def _record(self, table: str, packed: bytes) -> Frame | None:
+        """zlib's checksum tells whether it is as it was written."""
+        try:
+            return dict(msgpack.unpackb(zlib.decompress(packed)))
+        except (zlib.error, ValueError, TypeError):
+            self._note_damage(f"the record of game {table}")
+            return None
 
     def history(self, player: int, most: int) -> Frame:
         totals = (
@@ -135,8 +152,9 @@ class ReadQueries:
         latest = """SELECT game, ended, seat, place, left_early, record FROM results JOIN games ON id = game
                     WHERE player = ? ORDER BY game DESC LIMIT ?"""
         games = []
-        for table, ended, seat, place, left_early, packed in self.db.execute(latest, (player, most)):
-            record = _unpacked(packed)
+        for table, ended, seat, place, left_early, packed in self._rows(latest, player, most):
+            if (record := self._record(table, packed)) is None:
+                continue
             facts = {"table": str(table), "ended": ended, "seat": seat, "place": place, "left": bool(left_early)}
             games.append(facts | {key: record[key] for key in ("game", "variants", "names", "places")})
         return {"played": played, "wins": wins, "games": games, "unfinished": self._unfinished(player, most)}
@@ -145,9 +163,9 @@ class ReadQueries:
         latest = f"""SELECT id, stopped, seat, left_early, saved FROM {_SEATS}
                      WHERE player = ? AND state = 'unfinished' ORDER BY id DESC LIMIT ?"""
         games = []
-        for table, stopped, seat, left_early, packed in self.db.execute(latest, (player, most)):
+        for table, stopped, seat, left_early, packed in self._rows(latest, player, most):
             facts: Frame = {"game": "?", "variants": [], "names": []}
-            if saved := _readable(packed):
+            if saved := readable_table(packed):
                 facts = {"game": saved.game, "variants": saved.variants, "names": [each.name for each in saved.seats]}
             games.append(facts | {"table": str(table), "ended": stopped, "seat": seat, "left": bool(left_early)})
         return games
@@ -186,7 +204,7 @@ class WriteQueries(ReadQueries):
     def save_table(self, table: str, packed: bytes) -> None:
         query = "INSERT INTO tables (id, saved) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET saved = excluded.saved"
         self.db.execute(query, (int(table), packed))
-        if (saved := _readable(packed)) and saved.deal is not None:
+        if (saved := readable_table(packed)) and saved.deal is not None:
             rows = [
                 (table, at, seat.player is None, seat.player or seat.left_by) for at, seat in enumerate(saved.seats)
             ]
@@ -200,7 +218,7 @@ class WriteQueries(ReadQueries):
         row = self._one("SELECT saved, stopped, answers_when_stopped FROM tables WHERE id = ?", table)
         if row is None:
             return
-        if (saved := _readable(row[0])) and saved.deal is None:
+        if (saved := readable_table(row[0])) and saved.deal is None:
             self.delete_table(table)
             return
         answers = self.count_answers(table)
@@ -234,13 +252,8 @@ class WriteQueries(ReadQueries):
         self.db.executemany(query, [(player, table) for player in players])
 
 
-def _readable(packed: bytes) -> SavedTable | None:
+def readable_table(packed: bytes) -> SavedTable | None:
     try:
         return msgspec.msgpack.decode(packed, type=SavedTable)
     except (ValueError, TypeError, msgspec.MsgspecError):
         return None
-
-
-def _unpacked(packed: bytes) -> Frame:
-    record: Frame = msgpack.unpackb(zlib.decompress(packed))
-    return record

@@ -56,6 +56,21 @@ CREATE INDEX name_keys_by_player ON name_keys (player);
 ALTER TABLE players RENAME COLUMN skeleton TO unique_name;
 UPDATE players SET unique_name = ' ' || id;
 """
+_AFTER_SALVAGE = """
+-- A game goes on from its first lost answer.
+DELETE FROM answers WHERE ("table", number) IN (
+    SELECT "table", number FROM (
+        SELECT "table", number, row_number() OVER (PARTITION BY "table" ORDER BY number) - 1 AS expected FROM answers
+    ) WHERE number != expected
+);
+-- No id may be given twice. A saved table may name a lost player, so new players start far above any id so far.
+CREATE TEMP TABLE last_ids AS
+    SELECT name, seq FROM sqlite_sequence
+    UNION SELECT 'tables', id FROM games
+    UNION SELECT 'players', CAST(strftime('%s', 'now') AS INTEGER);
+DELETE FROM sqlite_sequence;
+INSERT INTO sqlite_sequence SELECT name, max(seq) FROM last_ids GROUP BY name;
+"""
 
 
 def _fill_name_keys(db: sqlite3.Connection) -> None:
@@ -82,4 +97,5 @@ HOST_DATABASE = DatabaseKind(
     lock_suffix=".lock",
     if_in_use="another host is using it; stop that one, or give this one its own --data",
     if_not_ours="move it away, or give another --data",
+    after_salvage=Migration(_AFTER_SALVAGE, then=_fill_name_keys),
 )

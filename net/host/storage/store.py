@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from typing import Any
 
-from nightmarket.games.files.database import read_database, write_database
+from nightmarket.games.files.database import is_damage, lenient_text, read_database, write_database
 from nightmarket.net.host.storage.queries import ReadQueries, WriteQueries
 from nightmarket.net.host.storage.schema import HOST_DATABASE
 from nightmarket.net.host.storage.writer import CommitQueue, StoreError
+from nightmarket.net.protocol.error_reasons import ErrorReason
+from nightmarket.net.protocol.frames import Refusal
 
 log = logging.getLogger(__name__)
 
-_CONNECTION = {"isolation_level": None, "timeout": 0.05, "check_same_thread": False}
+_CONNECTION: dict[str, Any] = {"isolation_level": None, "timeout": 0.05, "check_same_thread": False}
 
 
 class HostStore(ReadQueries):
@@ -23,14 +27,44 @@ class HostStore(ReadQueries):
 
     def __init__(self, path: Path | None = None) -> None:
         """Raises `BadInput`, such as `DatabaseInUse`."""
+        self._path = path
+        self._told: set[str] = set()
+        self.damaged_copy: Path | None = None  # if the database had to be rebuilt just now
         with ExitStack() as opened:
-            writing = reading = opened.enter_context(write_database(path, HOST_DATABASE, **_CONNECTION))
+            writing = reading = opened.enter_context(write_database(path, HOST_DATABASE, self._salvaged, **_CONNECTION))
             if path is not None:
                 reading = opened.enter_context(read_database(path, HOST_DATABASE, **_CONNECTION))
+            reading.text_factory = writing.text_factory = lenient_text
             super().__init__(reading)
-            self.id: str = self._one("SELECT value FROM facts WHERE name = 'id'")[0]
-            self.writer = opened.enter_context(closing(CommitQueue(writing, is_on_disk=path is not None)))
+            self.id = "".join(self._ids("SELECT value FROM facts WHERE name = 'id'"))
+            self.writer = opened.enter_context(closing(CommitQueue(writing, path is not None, self._note_bad_page)))
             self._opened = opened.pop_all()
+
+    def _salvaged(self, kept: Path) -> None:
+        self.damaged_copy = kept
+        log.warning("%s was damaged, and is rebuilt from what could be read. The old file is %s", self._path, kept)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            return super()._rows(query, *values)
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            self._note_bad_page()
+            raise Refusal(ErrorReason.DAMAGED_DATABASE) from None
+
+    def _note_bad_page(self) -> None:
+        self._note_damage("a page; restart the host, which rebuilds the database from the rest")
+
+    def _note_damage(self, what: str) -> None:
+        if what not in self._told:
+            self._told.add(what)
+            log.warning("%s is damaged, and the host goes on without %s", self._path, what)
+
+    def overdue_tables(self, stopped_before: float) -> list[str]:
+        with suppress(Refusal):  # asked every second, with nobody to refuse
+            return super().overdue_tables(stopped_before)
+        return []
 
     def try_to_write(self, write: Callable[[WriteQueries], None]) -> asyncio.Future[None]:
         """For a write that the host can do without while its disk is full."""

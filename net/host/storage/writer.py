@@ -10,6 +10,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
+from nightmarket.games.files.database import is_damage
 from nightmarket.net.host.storage.queries import WriteQueries
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
@@ -31,8 +32,9 @@ class _Job(NamedTuple):
 class CommitQueue:
     """Writes are committed, and reported, in the order in which they were asked for."""
 
-    def __init__(self, db: sqlite3.Connection, is_on_disk: bool) -> None:
+    def __init__(self, db: sqlite3.Connection, is_on_disk: bool, on_damage: Callable[[], None]) -> None:
         self.db = db
+        self._on_damage = on_damage
         self._writes = WriteQueries(db)
         self._is_on_disk = is_on_disk
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
@@ -101,6 +103,9 @@ class CommitQueue:
         except sqlite3.OperationalError as error:
             return [StoreError(error) for _ in jobs]
         except Exception as error:
+            if len(jobs) == 1 and is_damage(error):
+                self._on_damage()
+                return [StoreError(error)]
             if len(jobs) == 1:
                 return [error]
         # Halve the group, so that one job's fault does not fail the others.

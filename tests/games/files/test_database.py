@@ -88,7 +88,12 @@ def test_a_later_version_and_other_files_are_refused_and_left_alone(path, tmp_pa
         (path, kind(CARDS), "it has version 2, and this Night Market reads 1; upgrade it"),
         (path, kind(CARDS, PRICES, application_id=8), "this database is not a shop's; move it"),
         (tmp_path / "plain.db", kind(CARDS), "this database is not a shop's; move it"),
-        (tmp_path / "notes.txt", kind(CARDS), "cannot use it as a shop's database: file is not a database"),
+        (
+            tmp_path / "notes.txt",
+            kind(CARDS),
+            "cannot use it as a shop's database: file is not a database. "
+            "It is left as it is: move it away, or restore a backup",
+        ),
     ]:
         before = file.read_bytes()
         with pytest.raises(BadInput) as refusal, opened(file, wanted):

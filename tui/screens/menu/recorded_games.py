@@ -12,7 +12,7 @@ import msgspec
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.private import hide_from_others
-from nightmarket.games.records import read_record
+from nightmarket.games.records import read_record, records_in
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.lobby_data import GameHistory, PastGame
@@ -31,18 +31,22 @@ class _RecordHeader(msgspec.Struct):
     variants: list[str] = []
 
 
-def read_history(folder: Path) -> GameHistory:
-    """The latest first, each with its file's name as its `table`. Files of other kinds are left out."""
+def read_history(folder: Path, on_bad_file: Callable[[BadInput], None] = lambda error: None) -> GameHistory:
+    """The latest first, each with its file's name as its `table`. Records of other people's games are left out."""
     games = []
     with suppress(OSError):
         hide_from_others(folder)
-    with suppress(OSError):
-        for path in sorted(folder.glob("*.json"), reverse=True):
-            with suppress(BadInput, msgspec.ValidationError, ValueError, OverflowError):
+    with suppress(BadInput):
+        for path in reversed(records_in(folder)):
+            try:
                 kept = msgspec.convert(read_record(path), _RecordHeader)
                 if 0 <= kept.seat < len(kept.places) == len(kept.names):
                     ended, place = kept.date.timestamp(), kept.places[kept.seat]
                     games.append(PastGame(path.name, kept.game, kept.variants, ended, kept.names, kept.seat, place))
+            except BadInput as error:
+                on_bad_file(error)
+            except (msgspec.ValidationError, ValueError, OverflowError):
+                continue
     games.sort(key=lambda game: -game.ended)
     return GameHistory(len(games), sum(game.place == 1 for game in games), games[:MOST_LISTED])
 
@@ -54,7 +58,11 @@ class RecordedGamesDialog(PastGamesDialog):
         self._open_replay = open_replay
 
     async def on_mount(self) -> None:
-        self.show(await asyncio.to_thread(read_history, self._folder))
+        bad_files: list[BadInput] = []
+        self.show(await asyncio.to_thread(read_history, self._folder, bad_files.append))
+        if bad_files:
+            text = _("Records that cannot be read: {count}. The latest is {reason}")
+            self.notify(plain(text.format(count=len(bad_files), reason=bad_files[0])), severity="warning", markup=False)
 
     def replay(self, game: PastGame) -> None:
         try:

@@ -12,6 +12,7 @@ from textual.containers import Center
 from textual.content import Content
 from textual.widgets import OptionList
 
+from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.platforms import can_run_tournaments
 from nightmarket.tui.preferences.values import Preferences
@@ -74,6 +75,7 @@ class MenuScreen(BaseScreen):
         self._packs = packs
         self._solo_games: list[SavedGame] = []
         self._match_games: list[SavedGame] = []
+        self._warnings: set[str] = set()
         self._options = OptionList()
         self._tagline = Panel(id="tagline")
         self._is_first_visit = False
@@ -110,8 +112,14 @@ class MenuScreen(BaseScreen):
         self._actions.menu_shown()
 
     def read_saved_games(self) -> None:
-        self._solo_games, self._match_games = saved_solo_games(self._data), saved_games(match_database(self._data))
+        self._solo_games = saved_solo_games(self._data, self._warn_once)
+        self._match_games = saved_games(match_database(self._data), self._warn_once)
         self._list_choices()
+
+    def _warn_once(self, text: str) -> None:
+        if text not in self._warnings:
+            self._warnings.add(text)
+            self.notify(plain(text), severity="warning", markup=False, timeout=20)
 
     def _list_choices(self, highlighted: int | None = None) -> None:
         choices = self._choices()

@@ -186,7 +186,7 @@ async def test_a_gauntlet_needs_a_challenger_and_keeps_its_hours(tmp_path):
 
 async def test_the_fullest_menu_fits(tmp_path, monkeypatch):
     saved = [SavedGame(tmp_path, "1", "Merchants", "")]
-    monkeypatch.setattr("nightmarket.tui.screens.menu.screen.saved_solo_games", lambda data: saved)
+    monkeypatch.setattr("nightmarket.tui.screens.menu.screen.saved_solo_games", lambda data, warn: saved)
     async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await see(pilot, "Resume your game")
         options = pilot.app.screen.query_one("OptionList")
