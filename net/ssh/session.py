@@ -17,19 +17,16 @@ import asyncssh
 
 from nightmarket.net.protocol.frames import Refusal, encode
 from nightmarket.net.protocol.ssh import SUBSYSTEM
-from nightmarket.net.ssh.keystrokes import KeystrokeFilter
 
 log = logging.getLogger(__name__)
 
 MAX_COLUMNS, MAX_ROWS = 400, 150
-ESCAPE_SECONDS = 0.05
 RETRY_SECONDS = 0.25
-MAX_INPUT_BYTES = 4096  # in one packet; nobody types more
 
 ENTER_SCREEN, LEAVE_SCREEN = b"\x1b[?1049h", b"\x1b[?1049l"
-# Mouse, focus and paste reports off, the keyboard and line wrap as they were, the cursor and the shell's screen back.
+# Mouse, focus and paste reports off, line wrap as it was, the cursor and the shell's screen back.
 RESTORE = (
-    b"\x1b[?2026l\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[<u\x1b[?7h\x1b[0m\x1b[?25h"
+    b"\x1b[?2026l\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[0m\x1b[?25h"
     + LEAVE_SCREEN
 )
 _FROM_VISITOR = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES")
@@ -59,10 +56,8 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         self._carries_frames = False
         self._input = bytearray()
         self._loop = asyncio.get_running_loop()
-        self._keys = KeystrokeFilter()
         self._fd: int | None = None
         self._starting: asyncio.Task[None] | None = None
-        self._escape_timer: asyncio.TimerHandle | None = None
         self._window_full = False
         self._stalled_since: float | None = None
         self._full_screen = False
@@ -131,14 +126,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
             termios.tcsetwinsize(self._fd, (min(height or 24, MAX_ROWS), min(width or 80, MAX_COLUMNS)))
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
-        if self._carries_frames:
-            self._pass_input(data)
-            return
-        if self._escape_timer is not None:
-            self._escape_timer.cancel()
-        self._pass_input(self._keys.feed(data[:MAX_INPUT_BYTES]))
-        if self._keys.held:
-            self._escape_timer = self._loop.call_later(ESCAPE_SECONDS, lambda: self._pass_input(self._keys.flush()))
+        self._pass_input(data)
 
     def _pass_input(self, data: bytes = b"") -> None:
         """Pass input on. While there is no room for it, no more is taken from the channel."""

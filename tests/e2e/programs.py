@@ -86,11 +86,16 @@ class Terminal:
         self.read(0)  # it may have written its last words, and ended, since the last read
         return self.process.returncode
 
+    def hang_up(self):
+        """As when its window is closed."""
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), self.pty)
+
     def is_restored(self):
         def is_off(mode, on=b"h", off=b"l"):
             return self.output.rfind(mode + off) >= self.output.rfind(mode + on)
 
-        modes_off = all(is_off(mode) for mode in (b"\x1b[?1049", b"\x1b[?1000", b"\x1b[?1003"))
+        modes_off = all(is_off(mode) for mode in (b"\x1b[?1049", b"\x1b[?1000", b"\x1b[?1003", b"\x1b[?2004"))
         return modes_off and is_off(b"\x1b[?25", b"l", b"h") and termios.tcgetattr(self.pty) == self.modes_before
 
     def close(self):

@@ -10,9 +10,9 @@ from textual.app import App
 from textual.filter import LineFilter
 from textual.widgets import Input
 
+from nightmarket.tui.apps.driver import MouseSwitch, adapt_driver
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.theme.colours import LIGHT_THEME, THEME
-from nightmarket.tui.theme.driver import MouseSwitch, with_mouse_switch
 from nightmarket.tui.theme.filters import AsciiOnly, Recolour
 from nightmarket.tui.theme.terminal import Look, choose_look
 
@@ -24,7 +24,7 @@ class Appearance:
         self._app = app
         self._is_motion_reduced = False
         self._mouse_switch = MouseSwitch()
-        app.driver_class = with_mouse_switch(app.driver_class, self._mouse_switch)
+        app.driver_class = adapt_driver(app.driver_class, self._mouse_switch)
         # Textual settles on its colours once, so it is told to pass all of them on, and the filters choose.
         app.no_color = False
         app.console = Console(

@@ -1,16 +1,28 @@
-"""Textual's driver for the platform, with a switch for the mouse."""
+"""Textual's driver for the platform, with a switch for the mouse, our reading of keys, and an end with the terminal."""
 
 from __future__ import annotations
 
 import io
+import os
+import re
+import select
 import sys
 from collections.abc import Callable
-from encodings import utf_8
-from functools import partial
+from contextlib import suppress
+from time import monotonic
+from typing import TextIO
 
 from textual.driver import Driver
 
+from nightmarket.tui.apps.keystrokes import KeystrokeReader
+
+ESCAPE_SECONDS = 0.05
+IDLE_POLL_SECONDS = 0.1
+
 _REPORTS = ("\x1b[?1000h", "\x1b[?1003h")  # clicks, and movement. The other modes only say how reports are spelt.
+# The kitty keyboard protocol breaks input methods, and no key needs it. Textual's own switch for it is missing from
+# 8.2.4, and does nothing on Windows.
+_KITTY_REQUEST = re.compile(r"\x1b\[[<>]\d*u")
 
 
 class MouseSwitch:
@@ -26,15 +38,28 @@ class MouseSwitch:
             self.write("".join(_REPORTS).replace("h", "h" if on else "l"))
 
 
-def with_mouse_switch(stock: type[Driver], mouse: MouseSwitch) -> type[Driver]:
-    if linux_driver := sys.modules.get("textual.drivers.linux_driver"):
-        # Textual has no setting for this, and its strict decoder would end the app at one byte that is no UTF-8.
-        vars(linux_driver)["getincrementaldecoder"] = lambda _name: partial(utf_8.IncrementalDecoder, "ignore")
+class _Output:
+    """A failed write would end Textual's writing thread, and the app would then wait for that thread for ever."""
 
-    class SwitchedDriver(stock):  # type: ignore[valid-type, misc]
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+
+    def write(self, text: str) -> None:
+        with suppress(OSError):
+            self._file.write(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            self._file.flush()
+
+
+def adapt_driver(stock: type[Driver], mouse: MouseSwitch) -> type[Driver]:
+    class AdaptedDriver(stock):  # type: ignore[valid-type, misc]
         def start_application_mode(self) -> None:
-            if isinstance(sys.__stderr__, io.TextIOWrapper):
-                sys.__stderr__.reconfigure(errors="replace")  # an escape such as \u591c would take too many cells
+            if isinstance(terminal := sys.__stderr__, io.TextIOWrapper):
+                terminal.reconfigure(errors="replace")  # an escape such as \u591c would take too many cells
+                if hasattr(stock, "run_input_thread"):  # on Linux and macOS
+                    self._file = _Output(terminal)
             super().start_application_mode()
             mouse.write = self._write_now
 
@@ -43,11 +68,41 @@ def with_mouse_switch(stock: type[Driver], mouse: MouseSwitch) -> type[Driver]:
             super().stop_application_mode()
 
         def write(self, data: str) -> None:
-            if mouse.is_on or data not in _REPORTS:
+            if (mouse.is_on or data not in _REPORTS) and not _KITTY_REQUEST.fullmatch(data):
                 super().write(data)
 
         def _write_now(self, data: str) -> None:
             self.write(data)
             self.flush()
 
-    return SwitchedDriver
+        def run_input_thread(self) -> None:
+            """In place of the loop that Linux and macOS have, which spins once the terminal has closed."""
+            reader, last_read, wait = KeystrokeReader(), monotonic(), IDLE_POLL_SECONDS
+            while not self.exit_event.is_set():
+                if not select.select([self.fileno], [], [], wait)[0]:
+                    messages, wait = reader.idle(monotonic() - last_read), IDLE_POLL_SECONDS
+                elif data := _read(self.fileno):
+                    messages, wait, last_read = reader.feed(data), ESCAPE_SECONDS, monotonic()
+                else:
+                    _discard_output()
+                    self._loop.call_soon_threadsafe(self._app.exit)
+                    return
+                for message in messages:
+                    self.process_message(message)
+
+    return AdaptedDriver
+
+
+def _read(terminal: int) -> bytes:
+    """Nothing, if it has closed."""
+    try:
+        return os.read(terminal, 4096)
+    except OSError:
+        return b""
+
+
+def _discard_output() -> None:
+    """Or Python would fail to flush it at exit."""
+    with open(os.devnull, "wb") as nowhere:
+        for stream in (1, 2):
+            os.dup2(nowhere.fileno(), stream)

@@ -6,7 +6,12 @@ import asyncio
 import gc
 import getpass
 import os
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from textual.app import App
@@ -21,6 +26,9 @@ from nightmarket.tui.i18n.language import _, speak
 from nightmarket.tui.preferences.file import read_settings
 from nightmarket.tui.preferences.pace import read_pace
 from nightmarket.tui.screens.menu.lan import LocalPlayer
+
+ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGINT")
+EXIT_SECONDS = 10
 
 
 def run_menu(data: Path, bind: str | None) -> None:
@@ -73,9 +81,30 @@ async def _run(
 
 async def _show(app: App[str]) -> None:
     app.call_later(app.call_after_refresh, _collect_garbage_again)
-    await app.run_async()
+    with _exit_on_signals(app):
+        await app.run_async()
     if app.return_code:
         raise SystemExit(app.return_code)
+
+
+@contextmanager
+def _exit_on_signals(app: App[str]) -> Iterator[None]:
+    """End as Ctrl-C does, but with no question asked. A signal that is ignored, as under `nohup`, stays so."""
+    loop = asyncio.get_running_loop()
+
+    def ask_to_exit(number: int, _frame: object) -> None:
+        loop.call_soon_threadsafe(partial(app.exit, return_code=128 + number))
+        # A terminal that takes no output would hold the app up for ever.
+        deadline = threading.Timer(EXIT_SECONDS, os._exit, [128 + number])
+        deadline.daemon = True
+        deadline.start()
+
+    numbers = [getattr(signal, name) for name in ENDING_SIGNALS if hasattr(signal, name)]
+    with ExitStack() as handlers:
+        for number in numbers:
+            if signal.getsignal(number) != signal.SIG_IGN:
+                handlers.callback(signal.signal, number, signal.signal(number, ask_to_exit))
+        yield
 
 
 def _collect_garbage_again() -> None:

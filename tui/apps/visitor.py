@@ -11,7 +11,6 @@ import importlib
 import io
 import logging
 import os
-import select
 import socket
 import sys
 import threading
@@ -19,10 +18,8 @@ from functools import partial
 
 from rich.cells import cell_len
 from rich.console import Console
-from textual import constants, events
+from textual import constants
 from textual.drivers.linux_driver import LinuxDriver
-from textual.message import Message
-from textual.messages import InBandWindowResize
 
 from nightmarket.games.catalogue import house_pack, installed_plugins
 from nightmarket.games.errors import BadInput
@@ -77,22 +74,9 @@ _preload()
 
 
 class VisitorDriver(LinuxDriver):
-    """The stock driver, for input that may be anything."""
-
     @property
     def can_suspend(self) -> bool:
         return False
-
-    def run_input_thread(self) -> None:
-        while not self.exit_event.is_set():
-            # Textual's parser fails on an escape that is no key, such as one with a huge number.
-            with contextlib.suppress(ValueError, ArithmeticError, LookupError):
-                super().run_input_thread()
-
-    def process_message(self, message: Message) -> None:
-        # The size comes from the pty alone, where the SSH front caps it.
-        if not isinstance(message, InBandWindowResize | events.Resize):
-            super().process_message(message)
 
 
 def visitor_app(client: HostClient, pace: float = 1.0, table: str = "") -> NightMarketApp:
@@ -133,7 +117,6 @@ def run_visitor(sock: socket.socket, name: str, address: str | None = None, tabl
     _adopt_terminal()
     speak(from_environment(os.environ))
     _keep_faults_off_the_terminal()
-    threading.Thread(target=_exit_with_terminal, daemon=True).start()
     try:
         farewell = asyncio.run(_visit(sock, name, address, table))
     except Unreachable as error:
@@ -183,11 +166,3 @@ def _keep_faults_off_the_terminal() -> None:
     logging.captureWarnings(True)
     threading.excepthook = lambda fault: log.error("A thread failed", exc_info=fault.exc_value)
     sys.unraisablehook = lambda fault: log.error("A clean-up failed", exc_info=fault.exc_value)
-
-
-def _exit_with_terminal() -> None:
-    """On a closed pty Textual spins or blocks for ever, and there is no terminal left to restore."""
-    hang_up = select.poll()
-    hang_up.register(0, select.POLLHUP)
-    if not any(event & select.POLLNVAL for _terminal, event in hang_up.poll()):  # some systems cannot poll a terminal
-        os._exit(0)

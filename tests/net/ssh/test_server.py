@@ -11,12 +11,9 @@ from unittest.mock import AsyncMock, Mock
 
 import asyncssh
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from nightmarket.net.admission.settings import Limits
 from nightmarket.net.ssh import session
-from nightmarket.net.ssh.keystrokes import ESCAPE_KEY, KeystrokeFilter
 from nightmarket.net.ssh.server import MAX_SESSIONS_EACH, SshServer, host_key
 from tests.net.clients import WAIT, until
 
@@ -81,13 +78,11 @@ async def test_resizes_arrive_within_bounds(front):
         await read_until(process, b"size=400x150;")
 
 
-async def test_keys_arrive_one_by_one_without_what_would_crash_the_interface(front):
+async def test_keys_reach_the_interface_as_they_were_sent(front):
     async with dial(front) as connection:
         process = await visit(connection)
-        process.stdin.write(b"\xff\x1b[48;0;0;0;0t\x1b[99999999ua")
-        assert await read_until(process, b">") == b"<a>"
-        process.stdin.write(b"\x1b")
-        assert await read_until(process, b">") == f"<{ESCAPE_KEY}>".encode()
+        process.stdin.write(b"\x1b[[B")
+        assert await read_until(process, b">") == b"<\x1b[[B>"
 
 
 async def test_no_pty_and_commands_are_refused_in_words(front, tmp_path):
@@ -184,37 +179,6 @@ async def test_visitors_are_served_after_the_fork_server_dies(front, is_noticed)
         if not is_noticed:
             front.fork_client._process = SimpleNamespace(returncode=None, kill=Mock(), wait=AsyncMock())
         assert (await visit(connection)).pid != first.pid
-
-
-PIECES = [
-    b"\x1b",
-    b"[",
-    b"O",
-    b"48;0;0;0;0",
-    b"t",
-    b"u",
-    b"~",
-    b"9999999",
-    b";",
-    b"<0;1;1",
-    b"M",
-    b"\xff",
-    b"\xe5",
-    b"A",
-]
-
-
-@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=8).map(b"".join), max_size=8))
-def test_no_split_or_splice_gets_a_bad_sequence_through(chunks):
-    keys = KeystrokeFilter()
-    text = b"".join(keys.feed(chunk) + keys.flush() * (len(chunk) % 2) for chunk in chunks).decode()
-    assert not re.search(r"\x1b\[(48;|9999999)|\x1b(?![\[O])", text)
-
-
-def test_ordinary_keys_pass_even_when_split():
-    typed = "q小\x1b[A\x1bOP\x1b[1;5C\x1b[3~\x1b[Z\x1b[<0;12;3M\x1b[97;2;65u\r".encode()
-    keys = KeystrokeFilter()
-    assert b"".join(keys.feed(bytes([byte])) for byte in typed) == typed
 
 
 async def test_a_code_reaches_the_interface(front):

@@ -141,7 +141,7 @@ class TableScreen(Screen[ExitChoice]):
         event.prevent_default()
 
     def on_paste(self, event: events.Paste) -> None:
-        if self.chat_view != "closed":
+        if self.chat_view != "closed" and not self._is_too_small():
             self.chat.insert(plain(event.text))
             self._redraw()
 
