@@ -31,6 +31,13 @@ class Unreachable(BadInput):
 class SshConnection(Connection):
     """A connection that is encrypted, to a host whose key has been checked."""
 
+    host_key: str  # its fingerprint
+
+
+def way_of(connection: Connection) -> tuple[bool, str]:
+    """Whether it is over SSH, and the host's key: what `Tokens` goes by."""
+    return (True, connection.host_key) if isinstance(connection, SshConnection) else (False, "")
+
 
 class Address(NamedTuple):
     host: str

@@ -7,7 +7,7 @@ import random
 from typing import Literal
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import Connector, SshConnection, Unreachable, greet
+from nightmarket.net.client.connect import Connector, Unreachable, greet, way_of
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import BadFrame, Frame, ReceivedRefusal, message_in
 from nightmarket.net.protocol.parts import PartJoiner
@@ -59,16 +59,17 @@ class ReconnectingConnection:
     async def open(self) -> Frame:
         """Connect and return the `welcome`. Raises `ReceivedRefusal`, or `BadInput` such as `Unreachable`."""
         connection = await self._connector()
-        over_ssh = isinstance(connection, SshConnection)
+        way = way_of(connection)
         try:
-            hello = self._hello | {"token": self._tokens.to_offer(over_ssh), "tables": sorted(self._tables)}
+            hello = self._hello | {"token": self._tokens.to_offer(*way), "tables": sorted(self._tables)}
+            hello["earlier_tokens"] = self._tokens.earlier(*way)
             welcome = await greet(connection, self.name, self._kind, **hello)
         except BaseException:
             connection.close()
             raise
         self._connection, self._parts, self.ending = connection, PartJoiner(), ""
         self.name = str(welcome.get("name"))
-        self._tokens.keep(str(welcome.get("token")), over_ssh)
+        self._tokens.keep(str(welcome.get("token")), *way)
         # A client that would dial again pings, promised or not, so that the host's silence means something.
         beat = welcome.get("heartbeat") if self._patience or self._hello.get("heartbeat") else None
         self._heartbeat = max(0.02, beat) if isinstance(beat, int | float) else None

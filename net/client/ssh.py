@@ -69,6 +69,8 @@ async def dial(address: Address, trust: HostKeyPolicy) -> SshConnection:
         if isinstance(error, asyncssh.Error):
             raise ConnectionError(error.reason) from None
         raise
+    host_key = ssh.get_server_host_key()
+    assert host_key is not None  # only GSS logins have none
     ours, theirs = socket.socketpair()
     reader, writer = await asyncio.open_connection(sock=ours)
 
@@ -85,7 +87,9 @@ async def dial(address: Address, trust: HostKeyPolicy) -> SshConnection:
     task = asyncio.create_task(relay())
     _relays.add(task)
     task.add_done_callback(_relays.discard)
-    return await SshConnection.over(theirs)
+    connection = await SshConnection.over(theirs)
+    connection.host_key = host_key.get_fingerprint()
+    return connection
 
 
 async def _copy(

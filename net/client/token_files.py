@@ -1,4 +1,4 @@
-"""The tokens that a client keeps, one file for each host and name, in `tokens/` in the data folder."""
+"""The tokens that a client keeps, one file for each address and name, in `tokens/` in the data folder."""
 
 from __future__ import annotations
 
@@ -10,17 +10,19 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from nightmarket.games.files.private import make_private_folder, replace_private_file
-from nightmarket.net.protocol.tokens import Tokens
+from nightmarket.net.protocol.tokens import ANY_HOST_KEY, PLAIN_TCP, Tokens
 
-TOKEN_VERSION = 1
+TOKEN_VERSION = 2
 MOST_SLOTS = 10_000
 
 
-class _TokenFile(msgspec.Struct):
+class _TokenFile(msgspec.Struct, omit_defaults=True):
     version: int
     host: str
     name: str
-    token: str
+    tokens: dict[str, list[str]] = {}
+    # Version 1 had one token for each way.
+    token: str = ""
     ssh_token: str = ""
 
 
@@ -50,18 +52,19 @@ class KeptToken(Tokens):
         try:
             with suppress(FileNotFoundError):
                 kept = msgspec.json.decode(path.read_bytes(), type=_TokenFile)
-                self._plain, self._ssh = kept.token, kept.ssh_token
+                single = {PLAIN_TCP: kept.token, ANY_HOST_KEY: kept.ssh_token}
+                self._by_source = {source: [token] for source, token in single.items() if token} | kept.tokens
         except (OSError, msgspec.MsgspecError):
             lock.release()
             return False
         self._path, self._lock = path, lock
         return True
 
-    def keep(self, token: str, over_ssh: bool) -> None:
-        before = self._plain, self._ssh
-        super().keep(token, over_ssh)
-        if (self._plain, self._ssh) != before and self._path is not None:
-            saved = _TokenFile(TOKEN_VERSION, self._host, self._name, self._plain, self._ssh)
+    def keep(self, token: str, over_ssh: bool, host_key: str = ANY_HOST_KEY) -> None:
+        before = dict(self._by_source)
+        super().keep(token, over_ssh, host_key)
+        if self._by_source != before and self._path is not None:
+            saved = _TokenFile(TOKEN_VERSION, self._host, self._name, self._by_source)
             with suppress(OSError):
                 replace_private_file(self._path, msgspec.json.encode(saved))
 

@@ -50,13 +50,15 @@ class Players:
     async def admit(self, hello: HelloRequest, session: Session) -> Player:
         """The player that a verified key or a token stands for, or else a new one. Sets the session's token."""
         peer, store = session.peer, self._store
-        by_token = store.find_player("token_hash", _hashed(hello.token or ""))
+        offered = filter(None, (hello.token, *(hello.earlier_tokens or ())))
+        known = ((each, row) for each in offered if (row := store.find_player("token_hash", _hashed(each))))
+        token, by_token = next(known, ("", None))
         if by_token is not None and by_token.ssh_only and peer.is_plain_tcp:
             raise Refusal(ErrorReason.TOKEN_NEEDS_SSH)
         row = store.find_player("key", peer.key) if peer.key else by_token
         if row is not None and not row.guest:
             # Only a token's hash is kept, so a player who comes by key alone is given a new token.
-            session.token = hello.token if hello.token and row == by_token else secrets.token_urlsafe(24)
+            session.token = token if row == by_token else secrets.token_urlsafe(24)
             seen = (row.id, hello.kind, _hashed(session.token), not peer.is_plain_tcp)  # `welcome` gives it again
             await asyncio.wait([store.try_to_write(lambda db: db.note_login(*seen))])  # a full disk locks nobody out
             if player := self.get(row.id):

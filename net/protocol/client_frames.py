@@ -26,6 +26,7 @@ class HelloRequest(Request, frozen=True):
     name: Short
     kind: Literal["human", "bot"]
     token: Short | None = None
+    earlier_tokens: Annotated[list[Short], msgspec.Meta(max_length=16)] | None = None
     max_tables: Annotated[int, msgspec.Meta(ge=1)] | None = None
     updates: bool = False
     any_name: bool = False

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import Address, Connector, HostKeyPolicy, SshConnection, Unreachable, connect, greet
+from nightmarket.net.client.connect import Address, Connector, HostKeyPolicy, Unreachable, connect, greet, way_of
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import ReceivedRefusal
 from nightmarket.tui.client.host_client import HostClient
@@ -72,7 +72,7 @@ class LocalPlayer:
                 welcome = await greet(connection, self.name, "human")
             except ReceivedRefusal as refusal:
                 raise BadInput(_("the host refused: {reason}").format(reason=translated(str(refusal)))) from None
-        tokens.keep(str(welcome.get("token")), isinstance(connection, SshConnection))
+        tokens.keep(str(welcome.get("token")), *way_of(connection))
 
 
 class _MatchConnector:
@@ -95,7 +95,7 @@ class _MatchConnector:
         return await connect(match.address, trust)
 
     async def _look_again(self) -> FoundMatch:
-        """The old address will not do: another host there would make a new player, whose token replaces ours."""
+        """The old address will not do: another host there would make a new player of us."""
         from nightmarket.net.discovery import find_matches
 
         with suppress(OSError, RuntimeError):  # a time-out is one too
