@@ -14,6 +14,7 @@ from nightmarket.games.catalogue import check_stored_game, make_setup
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.reading import read_text
+from nightmarket.games.files.writing import write_whole
 from nightmarket.games.match import RECORD_FORMAT, Match
 
 MAX_RECORD_BYTES = 4 * 1024 * 1024
@@ -89,7 +90,7 @@ def replay_file(path: Path) -> Match:
         raise BadInput(f"{path}: {error}") from None
 
 
-def write_record(path: Path, record: dict[str, Any]) -> None:
-    """Write one key a line, which keeps a record short and still easy to read."""
+def write_record(path: Path, record: dict[str, Any], **how: bool) -> None:
+    """`how` is for `write_whole`. It has one key a line, which keeps a record short and still easy to read."""
     lines = [f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in record.items()]
-    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    write_whole(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode(), **how)

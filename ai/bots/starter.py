@@ -12,6 +12,7 @@ from jinja2 import Template
 
 from nightmarket.games.catalogue import find_plugin
 from nightmarket.games.errors import BadInput
+from nightmarket.games.files.writing import write_whole
 
 CLASS_NAME = "MyBot"
 TOURNAMENT = """\
@@ -75,8 +76,7 @@ def write_starter(path: Path, games: list[str]) -> Path | None:
 def _create(path: Path, text: str) -> bool:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
+        write_whole(path, text.encode(), replace=False)
     except OSError as error:
         if isinstance(error, FileExistsError) and path.parent.is_dir():
             return False

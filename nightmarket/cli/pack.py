@@ -25,6 +25,7 @@ def new(
 ) -> None:
     """Write a commented copy of a house pack, to type your own cards over."""
     from nightmarket.games.catalogue import find_game, need_packs
+    from nightmarket.games.files.writing import write_whole
     from nightmarket.games.packs.pack_file import starter_pack
 
     rules = find_game(game)
@@ -32,8 +33,7 @@ def new(
     path = file or Path(f"my-{rules.name}.toml")
     pack_id = "-".join(re.findall(r"\w+", path.stem))[:40] or "mine"
     try:
-        with path.open("x", encoding="utf-8") as written:
-            written.write(starter_pack(rules, pack_id))
+        write_whole(path, starter_pack(rules, pack_id).encode(), replace=False)
     except FileExistsError:
         raise BadInput(f"{path} is already there; name another file: nightmarket pack new {rules.name} FILE") from None
     except OSError as error:

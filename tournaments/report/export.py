@@ -27,10 +27,7 @@ def export_records(database: Path, folder: Path) -> int:
             folder.mkdir(parents=True, exist_ok=True)
             for path, record in _records(store, folder):
                 if not lexists(path):
-                    # So that an export that is cut short leaves no half record for the next one to refuse.
-                    draft = path.with_name(f".{path.name}.part")
-                    write_record(draft, record)
-                    draft.replace(path)
+                    write_record(path, record, replace=False, sync=False)  # a sync for each would take minutes
         except OSError as error:
             raise BadInput(f"{folder}: cannot write records there: {error.strerror}") from None
         return store.count()

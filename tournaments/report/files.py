@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from nightmarket.games.errors import BadInput
-from nightmarket.games.files.private import hide_from_others
+from nightmarket.games.files.writing import write_whole
 from nightmarket.tournaments.config.definition import file_stem
 from nightmarket.tournaments.report.csv_file import standings_csv
 from nightmarket.tournaments.report.page import render_page
@@ -46,16 +46,12 @@ class _WrittenFiles:
     def write(self, path: Path, content: bytes, private: bool = False) -> None:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            if private:
-                path.touch(0o600)
-                hide_from_others(path)
-            path.write_bytes(content)
+            write_whole(path, content, private=private)
         except OSError as error:
             raise BadInput(f"{path}: cannot write there: {error.strerror}") from None
-        self._digests.files[str(path)] = blake2b(content, key=self._key).hexdigest()
+        self._digests.files[os.fsencode(path).decode(errors="replace")] = blake2b(content, key=self._key).hexdigest()
         with suppress(OSError):  # then the next report refuses to replace this one
-            self._path.touch(0o600)
-            self._path.write_bytes(msgspec.json.encode(self._digests))
+            write_whole(self._path, msgspec.json.encode(self._digests), private=True)
 
 
 def write_report(

@@ -11,9 +11,9 @@ import msgspec
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.checking import FileChecker, Reader, known_version, list_of, one_of, text, whole
-from nightmarket.games.files.private import make_private_folder, replace_private_file
+from nightmarket.games.files.private import make_private_folder
 from nightmarket.games.files.reading import read_text, read_toml
-from nightmarket.games.files.writing import with_value
+from nightmarket.games.files.writing import with_value, write_whole
 from nightmarket.tui.preferences.values import FORMAT, Preferences, choices
 
 NAME = "settings.toml"
@@ -63,11 +63,11 @@ def write_settings(data: Path, preferences: Preferences, before: Preferences | N
     Raises `OSError`, or `BadInput` if the file has a mistake, which is left there to be mended.
     """
     make_private_folder(data)
-    path = Path(os.path.realpath(data / NAME))  # a link stays a link
+    path = data / NAME
     stored = read_settings(data)
     source = read_text(path, MOST_BYTES) if path.exists() else ""
     is_new = not source  # a new file lists every setting
     for key, value in msgspec.structs.asdict(preferences).items():
         if is_new or value != getattr(before or stored, key):
             source = with_value(source, key, value)
-    replace_private_file(path, source.encode())
+    write_whole(path, source.encode(), private=True)

@@ -13,20 +13,11 @@ from nightmarket.games.records import write_record
 def save_record(folder: Path, game: str, record: dict[str, Any], when: datetime) -> Path:
     """Write a record under a name that no file has."""
     make_private_folder(folder)
-    path = _claim(folder, f"{when:%Y-%m-%d-%H%M%S}", game)
-    try:
-        write_record(path, record)
-    except BaseException:
-        path.unlink()
-        raise
-    return path
-
-
-def _claim(folder: Path, stamp: str, game: str) -> Path:
+    stamp = f"{when:%Y-%m-%d-%H%M%S}"
     path, copies = folder / f"{stamp}-{game}.json", 1
     while True:
         try:
-            path.touch(0o600, exist_ok=False)
+            write_record(path, record, private=True, replace=False)
             return path
         except FileExistsError:
             copies += 1

@@ -9,7 +9,7 @@ from typing import Any
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.private import make_private_folder
-from nightmarket.games.files.writing import with_sections
+from nightmarket.games.files.writing import with_sections, write_whole
 from nightmarket.tournaments.config.definition import Tournament, file_stem
 from nightmarket.tournaments.config.file import FILE_VERSION, check_tournament, read_tournament
 from nightmarket.tui.i18n.language import _
@@ -37,7 +37,7 @@ def write_file(folder: Path, keys: dict[str, Any], entrants: list[dict[str, Any]
         if is_taken(folder, keys["name"]):
             raise BadInput(_("name: a tournament has it already; give this one another"))
         make_private_folder(folder)
-        path.write_text(with_sections(keys, "entrant", entrants), encoding="utf-8")
+        write_whole(path, with_sections(keys, "entrant", entrants).encode(), replace=False)
     except BadInput as error:
         raise BadInput(str(error).replace(f"{path}: ", "")) from None
     except OSError as error:
