@@ -55,6 +55,7 @@ def main(arguments: list[str]) -> int:
         print("usage: python -m nightmarket.ai.stdio BOT", file=sys.stderr)
         return 2
     source, sink = _take_streams()
+    del sys.argv[1:]  # the bot may parse them
     try:
         serve(ProtocolBot(load_bot(arguments[0])), source, sink)
     except (BadInput, BadFrame) as error:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import inspect
-import sys
 import traceback
-import zlib
 from pathlib import Path
 from types import ModuleType
 
 from nightmarket.ai.bots.bot import Bot
+from nightmarket.ai.bots.bot_module import import_file, top_package
 from nightmarket.games.errors import BadInput, quoted
 
 
-def load_class(path: Path, class_name: str) -> type[Bot]:
-    module = _run(path)
+def load_class(path: Path, class_name: str, start_folder: Path) -> type[Bot]:
+    module = _run(path, start_folder)
     found = getattr(module, class_name, None)
     if found is None:
         bots = [name for name, value in vars(module).items() if _is_bot(value)]
@@ -37,35 +36,25 @@ def _is_bot(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, Bot) and value is not Bot
 
 
-def _run(path: Path) -> ModuleType:
+def _run(path: Path, start_folder: Path) -> ModuleType:
     try:
         source = path.read_bytes()
     except (OSError, ValueError) as error:
         raise BadInput(f"{path}: cannot read it: {getattr(error, 'strerror', error)}") from None
     file = path.resolve()
-    # A name of its own, so that a file called random.py or ai.py takes no other module's place.
-    module = ModuleType(f"bot_{zlib.crc32(bytes(file)):08x}")
-    module.__file__ = str(file)
-    sys.modules[module.__name__] = module
-    if file.stem in sys.stdlib_module_names:
-        sys.path.append(str(file.parent))  # last, so that `import json` in a json.py gets the standard module
-    elif sys.path[:1] != [str(file.parent)]:
-        sys.path.insert(0, str(file.parent))
     try:
-        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+        return import_file(file, source, start_folder.resolve())
     except (Exception, SystemExit) as error:
-        del sys.modules[module.__name__]
-        raise BadInput(_describe(error, file)) from None
-    return module
+        raise BadInput(_describe(error, file, top_package(file, source) or file.parent)) from None
 
 
-def _describe(error: BaseException, file: Path) -> str:
+def _describe(error: BaseException, file: Path, home: Path) -> str:
     """The error, at the last line of the author's own files that led to it."""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return f"{error.filename}, line {error.lineno}: {type(error).__name__}: {error.msg}"
     place = str(file)
     for step in traceback.extract_tb(error.__traceback__):
         source = Path(step.filename)
-        if source.is_relative_to(file.parent) and "site-packages" not in source.relative_to(file.parent).parts:
+        if source.is_relative_to(home) and "site-packages" not in source.relative_to(home).parts:
             place = f"{source}, line {step.lineno}"
     return f"{place}: {type(error).__name__}: {error}"

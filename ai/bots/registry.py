@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from inspect import signature
+from os.path import expanduser
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -88,7 +89,8 @@ def load_bot(spec: str, folder: Path | None = None) -> BotFactory:
         file, class_name = spec.strip(), ""
     if not file.lower().endswith(".py"):
         raise BadInput(f"there is no bot {quoted(spec)}; choose from {', '.join(BUILTINS)}, or write file.py:Class")
-    bot_class = load_class((folder or Path()) / Path(file).expanduser(), class_name)
+    folder = folder or Path()
+    bot_class = load_class(folder / expanduser(file), class_name, folder)
     return lambda game: bot_class()
 
 
