@@ -6,13 +6,13 @@ import io
 import os
 import tarfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, cast
 
 from msgspec.structs import replace
 
 from nightmarket.ai.bots.registry import is_builtin
-from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.config.bot_files import bot_file, find_bot_files, find_data_files
+from nightmarket.games.errors import BadInput, quoted
+from nightmarket.tournaments.config.bot_files import bot_file, find_bot_files, find_data_files, find_packages
 from nightmarket.tournaments.config.definition import FILL, Tournament
 
 MAX_BYTES = 64 * 1024 * 1024
@@ -47,7 +47,8 @@ def pack_files(tournament: Tournament) -> Bundle:
         words = entrant.command and tuple(word for word in entrant.command if not os.path.isabs(word))
         own = find_bot_files(folder, replace(entrant, command=words))
         files |= own | find_data_files(own)
-    root = os.path.commonpath([folder, *files])
+    # A package is imported by its folder's name, so that must be kept.
+    root = os.path.commonpath([folder, *files, *(package.parent for package in find_packages(files))])
     archive = io.BytesIO()
     try:
         sizes = {file: file.stat().st_size for file in sorted(files)}
@@ -66,10 +67,19 @@ def pack_files(tournament: Tournament) -> Bundle:
 
 def unpack_files(bundle: Bundle, root: Path) -> str:
     """Lay the files out under `root` as they were at home, and return the tournament's folder there."""
-    with tarfile.open(fileobj=io.BytesIO(bundle.archive)) as tar:
-        tar.extractall(root, filter="data")
     folder = root / bundle.folder
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with tarfile.open(fileobj=io.BytesIO(bundle.archive)) as tar:
+            for member in tar:  # Debian 12's Python has no safe `extractall`
+                file = root / member.name
+                if not member.isfile() or not file.resolve().is_relative_to(root.resolve()):
+                    raise BadInput(f"the bots' files cannot include {quoted(member.name, 200)}")
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(cast(IO[bytes], tar.extractfile(member)).read())
+                file.chmod(member.mode & 0o755 | 0o600)
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"the bots' files cannot be written to {root}: {error.strerror}") from None
     return str(folder)
 
 

@@ -6,15 +6,14 @@ it imports from beside them, directly or not.
 
 from __future__ import annotations
 
-import ast
 import os
 import re
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from os.path import expanduser, isdir, isfile, normpath
 from pathlib import Path
 
+from nightmarket.ai.bots.bot_module import python_imports, top_package
 from nightmarket.ai.bots.registry import is_builtin
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.reading import read_toml
@@ -38,6 +37,10 @@ CODE_SUFFIXES = (
     *SCRIPT_SUFFIXES,
 )
 _SCRIPT_IMPORT = re.compile(r"""\b(?:require|import|from)\s*\(?\s*["'](\.\.?/[^"'\n]+)["']""")
+_SHELL_WORD = re.compile(r"""[^\s"'`;&|<>()=:\0]+""")
+_FOLDER_ABOVE = re.compile(rb"""\.parent\.parent|parents\[1]|dirname\((os\.path\.)?dirname|["']\.\.["'/]""")
+_CLASS_NAME = re.compile(rb"[\w$][\w$/]{0,200}")
+_NOT_A_BOTS = re.compile(r"\.(git|hg|svn|jj|ssh|idea|vscode|ipynb_checkpoints|DS_Store|.*\.sw[a-p]|#.*)|__pycache__")
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,200})["'])""")
 
 
@@ -49,13 +52,16 @@ def bot_file(spec: str) -> str:
 def find_bot_files(folder: Path, entrant: Entrant) -> set[Path]:
     """`folder` is the tournament's, resolved. Nothing of the bot is run."""
     waiting = list(_named(folder, entrant))
+    for script in list(filter(_is_shell_script, waiting)):
+        waiting += _named_by_shell(_source(script).decode(errors="replace"), script.parent, folder)
     homes = {path if isdir(path) else path.parent for path in waiting}
-    # Where `import` looks: beside each named file, and above a package that holds one.
-    roots = homes | {
-        next((up for up in home.parents if not isfile(up / "__init__.py")), home)
-        for home in homes
-        if isfile(home / "__init__.py")
-    }
+    packages = find_packages(waiting)
+    # Where `import` looks: beside each named file, above a package that holds one, and where the bot starts.
+    roots = homes | {package.parent for package in packages}
+    if entrant.command is None or any(word.startswith("-m") for word in entrant.command):
+        roots.add(folder)
+    for file in waiting.copy():
+        waiting += [up / "__init__.py" for up in file.parents if not packages.isdisjoint((up, *up.parents))]
     found: set[Path] = set()
     while waiting:
         if (file := waiting.pop()) not in found and isfile(file) and not _is_organisers(file):
@@ -64,10 +70,18 @@ def find_bot_files(folder: Path, entrant: Entrant) -> set[Path]:
                 roots |= added
                 waiting += [each for earlier in found for each in _imported(earlier, roots)]
             waiting += _imported(file, roots)
-    for home in homes:
+    # A program may lie deep in its bot's folder, as `team/bin/run` does.
+    around = {up for home in homes for up in home.parents if folder in up.parents or up in packages}
+    for home in homes | around:
         if isfile(home / MANIFEST) and not _is_organisers(home / MANIFEST):
             found.update(_walk(home))
     return {file for file in found if not _is_organisers(file)}
+
+
+def find_packages(files: Iterable[Path]) -> set[Path]:
+    """The outermost Python packages that hold these files."""
+    sources = (file for file in files if isfile(file) and _is_python(file))
+    return {package for file in sources if (package := top_package(file, _source(file)))}
 
 
 def find_data_files(bot_files: set[Path]) -> set[Path]:
@@ -92,10 +106,28 @@ def _named(folder: Path, entrant: Entrant) -> Iterator[Path]:
         yield Path(os.path.realpath(folder / expanduser(bot_file(entrant.bot))))
     words = entrant.command or ()
     for before, word in zip(("", *words), words, strict=False):
-        if before == "-m":
-            yield from filter(isfile, _modules(folder, f"{word}.__main__"))
-        for name in (word, word.partition("=")[2], f"{word}.class"):
+        if re.fullmatch(r"-[a-z]*c", before):  # as in `sh -c`
+            yield from _named_by_shell(word, folder)
+        if before == "-m" or re.fullmatch(r"-m[\w.]+", word):
+            yield from filter(isfile, _modules(folder, f"{word.removeprefix('-m')}.__main__"))
+        for name in (word, word.partition("=")[2], *word.split(os.pathsep)):
             if name and os.path.exists(path := Path(normpath(folder / expanduser(name)))):
+                yield path
+                if isfile(path) and os.path.islink(path) and _is_python(path):
+                    yield path.resolve()  # Python imports from beside the link's target
+        if isdir(place := Path(normpath(folder / word))) and isfile(place / "__main__.py"):
+            yield place / "__main__.py"
+        for root in (".", *(part for other in words for part in other.split(os.pathsep))):
+            if isfile(main := Path(normpath(folder / root / f"{word.replace('.', '/')}.class"))):
+                yield main
+
+
+def _named_by_shell(text: str, *folders: Path) -> Iterator[Path]:
+    """The code that a shell's line names within these folders. A leading `$HERE/` may be any of them."""
+    for word in set(_SHELL_WORD.findall(text)):
+        for folder in folders:
+            path = Path(normpath(folder / re.sub(r"^(\$[^/]*)?/", "", word)))
+            if folder in path.parents and isfile(path) and is_code(path):
                 yield path
 
 
@@ -111,7 +143,8 @@ def _quoted_paths(file: Path) -> Iterator[Path]:
 def _added_to_path(file: Path) -> set[Path]:
     """The folders that a module may put on `sys.path`."""
     if _is_python(file) and re.search(rb"sys\.path|addsitedir", _source(file)):
-        return set(filter(isdir, _quoted_paths(file)))
+        above = [file.parent.parent] if _FOLDER_ABOVE.search(_source(file)) else []
+        return {*filter(isdir, _quoted_paths(file)), *above}
     return set()
 
 
@@ -121,30 +154,16 @@ def _imported(file: Path, roots: set[Path]) -> Iterator[Path]:
         for name in _SCRIPT_IMPORT.findall(_source(file).decode(errors="replace")):
             for ending in ("", *SCRIPT_SUFFIXES, ".json", "/index.js"):
                 yield Path(normpath(file.parent / f"{name}{ending}"))
+        yield file.with_name("package.json")  # it says what kind of module the file is
+    elif file.suffix == ".class":
+        for class_name in set(_CLASS_NAME.findall(_source(file))):
+            yield from (root / f"{class_name.decode()}.class" for root in roots)
     elif _is_python(file):
-        for level, name in _python_imports(file):
+        for level, name in python_imports(_source(file)):
             for root in file.parents[level - 1 : level] if level else roots:
                 yield from _modules(root, name)
-
-
-def _python_imports(file: Path) -> Iterator[tuple[int, str]]:
-    """Each import's leading dots, and the name after them."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(_source(file))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return  # starting the bot says what is wrong
-    for node in ast.walk(tree):
-        match node:
-            case ast.Import(names=names):
-                yield from ((0, alias.name) for alias in names)
-            case ast.ImportFrom(module=module, names=names, level=level):
-                yield from ((level, f"{module or ''}.{alias.name}") for alias in names)
-            case ast.Call(
-                func=ast.Name(id="__import__" | "import_module") | ast.Attribute(attr="import_module"),
-                args=[ast.Constant(value=str(name)), *_],
-            ):
-                yield 0, name
+                if name.endswith(".*"):  # a package's `__all__` may name any of its modules
+                    yield from root.joinpath(*name.split(".")[:-1]).glob("*.py") if name != ".*" else ()
 
 
 def _modules(root: Path, dotted: str) -> Iterator[Path]:
@@ -157,6 +176,10 @@ def _is_python(file: Path) -> bool:
     return file.suffix.lower() == ".py" or re.match(rb"#!.*python", _start_of(file)) is not None
 
 
+def _is_shell_script(file: Path) -> bool:
+    return isfile(file) and (file.suffix == ".sh" or re.match(rb"#!.*\b(ba|da|z)?sh\b", _start_of(file)) is not None)
+
+
 def _start_of(file: Path, size: int = 128) -> bytes:
     with suppress(OSError), file.open("rb") as opened:
         return opened.read(size)
@@ -167,14 +190,24 @@ def _source(file: Path) -> bytes:
     return _start_of(file, MAX_SOURCE_BYTES)
 
 
-def _walk(home: Path) -> Iterator[Path]:
-    for folder, inner, names in os.walk(home):
-        inner[:] = [
-            name
-            for name in inner
-            if not (name.startswith(".") or name == "__pycache__" or isfile(Path(folder, name, "pyvenv.cfg")))
-        ]
-        yield from (Path(folder, name) for name in names if not name.startswith(".") and isfile(Path(folder, name)))
+def _walk(home: Path, above: frozenset[str] = frozenset()) -> Iterator[Path]:
+    """It follows links, but not those that lead back up."""
+    real = os.path.realpath(home)
+    if any(Path(folder).is_relative_to(real) for folder in above):
+        return
+    with suppress(OSError):
+        for path in home.iterdir():
+            if _NOT_A_BOTS.fullmatch(path.name):
+                continue
+            if isfile(path):
+                yield path
+            elif isdir(path) and not _is_tools_folder(path):
+                yield from _walk(path, above | {real})
+
+
+def _is_tools_folder(folder: Path) -> bool:
+    """A virtual environment or a hidden cache. Cargo's `target` is marked as a cache too, but holds the program."""
+    return isfile(folder / "pyvenv.cfg") or (folder.name.startswith(".") and isfile(folder / "CACHEDIR.TAG"))
 
 
 def _is_organisers(file: Path) -> bool:
@@ -182,7 +215,7 @@ def _is_organisers(file: Path) -> bool:
     if file.suffix.lower() == ".toml":
         with suppress(BadInput):
             return any(key.strip().lower() == "entrant" for key in read_toml(file, MAX_SOURCE_BYTES))
-    if re.search(r"-(wal|shm|lock|log|pid|written)$", file.name) and isfile(str(file).rpartition("-")[0]):
-        return True
+    if re.search(r"-(wal|shm|lock|log|pid|written)$", file.name) and isfile(base := str(file).rpartition("-")[0]):
+        return _is_organisers(Path(base))
     # One in use is not opened: closing it again would drop SQLite's locks on it.
     return isfile(f"{file}-lock") or _start_of(file)[68:72] == APPLICATION_ID.to_bytes(4, "big")

@@ -106,6 +106,8 @@ def _compare(
                 continue
             if not is_code(folder / name) and _changed_at(folder / name) <= played_until:
                 before.written.add(name)
+            elif name not in known and _changed_at(folder / name) <= played_until:
+                continue  # it was there for those games, but an older release did not count it among the bot's files
             else:
                 edits.append((name in known and name in files, Edit(tournament.entrant(number).name, name)))
     # An edit that adds or drops an import is named by the file that was edited.

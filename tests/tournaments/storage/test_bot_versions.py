@@ -131,3 +131,12 @@ def test_what_a_bot_writes_as_it_plays_is_no_edit_but_its_other_data_is(tmp_path
     (tmp_path / "weights.txt").write_text("2")
     with pytest.raises(BadInput, match=r"weights\.txt"):
         play(path)
+
+
+def test_a_file_that_an_older_release_overlooked_is_no_edit(tmp_path, monkeypatch):
+    with monkeypatch.context() as older:
+        older.setattr("nightmarket.tournaments.config.bot_files._imported", lambda *_: ())
+        play(importing_bot(tmp_path))
+    path = tmp_path / "cup.toml"
+    path.write_text(path.read_text().replace("deals = 1", "deals = 2"))
+    assert play(path)["mine"].games == 6
