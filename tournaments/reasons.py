@@ -37,6 +37,7 @@ class TroubleReason(Reason):
     CLOSED_OUTPUT = "closed its standard output"
     EXITED = "exited with status {status}"
     KILLED = "was killed by signal {signal}"
+    OVER_MEMORY = "was stopped for using over {mb:,} MB (`memory_mb`), its child processes included"
     NOT_CONNECTED = "was not connected"
     DISCONNECTED = "disconnected"
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import os
 import select
 import socket
@@ -15,9 +14,12 @@ from typing import IO, cast
 
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.entrants import supervisor
+from nightmarket.tournaments.entrants.machine_limits import NO_PROCESSES, SHORTAGES, MachineTrouble, shortage
+from nightmarket.tournaments.entrants.memory import MEMORY_WATCH, MemoryCap
 
 KEPT_OUTPUT_BYTES = 4000
 KILL_SECONDS = 10
+FILES_FOR_EACH = 4  # its three streams and the control socket
 HASH_SEED = "0"  # so that a set of strings has the same order in every process
 
 
@@ -73,12 +75,43 @@ class SupervisedProcess:
     def __init__(
         self, command: Sequence[str], folder: str | None = None, memory_mb: int = 0, show_output: bool = False
     ) -> None:
-        """Raises `OSError`. It has its own process group, so Ctrl-C reaches only the runner."""
+        """Raises `OSError` if the program is at fault, and otherwise `MachineTrouble`."""
+        try:
+            self._start_supervisor(command, folder, show_output)
+        except OSError as error:
+            if error.errno in SHORTAGES:
+                raise shortage(SHORTAGES[error.errno]) from None
+            raise MachineTrouble(f"no process can be started: {error}") from None
+        self.stdin = cast(IO[bytes], self.process.stdin)
+        self.stdout = cast(IO[bytes], self.process.stdout)
+        self._reports = self._control.makefile("rb")
+        self._status: int | None = None
+        self._tail: _OutputTail | None = None
+        self.memory_cap = MemoryCap(self.process.pid, memory_mb)
+        try:
+            if self.process.stderr is not None:
+                self._tail = _OutputTail(self.process.stderr)
+            if memory_mb:
+                MEMORY_WATCH.add(self.memory_cap)
+        except RuntimeError:  # no thread can start
+            self.end()
+            raise shortage(NO_PROCESSES) from None
+        self.pid = int(self._reports.readline() or 0)
+        if self.pid <= 0:
+            self.end()
+            if not self.pid:
+                raise MachineTrouble(f"no process can be started: its supervisor ended\n{self.take_output()}".strip())
+            if -self.pid in SHORTAGES:
+                raise shortage(SHORTAGES[-self.pid])
+            raise OSError(-self.pid, os.strerror(-self.pid))
+
+    def _start_supervisor(self, command: Sequence[str], folder: str | None, show_output: bool) -> None:
+        """It has its own process group, so Ctrl-C reaches only the runner."""
         self._control, theirs = socket.socketpair()
         with theirs:
             try:
                 self.process = Popen(
-                    [sys.executable, "-I", "-S", supervisor.__file__, str(theirs.fileno()), str(memory_mb), *command],
+                    [sys.executable, "-I", "-S", supervisor.__file__, str(theirs.fileno()), *command],
                     stdin=PIPE,
                     stdout=PIPE,
                     stderr=None if show_output else PIPE,
@@ -90,15 +123,6 @@ class SupervisedProcess:
             except BaseException:
                 self._control.close()
                 raise
-        self.stdin = cast(IO[bytes], self.process.stdin)
-        self.stdout = cast(IO[bytes], self.process.stdout)
-        self._tail = None if self.process.stderr is None else _OutputTail(self.process.stderr)
-        self._reports = self._control.makefile("rb")
-        self._status: int | None = None
-        self.pid = int(self._reports.readline() or -errno.ECHILD)
-        if self.pid < 0:
-            self.end()
-            raise OSError(-self.pid, os.strerror(-self.pid))
 
     def take_output(self) -> str:
         """The end of the error output since the last call, safe to show."""
@@ -120,6 +144,7 @@ class SupervisedProcess:
         self._control.settimeout(KILL_SECONDS)
         with self._control, self._reports, suppress(OSError, ValueError):
             self._status = int(self._reports.read())
+        MEMORY_WATCH.remove(self.memory_cap)
         self.process.kill()
         self.process.wait()
         if self._tail is not None:

@@ -21,6 +21,11 @@ STAND_IN = "steady"
 LEGAL_MOVES_SHOWN = 12
 
 
+def move_text(move: object) -> str:
+    """A frame's `move` may be anything, even too deeply nested to print."""
+    return move if isinstance(move, str) else f"<{type(move).__name__}>"
+
+
 def illegal_move(move: object, legal: list[str]) -> Message:
     shown = ", ".join(legal[:LEGAL_MOVES_SHOWN]) + (", …" if len(legal) > LEGAL_MOVES_SHOWN else "")
     return TroubleReason.ILLEGAL_MOVE(move=quoted(move), moves=shown)
@@ -102,8 +107,8 @@ class EntrantSeat:
         return self.match.state.default_move(self.seat)
 
     def crash(self, error: Exception, is_over: bool = False) -> None:
-        if self.forfeited:
-            raise error  # the stand-in is a built-in bot, so this is our bug
+        if self.forfeited or isinstance(error, MemoryError):
+            raise error  # the stand-in's bug is ours, and so is the memory that a built-in bot uses
         self.output = shown_output("".join(traceback.format_exception(error)))
         if is_over:
             self.trouble = TroubleReason.RAISED_AFTER_GAME()

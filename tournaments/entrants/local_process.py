@@ -16,6 +16,8 @@ from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.entrants.channel import Channel, exchange, take_hello, welcome
 from nightmarket.tournaments.entrants.child_process import SupervisedProcess
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, ProcessTree, Stopwatch
+from nightmarket.tournaments.entrants.command_problems import command_problem
+from nightmarket.tournaments.entrants.machine_limits import check_machine, out_of_memory_kills
 from nightmarket.tournaments.reasons import TroubleReason, english
 
 EXIT_SECONDS = 1.0
@@ -38,6 +40,8 @@ class RunStopped(Exception):
 
 class EntrantConnection(Protocol):
     is_local: bool
+    seconds_waited: float
+    """So far, for it to start for the first time or to come back. That is not time spent playing."""
 
     def is_ready(self) -> bool:
         """Whether a game with it can begin. If not, the game is put off, and nobody is shown its cards."""
@@ -93,6 +97,8 @@ class LocalProcess:
         self._process_tree: ProcessTree | None = None
         self._channel: Channel | None = None
         self._may_have_ended_earlier = False
+        self.seconds_waited = 0.0
+        self._earlier_kills = 0
         self._earlier_output = ""  # of a process that ended between games
 
     def _command(self) -> list[str]:
@@ -107,21 +113,32 @@ class LocalProcess:
         if self._channel is not None and self.child is not None and self.child.process.poll() is None:
             self._may_have_ended_earlier = not self._channel.pongs
             return self._channel
+        began, is_first = monotonic(), self.child is None
+        try:
+            return self._start()
+        finally:
+            if is_first:
+                self.seconds_waited += monotonic() - began
+
+    def _start(self) -> Channel:
         self.reset()
+        self._earlier_kills = out_of_memory_kills()
         tournament, command = self._tournament, self._command()
         memory_mb, start_ms = (0, inf) if self._debug else (tournament.memory_mb, tournament.start_ms)
         try:
             child = SupervisedProcess(command, tournament.folder, memory_mb, show_output=self._debug)
         except OSError as error:
             why = TroubleReason.CANNOT_RUN(command=quoted(command[0], 200), cause=str(error.strerror))
-            raise EntrantUnavailable(why) from None
+            raise EntrantUnavailable(self._known_problem(command[0]) or why) from None
         self._earlier_output = self.take_output()
         self.child, self._process_tree = child, ProcessTree(child.process.pid)
         channel = Channel(child.stdout.fileno(), child.stdin.fileno())
         try:
             take_hello(channel, next(frames_within(channel, start_ms / 1000, self.stopwatch(), self._stop)))
         except EOFError:
-            raise EntrantUnavailable(TroubleReason.BEFORE_HELLO(trouble=self.drop())) from None
+            ended = TroubleReason.BEFORE_HELLO(trouble=self.drop())
+            # A script may fail only in its interpreter, as with `#!/usr/bin/env python3` and CRLF.
+            raise EntrantUnavailable(self._known_problem(command[0]) or ended) from None
         except TimeoutError:
             self.reset()
             raise EntrantUnavailable(TroubleReason.NO_HELLO(ms=tournament.start_ms)) from None
@@ -134,6 +151,10 @@ class LocalProcess:
         welcome(channel, self._entrant.name)
         self._channel = channel
         return channel
+
+    def _known_problem(self, program: str) -> Message | None:
+        cause = command_problem(program, self._tournament.folder)
+        return None if cause is None else TroubleReason.CANNOT_RUN(command=quoted(program, 200), cause=cause)
 
     def recover(self, has_played: bool) -> Channel:
         # A program that answers no `ping` may have died over the last game's `result`, unnoticed until now.
@@ -156,7 +177,12 @@ class LocalProcess:
         return True
 
     def drop(self) -> Message:
-        status = self._end(EXIT_SECONDS)
+        """Raises `MachineTrouble` if the entrant may not be to blame."""
+        status, tournament = self._end(EXIT_SECONDS), self._tournament
+        if self.child is not None and self.child.memory_cap.was_exceeded:
+            return TroubleReason.OVER_MEMORY(mb=tournament.memory_mb)
+        if not self._debug:
+            check_machine(status, tournament.memory_mb, tournament.folder, self._earlier_kills)
         if status is None:
             return TroubleReason.CLOSED_OUTPUT()
         return TroubleReason.EXITED(status=status) if status >= 0 else TroubleReason.KILLED(signal=-status)

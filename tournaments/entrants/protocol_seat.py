@@ -14,7 +14,7 @@ from nightmarket.net.protocol.game_frames import SeatFrames
 from nightmarket.net.protocol.host_frames import AskFrame
 from nightmarket.tournaments.entrants.channel import Channel, exchange
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, MoveClock, Stopwatch
-from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat, illegal_move
+from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat, illegal_move, move_text
 from nightmarket.tournaments.entrants.local_process import (
     EntrantConnection,
     EntrantUnavailable,
@@ -41,6 +41,7 @@ class ProtocolSeat(EntrantSeat):
     ) -> None:
         super().__init__(match, fixture, seat, names)
         self._connection = connection
+        self._waited_before = connection.seconds_waited
         self._clock = clock
         self._stop = stop
         self._frames = SeatFrames(match, fixture.table, seat)
@@ -57,6 +58,9 @@ class ProtocolSeat(EntrantSeat):
             self._start(connection.open())
         except EntrantUnavailable as absent:
             self.forfeit(absent.why)
+
+    def seconds_waited(self) -> float:
+        return self._connection.seconds_waited - self._waited_before
 
     def _start(self, channel: Channel) -> None:
         """Raises `EntrantUnavailable`."""
@@ -167,7 +171,7 @@ class ProtocolSeat(EntrantSeat):
         if move in legal:
             self._move = move
             return
-        move = move if isinstance(move, str) else f"<{type(move).__name__}>"
+        move = move_text(move)
         why = str(not_legal(move, legal))
         channel.send(Refusal(ErrorReason.ILLEGAL_MOVE, detail=why).frame(frame))
         self.illegal += 1

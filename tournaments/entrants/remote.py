@@ -62,6 +62,7 @@ class RemoteEntrant:
         self._is_silent = False
         self._return_seconds = 0.0  # how much longer the game in play waits for it
         self._game_began_at = 0.0
+        self.seconds_waited = 0.0
 
     def is_present(self) -> bool:
         connection = self._arrived or self._playing
@@ -117,8 +118,12 @@ class RemoteEntrant:
     def recover(self, has_played: bool) -> Channel:
         self._return_seconds -= TICK_SECONDS  # so that no game goes on for ever, however quick the returns
         if self._playing is not None and (heard_at := self._playing.channel.heard_at) is not None:
-            self._return_seconds -= monotonic() - max(heard_at, self._game_began_at)  # silence is time away too
+            self._count_away(monotonic() - max(heard_at, self._game_began_at))  # silence is time away too
         return self._await_connection(self.drop())
+
+    def _count_away(self, seconds: float) -> None:
+        self._return_seconds -= seconds
+        self.seconds_waited += seconds
 
     def _await_connection(self, otherwise: Message) -> Channel:
         while self._playing is None:
@@ -127,7 +132,7 @@ class RemoteEntrant:
             with self._lock:
                 self._playing, self._arrived = self._arrived, None
             if self._playing is None:
-                self._return_seconds -= TICK_SECONDS
+                self._count_away(TICK_SECONDS)
                 if self._stop.wait(TICK_SECONDS):
                     raise RunStopped
         return self._playing.channel

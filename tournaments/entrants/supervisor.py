@@ -1,11 +1,10 @@
 """Runs a program, and kills it and all its descendants once it has ended, or our parent has.
 
-It runs as a script, on the standard library alone: `supervisor.py CONTROL_FD MEMORY_MB COMMAND...`. On the control
+It runs as a script, on the standard library alone: `supervisor.py CONTROL_FD COMMAND...`. On the control
 socket it writes the program's id (or minus the errno that kept it from starting), and later its status.
 """
 
 import os
-import resource
 import select
 import signal
 import subprocess
@@ -32,6 +31,11 @@ def descendants(ancestor: int) -> list[int]:
         for name in filter(str.isdecimal, os.listdir("/proc")):
             if fields := stat_fields(f"/proc/{name}/stat"):
                 children.setdefault(int(fields[1]), []).append(int(name))
+    return tree_below(ancestor, children)
+
+
+def tree_below(ancestor: int, children: dict[int, list[int]]) -> list[int]:
+    """Takes them out of `children`."""
     found = children.pop(ancestor, [])
     for pid in found:
         found += children.pop(pid, [])
@@ -43,14 +47,6 @@ def _prctl(option: int, value: int) -> None:
         import ctypes
 
         ctypes.CDLL(None).prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0)))
-
-
-def _set_limits(memory_mb: int) -> None:
-    _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-    if memory_mb:
-        # Not RLIMIT_AS: Java, Go and JavaScript reserve far more addresses than they ever use.
-        with suppress(ValueError, OSError):  # the system's own limit is lower
-            resource.setrlimit(resource.RLIMIT_DATA, (memory_mb << 20, memory_mb << 20))
 
 
 def _kill_all(group: int) -> None:
@@ -86,7 +82,7 @@ def _tell(control: int, number: int) -> None:
         os.write(control, b"%d\n" % number)
 
 
-def main(control: int, memory_mb: int, command: list[str]) -> None:
+def main(control: int, command: list[str]) -> None:
     # Orphans come to us, so not even a child that calls setsid gets away.
     _prctl(PR_SET_CHILD_SUBREAPER, 1)
     woken, wake = os.pipe()
@@ -95,7 +91,9 @@ def main(control: int, memory_mb: int, command: list[str]) -> None:
     for number in (signal.SIGCHLD, signal.SIGHUP, signal.SIGINT):
         signal.signal(number, lambda *_: None)
     try:
-        program = subprocess.Popen(command, process_group=0, preexec_fn=lambda: _set_limits(memory_mb))
+        program = subprocess.Popen(
+            command, process_group=0, preexec_fn=lambda: _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        )
     except OSError as error:
         _tell(control, -(error.errno or 1))
         return
@@ -112,5 +110,5 @@ def main(control: int, memory_mb: int, command: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])
+    main(int(sys.argv[1]), sys.argv[2:])
     os._exit(0)

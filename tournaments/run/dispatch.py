@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from time import monotonic, sleep
-from typing import NamedTuple
 
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.entrants import local_process
@@ -27,10 +27,15 @@ AHEAD_FOR_EACH_WORKER = 4 * MAX_BATCH
 MAX_POSTPONED = 50_000
 
 
-class _SubmittedJob(NamedTuple):
+@dataclass
+class _SubmittedJob:
     since: float
     remotes: frozenset[int] = frozenset()
     remote_game: Fixture | None = None
+    ended_at: float | None = None
+
+    def note_end(self, _: object) -> None:
+        self.ended_at = monotonic()
 
 
 class Dispatcher:
@@ -63,8 +68,11 @@ class Dispatcher:
         self._hand_out_remote(away)
         if not self._submitted and away:
             sleep(patience)
-        for future in wait(self._submitted, patience, FIRST_COMPLETED).done:
+        done = wait(self._submitted, patience, FIRST_COMPLETED).done
+        self._writer.clock.tick()
+        for future in done:
             self._collect(future, away)
+        self._writer.clock.forget_before(min((job.since for job in self._submitted.values()), default=monotonic()))
         self._store_in_order(away)
         self._withdraw_long_absent(away)
         return True
@@ -96,7 +104,7 @@ class Dispatcher:
                     break
             for game in batch:
                 del self._local[game.key]
-            self._submitted[self._pool.submit(Job(self._tournament, tuple(batch)))] = _SubmittedJob(monotonic())
+            self._submit(self._pool, batch, _SubmittedJob(monotonic()))
             room -= 1
 
     def _hand_out_remote(self, away: frozenset[int]) -> None:
@@ -111,9 +119,12 @@ class Dispatcher:
                 remotes = self._remotes.intersection(game.seats)
                 busy |= remotes
                 del self._remote[game.key]
-                self._submitted[self._remote_pool.submit(Job(self._tournament, (game,)))] = _SubmittedJob(
-                    monotonic(), remotes, game
-                )
+                self._submit(self._remote_pool, [game], _SubmittedJob(monotonic(), remotes, game))
+
+    def _submit(self, pool: Pool, games: list[Fixture], job: _SubmittedJob) -> None:
+        future = pool.submit(Job(self._tournament, tuple(games)))
+        future.add_done_callback(job.note_end)
+        self._submitted[future] = job
 
     def _playing(self) -> set[int]:
         return {number for job in self._submitted.values() for number in job.remotes}
@@ -121,6 +132,7 @@ class Dispatcher:
     def _collect(self, future: Future[list[GameResult]], away: frozenset[int]) -> None:
         job = self._submitted.pop(future)
         games = future.result()
+        self._writer.clock.count(sum(game.seconds for game in games), job.ended_at or monotonic())
         if (fixture := job.remote_game) is not None and not games:  # it could not begin
             if self._writer.reseat(fixture) == fixture:
                 self._remote = {fixture.key: fixture} | self._remote

@@ -9,11 +9,14 @@ from threading import local
 from typing import Protocol
 
 from nightmarket.ai.workers.worker import Worker
-from nightmarket.tournaments.entrants.child_process import SupervisedProcess
-from nightmarket.tournaments.run.referee import Job
+from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.entrants.child_process import FILES_FOR_EACH, SupervisedProcess
+from nightmarket.tournaments.entrants.machine_limits import NO_PROCESSES, MachineTrouble, raise_limits, shortage
+from nightmarket.tournaments.run.referee import KEPT_PROCESSES, Job, needs_process
 from nightmarket.tournaments.storage.results import GameResult
 
 WORKER_EXIT_SECONDS = 5
+SPARE_FILES = 24
 
 
 class Pool(Protocol):
@@ -38,6 +41,20 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def raise_limits_for(tournament: Tournament, workers: int) -> None:
+    """Raises `MachineTrouble` now, before any game, if the runner or a worker would run out of files."""
+    bots = min(KEPT_PROCESSES, sum(map(needs_process, tournament.entrants)))
+    remotes = len(tournament.remotes())
+    # Tables with a remote entrant are played in the runner itself.
+    in_runner = workers + remotes + bots * remote_tables(tournament, workers)
+    raise_limits(SPARE_FILES + FILES_FOR_EACH * max(bots, in_runner))
+
+
+def remote_tables(tournament: Tournament, workers: int) -> int:
+    """More than the workers, since a game holds its thread while it waits for an entrant to come back."""
+    return min(len(tournament.remotes()), 4 * workers)
+
+
 class WorkerProcess(Worker):
     """Plays jobs in `worker.py`. It is supervised, so that nothing an entrant starts can outlive the run."""
 
@@ -45,7 +62,9 @@ class WorkerProcess(Worker):
         super().__init__("nightmarket.tournaments.run.worker", SupervisedProcess, WORKER_EXIT_SECONDS)
 
     def play(self, job: Job) -> list[GameResult]:
-        results: list[GameResult] = self.call(job)
+        results: list[GameResult] | MachineTrouble = self.call(job)
+        if isinstance(results, MachineTrouble):
+            raise results
         return results
 
 
@@ -62,7 +81,10 @@ class ThreadedPool:
 
     def submit(self, job: Job) -> Future[list[GameResult]]:
         self._futures = [future for future in self._futures if not future.done()]
-        self._futures.append(self._executor.submit(self._play, job))
+        try:
+            self._futures.append(self._executor.submit(self._play, job))
+        except RuntimeError:  # no thread can start
+            raise shortage(NO_PROCESSES) from None
         return self._futures[-1]
 
     def _play(self, job: Job) -> list[GameResult]:

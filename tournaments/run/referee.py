@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from random import Random
 from threading import Event
+from time import monotonic
 from typing import NamedTuple
 
 import msgpack
@@ -13,7 +15,7 @@ from nightmarket.ai.bots.registry import is_builtin, load_bot
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
-from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.entrants.clock import MoveClock
 from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat
 from nightmarket.tournaments.entrants.local_process import (
@@ -26,10 +28,17 @@ from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_a
 from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, pack_record
 
+KEPT_PROCESSES = 16
+"""The most entrants' processes that a referee has running, unless one table needs more."""
+
 
 class Job(NamedTuple):
     tournament: Tournament
     fixtures: tuple[Fixture, ...]
+
+
+def needs_process(entrant: Entrant) -> bool:
+    return entrant.command is not None or (entrant.bot is not None and not is_builtin(entrant.bot))
 
 
 class Referee:
@@ -40,6 +49,8 @@ class Referee:
         self._stop = stop or Event()
         self._factories: dict[str, BotFactory] = {}
         self._processes: dict[tuple[int, int, int], LocalProcess] = {}
+        self._running: list[LocalProcess] = []
+        self._rng = Random(0)
 
     def play(self, job: Job) -> list[GameResult]:
         """Leaves out any game that a remote entrant could not begin."""
@@ -59,6 +70,7 @@ class Referee:
             load_bot(entrant.bot)(tournament.game)  # refuses a game that it does not play
             return
         connection = self._process(tournament, number, 0, 0)
+        self._make_room([connection])
         try:
             connection.open()
         except EntrantUnavailable as absent:
@@ -70,16 +82,33 @@ class Referee:
         self._stop.set()
 
     def close(self) -> None:
-        for connection in self._processes.values():
+        for connection in self._running:
             connection.say_done()
-        for connection in self._processes.values():
+        for connection in self._running:
             connection.close()
-        self._processes.clear()
+        self._running.clear()
 
     def _process(self, tournament: Tournament, number: int, copy: int, process_set: int) -> LocalProcess:
         if (key := (number, copy, process_set)) not in self._processes:
             self._processes[key] = LocalProcess(tournament, tournament.entrant(number), self._stop)
         return self._processes[key]
+
+    def _make_room(self, wanted: list[LocalProcess]) -> None:
+        """End idle processes, at random: schedules go in cycles, so the one unused longest is often needed next."""
+        self._running += [connection for connection in wanted if connection not in self._running]
+        while len(self._running) > max(KEPT_PROCESSES, len(wanted)):
+            idle = self._rng.choice([connection for connection in self._running if connection not in wanted])
+            self._running.remove(idle)
+            idle.say_done()
+            idle.close()
+
+    def _local_processes(self, tournament: Tournament, fixture: Fixture) -> dict[int, LocalProcess]:
+        """By seat."""
+        return {
+            index: self._process(tournament, number, fixture.seats[:index].count(number), fixture.process_set)
+            for index, number in enumerate(fixture.seats)
+            if needs_process(tournament.entrant(number))
+        }
 
     def seat(self, tournament: Tournament, fixture: Fixture, match: Match, index: int, names: list[str]) -> EntrantSeat:
         number = fixture.seats[index]
@@ -90,15 +119,16 @@ class Referee:
             seat = EntrantSeat(match, fixture, index, names)
             seat.seat_bot(self._factories[spec])
             return seat
-        copy = fixture.seats[:index].count(number)
-        connection = self._remotes.get(number) or self._process(tournament, number, copy, fixture.process_set)
+        local = self._local_processes(tournament, fixture)
+        self._make_room(list(local.values()))
+        connection = self._remotes.get(number) or local[index]
         clock = MoveClock(tournament.move_ms, tournament.bank_ms, tournament.start_ms)
         return ProtocolSeat(match, fixture, index, names, connection, clock, self._stop)
 
     def _play_game(self, tournament: Tournament, fixture: Fixture, match: Match) -> GameResult | None:
         if self._remotes and not all(self._remotes[n].is_ready() for n in fixture.seats if n in self._remotes):
             return None
-        names = tournament.names(fixture.seats)
+        began, names = monotonic(), tournament.names(fixture.seats)
         seats = [self.seat(tournament, fixture, match, index, names) for index in range(len(names))]
         protocol_seats = [seat for seat in seats if isinstance(seat, ProtocolSeat)]
         state, stop = match.state, self._stop
@@ -116,7 +146,9 @@ class Referee:
         if any(seat.never_began for seat in protocol_seats):
             return None
         results = (_result(seat, places, figures) for seat, figures in zip(seats, match.figures(), strict=True))
-        return GameResult(fixture.key, tuple(results), pack_record(match.record()))
+        game = GameResult(fixture.key, tuple(results), pack_record(match.record()))
+        waited = sum(seat.seconds_waited() for seat in protocol_seats)
+        return game._replace(seconds=max(0.0, monotonic() - began - waited))
 
 
 def _places(played: list[int], forfeited: list[bool]) -> list[int]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from math import inf
-from time import monotonic
 
 from nightmarket.tournaments.config.definition import FILL, FORFEITS_TO_WITHDRAW, Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.formats.sizes import planned_games
+from nightmarket.tournaments.run.play_clock import PlayClock
 from nightmarket.tournaments.storage.bot_versions import VersionWatch
 from nightmarket.tournaments.storage.results import GameResult
 from nightmarket.tournaments.storage.store import TournamentStore
@@ -20,15 +20,12 @@ class ResultWriter:
         self._store = store
         self._versions = versions
         self._run_state = store.run_state()
-        self._began: float | None = None
+        self.clock = PlayClock(self._run_state.seconds)
         self.withdrawn = self._run_state.withdrawn
         self.played, self.total, _ = store.progress()
 
     def is_finished(self) -> bool:
         return self.total is not None and self.played >= self.total
-
-    def start_clock(self) -> None:
-        self._began = monotonic() - self._run_state.seconds
 
     def reseat(self, game: Fixture) -> Fixture:
         """The game with the fill bot in the seats of those withdrawn."""
@@ -55,8 +52,7 @@ class ResultWriter:
     def store_games(self, games: list[GameResult], postponed: int = 0) -> int:
         """Store games up to a withdrawal or the end, and return how many. `postponed` earlier ones are still due."""
         self._versions.check()
-        if self._began is not None:
-            self._run_state.seconds = monotonic() - self._began
+        self._run_state.seconds = self.clock.seconds
         self._plan()
         first = self.played
         for game in games:

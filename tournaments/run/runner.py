@@ -13,7 +13,7 @@ from nightmarket.tournaments.config.definition import FILL, Tournament
 from nightmarket.tournaments.entrants.listener import EntrantListener
 from nightmarket.tournaments.reasons import RunReason
 from nightmarket.tournaments.run.dispatch import Dispatcher
-from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores
+from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores, raise_limits_for, remote_tables
 from nightmarket.tournaments.run.referee import Referee
 from nightmarket.tournaments.run.result_writer import ResultWriter
 from nightmarket.tournaments.storage.bot_versions import VersionWatch
@@ -61,10 +61,11 @@ def run_tournament(
     `on_progress` is called in this thread, several times a second. A `pool` of the caller's replaces the workers.
     `data` is the folder for the SSH host key, by default the database's.
     """
+    size = workers or cores()
+    raise_limits_for(tournament, size if pool is None else 1)
     with open_to_run(database, tournament) as store, ExitStack() as cleanup:
         tournament = store.with_its_defaults(tournament)
         versions = cleanup.enter_context(closing(VersionWatch(store, tournament)))
-        size = workers or cores()
         pool = pool or cleanup.enter_context(closing(ThreadedPool(size, WorkerProcess)))
         run = _Run(tournament, store, versions, pool, on_progress, stop or Event())
         data = data or database.parent
@@ -109,7 +110,6 @@ class _Run:
         with ExitStack() as cleanup:
             remote_pool = self._gather_remotes(open_listener, cleanup) if self._tournament.remotes() else None
             dispatcher = Dispatcher(self._tournament, writer, self._pool, remote_pool)
-            writer.start_clock()
             for unplayed in unplayed_rounds(self._tournament, self._store):
                 while not (self._stop.is_set() or writer.is_finished()):
                     if not dispatcher.step(unplayed, TICK_SECONDS, self._away()):
@@ -123,8 +123,7 @@ class _Run:
         ending = Event()
         listener = self._listener = open_listener(ending)
         cleanup.callback(lambda: listener.stop(self._writer.is_finished()))
-        # More than the workers, since a game holds its thread while it waits for an entrant to come back.
-        size = min(len(listener.entrants), 4 * self._pool.size)
+        size = remote_tables(self._tournament, self._pool.size)
         pool = cleanup.enter_context(closing(ThreadedPool(size, lambda: Referee(listener.entrants, ending))))
         self._report()
         while self._away() and not self._stop.wait(TICK_SECONDS):

@@ -31,6 +31,8 @@ class GameResult(NamedTuple):
     key: GameKey
     seats: tuple[SeatResult, ...]
     record: bytes
+    seconds: float = 0.0
+    """How long it took, without waiting for an entrant to start or come back. It is not stored."""
 
 
 def pack_record(record: dict[str, Any]) -> bytes:

@@ -23,10 +23,17 @@ from nightmarket.net.protocol.game_frames import SeatFrames
 from nightmarket.net.protocol.host_frames import AskFrame
 from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.entrants.channel import Channel
+from nightmarket.tournaments.entrants.entrant_seat import move_text
 from nightmarket.tournaments.entrants.local_process import EntrantUnavailable, LocalProcess, not_a_frame
+from nightmarket.tournaments.entrants.machine_limits import raise_limits
+from nightmarket.tournaments.reasons import TroubleReason
 
 GRACE_SECONDS = 2  # past the limit, to tell a slow bot from a stuck one
 RIVALS = ("steady", "random")
+USE_LESS_MEMORY = (
+    "Use less memory, or ask the organiser to raise `memory_mb`. Tell a runtime that collects garbage late "
+    "to stay under it, as with `java -Xmx1g`."
+)
 TO_STANDARD_ERROR = "Standard output is for frames alone. Print everything else to standard error."
 
 
@@ -56,6 +63,7 @@ class CheckGame:
 
 def check_bot(entrant: Entrant, games: list[Game], move_ms: int, tell: Callable[[str], None]) -> list[str]:
     """`tell` the findings as they come, and return the names of the games that the bot passes."""
+    raise_limits()
     passed = []
     for game in games:
         tournament = Tournament(
@@ -110,14 +118,19 @@ class _BotChecker:
             return self._connection.open()
         except EntrantUnavailable as absent:
             output = self._connection.take_output()
+            if self._was_over_memory():
+                raise CannotStart(f"The bot {absent}.", USE_LESS_MEMORY, output=output) from None
+            if absent.why.reason is TroubleReason.CANNOT_RUN:
+                fix = "Mend the command or its file, until it starts from this folder."
+                raise CannotStart(f"The bot did not start: {absent}.", fix, output=output) from None
             if not self._is_command:
                 fix = "The file must run to its end, and hold the class that you name, as in my_bot.py:MyBot."
                 raise CannotStart(f"The bot cannot be loaded: it {absent}.", fix, output=output) from None
-            fix = (
-                "The program must exist and be executable, and must first send a `hello` frame with protocol 1 "
-                f"and flush it. {TO_STANDARD_ERROR}"
-            )
+            fix = f"The program must first send a `hello` frame with protocol 1, and flush it. {TO_STANDARD_ERROR}"
             raise CannotStart(f"The bot did not start: {absent}.", fix, output=output) from None
+
+    def _was_over_memory(self) -> bool:
+        return self._connection.child is not None and self._connection.child.memory_cap.was_exceeded
 
     def _play(self, channel: Channel, game: CheckGame, before: list[str] | None) -> list[str]:
         self.game = game
@@ -177,7 +190,7 @@ class _BotChecker:
             fix = "Answer with one string from `legal`, exactly as it is written there."
             if move == "None":
                 fix = "Some path through `decide` ends without `return`."
-            raise BotCheckFailed(f"Illegal move: {not_legal(str(move), ask['legal'])}.", fix, ask)
+            raise BotCheckFailed(f"Illegal move: {not_legal(move_text(move), ask['legal'])}.", fix, ask)
         if seconds * 1000 > self._move_ms:
             raise BotCheckFailed(
                 f"Too slow: a decision took {seconds * 1000:,.0f} ms, and the limit is {self._move_ms:,}.",
@@ -189,6 +202,8 @@ class _BotChecker:
     def _crash(self, ask: AskFrame) -> BotCheckFailed:
         how = self._connection.drop()
         output = self._connection.take_output()
+        if self._was_over_memory():
+            return BotCheckFailed(f"The bot {how}.", USE_LESS_MEMORY, ask, output)
         if place := _own_line(output):
             return BotCheckFailed(f"The bot crashed at {place}.", "Mend that line, then check again.", ask, output)
         fix = "Go on reading frames, game after game, until `done` or the end of the input."

@@ -20,7 +20,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import FILL, Entrant, Score, Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.schedule import Fixture, Meeting, derive, fixtures
-from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores
+from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores, raise_limits_for
 from nightmarket.tournaments.run.referee import Job, Referee
 from nightmarket.tournaments.stats.ratings import Floats, GameArrays, Integers, pair_points, rate
 from nightmarket.tournaments.stats.sprt import Sprt
@@ -189,6 +189,7 @@ def run_comparison(
     comparison: Comparison, workers: int | None = None, on_deal: Callable[[Comparison], None] | None = None
 ) -> None:
     """Play until the test or the cap ends it. Deals count in order, so the workers never change the result."""
+    raise_limits_for(comparison.tournament, workers or cores())
     with closing(Referee()) as referee:
         for number in comparison.sides:
             referee.check_starts(comparison.tournament, number)

@@ -92,12 +92,11 @@ def test_a_command_that_spoils_its_standard_output_forfeits(tmp_path, rest, word
     assert seat.forfeit and words in seat.trouble
 
 
-@linux
-def test_memory_is_capped(tmp_path):
-    mine = write_bot(tmp_path, "if self.asked == 1: bytes(300 << 20)")
-    assert not seats_of(tmp_path, PATIENT, mine)[0].forfeit
-    [seat] = seats_of(tmp_path, f"{PATIENT}\nmemory_mb = 200", mine)
-    assert seat.forfeit and "MemoryError" in seat.output
+def test_a_deeply_nested_protocol_is_refused(tmp_path):
+    hello = "b'\\x82\\xa4type\\xa5hello\\xa8protocol' + b'\\x91' * 1020 + b'\\x01'"
+    (tmp_path / "raw.py").write_text(f"import os\nbody = {hello}\nos.write(1, len(body).to_bytes(4) + body)\ninput()")
+    [seat] = seats_of(tmp_path, PATIENT, 'command = ["{python}", "raw.py"]')
+    assert seat.forfeit and "was refused" in seat.trouble
 
 
 def test_start_and_finish_are_off_the_clock_but_have_an_allowance(tmp_path):

@@ -1,5 +1,6 @@
 import shlex
 import sys
+from functools import partial
 
 import pytest
 
@@ -9,6 +10,15 @@ from nightmarket.tournaments.tools import bot_check
 from tests.tournaments.helpers import EXAMPLES, cli, write_bot
 
 SOCKET_BOT = (EXAMPLES / "socket_bot.py").read_text()
+NESTS = """import os, sys, msgpack
+from nightmarket.net.protocol.frames import decode, encode, with_header
+os.write(1, encode({"type": "hello", "protocol": 1}))
+while (ask := decode(sys.stdin.buffer.read(int.from_bytes(sys.stdin.buffer.read(4)))))["type"] != "ask":
+    pass
+body = msgpack.packb({"type": "move", "table": ask["table"], "ask": ask["ask"], "KEY": "@@@"})
+os.write(1, with_header(body.replace(b"\\xa3@@@", b"\\x91" * 1020 + b"\\x01")))
+sys.stdin.buffer.read()
+"""
 DECIDE = "    for quiet in"
 
 
@@ -63,6 +73,20 @@ def test_slow_and_stuck_bots_are_told_apart(seconds, words, tmp_path, monkeypatc
 def test_a_commands_failure_is_explained(source, words, tmp_path):
     (tmp_path / "bot.py").write_text(source)
     assert words in failure(command=("{python}", "bot.py", "--stdio"))
+
+
+@pytest.mark.parametrize(("key", "words"), [("move", "'<list>' is not legal"), ("table", "copy `table` and `ask`")])
+def test_a_deeply_nested_value_is_explained(key, words, tmp_path):
+    (tmp_path / "bot.py").write_text(NESTS.replace("KEY", key))
+    assert words in failure(command=("{python}", "bot.py"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+def test_a_bot_that_uses_too_much_memory_is_told_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(bot_check, "Tournament", partial(bot_check.Tournament, memory_mb=60))
+    write_bot(tmp_path, "held = b'x' * (80 << 20); time.sleep(20)")
+    said = failure(bot="mine.py:Mine")
+    assert "over 60 MB" in said and "Fix: Use less memory" in said
 
 
 def test_the_status_says_whether_it_passed(tmp_path):
