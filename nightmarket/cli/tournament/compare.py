@@ -61,7 +61,7 @@ def compare(
         status = 130
     except WorkerDied as error:
         typer.echo(f"Stopped: {error}", err=True)
-        status = 1
+        status = 2
     if as_json:
         typer.echo(json.dumps({"sentence": sentence(comparison), **comparison.as_json()}))
     else:

@@ -13,6 +13,7 @@ import typer
 from nightmarket.cli.options import bind_address, data_folder
 from nightmarket.cli.tournament.databases import Database, Source, databases_folder, find_database
 from nightmarket.games.errors import BadInput
+from nightmarket.tournaments.run.closed_terminal import outliving_terminal
 
 if TYPE_CHECKING:
     from nightmarket.tournaments.config.definition import Tournament
@@ -23,6 +24,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the standings as one
 
 
 @app.command()
+@outliving_terminal()
 def run(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A tournament file, in TOML.")],
     db: Annotated[
@@ -72,7 +74,7 @@ def run(
         raise typer.Exit(130) from None
     except WorkerDied as error:
         typer.echo(f"Stopped: {error}\n{resume}", err=True)
-        raise typer.Exit(1) from None
+        raise typer.Exit(2) from None
     finally:
         if db is None and not database.stat().st_size:  # the run failed before it had begun
             database.unlink()
