@@ -55,7 +55,8 @@ class Players:
         token, by_token = next(known, ("", None))
         if by_token is not None and by_token.ssh_only and peer.is_plain_tcp:
             raise Refusal(ErrorReason.TOKEN_NEEDS_SSH)
-        row = store.find_player("key", peer.key) if peer.key else by_token
+        # Someone whose client has begun to offer a key, or another key, stays who they were until that key is known.
+        row = (store.find_player("key", peer.key) if peer.key else None) or by_token
         if row is not None and not row.guest:
             # Only a token's hash is kept, so a player who comes by key alone is given a new token.
             session.token = token if row == by_token else secrets.token_urlsafe(24)
