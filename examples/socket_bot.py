@@ -73,7 +73,7 @@ def play(source: Stream, sink: Stream, sit_down: dict[str, Any] | None) -> None:
 def connect(host: str, port: int, anywhere: bool) -> socket.socket:
     failure = OSError(
         f"it is not on a local network. `nightmarket bot run` takes ssh://play@{host}:2222, "
-        f"and `ssh -s -p 2222 play@{host.strip('[]')} nightmarket` carries the frames of any bot."
+        f"and `ssh -s -p 2222 bot@{host.strip('[]')} nightmarket` carries the frames of any bot."
     )
     for *_, (address, *_) in socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM):
         if anywhere or any(ip_address(address) in ip_network(network) for network in LOCAL.split()):

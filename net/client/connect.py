@@ -7,7 +7,7 @@ import socket
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from nightmarket.games.errors import BadInput, quoted
@@ -15,6 +15,9 @@ from nightmarket.net.addresses import is_local_address
 from nightmarket.net.client.connection_reasons import ConnectionReason, cause_of
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import PROTOCOL, BadFrame, Frame, ReceivedRefusal
+
+if TYPE_CHECKING:
+    from nightmarket.net.client.own_key import OwnKey
 
 DEFAULT_PORT = 7420
 DEFAULT_SSH_PORT = 2222
@@ -43,6 +46,7 @@ class Address(NamedTuple):
     host: str
     port: int
     ssh_user: str | None = None  # with one, the frames go over SSH
+    is_port_implied: bool = False  # so that `~/.ssh/config` may give another
 
     @classmethod
     def parse(cls, text: str) -> Address:
@@ -52,7 +56,8 @@ class Address(NamedTuple):
             parts = urlsplit(text.strip() if over_ssh else "//" + text.strip())
             if parts.hostname and parts.path in ("", "/") and (over_ssh or parts.username is None):
                 port = parts.port if parts.port is not None else 22 if over_ssh else DEFAULT_PORT
-                return cls(parts.hostname, port, (parts.username or "play") if over_ssh else None)
+                user = (parts.username or "play") if over_ssh else None
+                return cls(parts.hostname, port, user, over_ssh and parts.port is None)
         except ValueError:
             pass
         raise BadInput(ConnectionReason.BAD_ADDRESS(text=quoted(text)))
@@ -68,7 +73,7 @@ class HostKeyPolicy(NamedTuple):
     known_hosts: Path | None
     tell: Callable[[str], None]
     fingerprint: str | None = None
-    offers_own_key: bool = False  # a person's key is who they are; each bot goes by a token of its own
+    own_key: OwnKey | None = None  # a person's key is who they are; each bot goes by a token of its own
     match_id: str | None = None  # of a match on the LAN: its key is remembered under this, and not under its address
 
 
@@ -84,11 +89,11 @@ async def connect(address: Address, trust: HostKeyPolicy | None = None, allow_pl
     """
     refuse_unused_host_key(address, trust.fingerprint if trust else None)
     try:
-        async with asyncio.timeout(CONNECT_SECONDS):
-            if address.ssh_user is not None:
-                from nightmarket.net.client.ssh import dial
+        if address.ssh_user is not None:
+            from nightmarket.net.client.ssh import dial
 
-                return await dial(address, trust or HostKeyPolicy(None, print))
+            return await dial(address, trust or HostKeyPolicy(None, print), CONNECT_SECONDS)
+        async with asyncio.timeout(CONNECT_SECONDS):
             connection = await Connection.over(await _open_socket(address, allow_plain_tcp))
             connection.keep_alive(SILENCE_SECONDS)
             return connection

@@ -9,6 +9,7 @@ from nightmarket.net.protocol.plain_text import plain
 
 
 class ConnectionReason(Reason):
+    ASK_PASSPHRASE = "Passphrase for {file} (Enter to go without this key): "
     BAD_ADDRESS = "{text} is not an address; write HOST, HOST:PORT or ssh://play@HOST:PORT"
     CANNOT_HOST = "{folder}: cannot host a match there: {cause}"
     CANNOT_LISTEN = "cannot listen on {address} ({cause}); try another {option} or --bind"
@@ -32,7 +33,19 @@ class ConnectionReason(Reason):
         "{host} is not on a local network, and plain TCP is not encrypted. "
         "Use {address} (or the host's own SSH port), or give --allow-plain-tcp on the command line."
     )
+    OWN_KEY_DAMAGED = "{file} is not used: it is empty, damaged, or of a kind that works only through ssh-agent."
+    OWN_KEY_LEFT_LOCKED = "{file} is not used, so you may not be the same player as under ssh."
+    OWN_KEY_LOCKED = "{file} has a passphrase. Add the key with ssh-add, or run `nightmarket join`, which asks for it."
+    OWN_KEY_STALE_PUB = "{file} is not used: {file}.pub belongs to another key. Delete the .pub file."
+    OWN_KEY_UNREADABLE = "{file} is not used: it cannot be read ({cause})."
+    PROXY_NOT_USED = (
+        "cannot reach {address} ({cause}). ProxyJump and ProxyCommand in ~/.ssh/config are not used; "
+        "connect with ssh, or forward a port with ssh -L."
+    )
+    SSH_CONFIG_ENCODING = "{file}: save it, and the files that it includes, as UTF-8"
+    SSH_CONFIG_UNUSABLE = "{file}: cannot use it ({cause})"
     UNREACHABLE = "cannot reach {address} ({cause}); is `nightmarket host` running there?"
+    WRONG_PASSPHRASE = "{file}: that is not its passphrase"
 
     # The commonest causes, in the words that Linux uses.
     ADDRESS_IN_USE = "Address already in use"

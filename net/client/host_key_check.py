@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from hashlib import sha256
 
 import asyncssh
@@ -11,20 +12,31 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, HostKeyPolicy
 from nightmarket.net.client.connection_reasons import ConnectionReason, cause_of
 from nightmarket.net.client.known_hosts import entry_name, look_up, openssh_files, remember
+from nightmarket.net.client.ssh_config import SshSettings
 
 
 class HostKeyCheck:
     """Reads the files when it is made."""
 
-    def __init__(self, address: Address, trust: HostKeyPolicy) -> None:
+    def __init__(self, address: Address, trust: HostKeyPolicy, settings: SshSettings) -> None:
         self._address = address
         self._trust = trust
         own_file = [] if trust.known_hosts is None else [trust.known_hosts]
         files = [*own_file, *openssh_files()]
-        self._name = entry_name(address.host, address.port)
-        self._known = look_up(self._name, files)
+        # OpenSSH goes by the first name. The others count too, so that no setting makes a known host a new one.
+        names = [entry_name(settings.host, settings.port), entry_name(address.host, address.port)]
+        if settings.host_key_alias is not None:
+            names.insert(0, settings.host_key_alias.lower())
+        found = [look_up(name, files) for name in dict.fromkeys(names)]
+        self._name = names[0]
+        self._known = replace(
+            next((known for known in found if known.trusted or known.damaged_keys), found[0]),
+            authorities=found[0].authorities,
+            damaged_revocations=[place for known in found for place in known.damaged_revocations],
+        )
         # A key that is revoked for the machine is revoked on each of its ports, however it is vouched for.
-        self.revoked = look_up(address.host.lower(), files).revoked | self._known.revoked
+        found += [look_up(host, files) for host in {settings.host.lower(), address.host.lower()}]
+        self.revoked = {key: place for known in reversed(found) for key, place in known.revoked.items()}
         if trust.match_id is not None:
             # Addresses on a LAN change hands. Anyone can announce any id, so it is never written as it came.
             self._name = "match-" + sha256(trust.match_id.encode(errors="replace")).hexdigest()[:20]

@@ -9,8 +9,11 @@ from contextlib import suppress
 import asyncssh
 
 from nightmarket.games.errors import BadInput
-from nightmarket.net.client.connect import Address, HostKeyPolicy, SshConnection
+from nightmarket.net.client.connect import Address, HostKeyPolicy, SshConnection, Unreachable
+from nightmarket.net.client.connection_reasons import ConnectionReason, cause_of
 from nightmarket.net.client.host_key_check import HostKeyCheck
+from nightmarket.net.client.own_key import hang_up
+from nightmarket.net.client.ssh_config import SshSettings, read_ssh_config
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.net.protocol.ssh import SUBSYSTEM
 
@@ -36,24 +39,42 @@ class _Client(asyncssh.SSHClient):
         return ""
 
 
-async def dial(address: Address, trust: HostKeyPolicy) -> SshConnection:
+async def dial(address: Address, trust: HostKeyPolicy, seconds: float) -> SshConnection:
     """Raises `OSError` if no host answers, and `BadInput` if its key is wrong or cannot be checked."""
-    check = await asyncio.to_thread(HostKeyCheck, address, trust)
+    if trust.match_id is None:
+        settings = await asyncio.to_thread(read_ssh_config, address)
+    else:  # a match is exactly where it announces
+        settings = SshSettings(address.host, address.port)
+    try:
+        async with asyncio.timeout(seconds):
+            return await _dial(address, trust, settings)
+    except OSError as error:
+        if settings.has_proxy:
+            raise Unreachable(ConnectionReason.PROXY_NOT_USED(address=str(address), cause=cause_of(error))) from None
+        raise
+    finally:
+        if trust.own_key is not None and trust.own_key.agent is not None:
+            await hang_up(trust.own_key.agent)
+
+
+async def _dial(address: Address, trust: HostKeyPolicy, settings: SshSettings) -> SshConnection:
+    check = await asyncio.to_thread(HostKeyCheck, address, trust, settings)
     check.refuse_unusable_files()
     client = _Client(check)
     try:
         ssh, _ = await asyncssh.create_connection(
             lambda: client,
-            address.host,
-            address.port,
+            settings.host,
+            settings.port,
+            host_key_alias=settings.host_key_alias,
             username=address.ssh_user,
             config=None,
             # asyncssh checks certificates, and asks the client about each key and authority that is not listed here.
             known_hosts=((), (), list(check.revoked) if check.authorities else ()),
             server_host_key_algs=check.algorithms(),
             x509_trusted_certs=None,
-            client_keys=() if trust.offers_own_key else None,
-            ignore_encrypted=True,
+            client_keys=None if trust.own_key is None else [trust.own_key.pair],
+            agent_path=None,
             preferred_auth="publickey,keyboard-interactive",
             gss_host=None,
             keepalive_interval=15,

@@ -67,7 +67,7 @@ async def _run(
     begun: Setup | HostClient | None
     if isinstance(opening, Address):  # a refusal is put into words before there is an app to choose the language
         speak(read_settings(player.data).language_in(os.environ))
-        begun = await player.reach(opening, told.append, host_key, allow_plain_tcp)
+        begun = await player.reach(opening, told.append, host_key, allow_plain_tcp, sys.stdin.isatty())
     else:
         begun = opening
     app = local_app(player.data, player.name, pace, begun, player.bind, player.chosen)

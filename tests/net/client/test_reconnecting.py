@@ -10,6 +10,7 @@ from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.network_client import Seating, run_bot
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, HostKeyPolicy, connect
+from nightmarket.net.client.own_key import choose_own_key
 from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.ssh.server import SshServer
@@ -89,9 +90,10 @@ async def test_a_person_over_ssh_is_known_by_their_key(venue, tmp_path):
     asyncssh.generate_private_key("ssh-ed25519").write_private_key(tmp_path / ".ssh/id_ed25519")
     front = SshServer(venue.host, tmp_path)
     address = Address("127.0.0.1", await front.listen("127.0.0.1", 0), "play")
+    own_key = await choose_own_key(address, print, None)
     for name in ("ann", "another name"):
         line = ReconnectingConnection(
-            partial(connect, address, HostKeyPolicy(tmp_path / "known", print, None, True)), name, "human"
+            partial(connect, address, HostKeyPolicy(tmp_path / "known", print, None, own_key)), name, "human"
         )
         assert (await line.open())["name"] == "ann"
         await line.hang_up()

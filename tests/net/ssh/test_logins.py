@@ -16,12 +16,14 @@ from tests.net.ssh.test_server import dial, front, visit  # noqa: F401
 
 
 @asynccontextmanager
-async def by_openssh(port, *options, login="play", config=os.devnull, host="127.0.0.1"):
+async def by_openssh(port, *options, login="play", config=os.devnull):
     """A client whose frames the real `ssh` carries, in batch mode."""
     settings = ("BatchMode=yes", "StrictHostKeyChecking=no", f"UserKnownHostsFile={os.devnull}", "LogLevel=ERROR")
-    command = ["ssh", "-F", config, *(f"-o{each}" for each in settings), *options, *["-p", port] * bool(port)]
+    command = ["ssh", "-F", config, *(f"-o{each}" for each in settings), *options, "-p", port]
     pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
-    process = await asyncio.create_subprocess_exec(*map(str, command), "-s", f"{login}@{host}", "nightmarket", **pipes)
+    process = await asyncio.create_subprocess_exec(
+        *map(str, command), "-s", f"{login}@127.0.0.1", "nightmarket", **pipes
+    )
     try:
         yield Client(process.stdout, process.stdin)
     finally:

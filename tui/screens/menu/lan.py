@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import getpass
+import signal
 from collections.abc import Callable
 from contextlib import aclosing, closing, suppress
 from dataclasses import dataclass
@@ -43,8 +45,15 @@ class LocalPlayer:
         tell: Callable[[str], None],
         fingerprint: str | None = None,
         allow_plain_tcp: bool = False,
+        may_prompt: bool = False,
     ) -> HostClient:
-        trust = HostKeyPolicy(self.data / "known_hosts", tell, fingerprint, offers_own_key=True)
+        """`may_prompt` is for when the interface does not have the terminal yet."""
+        trust = HostKeyPolicy(self.data / "known_hosts", tell, fingerprint)
+        if address.ssh_user is not None:
+            from nightmarket.net.client.own_key import choose_own_key
+
+            # Chosen once, so that reconnecting asks nothing and is the same player.
+            trust = trust._replace(own_key=await choose_own_key(address, tell, _ask_passphrase if may_prompt else None))
         return await self.open_client(partial(connect, address, trust, allow_plain_tcp), address, str(address))
 
     async def reach_match(self, match: FoundMatch) -> HostClient:
@@ -73,6 +82,17 @@ class LocalPlayer:
             except ReceivedRefusal as refusal:
                 raise BadInput(_("the host refused: {reason}").format(reason=translated(str(refusal)))) from None
         tokens.keep(str(welcome.get("token")), *way_of(connection))
+
+
+def _ask_passphrase(prompt: str) -> str:
+    # asyncio's handler would put Ctrl-C off until the answer has come.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return getpass.getpass(translated(prompt))
+    except EOFError:
+        return ""
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 class _MatchConnector:
