@@ -1,4 +1,7 @@
-"""A host under many TCP players, with storage on: `python -m benchmarks.host_load latency`, `memory` or `experts`."""
+"""A host under many TCP players, with storage on.
+
+python -m benchmarks.host_load latency, memory, experts, lobby, spectators or long
+"""
 
 from __future__ import annotations
 
@@ -8,18 +11,33 @@ import gc
 import json
 import os
 import random
+import socket
+import tempfile
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from time import perf_counter
 
+import psutil
+
+from benchmarks.crowd import ROOM, cpu_seconds, expect, gather_idlers, keep_changing, open_tables, player
 from benchmarks.serving import HOST, LOOPBACK, percentiles, server
 from nightmarket.net.client.connect import Address, connect, greet
 from nightmarket.net.protocol.connection import Connection
-from nightmarket.net.protocol.frames import Frame
+from nightmarket.net.protocol.frames import HEADER_BYTES, MAX_FRAME_BYTES, PROTOCOL, Frame, decode, encode
 
 MANY = "--limit=connections_per_address=2000"
 REPLY = {"type": "ask", "padding": "x" * 1000}  # about the size of a real one
+SLOW_BYTES_A_SECOND = 64_000
+# Nobody can win, and every set that is sold brings a skill to play.
+LONG_PACK = f"""format = 1
+game = "merchants"
+id = "long"
+ingredients = [{{ letter = "A", pure = 500, tainted = 0 }}]
+products = [{{ id = "{"p" * 32}", recipe = "A", sets = 5, price = 0, effect = "draw_skill" }}]
+skills = [{{ id = "{"s" * 32}", count = 500, when = "turn", effect = "draw", amount = 1 }}]
+"""
 
 
 @dataclass
@@ -184,12 +202,115 @@ def memory(games: int) -> None:
         asyncio.run(play())
 
 
+async def follow_slowly(port: int, changed_at: list[float], ages: list[float]) -> None:
+    """Read the lobby as a slow link would deliver it, and note how old each is when it has come."""
+    loop, data = asyncio.get_running_loop(), b""
+    with socket.socket() as link:
+        link.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 8192)
+        link.setblocking(False)
+        await loop.sock_connect(link, (LOOPBACK, port))
+        hello = {"type": "hello", "protocol": PROTOCOL, "name": "slow", "kind": "bot"}
+        await loop.sock_sendall(link, encode(hello) + encode({"type": "lobby"}))
+        while chunk := await loop.sock_recv(link, 8192):
+            await asyncio.sleep(len(chunk) / SLOW_BYTES_A_SECOND)
+            data += chunk
+            while len(data) >= (end := HEADER_BYTES + int.from_bytes(data[:HEADER_BYTES])):
+                people, data = decode(data[HEADER_BYTES:end]).get("people", []), data[end:]
+                if people and people[0]["name"].startswith("change "):
+                    ages.append(perf_counter() - changed_at[int(people[0]["name"].split()[1])])
+
+
+async def lobby(host: psutil.Process, port: int, people: int, seconds: float) -> None:
+    changer = await player(port, "changer")  # the first to come is the first to be listed
+    _owner, tables = await open_tables(port, max(2, people // 10))
+    idlers = await gather_idlers(port, people, {"type": "lobby"})
+    changed_at, ages = list[float](), list[float]()
+    sent, cpu = sum(idler.received for idler in idlers), cpu_seconds([host])
+    print(
+        f"{people:,} people and {len(tables):,} tables came: {sent / 1e6:.1f} MB, host CPU {cpu:.1f} s with its start"
+    )
+    await for_seconds(seconds, [keep_changing(changer, tables, changed_at), follow_slowly(port, changed_at, ages)])
+    sent, cpu = sum(idler.received for idler in idlers) - sent, cpu_seconds([host]) - cpu
+    print(f"{len(changed_at)} changes in {seconds:g} s: {sent / seconds / 1e6:.2f} MB/s, host CPU {cpu:.2f} s")
+    print(f"a slow link got {len(ages)} lobbies, each {max(ages, default=0):.1f} s old at most")
+
+
+async def spectators(host: psutil.Process, port: int, people: int) -> None:
+    _owner, (table,) = await open_tables(port, 1)
+    bystander, waits = await player(port, "bystander"), [0.0]
+    began, cpu = perf_counter(), cpu_seconds([host])
+    arriving = asyncio.create_task(gather_idlers(port, people, {"type": "watch", "table": table}))
+    while not arriving.done():
+        asked = perf_counter()
+        bystander.send({"type": "ping"})
+        await expect(bystander, "pong")
+        waits.append(perf_counter() - asked)
+        await asyncio.sleep(0.02)
+    took = perf_counter() - began
+    await asyncio.sleep(1)  # for the last counts
+    sent, cpu = sum(idler.received for idler in arriving.result()), cpu_seconds([host]) - cpu
+    print(f"{people:,} spectators came in {took:.2f} s: {sent / 1e6:.1f} MB, host CPU {cpu:.2f} s")
+    print(f"a bystander's ping: {percentiles(waits)}")
+
+
+async def long_game(host: psutil.Process, port: int, moves: int) -> None:
+    """Six clients play that many moves, or to the end, and then one of them comes back."""
+    clients, played = [await connect(Address(LOOPBACK, port)) for _ in range(6)], 0
+    welcomes = [await greet(client, f"seat {seat}", "bot") for seat, client in enumerate(clients)]
+    clients[0].send({"type": "create", "game": "merchants", "players": 6})
+    table = (await expect(clients[0], "joined"))["table"]
+
+    async def receive(client: Connection, sizes: list[int]) -> Frame:
+        frame = await client.receive(most_bytes=1 << 30)  # so that a frame over the limit is measured
+        assert frame is not None
+        sizes.append(client.last_size)
+        return frame
+
+    async def play(client: Connection) -> None:
+        nonlocal played
+        while played < moves and (frame := await receive(client, []))["type"] != "result":
+            if frame["type"] == "ask":
+                played += 1
+                move = next((move for move in frame["legal"] if move.startswith("skill")), frame["legal"][0])
+                client.send({"type": "move", "table": table, "ask": frame["ask"], "move": move})
+
+    for client in clients[1:]:
+        client.send({"type": "join", "table": table})
+    await asyncio.wait([asyncio.create_task(play(client)) for client in clients], return_when="FIRST_COMPLETED")
+    cpu, sizes = cpu_seconds([host]), list[int]()
+    back = await player(port, "", token=welcomes[0]["token"], updates=True, tables=[table])
+    while (last := (await receive(back, sizes))["type"]) not in ("update", "result"):
+        pass
+    cpu = cpu_seconds([host]) - cpu
+    print(f"back after {played:,} answers, up to the {last}: {sum(sizes):,} bytes, host CPU {cpu:.2f} s")
+    print(f"the largest of {len(sizes)} frames has {max(sizes):,} bytes; the limit is {MAX_FRAME_BYTES:,}")
+
+
+def crowded(options: argparse.Namespace) -> None:
+    with tempfile.NamedTemporaryFile("w", suffix=".toml") as pack:
+        print(LONG_PACK, file=pack, flush=True)
+        packs = ["--pack", pack.name] if options.what == "long" else []
+        with server(*HOST, *ROOM, *packs, source=options.source) as (host, opened):
+            if options.what == "lobby":
+                work = lobby(host, opened["port"], options.people, options.seconds)
+            elif options.what == "spectators":
+                work = spectators(host, opened["port"], options.people)
+            else:
+                work = long_game(host, opened["port"], options.moves)
+            asyncio.run(asyncio.wait_for(work, options.seconds + 240))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["latency", "memory", "experts", "echo"])
+    parser.add_argument("what", choices=["latency", "memory", "experts", "lobby", "spectators", "long", "echo"])
     parser.add_argument("--tables", type=int, default=250)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--games", type=int, default=10_000)
+    parser.add_argument(
+        "--people", type=int, default=1000, help="spectators, or in the lobby with a table for each ten"
+    )
+    parser.add_argument("--moves", type=int, default=25_000, help="of the long game, at most")
+    parser.add_argument("--source", type=Path, help="another release's folder, for lobby, spectators and long")
     options = parser.parse_known_args()[0]
     if options.what == "echo":
         asyncio.run(serve_echo())
@@ -197,8 +318,10 @@ def main() -> None:
         experts(options.seconds)
     elif options.what == "latency":
         latency(options.tables, options.seconds)
-    else:
+    elif options.what == "memory":
         memory(options.games)
+    else:
+        crowded(options)
 
 
 if __name__ == "__main__":

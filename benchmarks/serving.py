@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import os
 import resource
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -18,14 +20,23 @@ HOST = ["-m", "nightmarket", "host", "--child", "--no-announce", "--port=0", "--
 
 
 @contextmanager
-def server(*arguments: str) -> Iterator[tuple[psutil.Process, dict[str, Any]]]:
-    """A server with a data folder of its own. It prints its ports as JSON, and stops when its input closes."""
+def server(*arguments: str, source: Path | None = None) -> Iterator[tuple[psutil.Process, dict[str, Any]]]:
+    """A server with a data folder of its own. It prints its ports as JSON, and stops when its input closes.
+
+    `source` is a folder with another release's `nightmarket` package, to run in place of this one.
+    """
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 8192), hard))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 16384), hard))
     with tempfile.TemporaryDirectory() as data:
         command = [sys.executable, *arguments, f"--data={data}"]
+        environment = os.environ | ({"PYTHONPATH": str(source.resolve())} if source else {})
         with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=source,
+            env=environment,
         ) as child:
             assert child.stdout is not None
             yield psutil.Process(child.pid), json.loads(child.stdout.readline())

@@ -1,6 +1,7 @@
 """SSH visitors who each press a key a second at a table, beside a one-line Textual app behind the same SSH server.
 
 python -m benchmarks.ssh_load
+python -m benchmarks.ssh_load --idle 20      they sit in a busy lobby for that many seconds instead
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from time import perf_counter
 
 import psutil
 
+from benchmarks.crowd import ROOM, cpu_seconds, keep_changing, open_tables, player
 from benchmarks.serving import HOST, LOOPBACK, percentiles, server
 from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.net.host import Host
@@ -28,6 +30,8 @@ RIGHT = b"\x1b[C"
 
 
 class Visitor:
+    received = 0
+
     async def arrive(self, port: int, first_words: bytes) -> float:
         """The time from dialling to the first full frame."""
         began = perf_counter()
@@ -62,6 +66,10 @@ class Visitor:
                     while await self._screen.stdout.read(1 << 20):
                         ended = perf_counter()
             waits.append(ended - began if ended > began else 1.0)  # no redraw counts as the whole second
+
+    async def idle(self) -> None:
+        while chunk := await self._screen.stdout.read(1 << 20):
+            self.received += len(chunk)
 
     def leave(self) -> None:
         self._ssh.abort()
@@ -99,6 +107,24 @@ async def visit(host: psutil.Process, port: int, count: int, keys: int, is_game:
     print(f"  all ended {perf_counter() - began:.2f} s after; the rest took {before:.0f} MB, now {pss(resting):.0f}")
 
 
+async def sit_idle(host: psutil.Process, ports: dict[str, int], count: int, tables: int, seconds: float) -> None:
+    changer = await player(ports["port"], "changer")
+    _owner, opened = await open_tables(ports["port"], tables)
+    visitors = [Visitor() for _ in range(count)]
+    for visitor in visitors:
+        await visitor.arrive(ports["ssh_port"], b"Tables:")
+    work = [asyncio.create_task(visitor.idle()) for visitor in visitors]
+    await asyncio.sleep(1)  # for the last screens to settle
+    interfaces = host.children(recursive=True)
+    sent, theirs, own = sum(each.received for each in visitors), cpu_seconds(interfaces), cpu_seconds([host])
+    work.append(asyncio.create_task(keep_changing(changer, opened, [])))
+    await asyncio.sleep(seconds)
+    sent = sum(each.received for each in visitors) - sent
+    theirs, own = cpu_seconds(interfaces) - theirs, cpu_seconds([host]) - own
+    print(f"{count} idle visitors and {tables} tables for {seconds:g} s: {sent / seconds / 1e3:.0f} kB/s drawn")
+    print(f"CPU: interfaces {theirs:.2f} s, host {own:.2f} s; {(theirs + own) / seconds:.2f} cores")
+
+
 async def serve_baseline(data: Path) -> None:
     ssh_server = SshServer(Host(HostedBots()), data, "benchmarks.bare_app:run")
     print(json.dumps({"ssh_port": await ssh_server.listen(LOOPBACK, 0)}), flush=True)
@@ -109,10 +135,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--visitors", type=int, default=50)
     parser.add_argument("--keys", type=int, default=15, help="for each visitor")
+    parser.add_argument("--idle", type=float, metavar="SECONDS")
+    parser.add_argument("--tables", type=int, default=100, help="with --idle")
+    parser.add_argument("--source", type=Path, help="another release's folder, with --idle")
     parser.add_argument("--data", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.data:
         asyncio.run(serve_baseline(options.data))
+        return
+    if options.idle:
+        with server(*HOST, *ROOM, source=options.source) as (host, opened):
+            work = sit_idle(host, opened, options.visitors, options.tables, options.idle)
+            asyncio.run(asyncio.wait_for(work, options.idle + 300))
         return
     os.environ["PYTHONPATH"] = str(Path(__file__).parents[1])
     for title, command in [("one-line Textual app", ["-m", "benchmarks.ssh_load"]), ("Night Market", HOST)]:
