@@ -14,6 +14,7 @@ from nightmarket.games.errors import BadInput
 app = typer.Typer(help="Play with your own cards.", no_args_is_help=True)
 
 CHECK_ROUNDS = 5
+LONG_GAME_MOVES = 3000  # about three times the house packs' longest
 # Endings that mean that nobody could win in the ordinary way.
 STALLED = {"turn_limit": "ran into the limit on turns", "no_cards": "stopped when a player had no card to lay"}
 
@@ -55,6 +56,11 @@ def check(file: Path) -> None:
             print(f"  {section}: {len(cards)}")
     moves = [trial.moves for trial in trials]
     print(f"{len(trials)} random games all ended, after {min(moves)} to {max(moves)} moves.")
+    if count := sum(length > LONG_GAME_MOVES for length in moves):
+        print(
+            f"Note: {count} of them ran very long, past {LONG_GAME_MOVES:,} moves, which would take people hours. "
+            "Make it easier to win, or put fewer cards in play."
+        )
     for warning in loaded.pack.warnings():
         print(f"Note: {warning}")
     for ending, what in STALLED.items():
