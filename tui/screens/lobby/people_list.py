@@ -20,9 +20,8 @@ class PeopleList(Widget):
         self._shown: object = None
 
     def show(self, lobby: LobbyInfo) -> None:
-        if (
-            state := (lobby.people, lobby.people_count, self._client.muted, self._client.name, spoken())
-        ) != self._shown:
+        in_view = lobby.people[: self.size.height]
+        if (state := (in_view, lobby.people_count, self._client.muted, self._client.name, spoken())) != self._shown:
             self._shown = state
             self.border_title = Content(_("People: {count}").format(count=max(1, lobby.people_count)))
             self.border_subtitle = Content.assemble(("m ", "bold $accent"), _("Mute"))

@@ -22,6 +22,7 @@ class TableList(OptionList):
     def __init__(self) -> None:
         super().__init__(markup=False, classes="box")
         self.listed: list[TableInfo] = []
+        self._rows: dict[str, Content] = {}  # by table
         self._language = ""
 
     @property
@@ -35,20 +36,36 @@ class TableList(OptionList):
 
     def show(self, tables: list[TableInfo]) -> None:
         listed = sorted(tables, key=lambda table: (not table.is_attended, not table.free_seats))[:MOST_LISTED]
-        if listed == self.listed and self._language == spoken():
+        if self._language != spoken():
+            self._rows.clear()
+        elif listed == self.listed:
             return
-        before, self.listed, self._language = self.chosen, listed, spoken()
-        nothing = Option(_("No tables yet. Press n to open one for friends or your own bots."), disabled=True)
-        self.set_options([Option(_row(table)) for table in listed] or [nothing])
-        self.can_focus = bool(listed)
-        if listed:
-            ids = [table.table for table in listed]
-            self.highlighted = ids.index(before.table) if before and before.table in ids else 0
+        self._list(listed)
+        self._language = spoken()
         waiting = sum(1 for table in tables if table.free_seats)
         counts = _("Tables: {waiting} open · {playing} playing").format(waiting=waiting, playing=len(tables) - waiting)
         self.border_title = Content(counts if tables else _("Tables"))
         keys = Content.assemble(("j ", "bold $accent"), _("Join"), ("  w ", "bold $accent"), _("Watch"))
         self.border_subtitle = keys if tables else None
+
+    def _list(self, listed: list[TableInfo]) -> None:
+        """Only the rows that have changed are made again."""
+        before, old_rows = self.chosen, self._rows
+        was = {table.table: table for table in self.listed if table.table in old_rows}
+        same = {table.table for table in listed if was.get(table.table) == table}
+        rows = [old_rows[table.table] if table.table in same else _row(table) for table in listed]
+        ids = [table.table for table in listed]
+        self.listed, self._rows = listed, dict(zip(ids, rows, strict=True))
+        if listed and ids == list(old_rows):  # the list then stays scrolled as it is
+            for index, table in enumerate(ids):
+                if table not in same:
+                    self.replace_option_prompt_at_index(index, rows[index])
+            return
+        nothing = Option(_("No tables yet. Press n to open one for friends or your own bots."), disabled=True)
+        self.set_options(rows or [nothing])
+        self.can_focus = bool(listed)
+        if listed:
+            self.highlighted = ids.index(before.table) if before and before.table in ids else 0
 
     def action_cursor_up(self) -> None:
         if self.highlighted:

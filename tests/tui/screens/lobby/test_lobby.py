@@ -341,3 +341,32 @@ async def test_a_game_missed_shows_its_result_and_being_replaced_says_so(venue, 
         assert (await finish(pilot)).opening["over"]
         await venue.again(away)
         await see(pilot, "connected again from somewhere else")
+
+
+async def test_a_change_at_one_table_makes_only_its_row_again_and_keeps_the_scroll(venue, tmp_path):
+    owner, watcher = await venue.player("owner", max_tables=20), await venue.player("watcher")
+    tables = [await owner.create() for _ in range(20)]
+    async with in_lobby(venue, tmp_path) as pilot:
+        await see(pilot, "20 open")
+        listed = pilot.app.screen.query_one("TableList")
+        listed.scroll_to(y=10, animate=False, immediate=True)
+        before = [option.prompt for option in listed.options]
+        watcher.send("watch", table=tables[11])
+        await see(pilot, "1 watching")
+        assert [index for index, option in enumerate(listed.options) if option.prompt is not before[index]] == [11]
+        assert listed.scroll_y == 10
+
+
+async def test_the_interface_watches_a_game_that_comes_in_parts(venue, tmp_path, monkeypatch):
+    monkeypatch.setattr("nightmarket.net.protocol.parts.MAX_FRAME_BYTES", 1500)
+    owner = await venue.player("owner")
+    table = await owner.create(players=6, bots=["random"] * 5)
+    log = venue.host.table_manager.tables[table].game_runner.match.log
+    while len(log.events) < 60:
+        ask = await owner.expect("ask")
+        owner.answer(ask, ask["legal"][0])
+    async with in_lobby(venue, tmp_path) as pilot:
+        await see(pilot, "1 playing")
+        await pilot.press("w")
+        screen = await arrive(pilot, TableScreen)
+        await until(lambda: len(screen.pacer.history) > 20)
