@@ -3,6 +3,8 @@
 import os
 import re
 import signal
+import sys
+import termios
 from pathlib import Path
 
 import pytest
@@ -124,6 +126,30 @@ def test_with_sighup_ignored_the_interface_ends_only_with_its_terminal(opened, s
     assert player.process.wait(WAIT) == 0
 
 
+def test_a_signal_ends_an_interface_whose_terminal_takes_no_output(terminal):
+    hurried = (
+        "import runpy, nightmarket.tui.apps.launch as launch; launch.EXIT_SECONDS = 0.5; "
+        "runpy.run_module('nightmarket', run_name='__main__')"
+    )
+    player = terminal([sys.executable, "-c", hurried])
+    player.wait_for("Host a match")
+    theirs = os.open(f"/proc/{player.process.pid}/fd/0", os.O_NOCTTY)
+    termios.tcflow(theirs, termios.TCOOFF)
+    os.close(theirs)
+    player.process.terminate()
+    assert player.process.wait(WAIT) == 128 + signal.SIGTERM
+
+
+def test_a_visitor_whose_interface_is_ended_gets_their_terminal_back(host_process, terminal):
+    host = host_process("--bind", "127.0.0.1", "--no-announce")
+    player = terminal(host.ssh_command())
+    player.wait_for("Play now")
+    (interface,) = [each for each in family_of(host.process) if "fork_server" in " ".join(each.parent().cmdline())]
+    interface.terminate()
+    player.wait_for_exit()
+    assert player.is_restored()
+
+
 def pasted(text):
     return f"\x1b[200~{text}\x1b[201~"
 
@@ -155,6 +181,23 @@ def test_a_paste_at_a_table_is_text_and_never_keys(in_lobby):
     player.wait_for("Say: come quickly, please")
     player.type("\r")
     friend.wait_for("come quickly, please")
+
+
+def test_a_paste_in_the_lobby_goes_only_into_a_field(in_lobby):
+    player = in_lobby
+    player.type(pasted("quickly") + "c")
+    player.wait_for("Esc")
+    player.type(pasted("\r\x1b[1mQQQ-777\x1b[0m\r"))
+    player.wait_for(" QQQ-777 ")
+
+
+@pytest.mark.parametrize("screen", ["menu", "replay"])
+def test_a_paste_with_colour_codes_presses_nothing(opened, screen):
+    player = opened(screen)
+    player.type(pasted("\x1b[31m" + "q" * 40) + F2)
+    player.wait_for("Colours")
+    player.type("\x1b[B")
+    player.wait_for("The market by night")
 
 
 def test_an_input_method_caps_lock_and_the_consoles_f2(in_lobby):

@@ -13,7 +13,7 @@ from textual.widgets import Input
 from nightmarket.tui.apps.driver import MouseSwitch, adapt_driver
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.theme.colours import LIGHT_THEME, THEME
-from nightmarket.tui.theme.filters import AsciiOnly, Recolour
+from nightmarket.tui.theme.filters import Recolour, StandIns
 from nightmarket.tui.theme.terminal import Look, choose_look
 
 
@@ -62,8 +62,8 @@ class Appearance:
     def _change_to(self, look: Look) -> None:
         app, self.look = self._app, look
         self.filters = [Recolour(look)] if look.is_light or look.colours != "true" else []
-        if look.is_ascii:
-            self.filters.append(AsciiOnly(look.keeps_chinese))
+        if look.draws_in_ascii:
+            self.filters.append(StandIns(look))
         app.theme = (LIGHT_THEME if look.is_light else THEME).name
         classes = {"-few-colours": look.colours in ("16", "none"), "-no-colour": look.colours == "none"}
         app.update_classes(classes, update=False)

@@ -36,7 +36,7 @@ _UNFINISHED = re.compile(r"\x1b(?:\[\[|\[M[^\x1b]{0,2}|\[\?[0-?]*\$|\[[0-?]*|O)?
 _REPORT = re.compile(r"\x1b\[(?:[IO]|<\d{1,3};\d{1,4};\d{1,4}[Mm]|\?2026;\d\$y)", re.ASCII)  # focus, mouse, redrawing
 _KITTY_KEY = re.compile(r"\x1b\[(\d{1,7})(?:;(\d{0,3})(?:;(\d{1,7}(?::\d{1,7})*))?)?u", re.ASCII)
 _KITTY_KEYPAD = range(57399, 57427)
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
 
 
 class KeystrokeReader:

@@ -1,4 +1,4 @@
-"""An ASCII stand-in for every character, of the same width."""
+"""An ASCII stand-in for every character, of the same width, and the narrow look's use of them."""
 
 from __future__ import annotations
 
@@ -24,9 +24,12 @@ _PAIRS = (
     # Arrows and pointers.
     "←< →> ↑^ ↓v ↔- ↕| ↵< ‹< ›> «< »> ◀< ▶> ◂< ▸> ▴^ ▾v ◁< ▷> "
     # Punctuation and arithmetic.
-    "·. •* …. –- —- −- ‘' ’' “\" ”\" ×x ÷/ ±~ ≈~ ≠/ ≡= ≤< ≥> °o"
+    "·. •* …. –- —- −- ‘' ’' “\" ”\" ×x ÷/ ±~ ≈~ ≠/ ≡= ≤< ≥> °o "
+    # What Chinese input methods also offer: Bopomofo's tones, and more punctuation.
+    "ˊ' ˇv ˋ` ˙. ˉ- ‧. ‥. ―- ‐- ′' ″\" ※* ℃C"
 )
 STAND_INS = {pair[0]: pair[1] for pair in _PAIRS.split()}
+_NARROW_TWINS = {"…": "⋯", "·": "∙", "‧": "∙"}  # one cell in every terminal, and closer than ASCII
 
 
 def is_chinese(character: str) -> bool:
@@ -43,6 +46,22 @@ def to_ascii(text: str, keep_chinese: bool = False) -> str:
     text = text.replace(" · ", " - ")
     spans, _width = split_graphemes(text)
     return "".join(_stand_in(text[start], keep_chinese, width) for start, _end, width in spans)
+
+
+@lru_cache(maxsize=4096)
+def to_narrow(text: str) -> str:
+    """For a terminal that draws East Asian Ambiguous characters two cells wide. Other text stays as it is."""
+    spans, _width = split_graphemes(text)
+    return "".join(_narrow(text[start:end], width) for start, end, width in spans)
+
+
+def _narrow(grapheme: str, width: int) -> str:
+    first = grapheme[0]
+    if first in _NARROW_TWINS:
+        return _NARROW_TWINS[first].ljust(width)
+    # The interface's other signs go too, so that a border or a set of shapes is all of one kind.
+    is_swapped = first in STAND_INS or unicodedata.east_asian_width(first) == "A"
+    return _stand_in(first, False, width) if is_swapped else grapheme
 
 
 @cache

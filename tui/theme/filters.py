@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from rich.color import Color, ColorType
 from rich.segment import Segment
@@ -11,7 +11,7 @@ from textual.color import Color as Backdrop
 from textual.filter import LineFilter
 from textual.scrollbar import ScrollBarRender
 
-from nightmarket.tui.theme.ascii import to_ascii
+from nightmarket.tui.theme.ascii import to_ascii, to_narrow
 from nightmarket.tui.theme.colours import INKS, LIGHT_INKS
 from nightmarket.tui.theme.ink_styles import TABLE, colour, pen_style
 from nightmarket.tui.theme.palettes import Rgb, distance, rgb
@@ -20,10 +20,12 @@ from nightmarket.tui.theme.terminal import Look
 _GREY_SPREAD = 24
 
 
-class AsciiOnly(LineFilter):
-    def __init__(self, keep_chinese: bool) -> None:
+class StandIns(LineFilter):
+    """Swaps the characters that an ASCII or a narrow look does without."""
+
+    def __init__(self, look: Look) -> None:
         super().__init__()
-        self._keep_chinese = keep_chinese
+        self._swap = to_narrow if look.is_narrow else partial(to_ascii, keep_chinese=look.keeps_chinese)
 
     def apply(self, segments: list[Segment], background: Backdrop) -> list[Segment]:
         return [segment if segment.text.isascii() else self._swapped(segment) for segment in segments]
@@ -31,7 +33,7 @@ class AsciiOnly(LineFilter):
     def _swapped(self, segment: Segment) -> Segment:
         text, style, _ = segment
         is_end_of_scrollbar = text in ScrollBarRender.VERTICAL_BARS and style is not None and style.meta
-        return Segment(" " if is_end_of_scrollbar else to_ascii(text, self._keep_chinese), style)
+        return Segment(" " if is_end_of_scrollbar else self._swap(text), style)
 
 
 class Recolour(LineFilter):

@@ -24,11 +24,17 @@ class Look(NamedTuple):
     is_light: bool = False
     is_ascii: bool = False
     keeps_chinese: bool = False  # in ASCII, where it is the player's language
+    is_narrow: bool = False  # any text is shown, but no character of ambiguous width
+
+    @property
+    def draws_in_ascii(self) -> bool:
+        """Nearly all borders, blocks and shapes have ambiguous width."""
+        return self.is_ascii or self.is_narrow
 
     @property
     def has_pixels(self) -> bool:
         """Whether a cell can be two pixels, each of its own colour."""
-        return self.colours != "none" and not self.is_ascii
+        return self.colours != "none" and not self.draws_in_ascii
 
     @property
     def rules_bands(self) -> bool:
@@ -44,7 +50,8 @@ def look_of(app: object) -> Look:
 def choose_look(preferences: Preferences, environment: Mapping[str, str]) -> Look:
     colours = colours_of(environment) if preferences.colours == "auto" else preferences.colours
     is_ascii = lacks_unicode(environment) if preferences.symbols == "auto" else preferences.symbols == "ascii"
-    return Look(colours, preferences.theme == "light", is_ascii, preferences.language_in(environment) != "en")
+    keeps_chinese = preferences.language_in(environment) != "en"
+    return Look(colours, preferences.theme == "light", is_ascii, keeps_chinese, preferences.symbols == "narrow")
 
 
 def colours_of(environment: Mapping[str, str]) -> Colours:

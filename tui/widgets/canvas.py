@@ -162,7 +162,7 @@ class CanvasView(Widget):
 
     def redraw(self) -> None:
         look = look_of(self.app)
-        before, self.canvas = self.canvas, Canvas(*self.size, look.is_ascii)
+        before, self.canvas = self.canvas, Canvas(*self.size, look.draws_in_ascii)
         self._paint(self.canvas)
         if before.region != self.canvas.region:
             self.refresh()

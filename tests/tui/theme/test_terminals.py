@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from itertools import product
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from nightmarket.tui.apps.app import NightMarketApp
 from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.apps.settings_stores import SettingsFile
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.theme.ascii import STAND_INS, is_chinese, to_ascii
+from nightmarket.tui.theme.ascii import STAND_INS, is_chinese, to_ascii, to_narrow
 from nightmarket.tui.theme.colours import INKS, LIGHT_INKS
 from nightmarket.tui.theme.ink_styles import TABLE, pen_style, pixels
 from nightmarket.tui.theme.palettes import among_256, contrast, rgb
@@ -72,7 +73,7 @@ def test_every_sign_in_the_interface_has_a_chosen_stand_in(strings):
 
 @pytest.mark.parametrize("signs", ["♥♠▮★✗✓▲▼·", "▲●■◆★▼△○□◇☆▽✦✓✗·", "←→↑↓", "█▀▄·", *zip(ROUND, HEAVY, strict=True)])
 def test_signs_that_meet_stay_different(signs):
-    assert len({to_ascii(sign) for sign in signs}) == len(signs)
+    assert len({to_ascii(sign) for sign in signs}) == len({to_narrow(sign) for sign in signs}) == len(signs)
 
 
 def test_borders_stay_different():
@@ -85,11 +86,25 @@ def test_borders_stay_different():
 def test_any_text_keeps_its_width_in_ascii(text):
     assert to_ascii(text).isascii()
     assert len(to_ascii(text)) == cell_len(to_ascii(text, keep_chinese=True)) == cell_len(text)
+    assert cell_len(to_narrow(text)) == cell_len(text)
 
 
 def test_ascii_keeps_what_it_can():
     assert to_ascii("│Zoë 好") == "|Zoe ??"
     assert to_ascii("│♥ 純淨，無良商人🙂", keep_chinese=True) == "|+ 純淨，無良商人**"
+
+
+def test_every_ambiguous_character_has_a_narrow_stand_in():
+    for character in map(chr, range(0x20000)):
+        if unicodedata.east_asian_width(character) == "A" and cell_len(character):
+            stand_in = to_narrow(character)
+            assert cell_len(stand_in) == cell_len(character)
+            assert "A" not in map(unicodedata.east_asian_width, stand_in)
+
+
+def test_narrow_keeps_all_other_text():
+    assert to_narrow("│阿明…·—“好”×2 Zoé ㄏㄠˇ") == '|阿明⋯∙-"好"x2 Zoe ㄏㄠv'
+    assert to_narrow("無良商人，「カギ」한글 ไทย ñ 🙂") == "無良商人，「カギ」한글 ไทย ñ 🙂"
 
 
 def test_both_themes_lie_on_the_256_colours():

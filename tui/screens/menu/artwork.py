@@ -41,7 +41,7 @@ class TitleArt(Widget):
         look = look_of(self.app)
         scene = Picture(width, rows, look)
         left = (width - scale * len(TITLE[0])) // 2
-        if not look.is_ascii:
+        if not look.draws_in_ascii:
             scene.paint(left, 0, [row.translate(BY_DAY) for row in TITLE] if look.is_light else TITLE, scale)
         elif rows < len(TITLE):
             scene.sketch((width - len(ASCII_TITLE[0])) // 2, 0, ASCII_TITLE, "y")
@@ -94,6 +94,6 @@ def _stall(sign: list[Content], width: int, rows: int, look: Look) -> list[Conte
         sign = [*sign[: room - 1], cut(sign[room - 1] + Content.styled("…", "$ink-quiet"), inside)]
     sign = [Content()] * (max(0, room - len(sign)) // 2) + sign + [Content()] * room
     wood = paints(look)["b"]
-    post = Content.styled("│" if look.is_ascii else "┃", wood)
+    post = Content.styled("│" if look.draws_in_ascii else "┃", wood)
     front = [Content.assemble(" ", post, centred(line, inside), post, " ") for line in sign[:room]]
-    return [*awning.content().split(), *front, Content.styled(("=" if look.is_ascii else "▀") * width, wood)]
+    return [*awning.content().split(), *front, Content.styled(("=" if look.draws_in_ascii else "▀") * width, wood)]

@@ -41,7 +41,10 @@ def _rows() -> list[SettingRow]:
             _("Auto follows TERM, COLORTERM and NO_COLOR."),
         ),
         SettingRow(
-            "symbols", _("Symbols"), [auto, "Unicode", "ASCII"], _("Choose ASCII if cards or borders look broken.")
+            "symbols",
+            _("Symbols"),
+            [auto, "Unicode", "ASCII", _("Narrow")],
+            _("Choose Narrow if rows do not line up, or ASCII if signs are missing."),
         ),
         SettingRow("mouse", _("Mouse"), [_("On"), _("Off")], _("With the mouse off, your terminal can select text.")),
         SettingRow(
