@@ -57,6 +57,7 @@ class RunReason(Reason):
         "Wins and places disagree: {winner} wins more often than {placer}, but usually finishes below it. "
         "This result goes by places."
     )
+    DAMAGED = "{file} is damaged. Games that cannot be read, and are left out: {count:,}. The file is kept as it is."
     WAITING = "Waiting on port {port} for: {names}"
     WAITING_WITH_SSH = "Waiting on port {port} (SSH: {ssh_port}) for: {names}"
     FILL_NAME = "(fill {number})"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from os.path import lexists
 from pathlib import Path
@@ -14,7 +14,7 @@ from nightmarket.tournaments.storage.results import unpack_record
 from nightmarket.tournaments.storage.store import TournamentStore, open_to_read
 
 
-def export_records(database: Path, folder: Path) -> int:
+def export_records(database: Path, folder: Path, warn: Callable[[str], object] = print) -> int:
     """Write one record a game, and return how many. A game never changes, so no file is ever replaced."""
     with open_to_read(database) as store:
         if any(folder.glob("round*.json")):
@@ -30,7 +30,9 @@ def export_records(database: Path, folder: Path) -> int:
                     write_record(path, record, replace=False, sync=False)  # a sync for each would take minutes
         except OSError as error:
             raise BadInput(f"{folder}: cannot write records there: {error.strerror}") from None
-        return store.count()
+        for note in store.damage_notes():
+            warn(note)
+        return store.count() - store.damaged
 
 
 def _records(store: TournamentStore, folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:

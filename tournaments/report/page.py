@@ -26,6 +26,8 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
     tournament = store.tournament()
     game = tournament.setup().game
     totals = ReportTotals(store, tournament.players)
+    if store.damaged:  # these totals read more of each game than the standings do
+        standings = standings._replace(notes=tuple(dict.fromkeys([*standings.notes, *store.damage_notes()])))
     numbers = {entrant.name: number for number, entrant in enumerate(tournament.entrants)}
     ranked = [(numbers[row.name], row) for row in standings.standings]
     order = [number for number, _ in ranked] + [FILL]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
+from nightmarket.games.errors import BadInput
 from nightmarket.games.messages import Message
 from nightmarket.tournaments.config.definition import Score
 from nightmarket.tournaments.formats.bracket import Round
@@ -74,7 +77,7 @@ def read_standings(database: Path) -> Standings:
         totals = dict.fromkeys(range(len(names)), Totals()) | store.totals()
         by_score, shares = _measure(store, len(names), tournament.players)
         ratings = by_score[tournament.scored_by]
-        bracket = final_order(store)
+        bracket, rounds = _knockout_result(store)
         best_first = bracket or sorted(
             range(len(names)), key=lambda n: (-round(float(ratings.rating[n]), 6), -totals[n].wins, names[n])
         )
@@ -85,13 +88,21 @@ def read_standings(database: Path) -> Standings:
             )
             for rank, (n, below) in enumerate(zip_longest(best_first, best_first[1:]), 1)
         ]
-        troubled = [n for n, total in totals.items() if total.forfeits or total.late or total.illegal]
-        troubles = {tournament.entrant(n).name: trouble for n in troubled if (trouble := store.first_trouble(n))}
+        examples = store.first_troubles(totals)
+        troubles = {tournament.entrant(n).name: examples[n] for n in totals if n in examples}
         games, planned, complete = store.progress()
         notes = (*store.notes(), *_disagreement(by_score, names, tournament.scored_by))
-        told = _bracket_lines(read_bracket(store) or [], names) if bracket else ()
+        told = _bracket_lines(rounds, names)
         standings = Standings(tournament.name, complete, games, planned, rows, troubles, notes)
         return standings._replace(by_bracket=bracket is not None, bracket=told, scored_by=tournament.scored_by)
+
+
+def _knockout_result(store: TournamentStore) -> tuple[list[int] | None, list[Round]]:
+    """If its rounds are damaged, the ratings rank a knockout too."""
+    with suppress(BadInput, sqlite3.DatabaseError):
+        if (order := final_order(store)) is not None:
+            return order, read_bracket(store) or []
+    return None, []
 
 
 def _measure(store: TournamentStore, entrants: int, seats: int) -> tuple[dict[Score, Ratings], WinShares]:

@@ -96,8 +96,8 @@ def _compare(
     stored = store.fact("bot_files")
     if stored is None:
         return next(_edits_since_version_1(store, tournament), None), set()
-    before = msgspec.json.decode(stored, type=_Snapshot)
-    played_until = int(store.fact("played_until") or 0)
+    before = store.decode(stored, _Snapshot)
+    played_until = store.decode(store.fact("played_until") or "0", int)
     edits = []
     for number, files in now.items():
         known = before.digests.get(number, {})

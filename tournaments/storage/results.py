@@ -6,8 +6,11 @@ import zlib
 from typing import Any, NamedTuple
 
 import msgpack
+import msgspec
 
+from nightmarket.games.messages import Message
 from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.reasons import TroubleReason
 
 
 class SeatResult(NamedTuple):
@@ -36,9 +39,18 @@ class GameResult(NamedTuple):
 
 
 def pack_record(record: dict[str, Any]) -> bytes:
-    return zlib.compress(msgpack.packb(record))
+    return zlib.compress(msgpack.packb(record), 1)  # lightly, since it is soon packed into a block
 
 
 def unpack_record(packed: bytes) -> dict[str, Any]:
     record: dict[str, Any] = msgpack.unpackb(zlib.decompress(packed))
     return record
+
+
+def reason_json(text: str | None) -> str | None:
+    return msgspec.json.encode(text.as_data()).decode() if isinstance(text, Message) else None
+
+
+def read_trouble(text: str | None, reason: str | None) -> str | None:
+    """A `Message` if its reason was stored, and is known to this version."""
+    return (reason and TroubleReason.read(msgspec.json.decode(reason))) or text

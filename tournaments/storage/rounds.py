@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import groupby
-from operator import itemgetter
+from itertools import takewhile
 
-import msgspec
 from msgspec import Struct
 
 from nightmarket.tournaments.formats.bracket import Round, RoundTable
-from nightmarket.tournaments.storage.store import KEY, TournamentStore
+from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.storage.store import TournamentStore
 
 
 def read_bracket(store: TournamentStore) -> list[Round] | None:
     """The rounds drawn so far, with the scores of the one under way. None for the other formats."""
     if store.tournament().format not in ("swiss", "knockout"):
         return None
-    rounds = [
-        msgspec.json.decode(row[0], type=Round) for row in store.rows("SELECT content FROM rounds ORDER BY round")
-    ]
+    rounds = [store.decode(row[0], Round) for row in store.rows("SELECT content FROM rounds ORDER BY round")]
     rounds = [drawn if drawn.finished else score_round(store, drawn) for drawn in rounds]
     # A round may have been drawn just as the hours ran out.
     return [drawn for drawn in rounds if drawn.finished or not store.progress()[2]]
@@ -76,14 +73,12 @@ def _tally(store: TournamentStore, number: int) -> tuple[dict[int, _Tally], dict
     """A round's sums for each entrant, and its games at each table."""
     tallies: dict[int, _Tally] = defaultdict(_Tally)
     games: dict[int, int] = defaultdict(int)
-    query = f"SELECT deal, lineup, rotation, entrant, place, win, forfeit FROM seats WHERE round = ? ORDER BY {KEY}"
-    for (_, lineup, _), rows in groupby(store.rows(query, number), itemgetter(0, 1, 2)):
-        seats = [row[3:] for row in rows]
-        places = [seat[1] for seat in seats]
-        games[lineup] += 1
-        for entrant, place, win, forfeit in seats:
-            tally = tallies[entrant]
-            tally.half_points += 2 * sum(other > place for other in places) + places.count(place) - 1
-            tally.wins += win
-            tally.forfeits += forfeit
+    for key, seats in takewhile(lambda game: game[0].round == number, store.outcomes(GameKey(number, 0, 0, 0))):
+        places = [seat.place for seat in seats]
+        games[key.lineup] += 1
+        for seat in seats:
+            tally = tallies[seat.entrant]
+            tally.half_points += 2 * sum(other > seat.place for other in places) + places.count(seat.place) - 1
+            tally.wins += seat.win
+            tally.forfeits += seat.forfeit
     return tallies, games

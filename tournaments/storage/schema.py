@@ -26,11 +26,21 @@ _VERSION_2 = "INSERT INTO facts SELECT 'begun_in_version', '1' FROM facts WHERE 
 VERSION_1_DEFAULTS = {"seed": 1, "fresh_deals": False, "score": "places"}
 # `trouble` as a reason and parameters, in JSON. Games from before have only the English.
 _VERSION_3 = "ALTER TABLE seats ADD COLUMN trouble_reason TEXT"
+# From here on, `games` and `seats` hold only the latest games.
+_VERSION_4 = """
+CREATE TABLE blocks (
+    number INTEGER PRIMARY KEY,  -- from 1
+    games_before INTEGER NOT NULL, size INTEGER NOT NULL,
+    round INTEGER NOT NULL, deal INTEGER NOT NULL, lineup INTEGER NOT NULL, rotation INTEGER NOT NULL,  -- its last game
+    outcomes BLOB NOT NULL, details BLOB NOT NULL, records BLOB NOT NULL  -- see blocks.py
+);
+CREATE INDEX block_list ON blocks (number, games_before, size, round, deal, lineup, rotation);
+"""
 
 TOURNAMENT_DATABASE = DatabaseKind(
     owner="tournament",
     application_id=APPLICATION_ID,
-    migrations=(Migration(_VERSION_1), Migration(_VERSION_2), Migration(_VERSION_3)),
+    migrations=tuple(map(Migration, (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4))),
     # A power cut may then lose the last games, which are played again, but cannot tear one.
     pragmas="PRAGMA synchronous = NORMAL;",
     lock_suffix="-lock",

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 import secrets
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -17,17 +19,18 @@ from msgspec.structs import replace
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.database import read_database, version_of, write_database
 from nightmarket.games.messages import Message
+from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.changes import differences
-from nightmarket.tournaments.config.definition import FORFEITS_TO_WITHDRAW, Tournament
+from nightmarket.tournaments.config.definition import FILL, FORFEITS_TO_WITHDRAW, Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.sizes import planned_games
-from nightmarket.tournaments.reasons import RunReason, TroubleReason
-from nightmarket.tournaments.storage.results import GameResult, SeatResult
+from nightmarket.tournaments.reasons import RunReason
+from nightmarket.tournaments.storage.blocks import GAMES_IN_BLOCK, Outcome
+from nightmarket.tournaments.storage.results import GameResult, SeatResult, reason_json
 from nightmarket.tournaments.storage.schema import TOURNAMENT_DATABASE, VERSION_1_DEFAULTS
+from nightmarket.tournaments.storage.stored_games import StoredGames
 
-KEY = "round, deal, lineup, rotation"
-IS_GAME = "round = ? AND deal = ? AND lineup = ? AND rotation = ?"
-SEAT_COLUMNS = ", ".join(SeatResult._fields)
+Value = TypeVar("Value")
 
 
 class Totals(NamedTuple):
@@ -58,10 +61,16 @@ class RunState(msgspec.Struct):
     """How far into the schedule the run has got. It is more than the games stored while some are postponed."""
 
 
-class TournamentStore:
-    def __init__(self, connection: sqlite3.Connection, path: Path = Path()) -> None:
-        self._db = connection
-        self.path = path
+class TournamentStore(StoredGames):
+    def decode(self, stored: str, kind: type[Value]) -> Value:
+        """Some of the database's JSON."""
+        try:
+            return msgspec.json.decode(stored, type=kind)
+        except (msgspec.MsgspecError, TypeError):
+            raise self.too_damaged() from None
+
+    def too_damaged(self) -> BadInput:
+        return BadInput(f"{self.path}: this database is damaged, and is kept as it is. A new run needs another --db")
 
     def rows(self, query: str, *values: object) -> Iterator[Any]:
         """The rows of a query that only reads."""
@@ -76,7 +85,7 @@ class TournamentStore:
             self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", facts.items())
 
     def tournament(self) -> Tournament:
-        return self.with_its_defaults(msgspec.json.decode(self.fact("tournament") or "", type=Tournament))
+        return self.with_its_defaults(self.decode(self.fact("tournament") or "", Tournament))
 
     def with_its_defaults(self, tournament: Tournament) -> Tournament:
         """The tournament, with the defaults of the version in which it was begun."""
@@ -88,12 +97,8 @@ class TournamentStore:
     def secret(self) -> str:
         return self.fact("secret") or ""
 
-    def count(self) -> int:
-        # Games are never deleted, and counting them would read them all.
-        return int(self._db.execute("SELECT coalesce(max(rowid), 0) FROM games").fetchone()[0])
-
     def run_state(self) -> RunState:
-        return msgspec.json.decode(self.fact("ledger") or "{}", type=RunState)
+        return self.decode(self.fact("ledger") or "{}", RunState)
 
     def withdrawn(self) -> dict[int, GameKey]:
         """Each withdrawn entrant's last game or, if it stayed away, the first that it missed."""
@@ -110,7 +115,7 @@ class TournamentStore:
         tournament = self.tournament()
         then = RunReason.SEAT_FILLED_FOR_ROUND() if tournament.format == "swiss" else RunReason.SEAT_FILLED()
         # Version 1 went on after a bot's file had changed, and noted it with the file's whole path.
-        edits = msgspec.json.decode(self.fact("file_notes") or "[]", type=list[str])
+        edits = self.decode(self.fact("file_notes") or "[]", list[str])
         notes = [re.sub(r": [/~].*/(?=[^/]+ changed after game )", ": ", note) for note in edits]
         run_state = self.run_state()
         for number, game in run_state.withdrawn.items():
@@ -119,90 +124,98 @@ class TournamentStore:
                 notes.append(RunReason.WITHDRAWN_ABSENT(name=name, game=str(game), then=then))
             else:
                 notes.append(RunReason.WITHDRAWN(name=name, count=FORFEITS_TO_WITHDRAW, game=str(game), then=then))
-        return notes
+        return notes + self.damage_notes()
+
+    def damage_notes(self) -> list[str]:
+        """About the readings so far. A report shows it, so it has no more of the path than the file's name."""
+        return [RunReason.DAMAGED(file=plain(self.path.name), count=self.damaged)] if self.damaged else []
 
     def waiting(self) -> Message | None:
         """Which remote entrants the run waits for. It is out of date once the run has ended."""
-        return RunReason.read(msgspec.json.decode(self.fact("waiting") or "null"))
+        return RunReason.read(self.decode(self.fact("waiting") or "null", object))
 
     def set_waiting(self, waiting: Message | None) -> None:
-        self.set_facts(waiting=_reason_json(waiting) or "null")
-
-    def has(self, key: GameKey) -> bool:
-        return self._db.execute(f"SELECT 1 FROM games WHERE {IS_GAME}", key).fetchone() is not None
-
-    def last_game(self) -> GameKey | None:
-        """In the schedule's order. All those before it are stored too, except any that were postponed."""
-        backwards = ", ".join(f"{column} DESC" for column in GameKey._fields)
-        row = self._db.execute(f"SELECT {KEY} FROM games ORDER BY {backwards} LIMIT 1").fetchone()
-        return None if row is None else GameKey(*row)
+        self.set_facts(waiting=reason_json(waiting) or "null")
 
     def set_round(self, number: int, content: str) -> None:
         with self._db:
             self._db.execute("INSERT OR REPLACE INTO rounds VALUES (?, ?)", (number, content))
 
     def add(self, games: list[GameResult], run_state: RunState | None = None) -> None:
-        marks = ", ".join("?" * (len(GameKey._fields) + 2 + len(SeatResult._fields)))
         with self._db:
             if run_state is not None:
                 self._db.execute("INSERT OR REPLACE INTO facts VALUES ('ledger', ?)", (as_json(run_state),))
-            self._db.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?)", [(*g.key, g.record) for g in games])
-            self._db.executemany(
-                f"INSERT INTO seats ({KEY}, seat, {SEAT_COLUMNS}, trouble_reason) VALUES ({marks})",
-                [
-                    (*game.key, seat, *result, _reason_json(result.trouble))
-                    for game in games
-                    for seat, result in enumerate(game.seats)
-                ],
-            )
+            self._insert(games)
+        self.pack()
 
-    def _reason_column(self) -> str:
-        """A reader takes an old database as it is, without that column."""
-        return "trouble_reason" if version_of(self._db) >= 3 else "NULL"
+    def pack(self, at_least: int = GAMES_IN_BLOCK) -> None:
+        """Pack the latest games, unless a postponed one is still to come among them."""
+        if self._recent.count() >= at_least and self.run_state().reached <= self.count():
+            self._pack()
 
-    def games(self) -> Iterator[GameResult]:
-        query = f"SELECT {SEAT_COLUMNS}, {self._reason_column()} FROM seats WHERE {IS_GAME} ORDER BY seat"
-        for *key, record in self._db.execute(f"SELECT {KEY}, record FROM games ORDER BY {KEY}"):
-            yield GameResult(GameKey(*key), tuple(map(_seat_result, self._db.execute(query, key))), record)
+    def shrink(self) -> None:
+        """Pack all the games, and give back the room that they took if that is worth copying the file for."""
+        self.pack(1)
+        (free,), (pages,) = (self._db.execute(f"PRAGMA {name}_count").fetchone() for name in ("freelist", "page"))
+        if free > pages / 20 and not self.damaged:
+            with suppress(sqlite3.OperationalError):  # no room for the copy
+                self._db.execute("VACUUM")
 
-    def seats_by_game(self) -> Iterator[tuple[GameKey, list[SeatResult]]]:
-        """Without the records, and in one query."""
-        rows = self._db.execute(
-            f"SELECT {KEY}, {SEAT_COLUMNS}, {self._reason_column()} FROM seats ORDER BY {KEY}, seat"
-        )
-        size = len(GameKey._fields)
-        for key, seats in groupby(rows, lambda row: row[:size]):
-            yield GameKey(*key), [_seat_result(row[size:]) for row in seats]
-
-    def placings(self) -> Iterable[tuple[int, int, int, int, int]]:
+    def placings(self) -> Iterator[tuple[int, int, int, int, int]]:
         """Round, deal, line-up, entrant and place for every seat, game by game."""
-        return self._db.execute(f"SELECT round, deal, lineup, entrant, place FROM seats ORDER BY {KEY}, seat")
+        return (
+            (number, deal, lineup, seat.entrant, seat.place)
+            for (number, deal, lineup, _), seats in self.outcomes()
+            for seat in seats
+        )
 
     def totals(self) -> dict[int, Totals]:
-        sums = "count(*), sum(win), avg(place), sum(forfeit), sum(late), sum(illegal)"
-        rows = self._db.execute(f"SELECT entrant, {sums} FROM seats GROUP BY entrant")
-        return {entrant: Totals(*totals) for entrant, *totals in rows}
+        sums: dict[int, list[Any]] = defaultdict(lambda: [0, 0.0, 0, 0, 0, 0])
+        for _, seats in self.outcomes():
+            for seat in seats:
+                own = sums[seat.entrant]
+                own[0] += 1
+                own[1] += seat.win
+                own[2] += seat.place
+                own[3] += seat.forfeit
+                own[4] += seat.late
+                own[5] += seat.illegal
+        return {n: Totals(games, wins, places / games, *faults) for n, (games, wins, places, *faults) in sums.items()}
 
-    def first_trouble(self, entrant: int) -> Trouble | None:
-        """The entrant's first forfeit or, if it has none, its first fault."""
-        query = f"SELECT {KEY}, trouble, {self._reason_column()}, output FROM seats"
-        query += " WHERE entrant = ? AND trouble IS NOT NULL"
-        row = self._db.execute(f"{query} ORDER BY forfeit DESC, {KEY} LIMIT 1", (entrant,)).fetchone()
-        return None if row is None else Trouble(GameKey(*row[:4]), _read_trouble(*row[4:6]), row[6])
+    def first_troubles(self, totals: dict[int, Totals]) -> dict[int, Trouble]:
+        """Each entrant's first forfeit or, if it has none, its first fault."""
+        sought = {n for n, total in totals.items() if total.forfeits or total.late or total.illegal}
+        found = {}
+        for key, seats in self.outcomes() if sought else ():
+            for index, seat in enumerate(seats):
+                number = seat.entrant
+                if number in sought and (seat.forfeit if totals[number].forfeits else seat.late or seat.illegal):
+                    sought.remove(number)
+                    found[number] = key, index
+            if not sought:
+                break
+        games = self.seats_of({key for key, _ in found.values()})
+        examples = ((key, games[key][index]) for key, index in found.values() if key in games)
+        return {seat.entrant: Trouble(key, seat.trouble, seat.output) for key, seat in examples if seat.trouble}
 
+    def seats_of(self, keys: Collection[GameKey]) -> dict[GameKey, list[SeatResult]]:
+        """Of those games that can be read."""
+        found: dict[GameKey, list[SeatResult]] = {}
+        for key in sorted(keys):
+            if key not in found:  # its neighbours come with it, at little cost
+                found |= (game for game in islice(self.seats_by_game(key), GAMES_IN_BLOCK) if game[0] in keys)
+        return found
 
-def _reason_json(text: str | None) -> str | None:
-    return as_json(text.as_data()) if isinstance(text, Message) else None
+    @cached_property
+    def _table_limits(self) -> tuple[int, int]:
+        tournament = self.tournament()
+        return tournament.players, len(tournament.entrants)
 
-
-def _read_trouble(text: str, reason: str | None) -> str:
-    """A `Message` if its reason was stored, and is known to this version."""
-    return (reason and TroubleReason.read(msgspec.json.decode(reason))) or text
-
-
-def _seat_result(row: Sequence[Any]) -> SeatResult:
-    result, reason = SeatResult(*row[:-1]), row[-1]
-    return result if result.trouble is None else result._replace(trouble=_read_trouble(result.trouble, reason))
+    def _fits(self, seats: Sequence[Outcome | SeatResult]) -> bool:
+        players, entrants = self._table_limits
+        return len(seats) == players and all(
+            FILL <= seat.entrant < entrants and 1 <= seat.place <= players and 0 <= seat.win <= 1 for seat in seats
+        )
 
 
 def as_json(value: object) -> str:
@@ -227,7 +240,10 @@ def open_to_run(path: Path, tournament: Tournament) -> Iterator[TournamentStore]
     """Create the database, or take up one that holds this same tournament."""
     with write_database(path, TOURNAMENT_DATABASE) as connection:
         store = TournamentStore(connection, path)
-        if not store.count():  # with no game played, start afresh: the entrants may have changed
+        played = store.count()
+        if store.has_damaged_index:
+            raise store.too_damaged()
+        if not played:  # start afresh: the entrants may have changed
             tournament.refuse_look_alikes()
             connection.execute("DELETE FROM rounds")
             connection.execute("DELETE FROM facts WHERE name != 'secret'")
@@ -238,4 +254,6 @@ def open_to_run(path: Path, tournament: Tournament) -> Iterator[TournamentStore]
             )
         kept = replace(tournament, entrants=tuple(replace(entrant, key=None) for entrant in tournament.entrants))
         store.set_facts(tournament=as_json(kept), secret=store.secret() or secrets.token_hex(16))
+        store.pack()  # all the games of an earlier version
         yield store
+        store.shrink()

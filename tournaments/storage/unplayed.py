@@ -33,6 +33,8 @@ def unplayed_rounds(tournament: Tournament, store: TournamentStore) -> Iterator[
         if not drawn.finished:
             yield _unplayed(tournament, store, number, [tuple(sorted(table.entrants)) for table in drawn.tables])
             drawn = score_round(store, drawn)
+            if store.damaged and not drawn.finished:  # the next round would be drawn from part of the results
+                raise store.too_damaged()
         if number >= len(bracket) - 1:
             store.set_round(number, as_json(drawn))
         pairing.note(drawn)
@@ -42,9 +44,9 @@ def _unplayed(
     tournament: Tournament, store: TournamentStore, number: int, tables: Sequence[tuple[int, ...]] | None
 ) -> Iterator[Fixture]:
     """Deal by deal, so that the standings of a run under way are balanced, and more deals only add games."""
-    last, secret = store.last_game(), store.secret()
     has_gaps = store.run_state().reached > store.count()
-    if last is None or last.round < number or has_gaps:
+    last, secret = store.last_packed() if has_gaps else store.last_game(), store.secret()
+    if last is None or last.round < number:
         last = GameKey(number, 0, 0, -1)
     endless = tournament.hours is not None and tables is None
     for deal in count(last.deal) if endless else range(last.deal, tournament.deals):

@@ -22,7 +22,7 @@ from nightmarket.tournaments.entrants.local_process import LocalProcess
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.run.referee import Referee
 from nightmarket.tournaments.storage.results import unpack_record
-from nightmarket.tournaments.storage.store import IS_GAME, open_to_read
+from nightmarket.tournaments.storage.store import open_to_read
 from nightmarket.tournaments.storage.unplayed import find_fixture
 from nightmarket.tournaments.tools.logs import find_entrant, find_game
 
@@ -43,9 +43,8 @@ class Rerun:
         with open_to_read(database) as store:
             tournament = self._tournament = store.tournament()
             key, number = find_game(store, game), find_entrant(tournament, entrant)
-            query = f"SELECT entrant, place, trouble FROM seats WHERE {IS_GAME} ORDER BY seat"
-            seats, self._places, self._troubles = zip(*store.rows(query, *key), strict=True)
-            [(record,)] = store.rows(f"SELECT record FROM games WHERE {IS_GAME}", *key)
+            _, results, record, _ = store.game(key)
+            seats, self._places, self._troubles = zip(*((s.entrant, s.place, s.trouble) for s in results), strict=True)
             self._fixture = find_fixture(store, key)._replace(seats=seats)
         self._names = tournament.names(seats)
         if number not in seats:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import islice
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.names import typed_form
@@ -12,7 +13,7 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import FILL, Tournament
 from nightmarket.tournaments.entrants.child_process import shown_output
 from nightmarket.tournaments.formats.game_key import GameKey
-from nightmarket.tournaments.storage.store import IS_GAME, KEY, TournamentStore
+from nightmarket.tournaments.storage.store import TournamentStore
 
 FAULTS_LISTED = 10
 _GAME = re.compile(r"round(\d{1,9})-deal(\d{1,9})-lineup(\d{1,9})-rotation(\d{1,9})(?:\.json)?$")
@@ -22,11 +23,11 @@ def find_game(store: TournamentStore, written: str) -> GameKey:
     """A game by its name, or by the path of its exported record."""
     if found := _GAME.search(written.strip().lower().removesuffix(":")):
         key = GameKey(*(int(number) - 1 for number in found.groups()))
-        if list(store.rows(f"SELECT 1 FROM games WHERE {IS_GAME}", *key)):
+        if key in store.seats_of([key]):
             return key
-    examples = [
-        f"; its first is {GameKey(*row)}" for row in store.rows(f"SELECT {KEY} FROM games ORDER BY {KEY} LIMIT 1")
-    ]
+        if store.damaged:
+            raise BadInput(f"{store.path}: the record of {key} is missing or damaged")
+    examples = [f"; its first is {first}" for first, _ in islice(store.outcomes(), 1)]
     raise BadInput(f"the database has no game {quoted(written, 80)}{''.join(examples)}")
 
 
@@ -41,41 +42,43 @@ def find_entrant(tournament: Tournament, written: str) -> int:
 def overview(store: TournamentStore) -> Iterator[str]:
     """Who wrote anything, and the first of each entrant's games with faults."""
     tournament = store.tournament()
-    counts = "count(*) AS games, count(output) AS written, count(trouble) AS troubled"
-    rows = list(store.rows(f"SELECT entrant, {counts} FROM seats GROUP BY entrant HAVING written + troubled"))
-    for entrant, games, written, troubled in rows:
-        name = tournament.entrant(entrant).name
-        yield f"{name}: of {games:,} games, {troubled:,} with faults and {written:,} with error output"
-        query = f"SELECT {KEY}, forfeit, trouble FROM seats WHERE entrant = ? AND trouble IS NOT NULL ORDER BY {KEY}"
-        for *key, forfeit, trouble in store.rows(f"{query} LIMIT ?", entrant, FAULTS_LISTED):
-            yield f"  {GameKey(*key)}: {_fault(forfeit, trouble)}"
-        if troubled > FAULTS_LISTED:
-            yield f"  and {troubled - FAULTS_LISTED:,} more"
-    yield "\nAdd --entrant NAME or --game GAME to read the output." if rows else "No faults, and no error output."
+    games, written, troubled = Counter[int](), Counter[int](), Counter[int]()
+    faults = defaultdict[int, list[str]](list)
+    for key, seats in store.seats_by_game():
+        for seat in seats:
+            games[seat.entrant] += 1
+            if seat.output is not None:
+                written[seat.entrant] += 1
+            if seat.trouble is not None:
+                troubled[seat.entrant] += 1
+                if troubled[seat.entrant] <= FAULTS_LISTED:
+                    faults[seat.entrant].append(f"  {key}: {_fault(seat.forfeit, seat.trouble)}")
+    for n in (listed := sorted(written.keys() | troubled.keys())):
+        name = tournament.entrant(n).name
+        yield f"{name}: of {games[n]:,} games, {troubled[n]:,} with faults and {written[n]:,} with error output"
+        yield from faults[n]
+        if troubled[n] > FAULTS_LISTED:
+            yield f"  and {troubled[n] - FAULTS_LISTED:,} more"
+    yield "\nAdd --entrant NAME or --game GAME to read the output." if listed else "No faults, and no error output."
+    yield from store.damage_notes()
 
 
 def details(store: TournamentStore, entrant: str | None, game: str | None) -> Iterator[str]:
     """Every fault and all the kept output of an entrant, a game, or both."""
     tournament = store.tournament()
-    conditions = ["(trouble IS NOT NULL OR output IS NOT NULL)"]
-    values: list[int] = []
-    if entrant is not None:
-        conditions.append("entrant = ?")
-        values.append(find_entrant(tournament, entrant))
-    if game is not None:
-        conditions.append(IS_GAME)
-        values += find_game(store, game)
-    columns = f"{KEY}, seat, entrant, late, illegal, forfeit, trouble, output"
-    rows = store.rows(f"SELECT {columns} FROM seats WHERE {' AND '.join(conditions)} ORDER BY {KEY}, seat", *values)
-    key = None
-    for key, seats in groupby(rows, lambda row: GameKey(*row[:4])):
-        for seat, number, late, illegal, forfeit, trouble, output in (row[4:] for row in seats):
-            yield f"{key}, {tournament.entrant(number).name} in seat {seat}"
-            if trouble is not None:
-                yield f"  {_fault(forfeit, trouble)} (late moves: {late}, illegal: {illegal})"
-            yield from (f"  | {shown_output(line)}" for line in (output or "").splitlines())
-    if key is None:
+    wanted = None if entrant is None else find_entrant(tournament, entrant)
+    is_empty = True
+    for key, seats in store.seats_by_game() if game is None else store.seats_of([find_game(store, game)]).items():
+        for index, seat in enumerate(seats):
+            if wanted in (None, seat.entrant) and (seat.trouble is not None or seat.output is not None):
+                is_empty = False
+                yield f"{key}, {tournament.entrant(seat.entrant).name} in seat {index}"
+                if seat.trouble is not None:
+                    yield f"  {_fault(seat.forfeit, seat.trouble)} (late moves: {seat.late}, illegal: {seat.illegal})"
+                yield from (f"  | {shown_output(line)}" for line in (seat.output or "").splitlines())
+    if is_empty:
         yield "No faults, and no error output."
+    yield from store.damage_notes()
 
 
 def _fault(forfeit: bool, trouble: str) -> str:

@@ -142,4 +142,5 @@ def export(
     if len(files) > 1 or folder.is_file():
         raise BadInput("export takes a folder for the records, after at most one tournament file")
     database = find_database(files[0] if files else None, db)
-    typer.echo(f"Wrote {export_records(database, folder):,} records to {folder}")
+    written = export_records(database, folder, lambda note: typer.echo(note, err=True))
+    typer.echo(f"Wrote {written:,} records to {folder}")

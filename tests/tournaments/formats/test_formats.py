@@ -11,7 +11,7 @@ import pytest
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
 from nightmarket.tournaments.run.runner import run_tournament
-from nightmarket.tournaments.storage.results import GameResult, SeatResult
+from nightmarket.tournaments.storage.results import GameResult, SeatResult, pack_record
 from nightmarket.tournaments.storage.rounds import final_order, read_bracket
 from nightmarket.tournaments.storage.store import open_to_read
 from tests.tournaments.helpers import stored
@@ -41,7 +41,7 @@ class Scripted:
             SeatResult(n, place, (place == 1) / places.count(1), 1, 0, 0, 0, 0, mark[0], None, None, b"")
             for n, place, mark in zip(game.seats, places, marks, strict=True)
         )
-        return GameResult(game.key, tuple(seats), b"")
+        return GameResult(game.key, tuple(seats), pack_record({}))
 
 
 def luck(game, n):
