@@ -13,7 +13,8 @@ import msgspec
 from nightmarket.games.catalogue import check_stored_game, make_setup
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files.reading import read_text
+from nightmarket.games.files.reading import read_json
+from nightmarket.games.files.typing_slips import likely_slip
 from nightmarket.games.files.writing import write_whole
 from nightmarket.games.match import RECORD_FORMAT, Match
 
@@ -37,7 +38,9 @@ def replay(content: Any, on_event: Callable[[Match], None] | None = None) -> Mat
     """Play a record's moves again, or raise `BadInput` naming the key or move at fault."""
     version = content.get("format") if isinstance(content, dict) else None
     if isinstance(version, int) and version != RECORD_FORMAT:
-        raise BadInput(f"this record has format {version}, and this Night Market reads {RECORD_FORMAT}; upgrade it")
+        raise BadInput(
+            f"this record has format {quoted(version)}, and this Night Market reads {RECORD_FORMAT}; upgrade it"
+        )
     try:
         record = msgspec.convert(content, Record)
     except msgspec.ValidationError as error:
@@ -52,7 +55,7 @@ def replay(content: Any, on_event: Callable[[Match], None] | None = None) -> Mat
         try:
             match.play(*split_move(entry))
         except BadInput as error:
-            raise BadInput(f"move {number} ({quoted(entry)}): {error}") from None
+            raise BadInput(f"move {number} ({quoted(entry)}): {error}{likely_slip(entry)}") from None
     return match
 
 
@@ -74,12 +77,7 @@ def records_in(folder: Path) -> list[Path]:
 
 
 def read_record(path: Path) -> Any:
-    try:
-        return json.loads(read_text(path, MAX_RECORD_BYTES))
-    except ValueError as error:
-        raise BadInput(f"{path}: not valid JSON: {error}") from None
-    except RecursionError:
-        raise BadInput(f"{path}: nested too deeply to be a record") from None
+    return read_json(path, MAX_RECORD_BYTES)
 
 
 def replay_file(path: Path) -> Match:

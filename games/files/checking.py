@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import Any, Final
 
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.files.typing_slips import likely_slip
 from nightmarket.games.names import composed
 
 MAX_TEXT_CHARS: Final = 128
@@ -34,7 +35,7 @@ class FileChecker:
         try:
             return reader(value)
         except BadInput as mistake:
-            self.report(where, key, str(mistake))
+            self.report(where, key, f"{mistake}{_slip_in(value, str(mistake))}")
             return None
 
     def table(
@@ -61,7 +62,11 @@ class FileChecker:
                 given.add(key)
                 clean[key] = self.read(where, key, readers[key], value)
             else:
-                self.report(where, quoted(written), f"unknown key; {advice.get(key) or suggestion(key, readers)}")
+                self.report(
+                    where,
+                    quoted(written),
+                    f"unknown key; {advice.get(key) or suggestion(key, readers)}{likely_slip(key)}",
+                )
                 misspelt.update(() if key in advice else _nearest(key, readers))
         for key in required:
             if key not in given | misspelt:
@@ -89,6 +94,12 @@ class FileChecker:
             raise BadInput("\n".join(f"{file}: {mistake}" for mistake in self.shown()))
 
 
+def _slip_in(value: object, problem: str) -> str:
+    """Only for a text that the message shows: one that is too long, say, may hold any sign."""
+    is_shown = isinstance(value, str) and (quoted(value) in problem or quoted(value.strip()) in problem)
+    return likely_slip(str(value)) if is_shown else ""
+
+
 def value_of(raw: Mapping[Any, Any], key: str) -> Any:
     """An unread table's value for a key, however that is spelt, or None."""
     return next((value for written, value in raw.items() if _key(written, (key,)) == key), None)
@@ -107,7 +118,8 @@ def _nearest(word: str, choices: Iterable[str]) -> list[str]:
 def suggestion(word: str, choices: Iterable[str]) -> str:
     known = list(choices)
     nearest = _nearest(word, known)
-    return f"did you mean {nearest[0]}?" if nearest else f"choose from: {', '.join(known)}"
+    listed = ", ".join(known[:MAX_SHOWN] + ["…"] * (len(known) > MAX_SHOWN))
+    return f"did you mean {nearest[0]}?" if nearest else f"choose from: {listed}"
 
 
 def as_is(value: Any) -> Any:

@@ -1,11 +1,13 @@
 """Reading the files that users type or edit."""
 
+import json
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.files.typing_slips import likely_slip, wide_sign
 
 MAX_KEY_PARTS = 16
 MAX_WORD_CHARS = 500
@@ -32,7 +34,8 @@ def read_text(path: Path, most_bytes: int) -> str:
             raise BadInput(f"{path}: larger than the limit of {most_bytes // 1024:,} KiB")
         return data.decode("utf-8-sig")
     except OSError as error:
-        raise BadInput(f"{path}: cannot read it: {error.strerror}") from None
+        advice = likely_slip(path.name) if isinstance(error, FileNotFoundError) else ""
+        raise BadInput(f"{path}: cannot read it: {error.strerror}{advice}") from None
     except UnicodeDecodeError:
         raise BadInput(f"{path}: not UTF-8 text; save it again with the encoding UTF-8") from None
 
@@ -53,11 +56,31 @@ def parse_toml(source: str, path: Path | str) -> dict[str, Any]:
         lines = source.rstrip().split("\n")
         problem = str(error)[:200].replace("at end of document", f"at line {len(lines)}, the end of the file")
         number = re.search(r"at line (\d+)", problem)
-        line = lines[min(int(number[1]), len(lines)) - 1].strip() if number else ""
+        line = lines[min(int(number[1]), len(lines)) - 1].strip(" \t\r")[:1000] if number else ""
         raise BadInput(
             f"{path}: not valid TOML: {problem}. {_likely_cause(problem, line)}{quoted(line, 100)}"
         ) from None
     _check_nesting(path, content)
+    return content
+
+
+def read_json(path: Path, most_bytes: int) -> Any:
+    """A JSON file's content, which can be printed and written again, or `BadInput` as for `read_toml`."""
+    source = read_text(path, most_bytes)
+    try:
+        content = json.loads(source)
+        _check_nesting(path, [content])
+        json.dumps(content, ensure_ascii=False).encode()
+    except RecursionError:
+        raise BadInput(f"{path}: nested too deeply") from None
+    except UnicodeEncodeError as error:
+        half = quoted(error.object[error.start])
+        raise BadInput(f"{path}: {half} is half a character, as from an emoji that was cut; delete it") from None
+    except json.JSONDecodeError as error:
+        advice = wide_sign(source[error.pos : error.pos + 1]) if source.strip() else "the file is empty"
+        raise BadInput(f"{path}: not valid JSON: {error}{f'; {advice}' if advice else ''}") from None
+    except ValueError:
+        raise BadInput(f"{path}: it has a number of thousands of digits") from None
     return content
 
 
@@ -71,7 +94,7 @@ def _check_lengths(path: Path | str, source: str) -> None:
             raise BadInput(f"{path}: line {number}: a number or a key may have {MAX_WORD_CHARS} characters at most")
 
 
-def _check_nesting(path: Path | str, content: dict[str, Any]) -> None:
+def _check_nesting(path: Path | str, content: object) -> None:
     level: list[Any] = [content]
     for _ in range(MAX_NESTING):
         inside = (value for outer in level for value in (outer.values() if isinstance(outer, dict) else outer))
@@ -81,8 +104,17 @@ def _check_nesting(path: Path | str, content: dict[str, Any]) -> None:
 
 
 def _likely_cause(problem: str, line: str) -> str:
-    if re.search("[“”‘’，：＝\u00a0\u3000]", line):
-        return "Type plain quotes, commas and spaces, not curly or wide ones, in: "
+    bare = _STRING_OR_COMMENT.sub('""', line)
+    if re.search(r"Unescaped|Invalid hex|Escaped character", problem) or "\\" in bare:
+        return r"Write a path in quotes and with /, not \ as on Windows, in: "
+    if advice := wide_sign(bare) or (line.count('"') % 2 and wide_sign("".join(re.findall("[“”＂」]", line)))):
+        return f"{advice[0].upper()}{advice[1:]}, in: "
+    if word := re.search(r"[\w-]*[^\W\x00-\x7f][\w-]*", bare):
+        return f'A key or a text that is not in English letters needs quotes, like "{word[0][:40]}", in: '
+    if "Expected '='" in problem and ":" in bare:
+        return "Write = between a key and its value, not a colon, in: "
     if "Unclosed" in problem:
         return "A comma or a closing bracket may be missing on the line before, or in: "
+    if "Invalid value" in problem and re.search(r"=\s*[A-Za-z]", bare):
+        return "Text needs quotes, and true and false are in lower case, in: "
     return "The line is: "

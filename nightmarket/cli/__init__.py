@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import gc
 import io
+import os
 import sys
+from typing import NoReturn
 
-from nightmarket.cli.options import bind_address, data_folder, need_terminal
-from nightmarket.games.errors import BadInput
+from nightmarket.cli.options import bind_address, data_folder, need_terminal, refuse_broken_text
+from nightmarket.cli.output import say_error
+from nightmarket.games.errors import BadInput, quoted
 
 
 def open_menu() -> None:
@@ -25,9 +28,32 @@ def main() -> None:
         if sys.argv[1:]:
             from nightmarket.cli.commands import command_line
 
+            refuse_broken_text(sys.argv[1:])
             command_line()(sys.argv[1:], prog_name="nightmarket")
         else:  # the menu opens sooner without the parser
             open_menu()
     except BadInput as error:
-        print(f"nightmarket: {error}", file=sys.stderr)
-        sys.exit(2)
+        _stop(f"{error}{_slip_in_arguments(str(error))}")
+    except OSError as error:
+        if error.filename is None:
+            raise
+        _stop(f"{error.filename}: {error.strerror}")  # even `Path.exists` raises, as for a name that is too long
+    except UnicodeEncodeError as error:
+        if error.encoding != "utf-8":
+            raise
+        _stop(f"{quoted(error.object[max(0, error.start - 30) : error.end + 10], 80)} is not UTF-8 text; rename it")
+
+
+def _stop(message: str) -> NoReturn:
+    say_error(message)
+    sys.exit(2)
+
+
+def _slip_in_arguments(message: str) -> str:
+    """For an argument that a short message shows, unless a file has that name."""
+    from nightmarket.games.files.typing_slips import likely_slip
+
+    values = (word.partition("=")[2] if word.startswith("--") else word for word in sys.argv[1:])
+    refused = (value for value in values if value in message or quoted(value) in message)
+    slips = (likely_slip(value) for value in refused if value.isprintable() and not os.path.lexists(value))
+    return "" if "\n" in message else next((slip for slip in slips if slip not in message), "")

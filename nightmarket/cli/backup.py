@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from nightmarket.cli.options import data_folder
+from nightmarket.cli.output import say
 
 
 def backup(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
@@ -15,4 +16,4 @@ def backup(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or 
     from nightmarket.net.host.storage.backup import back_up
 
     data = data_folder()
-    print(f"Copied {', '.join(back_up(data, folder))} from {data} to {folder}")
+    say(f"Copied {', '.join(back_up(data, folder))} from {data} to {folder}")

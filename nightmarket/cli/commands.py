@@ -9,6 +9,7 @@ import typer
 
 import nightmarket
 from nightmarket.cli import backup, bot, game, host, open_menu, pack, play, replay, tournament
+from nightmarket.cli.output import say
 
 app = typer.Typer(
     add_completion=False,
@@ -48,7 +49,7 @@ def menu(
     if version:
         from nightmarket.games.compiled import ENGINE
 
-        print(f"nightmarket {nightmarket.__version__} ({ENGINE})")
+        say(f"nightmarket {nightmarket.__version__} ({ENGINE})")
         raise typer.Exit
     if context.invoked_subcommand is None:
         open_menu()

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from nightmarket.cli.output import say
 
 if TYPE_CHECKING:
     from nightmarket.games.catalogue import Setup
@@ -38,7 +39,7 @@ def list_games() -> None:
         facts = [f"{game.title['en']}, for {seats} players. {game.summary}".strip()]
         facts += [f"Variant {variant}: {meaning}" for variant, meaning in game.variants.items()]
         facts += [f"Rules version {game.version}, from the package {package_of(name)}."]
-        print(f"{name:<{width}}  " + f"\n{'':<{width}}  ".join(facts))
+        say(f"{name:<{width}}  " + f"\n{'':<{width}}  ".join(facts))
 
 
 @app.command()
@@ -54,6 +55,6 @@ def check(
     passed = False
     if find_failure(name) is None:  # or else the catalogue has just said why it does not load
         setup = chosen_setup(name, None, None, pack)
-        passed = check_game(setup.game.name, partial(print, flush=True), setup.pack.content, patience)
-    print("Passed." if passed else "Failed.")
+        passed = check_game(setup.game.name, say, setup.pack.content, patience)
+    say("Passed." if passed else "Failed.")
     raise typer.Exit(0 if passed else 1)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ipaddress
 import os
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -26,9 +27,18 @@ def need_tournaments(doing: str = "tournaments need") -> None:
         raise BadInput(f"{doing} Linux or macOS; on Windows, run Night Market in WSL")
 
 
+def refuse_broken_text(arguments: list[str]) -> None:
+    """Python gives bytes that are not UTF-8 as lone surrogates. They may only name a file or folder that is there."""
+    for argument in arguments:
+        value = argument.partition("=")[2] if argument.startswith("--") and "=" in argument else argument
+        broken = re.match(r"(?s).*[\ud800-\udfff][^/]*", value)
+        if broken and not os.path.lexists(broken[0]):
+            raise BadInput(f"{argument} is not UTF-8 text; set the terminal to UTF-8, and type it again")
+
+
 def data_folder() -> Path:
     chosen = os.environ.get("NIGHTMARKET_DATA")
-    folder = Path(chosen).expanduser().absolute() if chosen else user_data_path("nightmarket", appauthor=False)
+    folder = Path(os.path.expanduser(chosen)).absolute() if chosen else user_data_path("nightmarket", appauthor=False)
     with suppress(OSError):  # whatever writes there reports that it cannot
         make_private_folder(folder)
     return folder

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ from typing import Annotated
 import typer
 
 from nightmarket.cli.game import GAME_HELP
+from nightmarket.cli.output import say, shell_word
 from nightmarket.games.errors import BadInput
 
 app = typer.Typer(help="Play with your own cards.", no_args_is_help=True)
@@ -39,8 +41,8 @@ def new(
         raise BadInput(f"{path} is already there; name another file: nightmarket pack new {rules.name} FILE") from None
     except OSError as error:
         raise BadInput(f"{path}: cannot write it: {error.strerror}") from None
-    print(f"Wrote {path}. Type your cards over the house cards, then:")
-    print(f"  nightmarket pack check {path}\n  nightmarket play {rules.name} --pack {path}")
+    say(f"Wrote {path}. Type your cards over the house cards, then:")
+    say(f"  nightmarket pack check {shell_word(path)}\n  nightmarket play {rules.name} --pack {shell_word(path)}")
 
 
 @app.command()
@@ -50,22 +52,22 @@ def check(file: Path) -> None:
 
     loaded = load_pack(file, rounds=CHECK_ROUNDS)
     trials = loaded.trials
-    print(f"{file} is a good pack for {loaded.game.title['en']}.")
+    say(f"{file} is a good pack for {loaded.game.title['en']}.")
     for section, cards in loaded.content.items():
         if isinstance(cards, list):
-            print(f"  {section}: {len(cards)}")
+            say(f"  {section}: {len(cards)}")
     moves = [trial.moves for trial in trials]
-    print(f"{len(trials)} random games all ended, after {min(moves)} to {max(moves)} moves.")
+    say(f"{len(trials)} random games all ended, after {min(moves)} to {max(moves)} moves.")
     if count := sum(length > LONG_GAME_MOVES for length in moves):
-        print(
+        say(
             f"Note: {count} of them ran very long, past {LONG_GAME_MOVES:,} moves, which would take people hours. "
             "Make it easier to win, or put fewer cards in play."
         )
     for warning in loaded.pack.warnings():
-        print(f"Note: {warning}")
+        say(f"Note: {warning}")
     for ending, what in STALLED.items():
         if count := sum(trial.ending == ending for trial in trials):
-            print(f"Note: {count} of them {what}. Check that there are enough cards, and that someone can win.")
+            say(f"Note: {count} of them {what}. Check that there are enough cards, and that someone can win.")
 
 
 @app.command()
@@ -86,13 +88,13 @@ def balance(
     from nightmarket.games.packs.pack_file import load_pack
     from nightmarket.tournaments.tools.balance import describe, measure_balance
 
-    content = None if str(file).lower() in installed_games() and not file.is_file() else load_pack(file).content
+    content = None if str(file).lower() in installed_games() and not os.path.isfile(file) else load_pack(file).content
     setup = make_setup(content["game"] if content else str(file), players, variant or (), content)
     need_packs(setup.game.name)
     if note := random_play_note([bot], setup.game.name):
-        typer.echo(note, err=True)
+        say(note, err=True)
     with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task("Playing", total=games)
         measured = measure_balance(setup, load_bot(bot), games, seed, lambda: progress.advance(task))
-    print(f"{setup.game.title['en']}, pack {setup.pack_name()}: {games:,} games of {setup.players} {bot} bots.")
-    print(*describe(measured), sep="\n")
+    say(f"{setup.game.title['en']}, pack {setup.pack_name()}: {games:,} games of {setup.players} {bot} bots.")
+    say("\n".join(describe(measured)))

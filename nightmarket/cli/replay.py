@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from nightmarket.cli.options import data_folder
+from nightmarket.cli.output import say, say_error
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
 
@@ -26,33 +28,48 @@ def replay(
     watches = not as_json and sys.stdin.isatty() and sys.stdout.isatty()
     to_watch: list[tuple[str, dict[str, Any]]] = []
     failed = False
-    for path in (path for given in files for path in _records_at(given)):
+
+    def report(error: BadInput) -> None:
+        nonlocal failed
+        failed = True
+        say_error(error)
+
+    for path in (path for given in files for path in _records_at(given, report)):
         try:
             match, record = _load(path)
         except BadInput as error:
-            print(f"nightmarket: {error}", file=sys.stderr)
-            failed = True
+            report(error)
             continue
         summary = match.state.summary()
         if watches:
             to_watch.append((plain(path.name), record | {"game": match.setup.game.name}))
         elif as_json:
-            print(json.dumps(summary))
+            say(json.dumps(summary))
         else:
             seats = _seat_labels(record.get("names"), match.setup.players)
             ending = "finished" if summary["over"] else f"{seats[summary['next']]} to move"
-            print(f"{path}: {match.setup.game.title['en']}, {len(match.moves)} moves, {ending}")
+            say(f"{path}: {match.setup.game.title['en']}, {len(match.moves)} moves, {ending}")
             _print_seats(summary, seats)
-    if failed:
-        raise typer.Exit(2)
-    if watches:
+    if to_watch:
         from nightmarket.tui.apps.launch import run_replays
 
         run_replays(to_watch, data_folder())
+    if failed:
+        raise typer.Exit(2)
 
 
-def _records_at(path: Path) -> list[Path]:
-    return (sorted(path.glob("*.json")) if os.path.isdir(path) else []) or [path]
+def _records_at(path: Path, report: Callable[[BadInput], None]) -> list[Path]:
+    from nightmarket.games.records import records_in
+
+    if not os.path.isdir(path):
+        return [path]
+    try:
+        if found := records_in(path):
+            return found
+        report(BadInput(f"{path}: this folder has no records, which are files that end in .json"))
+    except BadInput as error:
+        report(error)
+    return []
 
 
 def _load(path: Path) -> tuple[Match, dict[str, Any]]:
@@ -83,4 +100,4 @@ def _print_seats(summary: dict[str, Any], labels: list[str]) -> None:
             if value is not False and value != []
         ]
         place = f"{places[seat]}. " if places else ""
-        print(f"  {place}{labels[seat]}: {', '.join(parts)}".removesuffix(": "))
+        say(f"  {place}{labels[seat]}: {', '.join(parts)}".removesuffix(": "))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from os.path import expanduser
 from pathlib import Path
@@ -26,6 +27,7 @@ from nightmarket.games.files.checking import (
     whole,
 )
 from nightmarket.games.files.reading import read_toml
+from nightmarket.games.files.typing_slips import likely_slip
 from nightmarket.games.names import look_alike_keys, typed_form
 from nightmarket.games.packs.pack_file import load_pack
 from nightmarket.net.protocol.plain_text import plain
@@ -62,6 +64,8 @@ def read_name(path: Path) -> str:
 def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
     """The tournament that `content` describes, if it were the file at `path`."""
     folder, checker = path.absolute().parent, FileChecker()
+    if re.search("[\ud800-\udfff]", str(path.absolute())):  # results store it as text
+        checker.report("", "", "its path is not UTF-8 text; rename the file or its folder")
     required = {"game": lambda value: find_game(_filled(value)).name, "entrant": sections("entrant", "bot")}
     optional: dict[str, Reader] = {
         "version": known_version(FILE_VERSION, "version"),
@@ -106,7 +110,7 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
 def _check_setup(checker: FileChecker, values: dict[str, Any], folder: Path) -> None:
     game = values["game"]
     if (pack := values.pop("pack", "house")).lower() != "house":
-        values["pack"] = checker.read("", "pack", lambda file: load_pack(file, game).content, folder / expanduser(pack))
+        values["pack"] = checker.read("", "pack", partial(_pack, folder, game), pack)
     players = checker.read("", "players", lambda count: make_setup(game, count).players, values.get("players"))
     if players is not None:
         values["players"] = players
@@ -213,5 +217,19 @@ def _bot(folder: Path, value: Any) -> str:
     try:
         file.stat()
     except OSError as error:
-        raise BadValue(f"{plain(str(file))}: {error.strerror}; paths start from the tournament file's folder") from None
+        raise _not_found(file, spec, error) from None
     return spec
+
+
+def _pack(folder: Path, game: str, written: str) -> dict[str, Any]:
+    file = folder / expanduser(written)
+    try:
+        file.stat()
+    except OSError as error:
+        raise _not_found(file, written, error) from None
+    return load_pack(file, game).content
+
+
+def _not_found(file: Path, written: str, error: OSError) -> BadValue:
+    advice = likely_slip(written) or "; paths start from the tournament file's folder"
+    return BadValue(f"{plain(str(file))}: {error.strerror}{advice}")

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from nightmarket.cli.game import GAME_HELP, chosen_setup
+from nightmarket.cli.output import say
 
 app = typer.Typer()
 
@@ -52,7 +53,7 @@ def compare(
     tournament = as_tournament(new, old, field, setup, max_deals=max_deals, move_ms=move_ms, seed=seed, score=measure)
     comparison = Comparison(tournament, Sprt(elo0, elo1, alpha, beta))
     if note := random_play_note([side.bot for side in comparison.sides.values()], setup.game.name):
-        typer.echo(note, err=True)
+        say(note, err=True)
     status = 0
     try:
         with comparison_progress(comparison) as show:
@@ -60,10 +61,10 @@ def compare(
     except KeyboardInterrupt:
         status = 130
     except WorkerDied as error:
-        typer.echo(f"Stopped: {error}", err=True)
+        say(f"Stopped: {error}", err=True)
         status = 2
     if as_json:
-        typer.echo(json.dumps({"sentence": sentence(comparison), **comparison.as_json()}))
+        say(json.dumps({"sentence": sentence(comparison), **comparison.as_json()}))
     else:
         print_comparison(comparison)
     raise typer.Exit(status)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from nightmarket.cli.options import data_folder
+from nightmarket.cli.output import say
 from nightmarket.games.errors import BadInput
 
 Database = Annotated[
@@ -35,7 +36,7 @@ def find_database(file: Path | None, db: Path | None) -> Path:
     latest = max(folder.glob("*.db"), key=_last_written, default=None)
     if latest is None:
         raise BadInput(f"{folder} holds no tournament yet; run one, or give its --db")
-    typer.echo(f"Reading {latest}", err=True)
+    say(f"Reading {latest}", err=True)
     return latest
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from nightmarket.cli.output import say
 from nightmarket.cli.tournament.databases import Database, Source, find_database
 
 app = typer.Typer()
@@ -25,7 +26,7 @@ def logs(
 
     with open_to_read(find_database(file, db)) as store:
         for line in overview(store) if entrant is None and game is None else details(store, entrant, game):
-            print(line)
+            say(line)
 
 
 @app.command()
@@ -44,7 +45,7 @@ def debug(
     from nightmarket.tournaments.tools.debug import BotCrashed, Rerun
 
     try:
-        if Rerun(find_database(file, db), game, entrant, lambda line: print(line, flush=True)).play(bot):
+        if Rerun(find_database(file, db), game, entrant, say).play(bot):
             return
     except BotCrashed as crash:
         error = crash.__cause__

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from nightmarket.cli.output import say
 from nightmarket.cli.tournament.databases import Database, find_database
 from nightmarket.games.errors import BadInput
 
@@ -36,6 +37,6 @@ def report(
     if len(pages) > 1:
         raise BadInput("report takes at most one tournament file (.toml or .db), then one place for the page")
     written, sheet = write_report(find_database(file, db), pages[0] if pages else Path(), csv, private)
-    typer.echo(f"Wrote the report to {written}")
+    say(f"Wrote the report to {written}")
     if sheet:
-        typer.echo(f"Wrote the standings to {sheet}")
+        say(f"Wrote the standings to {sheet}")

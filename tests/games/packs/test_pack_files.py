@@ -104,7 +104,7 @@ def test_every_pawnshop_mistake_is_reported_at_once_with_its_card_and_key(tmp_pa
         ([("format = 1", "format = 2")], "reads format 1"),
         ([('"merchants"', '"merchant"')], "did you mean merchants?"),
         ([('"Flour"', '"Flour')], "line 8"),
-        ([('"Flour"', "“Flour”")], "plain quotes"),
+        ([('"Flour"', "“Flour”")], 'plain " in place'),
         ([("} },", "} }")], "A comma"),
         ([("format = 1", "#" * 300_000)], "256 KiB"),
         ([("format = 1", "deep = " + "[" * 5000)], "nested too deeply"),
