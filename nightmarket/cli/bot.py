@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import shlex
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from nightmarket.cli.options import data_folder, need_tournaments
+from nightmarket.cli.output import say, shell_word
 from nightmarket.cli.play import AllowPlainTcp, HostKey
 from nightmarket.games.errors import BadInput
 
@@ -27,12 +27,12 @@ def new(file: Annotated[Path, typer.Argument(metavar="[FILE]")] = Path("my_bot.p
     games = list(installed_games()) if game is None else [find_game(game).name]
     file = file if file.suffix or not file.name else file.with_suffix(".py")
     tournament = write_starter(file, games)
-    bot = shlex.quote(f"{file}:{CLASS_NAME}")
-    print(f"Wrote {file}" + (f" and {tournament}." if tournament else ".") + " Next:\n")
-    print(f"  nightmarket bot check {bot}" + (f" --game {games[0]}" if game else ""))
+    bot = shell_word(f"{file}:{CLASS_NAME}")
+    say(f"Wrote {file}" + (f" and {tournament}." if tournament else ".") + " Next:\n")
+    say(f"  nightmarket bot check {bot}" + (f" --game {games[0]}" if game else ""))
     if tournament:
-        print(f"  nightmarket tournament run {shlex.quote(str(tournament))}")
-    print(f"  nightmarket tournament compare {bot} random --game {games[0]}")
+        say(f"  nightmarket tournament run {shell_word(tournament)}")
+    say(f"  nightmarket tournament compare {bot} random --game {games[0]}")
 
 
 @app.command()
@@ -57,11 +57,11 @@ def check(
         load_bot(bot)
     games = list(installed_games().values()) if game is None else [find_game(game)]
     entrant = Entrant("checked", bot=bot, command=None if command is None else _words(command))
-    passed = check_bot(entrant, games, move_ms, lambda line: print(line, flush=True))
+    passed = check_bot(entrant, games, move_ms, say)
     if len(passed) < len(games):
-        print("Failed." + (f" If it is meant only for {passed[0]}, add --game {passed[0]}." if passed else ""))
+        say("Failed." + (f" If it is meant only for {passed[0]}, add --game {passed[0]}." if passed else ""))
         raise typer.Exit(1)
-    print("Passed.")
+    say("Passed.")
 
 
 def _words(command: str) -> tuple[str, ...]:
@@ -82,11 +82,11 @@ def list_bots() -> None:
 
     width = max(map(len, BUILTINS))
     for name, builtin in BUILTINS.items():
-        print(f"{name:<{width}}  {builtin.summary}")
+        say(f"{name:<{width}}  {builtin.summary}")
         if games := [game for game in installed_games() if plays_at_random(name, game)]:
-            print(f"{'':<{width}}  It plays at random in: {', '.join(games)}.")
+            say(f"{'':<{width}}  It plays at random in: {', '.join(games)}.")
         for key, setting in builtin.settings.items():
-            print(f"{'':<{width}}  Setting: {name}:{key}=N, from {setting.least:,.12g} to {setting.most:,.12g}.")
+            say(f"{'':<{width}}  Setting: {name}:{key}=N, from {setting.least:,.12g} to {setting.most:,.12g}.")
 
 
 @app.command()
@@ -120,5 +120,5 @@ def run(
     factory = load_bot(bot)
     own_name = (bot.partition(":")[0] if is_builtin(bot) else bot.rpartition(":")[2]).strip()
     seating = Seating(own_name if name is None else name, name is None, table, tournament, key, patience)
-    tell = partial(print, flush=True)
+    tell = say
     asyncio.run(run_bot(factory, address, seating, tell, data_folder(), host_key, allow_plain_tcp))

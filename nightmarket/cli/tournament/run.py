@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nightmarket.cli.options import bind_address, data_folder
+from nightmarket.cli.output import say
 from nightmarket.cli.tournament.databases import Database, Source, databases_folder, find_database
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.run.closed_terminal import outliving_terminal
@@ -55,25 +55,25 @@ def run(
     bots = [entrant.bot or "" for entrant in tournament.entrants]
     has_fill = len(bots) < tournament.players
     if note := random_play_note([*bots, tournament.fill] if has_fill else bots, tournament.game):
-        typer.echo(note, err=True)
+        say(note, err=True)
     if dry_run:
         from nightmarket.tournaments.tools.estimate import describe, estimate
 
         found = estimate(tournament, workers)
-        typer.echo(json.dumps({"name": tournament.name, **found._asdict()}) if as_json else describe(tournament, found))
+        say(json.dumps({"name": tournament.name, **found._asdict()}) if as_json else describe(tournament, found))
         return
     database, news = ChosenDatabase(db) if db else choose_database(databases_folder(), file, tournament)
     if news:
-        typer.echo(news, err=True)
-    typer.echo(f"Results are kept in {database}", err=True)
+        say(news, err=True)
+    say(f"Results are kept in {database}", err=True)
     resume = "The games played are kept, and the same command goes on from there."
     try:
         _play(tournament, database, workers, scheduler, allow_plain_tcp)
     except KeyboardInterrupt:
-        typer.echo(f"Stopped. {resume}", err=True)
+        say(f"Stopped. {resume}", err=True)
         raise typer.Exit(130) from None
     except WorkerDied as error:
-        typer.echo(f"Stopped: {error}\n{resume}", err=True)
+        say(f"Stopped: {error}\n{resume}", err=True)
         raise typer.Exit(2) from None
     finally:
         if db is None and not database.stat().st_size:  # the run failed before it had begun
@@ -94,7 +94,7 @@ def _play(
         for note in progress.notes:
             if note not in said:
                 said.add(note)
-                print(note, file=sys.stderr)
+                say(note, err=True)
 
     with ExitStack() as cleanup:
         pool = None
@@ -123,7 +123,7 @@ def results(file: Source = None, db: Database = None, as_json: AsJson = False) -
 
     standings = read_standings(find_database(file, db))
     if as_json:
-        typer.echo(json.dumps(standings.as_json()))
+        say(json.dumps(standings.as_json()))
     else:
         print_standings(standings)
 
@@ -142,5 +142,5 @@ def export(
     if len(files) > 1 or folder.is_file():
         raise BadInput("export takes a folder for the records, after at most one tournament file")
     database = find_database(files[0] if files else None, db)
-    written = export_records(database, folder, lambda note: typer.echo(note, err=True))
-    typer.echo(f"Wrote {written:,} records to {folder}")
+    written = export_records(database, folder, lambda note: say(note, err=True))
+    say(f"Wrote {written:,} records to {folder}")
