@@ -3,7 +3,6 @@
 import os
 import stat
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")
@@ -15,19 +14,6 @@ def make_private_folder(folder: Path) -> None:
         missing.mkdir(0o700, exist_ok=True)
     folder.mkdir(0o700, exist_ok=True)  # fails if it is a file
     hide_from_others(folder)
-
-
-def replace_private_file(path: Path, content: bytes) -> None:
-    """Whole or not at all, even if another process is reading it or the power fails. Raises `OSError`."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}")
-    try:
-        with open(draft, "wb", opener=partial(os.open, mode=0o600)) as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def make_private_database(path: Path) -> None:

@@ -9,7 +9,8 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from nightmarket.games.files.private import make_private_folder, replace_private_file
+from nightmarket.games.files.private import make_private_folder
+from nightmarket.games.files.writing import write_whole
 from nightmarket.net.protocol.tokens import ANY_HOST_KEY, PLAIN_TCP, Tokens
 
 TOKEN_VERSION = 2
@@ -66,7 +67,7 @@ class KeptToken(Tokens):
         if self._by_source != before and self._path is not None:
             saved = _TokenFile(TOKEN_VERSION, self._host, self._name, self._by_source)
             with suppress(OSError):
-                replace_private_file(self._path, msgspec.json.encode(saved))
+                write_whole(self._path, msgspec.json.encode(saved), private=True)
 
     def close(self) -> None:
         if self._lock is not None:
