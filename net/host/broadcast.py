@@ -13,7 +13,8 @@ from nightmarket.net.protocol.parts import encode_in_parts
 ROUND_SECONDS = 0.1
 BYTES_PER_SECOND = 12_000_000  # to all followers together
 BYTES_PER_SECOND_EACH = 12_000
-LEAST_COST = 8192  # a small frame takes the host about as long to send as this many bytes
+LEAST_COST = 12_000  # a smaller frame takes hardly less work to send and to draw
+SAVED_SECONDS = 2  # of a follower's unused allowance, so that a few changes in a row all go at once
 MOST_UNDELIVERED = 8192
 
 
@@ -26,8 +27,8 @@ class _Follower:
 class Broadcast:
     """Followers are sent the latest frame, and miss those that it has replaced.
 
-    A change goes out at once while that is cheap. A large frame or a large audience gets it less often, in turn,
-    and a slow link gets nothing until it has delivered what it was given.
+    A change goes out at once while that is cheap. With constant changes, a large frame or a large audience, each
+    gets it less often, in turn. A slow link gets nothing until it has delivered what it was given.
     """
 
     def __init__(self) -> None:
@@ -73,12 +74,13 @@ class Broadcast:
         if not waiting:
             return
         data, budget = encode_in_parts(self._frame), BYTES_PER_SECOND * ROUND_SECONDS
+        cost = max(len(data), LEAST_COST)
         for session in waiting:
             if budget <= 0:
                 break
             if self._followers[session].due <= now and session.connection.undelivered_bytes() <= MOST_UNDELIVERED:
                 session.send_encoded(data)
-                budget -= max(len(data), LEAST_COST)
-                del self._followers[session]
-                self._followers[session] = _Follower(self._version, now + len(data) / BYTES_PER_SECOND_EACH)
+                budget -= cost
+                due = max(self._followers.pop(session).due, now - SAVED_SECONDS) + cost / BYTES_PER_SECOND_EACH
+                self._followers[session] = _Follower(self._version, due)
         self._plan_round()

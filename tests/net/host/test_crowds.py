@@ -64,7 +64,7 @@ class Followed:
 
     def __init__(self, monkeypatch):
         self.broadcast, self.sessions, self.clients = broadcast.Broadcast(), [], []
-        self._monkeypatch, self._now = monkeypatch, 0.0
+        self._monkeypatch, self._now = monkeypatch, 100.0
         self.broadcast.close()  # so that it sets no timers
 
     async def add(self, count):
@@ -101,21 +101,24 @@ async def followed(monkeypatch):
         client.close()
 
 
-async def test_a_small_frame_reaches_a_few_followers_at_each_change(followed):
+async def test_a_small_frame_goes_at_once_until_changes_are_constant_and_then_once_a_second(followed):
     await followed.add(20)
-    for change in range(10):
-        followed.round(f"change {change}" + " " * 1000)
+    for change in range(3):
+        followed.round(f"change {change}")
         assert all(f"change {change}".encode() in data for data in followed.read())
+    for change in range(3, 55):
+        followed.round(f"change {change}")
+    assert {data.count(b"change") for data in followed.read()} == {5}
 
 
 async def test_a_large_frame_goes_to_a_crowd_in_turn_and_seldom_to_each(followed):
     await followed.add(200)
     rounds = []
-    for change in range(50):  # five seconds
+    for change in range(60):  # six seconds
         followed.round(f"{change:33000}")
         rounds.append(followed.read())
     assert max(sum(map(len, sent)) for sent in rounds) < 1_300_000
-    assert {sum(map(bool, got)) for got in zip(*rounds, strict=True)} == {2}
+    assert {sum(map(bool, got)) for got in zip(*rounds, strict=True)} <= {2, 3}
 
 
 async def test_a_slow_link_is_left_alone_and_then_gets_the_latest(followed):
