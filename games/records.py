@@ -14,7 +14,7 @@ from nightmarket.games.catalogue import check_stored_game, make_setup
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.reading import read_json
-from nightmarket.games.files.typing_slips import likely_slip
+from nightmarket.games.files.typing_slips import wide_sign
 from nightmarket.games.files.writing import write_whole
 from nightmarket.games.match import RECORD_FORMAT, Match
 
@@ -55,7 +55,8 @@ def replay(content: Any, on_event: Callable[[Match], None] | None = None) -> Mat
         try:
             match.play(*split_move(entry))
         except BadInput as error:
-            raise BadInput(f"move {number} ({quoted(entry)}): {error}{likely_slip(entry)}") from None
+            advice = f"; {slip}" if (slip := wide_sign(entry)) else ""
+            raise BadInput(f"move {number} ({quoted(entry)}): {error}{advice}") from None
     return match
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any, Final
+from unicodedata import normalize
 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.typing_slips import likely_slip
@@ -112,7 +113,8 @@ def _key(written: object, known: Iterable[str]) -> str:
 
 def _nearest(word: str, choices: Iterable[str]) -> list[str]:
     spellings = {choice.lower(): choice for choice in choices}
-    return [spellings[close] for close in get_close_matches(word[:MAX_TEXT_CHARS].lower(), spellings, n=1)]
+    narrow = normalize("NFKC", word[:MAX_TEXT_CHARS]).lower()
+    return [spellings[close] for close in get_close_matches(narrow, spellings, n=1)]
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

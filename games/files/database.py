@@ -20,6 +20,7 @@ from nightmarket.games.files.private import hide_database_from_others, hide_from
 from nightmarket.games.files.salvage import copy_readable_rows
 
 LOWEST_SQLITE = (3, 25, 0)
+_LEFT_ALONE = ". It is left as it is: move it away, or restore a backup"
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ def _connect(path: Path | None, kind: DatabaseKind, options: dict[str, Any]) -> 
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise  # our fault, not the user's
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite's message may quote damaged text
-        advice = ". It is left as it is: move it away, or restore a backup" * is_damage(error)
+        advice = _LEFT_ALONE * (is_damage(error) or isinstance(error, UnicodeDecodeError))
         raise BadInput(f"{path}: cannot use it as a {kind.owner}'s database: {error}{advice}") from None
 
 
@@ -149,6 +150,7 @@ def _salvage_if_damaged(path: Path, kind: DatabaseKind) -> Path | None:
         with ExitStack() as stack:
             with _connect(path, kind, {}) as damaged:
                 if not is_damaged(damaged):
+                    _check_columns(damaged, path, kind)
                     return None
                 damaged.execute("PRAGMA writable_schema = ON")  # which lets SQLite open a file that was cut short
                 damaged.text_factory = lenient_text
@@ -170,6 +172,15 @@ def _salvage_if_damaged(path: Path, kind: DatabaseKind) -> Path | None:
     except OSError as error:
         raise BadInput(f"{path} is damaged, and cannot be rebuilt: {error.strerror}") from None
     return kept
+
+
+def _check_columns(db: sqlite3.Connection, path: Path, kind: DatabaseKind) -> None:
+    """A damaged letter in the name of a table or a column passes SQLite's own check."""
+    query = "SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c WHERE t.type = 'table'"
+    with closing(sqlite3.connect(":memory:")) as model:
+        _migrate(model, replace(kind, migrations=kind.migrations[: _checked_version(db, path, kind)]), 0)
+        if missing := set(model.execute(query)) - set(db.execute(query)):
+            raise BadInput(f"{path} is damaged, and has no column {'.'.join(min(missing))}{_LEFT_ALONE}")
 
 
 def _checked_version(db: sqlite3.Connection, path: Path | None, kind: DatabaseKind) -> int:

@@ -77,8 +77,7 @@ def read_json(path: Path, most_bytes: int) -> Any:
         half = quoted(error.object[error.start])
         raise BadInput(f"{path}: {half} is half a character, as from an emoji that was cut; delete it") from None
     except json.JSONDecodeError as error:
-        advice = wide_sign(source[error.pos : error.pos + 1]) if source.strip() else "the file is empty"
-        raise BadInput(f"{path}: not valid JSON: {error}{f'; {advice}' if advice else ''}") from None
+        raise BadInput(f"{path}: not valid JSON: {error}; {_likely_json_cause(source, error.pos)}") from None
     except ValueError:
         raise BadInput(f"{path}: it has a number of thousands of digits") from None
     return content
@@ -105,6 +104,10 @@ def _check_nesting(path: Path | str, content: object) -> None:
 
 def _likely_cause(problem: str, line: str) -> str:
     bare = _STRING_OR_COMMENT.sub('""', line)
+    if "\r" in line:
+        return "Its lines end in CR alone, as on an old Mac; save it with LF or CRLF. It begins: "
+    if line.startswith("```"):
+        return "Delete the lines that mark a block of code, such as: "
     if re.search(r"Unescaped|Invalid hex|Escaped character", problem) or "\\" in bare:
         return r"Write a path in quotes and with /, not \ as on Windows, in: "
     if advice := wide_sign(bare) or (line.count('"') % 2 and wide_sign("".join(re.findall("[“”＂」]", line)))):
@@ -118,3 +121,12 @@ def _likely_cause(problem: str, line: str) -> str:
     if "Invalid value" in problem and re.search(r"=\s*[A-Za-z]", bare):
         return "Text needs quotes, and true and false are in lower case, in: "
     return "The line is: "
+
+
+def _likely_json_cause(source: str, at: int) -> str:
+    before, after = source[:at].rstrip(), source[at:].rstrip()
+    if not after:
+        return "the file is cut short" if before else "the file is empty"
+    if before.endswith(",") and after[0] in "]}":
+        return f"delete the comma before {after[0]}"
+    return wide_sign(after[0]) or f"it goes wrong at {quoted(after.splitlines()[0])}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import io
 import os
@@ -35,9 +36,10 @@ def main() -> None:
     except BadInput as error:
         _stop(f"{error}{_slip_in_arguments(str(error))}")
     except OSError as error:
-        if error.filename is None:
+        if error.filename is None and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
-        _stop(f"{error.filename}: {error.strerror}")  # even `Path.exists` raises, as for a name that is too long
+        # Even `Path.exists` raises, as for a name that is too long. So does printing to a file on a full disk.
+        _stop(f"{error.filename or 'cannot write'}: {error.strerror}")
     except UnicodeEncodeError as error:
         if error.encoding != "utf-8":
             raise

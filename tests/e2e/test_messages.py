@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -146,6 +147,8 @@ def test_on_windows_a_path_gets_double_quotes(monkeypatch):
         (cup('name: "cup"'), "not a colon"),
         (cup('名稱 = "cup"'), 'needs quotes, like "名稱"'),
         (cup("name = 夜市盃"), 'needs quotes, like "夜市盃"'),
+        (cup().replace("\n", "\r"), "CR alone"),
+        (f"```toml\n{cup()}```", "block of code"),
         (cup("name = cup"), "Text needs quotes"),
         (cup('name = "夜市，盃" 1'), "The line is"),
         (cup("seed = 0x" + "f" * 5000), "500 characters at most"),
@@ -191,6 +194,9 @@ def test_a_message_of_any_length_is_cut(run):
         ('{"format"：1}', "plain : in place"),
         ('{"format": 1' + "0" * 5000 + "}", "thousands of digits"),
         ("", "empty"),
+        ('{"format": 1,', "cut short"),
+        ('{"format": 1,\n}', "comma"),
+        ("// mine\n{}", "at '// mine'"),
     ],
     ids=lambda value: ascii(value)[:30],
 )
@@ -218,3 +224,33 @@ def test_the_viewer_opens_on_the_good_records(terminal, tmp_path):
     viewer.wait_for("Play from here")
     viewer.type("q")
     assert viewer.wait_for_exit() == 2 and b"bad.json: not valid JSON" in viewer.output
+
+
+def test_output_to_a_full_disk_is_no_traceback(tmp_path):
+    with (tmp_path / "out").open("w") as out:
+        done = subprocess.run(
+            [*NIGHTMARKET, "replay", RECORD],
+            stdout=out,
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9)),
+        )
+    assert done.returncode and "cannot write: File too large" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_the_commands_print_only_through_say():
+    folder = Path(__file__).parents[2] / "nightmarket/cli"
+    printing = [path.name for path in folder.rglob("*.py") if re.search(r"\b(print|echo)\(", path.read_text())]
+    assert printing == ["output.py"]
+
+
+def test_a_word_in_full_width_letters_gets_its_plain_spelling(run):
+    Path("pack.toml").write_text('game = "ｐａｗｎｓｈｏｐ"')
+    assert "did you mean pawnshop?" in run("pack", "check", "pack.toml")[1]
+
+
+def test_no_advice_is_worked_out_for_mistakes_that_are_not_shown(run, monkeypatch):
+    asked = []
+    monkeypatch.setattr("nightmarket.tournaments.config.file.suggestion", lambda *both: asked.append(both))
+    Path("cup.toml").write_text(cup(f"challengers = {[f'x{number}' for number in range(3000)]}"))
+    assert run("tournament", "run", "cup.toml")[0] == 2 and len(asked) == 60

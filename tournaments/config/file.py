@@ -12,6 +12,7 @@ from nightmarket.ai.bots.registry import is_builtin, load_bot
 from nightmarket.games.catalogue import find_game, make_setup, package_of
 from nightmarket.games.errors import quoted
 from nightmarket.games.files.checking import (
+    MAX_SHOWN,
     BadValue,
     FileChecker,
     Reader,
@@ -143,7 +144,7 @@ def _check_challengers(
     wanted = {typed_form(name): name for name in written}
     for key, name in wanted.items():
         if key not in names:
-            advice = f"; {suggestion(key, names.values())}" if names else ""
+            advice = f"; {suggestion(key, names.values())}" if names and len(checker.mistakes) < MAX_SHOWN else ""
             checker.report("", "challengers", f"no entrant is called {quoted(name)}{advice}")
     return tuple(name for key, name in names.items() if key in wanted)
 

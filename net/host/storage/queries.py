@@ -18,6 +18,10 @@ UNUSED_NAME_SECONDS = 30 * 24 * 3600
 _SEATS = 'seats JOIN tables ON id = "table"'
 
 
+class DamagedTable(ValueError):
+    """The store has logged it."""
+
+
 class PlayerRow(NamedTuple):
     id: int
     name: str
@@ -105,7 +109,10 @@ class ReadQueries:
         return self._ids("SELECT id FROM tables WHERE state = 'suspended' AND stopped <= ?", stopped_before)
 
     def saved_table(self, table: str) -> SavedTable:
-        return msgspec.msgpack.decode(self._one("SELECT saved FROM tables WHERE id = ?", table)[0], type=SavedTable)
+        if (saved := readable_table(self._one("SELECT saved FROM tables WHERE id = ?", table)[0])) is None:
+            self._note_damage(f"table {table}")
+            raise DamagedTable
+        return saved
 
     def unfinished_seat(self, player: int, table: str) -> int | None:
         """The player's seat in a game that has no result, and can no longer go on."""

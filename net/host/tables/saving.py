@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from nightmarket.games.catalogue import check_stored_game, package_of
+from nightmarket.net.host.storage.queries import DamagedTable
 from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
 
@@ -38,6 +39,6 @@ def check_rules_installed(store: HostStore, table_id: str) -> None:
     """Raises `BadInput`, which says what to install. A damaged table passes, and fails when it is loaded."""
     try:
         saved = store.saved_table(table_id)
-    except (ValueError, TypeError, msgspec.MsgspecError):
+    except DamagedTable:
         return
     check_stored_game(saved.game, saved.rules_version, saved.package)

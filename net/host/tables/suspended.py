@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from nightmarket.games.errors import BadInput
 from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.players import Player
-from nightmarket.net.host.storage.queries import WriteQueries
+from nightmarket.net.host.storage.queries import DamagedTable, WriteQueries
 from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.saving import check_rules_installed
@@ -54,7 +54,8 @@ class SuspendedGames:
             table = Table.replayed(table_id, saved, self._services)
             table.seat_players(saved)
         except Exception as error:
-            log_fault(f"Table {table_id} cannot go on, and is kept", error)
+            if not isinstance(error, DamagedTable):
+                log_fault(f"Table {table_id} cannot go on, and is kept", error)
             self.count_fault(table_id)
             self._services.store.try_to_write(lambda db: db.suspend_table(table_id, has_failed=True))
             raise Refusal(ErrorReason.CANNOT_RESUME) from None
@@ -91,7 +92,8 @@ class SuspendedGames:
         try:
             return seat, Table.replayed(table_id, store.saved_table(table_id), self._services).record()
         except Exception as error:
-            log_fault(f"Table {table_id} cannot be replayed", error)
+            if not isinstance(error, DamagedTable):
+                log_fault(f"Table {table_id} cannot be replayed", error)
             raise Refusal(ErrorReason.REPLAY_FAILED) from None
 
     def _position(self, table_id: str) -> tuple[str, int]:

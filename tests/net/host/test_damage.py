@@ -135,6 +135,7 @@ def test_what_cannot_be_rebuilt_is_named_and_left_alone(path, monkeypatch, why):
 async def test_damaged_values_are_named_and_left_out(venue, path, caplog):
     first, *_ = await play_one_and_begin_another(venue, path)
     run(path, "UPDATE games SET record = x'00'")
+    run(path, "UPDATE tables SET saved = x'c1'")
     run(path, "UPDATE settings SET kept = x'c1'")
     run(path, "UPDATE players SET name = CAST(x'61ff' AS TEXT)")
     await venue.open(path=path)
@@ -144,7 +145,8 @@ async def test_damaged_values_are_named_and_left_out(venue, path, caplog):
     history = await back.expect("history")
     assert (history["played"], history["games"]) == (1, [])
     assert (await back.refused("record", table="1"))["code"] == "no_table"
-    assert caplog.text.count(f"{path} is damaged") == 2 and "the record of game 1" in caplog.text
+    assert caplog.text.count(f"{path} is damaged") == 3 and "the record of game 1" in caplog.text
+    assert "without table 2" in caplog.text and 'File "' not in caplog.text
     assert run(path, "SELECT record FROM games") == [(b"\0",)]
 
 
@@ -170,3 +172,10 @@ def test_a_damaged_database_of_an_earlier_release_is_rebuilt_and_brought_up_to_d
     with closing(HostStore(path)) as store:
         assert store.damaged_copy and store.open_tables()
         assert [(store.players_called(name)[0].name,) for (name,) in names] == names != []
+
+
+def test_a_damaged_letter_in_a_columns_name_is_found_at_the_start(path):
+    HostStore(path).close()
+    path.write_bytes(path.read_bytes().replace(b"told INTEGER", b"tolf INTEGER"))
+    with pytest.raises(BadInput, match=r"host\.db is damaged, and has no column results\.told"):
+        HostStore(path)
