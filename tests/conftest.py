@@ -19,6 +19,7 @@ def _private_machine(tmp_path, monkeypatch):
             "NO_COLOR",
             "FORCE_COLOR",
             "COLORTERM",
+            "SSH_AUTH_SOCK",
         ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("NIGHTMARKET_DATA", str(tmp_path / "data"))

@@ -69,7 +69,6 @@ class Home:
 @pytest.fixture
 async def home(venue, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
     front, serve = SshServer(venue.host, tmp_path / "host"), venue.host.serve
     home = Home(tmp_path, front, await front.listen("127.0.0.1", 0))
     names = {key.get_fingerprint(): name for name, key in KEYS.items()}
@@ -163,8 +162,7 @@ async def test_a_key_with_a_passphrase_is_asked_for_or_comes_from_the_agent(home
     assert home.keys_seen == ["id_ed25519", None, "id_ed25519"]
 
 
-def test_join_asks_for_the_passphrase_at_the_terminal(host_process, terminal, tmp_path, monkeypatch):  # noqa: F811
-    monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
+def test_join_asks_for_the_passphrase_at_the_terminal(host_process, terminal, tmp_path):  # noqa: F811
     Home(tmp_path, None, None).write_key("id_ed25519", "secret")
     command = [*NIGHTMARKET, "join", f"ssh://127.0.0.1:{host_process('--no-announce').ssh_port}", "--name", "Mei"]
     leaver, player = (terminal(command, HOME=str(tmp_path)) for _ in range(2))
