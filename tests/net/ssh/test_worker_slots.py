@@ -56,8 +56,9 @@ async def test_a_hint_waits_for_other_hints_but_not_for_reviews(as_visitor, venu
         table = await arrive(pilot, TableScreen)
         await until(lambda: table.pacer.is_asking)
         async with worker_slot("hints", print):
-            table.press("i")
-            await until(lambda: "busy with other hints" in table._hint)
+            for _ in range(2):
+                table.press("i")
+                await until(lambda: "busy with other hints" in table._hint)
         await until(lambda: table._hint.startswith("Hint: "))
 
 

@@ -36,11 +36,16 @@ class HintProvider:
         self._events: dict[int, Event] = {}
         self._one_at_a_time = asyncio.Lock()
         self._latest: tuple[Any, Frame] | None = None  # a view, and the thought about it
+        self._is_waiting = False
+        self._on_wait: OnWait = lambda _: None  # of the latest request, which may be queued behind an earlier one
 
     def receive(self, frame: Frame) -> None:
         self._events |= {event["n"]: event for event in frame.get("events", ())}
 
     async def advise(self, board: Board, ask: Frame, on_wait: OnWait = lambda _: None) -> str:
+        self._on_wait = on_wait
+        if self._is_waiting:
+            on_wait(True)
         view = ask["view"]
         if drafted := board.drafted():  # a draft draws no card, so any sample leads to the same view
             state = board.setup.sample(view, Random(0))
@@ -48,15 +53,22 @@ class HintProvider:
                 state.apply(ask["seat"], move)
             view = state.view(ask["seat"])
         try:
-            thought = await self._thought_about(view, on_wait)
+            thought = await self._thought_about(view)
         except WorkerDied:
             return _("No hint came. Please try again.")
         return _("Hint: {advice}").format(advice=board.advice(view, thought["moves"]))
 
-    async def _thought_about(self, view: Any, on_wait: OnWait) -> Frame:
+    def _note_wait(self, is_waiting: bool) -> None:
+        self._is_waiting = is_waiting
+        self._on_wait(is_waiting)
+
+    async def _thought_about(self, view: Any) -> Frame:
         """A held key gets the same answer again, and starts no more thinking."""
         async with self._one_at_a_time:
             if self._latest is None or self._latest[0] != view:
                 events = list(self._events.values())
-                self._latest = view, await self._think("expert", self._start, events, view, on_wait)
+                try:
+                    self._latest = view, await self._think("expert", self._start, events, view, self._note_wait)
+                finally:
+                    self._is_waiting = False
             return self._latest[1]
