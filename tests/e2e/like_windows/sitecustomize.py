@@ -59,3 +59,4 @@ subprocess.Popen.__init__ = start
 for lacked in ("add_signal_handler", "add_reader", "add_writer", "create_unix_server", "create_unix_connection"):
     setattr(asyncio.SelectorEventLoop, lacked, not_for_us(getattr(asyncio.SelectorEventLoop, lacked)))
 warnings.filterwarnings("error", category=EncodingWarning, module="nightmarket")
+warnings.filterwarnings("ignore", category=EncodingWarning, module="regex")  # it reads the locale, and no file
