@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import socket
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import asyncssh
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.private import hide_from_others, make_private_folder
+from nightmarket.games.files.writing import write_whole
 from nightmarket.net.admission.control import Peer
 from nightmarket.net.client.connection_reasons import cause_of
 from nightmarket.net.listener import Listener, address_of
@@ -34,12 +33,7 @@ def host_key(data: Path) -> asyncssh.SSHKey:
     try:
         if not path.exists():
             make_private_folder(data)
-            draft = path.with_suffix(".new")
-            with open(draft, "wb", opener=partial(os.open, mode=0o600)) as file:
-                file.write(asyncssh.generate_private_key("ssh-ed25519").export_private_key())
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+            write_whole(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key(), private=True)
         hide_from_others(path)
         return asyncssh.read_private_key(path)
     except OSError as error:
