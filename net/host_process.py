@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import shlex
 import sys
 from functools import partial
 from pathlib import Path
@@ -48,7 +49,8 @@ class HostAddresses(msgspec.Struct):
 
     def join_line(self) -> str:
         address = self.join_address
-        return f"nightmarket join {address if address.ssh_user else str(address).removesuffix(f':{DEFAULT_PORT}')}"
+        short = str(address) if address.ssh_user else str(address).removesuffix(f":{DEFAULT_PORT}")
+        return f"nightmarket join {shlex.quote(short)}"  # a shell takes an IPv6 address's brackets for a pattern
 
     def ssh_line(self) -> str | None:
         if self.ssh_port is None:

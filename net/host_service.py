@@ -7,6 +7,7 @@ import errno
 import ipaddress
 import logging
 import os
+import shlex
 import signal
 import socket
 import sys
@@ -107,7 +108,7 @@ async def _serve_ssh(service: HostOptions, host: Host, opened: HostAddresses, st
 
 def _greeting(opened: HostAddresses, host: Host) -> str:
     address = opened.join_address
-    ways = [opened.ssh_line(), opened.join_line(), f"nightmarket bot run steady --connect {address}"]
+    ways = [opened.ssh_line(), opened.join_line(), f"nightmarket bot run steady --connect {shlex.quote(str(address))}"]
     lines = ["Night Market is open. To join:", *(f"  {way}" for way in ways if way)]
     is_loopback = ipaddress.ip_address(address.host).is_loopback
     if is_loopback:

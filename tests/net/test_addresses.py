@@ -40,3 +40,7 @@ async def test_people_elsewhere_are_not_sent_to_an_address_that_works_only_here(
     assert not any(address in line for line in greeting.splitlines() if "ssh://" in line)
     assert ("Only this machine can connect" in greeting) == is_loopback
     assert ("ssh://play@HOST:2222" in greeting) != is_loopback
+
+
+def test_an_ipv6_address_is_quoted_for_pasting():
+    assert HostAddresses("id", ["::1"], 7421).join_line() == "nightmarket join '[::1]:7421'"
