@@ -1,4 +1,7 @@
-"""What the tournament runner costs: `workers`, `command`, or a long `night` with two kills."""
+"""What the tournament runner costs: `workers`, `command`, `disk`, `start`, or a long `night` with two kills.
+
+`disk` and `start` use only the command line, so PYTHONPATH can point them at another checkout.
+"""
 
 from __future__ import annotations
 
@@ -21,6 +24,7 @@ from msgspec.structs import replace
 from nightmarket.ai.bots.random_bot import RandomBot
 from nightmarket.games.catalogue import house_pack_text
 from nightmarket.games.chance import SeededChance
+from nightmarket.games.errors import BadInput
 from nightmarket.games.merchants.rules.arrange import unbeaten_faults
 from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.formats.schedule import Meeting, fixtures
@@ -124,8 +128,8 @@ def compare_command(game: str, games: int) -> None:
 
 
 def stored(database: Path) -> int:
-    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
-        return int(connection.execute("SELECT coalesce(max(rowid), 0) FROM games").fetchone()[0])
+    with suppress(BadInput), open_to_read(database) as store:
+        return store.count()
     return 0
 
 
@@ -190,17 +194,70 @@ def night(games: int, folder: Path) -> None:
     print("reports:", ", ".join(f"{page.name} ({page.stat().st_size:,} bytes)" for page in folder.glob("*.html")))
 
 
+def write_field(file: Path, game: str, bots: list[str], settings: str) -> Path:
+    entrants = "".join(f'[[entrant]]\nname = "e{n}"\nbot = "{bot}"\n' for n, bot in enumerate(bots))
+    file.write_text(f'game = "{game}"\nplayers = 4\nseed = 1\n{settings}\n{entrants}')
+    return file
+
+
+def timed_command(*arguments: object, limit: float | None = None) -> tuple[float, str]:
+    """The seconds that it took, and what it said. It is killed after `limit`."""
+    began = monotonic()
+    try:
+        done = subprocess.run([*NIGHTMARKET, *map(str, arguments)], capture_output=True, text=True, timeout=limit)
+    except subprocess.TimeoutExpired:
+        return monotonic() - began, "still going, so it was killed"
+    return monotonic() - began, (done.stdout or done.stderr).strip()
+
+
+def compare_disk(game: str, games: int, folder: Path) -> None:
+    print(f"{game}, 4 seats, two steady and two random bots, two workers")
+    for size in (games, 10 * games):
+        file = write_field(folder / f"{size}.toml", game, ["steady", "random"] * 2, f"deals = {size // 4}")
+        database = file.with_suffix(".db")
+        seconds, said = timed_command("run", file, "--db", database, "--workers", 2, "--json")
+        played, taken = json.loads(said)["games"], database.stat().st_size
+        reading, _ = timed_command("results", "--db", database)
+        times = f"run {seconds:.1f} s, results {reading:.1f} s"
+        print(f"{played:7,} games {taken:12,} bytes {taken / played:6,.0f} a game; {times}", flush=True)
+    file = write_field(folder / "long.toml", game, ["steady", "random"] * 2, "deals = 250_000")
+    if (needed := json.loads(timed_command("run", file, "--dry-run", "--json")[1]).get("disk_bytes")) is not None:
+        print(f"--dry-run expects {needed / 10**6:,.0f} bytes a game, for a million games")
+
+
+def compare_starts(game: str, folder: Path) -> None:
+    def show(title: str, entrants: int, settings: str, *options: object) -> None:
+        file = write_field(folder / "field.toml", game, ["random"] * entrants, settings)
+        seconds, said = timed_command("run", file, "--db", folder / f"{title}.db", "--workers", 2, *options, limit=12)
+        print(f"{title:<36}{seconds:5.1f} s  {said.splitlines()[0][:120]}", flush=True)
+
+    show("a whole run of 4 games", 4, "deals = 1")
+    for entrants in (20, 200):
+        show(f"round robin of {entrants}, --dry-run", entrants, "", "--dry-run")
+    show("round robin of 200, run", 200, "")
+    for hours in (8, 80, 800, 8000):
+        show(f"Swiss of 4, {hours} hours, --dry-run", 4, f'format = "swiss"\nhours = {hours}', "--dry-run")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["workers", "command", "night"])
-    parser.add_argument("--games", type=int, help="default: 120, 100 and 100,000")
-    parser.add_argument("--game", default="merchants", help="for workers and command")
+    parser.add_argument("part", choices=["workers", "command", "disk", "start", "night"])
+    parser.add_argument(
+        "--games", type=int, help="default: 120 for workers, 100 for command, 400 for disk, 100,000 for night"
+    )
+    parser.add_argument("--game", default="merchants", help="for all but night")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder for the night's database and report")
     options = parser.parse_args()
     if options.part == "workers":
         compare_workers(options.game, options.games or 120)
     elif options.part == "command":
         compare_command(options.game, options.games or 100)
+    elif options.part in ("disk", "start"):
+        with tempfile.TemporaryDirectory() as folder:
+            if options.part == "disk":
+                compare_disk(options.game, options.games or 400, Path(folder))
+            else:
+                compare_starts(options.game, Path(folder))
     elif options.keep:
         options.keep.mkdir(parents=True)
         night(options.games or 100_000, options.keep.absolute())

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import sys
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from itertools import accumulate, count, islice
-from math import comb
+from itertools import pairwise
+from math import comb, inf
 
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
+
+GAME_LIMIT = 10_000_000
+"""A larger tournament starts only if its user insists. Two cores play some four million games in a night."""
 
 
 def lineup_count(tournament: Tournament) -> int:
@@ -44,13 +49,29 @@ def planned_games(tournament: Tournament, played: int, seconds: float, withdrawn
     if tournament.format == "knockout":
         return at_a_table * sum(_knockout_tables(entrants, players, tournament.advance or 1))
     if tournament.format == "swiss":
-        left = (entrants - sum(game.round < number for game in withdrawn.values()) for number in count())
-        rounds = (at_a_table * swiss_tables(active, players) for active in left)
-        if tournament.hours is None:
-            return sum(islice(rounds, tournament.rounds))
-        return next(total for total in accumulate(rounds) if total >= played)
+        return _swiss_games(tournament, played, withdrawn)
     each_deal = lineup_count(tournament) * players
     return each_deal * (tournament.deals if tournament.hours is None else max(1, -(-played // each_deal)))
+
+
+def fewest_games(tournament: Tournament) -> int:
+    """All its games or, with `hours`, those of the first round, which is always finished."""
+    games = planned_games(tournament, 0, inf, {})
+    assert games is not None
+    return games
+
+
+def _swiss_games(tournament: Tournament, played: int, withdrawn: Mapping[int, GameKey]) -> int:
+    """Rounds are all of one size from one withdrawal to the next."""
+    absent_from = sorted(game.round + 1 for game in withdrawn.values())
+    total = 0
+    for first, end in pairwise([0, *absent_from, sys.maxsize]):
+        tables = swiss_tables(len(tournament.entrants) - bisect_right(absent_from, first), tournament.players)
+        if each := tables * tournament.deals * tournament.players:
+            to_reach_played = -(-(max(played, 1) - total) // each)
+            rounds = (tournament.rounds or 0) - first if tournament.hours is None else to_reach_played
+            total += each * max(0, min(rounds, end - first))
+    return total
 
 
 def _knockout_tables(entrants: int, players: int, advance: int) -> Iterator[int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from contextlib import ExitStack
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,6 +18,8 @@ from nightmarket.tournaments.run.closed_terminal import outliving_terminal
 
 if TYPE_CHECKING:
     from nightmarket.tournaments.config.definition import Tournament
+
+PACE_SECONDS = 1.0
 
 app = typer.Typer()
 
@@ -41,8 +44,9 @@ def run(
         bool, typer.Option("--allow-plain-tcp", help="Use unencrypted TCP beyond this machine and local networks too.")
     ] = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Count the games and estimate the time, storing nothing.")
+        bool, typer.Option("--dry-run", help="Estimate the games, the time and the disk, storing nothing.")
     ] = False,
+    no_limit: Annotated[bool, typer.Option("--no-limit", help="Start even with over ten million games.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Run a tournament, or resume it, and print the standings."""
@@ -65,10 +69,11 @@ def run(
     database, news = ChosenDatabase(db) if db else choose_database(databases_folder(), file, tournament)
     if news:
         say(news, err=True)
-    say(f"Results are kept in {database}", err=True)
     resume = "The games played are kept, and the same command goes on from there."
     try:
-        _play(tournament, database, workers, scheduler, allow_plain_tcp)
+        is_timed = _announce(tournament, database, workers, no_limit, is_local=scheduler is None)
+        say(f"Results are kept in {database}", err=True)
+        _play(tournament, database, workers, scheduler, allow_plain_tcp, is_timed)
     except KeyboardInterrupt:
         say(f"Stopped. {resume}", err=True)
         raise typer.Exit(130) from None
@@ -81,16 +86,53 @@ def run(
     results(None, database, as_json)
 
 
+def _announce(tournament: Tournament, database: Path, workers: int | None, no_limit: bool, is_local: bool) -> bool:
+    """Say how large the run is, or refuse it. Returns whether its time was said too."""
+    from nightmarket.tournaments.formats.sizes import fewest_games
+    from nightmarket.tournaments.tools import estimate
+
+    # A bot may write to its files in a sample, which would then be an edit since the games that are stored.
+    is_large_and_new = fewest_games(tournament) >= estimate.SAMPLED_FROM and not estimate.has_begun(database)
+    if not (is_large_and_new and is_local):
+        say(estimate.headline_without_sample(tournament), err=True)
+    else:
+        say(estimate.headline(tournament, estimate.estimate(tournament, workers, quick=True)), err=True)
+    if is_large_and_new and estimate.is_past_limit(tournament) and not no_limit:
+        raise BadInput(estimate.refusal(tournament))
+    return is_large_and_new and is_local
+
+
 def _play(
-    tournament: Tournament, database: Path, workers: int | None, scheduler: str | None, allow_plain_tcp: bool
+    tournament: Tournament,
+    database: Path,
+    workers: int | None,
+    scheduler: str | None,
+    allow_plain_tcp: bool,
+    is_timed: bool,
 ) -> None:
     from nightmarket.tournaments.report.terminal import progress_bar
     from nightmarket.tournaments.run.runner import Progress, run_tournament
+    from nightmarket.tournaments.tools.estimate import duration
 
     said: set[str] = set()
+    reached_at: dict[int, float] = {}
+
+    def say_time(progress: Progress) -> bool:
+        """From the pace since the first new game, which leaves out the time to start."""
+        reached_at.setdefault(progress.played, monotonic())
+        if len(reached_at) < 3 or progress.total is None or progress.played >= progress.total:
+            return progress.total is None
+        _, first, *_ = reached_at
+        if (seconds := reached_at[progress.played] - reached_at[first]) < PACE_SECONDS:
+            return False
+        left = seconds * (progress.total - progress.played) / (progress.played - first)
+        say(f"At this pace, about {duration(left)} to go.", err=True)
+        return True
 
     def report(progress: Progress) -> None:
+        nonlocal is_timed
         show(progress)
+        is_timed = is_timed or say_time(progress)
         for note in progress.notes:
             if note not in said:
                 said.add(note)

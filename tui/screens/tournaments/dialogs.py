@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from nightmarket.games.errors import BadInput
+from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.formats.sizes import GAME_LIMIT, fewest_games
+from nightmarket.tournaments.tools.estimate import RunEstimate, disk_size, estimate
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.tournaments.files import typed_path
-from nightmarket.tui.screens.tournaments.run_text import plain_lines
-from nightmarket.tui.widgets.dialogs import NoticeDialog, Question
+from nightmarket.tui.screens.tournaments.run_text import duration, plain_lines
+from nightmarket.tui.widgets.dialogs import Dialog, NoticeDialog, Question
+from nightmarket.tui.widgets.panels import KeyLabel, Panel, buttons
 
 
 class LongNotice(NoticeDialog):
@@ -51,6 +58,51 @@ class AskPath(Question):
             self.app.push_screen(LongNotice(N_("Cannot use that file"), f"{path}\n\n{mistakes}"))
         else:
             self.answer(str(path))
+
+
+class AskPastLimit(Dialog[bool]):
+    """Enter does not insist, since it has just been pressed to start the run."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "insist")]
+
+    def __init__(self, tournament: Tournament, workers: int) -> None:
+        super().__init__(N_("Too many games"))
+        self._tournament = tournament
+        self._workers = workers
+        self._found: RunEstimate | None = None
+        self._panel = Panel(self._text)
+
+    def body(self) -> ComposeResult:
+        yield self._panel
+        yield Panel(
+            lambda: buttons(KeyLabel("y", _("Start anyway"), "insist"), KeyLabel("Esc", _("Back"), "close")),
+            classes="buttons",
+        )
+
+    def on_mount(self) -> None:
+        self.run_worker(self._measure())
+
+    async def _measure(self) -> None:
+        with suppress(BadInput):  # a run would say which entrant cannot start
+            self._found = await asyncio.to_thread(estimate, self._tournament, self._workers, quick=True)
+            self._panel.redraw()
+
+    def _text(self) -> str:
+        size = _("This tournament has {games:,} games, and the limit is {limit:,}.")
+        sentences = [size.format(games=fewest_games(self._tournament), limit=GAME_LIMIT)]
+        if (found := self._found) and found.sampled:
+            needs = _("It would take about {time}, and {size} of disk.")
+            sentences.append(needs.format(time=duration(found.seconds), size=disk_size(found.disk_bytes)))
+        is_in_rounds = self._tournament.format in ("swiss", "knockout")
+        advice = (
+            _("Give it fewer deals or rounds.")
+            if is_in_rounds
+            else _("A Swiss ranks many entrants in far fewer games.")
+        )
+        return "\n\n".join([*sentences, advice])
+
+    def action_insist(self) -> None:
+        self.answer(True)
 
 
 class AskGame(Question):

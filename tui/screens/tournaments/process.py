@@ -34,9 +34,10 @@ class RunLauncher:
     def folder(self) -> Path:
         return self.data / "tournaments"
 
-    def start(self, file: Path, database: Path) -> subprocess.Popen[bytes]:
+    def start(self, file: Path, database: Path, no_limit: bool = False) -> subprocess.Popen[bytes]:
         command = [*COMMAND, "run", str(file), "--db", str(database), "--workers", str(self.workers)]
         command += ["--data", str(self.data), *(["--bind", self.bind] if self.bind else [])]
+        command += ["--no-limit"] * no_limit
         if is_running(database):
             raise BadInput(_("{path}: it is already running.").format(path=database))
         try:

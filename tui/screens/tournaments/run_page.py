@@ -74,11 +74,14 @@ class RunPage(BaseScreen):
         }
     )
 
-    def __init__(self, database: Path, launcher: process.RunLauncher, file: Path | None = None) -> None:
+    def __init__(
+        self, database: Path, launcher: process.RunLauncher, file: Path | None = None, no_limit: bool = False
+    ) -> None:
         super().__init__()
         self._database = database
         self._launcher = launcher
         self._file = file
+        self._no_limit = no_limit
         self._watch = DatabaseWatcher(database, read_details)
         self._forecast = TimeLeftEstimate()
         self._child: Popen[bytes] | None = None
@@ -286,7 +289,7 @@ class RunPage(BaseScreen):
             return
         self._file = Path(file)
         try:
-            self._child = self._launcher.start(self._file, self._database)
+            self._child = self._launcher.start(self._file, self._database, self._no_limit)
         except BadInput as error:
             self._fail(N_("Cannot start"), str(error))
         else:

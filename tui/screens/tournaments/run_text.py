@@ -48,6 +48,8 @@ def describe_tournament(tournament: Tournament) -> str:
 def duration(seconds: float) -> str:
     if seconds < 90:
         return _("{seconds} s").format(seconds=max(1, round(seconds)))
+    if seconds >= 2 * 86_400:
+        return _("{days:,} days").format(days=round(seconds / 86_400))
     hours, minutes = divmod(round(seconds / 60), 60)
     return (_("{hours} h {minutes} min") if hours else _("{minutes} min")).format(hours=hours, minutes=minutes)
 

@@ -19,10 +19,11 @@ from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.run.pools import cores
 from nightmarket.tournaments.storage.default_database import choose_database
 from nightmarket.tournaments.storage.store import open_to_read
+from nightmarket.tournaments.tools.estimate import has_begun, is_past_limit
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.tournaments.database_watcher import DatabaseWatcher, RunSummary, read_summary
-from nightmarket.tui.screens.tournaments.dialogs import AskPath, AskWorkers, LongNotice
+from nightmarket.tui.screens.tournaments.dialogs import AskPastLimit, AskPath, AskWorkers, LongNotice
 from nightmarket.tui.screens.tournaments.form import NewTournament
 from nightmarket.tui.screens.tournaments.process import RunLauncher
 from nightmarket.tui.screens.tournaments.run_page import LOOK_SECONDS, RunPage
@@ -151,15 +152,22 @@ class TournamentsScreen(BaseScreen):
         dialog = AskPath(N_("Run a file"), question, N_("Start"), "friday.toml", read_tournament)
         await self.app.push_screen(dialog, self._start)
 
-    def _start(self, file: Path | str | None) -> None:
+    def _start(self, file: Path | str | None, no_limit: bool = False) -> None:
         if file is None:
             return
         try:
-            database = choose_database(self._launcher.folder, Path(file), read_tournament(Path(file))).database
+            tournament = read_tournament(Path(file))
+            database = choose_database(self._launcher.folder, Path(file), tournament).database
         except BadInput as error:
             self.app.push_screen(LongNotice(N_("Cannot start"), str(error)))
-        else:
-            self.app.push_screen(RunPage(database, self._launcher, Path(file)))
+            return
+        if no_limit or not is_past_limit(tournament) or has_begun(database):
+            self.app.push_screen(RunPage(database, self._launcher, Path(file), no_limit))
+            return
+        if not database.stat().st_size:  # just made for this run
+            database.unlink()
+        question = AskPastLimit(tournament, self._launcher.workers)
+        self.app.push_screen(question, lambda insists: self._start(file, no_limit=True) if insists else None)
 
     async def action_open(self) -> None:
         question = N_("Which database? `nightmarket tournament run` prints its path when it starts.")

@@ -216,3 +216,17 @@ async def test_notes_have_a_remote_entrants_key_wherever_the_run_was_started(dat
             await see(pilot, f"far  {key}")
     finally:
         run.send_signal(signal.SIGINT)
+
+
+async def test_a_run_past_the_limit_starts_only_if_insisted_on(data):
+    file = write(data, "players = 3\ndeals = 1_000_000_000", {"a": "random"})
+    async with at_tournaments(data) as pilot:
+        for answer in ("escape", "y"):
+            await pilot.press("f")
+            await enter(pilot, file)
+            for words in ("has 3,000,000,000 games", "A Swiss ranks", "of disk"):
+                await see(pilot, words)
+            assert not list(data.rglob("*.db"))
+            await pilot.press("enter", answer)
+        await arrive(pilot, RunPage)
+        await see(pilot, "of 3,000,000,000 games")
