@@ -58,6 +58,7 @@ class RunReason(Reason):
         "This result goes by places."
     )
     DAMAGED = "{file} is damaged. Games that cannot be read, and are left out: {count:,}. The file is kept as it is."
+    DAMAGED_ROUNDS = "{file} is damaged, and its rounds cannot be read. The ranks go by rating."
     WAITING = "Waiting on port {port} for: {names}"
     WAITING_WITH_SSH = "Waiting on port {port} (SSH: {ssh_port}) for: {names}"
     FILL_NAME = "(fill {number})"

@@ -15,7 +15,7 @@ from nightmarket.tournaments.report.plot import Axis
 from nightmarket.tournaments.report.totals import ReportTotals
 from nightmarket.tournaments.stats.standings import Standings
 from nightmarket.tournaments.stats.win_shares import Estimate
-from nightmarket.tournaments.storage.rounds import read_bracket
+from nightmarket.tournaments.storage.rounds import bracket_if_sound
 from nightmarket.tournaments.storage.store import TournamentStore
 
 OUTPUT_LINES = 12
@@ -26,7 +26,8 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
     tournament = store.tournament()
     game = tournament.setup().game
     totals = ReportTotals(store, tournament.players)
-    if store.damaged:  # these totals read more of each game than the standings do
+    bracket = bracket_if_sound(store)
+    if store.damage_notes():  # the page reads more than the standings do
         standings = standings._replace(notes=tuple(dict.fromkeys([*standings.notes, *store.damage_notes()])))
     numbers = {entrant.name: number for number, entrant in enumerate(tournament.entrants)}
     ranked = [(numbers[row.name], row) for row in standings.standings]
@@ -50,7 +51,7 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
         seats=seats,
         seat_axis=Axis((share for _, share in seats), 1 / tournament.players, 0.1),
         head_to_head={pair: pair_results for pair, pair_results in totals.head_to_head.items() if FILL not in pair},
-        bracket=read_bracket(store),
+        bracket=bracket,
         rates=[rate for rate in game.rates() if any(play.rate(rate)[0] for _, play in played)],
         logs_commands={name: shlex.join([*command, name]) for name in numbers},
         written=datetime.now().astimezone(),

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,14 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from nightmarket.games.errors import BadInput
 from nightmarket.games.messages import Message
 from nightmarket.tournaments.config.definition import Score
 from nightmarket.tournaments.formats.bracket import Round
 from nightmarket.tournaments.reasons import RunReason
 from nightmarket.tournaments.stats.ratings import CONFIDENCE, GameArrays, Ratings, rate_by_each, too_close_to_call
 from nightmarket.tournaments.stats.win_shares import Estimate, WinShares
-from nightmarket.tournaments.storage.rounds import final_order, read_bracket
+from nightmarket.tournaments.storage.rounds import bracket_if_sound, final_order
 from nightmarket.tournaments.storage.store import Totals, TournamentStore, Trouble, open_to_read
 
 GAMES_AT_ONCE = 2000
@@ -77,7 +74,7 @@ def read_standings(database: Path) -> Standings:
         totals = dict.fromkeys(range(len(names)), Totals()) | store.totals()
         by_score, shares = _measure(store, len(names), tournament.players)
         ratings = by_score[tournament.scored_by]
-        bracket, rounds = _knockout_result(store)
+        bracket = final_order(store)
         best_first = bracket or sorted(
             range(len(names)), key=lambda n: (-round(float(ratings.rating[n]), 6), -totals[n].wins, names[n])
         )
@@ -92,17 +89,9 @@ def read_standings(database: Path) -> Standings:
         troubles = {tournament.entrant(n).name: examples[n] for n in totals if n in examples}
         games, planned, complete = store.progress()
         notes = (*store.notes(), *_disagreement(by_score, names, tournament.scored_by))
-        told = _bracket_lines(rounds, names)
+        told = _bracket_lines(bracket_if_sound(store) or [], names) if bracket else ()
         standings = Standings(tournament.name, complete, games, planned, rows, troubles, notes)
         return standings._replace(by_bracket=bracket is not None, bracket=told, scored_by=tournament.scored_by)
-
-
-def _knockout_result(store: TournamentStore) -> tuple[list[int] | None, list[Round]]:
-    """If its rounds are damaged, the ratings rank a knockout too."""
-    with suppress(BadInput, sqlite3.DatabaseError):
-        if (order := final_order(store)) is not None:
-            return order, read_bracket(store) or []
-    return None, []
 
 
 def _measure(store: TournamentStore, entrants: int, seats: int) -> tuple[dict[Score, Ratings], WinShares]:

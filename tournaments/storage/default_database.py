@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from os.path import isfile, realpath
@@ -15,38 +16,45 @@ from nightmarket.tournaments.config.changes import differences
 from nightmarket.tournaments.config.definition import Tournament, file_stem
 from nightmarket.tournaments.config.file import read_name, read_tournament
 from nightmarket.tournaments.storage.bot_versions import find_edit
-from nightmarket.tournaments.storage.store import TournamentStore, open_to_read
+from nightmarket.tournaments.storage.store import NoTournamentYet, TournamentStore, open_to_read
 
 
 class ChosenDatabase(NamedTuple):
     database: Path
     news: str = ""
-    """Why this is a new run, if the file has an earlier one."""
+    """Which databases could not be read, and why this is a new run if the file has an earlier one."""
 
 
-def find_latest_run(folder: Path, file: Path) -> Path | None:
-    """The file need not be sound, so that results can be found even when a bot has gone."""
+def find_latest_run(folder: Path, file: Path, warn: Callable[[str], object] = lambda _: None) -> Path | None:
+    """The file need not be sound, so that results can be found even when a bot has gone.
+
+    `warn` is told of each database that may be a later run, but cannot be read.
+    """
     name = read_name(file)
     for _, database in sorted(_runs(folder, name).items(), reverse=True):
-        with suppress(BadInput), open_to_read(database) as store:
-            if store.tournament().name == name and _belongs_to(store, file):
-                return database
+        try:
+            with suppress(NoTournamentYet), open_to_read(database) as store:
+                is_named_so = store.tournament().name == name
+                with suppress(BadInput):
+                    if is_named_so and _belongs_to(store, file):
+                        return database
+        except BadInput as error:
+            warn(f"Skipped {error}")
     return None
 
 
 def choose_database(folder: Path, file: Path, tournament: Tournament) -> ChosenDatabase:
     """The file's latest run or, if it has none or a bot was edited since, a new and empty database."""
-    latest = find_latest_run(folder, file)
+    news: list[str] = []
+    latest = find_latest_run(folder, file, news.append)
     if latest is None:
-        return ChosenDatabase(_create(folder, tournament.name))
+        return ChosenDatabase(_create(folder, tournament.name), "\n".join(news))
     with open_to_read(latest) as store:
         # If only the file has changed, the run refuses and says how.
         edit = find_edit(store, store.tournament() if _differs(store, tournament) else tournament)
-    if edit is None:
-        return ChosenDatabase(latest)
-    return ChosenDatabase(
-        _create(folder, tournament.name), f"{edit}, so this is a new run. The last one is kept in {latest}"
-    )
+    if edit is not None:
+        news.append(f"{edit}, so this is a new run. The last one is kept in {latest}")
+    return ChosenDatabase(latest if edit is None else _create(folder, tournament.name), "\n".join(news))
 
 
 def _runs(folder: Path, name: str) -> dict[int, Path]:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import sqlite3
 from collections import defaultdict
+from contextlib import suppress
 from itertools import takewhile
 
 from msgspec import Struct
 
+from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.formats.bracket import Round, RoundTable
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.storage.store import TournamentStore
@@ -17,9 +20,26 @@ def read_bracket(store: TournamentStore) -> list[Round] | None:
     if store.tournament().format not in ("swiss", "knockout"):
         return None
     rounds = [store.decode(row[0], Round) for row in store.rows("SELECT content FROM rounds ORDER BY round")]
+    entrants = range(len(store.tournament().entrants))
+    if not all(drawn.number == number and _is_sound(drawn, entrants) for number, drawn in enumerate(rounds)):
+        raise store.too_damaged()
     rounds = [drawn if drawn.finished else score_round(store, drawn) for drawn in rounds]
     # A round may have been drawn just as the hours ran out.
     return [drawn for drawn in rounds if drawn.finished or not store.progress()[2]]
+
+
+def _is_sound(drawn: Round, entrants: range) -> bool:
+    named = (*drawn.byes, *(entrant for table in drawn.tables for entrant in (*table.entrants, *table.through)))
+    is_scored = all(len(table.scores) == len(table.entrants) for table in drawn.tables)
+    return all(entrant in entrants for entrant in named) and (is_scored or not drawn.finished)
+
+
+def bracket_if_sound(store: TournamentStore) -> list[Round] | None:
+    """For readers, which can show the rest without it."""
+    with suppress(BadInput, sqlite3.DatabaseError):
+        return read_bracket(store)
+    store.has_damaged_rounds = True
+    return None
 
 
 def final_order(store: TournamentStore) -> list[int] | None:
@@ -28,11 +48,11 @@ def final_order(store: TournamentStore) -> list[int] | None:
         return None
     exits = {
         entrant: (-played.number, place, -table.scores[place], entrant)
-        for played in read_bracket(store) or ()
+        for played in bracket_if_sound(store) or ()
         for table in played.tables
         for place, entrant in enumerate(table.entrants)
     }
-    return sorted(exits, key=exits.__getitem__)
+    return sorted(exits, key=exits.__getitem__) or None
 
 
 class _Tally(Struct):

@@ -33,6 +33,10 @@ from nightmarket.tournaments.storage.stored_games import StoredGames
 Value = TypeVar("Value")
 
 
+class NoTournamentYet(BadInput):
+    """The database is sound, but empty."""
+
+
 class Totals(NamedTuple):
     games: int = 0
     wins: float = 0.0
@@ -62,6 +66,8 @@ class RunState(msgspec.Struct):
 
 
 class TournamentStore(StoredGames):
+    has_damaged_rounds = False
+
     def decode(self, stored: str, kind: type[Value]) -> Value:
         """Some of the database's JSON."""
         try:
@@ -128,7 +134,9 @@ class TournamentStore(StoredGames):
 
     def damage_notes(self) -> list[str]:
         """About the readings so far. A report shows it, so it has no more of the path than the file's name."""
-        return [RunReason.DAMAGED(file=plain(self.path.name), count=self.damaged)] if self.damaged else []
+        file = plain(self.path.name)
+        notes: list[str] = [RunReason.DAMAGED(file=file, count=self.damaged)] if self.damaged else []
+        return [*notes, RunReason.DAMAGED_ROUNDS(file=file)] if self.has_damaged_rounds else notes
 
     def waiting(self) -> Message | None:
         """Which remote entrants the run waits for. It is out of date once the run has ended."""
@@ -231,7 +239,7 @@ def open_to_read(path: Path) -> Iterator[TournamentStore]:
         connection.execute("BEGIN")
         store = TournamentStore(connection, path)
         if not version_of(connection) or store.fact("tournament") is None:
-            raise BadInput(f"{path}: holds no tournament yet")
+            raise NoTournamentYet(f"{path}: holds no tournament yet")
         yield store
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -29,7 +30,8 @@ def find_database(file: Path | None, db: Path | None) -> Path:
     if file is not None:
         from nightmarket.tournaments.storage.default_database import find_latest_run
 
-        found = file if file.suffix.lower() == ".db" else find_latest_run(folder, file)
+        warn = partial(say, err=True)
+        found = file if file.suffix.lower() == ".db" else find_latest_run(folder, file, warn)
         if found is None:
             raise BadInput(f"{file} has no run in {folder}; run it, or give its --db")
         return found

@@ -21,7 +21,8 @@ from nightmarket.tournaments.storage.listing import key_of, list_games, read_gam
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, pack_record, unpack_record
 from nightmarket.tournaments.storage.store import RunState, open_to_read, open_to_run
 from nightmarket.tournaments.tools.logs import details, overview
-from tests.tournaments.helpers import cli, stored
+from nightmarket.tui.screens.tournaments.database_watcher import read_details
+from tests.tournaments.helpers import cli, play, stored, write_file
 
 SAMPLE = Path(__file__).parents[2] / "samples/759d457/tournaments/swiss.db"
 CUP = Tournament(
@@ -185,3 +186,22 @@ def test_a_damaged_fact_names_the_file(under_way, tmp_path, fact):
         connection.execute("INSERT OR REPLACE INTO facts VALUES (?, '{\"na')", [fact])
     done = cli("tournament", "results", "--db", database)
     assert done.returncode == 2 and done.stderr.startswith(f"nightmarket: {database}: this database is damaged")
+
+
+def test_a_knockout_whose_rounds_are_damaged_is_ranked_by_rating(tmp_path):
+    play(write_file(tmp_path, 'format = "knockout"\ndeals = 1'))
+    with closing(sqlite3.connect(database := tmp_path / "cup.db")) as connection, connection:
+        connection.execute("UPDATE rounds SET content = '{'")
+    standings = read_details(database).standings
+    assert (len(standings.standings), standings.by_bracket) == (2, False)
+    assert "rounds cannot be read" in standings.notes[0]
+    assert standings.notes[0] in write_report(database, tmp_path)[0].read_text()
+
+
+def test_a_files_database_that_cannot_be_opened_is_named_and_kept(tmp_path):
+    (damaged := tmp_path / "tournaments/cup.db").parent.mkdir()
+    damaged.write_bytes(b"damaged" * 1000)
+    for command, status in (("results", 2), ("run", 0)):
+        done = cli("tournament", command, write_file(tmp_path), "--data", tmp_path)
+        assert done.returncode == status and done.stderr.startswith(f"Skipped {damaged}: ")
+    assert damaged.read_bytes() == b"damaged" * 1000

@@ -17,7 +17,7 @@ from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round
 from nightmarket.tournaments.formats.schedule import entrant_key
 from nightmarket.tournaments.stats.standings import Standings, read_standings
-from nightmarket.tournaments.storage.rounds import read_bracket
+from nightmarket.tournaments.storage.rounds import bracket_if_sound
 from nightmarket.tournaments.storage.store import open_to_read
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.tournaments.process import is_running, sidecar_file
@@ -58,7 +58,7 @@ def read_summary(database: Path) -> RunSummary:
 def read_details(database: Path) -> RunDetails:
     summary = read_summary(database)
     with open_to_read(database) as store:
-        rounds = read_bracket(store) or []
+        rounds = bracket_if_sound(store) or []
         remote = [each.name for each in summary.tournament.entrants if each.remote and not summary.complete]
         keys = {name: entrant_key(store.secret(), name) for name in remote}
         waiting = store.waiting()
