@@ -12,8 +12,8 @@ from nightmarket.net.protocol.parts import encode_in_parts
 
 ROUND_SECONDS = 0.1
 BYTES_PER_SECOND = 12_000_000  # to all followers together
-BYTES_PER_SECOND_EACH = 12_000
-LEAST_COST = 12_000  # a smaller frame takes hardly less work to send and to draw
+BYTES_PER_SECOND_EACH = 10_000
+LEAST_COST = 10_000  # a smaller frame takes hardly less work to send and to draw
 SAVED_SECONDS = 2  # of a follower's unused allowance, so that a few changes in a row all go at once
 MOST_UNDELIVERED = 8192
 
