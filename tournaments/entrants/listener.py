@@ -149,8 +149,7 @@ class EntrantListener(Listener):
             raise Refusal(ErrorReason.ENTER_FIRST)
         if not _is_called(enter.get("tournament"), tournament.name):
             raise Refusal(ErrorReason.OTHER_TOURNAMENT)
-        written = enter.get("key")
-        given = str(written).strip().encode() if isinstance(written, str | int) else b""
+        given = str(enter.get("key", "")).strip().encode()
         for number, remote in self.entrants.items():
             entrant = tournament.entrants[number]
             key = entrant.key or self.generated_keys[entrant.name]

@@ -17,11 +17,14 @@ from nightmarket.tournaments.entrants import local_process
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.run.pools import Pool
-from nightmarket.tournaments.run.referee import Job
+from nightmarket.tournaments.run.referee import KEPT_PROCESSES, Job, needs_process
 from nightmarket.tournaments.run.result_writer import ResultWriter
 from nightmarket.tournaments.storage.results import GameResult
 
 BATCH_SECONDS = 0.25
+GROUPED_BATCH_SECONDS = 4.0
+GROUPED_JOBS = 8
+"""For each worker, how many jobs' games are sorted together when workers cannot keep every bot running."""
 MAX_BATCH = 200
 AHEAD_FOR_EACH_WORKER = 4 * MAX_BATCH
 MAX_POSTPONED = 50_000
@@ -58,6 +61,8 @@ class Dispatcher:
         self._done: dict[GameKey, GameResult] = {}
         self._thinking: dict[int, float] = {}
         self._batch = 1
+        self._groups_games = sum(map(needs_process, tournament.entrants)) > KEPT_PROCESSES
+        self._batch_seconds = GROUPED_BATCH_SECONDS if self._groups_games else BATCH_SECONDS
 
     def step(self, unplayed: Iterator[Fixture], patience: float, away: frozenset[int] = frozenset()) -> bool:
         """Move the round on a little. False once all its games are stored. Those `away` are not connected."""
@@ -78,13 +83,20 @@ class Dispatcher:
         return True
 
     def _take_from(self, unplayed: Iterator[Fixture]) -> None:
-        """Read no further into the schedule than keeping every worker one job ahead needs."""
+        """Read no further into the schedule than keeping every worker one job ahead needs, or grouping does."""
         size = self._pool.size
         room = min(AHEAD_FOR_EACH_WORKER * size, self._writer.games_left(len(self._postponed)))
-        while len(self._in_order) < room and len(self._local) < 2 * size * self._batch:
-            if (game := next(unplayed, None)) is None:
-                return
+        wanted, waiting = 2 * size * self._batch, len(self._local)
+        if waiting >= wanted:
+            return
+        if self._groups_games:
+            # Half the room at most, so that the next group can begin before this one is stored.
+            wanted = waiting + min(GROUPED_JOBS * self._batch, AHEAD_FOR_EACH_WORKER // 2) * size
+        while len(self._in_order) < room and len(self._local) < wanted and (game := next(unplayed, None)):
             self._queue(game)
+        if self._groups_games:  # the same bots then play many games running, and are restarted less often
+            for game in sorted(list(self._local.values())[waiting:], key=lambda game: sorted(game.seats)[::-1]):
+                self._local[game.key] = self._local.pop(game.key)
 
     def _queue(self, game: Fixture) -> None:
         game = self._writer.reseat(game)
@@ -100,7 +112,7 @@ class Dispatcher:
                 batch.append(game)
                 # A slow entrant's games must not go out in a batch sized for quick ones.
                 seconds += sum(self._thinking.get(number, BATCH_SECONDS) for number in game.seats)
-                if seconds >= BATCH_SECONDS:
+                if seconds >= self._batch_seconds:
                     break
             for game in batch:
                 del self._local[game.key]
@@ -147,7 +159,7 @@ class Dispatcher:
         if not job.remotes:
             # Batches are large enough to cost little, and small enough that an interruption loses little.
             # A job spends about half its time in the queue.
-            fitting = int(len(games) * 2 * BATCH_SECONDS / (monotonic() - job.since))
+            fitting = int(len(games) * 2 * self._batch_seconds / (monotonic() - job.since))
             self._batch = max(1, min(fitting, 2 * self._batch, MAX_BATCH))
 
     def _store_in_order(self, away: frozenset[int]) -> None:

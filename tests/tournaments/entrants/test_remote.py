@@ -8,6 +8,7 @@ from subprocess import PIPE
 from threading import Event
 from time import monotonic
 
+import msgpack
 import pytest
 
 from nightmarket.games.errors import BadInput
@@ -102,6 +103,13 @@ def test_refusals_come_before_the_close_and_harm_nothing(tmp_path):
     assert (seen[0]["type"], seen[-1]) == ("welcome", {"type": "done", "tournament": "cup"})
     results = [frame for frame in seen if frame["type"] == "result"]
     assert len(results) == 3 and not any("record" in frame for frame in results)
+
+
+def test_a_deeply_nested_key_is_refused(tmp_path):
+    body = msgpack.packb(ENTER | {"key": "@@@"}).replace(b"\xa3@@@", b"\x91" * 1020 + b"\x01")
+    with running(tmp_path, visitor=VISITOR) as (port, _, _), calling(port, HELLO) as channel:
+        channel.unsent += len(body).to_bytes(4) + body
+        assert list(frames(channel))[-1]["code"] == "too_deep"
 
 
 def test_a_remote_entrant_is_told_of_its_faults_and_keeps_its_connection(tmp_path):
