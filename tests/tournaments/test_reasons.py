@@ -15,7 +15,7 @@ from nightmarket.tournaments.stats.standings import read_standings
 from tests.tournaments.helpers import play, stored, write_bot, write_file
 
 SAMPLE = Path(__file__).parents[1] / "samples/759d457/tournaments/round-robin.db"
-OUR_OWN_VALUES = {"count": 3, "ms": 1500, "status": 1, "signal": 9, "step": "start"}
+OUR_OWN_VALUES = {"mb": 2048, "count": 3, "ms": 1500, "status": 1, "signal": 9, "step": "start"}
 
 
 @pytest.mark.parametrize("reason", TroubleReason)
