@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-import fcntl
 import socket
 import sys
-import termios
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Self
@@ -77,7 +75,10 @@ class Connection:
     def undelivered_bytes(self) -> int:
         """What is queued, and on Linux what the system holds too, which can be megabytes."""
         held = bytes(4)
-        with suppress(OSError, ValueError):  # another system, or it has closed
+        with suppress(ImportError, OSError, ValueError):  # another system, or it has closed
+            import fcntl
+            import termios
+
             held = fcntl.ioctl(self._writer.get_extra_info("socket").fileno(), termios.TIOCOUTQ, held)
         return self.queued_bytes() + int.from_bytes(held, sys.byteorder)
 

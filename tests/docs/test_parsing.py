@@ -35,6 +35,8 @@ def parse_nightmarket(words):
 
 def parse_python(words):
     name = words[1] if words[0] == "-m" else words[0].removesuffix(".py").replace("/", ".")
+    if name == "team.bot":  # the reader's own
+        return
     assert importlib.util.find_spec(name)
     if not name.startswith("benchmarks.") or not (options := words[2 if words[0] == "-m" else 1 :]):
         return
