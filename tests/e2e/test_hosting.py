@@ -3,6 +3,7 @@
 import re
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from secrets import token_hex
 
@@ -12,6 +13,7 @@ from nightmarket.games.records import replay
 from tests.e2e.programs import (
     NIGHTMARKET,
     WAIT,
+    Terminal,
     all_ended,
     family_of,
     play_to_the_end,
@@ -171,11 +173,11 @@ def test_a_code_leads_to_its_private_table_and_sigterm_tells_everyone(terminal, 
 
     family = family_of(host.process)
     host.process.send_signal(signal.SIGTERM)
-    visitor.wait_for_exit()
+    with ThreadPoolExecutor() as pool:  # an `ssh` whose terminal is not read would miss the host's last second
+        list(pool.map(Terminal.wait_for_exit, [visitor, reader]))
     assert host.process.wait(WAIT) == 0
     assert visitor.is_restored()
     assert b"host has stopped" in visitor.output
-    reader.wait_for_exit()
     assert "主機已停止".encode() in reader.output
     creator.wait_for("Reconnecting")
     assert len(family) >= 2
