@@ -15,7 +15,7 @@ from time import sleep
 
 from nightmarket.tournaments.entrants.supervisor import stat_fields, tree_below
 
-LOOK_SECONDS = 0.05
+LOOK_SECONDS = 0.1
 # Mapped files are left out, since the system can drop their pages at will.
 _RESIDENT = re.compile(rb"^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)", re.MULTILINE)
 _OWN_SHARE = re.compile(rb"^(?:Pss_Anon|Pss_Shmem|SwapPss):\s*(\d+)", re.MULTILINE)

@@ -24,7 +24,7 @@ def first_move(folder, body):
     ids=["reserved, as Java does", "shared with forked children"],
 )
 def test_memory_that_is_not_used_does_not_count(tmp_path, body):
-    assert first_move(tmp_path, f"{body}\ntime.sleep(0.3)").trouble is None
+    assert first_move(tmp_path, f"{body}\ntime.sleep(0.5)").trouble is None
 
 
 @pytest.mark.parametrize(
