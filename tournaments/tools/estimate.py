@@ -72,7 +72,7 @@ def _sample(tournament: Tournament, quick: bool) -> tuple[list[GameResult], floa
     if quick:  # starting every entrant could take minutes
         challengers, field = challengers[:1], rng.sample(field, min(len(field), 2 * tournament.players))
     remotes = tournament.remotes()
-    fewest, seconds = (1, QUICK_SECONDS) if quick else (MIN_SAMPLE, SAMPLE_SECONDS)
+    seconds = QUICK_SECONDS if quick else SAMPLE_SECONDS
     games: list[GameResult] = []
     with closing(Referee()) as referee:
         for number in (*challengers, *field, FILL):
@@ -81,7 +81,7 @@ def _sample(tournament: Tournament, quick: bool) -> tuple[list[GameResult], floa
         if quick:
             timer.start()
         try:
-            while len(games) < fewest or (len(games) < MAX_SAMPLE and monotonic() - began < seconds):
+            while len(games) < MIN_SAMPLE or (len(games) < MAX_SAMPLE and monotonic() - began < seconds):
                 lineup = rng.sample(challengers, min(1, len(challengers)))
                 lineup += rng.sample(field, min(len(field), tournament.players - len(lineup)))
                 meeting = Meeting(-1, len(games), 0, tuple(number for number in lineup if number not in remotes))
