@@ -168,11 +168,13 @@ class EntrantListener(Listener):
                 entrant.send_encoded(with_header(body))
                 await entrant.drain()
         finally:
-            self._relays.discard(relay)
             games.abort()
             inward.cancel()
-            with suppress(asyncio.CancelledError):
-                await inward
+            try:
+                with suppress(asyncio.CancelledError):
+                    await inward
+            finally:
+                self._relays.discard(relay)  # any sooner, and `stopped` could follow `done`
 
 
 async def _pass_to_games(entrant: Connection, games: Connection, games_end: channel.Channel) -> None:

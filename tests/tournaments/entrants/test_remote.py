@@ -17,6 +17,7 @@ from nightmarket.net.protocol.frames import Refusal
 from nightmarket.tournaments.config.definition import FILL
 from nightmarket.tournaments.entrants import listener, local_process, remote
 from nightmarket.tournaments.entrants.channel import Channel
+from nightmarket.tournaments.entrants.remote import RemoteEntrant
 from nightmarket.tournaments.stats.standings import read_standings
 from tests.net.proxy import Proxy
 from tests.tournaments.helpers import COMMAND, cli, outcomes, play, stored, wait_until, write_file
@@ -103,6 +104,23 @@ def test_refusals_come_before_the_close_and_harm_nothing(tmp_path):
     assert (seen[0]["type"], seen[-1]) == ("welcome", {"type": "done", "tournament": "cup"})
     results = [frame for frame in seen if frame["type"] == "result"]
     assert len(results) == 3 and not any("record" in frame for frame in results)
+
+
+def test_done_is_the_last_word_though_the_relay_is_slow_to_end(tmp_path, monkeypatch):
+    ending, pass_to_games, close = Event(), listener._pass_to_games, RemoteEntrant.close
+
+    async def slow_to_end(*ends):
+        try:
+            await pass_to_games(*ends)
+        finally:
+            ending.set()
+            await asyncio.sleep(0.2)
+
+    monkeypatch.setattr(listener, "_pass_to_games", slow_to_end)
+    monkeypatch.setattr(listener, "LAST_WORDS_SECONDS", 30)
+    monkeypatch.setattr(RemoteEntrant, "close", lambda *given: (close(*given), ending.wait(30)))
+    with running(tmp_path, visitor=VISITOR) as (port, _, _), calling(port, HELLO, ENTER) as channel:
+        assert play_on(channel)[-1]["type"] == "done"
 
 
 def test_a_deeply_nested_key_is_refused(tmp_path):
