@@ -27,11 +27,11 @@ def replay(
     """Watch game records, or a folder of them. Without a terminal, check every move and print where each game ends."""
     watches = not as_json and sys.stdin.isatty() and sys.stdout.isatty()
     to_watch: list[tuple[str, dict[str, Any]]] = []
-    failed = False
+    failed = 0
 
     def report(error: BadInput) -> None:
         nonlocal failed
-        failed = True
+        failed += 1
         say_error(error)
 
     for path in (path for given in files for path in _records_at(given, report)):
@@ -53,7 +53,7 @@ def replay(
     if to_watch:
         from nightmarket.tui.apps.launch import run_replays
 
-        run_replays(to_watch, data_folder())
+        run_replays(to_watch, data_folder(), failed)
     if failed:
         raise typer.Exit(2)
 

@@ -35,7 +35,7 @@ def shortage(what: str) -> MachineTrouble:
     return MachineTrouble(f"{what}, or use fewer --workers. No entrant has lost a game by this.")
 
 
-def raise_limits(files_needed: int = 0) -> None:
+def raise_limits(files_needed: int = 0, fewer_workers_help: bool = False) -> None:
     """Lift the soft limits, for this process and those that it starts. Raises `MachineTrouble` if files are short."""
     for limit in (resource.RLIMIT_NPROC, resource.RLIMIT_AS, resource.RLIMIT_DATA, resource.RLIMIT_CPU):
         with suppress(ValueError, OSError):
@@ -46,7 +46,8 @@ def raise_limits(files_needed: int = 0) -> None:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     if (allowed := _limit(resource.RLIMIT_NOFILE)) < files_needed:
-        raise shortage(f"this run needs {files_needed:,} open files, and may have {allowed:,}; raise `ulimit -n`")
+        what = f"this run needs {files_needed:,} open files, and may have {allowed:,}; raise `ulimit -n`"
+        raise shortage(what) if fewer_workers_help else MachineTrouble(f"{what}.")
 
 
 def _finite(limit: int) -> int:

@@ -47,7 +47,9 @@ def raise_limits_for(tournament: Tournament, workers: int) -> None:
     remotes = len(tournament.remotes())
     # Tables with a remote entrant are played in the runner itself.
     in_runner = workers + remotes + bots * remote_tables(tournament, workers)
-    raise_limits(SPARE_FILES + FILES_FOR_EACH * max(bots, in_runner))
+    raise_limits(
+        SPARE_FILES + FILES_FOR_EACH * max(bots, in_runner), fewer_workers_help=workers > 1 and in_runner > bots
+    )
 
 
 def remote_tables(tournament: Tournament, workers: int) -> int:

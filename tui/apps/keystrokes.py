@@ -11,6 +11,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+import regex
 from textual import events
 from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 from textual._xterm_parser import XTermParser
@@ -94,14 +95,24 @@ class KeystrokeReader:
         known = ANSI_SEQUENCES_KEYS.get(piece)
         if piece == _ESC:
             yield events.Key("escape", _ESC)
-        elif not piece.startswith(_ESC) or _REPORT.fullmatch(piece):
-            yield from self._parse(_NOT_UTF8.sub("", piece))
+        elif not piece.startswith(_ESC):
+            yield from self._typed(_NOT_UTF8.sub("", piece))
+        elif _REPORT.fullmatch(piece):
+            yield from self._parse(piece)
         elif kitty := _KITTY_KEY.fullmatch(piece):
-            yield from self._parse(_from_kitty(int(kitty[1]), kitty[2], kitty[3]))
+            yield from self._typed(_from_kitty(int(kitty[1]), kitty[2], kitty[3]))
         elif isinstance(known, tuple):
             yield from (events.Key(key.value, None) for key in known)
         elif isinstance(known, str):
             yield from self._parse(known)
+
+    def _typed(self, text: str) -> Iterator[Message]:
+        """Textual's fields drop an emoji's joiners, and emoji newer than Python, unless they are pasted."""
+        for letter in [text] if text.isascii() else regex.findall(r"\X", text):
+            if not letter.isprintable() and plain(letter) == letter:
+                yield events.Paste(letter)
+            else:
+                yield from self._parse(letter)
 
     def _parse(self, text: str) -> Iterator[Message]:
         if text:  # the parser takes nothing for the end of its input

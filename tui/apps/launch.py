@@ -52,11 +52,11 @@ def run_lobby(
     asyncio.run(_run(_player(data, bind, name), address, host_key, allow_plain_tcp))
 
 
-def run_replays(records: list[tuple[str, Frame]], data: Path) -> None:
+def run_replays(records: list[tuple[str, Frame]], data: Path, skipped: int) -> None:
     """Open the viewer on records, each with a label. Closing it ends the program."""
     from nightmarket.tui.apps.replays import replay_app
 
-    asyncio.run(_show(replay_app(records, data, read_pace())))
+    asyncio.run(_show(replay_app(records, data, read_pace(), skipped)))
 
 
 async def _run(

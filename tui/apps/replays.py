@@ -12,24 +12,27 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.apps.app import NightMarketApp
 from nightmarket.tui.apps.flow import Flow
 from nightmarket.tui.apps.settings_stores import SettingsFile
-from nightmarket.tui.i18n.language import N_
+from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.widgets.dialogs import Picker
 from nightmarket.tui.widgets.labels import pad_or_cut, short_title
 from nightmarket.tui.widgets.panels import lines
 
 
-def replay_app(records: list[tuple[str, Frame]], data: Path, pace: float) -> NightMarketApp:
-    return NightMarketApp(SettingsFile(data), partial(ReplayFlow, records=records), pace)
+def replay_app(records: list[tuple[str, Frame]], data: Path, pace: float, skipped: int = 0) -> NightMarketApp:
+    return NightMarketApp(SettingsFile(data), partial(ReplayFlow, records=records, skipped=skipped), pace)
 
 
 class ReplayFlow(Flow):
-    def __init__(self, app: NightMarketApp, records: list[tuple[str, Frame]]) -> None:
+    def __init__(self, app: NightMarketApp, records: list[tuple[str, Frame]], skipped: int) -> None:
         super().__init__(app)
+        self._skipped = skipped
         self._records = records
         self._latest = 0
 
     def start(self) -> None:
+        if self._skipped:
+            self.app.warn(_("Files left out: {count}. You will see why when you quit.").format(count=self._skipped))
         if len(self._records) > 1:
             self._ask_which()
         else:

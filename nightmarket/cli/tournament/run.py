@@ -56,6 +56,7 @@ def run(
     from nightmarket.tournaments.storage.default_database import ChosenDatabase, choose_database
 
     tournament = read_tournament(file)
+    _refuse_look_alikes(tournament, file, db)
     bots = [entrant.bot or "" for entrant in tournament.entrants]
     has_fill = len(bots) < tournament.players
     if note := random_play_note([*bots, tournament.fill] if has_fill else bots, tournament.game):
@@ -84,6 +85,19 @@ def run(
         if db is None and not database.stat().st_size:  # the run failed before it had begun
             database.unlink()
     results(None, database, as_json)
+
+
+def _refuse_look_alikes(tournament: Tournament, file: Path, db: Path | None) -> None:
+    """Before anything is played or stored, unless the run has begun with these names."""
+    from nightmarket.tournaments.storage.default_database import find_latest_run
+    from nightmarket.tournaments.tools.estimate import has_begun
+
+    try:
+        tournament.refuse_look_alikes()
+    except BadInput:
+        database = db or find_latest_run(databases_folder(), file)
+        if database is None or not has_begun(database):
+            raise
 
 
 def _announce(tournament: Tournament, database: Path, workers: int | None, no_limit: bool, is_local: bool) -> bool:

@@ -2,7 +2,7 @@ import pytest
 
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import Tournament
-from tests.tournaments.helpers import play, write_file
+from tests.tournaments.helpers import cli, play, write_file
 
 
 def cup(folder, names, deals=1):
@@ -22,3 +22,9 @@ def test_entrants_whose_names_look_alike_are_refused_unless_they_have_played(tmp
 def test_a_run_that_stored_an_emoji_without_its_joiner_resumes(tmp_path):
     play(cup(tmp_path, ["👩💻", "b"]))
     assert play(cup(tmp_path, ["👩\u200d💻", "b"], deals=2))["👩\u200d💻"].games == 6
+
+
+@pytest.mark.parametrize("options", [[], ["--dry-run"]])
+def test_the_command_refuses_look_alikes_before_it_stores_anything(tmp_path, options):
+    done = cli("tournament", "run", cup(tmp_path, ["Alice", "AIice"]), *options)
+    assert done.returncode == 2 and "looks like" in done.stderr and not list(tmp_path.rglob("*.db*"))

@@ -179,10 +179,12 @@ def test_hours_count_across_resumes_and_end_on_a_whole_round(run, format, monkey
     class Slow(Scripted):
         def play(self, game):
             clock[0] += 60
-            return super().play(game)
+            return super().play(game)._replace(seconds=60)
 
     clock = [0]
-    monkeypatch.setattr("nightmarket.tournaments.run.result_writer.monotonic", lambda: clock[0])
+    for module in ("dispatch", "play_clock"):
+        monkeypatch.setattr(f"nightmarket.tournaments.run.{module}.monotonic", lambda: clock[0])
+    monkeypatch.setattr("nightmarket.tournaments.run.play_clock.SUSPENDED_SECONDS", 1000)
     monkeypatch.setattr("nightmarket.tournaments.run.dispatch.MAX_BATCH", 1)
     run(format, 6, 3, Slow(), stop_at=100, hours=2.5)
     clock[0] += 10**6  # time between runs does not count

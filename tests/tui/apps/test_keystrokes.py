@@ -121,3 +121,10 @@ def test_a_paste_that_is_held_up_stays_text():
 @pytest.mark.parametrize(("sent", "key"), [("\x03", "ctrl+c"), ("\x1b", "escape"), ("\x1b[A", "up")])
 def test_a_key_after_a_pause_ends_a_paste_that_was_never_closed(sent, key):
     assert read(START + "quickly", PAUSE, sent, MOMENT, "ab") == [("paste", "quickly"), key, "a", "b"]
+
+
+@pytest.mark.parametrize("emoji", ["👨\u200d👩\u200d👧", "\U0001fae8"])
+def test_a_typed_emoji_reaches_a_field_whole(emoji):
+    first, *rest = messages(f"{emoji}夜\r")
+    assert (first.text if isinstance(first, events.Paste) else first.is_printable and first.character) == emoji
+    assert [message.key for message in rest] == ["夜", "enter"]
