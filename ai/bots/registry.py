@@ -8,11 +8,14 @@ from inspect import signature
 from os.path import expanduser
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from nightmarket.ai.bots.bot import Bot, BotFactory
 from nightmarket.ai.bots.bot_file import load_class
-from nightmarket.games.catalogue import find_plugin
 from nightmarket.games.errors import BadInput, quoted
+
+if TYPE_CHECKING:
+    from nightmarket.games.plugin import GamePlugin
 
 RANDOM_BOT = "nightmarket.ai.bots.random_bot:RandomBot"
 
@@ -67,7 +70,7 @@ def is_builtin(spec: str) -> bool:
 def plays_at_random(spec: str, game: str) -> bool:
     """Whether `spec` names a built-in bot that this game should bring and does not, so that `random` stands in."""
     name = _builtin_name(spec)
-    return name in BUILTINS and BUILTINS[name].class_name is None and name not in find_plugin(game).bots
+    return name in BUILTINS and BUILTINS[name].class_name is None and name not in _plugin(game).bots
 
 
 def random_play_note(specs: Iterable[str], game: str) -> str | None:
@@ -114,7 +117,7 @@ def _load_builtin(name: str, written: str) -> BotFactory:
         if builtin.class_name is not None:
             bot_class = resolve_name(builtin.class_name)
         else:
-            plugin = find_plugin(game)
+            plugin = _plugin(game)
             bot_class = plugin.load(plugin.bots.get(name, RANDOM_BOT))
         for key in settings.keys() - signature(bot_class).parameters.keys() if settings else ():
             raise BadInput(f"{name} has no setting {key} in {game}")
@@ -122,3 +125,9 @@ def _load_builtin(name: str, written: str) -> BotFactory:
         return bot
 
     return make
+
+
+def _plugin(game: str) -> GamePlugin:
+    from nightmarket.games.catalogue import find_plugin  # a bot from a file starts sooner without it
+
+    return find_plugin(game)
