@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -27,3 +28,9 @@ def _private_machine(tmp_path, monkeypatch):
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("TERM", "xterm-256color")
     speak("en")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def interrupts_reach_children():
+    """In a script's background job SIGINT is ignored, and every program that a test starts would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -51,13 +51,23 @@ class RunLauncher:
                 claim.truncate(0)
                 with sidecar_file(database, "log").open("w") as log:
                     child = subprocess.Popen(
-                        command, stdin=claim, stdout=subprocess.DEVNULL, stderr=log, start_new_session=True
+                        command,
+                        stdin=claim,
+                        stdout=subprocess.DEVNULL,
+                        stderr=log,
+                        start_new_session=True,
+                        preexec_fn=_heed_interrupts,
                     )
                 claim.write(str(child.pid))
         except OSError as error:
             raise BadInput(f"{error.filename or database}: {error.strerror}") from None
         Thread(target=child.wait, daemon=True).start()
         return child
+
+
+def _heed_interrupts() -> None:
+    """`stop` sends SIGINT, which a child of a script's background job would otherwise ignore."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def is_running(database: Path) -> bool:

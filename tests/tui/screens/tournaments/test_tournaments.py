@@ -230,3 +230,19 @@ async def test_a_run_past_the_limit_starts_only_if_insisted_on(data):
             await pilot.press("enter", answer)
         await arrive(pilot, RunPage)
         await see(pilot, "of 3,000,000,000 games")
+
+
+async def test_a_run_can_be_stopped_even_if_the_interface_ignores_interrupts(data):
+    file = write(data, "players = 3\ndeals = 3000", {"a": "random"})
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        run = process.RunLauncher(data, "127.0.0.1", 1).start(file, data / "cup.db")
+    finally:
+        signal.signal(signal.SIGINT, before)
+    try:
+        await until(lambda: "Results are kept" in process.log_tail(data / "cup.db"))
+        process.stop(data / "cup.db")
+        await until(lambda: run.returncode is not None)
+        assert run.returncode == 130
+    finally:
+        run.kill()
