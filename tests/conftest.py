@@ -32,5 +32,6 @@ def _private_machine(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True, scope="session")
 def interrupts_reach_children():
-    """In a script's background job SIGINT is ignored, and every program that a test starts would inherit that."""
+    """A script's background job ignores these, and so would every program that a test starts."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
