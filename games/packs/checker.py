@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from typing import Any, Final
 
 from nightmarket.games.errors import BadInput, quoted
@@ -11,7 +12,8 @@ from nightmarket.games.names import composed, is_word, without_controls
 
 PACK_FORMAT: Final = 1
 MAX_DECK: Final = 500
-MAX_TEXT: Final = 40
+MAX_NAME: Final = 40
+MAX_CARD_TEXT: Final = 300
 MAX_LANGUAGES: Final = 8
 
 CardKeys = dict[str, Any]
@@ -24,12 +26,21 @@ class BadPack(BadInput):
 def identifier(value: Any) -> str:
     """Ids are words in move strings, so they hold no spaces or signs."""
     word = composed(text(value))
-    if len(word) > MAX_TEXT or not is_word(word):
-        raise BadValue(f"must be one word of up to {MAX_TEXT} letters, digits, - or _, not {quoted(value)}")
+    if len(word) > MAX_NAME or not is_word(word):
+        raise BadValue(f"must be one word of up to {MAX_NAME} letters, digits, - or _, not {quoted(value)}")
     return word
 
 
 def names(value: Any) -> dict[str, str]:
+    return _by_language(value, MAX_NAME)
+
+
+def printed_text(value: Any) -> dict[str, str] | None:
+    """What is printed on a card. A blank text is none, so the card has no such key."""
+    return _by_language(value, MAX_CARD_TEXT) or None
+
+
+def _by_language(value: Any, most: int) -> dict[str, str]:
     given = {"en": value} if isinstance(value, str) else value
     if not isinstance(given, dict) or len(given) > MAX_LANGUAGES:
         raise BadValue(f'must be like {{ en = "Flour", zh-TW = "麵粉" }}, in up to {MAX_LANGUAGES} languages')
@@ -38,9 +49,9 @@ def names(value: Any) -> dict[str, str]:
         language = re.fullmatch(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{2,4}))?", str(tag).strip())
         if language is None:
             raise BadValue(f"{quoted(tag)} is not a language, such as en or zh-TW")
-        words = " ".join(text(name).split())
-        if len(words) > MAX_TEXT:
-            raise BadValue(f"has {len(words)} characters, over the limit of {MAX_TEXT}")
+        words = " ".join(text(name, sys.maxsize).split())
+        if len(words) > most:
+            raise BadValue(f"has {len(words):,} characters, over the limit of {most}")
         if without_controls(words) != words:
             raise BadValue(f"{quoted(words)} holds a control or invisible character")
         if words:
@@ -73,7 +84,7 @@ class PackChecker(FileChecker):
                 continue
             called = value_of(raw, identity)
             where = f"{section}, entry {position}" if called is None else f"{section}, {identity} {quoted(called, 44)}"
-            card = self.table(where, raw, required, optional | {"name": names})
+            card = self.table(where, raw, required, optional | {"name": names, "text": printed_text})
             if identity in card:
                 if str(card[identity]).lower() in seen:
                     self.report(where, identity, "another card has it too")

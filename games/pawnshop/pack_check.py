@@ -6,8 +6,8 @@ import re
 from typing import Any, Final
 
 from nightmarket.games.errors import quoted
-from nightmarket.games.files.checking import BadValue, Reader, one_of, text, whole
-from nightmarket.games.packs.checker import MAX_DECK, CardKeys, PackChecker, identifier
+from nightmarket.games.files.checking import BadValue, Reader, one_of, text, value_of, whole
+from nightmarket.games.packs.checker import MAX_DECK, CardKeys, PackChecker, identifier, printed_text
 
 MAX_ITEMS: Final = 9
 MAX_COLOURS: Final = 6
@@ -24,7 +24,8 @@ BONUSES: Final = ["quests", "full_colours", "items", "coins"]
 def clean_pack(raw: dict[str, Any]) -> CardKeys:
     """The pack's content in its clean form, or `BadPack`."""
     checker = PackChecker()
-    pack = checker.top(raw, "pawnshop", ["items", "colours", "customers", "board"], ["spirits", "functions", "quests"])
+    optional = ["spirits", "functions", "quests", "customer_texts"]
+    pack = checker.top(raw, "pawnshop", ["items", "colours", "customers", "board"], optional)
     _check_cards(checker, pack)
     checker.cards(pack, "colours", MAX_COLOURS, {"id": identifier}, {})
     colours = _ids(pack["colours"])
@@ -61,9 +62,34 @@ def _check_customers(checker: PackChecker, pack: CardKeys, colours: list[str], i
         checker.deck_size("customers", len(written), FULL_DEAL, "the row and the deck's top take")
     if colours and items:
         reader = _customer_reader(one_of(colours, "colour"), one_of(items, "item"))
-        pack["customers"] = [checker.read("customers", quoted(entry, 60), reader, entry) for entry in written]
+        _read_customers(checker, pack, written, reader)
     elif not checker.mistakes:
         checker.report("", "items" if colours else "colours", "is empty; customers need at least one")
+
+
+def _read_customers(checker: PackChecker, pack: CardKeys, written: list[Any], reader: Reader) -> None:
+    """A customer with a `text` is a table. Bots get every customer as a string, so the texts move to `customer_texts`."""
+    texts: dict[str, dict[str, str]] = {}
+
+    def read_table(entry: dict[str, Any]) -> Any:
+        where = f"customers, id {quoted(value_of(entry, 'id'), 60)}" if value_of(entry, "id") else "customers"
+        card = checker.table(where, entry, {"id": reader}, {"text": printed_text})
+        if "id" in card and "text" in card and texts.setdefault(card["id"], card["text"]) != card["text"]:
+            checker.report(where, "text", "another card of this customer has a different text; they share one")
+        return card.get("id")
+
+    pack["customers"] = [
+        read_table(entry) if isinstance(entry, dict) else checker.read("customers", quoted(entry, 60), reader, entry)
+        for entry in written
+    ]
+    moved = pack.pop("customer_texts", {})
+    if not isinstance(moved, dict) or len(moved) > MAX_DECK:
+        checker.report("", "customer_texts", 'write it in customers: { id = "red:lamp+clock", text = "..." }')
+        return
+    for customer, words in moved.items():
+        read_table({"id": customer, "text": words})
+    if texts:
+        pack["customer_texts"] = texts
 
 
 def _customer_reader(colour: Reader, item: Reader) -> Reader:
