@@ -68,7 +68,7 @@ def _check_customers(checker: PackChecker, pack: CardKeys, colours: list[str], i
 
 
 def _read_customers(checker: PackChecker, pack: CardKeys, written: list[Any], reader: Reader) -> None:
-    """A customer with a `text` is a table. Bots get every customer as a string, so the texts move to `customer_texts`."""
+    """A customer with a `text` is a table. Bots get customers as strings, so texts move to `customer_texts`."""
     texts: dict[str, dict[str, str]] = {}
 
     def read_table(entry: dict[str, Any]) -> Any:
