@@ -190,7 +190,7 @@ class MenuFlow(Flow):
             ways = [
                 Content.styled(way, "bold $accent") for key in ("join", "ssh") if (way := self.client.welcome.get(key))
             ]
-            text = lines([_("Friends choose Join a match, or type:"), Content(_("  or  ")).join(ways)])
+            text = lines([_("Friends choose Join a match, or type:"), Content("  ·  ").join(ways)])
             if not screen.query("#ways-in"):
                 screen.mount(Panel(text, id="ways-in"))
 
@@ -258,8 +258,12 @@ class MenuFlow(Flow):
 
     def connection_lost(self, lost: ConnectionLost) -> None:
         self._back_to_menu()
-        text = _("The connection to {host} was lost. The host may have stopped, or the network may be down.")
-        why = translated(lost.ending) or text.format(host=lost.client.address or _("the host"))
+        text = (
+            _("The connection to {host} was lost. The host may have stopped, or the network may be down.")
+            if lost.client.address
+            else _("The connection was lost. The host may have stopped, or the network may be down.")
+        )
+        why = translated(lost.ending) or text.format(host=lost.client.address)
         self.app.announce(N_("Connection lost"), why)
 
     def game_over(self, result: Frame, setup: Setup) -> None:

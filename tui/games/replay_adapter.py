@@ -60,8 +60,8 @@ class ReplayAdapter(ABC):
         """In order, from a game's events with their secrets."""
 
     @abstractmethod
-    def mark_name(self) -> str:
-        """One word for what is marked."""
+    def find_mark_label(self) -> str:
+        """Two words for the keys that go to a mark, such as "Find bluff"."""
 
     @abstractmethod
     def legend(self) -> dict[str, str]:

@@ -77,7 +77,7 @@ def draw_banner(canvas: Canvas, text: str) -> None:
 def draw_clock(canvas: Canvas, row: Region, seconds: float, is_urgent: bool) -> Region:
     """Draw at the right end of `row`, and return the rest of it."""
     text = " {}:{:02} ".format(*divmod(ceil(seconds), 60))
-    text = _(" Hurry!") + text if is_urgent else text
+    text = f" {_('Hurry!')}{text}" if is_urgent else text
     pen = "bold paper on lantern" if is_urgent else "bold gold on night"
     canvas.text(row.right - cell_len(text), row.y, text, pen)
     return row.shrink((0, cell_len(text) + 1, 0, 0))

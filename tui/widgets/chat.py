@@ -91,7 +91,7 @@ class ChatPanel:
             canvas.text(right, row.y, f" {name} {label} ", "plain on outline")
             canvas.text(right + 1, row.y, name, "bold gold")
             canvas.spot(Region(right, row.y, width, 1), key)
-        x, shown = canvas.text(row.x, row.y, _("Say: "), "bold gold"), self._before
+        x, shown = canvas.text(row.x, row.y, labelled(_("Say"), ""), "bold gold"), self._before
         while shown and cell_len(shown) > right - x - 3:
             shown = shown[1:]
         cursor = canvas.text(x, row.y, shown)

@@ -45,9 +45,9 @@ class GeneralReplay(ReplayAdapter):
     def marks(self, events: list[Event]) -> list[TimelineMark]:
         return []
 
-    def mark_name(self) -> str:
+    def find_mark_label(self) -> str:
         """Only a review marks anything."""
-        return _("Mistake")
+        return _("Find mistake")
 
     def legend(self) -> dict[str, str]:
         return {}

@@ -69,8 +69,8 @@ class MerchantsReplay(ReplayAdapter):
                 first_open = len(marks)
         return marks
 
-    def mark_name(self) -> str:
-        return _("Bluff")
+    def find_mark_label(self) -> str:
+        return _("Find bluff")
 
     def legend(self) -> dict[str, str]:
         return {CAUGHT: _("bluff caught"), UNCAUGHT: _("bluff not caught")}

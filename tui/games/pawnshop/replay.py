@@ -62,8 +62,8 @@ class PawnshopReplay(ReplayAdapter):
             if each["kind"] in signs
         ]
 
-    def mark_name(self) -> str:
-        return _("Quest")
+    def find_mark_label(self) -> str:
+        return _("Find quest")
 
     def legend(self) -> dict[str, str]:
         return {RIGHT: _("right to a quest"), CLAIMED: _("quest claimed")}

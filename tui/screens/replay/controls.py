@@ -51,14 +51,14 @@ def draw_header(canvas: Canvas, replay_board: ReplayBoard, controls: Sequence[Co
             canvas.text(x + 1 + cell_len(label[: label.index(key)]), 0, key, "bold gold")
         else:
             end = canvas.text(x, 0, key, "bold gold")
-        canvas.spot(
-            Region(x, 0, end - x, 1), key, _("See the game as {name} saw it.").format(name=_whom(replay_board, seat))
-        )
+        canvas.spot(Region(x, 0, end - x, 1), key, _tab_explanation(replay_board, seat))
         x = end + (not names_all)
 
 
-def _whom(replay_board: ReplayBoard, seat: int | None) -> str:
-    return _("a spectator") if seat is None else replay_board.timeline.board.whom(seat)
+def _tab_explanation(replay_board: ReplayBoard, seat: int | None) -> str:
+    if seat is None:
+        return _("See the game as a spectator saw it.")
+    return _("See the game as {name} saw it.").format(name=replay_board.timeline.board.whom(seat))
 
 
 def draw_keys(canvas: Canvas, row: Region, controls: Sequence[Control]) -> None:

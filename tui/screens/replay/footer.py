@@ -68,7 +68,7 @@ class ReplayFooter:
             ({key_name("space"): "space"}, play),
             (
                 {"b": "b", "n": "n"},
-                _("Find {mark}").format(mark=replay_board.timeline.replay_adapter.mark_name().lower()),
+                replay_board.timeline.replay_adapter.find_mark_label(),
             ),
             ({"r": "r"}, review),
             ({"p": "p"}, _("Play from here")),

@@ -64,11 +64,14 @@ def draw_bracket(canvas: Canvas, tournament: Tournament, rounds: list[Round], fi
         if index:
             _draw_joints(canvas, x - GUTTER, 1 - top, columns[index - 1], boxes)
         canvas.fill(Region(x - GUTTER, 0, each + GUTTER, 1), "plain")
-        title = _("Final") if is_final else _("Round {number}").format(number=played.number + 1)
-        canvas.text(x + 2, 0, title + _(" (so far)") * (not played.finished), "bold plain", each - 2)
+        if played.finished:
+            title = _("Final") if is_final else _("Round {number}")
+        else:
+            title = _("Final (so far)") if is_final else _("Round {number} (so far)")
+        canvas.text(x + 2, 0, title.format(number=played.number + 1), "bold plain", each - 2)
 
     canvas.fill(Region(0, height - 1, width, 1), "plain")
-    legend = _("% of opponents beaten") + _("   ▸ went through") * knockout
+    legend = _("% of opponents beaten") + f"   ▸ {_('went through')}" * knockout
     canvas.text(1, height - 1, legend, "quiet")
     x = width - 1
     for label, action, wanted in (
@@ -120,8 +123,13 @@ def _draw_box(canvas: Canvas, region: Region, box: _Box, names: list[str], is_fi
         if table.games:
             draw_right_aligned(canvas, inside.right - 1, y, f"{table.scores[place]:.0%}", pen)
     if table.tie_break:
-        why = {"wins": _("wins"), "places": _("places"), "forfeits": _("forfeits"), "seed": _("seed")}[table.tie_break]
-        canvas.text(inside.x, inside.bottom, _(" tie: by {why} ").format(why=why), "quiet", inside.width)
+        why = {
+            "wins": _("tie: by wins"),
+            "places": _("tie: by places"),
+            "forfeits": _("tie: by forfeits"),
+            "seed": _("tie: by seed"),
+        }[table.tie_break]
+        canvas.text(inside.x, inside.bottom, f" {why} ", "quiet", inside.width)
 
 
 def _draw_joints(canvas: Canvas, x: int, y: int, earlier: list[_Box], later: list[_Box]) -> None:

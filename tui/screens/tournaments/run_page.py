@@ -196,8 +196,10 @@ class RunPage(BaseScreen):
             if self._watch.reading and (waiting := self._watch.reading.waiting):
                 where = " · " + _("keys are in Notes")
                 return clip(translated(waiting), width - cell_len(where)) + where
-            text = _("It goes on if you close Night Market.") + _(" File: ") * bool(self._file)
-            return text + abridged(plain(str(self._file or "")), width - cell_len(text))
+            if self._file is None:
+                return _("It goes on if you close Night Market.")
+            text = _("It goes on if you close Night Market. File: {file}")
+            return text.format(file=abridged(plain(str(self._file)), width - cell_len(text.format(file=""))))
         if self._watch.running and self._watch.reading and self._watch.reading.keys:
             return _("It can be stopped only where it was started. Entrants' keys are in Notes.")
         if self._watch.running:

@@ -90,14 +90,14 @@ def draw_standings(canvas: Canvas, standings: Standings, top: int, chosen: int) 
     foot = pitch * (1 + len(shown))
     canvas.fill(Region(1, foot, width - 2, 1), "outline", "─")
     if len(shown) < len(rows):
-        place = _(" {first}–{last} of {count} ").format(first=top + 1, last=top + len(shown), count=len(rows))
-        draw_right_aligned(canvas, width - 2, foot, place, "gold")
+        place = _("{first}–{last} of {count}").format(first=top + 1, last=top + len(shown), count=len(rows))
+        draw_right_aligned(canvas, width - 2, foot, f" {place} ", "gold")
     canvas.paragraph(Region(1, foot + 1, width - 2, 2), _about(rows, chosen))
     legend = _("├─●─┤ rating and its 95% interval   │ joins neighbours too close to call")
     if standings.by_bracket:
         legend = first_that_fits(
             width - 2,
-            _("Ranked by the bracket.   ") + legend,
+            f"{_('Ranked by the bracket.')}   {legend}",
             _("Ranked by the bracket.   ├─●─┤ rating, 95% interval   │ too close to call"),
         )
     canvas.text(1, foot + 3, legend, "quiet", width - 2)

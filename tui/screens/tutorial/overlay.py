@@ -93,7 +93,7 @@ def draw_card(canvas: Canvas, at: Region, card: LessonCard, number: int, steps: 
         lines.insert(len(wrap(card.text, inside.width)), ("", "plain"))
     for y, (line, pen) in enumerate(lines, inside.y + (inside.height - len(lines)) // 2):
         canvas.text(inside.x, y, line, pen)
-    count = _(" Step {number} of {steps} ").format(number=number, steps=steps)
+    count = f" {_('Step {number} of {steps}').format(number=number, steps=steps)} "
     canvas.text(at.right - 2 - cell_len(count), at.bottom - 1, count, edge)
 
 
