@@ -5,6 +5,7 @@ from __future__ import annotations
 from nightmarket.games.merchants.pack import MerchantsPack, Product, Skill
 from nightmarket.games.merchants.view import SlotView
 from nightmarket.tui.games.merchants.draft import is_fake, is_tainted
+from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.i18n.language import _, named, ngettext
 from nightmarket.tui.i18n.prose import money, sentences
 
@@ -49,7 +50,8 @@ def describe_card(pack: MerchantsPack, card: str) -> str:
         text = _("{sign} is tainted {name}: true in a slot for {letter}, but 1 fault in a sale.")
     else:
         text = _("{sign} is pure {name}: no fault in a slot for {letter}, a fake in any other.")
-    return text.format(sign=card_signs([card]), name=ingredient_name(pack, card), letter=card.upper())
+    text = text.format(sign=card_signs([card]), name=ingredient_name(pack, card), letter=card.upper())
+    return with_printed_text(text, pack, card.upper(), "ingredients")
 
 
 def describe_slot(pack: MerchantsPack, slot: SlotView, owner: str, is_moved: bool = False) -> str:
@@ -64,7 +66,8 @@ def describe_slot(pack: MerchantsPack, slot: SlotView, owner: str, is_moved: boo
         text = _("{name} laid {sign} as {letter}: true, and it makes {faults} in a sale.")
     faults = fault_count(is_fake(slot) + is_tainted(card))
     text = text.format(name=owner, sign=card_signs([card]), letter=slot["letter"], faults=faults)
-    return text if slot["face_up"] else sentences(text, _("It is face down, but you know it."))
+    text = text if slot["face_up"] else sentences(text, _("It is face down, but you know it."))
+    return with_printed_text(text, pack, card.upper(), "ingredients")
 
 
 def product_effect(product: Product) -> str:

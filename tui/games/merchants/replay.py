@@ -21,6 +21,7 @@ from nightmarket.tui.games.merchants import card_text
 from nightmarket.tui.games.merchants.draft import is_tainted
 from nightmarket.tui.games.merchants.drawing import cards
 from nightmarket.tui.games.merchants.drawing.layout import MerchantsLayout, fan, lay_out
+from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.games.replay_adapter import ReplayAdapter, TimelineMark, Viewpoint, clear
 from nightmarket.tui.i18n.language import _, named
 from nightmarket.tui.i18n.prose import clauses, labelled, listed, money
@@ -189,7 +190,12 @@ class MerchantsReplay(ReplayAdapter):
             x += hand_width
             end = canvas.text(x, y, skills[seat], "skill-ink", inside.right - x)
             held = (self._pack.skills[skill] for skill in dict.fromkeys(state.skills[seat]))
-            hint = clauses(labelled(named(skill.name), card_text.skill_effect(skill)) for skill in held)
+            hint = clauses(
+                with_printed_text(
+                    labelled(named(skill.name), card_text.skill_effect(skill)), self._pack, skill.id, "skills"
+                )
+                for skill in held
+            )
             canvas.spot(Region(x, y, end - x, 1), hint=hint)
 
     def _skill_names(self, state: MerchantsPosition, seat: int) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.tui.games.merchants.card_text import SKILL, describe_skill
+from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import money
 
@@ -95,5 +96,7 @@ def rules_page(pack: MerchantsPack, winning_sum: int, variants: tuple[str, ...])
         "seat number, and a back shows the letter claimed. A dashed edge means that it is face down, but you know it.\n"
         "1-9 lay a card or take it back · Bksp takes back the last · n names another letter · Enter commits"
     )
-    skills = "\n".join(f"{SKILL} {describe_skill(skill)}" for skill in pack.skills)
+    skills = "\n".join(
+        with_printed_text(f"{SKILL} {describe_skill(skill)}", pack, skill.id, "skills") for skill in pack.skills
+    )
     return [*sections, (_("Reading the table"), signs), (_("Skills"), skills)]

@@ -10,6 +10,7 @@ from rich.cells import cell_len
 
 from nightmarket.games.pawnshop.pack import Card, PawnshopPack, Quest
 from nightmarket.games.pawnshop.view import PawnshopView, SeatView
+from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.i18n.language import _, named, ngettext, spoken
 from nightmarket.tui.i18n.prose import clauses, listed, money
 from nightmarket.tui.widgets.canvas import first_that_fits
@@ -131,6 +132,12 @@ class CardText:
             return self.name(card)
         return _("{name} ({effect})").format(name=f"{SPIRIT} {self.name(card)}", effect=effect(self.cards[card]))
 
+    def describe_in_full(self, card: str) -> str:
+        return self.with_printed_text(self.describe(card), card)
+
+    def with_printed_text(self, words: str, card: str) -> str:
+        return with_printed_text(words, self.pack, card, "items", "spirits", "functions")
+
     def explain(self, card: str, view: PawnshopView) -> str:
         """A card in a whole sentence or two."""
         facts, name = self.cards[card], self.name(card)
@@ -139,11 +146,11 @@ class CardText:
             text = ngettext(
                 "{name}: an item that {count} customer wants.", "{name}: an item that {count} customers want.", count
             )
-            return text.format(name=name, count=count)
+            return self.with_printed_text(text.format(name=name, count=count), card)
         text = _("{name}: a spirit that {effect}. It works once, in your own turn.")
         if self.pack.card_names.index(card) >= self.pack.first_function:
             text = _("{name}: a secret function card that {effect}. It works once, in your own turn.")
-        return text.format(name=name, effect=effect(facts))
+        return self.with_printed_text(text.format(name=name, effect=effect(facts)), card)
 
     def listing(self, cards: Iterable[str]) -> str:
         names = [self.name(card) + (f" ×{count}" if count > 1 else "") for card, count in Counter(cards).items()]

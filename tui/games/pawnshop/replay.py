@@ -151,7 +151,7 @@ class PawnshopReplay(ReplayAdapter):
         canvas.text(area.x, area.y, title, "bold skill-ink")
         for at, text, seat in chips:
             canvas.text(at.x, at.y, text, seat_ink(seat))
-            canvas.spot(at, hint=" ".join(map(self._words.describe, secrets[seat])))
+            canvas.spot(at, hint=" ".join(map(self._words.describe_in_full, secrets[seat])))
         return True
 
     def _list_secrets(self, canvas: Canvas, area: Region, secrets: dict[int, list[str]]) -> None:
@@ -165,7 +165,7 @@ class PawnshopReplay(ReplayAdapter):
             for card in held:
                 text = first_that_fits(room, self._words.describe(card), f"{SPIRIT} {self._words.name(card)}")
                 end = canvas.text(x, y, text, "skill-ink", room)
-                canvas.spot(Region(x, y, end - x, 1), hint=self._words.describe(card))
+                canvas.spot(Region(x, y, end - x, 1), hint=self._words.describe_in_full(card))
                 x = end + 1
 
 

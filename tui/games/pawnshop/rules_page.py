@@ -6,6 +6,7 @@ from nightmarket.games.pawnshop.position import INCOME
 from nightmarket.games.pawnshop.trade import FUNCTION_MARKERS
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.tui.games.pawnshop.card_text import CardText, gifts
+from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import listed, money
 
@@ -53,10 +54,15 @@ def rules_page(words: CardText, variants: tuple[str, ...]) -> list[tuple[str, st
     ]
     pack = words.pack
     quests = [
-        _("{quest} ({circles}): {gifts}").format(
-            quest=f"#{quest.number} {words.quest_name(quest)}".strip(),
-            circles=" ".join(words.line(quest)),
-            gifts=gifts(quest),
+        with_printed_text(
+            _("{quest} ({circles}): {gifts}").format(
+                quest=f"#{quest.number} {words.quest_name(quest)}".strip(),
+                circles=" ".join(words.line(quest)),
+                gifts=gifts(quest),
+            ),
+            pack,
+            quest.number,
+            "quests",
         )
         for quest in pack.quests
     ]
@@ -64,10 +70,10 @@ def rules_page(words: CardText, variants: tuple[str, ...]) -> list[tuple[str, st
     spirits = pack.card_names[pack.first_spirit : pack.first_function]
     if spirits:
         text = _("Spirits are bought from the goods row. Each works once, in your own turn.")
-        sections.append((_("Spirits"), "\n".join([text, *map(words.describe, spirits)])))
+        sections.append((_("Spirits"), "\n".join([text, *map(words.describe_in_full, spirits)])))
     if "advanced" in variants:
         text = _("When someone first has {first} clues, and again at {second}, all draw a secret function card.")
         first, second = FUNCTION_MARKERS
-        cards = map(words.describe, pack.card_names[pack.first_function :])
+        cards = map(words.describe_in_full, pack.card_names[pack.first_function :])
         sections.append((_("Function cards"), "\n".join([text.format(first=first, second=second), *cards])))
     return [section for section in sections if section[1]]

@@ -10,6 +10,7 @@ from nightmarket.games.merchants.view import ProductView
 from nightmarket.tui.games.big_letters import big_letter
 from nightmarket.tui.games.merchants import card_text
 from nightmarket.tui.games.merchants.draft import is_tainted
+from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.i18n.language import _, named, ngettext
 from nightmarket.tui.i18n.prose import labelled, money, sentences
 from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, Canvas, first_that_fits, wrap
@@ -88,7 +89,7 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     if effect:
         reward = _("Seller's bonus for each set passed: {effect}.").format(effect=card_text.describe_bonus(product))
         hint = sentences(hint, reward)
-    canvas.spot(at, hint=hint)
+    canvas.spot(at, hint=with_printed_text(hint, pack, product.id, "products"))
 
 
 def draw_skill(canvas: Canvas, at: Region, skill: Skill, count: int, key: str, lit: bool) -> None:

@@ -18,6 +18,7 @@ from nightmarket.tui.games.merchants.draft import is_fake, wanted_letters
 from nightmarket.tui.games.merchants.drawing import cards
 from nightmarket.tui.games.merchants.drawing.layout import MerchantsLayout, fan, slot_regions
 from nightmarket.tui.games.merchants.drawing.sale_order import arranged
+from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.games.table_parts import draw_lanterns, mark_pen
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import money
@@ -271,5 +272,6 @@ class MerchantsPainter:
             usable = key if action and action.available else ""
             lit = key == self.scene.focus or (self.choices is not None and name == self.choices.aiming)
             cards.draw_skill(self.canvas, at, skill, held.count(name), usable, lit)
-            self.canvas.spot(at, key if action else "", action.hint if action else card_text.describe_skill(skill))
+            hint = action.hint if action else card_text.describe_skill(skill)
+            self.canvas.spot(at, key if action else "", with_printed_text(hint, self.board.pack, name, "skills"))
             self.scene.parts["skills"] = self.scene.parts.get("skills", at).union(at)

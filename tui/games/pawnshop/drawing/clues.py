@@ -10,6 +10,7 @@ from textual.geometry import Region
 from nightmarket.games.pawnshop.view import QuestView
 from nightmarket.tui.games.pawnshop.card_text import CardText, gifts, points
 from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
+from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import listed, money
 from nightmarket.tui.theme.colours import seat_ink
@@ -96,7 +97,7 @@ def draw_board(context: DrawingContext, at: Region) -> None:
         if circle in facts["circles"]:
             hint = _("{circle} is covered, which scores 1 point. Quests through it: {quests}.")
             hint = hint.format(circle=circle, quests=quests or _("none"))
-        if context.offer(Region(x - 1, y, 3, 1), key, hint):
+        if context.offer(Region(x - 1, y, 3, 1), key, with_printed_text(hint, words.pack, colour, "colours")):
             tail, pen = ("◀", "bold night on gold") if context.is_focus(key) else (" ", "bold night on plain")
             canvas.text(x - 1, y, f"{key if len(key) == 1 else '·'}{words.shape(colour, False)}{tail}", pen)
         elif circle in facts["circles"]:
@@ -138,7 +139,8 @@ def _explain_quest(context: DrawingContext, facts: QuestView) -> str:
         state = _("Claimed by {name}.") if facts["claimed"] else _("Kept for {name}, and not paid for yet.")
         state = state.format(name=context.board.whom(holder))
     text = _("Quest {number} costs {cost} and scores {points}; {gifts}. {state}")
-    return text.format(number=number, cost=money(number), points=points(number), gifts=gifts(quest), state=state)
+    text = text.format(number=number, cost=money(number), points=points(number), gifts=gifts(quest), state=state)
+    return with_printed_text(text, words.pack, number, "quests")
 
 
 def _quest(context: DrawingContext, at: Region, facts: QuestView) -> None:

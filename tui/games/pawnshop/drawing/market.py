@@ -12,8 +12,9 @@ from nightmarket.tui.games.pawnshop.choices import CUSTOMER_KEYS, GOODS_KEYS
 from nightmarket.tui.games.pawnshop.drawing import item_pictures
 from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
 from nightmarket.tui.games.pawnshop.drawing.layout import PawnshopLayout
+from nightmarket.tui.games.printed_text import printed_text, with_printed_text
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import money
+from nightmarket.tui.i18n.prose import money, sentences
 from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, first_that_fits, wrap
 
 _LEAST_WIDTH = 14  # of a card: its edges, a price and a name of nine cells
@@ -52,7 +53,7 @@ def _places(row: Region) -> list[Region]:
     return [*slots[::-1], Region(left, row.y, deck - gap, row.height)]
 
 
-def _deck(context: DrawingContext, at: Region, title: str, under: int, top: str) -> Region:
+def _deck(context: DrawingContext, at: Region, title: str, under: int, top: str, printed: str) -> Region:
     canvas = context.canvas
     if at.width >= _LEAST_WIDTH:
         inside = canvas.box(at, "back-ink on back", title=title, title_pen="bold paper on back")
@@ -65,6 +66,7 @@ def _deck(context: DrawingContext, at: Region, title: str, under: int, top: str)
     foot = foot if at.width >= _LEAST_WIDTH else foot.strip()
     canvas.text(inside.right - cell_len(foot), at.bottom - 1, foot, "gold")
     hint = _("Next from the deck: {top}. Cards under it: {under}.").format(top=top, under=under)
+    hint = sentences(hint, printed)
     canvas.spot(at, hint=hint if top else _("The deck is empty. The discards will be shuffled to refill it."))
     return inside
 
@@ -72,7 +74,8 @@ def _deck(context: DrawingContext, at: Region, title: str, under: int, top: str)
 def _customer_deck(context: DrawingContext, at: Region) -> None:
     words, top = context.words, context.view["customers_top"]
     wants = [words.name(item) for item in top["wants"]] if top else []
-    inside = _deck(context, at, _("Customers"), context.view["decks"]["customers"], pair(wants))
+    printed = printed_text(words.pack, top["id"], "customer_texts") if top else ""
+    inside = _deck(context, at, _("Customers"), context.view["decks"]["customers"], pair(wants), printed)
     if top:
         canvas, colour = context.canvas, top["colour"]
         badge = f"night on {words.inks[colour]}"
@@ -93,7 +96,8 @@ def _clue(words: CardText, colour: str, width: int) -> str:
 
 def _goods_deck(context: DrawingContext, at: Region) -> None:
     top = context.view["goods_top"]
-    inside = _deck(context, at, _("Goods"), context.view["decks"]["goods"], context.words.describe(top) if top else "")
+    name, printed = (context.words.describe(top), context.words.with_printed_text("", top)) if top else ("", "")
+    inside = _deck(context, at, _("Goods"), context.view["decks"]["goods"], name, printed)
     if top:
         _face(context, inside, top, "paper")
 
@@ -197,6 +201,7 @@ def _customer(context: DrawingContext, at: Region, slot: int) -> None:
     marks = _marks(context, customer)
     if any(mark == SPIRIT for mark, _pen in marks):
         hint += " " + _("✦ marks an item that a wild card could replace.")
+    hint = with_printed_text(hint, words.pack, customer["id"], "customer_texts")
     is_open, ink = context.offer(at, key, hint), words.inks[colour]
     inside = canvas.box(at, f"{ink} on felt", HEAVY if context.is_focus(key) else ROUND)
     route = context.choices.draft.routes.get(slot) if context.choices and is_open else None
