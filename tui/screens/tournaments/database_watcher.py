@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from math import ceil, inf
 from pathlib import Path
 from time import monotonic
 from typing import Generic, NamedTuple, TypeVar
@@ -16,9 +17,10 @@ from nightmarket.games.messages import Message
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round
 from nightmarket.tournaments.formats.schedule import entrant_key
+from nightmarket.tournaments.formats.sizes import planned_games
 from nightmarket.tournaments.stats.standings import Standings, read_standings
 from nightmarket.tournaments.storage.rounds import bracket_if_sound
-from nightmarket.tournaments.storage.store import open_to_read
+from nightmarket.tournaments.storage.store import RunState, open_to_read
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.tournaments.process import is_running, sidecar_file
 
@@ -31,6 +33,7 @@ class RunSummary(NamedTuple):
     planned: int | None
     complete: bool
     share: float
+    seconds_left: float | None = None  # known only for a run with `hours`
 
     def counted(self) -> str:
         text = _("{games:,} games") if self.complete or self.planned is None else _("{games:,} of {planned:,} games")
@@ -48,11 +51,21 @@ class RunDetails(NamedTuple):
 def read_summary(database: Path) -> RunSummary:
     with open_to_read(database) as store:
         tournament, (games, planned, complete) = store.tournament(), store.progress()
-        if planned is None and tournament.hours:
-            share = min(1, store.run_state().seconds / 3600 / tournament.hours)
-        else:
-            share = games / planned if planned else complete
-        return RunSummary(tournament, games, planned, complete, share)
+        if tournament.hours and not complete:
+            state = store.run_state()
+            left = seconds_left_by_clock(tournament, games, state)
+            return RunSummary(tournament, games, planned, complete, state.seconds / (state.seconds + left), left)
+        return RunSummary(tournament, games, planned, complete, games / planned if planned else complete)
+
+
+def seconds_left_by_clock(tournament: Tournament, games: int, state: RunState) -> float:
+    """What remains of the `hours`, and then of the round under way, which is always finished."""
+    allowed = (tournament.hours or 0) * 3600
+    if not games or not state.seconds:
+        return allowed
+    each = state.seconds / games
+    at_time_up = max(games, state.reached, ceil(allowed / each))
+    return ((planned_games(tournament, at_time_up, inf, state.withdrawn) or games) - games) * each
 
 
 def read_details(database: Path) -> RunDetails:
@@ -100,12 +113,15 @@ class DatabaseWatcher(Generic[Reading]):
 
 
 class TimeLeftEstimate:
-    """The time left, from the pace of the last minutes."""
+    """The time left: by the run's own clock if it has `hours`, and otherwise from the pace of the last minutes."""
 
     def __init__(self) -> None:
         self._samples: deque[tuple[float, float]] = deque(maxlen=240)
 
-    def seconds_left(self, share: float, running: bool) -> float | None:
+    def seconds_left(self, summary: RunSummary, running: bool) -> float | None:
+        if summary.seconds_left is not None:
+            return summary.seconds_left if running else None
+        share = summary.share
         if not running:
             self._samples.clear()
         elif share and (not self._samples or share != self._samples[-1][1]):

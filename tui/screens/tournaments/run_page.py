@@ -176,7 +176,7 @@ class RunPage(BaseScreen):
             summary = details.summary
             canvas.text(1, top, describe_tournament(summary.tournament), "plain", width - 2)
             count = summary.counted()
-            if (left := self._forecast.seconds_left(summary.share, self._watch.running)) and not summary.complete:
+            if (left := self._forecast.seconds_left(summary, self._watch.running)) and not summary.complete:
                 count += " · " + _("about {time} left").format(time=duration(left))
             done, rest = progress_bar(summary.share, max(0, width - 3 - max(44, cell_len(count))))
             after = canvas.text(canvas.text(1, top + 1, done, ink), top + 1, rest, "outline")
