@@ -159,9 +159,10 @@ class HostSession:
             return  # a live seat cannot wait, so this game's result gets one line
         self._app.go_home(insist=False)
         if self.lobby is not None:
-            self.lobby.forget_invitation()
             client.watch_lobby(False)
-            self._app.end_first_visit()
+            if start.get("seat") is not None:  # whoever only watches is still new, and still invited
+                self.lobby.forget_invitation()
+                self._app.end_first_visit()
         self._table, self._table_id = self.make_table(start, client.send, self._app.pace), table
         self._table.hint_provider = self._app.flow.hint_provider_for(start)
         self._table.apply_preferences(self._app.preferences)

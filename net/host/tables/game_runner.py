@@ -172,7 +172,9 @@ class GameRunner:
                 result["record"] = record
                 self._table.outbox.tell(seat.player, result)
         if self._spectators:
-            self._table.outbox.tell_all(self._spectators, self._public_feed.result(record["places"]))
+            result = self._public_feed.result(record["places"])
+            result["record"] = record
+            self._table.outbox.tell_all(self._spectators, result)
 
     def stop(self) -> None:
         self.match.log.listener = None

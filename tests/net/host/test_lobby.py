@@ -49,7 +49,8 @@ async def test_a_spectator_gets_only_what_is_public_and_cannot_move(venue):
     assert (await watcher.expect("start"))["seat"] is None
     assert (await watcher.refused("move", table=table, ask=ask["ask"], move=ask["legal"][0]))["code"] == "not_seated"
     record = (await ann.play_out(ask))["record"]
-    assert "record" not in await watcher.expect("result")
+    assert (await watcher.expect("result"))["record"] == record
+    assert [frame["type"] for frame in watcher.seen if "record" in frame] == ["result"]
     public = {}
     match = replay(record, lambda match: public.update({len(match.log.events): match.state.view(SPECTATOR)}))
     updates = [frame for frame in watcher.seen if frame["type"] == "update"]

@@ -62,3 +62,13 @@ async def test_a_newcomer_still_plays_with_one_key_and_finds_the_game_in_the_his
         await see(pilot, table.opening["names"][table.opening["seat"] - 1][:6])
         viewer.dismiss()
         await until(lambda: isinstance(pilot.app.screen, HostGamesDialog))
+
+
+async def test_watching_a_game_does_not_use_up_the_offer(tmp_path, venue, idle_table):
+    await (await venue.player("bo")).create(bots=["random", "random"])
+    async with in_lobby(venue, tmp_path, is_new=True) as pilot:
+        await pilot.press("w")
+        (await arrive(pilot, IdleTable)).dismiss("leave")
+        await arrive(pilot, LobbyScreen)
+        assert find(pilot.app, "New here?")
+    assert not read_settings(tmp_path).welcomed

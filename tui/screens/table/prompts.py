@@ -89,7 +89,7 @@ class TablePrompts:
             return _("Only bots are here, so there is nobody to talk to.")
         if self.results is not None:
             if key == REVIEW_KEY:
-                return _("Only those who played get the game's record to review.")
+                return _("This host sent no record of the game.")
             return _("The game is over.") if key in (HINT_KEY, "space") or self.board.why_not(key, False) else ""
         if key == HINT_KEY:
             if not has_hints:
@@ -111,7 +111,8 @@ class TablePrompts:
             actions.insert(0, Action(REVIEW_KEY, _("Review"), change=partial(self._review, record)))
             detail = _("Press r to review the game as you saw it, and find your costliest decisions.")
         if self.presence.seat is None:
-            return Prompt(title, "", actions, leave.key)
+            detail = detail and _("Press r to replay the game, and see what everyone held.")
+            return Prompt(title, detail, actions, leave.key)
         label = _("Join the rematch") if self.presence.inviter else _("Play again")
         again = Action("a", label, change=partial(self._exit, "again"))
         return Prompt(title, self.invitation() or detail, [again, *actions], again.key)

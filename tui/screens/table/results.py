@@ -25,7 +25,7 @@ class Results:
         self._places: list[int] = result["places"]
         try:
             figures = replay(result.get("record")).figures()
-        except BadInput:  # A spectator gets no record.
+        except BadInput:  # An older host gives a spectator no record.
             figures = None
         self._columns = board.result_columns(figures)
         self._notes = board.result_notes(figures or [])
