@@ -12,7 +12,7 @@ from nightmarket.games.pawnshop.pack import Card, PawnshopPack, Quest
 from nightmarket.games.pawnshop.view import PawnshopView, SeatView
 from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.i18n.language import _, named, ngettext, spoken
-from nightmarket.tui.i18n.prose import clauses, listed, money
+from nightmarket.tui.i18n.prose import clauses, listed, money, sentences
 from nightmarket.tui.widgets.canvas import first_that_fits
 
 SPIRIT = "✦"
@@ -29,7 +29,8 @@ def clues(count: int) -> str:
 
 
 def pair(names: list[str]) -> str:
-    return _(" and ").join(names)
+    """One name or two."""
+    return _("{first} and {second}").format(first=names[0], second=names[1]) if len(names) == 2 else "".join(names)
 
 
 def effect(card: Card, brief: bool = False) -> str:
@@ -50,17 +51,27 @@ def gifts(quest: Quest, brief: bool = False) -> str:
         "discount": (_("each turn's first purchase costs {amount} less"), _("{amount} off each turn's first buy")),
         "tip": (_("customers pay {amount} more"), _("sales pay {amount} more")),
     }
-    single = quest.per == 1
-    counted = {
-        "quests": (_("other quest"),) * 2 if single else (_("{per} other quests"), _("{per} quests")),
-        "full_colours": (_("colour filled"),) * 2 if single else (_("{per} colours filled"),) * 2,
-        "items": (_("item held") if single else _("{per} items held"),) * 2,
-        "coins": (_("${per} held"),) * 2,
+    per = quest.per
+    bonuses = {
+        "quests": (
+            ngettext("+1 point per other quest, up to {most}", "+1 point per {per} other quests, up to {most}", per),
+            ngettext("+1pt per other quest", "+1pt per {per} quests", per),
+        ),
+        "full_colours": (
+            ngettext(
+                "+1 point per colour filled, up to {most}", "+1 point per {per} colours filled, up to {most}", per
+            ),
+            ngettext("+1pt per colour filled", "+1pt per {per} colours filled", per),
+        ),
+        "items": (
+            ngettext("+1 point per item held, up to {most}", "+1 point per {per} items held, up to {most}", per),
+            ngettext("+1pt per item held", "+1pt per {per} items held", per),
+        ),
+        "coins": (_("+1 point per ${per} held, up to {most}"), _("+1pt per ${per} held")),
     }
     parts = [abilities[quest.ability][brief].format(amount=money(quest.amount))] if quest.ability else []
     if quest.bonus:
-        text = _("+1pt per {what}") if brief else _("+1 point per {what}, up to {most}")
-        parts.append(text.format(what=counted[quest.bonus][brief].format(per=quest.per), most=quest.most))
+        parts.append(bonuses[quest.bonus][brief].format(per=per, most=quest.most))
     return (listed if brief else clauses)(parts) or _("points only")
 
 
@@ -154,7 +165,7 @@ class CardText:
 
     def listing(self, cards: Iterable[str]) -> str:
         names = [self.name(card) + (f" ×{count}" if count > 1 else "") for card, count in Counter(cards).items()]
-        return listed(names) or _("nothing")
+        return listed(names)
 
     def shape(self, colour: str, filled: bool = True) -> str:
         return (_FILLED if filled else _HOLLOW)[self.pack.colours.index(colour)]
@@ -176,5 +187,6 @@ class CardText:
         return (_("quest {number}, {name}") if name else _("quest {number}")).format(number=number, name=name)
 
     def holdings(self, seat: SeatView) -> str:
-        text = _("{goods}. Score: {markers} for clues, {quests} for quests, {bonuses} in bonuses.")
-        return text.format(goods=self.listing(seat["held"]), **seat["score_parts"])
+        goods = _("Goods: {goods}.").format(goods=self.listing(seat["held"])) if seat["held"] else _("No goods.")
+        score = _("Score: {markers} for clues, {quests} for quests, {bonuses} in bonuses.")
+        return sentences(goods, score.format(**seat["score_parts"]))

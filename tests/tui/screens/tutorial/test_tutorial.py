@@ -177,7 +177,7 @@ async def test_it_can_be_reread_looked_around_and_left():
         assert "Step 2 of" in pupil.text
         await pupil.pilot.press("tab")
         assert "Step 2 of" not in pupil.text
-        assert "You: $5. Goods: nothing." in pupil.text
+        assert "You: $5. No goods." in pupil.text
         await pupil.pilot.press("escape", "q", "escape")
         assert "Step 2 of" in pupil.text
         await pupil.pilot.press("q", "y")

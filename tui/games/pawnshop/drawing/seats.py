@@ -15,7 +15,7 @@ from nightmarket.tui.games.pawnshop.drawing.clues import draw_small_board
 from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
 from nightmarket.tui.games.table_parts import mark_pen
 from nightmarket.tui.i18n.language import _, ngettext
-from nightmarket.tui.i18n.prose import money
+from nightmarket.tui.i18n.prose import money, sentences
 from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import clip, first_that_fits
 
@@ -61,9 +61,7 @@ def _seat(context: DrawingContext, at: Region, seat: int) -> None:
     chips = _goods(words, facts, goods)
     for (x, y), (text, pen) in zip(_flow(goods, chips, _SEAT_GAP), chips, strict=False):
         canvas.text(x, y, text, pen)
-    hint = _("{name}: {coins}. Goods: {holdings}").format(
-        name=context.board.who(seat), coins=coins, holdings=words.holdings(facts)
-    )
+    hint = sentences(_("{name}: {coins}.").format(name=context.board.who(seat), coins=coins), words.holdings(facts))
     if facts["circles"]:
         hint += " " + _("Covered: {circles}.").format(circles=" ".join(facts["circles"]))
     if facts["function_count"]:
