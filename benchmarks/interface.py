@@ -104,7 +104,7 @@ def compare_keys(keys: int, idle_seconds: float) -> None:
         ("one-line app", BARE, b"pressed", RIGHT),
         ("menu", NIGHTMARKET, b"Quit", DOWN),
         ("Merchants", [*NIGHTMARKET, "play", "merchants", "--players", "6"], b"Enter", RIGHT),
-        ("Pawnshop", [*NIGHTMARKET, "play", "pawnshop", "--players", "5"], b"Enter", RIGHT),
+        ("Pawnshop", [*NIGHTMARKET, "play", "pawnshop", "--players", "5"], b"Your turn", RIGHT),
         ("replay", [*NIGHTMARKET, "replay", str(RECORD)], b"Seen by", RIGHT),
     ]
     for size in SIZES:

@@ -119,7 +119,7 @@ def play_until(is_done, *terminals):
             assert terminal.process.poll() is None, terminal.text
             may_press = terminal.read(0) or time.monotonic() > next_press[terminal]
             if may_press and (key := next_key(terminal.text)):
-                terminal.type({"enter": "\r", "space": " "}[key])
+                terminal.type({"enter": "\r", "space": " ", "right": "\x1b[C"}.get(key, key))
                 next_press[terminal] = time.monotonic() + 3
         select.select([terminal.pty for terminal in terminals], [], [], 0.1)
 

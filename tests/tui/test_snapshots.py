@@ -18,6 +18,7 @@ from nightmarket.tui.screens.tutorial.screen import TutorialScreen
 from tests.net.clients import until
 from tests.tui.driving import arrive, in_lobby, see
 from tests.tui.screens.replay.test_replay import load
+from tests.tui.table_keys import usual_key
 from tests.tui.table_rig import Dealer, table_frame
 
 SIZES = [(80, 24), (140, 45)]
@@ -91,7 +92,7 @@ async def test_table(tmp_path, looks_as_before, game, players):
         await pilot.app.push_screen(table)
         await pilot.pause()
         while len(dealer.sent) < 12:
-            table.press("enter")
+            table.press(usual_key(table))
             await pilot.pause(0)
         await until(lambda: table.pacer.is_asking)
         view = dealer.match.state.view(0)

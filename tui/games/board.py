@@ -59,7 +59,7 @@ class Prompt:
     actions: Sequence[Action] = ()
     default: str = ""
     lesson: str = ""
-    is_suggestion: bool = False  # whether `detail` recommends the default
+    suggested: str = ""  # the key that `detail` recommends, which the first arrow highlights
 
     def action(self, key: str) -> Action | None:
         return next((action for action in self.actions if action.key == key), None)

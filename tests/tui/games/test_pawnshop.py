@@ -11,7 +11,7 @@ from nightmarket.tui.games.board import Scene
 from nightmarket.tui.games.pawnshop.board import PawnshopBoard
 from nightmarket.tui.i18n.language import speak
 from nightmarket.tui.widgets.canvas import Canvas
-from tests.tui.table_keys import is_game_over, next_key
+from tests.tui.table_keys import is_game_over, next_key, usual_key
 from tests.tui.table_rig import Dealer, seated
 
 HARBOUR = load_pack(Path(__file__).parents[2] / "packs/harbour.toml").content
@@ -88,7 +88,7 @@ def test_a_tall_card_has_a_picture_in_any_language_and_in_ascii(language, name, 
     assert ("█" in goods) != is_ascii
 
 
-async def test_enter_alone_wins_a_whole_game_against_random_seats():
+async def test_the_suggestions_alone_win_a_whole_game_against_random_seats():
     dealer = pawnshop(5, ["advanced"])
     async with seated(dealer) as table:
         for _ in range(200):
@@ -107,9 +107,36 @@ async def test_a_whole_game_by_mouse_with_an_owners_pack():
         for _ in range(200):
             if is_game_over(table.text):
                 break
-            await table.tap_on(table.screen.prompt().default)
+            await table.tap_on(usual_key(table.screen))
         assert dealer.match.state.is_over()
         assert {"buy", "serve", "clue", "end"} <= {move.split()[0] for move in dealer.sent}
+
+
+@pytest.mark.parametrize("keys", ["", "5", "g", "g1", "v"])
+async def test_enter_does_nothing_until_a_choice_is_highlighted(keys):
+    dealer = pawnshop(prepare=stocked())
+    async with seated(dealer) as table:
+        await table.press(*keys)
+        drafted = table.screen.board.drafted()
+        await table.press("enter", "enter", "enter")
+        assert (table.screen.board.drafted(), dealer.sent) == (drafted, [])
+        assert ("Press Esc" if keys == "v" else "Enter takes only what you highlight") in table.text
+
+
+async def test_the_first_arrow_highlights_the_suggestion_and_a_second_enter_adds_nothing():
+    async with seated(pawnshop(prepare=stocked())) as table:
+        assert "Try g: Buy Desk Lamp and Telephone ($1)" in table.text
+        await table.press("right", "enter", "enter")
+        assert table.screen.board.drafted() == ["buy 1", "buy 2", "serve 1"]
+
+
+async def test_a_played_cards_key_does_not_pass_to_another_card():
+    dealer = pawnshop(variants=["advanced"], prepare=stocked(held=["windfall", "new-arrivals", "coupon"]))
+    async with seated(dealer) as table:
+        await table.press("z", "z", "5", "b", "y", "z", "b")
+        assert dealer.sent == ["play windfall", "buy 1", "play new-arrivals"]
+        assert table.screen.board.choices.held_keys() == {"coupon": "x"}
+        assert not table.screen.board.choices.card
 
 
 async def test_steps_are_taken_back_and_nothing_is_sent_before_the_end():
@@ -156,6 +183,8 @@ async def test_the_clue_that_deals_function_cards_commits():
         assert "deals everyone a function card" in table.text
         assert table.screen.board.choices.draft.view["functions"] == []
         await table.press("enter")
+        assert dealer.sent == []
+        await table.press("y")
         assert dealer.sent == ["buy 1", "buy 2", "serve 1", "clue a1"]
         assert "claim it!" in table.text
         await table.press("c", "e")
@@ -167,9 +196,9 @@ async def test_cards_ask_for_their_targets():
     async with seated(dealer) as table:
         await table.press("b")
         assert "and there is none" in table.text
-        await table.press("z", "1", "g", "z")
+        await table.press("z", "1", "g", "x")
         assert "Hunch: choose a circle of another colour." in table.text
-        await table.press("1", "z", "2", "e")
+        await table.press("1", "b", "2", "e")
         assert dealer.sent == [
             *["play coupon 5", "buy 1", "buy 2", "serve 1"],
             *["clue b1 with hunch", "play lost-and-found phone", "end"],
@@ -201,7 +230,7 @@ async def test_a_rivals_board_can_be_looked_at_mid_draft():
         await table.press("v", "v")
         assert "… holds no goods" in table.text
         assert "1 (△)" in table.text
-        await table.press("enter")
+        await table.press("escape")
         assert table.text == own
 
 

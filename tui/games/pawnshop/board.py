@@ -42,7 +42,8 @@ class PawnshopBoard(Board):
         self.words = CardText(cast(PawnshopPack, self.setup.pack))
         self.view: PawnshopView | None = None
         self.choices: PawnshopChoices | None = None
-        self._adviser = Steady()  # chooses what Enter does
+        self._keyed: dict[str, str] = {}  # the cards that have had a key in this turn
+        self._adviser = Steady()  # chooses the step to suggest
         self._adviser.rng = Random(0)
         self._adviser.start(start)
 
@@ -54,10 +55,12 @@ class PawnshopBoard(Board):
 
     def open(self, legal: list[str]) -> None:
         assert self.view is not None
-        self.choices = PawnshopChoices(self.words, TurnDraft(self.setup, self.view), self._adviser.decide)
+        keyed = self._keyed if self.view["steps"] else {}
+        self.choices = PawnshopChoices(self.words, TurnDraft(self.setup, self.view), self._adviser.decide, keyed)
 
     def close(self, answered: bool) -> None:
         self.teaches &= not answered
+        self._keyed = self.choices.keyed if self.choices else {}
         self.choices = None
 
     def is_forced(self) -> bool:
@@ -71,7 +74,8 @@ class PawnshopBoard(Board):
     def why_not(self, key: str, is_asked: bool) -> str:
         choices = self.choices if is_asked else None
         view = choices.draft.view if choices else self.view
-        if view is None or not (is_move_key(key) or key in card_keys(self.words, view).values()):
+        keyed = choices.keyed if choices else {}
+        if view is None or not (is_move_key(key) or key in card_keys(self.words, view, keyed).values()):
             return ""
         return why_not(key, choices) if choices else self.why_not_asked()
 

@@ -24,10 +24,6 @@ def points(count: int) -> str:
     return ngettext("{count} point", "{count} points", count).format(count=count)
 
 
-def clues(count: int) -> str:
-    return ngettext("{count} clue", "{count} clues", count).format(count=count)
-
-
 def pair(names: list[str]) -> str:
     """One name or two."""
     return _("{first} and {second}").format(first=names[0], second=names[1]) if len(names) == 2 else "".join(names)
@@ -137,6 +133,9 @@ class CardText:
         """An item's name that is wider than `width` gives way to its second word, if no other card shares that."""
         names = self._names
         return names.full[card] if width is None else first_that_fits(width, names.full[card], names.short[card])
+
+    def is_wild(self, card: str) -> bool:
+        return self.pack.card_names.index(card) in self.pack.wilds
 
     def describe(self, card: str) -> str:
         if not self.cards[card].effect:

@@ -1,18 +1,24 @@
-"""The player's choices in a trading turn: their keys, what each would do, and why one is closed."""
+"""The player's choices in a trading turn: their keys, what each would do, and why one is closed.
+
+No prompt has a default, so Enter takes only what the player has highlighted. A suggestion names its own key.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from nightmarket.games.pawnshop.position import INCOME
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Action, Prompt
-from nightmarket.tui.games.pawnshop.card_text import CardText, clues, effect, gifts, pair, points
-from nightmarket.tui.games.pawnshop.draft import TurnDraft
-from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import clauses, money
+from nightmarket.tui.games.pawnshop.card_text import CardText, effect, gifts, pair, points
+from nightmarket.tui.games.pawnshop.draft import Route, TurnDraft
+from nightmarket.tui.games.pawnshop.price_notes import discount_note, extra_note, usual_cost
+from nightmarket.tui.i18n.language import _, ngettext
+from nightmarket.tui.i18n.prose import clauses, money, sentences
 
 # By slot. The first slot is the rightmost, so the keys run left to right on the screen.
 GOODS_KEYS, CUSTOMER_KEYS = "54321", "gfdsa"
@@ -20,16 +26,25 @@ _CARD_KEYS = "zxbnmjkluopw67890,.;=-"
 _PICK_KEYS = "123456789"
 
 
-def card_keys(words: CardText, view: PawnshopView) -> dict[str, str]:
-    """The key of each kind of spirit and function card that the player holds."""
+def card_keys(words: CardText, view: PawnshopView, earlier: Iterable[str] = ()) -> dict[str, str]:
+    """The key of each kind of spirit and function card that the player holds, after those that had one `earlier`."""
     held = view["functions"] + ([] if view["seat"] is None else view["seats"][view["seat"]]["held"])
-    return dict(zip(dict.fromkeys(card for card in held if words.cards[card].effect), _CARD_KEYS, strict=False))
+    kinds = dict.fromkeys([*earlier, *(card for card in held if words.cards[card].effect)])
+    return dict(zip(kinds, _CARD_KEYS, strict=False))
 
 
 class PawnshopChoices:
-    def __init__(self, words: CardText, draft: TurnDraft, advise: Callable[[PawnshopView, list[str]], str]) -> None:
+    def __init__(
+        self,
+        words: CardText,
+        draft: TurnDraft,
+        advise: Callable[[PawnshopView, list[str]], str],
+        keyed: Iterable[str] = (),
+    ) -> None:
+        """`keyed` are the cards that have had a key in this turn. None passes to another card before the turn ends."""
         self.words = words
         self.draft = draft
+        self.keyed = card_keys(words, draft.view, keyed)
         self.card = ""  # the card whose target is being chosen
         self.board_seat = draft.seat  # whose clue board is on show
         self._advise = advise
@@ -48,6 +63,10 @@ class PawnshopChoices:
     @property
     def is_confirming(self) -> bool:
         return bool(self._unconfirmed)
+
+    def held_keys(self) -> dict[str, str]:
+        held = card_keys(self.words, self.draft.view)
+        return {card: key for card, key in self.keyed.items() if card in held}
 
     def circles(self) -> dict[str, str]:
         """The key of each circle on offer. Past the ninth, a circle is reached by the arrows or the mouse."""
@@ -72,6 +91,7 @@ class PawnshopChoices:
 
     def _afresh(self) -> None:
         self._choose("")
+        self.keyed = card_keys(self.words, self.draft.view, self.keyed)
         self._advice = self._advise(self.draft.view, self.draft.legal)
 
     def _choose(self, card: str) -> None:
@@ -87,45 +107,70 @@ class PawnshopChoices:
         if self.draft.moves:
             return [Action("backspace", _("Take back"), _("Undo your last step."), change=self._take_back)]
         sent = self.draft.view["steps"]
-        why = _("A card was drawn, so your earlier steps stand.") if sent else _("There is no step to take back.")
+        why = (
+            _("The table has seen them, so your earlier steps stand.") if sent else _("There is no step to take back.")
+        )
         return [Action("backspace", hint=why)]
 
     def _warning(self) -> Prompt:
         is_clue = self._unconfirmed[0].startswith("clue")
-        cause = _("This clue deals everyone a function card.") if is_clue else _("Refilling uncovers new cards.")
+        title = (
+            _("This clue deals everyone a function card. It cannot be taken back.")
+            if is_clue
+            else _("This step uncovers new cards. It cannot be taken back.")
+        )
         detail = _("Your steps so far become final too. Your turn then goes on.")
         go = Action("y", _("Go ahead"), moves=[*self.draft.moves, *self._unconfirmed])
-        return Prompt(_("{cause} It cannot be taken back.").format(cause=cause), detail, [go, *self._back()], go.key)
+        return Prompt(title, detail, [go, *self._back()])
 
     def _trade(self) -> Prompt:
         draft, view = self.draft, self.draft.view
-        income = money(draft.state.shops[draft.seat].income)
         if "coins" in draft.legal:
-            title = _("Your turn: buy goods and sell pairs to customers, or just take {income}.").format(income=income)
-            hint = _("Take {income} instead of trading. That ends your turn.").format(income=income)
-            finish = Action("t", _("Take {income}").format(income=income), hint, ["coins"])
+            finish = self._take_coins()
             closed = Action("e", hint=_("Trade first, or take coins: a turn cannot be skipped."))
         else:
-            title = _("You have {coins}. Trade on, or end your turn.")
-            title = title.format(coins=money(view["seats"][draft.seat]["coins"]))
-            title += _(" Nothing is final until then.") if draft.moves else ""
             finish = Action("e", _("End turn"), _("End your turn, and make its steps final."), [*draft.moves, "end"])
             closed = Action("t", hint=_("Taking coins is a whole turn, and you have traded in this one."))
         slots = range(len(GOODS_KEYS))[::-1]
-        cards = [self._play(card, key) for card, key in card_keys(self.words, view).items()]
-        actions = [*map(self._serve, slots), *map(self._buy, slots), *cards, finish, closed]
+        cards = [self._play(card, key) for card, key in self.held_keys().items()]
+        actions = [*map(self._serve, slots), *map(self._buy, slots), *cards, finish, closed, *self._claims()]
         if view["steps"] == MOST_STEPS:
-            title, actions = _("That is all the steps that one turn may have."), [finish]
-        actions += [*self._claims(), *self._back(), self._next_board(_("Rivals"))]
-        prompt = self._suggesting(title, actions, self._advised_key(finish.key))
-        if prompt.default == "t" and not draft.routes:
-            detail = _("Each sale scores a point, but you cannot get both items for any customer yet.")
-            return replace(prompt, detail=detail)
+            actions = [finish]
+        actions += [*self._back(), self._next_board(_("Rivals"))]
+        prompt = self._suggesting(self._trade_title(), actions, self._advised_key(finish.key))
+        if prompt.suggested == "t" and not draft.routes and draft.state.shops[draft.seat].income == INCOME:
+            return replace(prompt, detail=_("Try t: You cannot get both items for any customer, so take coins."))
         return prompt
 
-    def _suggesting(self, title: str, actions: list[Action], default: str) -> Prompt:
-        hint = next(action.hint for action in actions if action.key == default)
-        return Prompt(title, _("Suggested: {hint}").format(hint=hint), actions, default, is_suggestion=True)
+    def _take_coins(self) -> Action:
+        income = self.draft.state.shops[self.draft.seat].income
+        hint = _("Take {income} and end your turn.").format(income=money(income))
+        hint = sentences(hint, extra_note(self.words, self.draft.view, "income", income - INCOME))
+        return Action("t", _("Take {income}").format(income=money(income)), hint, ["coins"])
+
+    def _trade_title(self) -> str:
+        draft, view = self.draft, self.draft.view
+        if view["steps"] == MOST_STEPS:
+            return _("That is all the steps that one turn may have.")
+        if view["last_round"] and any(move.startswith("claim") for move in draft.legal):
+            text = _("Your last turn, with {coins}. A quest that you leave unclaimed scores nothing.")
+        elif "coins" in draft.legal and view["last_round"]:
+            text = _("Your last turn: buy goods and sell pairs to customers, or just take {income}.")
+        elif "coins" in draft.legal:
+            text = _("Your turn: buy goods and sell pairs to customers, or just take {income}.")
+        elif view["last_round"]:
+            text = _("You have {coins}. Trade on, or end your last turn of the game.")
+        elif draft.moves:
+            text = _("You have {coins}. Trade on, or end your turn. Nothing is final until then.")
+        else:
+            text = _("You have {coins}. Trade on, or end your turn.")
+        shop = draft.state.shops[draft.seat]
+        return text.format(coins=money(shop.coins), income=money(shop.income))
+
+    def _suggesting(self, title: str, actions: list[Action], key: str) -> Prompt:
+        hint = next(action.hint for action in actions if action.key == key)
+        detail = _("Try {key}: {hint}").format(key=key, hint=hint) if len(key) == 1 else hint
+        return Prompt(title, detail, actions, suggested=key)
 
     def _advised_key(self, finish: str) -> str:
         verb, *rest = self._advice.split()
@@ -138,7 +183,7 @@ class PawnshopChoices:
         if verb == "serve":
             return CUSTOMER_KEYS[int(rest[0]) - 1]
         if verb == "play":
-            return card_keys(self.words, view)[rest[0]]
+            return self.keyed[rest[0]]
         return "c" if verb == "claim" else finish
 
     def _buy(self, slot: int) -> Action:
@@ -148,42 +193,46 @@ class PawnshopChoices:
             return Action(key, hint=_("Sold. The row is refilled before the next turn."))
         name = self.words.describe(card)
         if move in self.draft.legal:
-            return self._step(key, _("Buy {name} for {cost}.").format(name=name, cost=cost), move)
+            note = discount_note(self.words, view, usual_cost(view, slot) - view["costs"][slot])
+            return self._step(key, sentences(_("Buy {name} for {cost}.").format(name=name, cost=cost), note), move)
         coins = money(view["seats"][self.draft.seat]["coins"])
         return Action(
             key, hint=_("You have {coins}, but {name} costs {cost}.").format(coins=coins, name=name, cost=cost)
         )
 
     def _serve(self, slot: int) -> Action:
-        view, words, key = self.draft.view, self.words, CUSTOMER_KEYS[slot]
+        view, key = self.draft.view, CUSTOMER_KEYS[slot]
         customer, route = view["customers"][slot], self.draft.routes.get(slot)
         if customer is None:
             return Action(key, hint=_("Served. The row is refilled before the next turn."))
         if route is None:
-            lacking = list(customer["wants"])
-            for card in view["seats"][self.draft.seat]["held"]:
-                if card in lacking:
-                    lacking.remove(card)
-            unsold = [item for item in lacking if view["goods"].count(item) < lacking.count(item)]
-            if unsold:
-                return Action(key, hint=_("You lack {items}: too few are on sale.").format(items=words.listing(unsold)))
-            text = _("You have {coins}, which is too little to buy {items}.")
-            coins = money(view["seats"][self.draft.seat]["coins"])
-            return Action(key, hint=text.format(coins=coins, items=words.listing(lacking)))
+            return Action(key, hint=self._why_no_sale(customer["wants"]))
+        return self._step(key, self._sale_hint(route, view["payments"][slot], customer["colour"]), *route.moves)
+
+    def _why_no_sale(self, wants: list[str]) -> str:
+        view, words, state = self.draft.view, self.words, self.draft.state
+        shop = state.shops[self.draft.seat]
+        lacking = Counter(wants) - Counter(view["seats"][self.draft.seat]["held"])
+        on_sale = [card for card in view["goods"] if card]
+        unsold = lacking - Counter(on_sale)
+        if unsold.total() > state.wilds(shop) + sum(map(words.is_wild, on_sale)):
+            return _("You lack {items}: too few are on sale.").format(items=words.listing(unsold.elements()))
+        text = _("You have {coins}, which is too little to buy what this customer still needs.")
+        return text.format(coins=money(shop.coins))
+
+    def _sale_hint(self, route: Route, pay: int, colour: str) -> str:
+        name = self.words.name
         if route.bought:
-            text, items = (
-                _("Buy {items} ({cost}), sell for {pay} and a {shape} clue."),
-                [view["goods"][at] or "" for at in route.bought],
-            )
+            text = _("Buy {items} ({cost}), sell for {pay} and a {shape} clue.")
+            items = [supply.card for supply in route.supplies if supply.price is not None]
         else:
-            text, items = _("Sell {items} for {pay} and a {shape} clue."), customer["wants"]
+            text, items = _("Sell {items} for {pay} and a {shape} clue."), [supply.card for supply in route.supplies]
         hint = text.format(
-            items=pair([words.name(item) for item in items]),
-            cost=money(route.cost),
-            pay=money(view["payments"][slot]),
-            shape=words.shape(customer["colour"]),
+            items=pair(list(map(name, items))), cost=money(route.cost), pay=money(pay), shape=self.words.shape(colour)
         )
-        return self._step(key, hint, *route.moves)
+        if not route.wilds:
+            return hint
+        return sentences(hint, _("Uses {cards}.").format(cards=self.words.listing(wild.card for wild in route.wilds)))
 
     def _claims(self) -> list[Action]:
         """One for each quest's row, and a button for the best."""
@@ -209,7 +258,7 @@ class PawnshopChoices:
         back = partial(self._show_board, self.draft.seat)
         actions = [Action("escape", _("Back to your turn"), change=back), self._next_board(_("Next"))]
         detail = self.words.holdings(self.draft.view["seats"][self.board_seat])
-        return Prompt(_("You are looking at a rival's clue board and goods."), detail, actions, "escape")
+        return Prompt(_("You are looking at a rival's clue board and goods."), detail, actions)
 
     def _next_board(self, label: str) -> Action:
         following = (self.board_seat + 1) % len(self.draft.view["seats"])
@@ -264,7 +313,7 @@ class PawnshopChoices:
                 title = _("Sold! Your {colour} circles are full, so this clue is a spare.")
                 hint = _("Keep it beside the board. It still scores 1 point.")
                 options["clue spare"] = self._step("1", hint, "clue spare", label=_("Keep as a spare"))
-            for card, key in card_keys(self.words, view).items():
+            for card, key in self.held_keys().items():
                 if any(move.endswith(f" with {card}") for move in legal):
                     hint = _("Spend {name} to use a circle of another colour.").format(name=self.words.name(card))
                     dyes.append(
@@ -281,8 +330,9 @@ class PawnshopChoices:
             line = self.words.line(self.words.quests[quest["number"]])
             if quest["right"] is None and circle in line:
                 left = len(set(line) - covered)
-                text = _("quest {number} then needs {left}") if left else _("completes quest {number}")
-                notes.append(text.format(number=quest["number"], left=clues(left)))
+                text = ngettext("quest {number} then needs {left} clue", "quest {number} then needs {left} clues", left)
+                text = text if left else _("completes quest {number}")
+                notes.append(text.format(number=quest["number"], left=left))
         if not notes:
-            return _("Cover {circle} for 1 point. It helps no quest.").format(circle=circle)
+            return _("Cover {circle} for 1 point. It helps no quest that is still open.").format(circle=circle)
         return _("Cover {circle} ({notes}).").format(circle=circle, notes=clauses(notes))

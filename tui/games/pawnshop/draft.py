@@ -15,12 +15,29 @@ from nightmarket.games.pawnshop.view import PawnshopView, build_view
 
 
 @dataclass(frozen=True)
+class Supply:
+    """Where one of a customer's two items would come from."""
+
+    item: str
+    card: str  # the item itself, or the wild that is spent in its place
+    price: int | None  # None if it is held already
+
+
+@dataclass(frozen=True)
 class Route:
-    """The cheapest way to serve a customer this turn."""
+    """The cheapest way to serve a customer this turn. At an equal price, it spends the fewest wilds."""
 
     moves: tuple[str, ...]
     bought: tuple[int, ...]  # goods slots, from 0
-    cost: int
+    supplies: tuple[Supply, ...]
+
+    @property
+    def cost(self) -> int:
+        return sum(supply.price or 0 for supply in self.supplies)
+
+    @property
+    def wilds(self) -> list[Supply]:
+        return [supply for supply in self.supplies if supply.card != supply.item]
 
 
 class TurnDraft:
@@ -78,10 +95,26 @@ class TurnDraft:
                     break
                 state.apply(self.seat, buy)
             else:
-                cost = self.state.shops[self.seat].coins - state.shops[self.seat].coins
                 legal = state.legal(self.seat)
                 for slot in slots:
-                    serve, best = f"serve {slot + 1}", routes.get(slot)
-                    if serve in legal and (best is None or (best.bought and cost < best.cost)):
-                        routes[slot] = Route((*buys, serve), bought, cost)
+                    if f"serve {slot + 1}" in legal and (route := self._route(state, bought, slot)):
+                        routes[slot] = min(routes.get(slot, route), route, key=lambda way: (way.cost, len(way.wilds)))
         return routes
+
+    def _route(self, stocked: PawnshopState, bought: tuple[int, ...], slot: int) -> Route | None:
+        """From the state after the purchases. None if the sale would leave one of them unused."""
+        moves = (*(f"buy {at + 1}" for at in bought), f"serve {slot + 1}")
+        state, customer = stocked.copy(), self.view["customers"][slot]
+        state.apply(self.seat, moves[-1])
+        assert state.log is not None
+        assert customer is not None
+        events = state.log.events[len(self.events) :]
+        purchases = [event for event in events if event["kind"] == "buy"]
+        spent = next(event["spent"] for event in events if event["kind"] == "serve")
+        supplies = []
+        for item, card in zip(customer["wants"], spent, strict=True):
+            purchase = next((event for event in purchases if event["card"] == card), None)
+            if purchase:
+                purchases.remove(purchase)
+            supplies.append(Supply(item, card, purchase["cost"] if purchase else None))
+        return None if purchases else Route(moves, bought, tuple(supplies))

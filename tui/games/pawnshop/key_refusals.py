@@ -6,7 +6,7 @@ from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.tui.games.pawnshop.choices import CUSTOMER_KEYS, GOODS_KEYS, PawnshopChoices
 from nightmarket.tui.i18n.language import _
 
-_MOVE_KEYS = {*GOODS_KEYS, *CUSTOMER_KEYS, *"cetvxyz", "backspace"}
+_MOVE_KEYS = {*GOODS_KEYS, *CUSTOMER_KEYS, *"cetvxyz", "backspace", "enter"}
 
 
 def is_move_key(key: str) -> bool:
@@ -18,6 +18,8 @@ def why_not(key: str, choices: PawnshopChoices) -> str:
     view = choices.draft.view
     if choices.is_confirming:
         return _("First press y to go ahead, or Esc to go back.")
+    if key == "enter" and choices.board_seat == choices.draft.seat:
+        return _("Enter takes only what you highlight with ←→. Or press the key of your choice.")
     if view["phase"] == "clue":
         if key.isdigit():
             return _("No free circle has that number.")

@@ -42,6 +42,7 @@ def rules_page(words: CardText, variants: tuple[str, ...]) -> list[tuple[str, st
         _("Bksp: take back a step"),
         _("e: end your turn"),
         _("v: look at a rival's clue board and goods"),
+        _("Enter: take what you have highlighted with ← →, and nothing else"),
     ]
     codes = listed(f"{code} = {words.name(item)}" for item, code in words.codes.items())
     sections = [

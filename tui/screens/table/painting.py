@@ -134,8 +134,10 @@ class TablePainter:
         if focused is not None and not focused.label:
             pick = _("←→ choose · Enter picks")
             tips = [f"{_('←→ choose · Enter picks · or press its key, or click')} · {tab}", f"{pick} · {tab}", pick]
+            tips.append(_("Enter picks"))
         elif focused is None and self.pacer.is_asking:
             tips = [_("Press a key, click, or choose with ←→"), _("←→ choose")]
+            tips = [f"{tips[0]} · {tab}", tips[0], f"{tips[1]} · {tab}", tips[1]]
         else:
             tips = [_("Tab explains anything on the table"), tab]
         table_parts.draw_tip(canvas, row, *tips)

@@ -99,7 +99,7 @@ class TablePrompts:
             return _("You can review the game once it is over.")
         if key == "space":
             return _("Space skips the others' moves, and none are being shown now.")
-        if key == "enter":
+        if key == "enter" and not self.pacer.is_asking:
             return self.board.why_not_asked()
         return self.board.why_not(key, self.pacer.is_asking)
 

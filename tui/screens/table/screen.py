@@ -318,7 +318,8 @@ class TableScreen(Screen[ExitChoice]):
         ring = [action for action in prompt.actions if action.available and (action.label or not self.people.is_open)]
         keys, focus = [action.key for action in ring], self._focus(prompt)
         if ring:
-            action = ring[(keys.index(focus) + step) % len(ring) if focus in keys else min(0, step)]
+            first = keys.index(prompt.suggested) if prompt.suggested in keys else min(0, step)
+            action = ring[(keys.index(focus) + step) % len(ring) if focus in keys else first]
             self._chosen, self._hint = action.key, action.hint
 
     def _exit(self, exit_choice: ExitChoice) -> None:

@@ -78,10 +78,10 @@ class TutorialScreen(TableScreen):
         # A choice that has no key of its own keeps the board's cursor, or only the mouse could make it.
         default = self.runner.right_keys()[0] if is_told else prompt.default * (" " in prompt.default)
         detail = prompt.detail
-        if prompt.is_suggestion:  # the table's own advice may not be the script's
+        if prompt.suggested:  # the table's own advice may not be the script's
             suggested = prompt.action(default)
             detail = suggested.hint if suggested else ""
-        return replace(prompt, detail=detail, default=default)
+        return replace(prompt, detail=detail, default=default, suggested="")
 
     def _redraw(self) -> None:
         if self.step is not self._step_shown:

@@ -158,7 +158,7 @@ def test_the_focus_shows_without_colour(dealer, keys):
     table.press(*keys)
     choices = [action for action in table.screen.prompt().actions if action.available and not action.label]
     boards = {}
-    for _ in table.screen.prompt().actions:
+    for _ in range(len(table.screen.prompt().actions) + 1):
         boards[table.screen._focus(table.screen.prompt())] = tuple(table.canvas.lines()[:20])
         table.press("right")
     assert len({boards[action.key] for action in choices}) == len(choices) > 2

@@ -44,7 +44,7 @@ def test_a_key_gives_a_hint_in_a_solo_game(terminal, game):  # noqa: F811
     deadline = time.monotonic() + WAIT
     while not re.search("Hint: [a-z]+", player.text):
         assert time.monotonic() < deadline, player.text
-        if next_key(player.text) == "enter" and "Thinking" not in player.text:
+        if next_key(player.text) not in (None, "space") and "Thinking" not in player.text:
             player.type("i")
         player.read(1)
 

@@ -7,6 +7,7 @@ from nightmarket.games.event_log import SPECTATOR
 from nightmarket.net.protocol.game_frames import SeatFeed
 from nightmarket.tui.screens.table.screen import QUIET_SECONDS
 from tests.tui.games.test_pawnshop import pawnshop, stocked
+from tests.tui.table_keys import usual_key
 from tests.tui.table_rig import NAMES, Dealer, seated, table_frame
 
 FULL_TABLES = pytest.mark.parametrize(("game", "players"), [("merchants", 6), ("pawnshop", 5)])
@@ -132,7 +133,8 @@ async def test_a_draft_is_sent_before_the_clock_runs_out_and_one_turn_rings_once
 async def test_coming_back_doubles_no_history_and_leaves_no_plan(game, players):
     dealer = shared(Dealer(players, game=game))
     async with seated(dealer) as table:
-        await table.press(*["enter"] * 6)
+        for _press in range(6):
+            await table.press(usual_key(table.screen))
         pacer = table.screen.pacer
         history, sent = [beat.text for beat in pacer.history], dealer.sent.copy()
         pacer._send = lambda frame: None

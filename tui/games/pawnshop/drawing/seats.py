@@ -10,7 +10,6 @@ from textual.geometry import Region
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.games.pawnshop.view import SeatView
 from nightmarket.tui.games.pawnshop.card_text import SPIRIT, CardText, effect
-from nightmarket.tui.games.pawnshop.choices import card_keys
 from nightmarket.tui.games.pawnshop.drawing.clues import draw_small_board
 from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
 from nightmarket.tui.games.table_parts import mark_pen
@@ -113,7 +112,7 @@ def _hand_title(context: DrawingContext) -> str:
 
 
 def _hand_keys(context: DrawingContext) -> dict[str, str]:
-    return card_keys(context.words, context.view) if context.shown_seat == context.board.seat else {}
+    return context.choices.held_keys() if context.choices and context.shown_seat == context.board.seat else {}
 
 
 def _hand_chips(
