@@ -22,6 +22,6 @@ def next_key(text):
 
 
 def usual_key(screen):
-    """The same for a screen that is asking, in any language."""
+    """The same for a screen, in any language."""
     prompt = screen.prompt()
-    return prompt.default or prompt.suggested or prompt.actions[0].key
+    return prompt.default or prompt.suggested or next((action.key for action in prompt.actions), "enter")
