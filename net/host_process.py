@@ -66,9 +66,12 @@ class HostProcess:
         self._process = process
 
     @classmethod
-    async def start(cls, folder: Path, title: str, bind: str | None) -> HostProcess:
+    async def start(
+        cls, folder: Path, title: str, bind: str | None, port: int | None = None, ssh_port: int | None = None
+    ) -> HostProcess:
         """Raises `BadInput` with the host's own words if it cannot start."""
         command = [sys.executable, "-P", "-m", "nightmarket", "host", "--child", f"--data={folder}", f"--title={title}"]
+        command += [f"--{option}={value}" for option, value in (("port", port), ("ssh-port", ssh_port)) if value]
         try:
             make_private_folder(folder)
             with open(folder / "host.log", "ab", opener=partial(os.open, mode=0o600)) as log:

@@ -71,11 +71,11 @@ async def _run(service: HostOptions, bots: Bots, packs: list[Pack]) -> None:
         settings.allows_plain_tcp = service.allows_plain_tcp
         host = Host(bots, packs, HostStore(service.data / "host.db"), settings)
         stack.push_async_callback(host.close)
-        port = await _listen(host.listen, service.bind, service.port, DEFAULT_PORT, "--port")
+        port = await _listen(host.listen, service.bind, service.port, DEFAULT_PORT, "--port", service.ssh_port)
         opened = HostAddresses(host.store.id, listening_addresses(service.bind), port)
         if service.visitor_program is not None:
             await _serve_ssh(service, host, opened, stack)
-        host.about = {"join": opened.join_line(), "ssh": opened.ssh_line()}
+        host.about = {"join": opened.join_line(), "ssh": opened.ssh_line(), "fingerprint": opened.fingerprint}
         if service.title is not None:
             announcing = asyncio.create_task(_announce(host, service.bind, opened, service.title))
             stack.push_async_callback(_cancel, announcing)
@@ -161,9 +161,15 @@ def _allow_many_files() -> None:
 
 
 async def _listen(
-    listen: Callable[[str | None, int], Awaitable[int]], bind: str | None, chosen: int | None, default: int, option: str
+    listen: Callable[[str | None, int], Awaitable[int]],
+    bind: str | None,
+    chosen: int | None,
+    default: int,
+    option: str,
+    reserved: int | None = None,
 ) -> int:
-    ports = [*range(default, default + PORTS_TRIED), 0] if chosen is None else [chosen]
+    usual = [port for port in range(default, default + PORTS_TRIED) if port != reserved]
+    ports = [*usual, 0] if chosen is None else [chosen]
     while True:
         port = ports.pop(0)
         try:

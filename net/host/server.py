@@ -172,6 +172,8 @@ class Host(Listener):
                 "motd": self.settings.motd,
                 "heartbeat": limits.silence_seconds / 3,
                 "chat_chars": limits.chat_chars,
+                "grace_seconds": limits.grace_seconds,
+                "resume_days": limits.resume_days,
                 **self.about,
             }
         )

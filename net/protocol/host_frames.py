@@ -17,6 +17,7 @@ class WaysToJoin(TypedDict, total=False):
 
     join: str
     ssh: str | None
+    fingerprint: str | None
 
 
 class WelcomeFrame(WaysToJoin):
@@ -33,6 +34,8 @@ class WelcomeFrame(WaysToJoin):
     settings: NotRequired[dict[str, Any]]
     motd: NotRequired[str]
     chat_chars: NotRequired[int]
+    grace_seconds: NotRequired[float]
+    resume_days: NotRequired[float]
 
 
 class ErrorFrame(TypedDict):

@@ -32,7 +32,7 @@ def play(
 
 def join(
     address: Annotated[str, typer.Argument(metavar="HOST[:PORT]", help="Or ssh://play@HOST:PORT, which is encrypted.")],
-    name: Annotated[str | None, typer.Option(help="Your name at the table; your login name by default.")] = None,
+    name: Annotated[str | None, typer.Option(help="Your name at the table, in place of your usual one.")] = None,
     host_key: HostKey = None,
     allow_plain_tcp: AllowPlainTcp = False,
 ) -> None:

@@ -10,6 +10,8 @@ from secrets import token_hex
 import asyncssh
 
 from nightmarket.games.records import replay
+from nightmarket.tui.preferences.default_names import NICKNAMES
+from nightmarket.tui.preferences.player_file import remember
 from tests.e2e.programs import (
     NIGHTMARKET,
     WAIT,
@@ -45,8 +47,10 @@ def point_at(terminal, title):
 
 def test_two_interfaces_find_each_other_and_finish_a_match_that_was_stopped(terminal, tmp_path):
     name = token_hex(4)
-    host = terminal(NIGHTMARKET, LOGNAME=name)
-    friend = terminal([*NIGHTMARKET, "--data", tmp_path / "friend"], LOGNAME="friend")
+    remember(tmp_path / "data", name=name)
+    remember(tmp_path / "friend", name="friend")
+    host = terminal(NIGHTMARKET)
+    friend = terminal([*NIGHTMARKET, "--data", tmp_path / "friend"])
     host.wait_for("Host a match")
     host.type("h")
     host.wait_for("Open the table")
@@ -67,7 +71,7 @@ def test_two_interfaces_find_each_other_and_finish_a_match_that_was_stopped(term
     assert family
     assert all_ended(family)
     before = stored_answers(database)
-    host = terminal(NIGHTMARKET, LOGNAME=name)
+    host = terminal(NIGHTMARKET)
     host.wait_for("Resume your match: The Time Pawnshop")
     host.type("h")
     host.wait_for("friend")
@@ -167,7 +171,7 @@ def test_a_code_leads_to_its_private_table_and_sigterm_tells_everyone(terminal, 
     code = creator.wait_for(r"play@127.0.0.1 ([A-Z2-9]{6})")[1]
     visitor = terminal([*host.ssh_command("-t"), code])
     visitor.wait_for("Waiting for 2 more")
-    creator.wait_for("Guest 1")
+    creator.wait_for("|".join(NICKNAMES))
     reader = terminal(host.ssh_command("-o", "SetEnv=LANG=zh_TW.UTF-8"))
     reader.wait_for("訪|聊")
 

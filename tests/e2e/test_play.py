@@ -9,6 +9,7 @@ import pytest
 
 from nightmarket.games.packs.pack_file import load_pack
 from nightmarket.games.records import replay
+from nightmarket.tui.preferences.default_names import NICKNAMES
 from tests.e2e.programs import NIGHTMARKET, WAIT, all_ended, family_of, nightmarket, play_to_the_end, saved_record
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -55,7 +56,8 @@ def test_ssh_join_and_the_example_bot_share_a_table(terminal, host_process, star
     play_to_the_end(visitor, friend)
 
     record = saved_record(tmp_path / "data")
-    assert sorted(record["names"]) == ["Guest 1", "[/]小明", "socket-bot"]
+    (guest,) = set(record["names"]) - {"[/]小明", "socket-bot"}
+    assert guest in NICKNAMES
     place = replay(record).state.places()[record["names"].index("socket-bot")]
     assert f"place {place} of 3" in bot.communicate(timeout=WAIT)[0]
     visitor.type("\x11")

@@ -129,7 +129,8 @@ HOST_AND_JOIN = """
 import asyncio, sys
 from pathlib import Path
 from nightmarket.net.discovery import find_matches
-from nightmarket.tui.screens.menu.lan import HostedMatch, LocalPlayer
+from nightmarket.tui.screens.menu.hosted_match import HostedMatch
+from nightmarket.tui.screens.menu.lan import LocalPlayer
 
 async def host(owner):
     match = HostedMatch(owner)

@@ -56,6 +56,7 @@ class NightMarketApp(App[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
         Binding("f2", "settings", show=False, priority=True),
+        Binding("f3", "match_details", show=False, priority=True),
     ]
 
     def __init__(
@@ -153,6 +154,9 @@ class NightMarketApp(App[str]):
             self.screen.action_close()
         else:
             await self.push_screen(SettingsDialog(self.preferences, self.set_preferences, self.store.is_lasting))
+
+    def action_match_details(self) -> None:
+        self.flow.show_match_details()
 
     def action_other_language(self) -> None:
         self.set_preferences(replace(self.preferences, language="zh-TW" if spoken() == "en" else "en"))

@@ -47,6 +47,9 @@ class Flow:
     def game_over(self, result: Frame, setup: Setup) -> None:
         """A game in which the player had a seat has been played to its end."""
 
+    def show_match_details(self) -> None:
+        """Only the host of a match has any."""
+
     def replay_closed(self) -> None:
         self.app.type_ahead.screen_changed()
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import gc
-import getpass
 import os
 import signal
 import sys
@@ -82,7 +81,9 @@ async def _run(
 async def _show(app: App[str]) -> None:
     app.call_later(app.call_after_refresh, _collect_garbage_again)
     with _exit_on_signals(app):
-        await app.run_async()
+        farewell = await app.run_async()
+    if farewell:
+        print(farewell)
     if app.return_code:
         raise SystemExit(app.return_code)
 
@@ -114,11 +115,4 @@ def _collect_garbage_again() -> None:
 
 
 def _player(data: Path, bind: str | None, name: str | None = None) -> LocalPlayer:
-    return LocalPlayer(data, name or _login_name(), bind, chosen=bool(name))
-
-
-def _login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a user with no name, as in some containers: the host picks one
-        return ""
+    return LocalPlayer(data, name or "", bind, chosen=bool(name))

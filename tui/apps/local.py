@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual.content import Content
+from msgspec.structs import replace
 from textual.screen import Screen
 from textual.worker import WorkType
 
@@ -20,16 +21,19 @@ from nightmarket.net.client.connect import Address
 from nightmarket.net.client.connection_reasons import cause_of
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.apps.app import NightMarketApp
+from nightmarket.tui.apps.farewell import has_seat_in_game, local_farewell
 from nightmarket.tui.apps.flow import FIRST_RIVAL, Flow
 from nightmarket.tui.apps.settings_stores import SettingsFile
 from nightmarket.tui.client.host_client import ConnectionLost, HostClient
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.i18n.prose import sentences
-from nightmarket.tui.screens.menu.lan import HostedMatch, LocalPlayer
+from nightmarket.tui.preferences.player_file import LastHost, read_player_file, remember
+from nightmarket.tui.screens.menu.hosted_match import HostedMatch
+from nightmarket.tui.screens.menu.lan import LocalPlayer
 from nightmarket.tui.screens.menu.saved_games import SavedGame
 from nightmarket.tui.screens.menu.screen import MenuScreen
-from nightmarket.tui.widgets.panels import Panel, lines
+from nightmarket.tui.widgets.panels import Panel
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
@@ -68,6 +72,8 @@ class MenuFlow(Flow):
         self._own_host: SoloHost | HostedMatch | None = None
         self._turn = asyncio.Lock()  # one host is started or stopped at a time
         self._wants_seat = False
+        self._visited: LastHost | None = None  # the host of somebody else, while the player is there
+        self._name_at_host = ""
 
     @property
     def client(self) -> HostClient | None:
@@ -80,6 +86,7 @@ class MenuFlow(Flow):
         self.app.screen_change_signal.subscribe(self.app, self._show_join_commands)
         self._lobby_poll = self.app.set_interval(LOBBY_POLL_SECONDS, self._poll_lobby, pause=True)
         if isinstance(self._opening, HostClient):
+            self._note_arrival(self._opening)
             self._session.enter_lobby(self._opening, self._ask_for_menu)
         elif self._opening is not None:
             self._begin(partial(self._play_solo, self._opening))
@@ -91,11 +98,11 @@ class MenuFlow(Flow):
     def _disconnect(self) -> None:
         if self.client is not None and self.client.address is None:
             self.client.close(keep_seat=True)  # a solo game that is just being resumed is not yet `playing`
-        self._wants_seat = False
+        self._wants_seat, self._visited, self._name_at_host = False, None, ""
         self._session.disconnect()
 
     def player_name(self) -> str:
-        return super().player_name() or self._player.name
+        return super().player_name() or self._player.shown_name()
 
     def play_first_game(self, setup: Setup) -> None:
         if self.app.home() is self._menu:
@@ -139,7 +146,10 @@ class MenuFlow(Flow):
         from nightmarket.tui.screens.menu.solo_host import SoloHost  # the menu opens sooner without the host
 
         self._own_host = SoloHost(self._player.data, self._packs, saved, self.app.warn)
-        client = await self._own_host.reach(self._player.name)
+        name = self._player.shown_name()
+        client = await self._own_host.reach(name)
+        if client.is_free and not client.name.startswith(name):  # it has changed since the last game
+            client.rename(name)
         self._session.follow(client)
         return client
 
@@ -174,7 +184,7 @@ class MenuFlow(Flow):
 
     async def _host_match(self, resumes: bool) -> None:
         self._menu.report(_("Opening your match…"))
-        self._own_host = HostedMatch(self._player)
+        self._own_host = HostedMatch(self._player, self.app.warn)
         self._lobby_poll.resume()
         self._enter(await self._own_host.reach())
         if not resumes:
@@ -184,23 +194,32 @@ class MenuFlow(Flow):
         """Friends can be on their way while the host is still choosing a table."""
         if not isinstance(self._own_host, HostedMatch) or self.client is None:
             return
+        from nightmarket.tui.screens.menu.match_details import ways_in_footer
         from nightmarket.tui.widgets.setup_form import SetupForm
 
         if isinstance(screen, SetupForm):
-            ways = [
-                Content.styled(way, "bold $accent") for key in ("join", "ssh") if (way := self.client.welcome.get(key))
-            ]
-            text = lines([_("Friends choose Join a match, or type:"), Content("  ·  ").join(ways)])
-            if not screen.query("#ways-in"):
-                screen.mount(Panel(text, id="ways-in"))
+            if screen.query("#ways-in"):
+                screen.query_one("#ways-in", Panel).redraw()  # the ports may have changed
+            else:
+                screen.mount(Panel(partial(ways_in_footer, self._own_host), id="ways-in"))
+
+    def show_match_details(self) -> None:
+        from nightmarket.tui.screens.menu.match_details import MatchDetails
+
+        if isinstance(self.app.screen, MatchDetails):
+            self.app.screen.action_close()
+        elif isinstance(self._own_host, HostedMatch) and self.client is not None:
+            self.app.push_screen(MatchDetails(self._own_host))
 
     def _poll_lobby(self) -> None:
         """The lobby is not followed from a table, but a host must know who has come since."""
         if isinstance(self._own_host, HostedMatch) and self.client is not None and self.client.playing:
             self.client.watch_lobby(False)
 
-    async def join(self, target: Address | FoundMatch) -> None:
-        if isinstance(target, Address):
+    async def join(self, target: Address | FoundMatch | LastHost) -> None:
+        if isinstance(target, LastHost):
+            self.app.call_later(self._enter, await self._player.reach_again(target, self.app.notify_from_host))
+        elif isinstance(target, Address):
             self.app.call_later(self._enter, await self._player.reach(target, self.app.notify_from_host))
         else:
             self.app.call_later(self._enter, await self._player.reach_match(target), wants_seat=True)
@@ -209,10 +228,31 @@ class MenuFlow(Flow):
         self._disconnect()
         self.app.go_home()
         self._wants_seat = wants_seat
+        self._note_arrival(client)
         self._session.enter_lobby(client, self._ask_for_menu)
+
+    def _note_arrival(self, client: HostClient) -> None:
+        last = read_player_file(self._player.data).last_host
+        is_here = last is not None and (client.address or "").startswith(last.address)
+        self._visited = last if is_here and self._own_host is None else None
+        self._name_at_host = client.name
+
+    def _remember_changes(self, client: HostClient) -> None:
+        """As they come, since a program that is killed has no chance to save."""
+        if self._visited is not None and self._visited.has_seat != has_seat_in_game(client):
+            self._visited = replace(self._visited, has_seat=has_seat_in_game(client))
+            remember(self._player.data, last_host=self._visited)
+        if self._name_at_host not in ("", client.name):
+            self._name_at_host = client.name
+            is_given = self._player.chosen or (self._visited is not None and self._visited.name)  # for one visit
+            is_numbered = re.fullmatch(rf"{re.escape(self._player.shown_name())}( \d+)?", client.name)
+            if not (is_given or is_numbered):
+                remember(self._player.data, name=client.name)
 
     def frame_received(self) -> None:
         """Whoever joins a match from the list takes its first free seat."""
+        if self.client is not None:
+            self._remember_changes(self.client)
         if self._wants_seat and self.client is not None and self.client.lobby is not None:
             self._wants_seat = False
             if tables := [
@@ -225,6 +265,8 @@ class MenuFlow(Flow):
 
         if isinstance(self.app.screen, StopHosting):  # asked twice
             self.app.exit()
+        elif self._own_host is None and self.client is not None and has_seat_in_game(self.client):
+            self.app.exit(local_farewell(self.client, self._visited))
         else:
             self._warn_host_before(self.app.exit)
 

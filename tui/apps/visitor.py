@@ -27,11 +27,13 @@ from nightmarket.games.plugin import GamePlugin
 from nightmarket.net.client.connect import Unreachable
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.tui.apps.app import NightMarketApp
+from nightmarket.tui.apps.farewell import has_seat_in_game, visitor_farewell
 from nightmarket.tui.apps.flow import Flow
 from nightmarket.tui.apps.settings_stores import SettingsAtHost
 from nightmarket.tui.client.host_client import ConnectionLost, HostClient
 from nightmarket.tui.i18n.language import LANGUAGES, _, from_environment, speak
 from nightmarket.tui.i18n.messages import translated
+from nightmarket.tui.preferences.default_names import draw_nickname
 from nightmarket.tui.preferences.pace import read_pace
 from nightmarket.tui.screens.lobby.chat_screen import LOBBY_STYLESHEET
 
@@ -100,9 +102,7 @@ class VisitorFlow(Flow):
             self.app.notify(_("You are back at the table where you had a seat."), markup=False)
 
     def quit(self) -> None:
-        client = self._client
-        keeps_seat = client.playing and not client.watching and not client.welcome.get("guest")
-        self.app.exit(_("Your seat is kept for a while. Connect again to play on.") if keeps_seat else None)
+        self.app.exit(visitor_farewell(self._client) if has_seat_in_game(self._client) else None)
 
     def connection_lost(self, lost: ConnectionLost) -> None:
         gone = _("The host has gone, so the market is closed for now. Please come back later.")
@@ -118,7 +118,7 @@ def run_visitor(sock: socket.socket, name: str, address: str | None = None, tabl
     speak(from_environment(os.environ))
     _keep_faults_off_the_terminal()
     try:
-        farewell = asyncio.run(_visit(sock, name, address, table))
+        farewell = asyncio.run(_visit(sock, name or _(draw_nickname()), address, table))
     except Unreachable as error:
         log.info("A visitor was not let in: %s", error)
         farewell = _("Night Market cannot let you in just now. Please try again later.")

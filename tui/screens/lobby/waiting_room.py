@@ -171,6 +171,9 @@ class WaitingRoom(ChatScreen):
             for label, line in ways
             if line
         ]
+        if ssh and (fingerprint := plain(str(welcome.get("fingerprint") or ""))):
+            label = Content.styled(_("SSH key"), "$ink-quiet")
+            rows.insert(1, pad_or_cut(label, WAY_WIDTH) + Content.styled(fingerprint, "$ink-quiet"))
         return lines([about, *rows])
 
     def _creator_keys(self) -> list[KeyLabel]:

@@ -18,10 +18,12 @@ from nightmarket.net.client.connection_reasons import cause_of
 from nightmarket.tui.i18n.language import N_, _, ngettext
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.i18n.prose import Prose
+from nightmarket.tui.preferences.player_file import LastHost
 from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.menu.saved_games import rejoin_label
 from nightmarket.tui.widgets.dialogs import Question
 from nightmarket.tui.widgets.labels import pad_or_cut, short_title
-from nightmarket.tui.widgets.panels import Panel, clickable, lines, priority_bindings
+from nightmarket.tui.widgets.panels import KeyLabel, Panel, button, clickable, lines, priority_bindings
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
@@ -32,13 +34,22 @@ ROWS = 6
 class JoinDialog(Question):
     """Stays open until the host answers, so that a mistyped address can be mended."""
 
-    BINDINGS: ClassVar[list[BindingType]] = priority_bindings({"up": "move(-1)", "down": "move(1)"})
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings({"up": "move(-1)", "down": "move(1)", "tab": "rejoin"})
 
-    def __init__(self, bind: str | None, join: Callable[[Address | FoundMatch], Awaitable[None]]) -> None:
+    def __init__(
+        self,
+        bind: str | None,
+        join: Callable[[Address | FoundMatch | LastHost], Awaitable[None]],
+        last: LastHost | None = None,
+        rejoins: bool = False,
+    ) -> None:
+        """If it `rejoins`, it tries the `last` host at once."""
         question = N_("Or type an address: HOST, HOST:PORT or ssh://play@HOST:PORT")
         super().__init__(N_("Join a match"), question, N_("Join"), example=f"192.168.1.20:{DEFAULT_PORT}")
         self._bind = bind
         self._reach = join
+        self._last = last
+        self._rejoins = rejoins
         self._matches: list[FoundMatch] = []
         self._index = 0
         self._trouble: str | None = None
@@ -46,11 +57,19 @@ class JoinDialog(Question):
 
     def body(self) -> ComposeResult:
         yield self._list
+        if (last := self._last) is not None:
+            yield Panel(lambda: button(KeyLabel("Tab", rejoin_label(last), "rejoin")))
         yield from super().body()
 
     def on_mount(self) -> None:
         self._show()
         self.call_after_refresh(self._look)
+        if self._rejoins:
+            self.action_rejoin()
+
+    def action_rejoin(self) -> None:
+        if self._last is not None:
+            self._join(self._last, self._last.label)
 
     def apply_preferences(self, preferences: Preferences) -> None:
         super().apply_preferences(preferences)
@@ -139,7 +158,7 @@ class JoinDialog(Question):
             super().complain(text)
 
     @work(group="join", exclusive=True)  # the dialog owns the attempt, so closing it gives up
-    async def _join(self, target: Address | FoundMatch, name: str) -> None:
+    async def _join(self, target: Address | FoundMatch | LastHost, name: str) -> None:
         self.report(_("Connecting to {address}…").format(address=name))
         try:
             await self._reach(target)

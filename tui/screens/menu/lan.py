@@ -1,4 +1,4 @@
-"""Reaching other people's hosts, and being the host of a match."""
+"""The player at this machine, and how they reach a host."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import getpass
 import signal
 from collections.abc import Callable
 from contextlib import aclosing, closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import msgspec
 
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, Connector, HostKeyPolicy, Unreachable, connect, greet, way_of
@@ -19,25 +21,54 @@ from nightmarket.net.protocol.frames import ReceivedRefusal
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.messages import translated
-from nightmarket.tui.screens.menu.saved_games import match_database
+from nightmarket.tui.preferences.default_names import draw_nickname
+from nightmarket.tui.preferences.player_file import LastHost, read_player_file, remember
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
-    from nightmarket.net.host_process import HostProcess
     from nightmarket.net.protocol.tokens import Tokens
 
 PATIENCE_SECONDS = 3600
 LOOK_SECONDS = 5
+_NICKNAME = draw_nickname()  # for a first run, or a data folder that cannot keep one
 
 
 @dataclass(frozen=True)
 class LocalPlayer:
-    """The player at this machine. A name that they have `chosen` is never changed for a free one."""
+    """The player at this machine. With no `name` they have their usual one. A `chosen` one is never numbered."""
 
     data: Path
     name: str
     bind: str | None = None
     chosen: bool = False
+
+    def shown_name(self) -> str:
+        """A nickname follows the language."""
+        kept = read_player_file(self.data)
+        if name := self.name or kept.name:
+            return name
+        nickname = kept.nickname or _NICKNAME
+        remember(self.data, nickname=nickname)
+        return _(nickname)
+
+    def _remember_host(self, host: LastHost) -> None:
+        remember(self.data, last_host=msgspec.structs.replace(host, name=self.name if self.chosen else ""))
+
+    async def reach_again(self, last: LastHost, tell: Callable[[str], None]) -> HostClient:
+        """As the same player, and by the same way."""
+        from nightmarket.net.discovery import Announcement, FoundMatch
+
+        player = replace(self, name=last.name, chosen=True) if last.name else self
+        if self.chosen and not last.name:
+            player = replace(self, name="", chosen=False)
+        address = Address.parse(last.address)
+        if last.match_id is None:
+            return await player.reach(address, tell, last.fingerprint, last.allows_plain_tcp)
+        match = FoundMatch(Announcement(last.match_id, last.title), address, last.fingerprint)
+        if address.ssh_user is not None:  # its key tells whether the match is still at that address
+            with suppress(BadInput):
+                return await player.reach_match(match)
+        return await player.reach_match(await _find_again(match, self.bind))
 
     async def reach(
         self,
@@ -54,19 +85,28 @@ class LocalPlayer:
 
             # Chosen once, so that reconnecting asks nothing and is the same player.
             trust = trust._replace(own_key=await choose_own_key(address, tell, _ask_passphrase if may_prompt else None))
-        return await self.open_client(partial(connect, address, trust, allow_plain_tcp), address, str(address))
+        client = await self.open_client(partial(connect, address, trust, allow_plain_tcp), address, str(address))
+        typed = str(address).removesuffix(f":{address.port}") if address.is_port_implied else str(address)
+        self._remember_host(LastHost(typed, fingerprint=fingerprint, allows_plain_tcp=allow_plain_tcp))
+        return client
 
     async def reach_match(self, match: FoundMatch) -> HostClient:
-        return await self.open_client(_MatchConnector(match, self).connect, match.address, f"lan:{match.notice.id}")
+        notice = match.notice
+        client = await self.open_client(_MatchConnector(match, self).connect, match.address, f"lan:{notice.id}")
+        self._remember_host(
+            LastHost(str(match.address), fingerprint=match.fingerprint, match_id=notice.id, title=notice.title)
+        )
+        return client
 
     async def open_client(self, connector: Connector, address: Address, host: str) -> HostClient:
         from nightmarket.net.client.token_files import KeptToken  # the menu opens sooner without file locks
 
-        kept = KeptToken(self.data, host, self.name)
+        # The login name only labels the token's file, which must stay the same when the name or the language changes.
+        kept = KeptToken(self.data, host, self.name or login_name())
         try:
             if self.chosen and kept.is_empty:
                 await self._claim_name(connector, kept)
-            client = await HostClient.open(connector, self.name, str(address), kept, PATIENCE_SECONDS)
+            client = await HostClient.open(connector, self.shown_name(), str(address), kept, PATIENCE_SECONDS)
         except BaseException:
             kept.close()
             raise
@@ -82,6 +122,13 @@ class LocalPlayer:
             except ReceivedRefusal as refusal:
                 raise BadInput(_("the host refused: {reason}").format(reason=translated(str(refusal)))) from None
         tokens.keep(str(welcome.get("token")), *way_of(connection))
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a user with no name, as in some containers
+        return ""
 
 
 def _ask_passphrase(prompt: str) -> str:
@@ -105,7 +152,7 @@ class _MatchConnector:
 
     async def connect(self) -> Connection:
         if self._has_dialled:
-            self._match = await self._look_again()
+            self._match = await _find_again(self._match, self._player.bind)
         self._has_dialled = True
         match = self._match
         # The player goes by a token. Their SSH key would make one player of all the windows on this machine.
@@ -114,66 +161,16 @@ class _MatchConnector:
         )
         return await connect(match.address, trust)
 
-    async def _look_again(self) -> FoundMatch:
-        """The old address will not do: another host there would make a new player of us."""
-        from nightmarket.net.discovery import find_matches
 
-        with suppress(OSError, RuntimeError):  # a time-out is one too
-            async with asyncio.timeout(LOOK_SECONDS), aclosing(find_matches(self._player.bind)) as lists:
-                async for found in lists:
-                    for match in found:
-                        drops_ssh = self._match.address.ssh_user is not None and match.address.ssh_user is None
-                        if match.notice.id == self._match.notice.id and not drops_ssh:
-                            return match
-        raise Unreachable(_("the match is no longer on the network"))
+async def _find_again(known: FoundMatch, bind: str | None) -> FoundMatch:
+    """The old address will not do: another host there would make a new player of us."""
+    from nightmarket.net.discovery import find_matches
 
-
-class HostedMatch:
-    """A host that is this interface's child. If it dies, the next dial starts it again."""
-
-    def __init__(self, player: LocalPlayer) -> None:
-        self._player = player
-        self._process: HostProcess | None = None
-        self._changing = asyncio.Lock()
-        self._closed = False
-
-    async def reach(self) -> HostClient:
-        self._refuse_second_host()
-        opened = (await self._running()).opened
-        return await self._player.open_client(self._connect, opened.join_address, f"lan:{opened.id}")
-
-    async def close(self) -> None:
-        self._closed = True
-        async with self._changing:
-            if self._process is not None:
-                await self._process.stop()
-
-    async def _connect(self) -> Connection:
-        opened = (await self._running()).opened
-        address = opened.address_from_here(self._player.bind)
-        return await connect(address, HostKeyPolicy(None, print, opened.fingerprint) if address.ssh_user else None)
-
-    async def _running(self) -> HostProcess:
-        from nightmarket.net.host_process import HostProcess
-
-        player = self._player
-        async with self._changing:
-            if self._closed:
-                raise BadInput(_("The match has been closed."))
-            if self._process is None or not self._process.is_running:
-                title = _("{name}'s match").format(name=player.name) if player.name else ""
-                self._process = await HostProcess.start(match_database(player.data).parent, title, player.bind)
-            return self._process
-
-    def _refuse_second_host(self) -> None:
-        from nightmarket.games.files.database import DatabaseInUse
-        from nightmarket.net.host.storage.store import HostStore
-
-        try:
-            HostStore(match_database(self._player.data)).close()
-        except DatabaseInUse:
-            text = _(
-                "Another Night Market on this machine is already hosting a match. Choose Join a match to play in it. "
-                "To host a second one, start with --data and another folder."
-            )
-            raise BadInput(text) from None
+    with suppress(OSError, RuntimeError):  # a time-out is one too
+        async with asyncio.timeout(LOOK_SECONDS), aclosing(find_matches(bind)) as lists:
+            async for found in lists:
+                for match in found:
+                    drops_ssh = known.address.ssh_user is not None and match.address.ssh_user is None
+                    if match.notice.id == known.notice.id and not drops_ssh:
+                        return match
+    raise Unreachable(_("the match is no longer on the network"))

@@ -8,9 +8,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from textual.content import Content
+
 from nightmarket.games.errors import BadInput
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.widgets.labels import short_title, table_options
+from nightmarket.tui.preferences.player_file import LastHost
+from nightmarket.tui.widgets.labels import cut, short_title, table_options
 
 
 class SavedGame(NamedTuple):
@@ -32,6 +35,10 @@ class SavedGame(NamedTuple):
         return " · ".join(
             [_("{count} seats").format(count=self.players), *table_options(self.game, self.pack, [*self.variants])]
         )
+
+
+def rejoin_label(host: LastHost) -> str:
+    return _("Rejoin {host}").format(host=cut(Content(host.label), 40).plain)
 
 
 def match_database(data: Path) -> Path:

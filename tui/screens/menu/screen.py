@@ -15,9 +15,16 @@ from textual.widgets import OptionList
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.platforms import can_run_tournaments
+from nightmarket.tui.preferences.player_file import LastHost, read_player_file
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.menu.artwork import GameStalls, TitleArt
-from nightmarket.tui.screens.menu.saved_games import SavedGame, match_database, saved_games, saved_solo_games
+from nightmarket.tui.screens.menu.saved_games import (
+    SavedGame,
+    match_database,
+    rejoin_label,
+    saved_games,
+    saved_solo_games,
+)
 from nightmarket.tui.screens.settings.shortcuts import language_key, settings_key
 from nightmarket.tui.theme.terminal import look_of
 from nightmarket.tui.widgets.base_screen import BaseScreen
@@ -40,7 +47,7 @@ class MenuActions(Protocol):
 
     def host(self, resumes: bool) -> None: ...
 
-    async def join(self, target: Address | FoundMatch) -> None:
+    async def join(self, target: Address | FoundMatch | LastHost) -> None:
         """Raises `BadInput` if the host cannot be reached."""
 
     def show_history(self) -> None: ...
@@ -55,6 +62,7 @@ class MenuScreen(BaseScreen):
             "up": "move(-1)",
             "down": "move(1)",
             "r": "resume",
+            "b": "rejoin",
             "p": "play",
             "l": "app.learn",
             "z": "app.other_language",
@@ -75,6 +83,7 @@ class MenuScreen(BaseScreen):
         self._packs = packs
         self._solo_games: list[SavedGame] = []
         self._match_games: list[SavedGame] = []
+        self._last_host: LastHost | None = None
         self._warnings: set[str] = set()
         self._options = OptionList()
         self._tagline = Panel(id="tagline")
@@ -114,6 +123,7 @@ class MenuScreen(BaseScreen):
     def read_saved_games(self) -> None:
         self._solo_games = saved_solo_games(self._data, self._warn_once)
         self._match_games = saved_games(match_database(self._data), self._warn_once)
+        self._last_host = read_player_file(self._data).last_host
         self._list_choices()
 
     def _warn_once(self, text: str) -> None:
@@ -125,10 +135,11 @@ class MenuScreen(BaseScreen):
         choices = self._choices()
         width = max(21, *(Content(key.label).cell_length for key in choices)) + 3
         self._options.set_options([pad_or_cut(key.label, width) + key.key for key in choices])
-        offers_lesson = self._is_first_visit and not self._solo_games
-        usual = [key.key for key in choices].index("l") if offers_lesson else 0
+        keys = [key.key for key in choices]
+        usual = keys.index("l") if self._is_first_visit and keys[0] == "p" else 0
         self._options.highlighted = usual if highlighted is None else highlighted
-        self.set_class(bool(self._solo_games), "-full")
+        self.set_class(bool(self._solo_games or self._last_host), "-full")
+        self.set_class(bool(self._solo_games and self._last_host), "-overfull")
         self.report(None)
 
     def report(self, text: str | None) -> None:
@@ -142,8 +153,11 @@ class MenuScreen(BaseScreen):
             self._tagline.update(_("Night Market 夜市 · card games from Taiwan"))
 
     def _choices(self) -> list[KeyLabel]:
-        solo, match = self._solo_games, self._match_games
+        solo, match, last = self._solo_games, self._match_games, self._last_host
+        rejoin = [KeyLabel("b", rejoin_label(last), "rejoin")] if last else []
+        is_awaited = last is not None and last.has_seat
         return [
+            *(rejoin if is_awaited else []),
             *([KeyLabel("r", _("Resume your game: {game}").format(game=_named(solo)), "resume")] if solo else []),
             KeyLabel("p", _("Play against bots"), "play"),
             KeyLabel("l", _("Learn to play"), "app.learn"),
@@ -151,6 +165,7 @@ class MenuScreen(BaseScreen):
                 "h", _("Resume your match: {game}").format(game=_named(match)) if match else _("Host a match"), "host"
             ),
             KeyLabel("j", _("Join a match"), "join"),
+            *([] if is_awaited else rejoin),
             KeyLabel("g", _("Your games and replays"), "history"),
             KeyLabel("t", _("Bot tournaments"), "tournaments"),
         ]
@@ -199,7 +214,13 @@ class MenuScreen(BaseScreen):
     async def action_join(self) -> None:
         from nightmarket.tui.screens.menu.join import JoinDialog
 
-        await self.app.push_screen(JoinDialog(self._bind, self._actions.join))
+        await self.app.push_screen(JoinDialog(self._bind, self._actions.join, self._last_host))
+
+    async def action_rejoin(self) -> None:
+        from nightmarket.tui.screens.menu.join import JoinDialog
+
+        if self._last_host is not None:
+            await self.app.push_screen(JoinDialog(self._bind, self._actions.join, self._last_host, rejoins=True))
 
     def action_history(self) -> None:
         self._actions.show_history()

@@ -130,7 +130,7 @@ async def test_a_match_that_moves_to_another_port_is_followed_and_its_old_port_l
     listening.cancel()
 
 
-async def test_a_chosen_name_that_is_taken_is_refused_and_a_login_name_is_numbered(tmp_path, venue):
+async def test_a_chosen_name_that_is_taken_is_refused_and_a_usual_name_is_numbered(tmp_path, venue):
     await venue.player("ann")
     address = Address("127.0.0.1", venue.port)
     with pytest.raises(BadInput, match="is taken"):

@@ -10,7 +10,7 @@ FILE = """name = "cup"
 game = "pawnshop"
 players = 2
 hours = 1
-entrants = [{ name = "a", bot = "random" }, { name = "b", bot = "random" }, { name = "c", bot = "random" }]
+entrant = [{ name = "a", bot = "random" }, { name = "b", bot = "random" }, { name = "c", bot = "random" }]
 """
 
 
