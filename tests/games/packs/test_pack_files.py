@@ -37,7 +37,8 @@ def test_a_starter_is_the_house_pack_with_a_guide(game):
     assert tomllib.loads(starter) == tomllib.loads(house_pack_text(game)) | {"id": "mine"}
     assert house_pack(game).content == tomllib.loads(house_pack_text(game))
     guide = " ".join(line for line in starter.splitlines() if line.startswith("#"))
-    manual = (PACKS.parents[1] / "docs/playing/packs.md").read_text(encoding="utf-8")
+    pages = [PACKS.parents[1] / "docs/playing" / page for page in ("packs.md", f"{game}-cards.md")]
+    manual = "".join(page.read_text(encoding="utf-8") for page in pages if page.exists())
     for cards in house_pack(game).content.values():
         for card in cards if isinstance(cards, list) and isinstance(cards[0], dict) else []:
             for word in filter(None, map(card.get, ["effect", "ability", "bonus"])):
