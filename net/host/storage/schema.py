@@ -56,6 +56,33 @@ CREATE INDEX name_keys_by_player ON name_keys (player);
 ALTER TABLE players RENAME COLUMN skeleton TO unique_name;
 UPDATE players SET unique_name = ' ' || id;
 """
+_VERSION_4 = """
+CREATE TABLE evenings (
+    id INTEGER PRIMARY KEY, began REAL, ended REAL,
+    games INTEGER NOT NULL DEFAULT 0, players INTEGER NOT NULL DEFAULT 0, changes INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE scores (  -- a row outlasts its player, since a guest is deleted on leaving
+    id INTEGER PRIMARY KEY, evening INTEGER NOT NULL REFERENCES evenings, player INTEGER NOT NULL,
+    name TEXT NOT NULL, guest INTEGER NOT NULL, games INTEGER NOT NULL DEFAULT 0, wins INTEGER NOT NULL DEFAULT 0,
+    scored INTEGER NOT NULL DEFAULT 0, total REAL NOT NULL DEFAULT 0, points REAL NOT NULL DEFAULT 0,
+    UNIQUE (player, evening)
+);
+CREATE INDEX scores_best_first ON scores (evening, points DESC, wins DESC, games);
+CREATE INDEX scores_of_guests ON scores (evening, name) WHERE guest;
+CREATE TRIGGER rename_on_scoreboard AFTER UPDATE OF name ON players WHEN new.name != old.name BEGIN
+    UPDATE scores SET name = new.name WHERE player = new.id AND evening = (SELECT max(id) FROM evenings);
+    UPDATE evenings SET changes = changes + 1 WHERE id = (SELECT max(id) FROM evenings);
+END;
+CREATE TABLE arrivals (  -- how far a game had come when a player got their seat, which is 0 but for a latecomer
+    "table" INTEGER REFERENCES tables ON DELETE CASCADE, player INTEGER, first_answer INTEGER NOT NULL,
+    PRIMARY KEY ("table", player)
+) WITHOUT ROWID;
+INSERT INTO arrivals SELECT "table", player, 0 FROM seats;
+CREATE TRIGGER note_arrival AFTER INSERT ON seats
+WHEN NOT EXISTS (SELECT 1 FROM arrivals WHERE "table" = new."table" AND player = new.player) BEGIN
+    INSERT INTO arrivals SELECT new."table", new.player, count(*) FROM answers WHERE "table" = new."table";
+END;
+"""
 _AFTER_SALVAGE = """
 -- A game goes on from its first lost answer.
 DELETE FROM answers WHERE ("table", number) IN (
@@ -91,6 +118,7 @@ HOST_DATABASE = DatabaseKind(
         Migration(_VERSION_1),
         Migration(_VERSION_2, then=_fill_seats),
         Migration(_VERSION_3, then=_fill_name_keys),
+        Migration(_VERSION_4),
     ),
     # On macOS, a plain sync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
     pragmas="PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",
