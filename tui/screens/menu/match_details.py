@@ -38,7 +38,7 @@ def ways_in_footer(match: HostedMatch) -> Content:
 
 
 class MatchDetails(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = priority_bindings({"enter": "save", "up,down": "app.focus_next"})
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings({"up,down": "app.focus_next"})
 
     def __init__(self, match: HostedMatch) -> None:
         super().__init__(N_("Your match"))
@@ -80,6 +80,9 @@ class MatchDetails(Dialog[None]):
         if (opened := self._match.addresses) is not None:
             for box, port in zip(self._boxes, (opened.ssh_port, opened.port), strict=True):
                 box.placeholder = str(port or "")
+
+    def on_input_submitted(self) -> None:
+        self.action_save()
 
     def action_save(self) -> None:
         typed = [box.value.strip() for box in self._boxes]
