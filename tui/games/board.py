@@ -136,6 +136,9 @@ class Board(ABC):
     def prompt(self) -> Prompt:
         """The open decision, as drafted so far."""
 
+    def note_answer(self, move: str) -> None:  # noqa: B027
+        """The player's move is on its way to the host, where an earlier seat's answer may yet make it void."""
+
     def press(self, key: str) -> bool:
         """Take a key of the open decision before the table does, as for a cursor of the board's own."""
         return False

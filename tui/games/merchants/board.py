@@ -23,10 +23,13 @@ from nightmarket.tui.games.merchants.event_text import describe_event
 from nightmarket.tui.games.merchants.hint_text import advice
 from nightmarket.tui.games.merchants.key_refusals import is_move_key, why_not
 from nightmarket.tui.games.merchants.rules_page import lessons, rules_page
+from nightmarket.tui.games.merchants.waiting import Waiting
 from nightmarket.tui.games.table_parts import draw_history, draw_lesson
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import money
+from nightmarket.tui.i18n.prose import money, sentences
 from nightmarket.tui.widgets.canvas import Canvas
+
+_VOID_SECONDS = 1.8  # more, to read what became of one's own answer
 
 
 class MerchantsBoard(Board):
@@ -37,25 +40,32 @@ class MerchantsBoard(Board):
         self.before: MerchantsView | None = None  # the view before the last one
         self.event: Event = {}
         self.choices: MerchantsChoices | None = None
-        self._inspected = 0  # the set that the die was last rolled for
+        self.waiting = Waiting()
         self._ending = ""  # the `end` event's reason
         self._taught: set[str] = set()
 
     def set_view(self, view: View, events: Sequence[Event]) -> None:
         self.before, self.view = self.view, cast(MerchantsView, view)
         self.event = events[-1] if events else {}
+        self.waiting.follow(self.view, events)
         for event in events:
-            if event["kind"] == "roll":
-                self._inspected = event["set"]
-            elif event["kind"] == "end":
+            if event["kind"] == "end":
                 self._ending = event["reason"]
 
     def describe_event(self, event: Event) -> EventLine:
-        return describe_event(self, self.pack, event)
+        line = describe_event(self, self.pack, event)
+        if note := self.waiting.void_note(event):
+            return replace(line, text=sentences(line.text, note), seconds=line.seconds + _VOID_SECONDS)
+        return line
 
     def open(self, legal: list[str]) -> None:
         assert self.view is not None
         self.choices = MerchantsChoices(self, self.pack, self.view, legal)
+        if not self.is_forced():
+            self.waiting.open(self.view)
+
+    def note_answer(self, move: str) -> None:
+        self.waiting.note_answer(move)
 
     def close(self, answered: bool) -> None:
         if answered and self.choices is not None:
@@ -103,12 +113,7 @@ class MerchantsBoard(Board):
         return {"guarantor": _("Guarantor rule"), "ko": _("K.O. rule")}[variant]
 
     def waiting_for(self) -> str:
-        if self.view is None:
-            return _("Dealing…")
-        if self.view["phase"] in ("challenge", "verdict"):
-            return _("Waiting for the table to answer…")
-        others = [seat for seat in self.view["asked"] if seat != self.seat]
-        return _("Waiting for {name}…").format(name=self.who(others[0])) if others else ""
+        return _("Dealing…") if self.view is None else self.waiting.describe(self, self.view)
 
     def draw(self, canvas: Canvas, area: Region, scene: Scene) -> None:
         if self.view is None:
@@ -136,7 +141,7 @@ class MerchantsBoard(Board):
         elif scene.prompt and self.choices and self.choices.arrangements:
             side_panel.draw_arrangements(canvas, at, self.choices, scene.focus)
         elif sale and sale["die"]:
-            side_panel.draw_inspection(canvas, at, sale, self._inspected, scene.step if kind == "roll" else None)
+            side_panel.draw_inspection(canvas, at, sale, self.waiting.inspected, scene.step if kind == "roll" else None)
         elif kind == "reveal" and scene.step is None:
             side_panel.draw_reveal(canvas, at, self.event)
         elif lesson:

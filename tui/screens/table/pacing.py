@@ -56,6 +56,7 @@ class Pacer:
         self._queue: deque[Frame] = deque()  # each frame with the time that it `arrived`
         self._plan: deque[str] = deque()
         self._answered: Frame | None = None
+        self._unconfirmed: int | None = None  # the ask last answered, until an update follows
         self._wait: Stoppable | None = None
         self._thinking: Stoppable | None = None
         self._cutoff: Stoppable | None = None  # skips the events that stand before a timed ask
@@ -103,7 +104,7 @@ class Pacer:
         self._queue = deque(frame for frame in self._queue if frame["type"] != "ask")
         self._plan.clear()
         self._close(answered=False)
-        self._answered, self._is_mid_turn = None, False
+        self._answered, self._unconfirmed, self._is_mid_turn = None, None, False
 
     def restart(self) -> None:
         """The host is about to tell the whole game again."""
@@ -188,6 +189,7 @@ class Pacer:
         if kind == "update":
             # Nothing happens while a decision is open, so this one was settled by others; its `cancel` follows.
             self._close(answered=False)
+            self._unconfirmed = None
             self._begin(self._show(frame), hurry or self._is_returning)
             self._report_lost_draft(frame)
             self._is_returning = self.may_be_resumed = False
@@ -196,9 +198,12 @@ class Pacer:
             self._open(frame)
         elif kind == "cancel" and self.ask is not None and self.ask["ask"] == frame["ask"]:
             if self.clock.is_within(_LAST_SECONDS / 2):
-                self.notice, self._is_mid_turn = _("Your time ran out, so a move was made for you."), False
-                self.history.append(EventLine(self.notice, ink="bad"))
+                self._report_default_move(_("Your time ran out, so a move was made for you."))
             self._close(answered=False)
+        elif kind == "cancel" and self._unconfirmed == frame["ask"]:
+            # The rest of a plan was meant to follow another move than the one that the host now makes.
+            self._plan.clear()
+            self._report_default_move(_("Your move came too late, so one was made for you."))
         elif kind == "result":
             self._close(answered=False)
             self._plan.clear()
@@ -206,6 +211,10 @@ class Pacer:
             self.result = frame
         elif kind == "error":
             self._refused(frame)
+
+    def _report_default_move(self, notice: str) -> None:
+        self.notice, self._is_mid_turn = notice, False
+        self.history.append(EventLine(notice, ink="bad"))
 
     def _report_lost_draft(self, update: Frame) -> None:
         """Say that a draft is gone. A new screen that opens in mid-game cannot know if the old one had any."""
@@ -299,7 +308,8 @@ class Pacer:
 
     def _play_planned(self, ask: Frame) -> None:
         self._close(answered=self._thinking is None)
-        self._answered = ask
+        self._answered, self._unconfirmed = ask, ask["ask"]
+        self.board.note_answer(self._plan[0])
         self._send({"type": "move", "table": ask["table"], "ask": ask["ask"], "move": self._plan.popleft()})
 
     def _close(self, answered: bool) -> None:

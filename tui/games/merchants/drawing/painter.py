@@ -89,8 +89,9 @@ class MerchantsPainter:
         canvas.text(x, inside.bottom - 1, "·" * (MOST_CONVICTIONS + 1), "quiet")
         canvas.text(x, inside.bottom - 1, card_text.CONVICTION * convictions, "bold bad")
         if active:
-            role = _("selling") if view["phase"] in ("arrange", "verdict", "effect") else _("to play")
-            role = _("laid") if view["phase"] in ("challenge", "name") else role
+            phase = self.board.waiting.phase
+            role = _("selling") if phase in ("arrange", "verdict", "effect") else _("to play")
+            role = _("laid") if phase in ("challenge", "name") else role
             role = first_that_fits(at.width - 6, f"{role} · {mark}", mark) if mark else role
             canvas.centre(at, at.height - 1, f" ▲ {role} ", f"bold {ink}")
         hint = _("{name}: {cash} of {goal}. Cards: {cards}. Skills: {skills}. Convictions: {convictions} of 3.").format(
@@ -168,7 +169,7 @@ class MerchantsPainter:
                 continue
             settled = letter in self.board.pack.letters
             name = card_text.ingredient_name(self.board.pack, letter) if settled else _("any")
-            is_next = index == len(line) and view["phase"] == "supply"
+            is_next = index == len(line) and self.board.waiting.phase == "supply"
             cards.draw_empty(canvas, at, letter, name, is_next)
             if is_next:
                 canvas.centre(at, at.height, first_that_fits(at.width, _("▲ next"), "▲"), "gold")
