@@ -19,9 +19,9 @@ from pathlib import Path
 
 import msgspec
 
-from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
 from nightmarket.games.messages import Message
+from nightmarket.games.packs.folder import PackFolder
 from nightmarket.net import ssh
 from nightmarket.net.addresses import listening_addresses
 from nightmarket.net.admission.settings import HostSettings
@@ -30,6 +30,7 @@ from nightmarket.net.client.connection_reasons import ConnectionReason, cause_of
 from nightmarket.net.discovery import Announcement, announce
 from nightmarket.net.host import Host
 from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.pack_watcher import PackWatcher
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host_process import HostAddresses
 
@@ -54,7 +55,7 @@ class HostOptions:
     allows_plain_tcp: bool = False  # from beyond local networks
 
 
-async def run_service(service: HostOptions, bots: Bots, packs: list[Pack]) -> None:
+async def run_service(service: HostOptions, bots: Bots, packs: PackFolder) -> None:
     try:
         await _run(service, bots, packs)
     except BadInput as error:
@@ -63,14 +64,17 @@ async def run_service(service: HostOptions, bots: Bots, packs: list[Pack]) -> No
         raise
 
 
-async def _run(service: HostOptions, bots: Bots, packs: list[Pack]) -> None:
+async def _run(service: HostOptions, bots: Bots, packs: PackFolder) -> None:
     stop = _stop_signal(service.is_child)
     _allow_many_files()
     async with AsyncExitStack() as stack:
         settings = HostSettings.load(service.data / "host.toml", service.limits)
         settings.allows_plain_tcp = service.allows_plain_tcp
-        host = Host(bots, packs, HostStore(service.data / "host.db"), settings)
+        host = Host(bots, packs.given, HostStore(service.data / "host.db"), settings)
         stack.push_async_callback(host.close)
+        pack_watcher = PackWatcher(packs, host.table_manager)
+        stack.push_async_callback(_cancel, asyncio.create_task(pack_watcher.watch()))
+        await pack_watcher.first_offer()
         port = await _listen(host.listen, service.bind, service.port, DEFAULT_PORT, "--port", service.ssh_port)
         opened = HostAddresses(host.store.id, listening_addresses(service.bind), port)
         if service.visitor_program is not None:

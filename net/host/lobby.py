@@ -58,6 +58,11 @@ class Lobby:
         if (session := self._watchers.pop(player, None)) is not None:
             self._broadcast.discard(session)
 
+    def offer_packs(self, packs: dict[str, list[str]]) -> None:
+        if packs != self._packs:
+            self._packs = packs
+            self.changed()
+
     def changed(self) -> None:
         if self._timer is None and (self._watchers or self.on_change):
             self._timer = asyncio.get_running_loop().call_later(GATHER_SECONDS, self._send)

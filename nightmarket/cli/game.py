@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from nightmarket.cli.options import data_folder
 from nightmarket.cli.output import say
 
 if TYPE_CHECKING:
@@ -20,11 +21,15 @@ GAME_HELP = "A name from `nightmarket game list`."
 def chosen_setup(game: str, players: int | None, variants: list[str] | None, pack: Path | None) -> Setup:
     """What a command's GAME, `--players`, `--variant` and `--pack` ask for."""
     from nightmarket.games.catalogue import make_setup, need_packs
+    from nightmarket.games.packs.folder import find_pack
     from nightmarket.games.packs.pack_file import load_pack
 
+    content = None
     if pack is not None:
         need_packs(game)
-    return make_setup(game, players, variants or (), load_pack(pack, game).content if pack else None)
+        if str(pack).lower() != "house" or pack.is_file():
+            content = load_pack(find_pack(pack, data_folder(), game), game).content
+    return make_setup(game, players, variants or (), content)
 
 
 @app.command("list")
@@ -45,7 +50,7 @@ def list_games() -> None:
 @app.command()
 def check(
     name: Annotated[str, typer.Argument(metavar="NAME", help=GAME_HELP)],
-    pack: Annotated[Path | None, typer.Option(metavar="FILE", help="Play with these cards.")] = None,
+    pack: Annotated[Path | None, typer.Option(help="Play with this pack, by file or id.")] = None,
     patience: Annotated[float, typer.Option(min=0.1, metavar="S", help="Seconds that one move may take.")] = 10,
 ) -> None:
     """Test a game's rules, copies, samples and secrets. The status is 0 if it passes."""

@@ -18,7 +18,12 @@ def host(
         int | None, typer.Option(min=0, max=65535, help="The SSH port; 2222, or the next free.")
     ] = None,
     no_ssh: Annotated[bool, typer.Option("--no-ssh", help="Do not serve SSH.")] = False,
-    pack: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Cards to offer; repeat it for more.")] = None,
+    pack: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--pack", metavar="PACK", help="More cards to offer, by file or id. A game's first is its default."
+        ),
+    ] = None,
     limit: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set a limit; repeat it.")] = None,
     title: Annotated[str, typer.Option(help="What the LAN sees; this machine's name by default.")] = "",
     no_announce: Annotated[bool, typer.Option("--no-announce", help="Do not announce the host on the LAN.")] = False,
@@ -32,6 +37,7 @@ def host(
     import logging
 
     from nightmarket.ai.workers.hosted_bots import HostedBots
+    from nightmarket.games.packs.folder import PackFolder, find_pack
     from nightmarket.games.packs.pack_file import load_pack
     from nightmarket.net.host_service import HostOptions, run_service
 
@@ -42,4 +48,6 @@ def host(
     service = HostOptions(
         data_folder(), bind_address(), port, ssh_port, program, limit or [], announced, child, allow_plain_tcp
     )
-    asyncio.run(run_service(service, HostedBots(), [load_pack(path).pack for path in pack or ()]))
+    data = service.data.parent if child else service.data  # a match has a folder of its own in the menu's data folder
+    given = [load_pack(find_pack(written, data)).pack for written in pack or ()]
+    asyncio.run(run_service(service, HostedBots(), PackFolder(data, given)))

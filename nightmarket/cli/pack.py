@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from nightmarket.cli.game import GAME_HELP
+from nightmarket.cli.options import data_folder
 from nightmarket.cli.output import say, shell_word
 from nightmarket.games.errors import BadInput
 
 app = typer.Typer(help="Play with your own cards.", no_args_is_help=True)
+
+PackName = Annotated[Path, typer.Argument(metavar="PACK", help="A pack's file, or its id in `pack list`.")]
 
 CHECK_ROUNDS = 5
 LONG_GAME_MOVES = 3000  # about three times the house packs' longest
@@ -29,12 +33,16 @@ def new(
     """Write a commented copy of a house pack, to type your own cards over."""
     from nightmarket.games.catalogue import find_game, need_packs
     from nightmarket.games.files.writing import write_whole
+    from nightmarket.games.packs.folder import pack_folder
     from nightmarket.games.packs.pack_file import starter_pack
 
     rules = find_game(game)
     need_packs(rules.name)
     path = file or Path(f"my-{rules.name}.toml")
     pack_id = "-".join(re.findall(r"\w+", path.stem))[:40] or "mine"
+    folder = pack_folder(data_folder())
+    with suppress(OSError):  # whoever reads it reports that they cannot
+        folder.mkdir(exist_ok=True)
     try:
         write_whole(path, starter_pack(rules, pack_id).encode(), replace=False)
     except FileExistsError:
@@ -43,13 +51,33 @@ def new(
         raise BadInput(f"{path}: cannot write it: {error.strerror}") from None
     say(f"Wrote {path}. Type your cards over the house cards, then:")
     say(f"  nightmarket pack check {shell_word(path)}\n  nightmarket play {rules.name} --pack {shell_word(path)}")
+    if path.absolute().parent != folder:
+        say(f"The menu and `nightmarket host` offer it once you move it into {folder}")
+
+
+@app.command("list")
+def list_packs() -> None:
+    """List the packs in the data folder, which the menu and `host` offer, and the mistakes in any others there."""
+    import asyncio
+
+    from nightmarket.games.packs.folder import PackFolder
+
+    folder = PackFolder(data_folder())
+    asyncio.run(folder.refresh())
+    say(f"Packs in {folder.path}:" if folder.found or folder.broken else f"There are no packs in {folder.path} yet.")
+    for found in folder.found:
+        say(f"  {found.name} ({found.game}), in {found.path.name}")
+    for broken in folder.broken:
+        say(f"  {broken.path.name} is not offered: {broken.mistakes}".replace("\n", "\n  "))
 
 
 @app.command()
-def check(file: Path) -> None:
+def check(file: PackName) -> None:
     """Report every mistake in a pack, then play a few random games with it."""
+    from nightmarket.games.packs.folder import find_pack
     from nightmarket.games.packs.pack_file import load_pack
 
+    file = find_pack(file, data_folder())
     loaded = load_pack(file, rounds=CHECK_ROUNDS)
     trials = loaded.trials
     say(f"{file} is a good pack for {loaded.game.title['en']}.")

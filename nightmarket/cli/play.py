@@ -20,7 +20,7 @@ def play(
     game: Annotated[str, typer.Argument(help=GAME_HELP)],
     players: Annotated[int | None, typer.Option(help="Seats at the table, yours included.")] = None,
     variant: Annotated[list[str] | None, typer.Option(help="A rule variant; repeat it for several.")] = None,
-    pack: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own cards: see `pack new`.")] = None,
+    pack: Annotated[Path | None, typer.Option(help="A pack's file or id: see `pack list`.")] = None,
 ) -> None:
     """Play a game against bots, straight away."""
     setup = chosen_setup(game, players, variant, pack)

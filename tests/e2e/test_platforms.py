@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from nightmarket.ai.workers.hosted_bots import HostedBots
+from nightmarket.games.packs.folder import PackFolder
 from nightmarket.net import host_service
 from nightmarket.net.client.connect import Address, connect, greet
 from nightmarket.net.client.connection_reasons import cause_of
@@ -72,7 +73,7 @@ async def test_a_host_goes_on_when_visitors_interface_cannot_load(tmp_path, monk
     monkeypatch.setattr(host_service, "_stop_signal", lambda _is_child: stop)
     monkeypatch.setattr(host_service, "_allow_many_files", lambda: None)
     wanted = host_service.HostOptions(tmp_path, "127.0.0.1", 0, 0, "no_such_module:run", [], None)
-    running = asyncio.create_task(host_service.run_service(wanted, HostedBots(), []))
+    running = asyncio.create_task(host_service.run_service(wanted, HostedBots(), PackFolder(wanted.data)))
     await until(lambda: printed.append(capsys.readouterr().out) or "Ctrl-C" in "".join(printed))
     connection = await connect(Address.parse(re.search(r"join (127\S+)", "".join(printed))[1]))
     assert (await greet(connection, "ann", "human"))["name"] == "ann"

@@ -16,7 +16,7 @@ from textual.worker import WorkType
 
 from nightmarket.games.catalogue import Setup, check_stored_game, installed_games
 from nightmarket.games.errors import BadInput
-from nightmarket.games.packs.library import PackLibrary
+from nightmarket.games.packs.folder import PackFolder
 from nightmarket.net.client.connect import Address
 from nightmarket.net.client.connection_reasons import cause_of
 from nightmarket.net.protocol.frames import Frame
@@ -66,8 +66,8 @@ class MenuFlow(Flow):
         self._session = app.session
         self._player = player
         self._opening = opening
-        self._packs = [opening.pack] if isinstance(opening, Setup) else []  # they stay on offer at the menu
-        self._menu = MenuScreen(player.data, player.bind, PackLibrary(self._packs).names() if self._packs else {}, self)
+        self._packs = PackFolder(player.data, [opening.pack] if isinstance(opening, Setup) else [])
+        self._menu = MenuScreen(player.data, player.bind, self._packs, self)
         self._menu.apply_preferences(app.preferences)
         self._own_host: SoloHost | HostedMatch | None = None
         self._turn = asyncio.Lock()  # one host is started or stopped at a time
@@ -83,6 +83,9 @@ class MenuFlow(Flow):
         return self._menu
 
     def start(self) -> None:
+        self.app.screen_change_signal.subscribe(self.app, self._show_pack_folder)
+        if not isinstance(self._opening, HostClient):
+            self._in_background(self._check_packs)
         self.app.screen_change_signal.subscribe(self.app, self._show_join_commands)
         self._lobby_poll = self.app.set_interval(LOBBY_POLL_SECONDS, self._poll_lobby, pause=True)
         if isinstance(self._opening, HostClient):
@@ -90,6 +93,21 @@ class MenuFlow(Flow):
             self._session.enter_lobby(self._opening, self._ask_for_menu)
         elif self._opening is not None:
             self._begin(partial(self._play_solo, self._opening))
+
+    async def _check_packs(self) -> None:
+        await self._packs.refresh()
+        if self._packs.broken and self.app.screen is self._menu:
+            from nightmarket.tui.widgets.pack_notes import broken_notice
+
+            self.app.warn(broken_notice(self._packs.broken))
+
+    def _show_pack_folder(self, screen: Screen[object]) -> None:
+        """At another's host, the player's own packs are of no use."""
+        if screen is not self._menu and (self._session.lobby is None or isinstance(self._own_host, HostedMatch)):
+            from nightmarket.tui.widgets.setup_form import SetupForm
+
+            if isinstance(screen, SetupForm):
+                screen.show_folder(self._packs)
 
     async def stop(self) -> None:
         self._disconnect()

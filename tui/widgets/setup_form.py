@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
@@ -12,11 +14,12 @@ from textual.content import Content
 from textual.message import Message
 
 from nightmarket.games.catalogue import Setup, make_setup
+from nightmarket.games.packs.folder import POLL_SECONDS, PackFolder
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.game_text import game_text
-from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.widgets.dialogs import Dialog, accept_or_back
+from nightmarket.tui.widgets.dialogs import Dialog, NoticeDialog, accept_or_back
 from nightmarket.tui.widgets.form_rows import LABEL_WIDTH, field, option
 from nightmarket.tui.widgets.labels import (
     bot_label,
@@ -27,6 +30,7 @@ from nightmarket.tui.widgets.labels import (
     short_title,
     summary_of,
 )
+from nightmarket.tui.widgets.pack_notes import folder_help, folder_note
 from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, clickable, lines, priority_bindings
 
 GAME_ROW, SEATS_ROW, PACK_ROW, BOT_ROW, CLOCK_ROW, PRIVATE_ROW, FIRST_VARIANT_ROW = range(7)
@@ -53,6 +57,7 @@ class SetupForm(Dialog[SetupChoice]):
             "enter": "accept",
             "up,shift+tab": "move(-1)",
             "down,tab": "move(1)",
+            "c": "explain_packs",
             "left": "change(-1)",
             "right,space": "change(1)",
             **{str(seats): f"seats({seats})" for seats in range(1, 10)},
@@ -86,6 +91,7 @@ class SetupForm(Dialog[SetupChoice]):
         self._verb = verb
         self._packs = packs
         self._pack = 0
+        self._folder: PackFolder | None = None
         self._games = playable_games(packs if shared else ())
         self._game = next((game for game in self._games if game.name == last.game), self._games[0])
         self._players = last.seats_in(self._game)
@@ -98,8 +104,39 @@ class SetupForm(Dialog[SetupChoice]):
 
     def body(self) -> ComposeResult:
         yield Panel(self._drawn, id="choices")
-        yield KeyBar(lambda: [KeyLabel("↑↓", _("Move")), KeyLabel("←→", _("Change")), KeyLabel("Space", _("Tick"))])
+        yield KeyBar(self._keys)
         yield accept_or_back(self._verb, "accept")
+
+    def _keys(self) -> list[KeyLabel]:
+        keys = [KeyLabel("↑↓", _("Move")), KeyLabel("←→", _("Change")), KeyLabel("Space", _("Tick"))]
+        return keys + [KeyLabel("c", _("Your own cards"), "explain_packs")] * (self._folder is not None)
+
+    def offer(self, packs: Mapping[str, list[str]]) -> None:
+        """Take packs that have changed while the form is open. The chosen one stays chosen, if it is still there."""
+        chosen = self._offered[self._pack] if self._offered else None
+        self._packs = packs
+        self._pack = self._offered.index(chosen) if chosen in self._offered else 0
+        if self._row == PACK_ROW and len(self._offered) < 2:
+            self._row = SEATS_ROW
+        for panel in self.query(Panel):
+            panel.redraw()
+
+    def show_folder(self, folder: PackFolder) -> None:
+        """For the player whose folder the packs come from: say where it is, and what is broken in it."""
+        if self._folder is None:
+            self._folder = folder
+            self.offer(self._packs)
+            self.run_worker(self._follow(folder))
+
+    async def _follow(self, folder: PackFolder) -> None:
+        while True:
+            await folder.refresh()
+            self.offer(self._packs if self._shared else folder.library().names())
+            await asyncio.sleep(POLL_SECONDS)
+
+    def action_explain_packs(self) -> None:
+        if self._folder is not None and self.is_active:
+            self.app.push_screen(NoticeDialog(N_("Your own cards"), partial(folder_help, self._folder)))
 
     def action_accept(self) -> None:
         pack = self._offered[self._pack] if self._offered else None
@@ -180,6 +217,9 @@ class SetupForm(Dialog[SetupChoice]):
         if len(self._offered) > 1:
             name = cut(Content.styled(f" {plain(self._offered[self._pack])}", "bold"), 40)
             rows += [self._field(PACK_ROW, _("Cards"), _one_of(name, self._pack, len(self._offered), "pack(1)"))]
+        if self._folder is not None:
+            note = clickable(folder_note(self._folder, NOTE_WIDTH), "explain_packs")
+            rows += [field("" if len(self._offered) > 1 else _("Cards"), note, False)]
         rows += self._variant_rows()
         return lines([*rows, Content(), *self._table_rows()]).rstrip()
 

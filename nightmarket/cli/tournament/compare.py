@@ -21,7 +21,7 @@ def compare(
     game: Annotated[str, typer.Option("--game", metavar="GAME", help=GAME_HELP)],
     players: Annotated[int | None, typer.Option(metavar="N", help="Seats at the table.")] = None,
     variant: Annotated[list[str] | None, typer.Option(help="A rule variant; repeat it for several.")] = None,
-    pack: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own cards: see `pack new`.")] = None,
+    pack: Annotated[Path | None, typer.Option(help="A pack's file or id: see `pack list`.")] = None,
     field: Annotated[str, typer.Option(metavar="BOT", help="The bot in the other seats.")] = "steady",
     elo0: Annotated[float, typer.Option(help="The gain that means no.")] = 0,
     elo1: Annotated[float, typer.Option(help="The gain that means yes.")] = 20,

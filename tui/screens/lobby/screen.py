@@ -90,6 +90,8 @@ class LobbyScreen(ChatScreen):
             return
         lobby = self.client.lobby or LobbyInfo()
         self._games.offer(lobby.packs)
+        if isinstance(form := self.app.screen, SetupForm):
+            form.offer(lobby.packs)
         self._tables.show(lobby.tables)
         self._people.show(lobby)
         self.show_chat()

@@ -12,6 +12,7 @@ from textual.containers import Center
 from textual.content import Content
 from textual.widgets import OptionList
 
+from nightmarket.games.packs.folder import PackFolder
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.platforms import can_run_tournaments
@@ -75,7 +76,7 @@ class MenuScreen(BaseScreen):
         }
     )
 
-    def __init__(self, data: Path, bind: str | None, packs: dict[str, list[str]], actions: MenuActions) -> None:
+    def __init__(self, data: Path, bind: str | None, packs: PackFolder, actions: MenuActions) -> None:
         super().__init__()
         self._actions = actions
         self._data = data
@@ -200,7 +201,12 @@ class MenuScreen(BaseScreen):
 
         bots = HostedBots()
         form = SetupForm(
-            N_("Play against bots"), N_("Deal"), self._preferences, self._packs, bots.names(), bots.default
+            N_("Play against bots"),
+            N_("Deal"),
+            self._preferences,
+            self._packs.library().names(),
+            bots.names(),
+            bots.default,
         )
         await self.app.push_screen(form, self._play)
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from nightmarket.ai.workers.hosted_bots import HostedBots
-from nightmarket.games.base import Pack
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.database import DatabaseInUse
+from nightmarket.games.packs.folder import PackFolder
 from nightmarket.net.admission.settings import HostSettings, Limits
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.host import Host
@@ -44,7 +44,7 @@ class _SoloStore(HostStore):
 
 
 class SoloHost:
-    def __init__(self, data: Path, packs: Iterable[Pack], saved: SavedGame | None, warn: Callable[[str], None]) -> None:
+    def __init__(self, data: Path, packs: PackFolder, saved: SavedGame | None, warn: Callable[[str], None]) -> None:
         """Raises `BadInput` if `saved` cannot be opened. A new game is played even where it cannot be saved."""
         try:
             store = _SoloStore(saved.database, saved.table) if saved else _first_free_store(data)
@@ -57,7 +57,8 @@ class SoloHost:
             store = _SoloStore(None)
         self._data = data
         self.bots = HostedBots()
-        self._host = Host(self.bots, packs, store, HostSettings(NO_TIME_LIMITS))
+        self._host = Host(self.bots, packs.given, store, HostSettings(NO_TIME_LIMITS))
+        self._host.table_manager.pack_library.offer_too(found.pack for found in packs.found)
 
     async def reach(self, name: str) -> HostClient:
         # With no name in its key, the token still fits after the login name has changed.

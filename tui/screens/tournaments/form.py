@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from contextlib import suppress
 from datetime import date
 from itertools import count
@@ -16,8 +17,9 @@ from textual.content import Content
 from textual.events import DescendantFocus
 
 from nightmarket.ai.bots.registry import BUILTINS, is_builtin
-from nightmarket.games.catalogue import installed_games
+from nightmarket.games.catalogue import find_plugin, installed_games
 from nightmarket.games.errors import BadInput
+from nightmarket.games.packs.folder import POLL_SECONDS, PackFolder
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.file import MAX_NAME_LENGTH, check_tournament
 from nightmarket.tui.i18n.game_text import game_text
@@ -29,9 +31,12 @@ from nightmarket.tui.screens.tournaments.run_text import FORMAT_NOTES, FORMAT_TI
 from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.dialogs import Dialog
 from nightmarket.tui.widgets.labels import bot_note, short_title
+from nightmarket.tui.widgets.pack_notes import folder_note
 from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, buttons, priority_bindings
 
 TICKED = ("random", "steady")  # the others are for people, or take long to think
+PACK_ROW_WIDTH = 57
+STATUS_WIDTH = 130
 UNITS = {"deals": N_("deals for each table"), "hours": N_("hours")}
 
 
@@ -69,13 +74,17 @@ class NewTournament(Dialog[Path]):
 
     VERTICAL_BREAKPOINTS = BaseScreen.VERTICAL_BREAKPOINTS
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, packs: PackFolder) -> None:
         super().__init__(N_("New tournament"))
         self._folder = folder
         names = (f"{date.today()}" + f" ({number})" * (number > 1) for number in count(1))
         self._title = line(next(name for name in names if not is_taken(folder, name)))
         self._game = Chooser({name: name for name in installed_games()}, tell=short_title)
         self._seats = Chooser({"": ""})
+        self._packs = packs
+        self._pack = Chooser({"": "house"}, tell=plain)  # by file
+        self._pack_note = Panel(classes="note")
+        self._pack_row = row(N_("Cards"), self._pack, self._pack_note)
         self._variants = {
             game.name: [VariantTick(game.name, variant) for variant in game.variants]
             for game in installed_games().values()
@@ -101,6 +110,7 @@ class NewTournament(Dialog[Path]):
         yield row(N_("Name"), self._title)
         yield row(N_("Game"), self._game)
         yield row(N_("Seats"), self._seats)
+        yield self._pack_row
         yield self._variant_row
         yield row(N_("Format"), self._format, self._about)
         yield row(N_("Length"), self._amount, self._unit)
@@ -129,6 +139,21 @@ class NewTournament(Dialog[Path]):
         self._give_examples()
         self._fit(Chooser.Changed(self._game))
         self.set_focus(self._title)
+        self.run_worker(self._follow_packs())
+
+    async def _follow_packs(self) -> None:
+        while True:
+            await self._packs.refresh()
+            self._offer_packs()
+            await asyncio.sleep(POLL_SECONDS)
+
+    def _offer_packs(self) -> None:
+        game = self._game.value
+        found = {str(each.path): each.name for each in self._packs.found if each.game == game}
+        self._pack.offer({"": "house", **found})
+        self._pack.can_focus = bool(found or self._packs.broken)
+        self._pack_row.display = find_plugin(game).house_pack is not None
+        self._pack_note.update(folder_note(self._packs, PACK_ROW_WIDTH - self._pack.render().cell_length))
 
     @on(Chooser.Changed)
     def _fit(self, change: Chooser.Changed) -> None:
@@ -139,6 +164,7 @@ class NewTournament(Dialog[Path]):
             self._seats.offer(seats, str(game.default_players))
         elif change.chooser is self._unit or unit != self._unit.value:
             self._amount.value = "8" if self._unit.value == "hours" else "50"
+        self._offer_packs()
         self._variant_row.display = bool(game.variants)
         for name, ticks in self._variants.items():
             for tick in ticks:
@@ -156,7 +182,10 @@ class NewTournament(Dialog[Path]):
         text = _("It is saved as a file, and the run goes on if you close Night Market.")
         if isinstance(focused, Tick) and focused in self._variants[self._game.value]:
             text = game_text(self._game.value, variants[focused.label])
-        self._status.update(Content.styled(text, "$ink-quiet"))
+        is_on_cards = focused is self._pack
+        self._status.update(
+            folder_note(self._packs, STATUS_WIDTH) if is_on_cards else Content.styled(text, "$ink-quiet")
+        )
 
     async def action_enter(self) -> None:
         if self.focused is self._added and self._added.value.strip():
@@ -196,6 +225,8 @@ class NewTournament(Dialog[Path]):
             "format": self._format.value,
             self._unit.value: _number(self._amount.value),
         }
+        if self._pack.value:
+            keys["pack"] = self._pack.value
         for form, key, field in (("swiss", "rounds", self._rounds), ("knockout", "advance", self._advance)):
             if self._extras[form].display and field.value.strip():
                 keys[key] = _number(field.value)

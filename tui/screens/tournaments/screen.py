@@ -14,6 +14,7 @@ from textual.content import Content
 from textual.widgets import OptionList
 
 from nightmarket.games.errors import BadInput
+from nightmarket.games.packs.folder import PackFolder
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.run.pools import cores
@@ -54,6 +55,7 @@ class TournamentsScreen(BaseScreen):
     def __init__(self, data: Path, bind: str | None) -> None:
         super().__init__()
         self._launcher = RunLauncher(data, bind, cores())
+        self._packs = PackFolder(data)
         self._opened: set[Path] = set()
         self._watches: list[DatabaseWatcher[RunSummary]] = []
         self._is_shown = asyncio.Event()
@@ -145,7 +147,7 @@ class TournamentsScreen(BaseScreen):
             await self.app.push_screen(RunPage(watch.database, self._launcher))
 
     async def action_new(self) -> None:
-        await self.app.push_screen(NewTournament(self._launcher.folder), self._start)
+        await self.app.push_screen(NewTournament(self._launcher.folder, self._packs), self._start)
 
     async def action_file(self) -> None:
         question = N_("Which tournament file? It goes on from any games that it has already played.")

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from nightmarket.games.packs.folder import PackFolder
 from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.formats.bracket import Round, RoundTable
@@ -173,7 +174,7 @@ async def test_a_gauntlet_needs_a_challenger_and_keeps_its_hours(tmp_path):
     written = []
     async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await pilot.app.push_screen(TournamentsScreen(tmp_path, None))
-        await pilot.app.push_screen(NewTournament(tmp_path), written.append)
+        await pilot.app.push_screen(NewTournament(tmp_path, PackFolder(tmp_path)), written.append)
         for text in ("Round robin", "deals for each", "Start"):
             await click(pilot, text)
         await see(pilot, "Mark a challenger")
