@@ -7,12 +7,23 @@ from typing import Any
 import msgspec
 
 
+class SavedTakeover(msgspec.Struct):
+    """A latecomer took a seat from a built-in bot."""
+
+    name: str  # the seat's, until then
+    left_by: int | None  # the player who had it before the bot, if any
+    answers: int  # how many the game had by then
+    moves: int
+
+
 class SavedSeat(msgspec.Struct):
     name: str
     player: int | None
     bot: str | None
     left_by: int | None
     seed: int
+    takeovers: list[SavedTakeover] = []
+    is_lent: bool = False
 
 
 class SavedTable(msgspec.Struct):
@@ -31,3 +42,4 @@ class SavedTable(msgspec.Struct):
     deal: str | None
     rules_version: int = 1
     package: str | None = None
+    next_game: list[int] = []  # the players who wait for it
