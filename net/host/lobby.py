@@ -10,8 +10,10 @@ from itertools import islice, product
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.broadcast import Broadcast
+from nightmarket.net.host.chat_relay import ChatRelay
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
+from nightmarket.net.host.tables.description import short_description
 from nightmarket.net.host.tables.table import Table
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
@@ -42,6 +44,7 @@ class Lobby:
         self._packs = packs
         self._watchers: dict[Player, Session] = {}
         self._broadcast = Broadcast()
+        self._relay = ChatRelay(tables, players)
         self._timer: asyncio.TimerHandle | None = None
         self._chat_history: deque[tuple[int, ChatFrame]] = deque(maxlen=CHAT_KEPT)
 
@@ -91,7 +94,7 @@ class Lobby:
         )
         return {
             "type": "lobby",
-            "tables": [table.describe() for table in tables[:MOST_LISTED]],
+            "tables": [short_description(table) for table in tables[:MOST_LISTED]],
             "people": [
                 {"name": player.name, "kind": player.kind, "guest": player.guest, "seated": bool(player.tables)}
                 for player in islice(in_order, MOST_LISTED)
@@ -104,19 +107,21 @@ class Lobby:
         }
 
     def say(self, speaker: Player, session: Session, text: str, table: str | None, at_table: Iterable[Player]) -> None:
-        """Pass a line on to those at a table or, with no table, to the lobby."""
+        """Pass a line on to those at a table or, with no table, to the lobby. `ChatRelay` adds more listeners."""
         limits = self._settings.limits
         if len(text) > limits.chat_chars or not plain(text):
             raise Refusal(ErrorReason.CHAT_LENGTH, most=limits.chat_chars)
         if not session.chat.take(limits.chat_per_second):
             raise Refusal(ErrorReason.CHAT_TOO_FAST)
         line: ChatFrame = {"type": "chat", "table": table, "name": speaker.name, "text": plain(text)}
-        if table is None:
-            self._chat_history.append((speaker.id, line))
-        data = encode_in_parts(line)
-        for listener in {speaker, *(self._watchers if table is None else at_table)}:
-            if speaker.id not in listener.muted and listener.session is not None:
-                listener.session.send_encoded(data)
+        if table is not None:
+            _say_to([speaker, *at_table, *self._relay.awaiting_answers(speaker, table)], speaker, line)
+            return
+        self._chat_history.append((speaker.id, line))
+        _say_to([speaker, *self._watchers], speaker, line)
+        for hearing in self._relay.pass_on(speaker):
+            listeners = [player for player in hearing.players() if player.kind == "human" or player.follows_updates()]
+            _say_to(listeners, speaker, {**line, "table": hearing.id, "from_lobby": True})
 
     def _send(self) -> None:
         self._timer = None
@@ -124,3 +129,10 @@ class Lobby:
             self._broadcast.publish(self.frame())
         if self.on_change is not None:
             self.on_change()
+
+
+def _say_to(listeners: Iterable[Player], speaker: Player, line: ChatFrame) -> None:
+    data = encode_in_parts(line)
+    for listener in set(listeners):
+        if speaker.id not in listener.muted and listener.session is not None:
+            listener.session.send_encoded(data)

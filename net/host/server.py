@@ -17,6 +17,7 @@ from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import Address
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player, Players
+from nightmarket.net.host.seat_requests import SeatRequests
 from nightmarket.net.host.session import Session, TooManyFrames
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.table_manager import TableManager
@@ -53,6 +54,7 @@ class Host(Listener):
         self.table_manager = TableManager(self.store, self.settings, self.players, self.admission, bots, packs)
         self.about: WaysToJoin = {}  # sent in `welcome`
         self._bots = bots
+        self._seat_requests = SeatRequests(self.table_manager, self.settings)
         self._sessions: set[Session] = set()
         self._upkeep: asyncio.Task[None] | None = None
         self._closing = False
@@ -245,6 +247,20 @@ class Host(Listener):
                 table_manager.leave(player, request.table)
             case client_frames.BackRequest():
                 table_manager.take_back(player, request.table)
+            case client_frames.RequestSeatRequest():
+                self._seat_requests.request_seat(player, session, request)
+            case client_frames.GiveSeatRequest():
+                self._seat_requests.give_seat(player, request)
+            case client_frames.DeclineSeatRequest():
+                self._seat_requests.decline_seat(player, request)
+            case client_frames.NextGameRequest():
+                self._seat_requests.next_game(player, session, request)
+            case client_frames.NudgeRequest():
+                self._seat_requests.nudge(player, request)
+            case client_frames.LendSeatRequest():
+                self._seat_requests.lend_seat(player, request)
+            case client_frames.SetClockRequest():
+                self._seat_requests.set_clock(player, request)
             case client_frames.RematchRequest():
                 table_manager.rematch(player, session, request.table)
             case client_frames.LobbyRequest():
@@ -269,6 +285,7 @@ class Host(Listener):
                     raise Refusal(ErrorReason.RENAME_WHILE_SEATED)
                 await self.players.rename(player, request.name)
                 self._welcome(player, session)
+                table_manager.latecomer_changed(player)
                 table_manager.lobby.changed()
             case client_frames.EnterRequest():
                 raise Refusal(ErrorReason.NOT_A_TOURNAMENT)

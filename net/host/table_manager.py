@@ -41,6 +41,7 @@ class FinishedTable:
     bots: list[str]
     players: list[int]
     spectators: list[int]
+    next_game: list[int]  # those who asked to play in the rematch, in the order that they asked
     rematch: str | None = None
 
 
@@ -98,6 +99,7 @@ class TableManager:
                 table.player_returned(player)
         for table_id, outcome in loaded.items():
             self._resume(player, outcome, is_expected=table_id in last_known_tables)
+        self.latecomer_changed(player)
         self.lobby.changed()
 
     def past_game(self, player: Player, table_id: str) -> tuple[int, GameRecord]:
@@ -109,11 +111,19 @@ class TableManager:
 
     def dropped(self, player: Player) -> None:
         self.lobby.forget(player)
-        self._stop_watching(player)
+        self.stop_watching(player)
         for table in self._tables_of(player):
             with table.outbox.step():
                 table.player_dropped()
+        self.latecomer_changed(player)
         self.lobby.changed()
+
+    def latecomer_changed(self, player: Player) -> None:
+        """Tell the tables that the player waits at, or watches, that they have come, gone, sat or a new name."""
+        for table in list(self.tables.values()):
+            if (table.latecomers.includes(player) or player.watching == table.id) and not table.closed:
+                with table.outbox.step():
+                    table.latecomers.refresh(player)
 
     def create(self, player: Player, session: Session, wanted: client_frames.CreateRequest) -> None:
         try:
@@ -129,13 +139,13 @@ class TableManager:
         )
 
     def join(self, player: Player, session: Session, wanted: str) -> None:
-        self._sit(player, session, self._find(session, wanted), [])
+        self._sit(player, session, self.find(session, wanted), [])
 
     def watch(self, player: Player, session: Session, wanted: str) -> None:
-        table = self._find(session, wanted)
-        self._check_allowed(player, table)
+        table = self.find(session, wanted)
+        self.check_allowed(player, table)
         session.wants_updates = True  # there is nothing else to watch
-        self._stop_watching(player)
+        self.stop_watching(player)
         with table.outbox.step():
             table.watch(player, session)
 
@@ -148,9 +158,9 @@ class TableManager:
                 return False
             if store.own_game(player.id, move.table) or store.has_begun(player.id, move.table):
                 return False
-        elif any(seat.left_by == player.id for seat in table.seats):
+        elif any(player.id in seat.leavers() for seat in table.seats):
             return False
-        table = self._seated_at(player, move.table)
+        table = self.seated_at(player, move.table)
         if table.game_runner is None:
             raise Refusal(ErrorReason.NOT_STARTED)
         with table.outbox.step():
@@ -178,14 +188,14 @@ class TableManager:
 
     def leave(self, player: Player, table_id: str) -> None:
         if player.watching == table_id:
-            self._stop_watching(player)
+            self.stop_watching(player)
             return
-        table = self._seated_at(player, table_id)
+        table = self.seated_at(player, table_id)
         with table.outbox.step():
             table.vacate(table.seat_of(player), "left")
 
     def take_back(self, player: Player, table_id: str) -> None:
-        table = self._seated_at(player, table_id)
+        table = self.seated_at(player, table_id)
         with table.outbox.step():
             table.take_back(player)
 
@@ -256,16 +266,16 @@ class TableManager:
     def _open(self, player: Player, session: Session, options: TableOptions, bots: list[str]) -> Table:
         if len(self.tables) >= self._services.settings.limits.tables:
             raise Refusal(ErrorReason.NO_ROOM_FOR_TABLE)
-        self._check_can_sit(player, session)
+        self.check_can_sit(player, session)
         table = Table(str(next(self._numbers)), options, self._services)
         self._sit(player, session, table, bots)
         return table
 
-    def _check_can_sit(self, player: Player, session: Session) -> None:
+    def check_can_sit(self, player: Player, session: Session) -> None:
         if len(player.tables) >= session.max_tables:
             raise Refusal(ErrorReason.TOO_MANY_SEATS, most=session.max_tables)
 
-    def _check_allowed(self, player: Player, table: Table) -> None:
+    def check_allowed(self, player: Player, table: Table) -> None:
         if table.id in player.tables:
             raise Refusal(ErrorReason.ALREADY_SEATED)
         if player.id in table.barred:
@@ -274,16 +284,17 @@ class TableManager:
             raise Refusal(ErrorReason.CANNOT_SAVE, cause=table.outbox.paused.cause)
 
     def _sit(self, player: Player, session: Session, table: Table, bots: list[str]) -> None:
-        self._check_allowed(player, table)
+        self.check_allowed(player, table)
         if not table.free_seats():
             raise Refusal(ErrorReason.TABLE_FULL)
-        self._check_can_sit(player, session)
-        self._stop_watching(player)
+        self.check_can_sit(player, session)
+        self.stop_watching(player)
         self.tables[table.id] = table
         with table.outbox.step():
             table.sit(player, bots)
+        self.latecomer_changed(player)
 
-    def _stop_watching(self, player: Player) -> None:
+    def stop_watching(self, player: Player) -> None:
         table = self.tables.get(player.watching or "")
         if table is not None:
             with table.outbox.step():
@@ -295,7 +306,7 @@ class TableManager:
             raise Refusal(ErrorReason.UNKNOWN_BOT, name=quoted(name), names=", ".join(offered))
         return name
 
-    def _find(self, session: Session, wanted: str) -> Table:
+    def find(self, session: Session, wanted: str) -> Table:
         """A public table by its id, or a private one by its code."""
         key = "".join(wanted.split()).replace("-", "").upper()
         if key.isdecimal():
@@ -308,7 +319,7 @@ class TableManager:
             raise Refusal(ErrorReason.NO_TABLE, table=quoted(wanted))
         return table
 
-    def _seated_at(self, player: Player, table_id: str) -> Table:
+    def seated_at(self, player: Player, table_id: str) -> Table:
         table = self.tables.get(table_id)
         if table is None or table.closed:
             raise Refusal(ErrorReason.NO_TABLE, table=quoted(table_id))
@@ -317,7 +328,7 @@ class TableManager:
         return table
 
     def _created_by(self, player: Player, table_id: str) -> Table:
-        table = self._seated_at(player, table_id)
+        table = self.seated_at(player, table_id)
         if table.creator is not player:
             raise Refusal(ErrorReason.NOT_CREATOR)
         return table
@@ -336,7 +347,9 @@ class TableManager:
                     self._tell_ending(player, table.id)
             bots = [seat.bot for seat in table.seats if seat.player is None and seat.bot]
             players, spectators = ([player.id for player in some] for some in (table.players(), table.spectators))
-            self._finished[table.id] = FinishedTable(table.options, bots, players, spectators)
+            self._finished[table.id] = FinishedTable(
+                table.options, bots, players, spectators, table.latecomers.next_game
+            )
             if len(self._finished) > FINISHED_KEPT:
                 self._finished.popitem(last=False)
         self.lobby.changed()

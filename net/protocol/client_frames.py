@@ -15,6 +15,7 @@ Short = Annotated[str, msgspec.Meta(max_length=256)]
 Few = Annotated[list[Short], msgspec.Meta(max_length=16)]
 Word = Annotated[str, msgspec.Meta(max_length=32)]
 Words = Annotated[list[Word], msgspec.Meta(max_length=16)]
+ClockSeconds = Annotated[float, msgspec.Meta(ge=0.1, le=3600)]
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -41,7 +42,7 @@ class CreateRequest(Request, frozen=True):
     bots: Few | None = None
     pack: Short | None = None
     bot: Short | None = None
-    clock: Annotated[float, msgspec.Meta(ge=0.1, le=3600)] | None = None
+    clock: ClockSeconds | None = None
     private: bool = False
 
 
@@ -88,6 +89,41 @@ class LeaveRequest(Request, frozen=True):
 
 class BackRequest(Request, frozen=True):
     table: Short
+
+
+class RequestSeatRequest(Request, frozen=True):
+    table: Short
+    on: bool = True
+
+
+class GiveSeatRequest(Request, frozen=True):
+    table: Short
+    name: Short
+
+
+class DeclineSeatRequest(Request, frozen=True):
+    table: Short
+    name: Short
+
+
+class NextGameRequest(Request, frozen=True):
+    table: Short
+    on: bool = True
+
+
+class NudgeRequest(Request, frozen=True):
+    table: Short
+    name: Short
+
+
+class LendSeatRequest(Request, frozen=True):
+    table: Short
+    name: Short
+
+
+class SetClockRequest(Request, frozen=True):
+    table: Short
+    clock: ClockSeconds | None
 
 
 class RematchRequest(Request, frozen=True):

@@ -21,7 +21,9 @@ class ErrorReason(Reason):
     TOO_MANY_ENTERING = "Too many connections are waiting to enter.", "busy"
     ENTER_FIRST = "This is a tournament's port: send `enter` (`bot run --tournament NAME`).", "enter_first"
     ENTER_TOO_LATE = "Send `hello` and `enter` within {seconds} seconds.", "enter_first"
+    CANNOT_LEND = "{name} plays with a program that could not take the seat back. Add a clock instead.", "cannot_lend"
     FORFEIT = "This game is forfeited: {detail}", "forfeit"
+    HELD_A_SEAT = "You have had a seat in this game, and seen its cards. You can play in the next one.", "held_a_seat"
     HELLO_FIRST = "The first frame must be `hello`.", "hello_first"
     HELLO_TOO_LATE = "No `hello` came in time.", "hello_first"
     HOST_STOPPING = "The host has stopped. Games are saved, and go on when it is back.", "host_stopping"
@@ -44,6 +46,7 @@ class ErrorReason(Reason):
     TOKEN_NEEDS_SSH = "That token was given over SSH, and works only there. Connect with ssh://.", "needs_ssh"
     USE_SSH = "This host takes plain TCP only from local networks. Connect to {address} instead.", "needs_ssh"
     NOBODY_TO_REMOVE = "There is nobody called {name} to remove from that table.", "no_player"
+    NOT_ASKING = "Nobody called {name} is asking for a seat.", "no_player"
     NO_OTHER_PLAYER = "There is no other player called {name}.", "no_player"
     CANNOT_REPLAY = "This host cannot replay that game: {detail}", "no_record"
     REPLAY_FAILED = "A fault in the host keeps that game from being replayed.", "no_record"
@@ -54,6 +57,7 @@ class ErrorReason(Reason):
     OTHER_TOURNAMENT = "The tournament here has another name; ask its organiser.", "no_tournament"
     NOT_ASKED = "It is not your turn: answer the `ask` that you were sent.", "not_asked"
     NOT_STARTED = "The game has not started.", "not_asked"
+    SEATS_ARE_FREE = "That game has not started, so you can simply join it.", "not_started"
     NOT_CREATOR = "Only the table's creator can do that.", "not_creator"
     NOT_SEATED = "You are not at that table.", "not_seated"
     PAUSED = (
@@ -63,6 +67,8 @@ class ErrorReason(Reason):
     OTHER_PROTOCOL = "This host speaks protocol {spoken}, not {asked}.", "protocol"
     CHAT_TOO_FAST = "You are chatting too fast. Wait a moment.", "rate_limited"
     FLOODING = "Too many frames; the connection is closed.", "rate_limited"
+    JUST_ASKED = "You have only just asked. Wait a little before you ask again.", "rate_limited"
+    JUST_NUDGED = "{name} has only just been nudged. Give them a moment.", "rate_limited"
     TOO_MANY_FRAMES = "Slow down: the limit is {rate} frames a second, apart from moves.", "rate_limited"
     TOO_MANY_WRONG_CODES = "Too many wrong codes have come from your address. Wait a minute.", "rate_limited"
     REMOVED = "You were removed from that table.", "removed"
@@ -78,6 +84,8 @@ class ErrorReason(Reason):
         "table_failed",
     )
     TABLE_FULL = "That table is full.", "table_full"
+    NO_BOTS_SEAT = "No built-in bot has a seat in that game. You can play in the next one.", "table_full"
+    TOO_MANY_WAITING = "Too many people are waiting at that table already.", "table_full"
     TOO_DEEP = "A frame may be nested {most} deep at most.", "too_deep"
     FRAME_TOO_LARGE = "A frame of {size:,} bytes is over the limit of {most:,}.", "too_large"
     TOO_MANY_VALUES = "A frame may hold {most:,} values at most.", "too_large"

@@ -10,6 +10,7 @@ from nightmarket.games.event_log import Event
 
 GameRecord = dict[str, Any]
 LeftReason = Literal["left", "removed", "away", "closed", "abandoned", "suspended"]
+DeclineReason = Literal["declined", "taken", "over"]
 
 
 class WaysToJoin(TypedDict, total=False):
@@ -137,6 +138,9 @@ class SeatSummary(TypedDict):
     bot: str | None
     away: bool
     stand_in: bool
+    grace_ms: NotRequired[int]
+    slow: NotRequired[bool]
+    lent: NotRequired[bool]
 
 
 class TableFrame(TypedDict):
@@ -154,6 +158,29 @@ class TableFrame(TypedDict):
     paused: str | None
     seated: list[SeatSummary]
     spectators: int
+    spectator_names: NotRequired[list[str]]
+    in_charge: NotRequired[str]
+    asking: NotRequired[list[str]]
+    next_game: NotRequired[list[str]]
+
+
+class SeatRequestedFrame(TypedDict):
+    type: Literal["seat_requested"]
+    table: str
+    name: str
+
+
+class SeatDeclinedFrame(TypedDict):
+    type: Literal["seat_declined"]
+    table: str
+    reason: DeclineReason
+
+
+class NudgedFrame(TypedDict):
+    type: Literal["nudged"]
+    table: str
+    name: str
+    by: str
 
 
 class ResumedFrame(TypedDict):
@@ -175,6 +202,7 @@ class ChatFrame(TypedDict):
     table: str | None
     name: str
     text: str
+    from_lobby: NotRequired[bool]
 
 
 class MutedFrame(TypedDict):
@@ -263,6 +291,9 @@ HostFrame = (
     | WatchingFrame
     | LeftFrame
     | TableFrame
+    | SeatRequestedFrame
+    | SeatDeclinedFrame
+    | NudgedFrame
     | ResumedFrame
     | RematchFrame
     | ChatFrame

@@ -7,7 +7,7 @@ import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import IllegalMove
@@ -17,6 +17,7 @@ from nightmarket.games.records import split_move
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.queries import SavedAnswer
+from nightmarket.net.host.tables.absences import Absences
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
 from nightmarket.net.protocol.error_reasons import ErrorReason
@@ -34,6 +35,7 @@ class GameTable(Protocol):
     options: TableOptions
     seats: list[TableSeat]
     outbox: Outbox
+    absences: Absences
 
     def clocks_run(self) -> bool: ...
 
@@ -85,6 +87,12 @@ class _AskState:
             self.clock = None
 
 
+class _NumberedAnswer(NamedTuple):
+    seat: int
+    number: int  # among the game's answers, from 1
+    is_stand_in: bool
+
+
 class GameRunner:
     def __init__(self, table: GameTable, bots: Bots, deal: str, answers: Iterable[SavedAnswer]) -> None:
         """`answers` are those already stored, for a game that goes on after a restart."""
@@ -92,9 +100,9 @@ class GameRunner:
         self.match = Match(table.options.setup, SeededChance(deal))
         self._table = table
         self._bots = bots
-        self._answers = 0
-        self._answered: dict[int, SavedAnswer] = {}  # in the open window
-        self._stood_in: list[int] = []
+        self.answer_count = 0
+        self._answered: dict[int, _NumberedAnswer] = {}  # in the open window
+        self._counted: list[_NumberedAnswer] = []  # the one that made each move
         for answer in answers:
             self._take(answer)
         self._ask_states = [_AskState(self._feed(index)) for index in range(len(table.seats))]
@@ -124,6 +132,7 @@ class GameRunner:
         if seat.bot is not None:
             self._cancel(index)
             asking.stop_clock()
+            self._table.absences.no_longer_asked(seat)
             feed = self._feed(index)
             start = self._start(feed, seat.seed)
             asking.bot = BotSeat(self._bots, seat.bot, feed, start, partial(self._bot_answers, index))
@@ -146,6 +155,7 @@ class GameRunner:
             except IllegalMove as error:
                 raise Refusal(ErrorReason.ILLEGAL_MOVE, detail=str(error)) from None
             asking.timeouts = 0
+            self._table.absences.heard_from(self._table.seats[index])
             return True
         latest = self._ask_number(index)
         was_asked = index in self._answered or (ask == asking.ask and asking.is_shown)
@@ -162,8 +172,26 @@ class GameRunner:
             elif asking.clock is None:
                 asking.clock = self._table.outbox.later(seconds, partial(self._time_out, index))
 
+    def stop_clocks(self) -> None:
+        for asking in self._ask_states:
+            asking.stop_clock()
+
     def record(self) -> GameRecord:
-        return self.match.record() | ({"stood_in": self._stood_in.copy()} if self._stood_in else {})
+        """A latecomer made none of their seat's moves from before they came."""
+        seats = self._table.seats
+        came_at = [seat.takeovers[-1].answers if seat.takeovers else 0 for seat in seats]
+        stood_in = [
+            move
+            for move, answer in enumerate(self._counted, 1)
+            if answer.is_stand_in or answer.number <= came_at[answer.seat]
+        ]
+        taken_over = [
+            {"seat": index, "from": takeover.name, "after": takeover.moves}
+            for index, seat in enumerate(seats)
+            for takeover in seat.takeovers
+        ]
+        optional = {"stood_in": stood_in, "taken_over": taken_over}
+        return self.match.record() | {key: value for key, value in optional.items() if value}
 
     def send_results(self, record: GameRecord) -> None:
         for seat, asking in zip(self._table.seats, self._ask_states, strict=True):
@@ -232,10 +260,13 @@ class GameRunner:
             )
             outbox.tell(player, asking.feed.ask(asking.ask, None if seconds is None else max(0, int(seconds * 1000))))
             player.session.unanswered += 1
-        outbox.then(partial(self._mark_shown, asking, asking.ask))
+        outbox.then(partial(self._mark_shown, index, asking.ask))
 
-    def _mark_shown(self, asking: _AskState, ask: int) -> None:
+    def _mark_shown(self, index: int, ask: int) -> None:
+        asking = self._ask_states[index]
         asking.is_shown = asking.ask == ask
+        if asking.is_shown:
+            self._table.absences.asked(self._table.seats[index])
         if self._table.options.clock is not None:
             self.update_clocks()
 
@@ -261,17 +292,16 @@ class GameRunner:
     def _take(self, answer: SavedAnswer) -> bool:
         played = len(self.match.moves)
         settled = self.match.answer(answer.seat, answer.move)
-        self._answers += 1
-        self._answered[answer.seat] = answer
+        self.answer_count += 1
+        self._answered[answer.seat] = _NumberedAnswer(answer.seat, self.answer_count, answer.is_stand_in)
         if settled:
-            counted = enumerate(map(split_move, self.match.moves[played:]), played + 1)
-            self._stood_in += [number for number, (seat, _move) in counted if self._answered[seat].is_stand_in]
+            self._counted += [self._answered[split_move(move)[0]] for move in self.match.moves[played:]]
             self._answered.clear()
         return settled
 
     def _answer(self, answer: SavedAnswer) -> None:
         index, settled = answer.seat, self._take(answer)
-        table, number = self._table.id, self._answers
+        table, number = self._table.id, self.answer_count
         self._table.outbox.write(lambda db: db.add_answer(table, number, answer))
         for other, asking in enumerate(self._ask_states):
             if other == index or settled:
@@ -279,5 +309,6 @@ class GameRunner:
                     self._cancel(other)
                 asking.ask, asking.is_shown = None, False
                 asking.stop_clock()
+                self._table.absences.no_longer_asked(self._table.seats[other])
         if settled:
             self._ask_next()

@@ -31,6 +31,7 @@ def encode_table(table: Table) -> bytes:
         deal=table.game_runner.deal if table.game_runner else None,
         rules_version=setup.game.version,
         package=package_of(setup.game.name),
+        next_game=table.latecomers.next_game,
     )
     return msgspec.msgpack.encode(saved)
 

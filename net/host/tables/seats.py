@@ -6,8 +6,9 @@ import secrets
 from dataclasses import dataclass, field
 
 from nightmarket.games.catalogue import Setup
+from nightmarket.games.names import look_alike
 from nightmarket.net.host.players import Player
-from nightmarket.net.host.storage.saved import SavedSeat
+from nightmarket.net.host.storage.saved import SavedSeat, SavedTakeover
 from nightmarket.net.protocol.host_frames import SeatSummary
 
 CODE_SIGNS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that could be misread for another
@@ -34,6 +35,17 @@ class TableSeat:
     bot: str | None = None  # the built-in bot that plays here, alone or standing in for `player`
     left_by: int | None = None
     seed: int = field(default_factory=lambda: secrets.randbits(31))
+    takeovers: list[SavedTakeover] = field(default_factory=list)  # with any, its last player came late
+    is_lent: bool = False  # to `bot`, until `player` is back
+
+    def leavers(self) -> dict[int, str]:
+        """Everyone who has given this seat up in the game, with the name that they had."""
+        held = [*((takeover.left_by, takeover.name) for takeover in self.takeovers), (self.left_by, self.name)]
+        return {number: name for number, name in held if number is not None}
+
+    def was_held_by(self, player: Player) -> bool:
+        """A guest is a new player at each visit, and can be known again only by their name."""
+        return any(number == player.id or look_alike(name, player.name) for number, name in self.leavers().items())
 
     def describe(self) -> SeatSummary:
         player = self.player
@@ -46,8 +58,7 @@ class TableSeat:
         }
 
     def saved(self) -> SavedSeat:
-        # A stand-in is not kept: after a restart, everyone gets the time to come back.
+        # Only a lent seat keeps its stand-in: after a restart, everyone else gets the time to come back.
         player = self.player
-        return SavedSeat(
-            self.name, player.id if player else None, None if player else self.bot, self.left_by, self.seed
-        )
+        number, bot = (player.id, None) if player else (None, self.bot)
+        return SavedSeat(self.name, number, bot, self.left_by, self.seed, self.takeovers, self.is_lent)

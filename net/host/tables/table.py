@@ -5,10 +5,9 @@ The methods that change a table are called inside a step of its outbox.
 
 from __future__ import annotations
 
-import asyncio
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 
@@ -21,9 +20,12 @@ from nightmarket.net.host.broadcast import Broadcast
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.queries import SavedResult
-from nightmarket.net.host.storage.saved import SavedTable
+from nightmarket.net.host.storage.saved import SavedTable, SavedTakeover
 from nightmarket.net.host.storage.store import HostStore
+from nightmarket.net.host.tables.absences import Absences
+from nightmarket.net.host.tables.description import full_description
 from nightmarket.net.host.tables.game_runner import GameRunner
+from nightmarket.net.host.tables.latecomers import Latecomers
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.saving import encode_table
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
@@ -63,8 +65,8 @@ class Table:
         self.outbox = Outbox(services.store, self._show_pause, self._fail)
         self._services = services
         self._broadcast = Broadcast()
-        self._graces: dict[TableSeat, asyncio.TimerHandle] = {}
-        self._abandon: asyncio.TimerHandle | None = None
+        self.absences = Absences(self, services.settings)
+        self.latecomers = Latecomers(self, services.players)
 
     @classmethod
     def replayed(cls, table_id: str, saved: SavedTable, services: TableServices) -> Table:
@@ -73,8 +75,10 @@ class Table:
         table = cls(table_id, TableOptions(setup, saved.bot, saved.clock, saved.code), services)
         table.barred = set(saved.barred)
         table.seats = [
-            TableSeat(seat.name, None, seat.bot or saved.bot, seat.left_by, seat.seed) for seat in saved.seats
+            TableSeat(seat.name, None, seat.bot or saved.bot, seat.left_by, seat.seed, seat.takeovers)
+            for seat in saved.seats
         ]
+        table.latecomers.next_game = saved.next_game
         if saved.deal is not None:
             table.game_runner = GameRunner(table, services.bots, saved.deal, services.store.answers(table_id))
         return table
@@ -82,16 +86,23 @@ class Table:
     def seat_players(self, saved: SavedTable) -> None:
         """A bot keeps the seat of a guest who has gone."""
         players = [None if seat.player is None else self._services.players.get(seat.player) for seat in saved.seats]
-        for seat, player in zip(self.seats, players, strict=True):
+        for seat, kept, player in zip(self.seats, saved.seats, players, strict=True):
             if player is not None:
-                seat.player, seat.bot = player, None
+                seat.player, seat.is_lent = player, kept.is_lent
+                seat.bot = seat.bot if seat.is_lent else None
                 player.tables.add(self.id)
+            elif kept.player is not None:
+                seat.left_by = kept.player
         self.creator = next(
             (player for player in self.players() if player.id == saved.creator), next(iter(self.players()), None)
         )
 
     def resume(self) -> None:
         self.outbox.write(lambda db: db.reopen_table(self.id))
+        for seat in self.seats:
+            if seat.player is not None and seat.player.session is not None:
+                self._note_return(seat)
+                seat.bot = None
         for player in self.players():
             if player.follows_updates():
                 self.outbox.tell(player, self._joined())
@@ -116,34 +127,27 @@ class Table:
     def free_seats(self) -> int:
         return self.options.setup.players - len(self.seats)
 
-    def describe(self) -> TableFrame:
-        setup = self.options.setup
-        return {
-            "type": "table",
-            "table": self.id,
-            "game": setup.game.name,
-            "players": setup.players,
-            "variants": list(setup.variants),
-            "pack": setup.pack_name(),
-            "clock": self.options.clock,
-            "bot": self.options.bot,
-            "code": self.options.code,
-            "creator": self.creator.name if self.creator else None,
-            "started": self.game_runner is not None,
-            "paused": ErrorReason.PAUSED(cause=self.outbox.paused.cause) if self.outbox.paused else None,
-            "seated": [seat.describe() for seat in self.seats],
-            "spectators": len(self.spectators),
-        }
-
     def sit(self, player: Player, bots: list[str]) -> None:
         player.tables.add(self.id)
         self.creator = self.creator or player
         self.outbox.tell(player, self._joined())
-        for seat in self.seats:
-            if seat.player is None and look_alike(seat.name, player.name):
-                seat.name = self._bot_name()
+        self._rename_bots_called(player.name)
         self.seats.append(TableSeat(player.name, player))
         self.add_bots(bots)
+
+    def hand_over(self, seat: TableSeat, player: Player) -> None:
+        """Give a latecomer a built-in bot's seat in the game under way."""
+        assert self.game_runner is not None
+        if player in self.spectators:
+            self._drop_spectator(player)
+        answers, moves = self.game_runner.answer_count, len(self.game_runner.match.moves)
+        seat.takeovers.append(SavedTakeover(seat.name, seat.left_by, answers, moves))
+        seat.name, seat.player, seat.left_by = player.name, player, None
+        self._rename_bots_called(player.name)
+        player.tables.add(self.id)
+        self.save()
+        self.outbox.tell(player, self._joined())
+        self._return_seat(seat)
 
     def add_bots(self, bots: list[str]) -> None:
         for bot in bots:
@@ -162,22 +166,19 @@ class Table:
         player.watching = self.id
         self.spectators[player] = session
         self.outbox.tell(player, {"type": "watching", "table": self.id})
-        self.outbox.tell(player, self._publish_description())
+        self.outbox.tell(player, self.publish_description())
         self.outbox.then(partial(self._broadcast.add, session))
         if self.game_runner is not None:
             self.game_runner.add_spectator(player)
 
     def stop_watching(self, player: Player) -> None:
-        player.watching = None
-        self.outbox.then(partial(self._broadcast.discard, self.spectators.pop(player)))
+        self._drop_spectator(player)
         self.outbox.tell(player, {"type": "left", "table": self.id, "reason": "left"})
-        if self.game_runner is not None:
-            self.game_runner.drop_spectator(player)
-        self._publish_description()
+        self.publish_description()
 
     def vacate(self, seat: TableSeat, reason: LeftReason) -> None:
         """Take a player or a bot off a seat. In a game under way, a bot plays on."""
-        player, seat.player = seat.player, None
+        player, seat.player, seat.is_lent = seat.player, None, False
         if player is not None:
             self.outbox.tell(player, {"type": "left", "table": self.id, "reason": reason})
             self._release_player(player)
@@ -189,7 +190,7 @@ class Table:
             self._give_up()
             return
         if self.creator is player:
-            self.creator = self.players()[0]
+            self.creator = min(self.players(), key=lambda other: (other.session is None, other.kind != "human"))
         if self.game_runner is None:
             self.seats.remove(seat)
         else:
@@ -200,28 +201,38 @@ class Table:
         return next(seat for seat in self.seats if seat.player is player)
 
     def player_returned(self, player: Player) -> None:
-        seat = self.seat_of(player)
-        seat.bot = None
         if self.game_runner is None or player.follows_updates():
             self.outbox.tell(player, self._joined())
-        self._send_description()
-        if self.game_runner is not None:
-            self.game_runner.send_game_so_far(self.seats.index(seat))
-        self._set_bot(seat, None)
+        self._return_seat(self.seat_of(player))
         if self.outbox.paused:
             self._tell_pause(player)
 
     def take_back(self, player: Player) -> None:
-        """The player, who let the clock run out, is there again."""
-        if self.seat_of(player).bot is not None:
-            self._set_bot(self.seat_of(player), None)
+        """The player, who was nudged or had a bot stand in, is there again."""
+        seat = self.seat_of(player)
+        self._note_return(seat)
+        if seat.bot is not None:
+            self._set_bot(seat, None)
             self._send_description()
+
+    def lend(self, seat: TableSeat) -> None:
+        if not seat.is_lent:
+            seat.is_lent = True
+            self.save()
+            self._stand_in(seat)
+
+    def set_clock(self, seconds: float | None) -> None:
+        """A decision that is open gets the whole of the new time."""
+        if self.game_runner is not None and seconds != self.options.clock:
+            self.options = replace(self.options, clock=seconds)
+            self.game_runner.stop_clocks()
+            self._changed()
 
     def player_dropped(self) -> None:
         self._send_description()
 
     def clocks_run(self) -> bool:
-        return self.outbox.paused is None and self._is_attended()
+        return self.outbox.paused is None and self.absences.is_attended()
 
     def timed_out(self, index: int, times_running: int) -> None:
         # Only a client that follows updates learns of a stand-in, and so can ask for its seat back.
@@ -239,6 +250,12 @@ class Table:
             for index, seat in enumerate(self.seats)
             if (owner := seat.player.id if seat.player else seat.left_by) is not None
         ]
+        results += [
+            SavedResult(takeover.left_by, index, places[index], True)
+            for index, seat in enumerate(self.seats)
+            for takeover in seat.takeovers
+            if takeover.left_by is not None
+        ]
         self.outbox.write(lambda db: db.add_game(self.id, record, results))
         self.game_runner.send_results(record)
         self.outbox.then(self._mark_told)
@@ -246,10 +263,7 @@ class Table:
 
     def stop(self) -> None:
         """End the table's timers and bots. What is stored stays, and a later host goes on from it."""
-        for timer in [*self._graces.values(), self._abandon]:
-            if timer is not None:
-                timer.cancel()
-        self._graces.clear()
+        self.absences.stop()
         self._broadcast.close()
         if self.game_runner is not None:
             self.game_runner.stop()
@@ -260,6 +274,32 @@ class Table:
             joined["code"] = self.options.code
         return joined
 
+    def _drop_spectator(self, player: Player) -> None:
+        player.watching = None
+        self.outbox.then(partial(self._broadcast.discard, self.spectators.pop(player)))
+        if self.game_runner is not None:
+            self.game_runner.drop_spectator(player)
+
+    def _note_return(self, seat: TableSeat) -> None:
+        self.absences.heard_from(seat)
+        if seat.is_lent:
+            seat.is_lent = False
+            self.save()
+
+    def _return_seat(self, seat: TableSeat) -> None:
+        """Its player, on a connection that knows nothing of the game yet, plays from here on."""
+        seat.bot = None
+        self._note_return(seat)
+        self._send_description()
+        if self.game_runner is not None:
+            self.game_runner.send_game_so_far(self.seats.index(seat))
+        self._set_bot(seat, None)
+
+    def _rename_bots_called(self, name: str) -> None:
+        for seat in self.seats:
+            if seat.player is None and look_alike(seat.name, name):
+                seat.name = self._bot_name()
+
     def _bot_name(self) -> str:
         taken = {key for seat in self.seats for key in look_alike_keys(seat.name)}
         free = [
@@ -267,9 +307,6 @@ class Table:
             for group in self._services.bots.nicknames()
         ]
         return secrets.choice([name for group in free if len(group) == max(map(len, free)) for name in group])
-
-    def _is_attended(self) -> bool:
-        return any(seat.player is not None and seat.player.session is not None for seat in self.seats)
 
     def _set_bot(self, seat: TableSeat, bot: str | None) -> None:
         seat.bot = bot
@@ -281,10 +318,10 @@ class Table:
         self._send_description()
 
     def _changed(self) -> None:
-        self._save()
+        self.save()
         self._send_description()
 
-    def _save(self) -> None:
+    def save(self) -> None:
         packed = encode_table(self)
         self.outbox.write(lambda db: db.save_table(self.id, packed))
 
@@ -294,38 +331,25 @@ class Table:
         followers = {
             player: player.session for player in self.audience() if player.session and player.follows_updates()
         }
-        description = self._publish_description()
+        description = self.publish_description()
         self.outbox.tell_all(followers, description)
         self.outbox.then(partial(self._broadcast.restart, followers.values()))
 
-    def _publish_description(self) -> TableFrame:
-        description = self.describe()
-        description["paused"] = None  # it goes out only once the outbox moves
+    def publish_description(self) -> TableFrame:
+        """For a change that the game's frames do not depend on, so a large audience may get it a little later."""
+        description = full_description(self)
+        self.latecomers.tell_of_requests(self.absences.in_charge())
         self.outbox.then(partial(self._broadcast.publish, description))
         self.outbox.then(partial(self._services.on_change, self))
         return description
 
     def _update_timers(self) -> None:
-        """Set the timers by who is here. With nobody here a game sleeps, so it is still theirs when they return."""
-        if self.closed:
-            return
-        limits, attended = self._services.settings.limits, self._is_attended()
-        away = [seat for seat in self.seats if seat.player and seat.player.session is None and seat.bot is None]
-        awaited = away if attended or self.game_runner is None else []
-        for seat in [seat for seat in self._graces if seat not in awaited]:
-            self._graces.pop(seat).cancel()
-        for seat in awaited:
-            if seat not in self._graces:
-                self._graces[seat] = self.outbox.later(limits.grace_seconds, partial(self._end_grace, seat))
-        if attended and self._abandon is not None:
-            self._abandon.cancel()
-            self._abandon = None
-        elif not attended and self._abandon is None:
-            self._abandon = self.outbox.later(limits.abandon_seconds, self._suspend)
-        if self.game_runner is not None:
-            self.game_runner.update_clocks()
+        if not self.closed:
+            self.absences.update()
+            if self.game_runner is not None:
+                self.game_runner.update_clocks()
 
-    def _end_grace(self, seat: TableSeat) -> None:
+    def end_grace(self, seat: TableSeat) -> None:
         if self.game_runner is None:
             self.vacate(seat, "away")
         else:
@@ -358,11 +382,11 @@ class Table:
         if self.game_runner is None:
             self.outbox.write(lambda db: db.delete_table(self.id))
         else:
-            self._save()
+            self.save()
             self.outbox.write(lambda db: db.mark_unfinished([self.id]))
         self._close("closed")
 
-    def _suspend(self) -> None:
+    def suspend(self) -> None:
         self.outbox.write(lambda db: db.suspend_table(self.id, has_failed=False))
         self._close("abandoned")
 
@@ -374,6 +398,7 @@ class Table:
     def _close(self, reason: LeftReason | None) -> None:
         """`reason` is told to those still here; with none, they have had a result."""
         self._stop_play()
+        self.latecomers.decline_all("over")
         if reason is not None:
             for player in self.audience():
                 self.outbox.tell(player, {"type": "left", "table": self.id, "reason": reason})

@@ -32,6 +32,8 @@ async def test_every_frame_of_a_host_has_its_type(venue, tmp_path, monkeypatch):
 
     given_up = await ann.create(bots=["random", "random"], clock=0.1, private=True)
     await ann.expect("cancel")
+    bo.send("request_seat", table=ann.seen[1]["code"])
+    await ann.expect("seat_requested")
     ann.send("leave", table=given_up)
     await ann.expect("left")
 
@@ -46,6 +48,8 @@ async def test_every_frame_of_a_host_has_its_type(venue, tmp_path, monkeypatch):
         bo.send("join", table=table)
         assert (await ann.expect("error"))["code"] == (await cy.expect("error"))["code"] == "paused"
         await bo.expect("error")
+    await cy.expect("start")
+    ann.send("nudge", table=table, name="bo")
     await asyncio.gather(ann.play_out(), bo.play_out(), cy.expect("result"))
 
     ann.send("rematch", table=table)

@@ -1,0 +1,55 @@
+"""A table as the `table` frame describes it: in short for the lobby, and in full for those who are at it."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from nightmarket.net.protocol.error_reasons import ErrorReason
+from nightmarket.net.protocol.host_frames import TableFrame
+
+if TYPE_CHECKING:
+    from nightmarket.net.host.tables.table import Table
+
+MOST_SPECTATORS_NAMED = 20
+
+
+def short_description(table: Table) -> TableFrame:
+    options, setup, paused = table.options, table.options.setup, table.outbox.paused
+    description: TableFrame = {
+        "type": "table",
+        "table": table.id,
+        "game": setup.game.name,
+        "players": setup.players,
+        "variants": list(setup.variants),
+        "pack": setup.pack_name(),
+        "clock": options.clock,
+        "bot": options.bot,
+        "code": options.code,
+        "creator": table.creator.name if table.creator else None,
+        "started": table.game_runner is not None,
+        "paused": ErrorReason.PAUSED(cause=paused.cause) if paused else None,
+        "seated": [seat.describe() for seat in table.seats],
+        "spectators": len(table.spectators),
+    }
+    if asking := table.latecomers.asking:
+        description["asking"] = [player.name for player in asking]
+    if waiting := table.latecomers.waiting():
+        description["next_game"] = [player.name for player in waiting]
+    return description
+
+
+def full_description(table: Table) -> TableFrame:
+    description, absences = short_description(table), table.absences
+    description["paused"] = None  # it goes out only once the outbox moves
+    description["spectator_names"] = [player.name for player in islice(table.spectators, MOST_SPECTATORS_NAMED)]
+    if (in_charge := absences.in_charge()) is not None:
+        description["in_charge"] = in_charge.name
+    for seat, summary in zip(table.seats, description["seated"], strict=True):
+        if (seconds := absences.grace_left(seat)) is not None:
+            summary["grace_ms"] = int(seconds * 1000)
+        if seat in absences.slow:
+            summary["slow"] = True
+        if seat.is_lent:
+            summary["lent"] = True
+    return description
