@@ -66,6 +66,11 @@ class Merchants(Game):
             Rate("Right", "Its challenges that found a fake.", "challenges_won", ("challenges",)),
             Rate("Sales", "Sales in a game.", "sales"),
             Rate("Passed", "Its sets that got past the inspector.", "sets_passed", ("sets_passed", "sets_failed")),
+            Rate("Guarantees", "Batches that it guaranteed in a game.", "guarantees"),
+            Rate("Bought fakes", "Its guarantees of a batch that held a fake.", "fakes_guaranteed", ("guarantees",)),
+            Rate("Loans", "Loans taken in a game.", "loans"),
+            Rate("Bribes", "Bribes paid to the judge in a game.", "bribes"),
+            Rate("Went out", "Times that it went out in a game, from 0 to 1.", "went_out"),
         ]
 
     def usable_cards(self, pack: Pack) -> dict[str, list[str]]:

@@ -53,6 +53,7 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
         head_to_head={pair: pair_results for pair, pair_results in totals.head_to_head.items() if FILL not in pair},
         bracket=bracket,
         rates=[rate for rate in game.rates() if any(play.rate(rate)[0] for _, play in played)],
+        uncounted=[rate.label for rate in game.rates() if any(play.lacks(rate) for _, play in played)],
         logs_commands={name: shlex.join([*command, name]) for name in numbers},
         written=datetime.now().astimezone(),
     )

@@ -41,15 +41,24 @@ class PlayTotals:
     late: int = 0
     illegal: int = 0
     forfeits: int = 0
-    finished: int = 0
-    """Its games without a forfeit. Only these give `figures`, since a stand-in ends the others."""
-    figures: Counter[str] = field(default_factory=Counter)
+    finished: Counter[tuple[str, ...]] = field(default_factory=Counter)
+    """Its games without a forfeit, since a stand-in ends the others, by the names of the figures that each has."""
+    figures: defaultdict[tuple[str, ...], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """Their sums, by the same names. An earlier release counted fewer things."""
     examples: dict[str, Trouble] = field(default_factory=dict)
     """Its first few different forfeits or, while it has none, faults."""
 
     def rate(self, rate: Rate) -> tuple[int, int]:
-        whole = sum(self.figures[name] for name in rate.denominator) if rate.denominator else self.finished
-        return self.figures[rate.numerator], whole
+        """Over the games that counted it."""
+        counted = {names: sums for names, sums in self.figures.items() if rate.numerator in names}
+        part = sum(sums[rate.numerator] for sums in counted.values())
+        if rate.denominator:
+            return part, sum(sums[name] for sums in counted.values() for name in rate.denominator)
+        return part, sum(self.finished[names] for names in counted)
+
+    def lacks(self, rate: Rate) -> bool:
+        """Whether any of its games did not count it."""
+        return any(rate.numerator not in names for names in self.finished)
 
     def add(self, game: GameKey, seat: SeatResult) -> None:
         self.decisions += seat.decisions
@@ -62,8 +71,10 @@ class PlayTotals:
                 self.examples.clear()
             self.forfeits += 1
         else:
-            self.finished += 1
-            self.figures.update(msgpack.unpackb(seat.figures))
+            figures = msgpack.unpackb(seat.figures)
+            names = tuple(figures)
+            self.finished[names] += 1
+            self.figures[names].update(figures)
         if seat.trouble and len(self.examples) < EXAMPLES and (seat.forfeit or not self.forfeits):
             self.examples.setdefault(seat.trouble, Trouble(game, seat.trouble, seat.output))
 

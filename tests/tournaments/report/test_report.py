@@ -71,8 +71,18 @@ def report(folder, names, games, run_state=None, rounds=(), private=False, **set
     return Page(folder / "cup.html")
 
 
+def test_a_rate_leaves_out_the_games_that_did_not_count_it_and_says_so(tmp_path):
+    old, new = {"sales": 1}, {"sales": 3, "guarantees": 2}
+    games = [(seat(0, 1, old), seat(1, 2, old), seat(2, 3, old)), (seat(0, 1, new), seat(1, 2, new), seat(3, 3, new))]
+    page = report(tmp_path, list("abcd"), games, game="merchants", players=3)
+    rows = {name: rates for name, *rates in page.table("style")}
+    assert (rows["a"], rows["c"]) == (["2.00", "2.00"], ["1.00", "–"])
+    note = page.texts("*[@id='style']//p")[1]
+    assert "earlier release did not count" in note and "Guarantees" in note and "Sales" not in note
+
+
 def test_the_values_of_a_known_tournament(tmp_path):
-    keen, idle = {"turns": 10, "coin_turns": 2, "quests": 3}, {"turns": 5, "coin_turns": 4}
+    keen, idle = {"turns": 10, "coin_turns": 2, "quests": 3}, {"turns": 5, "coin_turns": 4, "quests": 0}
     crash = {"forfeit": True, "late": 2, "trouble": "it crashed", "output": "Traceback\n  oops"}
     games = [
         (seat(0, 1, keen, slowest=1.5), seat(1, 2, idle)),
