@@ -188,11 +188,11 @@ async def test_it_can_be_reread_looked_around_and_left():
     ("game", "step", "pressed", "key", "reason"),
     [
         ("merchants", 13, "", "4", "That E is tainted"),
-        ("merchants", 13, "2", "4", "the next slot wants an A"),
-        ("merchants", 13, "21", "4", "press Enter"),
-        ("merchants", 13, "21", "1", "picked that card already"),
+        ("merchants", 13, "2", "1", "Y cannot be"),
+        ("merchants", 13, "23", "4", "press Enter"),
+        ("merchants", 13, "23", "3", "picked that card already"),
         ("merchants", 16, "s", "2", "That rival would draw"),
-        ("merchants", 17, "245136", "6", "picked that card already"),
+        ("merchants", 17, "142536", "6", "picked that card already"),
         ("pawnshop", 6, "4", "g", "the other item"),
     ],
 )
