@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import cast
 
 from nightmarket.ai.learning.encoder import Encoder, count_each, one_hot
+from nightmarket.games.base import NOBODY
+from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.row import SLOTS
 from nightmarket.games.pawnshop.view import PawnshopView
+from nightmarket.games.primitives.actions import action
 
 
 class PawnshopEncoder(Encoder):
@@ -22,9 +25,13 @@ class PawnshopEncoder(Encoder):
         names += [
             f"clue {circle} with {pack.card_names[card]}" for card in pack.any_colour_cards for circle in pack.circles
         ]
-        targets = {"free_buy": slots, "salvage": list(pack.card_names[: pack.first_spirit])}
-        for card in (pack.cards[index] for index in pack.playable):
-            names += [f"play {card.id} {target}".strip() for target in targets.get(card.effect or "", [""])]
+        counts = {"free_buy": SLOTS, "clue": len(pack.circles)}
+        for index in pack.playable:
+            card = pack.cards[index]
+            rivals = range(self.setup.players) if card.picks_rival else [NOBODY]
+            picks = range(counts.get(card.picker.name, pack.first_spirit) if card.picker else 1)
+            choices = [moves.choice(rival, pick) for rival in rivals for pick in picks]
+            names += [moves.text(pack, action(moves.PLAY, index, choice)) for choice in choices]
         return names
 
     def features(self, view: PawnshopView) -> list[float]:

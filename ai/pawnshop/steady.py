@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, cast
 
 from nightmarket.ai.bots.bot import Bot
+from nightmarket.ai.pawnshop.search.card_worth import CARD, ENOUGH_COINS, NO_STEP, POINT, compound_step, play_worth
 from nightmarket.games.base import NOBODY
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.pawnshop import moves
@@ -12,13 +13,9 @@ from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.games.primitives import bitset
-from nightmarket.games.primitives.actions import action, first_of, verb_of
+from nightmarket.games.primitives.actions import action, first_of, second_of, verb_of
 
-# Worths are in coins.
-POINT = 4.0
-CARD = 2.0  # a spirit or function card kept for later
-ENOUGH_COINS = 9  # with this many, a turn spent on coins is a turn wasted
-BARGAIN = 1
+BARGAIN = 1  # in coins, as every worth here is
 
 
 class Steady(Bot):
@@ -48,7 +45,10 @@ def _circle_worth(state: PawnshopPosition, shop: Shop, circle: int) -> float:
 def _clue_move_worth(state: PawnshopPosition, shop: Shop, clue: int) -> float:
     if clue == moves.SPARE:
         return 0.0
-    return _circle_worth(state, shop, first_of(clue)) - (CARD if verb_of(clue) == moves.CLUE_WITH else 0)
+    worth = _circle_worth(state, shop, first_of(clue))
+    if verb_of(clue) == moves.CLUE_WITH:
+        return worth - CARD + play_worth(state, state.pack.cards[second_of(clue)], 0, False)
+    return worth
 
 
 def _colour_worth(state: PawnshopPosition, shop: Shop, colour: int) -> float:
@@ -64,7 +64,10 @@ def _trade(state: PawnshopPosition, shop: Shop, actions: list[int]) -> int:
         return gains[0]
     plans = [_plan(state, shop, slot, actions) for slot in range(SLOTS) if state.customers.slots[slot] != EMPTY]
     worth, first_step = max(plans, default=(0.0, 0))
-    if worth > 0 and first_step in actions:
+    can_sell = worth > 0 and first_step in actions
+    if state.pack.compound_set and (card_step := compound_step(state, can_sell)) != NO_STEP:
+        return card_step
+    if can_sell:
         return first_step
     if moves.COINS in actions and shop.coins < ENOUGH_COINS:
         return moves.COINS
@@ -76,7 +79,7 @@ def _trade(state: PawnshopPosition, shop: Shop, actions: list[int]) -> int:
 
 def _plays(state: PawnshopPosition, actions: list[int], effect: str) -> list[int]:
     plays = [step for step in actions if verb_of(step) == moves.PLAY]
-    return [step for step in plays if state.pack.cards[first_of(step)].effect == effect]
+    return [step for step in plays if state.pack.cards[first_of(step)].sole_effect == effect]
 
 
 def _plan(state: PawnshopPosition, shop: Shop, slot: int, actions: list[int]) -> tuple[float, int]:

@@ -15,9 +15,23 @@ SERVE: Final = 4  # slot
 CLAIM: Final = 5  # quest
 CLUE: Final = 6  # circle
 CLUE_WITH: Final = 7  # circle, card
-PLAY: Final = 8  # card, then the slot for `free_buy` or the item for `salvage`
+PLAY: Final = 8  # card, `choice`
 
 _BARE: Final = ["coins", "end", "clue spare"]
+_PICKS: Final = 64  # more than there are slots, items or circles
+
+
+def choice(rival: int, pick: int) -> int:
+    """What is chosen as a card is played: a rival or `NOBODY`, and a slot, an item or a circle, or else 0."""
+    return (rival + 1) * _PICKS + pick
+
+
+def rival_of(chosen: int) -> int:
+    return chosen // _PICKS - 1
+
+
+def pick_of(chosen: int) -> int:
+    return chosen % _PICKS
 
 
 def text(pack: PawnshopPack, code: int) -> str:
@@ -35,8 +49,10 @@ def text(pack: PawnshopPack, code: int) -> str:
     if verb == CLUE_WITH:
         return f"clue {pack.circles[first]} with {pack.card_names[second]}"
     card = pack.cards[first]
-    if card.effect == "free_buy":
-        return f"play {card.id} {second + 1}"
-    if card.effect == "salvage":
-        return f"play {card.id} {pack.card_names[second]}"
-    return f"play {card.id}"
+    move = f"play {card.id} {rival_of(second)}" if card.picks_rival else f"play {card.id}"
+    picker, pick = card.picker, pick_of(second)
+    if picker is None:
+        return move
+    if picker.name == "free_buy":
+        return f"{move} {pick + 1}"
+    return f"{move} {pack.circles[pick] if picker.name == 'clue' else pack.card_names[pick]}"

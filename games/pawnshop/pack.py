@@ -5,12 +5,36 @@ Items, spirits and function cards are numbered together, in that order. A set of
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Final
 
 from nightmarket.games.base import Pack
-from nightmarket.games.pawnshop.pack_check import clean_pack
+from nightmarket.games.packs.effects import effects_of
+from nightmarket.games.pawnshop.pack_check import EFFECTS, PICKING_EFFECTS, SPENT_EFFECTS, clean_pack, target_of
 from nightmarket.games.primitives import bitset
 from nightmarket.games.primitives.native import i64
+
+_SOLE_EFFECTS: Final = ("wild", "any_colour", "free_buy", "salvage", "restock", "gain")
+
+
+class Count:
+    """An effect's `per` or `if`."""
+
+    def __init__(self, entry: dict[str, Any]) -> None:
+        self.name: str = entry["count"]
+        self.of_target: bool = entry["of"] == "target"
+        self.at_least: int = entry.get("at_least", 0)
+        self.at_most: int | None = entry.get("at_most")
+
+
+class Effect:
+    def __init__(self, entry: dict[str, Any]) -> None:
+        self.name: str = entry["effect"]
+        amounts = EFFECTS[self.name].amounts
+        self.most: int = 0 if amounts is None else amounts[1]  # even with `per`
+        self.amount: int = 0 if amounts is None else max(amounts[0], entry.get("amount", 0))
+        self.target: str = target_of(entry)
+        self.per: Count | None = Count(entry["per"]) if "per" in entry else None
+        self.condition: Count | None = Count(entry["if"]) if "if" in entry else None
 
 
 class Card:
@@ -18,8 +42,27 @@ class Card:
         self.id: str = entry["id"]
         self.count: int = entry["count"]
         self.name: dict[str, str] = entry["name"]
-        self.effect: str | None = entry.get("effect")  # None for an item
-        self.amount: int = entry.get("amount", 0)
+        self.text: dict[str, str] | None = entry.get("text")
+        self.effects: list[Effect] = [Effect(effect) for effect in effects_of(entry)]  # none for an item
+        self.effect: str | None = self.effects[0].name if self.effects else None
+        self.amount: int = self.effects[0].amount if self.effects else 0
+        self.sole_effect: str = _sole_effect(self.effects)
+        self.picks_rival: bool = "rival" in [effect.target for effect in self.effects]
+        pickers = [effect for effect in self.effects if effect.name in PICKING_EFFECTS]
+        self.picker: Effect | None = pickers[0] if pickers else None  # the effect that asks for a slot, item or circle
+
+    def is_compound(self) -> bool:
+        """Whether it has effects, but no `sole_effect`."""
+        return len(self.effects) > 0 and not self.sole_effect
+
+
+def _sole_effect(effects: list[Effect]) -> str:
+    """The name of a house card's kind of effect, if it stands alone and unqualified. Otherwise empty."""
+    if len(effects) != 1:
+        return ""
+    effect = effects[0]
+    is_bare = effect.target == "self" and effect.per is None and effect.condition is None
+    return effect.name if is_bare and effect.name in _SOLE_EFFECTS else ""
 
 
 class Customer:
@@ -37,6 +80,7 @@ class Quest:
         self.number: int = entry["number"]
         self.line: i64 = line
         self.name: dict[str, str] = entry["name"]
+        self.text: dict[str, str] | None = entry.get("text")
         self.ability: str | None = entry.get("ability")
         self.amount: int = entry.get("amount", 0)
         self.bonus: str | None = entry.get("bonus")
@@ -58,8 +102,9 @@ class PawnshopPack(Pack):
         self.wilds = self._with_effect(["wild"])
         self.wild_set: i64 = bitset.of(self.wilds)
         self.any_colour_cards = self._with_effect(["any_colour"])
-        self.playable = self._with_effect(["free_buy", "salvage", "restock", "gain"])
+        self.playable = self._with_effect([name for name in EFFECTS if name not in SPENT_EFFECTS])
         self.playable_set: i64 = bitset.of(self.playable)
+        self.compound_set: i64 = bitset.of([index for index, card in enumerate(self.cards) if card.is_compound()])
 
         self.colours: list[str] = [colour["id"] for colour in content["colours"]]
         self.customer_names: tuple[str, ...] = tuple(dict.fromkeys(content["customers"]))

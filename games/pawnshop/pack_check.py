@@ -1,4 +1,4 @@
-"""What a Pawnshop pack may hold. docs/playing/packs.md explains each key."""
+"""What a Pawnshop pack may hold. docs/playing/pawnshop-cards.md explains each key."""
 
 from __future__ import annotations
 
@@ -8,15 +8,47 @@ from typing import Any, Final
 from nightmarket.games.errors import quoted
 from nightmarket.games.files.checking import BadValue, Reader, one_of, text, value_of, whole
 from nightmarket.games.packs.checker import MAX_DECK, CardKeys, PackChecker, identifier, printed_text
+from nightmarket.games.packs.effects import MAX_AMOUNT, EffectKeys, Vocabulary, check_effects, effects_of
 
 MAX_ITEMS: Final = 9
 MAX_COLOURS: Final = 6
-MAX_KINDS: Final = 12
+MAX_KINDS: Final = 20  # of spirits, and of function cards; with the items, they must fit a `bitset`
 MAX_QUESTS: Final = 9
 MAX_CIRCLES: Final = 36
 FULL_DEAL: Final = 6
 
-EFFECTS: Final = ["wild", "any_colour", "free_buy", "salvage", "restock", "gain"]
+_ONE_RIVAL: Final = ("rival", "richest", "poorest", "leader")
+_RIVALS: Final = (*_ONE_RIVAL, "rivals")
+_ANYONE: Final = ("self", *_RIVALS, "all")
+_COINS: Final = (0, MAX_AMOUNT)
+EFFECTS: Final = {
+    "wild": EffectKeys(),
+    "any_colour": EffectKeys(),
+    "free_buy": EffectKeys(),
+    "salvage": EffectKeys(),
+    "restock": EffectKeys(),
+    "gain": EffectKeys(_COINS, targets=_ANYONE),
+    "lose": EffectKeys(_COINS, targets=_ANYONE),
+    "take": EffectKeys(_COINS, targets=_RIVALS),
+    "pay": EffectKeys(_COINS, targets=_RIVALS),
+    "swap_coins": EffectKeys(targets=_ONE_RIVAL),
+    "steal": EffectKeys(targets=_ONE_RIVAL),
+    "discard": EffectKeys(targets=("self", *_ONE_RIVAL)),
+    "draw_goods": EffectKeys((1, 5), needs_amount=False),
+    "draw_function": EffectKeys(),
+    "new_goods": EffectKeys(),
+    "new_customers": EffectKeys(),
+    "clue": EffectKeys(),
+    "spare_clue": EffectKeys(),
+    "lower_costs": EffectKeys(_COINS),
+    "raise_payments": EffectKeys(_COINS),
+    "raise_income": EffectKeys(_COINS),
+    "extra_turn": EffectKeys(),
+}
+COUNTS: Final = ("coins", "items", "spirits", "clues", "clues_behind", "quests", "score")
+SPENT_EFFECTS: Final = ("wild", "any_colour")  # their cards are spent by `serve` and `clue`, and never played
+PICKING_EFFECTS: Final = ("free_buy", "salvage", "steal", "discard", "clue")
+_VOCABULARY: Final = Vocabulary(EFFECTS, COUNTS)
 ABILITIES: Final = ["income", "discount", "tip"]
 BONUSES: Final = ["quests", "full_colours", "items", "coins"]
 
@@ -43,9 +75,11 @@ def _check_cards(checker: PackChecker, pack: CardKeys) -> None:
     checker.cards(pack, "items", MAX_ITEMS, counted, {})
     taken = [name.lower() for name in _ids(pack["items"])]
     for section in ("spirits", "functions"):
-        required = counted | {"effect": one_of(EFFECTS, "effect")}
-        for where, card in checker.cards(pack, section, MAX_KINDS, required, {"amount": whole(0, 99)}):
-            checker.dependent_keys(where, card, "effect", ["gain"], ["amount"])
+        for where, card in checker.cards(pack, section, MAX_KINDS, counted, _VOCABULARY.readers()):
+            before = len(checker.mistakes)
+            check_effects(checker, where, card, _VOCABULARY, required=True)
+            if len(checker.mistakes) == before:
+                _check_combination(checker, where, effects_of(card))
             if card.get("id", "").lower() in taken:
                 checker.report(where, "id", "an item or a spirit has it too")
         taken += [name.lower() for name in _ids(pack[section])]
@@ -53,6 +87,32 @@ def _check_cards(checker: PackChecker, pack: CardKeys) -> None:
     if all("count" in card for card in goods):
         checker.deck_size("items", sum([card["count"] for card in goods]), FULL_DEAL, "the row and the deck's top take")
     checker.deck_size("functions", sum([card.get("count", 0) for card in pack["functions"]]), 0)
+
+
+def target_of(effect: CardKeys) -> str:
+    """Where none is written, an effect that needs a rival has a chosen one. `pay` then pays the bank, as "self"."""
+    return str(effect.get("target", "rival" if effect["effect"] in ("take", "swap_coins", "steal") else "self"))
+
+
+def _check_combination(checker: PackChecker, where: str, effects: list[CardKeys]) -> None:
+    """A move has room for one rival and one other choice, and `serve` and `clue` have room for none."""
+    names = [effect["effect"] for effect in effects]
+    picking = [name for name in names if name in PICKING_EFFECTS]
+    if len(picking) > 1:
+        checker.report(where, "effects", f"{picking[0]} and {picking[1]} each ask for a choice; a card may ask for one")
+    for name in names[1:]:
+        if name in SPENT_EFFECTS:
+            checker.report(where, "effects", f"{name} must come first; the rest happen when the card is spent")
+    if not names or names[0] not in SPENT_EFFECTS:
+        return
+    if "if" in effects[0]:
+        checker.report(where, "if", f"cannot go with {names[0]}; only the effects after it can have a condition")
+    for effect, name in zip(effects, names, strict=True):
+        if name == "pay":
+            checker.report(where, "effects", f"pay cannot follow {names[0]}, which is never refused; use lose")
+        elif name in PICKING_EFFECTS or target_of(effect) == "rival":
+            advice = "" if name in PICKING_EFFECTS else '; give it a target such as "richest"'
+            checker.report(where, "effects", f"{name} asks for a choice, so it cannot follow {names[0]}{advice}")
 
 
 def _check_customers(checker: PackChecker, pack: CardKeys, colours: list[str], items: list[str]) -> None:

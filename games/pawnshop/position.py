@@ -15,6 +15,9 @@ from nightmarket.games.primitives.native import i64
 STARTING_COINS: Final = 5
 INCOME: Final = 5
 NO_CLUE: Final = -1
+NO_EXTRA_TURN: Final = 0
+EXTRA_TURN_NEXT: Final = 1
+EXTRA_TURN_NOW: Final = 2
 
 
 class Shop:
@@ -96,6 +99,10 @@ class PawnshopPosition(State):
         self.steps = 0
         self.has_bought = False
         self.clue_colour = NO_CLUE  # the colour of the customer just served
+        self.cost_cut: i64 = 0  # by cards, for this turn
+        self.payment_rise: i64 = 0  # likewise
+        self.extra_turn: i64 = NO_EXTRA_TURN
+        self.card_draws: i64 = 0  # tells a search that a card's effect has uncovered goods or customers
 
     def give_right(self, seat: int, index: int) -> None:
         self.right_holders[index] = seat
@@ -110,14 +117,14 @@ class PawnshopPosition(State):
 
     def markup(self, shop: Shop) -> i64:
         """What a good costs beyond its slot's place in the row. A discount can take this below zero."""
-        return int(self.advanced) - (0 if self.has_bought else shop.discount)
+        return int(self.advanced) - (0 if self.has_bought else shop.discount) - self.cost_cut
 
     def cost(self, shop: Shop, slot: int) -> int:
         cost = slot + self.markup(shop)
         return cost if cost > 0 else 0
 
     def payment(self, shop: Shop, slot: int) -> int:
-        return SLOTS - slot + shop.tip
+        return SLOTS - slot + shop.tip + self.payment_rise
 
     def wilds(self, shop: Shop) -> int:
         count: i64 = 0

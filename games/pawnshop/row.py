@@ -35,6 +35,21 @@ class Row:
             self.pile.append(card)
         return card
 
+    def discard_all(self) -> None:
+        for slot in range(SLOTS):
+            if self.slots[slot] != EMPTY:
+                self.pile.append(self.take(slot))
+
+    def take_top(self, state: State) -> int:
+        """`EMPTY` if the deck and the discard pile both are."""
+        if self.top == EMPTY:
+            if not self.deck:
+                self._reshuffle(state)
+            self._uncover(state)
+        card = self.top
+        self._uncover(state)
+        return card
+
     def fill(self, state: State) -> None:
         filled: i64 = 0
         for card in self.slots:

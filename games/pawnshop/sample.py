@@ -10,7 +10,7 @@ from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.position import NO_CLUE, Shop
 from nightmarket.games.pawnshop.row import EMPTY, Row
 from nightmarket.games.pawnshop.state import PawnshopState
-from nightmarket.games.pawnshop.view import PawnshopView, SeatView
+from nightmarket.games.pawnshop.view import EXTRA_TURNS, PawnshopView, SeatView
 from nightmarket.games.primitives.piles import from_counts, without
 
 
@@ -20,6 +20,9 @@ def sample(pack: PawnshopPack, view: PawnshopView, rng: Random) -> PawnshopState
     state.round = view["round"]
     state.steps = view["steps"]
     state.has_bought = view["has_bought"]
+    state.cost_cut = view["cost_cut"]
+    state.payment_rise = view["payment_rise"]
+    state.extra_turn = EXTRA_TURNS.index(view["extra_turn"])
     state.clue_colour = NO_CLUE if view["clue_colour"] is None else pack.colours.index(view["clue_colour"])
     state.function_deals = view["function_deals"]
     for index, quest in enumerate(view["quests"]):
@@ -46,6 +49,7 @@ def _stock_shop(state: PawnshopState, shop: Shop, public: SeatView) -> None:
     for index, quest in enumerate(pack.quests):
         if quest.number in public["quests"]:
             state.give_quest(shop, index)
+    shop.income = public["income"]
 
 
 def _lay_row(row: Row, slots_and_top: list[str | None], discards: dict[str, int], held: list[int]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from nightmarket.games.base import View, rank
-from nightmarket.games.pawnshop import moves, trade, turns
+from nightmarket.games.pawnshop import card_effects, moves, trade, turns
 from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition
 from nightmarket.games.pawnshop.row import EMPTY
 from nightmarket.games.pawnshop.view import build_view, seat_view
@@ -28,16 +28,20 @@ class PawnshopState(PawnshopPosition):
             trade.place_clue(self, seat, first, EMPTY)
         elif verb == moves.CLUE_WITH:
             trade.place_clue(self, seat, first, second_of(action))
+            card_effects.after_spending(self, seat, second_of(action))
         else:
             self.steps += 1
             if verb == moves.BUY:
                 trade.buy(self, seat, first)
             elif verb == moves.SERVE:
-                trade.serve(self, seat, first)
+                one, other = trade.serve(self, seat, first)
+                if self.pack.compound_set:
+                    card_effects.after_spending(self, seat, one)
+                    card_effects.after_spending(self, seat, other)
             elif verb == moves.CLAIM:
                 trade.claim(self, seat, first)
             else:
-                trade.play_card(self, seat, first, second_of(action))
+                card_effects.play_card(self, seat, first, second_of(action))
 
     def move_text(self, action: int) -> str:
         return moves.text(self.pack, action)
@@ -80,4 +84,8 @@ class PawnshopState(PawnshopPosition):
         clone.steps = self.steps
         clone.has_bought = self.has_bought
         clone.clue_colour = self.clue_colour
+        clone.cost_cut = self.cost_cut
+        clone.payment_rise = self.payment_rise
+        clone.extra_turn = self.extra_turn
+        clone.card_draws = self.card_draws
         return clone

@@ -6,12 +6,11 @@ from typing import Final
 
 from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop import moves
+from nightmarket.games.pawnshop.card_options import choices_for
 from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
-from nightmarket.games.pawnshop.turns import restock
 from nightmarket.games.primitives import bitset
 from nightmarket.games.primitives.actions import action
-from nightmarket.games.primitives.piles import index_of
 
 MOST_STEPS: Final = 50
 FUNCTION_MARKERS: Final = [3, 7]
@@ -37,19 +36,9 @@ def trading_actions(state: PawnshopPosition, seat: int) -> list[int]:
     if playable := bitset.intersection(shop.kinds, state.pack.playable_set):
         for card in state.pack.playable:
             if bitset.has(playable, card):
-                for target in _targets(state, state.pack.cards[card].effect):
-                    actions.append(action(moves.PLAY, card, target))
+                for choice in choices_for(state, seat, state.pack.cards[card]):
+                    actions.append(action(moves.PLAY, card, choice))
     return actions
-
-
-def _targets(state: PawnshopPosition, effect: str | None) -> list[int]:
-    if effect == "free_buy":
-        return [slot for slot in range(SLOTS) if state.goods.slots[slot] != EMPTY]
-    if effect == "salvage":
-        return [item for item in range(state.pack.first_spirit) if index_of(state.goods.pile, item) >= 0]
-    if effect == "restock" and index_of(state.goods.slots, EMPTY) < 0 and index_of(state.customers.slots, EMPTY) < 0:
-        return []
-    return [0]
 
 
 def clue_actions(state: PawnshopPosition, seat: int) -> list[int]:
@@ -78,7 +67,8 @@ def buy(state: PawnshopPosition, seat: int, slot: int) -> None:
         state.log.add({"kind": "buy", "seat": seat, "slot": slot + 1, "card": state.goods.names[card], "cost": cost})
 
 
-def serve(state: PawnshopPosition, seat: int, slot: int) -> None:
+def serve(state: PawnshopPosition, seat: int, slot: int) -> tuple[int, int]:
+    """Returns the two cards spent."""
     shop = state.shops[seat]
     customer = state.customers.take(slot)
     state.customers.pile.append(customer)
@@ -90,28 +80,33 @@ def serve(state: PawnshopPosition, seat: int, slot: int) -> None:
     if state.log is not None:
         event = {"kind": "serve", "seat": seat, "slot": slot + 1, "customer": wants.id, "earned": earned}
         state.log.add(event | {"spent": [state.pack.card_names[card] for card in spent]})
+    return spent
 
 
 def _hand_over(state: PawnshopPosition, shop: Shop, item: int) -> int:
     """Spend the item, or else the first wild in the pack."""
     card = item if shop.held[item] else next(wild for wild in state.pack.wilds if shop.held[wild])
-    _spend(state, shop, card)
+    spend(state, shop, card)
     return card
 
 
-def _spend(state: PawnshopPosition, shop: Shop, card: int) -> None:
+def spend(state: PawnshopPosition, shop: Shop, card: int) -> None:
     shop.add(card, -1)
     (state.goods.pile if card < state.pack.first_function else state.functions_used).append(card)
 
 
 def place_clue(state: PawnshopPosition, seat: int, circle: int, any_colour_card: int) -> None:
-    shop = state.shops[seat]
     state.clue_colour = NO_CLUE
+    add_marker(state, seat, circle, any_colour_card)
+
+
+def add_marker(state: PawnshopPosition, seat: int, circle: int, any_colour_card: int) -> None:
+    shop = state.shops[seat]
     shop.markers += 1
     if circle != NO_CIRCLE:
         shop.circles = bitset.plus(shop.circles, circle)
     if any_colour_card != EMPTY:
-        _spend(state, shop, any_colour_card)
+        spend(state, shop, any_colour_card)
     if state.log is not None:
         name = None if circle == NO_CIRCLE else state.pack.circles[circle]
         state.log.add({"kind": "clue", "seat": seat, "circle": name, "card": state.goods.name_of(any_colour_card)})
@@ -126,12 +121,16 @@ def place_clue(state: PawnshopPosition, seat: int, circle: int, any_colour_card:
 
 def _deal_functions(state: PawnshopPosition) -> None:
     state.function_deals += 1
-    for seat, shop in enumerate(state.shops):
+    for seat in range(state.players):
         if state.function_deck:
-            card = state.draw((2, "functions"), state.function_deck, state.pack.card_names)
-            shop.add(card)
-            if state.log is not None:
-                state.log.add({"kind": "draw_function", "seat": seat}, seat, {"card": state.pack.card_names[card]})
+            draw_function(state, seat)
+
+
+def draw_function(state: PawnshopPosition, seat: int) -> None:
+    card = state.draw((2, "functions"), state.function_deck, state.pack.card_names)
+    state.shops[seat].add(card)
+    if state.log is not None:
+        state.log.add({"kind": "draw_function", "seat": seat}, seat, {"card": state.pack.card_names[card]})
 
 
 def claim(state: PawnshopPosition, seat: int, index: int) -> None:
@@ -140,21 +139,3 @@ def claim(state: PawnshopPosition, seat: int, index: int) -> None:
     state.give_quest(shop, index)
     if state.log is not None:
         state.log.add({"kind": "claim", "seat": seat, "quest": quest.number})
-
-
-def play_card(state: PawnshopPosition, seat: int, index: int, target: int) -> None:
-    shop, card, taken = state.shops[seat], state.pack.cards[index], EMPTY
-    _spend(state, shop, index)
-    if card.effect == "free_buy":
-        taken = state.goods.take(target)
-    elif card.effect == "salvage":
-        taken = target
-        state.goods.pile.remove(target)
-    elif card.effect == "gain":
-        shop.coins += card.amount
-    if taken != EMPTY:
-        shop.add(taken)
-    if state.log is not None:
-        state.log.add({"kind": "play", "seat": seat, "card": card.id, "taken": state.goods.name_of(taken)})
-    if card.effect == "restock":
-        restock(state, discard=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from nightmarket.games.base import NOBODY
-from nightmarket.games.pawnshop.position import PawnshopPosition
+from nightmarket.games.pawnshop.position import EXTRA_TURN_NEXT, EXTRA_TURN_NOW, NO_EXTRA_TURN, PawnshopPosition
 from nightmarket.games.pawnshop.row import EMPTY
 from nightmarket.games.primitives import bitset
 
@@ -32,7 +32,7 @@ def restock(state: PawnshopPosition, discard: bool) -> None:
 
 def begin_turn(state: PawnshopPosition, seat: int) -> None:
     state.actor = seat
-    restock(state, discard=seat > 0 or state.round > 1)
+    restock(state, discard=seat > 0 or state.round > 1 or state.extra_turn == EXTRA_TURN_NOW)
     if state.log is not None:
         state.log.add({"kind": "turn", "seat": seat, "round": state.round})
 
@@ -48,6 +48,13 @@ def take_coins(state: PawnshopPosition, seat: int) -> None:
 def end_turn(state: PawnshopPosition, seat: int) -> None:
     state.steps = 0
     state.has_bought = False
+    state.cost_cut = 0
+    state.payment_rise = 0
+    if state.extra_turn == EXTRA_TURN_NEXT:
+        state.extra_turn = EXTRA_TURN_NOW
+        begin_turn(state, seat)
+        return
+    state.extra_turn = NO_EXTRA_TURN
     if seat + 1 < state.players:
         begin_turn(state, seat + 1)
         return

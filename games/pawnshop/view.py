@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from typing import Final, TypedDict
 
 from nightmarket.games.base import NOBODY
 from nightmarket.games.event_log import SPECTATOR
@@ -10,6 +10,8 @@ from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.turns import ending
 from nightmarket.games.primitives.piles import to_counts
+
+EXTRA_TURNS: Final[list[str | None]] = [None, "next", "now"]  # by `PawnshopPosition.extra_turn`
 
 
 class CustomerView(TypedDict):
@@ -26,6 +28,7 @@ class ScoreParts(TypedDict):
 
 class SeatView(TypedDict):
     coins: int
+    income: int
     held: list[str]
     function_count: int
     circles: list[str]
@@ -63,6 +66,9 @@ class PawnshopView(TypedDict):
     last_round: bool
     steps: int
     has_bought: bool
+    cost_cut: int
+    payment_rise: int
+    extra_turn: str | None
     clue_colour: str | None
     goods: list[str | None]
     goods_top: str | None
@@ -91,6 +97,9 @@ def build_view(state: PawnshopPosition, seat: int) -> PawnshopView:
         "last_round": ending(state) is not None,
         "steps": state.steps,
         "has_bought": state.has_bought,
+        "cost_cut": state.cost_cut,
+        "payment_rise": state.payment_rise,
+        "extra_turn": EXTRA_TURNS[state.extra_turn],
         "clue_colour": None if state.clue_colour == NO_CLUE else pack.colours[state.clue_colour],
         "goods": [state.goods.name_of(card) for card in state.goods.slots],
         "goods_top": state.goods.name_of(state.goods.top),
@@ -120,6 +129,7 @@ def seat_view(state: PawnshopPosition, shop: Shop) -> SeatView:
     quests = [quest.number for quest in state.quests_of(shop)]
     return {
         "coins": shop.coins,
+        "income": shop.income,
         "held": state.cards_held(shop, 0, state.pack.first_function),
         "function_count": sum(shop.held[state.pack.first_function :]),
         "circles": circles,

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from nightmarket.games.catalogue import installed_games
+from nightmarket.games.catalogue import installed_games, make_setup
+from nightmarket.games.packs.pack_file import load_pack
 from nightmarket.games.records import replay
+from tests.games.suite import finished
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,8 +24,11 @@ def keys_in(data):
 def test_every_view_key_event_and_move_is_documented(game):
     page = (ROOT / f"docs/bots/{game}-view.md").read_text(encoding="utf-8")
     view_keys, events, verbs = set(), {}, set()
-    for path in (ROOT / "tests/records").glob(f"{game}-*.json"):
-        match = replay(json.loads(path.read_text()))
+    matches = [replay(json.loads(path.read_text())) for path in (ROOT / "tests/records").glob(f"{game}-*.json")]
+    if game == "pawnshop":  # the house cards do not give every kind of event
+        club = make_setup(game, 3, ["advanced"], load_pack(ROOT / "examples/packs/club-pawnshop.toml").content)
+        matches += [finished(club, seed) for seed in range(6)]
+    for match in matches:
         view = match.state.view(0)
         view_keys |= (
             keys_in(view | {"discards": list(view["discards"])})

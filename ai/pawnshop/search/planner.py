@@ -12,6 +12,7 @@ from nightmarket.games.base import NOBODY, Pack, State
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.pack import PawnshopPack
+from nightmarket.games.pawnshop.position import EXTRA_TURN_NEXT
 from nightmarket.games.pawnshop.sample import sample
 from nightmarket.games.pawnshop.state import PawnshopState
 from nightmarket.games.primitives import bitset
@@ -28,6 +29,7 @@ HASH_RANGE: Final = 2**46  # small enough that the sums in `_turn_hash` fit a ma
 MARKER: Final = 2.0  # of a marker, beyond its point
 COIN: Final = 0.5
 CARD: Final = 1.2
+EXTRA_TURN: Final = 4.0
 EACH_CIRCLE: Final = 0.35  # what is left of a quest's worth for each circle still to cover
 
 
@@ -39,7 +41,8 @@ class PawnshopPlanner(Planner):
         return PawnshopProblem(self._pack, view)
 
     def ends_plan(self, move: str, events: list[dict[str, Any]]) -> bool:
-        return any(event["kind"] in ("turn", "end", "restock", "draw_function") for event in events)
+        kinds = ("turn", "end", "restock", "draw_function")
+        return any(event["kind"] in kinds or event.get("effect") == "draw_goods" for event in events)
 
 
 class PartTurn:
@@ -53,7 +56,8 @@ class PawnshopProblem(SearchProblem):
     def __init__(self, pack: PawnshopPack, view: Any) -> None:
         self._seat: int = view["seat"]
         rng = Random(view["round"])
-        self._samples = [sample(pack, view, rng) for _ in range(SAMPLES if view["function_deals"] else 1)]
+        has_secrets = view["function_deals"] > 0 or any(public["function_count"] for public in view["seats"])
+        self._samples = [sample(pack, view, rng) for _ in range(SAMPLES if has_secrets else 1)]
 
     def plans(self, budget: Budget) -> list[Plan]:
         """A plan ends with the turn, or at a step that draws a card, since the rest depends on that card."""
@@ -110,12 +114,14 @@ def _usual_turn(root: PawnshopState) -> list[int]:
     while state.actor == root.actor and _cards_left(state) == _cards_left(root):
         turn.append(choose(state))
         state.step(turn[-1])
+        if turn[-1] == moves.END:  # an extra turn is planned afresh
+            break
     return turn
 
 
-def _cards_left(state: PawnshopState) -> tuple[int, int, int, int, int]:
+def _cards_left(state: PawnshopState) -> tuple[int, int, int, int, int, int]:
     goods, customers = state.goods, state.customers
-    return len(goods.deck), goods.top, len(customers.deck), customers.top, len(state.function_deck)
+    return len(goods.deck), goods.top, len(customers.deck), customers.top, len(state.function_deck), state.card_draws
 
 
 def _turn_hash(state: PawnshopState, seat: int) -> int:
@@ -125,6 +131,12 @@ def _turn_hash(state: PawnshopState, seat: int) -> int:
     for numbers in ([shop.coins, shop.markers, state.clue_colour], shop.held, state.goods.slots, state.customers.slots):
         for number in numbers:
             key = (key * 1009 + number + 2) % HASH_RANGE
+    if state.pack.compound_set:  # these cards also reach rivals and the rest of the turn
+        for number in [state.cost_cut, state.payment_rise, state.extra_turn, shop.income]:
+            key = (key * 1009 + number) % HASH_RANGE
+        for other in state.shops:
+            for number in [other.coins, *other.held[: state.pack.first_spirit]]:
+                key = (key * 1009 + number) % HASH_RANGE
     return key
 
 
@@ -141,4 +153,13 @@ def rough_worth(state: PawnshopState, seat: int) -> float:
             worth += quest.number * EACH_CIRCLE ** (missing - 1) * 0.3
         elif state.right_holders[index] == seat and not state.is_claimed(index):
             worth += 0.45 * quest.number
+    return worth + _compound_worth(state, seat) if pack.compound_set else worth
+
+
+def _compound_worth(state: PawnshopState, seat: int) -> float:
+    """What only a compound card can change: the turns to come, and what the rivals have."""
+    worth = COIN * state.shops[seat].income + (EXTRA_TURN if state.extra_turn == EXTRA_TURN_NEXT else 0.0)
+    for rival, shop in enumerate(state.shops):
+        if rival != seat:
+            worth -= (COIN * shop.coins + CARD * sum(shop.held[: state.pack.first_spirit])) / (state.players - 1)
     return worth

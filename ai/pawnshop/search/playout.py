@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.games.base import NOBODY
+from nightmarket.ai.pawnshop.search.card_worth import (
+    ENOUGH_COINS,
+    NO_STEP,
+    POINT,
+    circle_worth,
+    compound_step,
+    play_worth,
+)
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.position import NO_CLUE, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
@@ -15,19 +22,7 @@ from nightmarket.games.primitives.actions import action, first_of, second_of, ve
 
 NOT_FOUND: Final = -1  # for a quest, a slot or an action
 OUT_OF_REACH: Final = 99
-ENOUGH_COINS: Final = 9
 BARGAIN: Final = 1
-
-
-def circle_worth(state: PawnshopState, shop: Shop, circle: int) -> float:
-    """In points: each open quest through the circle counts for more, the nearer it is to done."""
-    worth = 0.0
-    for index in range(len(state.right_holders)):
-        quest = state.pack.quests[index]
-        if state.right_holders[index] == NOBODY and bitset.has(quest.line, circle):
-            missing = bitset.size(shop.uncovered(quest.line))
-            worth += quest.number / (missing * missing)
-    return worth
 
 
 def choose(state: PawnshopState) -> int:
@@ -45,6 +40,8 @@ def choose(state: PawnshopState) -> int:
     if claim != NOT_FOUND:
         return action(moves.CLAIM, claim)
     step = _towards_a_customer(state, shop)
+    if state.pack.compound_set and (card_step := compound_step(state, step != NOT_FOUND)) != NO_STEP:
+        return card_step
     if step != NOT_FOUND:
         return step
     if state.steps == 0 and shop.coins < ENOUGH_COINS:
@@ -67,6 +64,8 @@ def _clue(state: PawnshopState, shop: Shop) -> int:
         worth = 0.0 if clue == moves.SPARE else circle_worth(state, shop, first_of(clue))
         if verb_of(clue) == moves.CLUE_WITH:
             worth -= 0.5
+            if state.pack.compound_set:
+                worth += play_worth(state, state.pack.cards[second_of(clue)], 0, False) / POINT
         if worth > most:
             best, most = clue, worth
     return best
@@ -74,8 +73,10 @@ def _clue(state: PawnshopState, shop: Shop) -> int:
 
 def _card_step(state: PawnshopState, card: int) -> int:
     """Use a spirit or function card on the dearest good that the seat lacks, or to refill rows that are half empty."""
-    shop, effect = state.shops[state.actor], state.pack.cards[card].effect
+    shop, effect = state.shops[state.actor], state.pack.cards[card].sole_effect
     best = NOT_FOUND
+    if not effect:
+        return best
     for step in state.actions():
         if verb_of(step) == moves.PLAY and first_of(step) == card:
             if effect == "restock":
