@@ -86,14 +86,14 @@ def draw_clock(canvas: Canvas, row: Region, seconds: float, is_urgent: bool) -> 
 def draw_prompt(canvas: Canvas, area: Region, prompt: Prompt, hint: str, ink: str) -> Region:
     """Draw the words, and return the row for the buttons.
 
-    Nothing is clipped: a long hint takes the title's row too, and then the bar grows upwards.
+    Nothing is clipped: a long hint or suggestion takes the title's row too, and then the bar grows upwards.
     """
     roomy = area.height > 3
     x, rows = 1 + 2 * roomy, 2 + roomy
     width = area.width - 2 * x
     title = [(line, f"bold {ink}") for line in wrap(prompt.title, width)]
     below = [(line, "skill-ink" if hint else "plain") for line in wrap(hint or prompt.detail, width) if line]
-    lines = below if hint and len(below) > 1 and len(title + below) > rows else title + below
+    lines = below if (hint or prompt.suggested) and len(below) > 1 and len(title + below) > rows else title + below
     area = area.grow((max(0, len(lines) - rows), 0, 0, 0))
     canvas.fill(area, "plain on raised")
     canvas.fill(Region(0, area.y, 1, area.height), ink, "▌")

@@ -1,5 +1,6 @@
 """The Pawnshop table, played by keyboard and by mouse."""
 
+import re
 from pathlib import Path
 from random import Random
 
@@ -60,10 +61,11 @@ def painted(dealer, size=(80, 20), is_ascii=False):
 
 def test_the_smallest_card_keeps_its_names_and_its_edges():
     assert painted(pawnshop(prepare=stocked()))["customer 1"] == [
-        " g  ▲ leaving╮",
-        "│$0 Desk Lamp│",
-        "│$1 Telephone│",
-        "╰─ pays $5 ──╯",
+        " g ───────────╮",
+        "│  ▲ Violin   │",
+        "│$0 Desk Lamp │",
+        "│$1 Telephone │",
+        "╰── pays $5 ──╯",
     ]
 
 
@@ -72,7 +74,7 @@ def test_a_full_hand_takes_a_second_row_and_hides_no_quest():
     parts = painted(pawnshop(variants=["advanced"], prepare=stocked(held)))
     for name in ["Telephone", "Candle", "Rummager", "Coupon", "Hunch"]:
         assert name in " ".join(parts["hand"])
-    assert [line[:2] for line in parts["quests"]] == [f"#{number}" for number in range(1, 7)]
+    assert sorted(re.findall(r"#(\d)  ", " ".join(parts["quests"]))) == list("123456")
 
 
 @pytest.mark.parametrize(("language", "name"), [("en", "Telephone"), ("zh-TW", "電話")])
@@ -160,12 +162,12 @@ async def test_a_restock_warns_then_commits_and_the_turn_goes_on():
     dealer = pawnshop(variants=["advanced"], prepare=stocked(held=["new-arrivals"]))
     async with seated(dealer) as table:
         await table.press("5")
-        rows = table.text.splitlines()[6:13]
+        rows = table.text.splitlines()[3:13]
         await table.press("z")
         assert "cannot be taken back" in table.text
         assert "sold" in table.text
         await table.press("escape")
-        assert table.text.splitlines()[6:13] == rows
+        assert table.text.splitlines()[3:13] == rows
         assert dealer.sent == []
         await table.press("z", "y")
         assert dealer.sent == ["buy 1", "play new-arrivals"]

@@ -163,7 +163,7 @@ def test_words_are_translated_whole_and_when_they_are_drawn():
 
 def test_the_interface_reads_the_catalogue(chinese):
     assert _("Challenge") == "質疑"
-    assert ngettext("{count} clue", "{count} clues", 2) == "{count}個線索"
+    assert ngettext("{count} point", "{count} points", 2) == "{count}分"
     assert listed(["甲", "乙"]) == "甲、乙"
 
 

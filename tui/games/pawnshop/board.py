@@ -115,16 +115,20 @@ class PawnshopBoard(Board):
         if self.view is None:
             return _("Dealing…")
         others = [seat for seat in self.view["asked"] if seat != self.seat]
-        return _("Waiting for {name}…").format(name=self.who(others[0])) if others else ""
+        if not others:
+            return ""
+        is_done = self.view["last_round"] and self.seat is not None and self.seat < others[0]
+        text = _("Waiting for {name}… You have had your last turn.") if is_done else _("Waiting for {name}…")
+        return text.format(name=self.who(others[0]))
 
     def draw(self, canvas: Canvas, area: Region, scene: Scene) -> None:
         if self.view is None:
             return
         draft = self.choices.draft if self.choices else None
-        layout = lay_out(area, *board_size(self.words))
+        layout = lay_out(area, len(self.names), *board_size(self.words))
         choices = self.choices if scene.prompt else None
         context = DrawingContext(
-            canvas, self, self.words, draft.view if draft else self.view, scene, choices, layout.has_captions
+            canvas, self, self.words, draft.view if draft else self.view, scene, choices, layout.is_brief
         )
         is_new = self.teaches and not (draft and draft.moves) and not scene.is_inspecting
         if layout.hand.height == 1 and is_hand_crowded(context, layout.hand):  # it takes the quests' heading
@@ -176,5 +180,9 @@ class PawnshopBoard(Board):
             for seat, facts in enumerate(seats)
             if facts["quests"]
         ]
-        scores = [seat["score"] for seat in seats]
-        return notes + [_("Coins break a tie on points.")] * (scores.count(max(scores)) > 1)
+        scores, standings = {seat["score"] for seat in seats}, {(seat["score"], seat["coins"]) for seat in seats}
+        if len(scores) < len(standings):
+            notes.append(_("Coins break a tie on points."))
+        if len(standings) < len(seats):
+            notes.append(_("Equal points and coins share a place."))
+        return notes

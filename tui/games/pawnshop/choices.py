@@ -257,7 +257,10 @@ class PawnshopChoices:
     def _rival(self) -> Prompt:
         back = partial(self._show_board, self.draft.seat)
         actions = [Action("escape", _("Back to your turn"), change=back), self._next_board(_("Next"))]
-        detail = self.words.holdings(self.draft.view["seats"][self.board_seat])
+        facts = self.draft.view["seats"][self.board_seat]
+        detail = self.words.holdings(facts)
+        if facts["function_count"]:
+            detail = sentences(detail, _("Secret function cards: {count}.").format(count=facts["function_count"]))
         return Prompt(_("You are looking at a rival's clue board and goods."), detail, actions)
 
     def _next_board(self, label: str) -> Action:

@@ -24,6 +24,10 @@ def describe_event(board: Board, words: CardText, event: Event) -> EventLine:
     match event["kind"]:
         case "turn" if seat == 0:
             return say(_("Round {round}."), 0.6, "gold", round=event["round"])
+        case "restock" if event["discarded_good"] and event["discarded_customer"]:
+            return say(_("{good} went unsold, and a customer left."), 0.6, good=words.name(event["discarded_good"]))
+        case "restock" if event["discarded_customer"]:
+            return say(_("A customer left unserved."), 0.4)
         case "restock" if event["discarded_good"]:
             return say(_("{good} went unsold, and was discarded."), 0.6, good=words.name(event["discarded_good"]))
         case "restock":
@@ -38,7 +42,14 @@ def describe_event(board: Board, words: CardText, event: Event) -> EventLine:
             return say(_("{name} bought {card} for {cost}."), 0.9, cost=money(event["cost"]))
         case "serve":
             items = pair([words.name(card) for card in event["spent"]])
-            return say(_("{name} sold {items} for {pay}."), 1.3, "good", items=items, pay=money(event["earned"]))
+            wants = words.pack.customers[words.pack.customer_names.index(event["customer"])]
+            wanted = [words.pack.card_names[item] for item in (wants.first, wants.second)]
+            text = _("{name} sold {items} for {pay}.")
+            if wanted != list(event["spent"]):
+                text = _("{name} sold {items} as {wanted}, for {pay}.")
+            return say(
+                text, 1.3, "good", items=items, wanted=pair(list(map(words.name, wanted))), pay=money(event["earned"])
+            )
         case "clue" if event["circle"] is None:
             return say(_("{name} kept a spare clue."), 0.9)
         case "clue":

@@ -99,7 +99,7 @@ class PawnshopReplay(ReplayAdapter):
         return listed(steps) or _("end the turn")
 
     def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, viewpoint: Viewpoint) -> None:
-        table, layout = cast(PawnshopPosition, state), lay_out(area, *board_size(self._words))
+        table, layout = cast(PawnshopPosition, state), lay_out(area, state.players, *board_size(self._words))
         # The market and the quests are marked for the board's seat, so a twin takes the seat on view.
         twin = copy(self.board)
         twin.seat = viewpoint.seat
@@ -111,7 +111,7 @@ class PawnshopReplay(ReplayAdapter):
         view["functions"] = []
         if viewpoint.all_up or viewpoint.seat is not None:
             view["seats"][shown]["held"] += _functions(table, shown)
-        context = _SeatContext(canvas, self.board, self._words, view, scene, None, layout.has_captions, seat=shown)
+        context = _SeatContext(canvas, self.board, self._words, view, scene, None, layout.is_brief, seat=shown)
         clear(canvas, layout.hand)
         clear(canvas, layout.board)
         draw_hand(context, layout.hand)

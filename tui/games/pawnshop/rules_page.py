@@ -22,16 +22,17 @@ def rules_page(words: CardText, variants: tuple[str, ...]) -> list[tuple[str, st
     )
     rows = _(
         "Before each turn the rightmost card of each row is discarded, and the rest slide right. So goods get "
-        "cheaper and customers pay more, until they leave. The deck on the left shows what comes next."
+        "cheaper and customers pay more, until they leave. Each deck shows its next card."
     )
     clues = _(
         "A customer takes two items, pays you, and gives a clue for a free circle of their colour; with none free, "
         "it is a spare. The first to cover a quest's line keeps the sole right to it. Claiming costs its number."
     )
     signs = _(
-        "Beside each item that a customer wants is ✓ if you hold it, its price if it is on sale, ✦ if a card such as "
-        "a spirit could stand in for it, or else ✗. Each seat shows its points, coins, clues, goods and a small "
-        "copy of its clue board. A very full hand shortens its items: {codes}."
+        "Beside each item that a customer wants is ✓ if you hold it, its price if it is on sale, ✦ if a wild card "
+        "would be spent in its place, or else ✗. Prices are those of the player to move, and the line above a row "
+        "names any quest that changes them. Each seat shows its points, coins and clues, and in a large window its "
+        "goods and clue board. A very full hand shortens its items: {codes}."
     )
     keys = [
         _("1 to 5: buy goods"),
@@ -73,6 +74,7 @@ def rules_page(words: CardText, variants: tuple[str, ...]) -> list[tuple[str, st
         text = _("Spirits are bought from the goods row. Each works once, in your own turn.")
         sections.append((_("Spirits"), "\n".join([text, *map(words.describe_in_full, spirits)])))
     if "advanced" in variants:
+        sections.append((_("Advanced rules"), _("All goods cost $1 more, and there are function cards.")))
         text = _("When someone first has {first} clues, and again at {second}, all draw a secret function card.")
         first, second = FUNCTION_MARKERS
         cards = map(words.describe_in_full, pack.card_names[pack.first_function :])

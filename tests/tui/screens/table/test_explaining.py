@@ -167,8 +167,10 @@ def test_the_focus_shows_without_colour(dealer, keys):
 def test_what_cannot_be_afforded_and_who_has_covered_what_show_without_colour():
     table = Bare(pawnshop(prepare=stocked(coins=1, circles=["a1", "b2"])))
     assert table.canvas.lines()[10].count("✗") == 3
-    assert "▲" in table.canvas.lines()[2]
-    assert "◆" in table.canvas.lines()[3]
+    canvas = Canvas(120, 40)
+    table.screen._paint(canvas)
+    assert "▲" in canvas.lines()[2]
+    assert "◆" in canvas.lines()[3]
 
 
 async def test_the_cards_and_an_open_page_follow_the_language():

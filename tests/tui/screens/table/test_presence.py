@@ -173,6 +173,7 @@ async def test_a_spectator_sees_the_game_or_only_its_result(game, players, is_ov
             assert "Waiting for Me" in table.text
             assert "Your hand" not in table.text
             assert "You hold" not in table.text
+            assert "Your cards" not in table.text
         await table.press("q")
         assert table.partings == ["leave"]
 
@@ -183,7 +184,9 @@ async def test_the_smallest_pawnshop_table_teaches_and_spells_things_out():
     async with seated(pawnshop(prepare=stocked(held=["frame", "frame", "phone", "phone"]))) as table:
         assert "How to play" in table.text
         assert "…" not in "".join(table.text.splitlines()[2:])
-        assert all(held in "".join(table.text.splitlines()[3:6]) for held in ("Frame×2", "Telephone×2"))
+        assert all(held in table.text.splitlines()[13] for held in ("Frame×2", "Telephone×2"))
         await table.press("g")
         assert "numbered △ circles" in table.text
+        assert "Tab for perks" in table.text
+        await table.resize(120, 40)
         assert "+1pt per other quest" in table.text

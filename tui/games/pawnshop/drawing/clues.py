@@ -12,11 +12,12 @@ from nightmarket.tui.games.pawnshop.card_text import CardText, gifts, points
 from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
 from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import listed, money
+from nightmarket.tui.i18n.prose import labelled, listed, money, sentences
 from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, first_that_fits
 
 _STATUS_WIDTH = 12
+_FEW_QUESTS = 3  # so few keep their perks in the smallest window
 
 
 def place(circle: str) -> tuple[int, int]:
@@ -92,11 +93,13 @@ def draw_board(context: DrawingContext, at: Region) -> None:
     for circle, colour in words.colour_of.items():
         (x, y), ink, key = centre_of(circle), words.inks[colour], offered.get(circle, "")
         quests = listed(str(quest.number) for quest in words.pack.quests if circle in words.line(quest))
-        hint = _("{circle} takes a {colour} clue. Quests through it: {quests}.")
-        hint = hint.format(circle=circle, colour=words.shape(colour), quests=quests or _("none"))
-        if circle in facts["circles"]:
-            hint = _("{circle} is covered, which scores 1 point. Quests through it: {quests}.")
-            hint = hint.format(circle=circle, quests=quests or _("none"))
+        hint = (
+            _("{circle} is covered, which scores 1 point.")
+            if circle in facts["circles"]
+            else _("{circle} takes a {colour} clue.")
+        )
+        through = _("Quests through it: {quests}.").format(quests=quests) if quests else _("No quest needs it.")
+        hint = sentences(hint.format(circle=circle, colour=words.colour(colour)), through)
         if context.offer(Region(x - 1, y, 3, 1), key, with_printed_text(hint, words.pack, colour, "colours")):
             tail, pen = ("◀", "bold night on gold") if context.is_focus(key) else (" ", "bold night on plain")
             canvas.text(x - 1, y, f"{key if len(key) == 1 else '·'}{words.shape(colour, False)}{tail}", pen)
@@ -110,22 +113,34 @@ def draw_quests(context: DrawingContext, at: Region) -> None:
     quests = context.view["quests"]
     if not quests:
         return
-    if at.height != len(quests):  # or else the heading would cost them their single column
-        x = context.canvas.text(at.x, at.y, _("Quests"), "bold gold") + 1
-        heading = first_that_fits(
-            at.right - x - 1,
-            _("Be first to cover a line. #3 costs $3 and scores 3 points."),
-            _("Cover a line first; #3 costs $3, scores 3 points"),
-            _("#3 costs $3 and scores 3 points"),
-            "",
-        )
-        context.canvas.text(x + 1, at.y, heading, "quiet")
+    is_brief = (context.is_brief and len(quests) > _FEW_QUESTS) or len(quests) > at.height
+    columns = 1 + is_brief
+    rows = -(-len(quests) // columns)
+    if is_brief and at.height > rows + 1:
         at = at.shrink((1, 0, 0, 0))
-    columns, lines = 1 + (len(quests) > at.height), 1 + (at.height >= 2 * len(quests))
-    width = at.width // columns
+    if at.height > rows:
+        _heading(context, at, is_brief)
+        at = at.shrink((1, 0, 0, 0))
+    lines, width = 1 + (not is_brief and at.height >= 2 * rows), at.width // columns
     for index, quest in enumerate(quests):
-        column, row = divmod(index, -(-len(quests) // columns))
-        _quest(context, Region(at.x + column * width, at.y + row * lines, width - columns + 1, lines), quest)
+        column, row = divmod(index, rows)
+        place = Region(at.x + column * width, at.y + row * lines, width - columns + 1, lines)
+        _quest(context, place, quest, is_brief)
+
+
+def _heading(context: DrawingContext, at: Region, is_brief: bool) -> None:
+    x = context.canvas.text(at.x, at.y, _("Quests"), "bold gold") + 2
+    numbers = [quest["number"] for quest in context.view["quests"]]
+    wordings = [
+        _("Be first to cover a line. #{number} costs {cost} and scores {points}."),
+        _("Cover a line first; #{number} costs {cost}, scores {points}"),
+    ]
+    if is_brief:
+        wordings = [_("#{number} costs {cost}, scores {points} · Tab for perks")]
+    wordings.append(_("#{number} costs {cost} and scores {points}"))
+    number = numbers[(len(numbers) - 1) // 2]
+    texts = (text.format(number=number, cost=money(number), points=points(number)) for text in wordings)
+    context.canvas.text(x, at.y, first_that_fits(at.right - x, *texts, ""), "quiet")
 
 
 def _explain_quest(context: DrawingContext, facts: QuestView) -> str:
@@ -138,12 +153,15 @@ def _explain_quest(context: DrawingContext, facts: QuestView) -> str:
     else:
         state = _("Claimed by {name}.") if facts["claimed"] else _("Kept for {name}, and not paid for yet.")
         state = state.format(name=context.board.whom(holder))
-    text = _("Quest {number} costs {cost} and scores {points}; {gifts}. {state}")
-    text = text.format(number=number, cost=money(number), points=points(number), gifts=gifts(quest), state=state)
+    text = _("Quest {number} costs {cost} and scores {points}; {gifts}.")
+    text = text.format(number=number, cost=money(number), points=points(number), gifts=gifts(quest))
+    if name := words.quest_name(quest):
+        text = labelled(name, text)
+    text = sentences(text, state)
     return with_printed_text(text, words.pack, number, "quests")
 
 
-def _quest(context: DrawingContext, at: Region, facts: QuestView) -> None:
+def _quest(context: DrawingContext, at: Region, facts: QuestView, is_brief: bool) -> None:
     canvas, words, number, holder = context.canvas, context.words, facts["number"], facts["right"]
     quest, key = words.quests[number], f"claim {number}"
     is_open = context.scene.prompt is not None and context.scene.prompt.action(key) is not None
@@ -153,25 +171,34 @@ def _quest(context: DrawingContext, at: Region, facts: QuestView) -> None:
     canvas.text(at.x, at.y, f"{'›' if is_lit else '#'}{number} ", "bold night on gold" if is_open else "bold gold")
     longest = max(len(words.line(other)) for other in words.pack.quests)
     step = 6 if canvas.is_ascii else 4
-    is_spelt = at.width >= 4 * longest + 36
+    status = "" if holder is None else _status(context, facts, holder, is_open)
+    is_spelt = at.width >= (step * longest + 3 if is_brief else 4 * longest + 36)
     width = longest + 7
     if is_spelt:  # a short line lends its spare room to a long perk
         spare = at.width - 4 - cell_len(gifts(quest, brief=True))
         width = max(step * len(words.line(quest)), min(step * longest, spare))
-    line = Region(at.x + 4, at.y, max(_STATUS_WIDTH, width), 1)
+    line = Region(at.x + 4, at.y, max(_STATUS_WIDTH, width, cell_len(status) + 1), 1)
     if holder is None:
         _line(context, line, words.line(quest), is_spelt)
     else:  # the race for its circles is over
-        status = _("claim it!") if is_open else _("✓ {name}") if facts["claimed"] else _("kept for {name}")
-        name = context.board.who(holder) if facts["claimed"] else context.board.whom(holder)
-        canvas.text(line.x, at.y, status.format(name=name), f"bold {seat_ink(holder)}", line.width - 1)
+        canvas.text(line.x, at.y, status, f"bold {seat_ink(holder)}", at.width - 4)
+    if is_brief:
+        return
     room, pen = at.right - line.right, "quiet" if is_lost else "plain"
+    perks = gifts(quest), gifts(quest, brief=True), _("Tab for perks"), ""
     if at.height > 1:
         canvas.text(line.right, at.y, words.quest_name(quest), f"bold {pen}", room)
-        text = first_that_fits(at.width - 4, gifts(quest), gifts(quest, brief=True))
-        canvas.text(line.x, at.y + 1, text, "quiet", at.width - 4)
+        canvas.text(line.x, at.y + 1, first_that_fits(at.width - 4, *perks), "quiet")
     else:
-        canvas.text(line.right, at.y, first_that_fits(room, gifts(quest), gifts(quest, brief=True)), pen, room)
+        canvas.text(line.right, at.y, first_that_fits(room, *perks), pen)
+
+
+def _status(context: DrawingContext, facts: QuestView, holder: int, is_open: bool) -> str:
+    if is_open:
+        return _("claim it!")
+    if facts["claimed"]:
+        return _("✓ {name}").format(name=context.board.who(holder))
+    return _("kept for {name}").format(name=context.board.whom(holder))
 
 
 def _line(context: DrawingContext, at: Region, circles: list[str], is_spelt: bool) -> None:

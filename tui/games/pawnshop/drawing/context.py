@@ -10,6 +10,7 @@ from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Board, Scene
 from nightmarket.tui.games.pawnshop.card_text import CardText
 from nightmarket.tui.games.pawnshop.choices import PawnshopChoices
+from nightmarket.tui.i18n.prose import sentences
 from nightmarket.tui.widgets.canvas import Canvas
 
 
@@ -21,7 +22,7 @@ class DrawingContext:
     view: PawnshopView  # with any drafted steps taken
     scene: Scene
     choices: PawnshopChoices | None
-    has_captions: bool
+    is_brief: bool
 
     @property
     def shown_seat(self) -> int:
@@ -33,8 +34,7 @@ class DrawingContext:
     def offer(self, at: Region, key: str, hint: str) -> bool:
         """Make `at` stand for the action on `key`, and explain itself with `hint`. True if the action is open."""
         action = self.scene.prompt.action(key) if self.scene.prompt else None
-        hints = (hint, action.hint if action else "")
-        self.canvas.spot(at, key if action else "", " ".join(filter(None, hints)))
+        self.canvas.spot(at, key if action else "", sentences(hint, action.hint if action else ""))
         return action is not None and action.available
 
     def is_focus(self, key: str) -> bool:

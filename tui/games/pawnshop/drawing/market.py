@@ -1,4 +1,4 @@
-"""Drawing the two rows, each with its deck on the left and the card about to leave on the right."""
+"""Drawing the two rows, each with the card about to leave on the right."""
 
 from __future__ import annotations
 
@@ -7,25 +7,27 @@ from textual.geometry import Region
 
 from nightmarket.games.pawnshop.row import SLOTS
 from nightmarket.games.pawnshop.view import CustomerView
-from nightmarket.tui.games.pawnshop.card_text import SPIRIT, CardText, effect, pair
+from nightmarket.tui.games.pawnshop.card_text import SPIRIT, effect, pair
 from nightmarket.tui.games.pawnshop.choices import CUSTOMER_KEYS, GOODS_KEYS
-from nightmarket.tui.games.pawnshop.drawing import item_pictures
+from nightmarket.tui.games.pawnshop.draft import Route, Supply
+from nightmarket.tui.games.pawnshop.drawing.card_faces import draw_colour_band, draw_face, needs_two_lines
 from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
+from nightmarket.tui.games.pawnshop.drawing.decks import draw_customer_deck, draw_goods_deck
 from nightmarket.tui.games.pawnshop.drawing.layout import PawnshopLayout
-from nightmarket.tui.games.printed_text import printed_text, with_printed_text
+from nightmarket.tui.games.pawnshop.price_notes import discount_note, extra_note, usual_cost, usual_payment
+from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import money, sentences
-from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, first_that_fits, wrap
+from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, first_that_fits
 
-_LEAST_WIDTH = 14  # of a card: its edges, a price and a name of nine cells
+_LEAST_STEP = 16  # a card with a price and a name of ten cells, and the gap after it
 _KEY_WIDTH = 3
 
 
 def draw_market(context: DrawingContext, layout: PawnshopLayout) -> None:
-    *customers, customer_deck = _places(layout.customers)
-    *goods, goods_deck = _places(layout.goods)
-    _customer_deck(context, customer_deck)
-    _goods_deck(context, goods_deck)
+    (customers, customer_deck), (goods, goods_deck) = _places(layout.customers), _places(layout.goods)
+    draw_customer_deck(context, customer_deck, customers)
+    draw_goods_deck(context, goods_deck, goods)
     for slot in range(SLOTS):
         _customer(context, customers[slot], slot)
         _good(context, goods[slot], slot)
@@ -33,97 +35,15 @@ def draw_market(context: DrawingContext, layout: PawnshopLayout) -> None:
     context.scene.parts.update(
         customers=layout.customers, goods=layout.goods, rows=layout.customers.union(layout.goods)
     )
-    if layout.has_captions:
-        rising, falling = _("Customers pay more as they move right →"), _("Goods get cheaper as they move right →")
-        _caption(context, customers, rising, _("leaves after this turn") if context.view["customers"][0] else "")
-        _caption(context, goods, falling, _("gone after this turn") if context.view["goods"][0] else "")
 
 
-def _caption(context: DrawingContext, row: list[Region], text: str, warning: str) -> None:
-    context.canvas.text(row[-1].x, row[-1].y - 1, text, "quiet")
-    context.canvas.centre(row[0], -1, first_that_fits(row[0].width, warning, _("leaving")), "bad")
-
-
-def _places(row: Region) -> list[Region]:
-    """Each slot from the first, which is the rightmost, and then the deck, which gives way in a narrow row."""
-    step = max(_LEAST_WIDTH, row.width // (SLOTS + 1))
-    gap, deck = int(step > _LEAST_WIDTH), min(step, row.width - step * SLOTS)
-    left = row.x + (row.width - deck - step * SLOTS + gap) // 2
-    slots = [Region(left + deck + step * place, row.y, step - gap, row.height) for place in range(SLOTS)]
-    return [*slots[::-1], Region(left, row.y, deck - gap, row.height)]
-
-
-def _deck(context: DrawingContext, at: Region, title: str, under: int, top: str, printed: str) -> Region:
-    canvas = context.canvas
-    if at.width >= _LEAST_WIDTH:
-        inside = canvas.box(at, "back-ink on back", title=title, title_pen="bold paper on back")
-    else:  # no room for edges
-        canvas.fill(at, "paper on back")
-        canvas.fill(Region(at.x, at.y, at.width, 1), "paper on lantern")
-        canvas.text(at.x + 1, at.y, title, "bold paper", at.width - 1)
-        inside = at.shrink((1, 0, 1, 1))
-    foot = _(" next → ") if top else _(" empty ")
-    foot = foot if at.width >= _LEAST_WIDTH else foot.strip()
-    canvas.text(inside.right - cell_len(foot), at.bottom - 1, foot, "gold")
-    hint = _("Next from the deck: {top}. Cards under it: {under}.").format(top=top, under=under)
-    hint = sentences(hint, printed)
-    canvas.spot(at, hint=hint if top else _("The deck is empty. The discards will be shuffled to refill it."))
-    return inside
-
-
-def _customer_deck(context: DrawingContext, at: Region) -> None:
-    words, top = context.words, context.view["customers_top"]
-    wants = [words.name(item) for item in top["wants"]] if top else []
-    printed = printed_text(words.pack, top["id"], "customer_texts") if top else ""
-    inside = _deck(context, at, _("Customers"), context.view["decks"]["customers"], pair(wants), printed)
-    if top:
-        canvas, colour = context.canvas, top["colour"]
-        badge = f"night on {words.inks[colour]}"
-        if inside.height > 2:
-            canvas.fill(Region(inside.x, inside.y, inside.width, 1), badge)
-            canvas.centre(inside, 0, _clue(words, colour, inside.width), "bold night")
-        else:
-            canvas.text(at.x + (at.width >= _LEAST_WIDTH), at.bottom - 1, f" {words.shape(colour)} ", badge)
-        for row, item in enumerate(top["wants"], inside.height > 2):
-            canvas.centre(inside, row, words.name(item, inside.width), "paper")
-
-
-def _clue(words: CardText, colour: str, width: int) -> str:
-    """A colour's name alone would read as a third thing that the customer wants."""
-    text = _("{colour} clue")
-    return first_that_fits(width, text.format(colour=words.colour(colour)), text.format(colour=words.shape(colour)))
-
-
-def _goods_deck(context: DrawingContext, at: Region) -> None:
-    top = context.view["goods_top"]
-    name, printed = (context.words.describe(top), context.words.with_printed_text("", top)) if top else ("", "")
-    inside = _deck(context, at, _("Goods"), context.view["decks"]["goods"], name, printed)
-    if top:
-        _face(context, inside, top, "paper")
-
-
-def _face(context: DrawingContext, inside: Region, card: str, ink: str) -> None:
-    """A card's name, with its picture or its effect if there is room."""
-    canvas, facts, title = context.canvas, context.words.cards[card], _title(context, card, inside.width)
-    if inside.height <= item_pictures.HEIGHT:
-        canvas.centre(inside, 0, title, f"bold {ink}")
-        if facts.effect and inside.height > 1:
-            canvas.centre(inside, 1, effect(facts, brief=True), ink)
-    elif facts.effect:
-        canvas.centre(inside, 1, title, f"bold {ink}")
-        canvas.paragraph(inside.shrink((2, 0, 0, 0)), effect(facts), ink, centred=True)
-    elif picture := item_pictures.picture(card, canvas.is_ascii):
-        for row, line in enumerate(picture):
-            canvas.centre(inside, row, line, ink)
-        canvas.centre(inside, item_pictures.HEIGHT, title, f"bold {ink}")
-    else:
-        lines = wrap(context.words.name(card), inside.width - 2)[: inside.height]
-        for row, line in enumerate(lines, (inside.height - len(lines)) // 2):
-            canvas.centre(inside, row, line, f"bold {ink}")
-
-
-def _title(context: DrawingContext, card: str, width: int) -> str:
-    return (f"{SPIRIT} " if context.words.cards[card].effect else "") + context.words.name(card, width)
+def _places(row: Region) -> tuple[list[Region], Region | None]:
+    """Each slot from the first, which is the rightmost, and the deck if there is room for it."""
+    count = min(SLOTS + 1, max(SLOTS, row.width // _LEAST_STEP))
+    step = row.width // count
+    left = row.x + (row.width - step * count + 1) // 2
+    places = [Region(left + step * place, row.y, step - 1, row.height) for place in reversed(range(count))]
+    return places[:SLOTS], places[SLOTS] if count > SLOTS else None
 
 
 def _gap(context: DrawingContext, at: Region, key: str, text: str) -> None:
@@ -133,16 +53,12 @@ def _gap(context: DrawingContext, at: Region, key: str, text: str) -> None:
     context.offer(at, key, "" if is_explained else _("An empty place. The row is refilled before the next turn."))
 
 
-def _tags(context: DrawingContext, at: Region, key: str, is_open: bool, slot: int) -> None:
-    """The key in one top corner and, when no caption says it, the warning in the other."""
+def _key_tag(context: DrawingContext, at: Region, key: str, is_open: bool) -> None:
     if is_open:
         text, pen = (
             (f"›{key} ", "bold night on gold") if context.is_focus(key) else (f" {key} ", "bold gold on outline")
         )
         context.canvas.text(at.x, at.y, text, pen)
-    if slot == 0 and not context.has_captions:
-        leaving = _("leaving")
-        context.canvas.text(at.right - 1 - cell_len(leaving), at.y, leaving, "paper on lantern")
 
 
 def _note(context: DrawingContext, at: Region, text: str, pen: str) -> None:
@@ -154,6 +70,7 @@ def _note(context: DrawingContext, at: Region, text: str, pen: str) -> None:
 def _good(context: DrawingContext, at: Region, slot: int) -> None:
     canvas, words, choices = context.canvas, context.words, context.choices
     card, cost = context.view["goods"][slot], context.view["costs"][slot]
+    usual = usual_cost(context.view, slot) if context.view["asked"] else cost
     # The same digits pick circles and discarded items.
     picking = words.cards[choices.card].effect if choices and choices.card else None
     key = GOODS_KEYS[slot] if context.view["phase"] == "trade" and picking != "salvage" else ""
@@ -162,7 +79,8 @@ def _good(context: DrawingContext, at: Region, slot: int) -> None:
         return
     hint = words.explain(card, context.view)
     if not (context.scene.prompt and context.scene.prompt.action(key)):
-        hint += " " + _("It costs {cost}.").format(cost=money(cost))
+        hint = sentences(hint, _("It costs {cost}.").format(cost=money(cost)))
+        hint = sentences(hint, discount_note(words, context.view, usual - cost))
     is_open = context.offer(at, key, hint)
     is_spirit = bool(words.cards[card].effect)
     ink, edge, face = ("plain", "skill-ink", "skill") if is_spirit else ("paper-ink", "paper-edge", "paper")
@@ -174,20 +92,22 @@ def _good(context: DrawingContext, at: Region, slot: int) -> None:
     )
     edge = ("gold" if is_spirit else "lantern") if is_lit else edge
     inside = canvas.box(at, f"{edge} on {face}", HEAVY if is_lit else ROUND)
-    _face(context, inside, card, ink)
+    draw_face(context, inside, card, ink)
     wanted = sum(card in customer["wants"] for customer in context.view["customers"] if customer)
     demand = _("wanted by {count}").format(count=wanted) if wanted else _("not wanted")
-    if inside.height == 2 and not is_spirit:
+    if inside.height == 2 and not (is_spirit or needs_two_lines(context, inside, card)):
         canvas.centre(inside, 1, demand, ink)
-    elif inside.height > 2 and not is_spirit:
+    elif inside.height > 1 and not is_spirit:
         _note(context, at, demand, ink)
-    elif inside.height == 1 and is_spirit and slot:
+    elif inside.height == 1 and is_spirit:
         _note(context, at, effect(words.cards[card], brief=True), ink)
     price = _("costs {cost}").format(cost=money(cost)) if cost and picking != "free_buy" else _("free")
+    if cost < usual and picking != "free_buy":
+        price = _("{cost}, was {usual}").format(cost=money(cost), usual=money(usual))
     if face == "raised":
         canvas.text(at.x, at.y, " ✗ ", "bold bad")
     canvas.centre(at, at.height - 1, f" {price} ", "bold lantern" if face == "paper" else "bold gold")
-    _tags(context, at, key, is_open, slot)
+    _key_tag(context, at, key, is_open)
 
 
 def _customer(context: DrawingContext, at: Region, slot: int) -> None:
@@ -198,49 +118,73 @@ def _customer(context: DrawingContext, at: Region, slot: int) -> None:
         return
     colour, wants = customer["colour"], pair([words.name(item) for item in customer["wants"]])
     hint = _("Wants {wants}. Pays {pay} and a {colour} clue.").format(wants=wants, pay=pay, colour=words.colour(colour))
-    marks = _marks(context, customer)
-    if any(mark == SPIRIT for mark, _pen in marks):
-        hint += " " + _("✦ marks an item that a wild card could replace.")
-    hint = with_printed_text(hint, words.pack, customer["id"], "customer_texts")
-    is_open, ink = context.offer(at, key, hint), words.inks[colour]
-    inside = canvas.box(at, f"{ink} on felt", HEAVY if context.is_focus(key) else ROUND)
-    route = context.choices.draft.routes.get(slot) if context.choices and is_open else None
-    is_tall = inside.height > 2
-    if is_tall:
-        canvas.fill(Region(inside.x, inside.y, inside.width, 1), f"night on {ink}")
-        canvas.centre(inside, 0, _clue(words, colour, inside.width), "bold night")
-    else:
-        canvas.text(at.x + _KEY_WIDTH, at.y, f" {words.shape(colour)} ", f"night on {ink}")
-    indent = int(inside.width > 16)
-    for y, (item, (mark, pen)) in enumerate(zip(customer["wants"], marks, strict=True), inside.y + is_tall):
-        x = canvas.text(inside.x + indent, y, f"{mark:<2}", f"bold {pen}") + 1
-        canvas.text(x, y, words.name(item, inside.right - x), "quiet" if pen == "bad" else "plain", inside.right - x)
-    if route and is_tall:
-        status = _("buy for {cost} + serve").format(cost=money(route.cost)) if route.bought else _("serve now")
-        status = first_that_fits(inside.width, status, _("buy + serve"))
-        canvas.centre(inside, 3, status, "bold gold" if route.bought else "bold good")
-    elif route and slot:
-        canvas.text(at.x + 7, at.y, _("serve") if route.bought else _("ready"), "gold" if route.bought else "bold good")
-    pen = "bold plain" if route is None else "bold night on gold" if route.bought else "bold night on good"
+    route = context.choices.draft.routes.get(slot) if context.choices else None
+    supplies = route.supplies if route else _supplies(context, customer)
+    if context.view["asked"]:
+        tip = context.view["payments"][slot] - usual_payment(slot)
+        hint = sentences(hint, extra_note(words, context.view, "tip", tip))
+    for supply in supplies:
+        if supply and supply.card != supply.item:
+            text = _("{card} would be spent in place of {item}.")
+            hint = sentences(hint, text.format(card=words.name(supply.card), item=words.name(supply.item)))
+    is_open = context.offer(at, key, with_printed_text(hint, words.pack, customer["id"], "customer_texts"))
+    inside = canvas.box(at, f"{words.inks[colour]} on felt", HEAVY if context.is_focus(key) else ROUND)
+    draw_colour_band(context, inside, colour)
+    for y, (item, supply) in enumerate(zip(customer["wants"], supplies, strict=True), inside.y + 1):
+        mark, pen = _mark(supply)
+        x = canvas.text(inside.x + (inside.width > 16), y, f"{mark:<3}", f"bold {pen}")
+        canvas.text(x, y, words.name(item, inside.right - x), "plain" if supply else "quiet", inside.right - x)
+    pen = "bold plain"
+    if route and is_open:
+        _offer(context, at, route)
+        pen = "bold night on gold" if route.bought else "bold night on good"
     canvas.centre(at, at.height - 1, _(" pays {pay} ").format(pay=pay), pen)
-    _tags(context, at, key, is_open, slot)
+    _key_tag(context, at, key, is_open)
 
 
-def _marks(context: DrawingContext, customer: CustomerView) -> list[tuple[str, str]]:
-    """For each wanted item, a sign and its ink: held, on sale at a price, left to a wild, or not to be had."""
+def _offer(context: DrawingContext, at: Region, route: Route) -> None:
+    """What the customer's key would spend."""
+    if route.wilds:
+        cards = context.words.listing(wild.card for wild in route.wilds)
+        wordings = _("uses {cards}").format(cards=cards), SPIRIT + cards, _("uses a wild")
+        _note(context, at, first_that_fits(at.width - _KEY_WIDTH - 1, *wordings), "bold skill-ink")
+    inside = at.shrink((1, 1, 1, 1))
+    if inside.height > 3 and route.bought:
+        wordings = _("buy for {cost} + serve"), _("buy {cost} + serve"), _("costs {cost}")
+        status = first_that_fits(inside.width, *(text.format(cost=money(route.cost)) for text in wordings))
+        context.canvas.centre(inside, 3, status, "bold gold")
+    elif inside.height > 3:
+        context.canvas.centre(inside, 3, _("serve now"), "bold good")
+
+
+def _mark(supply: Supply | None) -> tuple[str, str]:
+    """A sign and its ink: held, on sale at a price, left to a wild, or not to be had."""
+    if supply is None:
+        return "✗", "bad"
+    price = "" if supply.price is None else money(supply.price)
+    if supply.card != supply.item:
+        return price + SPIRIT, "skill-ink"
+    return (price, "gold") if price else ("✓", "good")
+
+
+def _supplies(context: DrawingContext, customer: CustomerView) -> list[Supply | None]:
+    """For a customer who cannot be served now. Only the first purchase has a discount."""
     view, seat = context.view, context.board.seat
     held = [] if seat is None else view["seats"][seat]["held"] + view["functions"]
-    wilds = sum(context.words.cards[card].effect == "wild" for card in [*held, *view["goods"]] if card)
-    on_sale, marks = list(view["goods"]), []
+    on_sale, costs = list(view["goods"]), view["costs"]
+    supplies: list[Supply | None] = []
     for item in customer["wants"]:
         if item in held:
             held.remove(item)
-            marks.append(("✓", "good"))
+            supplies.append(Supply(item, item, None))
         elif item in on_sale:
             slot = on_sale.index(item)
             on_sale[slot] = None
-            marks.append((money(view["costs"][slot]), "gold"))
+            supplies.append(Supply(item, item, costs[slot]))
+            costs = [usual_cost(view, each) for each in range(SLOTS)]
+        elif wild := next(filter(context.words.is_wild, held), None):
+            held.remove(wild)
+            supplies.append(Supply(item, wild, None))
         else:
-            marks.append((SPIRIT, "skill-ink") if wilds > 0 else ("✗", "bad"))
-            wilds -= 1
-    return marks
+            supplies.append(None)
+    return supplies

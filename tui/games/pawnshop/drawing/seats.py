@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import reduce
 
 from rich.cells import cell_len
 from textual.geometry import Region
@@ -29,19 +30,69 @@ def draw_seats(context: DrawingContext, at: Region) -> None:
     left = at.x + (at.width - step * players + 1) // 2
     context.scene.parts["seats"] = Region(left, at.y, step * players - 1, at.height)
     for seat in range(players):
-        _seat(context, Region(left + seat * step, at.y, step - 1, at.height), seat)
+        place = Region(left + seat * step, at.y, step - 1, at.height)
+        (_seat if at.height > 2 else _brief_seat)(context, place, seat)
+        context.canvas.spot(place, "v" if context.choices else "", _explain_seat(context, seat))
+        context.scene.parts[f"seat {seat + 1}"] = place
+
+
+def _explain_seat(context: DrawingContext, seat: int) -> str:
+    facts = context.view["seats"][seat]
+    parts = [
+        _("{name}: {coins}.").format(name=context.board.who(seat), coins=money(facts["coins"])),
+        context.words.holdings(facts),
+    ]
+    if facts["circles"]:
+        parts.append(_("Covered: {circles}.").format(circles=" ".join(facts["circles"])))
+    if facts["spare"]:
+        parts.append(_("Spare clues: {count}.").format(count=facts["spare"]))
+    if facts["function_count"]:
+        parts.append(_("Secret function cards: {count}.").format(count=facts["function_count"]))
+    return reduce(sentences, parts)
+
+
+def _band(context: DrawingContext, at: Region, seat: int) -> tuple[str, str]:
+    """Paint a seat's ground, and return its name and the pen for that."""
+    is_active, ink = seat in context.view["asked"], seat_ink(seat)
+    pen = f"bold night on {ink}" if is_active else f"bold {ink} on raised"
+    context.canvas.fill(at, "plain on felt")
+    context.canvas.fill(Region(at.x, at.y, at.width, 1), pen)
+    return "▶" * is_active + context.board.who(seat), pen
+
+
+def _progress_pen(markers: int) -> str:
+    return "bold bad" if markers >= LAST_MARKER - 2 else "quiet"
+
+
+def _brief_seat(context: DrawingContext, at: Region, seat: int) -> None:
+    """Its name and figures. Its goods and board are left to `v`, the pointer and Tab."""
+    canvas, facts, mark = context.canvas, context.view["seats"][seat], context.scene.marks.get(seat, "")
+    name, band = _band(context, at, seat)
+    x, right = canvas.text(at.x, at.y, name, band, at.width), at.right
+    if x + 1 + cell_len(mark) <= right:
+        canvas.text(x + 1, at.y, mark, "night" if seat in context.view["asked"] else mark_pen(mark))
+    elif mark:
+        right = max(at.x, right - cell_len(mark))
+        canvas.text(right, at.y + 1, mark, mark_pen(mark), at.width)
+        right -= 1
+    coins, markers = money(facts["coins"]), facts["score_parts"]["markers"]
+    score, progress = _("{score}pt").format(score=facts["score"]), f"{markers}/{LAST_MARKER}"
+    room = right - at.x - cell_len(f"{score} {coins} ")
+    progress = first_that_fits(room, _("{progress} clues").format(progress=progress), progress, "")
+    x = at.x
+    for text, pen in [(score, "bold plain"), (coins, "bold gold"), (progress, _progress_pen(markers))]:
+        if x + cell_len(text) <= right:
+            x = canvas.text(x, at.y + 1, text, pen) + 1
 
 
 def _seat(context: DrawingContext, at: Region, seat: int) -> None:
-    canvas, words, facts, ink = context.canvas, context.words, context.view["seats"][seat], seat_ink(seat)
+    canvas, words, facts = context.canvas, context.words, context.view["seats"][seat]
     is_active = seat in context.view["asked"]
-    canvas.fill(at, "plain on felt")
-    band = f"bold night on {ink}" if is_active else f"bold {ink} on raised"
-    canvas.fill(Region(at.x, at.y, at.width, 1), band)
+    name, band = _band(context, at, seat)
     pad = int(at.width > 18)
     inside = at.shrink((1, pad, 0, pad))
     score = _("{score}pt").format(score=facts["score"])
-    name, room = "▶" * is_active + context.board.who(seat), inside.width - cell_len(score) - 1
+    room = inside.width - cell_len(score) - 1
     x, mark = canvas.text(inside.x, at.y, name, band, room), context.scene.marks.get(seat, "")
     is_mark_below = bool(mark) and cell_len(f"{name} {mark}") > room
     if mark and not is_mark_below:
@@ -52,7 +103,7 @@ def _seat(context: DrawingContext, at: Region, seat: int) -> None:
     x = canvas.text(inside.x, inside.y, coins, "bold gold") + 1
     progress = f"{markers}/{LAST_MARKER}"
     progress = first_that_fits(width - len(coins) - 1, _("{progress} clues").format(progress=progress), progress)
-    canvas.text(x, inside.y, progress, "bold bad" if markers >= LAST_MARKER - 2 else "quiet")
+    canvas.text(x, inside.y, progress, _progress_pen(markers))
 
     goods = Region(inside.x, inside.y + 1, width + 1 - pad, inside.height - 1 - is_mark_below)
     if is_mark_below:
@@ -60,13 +111,6 @@ def _seat(context: DrawingContext, at: Region, seat: int) -> None:
     chips = _goods(words, facts, goods)
     for (x, y), (text, pen) in zip(_flow(goods, chips, _SEAT_GAP), chips, strict=False):
         canvas.text(x, y, text, pen)
-    hint = sentences(_("{name}: {coins}.").format(name=context.board.who(seat), coins=coins), words.holdings(facts))
-    if facts["circles"]:
-        hint += " " + _("Covered: {circles}.").format(circles=" ".join(facts["circles"]))
-    if facts["function_count"]:
-        hint += " " + _("Secret function cards: {count}.").format(count=facts["function_count"])
-    canvas.spot(at, "v" if context.choices else "", hint)
-    context.scene.parts[f"seat {seat + 1}"] = at
 
 
 def _goods(words: CardText, facts: SeatView, at: Region) -> list[tuple[str, str]]:
@@ -108,7 +152,7 @@ def _flow(at: Region, chips: list[tuple[str, str]], gap: int = 1) -> list[tuple[
 
 def _hand_title(context: DrawingContext) -> str:
     seat = context.shown_seat
-    return _("You hold") if seat == context.board.seat else _("{name} holds").format(name=context.board.who(seat))
+    return _("Your cards") if seat == context.board.seat else _("{name}'s cards").format(name=context.board.who(seat))
 
 
 def _hand_keys(context: DrawingContext) -> dict[str, str]:
@@ -147,10 +191,12 @@ def is_hand_crowded(context: DrawingContext, at: Region) -> bool:
 
 def draw_hand(context: DrawingContext, at: Region) -> None:
     canvas, words, keys, room = context.canvas, context.words, _hand_keys(context), _hand_room(context, at)
-    canvas.text(at.x, at.y, _hand_title(context), f"bold {seat_ink(context.shown_seat)}")
     shown = _hand_chips(context, _WHOLE, " ", with_effects=True)
     if not shown:
-        canvas.text(room.x, at.y, _("no goods"), "quiet")
+        text = _("You hold no goods.") if context.shown_seat == context.board.seat else _("{name} holds no goods.")
+        canvas.text(at.x, at.y, text.format(name=context.board.who(context.shown_seat)), "quiet")
+        return
+    canvas.text(at.x, at.y, _hand_title(context), f"bold {seat_ink(context.shown_seat)}")
     for limit, pad in [(_WHOLE, " "), *((limit, "") for limit in range(_WHOLE, -1, -1))]:
         if len(_flow(room, shown)) == len(shown):
             break
