@@ -17,6 +17,7 @@ from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import Address
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player, Players
+from nightmarket.net.host.rematch import Rematches
 from nightmarket.net.host.seat_requests import SeatRequests
 from nightmarket.net.host.session import Session, TooManyFrames
 from nightmarket.net.host.storage.store import HostStore
@@ -55,6 +56,7 @@ class Host(Listener):
         self.about: WaysToJoin = {}  # sent in `welcome`
         self._bots = bots
         self._seat_requests = SeatRequests(self.table_manager, self.settings)
+        self._rematches = Rematches(self.table_manager)
         self._sessions: set[Session] = set()
         self._upkeep: asyncio.Task[None] | None = None
         self._closing = False
@@ -262,7 +264,7 @@ class Host(Listener):
             case client_frames.SetClockRequest():
                 self._seat_requests.set_clock(player, request)
             case client_frames.RematchRequest():
-                table_manager.rematch(player, session, request.table)
+                self._rematches.ask(player, session, request)
             case client_frames.LobbyRequest():
                 table_manager.lobby.show(player, session, request.watch)
             case client_frames.ChatRequest():
@@ -281,10 +283,11 @@ class Host(Listener):
                 seat, record = table_manager.past_game(player, request.table)
                 session.send({"type": "record", "table": request.table, "seat": seat, "record": record})
             case client_frames.RenameRequest():
-                if player.tables:
+                if any(table_manager.tables[table].game_runner for table in player.tables):
                     raise Refusal(ErrorReason.RENAME_WHILE_SEATED)
                 await self.players.rename(player, request.name)
                 self._welcome(player, session)
+                table_manager.renamed(player)
                 table_manager.latecomer_changed(player)
                 table_manager.lobby.changed()
             case client_frames.EnterRequest():

@@ -1,4 +1,4 @@
-"""All the tables, and what players may ask of them: to create, join, watch, move, leave and play again."""
+"""All the tables, and what players may ask of them: to create, join, watch, move and leave."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 
 from nightmarket.games.base import Pack
@@ -63,7 +63,7 @@ class TableManager:
         self._admission = admission
         self._is_frozen = False
         self._numbers = count(store.last_table() + 1)
-        self._finished: OrderedDict[str, FinishedTable] = OrderedDict()
+        self.finished: OrderedDict[str, FinishedTable] = OrderedDict()
 
     def restore(self) -> None:
         for table_id in self._services.store.open_tables():
@@ -130,16 +130,16 @@ class TableManager:
             setup = self.pack_library.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
         except BadInput as error:
             raise Refusal(ErrorReason.BAD_TABLE, detail=str(error)) from None
-        bots = [self._bot(name) for name in wanted.bots or ()]
+        bots = [self.offered_bot(name) for name in wanted.bots or ()]
         if len(bots) >= setup.players:
             raise Refusal(ErrorReason.TOO_MANY_BOTS, seats=setup.players, bots=setup.players - 1)
-        bot = self._bot(wanted.bot or self._services.bots.default)
-        self._open(
+        bot = self.offered_bot(wanted.bot or self._services.bots.default)
+        self.open_table(
             player, session, TableOptions(setup, bot, wanted.clock, new_code() if wanted.private else None), bots
         )
 
     def join(self, player: Player, session: Session, wanted: str) -> None:
-        self._sit(player, session, self.find(session, wanted), [])
+        self.sit(player, session, self.find(session, wanted), [])
 
     def watch(self, player: Player, session: Session, wanted: str) -> None:
         table = self.find(session, wanted)
@@ -154,7 +154,7 @@ class TableManager:
         table = self.tables.get(move.table)
         if table is None or table.closed:
             store = self._services.store
-            if table or move.table in self._finished:
+            if table or move.table in self.finished:
                 return False
             if store.own_game(player.id, move.table) or store.has_begun(player.id, move.table):
                 return False
@@ -172,7 +172,7 @@ class TableManager:
         if not table.free_seats():
             raise Refusal(ErrorReason.TABLE_FULL)
         with table.outbox.step():
-            table.add_bots([self._bot(bot or table.options.bot)] * (table.free_seats() if fill else 1))
+            table.add_bots([self.offered_bot(bot or table.options.bot)] * (table.free_seats() if fill else 1))
 
     def remove(self, player: Player, table_id: str, name: str) -> None:
         table = self._created_by(player, table_id)
@@ -199,30 +199,21 @@ class TableManager:
         with table.outbox.step():
             table.take_back(player)
 
-    def rematch(self, player: Player, session: Session, table_id: str) -> None:
-        """The first to ask opens the same table again, and the others are invited to it."""
-        finished = self._finished.get(table_id)
-        if finished is None or player.id not in finished.players:
-            raise Refusal(ErrorReason.REMATCH_TOO_LATE)
-        table = self.tables.get(finished.rematch or "")
-        if table is not None and not table.closed and table.free_seats():
-            self._sit(player, session, table, [])
-            return
-        options = replace(finished.options, code=finished.options.code and new_code())
-        finished.rematch = self._open(player, session, options, finished.bots).id
-        for other in self._present(finished.players):
-            if other is not player and other.follows_updates():
-                other.send({"type": "rematch", "table": table_id, "name": player.name})
+    def renamed(self, player: Player) -> None:
+        for table in self._tables_of(player):
+            if table.game_runner is None:
+                with table.outbox.step():
+                    table.rename_seat(player)
 
     def listeners(self, player: Player, table_id: str) -> list[Player]:
         """Who hears a player at a table, or at one whose game has just ended."""
-        table, finished = self.tables.get(table_id), self._finished.get(table_id)
-        there = table.audience() if table else self._present(finished.players + finished.spectators) if finished else []
+        table, finished = self.tables.get(table_id), self.finished.get(table_id)
+        there = table.audience() if table else self.present(finished.players + finished.spectators) if finished else []
         if player not in there:
             raise Refusal(ErrorReason.NOT_SEATED)
         return there
 
-    def _present(self, numbers: list[int]) -> list[Player]:
+    def present(self, numbers: list[int]) -> list[Player]:
         present = self._services.players.present
         return [present[number] for number in numbers if number in present]
 
@@ -263,12 +254,12 @@ class TableManager:
         player.send(result)
         store.try_to_write(lambda db: db.mark_told(table_id, [player.id]))
 
-    def _open(self, player: Player, session: Session, options: TableOptions, bots: list[str]) -> Table:
+    def open_table(self, player: Player, session: Session, options: TableOptions, bots: list[str]) -> Table:
         if len(self.tables) >= self._services.settings.limits.tables:
             raise Refusal(ErrorReason.NO_ROOM_FOR_TABLE)
         self.check_can_sit(player, session)
         table = Table(str(next(self._numbers)), options, self._services)
-        self._sit(player, session, table, bots)
+        self.sit(player, session, table, bots)
         return table
 
     def check_can_sit(self, player: Player, session: Session) -> None:
@@ -283,7 +274,7 @@ class TableManager:
         if table.outbox.paused:
             raise Refusal(ErrorReason.CANNOT_SAVE, cause=table.outbox.paused.cause)
 
-    def _sit(self, player: Player, session: Session, table: Table, bots: list[str]) -> None:
+    def sit(self, player: Player, session: Session, table: Table, bots: list[str]) -> None:
         self.check_allowed(player, table)
         if not table.free_seats():
             raise Refusal(ErrorReason.TABLE_FULL)
@@ -300,7 +291,7 @@ class TableManager:
             with table.outbox.step():
                 table.stop_watching(player)
 
-    def _bot(self, name: str) -> str:
+    def offered_bot(self, name: str) -> str:
         offered = self._services.bots.names()
         if name not in offered:
             raise Refusal(ErrorReason.UNKNOWN_BOT, name=quoted(name), names=", ".join(offered))
@@ -347,9 +338,9 @@ class TableManager:
                     self._tell_ending(player, table.id)
             bots = [seat.bot for seat in table.seats if seat.player is None and seat.bot]
             players, spectators = ([player.id for player in some] for some in (table.players(), table.spectators))
-            self._finished[table.id] = FinishedTable(
+            self.finished[table.id] = FinishedTable(
                 table.options, bots, players, spectators, table.latecomers.next_game
             )
-            if len(self._finished) > FINISHED_KEPT:
-                self._finished.popitem(last=False)
+            if len(self.finished) > FINISHED_KEPT:
+                self.finished.popitem(last=False)
         self.lobby.changed()

@@ -127,7 +127,17 @@ class SetClockRequest(Request, frozen=True):
 
 
 class RematchRequest(Request, frozen=True):
+    """What is left out stays as it was."""
+
     table: Short
+    game: Short | None = None
+    players: int | None = None
+    variants: Few | None = None
+    bots: Few | None = None
+    pack: Short | None = None
+    bot: Short | None = None
+    clock: Annotated[float, msgspec.Meta(ge=0.1, le=3600)] | msgspec.UnsetType | None = msgspec.UNSET
+    private: bool | msgspec.UnsetType = msgspec.UNSET
 
 
 class RecordRequest(Request, frozen=True):

@@ -9,7 +9,7 @@ class ErrorReason(Reason):
         self.code = code
 
     ALREADY_SEATED = "You are already at that table.", "already_seated"
-    RENAME_WHILE_SEATED = "Leave your table before you change your name.", "already_seated"
+    RENAME_WHILE_SEATED = "You cannot change your name during a game.", "already_seated"
     CHAT_LENGTH = "A chat line has 1 to {most} characters.", "bad_chat"
     BAD_KEY = "The entrant's name or its `key` is missing or wrong. The organiser has both.", "bad_key"
     BAD_MESSAGE = "In `{type}`: {detail}", "bad_message"

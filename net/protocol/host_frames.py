@@ -192,6 +192,8 @@ class RematchFrame(TypedDict):
     type: Literal["rematch"]
     table: str
     name: str
+    game: str
+    players: int
 
 
 # The lobby

@@ -200,6 +200,12 @@ class Table:
     def seat_of(self, player: Player) -> TableSeat:
         return next(seat for seat in self.seats if seat.player is player)
 
+    def rename_seat(self, player: Player) -> None:
+        """The player has a new name, and the game has not begun."""
+        self._rename_bots_called(player.name)
+        self.seat_of(player).name = player.name
+        self._changed()
+
     def player_returned(self, player: Player) -> None:
         if self.game_runner is None or player.follows_updates():
             self.outbox.tell(player, self._joined())
