@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from nightmarket.tui.screens.lobby.screen import LobbyScreen
     from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
     from nightmarket.tui.screens.table.screen import TableScreen
+    from nightmarket.tui.widgets.setup_form import SetupChoice
 
 FOR_ANY_TABLE = ("muted", "reconnecting", "welcome")
 
@@ -40,6 +41,7 @@ class HostSession:
         self._seating: Frame | None = None  # the latest `table` frame
         self._setups: dict[str, Setup] = {}  # of the games in which the player has had a seat
         self._wants_table_form = False
+        self._changes: Frame | None = None  # to the table, for the rematch that is being asked for
 
     def follow(self, client: HostClient) -> None:
         self.client = client
@@ -62,6 +64,23 @@ class HostSession:
         if self.lobby is not None and client is not None and client.lobby is not None and client.is_free:
             self.lobby.call_later(self.lobby.action_new_table)
 
+    def open_next_game_form(self) -> None:
+        """Over the results, so that Esc leads back to them."""
+        from nightmarket.tui.screens.lobby.next_game import next_game_form, rematch_keys
+
+        client, screen, is_solo = self.client, self._table, self.lobby is None
+        if client is None or client.lobby is None or screen is None or self._app.screen is not screen:
+            return
+        described = self._seating if self._seating and self._seating["table"] == self._table_id else {}
+        form = next_game_form(screen.board.setup, described, client.lobby, self._app.preferences, is_solo)
+
+        def play(choice: SetupChoice | None) -> None:
+            if choice is not None and self._table is screen:
+                self._changes = rematch_keys(choice, is_solo)
+                screen.dismiss("again")
+
+        self._app.push_screen(form, play)
+
     def disconnect(self) -> None:
         """A seat in a game under way is kept, so that the player can come back to it."""
         if self.client is not None:
@@ -80,6 +99,8 @@ class HostSession:
             self._seating = frame
         elif kind == "result" and table in self._setups:
             self._app.flow.game_over(frame, self._setups[table])
+            if self._table is not None and table == self._table_id:
+                client.watch_lobby(False)  # for the packs and bots of a next game
         if self._table is not None and (table == self._table_id or kind in FOR_ANY_TABLE):
             self._table.receive(frame)
         else:
@@ -175,7 +196,9 @@ class HostSession:
     def make_table(self, start: Frame, send: Callable[[Frame], None], pace: float) -> TableScreen:
         from nightmarket.tui.screens.table.screen import TableScreen
 
-        return TableScreen(start, send, pace)
+        table = TableScreen(start, send, pace)
+        table.prompts.change_game = self.open_next_game_form
+        return table
 
     def _table_closed(self, table: str, choice: Literal["again", "leave"] | None) -> None:
         if self.client is None or table != self._table_id:
@@ -184,8 +207,9 @@ class HostSession:
         self._app.type_ahead.screen_changed()
         if self.client.table == table:
             self.client.leave()
+        changes, self._changes = self._changes, None
         if choice == "again" and table in self._setups:
-            self.client.rematch(table, self._setups[table])
+            self.client.rematch(table, self._setups[table], changes)
         if self.lobby is not None:
             self.client.watch_lobby()
         self._refresh_lobby()

@@ -45,6 +45,7 @@ def _preload() -> None:
     for module in ("drivers.headless_driver", "layouts.factory", "pilot", "scrollbar"):
         importlib.import_module(f"textual.{module}")
     for module in (
+        "lobby.next_game",
         "lobby.screen",
         "lobby.waiting_room",
         "settings.dialog",

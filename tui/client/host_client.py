@@ -263,13 +263,15 @@ class HostClient:
     def watch(self, table: str) -> None:
         self._ask_for({"type": "watch", "table": table})
 
-    def rematch(self, table: str, setup: Setup) -> None:
-        """Play a finished table again. If the host has forgotten it, open one like it."""
+    def rematch(self, table: str, setup: Setup, changes: Frame | None = None) -> None:
+        """Play a finished table again, with any `changes`. If the host has forgotten it, open one like it."""
         alike = _creation(setup, None, setup.pack_name())
         if (last := self.table_info) is not None and last.table == table:
             bots = [sitter.bot for sitter in last.seated if sitter.is_built_in and sitter.bot]
             alike |= {"bot": last.bot, "bots": bots, "clock": last.clock, "private": last.code is not None}
-        self._ask_for({"type": "rematch", "table": table}, alike)
+        if changes is not None:
+            alike = {"type": "create"} | changes
+        self._ask_for({"type": "rematch", "table": table} | (changes or {}), alike)
 
     def _ask_for(self, request: Frame, fallback: Frame | None = None) -> bool:
         if not self.is_free or self.reconnecting:  # a key pressed twice asks once

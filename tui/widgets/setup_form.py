@@ -95,12 +95,22 @@ class SetupForm(Dialog[SetupChoice]):
         self._games = playable_games(packs if shared else ())
         self._game = next((game for game in self._games if game.name == last.game), self._games[0])
         self._players = last.seats_in(self._game)
+        self._kept_seats = 0
         self._variants: set[str] = set()
         self._row = GAME_ROW
 
     @property
     def _offered(self) -> list[str]:
         return self._packs.get(self._game.name, [])
+
+    def start_from(self, choice: SetupChoice) -> None:
+        """Open on the table just played at. Another game keeps its number of seats, as far as it allows."""
+        self._game = next((game for game in self._games if game.name == choice.setup.game.name), self._game)
+        self._players = self._kept_seats = choice.setup.players
+        self._variants, self._private = set(choice.setup.variants), choice.private
+        self._pack = self._offered.index(choice.pack) if choice.pack in self._offered else 0
+        self._bot = self._bots.index(choice.bot) if choice.bot in self._bots else self._bot
+        self._clock = CLOCKS.index(choice.clock) if choice.clock in CLOCKS else 0
 
     def body(self) -> ComposeResult:
         yield Panel(self._drawn, id="choices")
@@ -171,7 +181,8 @@ class SetupForm(Dialog[SetupChoice]):
     def action_game(self, index: int) -> None:
         game = self._games[index]
         if game is not self._game:
-            self._game, self._players, self._variants, self._pack = game, self._last.seats_in(game), set(), 0
+            seats = min(max(self._kept_seats or self._last.seats_in(game), game.min_players), game.max_players)
+            self._game, self._players, self._variants, self._pack = game, seats, set(), 0
         self._point_at(GAME_ROW)
 
     def action_seats(self, players: int) -> None:

@@ -1,4 +1,4 @@
-"""What the lobby and the waiting room share: a chat box, its keys and muting."""
+"""What the lobby and the waiting room share: a chat box, its keys, muting and changing one's name."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.chat import ChatBox, ChatPanel
-from nightmarket.tui.widgets.dialogs import Picker
+from nightmarket.tui.widgets.dialogs import Picker, Question
 from nightmarket.tui.widgets.labels import pad_or_cut
 from nightmarket.tui.widgets.panels import priority_bindings
 
@@ -104,3 +104,11 @@ class ChatScreen(BaseScreen):
     def _toggle_mute(self, name: str | None) -> None:
         if name is not None:
             self.client.mute(name, name not in self.client.muted)
+
+    async def action_rename(self) -> None:
+        question = Question(N_("Change name"), N_("What should the others call you?"), N_("Save"), self.client.name)
+        await self.app.push_screen(question, self._rename)
+
+    def _rename(self, name: str | None) -> None:
+        if name and name != self.client.name:
+            self.client.rename(name)

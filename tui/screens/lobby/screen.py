@@ -248,14 +248,6 @@ class LobbyScreen(ChatScreen):
     async def action_motd(self) -> None:
         await self.app.push_screen(NoticeDialog(N_("Message of the day"), self._motd()))
 
-    async def action_rename(self) -> None:
-        question = Question(N_("Change name"), N_("What should the others call you?"), N_("Save"), self.client.name)
-        await self.app.push_screen(question, self._rename)
-
-    def _rename(self, name: str | None) -> None:
-        if name and name != self.client.name:
-            self.client.rename(name)
-
     def action_back(self) -> None:
         if self._back is not None:
             self._back()

@@ -42,7 +42,7 @@ class WaitingRoom(ChatScreen):
 
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
-        {"b": "add_bot", "x": "remove", "s": "start", "q": "back", "question_mark": "help"}
+        {"b": "add_bot", "x": "remove", "s": "start", "r": "rename", "q": "back", "question_mark": "help"}
     )
 
     def __init__(self, client: HostClient, table: TableInfo) -> None:
@@ -120,7 +120,7 @@ class WaitingRoom(ChatScreen):
             sitter = self._table.seated[index]
             mine = sitter.name == self.client.name
             colour = "$accent" if mine else "$ink-bad" if sitter.away else "$foreground"
-            name, role, action = Content.styled(sitter.name, "bold"), self._role(sitter), "" if mine else "remove"
+            name, role, action = Content.styled(sitter.name, "bold"), self._role(sitter), "rename" if mine else "remove"
         else:
             name, role, action = Content.styled(_("free seat"), "$ink-quiet"), "", "add_bot"
             colour = "$ink-outline"
@@ -184,6 +184,7 @@ class WaitingRoom(ChatScreen):
 
     def _keys(self) -> list[KeyLabel]:
         talk = [KeyLabel("/", _("Talk"), "talk"), KeyLabel("m", _("Mute"), "mute")]
+        talk.append(KeyLabel("r", _("Rename"), "rename"))
         return [*self._creator_keys(), *talk, KeyLabel("Esc", _("Leave"), "back"), KeyLabel("?", _("Help"), "help")]
 
     def action_add_bot(self) -> None:

@@ -28,6 +28,7 @@ class TablePresence:
         self.muted: set[str] = set()
         self.said: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self.inviter = ""  # who has opened a rematch
+        self.invited_to = ("", 0)  # its game and seats
         # Frames, so that their words follow the language.
         self._pause: Frame | None = None
         self._loss: Frame | None = None
@@ -57,6 +58,7 @@ class TablePresence:
                 self._pause = None
             case "rematch":
                 self.inviter = plain(frame["name"])
+                self.invited_to = (plain(frame.get("game", "")), frame.get("players", 0))
             case "left":
                 self._left_frame = frame
 

@@ -16,6 +16,7 @@ from nightmarket.tui.screens.table.people_page import PEOPLE_KEY, PeoplePage
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.chat import CHAT_KEY
+from nightmarket.tui.widgets.labels import short_title
 
 ExitChoice = Literal["again", "leave"]
 
@@ -39,6 +40,7 @@ class TablePrompts:
         self.results: Results | None = None
         self.are_results_hidden = False
         self.is_leaving = False
+        self.change_game: Callable[[], None] | None = None  # only a host's table has a next game
         self._send = send
         self._exit = part
         self._review = review
@@ -115,10 +117,16 @@ class TablePrompts:
             return Prompt(title, detail, actions, leave.key)
         label = _("Join the rematch") if self.presence.inviter else _("Play again")
         again = Action("a", label, change=partial(self._exit, "again"))
+        if self.change_game is not None and not self.presence.inviter:
+            actions.insert(0, Action("c", _("Change game"), change=self.change_game))
         return Prompt(title, self.invitation() or detail, [again, *actions], again.key)
 
     def invitation(self) -> str:
-        inviter = self.presence.inviter
+        inviter, setup = self.presence.inviter, self.board.setup
+        game, seats = self.presence.invited_to
+        if game and seats and (game, seats) != (setup.game.name, setup.players):
+            text = _("{name} invites you to {game}, {count} seats. Press a to join.")
+            return text.format(name=inviter, game=short_title(game), count=seats)
         return inviter and _("{name} wants a rematch. Press a to join.").format(name=inviter)
 
     def _stay(self) -> None:
