@@ -59,6 +59,7 @@ class Limits:
     grace_seconds: float = 60
     abandon_seconds: float = 1800
     resume_days: float = 30
+    evening_gap_hours: float = 12
 
 
 @dataclass

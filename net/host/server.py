@@ -18,6 +18,7 @@ from nightmarket.net.client.connect import Address
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.rematch import Rematches
+from nightmarket.net.host.scoreboard import Scoreboard
 from nightmarket.net.host.seat_requests import SeatRequests
 from nightmarket.net.host.session import Session, TooManyFrames
 from nightmarket.net.host.storage.store import HostStore
@@ -53,6 +54,7 @@ class Host(Listener):
         self.store = store or HostStore()
         self.players = Players(self.store, self.settings)
         self.table_manager = TableManager(self.store, self.settings, self.players, self.admission, bots, packs)
+        self.scoreboard = Scoreboard(self.store, self.settings)
         self.about: WaysToJoin = {}  # sent in `welcome`
         self._bots = bots
         self._seat_requests = SeatRequests(self.table_manager, self.settings)
@@ -87,6 +89,7 @@ class Host(Listener):
         self._closing = True
         await self.freeze()
         self.table_manager.close()
+        self.scoreboard.close()
         if self._upkeep is not None:
             self._upkeep.cancel()
         await super().close()
@@ -113,6 +116,7 @@ class Host(Listener):
             session.send(Refusal(ErrorReason.FLOODING).frame())
         finally:
             self._sessions.remove(session)
+            self.scoreboard.forget(session)
             if player is not None and player.session is session:
                 self._drop(player)
 
@@ -122,6 +126,7 @@ class Host(Listener):
             self._drop_silent_sessions,
             self.admission.forget_old_guesses,
             self.table_manager.suspended.end_overdue,
+            self.scoreboard.keep_up,
         ]
         while True:
             seconds = min(UPKEEP_SECONDS, self.settings.limits.silence_seconds / 3)
@@ -176,6 +181,7 @@ class Host(Listener):
                 "motd": self.settings.motd,
                 "heartbeat": limits.silence_seconds / 3,
                 "chat_chars": limits.chat_chars,
+                "scoreboard": True,
                 "grace_seconds": limits.grace_seconds,
                 "resume_days": limits.resume_days,
                 **self.about,
@@ -279,6 +285,8 @@ class Host(Listener):
             case client_frames.HistoryRequest():
                 history = {"type": "history", **self.store.history(player.id, HISTORY_SHOWN)}
                 session.send(msgspec.convert(history, HistoryFrame))
+            case client_frames.ScoreboardRequest():
+                self.scoreboard.show(session, request.watch)
             case client_frames.RecordRequest():
                 seat, record = table_manager.past_game(player, request.table)
                 session.send({"type": "record", "table": request.table, "seat": seat, "record": record})

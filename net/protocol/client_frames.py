@@ -166,6 +166,10 @@ class HistoryRequest(Request, frozen=True):
     pass
 
 
+class ScoreboardRequest(Request, frozen=True):
+    watch: bool = False
+
+
 class PingRequest(Request, frozen=True):
     pass
 

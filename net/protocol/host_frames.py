@@ -35,6 +35,7 @@ class WelcomeFrame(WaysToJoin):
     settings: NotRequired[dict[str, Any]]
     motd: NotRequired[str]
     chat_chars: NotRequired[int]
+    scoreboard: NotRequired[bool]
     grace_seconds: NotRequired[float]
     resume_days: NotRequired[float]
 
@@ -254,6 +255,25 @@ class HistoryFrame(TypedDict):
     unfinished: list[PastGame]
 
 
+class ScoreRow(TypedDict):
+    rank: int
+    name: str
+    games: int
+    wins: int
+    points: float
+    scored: int
+    guest: bool
+
+
+class ScoreboardFrame(TypedDict):
+    type: Literal["scoreboard"]
+    rows: list[ScoreRow]
+    evening: int
+    game_count: int
+    player_count: int
+    over: bool
+
+
 class RecordFrame(TypedDict):
     type: Literal["record"]
     table: str
@@ -302,6 +322,7 @@ HostFrame = (
     | MutedFrame
     | LobbyFrame
     | HistoryFrame
+    | ScoreboardFrame
     | RecordFrame
     | EnteredFrame
     | PingFrame

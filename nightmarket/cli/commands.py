@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import nightmarket
-from nightmarket.cli import backup, bot, game, host, open_menu, pack, play, replay, tournament
+from nightmarket.cli import backup, bot, game, host, open_menu, pack, play, replay, scoreboard, tournament
 from nightmarket.cli.output import say
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app.command()(replay.replay)
 app.add_typer(bot.app, name="bot")
 app.add_typer(game.app, name="game")
 app.add_typer(pack.app, name="pack")
+app.add_typer(scoreboard.app, name="scoreboard")
 app.add_typer(tournament.app, name="tournament")
 
 

@@ -37,7 +37,7 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
     ratings.sort(key=lambda rated: -rated[1].value)
     seats = [(f"Seat {n + 1}", share) for n in range(tournament.players) if (share := totals.seat_shares.share(n))]
     command = ["nightmarket", "tournament", "logs", "--db", str(store.path.absolute()), "--entrant"]
-    template = _environment().get_template("page.html.jinja")
+    template = template_environment().get_template("page.html.jinja")
     return template.render(
         tournament=tournament,
         game=game,
@@ -59,7 +59,7 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
     )
 
 
-def _environment() -> Environment:
+def template_environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,

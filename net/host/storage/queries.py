@@ -47,17 +47,17 @@ class ReadQueries:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
+    def rows(self, query: str, *values: object) -> list[Any]:
         return self.db.execute(query, values).fetchall()
 
     def _note_damage(self, what: str) -> None:
         """Told of a value that cannot be read. It stays in the database, and the query goes on without it."""
 
     def _one(self, query: str, *values: object) -> Any:
-        return next(iter(self._rows(query, *values)), None)
+        return next(iter(self.rows(query, *values)), None)
 
     def _ids(self, query: str, *values: object) -> list[str]:
-        return [str(row[0]) for row in self._rows(query, *values)]
+        return [str(row[0]) for row in self.rows(query, *values)]
 
     def find_player(self, column: str, value: object) -> PlayerRow | None:
         assert column in ("id", "key", "token_hash")
@@ -69,16 +69,16 @@ class ReadQueries:
         keys = look_alike_keys(name)
         query = f"""SELECT id, name, kind, guest, ssh_only FROM players WHERE id IN
                     (SELECT player FROM name_keys WHERE key IN ({",".join("?" * len(keys))})) ORDER BY name != ?, id"""
-        return [PlayerRow(*row) for row in self._rows(query, *keys, without_controls(name))]
+        return [PlayerRow(*row) for row in self.rows(query, *keys, without_controls(name))]
 
     def temporary_players(self) -> list[int]:
         """Guests, and those who have been away for long and never began a game."""
         query = """SELECT id FROM players WHERE guest
                    OR (seen < ? AND id NOT IN (SELECT player FROM results) AND id NOT IN (SELECT player FROM seats))"""
-        return [row[0] for row in self._rows(query, time.time() - UNUSED_NAME_SECONDS)]
+        return [row[0] for row in self.rows(query, time.time() - UNUSED_NAME_SECONDS)]
 
     def mutes(self, player: int) -> dict[int, str]:
-        return dict(self._rows("SELECT id, name FROM mutes JOIN players ON id = muted WHERE player = ?", player))
+        return dict(self.rows("SELECT id, name FROM mutes JOIN players ON id = muted WHERE player = ?", player))
 
     def settings(self, player: int) -> Frame:
         row = self._one("SELECT kept FROM settings WHERE player = ?", player)
@@ -94,7 +94,7 @@ class ReadQueries:
     def tables(self) -> list[tuple[str, bytes]]:
         """Those that can go on, open or suspended."""
         query = "SELECT CAST(id AS TEXT), saved FROM tables WHERE state IN ('open', 'suspended') ORDER BY id"
-        return self._rows(query)
+        return self.rows(query)
 
     def open_tables(self) -> list[str]:
         return self._ids("SELECT id FROM tables WHERE state = 'open' ORDER BY id")
@@ -130,7 +130,7 @@ class ReadQueries:
 
     def answers(self, table: str) -> list[SavedAnswer]:
         query = 'SELECT seat, move, stand_in FROM answers WHERE "table" = ? ORDER BY number'
-        return list(map(SavedAnswer._make, self._rows(query, int(table))))
+        return list(map(SavedAnswer._make, self.rows(query, int(table))))
 
     def untold_games(self, player: int, since: float) -> list[str]:
         query = "SELECT game FROM results JOIN games ON id = game WHERE player = ? AND NOT told AND ended > ?"
@@ -159,7 +159,7 @@ class ReadQueries:
         latest = """SELECT game, ended, seat, place, left_early, record FROM results JOIN games ON id = game
                     WHERE player = ? ORDER BY game DESC LIMIT ?"""
         games = []
-        for table, ended, seat, place, left_early, packed in self._rows(latest, player, most):
+        for table, ended, seat, place, left_early, packed in self.rows(latest, player, most):
             if (record := self._record(table, packed)) is None:
                 continue
             facts = {"table": str(table), "ended": ended, "seat": seat, "place": place, "left": bool(left_early)}
@@ -170,7 +170,7 @@ class ReadQueries:
         latest = f"""SELECT id, stopped, seat, left_early, saved FROM {_SEATS}
                      WHERE player = ? AND state = 'unfinished' ORDER BY id DESC LIMIT ?"""
         games = []
-        for table, stopped, seat, left_early, packed in self._rows(latest, player, most):
+        for table, stopped, seat, left_early, packed in self.rows(latest, player, most):
             facts: Frame = {"game": "?", "variants": [], "names": []}
             if saved := readable_table(packed):
                 facts = {"game": saved.game, "variants": saved.variants, "names": [each.name for each in saved.seats]}
@@ -184,7 +184,7 @@ class WriteQueries(ReadQueries):
     def add_player(self, name: str, kind: str, guest: bool, key: str | None, token_hash: bytes, ssh_only: bool) -> int:
         values = (name, name, kind, guest, key, token_hash, time.time(), ssh_only)
         player = self.db.execute("INSERT INTO players VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid or 0
-        self.rename_player(player, name)
+        self.store_name(player, name)
         return player
 
     def note_login(self, player: int, kind: str, token_hash: bytes, ssh_only: bool) -> None:
@@ -192,6 +192,13 @@ class WriteQueries(ReadQueries):
         self.db.execute("UPDATE players SET kind = ?, token_hash = ?, ssh_only = ?, seen = ? WHERE id = ?", values)
 
     def rename_player(self, player: int, name: str) -> None:
+        """On this evening's scoreboard too."""
+        self.store_name(player, name)
+        query = "UPDATE scores SET name = ? WHERE player = ? AND evening = (SELECT max(id) FROM evenings)"
+        if self.db.execute(query, (name, player)).rowcount:
+            self.db.execute("UPDATE evenings SET changes = changes + 1 WHERE id = (SELECT max(id) FROM evenings)")
+
+    def store_name(self, player: int, name: str) -> None:
         self.db.execute("UPDATE players SET name = ?, unique_name = ? WHERE id = ?", (name, name, player))
         self.db.execute("DELETE FROM name_keys WHERE player = ?", (player,))
         self.db.executemany("INSERT INTO name_keys VALUES (?, ?)", [(key, player) for key in look_alike_keys(name)])

@@ -7,6 +7,7 @@ import sqlite3
 from nightmarket.games.files.database import DatabaseKind, Migration
 from nightmarket.net.host.storage.queries import WriteQueries
 
+# All the CREATE statements must fit on the first page, since losing a page of them leaves nothing to salvage.
 _VERSION_1 = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO facts VALUES ('id', lower(hex(randomblob(8))));
@@ -61,7 +62,8 @@ CREATE TABLE evenings (
     id INTEGER PRIMARY KEY, began REAL, ended REAL,
     games INTEGER NOT NULL DEFAULT 0, players INTEGER NOT NULL DEFAULT 0, changes INTEGER NOT NULL DEFAULT 0
 );
-CREATE TABLE scores (  -- a row outlasts its player, since a guest is deleted on leaving
+-- A row outlasts its player, since a guest is deleted on leaving.
+CREATE TABLE scores (
     id INTEGER PRIMARY KEY, evening INTEGER NOT NULL REFERENCES evenings, player INTEGER NOT NULL,
     name TEXT NOT NULL, guest INTEGER NOT NULL, games INTEGER NOT NULL DEFAULT 0, wins INTEGER NOT NULL DEFAULT 0,
     scored INTEGER NOT NULL DEFAULT 0, total REAL NOT NULL DEFAULT 0, points REAL NOT NULL DEFAULT 0,
@@ -69,20 +71,8 @@ CREATE TABLE scores (  -- a row outlasts its player, since a guest is deleted on
 );
 CREATE INDEX scores_best_first ON scores (evening, points DESC, wins DESC, games);
 CREATE INDEX scores_of_guests ON scores (evening, name) WHERE guest;
-CREATE TRIGGER rename_on_scoreboard AFTER UPDATE OF name ON players WHEN new.name != old.name BEGIN
-    UPDATE scores SET name = new.name WHERE player = new.id AND evening = (SELECT max(id) FROM evenings);
-    UPDATE evenings SET changes = changes + 1 WHERE id = (SELECT max(id) FROM evenings);
-END;
-CREATE TABLE arrivals (  -- how far a game had come when a player got their seat, which is 0 but for a latecomer
-    "table" INTEGER REFERENCES tables ON DELETE CASCADE, player INTEGER, first_answer INTEGER NOT NULL,
-    PRIMARY KEY ("table", player)
-) WITHOUT ROWID;
-INSERT INTO arrivals SELECT "table", player, 0 FROM seats;
-CREATE TRIGGER note_arrival AFTER INSERT ON seats
-WHEN NOT EXISTS (SELECT 1 FROM arrivals WHERE "table" = new."table" AND player = new.player) BEGIN
-    INSERT INTO arrivals SELECT new."table", new.player, count(*) FROM answers WHERE "table" = new."table";
-END;
 """
+FIRST_WITH_SCOREBOARD = 4
 _AFTER_SALVAGE = """
 -- A game goes on from its first lost answer.
 DELETE FROM answers WHERE ("table", number) IN (
@@ -102,7 +92,7 @@ INSERT INTO sqlite_sequence SELECT name, max(seq) FROM last_ids GROUP BY name;
 
 def _fill_name_keys(db: sqlite3.Connection) -> None:
     for player, name in db.execute("SELECT id, name FROM players").fetchall():
-        WriteQueries(db).rename_player(player, name)
+        WriteQueries(db).store_name(player, name)
 
 
 def _fill_seats(db: sqlite3.Connection) -> None:

@@ -27,7 +27,7 @@ class HostStore(ReadQueries):
 
     def __init__(self, path: Path | None = None) -> None:
         """Raises `BadInput`, such as `DatabaseInUse`."""
-        self._path = path
+        self.path = path
         self._told: set[str] = set()
         self.damaged_copy: Path | None = None  # if the database had to be rebuilt just now
         with ExitStack() as opened:
@@ -42,11 +42,11 @@ class HostStore(ReadQueries):
 
     def _salvaged(self, kept: Path) -> None:
         self.damaged_copy = kept
-        log.warning("%s was damaged, and is rebuilt from what could be read. The old file is %s", self._path, kept)
+        log.warning("%s was damaged, and is rebuilt from what could be read. The old file is %s", self.path, kept)
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
+    def rows(self, query: str, *values: object) -> list[Any]:
         try:
-            return super()._rows(query, *values)
+            return super().rows(query, *values)
         except sqlite3.DatabaseError as error:
             if not is_damage(error):
                 raise
@@ -59,7 +59,7 @@ class HostStore(ReadQueries):
     def _note_damage(self, what: str) -> None:
         if what not in self._told:
             self._told.add(what)
-            log.warning("%s is damaged, and the host goes on without %s", self._path, what)
+            log.warning("%s is damaged, and the host goes on without %s", self.path, what)
 
     def overdue_tables(self, stopped_before: float) -> list[str]:
         with suppress(Refusal):  # asked every second, with nobody to refuse

@@ -21,6 +21,7 @@ from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.queries import SavedResult
 from nightmarket.net.host.storage.saved import SavedTable, SavedTakeover
+from nightmarket.net.host.storage.scoreboard import score_table
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.absences import Absences
 from nightmarket.net.host.tables.description import full_description
@@ -262,6 +263,8 @@ class Table:
             for takeover in seat.takeovers
             if takeover.left_by is not None
         ]
+        gap_hours = self._services.settings.limits.evening_gap_hours
+        self.outbox.write(lambda db: score_table(db, self.id, results, gap_hours))
         self.outbox.write(lambda db: db.add_game(self.id, record, results))
         self.game_runner.send_results(record)
         self.outbox.then(self._mark_told)

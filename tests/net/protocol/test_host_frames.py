@@ -55,6 +55,7 @@ async def test_every_frame_of_a_host_has_its_type(venue, tmp_path, monkeypatch):
     ann.send("rematch", table=table)
     await bo.expect("rematch")
     ann.send("history")
+    ann.send("scoreboard")
     ann.send("record", table=given_up)
     await ann.catch_up()
     await (await venue.again(bo, tables=[table])).expect("result")
