@@ -206,7 +206,7 @@ async def test_a_reason_gives_way_to_the_next_try():
     async with learning("pawnshop") as pupil:
         for key in ("enter", "enter", "enter", "3"):
             await pupil.press(key)
-        for key, why in (("2", "You have $2, but"), ("3", "Sold."), ("/", "Only bots are here")):
+        for key, why in (("1", "You have $3, but"), ("3", "Sold."), ("/", "Only bots are here")):
             await pupil.press("e")
             assert "Not quite" in pupil.text
             await pupil.press(key)
