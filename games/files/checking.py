@@ -14,6 +14,9 @@ from nightmarket.games.names import composed
 MAX_TEXT_CHARS: Final = 128
 MAX_SHOWN: Final = 60
 MAX_KEYS: Final = 60
+# How alike two words must be, as difflib measures it, for one to be taken for the other misspelt.
+NEAR_KEY: Final = 0.75  # `count` and `amount`, which are two keys, come to 0.73
+NEAR_VALUE: Final = 0.66
 
 Reader = Callable[[Any], Any]
 """Returns a value in its clean form, or raises `BadValue` or another `BadInput`."""
@@ -28,6 +31,7 @@ class FileChecker:
 
     def __init__(self) -> None:
         self.mistakes: list[str] = []
+        self._strays: dict[int, tuple[str, str, str, list[str]]] = {}  # by mistake: where, as written, key, keys there
 
     def report(self, where: str, key: str, problem: str) -> None:
         self.mistakes.append(": ".join(filter(None, (where, key, problem))))
@@ -63,12 +67,11 @@ class FileChecker:
                 given.add(key)
                 clean[key] = self.read(where, key, readers[key], value)
             else:
-                self.report(
-                    where,
-                    quoted(written),
-                    f"unknown key; {advice.get(key) or suggestion(key, readers)}{likely_slip(key)}",
-                )
-                misspelt.update(() if key in advice else _nearest(key, readers))
+                if key not in advice:
+                    self._strays[len(self.mistakes)] = where, quoted(written), key, list(readers)
+                remedy = advice.get(key) or suggestion(key, readers, NEAR_KEY)
+                self.report(where, quoted(written), f"unknown key; {remedy}{likely_slip(key)}")
+                misspelt.update(() if key in advice else _nearest(key, readers, NEAR_KEY))
         for key in required:
             if key not in given | misspelt:
                 self.report(where, key, f"is missing; {advice[key]}" if key in advice else "is missing")
@@ -84,6 +87,13 @@ class FileChecker:
         else:
             return found
         return []
+
+    def redirect_keys(self, places: Mapping[str, str]) -> None:
+        """Once the whole file is read, tell each unknown key that is in `places` where it belongs."""
+        for index, (where, written, key, known) in self._strays.items():
+            if key in places:
+                problem = f"does not go here; it belongs {places[key]}. Here, choose from: {', '.join(known)}"
+                self.mistakes[index] = ": ".join(filter(None, (where, written, problem)))
 
     def shown(self) -> list[str]:
         hidden = len(self.mistakes) - MAX_SHOWN
@@ -111,15 +121,15 @@ def _key(written: object, known: Iterable[str]) -> str:
     return key if key in known else key.replace("-", "_")
 
 
-def _nearest(word: str, choices: Iterable[str]) -> list[str]:
+def _nearest(word: str, choices: Iterable[str], likeness: float) -> list[str]:
     spellings = {choice.lower(): choice for choice in choices}
     narrow = normalize("NFKC", word[:MAX_TEXT_CHARS]).lower()
-    return [spellings[close] for close in get_close_matches(narrow, spellings, n=1)]
+    return [spellings[close] for close in get_close_matches(narrow, spellings, n=1, cutoff=likeness)]
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
+def suggestion(word: str, choices: Iterable[str], likeness: float = NEAR_VALUE) -> str:
     known = list(choices)
-    nearest = _nearest(word, known)
+    nearest = _nearest(word, known, likeness)
     listed = ", ".join(known[:MAX_SHOWN] + ["…"] * (len(known) > MAX_SHOWN))
     return f"did you mean {nearest[0]}?" if nearest else f"choose from: {listed}"
 

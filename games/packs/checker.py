@@ -66,9 +66,15 @@ def _not_null(value: Any) -> Any:
 
 
 class PackChecker(FileChecker):
+    def __init__(self) -> None:
+        super().__init__()
+        self._top_keys: list[str] = []
+        self._sections: dict[str, list[str]] = {}  # by key, those whose cards take it
+
     def top(self, raw: dict[str, Any], game: str, required: list[str], optional: list[str]) -> CardKeys:
         """The keys that every pack has, and the game's own sections, still unread."""
         common = {"format": known_version(PACK_FORMAT, "format"), "game": one_of([game], "game"), "id": identifier}
+        self._top_keys = [*common, *required, *optional]
         return self.table("", raw, common | dict.fromkeys(required, _not_null), dict.fromkeys(optional, as_is))
 
     def cards(
@@ -76,6 +82,9 @@ class PackChecker(FileChecker):
     ) -> list[tuple[str, CardKeys]]:
         """Read a section in place, and return each card with its label. The first required key identifies a card."""
         identity = next(iter(required))
+        optional = optional | {"name": names, "text": printed_text}
+        for key in required | optional:
+            self._sections.setdefault(key, []).append(section)
         labelled: list[tuple[str, CardKeys]] = []
         seen: set[str] = set()
         for position, raw in enumerate(self.entries(pack, section, most), 1):
@@ -84,7 +93,7 @@ class PackChecker(FileChecker):
                 continue
             called = value_of(raw, identity)
             where = f"{section}, entry {position}" if called is None else f"{section}, {identity} {quoted(called, 44)}"
-            card = self.table(where, raw, required, optional | {"name": names, "text": printed_text})
+            card = self.table(where, raw, required, optional)
             if identity in card:
                 if str(card[identity]).lower() in seen:
                     self.report(where, identity, "another card has it too")
@@ -118,6 +127,10 @@ class PackChecker(FileChecker):
 
     def finish(self, pack: CardKeys) -> CardKeys:
         if self.mistakes:
+            self.redirect_keys(
+                dict.fromkeys(self._top_keys, "at the top of the file, above any line in [ ]")
+                | {key: f"on a card in {' or '.join(sections)}" for key, sections in self._sections.items()}
+            )
             count = "1 mistake" if len(self.mistakes) == 1 else f"{len(self.mistakes)} mistakes"
             raise BadPack("\n  ".join([f"the pack has {count}:", *self.shown()]))
         return pack
