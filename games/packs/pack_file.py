@@ -12,7 +12,7 @@ from nightmarket.games.base import Game, Pack
 from nightmarket.games.catalogue import Setup, find_game, find_plugin, house_pack_text, installed_games
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.event_log import EventLog
+from nightmarket.games.event_log import Event, EventLog
 from nightmarket.games.files.checking import suggestion, value_of
 from nightmarket.games.files.reading import parse_toml, read_toml
 from nightmarket.games.files.writing import with_value
@@ -27,7 +27,11 @@ class RandomGame:
 
     setup: Setup
     moves: int
-    ending: str  # the `reason` of its `end` event
+    events: list[Event]
+
+    @property
+    def ending(self) -> str:
+        return str(self.events[-1]["reason"])
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ def load_pack(path: Path, game: str | None = None, rounds: int = 1) -> PackFile:
             raise BadInput(f"this pack is for {rules.name}, not {find_game(game).name}")
         pack = rules.read_pack(content)
         setups = [Setup(rules, pack, rules.min_players, ()), Setup(rules, pack, rules.max_players, (*rules.variants,))]
-        return PackFile(rules, pack, [_play_trial(setup, seed) for seed in range(rounds) for setup in setups])
+        return PackFile(rules, pack, [play_at_random(setup, seed) for seed in range(rounds) for setup in setups])
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 
@@ -85,12 +89,12 @@ def _game_of(content: dict[str, Any]) -> Game:
     return installed_games()[name]
 
 
-def _play_trial(setup: Setup, seed: int) -> RandomGame:
+def play_at_random(setup: Setup, seed: int) -> RandomGame:
     rng, log = Random(seed), EventLog()
     state = setup.start(SeededChance(seed), log)
     for moves in range(MAX_TRIAL_MOVES):
         if state.is_over():
-            return RandomGame(setup, moves, log.events[-1]["reason"])
+            return RandomGame(setup, moves, log.with_secrets())
         actions = state.actions()
         if not actions:
             break

@@ -6,7 +6,7 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,9 +15,13 @@ from nightmarket.cli.options import data_folder
 from nightmarket.cli.output import say, shell_word
 from nightmarket.games.errors import BadInput
 
+if TYPE_CHECKING:
+    from nightmarket.games.catalogue import Setup
+
 app = typer.Typer(help="Play with your own cards.", no_args_is_help=True)
 
 PackName = Annotated[Path, typer.Argument(metavar="PACK", help="A pack's file, or its id in `pack list`.")]
+PackOrGame = Annotated[Path, typer.Argument(metavar="PACK", help="A pack's file or id, or a game for its house pack.")]
 
 CHECK_ROUNDS = 5
 LONG_GAME_MOVES = 3000  # about three times the house packs' longest
@@ -100,7 +104,7 @@ def check(file: PackName) -> None:
 
 @app.command()
 def balance(
-    file: Annotated[Path, typer.Argument(help="A pack, or a game's name for its house pack.")],
+    file: PackOrGame,
     games: Annotated[int, typer.Option(min=20, max=1_000_000, help="How many to play.")] = 3000,
     players: Annotated[int | None, typer.Option(help="Seats at the table.")] = None,
     variant: Annotated[list[str] | None, typer.Option(help="A rule variant; repeat it for several.")] = None,
@@ -112,17 +116,29 @@ def balance(
     from rich.progress import Progress
 
     from nightmarket.ai.bots.registry import load_bot, random_play_note
-    from nightmarket.games.catalogue import installed_games, make_setup, need_packs
-    from nightmarket.games.packs.pack_file import load_pack
     from nightmarket.tournaments.tools.balance import describe, measure_balance
 
-    content = None if str(file).lower() in installed_games() and not os.path.isfile(file) else load_pack(file).content
-    setup = make_setup(content["game"] if content else str(file), players, variant or (), content)
-    need_packs(setup.game.name)
+    setup = _setup_with(file, players, variant or [])
     if note := random_play_note([bot], setup.game.name):
         say(note, err=True)
     with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task("Playing", total=games)
         measured = measure_balance(setup, load_bot(bot), games, seed, lambda: progress.advance(task))
-    say(f"{setup.game.title['en']}, pack {setup.pack_name()}: {games:,} games of {setup.players} {bot} bots.")
+    say(f"{setup.game.title['en']}, pack {setup.pack_name()}: {games:,} games, {setup.players} seats, bot {bot}.")
+    off = [name for name in setup.game.variants if name not in setup.variants]
+    played = ", ".join(setup.variants) or "none, the basic rules"
+    say(f"Variants: {played}." + f" Not played: {', '.join(off)}." * bool(off))
     say("\n".join(describe(measured)))
+
+
+def _setup_with(pack: Path, players: int | None, variants: list[str]) -> Setup:
+    """`pack` is a file, an id in the data folder, or a game's name for its house pack."""
+    from nightmarket.games.catalogue import installed_games, make_setup, need_packs
+    from nightmarket.games.packs.folder import find_pack
+    from nightmarket.games.packs.pack_file import load_pack
+
+    if str(pack).lower() in installed_games() and not os.path.isfile(pack):
+        need_packs(str(pack))
+        return make_setup(str(pack), players, variants)
+    content = load_pack(find_pack(pack, data_folder())).content
+    return make_setup(content["game"], players, variants, content)
