@@ -56,7 +56,9 @@ class PawnshopBoard(Board):
     def open(self, legal: list[str]) -> None:
         assert self.view is not None
         keyed = self._keyed if self.view["steps"] else {}
-        self.choices = PawnshopChoices(self.words, TurnDraft(self.setup, self.view), self._adviser.decide, keyed)
+        self.choices = PawnshopChoices(
+            self.words, TurnDraft(self.setup, self.view), self._adviser.decide, self.who, keyed
+        )
 
     def close(self, answered: bool) -> None:
         self.teaches &= not answered

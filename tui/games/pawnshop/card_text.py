@@ -10,9 +10,10 @@ from rich.cells import cell_len
 
 from nightmarket.games.pawnshop.pack import Card, PawnshopPack, Quest
 from nightmarket.games.pawnshop.view import PawnshopView, SeatView
+from nightmarket.tui.games.pawnshop.effect_text import effect_labels, effect_sentences
 from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.i18n.language import _, named, ngettext, spoken
-from nightmarket.tui.i18n.prose import clauses, listed, money, sentences
+from nightmarket.tui.i18n.prose import clauses, labelled, listed, money, sentences
 from nightmarket.tui.widgets.canvas import first_that_fits
 
 SPIRIT = "✦"
@@ -30,14 +31,22 @@ def pair(names: list[str]) -> str:
 
 
 def effect(card: Card, brief: bool = False) -> str:
+    """What a card does, in whole sentences or in a few words."""
+    return effect_labels(card) if brief else effect_sentences(card)
+
+
+def _gloss(card: Card) -> str:
+    """For the brackets after a card's name."""
+    if card.is_compound():
+        return effect_labels(card)
     return {
-        "wild": (_("stands in for an item you lack"), _("any item")),
-        "any_colour": (_("puts a clue on another colour"), _("any colour")),
-        "free_buy": (_("takes any goods for free"), _("free goods")),
-        "salvage": (_("takes a discarded item"), _("reuse item")),
-        "restock": (_("refills both rows"), _("new cards")),
-        "gain": (_("gives you {amount}"), _("gain {amount}")),
-    }[card.effect or ""][brief].format(amount=money(card.amount))
+        "wild": _("stands in for an item you lack"),
+        "any_colour": _("puts a clue on another colour"),
+        "free_buy": _("takes any goods for free"),
+        "salvage": _("takes a discarded item"),
+        "restock": _("refills both rows"),
+        "gain": _("gives you {amount}"),
+    }[card.sole_effect].format(amount=money(card.amount))
 
 
 def gifts(quest: Quest, brief: bool = False) -> str:
@@ -140,10 +149,16 @@ class CardText:
     def describe(self, card: str) -> str:
         if not self.cards[card].effect:
             return self.name(card)
-        return _("{name} ({effect})").format(name=f"{SPIRIT} {self.name(card)}", effect=effect(self.cards[card]))
+        return _("{name} ({effect})").format(name=f"{SPIRIT} {self.name(card)}", effect=_gloss(self.cards[card]))
 
     def describe_in_full(self, card: str) -> str:
-        return self.with_printed_text(self.describe(card), card)
+        return self.with_printed_text(self.rule(card), card)
+
+    def rule(self, card: str) -> str:
+        """As `describe`, but leaving out nothing that a compound card does."""
+        if not self.cards[card].is_compound():
+            return self.describe(card)
+        return labelled(f"{SPIRIT} {self.name(card)}", effect(self.cards[card]))
 
     def with_printed_text(self, words: str, card: str) -> str:
         return with_printed_text(words, self.pack, card, "items", "spirits", "functions")
@@ -157,10 +172,10 @@ class CardText:
                 "{name}: an item that {count} customer wants.", "{name}: an item that {count} customers want.", count
             )
             return self.with_printed_text(text.format(name=name, count=count), card)
-        text = _("{name}: a spirit that {effect}. It works once, in your own turn.")
+        text = _("{name}: a spirit that works once, in your own turn.")
         if self.pack.card_names.index(card) >= self.pack.first_function:
-            text = _("{name}: a secret function card that {effect}. It works once, in your own turn.")
-        return self.with_printed_text(text.format(name=name, effect=effect(facts)), card)
+            text = _("{name}: a secret function card that works once, in your own turn.")
+        return self.with_printed_text(sentences(text.format(name=name), effect(facts)), card)
 
     def listing(self, cards: Iterable[str]) -> str:
         names = [self.name(card) + (f" ×{count}" if count > 1 else "") for card, count in Counter(cards).items()]

@@ -10,11 +10,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from nightmarket.games.pawnshop.pack_check import SPENT_EFFECTS
 from nightmarket.games.pawnshop.position import INCOME
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.games.pawnshop.card_text import CardText, effect, gifts, pair, points
+from nightmarket.tui.games.pawnshop.compound_cards import next_words, option, question, why_unplayable
 from nightmarket.tui.games.pawnshop.draft import Route, TurnDraft
 from nightmarket.tui.games.pawnshop.price_notes import discount_note, extra_note, usual_cost
 from nightmarket.tui.i18n.language import _, ngettext
@@ -39,6 +41,7 @@ class PawnshopChoices:
         words: CardText,
         draft: TurnDraft,
         advise: Callable[[PawnshopView, list[str]], str],
+        who: Callable[[int], str],
         keyed: Iterable[str] = (),
     ) -> None:
         """`keyed` are the cards that have had a key in this turn. None passes to another card before the turn ends."""
@@ -46,6 +49,8 @@ class PawnshopChoices:
         self.draft = draft
         self.keyed = card_keys(words, draft.view, keyed)
         self.card = ""  # the card whose target is being chosen
+        self._rival_word = ""  # the seat chosen for it, if it asks for more
+        self._who = who
         self.board_seat = draft.seat  # whose clue board is on show
         self._advise = advise
         self._unconfirmed: Sequence[str] = ()  # a step that draws
@@ -64,6 +69,18 @@ class PawnshopChoices:
     def is_confirming(self) -> bool:
         return bool(self._unconfirmed)
 
+    @property
+    def picking(self) -> str:
+        """What a card being played asks for: "rival", the name of the effect that asks, or nothing."""
+        facts = self.words.cards.get(self.card)
+        if facts and facts.picks_rival and not self._rival_word:
+            return "rival"
+        return facts.picker.name if facts and facts.picker else ""
+
+    @property
+    def _begun(self) -> str:
+        return f"play {self.card} {self._rival_word}".strip()
+
     def held_keys(self) -> dict[str, str]:
         held = card_keys(self.words, self.draft.view)
         return {card: key for card, key in self.keyed.items() if card in held}
@@ -72,6 +89,8 @@ class PawnshopChoices:
         """The key of each circle on offer. Past the ninth, a circle is reached by the arrows or the mouse."""
         suffix = f" with {self.card}" if self.card else ""
         offered = [circle for circle in self.words.pack.circles if f"clue {circle}{suffix}" in self.draft.legal]
+        if self.picking == "clue":
+            offered = next_words(self.draft.legal, self._begun)
         offered.sort(key=lambda circle: circle[::-1])
         return dict(zip(offered, [*_PICK_KEYS, *offered[len(_PICK_KEYS) :]], strict=False))
 
@@ -96,6 +115,10 @@ class PawnshopChoices:
 
     def _choose(self, card: str) -> None:
         self.card, self._unconfirmed, self.board_seat = card, (), self.draft.seat
+        self._rival_word = ""
+
+    def _choose_rival(self, word: str) -> None:
+        self._rival_word = word
 
     def _show_board(self, seat: int) -> None:
         self.board_seat = seat
@@ -183,7 +206,7 @@ class PawnshopChoices:
         if verb == "serve":
             return CUSTOMER_KEYS[int(rest[0]) - 1]
         if verb == "play":
-            return self.keyed[rest[0]]
+            return self.keyed.get(rest[0], finish)
         return "c" if verb == "claim" else finish
 
     def _buy(self, slot: int) -> Action:
@@ -270,11 +293,13 @@ class PawnshopChoices:
 
     def _play(self, card: str, key: str) -> Action:
         facts = self.words.cards[card]
-        hint = _("Play {name}, which {effect}.").format(name=self.words.name(card), effect=effect(facts))
+        hint = sentences(_("Play {name}.").format(name=self.words.name(card)), effect(facts))
         if f"play {card}" in self.draft.legal:
             return self._step(key, hint, f"play {card}")
         if any(move.startswith(f"play {card} ") for move in self.draft.legal):
             return Action(key, hint=hint, change=partial(self._choose, card))
+        if facts.is_compound() and facts.effect not in SPENT_EFFECTS:
+            return Action(key, hint=why_unplayable(self.words, self.draft, facts))
         why = {
             "wild": _("{name} is spent by itself, when you serve a customer whose item you lack."),
             "any_colour": _("{name} is played as you place a clue, to put it on another colour."),
@@ -284,21 +309,21 @@ class PawnshopChoices:
         return Action(key, hint=why.format(name=self.words.name(card)))
 
     def _target(self) -> Prompt:
-        words, prefix = self.words, f"play {self.card} "
-        options: dict[str, Action] = {}
-        for move in self.draft.legal:
-            if not move.startswith(prefix):
-                continue
-            target = move.removeprefix(prefix)
-            if words.cards[self.card].effect == "salvage":
-                key, card, label = _PICK_KEYS[len(options)], target, words.name(target)
+        picking, circles, advised = self.picking, self.circles(), ""
+        actions: list[Action] = []
+        for word in next_words(self.draft.legal, self._begun):
+            move = f"{self._begun} {word}"
+            if picking == "clue":
+                key, label, hint = circles[word], "", self._circle_hint(word)
             else:
-                key, card, label = GOODS_KEYS[int(target) - 1], self.draft.view["goods"][int(target) - 1] or "", ""
-            hint = _("Take {name} for free.").format(name=words.describe(card))
-            options[move] = self._step(key, hint, move, label=label)
-        actions = sorted(options.values(), key=lambda action: action.key)
-        title = _("{name} {effect}. Which?").format(name=words.name(self.card), effect=effect(words.cards[self.card]))
-        return self._suggesting(title, [*actions, *self._back()], options.get(self._advice, actions[0]).key)
+                key = GOODS_KEYS[int(word) - 1] if picking == "free_buy" else _PICK_KEYS[len(actions)]
+                label, hint = option(self.words, self.draft, self._who, picking, word)
+            change = partial(self._take, [move]) if move in self.draft.legal else partial(self._choose_rival, word)
+            actions.append(Action(key, label, hint, change=change))
+            advised = key if f"{self._advice} ".startswith(f"{move} ") else advised
+        actions.sort(key=lambda action: action.key)
+        title = question(self.words.cards[self.card], picking).format(name=self.words.name(self.card))
+        return self._suggesting(title, [*actions, *self._back()], advised or actions[0].key)
 
     def _clue(self) -> Prompt:
         view, legal, suffix = self.draft.view, self.draft.legal, f" with {self.card}" if self.card else ""

@@ -6,6 +6,7 @@ from nightmarket.games.event_log import Event
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.tui.games.board import Board, EventLine
 from nightmarket.tui.games.pawnshop.card_text import CardText, pair
+from nightmarket.tui.games.pawnshop.compound_cards import describe_result
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import money
 
@@ -63,6 +64,9 @@ def describe_event(board: Board, words: CardText, event: Event) -> EventLine:
             return say(_("{name} played {card}, and took {taken}."), 1.3, "skill-ink", taken=words.name(event["taken"]))
         case "play":
             return say(_("{name} played {what}."), 1.3, "skill-ink", what=words.describe(event["card"]))
+        case "effect" | "no_effect":
+            is_known = seat == board.seat and event["effect"] != "draw_goods"
+            return EventLine(describe_result(board, words, event), 0 if is_known else 1.1, "skill-ink")
         case "draw_function" if event.get("card"):
             return say(_("{name} drew {what}."), 2, "skill-ink", what=words.describe(event["card"]))
         case "draw_function":

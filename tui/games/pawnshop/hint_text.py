@@ -9,6 +9,8 @@ from nightmarket.games.event_log import EventLog
 from nightmarket.games.pawnshop.position import PawnshopPosition
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Board
+from nightmarket.tui.games.pawnshop.card_text import CardText
+from nightmarket.tui.games.pawnshop.compound_cards import name_play
 from nightmarket.tui.i18n.language import _, named, ngettext
 from nightmarket.tui.i18n.prose import listed, money
 
@@ -31,10 +33,8 @@ def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
     for event in state.log.events:
         if event["kind"] == "buy":
             steps.append(_("buy {card}").format(card=name(event["card"])))
-        elif event["kind"] == "play" and event["taken"]:
-            steps.append(_("play {card} for {taken}").format(card=name(event["card"]), taken=name(event["taken"])))
         elif event["kind"] == "play":
-            steps.append(_("play {card}").format(card=name(event["card"])))
+            steps.append(name_play(board, CardText(state.pack), event, state.log.events))
         elif event["kind"] == "serve":
             steps.append(_("sell for {pay}").format(pay=money(event["earned"])))
         elif event["kind"] == "clue" and event["circle"]:

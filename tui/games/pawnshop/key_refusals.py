@@ -27,7 +27,7 @@ def why_not(key: str, choices: PawnshopChoices) -> str:
     if choices.board_seat != choices.draft.seat:
         return _("You are looking at a rival's board. Press Esc to go back to your turn.")
     if choices.card:
-        text = _("Choose what {name} takes, or press Esc to keep it.")
+        text = _("Make your choice for {name}, or press Esc to keep it.")
         return text.format(name=choices.words.name(choices.card))
     if view["steps"] == MOST_STEPS:
         return _("That is all the steps that one turn may have.")

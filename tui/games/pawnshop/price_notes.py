@@ -6,7 +6,7 @@ from nightmarket.games.pawnshop.row import SLOTS
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.pawnshop.card_text import CardText
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import listed, money
+from nightmarket.tui.i18n.prose import listed, money, sentences
 
 
 def usual_cost(view: PawnshopView, slot: int) -> int:
@@ -24,11 +24,18 @@ def quests_giving(words: CardText, view: PawnshopView, ability: str) -> str:
 
 
 def discount_note(words: CardText, view: PawnshopView, saved: int) -> str:
-    text = _("Quest {quests} takes {amount} off.")
-    return text.format(quests=quests_giving(words, view, "discount"), amount=money(saved)) if saved > 0 else ""
+    by_cards = min(saved, view["cost_cut"])
+    cards = _("Cards played this turn take {amount} off.").format(amount=money(by_cards)) if by_cards > 0 else ""
+    text, saved = _("Quest {quests} takes {amount} off."), saved - by_cards
+    quests = text.format(quests=quests_giving(words, view, "discount"), amount=money(saved)) if saved > 0 else ""
+    return sentences(quests, cards)
 
 
 def extra_note(words: CardText, view: PawnshopView, ability: str, extra: int) -> str:
     """For a tip, or for a greater income."""
-    text = _("That includes {amount} from quest {quests}.")
-    return text.format(quests=quests_giving(words, view, ability), amount=money(extra)) if extra > 0 else ""
+    claimed = [words.quests[number] for seat in view["asked"] for number in view["seats"][seat]["quests"]]
+    by_cards = max(0, extra - sum(quest.amount for quest in claimed if quest.ability == ability))
+    cards = _("That includes {amount} from cards played.").format(amount=money(by_cards)) if by_cards else ""
+    text, extra = _("That includes {amount} from quest {quests}."), extra - by_cards
+    quests = text.format(quests=quests_giving(words, view, ability), amount=money(extra)) if extra > 0 else ""
+    return sentences(quests, cards)

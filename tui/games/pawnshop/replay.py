@@ -17,6 +17,7 @@ from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Scene
 from nightmarket.tui.games.pawnshop.board import PawnshopBoard
 from nightmarket.tui.games.pawnshop.card_text import SPIRIT, CardText
+from nightmarket.tui.games.pawnshop.compound_cards import name_play
 from nightmarket.tui.games.pawnshop.drawing.clues import board_size, draw_board
 from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
 from nightmarket.tui.games.pawnshop.drawing.layout import PawnshopLayout, lay_out
@@ -83,11 +84,8 @@ class PawnshopReplay(ReplayAdapter):
                     steps.append(_("take coins"))
                 case "buy":
                     steps.append(_("buy {card}").format(card=name(event["card"])))
-                case "play" if event["taken"]:
-                    text = _("play {card} for {taken}")
-                    steps.append(text.format(card=name(event["card"]), taken=name(event["taken"])))
                 case "play":
-                    steps.append(_("play {card}").format(card=name(event["card"])))
+                    steps.append(name_play(self.board, self._words, event, log.events))
                 case "serve":
                     steps.append(_("sell for {pay}").format(pay=money(event["earned"])))
                 case "clue" if event["circle"]:

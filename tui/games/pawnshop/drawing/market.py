@@ -72,8 +72,8 @@ def _good(context: DrawingContext, at: Region, slot: int) -> None:
     card, cost = context.view["goods"][slot], context.view["costs"][slot]
     usual = usual_cost(context.view, slot) if context.view["asked"] else cost
     # The same digits pick circles and discarded items.
-    picking = words.cards[choices.card].effect if choices and choices.card else None
-    key = GOODS_KEYS[slot] if context.view["phase"] == "trade" and picking != "salvage" else ""
+    picking = choices.picking if choices else ""
+    key = GOODS_KEYS[slot] if context.view["phase"] == "trade" and picking in ("", "free_buy") else ""
     if card is None:
         _gap(context, at, key, _("sold"))
         return
