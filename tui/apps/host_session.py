@@ -14,6 +14,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
+from nightmarket.tui.client.lobby_data import decline_reason
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.messages import translated_error
 from nightmarket.tui.widgets.labels import not_installed
@@ -38,6 +39,7 @@ class HostSession:
         self._waiting_room: WaitingRoom | None = None
         self._table: TableScreen | None = None
         self._table_id: str | None = None
+        self._is_spectator = False  # at that table
         self._seating: Frame | None = None  # the latest `table` frame
         self._setups: dict[str, Setup] = {}  # of the games in which the player has had a seat
         self._wants_table_form = False
@@ -101,7 +103,9 @@ class HostSession:
             self._app.flow.game_over(frame, self._setups[table])
             if self._table is not None and table == self._table_id:
                 client.watch_lobby(False)  # for the packs and bots of a next game
-        if self._table is not None and (table == self._table_id or kind in FOR_ANY_TABLE):
+        if kind == "start" and self._is_spectator and frame.get("seat") is not None:
+            self._receive_away_from_table(client, frame)  # a seat needs a table of its own, even in the same game
+        elif self._table is not None and (table == self._table_id or kind in FOR_ANY_TABLE):
             self._table.receive(frame)
         else:
             self._receive_away_from_table(client, frame)
@@ -130,6 +134,8 @@ class HostSession:
             case "rematch" if self.lobby is not None and frame["table"] in self._setups:
                 accept = partial(client.rematch, frame["table"], self._setups[frame["table"]])
                 self.lobby.invite(plain(str(frame.get("name"))), accept)
+            case "seat_declined":
+                self._app.notify(decline_reason(frame), markup=False, timeout=12)
             case "left":
                 self._app.go_home()
                 self._app.announce(N_("Back from the table"), partial(seat_loss_reason, str(frame.get("reason"))))
@@ -185,11 +191,14 @@ class HostSession:
                 self.lobby.forget_invitation()
                 self._app.end_first_visit()
         self._table, self._table_id = self.make_table(start, client.send, self._app.pace), table
+        self._is_spectator = start.get("seat") is None
         self._table.hint_provider = self._app.flow.hint_provider_for(start)
         self._table.apply_preferences(self._app.preferences)
         self._app.push_screen(self._table, partial(self._table_closed, table))
         if self._seating is not None and self._seating["table"] == table:
             self._table.receive(self._seating)
+        if self._is_spectator:  # `start` names only the seats
+            self._table.receive({"type": "welcome", "name": client.name})
         if client.muted:
             self._table.receive({"type": "muted", "names": sorted(client.muted)})
 

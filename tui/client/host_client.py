@@ -144,6 +144,12 @@ class HostClient:
                     self.lobby_chat = deque(self.lobby.chat, CHAT_KEPT)
             case "chat" if table is None:
                 self.lobby_chat.append(msgspec.convert(frame, ChatLine))
+            case "chat" if table != self.finished:  # an answer from a table that this player waits at, or spoke to
+                line = msgspec.convert(frame, ChatLine)
+                text = _("(at table {id}) {text}").format(id=table, text=line.text)
+                self.lobby_chat.append(ChatLine(line.name, text))
+            case "seat_declined":
+                pass
             case "muted":
                 self.muted = _names(frame.get("names"))
             case "history":
@@ -172,6 +178,8 @@ class HostClient:
                     return None
             case "chat":
                 self.table_chat.append(msgspec.convert(frame, ChatLine))
+            case "joined":  # perhaps a spectator, who has been given a seat
+                self.watching = None
             case "start":
                 self.playing, self._begins_at_once = True, False
             case "result":
@@ -279,6 +287,12 @@ class HostClient:
         self._request, self._fallback = request, fallback
         self.send(request)
         return True
+
+    def request_seat(self, table: str, on: bool = True) -> None:
+        self.send({"type": "request_seat", "table": table, "on": on})
+
+    def wait_for_next_game(self, table: str, on: bool = True) -> None:
+        self.send({"type": "next_game", "table": table, "on": on})
 
     def add_bot(self) -> None:
         self.send({"type": "add_bot", "table": self.table})

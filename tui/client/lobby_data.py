@@ -6,7 +6,20 @@ from heapq import merge
 
 import msgspec
 
+from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.i18n.language import _
+
+# A latecomer's keys, the same in the lobby and at a table
+SEAT_KEY, NEXT_GAME_KEY = "b", "g"
+
+
+def decline_reason(seat_declined: Frame) -> str:
+    if seat_declined.get("reason") == "over":
+        return _("That game ended before you were given a seat.")
+    if seat_declined.get("reason") == "taken":
+        return _("Someone else got the last seat. Press g for the next game.")
+    return _("No seat for you this time. Press g for the next game.")
 
 
 class SeatInfo(msgspec.Struct):
@@ -37,10 +50,18 @@ class TableInfo(msgspec.Struct):
     bot: str | None = None
     code: str | None = None
     spectators: int = 0
+    asking: list[str] = []
+    next_game: list[str] = []
 
     def __post_init__(self) -> None:
         self.creator = plain(self.creator or "")
         self.code = plain(self.code or "") or None
+        self.asking, self.next_game = list(map(plain, self.asking)), list(map(plain, self.next_game))
+
+    @property
+    def has_bots_seat(self) -> bool:
+        """Whether a latecomer could ask for one."""
+        return self.started and any(sitter.is_built_in for sitter in self.seated)
 
     @property
     def free_seats(self) -> int:
@@ -68,9 +89,12 @@ class Person(msgspec.Struct):
 class ChatLine(msgspec.Struct):
     name: str
     text: str
+    from_lobby: bool = False  # and heard at a table
 
     def __post_init__(self) -> None:
         self.name, self.text = plain(self.name), plain(self.text)
+        if self.from_lobby:
+            self.text = _("(in the lobby) {text}").format(text=self.text)
 
 
 class LobbyInfo(msgspec.Struct):

@@ -67,11 +67,13 @@ def draw_keys(canvas: Canvas, keys: Sequence[tuple[str, str]] = ()) -> Region:
     return Region(0, 0, right, 1)
 
 
-def draw_banner(canvas: Canvas, text: str) -> None:
-    """In the header's place."""
+def draw_banner(canvas: Canvas, text: str, key: str = "") -> None:
+    """In the header's place. A click on it presses `key`."""
     row = draw_keys(canvas)
     canvas.fill(row, "night on gold")
     canvas.centre(row, 0, text, "bold night")
+    if key:
+        canvas.spot(row, key)
 
 
 def draw_clock(canvas: Canvas, row: Region, seconds: float, is_urgent: bool) -> Region:

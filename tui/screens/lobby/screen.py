@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from textual import events, on
@@ -14,11 +15,12 @@ from textual.content import Content
 from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
-from nightmarket.tui.client.lobby_data import LobbyInfo, TableInfo
+from nightmarket.tui.client.lobby_data import NEXT_GAME_KEY, SEAT_KEY, LobbyInfo, TableInfo
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.lobby.chat_screen import ChatScreen
+from nightmarket.tui.screens.lobby.latecomers import own_request
 from nightmarket.tui.screens.lobby.past_games import HostGamesDialog
 from nightmarket.tui.screens.lobby.people_list import PeopleList
 from nightmarket.tui.screens.lobby.play_now import MOST_NUMBERED, GameRow, PlayNow
@@ -47,6 +49,8 @@ class LobbyScreen(ChatScreen):
             "n": "new_table",
             "j": "join",
             "w": "watch",
+            SEAT_KEY: "ask_for_seat",
+            NEXT_GAME_KEY: "next_too",
             "c": "code",
             "a": "accept",
             "h": "history",
@@ -137,6 +141,8 @@ class LobbyScreen(ChatScreen):
             rows.append(
                 button(KeyLabel("a", _("Accept {name}'s rematch").format(name=self._invitation[0]), "accept"), True)
             )
+        elif (request := own_request(self._tables.listed, self.client.name)) is not None:
+            rows.append(request)
         elif (table := self._tables.joinable) is not None and table.is_inviting:
             key = _("Enter/j") if self.focused is self._tables and table is self._tables.chosen else "j"
             label = _("Join {name}, who is waiting to play {game}")
@@ -220,6 +226,22 @@ class LobbyScreen(ChatScreen):
         playing = next((table for table in self._tables.listed if table.started), None)
         self._go_to(playing if playing and self.focused is not self._tables else self._tables.chosen, self.client.watch)
 
+    def action_ask_for_seat(self) -> None:
+        name = self.client.name
+        table = self._tables.under_way(lambda t: name in t.asking, lambda t: t.has_bots_seat, lambda t: t.started)
+        self._come_late(table, partial(self.client.request_seat, on=table is None or name not in table.asking))
+
+    def action_next_too(self) -> None:
+        name = self.client.name
+        table = self._tables.under_way(lambda t: name in t.next_game, lambda t: t.started)
+        self._come_late(table, partial(self.client.wait_for_next_game, on=table is None or name not in table.next_game))
+
+    def _come_late(self, table: TableInfo | None, ask: Callable[[str], None]) -> None:
+        if table is None:
+            self.notify(_("No game is under way."), markup=False)
+        else:
+            self._go_to(table, ask)
+
     def _go_to(self, table: TableInfo | None, ask: Callable[[str], None]) -> None:
         if table is None:
             self.notify(_("No table is open. Press n to open one."), markup=False)
@@ -261,6 +283,7 @@ class LobbyScreen(ChatScreen):
             KeyLabel("p l", _("Play now, or learn a game")),
             KeyLabel("←→ ↑↓", _("Choose a game or a table")),
             KeyLabel("j w", _("Join or watch that table")),
+            KeyLabel("b g", _("Ask for a bot's seat in that game, or to play in its next one")),
             KeyLabel("/ m", _("Talk, or mute somebody; PgUp shows earlier lines")),
             KeyLabel("r z", _("Change your name, or the language")),
             *(key for key in self._keys() if key.key != "?"),

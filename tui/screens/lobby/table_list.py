@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from textual.content import Content
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
@@ -10,6 +12,7 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.lobby_data import TableInfo
 from nightmarket.tui.i18n import prose
 from nightmarket.tui.i18n.language import _, ngettext, spoken
+from nightmarket.tui.screens.lobby.latecomers import latecomer_keys, latecomers_of
 from nightmarket.tui.widgets.labels import pad_or_cut, short_title, table_options
 
 MOST_LISTED = 100
@@ -34,6 +37,12 @@ class TableList(OptionList):
         """The chosen table if it has a free seat, or else the first that has."""
         return next((table for table in (self.chosen, *self.listed) if table and table.free_seats), None)
 
+    def under_way(self, *conditions: Callable[[TableInfo], bool]) -> TableInfo | None:
+        """The table under the cursor if it has started, or else the first that meets a condition, tried in order."""
+        if self.has_focus and self.chosen is not None and self.chosen.started:
+            return self.chosen
+        return next((table for meets in conditions for table in self.listed if meets(table)), None)
+
     def show(self, tables: list[TableInfo]) -> None:
         listed = sorted(tables, key=lambda table: (not table.is_attended, not table.free_seats))[:MOST_LISTED]
         if self._language != spoken():
@@ -46,7 +55,7 @@ class TableList(OptionList):
         counts = _("Tables: {waiting} open · {playing} playing").format(waiting=waiting, playing=len(tables) - waiting)
         self.border_title = Content(counts if tables else _("Tables"))
         keys = Content.assemble(("j ", "bold $accent"), _("Join"), ("  w ", "bold $accent"), _("Watch"))
-        self.border_subtitle = keys if tables else None
+        self.border_subtitle = keys + latecomer_keys(tables) if tables else None
 
     def _list(self, listed: list[TableInfo]) -> None:
         """Only the rows that have changed are made again."""
@@ -80,7 +89,9 @@ def _row(table: TableInfo) -> Content:
     state = ngettext("{count} seat free", "{count} seats free", free).format(count=free) if free else _("playing")
     people = sorted(table.seated, key=lambda sitter: sitter.is_built_in)
     watchers = [_("{count} watching").format(count=table.spectators)] if table.spectators else []
-    special = " · ".join(table_options(table.game, table.pack, table.variants, table.clock) + watchers)
+    special = " · ".join(
+        table_options(table.game, table.pack, table.variants, table.clock) + watchers + latecomers_of(table)
+    )
     return Content.assemble(
         pad_or_cut(f"#{plain(table.table)}", 6),
         pad_or_cut(Content.styled(short_title(table.game), "bold"), 22),

@@ -22,7 +22,10 @@ StyledSections = Sequence[tuple[str, str | Content]]  # a heading may be empty
 
 
 def table_keys(has_chat: bool, has_hints: bool) -> tuple[str, str]:
-    social = [_("/      chat; Tab then shows all of it"), _("@      who is here, and muting")]
+    social = [
+        _("/      chat; Tab then shows all of it"),
+        _("@      who is here; muting, nudging, giving or lending a seat, and the clock"),
+    ]
     return _("Keys"), "\n".join(
         [
             _("Every card and button shows its key, and can be clicked. Point at anything to have it explained."),

@@ -11,9 +11,10 @@ from textual.geometry import Offset, Region
 from nightmarket.tui.games import table_parts
 from nightmarket.tui.games.board import Prompt, Scene
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.screens.table.inspect_cursor import InspectCursor
 from nightmarket.tui.screens.table.pacing import Pacer
-from nightmarket.tui.screens.table.people_page import PeoplePage
+from nightmarket.tui.screens.table.people_page import PEOPLE_KEY, PeoplePage
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.widgets.canvas import Canvas
@@ -38,6 +39,7 @@ class ScreenState:
     chat_view: ChatView
     has_news: bool  # a chat line that has just come
     is_leaving: bool
+    notice: str = ""  # about people who come and go
 
 
 class TablePainter:
@@ -88,6 +90,8 @@ class TablePainter:
             table_parts.draw_banner(canvas, _("Paused. {reason}").format(reason=self.presence.paused))
         elif has_chat and shows_line and self.presence.unmuted_lines():
             chat.draw_latest(canvas, table_parts.draw_keys(canvas, [("?", _("Keys"))]))
+        elif screen_state.notice:
+            table_parts.draw_banner(canvas, screen_state.notice, PEOPLE_KEY)
         else:
             self.draw_header(canvas, screen_state.keys)
 
@@ -140,4 +144,8 @@ class TablePainter:
             tips = [f"{tips[0]} · {tab}", tips[0], f"{tips[1]} · {tab}", tips[1]]
         else:
             tips = [_("Tab explains anything on the table"), tab]
+            if self.presence.seat is not None and (names := self.presence.spectator_names):
+                crowd = _("{count} watching").format(count=self.presence.spectators)
+                named = [_("Watching: {names}").format(names=listed(names))] * (len(names) == self.presence.spectators)
+                tips = [*(f"{each} · {tab}" for each in named), *named, f"{crowd} · {tab}", tab]
         table_parts.draw_tip(canvas, row, *tips)

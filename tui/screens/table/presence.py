@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
+from time import monotonic
 
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
@@ -14,15 +16,21 @@ from nightmarket.tui.theme.colours import seat_ink
 
 
 class TablePresence:
-    def __init__(self, start: Frame) -> None:
+    def __init__(self, start: Frame, now: Callable[[], float] = monotonic) -> None:
         self.table: str = start["table"]
         self.seat: int | None = start.get("seat")
         self.name = "" if self.seat is None else plain(start["names"][self.seat])
         self.has_others = any(seat != self.seat for seat in start.get("humans", []))
         self.seated: list[Frame] = []
-        self._inks = {plain(name): seat_ink(seat) for seat, name in enumerate(start["names"])}
+        self.names = [plain(name) for name in start["names"]]  # by seat. A latecomer brings a new one.
         self.creator = ""
+        self.in_charge = ""  # an older host names nobody, and takes no requests for seats, nudges or clocks
         self.spectators = 0
+        self.spectator_names: list[str] = []  # the first few
+        self.asking: list[str] = []  # for a bot's seat
+        self.next_game: list[str] = []
+        self._now = now
+        self._described_at = 0.0
         self.clock: float | None = None
         self.code = ""
         self.muted: set[str] = set()
@@ -40,10 +48,17 @@ class TablePresence:
                 self.seated = [seat | {"name": plain(seat["name"])} for seat in frame["seated"]]
                 self.creator, self.code = plain(frame.get("creator") or ""), plain(frame.get("code") or "")
                 self.spectators, self.clock = frame.get("spectators", 0), frame.get("clock")
+                self.in_charge, self._described_at = plain(frame.get("in_charge", "")), self._now()
+                self.spectator_names, self.asking, self.next_game = (
+                    list(map(plain, frame.get(key, []))) for key in ("spectator_names", "asking", "next_game")
+                )
+                if frame.get("started") and len(self.seated) == len(self.names):
+                    self.names = [seat["name"] for seat in self.seated]
+                    self.has_others |= any(seat["kind"] == "human" for seat in self.other_seats())
             case "start":
                 self._loss = self._left_frame = None
             case "chat":
-                self.said.append(ChatLine(frame["name"], frame["text"]))
+                self.said.append(ChatLine(frame["name"], frame["text"], bool(frame.get("from_lobby"))))
             case "muted":
                 self.muted = set(map(plain, frame["names"]))
             case "welcome":
@@ -89,11 +104,44 @@ class TablePresence:
         """Whether a bot is playing this player's seat."""
         return self.seat is not None and self.seat < len(self.seated) and bool(self.seated[self.seat].get("stand_in"))
 
+    @property
+    def is_lent(self) -> bool:
+        """Whether that is because the table has lent it to the bot."""
+        return self.seat is not None and self.is_stood_in and bool(self.seated[self.seat].get("lent"))
+
+    @property
+    def is_in_charge(self) -> bool:
+        return self.seat is not None and bool(self.in_charge) and self.name in (self.in_charge, self.creator)
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether there is anybody to talk to."""
+        company = self.has_others or self.seat is None or self.spectators or self.said or self.asking or self.next_game
+        return bool(company) and not self.left_reason
+
+    def other_seats(self) -> list[Frame]:
+        """Those that no built-in bot has to itself."""
+        return [seat for index, seat in enumerate(self.seated) if index != self.seat and seat["kind"] != "built-in"]
+
+    def grace_left(self, name: str) -> float | None:
+        """The seconds until a bot stands in for a player who is away."""
+        ms = next((seat.get("grace_ms") for seat in self.seated if seat["name"] == name), None)
+        return None if ms is None else max(0.0, self._described_at + ms / 1000 - self._now())
+
+    def most_pressing(self) -> str:
+        """Whom the table should see to first, if anybody."""
+        away = [seat["name"] for seat in self.other_seats() if "grace_ms" in seat]
+        if self.seat is None:
+            return next(iter(away), "")
+        slow = [seat["name"] for seat in self.other_seats() if seat.get("slow")]
+        asking = [name for name in self.asking if name not in self.muted]
+        return next(iter([*asking, *away, *slow] if self.is_in_charge else [*away, *slow, *asking]), "")
+
     def unmuted_lines(self) -> list[ChatLine]:
         return [line for line in self.said if line.name not in self.muted]
 
     def ink_of(self, name: str) -> str:
-        return self._inks.get(name, "quiet")
+        return seat_ink(self.names.index(name)) if name in self.names else "quiet"
 
     def marks(self) -> dict[int, str]:
         """A word for each seat that no person is playing just now."""

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Literal
 
 from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.client.lobby_data import NEXT_GAME_KEY, SEAT_KEY
 from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.table.hints import HINT_KEY
@@ -70,10 +71,27 @@ class TablePrompts:
         if presence.is_stood_in and not pacer.is_over:
             take = partial(self._send, {"type": "back", "table": presence.table})
             back = Action("b", _("Take my seat back"), change=take)
-            return Prompt(_("A bot is playing for you, because your time ran out."), title, [back], back.key)
+            why = _("A bot is playing for you, because your time ran out.")
+            if presence.is_lent:
+                why = _("A bot is playing for you while you are away. Any key takes your seat back.")
+            return Prompt(why, title, [back], back.key)
         if pacer.is_playing:
-            return Prompt(title, "", [Action("space", _("Skip"), change=pacer.skip)])
-        return Prompt(title, self.board.waiting_for())
+            return Prompt(title, "", [*self._latecomer_actions(), Action("space", _("Skip"), change=pacer.skip)])
+        return Prompt(title, self.board.waiting_for(), self._latecomer_actions())
+
+    def _latecomer_actions(self) -> list[Action]:
+        presence = self.presence
+        if presence.seat is not None or not presence.in_charge or self.pacer.is_over:
+            return []
+
+        def switch(key: str, request: str, is_on: bool, label: str, undo: str) -> Action:
+            frame = {"type": request, "table": presence.table, "on": not is_on}
+            return Action(key, undo if is_on else label, change=partial(self._send, frame))
+
+        has_asked, waits = presence.name in presence.asking, presence.name in presence.next_game
+        seat = switch(SEAT_KEY, "request_seat", has_asked, _("Ask for a seat"), _("Seat asked for: undo"))
+        next_game = switch(NEXT_GAME_KEY, "next_game", waits, _("Next game, me too"), _("In the next game: undo"))
+        return [seat] * any(each["kind"] == "built-in" for each in presence.seated) + [next_game]
 
     def is_board_shown(self) -> bool:
         has_results = self.results is not None and not self.are_results_hidden

@@ -22,6 +22,7 @@ from nightmarket.tui.i18n.messages import translated_error
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.table.hints import HINT_KEY, HintProvider
 from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, InspectCursor
+from nightmarket.tui.screens.table.notices import TableNotices
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.pages import StyledSections, TextPage, help_sections, history_sections
 from nightmarket.tui.screens.table.painting import ChatView, ScreenState, TablePainter
@@ -41,7 +42,7 @@ _GAME_ERRORS = {"illegal_move", "not_asked", "table_failed"}
 
 
 class TableScreen(Screen[ExitChoice]):
-    """Shows the frames given to `receive`; sends `move`, `chat`, `mute`, `back` and `remove`. `pace` scales waits."""
+    """Shows the frames given to `receive`; sends the player's requests. `pace` scales waits."""
 
     CSS_PATH = "screen.tcss"
 
@@ -57,12 +58,13 @@ class TableScreen(Screen[ExitChoice]):
     ) -> None:
         super().__init__()
         self.board = make_board(start)
-        self.presence = TablePresence(start)
+        self.presence = TablePresence(start, now)
+        self.notices = TableNotices(self.presence, self.set_timer, now, self._paced)
         self.chat = ChatPanel(self.presence.unmuted_lines, self.presence.ink_of)
         self.chat_view: ChatView = "closed"
         self.people = PeoplePage(self.presence, send)
         self.pacer = Pacer(self.board, send, self.set_timer, self._paced, pace, self.presence.has_others, now)
-        self.pacer.ring = lambda: self.app.bell()
+        self.pacer.ring = self.notices.ring = lambda: self.app.bell()
         self.prompts = TablePrompts(self.pacer, self.presence, self.people, send, self._exit, self._review)
         self.inspect_cursor = InspectCursor()
         self.painter = TablePainter(self.pacer, self.presence, self.chat, self.people, self.inspect_cursor)
@@ -88,8 +90,12 @@ class TableScreen(Screen[ExitChoice]):
             return
         if kind == "left" and pacer.is_over:
             return
+        clock = presence.clock if presence.seated else frame.get("clock")
+        self.notices.receive(frame)
         presence.receive(frame)
-        if kind == "start":
+        if kind == "table":
+            self._follow_seats(has_new_clock=presence.clock != clock)
+        elif kind == "start":
             pacer.restart()
         elif kind in ("reconnecting", "left"):
             pacer.interrupt()
@@ -101,11 +107,26 @@ class TableScreen(Screen[ExitChoice]):
             self._show_new_line()
         elif kind == "error" and code != "paused":
             self._hint = translated_error(frame)
-            if code in ("rate_limited", "bad_chat"):
+            if code in ("rate_limited", "bad_chat") and frame.get("reason") not in ("just_asked", "just_nudged"):
                 self.chat.restore()
         pacer.hold_clock(bool(presence.paused), presence.clock)
         pacer.is_watching = presence.seat is None or presence.is_stood_in
         self._redraw()
+
+    def _follow_seats(self, has_new_clock: bool) -> None:
+        self.board.names[:] = self.presence.names
+        self.pacer.has_others = self.presence.has_others
+        if self.presence.other_seats():
+            self.hint_provider = None
+        if has_new_clock:
+            self.pacer.hold_clock(True, None)  # `receive` lets it go again, with the whole of the new time
+
+    def _show_presence(self) -> None:
+        """Any key or click answers a nudge, and takes back a seat that was lent."""
+        if (self.notices.nudged_by or self.presence.is_lent) and not self.pacer.is_over:
+            self.notices.nudged_by = ""
+            self._send({"type": "back", "table": self.presence.table})
+            self._redraw()
 
     def apply_preferences(self, preferences: Preferences) -> None:
         """Follow the player's settings, which may have changed the language."""
@@ -131,6 +152,7 @@ class TableScreen(Screen[ExitChoice]):
             self.pacer.pause()
 
     def on_key(self, event: events.Key) -> None:
+        self._show_presence()
         character = event.character if event.is_printable else None
         if self.chat_view != "closed" and character and not self._is_too_small():
             self.chat.insert(character)
@@ -147,6 +169,7 @@ class TableScreen(Screen[ExitChoice]):
 
     @on(CanvasView.Pressed)
     def _clicked(self, message: CanvasView.Pressed) -> None:
+        self._show_presence()
         if message.key == SETTINGS_KEY:
             self.app.simulate_key(SETTINGS_KEY)
             return
@@ -196,9 +219,9 @@ class TableScreen(Screen[ExitChoice]):
             self.people.step(_FOCUS_STEPS[key])
         elif key in _FOCUS_STEPS:
             self._step_choice(prompt, _FOCUS_STEPS[key])
-        elif key == CHAT_KEY and self._is_social():
+        elif key == CHAT_KEY and self.presence.is_shared:
             self.chat_view, self._hint = "typing", ""
-        elif key == PEOPLE_KEY and self._is_social():
+        elif key == PEOPLE_KEY and self.presence.is_shared:
             self.people.toggle()
             self.inspect_cursor.stop()
             self._chosen = self._hint = ""
@@ -233,7 +256,7 @@ class TableScreen(Screen[ExitChoice]):
         self.post_message(self.Review({"names": self.board.names} | record, self.presence.seat))
 
     def _rules(self) -> StyledSections:
-        return help_sections(self.board.rules(), self._is_social(), self.hint_provider is not None)
+        return help_sections(self.board.rules(), self.presence.is_shared, self.hint_provider is not None)
 
     def _history(self) -> StyledSections:
         return history_sections(self.pacer.history)
@@ -263,11 +286,6 @@ class TableScreen(Screen[ExitChoice]):
             return False
         self._quiet_since = self._now()
         return self._quiet_since - since < QUIET_SECONDS
-
-    def _is_social(self) -> bool:
-        presence = self.presence
-        is_shared = presence.has_others or presence.seat is None or presence.spectators or presence.said
-        return bool(is_shared) and not presence.left_reason
 
     def _edit_chat(self, key: str) -> None:
         if key == "enter" and self.presence.offline:
@@ -351,7 +369,7 @@ class TableScreen(Screen[ExitChoice]):
             self.view.redraw()
 
     def _paint(self, canvas: Canvas) -> None:
-        pacer, prompt, is_social = self.pacer, self.prompt(), self._is_social()
+        pacer, prompt, is_social = self.pacer, self.prompt(), self.presence.is_shared
         is_hushed = self.prompts.results or self.presence.is_stood_in or self.inspect_cursor.is_on
         keys = [(PEOPLE_KEY, _("People")), (CHAT_KEY, _("Chat"))] if is_social else []
         screen_state = ScreenState(
@@ -364,6 +382,7 @@ class TableScreen(Screen[ExitChoice]):
             chat_view=self.chat_view,
             has_news=self._news is not None,
             is_leaving=self.prompts.is_leaving,
+            notice="" if pacer.is_over or self.presence.left_reason else self.notices.line(),
         )
         if (cursor := self.painter.paint(canvas, screen_state)) is not None:
             self.app.cursor_position = cursor  # where an input method opens
