@@ -26,9 +26,10 @@ from nightmarket.tui.games.merchants.rules_page import lessons, rules_page
 from nightmarket.tui.games.merchants.waiting import Waiting
 from nightmarket.tui.games.table_parts import draw_history, draw_lesson
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import money, sentences
+from nightmarket.tui.i18n.prose import listed, money, sentences
 from nightmarket.tui.widgets.canvas import Canvas
 
+_MOST_SHARING = 2  # an award that more would share is not given
 _VOID_SECONDS = 1.8  # more, to read what became of one's own answer
 
 
@@ -143,7 +144,7 @@ class MerchantsBoard(Board):
         elif sale and sale["die"]:
             side_panel.draw_inspection(canvas, at, sale, self.waiting.inspected, scene.step if kind == "roll" else None)
         elif kind == "reveal" and scene.step is None:
-            side_panel.draw_reveal(canvas, at, self.event)
+            side_panel.draw_reveal(canvas, at, self.event, view, self.waiting.challenger)
         elif lesson:
             draw_lesson(canvas, at, lesson)
         else:
@@ -171,16 +172,17 @@ class MerchantsBoard(Board):
 
     def result_notes(self, figures: list[dict[str, int]]) -> list[str]:
         awards = {
-            _("Smoothest liar: {name}. Bluffs never caught: {count}."): [
+            _("Smoothest liar: {name}. Uncaught bluffs: {count}."): [
                 seat["bluffs"] - seat["bluffs_caught"] for seat in figures
             ],
             _("Sharpest eye: {name}. Bluffs caught: {count}."): [seat["challenges_won"] for seat in figures],
+            _("Most trusting: {name}. Guarantees: {count}."): [seat["guarantees"] for seat in figures],
         }
-        notes = [
-            text.format(name=self.whom(counts.index(max(counts))), count=max(counts))
-            for text, counts in awards.items()
-            if any(counts)
-        ]
+        notes = []
+        for text, counts in awards.items():
+            best = [self.whom(seat) for seat, count in enumerate(counts) if count and count == max(counts)]
+            if 0 < len(best) <= _MOST_SHARING:
+                notes.append(text.format(name=listed(best), count=max(counts)))
         assert self.view is not None
         cash, winner = [seat["cash"] for seat in self.view["seats"]], self.view["winner"]
         if winner is not None and cash[winner] < max(cash):

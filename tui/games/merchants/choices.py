@@ -6,13 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.games.merchants.rules.money import MOST_CONVICTIONS
 from nightmarket.games.merchants.rules.sale import pass_chance
-from nightmarket.games.merchants.rules.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Action, Board, Prompt
-from nightmarket.tui.games.merchants import card_text
-from nightmarket.tui.games.merchants.draft import BatchDraft, fewest_faults, is_fake, is_tainted
+from nightmarket.tui.games.merchants import card_text, stakes
+from nightmarket.tui.games.merchants.draft import BatchDraft, is_tainted
 from nightmarket.tui.games.merchants.key_refusals import why_not_skill
 from nightmarket.tui.i18n.language import _, named, ngettext
 from nightmarket.tui.i18n.prose import listed, money, sentences
@@ -95,7 +93,10 @@ class MerchantsChoices:
         if draft.can_rename():
             hint = _("This slot is yours to name. Any letter but the card's own makes it a fake.")
             actions.append(Action("n", _("Name another letter"), hint, change=draft.rename))
-        title, detail = self._sale_preview() if sells else self._batch_preview()
+        if sells:
+            title, detail = stakes.sale_preview(self.view, draft.line())
+        else:
+            title, detail = stakes.batch_preview(self.view, draft.batch(), draft.short_of_set())
         return Prompt(title, detail, actions, "o")
 
     def _card_action(self, position: int) -> Action:
@@ -109,64 +110,38 @@ class MerchantsChoices:
         if len(letters) == 1:
             title = _("Your turn: pick a card for the next slot, {letter} ({name}).")
             title = title.format(letter=letters[0], name=clip(card_text.ingredient_name(self._pack, letters[0]), 30))
+        elif barred := [letter for letter in self._pack.letters if letter not in letters]:
+            title = _("Your turn: your card names the next slot. X and Y differ, so not {letter}.")
+            title = title.format(letter=barred[0])
         else:
             title = _("Your turn: pick any card. It names the next slot's letter.")
         short = self.draft.short_of_set() or len(self.view["product"]["recipe"])
-        detail = _("Lay {cards} to finish a set and sell it for {price}.")
         if short > len(hand):
-            detail = _("{cards} would finish a set, worth {price}. You must lay at least one.")
+            detail = ngettext(
+                "{count} card would finish a set, worth {price}. You must lay at least one.",
+                "{count} cards would finish a set, worth {price}. You must lay at least one.",
+                short,
+            )
         elif not any(card.upper() in letters for card in hand):
-            detail = _("No card matches, so bluff! Lay {cards} to sell a set for {price}.")
-        detail = detail.format(cards=card_text.card_count(short), price=money(self.view["product"]["price"]))
+            detail = ngettext(
+                "No card matches, so bluff! Lay {count} card to sell a set for {price}.",
+                "No card matches, so bluff! Lay {count} cards to sell a set for {price}.",
+                short,
+            )
+        else:
+            detail = ngettext(
+                "Lay {count} card to finish a set and sell it for {price}.",
+                "Lay {count} cards to finish a set and sell it for {price}.",
+                short,
+            )
+        detail = detail.format(count=short, price=money(self.view["product"]["price"]))
         best = min(range(len(hand)), key=lambda at: (hand[at].upper() not in letters, is_tainted(hand[at])))
         return Prompt(title, detail, actions, hand_key(best))
-
-    def _batch_preview(self) -> tuple[str, str]:
-        batch, short = self.draft.batch(), self.draft.short_of_set()
-        fakes = sum(map(is_fake, batch))
-        if fakes:
-            title = ngettext(
-                "You claim {letters}, with {count} fake.", "You claim {letters}, with {count} fakes.", fakes
-            )
-            stakes = _("If challenged, you pay {lose}.")
-        elif any(slot["card"] is None for slot in batch):
-            title = _("You claim {letters}, some of it unseen.")
-            stakes = _("If challenged: win {win}, or pay {lose} for a fake.")
-        else:
-            title, stakes = _("You claim {letters}, all true."), _("If challenged, you win {win}.")
-        title = title.format(letters=" ".join(slot["letter"] for slot in batch), count=fakes)
-        stakes = stakes.format(win=money(FINE_FOR_DOUBT * len(batch)), lose=money(FINE_FOR_BLUFF * len(batch)))
-        more = _("A sale needs {count} more.").format(count=short)
-        return title, sentences(stakes, more)
-
-    def _sale_preview(self) -> tuple[str, str]:
-        view, line = self.view, self.draft.line()
-        sets = len(line) // len(view["product"]["recipe"])
-        title = ngettext(
-            "A sale! {sets} set for {price} if it passes, and nobody can challenge.",
-            "A sale! {sets} sets at {price} for each that passes, and nobody can challenge.",
-            sets,
-        ).format(sets=sets, price=money(view["product"]["price"]))
-        owed = sum(slot["owner"] != view["supplier"] and slot["owner"] not in view["out"] for slot in line)
-        faults = fewest_faults(line)
-        unseen = sum(slot["card"] is None for slot in line)
-        cost = _("You pay {owed} for rivals' cards.").format(owed=money(owed)) if owed else ""
-        risk = _("The die must beat {faults}.")
-        if sets > 1 and unseen:
-            risk = _("{faults} to share among the sets; {unseen} unseen.")
-        elif sets > 1:
-            risk = _("{faults} to share among the sets, each with its own roll.")
-        elif unseen:
-            risk = _("The die must beat {faults}; {unseen} unseen.")
-        return title, sentences(
-            cost, risk.format(faults=card_text.fault_count(faults), unseen=card_text.card_count(unseen))
-        )
 
     def _challenge(self) -> Prompt:
         count = self.view["batch"]
         letters = " ".join(slot["letter"] for slot in self.view["line"][-count:])
         title = _("{name} claims {letters}. Is it a bluff?")
-        detail = _("Challenge: win {win} if a card is fake, else pay {lose}. Winner picks who is next.")
         actions = [Action("p", _("Let it pass"), moves=["pass"]), Action("c", _("Challenge"), moves=["challenge"])]
         if "guarantee" in self.legal:
             hint = _("Buy the batch unseen and play next. It becomes part of your own batch.")
@@ -174,14 +149,15 @@ class MerchantsChoices:
             actions.append(Action("g", label, hint, ["guarantee"]))
         return Prompt(
             title.format(name=self._board.who(self.view["supplier"]), letters=letters),
-            detail.format(win=money(FINE_FOR_BLUFF * count), lose=money(FINE_FOR_DOUBT * count)),
+            stakes.challenge_stakes(self.view),
             actions,
             "p",
         )
 
     def _name(self) -> Prompt:
         short = self.draft.short_of_set() or len(self.view["product"]["recipe"])
-        detail = _("The set needs {cards} to sell.").format(cards=card_text.card_count(short))
+        detail = ngettext("The set needs {count} card to sell.", "The set needs {count} cards to sell.", short)
+        detail = detail.format(count=short)
         if self.view["supplier"] == self.view["seat"]:
             detail = sentences(detail, _("If you go on yourself, you draw no new cards."))
         actions = self._seats(self.legal)
@@ -190,10 +166,7 @@ class MerchantsChoices:
 
     def _arrange(self) -> Prompt:
         moves = {key: "arrange " + ",".join(map(str, faults)) for key, faults in self.shown_arrangements().items()}
-        detail = _("A set earns {price} if the die beats its faults; if not, you get a conviction.")
-        if self.view["seats"][self.view["supplier"]]["convictions"] == MOST_CONVICTIONS:
-            detail = _("A set earns {price} if the die beats its faults; if not, a third conviction!")
-        detail = detail.format(price=money(self.view["product"]["price"]))
+        detail = stakes.inspection_stakes(self.view, len(self.arrangements[0]))
         if len(self.arrangements) == 1:
             chances = listed(f"{pass_chance(count):.0%}" for count in self.arrangements[0])
             title = _("The inspector is here. Your chance to pass: {chances}.").format(chances=chances)
@@ -209,18 +182,7 @@ class MerchantsChoices:
         self.page = self.page + 1 if (self.page + 1) * ARRANGEMENTS_SHOWN < len(self.arrangements) else 0
 
     def _verdict(self) -> Prompt:
-        sale = self.view["sale"]
-        assert sale is not None
-        total, faults = sale["die"] + sale["die_change"], sale["faults"][len(sale["passed"])]
-        title = _("{total} against {faults}: the set will fail and convict {name}.")
-        if total > faults:
-            title = _("{total} against {faults}: the set will pass and pay {name} {price}.")
-        title = title.format(
-            total=total,
-            faults=card_text.fault_count(faults),
-            name=self._board.whom(self.view["supplier"]),
-            price=money(self.view["product"]["price"]),
-        )
+        title = stakes.verdict_forecast(self.view, self._board.whom(self.view["supplier"]))
         actions = [Action("p", _("Let it stand"), moves=["pass"]), *self._skills(labelled=True)]
         return Prompt(title, _("You may play a skill first. It is spent once played."), actions, "p")
 

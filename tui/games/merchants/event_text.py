@@ -49,6 +49,8 @@ def describe_event(board: Board, pack: MerchantsPack, event: Event) -> EventLine
             text = _("{name} paid {other} {amount}.")
             if event["reason"] == "sale":
                 text = _("{name} paid {other} {amount} for cards.")
+            elif event["reason"] == "guarantee":
+                text = _("{name} paid {other} {amount} for the batch.")
             return say(text, 0.9, other=board.whom(event["to"]))
         case "name" if event["named"] == seat:
             return say(_("{name} took the next turn."), 0.3 if mine else 0.9)
@@ -64,8 +66,9 @@ def describe_event(board: Board, pack: MerchantsPack, event: Event) -> EventLine
             faults = listed(map(str, event["faults"]))
             return say(_("{name} arranged the sets' faults: {faults}."), 1.0, faults=faults)
         case "roll":
-            text, faults = _("Rolled {die} against {faults}."), card_text.fault_count(event["faults"])
-            return say(text, 1.1, "plain", ROLL_STEPS, _("The inspector rolls…"), die=event["die"], faults=faults)
+            faults = event["faults"]
+            text = ngettext("Rolled {die} against {count} fault.", "Rolled {die} against {count} faults.", faults)
+            return say(text, 1.1, "plain", ROLL_STEPS, _("The inspector rolls…"), die=event["die"], count=faults)
         case "verdict" if event["passed"]:
             text = _("Set {number} passed! {name} earned {earned}.")
             return say(text, 1.5, "good", number=event["set"] + 1, earned=money(event["earned"]))
@@ -76,17 +79,20 @@ def describe_event(board: Board, pack: MerchantsPack, event: Event) -> EventLine
         case "loan":
             return say(_("{name} borrowed {amount} and got a conviction."), 1.4, "bad")
         case "bribe":
-            return say(_("{name} bribed the judge with {amount}."), 1.4, "bad")
+            return say(_("{name} bribed the judge with {amount} to escape a third conviction."), 1.4, "bad")
         case "pardon":
             return say(_("{name} had a conviction cleared."), 1.0, "good")
         case "out" if event["reason"] == "debt":
-            return say(_("{name} could not pay, and went out!"), 2.2, "bad")
+            return say(_("{name} could not pay, and went out! The debt is never paid."), 2.2, "bad")
         case "out":
-            return say(_("{name} went to jail: out of the game!"), 2.2, "bad")
+            return say(_("{name} got a third conviction: out of the game!"), 2.2, "bad")
         case "effect" if event["used"]:
             return say(_("{name} used the product's bonus."), 0.7)
+        case "effect":
+            return say(_("{name} declined the product's bonus."), 0.7)
         case "next_price":
-            return say(_("After this sale, {change}."), 1.4, change=card_text.price_change(event["change"]))
+            text = _("The next product's price change is now {change} a set.")
+            return say(text, 1.4, change=money(event["change"], signed=True))
         case "gain":
             return say(_("{name} gained {amount} from notoriety."), 1.0)
         case "skill":
@@ -100,8 +106,11 @@ def describe_event(board: Board, pack: MerchantsPack, event: Event) -> EventLine
             )
         case "peek" if "cards" in event:
             return say(_("You saw {cards}."), 1.2, "skill-ink", cards=card_text.card_signs(event["cards"]))
+        case "draw_skill" if event["reason"] != "deal" and "skill" not in event:
+            text = _("{name} drew a skill for a fake.") if event["reason"] == "fake" else _("{name} drew a skill.")
+            return say(text, 1.0, "skill-ink")
         case "draw_skill" if event["reason"] != "deal":
-            drawn = named(card_text.skill_of(pack, event["skill"]).name) if "skill" in event else _("a skill")
+            drawn = named(card_text.skill_of(pack, event["skill"]).name)
             text = _("{name} drew {skill} for a fake.") if event["reason"] == "fake" else _("{name} drew {skill}.")
             return say(text, 1.0, "skill-ink", skill=drawn)
         case "end" if event["reason"] == "last_standing":

@@ -85,4 +85,6 @@ def _batch(board: Board, view: MerchantsView, moves: list[str]) -> str:
         return text.format(cards=cards, chance=chance, price=money(state.price()))
     if any(map(state.is_fake, laid)):
         return _("bluff with {cards}; it spoils a rival's sale, and earns you a skill.").format(cards=cards)
+    if view["batch"]:
+        return _("lay {cards} and stop; these are true, but you answer for the whole batch.").format(cards=cards)
     return _("lay {cards} and stop; it is honest, so a challenge would pay you.").format(cards=cards)

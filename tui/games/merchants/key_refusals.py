@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from nightmarket.games.merchants.pack import Skill
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.merchants import card_text
-from nightmarket.tui.i18n.language import _, named
+from nightmarket.tui.games.merchants.waiting import rivals_in_order
+from nightmarket.tui.i18n.language import _, named, ngettext
 from nightmarket.tui.i18n.prose import money
 
 if TYPE_CHECKING:
@@ -76,7 +77,8 @@ def _why_not_number(number: int, choices: MerchantsChoices) -> str:
             "take": _("That player has no money."),
         }[choices.aimed_effect()]
     if view["phase"] == "supply":
-        return _("You hold only {cards}.").format(cards=card_text.card_count(len(view["hand"])))
+        held = len(view["hand"])
+        return ngettext("You hold only {count} card.", "You hold only {count} cards.", held).format(count=held)
     if view["phase"] == "arrange":
         return _("There is no arrangement {number}.").format(number=number)
     return _("Numbers pick cards on your own turn. Answer the question first.")
@@ -87,6 +89,6 @@ def _why_not_guarantee(view: MerchantsView) -> str:
         return _("Guarantees belong to a variant that this table is not playing.")
     if view["phase"] != "challenge":
         return _("You can guarantee only just after the player before you has laid cards.")
-    if view["seat"] is not None and view["seats"][view["seat"]]["cash"] < view["batch"]:
+    if view["seat"] == rivals_in_order(view)[0]:
         return _("A guarantee costs {cost}, which is more than you have.").format(cost=money(view["batch"]))
     return _("Only the player who is next may guarantee a batch.")

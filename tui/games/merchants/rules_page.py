@@ -88,7 +88,7 @@ def rules_page(pack: MerchantsPack, winning_sum: int, variants: tuple[str, ...])
     if "guarantor" in variants:
         text = _(
             "The next player may buy a batch unseen for $1 a card, which shuts out every challenge. They then add "
-            "to it, and answer for all of it. The seller of the batch may not challenge them."
+            "to it, and answer for all of it. The player whom they bought it from may not challenge them."
         )
         sections.append((_("Guarantees"), text))
     signs = _(

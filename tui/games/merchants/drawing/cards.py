@@ -71,7 +71,7 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     limit = ngettext("{count} set only", "up to {count} sets", sets).format(count=sets)
     bonus = wrap(_("If sold: {effect}").format(effect=effect), inside.width) if effect else ()
     if len(bonus) == 2 and cell_len(effect) <= inside.width:
-        bonus = (_("If sold: {effect}").format(effect="").rstrip(), effect)
+        bonus = (_("If sold:"), effect)
     recipe = first_that_fits(inside.width, " ".join(view["recipe"]), view["recipe"])
     rows = [(recipe, "bold paper-ink"), (price, "bold lantern")]
     if inside.height >= 9:
@@ -84,8 +84,14 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     canvas.centre(inside, 0, named(product.name), "bold paper")
     for row, (text, pen) in enumerate([*rows, *((line, "paper-ink") for line in bonus)][: inside.height - 1], 1):
         canvas.centre(inside, row, text, pen)
-    hint = _("{name}: lay {recipe} to make a set. {price}, {limit}.")
-    hint = hint.format(name=named(product.name), recipe=" ".join(view["recipe"]), price=price, limit=limit)
+    hint = ngettext(
+        "{name}: lay {recipe} to make a set, worth {price}. The line holds {count} set.",
+        "{name}: lay {recipe} to make a set, worth {price}. The line holds {count} sets.",
+        sets,
+    )
+    hint = hint.format(
+        name=named(product.name), recipe=" ".join(view["recipe"]), price=money(view["price"]), count=sets
+    )
     if effect:
         reward = _("Seller's bonus for each set passed: {effect}.").format(effect=card_text.describe_bonus(product))
         hint = sentences(hint, reward)

@@ -21,7 +21,7 @@ from nightmarket.tui.games.merchants.drawing.sale_order import arranged
 from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.games.table_parts import draw_lanterns, mark_pen
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import money
+from nightmarket.tui.i18n.prose import money, sentences
 from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import DASHED, HEAVY, ROUND, Canvas, clip, first_that_fits
 
@@ -173,11 +173,14 @@ class MerchantsPainter:
             cards.draw_empty(canvas, at, letter, name, is_next)
             if is_next:
                 canvas.centre(at, at.height, first_that_fits(at.width, _("▲ next"), "▲"), "gold")
-            hint = (
-                _("This slot wants {letter} ({name}).")
-                if settled
-                else _("The first to fill {letter} names its letter.")
-            )
+            if settled:
+                hint = _("This slot wants {letter} ({name}).")
+            elif index >= len(recipe):
+                hint = _("This slot will want the same letter as its place in the first set.")
+            elif letter == "?":
+                hint = _("Whoever fills this ? names any letter for it. Later sets copy that.")
+            else:
+                hint = _("Whoever fills the first {letter} names the letter of every {letter}. X and Y must differ.")
             canvas.spot(at, hint=hint.format(letter=letter, name=name))
         for number in range(sets):
             first, last = number * len(recipe), (number + 1) * len(recipe)
@@ -213,7 +216,9 @@ class MerchantsPainter:
         marker = first_that_fits(at.width - 2, f" {slot['owner'] + 1} ", str(slot["owner"] + 1))
         canvas.centre(at, at.height - 1, marker, f"bold night on {seat_ink(slot['owner'])}")
         is_moved = bool(self._faults()) and slot != self.view["line"][index]
-        hint = card_text.describe_slot(self.board.pack, slot, self.board.who(slot["owner"]), is_moved)
+        hint = card_text.describe_slot(self.board.pack, slot, self.board.who(slot["laid_by"]), is_moved)
+        if slot["owner"] != slot["laid_by"]:
+            hint = sentences(hint, _("{name} guaranteed it.").format(name=self.board.who(slot["owner"])))
         canvas.spot(at, hand_key(self.drafted[index - laid]) if index >= laid and self.choices else "", hint)
 
     def _set_label(self, span: Region, number: int) -> None:

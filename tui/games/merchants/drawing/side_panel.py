@@ -11,6 +11,7 @@ from nightmarket.games.merchants.rules.supply import FINE_FOR_BLUFF, FINE_FOR_DO
 from nightmarket.games.merchants.view import MerchantsView, SaleView
 from nightmarket.tui.games.merchants import card_text
 from nightmarket.tui.games.merchants.choices import MerchantsChoices, expected_passes
+from nightmarket.tui.games.merchants.stakes import loans_needed
 from nightmarket.tui.games.table_parts import DIE_WIDTH, draw_die, open_panel
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import money
@@ -32,13 +33,15 @@ def draw_legend(canvas: Canvas, panel: Region, shown: set[str]) -> None:
             x = canvas.text(canvas.text(x, y, f" {sign}", pen), y, f" {meaning} ", "plain")
 
 
-def draw_reveal(canvas: Canvas, at: Region, reveal: Event) -> None:
+def draw_reveal(canvas: Canvas, at: Region, reveal: Event, view: MerchantsView, challenger: int) -> None:
     ink = "bad" if reveal["fakes"] else "good"
     inside = open_panel(canvas, at, _("Challenge"), ink)
     stamp = canvas.box(Region(inside.x + (inside.width - 22) // 2, inside.y, 22, 3), f"night on {ink}", HEAVY)
     canvas.centre(stamp, 0, _("B L U F F !") if reveal["fakes"] else _("H O N E S T"), "bold night")
     outcome = _("The challenger wins {fine}.") if reveal["fakes"] else _("The challenger pays {fine}.")
     fine = len(reveal["cards"]) * (FINE_FOR_BLUFF if reveal["fakes"] else FINE_FOR_DOUBT)
+    if loans_needed(view, reveal["seat"] if reveal["fakes"] else challenger, fine) is None:
+        outcome = _("The loser cannot pay {fine}.")
     canvas.centre(inside, 4, outcome.format(fine=money(fine)), "bold plain")
     canvas.centre(inside, 5, _("The winner picks who plays next."), "quiet")
 
@@ -121,7 +124,7 @@ def draw_market(canvas: Canvas, at: Region, view: MerchantsView, letters: list[s
         canvas.text(x, inside.y, f"{letter:>3}", "bold plain")
         canvas.text(x, inside.y + 1, f"{pile.get(letter) or '·':>3}", "paper")
         canvas.text(x, inside.y + 2, f"{pile.get(letter.lower()) or '·':>3}", "tainted-edge")
-    deck = _("In the deck: {cards}").format(cards=card_text.card_count(view["decks"]["ingredients"]))
+    deck = _("Cards in the deck: {count}").format(count=view["decks"]["ingredients"])
     canvas.text(inside.x, inside.y + 4, deck, "quiet")
     if view["next_price_change"]:
         change = money(view["next_price_change"], signed=True)
