@@ -155,6 +155,9 @@ class NightMarketApp(App[str]):
         else:
             await self.push_screen(SettingsDialog(self.preferences, self.set_preferences, self.store.is_lasting))
 
+    def action_scoreboard(self) -> None:
+        self.session.scoreboard.open()
+
     def action_match_details(self) -> None:
         self.flow.show_match_details()
 

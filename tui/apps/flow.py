@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual.screen import Screen
@@ -46,6 +47,10 @@ class Flow:
 
     def game_over(self, result: Frame, setup: Setup) -> None:
         """A game in which the player had a seat has been played to its end."""
+
+    def hosting_from(self) -> Path | None:
+        """The player's data folder, while they host a match."""
+        return None
 
     def show_match_details(self) -> None:
         """Only the host of a match has any."""

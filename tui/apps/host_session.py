@@ -13,6 +13,7 @@ from nightmarket.games.catalogue import Setup, installed_games, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.apps.scoreboard_views import ScoreboardViews
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import decline_reason
 from nightmarket.tui.i18n.language import N_, _
@@ -35,6 +36,7 @@ class HostSession:
     def __init__(self, app: NightMarketApp) -> None:
         self.client: HostClient | None = None
         self._app = app
+        self.scoreboard = ScoreboardViews(app)
         self.lobby: LobbyScreen | None = None
         self._waiting_room: WaitingRoom | None = None
         self._table: TableScreen | None = None
@@ -97,6 +99,11 @@ class HostSession:
 
     def receive(self, client: HostClient, frame: Frame) -> None:
         kind, table = frame["type"], frame.get("table")
+        if kind == "scoreboard":
+            self.scoreboard.show()
+            return
+        if kind == "result" and self.lobby is not None and self._table is not None and table == self._table_id:
+            self.scoreboard.game_ended(self._table)
         if kind == "table":
             self._seating = frame
         elif kind == "result" and table in self._setups:

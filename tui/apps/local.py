@@ -221,6 +221,9 @@ class MenuFlow(Flow):
             else:
                 screen.mount(Panel(partial(ways_in_footer, self._own_host), id="ways-in"))
 
+    def hosting_from(self) -> Path | None:
+        return self._player.data if isinstance(self._own_host, HostedMatch) else None
+
     def show_match_details(self) -> None:
         from nightmarket.tui.screens.menu.match_details import MatchDetails
 

@@ -46,6 +46,7 @@ def _preload() -> None:
         importlib.import_module(f"textual.{module}")
     for module in (
         "lobby.next_game",
+        "lobby.scoreboard",
         "lobby.screen",
         "lobby.waiting_room",
         "settings.dialog",

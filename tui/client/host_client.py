@@ -16,6 +16,7 @@ from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.protocol.frames import Frame, ReceivedRefusal
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.lobby_data import ChatLine, GameHistory, LobbyInfo, PastRecord, TableInfo
+from nightmarket.tui.client.scoreboard_data import ScoreboardInfo
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.messages import translated
 
@@ -54,6 +55,7 @@ class HostClient:
         self.lobby: LobbyInfo | None = None
         self.table_info: TableInfo | None = None
         self.history: GameHistory | None = None
+        self.scoreboard: ScoreboardInfo | None = None
         self.lobby_chat: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self.table_chat: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self._reconnecting_connection = reconnecting_connection
@@ -62,7 +64,7 @@ class HostClient:
         self._begins_at_once = False
         self._leaving: set[str] = set()  # until the host confirms it, which a lost connection can put off
         self._barred: set[str | None] = set()  # tables that have removed this player
-        self._watches_lobby = self._closed = False
+        self._watches_lobby = self._watches_scoreboard = self._closed = False
         self._take_welcome(welcome)
 
     @classmethod
@@ -154,6 +156,8 @@ class HostClient:
                 self.muted = _names(frame.get("names"))
             case "history":
                 self.history = msgspec.convert(frame, GameHistory)
+            case "scoreboard":
+                self.scoreboard = msgspec.convert(frame, ScoreboardInfo)
             case "record":
                 msgspec.convert(frame, PastRecord)
             case "joined" | "watching":
@@ -213,6 +217,8 @@ class HostClient:
                 self.send({"type": "watch", "table": self.watching})
             if self._watches_lobby:
                 self.watch_lobby()
+            if self._watches_scoreboard:
+                self.ask_for_scoreboard()
 
     def _arrive(self, table: str | None, to_watch: bool) -> None:
         if self.table is None:
@@ -246,6 +252,14 @@ class HostClient:
     def watch_lobby(self, watch: bool = True) -> None:
         self._watches_lobby = watch
         self.send({"type": "lobby", "watch": watch})
+
+    def watch_scoreboard(self, watch: bool) -> None:
+        if watch != self._watches_scoreboard:
+            self._watches_scoreboard = watch
+            self.ask_for_scoreboard()
+
+    def ask_for_scoreboard(self) -> None:
+        self.send({"type": "scoreboard", "watch": self._watches_scoreboard})
 
     def create(
         self,

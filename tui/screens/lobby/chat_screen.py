@@ -13,13 +13,18 @@ from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import ChatLine
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.table.scoreboard_box import SCOREBOARD_KEY
 from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.chat import ChatBox, ChatPanel
 from nightmarket.tui.widgets.dialogs import Picker, Question
 from nightmarket.tui.widgets.labels import pad_or_cut
-from nightmarket.tui.widgets.panels import priority_bindings
+from nightmarket.tui.widgets.panels import KeyLabel, priority_bindings
 
 LOBBY_STYLESHEET = Path(__file__).with_name("lobby.tcss")
+
+
+def scoreboard_key() -> KeyLabel:
+    return KeyLabel(SCOREBOARD_KEY, _("Scores"), "app.scoreboard")
 
 
 class ChatScreen(BaseScreen):
@@ -28,7 +33,7 @@ class ChatScreen(BaseScreen):
     CSS_PATH = LOBBY_STYLESHEET
     BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {"t,slash": "talk", "m": "mute", "pageup": "earlier(3)", "pagedown": "earlier(-3)", "escape": "escape"}
-    )
+    ) + priority_bindings({SCOREBOARD_KEY: "app.scoreboard"})
 
     def __init__(self, client: HostClient, title: str, table: str | None = None) -> None:
         super().__init__()

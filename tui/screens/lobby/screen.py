@@ -19,7 +19,7 @@ from nightmarket.tui.client.lobby_data import NEXT_GAME_KEY, SEAT_KEY, LobbyInfo
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.screens.lobby.chat_screen import ChatScreen
+from nightmarket.tui.screens.lobby.chat_screen import ChatScreen, scoreboard_key
 from nightmarket.tui.screens.lobby.latecomers import own_request
 from nightmarket.tui.screens.lobby.past_games import HostGamesDialog
 from nightmarket.tui.screens.lobby.people_list import PeopleList
@@ -174,10 +174,10 @@ class LobbyScreen(ChatScreen):
             KeyLabel("n", _("New table"), "new_table"),
             KeyLabel("c", _("Join by code"), "code"),
             KeyLabel("h", _("History"), "history"),
+            scoreboard_key(),
             settings_key(),
             KeyLabel("?", _("Help"), "help"),
-            *([KeyLabel("Esc", _("Menu"), "back")] if self._back else []),
-            KeyLabel("q", _("Quit"), "app.quit"),
+            KeyLabel("Esc", _("Menu"), "back") if self._back else KeyLabel("q", _("Quit"), "app.quit"),
         ]
 
     def action_play(self, number: int) -> None:

@@ -16,7 +16,7 @@ from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import SeatInfo, TableInfo
 from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
 from nightmarket.tui.i18n.messages import translated
-from nightmarket.tui.screens.lobby.chat_screen import ChatScreen
+from nightmarket.tui.screens.lobby.chat_screen import ChatScreen, scoreboard_key
 from nightmarket.tui.theme.terminal import look_of
 from nightmarket.tui.widgets.dialogs import Picker, help_notice
 from nightmarket.tui.widgets.labels import bot_label, centred, cut, full_title, pad_or_cut, short_title, table_options
@@ -72,6 +72,8 @@ class WaitingRoom(ChatScreen):
         table = self._table
         title = _("Private table · code {id}") if table.code else _("Table {id}")
         self._seats.border_title = Content(title.format(id=table.code or plain(table.table)))
+        scores = scoreboard_key()  # the bar has no room for it
+        self._seats.border_subtitle = Content.assemble((scores.key, "bold $accent"), " ", scores.label)
         air = [""] * self.has_class("-tall")
         self._seats.update(lines([self._game(), self._progress(), *air, *self._seat_boxes(), *air, self._next_step()]))
         self._invitation.update(translated(self.client.ending) or self._how_to_join())
@@ -216,4 +218,4 @@ class WaitingRoom(ChatScreen):
             "The game starts when every seat is taken, and the seats are then drawn by lot. "
             "Whoever opened the table can fill seats with bots, and remove bots or players."
         )
-        await self.app.push_screen(help_notice(about, self._keys))
+        await self.app.push_screen(help_notice(about, lambda: [*self._keys(), scoreboard_key()]))

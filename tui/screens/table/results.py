@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from rich.cells import cell_len
 from textual.geometry import Region
 
@@ -11,6 +13,7 @@ from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.games.board import Board
 from nightmarket.tui.games.table_parts import draw_lanterns
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.screens.table.scoreboard_box import FRAME_ROWS, ScoreboardBox
 from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import HEAVY, Canvas
 from nightmarket.tui.widgets.labels import NAME_WIDTH
@@ -20,8 +23,9 @@ _WIDEST_NAME = 26
 
 
 class Results:
-    def __init__(self, board: Board, result: Frame) -> None:
+    def __init__(self, board: Board, result: Frame, scoreboard: Callable[[], ScoreboardBox | None]) -> None:
         self._board = board
+        self._scoreboard = scoreboard
         self._places: list[int] = result["places"]
         try:
             figures = replay(result.get("record")).figures()
@@ -44,9 +48,17 @@ class Results:
 
     def draw(self, canvas: Canvas, area: Region, has_notes: bool = True) -> None:
         players, notes = len(self._places), self._notes if has_notes else []
+        scoreboard, below = self._scoreboard(), 0
+        if scoreboard is not None:
+            room = area.height - self.least_height()
+            below = scoreboard.height(room - len(notes) - bool(notes)) or min(scoreboard.height(room), FRAME_ROWS + 1)
+            notes = notes[: max(0, room - below - 1)] if below else notes
+            area = area.shrink((0, 0, below, 0))
         spacing = 2 if area.height >= 2 * players + len(notes) + 9 else 1
         width, height = min(area.width - 2, 92), spacing * (players + 1) + len(notes) + 6 + bool(notes)
         sheet = Region(area.x + (area.width - width) // 2, area.y + (area.height - height) // 2, width, height)
+        if scoreboard is not None and below:
+            scoreboard.draw(canvas, Region(sheet.x, sheet.bottom, sheet.width, below))
         if sheet.y - area.y >= 4:
             draw_lanterns(canvas, Region(sheet.x, sheet.y - 4, sheet.width, 3))
         inside = canvas.box(sheet, "gold on felt", HEAVY, _("Results"), "bold gold on felt").shrink((0, 1, 0, 1))

@@ -30,6 +30,7 @@ from nightmarket.tui.screens.table.people_page import PEOPLE_KEY, PeoplePage
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.prompts import ExitChoice, TablePrompts
 from nightmarket.tui.screens.table.results import Results
+from nightmarket.tui.screens.table.scoreboard_box import SCOREBOARD_KEY, ScoreboardBox
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView
 from nightmarket.tui.widgets.chat import CHAT_KEY, ChatPanel
 from nightmarket.tui.widgets.small_window import is_too_small
@@ -72,6 +73,7 @@ class TableScreen(Screen[ExitChoice]):
         self.hint_provider: HintProvider | None = None
         self._send = send
         self._now = now
+        self._scoreboard: ScoreboardBox | None = None
         self._has_exited = False
         self._chosen = ""  # where the player has moved the focus, if anywhere
         self._hint = ""
@@ -127,6 +129,10 @@ class TableScreen(Screen[ExitChoice]):
             self.notices.nudged_by = ""
             self._send({"type": "back", "table": self.presence.table})
             self._redraw()
+
+    def show_scoreboard(self, scoreboard: ScoreboardBox) -> None:
+        self._scoreboard = scoreboard
+        self._paced()
 
     def apply_preferences(self, preferences: Preferences) -> None:
         """Follow the player's settings, which may have changed the language."""
@@ -228,6 +234,8 @@ class TableScreen(Screen[ExitChoice]):
         elif key == HINT_KEY and self.hint_provider is not None and self.pacer.ask is not None:
             self._hint = _("Thinking…")
             self.run_worker(self._give_hint(self.hint_provider, self.pacer.ask), group="hint")
+        elif key == SCOREBOARD_KEY and self.prompts.results is not None and self._scoreboard is not None:
+            self._scoreboard.open()
         elif key == "?":
             self.app.push_screen(TextPage(self._rules))
         elif key == "h":
@@ -356,7 +364,7 @@ class TableScreen(Screen[ExitChoice]):
     def _redraw(self) -> None:
         pacer = self.pacer
         if pacer.result is not None and self.prompts.results is None:
-            self.prompts.results = Results(self.board, pacer.result)
+            self.prompts.results = Results(self.board, pacer.result, lambda: self._scoreboard)
             self.inspect_cursor.stop()
             self.prompts.is_leaving, self._chosen, self._hint = False, "", ""
         if self._quiet_since is None and (self.prompts.results or pacer.failed or self.presence.left_reason):
