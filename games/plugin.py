@@ -39,6 +39,8 @@ class GamePlugin:
     """The class that helps `game check` with rules that are not a subclass of `Rules`."""
     board: str | None = None
     replay: str | None = None
+    card_sheet: str | None = None
+    """The class that draws a pack's cards for `pack show`."""
     tutorial: str | None = None
     """The file of the script."""
     translations: str | None = None

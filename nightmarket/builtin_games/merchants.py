@@ -19,5 +19,6 @@ PLUGIN = GamePlugin(
     checks="nightmarket.builtin_games.merchants_checks:MerchantsChecks",
     board="nightmarket.tui.games.merchants.board:MerchantsBoard",
     replay="nightmarket.tui.games.merchants.replay:MerchantsReplay",
+    card_sheet="nightmarket.tui.games.merchants.drawing.card_sheet:MerchantsSheet",
     tutorial="nightmarket.tui.games.merchants:tutorial.toml",
 )

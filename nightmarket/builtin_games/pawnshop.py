@@ -19,5 +19,6 @@ PLUGIN = GamePlugin(
     checks="nightmarket.builtin_games.pawnshop_checks:PawnshopChecks",
     board="nightmarket.tui.games.pawnshop.board:PawnshopBoard",
     replay="nightmarket.tui.games.pawnshop.replay:PawnshopReplay",
+    card_sheet="nightmarket.tui.games.pawnshop.drawing.card_sheet:PawnshopSheet",
     tutorial="nightmarket.tui.games.pawnshop:tutorial.toml",
 )

@@ -54,7 +54,8 @@ def new(
     except OSError as error:
         raise BadInput(f"{path}: cannot write it: {error.strerror}") from None
     say(f"Wrote {path}. Type your cards over the house cards, then:")
-    say(f"  nightmarket pack check {shell_word(path)}\n  nightmarket play {rules.name} --pack {shell_word(path)}")
+    say(f"  nightmarket pack check {shell_word(path)}")
+    say(f"  nightmarket pack show {shell_word(path)}\n  nightmarket play {rules.name} --pack {shell_word(path)}")
     if path.absolute().parent != folder:
         say(f"The menu and `nightmarket host` offer it once you move it into {folder}")
 
@@ -100,6 +101,30 @@ def check(file: PackName) -> None:
     for ending, what in STALLED.items():
         if count := sum(trial.ending == ending for trial in trials):
             say(f"Note: {count} of them {what}. Check that there are enough cards, and that someone can win.")
+
+
+@app.command()
+def show(
+    file: PackOrGame,
+    language: Annotated[str | None, typer.Option(help="en or zh-TW; that of your settings by default.")] = None,
+    in_ascii: Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters alone.")] = False,
+) -> None:
+    """Draw a pack's cards as the table will, each with what it does and its printed text."""
+    from rich.console import Console
+
+    from nightmarket.games.files.checking import one_of
+    from nightmarket.tui.apps.pack_printer import print_pack
+    from nightmarket.tui.i18n.language import LANGUAGES, speak
+    from nightmarket.tui.preferences.file import read_settings
+    from nightmarket.tui.theme.terminal import choose_look
+
+    preferences = read_settings(data_folder())
+    tag = one_of(LANGUAGES, "language")(language) if language else preferences.language_in(os.environ)
+    look = choose_look(preferences, os.environ)._replace(keeps_chinese=tag != "en")
+    speak(tag)
+    print_pack(
+        _setup_with(file, None, []), look._replace(is_ascii=True, is_narrow=False) if in_ascii else look, Console()
+    )
 
 
 @app.command()

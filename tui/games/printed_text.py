@@ -9,6 +9,10 @@ from nightmarket.tui.i18n.prose import sentences
 _IDENTITIES = ("id", "letter", "number")
 
 
+def quoted_text(text: str) -> str:
+    return _("“{text}”").format(text=text)
+
+
 def printed_text(pack: Pack, card: str | int, *sections: str) -> str:
     """In quotation marks, or empty. `card` is the id, letter or number of a card in one of the pack's `sections`."""
     for section in sections:
@@ -18,7 +22,7 @@ def printed_text(pack: Pack, card: str | int, *sections: str) -> str:
         else:
             texts = next((entry.get("text") for entry in entries if card in map(entry.get, _IDENTITIES)), None)
         if texts:
-            return _("“{text}”").format(text=named(texts))
+            return quoted_text(named(texts))
     return ""
 
 

@@ -143,7 +143,7 @@ def _heading(context: DrawingContext, at: Region, is_brief: bool) -> None:
     context.canvas.text(x, at.y, first_that_fits(at.right - x, *texts, ""), "quiet")
 
 
-def _explain_quest(context: DrawingContext, facts: QuestView) -> str:
+def explain_quest(context: DrawingContext, facts: QuestView) -> str:
     words, number, holder = context.words, facts["number"], facts["right"]
     quest = words.quests[number]
     if holder is None:
@@ -165,7 +165,7 @@ def _quest(context: DrawingContext, at: Region, facts: QuestView, is_brief: bool
     canvas, words, number, holder = context.canvas, context.words, facts["number"], facts["right"]
     quest, key = words.quests[number], f"claim {number}"
     is_open = context.scene.prompt is not None and context.scene.prompt.action(key) is not None
-    canvas.spot(at, key if is_open else "", _explain_quest(context, facts))
+    canvas.spot(at, key if is_open else "", explain_quest(context, facts))
     is_lost = holder not in (None, context.shown_seat)
     is_lit = context.is_focus(key)
     canvas.text(at.x, at.y, f"{'›' if is_lit else '#'}{number} ", "bold night on gold" if is_open else "bold gold")
