@@ -24,7 +24,7 @@ FIRST_SCREENS = {
     r"nightmarket bot run (?!.*--tournament)": "Waiting",
 }
 # These start no processes, and importing what they need anew would take longer than they do.
-IN_PROCESS = r"nightmarket (pack (new|check)|tournament (logs|report)) "
+IN_PROCESS = r"nightmarket (pack (new|check|list)|tournament (logs|report)) "
 CUT_SHORT = {"pack balance": " --games 20", "tournament compare": " --max-deals 2", "tournament run": " --workers 1"}
 LINES = [line for line in shell_lines() if line.can_run]
 BACKUP = [line for line in LINES if line.page == "docs/hosting/backups.md"]

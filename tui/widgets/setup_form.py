@@ -232,7 +232,8 @@ class SetupForm(Dialog[SetupChoice]):
             note = clickable(folder_note(self._folder, NOTE_WIDTH), "explain_packs")
             rows += [field("" if len(self._offered) > 1 else _("Cards"), note, False)]
         rows += self._variant_rows()
-        return lines([*rows, Content(), *self._table_rows()]).rstrip()
+        is_full = self._shared and self._folder is not None  # a host's addresses take two more of the 24 rows
+        return lines([*rows, *[Content()] * (not is_full), *self._table_rows()]).rstrip()
 
     def _variant_rows(self) -> list[Content]:
         """Of many variants, those around the one in focus."""

@@ -97,6 +97,7 @@ def test_a_game_without_packs_says_so(liars_dice, tmp_path, command):
 def test_a_plug_ins_house_pack_can_be_copied_checked_and_measured(high_card):
     succeed("pack", "new", high_card(), "mine.toml")
     succeed("pack", "check", "mine.toml")
+    assert "cards\na, a, b, b" in succeed("pack", "show", "mine.toml").stdout
     assert "pack mine" in succeed("pack", "balance", "mine.toml", "--games", 20).stdout
 
 
