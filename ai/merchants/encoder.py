@@ -22,6 +22,8 @@ class MerchantsEncoder(Encoder):
         names += [f"place {card} as {letter}" for card in pack.card_names for letter in pack.letters]
         for skill in pack.skills:
             names += [f"skill {skill.id} {seat}" for seat in seats] if skill.has_target else [f"skill {skill.id}"]
+        if any(product.has_target for product in pack.products):
+            names += [f"use {seat}" for seat in seats]
         arrangements = 128 if max(product.sets for product in pack.products) <= 3 else 2048
         return names + [f"arrange #{number}" for number in range(arrangements)]
 
@@ -29,7 +31,7 @@ class MerchantsEncoder(Encoder):
         words = move.split()
         if words[0] == "arrange":
             return f"arrange #{position}"
-        if words[0] == "name" or (words[0] == "skill" and len(words) == 3):
+        if (words[0], len(words)) in (("name", 2), ("use", 2), ("skill", 3)):
             words[-1] = f"+{self.from_own_seat(view).index(int(words[-1]))}"
         return " ".join(words)
 

@@ -9,8 +9,10 @@ from nightmarket.games.merchants.view import MerchantsView, SaleView
 
 
 def useful_skill(view: MerchantsView, seat: int, skills: dict[str, dict[str, Any]], legal: list[str]) -> str | None:
-    """A legal skill move worth playing now. `skills` holds the pack's skills by id."""
+    """A legal skill move worth playing now. `skills` holds the one effect of each basic skill, by its id."""
     for held in view["skills"]:
+        if held not in skills:
+            continue
         skill = skills[held]
         effect, amount = skill["effect"], skill.get("amount", 0)
         if f"skill {held}" in legal:

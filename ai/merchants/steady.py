@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from nightmarket.ai.bots.bot import Bot
+from nightmarket.ai.merchants.cards import CardJudge
 from nightmarket.ai.merchants.odds import (
     best_sale,
     bluff_chance,
@@ -18,6 +19,7 @@ from nightmarket.ai.merchants.skills import useful_skill
 from nightmarket.games.merchants.rules.sale import pass_chance
 from nightmarket.games.merchants.rules.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
+from nightmarket.games.packs.effects import effects_of
 
 LEAST_SALE = -1.0  # a sale worth less than this is left to a rival
 NAMING_WORTH = 1.5  # the worth of getting to name the next supplier
@@ -33,12 +35,15 @@ class Steady(Bot):
     def start(self, info: dict[str, Any]) -> None:
         self.seat: int = info["seat"]
         self.printed = {entry["letter"]: entry["pure"] + entry["tainted"] for entry in info["pack"]["ingredients"]}
-        self.skills = {skill["id"]: skill for skill in info["pack"]["skills"]}
+        self.judge = CardJudge(info["pack"], self.seat)
+        self.skills = {
+            skill["id"]: effects_of(skill)[0] for skill in info["pack"]["skills"] if skill["id"] not in self.judge.skills
+        }
 
     def decide(self, view: MerchantsView, legal: list[str]) -> str:
         if len(legal) == 1:
             return legal[0]
-        skill = useful_skill(view, self.seat, self.skills, legal)
+        skill = useful_skill(view, self.seat, self.skills, legal) or self.judge.skill_move(view, legal)
         if skill is not None:
             return skill
         match view["phase"]:
@@ -50,6 +55,8 @@ class Steady(Bot):
                 return self.name_supplier(view, legal)
             case "arrange":
                 return max(legal, key=lambda move: self._arrangement_worth(view, move))
+            case "effect" if view["product"]["id"] in self.judge.products:
+                return self.judge.product_move(view)
             case "effect":
                 return "use" if self._wants_effect(view) else "skip"
         return "pass"

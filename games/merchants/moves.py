@@ -20,6 +20,7 @@ NAME: Final = 8  # seat
 SKILL: Final = 9  # skill
 SKILL_AT: Final = 10  # skill, seat
 ARRANGE: Final = 11  # number of sets, their faults as a `packed_list`
+USE_AT: Final = 12  # seat
 
 _BARE: Final = ["pass", "challenge", "guarantee", "stop", "use", "skip"]
 
@@ -42,6 +43,8 @@ def text(pack: MerchantsPack, code: int) -> str:
         return f"place {pack.card_names[first]} as {pack.letters[second_of(code)]}"
     if verb == NAME:
         return f"name {first}"
+    if verb == USE_AT:
+        return f"use {first}"
     if verb == SKILL:
         return f"skill {pack.skill_names[first]}"
     if verb == SKILL_AT:

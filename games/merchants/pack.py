@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from nightmarket.games.base import Pack
+from nightmarket.games.merchants.effect import EffectCard
 from nightmarket.games.merchants.pack_check import clean_pack
 from nightmarket.games.primitives.native import i64
 
@@ -39,30 +40,24 @@ class Ingredient:
         self.pure: int = entry["pure"]
         self.tainted: int = entry["tainted"]
         self.name: dict[str, str] = entry["name"]
+        self.text: dict[str, str] | None = entry.get("text")
 
 
-class Product:
+class Product(EffectCard):
     def __init__(self, entry: dict[str, Any]) -> None:
-        self.id: str = entry["id"]
+        super().__init__(entry, False)
         self.recipe: str = entry["recipe"]
         self.sets: int = entry["sets"]
         self.slots: int = len(self.recipe) * self.sets
         self.price: int = entry["price"]
-        self.name: dict[str, str] = entry["name"]
-        self.effect: str | None = entry.get("effect")
-        self.amount: int = entry.get("amount", 0)
 
 
-class Skill:
+class Skill(EffectCard):
     def __init__(self, entry: dict[str, Any]) -> None:
-        self.id: str = entry["id"]
+        super().__init__(entry, True)
         self.count: int = entry["count"]
         self.when: str = entry["when"]
-        self.effect: str = entry["effect"]
         self.is_for_any_moment = self.when == "any"
-        self.has_target = self.effect not in ("die", "reroll", "price")
-        self.name: dict[str, str] = entry["name"]
-        self.amount: int = entry.get("amount", 0)
 
 
 class MerchantsPack(Pack):

@@ -1,4 +1,4 @@
-"""What a Merchants pack may hold. docs/playing/packs.md explains each key."""
+"""What a Merchants pack may hold. docs/playing/merchants-cards.md explains each key."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any, Final
 from nightmarket.games.errors import quoted
 from nightmarket.games.files.checking import BadValue, one_of, text, whole
 from nightmarket.games.packs.checker import MAX_DECK, CardKeys, PackChecker, identifier
+from nightmarket.games.packs.effects import MAX_AMOUNT, EffectKeys, Vocabulary, check_effects, effects_of
 
 MAX_LETTERS: Final = 9
 MAX_RECIPE: Final = 9
@@ -18,8 +19,53 @@ MAX_SKILLS: Final = 60
 MAX_DRAW: Final = 6
 FULL_DEAL: Final = 24
 
-PRODUCT_EFFECTS: Final = ["draw_skill", "pardon", "collect", "next_price", "notoriety"]
-SKILL_EFFECTS: Final = ["die", "reroll", "price", "peek", "draw", "pardon", "take"]
+_ONE_OTHER: Final = ("rival", "left", "right", "richest", "poorest", "richest-rival", "poorest-rival", "supplier")
+_OTHERS: Final = (*_ONE_OTHER, "rivals", "neighbours")
+TARGETS: Final = ("self", "anyone", *_OTHERS, "everyone")
+_SUM: Final = (0, MAX_AMOUNT)
+_CHANGE: Final = (-MAX_AMOUNT, MAX_AMOUNT)
+
+EFFECT_KEYS: Final = {
+    "take": EffectKeys(_SUM, targets=_OTHERS),
+    "give": EffectKeys(_SUM, targets=_OTHERS),
+    "gain": EffectKeys(_SUM, targets=TARGETS),
+    "pay": EffectKeys(_SUM),
+    "fine": EffectKeys(_SUM, targets=TARGETS),
+    "collect": EffectKeys(_SUM),
+    "notoriety": EffectKeys(_SUM),
+    "pardon": EffectKeys((1, 2), needs_amount=False, targets=TARGETS),
+    "convict": EffectKeys(targets=TARGETS),
+    "draw": EffectKeys((0, MAX_DRAW), targets=TARGETS),
+    "draw_skill": EffectKeys((1, MAX_DRAW), needs_amount=False, targets=TARGETS),
+    "discard": EffectKeys((1, MAX_DRAW), needs_amount=False, targets=TARGETS),
+    "discard_hand": EffectKeys(targets=TARGETS),
+    "steal": EffectKeys((1, MAX_DRAW), needs_amount=False, targets=_OTHERS),
+    "steal_skill": EffectKeys((1, MAX_DRAW), needs_amount=False, targets=_OTHERS),
+    "swap": EffectKeys(targets=_ONE_OTHER),
+    "look": EffectKeys(targets=_OTHERS),
+    "peek": EffectKeys(targets=(*_OTHERS, "everyone")),
+    "die": EffectKeys(_CHANGE),
+    "reroll": EffectKeys(),
+    "price": EffectKeys(_CHANGE),
+    "next_price": EffectKeys(_CHANGE),
+    "supply_next": EffectKeys(),
+}
+AIMED_AT_RIVAL: Final = ("take", "give", "fine", "convict", "discard", "steal", "steal_skill", "swap", "look", "peek")
+"""With no `target`, these effects choose a rival."""
+VERDICT_EFFECTS: Final = ("die", "reroll", "price")
+
+
+def _vocabulary(left_out: tuple[str, ...]) -> Vocabulary:
+    return Vocabulary(
+        {name: keys for name, keys in EFFECT_KEYS.items() if name not in left_out},
+        seat_counts=("convictions", "cash", "cards", "skills"),
+        table_counts=("roll", "line", "pure", "tainted", "fakes"),
+        whose=("self", "target", "supplier"),
+    )
+
+
+SKILL_WORDS: Final = _vocabulary(left_out=("supply_next",))
+PRODUCT_WORDS: Final = _vocabulary(left_out=(*VERDICT_EFFECTS, "peek"))
 
 
 def clean_pack(raw: dict[str, Any]) -> CardKeys:
@@ -44,9 +90,8 @@ def _check_ingredients(checker: PackChecker, pack: CardKeys) -> list[str]:
 
 def _check_products(checker: PackChecker, pack: CardKeys, letters: list[str]) -> None:
     required = {"id": identifier, "recipe": _recipe, "sets": whole(1, MAX_SETS), "price": whole(0, 99)}
-    optional = {"effect": one_of(PRODUCT_EFFECTS, "effect"), "amount": whole(-99, 99)}
     before = len(checker.mistakes)
-    products = checker.cards(pack, "products", MAX_PRODUCTS, required, optional)
+    products = checker.cards(pack, "products", MAX_PRODUCTS, required, PRODUCT_WORDS.readers())
     if len(checker.mistakes) == before:
         checker.deck_size("products", len(products), 1, "a game takes")
     for where, card in products:
@@ -62,28 +107,42 @@ def _check_products(checker: PackChecker, pack: CardKeys, letters: list[str]) ->
         slots = len(recipe) * card.get("sets", 0)
         if slots > MAX_SLOTS:
             checker.report(where, "sets", f"the line would have {slots} slots, over the limit of {MAX_SLOTS}")
-        checker.dependent_keys(where, card, "effect", ["collect", "next_price", "notoriety"], ["amount"])
-        if card.get("effect") in ("collect", "notoriety") and card.get("amount", 0) < 0:
-            checker.report(where, "amount", f"cannot be negative for the effect {card['effect']}")
+        _check_effects(checker, where, card, PRODUCT_WORDS)
 
 
 def _check_skills(checker: PackChecker, pack: CardKeys) -> None:
-    required = {
-        "id": identifier,
-        "count": whole(0, MAX_DECK),
-        "when": one_of(["turn", "verdict", "any"]),
-        "effect": one_of(SKILL_EFFECTS, "effect"),
-    }
-    for where, card in checker.cards(pack, "skills", MAX_SKILLS, required, {"amount": whole(-99, 99)}):
-        effect, amount = card.get("effect"), card.get("amount", 0)
-        checker.dependent_keys(where, card, "effect", ["die", "price", "draw", "take"], ["amount"])
-        if effect in ("die", "reroll", "price") and card.get("when", "verdict") != "verdict":
-            checker.report(where, "when", f'must be "verdict": the effect {effect} works on a set being inspected')
-        if effect in ("draw", "take") and amount < 0:
-            checker.report(where, "amount", f"cannot be negative for the effect {effect}")
-        if effect == "draw" and amount > MAX_DRAW:
-            checker.report(where, "amount", f"draws {amount} cards, over the limit of {MAX_DRAW}")
+    required = {"id": identifier, "count": whole(0, MAX_DECK), "when": one_of(["turn", "verdict", "any"])}
+    for where, card in checker.cards(pack, "skills", MAX_SKILLS, required, SKILL_WORDS.readers()):
+        _check_effects(checker, where, card, SKILL_WORDS)
+        if card.get("when", "verdict") != "verdict" and (reason := _needs_verdict(effects_of(card))):
+            checker.report(where, "when", f'must be "verdict": {reason} works on a set being inspected')
     checker.deck_size("skills", sum([card.get("count", 0) for card in pack["skills"]]), 0)
+
+
+def _check_effects(checker: PackChecker, where: str, card: CardKeys, words: Vocabulary) -> None:
+    before = len(checker.mistakes)
+    check_effects(checker, where, card, words, required=words is SKILL_WORDS)
+    if len(checker.mistakes) > before:
+        return
+    effects = effects_of(card)
+    if names_rival(effects) and any(effect.get("target") == "anyone" for effect in effects):
+        checker.report(where, "target", "a card chooses one seat, so it cannot aim at both rival and anyone")
+    if any(effect["effect"] == "notoriety" and "per" in effect for effect in effects):
+        checker.report(where, "per", "notoriety already counts convictions; use the effect gain")
+
+
+def names_rival(effects: list[CardKeys]) -> bool:
+    """Whether whoever plays the card chooses a rival."""
+    return any(each.get("target", "rival" * (each["effect"] in AIMED_AT_RIVAL)) == "rival" for each in effects)
+
+
+def _needs_verdict(effects: list[CardKeys]) -> str:
+    for effect in effects:
+        if effect["effect"] in VERDICT_EFFECTS:
+            return f"the effect {effect['effect']}"
+        if any(effect[key]["count"] == "roll" for key in ("per", "if") if key in effect):
+            return "the count roll"
+    return ""
 
 
 def _letter(value: Any) -> str:

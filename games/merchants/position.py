@@ -77,6 +77,7 @@ class MerchantsPosition(State):
         self.die = 0
         self.die_change = 0
         self.set_price_change = 0
+        self.seller_supplies_next = False
 
     def winning_sum(self) -> int:
         return 40 if self.players <= 4 else 35

@@ -33,6 +33,7 @@ class StateSampler:
         for seat, public in enumerate(view["seats"]):
             state.hands[seat] = hand if seat == viewer else [UNKNOWN] * public["hand_size"]
             state.skills[seat] = held if seat == viewer else [UNKNOWN] * public["skill_count"]
+        state.skill_deck = [UNKNOWN] * view["decks"]["skills"]
         seen = hand + [card for card in state.cards if card != UNKNOWN] + state.ingredient_pile
         self._ingredients = UnseenCards(pack.ingredient_deck, seen, state.ingredient_shuffle, viewer)
         self._skills = UnseenCards(pack.skill_deck, held + state.skill_pile, state.skill_shuffle, viewer)
@@ -76,6 +77,7 @@ def _copy_public(state: MerchantsState, view: MerchantsView) -> None:
         state.die = sale["die"]
         state.die_change = sale["die_change"]
         state.set_price_change = sale["price_change"]
+        state.seller_supplies_next = sale["supplies_next"]
 
 
 def _copy_line(state: MerchantsState, view: MerchantsView, viewer: int) -> None:

@@ -7,10 +7,11 @@ from typing import Any
 from nightmarket.games.base import NOBODY, View, rank
 from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.pack import NO_CARD, NO_LETTER, letter_of
-from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, NAME, SUPPLY, VERDICT, MerchantsPosition
+from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, EFFECT, NAME, SUPPLY, VERDICT, MerchantsPosition
 from nightmarket.games.merchants.rules import sale, supply
 from nightmarket.games.merchants.rules.arrange import best_faults, fewest_faults
 from nightmarket.games.merchants.rules.skills import add_skill_actions, play_skill
+from nightmarket.games.merchants.rules.targets import choices
 from nightmarket.games.merchants.view import build_view
 from nightmarket.games.primitives.actions import action, first_of, second_of, verb_of
 from nightmarket.games.primitives.piles import index_of
@@ -42,7 +43,17 @@ class MerchantsState(MerchantsPosition):
             return [action(moves.NAME, named) for named in range(self.players) if supply.can_name(self, seat, named)]
         if self.phase == ARRANGE:
             return self._arrangements()
-        return [moves.USE, moves.SKIP]
+        return self._uses(seat)
+
+    def _uses(self, seat: int) -> list[int]:
+        product = self.pack.products[self.product]
+        if product.is_basic:
+            return [moves.USE, moves.SKIP]
+        uses: list[int] = []
+        for chosen in choices(self, seat, product):
+            uses.append(action(moves.USE_AT, chosen) if product.has_target else moves.USE)
+        uses.append(moves.SKIP)
+        return uses
 
     def _arrangements(self) -> list[int]:
         size = len(self.recipe())
@@ -92,10 +103,12 @@ class MerchantsState(MerchantsPosition):
         elif verb == moves.ARRANGE:
             sale.take_arrangement(self, moves.faults_of(action))
         elif verb == moves.USE or verb == moves.SKIP:
-            sale.choose_effect(self, verb == moves.USE)
+            sale.choose_effect(self, verb == moves.USE, NOBODY)
+        elif verb == moves.USE_AT:
+            sale.choose_effect(self, True, first_of(action))
         else:
             play_skill(self, seat, first_of(action), NOBODY if verb == moves.SKILL else second_of(action))
-            self._reopen_window()
+            self._go_on_after_skill()
 
     def _hand_window_on(self) -> None:
         if self.actor != self.window[-1]:
@@ -105,11 +118,11 @@ class MerchantsState(MerchantsPosition):
         else:
             sale.give_verdict(self)
 
-    def _reopen_window(self) -> None:
-        if self.phase == CHALLENGE:
-            supply.open_challenge(self)
-        elif self.phase == VERDICT:
+    def _go_on_after_skill(self) -> None:
+        if self.phase == VERDICT:
             sale.open_verdict(self)
+        elif not self.is_over():
+            supply.resume_turn(self)
 
     def move_text(self, action: int) -> str:
         return moves.text(self.pack, action)
@@ -119,6 +132,9 @@ class MerchantsState(MerchantsPosition):
         if self.phase == SUPPLY:
             honest = [placing for placing in self._placings(seat) if self._is_honest(placing)]
             return self.move_text(moves.STOP if self.has_laid else (honest or actions)[0])
+        product = self.pack.products[self.product]
+        if self.phase == EFFECT and (product.has_cost or product.convicts):
+            return self.move_text(moves.SKIP)
         return self.move_text(actions[0])
 
     def _is_honest(self, placing: int) -> bool:
@@ -185,4 +201,5 @@ class MerchantsState(MerchantsPosition):
         clone.die = self.die
         clone.die_change = self.die_change
         clone.set_price_change = self.set_price_change
+        clone.seller_supplies_next = self.seller_supplies_next
         return clone

@@ -43,6 +43,7 @@ class SaleView(TypedDict):
     die: int
     die_change: int
     price_change: int
+    supplies_next: bool
 
 
 class DeckSizes(TypedDict):
@@ -194,4 +195,5 @@ def _sale(state: MerchantsPosition) -> SaleView:
         "die": state.die,
         "die_change": state.die_change,
         "price_change": state.set_price_change,
+        "supplies_next": state.seller_supplies_next,
     }

@@ -9,9 +9,9 @@ from typing import Any
 
 from nightmarket.games.base import State
 from nightmarket.games.conformance.game_checks import GameChecks
-from nightmarket.games.conformance.leaks import events_by_move
+from nightmarket.games.conformance.leaks import events_by_move, watch
 from nightmarket.games.conformance.twins import RecordData, Twins
-from nightmarket.games.event_log import Event
+from nightmarket.games.event_log import SPECTATOR, Event
 from nightmarket.games.match import Match
 from nightmarket.games.merchants.state import MerchantsState
 
@@ -91,7 +91,11 @@ class MerchantsTwins:
         self._line: list[TrackedCard] = []
         self._owners: list[int] = []
         self._batch = 0
-        self._is_sold = False
+        self._passing: dict[int, list[TrackedCard]] = {}  # between two hands, by the seat that gets them
+        self._picked: dict[str, list[TrackedCard]] = {"ingredients": [], "skills": []}  # from a hand, at random
+        # No event marks the moment when a sold line is discarded, and a reshuffle may come before it or after.
+        lengths = watch(played.setup, record, lambda match, _: len(match.state.view(SPECTATOR)["line"]))
+        self._line_lengths = [length for move in lengths for length in move[:-1]]
         self._laid: dict[int, TrackedCard] = {}  # by the index of the move
         self._reveals: set[int] = set()
         self._now = 0  # the number of moves played
@@ -114,11 +118,21 @@ class MerchantsTwins:
         self._discard("ingredients", self._line[first:])
         del self._line[first:], self._owners[first:]
 
+    def _held(self, deck: str, seat: int) -> list[TrackedCard]:
+        return self._skills[seat] if deck == "skills" else self._hands[seat]
+
+    def _take_held(self, deck: str, seat: int, names: list[str]) -> list[TrackedCard]:
+        held = self._held(deck, seat)
+        cards = [_take(held, name) for name in names]
+        if held:
+            self._picked[deck] += cards
+        return cards
+
     def _follow(self, event: Event) -> None:
         seat: Any = event.get("seat")
         match event["kind"]:
             case "reshuffle" if event["deck"] in self._decks:
-                if self._is_sold and event["deck"] == "ingredients":  # the seller's refill, after the sale
+                if not self._line_lengths[event["n"] - 1]:
                     self._discard_line(0)
                 self._decks[event["deck"]].reshuffle()
             case "draw":
@@ -144,16 +158,26 @@ class MerchantsTwins:
                 self._batch = 0
             case "sale":
                 self._show(self._line)
-                self._is_sold = True
             case "product":
                 self._discard_line(0)
-                self._batch, self._is_sold = 0, False
+                self._batch = 0
             case "skill":
                 self._discard("skills", [_take(self._skills[seat], event["skill"])])
             case "peek":
                 owned = [card for card, owner in zip(self._line, self._owners, strict=True) if owner == event["target"]]
                 self._show(owned, to=seat)
+            case "look":
+                self._show(self._hands[event["target"]], to=seat)
+            case "discard":
+                self._discard("ingredients", self._take_held("ingredients", seat, event["cards"]))
+            case "hand_over":
+                self._passing[event["to"]] = self._take_held(event["deck"], seat, event["cards"])
+            case "receive":
+                self._show(self._passing[seat], to=seat)
+                self._held(event["deck"], seat).extend(self._passing.pop(seat))
             case "out":
+                if self._owners[-1:] == [seat]:  # a batch ends with its supplier
+                    self._batch = 0
                 self._discard("ingredients", self._hands[seat])
                 self._discard("skills", self._skills[seat])
                 self._hands[seat], self._skills[seat] = [], []
@@ -175,4 +199,7 @@ class MerchantsTwins:
                 seat, verb, _, *naming = rewritten[index].split()
                 rewritten[index] = " ".join([seat, verb, names[card], *naming])
         draws = {stream: [names.get(card, card.name) for card in deck.drawn] for stream, deck in self._decks.items()}
+        for deck_name, cards in self._picked.items():
+            if cards:
+                draws[f"held_{deck_name}"] = [names.get(card, card.name) for card in cards]
         return self._record | {"moves": rewritten, "chance": self._record["chance"] | draws}

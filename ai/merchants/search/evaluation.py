@@ -22,7 +22,8 @@ def seat_features(state: MerchantsPosition, seat: int) -> list[float]:
         pure += int(not is_tainted(card))
     skills = 0.0
     for index in state.skills[seat]:
-        skills += PEEK_WORTH if state.pack.skills[index].effect == "peek" else 1.0
+        skill = state.pack.skills[index]
+        skills += PEEK_WORTH if skill.only_looks else 1.0
     is_short = len(state.recipe()) <= len(state.hands[state.supplier])
     return [
         cash,

@@ -140,6 +140,13 @@ class OpponentModel:
                 self.line = self.line[: event["slot"]]
         elif kind == "out":
             self._in_game.remove(event["seat"])
+            if event["seat"] == self._supplier:
+                self._guaranteed = NOBODY
+        elif kind == "receive" and event["deck"] == "ingredients":
+            self.hands[event["seat"]].size += event["count"]
+        elif kind == "discard" or (kind == "hand_over" and event["deck"] == "ingredients"):
+            for _ in range(len(event["cards"]) if kind == "discard" else event["count"]):
+                self.hands[event["seat"]].lay()
 
     def _note_placing(self, seat: int, letter: int) -> None:
         hand, share = self.hands[seat], self.shares[letter]

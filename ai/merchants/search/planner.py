@@ -19,7 +19,7 @@ from nightmarket.games.merchants.position import ARRANGE, HAND_SIZE, SUPPLY
 from nightmarket.games.merchants.reshuffle import UNKNOWN
 from nightmarket.games.merchants.sample import StateSampler
 from nightmarket.games.merchants.state import MerchantsState
-from nightmarket.games.primitives.actions import verb_of
+from nightmarket.games.primitives.actions import first_of, verb_of
 
 MOST_PLANS: Final = 40
 MOST_CARDS_WEIGHED: Final = 7
@@ -93,8 +93,10 @@ class MerchantsProblem(SearchProblem):
         return state
 
     def can_follow(self, first: list[int], second: list[int]) -> bool:
-        is_skill = verb_of(first[-1]) in (moves.SKILL, moves.SKILL_AT)
-        return is_skill and second[-1] == moves.STOP
+        if verb_of(first[-1]) not in (moves.SKILL, moves.SKILL_AT) or second[-1] != moves.STOP:
+            return False
+        skill = self._sampler.known.pack.skills[first_of(first[-1])]
+        return not (skill.empties_hands or skill.convicts)  # either may take away the cards to be laid
 
     def play_out(self, state: State, actions: list[int]) -> float:
         table = cast(MerchantsState, state)

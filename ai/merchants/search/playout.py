@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from nightmarket.ai.merchants.search.card_worth import best_choice, card_worth
 from nightmarket.ai.merchants.search.opponent_model import Tendencies, naming_situation, window_situation
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import QuickChance
@@ -121,8 +122,26 @@ def play_on(state: MerchantsState, tendencies: list[Tendencies], rng: QuickChanc
     elif state.phase == ARRANGE:
         state.step(_arrangement(state))
     else:
-        product = state.pack.products[state.product]
-        state.step(moves.SKIP if product.amount > 0 and product.effect == "next_price" else moves.USE)
+        state.step(_use(state, seat))
+
+
+def _use(state: MerchantsState, seat: int) -> int:
+    product = state.pack.products[state.product]
+    if product.is_basic:
+        return moves.SKIP if product.amount > 0 and product.effect == "next_price" else moves.USE
+    chosen = best_choice(state, seat, product)
+    if chosen == NOBODY:
+        return moves.SKIP
+    return action(moves.USE_AT, chosen) if product.has_target else moves.USE
+
+
+def _play_by_worth(state: MerchantsState, seat: int, index: int) -> int:
+    """The action that plays a skill which is not basic, or `PASS` if it is better kept."""
+    skill = state.pack.skills[index]
+    chosen = best_choice(state, seat, skill)
+    if chosen == NOBODY:
+        return moves.PASS
+    return action(moves.SKILL_AT, index, chosen) if skill.has_target else action(moves.SKILL, index)
 
 
 def _own_answer(state: MerchantsState, seat: int, tendencies: list[Tendencies]) -> int:
@@ -192,7 +211,12 @@ def _play_turn_skill(state: MerchantsState, seat: int) -> bool:
         skill, target = state.pack.skills[index], NOBODY
         if skill.when == "verdict":
             continue
-        if skill.effect == "take":
+        if not skill.is_basic:
+            play = _play_by_worth(state, seat, index)
+            if play != moves.PASS:
+                state.step(play)
+                return True
+        elif skill.effect == "take":
             richest = _richest(state, seat)
             target = richest if state.cash[richest] else NOBODY
         elif skill.effect == "pardon" and state.convictions[seat]:
@@ -220,6 +244,11 @@ def _verdict(state: MerchantsState, seat: int) -> int:
     passes = margin > 0
     for index in state.skills[seat]:
         skill = state.pack.skills[index]
+        if not skill.is_basic:
+            play = moves.PASS if skill.when == "turn" else _play_by_worth(state, seat, index)
+            if play != moves.PASS:
+                return play
+            continue
         if skill.has_target:
             continue
         if skill.effect == "price":
@@ -265,6 +294,10 @@ def is_pointless(state: MerchantsState, seat: int, choice: int) -> bool:
     if verb_of(choice) != moves.SKILL and verb_of(choice) != moves.SKILL_AT:
         return False
     skill, target = state.pack.skills[first_of(choice)], second_of(choice)
+    if not skill.is_basic:
+        # New cards for old are worth nothing by their number, but the search can tell a bad hand from a good one.
+        worth = card_worth(state, seat, skill, target if skill.has_target else seat)
+        return worth < 0 if skill.empties_hands else worth <= 0
     if skill.has_target:
         if skill.effect == "peek":
             return not (state.phase == CHALLENGE and target == state.supplier and 0 < _bluff_chance(state, seat) < 1)

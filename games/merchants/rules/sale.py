@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import DIE_FACES
+from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.position import ARRANGE, EFFECT, VERDICT, MerchantsPosition
 from nightmarket.games.merchants.rules.decks import draw_skill, refill, turn_up_product
-from nightmarket.games.merchants.rules.money import convict, pardon, pay, raise_sum
+from nightmarket.games.merchants.rules.die import roll_die
+from nightmarket.games.merchants.rules.effects import resolve
+from nightmarket.games.merchants.rules.money import convict, pay, raise_sum
 from nightmarket.games.merchants.rules.supply import begin_turn
 from nightmarket.games.primitives.piles import count_of, index_of
 
@@ -44,16 +48,10 @@ def pass_chance(faults: float) -> float:
     return min(1.0, max(0.0, 1 - faults / DIE_FACES))
 
 
-def roll_die(state: MerchantsPosition) -> None:
-    state.die = state.roll("die")
-    if state.log is not None:
-        index = len(state.passed)
-        state.log.add(
-            {"kind": "roll", "seat": state.supplier, "set": index, "die": state.die, "faults": state.faults[index]}
-        )
-
-
 def open_verdict(state: MerchantsPosition) -> None:
+    if state.is_out(state.supplier):  # by a skill, so the set gets no verdict
+        _inspect_next(state)
+        return
     seats = state.others(state.supplier)
     seats.append(state.supplier)
     state.open_window(VERDICT, [seat for seat in seats if state.skills[seat]])
@@ -82,35 +80,21 @@ def give_verdict(state: MerchantsPosition) -> None:
         _inspect_next(state)
 
 
-def choose_effect(state: MerchantsPosition, use: bool) -> None:
+def choose_effect(state: MerchantsPosition, use: bool, chosen: int) -> None:
     seller, product = state.supplier, state.pack.products[state.product]
     if state.log is not None:
-        state.log.add({"kind": "effect", "seat": seller, "effect": product.effect, "used": use})
+        event: Event = {"kind": "effect", "seat": seller, "effect": product.effect, "used": use}
+        if chosen != NOBODY:
+            event["target"] = chosen
+        state.log.add(event)
     if use:
-        _use_effect(state, seller, product.effect, product.amount)
+        resolve(state, seller, product, chosen)
+    if state.is_over():
+        return
     if state.cash[seller] >= state.winning_sum():
         state.finish(seller, "rich")
     else:
         _inspect_next(state)
-
-
-def _use_effect(state: MerchantsPosition, seller: int, effect: str | None, amount: int) -> None:
-    if effect == "draw_skill":
-        draw_skill(state, seller, "effect")
-    elif effect == "pardon":
-        pardon(state, seller)
-    elif effect == "collect":
-        for seat in state.others(seller):
-            pay(state, seat, seller, min(amount, state.cash[seat]), "effect")
-    elif effect == "next_price":
-        state.next_price_change += amount
-        if state.log is not None:
-            state.log.add({"kind": "next_price", "change": state.next_price_change})
-    else:
-        gained = amount * state.convictions[seller]
-        state.cash[seller] += gained
-        if gained and state.log is not None:
-            state.log.add({"kind": "gain", "seat": seller, "amount": gained})
 
 
 def _inspect_next(state: MerchantsPosition) -> None:
@@ -126,10 +110,12 @@ def _inspect_next(state: MerchantsPosition) -> None:
 def _renew(state: MerchantsPosition) -> None:
     if state.is_over():
         return
+    keeps_turn = state.seller_supplies_next and not state.is_out(state.supplier)
+    state.seller_supplies_next = False
     state.faults = []
     state.passed = []
     state.discard_line(0)
     state.product_pile.append(state.product)
     refill(state, state.supplier)
     turn_up_product(state)
-    begin_turn(state, state.left_of(state.supplier))
+    begin_turn(state, state.supplier if keeps_turn else state.left_of(state.supplier))

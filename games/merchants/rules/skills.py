@@ -1,4 +1,4 @@
-"""Which skills a seat can play, and what they do."""
+"""Which skills a seat can play, and playing one."""
 
 from __future__ import annotations
 
@@ -6,9 +6,8 @@ from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.pack import NO_CARD
 from nightmarket.games.merchants.position import MerchantsPosition
-from nightmarket.games.merchants.rules.decks import draw_ingredients
-from nightmarket.games.merchants.rules.money import pardon, pay
-from nightmarket.games.merchants.rules.sale import roll_die
+from nightmarket.games.merchants.rules.effects import resolve
+from nightmarket.games.merchants.rules.targets import can_affect, choices
 from nightmarket.games.primitives.actions import action
 from nightmarket.games.primitives.piles import remove_card
 
@@ -19,55 +18,33 @@ def add_skill_actions(actions: list[int], state: MerchantsPosition, seat: int, m
     for index in state.skills[seat]:
         skill = state.pack.skills[index]
         if index != last and (skill.is_for_any_moment or skill.when == moment):
-            if not skill.has_target:
+            if not skill.is_basic:
+                for chosen in choices(state, seat, skill):
+                    actions.append(
+                        action(moves.SKILL_AT, index, chosen) if skill.has_target else action(moves.SKILL, index)
+                    )
+            elif not skill.has_target:  # these two give what `choices` would, and build no lists
                 actions.append(action(moves.SKILL, index))
-            for target in range(state.players if skill.has_target else 0):
-                if not state.is_out(target) and _can_aim(state, seat, skill.effect, target):
-                    actions.append(action(moves.SKILL_AT, index, target))
+            else:
+                for target in range(state.players):
+                    if not state.is_out(target) and can_affect(state, seat, skill.effect, target):
+                        actions.append(action(moves.SKILL_AT, index, target))
         last = index
-
-
-def _can_aim(state: MerchantsPosition, seat: int, effect: str, target: int) -> bool:
-    if effect == "peek":
-        for slot in range(len(state.cards)):
-            if state.owners[slot] == target and not state.is_face_up(slot):
-                return target != seat
-        return False
-    if effect == "pardon":
-        return state.convictions[target] > 0
-    if effect == "take":
-        return target != seat and state.cash[target] > 0
-    return True
 
 
 def play_skill(state: MerchantsPosition, seat: int, index: int, target: int) -> None:
     skill = state.pack.skills[index]
     remove_card(state.skills[seat], index)
     state.skill_pile.append(index)
-    if skill.effect == "die":
+    # The `skill` event says all there is to say of a card that only adds a fixed amount.
+    adds_to_die, adds_to_price = skill.is_basic and skill.effect == "die", skill.is_basic and skill.effect == "price"
+    if adds_to_die:
         state.die_change += skill.amount
-    elif skill.effect == "price":
+    elif adds_to_price:
         state.set_price_change += skill.amount
     if state.log is not None:
         state.log.add(
             {"kind": "skill", "seat": seat, "skill": skill.id, "target": None if target == NOBODY else target}
         )
-    if skill.effect == "reroll":
-        roll_die(state)
-    elif skill.effect == "peek":
-        _peek(state, seat, target)
-    elif skill.effect == "draw":
-        draw_ingredients(state, target, skill.amount)
-    elif skill.effect == "pardon":
-        pardon(state, target)
-    elif skill.effect == "take":
-        pay(state, target, seat, min(skill.amount, state.cash[target]), "skill")
-
-
-def _peek(state: MerchantsPosition, seat: int, target: int) -> None:
-    slots = [slot for slot in range(len(state.cards)) if state.owners[slot] == target]
-    for slot in slots:
-        state.show_to(seat, slot)
-    if state.log is not None:
-        cards = state.names_of([state.cards[slot] for slot in slots])
-        state.log.add({"kind": "peek", "seat": seat, "target": target, "slots": slots}, seat, {"cards": cards})
+    if not (adds_to_die or adds_to_price):
+        resolve(state, seat, skill, target)

@@ -66,6 +66,17 @@ def begin_turn(state: MerchantsPosition, seat: int) -> None:
             state.log.add({"kind": "turn", "seat": seat})
 
 
+def resume_turn(state: MerchantsPosition) -> None:
+    """After a skill, which may have left the supplier out of the game, or with nothing to lay."""
+    if state.is_out(state.supplier):
+        _forget_batch(state)
+        begin_turn(state, state.left_of(state.supplier))
+    elif state.phase == CHALLENGE:
+        open_challenge(state)
+    elif not state.hands[state.supplier]:
+        state.finish(NOBODY, "no_cards")
+
+
 def place(state: MerchantsPosition, card: int, letter: int) -> None:
     seat = state.supplier
     remove_card(state.hands[seat], card)
