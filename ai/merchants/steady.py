@@ -37,7 +37,9 @@ class Steady(Bot):
         self.printed = {entry["letter"]: entry["pure"] + entry["tainted"] for entry in info["pack"]["ingredients"]}
         self.judge = CardJudge(info["pack"], self.seat)
         self.skills = {
-            skill["id"]: effects_of(skill)[0] for skill in info["pack"]["skills"] if skill["id"] not in self.judge.skills
+            skill["id"]: effects_of(skill)[0]
+            for skill in info["pack"]["skills"]
+            if skill["id"] not in self.judge.skills
         }
 
     def decide(self, view: MerchantsView, legal: list[str]) -> str:

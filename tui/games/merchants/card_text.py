@@ -5,9 +5,10 @@ from __future__ import annotations
 from nightmarket.games.merchants.pack import MerchantsPack, Product, Skill
 from nightmarket.games.merchants.view import SlotView
 from nightmarket.tui.games.merchants.draft import is_fake, is_tainted
+from nightmarket.tui.games.merchants.effect_text import effect_labels, effect_sentences
 from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.i18n.language import _, named, ngettext
-from nightmarket.tui.i18n.prose import money, sentences
+from nightmarket.tui.i18n.prose import labelled, money, sentences
 
 PURE, TAINTED, CARD, SKILL, CONVICTION = "♥", "♠", "▮", "★", "✗"
 DIE_SIDES = 6
@@ -71,6 +72,9 @@ def describe_slot(pack: MerchantsPack, slot: SlotView, owner: str, is_moved: boo
 
 
 def product_effect(product: Product) -> str:
+    """The few words on its face."""
+    if not product.is_basic:
+        return effect_labels(product)
     texts = {
         None: "",
         "draw_skill": _("draw a skill"),
@@ -84,7 +88,14 @@ def product_effect(product: Product) -> str:
 
 def describe_bonus(product: Product) -> str:
     """`product_effect`, where there is room for more words than on a card."""
-    return price_change(product.amount) if product.effect == "next_price" else product_effect(product)
+    is_next_price = product.is_basic and product.effect == "next_price"
+    return price_change(product.amount) if is_next_price else product_effect(product)
+
+
+def bonus_sentences(product: Product) -> str:
+    if not product.effects:
+        return ""
+    return sentences(_("For each set that passes, the seller may use this bonus."), effect_sentences(product))
 
 
 def price_change(amount: int) -> str:
@@ -105,6 +116,9 @@ def ending(reason: str, winning_sum: int) -> str:
 
 
 def skill_effect(skill: Skill) -> str:
+    """The few words on its face."""
+    if not skill.is_basic:
+        return effect_labels(skill)
     texts = {
         "die": _("die roll {number:+}"),
         "reroll": _("roll the die again"),
@@ -115,14 +129,25 @@ def skill_effect(skill: Skill) -> str:
         "take": _("take a rival's {amount}"),
     }
     amount = skill.amount
-    return texts[skill.effect].format(number=amount, amount=money(amount), change=money(amount, signed=True))
+    return texts[skill.effects[0].name].format(number=amount, amount=money(amount), change=money(amount, signed=True))
 
 
 def skill_moment(skill: Skill) -> str:
     return {"turn": _("before you lay"), "verdict": _("after a roll"), "any": _("almost any time")}[skill.when]
 
 
+def skill_sentences(skill: Skill) -> str:
+    moment = {
+        "turn": _("Play it once, on your turn before you lay a card."),
+        "verdict": _("Play it once, after the die is rolled in anyone's sale."),
+        "any": _("Play it once: before you lay, when you could challenge, or after a roll."),
+    }[skill.when]
+    return sentences(effect_sentences(skill), moment)
+
+
 def describe_skill(skill: Skill) -> str:
+    if not skill.is_basic:
+        return labelled(named(skill.name), skill_sentences(skill))
     text = {
         "turn": _("{name}: {effect}. Play it once, on your turn before you lay a card."),
         "verdict": _("{name}: {effect}. Play it once, after the die is rolled in anyone's sale."),

@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from nightmarket.games.merchants.pack import MerchantsPack
+from nightmarket.games.merchants.pack import MerchantsPack, Product, Skill
 from nightmarket.games.merchants.rules.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Action, Board, Prompt
 from nightmarket.tui.games.merchants import card_text, stakes
 from nightmarket.tui.games.merchants.draft import BatchDraft, is_tainted
+from nightmarket.tui.games.merchants.effect_text import effect_sentences
 from nightmarket.tui.games.merchants.key_refusals import why_not_skill
 from nightmarket.tui.i18n.language import _, named, ngettext
 from nightmarket.tui.i18n.prose import listed, money, sentences
@@ -66,10 +67,10 @@ class MerchantsChoices:
         return replace(prompt, actions=[*prompt.actions, *skills])
 
     def picks_seat(self) -> bool:
-        return bool(self.aiming) or self.view["phase"] == "name"
+        return bool(self.aiming) or self.view["phase"] == "name" or bool(self._aimed_uses())
 
-    def aimed_effect(self) -> str:
-        return card_text.skill_of(self._pack, self.aiming).effect
+    def aimed_skill(self) -> Skill:
+        return card_text.skill_of(self._pack, self.aiming)
 
     def shown_arrangements(self) -> dict[str, list[int]]:
         shown = self.arrangements[self.page * ARRANGEMENTS_SHOWN :][:ARRANGEMENTS_SHOWN]
@@ -188,12 +189,28 @@ class MerchantsChoices:
 
     def _effect(self) -> Prompt:
         product = card_text.product_of(self._pack, self.view["product"]["id"])
+        if not product.is_basic:
+            return self._bonus(product)
         actions = [Action("u", _("Use it"), moves=["use"]), Action("n", _("No thanks"), moves=["skip"])]
         title = _("Your set earned a bonus: {effect}.").format(effect=card_text.describe_bonus(product))
         detail = _("It costs nothing.")
         if product.effect == "next_price":
             detail = _("It applies to the product turned up after this sale, whoever sells it.")
         return Prompt(title, detail, actions, "u")
+
+    def _bonus(self, product: Product) -> Prompt:
+        """A bonus that may choose a player, cost money or do harm, so Enter uses only one that cannot."""
+        actions, title = self._seats(self._aimed_uses()), _("Your set earned a bonus. Use it on whom?")
+        if "use" in self.legal:
+            actions, title = [Action("u", _("Use it"), moves=["use"])], _("Your set earned a bonus. Use it?")
+        elif not actions:
+            title = _("You cannot pay for this bonus.")
+        default = "n" if product.has_cost or product.convicts else actions[0].key
+        actions.append(Action("n", _("No thanks"), moves=["skip"]))
+        return Prompt(title, effect_sentences(product), actions, default)
+
+    def _aimed_uses(self) -> list[str]:
+        return [move for move in self.legal if move.startswith("use ")]
 
     def _skills(self, labelled: bool = False) -> list[Action]:
         actions = []
@@ -218,9 +235,9 @@ class MerchantsChoices:
         skill, seats = card_text.skill_of(self._pack, self.aiming), self._seats(self._skill_moves(self.aiming))
         actions = [*seats, Action("escape", _("Back"), change=partial(self._aim_at, ""))]
         title = _("Play {skill} on whom?").format(skill=named(skill.name))
-        # Only a skill that helps can be played on oneself.
+        # A skill that can be played on oneself mostly helps.
         default = next((seat for seat in seats if int(seat.key) - 1 == self.view["seat"]), seats[0]).key
-        return Prompt(title, _("Its effect: {effect}.").format(effect=card_text.skill_effect(skill)), actions, default)
+        return Prompt(title, effect_sentences(skill), actions, default)
 
     def _seats(self, moves: list[str]) -> list[Action]:
         seats = {int(move.split()[-1]): move for move in moves}

@@ -55,7 +55,13 @@ def _target(target: str) -> str:
 
 
 def _result(effect: Effect) -> str:
-    results = _own_results if effect.target == "self" else _results_for_several if effect.target in _SEVERAL else _results_for_one
+    results = (
+        _own_results
+        if effect.target == "self"
+        else _results_for_several
+        if effect.target in _SEVERAL
+        else _results_for_one
+    )
     amount = effect.amount
     return results(amount)[effect.name].format(number=abs(amount), amount=money(abs(amount)))
 
@@ -182,24 +188,88 @@ def _bounds(count: Count) -> tuple[str, str, str]:
             _("That happens only if the roll is {number} or less."),
             _("That happens only if the roll is {number} or less."),
         ),
-        "line": (_("That happens only with {number} or more cards in the line."), _("That happens only with {number} or fewer cards in the line."), _("That happens only with no cards in the line."), ),
-        "pure": (_("That happens only with {number} or more pure cards face up in the line."), _("That happens only with {number} or fewer pure cards face up in the line."), _("That happens only with no pure cards face up in the line."), ),
-        "tainted": (_("That happens only with {number} or more tainted cards face up in the line."), _("That happens only with {number} or fewer tainted cards face up in the line."), _("That happens only with no tainted cards face up in the line."), ),
-        "fakes": (_("That happens only with {number} or more fakes face up in the line."), _("That happens only with {number} or fewer fakes face up in the line."), _("That happens only with no fakes face up in the line."), ),
+        "line": (
+            _("That happens only with {number} or more cards in the line."),
+            _("That happens only with {number} or fewer cards in the line."),
+            _("That happens only with no cards in the line."),
+        ),
+        "pure": (
+            _("That happens only with {number} or more pure cards face up in the line."),
+            _("That happens only with {number} or fewer pure cards face up in the line."),
+            _("That happens only with no pure cards face up in the line."),
+        ),
+        "tainted": (
+            _("That happens only with {number} or more tainted cards face up in the line."),
+            _("That happens only with {number} or fewer tainted cards face up in the line."),
+            _("That happens only with no tainted cards face up in the line."),
+        ),
+        "fakes": (
+            _("That happens only with {number} or more fakes face up in the line."),
+            _("That happens only with {number} or fewer fakes face up in the line."),
+            _("That happens only with no fakes face up in the line."),
+        ),
     }
     of_seat = {
-        ("self", "cash"): (_("That happens only if you have {amount} or more."), _("That happens only if you have {amount} or less."), _("That happens only if you have no money."), ),
-        ("self", "convictions"): (_("That happens only if you have {number} or more convictions."), _("That happens only if you have {number} or fewer convictions."), _("That happens only if you have no convictions."), ),
-        ("self", "cards"): (_("That happens only if you have {number} or more ingredients in hand."), _("That happens only if you have {number} or fewer ingredients in hand."), _("That happens only if you have no ingredients in hand."), ),
-        ("self", "skills"): (_("That happens only if you have {number} or more skills."), _("That happens only if you have {number} or fewer skills."), _("That happens only if you have no skills."), ),
-        ("target", "cash"): (_("That applies only to a player with {amount} or more."), _("That applies only to a player with {amount} or less."), _("That applies only to a player with no money."), ),
-        ("target", "convictions"): (_("That applies only to a player with {number} or more convictions."), _("That applies only to a player with {number} or fewer convictions."), _("That applies only to a player with no convictions."), ),
-        ("target", "cards"): (_("That applies only to a player with {number} or more ingredients in hand."), _("That applies only to a player with {number} or fewer ingredients in hand."), _("That applies only to a player with no ingredients in hand."), ),
-        ("target", "skills"): (_("That applies only to a player with {number} or more skills."), _("That applies only to a player with {number} or fewer skills."), _("That applies only to a player with no skills."), ),
-        ("supplier", "cash"): (_("That happens only if the supplier has {amount} or more."), _("That happens only if the supplier has {amount} or less."), _("That happens only if the supplier has no money."), ),
-        ("supplier", "convictions"): (_("That happens only if the supplier has {number} or more convictions."), _("That happens only if the supplier has {number} or fewer convictions."), _("That happens only if the supplier has no convictions."), ),
-        ("supplier", "cards"): (_("That happens only if the supplier has {number} or more ingredients in hand."), _("That happens only if the supplier has {number} or fewer ingredients in hand."), _("That happens only if the supplier has no ingredients in hand."), ),
-        ("supplier", "skills"): (_("That happens only if the supplier has {number} or more skills."), _("That happens only if the supplier has {number} or fewer skills."), _("That happens only if the supplier has no skills."), ),
+        ("self", "cash"): (
+            _("That happens only if you have {amount} or more."),
+            _("That happens only if you have {amount} or less."),
+            _("That happens only if you have no money."),
+        ),
+        ("self", "convictions"): (
+            _("That happens only if you have {number} or more convictions."),
+            _("That happens only if you have {number} or fewer convictions."),
+            _("That happens only if you have no convictions."),
+        ),
+        ("self", "cards"): (
+            _("That happens only if you have {number} or more ingredients in hand."),
+            _("That happens only if you have {number} or fewer ingredients in hand."),
+            _("That happens only if you have no ingredients in hand."),
+        ),
+        ("self", "skills"): (
+            _("That happens only if you have {number} or more skills."),
+            _("That happens only if you have {number} or fewer skills."),
+            _("That happens only if you have no skills."),
+        ),
+        ("target", "cash"): (
+            _("That applies only to a player with {amount} or more."),
+            _("That applies only to a player with {amount} or less."),
+            _("That applies only to a player with no money."),
+        ),
+        ("target", "convictions"): (
+            _("That applies only to a player with {number} or more convictions."),
+            _("That applies only to a player with {number} or fewer convictions."),
+            _("That applies only to a player with no convictions."),
+        ),
+        ("target", "cards"): (
+            _("That applies only to a player with {number} or more ingredients in hand."),
+            _("That applies only to a player with {number} or fewer ingredients in hand."),
+            _("That applies only to a player with no ingredients in hand."),
+        ),
+        ("target", "skills"): (
+            _("That applies only to a player with {number} or more skills."),
+            _("That applies only to a player with {number} or fewer skills."),
+            _("That applies only to a player with no skills."),
+        ),
+        ("supplier", "cash"): (
+            _("That happens only if the supplier has {amount} or more."),
+            _("That happens only if the supplier has {amount} or less."),
+            _("That happens only if the supplier has no money."),
+        ),
+        ("supplier", "convictions"): (
+            _("That happens only if the supplier has {number} or more convictions."),
+            _("That happens only if the supplier has {number} or fewer convictions."),
+            _("That happens only if the supplier has no convictions."),
+        ),
+        ("supplier", "cards"): (
+            _("That happens only if the supplier has {number} or more ingredients in hand."),
+            _("That happens only if the supplier has {number} or fewer ingredients in hand."),
+            _("That happens only if the supplier has no ingredients in hand."),
+        ),
+        ("supplier", "skills"): (
+            _("That happens only if the supplier has {number} or more skills."),
+            _("That happens only if the supplier has {number} or fewer skills."),
+            _("That happens only if the supplier has no skills."),
+        ),
     }
     return of_table.get(count.name) or of_seat[count.of, count.name]
 

@@ -86,6 +86,8 @@ def describe_event(board: Board, pack: MerchantsPack, event: Event) -> EventLine
             return say(_("{name} could not pay, and went out! The debt is never paid."), 2.2, "bad")
         case "out":
             return say(_("{name} got a third conviction: out of the game!"), 2.2, "bad")
+        case "effect" if "target" in event:
+            return say(_("{name} used the product's bonus on {other}."), 0.9, other=board.whom(event["target"]))
         case "effect" if event["used"]:
             return say(_("{name} used the product's bonus."), 0.7)
         case "effect":
@@ -94,7 +96,30 @@ def describe_event(board: Board, pack: MerchantsPack, event: Event) -> EventLine
             text = _("The next product's price change is now {change} a set.")
             return say(text, 1.4, change=money(event["change"], signed=True))
         case "gain":
-            return say(_("{name} gained {amount} from notoriety."), 1.0)
+            return say(_("{name} took {amount} from the bank."), 1.0)
+        case "pay_bank":
+            return say(_("{name} paid the bank {amount}."), 1.0)
+        case "die_change":
+            text = _("The roll went down by {number}.") if event["amount"] < 0 else _("The roll went up by {number}.")
+            return say(text, 1.0, number=abs(event["amount"]))
+        case "price_change":
+            text = _("This set's price fell by {sum}.") if event["amount"] < 0 else _("This set's price rose by {sum}.")
+            return say(text, 1.0, sum=money(abs(event["amount"])))
+        case "supply_next":
+            return say(_("{name} will supply first for the next product."), 1.2)
+        case "discard":
+            return say(_("{name} discarded {cards}."), 1.2, cards=card_text.card_signs(event["cards"]))
+        case "look" if "cards" in event:
+            text, cards = _("You saw the hand of {other}: {cards}."), card_text.card_signs(event["cards"])
+            return say(text, 2.2, "skill-ink", other=board.whom(event["target"]), cards=cards)
+        case "look":
+            return say(_("{name} saw the hand of {other}."), 1.0, other=board.whom(event["target"]))
+        case "hand_over" if mine and "cards" in event:
+            text, cards = _("{other} took {cards} from you."), _passed_cards(pack, event)
+            return say(text, 1.5, "bad", other=board.who(event["to"]), cards=cards)
+        case "receive" if event["giver"] != board.seat:
+            text, cards = _("{name} took {cards} from {other}."), _passed_cards(pack, event)
+            return say(text, 1.5, "skill-ink", other=board.whom(event["giver"]), cards=cards)
         case "skill":
             skill, target = card_text.skill_of(pack, event["skill"]), event["target"]
             text = _("{name} played {skill}: {effect}.")
@@ -122,3 +147,12 @@ def describe_event(board: Board, pack: MerchantsPack, event: Event) -> EventLine
         case "place" if not mine:
             return EventLine(seconds=0.35)
     return EventLine()
+
+
+def _passed_cards(pack: MerchantsPack, event: Event) -> str:
+    are_skills = event["deck"] == "skills"
+    if "cards" not in event:
+        return (card_text.skill_count if are_skills else card_text.card_count)(event["count"])
+    if are_skills:
+        return listed(named(card_text.skill_of(pack, skill).name) for skill in event["cards"])
+    return card_text.card_signs(event["cards"])

@@ -9,7 +9,7 @@ from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.merchants import card_text
 from nightmarket.tui.games.merchants.waiting import rivals_in_order
 from nightmarket.tui.i18n.language import _, named, ngettext
-from nightmarket.tui.i18n.prose import money
+from nightmarket.tui.i18n.prose import money, sentences
 
 if TYPE_CHECKING:
     from nightmarket.tui.games.merchants.choices import MerchantsChoices
@@ -29,12 +29,15 @@ def why_not_skill(skill: Skill, view: MerchantsView, has_drafted: bool) -> str:
         why = _("Skills come before cards, so take your cards back first.")
     elif view["phase"] == "supply" and view["has_laid"]:
         why = _("Skills come before cards, and you have laid one.")
+    elif not skill.is_basic:
+        why = _("It would do nothing now, or you cannot pay for it.")
+        return sentences(why if skill.has_cost else _("It would do nothing now."), card_text.describe_skill(skill))
     else:
         why = {
             "peek": _("No rival has a face-down card in the line."),
             "pardon": _("Nobody has a conviction."),
             "take": _("No rival has any money."),
-        }[skill.effect]
+        }[skill.effects[0].name]
     return _("{name}: {effect}. {why}").format(name=named(skill.name), effect=card_text.skill_effect(skill), why=why)
 
 
@@ -45,6 +48,8 @@ def why_not(key: str, choices: MerchantsChoices) -> str:
         return _why_not_number(int(key), choices)
     if choices.aiming:
         return _("Choose a player for the skill first, or press Esc to keep it.")
+    if key == "u" and view["phase"] == "effect":
+        return _("Choose a player by number.") if choices.picks_seat() else _("You cannot pay for this bonus.")
     if key == "g":
         return _why_not_guarantee(view)
     if view["phase"] == "supply" and key in ("o", "p"):
@@ -67,15 +72,20 @@ def _why_not_number(number: int, choices: MerchantsChoices) -> str:
             return _("There is no seat {number}.").format(number=number)
         if number - 1 in view["out"]:
             return _("That player is out of the game.")
+        if view["phase"] == "effect":
+            return _("The bonus cannot be used on that player.")
         if not choices.aiming:
             return _("You have no cards left, and going on yourself would not refill your hand.")
-        if number - 1 == view["seat"] and choices.aimed_effect() != "pardon":
+        skill = choices.aimed_skill()
+        if number - 1 == view["seat"] and not skill.can_choose_self:
             return _("This skill is played on a rival.")
+        if not skill.is_basic:
+            return _("The skill cannot be played on that player now.")
         return {
             "peek": _("That player has no face-down card in the line."),
             "pardon": _("That player has no conviction."),
             "take": _("That player has no money."),
-        }[choices.aimed_effect()]
+        }[skill.effects[0].name]
     if view["phase"] == "supply":
         held = len(view["hand"])
         return ngettext("You hold only {count} card.", "You hold only {count} cards.", held).format(count=held)

@@ -98,6 +98,8 @@ class MerchantsReplay(ReplayAdapter):
             if not rest[1:] or int(rest[1]) == view["seat"]:
                 return _("play {card}").format(card=card)
             return _("play {card} on {name}").format(card=card, name=self.board.whom(int(rest[1])))
+        if verb == "use" and rest:
+            return _("use the bonus on {name}").format(name=self.board.whom(int(rest[0])))
         if verb == "name" and int(rest[0]) == view["seat"]:
             return _("name yourself")
         if verb == "name":

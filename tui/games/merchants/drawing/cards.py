@@ -94,7 +94,7 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     )
     if effect:
         reward = _("Seller's bonus for each set passed: {effect}.").format(effect=card_text.describe_bonus(product))
-        hint = sentences(hint, reward)
+        hint = sentences(hint, reward if product.is_basic else card_text.bonus_sentences(product))
     canvas.spot(at, hint=with_printed_text(hint, pack, product.id, "products"))
 
 
