@@ -64,7 +64,7 @@ class EffectCard:
         self.can_choose_self = "anyone" in targets
         self.has_target = self.can_choose_self or "rival" in targets
         self.has_cost = "pay" in names or "give" in names
-        self.only_looks = all([name in ("peek", "look") for name in names])
+        self.only_looks = set(names) <= {"peek", "look"}
         self.convicts = "convict" in names
         self.empties_hands = "discard" in names or "discard_hand" in names or "steal" in names or "swap" in names
 

@@ -65,6 +65,7 @@ def _copy_public(state: MerchantsState, view: MerchantsView) -> None:
     state.product = pack.product_names.index(view["product"]["id"])
     state.price_change = view["product"]["price_change"]
     state.next_price_change = view["next_price_change"]
+    state.seller_supplies_next = view["seller_supplies_next"]
     state.product_pile = from_counts(view["discards"]["products"], pack.product_names)
     state.product_deck = without(pack.product_deck, [*state.product_pile, state.product])
     state.batch = view["batch"]
@@ -77,7 +78,6 @@ def _copy_public(state: MerchantsState, view: MerchantsView) -> None:
         state.die = sale["die"]
         state.die_change = sale["die_change"]
         state.set_price_change = sale["price_change"]
-        state.seller_supplies_next = sale["supplies_next"]
 
 
 def _copy_line(state: MerchantsState, view: MerchantsView, viewer: int) -> None:

@@ -43,7 +43,6 @@ class SaleView(TypedDict):
     die: int
     die_change: int
     price_change: int
-    supplies_next: bool
 
 
 class DeckSizes(TypedDict):
@@ -88,6 +87,7 @@ class MerchantsView(TypedDict):
     skills: list[str]
     product: ProductView
     next_price_change: int
+    seller_supplies_next: bool
     line: list[SlotView]
     batch: int
     has_laid: bool
@@ -117,6 +117,7 @@ def build_view(state: MerchantsPosition, seat: int) -> MerchantsView:
         "skills": [pack.skill_names[skill] for skill in sorted(state.skills[seat])] if seated else [],
         "product": _product(state),
         "next_price_change": state.next_price_change,
+        "seller_supplies_next": state.seller_supplies_next,
         "line": [_slot(state, slot, seat) for slot in range(len(state.cards))],
         "batch": state.batch,
         "has_laid": state.has_laid,
@@ -195,5 +196,4 @@ def _sale(state: MerchantsPosition) -> SaleView:
         "die": state.die,
         "die_change": state.die_change,
         "price_change": state.set_price_change,
-        "supplies_next": state.seller_supplies_next,
     }

@@ -28,6 +28,9 @@ def test_every_view_key_event_and_move_is_documented(game):
     if game == "pawnshop":  # the house cards do not give every kind of event
         club = make_setup(game, 3, ["advanced"], load_pack(ROOT / "examples/packs/club-pawnshop.toml").content)
         matches += [finished(club, seed) for seed in range(6)]
+    else:
+        club = make_setup(game, 4, [], load_pack(ROOT / "examples/packs/club-merchants.toml").content)
+        matches += [finished(club, seed) for seed in range(12)]
     for match in matches:
         view = match.state.view(0)
         view_keys |= (
