@@ -220,6 +220,7 @@ class HostSession:
         if self.client is None or table != self._table_id:
             return
         self._table = None
+        self._app.call_later(self.scoreboard.update_watch)
         self._app.type_ahead.screen_changed()
         if self.client.table == table:
             self.client.leave()

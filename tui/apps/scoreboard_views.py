@@ -20,7 +20,6 @@ class ScoreboardViews:
 
     def open(self) -> None:
         from nightmarket.tui.screens.lobby.scoreboard import OrganiserScoreboardDialog, ScoreboardDialog
-        from nightmarket.tui.screens.menu.saved_games import match_database
 
         app, client, data = self._app, self._app.session.client, self._app.flow.hosting_from()
         if client is None or self._dialog in app.screen_stack:  # a key pressed twice opens one
@@ -31,6 +30,8 @@ class ScoreboardViews:
         if data is None:
             self._dialog = ScoreboardDialog(client)
         else:
+            from nightmarket.tui.screens.menu.saved_games import match_database  # a visitor loads no menu
+
             self._dialog = OrganiserScoreboardDialog(client, match_database(data), data / "scoreboards")
         app.push_screen(self._dialog, lambda _result: app.call_later(self.update_watch))
         self.update_watch()
