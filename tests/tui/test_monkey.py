@@ -19,6 +19,7 @@ from nightmarket.tui.screens.lobby.screen import LobbyScreen
 from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import WAIT, until
+from tests.tui.table_keys import usual_key
 from tests.tui.table_rig import Dealer
 
 KEYS = [
@@ -99,13 +100,13 @@ async def test_a_whole_game_and_its_replay_have_no_crash_and_no_dead_end(tmp_pat
                     await monkey.press("escape")
                 if dealer.match.state.is_over():
                     break
-            # Whatever was opened or half done, Esc and then Enter must lead on to a move.
+            # Whatever was opened or half done, Esc and then the default or suggested keys must lead on to a move.
             await monkey.back_to(table)
             await monkey.press("escape")
             moves = len(dealer.sent)
             for _press in range(20):
                 if len(dealer.sent) == moves and not dealer.match.state.is_over():
-                    await monkey.press("enter")
+                    await monkey.press("enter" if table.prompt().default else usual_key(table))
             assert len(dealer.sent) > moves or dealer.match.state.is_over(), "\n".join(table.view.canvas.lines())
         await until(lambda: table.pacer.result)
         await monkey.press("r")

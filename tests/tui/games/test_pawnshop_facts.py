@@ -70,6 +70,11 @@ def test_a_wild_that_a_sale_would_spend_is_named_on_the_card_in_the_bar_and_in_t
     assert "You sold Desk Lamp and Mimic as Desk Lamp and Telephone, for $5." in history
 
 
+def test_a_hint_names_the_wild_that_its_plan_spends():
+    board = seen_by(pawnshop(prepare=stocked(held=["mimic"])), 0)
+    assert "sell for $5 using Mimic" in board.advice(board.view, ["buy 1", "serve 1", "clue a1", "end"])
+
+
 def test_a_wild_is_kept_when_the_item_is_free():
     table = Bare(pawnshop(prepare=stocked(held=["mimic", "phone"])))
     table.press("g")
@@ -99,6 +104,20 @@ def test_others_are_told_whose_prices_they_see(seat, size):
     text = drawn(seen_by(pawnshop(prepare=with_quests(2, 3)), seat), size)
     assert "Quest #3: $1 more for Me" in text
     assert "Quest #2: $1 off one buy for Me" in text
+
+
+def test_a_price_that_a_played_card_changed_is_not_put_down_to_a_quest():
+    dealer = pawnshop(prepare=stocked())
+    dealer.match.state.cost_cut, dealer.match.state.payment_rise = 1, 2
+    text = drawn(seen_by(dealer, 1), (120, 33))
+    assert "With cards played: $1 off for Me" in text
+    assert "With cards played: $2 more for Me" in text
+
+
+def test_a_long_name_in_a_price_note_does_not_cut_the_next_customer():
+    board = seen_by(pawnshop(prepare=with_quests(3)), 1)
+    board.names[0] = "Bartholomew Jr"
+    assert re.search(r"next: ■ Desk Lamp \+ Candle +#3: \+\$1 for Bartholomew Jr", drawn(board))
 
 
 @pytest.mark.parametrize(("pack", "variants"), [(None, []), (None, ["advanced"]), (HARBOUR, ["advanced"])])
@@ -171,6 +190,8 @@ def test_the_last_turn_is_called_so_and_an_unclaimed_quest_is_pointed_out():
     for move in [*table.screen.board.drafted(), "end"]:
         dealer.match.play(0, move)
     assert seen_by(dealer, 0).waiting_for().endswith("You have had your last turn.")
+    assert seen_by(dealer, 2).goals()[0] == "LAST ROUND! Someone has 9 clues"
+    assert "coins break a tie" in seen_by(dealer, 1).advice(dealer.match.state.view(1), ["coins"])
     assert "last turn" not in seen_by(dealer, 2).waiting_for()
     assert any("Spare clues: 7." in spot.hint for spot in table.canvas.spots)
 

@@ -97,7 +97,12 @@ class PawnshopBoard(Board):
         if view["phase"] == "over":
             return [_("The shop has closed")]
         if view["last_round"]:
-            return [_("LAST ROUND! Most points wins"), _("LAST ROUND!")]
+            causes = []
+            if any(seat["score_parts"]["markers"] >= LAST_MARKER for seat in view["seats"]):
+                causes = [_("LAST ROUND! Someone has {most} clues").format(most=LAST_MARKER)]
+            elif view["quests"] and all(quest["claimed"] for quest in view["quests"]):
+                causes = [_("LAST ROUND! Every quest is claimed")]
+            return [*causes, _("LAST ROUND! Most points wins"), _("LAST ROUND!")]
         left = LAST_MARKER - max(seat["score_parts"]["markers"] for seat in view["seats"])
         wordings = [
             _("Most points wins · ends at {most} clues ({left} to go)"),

@@ -9,13 +9,17 @@ from nightmarket.games.event_log import EventLog
 from nightmarket.games.pawnshop.position import PawnshopPosition
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Board
-from nightmarket.tui.games.pawnshop.card_text import CardText
+from nightmarket.tui.games.pawnshop.card_text import CardText, pair
 from nightmarket.tui.games.pawnshop.compound_cards import name_play
 from nightmarket.tui.i18n.language import _, named, ngettext
 from nightmarket.tui.i18n.prose import listed, money
 
 
 def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
+    if view["last_round"] and moves == ["coins"]:
+        return _("take coins; no trade scores now, and coins break a tie.")
+    if view["last_round"] and moves == ["end"]:
+        return _("end your turn; nothing more would score.")
     if moves == ["coins"]:
         return _("take coins; no trade is worth it now, and you will afford more next turn.")
     if moves == ["end"]:
@@ -29,12 +33,15 @@ def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
     def name(card: str) -> str:
         return named(state.pack.cards[state.pack.card_names.index(card)].name)
 
-    steps = []
+    steps, wild_names = [], {state.pack.card_names[card] for card in state.pack.wilds}
     for event in state.log.events:
         if event["kind"] == "buy":
             steps.append(_("buy {card}").format(card=name(event["card"])))
         elif event["kind"] == "play":
             steps.append(name_play(board, CardText(state.pack), event, state.log.events))
+        elif event["kind"] == "serve" and (wilds := [card for card in event["spent"] if card in wild_names]):
+            text = _("sell for {pay} using {cards}")
+            steps.append(text.format(pay=money(event["earned"]), cards=pair(list(map(name, wilds)))))
         elif event["kind"] == "serve":
             steps.append(_("sell for {pay}").format(pay=money(event["earned"])))
         elif event["kind"] == "clue" and event["circle"]:
@@ -45,5 +52,10 @@ def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
     if gained <= 0 and steps and moves[-1] == "end":  # or a lone purchase reads as half a plan
         steps.append(_("end the turn"))
     scoring = ngettext("{steps}; that scores {points} point.", "{steps}; that scores {points} points.", gained)
-    text = scoring if gained > 0 else _("{steps}; that sets up the customers to come.")
+    idle = (
+        _("{steps}; that scores no points.")
+        if view["last_round"]
+        else _("{steps}; that sets up the customers to come.")
+    )
+    text = scoring if gained > 0 else idle
     return text.format(steps=listed(steps) or _("place the clue"), points=gained)

@@ -168,7 +168,7 @@ def _mark(supply: Supply | None) -> tuple[str, str]:
 
 
 def _supplies(context: DrawingContext, customer: CustomerView) -> list[Supply | None]:
-    """For a customer who cannot be served now. Only the first purchase has a discount."""
+    """For a customer who cannot be served now. Only the first purchase has a quest's discount."""
     view, seat = context.view, context.board.seat
     held = [] if seat is None else view["seats"][seat]["held"] + view["functions"]
     on_sale, costs = list(view["goods"]), view["costs"]
@@ -181,7 +181,7 @@ def _supplies(context: DrawingContext, customer: CustomerView) -> list[Supply | 
             slot = on_sale.index(item)
             on_sale[slot] = None
             supplies.append(Supply(item, item, costs[slot]))
-            costs = [usual_cost(view, each) for each in range(SLOTS)]
+            costs = [max(0, usual_cost(view, each) - view["cost_cut"]) for each in range(SLOTS)]
         elif wild := next(filter(context.words.is_wild, held), None):
             held.remove(wild)
             supplies.append(Supply(item, wild, None))
