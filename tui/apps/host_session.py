@@ -161,6 +161,8 @@ class HostSession:
 
         table = client.table_info
         if self._waiting_room is None and table is not None and table.table == client.table and table.free_seats:
+            if self._table is not None and self.lobby is not None:  # the host has seated a spectator for the next game
+                client.watch_lobby()
             self._app.go_home()
             if table.game not in installed_games():  # reached by its code, which says nothing of the game
                 client.leave()

@@ -37,6 +37,7 @@ from nightmarket.tui.widgets.panels import Panel
 
 if TYPE_CHECKING:
     from nightmarket.net.discovery import FoundMatch
+    from nightmarket.net.host_process import HostAddresses
     from nightmarket.tui.screens.menu.solo_host import SoloHost
     from nightmarket.tui.screens.table.hints import HintProvider
     from nightmarket.tui.widgets.setup_form import SetupChoice
@@ -74,6 +75,7 @@ class MenuFlow(Flow):
         self._wants_seat = False
         self._visited: LastHost | None = None  # the host of somebody else, while the player is there
         self._name_at_host = ""
+        self._addresses_shown: HostAddresses | None = None
 
     @property
     def client(self) -> HostClient | None:
@@ -215,11 +217,17 @@ class MenuFlow(Flow):
         from nightmarket.tui.screens.menu.match_details import ways_in_footer
         from nightmarket.tui.widgets.setup_form import SetupForm
 
-        if isinstance(screen, SetupForm):
-            if screen.query("#ways-in"):
-                screen.query_one("#ways-in", Panel).redraw()  # the ports may have changed
-            else:
-                screen.mount(Panel(partial(ways_in_footer, self._own_host), id="ways-in"))
+        if isinstance(screen, SetupForm) and not screen.query("#ways-in"):
+            screen.mount(Panel(partial(ways_in_footer, self._own_host), id="ways-in"))
+
+    def _follow_own_address(self, client: HostClient) -> None:
+        """A match that was started again may be on other ports."""
+        opened = self._own_host.addresses if isinstance(self._own_host, HostedMatch) else None
+        if opened is not None and opened is not self._addresses_shown:
+            self._addresses_shown, client.address = opened, str(opened.join_address)
+            for screen in self.app.screen_stack:
+                for footer in screen.query("#ways-in").results(Panel):
+                    footer.redraw()
 
     def hosting_from(self) -> Path | None:
         return self._player.data if isinstance(self._own_host, HostedMatch) else None
@@ -274,6 +282,7 @@ class MenuFlow(Flow):
         """Whoever joins a match from the list takes its first free seat."""
         if self.client is not None:
             self._remember_changes(self.client)
+            self._follow_own_address(self.client)
         if self._wants_seat and self.client is not None and self.client.lobby is not None:
             self._wants_seat = False
             if tables := [

@@ -10,7 +10,7 @@ from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
 from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import until
-from tests.tui.driving import arrive, in_lobby, see
+from tests.tui.driving import IdleTable, arrive, in_lobby, see
 
 
 def answer_unseen(monkeypatch):
@@ -87,3 +87,20 @@ async def test_a_spectator_opens_the_replay_from_the_results(tmp_path, venue, mo
         await asyncio.gather(bo.play_out(), see(pilot, "Press r to replay"))
         await pilot.press("r")
         await arrive(pilot, ReplayScreen)
+
+
+async def test_a_spectator_who_asked_is_taken_to_the_next_table(tmp_path, venue, idle_table):
+    bo, cy = await venue.player("bo"), await venue.player("cy")
+    table = await bo.create(game="pawnshop", players=2)
+    await cy.join(table)
+    async with in_lobby(venue, tmp_path) as pilot:
+        client = pilot.app.session.client
+        await pilot.press("w")
+        watched = await arrive(pilot, IdleTable)
+        client.send({"type": "next_game", "table": table})
+        await until(lambda: watched.heard("table")[-1].get("next_game"))
+        await asyncio.gather(bo.play_out(), cy.play_out())
+        bo.send("rematch", table=table)
+        await arrive(pilot, WaitingRoom)
+        await pilot.press("escape")
+        await until(lambda: [len(each.seated) for each in client.lobby.tables if not each.started] == [1])

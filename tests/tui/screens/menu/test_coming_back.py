@@ -116,4 +116,7 @@ async def test_a_host_sees_the_fingerprint_and_chooses_a_port_that_is_free(tmp_p
             await see(pilot, f"ssh -p {free} play@127.0.0.1")
             await until(lambda: str(free) in client.welcome["ssh"])
             assert find(pilot.app, fingerprint)
+            await pilot.press("enter")
+            await see(pilot, "Open the table")
+            await see(pilot, f"ssh -p {free}")
     assert read_player_file(tmp_path).ports == Ports(ssh=free)
