@@ -43,7 +43,7 @@ def show(evening: EveningOption = None) -> None:
         say("\nRank  Points  Wins  Games  Name")
         for row in scores.rows:
             say(f"{row['rank']:4}  {row['points']:6.1f}  {row['wins']:4}  {row['games']:5}  {plain(row['name'])}")
-        say("\nPoints average your scores against people, and 3 extra games at 50.")
+        say("\nPoints rate your average place, and stay near 50 after few games.")
 
 
 @app.command("list")

@@ -33,8 +33,11 @@ class ScoreboardViews:
             from nightmarket.tui.screens.menu.saved_games import match_database  # a visitor loads no menu
 
             self._dialog = OrganiserScoreboardDialog(client, match_database(data), data / "scoreboards")
-        app.push_screen(self._dialog, lambda _result: app.call_later(self.update_watch))
+        app.push_screen(self._dialog, self._closed)
         self.update_watch()
+
+    def _closed(self, _result: None) -> None:
+        self._app.call_later(self.update_watch)
 
     def game_ended(self, table: TableScreen) -> None:
         self._ended_table = table

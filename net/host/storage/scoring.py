@@ -10,6 +10,7 @@ AVERAGE = 50
 SPREAD = 25  # the standard deviation of one game's score, at every size of table
 # Everyone starts with this many average games. With 3, luck moves the points of 2 games and of 6 about equally far.
 STARTING_GAMES = 3
+LONE_GAME_WEIGHT = 0.5  # or one win would beat most players' whole evening
 
 
 class Finish(NamedTuple):
@@ -41,4 +42,5 @@ def game_scores(finishes: Sequence[Finish]) -> list[float | None]:
 
 def points(total_score: float, scored_games: int) -> float:
     """Rounded as they are shown, so that players who look level are level."""
-    return round((total_score + AVERAGE * STARTING_GAMES) / (scored_games + STARTING_GAMES), 1)
+    lead = (total_score - AVERAGE * scored_games) / (scored_games + STARTING_GAMES)
+    return round(AVERAGE + lead * (LONE_GAME_WEIGHT if scored_games == 1 else 1), 1)

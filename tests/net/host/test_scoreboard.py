@@ -14,6 +14,7 @@ from nightmarket.net.host.storage.scoreboard import Participant, latest_evening,
 from nightmarket.net.host.storage.scoreboard_access import read_evenings, read_scores, reset_request, reset_scoreboard
 from nightmarket.net.host.storage.scoring import Finish
 from nightmarket.net.host.storage.store import HostStore
+from tests.net.host.test_latecomers import finish, let_in, under_way
 
 
 @pytest.fixture(autouse=True)
@@ -83,7 +84,7 @@ async def test_a_leaver_is_last_and_a_reset_keeps_the_history(venue, tmp_path):
     cy.send("leave", table=cy.start["table"])
     await asyncio.gather(ann.play_out(), bo.play_out())
     rows = (await scoreboard(ann, watch=True))["rows"]
-    assert (rows[-1]["name"], rows[-1]["points"], rows[-1]["wins"]) == (cy.welcome["name"], 42.3, 0)
+    assert (rows[-1]["name"], rows[-1]["points"], rows[-1]["wins"]) == (cy.welcome["name"], 46.2, 0)
 
     await asyncio.to_thread(reset_scoreboard, path)
     fresh = await ann.expect("scoreboard")
@@ -91,6 +92,19 @@ async def test_a_leaver_is_last_and_a_reset_keeps_the_history(venue, tmp_path):
     assert read_scores(path, 1).rows == rows
     ann.send("history")
     assert (await ann.expect("history"))["played"] == 1
+
+
+async def test_a_latecomer_in_a_leavers_seat_has_a_row_of_their_own(venue):
+    table, ann, bo = await under_way(venue, "ann", "bo", bots=1)
+    bo.send("leave", table=table)
+    await bo.expect("left")
+    cy, di = await venue.player("cy"), await venue.player("di")
+    await let_in(table, ann, cy)
+    assert (await let_in(table, ann, di))["seat"] == bo.start["seat"]
+    await finish(ann, cy, di)
+    rows = (await scoreboard(ann))["rows"]
+    assert {row["name"]: row["scored"] for row in rows} == {"ann": 1, "bo": 1, "cy": 1, "di": 1}
+    assert (rows[-1]["name"], rows[-1]["wins"]) == ("bo", 0)
 
 
 def test_a_reset_that_no_host_takes_up_fails_and_leaves_no_request(tmp_path, monkeypatch):

@@ -43,10 +43,18 @@ def test_equal_players_win_the_night_about_equally_often():
 def test_one_lucky_game_seldom_beats_a_good_night():
     lucky, good = (6, 1), (4, 4, 2)
     shares = winners([lucky, good, (4, 4), (3, 4), (5, 4)])
-    assert shares[lucky] < 0.1 and shares[good] > 0.5, shares
+    assert shares[lucky] < 0.04 and shares[good] > 0.5, shares
     first, second, *_ = SCORES[4]
-    assert points(first, 1) == 58.4 and points(2 * first + second, 3) == 63.0
+    assert points(first, 1) == 54.2 and points(2 * first + second, 3) == 63.0
     assert points(SCORES[6][0], 1) < points(first + 2 * second, 3)
+
+
+def test_a_latecomer_who_wins_the_last_game_seldom_wins_the_night():
+    rng, nights = random.Random(13), 0
+    for _ in range(2000):
+        games = [rng.sample(SCORES[4], 4) for _ in range(3)] + [rng.sample(SCORES[5][1:], 4)]
+        nights += points(SCORES[5][0], 1) >= max(points(sum(own), 4) for own in zip(*games, strict=True))
+    assert nights / 2000 < 0.4, nights
 
 
 def test_any_ties_leavers_and_stand_ins_leave_the_average_at_50():

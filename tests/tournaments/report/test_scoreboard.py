@@ -45,9 +45,9 @@ def test_names_stay_text(command, tmp_path):
     assert "<script" not in html and "&lt;script&gt;x&lt;/script&gt;</bdi></b> won the night" in html
     rows = csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines())
     assert [(row["name"], row["games"], row["wins"], row["points"]) for row in rows] == [
-        (NAMES[0], "1", "1", "57.7"),
+        (NAMES[0], "1", "1", "53.8"),
         ("'=1+1", "1", "0", "50.0"),
-        (NAMES[2], "1", "0", "42.3"),
+        (NAMES[2], "1", "0", "46.2"),
     ]
 
 
@@ -61,7 +61,7 @@ def test_a_reset_asks_and_no_evening_is_lost_or_overwritten(command, tmp_path):
     add_game(database, "cy", "di")
     assert ".2.html" in command("export", "out")
     assert first == {path: path.read_bytes() for path in first}
-    assert "56.2     1      1  ann" in command("show", "--evening", "1")
+    assert "53.1     1      1  ann" in command("show", "--evening", "1")
     assert command("list").count("1 game, 2 players") == 2
 
 

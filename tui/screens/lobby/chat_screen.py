@@ -11,7 +11,7 @@ from textual.content import Content
 
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import ChatLine
-from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.i18n.language import N_, _, pgettext
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.table.scoreboard_box import SCOREBOARD_KEY
 from nightmarket.tui.widgets.base_screen import BaseScreen
@@ -24,7 +24,7 @@ LOBBY_STYLESHEET = Path(__file__).with_name("lobby.tcss")
 
 
 def scoreboard_key() -> KeyLabel:
-    return KeyLabel(SCOREBOARD_KEY, _("Scores"), "app.scoreboard")
+    return KeyLabel(SCOREBOARD_KEY, pgettext("scoreboard", "Score"), "app.scoreboard")
 
 
 class ChatScreen(BaseScreen):

@@ -21,7 +21,7 @@ _GAP = 3
 
 
 def points_explained() -> str:
-    return _("Points average your scores against people, and 3 extra games at 50.")
+    return _("Points rate your average place, and stay near 50 after few games.")
 
 
 @dataclass

@@ -28,7 +28,7 @@ async def test_one_key_shows_it_live_and_a_visitor_can_only_look(venue, tmp_path
         await see(pilot, "No game has finished yet")
         await finish_elsewhere(venue, "[red]mei", "bo")
         await see(pilot, "[red]mei")
-        assert find(pilot.app, "56.2") and find(pilot.app, points_explained()) and not find(pilot.app, "Export")
+        assert find(pilot.app, "53.1") and find(pilot.app, points_explained()) and not find(pilot.app, "Export")
         await pilot.press("e", "r", "p")
         assert type(pilot.app.screen) is ScoreboardDialog and not (tmp_path / "scoreboards").exists()
         await pilot.press("escape", "n", "enter")
