@@ -317,7 +317,7 @@ class PawnshopChoices:
                 key, label, hint = circles[word], "", self._circle_hint(word)
             else:
                 key = GOODS_KEYS[int(word) - 1] if picking == "free_buy" else _PICK_KEYS[len(actions)]
-                label, hint = option(self.words, self.draft, self._who, picking, word)
+                label, hint = option(self.words, self.draft, self._who, self.words.cards[self.card], picking, word)
             change = partial(self._take, [move]) if move in self.draft.legal else partial(self._choose_rival, word)
             actions.append(Action(key, label, hint, change=change))
             advised = key if f"{self._advice} ".startswith(f"{move} ") else advised

@@ -12,7 +12,7 @@ from nightmarket.tui.games.board import Board
 from nightmarket.tui.games.pawnshop.card_text import CardText
 from nightmarket.tui.games.pawnshop.draft import TurnDraft
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import money, sentences
+from nightmarket.tui.i18n.prose import money
 
 
 def question(card: Card, picking: str) -> str:
@@ -36,12 +36,16 @@ def next_words(legal: list[str], begun: str) -> list[str]:
     return list(dict.fromkeys(rest.split()[0] for rest in rests))
 
 
-def option(words: CardText, draft: TurnDraft, who: Callable[[int], str], picking: str, word: str) -> tuple[str, str]:
+def option(
+    words: CardText, draft: TurnDraft, who: Callable[[int], str], card: Card, picking: str, word: str
+) -> tuple[str, str]:
     """The button's label and the hint for one answer. Goods are picked in the row, so they get no button."""
     if picking == "rival":
         name, facts = who(int(word)), draft.view["seats"][int(word)]
-        purse = _("{name} has {coins}.").format(name=name, coins=money(facts["coins"]))
-        return name, sentences(purse, words.holdings(facts))
+        takes_item = card.picker is not None and card.picker.target == "rival"
+        text = _("{name} holds {goods}.") if takes_item else _("{name} has {coins}.")
+        items = words.listing(held for held in facts["held"] if held in words.codes)
+        return name, text.format(name=name, coins=money(facts["coins"]), goods=items)
     if picking == "free_buy":
         goods = words.describe(draft.view["goods"][int(word) - 1] or "")
         return "", _("Take {name} for free.").format(name=goods)
