@@ -13,7 +13,7 @@ from examples import socket_bot
 from nightmarket import Bot
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
-from nightmarket.games.catalogue import installed_games, make_setup
+from nightmarket.games.catalogue import house_pack, installed_games, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay
@@ -49,6 +49,9 @@ def test_python_runs_and_its_bots_play_both_games(text):
 @each("toml")
 def test_toml_loads(text, tmp_path):
     path, content = tmp_path / "file.toml", tomllib.loads(text)
+    if "spirits" in content:
+        assert make_setup("pawnshop", 2, (), house_pack("pawnshop").content | content).pack.compound_set
+        return
     if "entrant" not in content:
         path.write_text(text)
         assert HostSettings.load(path).motd == content["motd"]

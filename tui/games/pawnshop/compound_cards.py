@@ -26,7 +26,7 @@ def question(card: Card, picking: str) -> str:
         "discard": _("{name}: choose your item to discard.")
         if is_own
         else _("{name}: choose the item that they lose."),
-        "clue": _("{name}: choose a numbered circle on your clue board."),
+        "clue": _("{name}: choose a free circle on your clue board."),
     }[picking]
 
 

@@ -34,7 +34,8 @@ def draw_face(context: DrawingContext, inside: Region, card: str, ink: str) -> N
             canvas.centre(inside, 1, effect(facts, brief=True), ink)
     elif facts.effect:
         canvas.centre(inside, 1, title, f"bold {ink}")
-        canvas.paragraph(inside.shrink((2, 0, 0, 0)), effect(facts), ink, centred=True)
+        is_too_long = len(wrap(effect(facts), inside.width)) > inside.height - 2
+        canvas.paragraph(inside.shrink((2, 0, 0, 0)), effect(facts, brief=is_too_long), ink, centred=True)
     elif picture := item_pictures.picture(card, canvas.is_ascii):
         for row, line in enumerate(picture):
             canvas.centre(inside, row, line, ink)
