@@ -7,8 +7,8 @@ from nightmarket.games.names import look_alike
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.session import Session
-from nightmarket.net.host.table_manager import TableManager
-from nightmarket.net.host.tables.latecomers import has_room
+from nightmarket.net.host.table_manager import FinishedTable, TableManager
+from nightmarket.net.host.tables.latecomers import MOST_WAITING, has_room
 from nightmarket.net.host.tables.seats import TableSeat
 from nightmarket.net.host.tables.table import Table
 from nightmarket.net.protocol import client_frames
@@ -32,6 +32,10 @@ class SeatRequests:
                 table.latecomers.take_request_back(player)
 
     def next_game(self, player: Player, session: Session, request: client_frames.NextGameRequest) -> None:
+        finished = self._manager.finished.get(request.table)
+        if finished and request.table not in self._manager.tables and player.id in finished.spectators:
+            self._next_game_after(finished, player, session, request.on)
+            return
         table = self._approached(player, session, request.table, request.on)
         with table.outbox.step():
             table.latecomers.wait_for_next_game(player, request.on)
@@ -72,6 +76,39 @@ class SeatRequests:
         with table.outbox.step():
             table.set_clock(request.clock)
 
+    def _next_game_after(self, finished: FinishedTable, player: Player, session: Session, on: bool) -> None:
+        """A spectator asks from the results. The players may have gone on to their rematch already."""
+        manager = self._manager
+        if on:
+            self._charge(session)
+        if (rematch := manager.tables.get(finished.rematch or "")) is not None and not rematch.closed:
+            manager.check_allowed(player, rematch)
+            if on and rematch.free_seats() > len(self._invited(finished, rematch)):
+                manager.sit(player, session, rematch, [])
+                return
+            with rematch.outbox.step():
+                rematch.latecomers.wait_for_next_game(player, on)
+        others = [number for number in finished.next_game if number != player.id]
+        if on and len(others) >= MOST_WAITING:
+            raise Refusal(ErrorReason.TOO_MANY_WAITING)
+        if on != (player.id in finished.next_game):
+            finished.next_game = others + [player.id] * on
+            description = finished.description.copy()
+            description["next_game"] = [each.name for each in manager.present(finished.next_game)]
+            for each in {player, *manager.present(finished.players)}:
+                if each.follows_updates() and not each.tables and each.watching is None:
+                    each.send(description)
+
+    def _invited(self, finished: FinishedTable, rematch: Table) -> list[Player]:
+        """The last game's players who may yet take their seats in the rematch."""
+        players = self._manager.present(finished.players)
+        return [player for player in players if rematch.id not in player.tables and has_room(player)]
+
+    def _charge(self, session: Session) -> None:
+        """The players are shown each request, so it counts as a line of chat."""
+        if not session.chat.take(self._settings.limits.chat_per_second):
+            raise Refusal(ErrorReason.JUST_ASKED)
+
     def _approached(self, player: Player, session: Session, wanted: str, on: bool) -> Table:
         """Someone who found a private table by its code goes on to name it by its id, as its frames do."""
         table = self._manager.tables.get(wanted)
@@ -80,9 +117,8 @@ class SeatRequests:
         self._manager.check_allowed(player, table)
         if table.game_runner is None:
             raise Refusal(ErrorReason.SEATS_ARE_FREE)
-        # The players are shown each request, so it counts as a line of chat.
-        if on and not session.chat.take(self._settings.limits.chat_per_second):
-            raise Refusal(ErrorReason.JUST_ASKED)
+        if on:
+            self._charge(session)
         return table
 
     def _run_by(self, player: Player, table_id: str) -> Table:

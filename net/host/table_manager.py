@@ -21,6 +21,7 @@ from nightmarket.net.host.lobby import Lobby
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.store import HostStore
+from nightmarket.net.host.tables.description import full_description
 from nightmarket.net.host.tables.seats import TableOptions, new_code
 from nightmarket.net.host.tables.suspended import SuspendedGames
 from nightmarket.net.host.tables.table import Table, TableServices
@@ -28,7 +29,7 @@ from nightmarket.net.protocol import client_frames
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.game_frames import SeatFrames
-from nightmarket.net.protocol.host_frames import ErrorFrame, GameRecord, LeftFrame, LeftReason
+from nightmarket.net.protocol.host_frames import ErrorFrame, GameRecord, LeftFrame, LeftReason, TableFrame
 
 FINISHED_KEPT = 1000
 
@@ -42,6 +43,7 @@ class FinishedTable:
     players: list[int]
     spectators: list[int]
     next_game: list[int]  # those who asked to play in the rematch, in the order that they asked
+    description: TableFrame  # its last
     rematch: str | None = None
 
 
@@ -339,7 +341,7 @@ class TableManager:
             bots = [seat.bot for seat in table.seats if seat.player is None and seat.bot]
             players, spectators = ([player.id for player in some] for some in (table.players(), table.spectators))
             self.finished[table.id] = FinishedTable(
-                table.options, bots, players, spectators, table.latecomers.next_game
+                table.options, bots, players, spectators, table.latecomers.next_game, full_description(table)
             )
             if len(self.finished) > FINISHED_KEPT:
                 self.finished.popitem(last=False)

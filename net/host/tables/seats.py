@@ -6,8 +6,10 @@ import secrets
 from dataclasses import dataclass, field
 
 from nightmarket.games.catalogue import Setup
-from nightmarket.games.names import look_alike
+from nightmarket.games.names import look_alike, look_alike_keys
+from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player
+from nightmarket.net.host.storage.queries import SavedResult
 from nightmarket.net.host.storage.saved import SavedSeat, SavedTakeover
 from nightmarket.net.protocol.host_frames import SeatSummary
 
@@ -62,3 +64,19 @@ class TableSeat:
         player = self.player
         number, bot = (player.id, None) if player else (None, self.bot)
         return SavedSeat(self.name, number, bot, self.left_by, self.seed, self.takeovers, self.is_lent)
+
+
+def new_bot_name(seats: list[TableSeat], bots: Bots) -> str:
+    taken = {key for seat in seats for key in look_alike_keys(seat.name)}
+    free = [[name for name in group if taken.isdisjoint(look_alike_keys(name))] for group in bots.nicknames()]
+    return secrets.choice([name for group in free if len(group) == max(map(len, free)) for name in group])
+
+
+def results_of(seats: list[TableSeat], places: list[int]) -> list[SavedResult]:
+    """One for everyone who had a seat in the game, whether they finished it or left."""
+    results = []
+    for index, seat in enumerate(seats):
+        results += [SavedResult(number, index, places[index], True) for number in seat.leavers()]
+        if seat.player is not None:
+            results.append(SavedResult(seat.player.id, index, places[index], False))
+    return results

@@ -6,13 +6,16 @@ import logging
 import time
 from collections import Counter, defaultdict
 
+from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.fault_log import log_fault
-from nightmarket.net.host.players import Player
+from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.storage.queries import DamagedTable, WriteQueries
 from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
+from nightmarket.net.host.tables.game_runner import GameRunner
 from nightmarket.net.host.tables.saving import check_rules_installed
+from nightmarket.net.host.tables.seats import TableOptions, TableSeat
 from nightmarket.net.host.tables.table import Table, TableServices
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
@@ -51,8 +54,8 @@ class SuspendedGames:
             must_wait = self._sit_at_another_game(saved) if at_start else not self._are_free(saved)
             if must_wait:
                 return None
-            table = Table.replayed(table_id, saved, self._services)
-            table.seat_players(saved)
+            table = _replayed(table_id, saved, self._services)
+            _seat_players(table, saved, self._services.players)
         except Exception as error:
             if not isinstance(error, DamagedTable):
                 log_fault(f"Table {table_id} cannot go on, and is kept", error)
@@ -90,7 +93,7 @@ class SuspendedGames:
         except BadInput as error:
             raise Refusal(ErrorReason.CANNOT_REPLAY, detail=str(error)) from None
         try:
-            return seat, Table.replayed(table_id, store.saved_table(table_id), self._services).record()
+            return seat, _replayed(table_id, store.saved_table(table_id), self._services).record()
         except Exception as error:
             if not isinstance(error, DamagedTable):
                 log_fault(f"Table {table_id} cannot be replayed", error)
@@ -119,6 +122,35 @@ class SuspendedGames:
     def _has_room(self, player: Player) -> bool:
         usual = 1 if player.kind == "human" else self._services.settings.limits.tables_per_player
         return player.watching is None and len(player.tables) < (player.session.max_tables if player.session else usual)
+
+
+def _replayed(table_id: str, saved: SavedTable, services: TableServices) -> Table:
+    """The table as it was saved, with nobody at it."""
+    setup = make_setup(saved.game, saved.players, saved.variants, saved.pack)
+    table = Table(table_id, TableOptions(setup, saved.bot, saved.clock, saved.code), services)
+    table.barred = set(saved.barred)
+    table.seats = [
+        TableSeat(seat.name, None, seat.bot or saved.bot, seat.left_by, seat.seed, seat.takeovers)
+        for seat in saved.seats
+    ]
+    table.latecomers.next_game = saved.next_game
+    if saved.deal is not None:
+        table.game_runner = GameRunner(table, services.bots, saved.deal, services.store.answers(table_id))
+    return table
+
+
+def _seat_players(table: Table, saved: SavedTable, players: Players) -> None:
+    """A bot keeps the seat of a guest who has gone."""
+    holders = [None if seat.player is None else players.get(seat.player) for seat in saved.seats]
+    for seat, kept, player in zip(table.seats, saved.seats, holders, strict=True):
+        if player is not None:
+            seat.player, seat.is_lent = player, kept.is_lent
+            seat.bot = seat.bot if seat.is_lent else None
+            player.tables.add(table.id)
+        elif kept.player is not None:
+            seat.left_by = kept.player
+    seated = table.players()
+    table.creator = next((player for player in seated if player.id == saved.creator), next(iter(seated), None))
 
 
 def _tables_without_rules(store: HostStore) -> set[str]:

@@ -11,16 +11,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 
-from nightmarket.games.catalogue import make_setup
-from nightmarket.games.names import look_alike, look_alike_keys
+from nightmarket.games.names import look_alike
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.broadcast import Broadcast
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
-from nightmarket.net.host.storage.queries import SavedResult
-from nightmarket.net.host.storage.saved import SavedTable, SavedTakeover
+from nightmarket.net.host.storage.saved import SavedTakeover
 from nightmarket.net.host.storage.scoreboard import score_table
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.absences import Absences
@@ -29,7 +27,7 @@ from nightmarket.net.host.tables.game_runner import GameRunner
 from nightmarket.net.host.tables.latecomers import Latecomers
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.saving import encode_table
-from nightmarket.net.host.tables.seats import TableOptions, TableSeat
+from nightmarket.net.host.tables.seats import TableOptions, TableSeat, new_bot_name, results_of
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import GameRecord, JoinedFrame, LeftReason, TableFrame
@@ -68,35 +66,6 @@ class Table:
         self._broadcast = Broadcast()
         self.absences = Absences(self, services.settings)
         self.latecomers = Latecomers(self, services.players)
-
-    @classmethod
-    def replayed(cls, table_id: str, saved: SavedTable, services: TableServices) -> Table:
-        """The table as it was saved, with nobody at it."""
-        setup = make_setup(saved.game, saved.players, saved.variants, saved.pack)
-        table = cls(table_id, TableOptions(setup, saved.bot, saved.clock, saved.code), services)
-        table.barred = set(saved.barred)
-        table.seats = [
-            TableSeat(seat.name, None, seat.bot or saved.bot, seat.left_by, seat.seed, seat.takeovers)
-            for seat in saved.seats
-        ]
-        table.latecomers.next_game = saved.next_game
-        if saved.deal is not None:
-            table.game_runner = GameRunner(table, services.bots, saved.deal, services.store.answers(table_id))
-        return table
-
-    def seat_players(self, saved: SavedTable) -> None:
-        """A bot keeps the seat of a guest who has gone."""
-        players = [None if seat.player is None else self._services.players.get(seat.player) for seat in saved.seats]
-        for seat, kept, player in zip(self.seats, saved.seats, players, strict=True):
-            if player is not None:
-                seat.player, seat.is_lent = player, kept.is_lent
-                seat.bot = seat.bot if seat.is_lent else None
-                player.tables.add(self.id)
-            elif kept.player is not None:
-                seat.left_by = kept.player
-        self.creator = next(
-            (player for player in self.players() if player.id == saved.creator), next(iter(self.players()), None)
-        )
 
     def resume(self) -> None:
         self.outbox.write(lambda db: db.reopen_table(self.id))
@@ -152,7 +121,7 @@ class Table:
 
     def add_bots(self, bots: list[str]) -> None:
         for bot in bots:
-            self.seats.append(TableSeat(self._bot_name(), bot=bot))
+            self.seats.append(TableSeat(new_bot_name(self.seats, self._services.bots), bot=bot))
         if self.free_seats():
             self._changed()
             return
@@ -252,23 +221,35 @@ class Table:
         places = self.game_runner.match.state.places()
         record = self.record() | {"places": places}
         record["date"] = datetime.now(UTC).isoformat(timespec="seconds")
-        results = [
-            SavedResult(owner, index, places[index], seat.player is None)
-            for index, seat in enumerate(self.seats)
-            if (owner := seat.player.id if seat.player else seat.left_by) is not None
-        ]
-        results += [
-            SavedResult(takeover.left_by, index, places[index], True)
-            for index, seat in enumerate(self.seats)
-            for takeover in seat.takeovers
-            if takeover.left_by is not None
-        ]
+        results = results_of(self.seats, places)
         gap_hours = self._services.settings.limits.evening_gap_hours
         self.outbox.write(lambda db: score_table(db, self.id, results, gap_hours))
         self.outbox.write(lambda db: db.add_game(self.id, record, results))
         self.game_runner.send_results(record)
         self.outbox.then(self._mark_told)
         self._close(None)
+
+    def save(self) -> None:
+        packed = encode_table(self)
+        self.outbox.write(lambda db: db.save_table(self.id, packed))
+
+    def publish_description(self) -> TableFrame:
+        """For a change that the game's frames do not depend on, so a large audience may get it a little later."""
+        description = full_description(self)
+        self.latecomers.tell_of_requests(self.absences.in_charge())
+        self.outbox.then(partial(self._broadcast.publish, description))
+        self.outbox.then(partial(self._services.on_change, self))
+        return description
+
+    def end_grace(self, seat: TableSeat) -> None:
+        if self.game_runner is None:
+            self.vacate(seat, "away")
+        else:
+            self._stand_in(seat)
+
+    def suspend(self) -> None:
+        self.outbox.write(lambda db: db.suspend_table(self.id, has_failed=False))
+        self._close("abandoned")
 
     def stop(self) -> None:
         """End the table's timers and bots. What is stored stays, and a later host goes on from it."""
@@ -307,15 +288,7 @@ class Table:
     def _rename_bots_called(self, name: str) -> None:
         for seat in self.seats:
             if seat.player is None and look_alike(seat.name, name):
-                seat.name = self._bot_name()
-
-    def _bot_name(self) -> str:
-        taken = {key for seat in self.seats for key in look_alike_keys(seat.name)}
-        free = [
-            [name for name in group if taken.isdisjoint(look_alike_keys(name))]
-            for group in self._services.bots.nicknames()
-        ]
-        return secrets.choice([name for group in free if len(group) == max(map(len, free)) for name in group])
+                seat.name = new_bot_name(self.seats, self._services.bots)
 
     def _set_bot(self, seat: TableSeat, bot: str | None) -> None:
         seat.bot = bot
@@ -330,10 +303,6 @@ class Table:
         self.save()
         self._send_description()
 
-    def save(self) -> None:
-        packed = encode_table(self)
-        self.outbox.write(lambda db: db.save_table(self.id, packed))
-
     def _send_description(self) -> None:
         """A change of seats goes to all at once, since the game's frames that follow depend on it."""
         self._update_timers()
@@ -344,25 +313,11 @@ class Table:
         self.outbox.tell_all(followers, description)
         self.outbox.then(partial(self._broadcast.restart, followers.values()))
 
-    def publish_description(self) -> TableFrame:
-        """For a change that the game's frames do not depend on, so a large audience may get it a little later."""
-        description = full_description(self)
-        self.latecomers.tell_of_requests(self.absences.in_charge())
-        self.outbox.then(partial(self._broadcast.publish, description))
-        self.outbox.then(partial(self._services.on_change, self))
-        return description
-
     def _update_timers(self) -> None:
         if not self.closed:
             self.absences.update()
             if self.game_runner is not None:
                 self.game_runner.update_clocks()
-
-    def end_grace(self, seat: TableSeat) -> None:
-        if self.game_runner is None:
-            self.vacate(seat, "away")
-        else:
-            self._stand_in(seat)
 
     def _show_pause(self) -> None:
         for player in self.audience():
@@ -394,10 +349,6 @@ class Table:
             self.save()
             self.outbox.write(lambda db: db.mark_unfinished([self.id]))
         self._close("closed")
-
-    def suspend(self) -> None:
-        self.outbox.write(lambda db: db.suspend_table(self.id, has_failed=False))
-        self._close("abandoned")
 
     def _stop_play(self) -> None:
         self.closed = True

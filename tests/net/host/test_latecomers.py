@@ -202,3 +202,34 @@ async def test_a_table_names_its_first_spectators(venue, monkeypatch):
         spectator.send("watch", table=table)
         await spectator.expect("watching")
     assert (await ann.table_where(lambda frame: frame["spectators"] == 3))["spectator_names"] == ["cy", "di"]
+
+
+@pytest.mark.parametrize("asks_in_time", [True, False])
+async def test_a_rematch_grows_for_someone_who_waits_even_if_they_ask_from_the_results(venue, asks_in_time):
+    table, ann, bo = await under_way(venue, "ann", "bo", bots=0, game="pawnshop")
+    late = await venue.player("late", **PERSON)
+    late.send("watch", table=table)
+    await late.expect("start")
+    if asks_in_time:
+        late.send("next_game", table=table)
+        await late.catch_up()
+    await asyncio.gather(finish(ann, bo), late.expect("result"))
+    if not asks_in_time:
+        late.send("next_game", table=table)
+        assert (await ann.expect("table"))["next_game"] == ["late"]
+    for player in (ann, bo):
+        player.send("rematch", table=table)
+        await player.expect("joined")
+    assert sorted((await late.expect("start"))["names"]) == ["ann", "bo", "late"]
+
+
+async def test_a_spectator_who_asks_after_the_rematch_has_begun_waits_at_it(venue):
+    table, ann = await under_way(venue, "ann", bots=1, game="pawnshop")
+    late = await venue.player("late", **PERSON)
+    late.send("watch", table=table)
+    await late.expect("start")
+    await asyncio.gather(finish(ann), late.expect("result"))
+    ann.send("rematch", table=table)
+    rematch = (await ann.expect("start"))["table"]
+    late.send("next_game", table=table)
+    assert (await ann.table_where(lambda frame: frame.get("next_game") == ["late"]))["table"] == rematch

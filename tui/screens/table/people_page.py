@@ -148,6 +148,8 @@ class PeoplePage:
         presence = self._presence
         if name in presence.spectator_names:
             return _("spectator")
+        if name in (*presence.asking, *presence.next_game):
+            return ""
         # In a crowd, the host does not say.
         return _("not at this table") if presence.spectators == len(presence.spectator_names) else ""
 

@@ -11,13 +11,15 @@ from nightmarket.net.protocol.frames import Frame
 from nightmarket.tui.client.lobby_data import NEXT_GAME_KEY, SEAT_KEY
 from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.i18n.language import _
+from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.screens.table.hints import HINT_KEY
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.people_page import PEOPLE_KEY, PeoplePage
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.results import Results
+from nightmarket.tui.widgets.canvas import clip
 from nightmarket.tui.widgets.chat import CHAT_KEY
-from nightmarket.tui.widgets.labels import short_title
+from nightmarket.tui.widgets.labels import NAME_WIDTH, short_title
 
 ExitChoice = Literal["again", "leave"]
 
@@ -81,7 +83,7 @@ class TablePrompts:
 
     def _latecomer_actions(self) -> list[Action]:
         presence = self.presence
-        if presence.seat is not None or not presence.in_charge or self.pacer.is_over:
+        if presence.seat is not None or not presence.in_charge:
             return []
 
         def switch(key: str, request: str, is_on: bool, label: str, undo: str) -> Action:
@@ -91,7 +93,8 @@ class TablePrompts:
         has_asked, waits = presence.name in presence.asking, presence.name in presence.next_game
         seat = switch(SEAT_KEY, "request_seat", has_asked, _("Ask for a seat"), _("Seat asked for: undo"))
         next_game = switch(NEXT_GAME_KEY, "next_game", waits, _("Next game, me too"), _("In the next game: undo"))
-        return [seat] * any(each["kind"] == "built-in" for each in presence.seated) + [next_game]
+        has_seat = any(each["kind"] == "built-in" for each in presence.seated) and not self.pacer.is_over
+        return [seat] * has_seat + [next_game]
 
     def is_board_shown(self) -> bool:
         has_results = self.results is not None and not self.are_results_hidden
@@ -132,7 +135,9 @@ class TablePrompts:
             detail = _("Press r to review the game as you saw it, and find your costliest decisions.")
         if self.presence.seat is None:
             detail = detail and _("Press r to replay the game, and see what everyone held.")
-            return Prompt(title, detail, actions, leave.key)
+            return Prompt(title, detail, [*self._latecomer_actions(), *actions], leave.key)
+        if waiting := [clip(name, NAME_WIDTH) for name in self.presence.next_game]:
+            detail = _("Waiting to join your next game: {names}").format(names=listed(waiting))
         label = _("Join the rematch") if self.presence.inviter else _("Play again")
         again = Action("a", label, change=partial(self._exit, "again"))
         if self.change_game is not None and not self.presence.inviter:

@@ -150,6 +150,7 @@ class TableScreen(Screen[ExitChoice]):
             self.notify(problem, severity="warning", markup=False, timeout=12)
 
     def on_screen_resume(self) -> None:
+        self._show_presence()  # it took a key to close the page over the table
         self.pacer.resume()
 
     def on_screen_suspend(self) -> None:
