@@ -114,6 +114,10 @@ def find_pack(written: Path, data: Path, game: str | None = None) -> Path:
         return written
     ids = sorted({name for of, name in labels.values() if name and (game is None or of == find_game(game).name)})
     advice = f"; {suggestion(wanted, ids)}" if ids else ""
+    if wanted == "house":
+        advice = "; `pack show` and `pack balance` take a game's name for its house pack"
+    elif nameless := [path.name for path, (_, name) in labels.items() if not name]:
+        advice += f" (no id can be read from {', '.join(nameless)}; `nightmarket pack list` says why)"
     raise BadInput(f"{written}: there is no such file, and no pack in {folder} has that id{advice}")
 
 

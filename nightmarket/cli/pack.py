@@ -122,8 +122,10 @@ def show(
     tag = one_of(LANGUAGES, "language")(language) if language else preferences.language_in(os.environ)
     look = choose_look(preferences, os.environ)._replace(keeps_chinese=tag != "en")
     speak(tag)
+    console = Console()
+    in_ascii |= not console.encoding.startswith("utf")
     print_pack(
-        _setup_with(file, None, []), look._replace(is_ascii=True, is_narrow=False) if in_ascii else look, Console()
+        _setup_with(file, None, []), look._replace(is_ascii=True, is_narrow=False) if in_ascii else look, console
     )
 
 

@@ -102,5 +102,8 @@ def test_a_command_finds_a_pack_by_its_id_or_its_file(tmp_path, monkeypatch):
         find_pack(Path("club"), tmp_path)
     with pytest.raises(BadInput, match=r"did you mean club\?"):
         find_pack(Path("clubb"), tmp_path)
+    other.write_text("```")
+    with pytest.raises(BadInput, match=r"no id can be read from two\.toml"):
+        find_pack(Path("other"), tmp_path)
     (tmp_path / "club").touch()
     assert find_pack(Path("club"), tmp_path) == Path("club")

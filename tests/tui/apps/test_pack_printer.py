@@ -67,3 +67,8 @@ def test_a_plug_ins_cards_are_listed_as_plain_text():
 def test_the_command_takes_an_id_and_a_language(tmp_path):
     put(tmp_path / "data", "ours.toml")
     assert "檯燈" in nightmarket("pack", "show", "club", "--language", "zh_tw").stdout
+
+
+def test_output_that_cannot_hold_borders_is_drawn_in_ascii(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "+-----" in nightmarket("pack", "show", "merchants").stdout
