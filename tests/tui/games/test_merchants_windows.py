@@ -90,12 +90,20 @@ def test_a_guaranteed_seat_is_told_who_is_asked_and_why_it_is_not():
     assert people.waiting(1) == people.waiting(SPECTATOR) == "Waiting for Cy…"
 
 
+def test_long_names_never_overflow_the_row():
+    people = People(6, skills={})
+    people.pacers[SPECTATOR].board.names = ["Bartholomew the Longer"] * 6
+    assert people.waiting(SPECTATOR) == "Waiting for Bartholomew t…"
+    people.lay()
+    assert people.waiting(SPECTATOR) == "Waiting for the table to answer…"
+
+
 def test_an_answer_changes_only_its_own_screen():
     people = People(skills={})
     people.lay()
     before = {seat: people.waiting(seat) for seat in (0, 1, 3, SPECTATOR)}
     people.answer(2, "challenge")
-    assert people.waiting(2) == "Earlier seats count first. Waiting for Bo…"
+    assert people.waiting(2) == "Sent. Earlier seats count first. Waiting for Bo…"
     assert before[0] == "Waiting for one or more of Bo, Cy, Di…"
     assert {seat: people.waiting(seat) for seat in before} == before
 

@@ -76,12 +76,12 @@ class Waiting:
     def describe(self, board: Board, view: MerchantsView) -> str:
         seats, lead = [seat for seat in self.asked if seat != board.seat], ""
         if self._own is not None and self._own.verb not in ("", PASS):
-            seats, lead = self._own.earlier, _("Earlier seats count first.")
+            seats, lead = self._own.earlier, _("Sent. Earlier seats count first.")
         elif self.phase == "challenge" and board.seat is not None and view["guaranteed"] == board.seat:
             lead = _("You were guaranteed, so cannot challenge.")
         if not seats:
             return ""
-        names = listed(map(board.who, seats))
+        names = listed(map(board.who, seats)).removesuffix("…")  # a clipped name shares the sentence's ellipsis
         if len(seats) == 1:
             return sentences(lead, _("Waiting for {name}…").format(name=names))
         text = sentences(lead, _("Waiting for one or more of {names}…").format(names=names))
