@@ -86,23 +86,10 @@ def product_effect(product: Product) -> str:
     return texts[product.effect].format(amount=money(product.amount), change=money(product.amount, signed=True))
 
 
-def describe_bonus(product: Product) -> str:
-    """`product_effect`, where there is room for more words than on a card."""
-    is_next_price = product.is_basic and product.effect == "next_price"
-    return price_change(product.amount) if is_next_price else product_effect(product)
-
-
 def bonus_sentences(product: Product) -> str:
     if not product.effects:
         return ""
     return sentences(_("For each set that passes, the seller may use this bonus."), effect_sentences(product))
-
-
-def price_change(amount: int) -> str:
-    text = _("the next product pays {amount} less a set")
-    if amount > 0:
-        text = _("the next product pays {amount} more a set")
-    return text.format(amount=money(abs(amount)))
 
 
 def ending(reason: str, winning_sum: int) -> str:
@@ -146,11 +133,4 @@ def skill_sentences(skill: Skill) -> str:
 
 
 def describe_skill(skill: Skill) -> str:
-    if not skill.is_basic:
-        return labelled(named(skill.name), skill_sentences(skill))
-    text = {
-        "turn": _("{name}: {effect}. Play it once, on your turn before you lay a card."),
-        "verdict": _("{name}: {effect}. Play it once, after the die is rolled in anyone's sale."),
-        "any": _("{name}: {effect}. Play it once: before you lay, when you could challenge, or after a roll."),
-    }[skill.when]
-    return text.format(name=named(skill.name), effect=skill_effect(skill))
+    return labelled(named(skill.name), skill_sentences(skill))

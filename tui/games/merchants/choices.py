@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from nightmarket.games.merchants.pack import MerchantsPack, Product, Skill
+from nightmarket.games.merchants.pack import MerchantsPack, Skill
 from nightmarket.games.merchants.rules.sale import pass_chance
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Action, Board, Prompt
@@ -189,22 +189,12 @@ class MerchantsChoices:
 
     def _effect(self) -> Prompt:
         product = card_text.product_of(self._pack, self.view["product"]["id"])
-        if not product.is_basic:
-            return self._bonus(product)
-        actions = [Action("u", _("Use it"), moves=["use"]), Action("n", _("No thanks"), moves=["skip"])]
-        title = _("Your set earned a bonus: {effect}.").format(effect=card_text.describe_bonus(product))
-        detail = _("It costs nothing.")
-        if product.effect == "next_price":
-            detail = _("It applies to the product turned up after this sale, whoever sells it.")
-        return Prompt(title, detail, actions, "u")
-
-    def _bonus(self, product: Product) -> Prompt:
-        """A bonus that may choose a player, cost money or do harm, so Enter uses only one that cannot."""
         actions, title = self._seats(self._aimed_uses()), _("Your set earned a bonus. Use it on whom?")
         if "use" in self.legal:
             actions, title = [Action("u", _("Use it"), moves=["use"])], _("Your set earned a bonus. Use it?")
         elif not actions:
             title = _("You cannot pay for this bonus.")
+        # Enter never spends money or takes a conviction.
         default = "n" if product.has_cost or product.convicts else actions[0].key
         actions.append(Action("n", _("No thanks"), moves=["skip"]))
         return Prompt(title, effect_sentences(product), actions, default)

@@ -92,9 +92,7 @@ def draw_product(canvas: Canvas, at: Region, pack: MerchantsPack, view: ProductV
     hint = hint.format(
         name=named(product.name), recipe=" ".join(view["recipe"]), price=money(view["price"]), count=sets
     )
-    if effect:
-        reward = _("Seller's bonus for each set passed: {effect}.").format(effect=card_text.describe_bonus(product))
-        hint = sentences(hint, reward if product.is_basic else card_text.bonus_sentences(product))
+    hint = sentences(hint, card_text.bonus_sentences(product))
     canvas.spot(at, hint=with_printed_text(hint, pack, product.id, "products"))
 
 
