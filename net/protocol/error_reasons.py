@@ -24,6 +24,7 @@ class ErrorReason(Reason):
     CANNOT_LEND = "{name} plays with a program that could not take the seat back. Add a clock instead.", "cannot_lend"
     FORFEIT = "This game is forfeited: {detail}", "forfeit"
     HELD_A_SEAT = "You have had a seat in this game, and seen its cards. You can play in the next one.", "held_a_seat"
+    NAME_HELD_A_SEAT = "Someone called {name} has had a seat in this game. You can play in the next one.", "held_a_seat"
     HELLO_FIRST = "The first frame must be `hello`.", "hello_first"
     HELLO_TOO_LATE = "No `hello` came in time.", "hello_first"
     HOST_STOPPING = "The host has stopped. Games are saved, and go on when it is back.", "host_stopping"

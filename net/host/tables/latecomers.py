@@ -117,8 +117,12 @@ class Latecomers:
 
     def _seat_for(self, player: Player) -> TableSeat:
         """The seat is not the latecomer's to choose, so they cannot pick the one that is winning."""
-        if any(seat.was_held_by(player) for seat in self._table.seats):
+        leavers = {number: name for seat in self._table.seats for number, name in seat.leavers().items()}
+        if player.id in leavers:
             raise Refusal(ErrorReason.HELD_A_SEAT)
+        # A guest is a new player at each visit, and can be known again only by their name.
+        if any(look_alike(name, player.name) for name in leavers.values()):
+            raise Refusal(ErrorReason.NAME_HELD_A_SEAT, name=player.name)
         if not (seats := self._bots_seats()):
             raise Refusal(ErrorReason.NO_BOTS_SEAT)
         return min(seats, key=lambda seat: seat.left_by is not None)

@@ -6,7 +6,7 @@ import secrets
 from dataclasses import dataclass, field
 
 from nightmarket.games.catalogue import Setup
-from nightmarket.games.names import look_alike, look_alike_keys
+from nightmarket.games.names import look_alike_keys
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.queries import SavedResult
@@ -44,10 +44,6 @@ class TableSeat:
         """Everyone who has given this seat up in the game, with the name that they had."""
         held = [*((takeover.left_by, takeover.name) for takeover in self.takeovers), (self.left_by, self.name)]
         return {number: name for number, name in held if number is not None}
-
-    def was_held_by(self, player: Player) -> bool:
-        """A guest is a new player at each visit, and can be known again only by their name."""
-        return any(number == player.id or look_alike(name, player.name) for number, name in self.leavers().items())
 
     def describe(self) -> SeatSummary:
         player = self.player
