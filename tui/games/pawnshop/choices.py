@@ -311,7 +311,8 @@ class PawnshopChoices:
     def _target(self) -> Prompt:
         picking, circles, advised = self.picking, self.circles(), ""
         actions: list[Action] = []
-        for word in next_words(self.draft.legal, self._begun):
+        offered = next_words(self.draft.legal, self._begun)
+        for word in sorted(offered) if picking == "rival" else offered:  # rivals go left to right, as they sit
             move = f"{self._begun} {word}"
             if picking == "clue":
                 key, label, hint = circles[word], "", self._circle_hint(word)
