@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -42,6 +42,8 @@ class PackFolder:
         self.given = list(given)
         self.found: list[FoundPack] = []
         self.broken: list[BrokenPack] = []
+        self.on_look: Callable[[], None] | None = None
+        """For the host that offers these packs. It is called whenever `found` and `broken` may have changed."""
         self._checked: dict[Path, tuple[object, Pack | str]] = {}  # the file's stamp, and its pack or its mistakes
         self._turn = asyncio.Lock()
 
@@ -83,6 +85,8 @@ class PackFolder:
                 problem = f"id: {owner} goes by {quoted(each.name)} too; give each its own id"
                 broken.append(BrokenPack(each.path, problem))
         self.found, self.broken = sorted(found, key=lambda each: _key(each.name)), sorted(broken) + unread
+        if self.on_look is not None:
+            self.on_look()
 
 
 def pack_folder(data: Path) -> Path:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from nightmarket.games.packs.folder import PackFolder
 from nightmarket.net.admission.settings import HostSettings, Limits
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.host import Host
+from nightmarket.net.host.pack_watcher import offer_packs
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _
@@ -58,7 +60,9 @@ class SoloHost:
         self._data = data
         self.bots = HostedBots()
         self._host = Host(self.bots, packs.given, store, HostSettings(NO_TIME_LIMITS))
-        self._host.table_manager.pack_library.offer_too(found.pack for found in packs.found)
+        self._packs = packs
+        packs.on_look = partial(offer_packs, packs, self._host.table_manager)
+        packs.on_look()
 
     async def reach(self, name: str) -> HostClient:
         # With no name in its key, the token still fits after the login name has changed.
@@ -67,6 +71,7 @@ class SoloHost:
         )
 
     async def close(self) -> None:
+        self._packs.on_look = None
         await self._host.close()
 
 

@@ -9,6 +9,7 @@ from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.screens.table.screen import TableScreen
 from nightmarket.tui.screens.tournaments.form import NewTournament
 from tests.games.packs.test_folder import put
+from tests.net.clients import until
 from tests.tui.driving import arrive, find, in_lobby, see
 
 
@@ -23,6 +24,10 @@ async def test_a_solo_game_is_dealt_from_the_folder_and_outlives_its_pack(tmp_pa
         await see(pilot, "put a pack in this folder")
         await pilot.press("enter", "down", "down", "right", "enter")
         assert (await arrive(pilot, TableScreen)).board.setup.pack_name() == "club"
+        client = pilot.app.session.client
+        client.watch_lobby(False)  # as for the form of the next game
+        await until(lambda: client.packs)
+        assert client.packs["merchants"] == ["house", "club"]
     path.write_text("broken")
     async with local_app(tmp_path, "ann", 0).run_test() as pilot:
         await pilot.press("r")
