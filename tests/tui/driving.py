@@ -85,6 +85,9 @@ class AutoTable(Screen):
     def apply_preferences(self, preferences):
         pass
 
+    def show_scoreboard(self, scoreboard):
+        pass
+
     def receive(self, frame):
         self.frames.append(frame)
         if frame["type"] == "ask" and self.answers:
