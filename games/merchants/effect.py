@@ -63,6 +63,9 @@ class EffectCard:
         names, targets = [effect.name for effect in self.effects], [effect.target for effect in self.effects]
         self.can_choose_self = "anyone" in targets
         self.has_target = self.can_choose_self or "rival" in targets
+        # A basic card that acts on one seat by a fixed amount needs no lists of targets, which are slow to build.
+        is_direct = self.is_basic and bool(written) and self.effect not in ("collect", "notoriety")
+        self.direct_effect: Effect | None = self.effects[0] if is_direct else None
         self.has_cost = "pay" in names or "give" in names
         self.only_looks = set(names) <= {"peek", "look"}
         self.convicts = "convict" in names

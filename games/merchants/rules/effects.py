@@ -13,6 +13,10 @@ from nightmarket.games.merchants.rules.targets import reach
 
 def resolve(state: MerchantsPosition, seat: int, card: EffectCard, chosen: int) -> None:
     """Any seat may be out afterwards, and the game over."""
+    direct = card.direct_effect
+    if direct is not None:
+        _apply(state, seat, direct.name, chosen if card.has_target else seat, direct.amount)
+        return
     holders = [other for other in range(state.players) if state.hands[other]] if card.empties_hands else None
     for effect in card.effects:
         for target, amount in reach(state, seat, effect, chosen, False):

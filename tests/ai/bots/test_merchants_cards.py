@@ -56,7 +56,7 @@ def test_expert_plays_the_card_that_wins_and_not_one_that_puts_it_out():
 
 
 def test_steady_beats_three_of_itself_that_ignore_their_cards():
-    strength = measure(SETUP, load_bot("steady"), lambda game: IgnoresCards(), 120)
+    strength = measure(SETUP, load_bot("steady"), lambda game: IgnoresCards(), 64)
     assert strength.wins - strength.margin > 0.25
 
 

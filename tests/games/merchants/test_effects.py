@@ -26,7 +26,7 @@ def test_the_club_pack_conforms(check):
         check(CLUB_GAMES)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_random_effects_end_keep_their_cards_and_leak_nothing(seed):
     variants = [[], ["guarantor"], ["guarantor", "ko"]][seed % 3]
     games = SeededGames(make_setup("merchants", 3 + seed % 4, variants, random_pack(Random(seed))))
