@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Final
 
-from nightmarket.games.files.checking import Reader, as_is, one_of, whole
+from nightmarket.games.errors import quoted
+from nightmarket.games.files.checking import BadValue, Reader, as_is, one_of, whole
 from nightmarket.games.packs.checker import CardKeys, PackChecker
 
 MAX_EFFECTS: Final = 6
@@ -74,13 +75,19 @@ def effects_of(card: CardKeys) -> list[CardKeys]:
 
 
 def _effect_readers(words: Vocabulary) -> dict[str, Reader]:
-    return {
-        "effect": one_of(words.effects, "effect"),
-        "amount": whole(-MAX_AMOUNT, MAX_AMOUNT),
-        "target": as_is,
-        "per": as_is,
-        "if": as_is,
-    }
+    def effect(value: Any) -> Any:
+        if isinstance(value, list | dict):
+            raise BadValue(f"takes one word; a list goes under effects, as in effects = {_LIST_EXAMPLE}")
+        return one_of(words.effects, "effect")(value)
+
+    return {"effect": effect, "amount": _amount, "target": as_is, "per": as_is, "if": as_is}
+
+
+def _amount(value: Any) -> int:
+    """Its range depends on the effect, so `_check_amount` checks that."""
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise BadValue(f"must be a whole number such as 2, with no quotes or $, not {quoted(value)}")
+    return value
 
 
 def _read_list(checker: PackChecker, where: str, written: Any, words: Vocabulary, required: bool) -> list[CardKeys]:
@@ -144,7 +151,7 @@ def _check_amount(checker: PackChecker, where: str, effect: CardKeys, keys: Effe
         checker.report(where, "amount", f"cannot be negative for the effect {name}")
     elif not keys.amounts[0] <= amount <= keys.amounts[1]:
         least, most = keys.amounts
-        checker.report(where, "amount", f"must be from {least} to {most} for the effect {name}, not {amount}")
+        checker.report(where, "amount", f"must be from {least} to {most} for the effect {name}, not {quoted(amount)}")
 
 
 def _read_count(

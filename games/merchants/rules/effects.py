@@ -8,7 +8,7 @@ from nightmarket.games.merchants.rules import hands
 from nightmarket.games.merchants.rules.decks import draw_ingredients, draw_skill
 from nightmarket.games.merchants.rules.die import roll_die
 from nightmarket.games.merchants.rules.money import convict, pardon, pay
-from nightmarket.games.merchants.rules.targets import reach
+from nightmarket.games.merchants.rules.targets import named_seats, reach_among
 
 
 def resolve(state: MerchantsPosition, seat: int, card: EffectCard, chosen: int) -> None:
@@ -18,8 +18,11 @@ def resolve(state: MerchantsPosition, seat: int, card: EffectCard, chosen: int) 
         _apply(state, seat, direct.name, chosen if card.has_target else seat, direct.amount)
         return
     holders = [other for other in range(state.players) if state.hands[other]] if card.empties_hands else None
+    named: dict[str, list[int]] = {}  # "the richest" stays one seat, though the card takes its money
     for effect in card.effects:
-        for target, amount in reach(state, seat, effect, chosen, False):
+        if effect.target not in named:
+            named[effect.target] = named_seats(state, seat, effect.target, chosen)
+        for target, amount in reach_among(state, seat, effect, named[effect.target], False):
             if not state.is_over():
                 _apply(state, seat, effect.name, target, amount)
         if state.is_over():

@@ -12,11 +12,18 @@ def reach(state: MerchantsPosition, seat: int, effect: Effect, chosen: int, is_h
 
     `is_held` says that the card is a skill still in the hand, where it is not to be counted.
     """
+    return reach_among(state, seat, effect, named_seats(state, seat, effect.target, chosen), is_held)
+
+
+def reach_among(
+    state: MerchantsPosition, seat: int, effect: Effect, named: list[int], is_held: bool
+) -> list[tuple[int, int]]:
+    """`reach`, where the seats that the effect's target names are already settled."""
     reached: list[tuple[int, int]] = []
     condition, per = effect.condition, effect.per
     # Seats that have gone out still own cards in the line, and a guarantor owns some that it has not seen.
     is_whole_line = effect.target == "everyone" and effect.name == "peek"
-    for target in list(range(state.players)) if is_whole_line else _named_seats(state, seat, effect.target, chosen):
+    for target in list(range(state.players)) if is_whole_line else named:
         if is_whole_line:
             if not _owns_face_down_card(state, target):
                 continue
@@ -88,7 +95,7 @@ def choices(state: MerchantsPosition, seat: int, card: EffectCard) -> list[int]:
     return found
 
 
-def _named_seats(state: MerchantsPosition, seat: int, target: str, chosen: int) -> list[int]:
+def named_seats(state: MerchantsPosition, seat: int, target: str, chosen: int) -> list[int]:
     if target == "self":
         return [seat]
     if target == "rival" or target == "anyone":

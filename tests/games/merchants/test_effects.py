@@ -87,6 +87,8 @@ def test_a_clean_pack_reads_as_itself():
         ([{"effect": "swap", "amount": 1}], "the effect swap has no amount"),
         ([{"effect": "supply_next"}], "unknown effect"),
         ([GAIN | {"target": "richets"}], "did you mean richest?"),
+        ([GAIN | {"amount": "$1M"}], "amount: must be a whole number such as 2, with no quotes or $"),
+        ([{"effect": "draw", "amount": 150}], "must be from 0 to 6 for the effect draw"),
         ([GAIN | {"traget": "self"}], "did you mean target?"),
         ([{"effect": "take", "amount": 1, "target": "self"}], "unknown target for the effect take"),
         ([{"effect": "pay", "amount": 1, "target": "rival"}], "the effect pay has no target"),
@@ -110,6 +112,11 @@ def test_a_mistake_is_named_with_its_card(effects, message):
     assert message in str(mistake.value)
 
 
+def test_a_list_under_effect_is_sent_to_effects():
+    with pytest.raises(BadPack, match=r"1 mistake:\n.*a list goes under effects"):
+        MerchantsPack(CLUB | {"skills": [{"id": "new", "count": 1, "when": "any", "effect": [GAIN]}]})
+
+
 def test_a_card_has_either_effect_or_effects():
     with pytest.raises(BadPack, match="effect: cannot stand beside effects"):
         MerchantsPack(CLUB | {"skills": [CLUB["skills"][0] | GAIN]})
@@ -129,6 +136,24 @@ def test_targets(target, gains):
     cash = [30, 5, 20, 20]
     state = Rig("new", cash, setup=with_skill(GAIN | {"target": target})).play("skill new")
     assert [after - before for after, before in zip(state.cash, cash, strict=True)] == gains
+
+
+def test_the_richest_is_one_seat_for_the_whole_card():
+    effects = {"effect": "take", "amount": 3}, {"effect": "convict"}
+    setup = with_skill(*(effect | {"target": "richest-rival"} for effect in effects))
+    state = Rig("new", [15, 19, 20, 5], setup=setup).play("skill new")
+    assert (state.cash, state.convictions) == ([18, 19, 17, 5], [0, 0, 1, 0])
+
+
+def test_a_target_is_settled_only_when_an_effect_names_it():
+    setup = with_skill({"effect": "fine", "amount": 9, "target": "left"}, GAIN | {"target": "poorest"})
+    assert Rig("new", [15, 12, 10, 15], setup=setup).play("skill new").cash == [15, 4, 10, 15]
+
+
+def test_nobody_takes_the_place_of_a_target_that_the_card_put_out():
+    setup = with_skill({"effect": "convict", "target": "left"}, {"effect": "take", "amount": 2, "target": "left"})
+    state = Rig("new", [15, 0, 15, 15], [0, 2, 0, 0], setup=setup).play("skill new")
+    assert (state.out, state.cash) == ([1], [15, 0, 15, 15])
 
 
 def test_a_multiplied_amount_is_cut_to_the_effects_limit():

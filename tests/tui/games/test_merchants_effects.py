@@ -18,7 +18,7 @@ from nightmarket.tui.games.merchants.key_refusals import why_not
 from nightmarket.tui.i18n import language
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.widgets.canvas import Canvas
-from tests.games.merchants.club import CLUB, SETUP, Rig
+from tests.games.merchants.club import CLUB, SETUP, Rig, with_skill
 from tests.games.merchants.random_packs import random_pack
 from tests.games.suite import finished
 from tests.tui.table_rig import Dealer
@@ -136,3 +136,12 @@ def test_a_game_of_random_effects_can_be_played_to_its_end_at_the_table(seed):
             action.change()
         else:
             pacer.answer(action.moves)
+
+
+def test_the_richest_is_found_once():
+    richest = {"effect": "convict", "target": "richest"}
+    setup = with_skill(richest, richest, {"effect": "look", "target": "left"}, richest)
+    (card,) = (skill for skill in setup.pack.skills if skill.id == "new")
+    said = effect_sentences(card)
+    assert said.count("Find the richest player.") == 1
+    assert said.endswith("Go back to the one who was richest. That player gets a conviction.")

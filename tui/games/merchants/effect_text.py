@@ -14,16 +14,14 @@ _SEVERAL = ("rivals", "neighbours", "everyone")
 def effect_sentences(card: EffectCard) -> str:
     """For each effect: whom it is aimed at, what it does, what multiplies it, and its condition."""
     said: list[str] = []
-    named, has_chosen = "self", False
+    named = ["self"]
     for effect in card.effects:
         if effect.name == "peek" and effect.target == "everyone":
             said.append(_("You see every card in the line."))
         else:
-            # Who is richest or poorest can change from one effect to the next.
-            if effect.target != "self" and (effect.target != named or effect.target.startswith(("rich", "poor"))):
-                named, is_chosen = effect.target, effect.target in ("rival", "anyone")
-                said.append(_("Go back to the player you chose.") if is_chosen and has_chosen else _target(named))
-                has_chosen = has_chosen or is_chosen
+            if effect.target not in ("self", named[-1]):
+                said.append(_same_target(effect.target) if effect.target in named else _target(effect.target))
+                named.append(effect.target)
             said.append(_result(effect))
         if effect.per is not None:
             said.append(_multiplier(effect.per))
@@ -52,6 +50,14 @@ def _target(target: str) -> str:
         "poorest-rival": _("Find your poorest rival."),
         "supplier": _("Turn to whoever is supplying or selling."),
     }[target]
+
+
+def _same_target(target: str) -> str:
+    if target in ("rival", "anyone"):
+        return _("Go back to the player you chose.")
+    if target.startswith("richest"):
+        return _("Go back to the one who was richest.")
+    return _("Go back to the one who was poorest.") if target.startswith("poorest") else _target(target)
 
 
 def _result(effect: Effect) -> str:
