@@ -56,5 +56,6 @@ def pgettext(context: str, message: str) -> str:
 
 
 def named(names: Mapping[str, str]) -> str:
-    """A card's or a game's name, from its names by language."""
-    return plain(names.get(_spoken) or names.get("en") or next(iter(names.values()), "?"))
+    """A card's or a game's name, from its names by language. One under `zh` or `zh-HK` will do for `zh-TW`."""
+    related = (name for tag, name in names.items() if tag.split("-")[0] == _spoken.split("-")[0])
+    return plain(names.get(_spoken) or next(related, "") or names.get("en") or next(iter(names.values()), "?"))
