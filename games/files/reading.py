@@ -116,6 +116,11 @@ def _likely_cause(problem: str, line: str) -> str:
         return f'A key or a text that is not in English letters needs quotes, like "{word[0][:40]}", in: '
     if "Expected '='" in problem and ":" in bare:
         return "Write = between a key and its value, not a colon, in: "
+    if bare.count("{") > bare.count("}") and not bare.endswith("["):
+        return "What is in { } must stay on one line, but for a list in [ ]. Join the lines, or add the } to: "
+    if "immutable namespace" in problem and (section := re.fullmatch(r"\[\[\s*(\w+)\s*\]\]", bare)):
+        name = section[1][:40]
+        return f"The file already has {name} = [ … ]. Add this entry there, in {{ }}, or delete that list. It begins: "
     if "Unclosed" in problem:
         return "A comma or a closing bracket may be missing on the line before, or in: "
     if "Invalid value" in problem and re.search(r"=\s*[A-Za-z]", bare):

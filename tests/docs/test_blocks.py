@@ -52,6 +52,9 @@ def test_toml_loads(text, tmp_path):
     if "spirits" in content:
         assert make_setup("pawnshop", 2, (), house_pack("pawnshop").content | content).pack.compound_set
         return
+    if "skills" in content:
+        assert make_setup("merchants", 3, (), house_pack("merchants").content | content).pack.skills[0].effects
+        return
     if "entrant" not in content:
         path.write_text(text)
         assert HostSettings.load(path).motd == content["motd"]
