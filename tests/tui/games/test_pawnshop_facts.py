@@ -73,6 +73,8 @@ def test_a_wild_that_a_sale_would_spend_is_named_on_the_card_in_the_bar_and_in_t
 def test_a_hint_names_the_wild_that_its_plan_spends():
     board = seen_by(pawnshop(prepare=stocked(held=["mimic"])), 0)
     assert "sell for $5 using Mimic" in board.advice(board.view, ["buy 1", "serve 1", "clue a1", "end"])
+    assert board.advice(board.view, ["buy 1"]).endswith("; the rest of your turn builds on that.")
+    assert board.advice(board.view, ["buy 1", "end"]).endswith("end the turn; that sets up the customers to come.")
 
 
 def test_a_wild_is_kept_when_the_item_is_free():

@@ -57,5 +57,8 @@ def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
         if view["last_round"]
         else _("{steps}; that sets up the customers to come.")
     )
-    text = scoring if gained > 0 else idle
+    # A plan stops short at a step that draws a card, and at its first step when the search had no time.
+    text = (
+        scoring if gained > 0 else idle if moves[-1] == "end" else _("{steps}; the rest of your turn builds on that.")
+    )
     return text.format(steps=listed(steps) or _("place the clue"), points=gained)
