@@ -13,6 +13,7 @@ from nightmarket.net.admission.control import Peer
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.queries import PlayerRow, ReadQueries, WriteQueries
+from nightmarket.net.host.storage.scoreboard import has_guest_row
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.protocol.client_frames import HelloRequest
 from nightmarket.net.protocol.error_reasons import ErrorReason
@@ -74,7 +75,8 @@ class Players:
         if peer.key and (row := db.find_player("key", peer.key)):
             db.note_login(row.id, hello.kind, token_hash, ssh_only)
             return row
-        name = self._free_name(db, hello.name, hello.any_name, "Guest" if peer.guest else "Player")
+        nameless = "Guest" if peer.guest else "Player"
+        name = self._free_name(db, hello.name, hello.any_name, nameless, is_random=hello.random_name)
         number = db.add_player(name, hello.kind, peer.guest, peer.key, token_hash, ssh_only)
         return PlayerRow(number, name, hello.kind, peer.guest, ssh_only)
 
@@ -120,7 +122,13 @@ class Players:
         return self.present[row.id]
 
     def _free_name(
-        self, db: ReadQueries, wanted: str, any_name: bool, nameless: str = "", owner: int | None = None
+        self,
+        db: ReadQueries,
+        wanted: str,
+        any_name: bool,
+        nameless: str = "",
+        owner: int | None = None,
+        is_random: bool = False,
     ) -> str:
         name, most = clean_name(wanted), self._settings.limits.name_chars
         if any_name:
@@ -135,6 +143,9 @@ class Players:
         else:
             raise Refusal(ErrorReason.NAME_LENGTH, most=most)
         for choice in choices:
+            # Only a name that a guest chose says that they are the one who had it before.
+            if any_name and (is_random or choice != name) and has_guest_row(db, choice):
+                continue
             holders = {holder.id: holder.name for holder in db.players_called(choice)}
             # The second case is for look-alikes that an earlier release let in.
             if holders.keys() <= {owner} or (owner is not None and holders.get(owner) == choice):

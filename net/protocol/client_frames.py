@@ -31,6 +31,7 @@ class HelloRequest(Request, frozen=True):
     max_tables: Annotated[int, msgspec.Meta(ge=1)] | None = None
     updates: bool = False
     any_name: bool = False
+    random_name: bool = False
     heartbeat: bool = False
     tables: list[Short] | None = None
 

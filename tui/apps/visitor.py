@@ -120,7 +120,7 @@ def run_visitor(sock: socket.socket, name: str, address: str | None = None, tabl
     speak(from_environment(os.environ))
     _keep_faults_off_the_terminal()
     try:
-        farewell = asyncio.run(_visit(sock, name or _(draw_nickname()), address, table))
+        farewell = asyncio.run(_visit(sock, name, address, table))
     except Unreachable as error:
         log.info("A visitor was not let in: %s", error)
         farewell = _("Night Market cannot let you in just now. Please try again later.")
@@ -132,7 +132,9 @@ def run_visitor(sock: socket.socket, name: str, address: str | None = None, tabl
 
 
 async def _visit(sock: socket.socket, name: str, address: str | None, table: str) -> str:
-    app = visitor_app(await HostClient.open(partial(Connection.over, sock), name, address), read_pace(), table)
+    connector = partial(Connection.over, sock)
+    client = await HostClient.open(connector, name or _(draw_nickname()), address, is_name_random=not name)
+    app = visitor_app(client, read_pace(), table)
     crash_report = io.StringIO()
     app.error_console = Console(file=crash_report, color_system=None)
     farewell = await app.run_async()

@@ -75,12 +75,12 @@ class HostClient:
         address: str | None = None,
         kept: KeptToken | None = None,
         patience: float = 0,
+        is_name_random: bool = False,
     ) -> HostClient:
         """Say hello, or raise `BadInput`. `address` is where others reach this host, if that is known, and
         `patience` is how many seconds to go on dialling after a lost connection."""
-        reconnecting_connection = ReconnectingConnection(
-            connector, name, "human", kept, patience, updates=True, any_name=True, heartbeat=patience > 0
-        )
+        hello = {"updates": True, "any_name": True, "random_name": is_name_random, "heartbeat": patience > 0}
+        reconnecting_connection = ReconnectingConnection(connector, name, "human", kept, patience, **hello)
         try:
             return cls(reconnecting_connection, await reconnecting_connection.open(), address)
         except BaseException as error:

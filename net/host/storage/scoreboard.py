@@ -57,6 +57,12 @@ def score_rows(reads: ReadQueries, evening: int, most: int = ALL) -> list[ScoreR
     return rows
 
 
+def has_guest_row(reads: ReadQueries, name: str) -> bool:
+    """Whether a new guest of that name would carry on somebody's row."""
+    query = "SELECT 1 FROM scores WHERE guest AND evening = ? AND name = ?"
+    return any(reads.rows(query, latest_evening(reads).number, name))
+
+
 def begin_evening(db: sqlite3.Connection) -> None:
     """Reset the scoreboard. The last evening's rows stay, and one with no game is used again."""
     if latest_evening(ReadQueries(db)).games:

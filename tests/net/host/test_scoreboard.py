@@ -1,19 +1,24 @@
 import asyncio
 import shutil
+import socket
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import msgspec
 import pytest
 
 from nightmarket.games.errors import BadInput
+from nightmarket.net.admission.control import Peer
 from nightmarket.net.host.storage.queries import SavedAnswer, SavedResult, WriteQueries
 from nightmarket.net.host.storage.saved import SavedSeat, SavedTable, SavedTakeover
 from nightmarket.net.host.storage.scoreboard import Participant, latest_evening, score_game, score_rows, score_table
 from nightmarket.net.host.storage.scoreboard_access import read_evenings, read_scores, reset_request, reset_scoreboard
 from nightmarket.net.host.storage.scoring import Finish
 from nightmarket.net.host.storage.store import HostStore
+from nightmarket.net.protocol.connection import Connection
+from nightmarket.tui.client.host_client import HostClient
 from tests.net.host.test_latecomers import finish, let_in, under_way
 
 
@@ -153,6 +158,19 @@ def test_a_row_follows_a_new_name_and_waits_for_a_guest(db):
     db.delete_players([again])
     play(db, add_player(db, "mei"), ann)
     assert shown(db, "games", "guest") == [("mei", 2, True), ("mei", 1, False), ("ann", 3, False)]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_random", "given"), [("Otter", False, "Otter"), ("Otter", True, "Otter 3"), ("", False, "Guest 2")]
+)
+async def test_a_guest_gets_the_name_of_an_earlier_guests_row_only_by_choosing_it(venue, name, is_random, given):
+    db = WriteQueries(venue.host.store.db)
+    play(db, *(gone := [add_player(db, each, guest=True) for each in ("Otter", "Otter 2", "Guest 1")]))
+    db.delete_players(gone)
+    ours, theirs = socket.socketpair()
+    venue.host.serve(await Connection.over(ours), Peer("visitor", guest=True))
+    with closing(await HostClient.open(partial(Connection.over, theirs), name, is_name_random=is_random)) as guest:
+        assert guest.name == given
 
 
 def test_next_week_begins_a_new_evening_with_its_first_game(db):
