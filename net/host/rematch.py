@@ -60,6 +60,8 @@ class Rematches:
         for other in invited:
             if other.follows_updates():
                 other.send(invitation)
+        with table.outbox.step():
+            table.invitations.invite(request.table, invited)
 
     def _free(self, numbers: list[int]) -> list[Player]:
         """Those who are connected, and could take another seat."""

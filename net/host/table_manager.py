@@ -123,7 +123,8 @@ class TableManager:
     def latecomer_changed(self, player: Player) -> None:
         """Tell the tables that the player waits at, or watches, that they have come, gone, sat or a new name."""
         for table in list(self.tables.values()):
-            if (table.latecomers.includes(player) or player.watching == table.id) and not table.closed:
+            is_expected = table.latecomers.includes(player) or player.id in table.invitations.unanswered
+            if (is_expected or player.watching == table.id) and not table.closed:
                 with table.outbox.step():
                     table.latecomers.refresh(player)
 

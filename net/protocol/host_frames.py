@@ -163,6 +163,7 @@ class TableFrame(TypedDict):
     in_charge: NotRequired[str]
     asking: NotRequired[list[str]]
     next_game: NotRequired[list[str]]
+    invited: NotRequired[list[str]]
 
 
 class SeatRequestedFrame(TypedDict):
@@ -195,6 +196,12 @@ class RematchFrame(TypedDict):
     name: str
     game: str
     players: int
+
+
+class RematchBeganFrame(TypedDict):
+    type: Literal["rematch_began"]
+    table: str
+    watch: str
 
 
 # The lobby
@@ -318,6 +325,7 @@ HostFrame = (
     | NudgedFrame
     | ResumedFrame
     | RematchFrame
+    | RematchBeganFrame
     | ChatFrame
     | MutedFrame
     | LobbyFrame

@@ -106,6 +106,8 @@ class HostSession:
             self.scoreboard.game_ended(self._table)
         if kind == "table":
             self._seating = frame
+        elif kind == "rematch_began" and self.lobby is not None:
+            self.lobby.forget_invitation()
         elif kind == "result" and table in self._setups:
             self._app.flow.game_over(frame, self._setups[table])
             if self._table is not None and table == self._table_id:
@@ -221,13 +223,16 @@ class HostSession:
     def _table_closed(self, table: str, choice: Literal["again", "leave"] | None) -> None:
         if self.client is None or table != self._table_id:
             return
+        missed_rematch = self._table.presence.missed_rematch if self._table else ""
         self._table = None
         self._app.call_later(self.scoreboard.update_watch)
         self._app.type_ahead.screen_changed()
         if self.client.table == table:
             self.client.leave()
         changes, self._changes = self._changes, None
-        if choice == "again" and table in self._setups:
+        if choice == "again" and missed_rematch and changes is None:
+            self.client.watch(missed_rematch)
+        elif choice == "again" and table in self._setups:
             self.client.rematch(table, self._setups[table], changes)
         if self.lobby is not None:
             self.client.watch_lobby()

@@ -52,11 +52,13 @@ class TableInfo(msgspec.Struct):
     spectators: int = 0
     asking: list[str] = []
     next_game: list[str] = []
+    invited: list[str] = []  # to a rematch, and not yet seated
 
     def __post_init__(self) -> None:
         self.creator = plain(self.creator or "")
         self.code = plain(self.code or "") or None
         self.asking, self.next_game = list(map(plain, self.asking)), list(map(plain, self.next_game))
+        self.invited = list(map(plain, self.invited))
 
     @property
     def has_bots_seat(self) -> bool:

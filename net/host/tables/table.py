@@ -24,6 +24,7 @@ from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.absences import Absences
 from nightmarket.net.host.tables.description import full_description
 from nightmarket.net.host.tables.game_runner import GameRunner
+from nightmarket.net.host.tables.invitations import Invitations
 from nightmarket.net.host.tables.latecomers import Latecomers
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.saving import encode_table
@@ -66,6 +67,7 @@ class Table:
         self._broadcast = Broadcast()
         self.absences = Absences(self, services.settings)
         self.latecomers = Latecomers(self, services.players)
+        self.invitations = Invitations(self, services.players)
 
     def resume(self) -> None:
         self.outbox.write(lambda db: db.reopen_table(self.id))
@@ -103,6 +105,7 @@ class Table:
         self.outbox.tell(player, self._joined())
         self._rename_bots_called(player.name)
         self.seats.append(TableSeat(player.name, player))
+        self.invitations.accepted(player)
         self.add_bots(bots)
 
     def hand_over(self, seat: TableSeat, player: Player) -> None:
@@ -128,6 +131,7 @@ class Table:
         secrets.SystemRandom().shuffle(self.seats)
         self.game_runner = GameRunner(self, self._services.bots, secrets.token_hex(16), ())
         self._changed()
+        self.invitations.game_began()
         self.game_runner.begin()
         for spectator in self.spectators:
             self.game_runner.add_spectator(spectator)

@@ -66,3 +66,23 @@ async def test_a_name_changes_in_the_waiting_room_but_not_in_a_game(venue):
     assert (await ann.refused("rename", name="cy"))["code"] == "already_seated"
     again = await venue.again(ann)
     assert (again.welcome["name"], again.welcome["tables"]) == (bot, [table])
+
+
+async def test_a_rematch_names_those_it_waits_for_until_they_sit_or_go(venue):
+    ann, bo, table = await play_a_game(venue)
+    ann.send("rematch", table=table, players=3)
+    assert (await ann.table_where(lambda frame: "invited" in frame))["invited"] == ["bo"]
+    bo.close()
+    assert len((await ann.table_where(lambda frame: "invited" not in frame))["seated"]) == 1
+    bo = await venue.again(bo)
+    await ann.table_where(lambda frame: "invited" in frame)
+    bo.send("rematch", table=table)
+    assert "invited" not in await ann.table_where(lambda frame: len(frame["seated"]) == 2)
+
+
+async def test_a_private_rematch_that_starts_at_once_tells_the_others_its_code(venue):
+    ann, bo, table = await play_a_game(venue)
+    ann.send("rematch", table=table, bots=["random"], private=True)
+    code = (await ann.table_where(lambda frame: frame["table"] != table))["code"]
+    await bo.expect("rematch")
+    assert await bo.expect("rematch_began") == {"type": "rematch_began", "table": table, "watch": code}

@@ -123,6 +123,9 @@ class WaitingRoom(ChatScreen):
             mine = sitter.name == self.client.name
             colour = "$accent" if mine else "$ink-bad" if sitter.away else "$foreground"
             name, role, action = Content.styled(sitter.name, "bold"), self._role(sitter), "rename" if mine else "remove"
+        elif invited := self._table.invited[index - len(self._table.seated) :]:
+            name, role, action = Content.styled(invited[0], "$ink-quiet"), _("invited"), "add_bot"
+            colour = "$ink-outline"
         else:
             name, role, action = Content.styled(_("free seat"), "$ink-quiet"), "", "add_bot"
             colour = "$ink-outline"
@@ -146,7 +149,8 @@ class WaitingRoom(ChatScreen):
 
     def _next_step(self) -> Content:
         if self._in_charge:
-            return buttons(KeyLabel("s", _("Fill with bots and start"), "start"), *self._creator_keys()[1:])
+            start = _("Start without the invited") if self._table.invited else _("Fill with bots and start")
+            return buttons(KeyLabel("s", start, "start"), *self._creator_keys()[1:])
         if self.client.watching:
             return Content(_("You are watching. The game will show when it starts."))
         return Content(_("{name} can fill the free seats with bots.").format(name=self._table.creator))

@@ -37,6 +37,7 @@ class TablePresence:
         self.said: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self.inviter = ""  # who has opened a rematch
         self.invited_to = ("", 0)  # its game and seats
+        self.missed_rematch = ""  # the id or code of one that has begun without this player
         # Frames, so that their words follow the language.
         self._pause: Frame | None = None
         self._loss: Frame | None = None
@@ -72,8 +73,10 @@ class TablePresence:
             case "resumed":
                 self._pause = None
             case "rematch":
-                self.inviter = plain(frame["name"])
+                self.inviter, self.missed_rematch = plain(frame["name"]), ""
                 self.invited_to = (plain(frame.get("game", "")), frame.get("players", 0))
+            case "rematch_began":
+                self.inviter, self.missed_rematch = "", plain(frame["watch"])
             case "left":
                 self._left_frame = frame
 

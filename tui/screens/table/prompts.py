@@ -139,12 +139,16 @@ class TablePrompts:
         if waiting := [clip(name, NAME_WIDTH) for name in self.presence.next_game]:
             detail = _("Waiting to join your next game: {names}").format(names=listed(waiting))
         label = _("Join the rematch") if self.presence.inviter else _("Play again")
+        if self.presence.missed_rematch:
+            label = _("Watch it")
         again = Action("a", label, change=partial(self._exit, "again"))
         if self.change_game is not None and not self.presence.inviter:
             actions.insert(0, Action("c", _("Change game"), change=self.change_game))
         return Prompt(title, self.invitation() or detail, [again, *actions], again.key)
 
     def invitation(self) -> str:
+        if self.presence.missed_rematch:
+            return _("The next game has begun without you. Press a to watch, and ask to join.")
         inviter, setup = self.presence.inviter, self.board.setup
         game, seats = self.presence.invited_to
         if game and seats and (game, seats) != (setup.game.name, setup.players):

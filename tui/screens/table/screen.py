@@ -103,7 +103,7 @@ class TableScreen(Screen[ExitChoice]):
             pacer.interrupt()
         elif kind == "welcome":
             self.chat.most_chars = frame.get("chat_chars", self.chat.most_chars)
-        elif kind == "rematch":
+        elif kind in ("rematch", "rematch_began"):
             self._hint = ""
         elif kind == "chat":
             self._show_new_line()

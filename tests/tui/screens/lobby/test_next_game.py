@@ -60,9 +60,30 @@ async def test_the_results_lead_to_the_other_game_with_the_same_people(tmp_path,
             "game": "merchants",
             "players": 4,
         }
-        bo.send("rematch", table=table)
         await arrive(pilot, WaitingRoom)
+        await see(pilot, "Start without the invited")
+        await see(pilot, "─ invited ─")
+        bo.send("rematch", table=table)
         await see(pilot, "Waiting for 2 more")
+        await see(pilot, "Fill with bots and start")
+
+
+async def test_a_player_whom_the_rematch_left_behind_watches_it_and_opens_no_table(tmp_path, venue, monkeypatch):
+    answer_unseen(monkeypatch)
+    bo = await venue.player("bo", updates=True)
+    table = await bo.create(game="pawnshop", players=2)
+    async with in_lobby(venue, tmp_path, shows="Join bo") as pilot:
+        await pilot.press("j")
+        await bo.play_out()
+        await see(pilot, "Change game")
+        bo.send("rematch", table=table)
+        await see(pilot, "bo wants a rematch")
+        rematch = (await bo.table_where(lambda frame: frame["table"] != table))["table"]
+        bo.send("begin", table=rematch)
+        await see(pilot, "has begun without you")
+        await pilot.press("a")
+        await until(lambda: pilot.app.session.client.watching == rematch)
+        assert list(venue.host.table_manager.tables) == [rematch]
 
 
 async def test_a_solo_rematch_fills_new_seats_with_bots(tmp_path, monkeypatch):
