@@ -213,6 +213,15 @@ def test_the_results_explain_a_tie_for_any_place(markers, coins, notes):
     assert seen_by(dealer, 0).result_notes([]) == notes
 
 
+def test_a_tie_is_explained_before_the_quests_are_listed():
+    dealer = pawnshop(2)
+    board = seen_by(dealer, 0)
+    for seat, coins, quest in zip(board.view["seats"], (5, 4), (1, 2), strict=True):
+        seat |= {"coins": coins, "quests": [quest]}
+    tie, *claims = board.result_notes([])
+    assert (tie, len(claims)) == ("Coins break a tie on points.", 2)
+
+
 def test_the_history_tells_of_a_customer_who_left():
     table = Bare(pawnshop(2, prepare=stocked()))
     table.press("t")

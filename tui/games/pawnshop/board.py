@@ -180,7 +180,7 @@ class PawnshopBoard(Board):
     def result_notes(self, figures: list[dict[str, int]]) -> list[str]:
         assert self.view is not None
         seats = self.view["seats"]
-        notes = [
+        claims = [
             ngettext("{name} claimed quest {quests}.", "{name} claimed quests {quests}.", len(facts["quests"])).format(
                 name=self.who(seat), quests=listed(f"#{number}" for number in facts["quests"])
             )
@@ -188,8 +188,9 @@ class PawnshopBoard(Board):
             if facts["quests"]
         ]
         scores, standings = {seat["score"] for seat in seats}, {(seat["score"], seat["coins"]) for seat in seats}
+        notes = []  # before the claims, since a small window drops the last notes
         if len(scores) < len(standings):
             notes.append(_("Coins break a tie on points."))
         if len(standings) < len(seats):
             notes.append(_("Equal points and coins share a place."))
-        return notes
+        return notes + claims

@@ -126,6 +126,10 @@ class TablePresence:
         """Those that no built-in bot has to itself."""
         return [seat for index, seat in enumerate(self.seated) if index != self.seat and seat["kind"] != "built-in"]
 
+    def leavers(self) -> list[int]:
+        """The seats that a bot plays for somebody who has left."""
+        return [index for index, seat in enumerate(self.seated) if seat["kind"] == "built-in" and seat.get("stand_in")]
+
     def grace_left(self, name: str) -> float | None:
         """The seconds until a bot stands in for a player who is away."""
         ms = next((seat.get("grace_ms") for seat in self.seated if seat["name"] == name), None)

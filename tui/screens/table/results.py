@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
 from textual.geometry import Region
@@ -23,7 +23,10 @@ _WIDEST_NAME = 26
 
 
 class Results:
-    def __init__(self, board: Board, result: Frame, scoreboard: Callable[[], ScoreboardBox | None]) -> None:
+    def __init__(
+        self, board: Board, result: Frame, scoreboard: Callable[[], ScoreboardBox | None], leavers: Sequence[int] = ()
+    ) -> None:
+        """`leavers` are the seats that a bot finished for somebody who had left."""
         self._board = board
         self._scoreboard = scoreboard
         self._places: list[int] = result["places"]
@@ -32,7 +35,9 @@ class Results:
         except BadInput:  # An older host gives a spectator no record.
             figures = None
         self._columns = board.result_columns(figures)
-        self._notes = board.result_notes(figures or [])
+        # The last notes are dropped when there is no room. These say why the scoreboard disagrees with the places.
+        text = _("{name} left, and a bot finished the game in that seat.")
+        self._notes = [text.format(name=board.who(seat)) for seat in leavers] + board.result_notes(figures or [])
 
     def headline(self) -> str:
         winners = [seat for seat, place in enumerate(self._places) if place == 1]

@@ -42,6 +42,20 @@ async def test_enter_acts_on_the_results_only_after_a_rest():
 
 
 @FULL_TABLES
+async def test_the_results_say_that_a_bot_finished_for_a_leaver(game, players):
+    dealer = shared(Dealer(players, game=game))
+    async with seated(dealer) as table:
+        frame = table_frame(players, stand_in=[0, 1])
+        frame["seated"][1]["kind"] = "built-in"
+        table.screen.receive(frame)
+        play_out(dealer)
+        dealer.play_on()
+        await table.pilot.pause()
+        assert f"{table.screen.board.who(1)} left, and a bot finished" in table.text
+        assert table.text.count("a bot finished") == 1
+
+
+@FULL_TABLES
 async def test_seats_are_marked_and_a_stand_in_gives_way(game, players):
     dealer = shared(Dealer(players, game=game))
     async with seated(dealer) as table:
