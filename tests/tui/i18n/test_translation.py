@@ -161,6 +161,12 @@ def test_words_are_translated_whole_and_when_they_are_drawn():
     assert [f"{path}:{line}" for path, tree in catalogue.sources().items() for line in misuses(tree)] == []
 
 
+def test_no_message_is_a_piece_made_to_be_glued_to_another():
+    """A space at one end gives such a piece away. Separators have a context, and a prompt ends in a colon."""
+    texts = [text for entry in catalogue.stored("zh-TW") if not entry.context for text in catalogue.forms(entry.id)]
+    assert [text for text in texts if text.startswith(" ") != text.endswith(" ") and not text.endswith(": ")] == []
+
+
 def test_the_interface_reads_the_catalogue(chinese):
     assert _("Challenge") == "質疑"
     assert ngettext("{count} point", "{count} points", 2) == "{count}分"
