@@ -228,7 +228,7 @@ class SetupForm(Dialog[SetupChoice]):
         if len(self._offered) > 1:
             name = cut(Content.styled(f" {plain(self._offered[self._pack])}", "bold"), 40)
             rows += [self._field(PACK_ROW, _("Cards"), _one_of(name, self._pack, len(self._offered), "pack(1)"))]
-        if self._folder is not None:
+        if self._folder is not None and find_plugin(game.name).house_pack is not None:
             note = clickable(folder_note(self._folder, NOTE_WIDTH), "explain_packs")
             rows += [field("" if len(self._offered) > 1 else _("Cards"), note, False)]
         rows += self._variant_rows()

@@ -181,7 +181,8 @@ async def test_a_database_of_the_previous_release_opens_whole(venue, tmp_path):
     ann = await venue.player("", token=tokens["ann"])
     assert [ann.welcome[key] for key in ("name", "settings", "muted")] == ["ann", {"theme": "light"}, ["cy"]]
     ask = await ann.expect("ask")
-    assert {key: ask[key] for key in sample["ask"]} == sample["ask"]
+    then = sample["ask"]
+    assert {key: ask[key] for key in then} | {"view": {key: ask["view"][key] for key in then["view"]}} == then
     await ann.play_out(ask)
     ann.send("history")
     assert (await ann.expect("history"))["played"] == 2

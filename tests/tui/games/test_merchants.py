@@ -139,7 +139,7 @@ def test_the_results_say_why_the_game_ended(record, told):
     board = MerchantsBoard(feed.start(NAMES[: match.setup.players], 0))
     result = feed.result(match.state.places()) | {"record": match.record()}
     board.show(result["view"], result["events"])
-    Results(board, result).draw(canvas, canvas.region)
+    Results(board, result, lambda: None).draw(canvas, canvas.region)
     assert told in "".join(canvas.lines())
 
 

@@ -180,8 +180,7 @@ def test_a_rival_called_you_is_told_from_the_player():
 def test_a_sale_of_several_sets_counts_the_faults_that_arranging_leaves():
     table = Table(Dealer(3, prepare=rigged("pepper-bun", "EABEEabe")))
     table.press("12345678")  # four land in wrong slots, but every letter is there, so only the three tainted count
-    told = _("{faults} to share among the sets, each with its own roll.")
-    assert told.format(faults=card_text.fault_count(3)) in table.board.prompt().detail
+    assert "Once arranged, the sets share 3 faults." in table.board.prompt().detail
 
 
 def test_enter_plays_a_helpful_skill_on_oneself():
