@@ -13,7 +13,7 @@ from textual.binding import BindingType
 from textual.content import Content
 from textual.message import Message
 
-from nightmarket.games.catalogue import Setup, make_setup
+from nightmarket.games.catalogue import Setup, find_plugin, make_setup
 from nightmarket.games.packs.folder import POLL_SECONDS, PackFolder
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.game_text import game_text
