@@ -131,7 +131,7 @@ def test_a_visitor_a_player_and_a_bot_outlive_a_dropped_connection_and_a_killed_
 def test_a_solo_game_resumes_after_a_kill(terminal, tmp_path):
     player = terminal([*NIGHTMARKET, "play", "pawnshop", "--players", 2])
     database = tmp_path / "data/solo.db"
-    player.wait_for("Enter/|Enter picks|Space Skip")
+    player.wait_for("Your turn|Space Skip")
     play_until(lambda: len(moves_made(stored_answers(database))) > 5, player)
     player.process.kill()
     player.wait_for_exit()

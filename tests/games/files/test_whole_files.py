@@ -47,11 +47,12 @@ WRITERS = {
 
 @pytest.mark.parametrize("write", WRITERS.values(), ids=WRITERS)
 def test_nothing_is_left_and_the_next_try_works(tmp_path, write):
+    (folder := tmp_path / "own").mkdir()
     with pytest.raises((BadInput, OSError), match="File too large"), full_disk():
-        write(tmp_path)
-    assert os.listdir(tmp_path) == []
-    write(tmp_path)
-    assert min(path.stat().st_size for path in tmp_path.iterdir()) > 20
+        write(folder)
+    assert os.listdir(folder) == []
+    write(folder)
+    assert min(path.stat().st_size for path in folder.iterdir()) > 20
 
 
 @pytest.fixture

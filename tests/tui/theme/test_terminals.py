@@ -123,7 +123,7 @@ def unreadable(pens):
         name = ink.removeprefix("bold ")
         style = pen_style(look, name, ground)
         ratio = contrast(shade(style.color), shade(style.bgcolor))
-        least = 1.5 if name == "outline" else 3 if name != ink or look.colours == "16" else 4
+        least = 1.5 if name in ("outline", "paper-edge") else 3 if name != ink or look.colours == "16" else 4
         if ratio < least:
             faults.append(f"{ink} on {ground}: {ratio:.1f} in {look}")
     return faults

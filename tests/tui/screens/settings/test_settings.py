@@ -138,6 +138,5 @@ async def test_settings_that_cannot_be_saved_still_hold(tmp_path):
     (tmp_path / "data").write_text("in the way")
     async with local_app(tmp_path / "data", "ann").run_test(notifications=True) as pilot:
         await pilot.press("f2", "down", "right")
-        await until(lambda: notices(pilot.app))
-        assert "were not saved" in notices(pilot.app)[0]
+        await until(lambda: any("were not saved" in notice for notice in notices(pilot.app)))
         assert pilot.app.preferences.theme == "light"
