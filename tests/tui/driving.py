@@ -13,6 +13,7 @@ from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.preferences.file import write_settings
 from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.table.presence import TablePresence
 from tests.net.clients import until
 
 
@@ -80,6 +81,7 @@ class AutoTable(Screen):
     def __init__(self, start, send, pace):
         super().__init__()
         self.opening, self.outcome, self.frames = start, None, []
+        self.presence = TablePresence(start)
         self._answer, self._dice = send, random.Random(0)
 
     def apply_preferences(self, preferences):
