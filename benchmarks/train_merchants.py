@@ -19,7 +19,7 @@ from nightmarket.ai.merchants.search.evaluation import seat_features
 from nightmarket.ai.merchants.search.opponent_model import OpponentModel
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.match import Match
-from nightmarket.games.merchants.position import MerchantsPosition
+from nightmarket.games.merchants.state_data import MerchantsStateData
 from nightmarket.games.records import replay
 
 WEIGHTS_FILE = Path(__file__).parents[1] / "ai/merchants/search/weights.toml"
@@ -51,7 +51,7 @@ def between_products(game: Match) -> list[list[list[float]]]:
     positions = []
 
     def note(match: Match) -> None:
-        state = cast(MerchantsPosition, match.state)
+        state = cast(MerchantsStateData, match.state)
         if [event["kind"] for event in match.log.events[-2:]] == ["product", "turn"] and not state.out:
             positions.append([seat_features(state, seat) for seat in range(PLAYERS)])
 

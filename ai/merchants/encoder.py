@@ -6,7 +6,7 @@ from typing import cast
 
 from nightmarket.ai.learning.encoder import Encoder, count_each, one_hot
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.games.merchants.position import PHASES
+from nightmarket.games.merchants.state_data import PHASES
 from nightmarket.games.merchants.view import MerchantsView
 
 

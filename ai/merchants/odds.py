@@ -6,9 +6,9 @@ from collections import Counter
 from math import comb
 
 from nightmarket.games.merchants.pack import WILD_SIGNS
-from nightmarket.games.merchants.position import HAND_SIZE
 from nightmarket.games.merchants.rules.money import BRIBE, MOST_CONVICTIONS
 from nightmarket.games.merchants.rules.sale import pass_chance
+from nightmarket.games.merchants.state_data import HAND_SIZE
 from nightmarket.games.merchants.view import MerchantsView, SlotView
 
 # Guesses, with money in the game's own units.

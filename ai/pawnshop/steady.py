@@ -9,8 +9,8 @@ from nightmarket.ai.pawnshop.search.card_worth import CARD, ENOUGH_COINS, NO_STE
 from nightmarket.games.base import NOBODY
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.pawnshop import moves
-from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
+from nightmarket.games.pawnshop.state_data import NO_CLUE, PawnshopStateData, Shop
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.games.primitives import bitset
 from nightmarket.games.primitives.actions import action, first_of, second_of, verb_of
@@ -26,14 +26,14 @@ class Steady(Bot):
         if len(legal) == 1:
             return legal[0]
         # It reads only what is public, and its own cards, so any sample will do.
-        state = cast(PawnshopPosition, self._setup.sample(view, self.rng))
+        state = cast(PawnshopStateData, self._setup.sample(view, self.rng))
         shop, actions = state.shops[state.actor], state.actions()
         if state.clue_colour != NO_CLUE:
             return state.move_text(max(actions, key=lambda clue: _clue_move_worth(state, shop, clue)))
         return state.move_text(_trade(state, shop, actions))
 
 
-def _circle_worth(state: PawnshopPosition, shop: Shop, circle: int) -> float:
+def _circle_worth(state: PawnshopStateData, shop: Shop, circle: int) -> float:
     """Each open quest through the circle counts for more, the nearer it is to done."""
     worth = 0.0
     for quest, holder in zip(state.pack.quests, state.right_holders, strict=True):
@@ -42,7 +42,7 @@ def _circle_worth(state: PawnshopPosition, shop: Shop, circle: int) -> float:
     return worth
 
 
-def _clue_move_worth(state: PawnshopPosition, shop: Shop, clue: int) -> float:
+def _clue_move_worth(state: PawnshopStateData, shop: Shop, clue: int) -> float:
     if clue == moves.SPARE:
         return 0.0
     worth = _circle_worth(state, shop, first_of(clue))
@@ -51,12 +51,12 @@ def _clue_move_worth(state: PawnshopPosition, shop: Shop, clue: int) -> float:
     return worth
 
 
-def _colour_worth(state: PawnshopPosition, shop: Shop, colour: int) -> float:
+def _colour_worth(state: PawnshopStateData, shop: Shop, colour: int) -> float:
     free = [circle for circle in state.pack.circles_by_colour[colour] if not shop.covers(circle)]
     return max([_circle_worth(state, shop, circle) for circle in free], default=0.0)
 
 
-def _trade(state: PawnshopPosition, shop: Shop, actions: list[int]) -> int:
+def _trade(state: PawnshopStateData, shop: Shop, actions: list[int]) -> int:
     claims = [step for step in actions if verb_of(step) == moves.CLAIM]
     if claims:
         return max(claims, key=lambda claim: state.pack.quests[first_of(claim)].number)
@@ -77,12 +77,12 @@ def _trade(state: PawnshopPosition, shop: Shop, actions: list[int]) -> int:
     return _stock_up(state, shop, actions)
 
 
-def _plays(state: PawnshopPosition, actions: list[int], effect: str) -> list[int]:
+def _plays(state: PawnshopStateData, actions: list[int], effect: str) -> list[int]:
     plays = [step for step in actions if verb_of(step) == moves.PLAY]
     return [step for step in plays if state.pack.cards[first_of(step)].sole_effect == effect]
 
 
-def _plan(state: PawnshopPosition, shop: Shop, slot: int, actions: list[int]) -> tuple[float, int]:
+def _plan(state: PawnshopStateData, shop: Shop, slot: int, actions: list[int]) -> tuple[float, int]:
     """What serving a customer this turn is worth, and the first step towards it. Out of reach, it is worth 0."""
     customer = state.pack.customers[state.customers.slots[slot]]
     held, wilds = shop.held.copy(), state.wilds(shop)
@@ -107,7 +107,7 @@ def _plan(state: PawnshopPosition, shop: Shop, slot: int, actions: list[int]) ->
     return max(0.1, gain - coins - CARD * cards), steps[0] if steps else action(moves.SERVE, slot)
 
 
-def _ways_to_get(state: PawnshopPosition, shop: Shop, item: int, actions: list[int]) -> list[tuple[float, int, int]]:
+def _ways_to_get(state: PawnshopStateData, shop: Shop, item: int, actions: list[int]) -> list[tuple[float, int, int]]:
     """Each way's worth given up, its cost in coins, and its step."""
     ways: list[tuple[float, int, int]] = []
     for slot, card in enumerate(state.goods.slots):
@@ -124,7 +124,7 @@ def _clashes(step: int, steps: list[int]) -> bool:
     return any((verb_of(other), first_of(other)) == (verb_of(step), first_of(step)) for other in steps)
 
 
-def _stock_up(state: PawnshopPosition, shop: Shop, actions: list[int]) -> int:
+def _stock_up(state: PawnshopStateData, shop: Shop, actions: list[int]) -> int:
     """Pick up a bargain that it lacks or, when rich, anything that it lacks. Otherwise end the turn."""
     for step in actions:
         if verb_of(step) == moves.BUY:

@@ -7,9 +7,9 @@ from random import Random
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.games.merchants.position import CHALLENGE, PHASES, VERDICT
 from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
 from nightmarket.games.merchants.state import MerchantsState
+from nightmarket.games.merchants.state_data import CHALLENGE, PHASES, VERDICT
 from nightmarket.games.merchants.unseen import UnseenCards
 from nightmarket.games.merchants.view import MerchantsView, ReshuffleView
 from nightmarket.games.primitives import bitset

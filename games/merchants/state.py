@@ -7,17 +7,17 @@ from typing import Any
 from nightmarket.games.base import NOBODY, View, rank
 from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.pack import NO_CARD, NO_LETTER, letter_of
-from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, EFFECT, NAME, SUPPLY, VERDICT, MerchantsPosition
 from nightmarket.games.merchants.rules import sale, supply
 from nightmarket.games.merchants.rules.arrange import best_faults, fewest_faults
 from nightmarket.games.merchants.rules.skills import add_skill_actions, play_skill
 from nightmarket.games.merchants.rules.targets import choices
+from nightmarket.games.merchants.state_data import ARRANGE, CHALLENGE, EFFECT, NAME, SUPPLY, VERDICT, MerchantsStateData
 from nightmarket.games.merchants.view import build_view
 from nightmarket.games.primitives.actions import action, first_of, second_of, verb_of
 from nightmarket.games.primitives.piles import index_of
 
 
-class MerchantsState(MerchantsPosition):
+class MerchantsState(MerchantsStateData):
     def asked(self) -> list[int]:
         return self.window[index_of(self.window, self.actor) :] if self.window else super().asked()
 

@@ -6,8 +6,8 @@ from typing import TypedDict
 
 from nightmarket.games.base import NOBODY
 from nightmarket.games.event_log import SPECTATOR
-from nightmarket.games.merchants.position import PHASES, MerchantsPosition
 from nightmarket.games.merchants.reshuffle import UNKNOWN, Reshuffle
+from nightmarket.games.merchants.state_data import PHASES, MerchantsStateData
 from nightmarket.games.primitives.piles import to_counts
 
 
@@ -98,7 +98,7 @@ class MerchantsView(TypedDict):
     reshuffles: Reshuffles
 
 
-def build_view(state: MerchantsPosition, seat: int) -> MerchantsView:
+def build_view(state: MerchantsStateData, seat: int) -> MerchantsView:
     pack, seated = state.pack, seat != SPECTATOR
     return {
         "game": "merchants",
@@ -154,7 +154,7 @@ def _reshuffle(shuffle: Reshuffle | None, names: tuple[str, ...], seat: int) -> 
     }
 
 
-def _seat(state: MerchantsPosition, seat: int) -> SeatView:
+def _seat(state: MerchantsStateData, seat: int) -> SeatView:
     return {
         "cash": state.cash[seat],
         "convictions": state.convictions[seat],
@@ -164,7 +164,7 @@ def _seat(state: MerchantsPosition, seat: int) -> SeatView:
     }
 
 
-def _product(state: MerchantsPosition) -> ProductView:
+def _product(state: MerchantsStateData) -> ProductView:
     product = state.pack.products[state.product]
     return {
         "id": product.id,
@@ -177,7 +177,7 @@ def _product(state: MerchantsPosition) -> ProductView:
     }
 
 
-def _slot(state: MerchantsPosition, slot: int, seat: int) -> SlotView:
+def _slot(state: MerchantsStateData, slot: int, seat: int) -> SlotView:
     face_up = state.is_face_up(slot)
     seen = face_up or (seat != SPECTATOR and state.has_seen(seat, slot))
     return {
@@ -189,7 +189,7 @@ def _slot(state: MerchantsPosition, slot: int, seat: int) -> SlotView:
     }
 
 
-def _sale(state: MerchantsPosition) -> SaleView:
+def _sale(state: MerchantsStateData) -> SaleView:
     return {
         "faults": state.faults.copy(),
         "passed": state.passed.copy(),

@@ -6,13 +6,13 @@ from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop import moves, trade
 from nightmarket.games.pawnshop.card_options import amount_of, holds, is_possible, targets_of
 from nightmarket.games.pawnshop.pack import Card, Effect
-from nightmarket.games.pawnshop.position import EXTRA_TURN_NEXT, PawnshopPosition
 from nightmarket.games.pawnshop.row import EMPTY
+from nightmarket.games.pawnshop.state_data import EXTRA_TURN_NEXT, PawnshopStateData
 from nightmarket.games.pawnshop.turns import restock
 from nightmarket.games.primitives.piles import index_of
 
 
-def play_card(state: PawnshopPosition, seat: int, index: int, choice: int) -> None:
+def play_card(state: PawnshopStateData, seat: int, index: int, choice: int) -> None:
     """The `play` event tells all that a card with a `sole_effect` does, so no `effect` event follows it."""
     card = state.pack.cards[index]
     # Who is richest, say, is settled as the card is played, since the choice was made knowing it.
@@ -31,18 +31,18 @@ def play_card(state: PawnshopPosition, seat: int, index: int, choice: int) -> No
         restock(state, discard=False)
 
 
-def after_spending(state: PawnshopPosition, seat: int, index: int) -> None:
+def after_spending(state: PawnshopStateData, seat: int, index: int) -> None:
     """The further effects of a card that was spent by `serve` or `clue`."""
     card = state.pack.cards[index]
     if len(card.effects) > 1:
         _resolve(state, seat, card, _targets(state, seat, card, NOBODY), 0)
 
 
-def _targets(state: PawnshopPosition, seat: int, card: Card, rival: int) -> list[list[int]]:
+def _targets(state: PawnshopStateData, seat: int, card: Card, rival: int) -> list[list[int]]:
     return [targets_of(state, seat, effect, rival) for effect in card.effects]
 
 
-def _resolve(state: PawnshopPosition, seat: int, card: Card, targets: list[list[int]], pick: int) -> None:
+def _resolve(state: PawnshopStateData, seat: int, card: Card, targets: list[list[int]], pick: int) -> None:
     for position, effect in enumerate(card.effects):
         if effect.name == "wild" or effect.name == "any_colour":
             continue
@@ -54,7 +54,7 @@ def _resolve(state: PawnshopPosition, seat: int, card: Card, targets: list[list[
             state.log.add({"kind": "no_effect", "seat": seat, "card": card.id, "effect": effect.name})
 
 
-def _apply(state: PawnshopPosition, seat: int, card: Card, effect: Effect, target: int, pick: int) -> bool:
+def _apply(state: PawnshopStateData, seat: int, card: Card, effect: Effect, target: int, pick: int) -> bool:
     """False if an earlier effect of the card has left this one nothing to work on."""
     name, amount = effect.name, amount_of(state, seat, effect, target)
     if name == "draw_goods":
@@ -79,7 +79,7 @@ def _apply(state: PawnshopPosition, seat: int, card: Card, effect: Effect, targe
     return True
 
 
-def _change_numbers(state: PawnshopPosition, seat: int, name: str, target: int, amount: int) -> int:
+def _change_numbers(state: PawnshopStateData, seat: int, name: str, target: int, amount: int) -> int:
     """Returns the amount as it turned out, since nobody loses more coins than they have."""
     shop, other = state.shops[seat], state.shops[target]
     if name == "gain":
@@ -110,7 +110,7 @@ def _change_numbers(state: PawnshopPosition, seat: int, name: str, target: int, 
     return amount
 
 
-def _move_card(state: PawnshopPosition, seat: int, name: str, target: int, pick: int) -> int:
+def _move_card(state: PawnshopStateData, seat: int, name: str, target: int, pick: int) -> int:
     """Returns the card that was picked, or `EMPTY` if it is no longer there."""
     card = pick
     if name == "free_buy":
@@ -129,7 +129,7 @@ def _move_card(state: PawnshopPosition, seat: int, name: str, target: int, pick:
     return card
 
 
-def _draw_goods(state: PawnshopPosition, seat: int, card: Card, count: int) -> bool:
+def _draw_goods(state: PawnshopStateData, seat: int, card: Card, count: int) -> bool:
     state.card_draws += 1
     for drawn in range(count):
         good = state.goods.take_top(state)
@@ -140,7 +140,7 @@ def _draw_goods(state: PawnshopPosition, seat: int, card: Card, count: int) -> b
     return count > 0
 
 
-def _announce(state: PawnshopPosition, seat: int, card: Card, name: str, target: int, amount: int, moved: int) -> None:
+def _announce(state: PawnshopStateData, seat: int, card: Card, name: str, target: int, amount: int, moved: int) -> None:
     if state.log is not None:
         event = {"kind": "effect", "seat": seat, "card": card.id, "effect": name, "target": target, "amount": amount}
         state.log.add(event | {"moved": state.goods.name_of(moved)})

@@ -10,15 +10,15 @@ from typing import Final
 from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.pack import Card, Count, Effect
-from nightmarket.games.pawnshop.position import NO_EXTRA_TURN, PawnshopPosition
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
+from nightmarket.games.pawnshop.state_data import NO_EXTRA_TURN, PawnshopStateData
 from nightmarket.games.primitives import bitset
 from nightmarket.games.primitives.piles import index_of
 
 _RANKED_BY: Final = {"richest": "coins", "poorest": "coins", "leader": "score"}
 
 
-def count_of(state: PawnshopPosition, seat: int, name: str) -> int:
+def count_of(state: PawnshopStateData, seat: int, name: str) -> int:
     shop, pack = state.shops[seat], state.pack
     if name == "coins":
         return shop.coins
@@ -35,16 +35,16 @@ def count_of(state: PawnshopPosition, seat: int, name: str) -> int:
     return state.score(shop)
 
 
-def _counted(state: PawnshopPosition, seat: int, target: int, count: Count) -> int:
+def _counted(state: PawnshopStateData, seat: int, target: int, count: Count) -> int:
     return count_of(state, target if count.of_target else seat, count.name)
 
 
-def rivals_of(state: PawnshopPosition, seat: int) -> list[int]:
+def rivals_of(state: PawnshopStateData, seat: int) -> list[int]:
     """In the order of their turns."""
     return [(seat + step) % state.players for step in range(1, state.players)]
 
 
-def targets_of(state: PawnshopPosition, seat: int, effect: Effect, rival: int) -> list[int]:
+def targets_of(state: PawnshopStateData, seat: int, effect: Effect, rival: int) -> list[int]:
     """The seats that an effect is aimed at, before its condition. `rival` is the chosen one."""
     if effect.target == "self":
         return [seat]
@@ -59,7 +59,7 @@ def targets_of(state: PawnshopPosition, seat: int, effect: Effect, rival: int) -
     return [rivals[counts.index(min(counts) if effect.target == "poorest" else max(counts))]]
 
 
-def holds(state: PawnshopPosition, seat: int, effect: Effect, target: int) -> bool:
+def holds(state: PawnshopStateData, seat: int, effect: Effect, target: int) -> bool:
     """Whether the effect's condition, if it has one, is met."""
     condition = effect.condition
     if condition is None:
@@ -68,12 +68,12 @@ def holds(state: PawnshopPosition, seat: int, effect: Effect, target: int) -> bo
     return count >= condition.at_least and (most is None or count <= most)
 
 
-def amount_of(state: PawnshopPosition, seat: int, effect: Effect, target: int) -> int:
+def amount_of(state: PawnshopStateData, seat: int, effect: Effect, target: int) -> int:
     per = effect.per
     return effect.amount if per is None else min(effect.most, effect.amount * _counted(state, seat, target, per))
 
 
-def price_of(state: PawnshopPosition, seat: int, card: Card, rival: int) -> int:
+def price_of(state: PawnshopStateData, seat: int, card: Card, rival: int) -> int:
     """The coins that the card's `pay` effects ask for."""
     price = 0
     for effect in card.effects:
@@ -84,11 +84,11 @@ def price_of(state: PawnshopPosition, seat: int, card: Card, rival: int) -> int:
     return price
 
 
-def has_empty_slot(state: PawnshopPosition) -> bool:
+def has_empty_slot(state: PawnshopStateData) -> bool:
     return index_of(state.goods.slots, EMPTY) >= 0 or index_of(state.customers.slots, EMPTY) >= 0
 
 
-def is_possible(state: PawnshopPosition, effect: Effect) -> bool:
+def is_possible(state: PawnshopStateData, effect: Effect) -> bool:
     """Whether the table has what an effect without a choice needs."""
     if effect.name == "restock":
         return has_empty_slot(state)
@@ -99,7 +99,7 @@ def is_possible(state: PawnshopPosition, effect: Effect) -> bool:
     return effect.name != "extra_turn" or state.extra_turn == NO_EXTRA_TURN
 
 
-def does_something(state: PawnshopPosition, seat: int, card: Card, rival: int) -> bool:
+def does_something(state: PawnshopStateData, seat: int, card: Card, rival: int) -> bool:
     for effect in card.effects:
         if is_possible(state, effect) and (effect.name != "pay" or effect.target != "self" or len(card.effects) == 1):
             for target in targets_of(state, seat, effect, rival):
@@ -108,7 +108,7 @@ def does_something(state: PawnshopPosition, seat: int, card: Card, rival: int) -
     return False
 
 
-def picks_for(state: PawnshopPosition, seat: int, effect: Effect, rival: int) -> list[int]:
+def picks_for(state: PawnshopStateData, seat: int, effect: Effect, rival: int) -> list[int]:
     """The slots, items or circles that an effect offers."""
     items = state.pack.first_spirit
     if effect.name == "free_buy":
@@ -121,7 +121,7 @@ def picks_for(state: PawnshopPosition, seat: int, effect: Effect, rival: int) ->
     return [item for item in range(items) if shop.held[item]]
 
 
-def choices_for(state: PawnshopPosition, seat: int, card: Card) -> list[int]:
+def choices_for(state: PawnshopStateData, seat: int, card: Card) -> list[int]:
     """Each way to play a card, as a `moves.choice`. With none, it cannot be played now."""
     picker = card.picker
     if card.sole_effect:  # most cards, which are spared the questions below

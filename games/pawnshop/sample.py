@@ -7,9 +7,9 @@ from random import Random
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.pawnshop.pack import PawnshopPack
-from nightmarket.games.pawnshop.position import NO_CLUE, Shop
 from nightmarket.games.pawnshop.row import EMPTY, Row
 from nightmarket.games.pawnshop.state import PawnshopState
+from nightmarket.games.pawnshop.state_data import NO_CLUE, Shop
 from nightmarket.games.pawnshop.view import EXTRA_TURNS, PawnshopView, SeatView
 from nightmarket.games.primitives.piles import from_counts, without
 

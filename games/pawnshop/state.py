@@ -6,13 +6,13 @@ from typing import Any
 
 from nightmarket.games.base import View, rank
 from nightmarket.games.pawnshop import card_effects, moves, trade, turns
-from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition
 from nightmarket.games.pawnshop.row import EMPTY
+from nightmarket.games.pawnshop.state_data import NO_CLUE, PawnshopStateData
 from nightmarket.games.pawnshop.view import build_view, seat_view
 from nightmarket.games.primitives.actions import first_of, second_of, verb_of
 
 
-class PawnshopState(PawnshopPosition):
+class PawnshopState(PawnshopStateData):
     def actions_of(self, seat: int) -> list[int]:
         return trade.trading_actions(self, seat) if self.clue_colour == NO_CLUE else trade.clue_actions(self, seat)
 

@@ -7,8 +7,8 @@ from typing import Final
 from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.card_options import choices_for
-from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
+from nightmarket.games.pawnshop.state_data import NO_CLUE, PawnshopStateData, Shop
 from nightmarket.games.primitives import bitset
 from nightmarket.games.primitives.actions import action
 
@@ -17,7 +17,7 @@ FUNCTION_MARKERS: Final = [3, 7]
 NO_CIRCLE: Final = -1
 
 
-def trading_actions(state: PawnshopPosition, seat: int) -> list[int]:
+def trading_actions(state: PawnshopStateData, seat: int) -> list[int]:
     shop = state.shops[seat]
     actions = [moves.END if state.steps else moves.COINS]
     if state.steps == MOST_STEPS:
@@ -41,7 +41,7 @@ def trading_actions(state: PawnshopPosition, seat: int) -> list[int]:
     return actions
 
 
-def clue_actions(state: PawnshopPosition, seat: int) -> list[int]:
+def clue_actions(state: PawnshopStateData, seat: int) -> list[int]:
     shop, own_colour = state.shops[seat], state.pack.colour_circles[state.clue_colour]
     actions: list[int] = []
     for circle in state.pack.circles_by_colour[state.clue_colour]:
@@ -57,7 +57,7 @@ def clue_actions(state: PawnshopPosition, seat: int) -> list[int]:
     return actions
 
 
-def buy(state: PawnshopPosition, seat: int, slot: int) -> None:
+def buy(state: PawnshopStateData, seat: int, slot: int) -> None:
     shop = state.shops[seat]
     cost, card = state.cost(shop, slot), state.goods.take(slot)
     shop.coins -= cost
@@ -67,7 +67,7 @@ def buy(state: PawnshopPosition, seat: int, slot: int) -> None:
         state.log.add({"kind": "buy", "seat": seat, "slot": slot + 1, "card": state.goods.names[card], "cost": cost})
 
 
-def serve(state: PawnshopPosition, seat: int, slot: int) -> tuple[int, int]:
+def serve(state: PawnshopStateData, seat: int, slot: int) -> tuple[int, int]:
     """Returns the two cards spent."""
     shop = state.shops[seat]
     customer = state.customers.take(slot)
@@ -83,24 +83,24 @@ def serve(state: PawnshopPosition, seat: int, slot: int) -> tuple[int, int]:
     return spent
 
 
-def _hand_over(state: PawnshopPosition, shop: Shop, item: int) -> int:
+def _hand_over(state: PawnshopStateData, shop: Shop, item: int) -> int:
     """Spend the item, or else the first wild in the pack."""
     card = item if shop.held[item] else next(wild for wild in state.pack.wilds if shop.held[wild])
     spend(state, shop, card)
     return card
 
 
-def spend(state: PawnshopPosition, shop: Shop, card: int) -> None:
+def spend(state: PawnshopStateData, shop: Shop, card: int) -> None:
     shop.add(card, -1)
     (state.goods.pile if card < state.pack.first_function else state.functions_used).append(card)
 
 
-def place_clue(state: PawnshopPosition, seat: int, circle: int, any_colour_card: int) -> None:
+def place_clue(state: PawnshopStateData, seat: int, circle: int, any_colour_card: int) -> None:
     state.clue_colour = NO_CLUE
     add_marker(state, seat, circle, any_colour_card)
 
 
-def add_marker(state: PawnshopPosition, seat: int, circle: int, any_colour_card: int) -> None:
+def add_marker(state: PawnshopStateData, seat: int, circle: int, any_colour_card: int) -> None:
     shop = state.shops[seat]
     shop.markers += 1
     if circle != NO_CIRCLE:
@@ -119,21 +119,21 @@ def add_marker(state: PawnshopPosition, seat: int, circle: int, any_colour_card:
         _deal_functions(state)
 
 
-def _deal_functions(state: PawnshopPosition) -> None:
+def _deal_functions(state: PawnshopStateData) -> None:
     state.function_deals += 1
     for seat in range(state.players):
         if state.function_deck:
             draw_function(state, seat)
 
 
-def draw_function(state: PawnshopPosition, seat: int) -> None:
+def draw_function(state: PawnshopStateData, seat: int) -> None:
     card = state.draw((2, "functions"), state.function_deck, state.pack.card_names)
     state.shops[seat].add(card)
     if state.log is not None:
         state.log.add({"kind": "draw_function", "seat": seat}, seat, {"card": state.pack.card_names[card]})
 
 
-def claim(state: PawnshopPosition, seat: int, index: int) -> None:
+def claim(state: PawnshopStateData, seat: int, index: int) -> None:
     shop, quest = state.shops[seat], state.pack.quests[index]
     shop.coins -= quest.number
     state.give_quest(shop, index)

@@ -5,15 +5,15 @@ from __future__ import annotations
 from typing import Final
 
 from nightmarket.games.base import NOBODY
-from nightmarket.games.pawnshop.position import EXTRA_TURN_NEXT, EXTRA_TURN_NOW, NO_EXTRA_TURN, PawnshopPosition
 from nightmarket.games.pawnshop.row import EMPTY
+from nightmarket.games.pawnshop.state_data import EXTRA_TURN_NEXT, EXTRA_TURN_NOW, NO_EXTRA_TURN, PawnshopStateData
 from nightmarket.games.primitives import bitset
 
 LAST_MARKER: Final = 9
 LAST_ROUND: Final = 100
 
 
-def restock(state: PawnshopPosition, discard: bool) -> None:
+def restock(state: PawnshopStateData, discard: bool) -> None:
     good = state.goods.discard_first() if discard else EMPTY
     customer = state.customers.discard_first() if discard else EMPTY
     state.goods.fill(state)
@@ -30,14 +30,14 @@ def restock(state: PawnshopPosition, discard: bool) -> None:
         )
 
 
-def begin_turn(state: PawnshopPosition, seat: int) -> None:
+def begin_turn(state: PawnshopStateData, seat: int) -> None:
     state.actor = seat
     restock(state, discard=seat > 0 or state.round > 1 or state.extra_turn == EXTRA_TURN_NOW)
     if state.log is not None:
         state.log.add({"kind": "turn", "seat": seat, "round": state.round})
 
 
-def take_coins(state: PawnshopPosition, seat: int) -> None:
+def take_coins(state: PawnshopStateData, seat: int) -> None:
     shop = state.shops[seat]
     shop.coins += shop.income
     if state.log is not None:
@@ -45,7 +45,7 @@ def take_coins(state: PawnshopPosition, seat: int) -> None:
     end_turn(state, seat)
 
 
-def end_turn(state: PawnshopPosition, seat: int) -> None:
+def end_turn(state: PawnshopStateData, seat: int) -> None:
     state.steps = 0
     state.has_bought = False
     state.cost_cut = 0
@@ -68,7 +68,7 @@ def end_turn(state: PawnshopPosition, seat: int) -> None:
             state.log.add({"kind": "end", "reason": reason})
 
 
-def ending(state: PawnshopPosition) -> str | None:
+def ending(state: PawnshopStateData) -> str | None:
     """Why the game will end with this round, if it will."""
     for shop in state.shops:
         if shop.markers >= LAST_MARKER:

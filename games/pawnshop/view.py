@@ -6,12 +6,12 @@ from typing import Final, TypedDict
 
 from nightmarket.games.base import NOBODY
 from nightmarket.games.event_log import SPECTATOR
-from nightmarket.games.pawnshop.position import NO_CLUE, PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
+from nightmarket.games.pawnshop.state_data import NO_CLUE, PawnshopStateData, Shop
 from nightmarket.games.pawnshop.turns import ending
 from nightmarket.games.primitives.piles import to_counts
 
-EXTRA_TURNS: Final[list[str | None]] = [None, "next", "now"]  # by `PawnshopPosition.extra_turn`
+EXTRA_TURNS: Final[list[str | None]] = [None, "next", "now"]  # by `PawnshopStateData.extra_turn`
 
 
 class CustomerView(TypedDict):
@@ -84,7 +84,7 @@ class PawnshopView(TypedDict):
     discards: Discards
 
 
-def build_view(state: PawnshopPosition, seat: int) -> PawnshopView:
+def build_view(state: PawnshopStateData, seat: int) -> PawnshopView:
     pack, seated = state.pack, seat != SPECTATOR
     trader = state.shops[0 if state.is_over() else state.actor]
     return {
@@ -124,7 +124,7 @@ def build_view(state: PawnshopPosition, seat: int) -> PawnshopView:
     }
 
 
-def seat_view(state: PawnshopPosition, shop: Shop) -> SeatView:
+def seat_view(state: PawnshopStateData, shop: Shop) -> SeatView:
     circles, score = state.pack.circle_names(shop.circles), state.score(shop)
     quests = [quest.number for quest in state.quests_of(shop)]
     return {
@@ -140,7 +140,7 @@ def seat_view(state: PawnshopPosition, shop: Shop) -> SeatView:
     }
 
 
-def _customer(state: PawnshopPosition, index: int) -> CustomerView | None:
+def _customer(state: PawnshopStateData, index: int) -> CustomerView | None:
     if index == EMPTY:
         return None
     customer, names = state.pack.customers[index], state.pack.card_names
@@ -148,7 +148,7 @@ def _customer(state: PawnshopPosition, index: int) -> CustomerView | None:
     return {"id": customer.id, "colour": state.pack.colours[customer.colour], "wants": wants}
 
 
-def _quest(state: PawnshopPosition, index: int) -> QuestView:
+def _quest(state: PawnshopStateData, index: int) -> QuestView:
     holder = state.right_holders[index]
     return {
         "number": state.pack.quests[index].number,

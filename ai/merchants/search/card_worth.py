@@ -6,10 +6,10 @@ from typing import Final
 
 from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants.effect import EffectCard
-from nightmarket.games.merchants.position import CHALLENGE, EFFECT, HAND_SIZE, SUPPLY, MerchantsPosition
 from nightmarket.games.merchants.rules.money import BRIBE, MOST_CONVICTIONS
 from nightmarket.games.merchants.rules.sale import pass_chance
 from nightmarket.games.merchants.rules.targets import choices, reach
+from nightmarket.games.merchants.state_data import CHALLENGE, EFFECT, HAND_SIZE, SUPPLY, MerchantsStateData
 
 # Guesses, in money.
 KEPT_SKILL: Final = 0.4  # a skill that would gain less now is kept for later
@@ -26,7 +26,7 @@ LEADER_WEIGHT: Final = 0.5  # what the richest rival's loss is worth, beside a g
 RIVAL_WEIGHT: Final = 0.25
 
 
-def best_choice(state: MerchantsPosition, seat: int, card: EffectCard) -> int:
+def best_choice(state: MerchantsStateData, seat: int, card: EffectCard) -> int:
     """The best of `choices`, or `NOBODY` if the card is better not played now."""
     best, most = NOBODY, -0.01 if state.phase == EFFECT else KEPT_SKILL
     for chosen in choices(state, seat, card):
@@ -36,7 +36,7 @@ def best_choice(state: MerchantsPosition, seat: int, card: EffectCard) -> int:
     return best
 
 
-def card_worth(state: MerchantsPosition, seat: int, card: EffectCard, chosen: int) -> float:
+def card_worth(state: MerchantsStateData, seat: int, card: EffectCard, chosen: int) -> float:
     """Targets and conditions are judged as the table stands, though an earlier effect of the card may change them."""
     outcome = _Outcome(state, seat)
     for effect in card.effects:
@@ -53,7 +53,7 @@ def card_worth(state: MerchantsPosition, seat: int, card: EffectCard, chosen: in
 class _Outcome:
     """What the effects so far would do to each seat."""
 
-    def __init__(self, state: MerchantsPosition, seat: int) -> None:
+    def __init__(self, state: MerchantsStateData, seat: int) -> None:
         self.state = state
         self.seat = seat
         self.cash = state.cash.copy()
@@ -130,11 +130,11 @@ class _Outcome:
         return gain
 
 
-def _can_bribe(state: MerchantsPosition, cash: int) -> bool:
+def _can_bribe(state: MerchantsStateData, cash: int) -> bool:
     return "ko" not in state.variants and cash >= BRIBE
 
 
-def _set_worth(state: MerchantsPosition, cash: int, die_change: int, price_change: int, rerolls: bool) -> float:
+def _set_worth(state: MerchantsStateData, cash: int, die_change: int, price_change: int, rerolls: bool) -> float:
     """What the seller expects of the set being inspected."""
     faults = state.faults[len(state.passed)] - state.die_change - die_change
     chance = pass_chance(float(faults)) if rerolls else float(state.die > faults)

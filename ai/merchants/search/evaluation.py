@@ -7,12 +7,12 @@ from typing import Final
 
 from nightmarket.ai.merchants.search.weights import EVALUATION
 from nightmarket.games.merchants.pack import is_tainted
-from nightmarket.games.merchants.position import STARTING_CASH, MerchantsPosition
+from nightmarket.games.merchants.state_data import STARTING_CASH, MerchantsStateData
 
 PEEK_WORTH: Final = 0.2  # beside another skill, which can turn a whole sale
 
 
-def seat_features(state: MerchantsPosition, seat: int) -> list[float]:
+def seat_features(state: MerchantsStateData, seat: int) -> list[float]:
     """What counts for or against a seat that is still in the game."""
     goal, convictions = state.winning_sum(), state.convictions[seat]
     cash = float(min(state.cash[seat], goal))
@@ -40,7 +40,7 @@ def seat_features(state: MerchantsPosition, seat: int) -> list[float]:
     ]
 
 
-def winning_chance(state: MerchantsPosition, seat: int) -> float:
+def winning_chance(state: MerchantsStateData, seat: int) -> float:
     if state.is_over():
         places = state.places()
         return 1 / places.count(1) if places[seat] == 1 else 0.0

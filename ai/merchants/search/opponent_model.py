@@ -9,8 +9,8 @@ from nightmarket.ai.merchants.search.missing_letters import MissingLetters, chan
 from nightmarket.ai.merchants.search.weights import CHALLENGES, FAKES, NAMINGS, TAINTS
 from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.games.merchants.position import HAND_SIZE
 from nightmarket.games.merchants.rules.supply import is_to_name, settled_letter
+from nightmarket.games.merchants.state_data import HAND_SIZE
 from nightmarket.games.primitives import bitset
 
 # A situation is a sum of these flags. In a challenge window:

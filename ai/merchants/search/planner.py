@@ -15,10 +15,10 @@ from nightmarket.games.base import Pack, State
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.pack import MerchantsPack, is_tainted, letter_of
-from nightmarket.games.merchants.position import ARRANGE, HAND_SIZE, SUPPLY
 from nightmarket.games.merchants.reshuffle import UNKNOWN
 from nightmarket.games.merchants.sample import StateSampler
 from nightmarket.games.merchants.state import MerchantsState
+from nightmarket.games.merchants.state_data import ARRANGE, HAND_SIZE, SUPPLY
 from nightmarket.games.primitives.actions import first_of, verb_of
 
 MOST_PLANS: Final = 40

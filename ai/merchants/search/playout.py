@@ -10,7 +10,6 @@ from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.pack import NO_LETTER, is_tainted, letter_of
-from nightmarket.games.merchants.position import ARRANGE, CHALLENGE, HAND_SIZE, NAME, SUPPLY, VERDICT
 from nightmarket.games.merchants.rules.sale import pass_chance
 from nightmarket.games.merchants.rules.supply import (
     FINE_FOR_BLUFF,
@@ -20,6 +19,7 @@ from nightmarket.games.merchants.rules.supply import (
     slot_letters,
 )
 from nightmarket.games.merchants.state import MerchantsState
+from nightmarket.games.merchants.state_data import ARRANGE, CHALLENGE, HAND_SIZE, NAME, SUPPLY, VERDICT
 from nightmarket.games.primitives import bitset
 from nightmarket.games.primitives.actions import action, first_of, second_of, verb_of
 from nightmarket.games.primitives.native import i64

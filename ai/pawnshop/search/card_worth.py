@@ -8,8 +8,8 @@ from nightmarket.games.base import NOBODY
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.card_options import amount_of, choices_for, holds, is_possible, targets_of
 from nightmarket.games.pawnshop.pack import Card, Customer, Effect
-from nightmarket.games.pawnshop.position import PawnshopPosition, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
+from nightmarket.games.pawnshop.state_data import PawnshopStateData, Shop
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.games.pawnshop.turns import LAST_MARKER, ending
 from nightmarket.games.primitives import bitset
@@ -27,7 +27,7 @@ WORTH_A_STEP: Final = 0.9  # a card that gains less is kept for a better moment
 ENOUGH_COINS: Final = 9  # with this many, a turn spent on coins is a turn wasted
 
 
-def circle_worth(state: PawnshopPosition, shop: Shop, circle: int) -> float:
+def circle_worth(state: PawnshopStateData, shop: Shop, circle: int) -> float:
     """In points: each open quest through the circle counts for more, the nearer it is to done."""
     worth = 0.0
     for index in range(len(state.right_holders)):
@@ -38,7 +38,7 @@ def circle_worth(state: PawnshopPosition, shop: Shop, circle: int) -> float:
     return worth
 
 
-def compound_step(state: PawnshopPosition, can_sell: bool) -> int:
+def compound_step(state: PawnshopStateData, can_sell: bool) -> int:
     """The best step that plays a compound card, or buys one to play it, or else `NO_STEP`.
 
     `can_sell` is whether the seat to move has a customer within reach.
@@ -69,7 +69,7 @@ def compound_step(state: PawnshopPosition, can_sell: bool) -> int:
     return best
 
 
-def _best_worth(state: PawnshopPosition, index: int, can_sell: bool) -> float:
+def _best_worth(state: PawnshopStateData, index: int, can_sell: bool) -> float:
     card, most = state.pack.cards[index], 0.0
     if bitset.has(state.pack.playable_set, index):
         for choice in choices_for(state, state.actor, card):
@@ -77,7 +77,7 @@ def _best_worth(state: PawnshopPosition, index: int, can_sell: bool) -> float:
     return most
 
 
-def play_worth(state: PawnshopPosition, card: Card, choice: int, can_sell: bool) -> float:
+def play_worth(state: PawnshopStateData, card: Card, choice: int, can_sell: bool) -> float:
     """To the seat to move. For a `wild` or `any_colour` card, it is the worth of what follows its spending."""
     seat, worth = state.actor, 0.0
     for effect in card.effects:
@@ -88,7 +88,7 @@ def play_worth(state: PawnshopPosition, card: Card, choice: int, can_sell: bool)
     return worth
 
 
-def _effect_worth(state: PawnshopPosition, effect: Effect, target: int, pick: int, can_sell: bool) -> float:
+def _effect_worth(state: PawnshopStateData, effect: Effect, target: int, pick: int, can_sell: bool) -> float:
     seat, name = state.actor, effect.name
     shop, other, amount = state.shops[seat], state.shops[target], amount_of(state, seat, effect, target)
     share = 1.0 if target == seat else -_threat(state, target)  # what the target's gain is worth to the seat
@@ -134,12 +134,12 @@ def _effect_worth(state: PawnshopPosition, effect: Effect, target: int, pick: in
     return 0.0
 
 
-def _threat(state: PawnshopPosition, rival: int) -> float:
+def _threat(state: PawnshopStateData, rival: int) -> float:
     """How much a rival's loss is the seat's gain: less at a large table, and more if that rival has many clues."""
     return (0.6 + 0.04 * min(LAST_MARKER, state.shops[rival].markers)) / (state.players - 1)
 
 
-def _gain_worth(state: PawnshopPosition, shop: Shop, card: int) -> float:
+def _gain_worth(state: PawnshopStateData, shop: Shop, card: int) -> float:
     if card >= state.pack.first_spirit:
         return CARD
     for index in state.customers.slots:
@@ -150,7 +150,7 @@ def _gain_worth(state: PawnshopPosition, shop: Shop, card: int) -> float:
     return ITEM / 2 if shop.held[card] else ITEM
 
 
-def _loss_worth(state: PawnshopPosition, shop: Shop, item: int) -> float:
+def _loss_worth(state: PawnshopStateData, shop: Shop, item: int) -> float:
     for index in state.customers.slots:
         if index != EMPTY:
             customer = state.pack.customers[index]

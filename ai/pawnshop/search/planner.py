@@ -12,9 +12,9 @@ from nightmarket.games.base import NOBODY, Pack, State
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.pack import PawnshopPack
-from nightmarket.games.pawnshop.position import EXTRA_TURN_NEXT
 from nightmarket.games.pawnshop.sample import sample
 from nightmarket.games.pawnshop.state import PawnshopState
+from nightmarket.games.pawnshop.state_data import EXTRA_TURN_NEXT
 from nightmarket.games.primitives import bitset
 
 BEAM_WIDTH: Final = 50  # part-turns kept at each depth

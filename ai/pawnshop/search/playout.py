@@ -13,9 +13,9 @@ from nightmarket.ai.pawnshop.search.card_worth import (
     play_worth,
 )
 from nightmarket.games.pawnshop import moves
-from nightmarket.games.pawnshop.position import NO_CLUE, Shop
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.state import PawnshopState
+from nightmarket.games.pawnshop.state_data import NO_CLUE, Shop
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.games.primitives import bitset
 from nightmarket.games.primitives.actions import action, first_of, second_of, verb_of

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from nightmarket.games.chance import Stream
-from nightmarket.games.merchants.position import HAND_SIZE, MerchantsPosition
 from nightmarket.games.merchants.reshuffle import Reshuffle
+from nightmarket.games.merchants.state_data import HAND_SIZE, MerchantsStateData
 from nightmarket.games.primitives.piles import insert_sorted
 
 INGREDIENTS: Final[Stream] = (0, "ingredients")
@@ -14,7 +14,7 @@ SKILLS: Final[Stream] = (1, "skills")
 PRODUCTS: Final[Stream] = (2, "products")
 
 
-def _reshuffle(state: MerchantsPosition, stream: Stream, deck: list[int], pile: list[int]) -> None:
+def _reshuffle(state: MerchantsStateData, stream: Stream, deck: list[int], pile: list[int]) -> None:
     deck.extend(pile)
     pile.clear()
     nothing: list[list[int]] = [[] for _ in range(state.players)]
@@ -26,7 +26,7 @@ def _reshuffle(state: MerchantsPosition, stream: Stream, deck: list[int], pile: 
         state.log.add({"kind": "reshuffle", "deck": stream[1]})
 
 
-def draw_ingredients(state: MerchantsPosition, seat: int, count: int) -> None:
+def draw_ingredients(state: MerchantsStateData, seat: int, count: int) -> None:
     deck, names = state.ingredient_deck, state.pack.card_names
     count = min(count, len(deck) + len(state.ingredient_pile))
     for _ in range(count):
@@ -41,12 +41,12 @@ def draw_ingredients(state: MerchantsPosition, seat: int, count: int) -> None:
         state.log.add({"kind": "draw", "seat": seat, "count": count}, seat, {"cards": drawn})
 
 
-def refill(state: MerchantsPosition, seat: int) -> None:
+def refill(state: MerchantsStateData, seat: int) -> None:
     if not state.is_out(seat):
         draw_ingredients(state, seat, HAND_SIZE - len(state.hands[seat]))
 
 
-def draw_skill(state: MerchantsPosition, seat: int, reason: str) -> None:
+def draw_skill(state: MerchantsStateData, seat: int, reason: str) -> None:
     if not state.skill_deck:
         if not state.skill_pile:
             return
@@ -60,7 +60,7 @@ def draw_skill(state: MerchantsPosition, seat: int, reason: str) -> None:
         state.log.add({"kind": "draw_skill", "seat": seat, "reason": reason}, seat, {"skill": name})
 
 
-def turn_up_product(state: MerchantsPosition) -> None:
+def turn_up_product(state: MerchantsStateData) -> None:
     if not state.product_deck:
         _reshuffle(state, PRODUCTS, state.product_deck, state.product_pile)
     state.product = state.draw(PRODUCTS, state.product_deck, state.pack.product_names)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from nightmarket.games.merchants.position import MerchantsPosition
+from nightmarket.games.merchants.state_data import MerchantsStateData
 
 
-def roll_die(state: MerchantsPosition) -> None:
+def roll_die(state: MerchantsStateData) -> None:
     state.die = state.roll("die")
     if state.log is not None:
         index = len(state.passed)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from nightmarket.games.merchants.effect import EffectCard
-from nightmarket.games.merchants.position import EFFECT, MerchantsPosition
 from nightmarket.games.merchants.rules import hands
 from nightmarket.games.merchants.rules.decks import draw_ingredients, draw_skill
 from nightmarket.games.merchants.rules.die import roll_die
 from nightmarket.games.merchants.rules.money import convict, pardon, pay
 from nightmarket.games.merchants.rules.targets import named_seats, reach_among
+from nightmarket.games.merchants.state_data import EFFECT, MerchantsStateData
 
 
-def resolve(state: MerchantsPosition, seat: int, card: EffectCard, chosen: int) -> None:
+def resolve(state: MerchantsStateData, seat: int, card: EffectCard, chosen: int) -> None:
     """Any seat may be out afterwards, and the game over."""
     direct = card.direct_effect
     if direct is not None:
@@ -35,7 +35,7 @@ def resolve(state: MerchantsPosition, seat: int, card: EffectCard, chosen: int) 
                 draw_ingredients(state, holder, 1)
 
 
-def _apply(state: MerchantsPosition, seat: int, effect: str, target: int, amount: int) -> None:
+def _apply(state: MerchantsStateData, seat: int, effect: str, target: int, amount: int) -> None:
     reason = "effect" if state.phase == EFFECT else "skill"
     if effect == "take":
         pay(state, target, seat, min(amount, state.cash[target]), reason)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Final
 
 from nightmarket.games.chance import UNNUMBERED, Stream
-from nightmarket.games.merchants.position import MerchantsPosition
+from nightmarket.games.merchants.state_data import MerchantsStateData
 from nightmarket.games.primitives.piles import insert_sorted, remove_card
 
 HELD_INGREDIENTS: Final[Stream] = (UNNUMBERED, "held_ingredients")
 HELD_SKILLS: Final[Stream] = (UNNUMBERED, "held_skills")
 
 
-def peek(state: MerchantsPosition, seat: int, target: int) -> None:
+def peek(state: MerchantsStateData, seat: int, target: int) -> None:
     slots = [slot for slot in range(len(state.cards)) if state.owners[slot] == target]
     for slot in slots:
         state.show_to(seat, slot)
@@ -21,20 +21,20 @@ def peek(state: MerchantsPosition, seat: int, target: int) -> None:
         state.log.add({"kind": "peek", "seat": seat, "target": target, "slots": slots}, seat, {"cards": cards})
 
 
-def look(state: MerchantsPosition, seat: int, target: int) -> None:
+def look(state: MerchantsStateData, seat: int, target: int) -> None:
     if state.log is not None:
         cards = state.names_of(state.hands[target])
         state.log.add({"kind": "look", "seat": seat, "target": target}, seat, {"cards": cards})
 
 
-def discard(state: MerchantsPosition, seat: int, count: int) -> None:
+def discard(state: MerchantsStateData, seat: int, count: int) -> None:
     cards = _take_at_random(state, state.hands[seat], count, False)
     state.ingredient_pile.extend(cards)
     if state.log is not None:
         state.log.add({"kind": "discard", "seat": seat, "cards": state.names_of(cards)})
 
 
-def steal(state: MerchantsPosition, seat: int, target: int, count: int, are_skills: bool) -> None:
+def steal(state: MerchantsStateData, seat: int, target: int, count: int, are_skills: bool) -> None:
     held = state.skills if are_skills else state.hands
     cards = _take_at_random(state, held[target], count, are_skills)
     for card in cards:
@@ -44,7 +44,7 @@ def steal(state: MerchantsPosition, seat: int, target: int, count: int, are_skil
     _tell(state, True, target, seat, cards, are_skills)
 
 
-def swap(state: MerchantsPosition, seat: int, target: int) -> None:
+def swap(state: MerchantsStateData, seat: int, target: int) -> None:
     own, theirs = state.hands[seat], state.hands[target]
     state.hands[seat], state.hands[target] = theirs, own
     _forget_reshuffle(state, False)
@@ -53,7 +53,7 @@ def swap(state: MerchantsPosition, seat: int, target: int) -> None:
         _tell(state, is_received, target, seat, theirs, False)
 
 
-def _take_at_random(state: MerchantsPosition, held: list[int], count: int, are_skills: bool) -> list[int]:
+def _take_at_random(state: MerchantsStateData, held: list[int], count: int, are_skills: bool) -> list[int]:
     """Taking them all needs no luck, so a record lists none."""
     if count >= len(held):
         cards = held.copy()
@@ -68,7 +68,7 @@ def _take_at_random(state: MerchantsPosition, held: list[int], count: int, are_s
     return cards
 
 
-def _forget_reshuffle(state: MerchantsPosition, are_skills: bool) -> None:
+def _forget_reshuffle(state: MerchantsStateData, are_skills: bool) -> None:
     """What each seat held and drew no longer says where a card can be."""
     if are_skills:
         state.skill_shuffle = None
@@ -77,7 +77,7 @@ def _forget_reshuffle(state: MerchantsPosition, are_skills: bool) -> None:
 
 
 def _tell(
-    state: MerchantsPosition, is_received: bool, giver: int, taker: int, cards: list[int], are_skills: bool
+    state: MerchantsStateData, is_received: bool, giver: int, taker: int, cards: list[int], are_skills: bool
 ) -> None:
     """An event has a secret for one seat, so each end of a passing has an event of its own."""
     if state.log is None or not cards:

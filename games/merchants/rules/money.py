@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from typing import Final
 
-from nightmarket.games.merchants.position import MerchantsPosition
+from nightmarket.games.merchants.state_data import MerchantsStateData
 
 LOAN: Final = 6
 BRIBE: Final = 6
 MOST_CONVICTIONS: Final = 2
 
 
-def pay(state: MerchantsPosition, payer: int, payee: int, amount: int, reason: str) -> None:
+def pay(state: MerchantsStateData, payer: int, payee: int, amount: int, reason: str) -> None:
     state.cash[payer] -= amount
     state.cash[payee] += amount
     if amount and state.log is not None:
         state.log.add({"kind": "pay", "seat": payer, "to": payee, "amount": amount, "reason": reason})
 
 
-def raise_sum(state: MerchantsPosition, seat: int, amount: int) -> bool:
+def raise_sum(state: MerchantsStateData, seat: int, amount: int) -> bool:
     """Take loans until the seat holds `amount`. False if it goes out instead."""
     while state.cash[seat] < amount:
         if "ko" in state.variants or state.convictions[seat] == MOST_CONVICTIONS:
@@ -31,7 +31,7 @@ def raise_sum(state: MerchantsPosition, seat: int, amount: int) -> bool:
     return True
 
 
-def convict(state: MerchantsPosition, seat: int) -> None:
+def convict(state: MerchantsStateData, seat: int) -> None:
     if state.convictions[seat] < MOST_CONVICTIONS:
         state.convictions[seat] += 1
         if state.log is not None:
@@ -44,14 +44,14 @@ def convict(state: MerchantsPosition, seat: int) -> None:
         _go_out(state, seat, "convictions")
 
 
-def pardon(state: MerchantsPosition, seat: int) -> None:
+def pardon(state: MerchantsStateData, seat: int) -> None:
     if state.convictions[seat]:
         state.convictions[seat] -= 1
         if state.log is not None:
             state.log.add({"kind": "pardon", "seat": seat})
 
 
-def _go_out(state: MerchantsPosition, seat: int, reason: str) -> None:
+def _go_out(state: MerchantsStateData, seat: int, reason: str) -> None:
     hand, skills = state.hands[seat], state.skills[seat]
     state.put_out(seat)
     state.cash[seat] = 0

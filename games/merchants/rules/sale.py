@@ -5,16 +5,16 @@ from __future__ import annotations
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import DIE_FACES
 from nightmarket.games.event_log import Event
-from nightmarket.games.merchants.position import ARRANGE, EFFECT, VERDICT, MerchantsPosition
 from nightmarket.games.merchants.rules.decks import draw_skill, refill, turn_up_product
 from nightmarket.games.merchants.rules.die import roll_die
 from nightmarket.games.merchants.rules.effects import resolve
 from nightmarket.games.merchants.rules.money import convict, pay, raise_sum
 from nightmarket.games.merchants.rules.supply import begin_turn
+from nightmarket.games.merchants.state_data import ARRANGE, EFFECT, VERDICT, MerchantsStateData
 from nightmarket.games.primitives.piles import count_of, index_of
 
 
-def begin_sale(state: MerchantsPosition) -> None:
+def begin_sale(state: MerchantsStateData) -> None:
     seller = state.supplier
     others = state.others(seller)
     state.turn_up(0)
@@ -36,7 +36,7 @@ def begin_sale(state: MerchantsPosition) -> None:
             draw_skill(state, seat, "fake")
 
 
-def take_arrangement(state: MerchantsPosition, faults: list[int]) -> None:
+def take_arrangement(state: MerchantsStateData, faults: list[int]) -> None:
     state.faults = faults
     if state.log is not None:
         state.log.add({"kind": "arrange", "seat": state.supplier, "faults": faults.copy()})
@@ -48,7 +48,7 @@ def pass_chance(faults: float) -> float:
     return min(1.0, max(0.0, 1 - faults / DIE_FACES))
 
 
-def open_verdict(state: MerchantsPosition) -> None:
+def open_verdict(state: MerchantsStateData) -> None:
     if state.is_out(state.supplier):  # by a skill, so the set gets no verdict
         _inspect_next(state)
         return
@@ -59,7 +59,7 @@ def open_verdict(state: MerchantsPosition) -> None:
         give_verdict(state)
 
 
-def give_verdict(state: MerchantsPosition) -> None:
+def give_verdict(state: MerchantsStateData) -> None:
     seller, index = state.supplier, len(state.passed)
     total = state.die + state.die_change
     passed = total > state.faults[index]
@@ -80,7 +80,7 @@ def give_verdict(state: MerchantsPosition) -> None:
         _inspect_next(state)
 
 
-def choose_effect(state: MerchantsPosition, use: bool, chosen: int) -> None:
+def choose_effect(state: MerchantsStateData, use: bool, chosen: int) -> None:
     seller, product = state.supplier, state.pack.products[state.product]
     if state.log is not None:
         event: Event = {"kind": "effect", "seat": seller, "effect": product.effect, "used": use}
@@ -97,7 +97,7 @@ def choose_effect(state: MerchantsPosition, use: bool, chosen: int) -> None:
         _inspect_next(state)
 
 
-def _inspect_next(state: MerchantsPosition) -> None:
+def _inspect_next(state: MerchantsStateData) -> None:
     state.die = state.die_change = state.set_price_change = 0
     if state.is_out(state.supplier) or len(state.passed) == len(state.faults):
         _renew(state)
@@ -107,7 +107,7 @@ def _inspect_next(state: MerchantsPosition) -> None:
         open_verdict(state)
 
 
-def _renew(state: MerchantsPosition) -> None:
+def _renew(state: MerchantsStateData) -> None:
     if state.is_over():
         return
     keeps_turn = state.seller_supplies_next and not state.is_out(state.supplier)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants import moves
 from nightmarket.games.merchants.pack import NO_CARD
-from nightmarket.games.merchants.position import MerchantsPosition
 from nightmarket.games.merchants.rules.effects import resolve
 from nightmarket.games.merchants.rules.targets import can_affect, choices
+from nightmarket.games.merchants.state_data import MerchantsStateData
 from nightmarket.games.primitives.actions import action
 from nightmarket.games.primitives.piles import remove_card
 
 
-def add_skill_actions(actions: list[int], state: MerchantsPosition, seat: int, moment: str) -> None:
+def add_skill_actions(actions: list[int], state: MerchantsStateData, seat: int, moment: str) -> None:
     """Add the skills that `seat` can play at a `moment`: "turn", "challenge" or "verdict"."""
     last = NO_CARD
     for index in state.skills[seat]:
@@ -32,7 +32,7 @@ def add_skill_actions(actions: list[int], state: MerchantsPosition, seat: int, m
         last = index
 
 
-def play_skill(state: MerchantsPosition, seat: int, index: int, target: int) -> None:
+def play_skill(state: MerchantsStateData, seat: int, index: int, target: int) -> None:
     skill = state.pack.skills[index]
     remove_card(state.skills[seat], index)
     state.skill_pile.append(index)

@@ -6,9 +6,9 @@ from typing import Final
 
 from nightmarket.games.base import NOBODY
 from nightmarket.games.merchants.pack import ANY, NO_LETTER, X, Y
-from nightmarket.games.merchants.position import CHALLENGE, NAME, SUPPLY, MerchantsPosition
 from nightmarket.games.merchants.rules.decks import refill
 from nightmarket.games.merchants.rules.money import pay, raise_sum
+from nightmarket.games.merchants.state_data import CHALLENGE, NAME, SUPPLY, MerchantsStateData
 from nightmarket.games.primitives import bitset
 from nightmarket.games.primitives.piles import index_of, remove_card
 
@@ -51,7 +51,7 @@ def settled_letter(recipe: list[int], letters: list[int]) -> int:
     return sign if sign >= 0 else letters[index_of(recipe, sign)]
 
 
-def begin_turn(state: MerchantsPosition, seat: int) -> None:
+def begin_turn(state: MerchantsStateData, seat: int) -> None:
     """Make `seat` the supplier. A batch that it has guaranteed stays its batch."""
     if state.turns == MOST_TURNS:
         state.finish(NOBODY, "turn_limit")
@@ -66,7 +66,7 @@ def begin_turn(state: MerchantsPosition, seat: int) -> None:
             state.log.add({"kind": "turn", "seat": seat})
 
 
-def resume_turn(state: MerchantsPosition) -> None:
+def resume_turn(state: MerchantsStateData) -> None:
     """After a skill, which may have left the supplier out of the game, or with nothing to lay."""
     if state.is_out(state.supplier):
         _forget_batch(state)
@@ -77,7 +77,7 @@ def resume_turn(state: MerchantsPosition) -> None:
         state.finish(NOBODY, "no_cards")
 
 
-def place(state: MerchantsPosition, card: int, letter: int) -> None:
+def place(state: MerchantsStateData, card: int, letter: int) -> None:
     seat = state.supplier
     remove_card(state.hands[seat], card)
     state.cards.append(card)
@@ -92,7 +92,7 @@ def place(state: MerchantsPosition, card: int, letter: int) -> None:
         state.log.add(event, seat, {"card": state.pack.card_names[card]})
 
 
-def close_batch(state: MerchantsPosition) -> bool:
+def close_batch(state: MerchantsStateData) -> bool:
     """End the batch. True if the line now holds whole sets, so that the supplier sells."""
     sells = len(state.cards) % len(state.recipe()) == 0
     if state.log is not None:
@@ -103,7 +103,7 @@ def close_batch(state: MerchantsPosition) -> bool:
     return sells
 
 
-def open_challenge(state: MerchantsPosition) -> None:
+def open_challenge(state: MerchantsStateData) -> None:
     seats = state.others(state.supplier)
     if state.guaranteed != NOBODY and not state.is_out(state.guaranteed):
         remove_card(seats, state.guaranteed)
@@ -112,11 +112,11 @@ def open_challenge(state: MerchantsPosition) -> None:
         accept_batch(state)
 
 
-def can_guarantee(state: MerchantsPosition, seat: int) -> bool:
+def can_guarantee(state: MerchantsStateData, seat: int) -> bool:
     return state.has_guarantors and seat == state.left_of(state.supplier) and state.cash[seat] >= state.batch
 
 
-def accept_batch(state: MerchantsPosition) -> None:
+def accept_batch(state: MerchantsStateData) -> None:
     _forget_batch(state)
     if state.log is not None:
         state.log.add({"kind": "accepted", "seat": state.supplier})
@@ -124,7 +124,7 @@ def accept_batch(state: MerchantsPosition) -> None:
     begin_turn(state, state.left_of(state.supplier))
 
 
-def guarantee(state: MerchantsPosition, guarantor: int) -> None:
+def guarantee(state: MerchantsStateData, guarantor: int) -> None:
     supplier = state.supplier
     for slot in range(len(state.cards) - state.batch, len(state.cards)):
         state.owners[slot] = guarantor
@@ -136,7 +136,7 @@ def guarantee(state: MerchantsPosition, guarantor: int) -> None:
     begin_turn(state, guarantor)
 
 
-def challenge(state: MerchantsPosition, challenger: int) -> None:
+def challenge(state: MerchantsStateData, challenger: int) -> None:
     supplier, count = state.supplier, state.batch
     first = len(state.cards) - count
     is_bluff = any(state.is_fake(slot) for slot in range(first, len(state.cards)))
@@ -161,14 +161,14 @@ def challenge(state: MerchantsPosition, challenger: int) -> None:
     state.ask(NAME, winner)
 
 
-def can_name(state: MerchantsPosition, namer: int, named: int) -> bool:
+def can_name(state: MerchantsStateData, namer: int, named: int) -> bool:
     """A supplier that names itself does not refill, so it needs a card in hand."""
     if named == namer and namer == state.supplier and not state.hands[namer]:
         return False
     return not state.is_out(named)
 
 
-def name_supplier(state: MerchantsPosition, namer: int, named: int) -> None:
+def name_supplier(state: MerchantsStateData, namer: int, named: int) -> None:
     if state.log is not None:
         state.log.add({"kind": "name", "seat": namer, "named": named})
     if namer == state.supplier and named != namer:
@@ -176,6 +176,6 @@ def name_supplier(state: MerchantsPosition, namer: int, named: int) -> None:
     begin_turn(state, named)
 
 
-def _forget_batch(state: MerchantsPosition) -> None:
+def _forget_batch(state: MerchantsStateData) -> None:
     state.batch = 0
     state.guaranteed = NOBODY

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from nightmarket.games.merchants.effect import Count, Effect, EffectCard
 from nightmarket.games.merchants.pack import is_tainted
-from nightmarket.games.merchants.position import EFFECT, MerchantsPosition
+from nightmarket.games.merchants.state_data import EFFECT, MerchantsStateData
 
 
-def reach(state: MerchantsPosition, seat: int, effect: Effect, chosen: int, is_held: bool) -> list[tuple[int, int]]:
+def reach(state: MerchantsStateData, seat: int, effect: Effect, chosen: int, is_held: bool) -> list[tuple[int, int]]:
     """Each seat that the effect of `seat` would act on now, with the amount. One with no target acts on `seat`.
 
     `is_held` says that the card is a skill still in the hand, where it is not to be counted.
@@ -16,7 +16,7 @@ def reach(state: MerchantsPosition, seat: int, effect: Effect, chosen: int, is_h
 
 
 def reach_among(
-    state: MerchantsPosition, seat: int, effect: Effect, named: list[int], is_held: bool
+    state: MerchantsStateData, seat: int, effect: Effect, named: list[int], is_held: bool
 ) -> list[tuple[int, int]]:
     """`reach`, where the seats that the effect's target names are already settled."""
     reached: list[tuple[int, int]] = []
@@ -42,7 +42,7 @@ def reach_among(
     return reached
 
 
-def can_affect(state: MerchantsPosition, seat: int, effect: str | None, target: int) -> bool:
+def can_affect(state: MerchantsStateData, seat: int, effect: str | None, target: int) -> bool:
     if effect == "peek":
         return target != seat and _owns_face_down_card(state, target)
     if effect == "pardon":
@@ -66,14 +66,14 @@ def can_affect(state: MerchantsPosition, seat: int, effect: str | None, target: 
     return True
 
 
-def _owns_face_down_card(state: MerchantsPosition, seat: int) -> bool:
+def _owns_face_down_card(state: MerchantsStateData, seat: int) -> bool:
     for slot in range(len(state.cards)):  # noqa: SIM110 (compiled, a loop is quicker)
         if state.owners[slot] == seat and not state.is_face_up(slot):
             return True
     return False
 
 
-def choices(state: MerchantsPosition, seat: int, card: EffectCard) -> list[int]:
+def choices(state: MerchantsStateData, seat: int, card: EffectCard) -> list[int]:
     """The seats with which `seat` can play the card; just `seat` itself for a card that chooses nobody.
 
     It must afford the card. A skill must do something, but a product's effect may be used in vain.
@@ -95,7 +95,7 @@ def choices(state: MerchantsPosition, seat: int, card: EffectCard) -> list[int]:
     return found
 
 
-def named_seats(state: MerchantsPosition, seat: int, target: str, chosen: int) -> list[int]:
+def named_seats(state: MerchantsStateData, seat: int, target: str, chosen: int) -> list[int]:
     if target == "self":
         return [seat]
     if target == "rival" or target == "anyone":
@@ -121,7 +121,7 @@ def named_seats(state: MerchantsPosition, seat: int, target: str, chosen: int) -
     return [best]
 
 
-def _count(state: MerchantsPosition, seat: int, target: int, count: Count, is_held: bool) -> int:
+def _count(state: MerchantsStateData, seat: int, target: int, count: Count, is_held: bool) -> int:
     name = count.name
     whose = seat if count.of == "self" else target if count.of == "target" else state.supplier
     if name == "cash":

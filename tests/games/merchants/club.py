@@ -6,7 +6,7 @@ from pathlib import Path
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
-from nightmarket.games.merchants.position import CHALLENGE, EFFECT, VERDICT
+from nightmarket.games.merchants.state_data import CHALLENGE, EFFECT, VERDICT
 
 CLUB = tomllib.loads((Path(__file__).parents[3] / "examples/packs/club-merchants.toml").read_text(encoding="utf-8"))
 SETUP = make_setup("merchants", 4, [], CLUB)

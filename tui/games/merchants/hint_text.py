@@ -8,8 +8,8 @@ from typing import cast
 from nightmarket.ai.merchants.odds import bluff_chance
 from nightmarket.ai.merchants.search.playout import UNSEEN_FAULTS
 from nightmarket.games.merchants.pack import MerchantsPack, is_tainted, letter_of
-from nightmarket.games.merchants.position import MerchantsPosition
 from nightmarket.games.merchants.rules.sale import pass_chance
+from nightmarket.games.merchants.state_data import MerchantsStateData
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Board
 from nightmarket.tui.i18n.language import _, named
@@ -65,7 +65,7 @@ def _answer(pack: MerchantsPack, view: MerchantsView, verb: str) -> str:
 
 def _batch(board: Board, view: MerchantsView, moves: list[str]) -> str:
     state, seat, first = (
-        cast(MerchantsPosition, board.setup.sample(view, Random(0))),
+        cast(MerchantsStateData, board.setup.sample(view, Random(0))),
         view["supplier"],
         len(view["line"]),
     )

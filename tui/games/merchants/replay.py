@@ -13,8 +13,8 @@ from textual.geometry import Region
 from nightmarket.games.base import State, View
 from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
-from nightmarket.games.merchants.position import MerchantsPosition
 from nightmarket.games.merchants.rules.sale import pass_chance
+from nightmarket.games.merchants.state_data import MerchantsStateData
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import EventLine, Scene
 from nightmarket.tui.games.merchants import card_text
@@ -38,7 +38,7 @@ class MerchantsReplay(ReplayAdapter):
         return cast(MerchantsPack, self.board.setup.pack)
 
     def values(self, state: State) -> tuple[int, ...]:
-        return tuple(cast(MerchantsPosition, state).cash)
+        return tuple(cast(MerchantsStateData, state).cash)
 
     def chart_title(self) -> str:
         return _("Money")
@@ -47,7 +47,7 @@ class MerchantsReplay(ReplayAdapter):
         return money(value)
 
     def goal(self, state: State) -> int:
-        return cast(MerchantsPosition, state).winning_sum()
+        return cast(MerchantsStateData, state).winning_sum()
 
     def marks(self, events: list[Event]) -> list[TimelineMark]:
         """A bluff is a batch in which the seat laid a fake. A guarantor's batch joins the one before it."""
@@ -117,7 +117,7 @@ class MerchantsReplay(ReplayAdapter):
         }[verb]
 
     def _name_batch(self, view: View, moves: list[str]) -> str:
-        state = cast(MerchantsPosition, self.board.setup.sample(view, Random(0)))
+        state = cast(MerchantsStateData, self.board.setup.sample(view, Random(0)))
         for move in moves[:-1]:
             state.apply(view["supplier"], move)
         laid = range(len(view["line"]), len(state.cards))
@@ -127,7 +127,7 @@ class MerchantsReplay(ReplayAdapter):
         return text.format(cards=card_text.card_signs(state.names_of(state.cards[laid.start :])))
 
     def view(self, state: State, viewpoint: Viewpoint) -> View:
-        view, table = cast(MerchantsView, super().view(state, viewpoint)), cast(MerchantsPosition, state)
+        view, table = cast(MerchantsView, super().view(state, viewpoint)), cast(MerchantsStateData, state)
         if viewpoint.all_up:
             for slot, card in zip(view["line"], table.names_of(table.cards), strict=True):
                 slot["card"] = card
@@ -144,11 +144,11 @@ class MerchantsReplay(ReplayAdapter):
         return event_line
 
     def is_playing(self, state: State, seat: int) -> bool:
-        return not (state.is_over() or cast(MerchantsPosition, state).is_out(seat))
+        return not (state.is_over() or cast(MerchantsStateData, state).is_out(seat))
 
     def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, viewpoint: Viewpoint) -> None:
         self.board.draw(canvas, area, scene)
-        layout, table = lay_out(area), cast(MerchantsPosition, state)
+        layout, table = lay_out(area), cast(MerchantsStateData, state)
         if viewpoint.all_up:
             self._draw_every_hand(canvas, layout, table)
         elif viewpoint.seat is None:
@@ -158,7 +158,7 @@ class MerchantsReplay(ReplayAdapter):
         elif viewpoint.seat != self.board.seat:
             self._draw_hand(canvas, layout.hand, table, viewpoint.seat)
 
-    def _draw_hand(self, canvas: Canvas, area: Region, state: MerchantsPosition, seat: int) -> None:
+    def _draw_hand(self, canvas: Canvas, area: Region, state: MerchantsStateData, seat: int) -> None:
         clear(canvas, area)
         row, hand = area.shrink((1, 1, 0, 1)), state.names_of(state.hands[seat])
         title = _("{name}'s hand").format(name=self.board.who(seat))
@@ -168,7 +168,7 @@ class MerchantsReplay(ReplayAdapter):
             cards.draw_face(canvas, at, self._pack, card)
             canvas.spot(at, hint=card_text.describe_card(self._pack, card))
 
-    def _draw_every_hand(self, canvas: Canvas, layout: MerchantsLayout, state: MerchantsPosition) -> None:
+    def _draw_every_hand(self, canvas: Canvas, layout: MerchantsLayout, state: MerchantsStateData) -> None:
         """In the place of the player's own, and of the panel beside it if the skills need the room."""
         seats = range(state.players)
         names = [f"{seat + 1} {clip(self.board.who(seat), _NAME_WIDTH)}" for seat in seats]
@@ -200,7 +200,7 @@ class MerchantsReplay(ReplayAdapter):
             )
             canvas.spot(Region(x, y, end - x, 1), hint=hint)
 
-    def _skill_names(self, state: MerchantsPosition, seat: int) -> str:
+    def _skill_names(self, state: MerchantsStateData, seat: int) -> str:
         return " ".join(
             card_text.SKILL + named(self._pack.skills[skill].name) + f"×{count}" * (count > 1)
             for skill, count in Counter(state.skills[seat]).items()

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 
 from nightmarket.games.pawnshop.pack_check import SPENT_EFFECTS
-from nightmarket.games.pawnshop.position import INCOME
+from nightmarket.games.pawnshop.state_data import INCOME
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Action, Prompt

@@ -6,7 +6,7 @@ from random import Random
 from typing import cast
 
 from nightmarket.games.event_log import EventLog
-from nightmarket.games.pawnshop.position import PawnshopPosition
+from nightmarket.games.pawnshop.state_data import PawnshopStateData
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Board
 from nightmarket.tui.games.pawnshop.card_text import CardText, pair
@@ -24,7 +24,7 @@ def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
         return _("take coins; no trade is worth it now, and you will afford more next turn.")
     if moves == ["end"]:
         return _("end your turn; your coins will do more next time.")
-    state, seat = cast(PawnshopPosition, board.setup.sample(view, Random(0))), view["asked"][0]
+    state, seat = cast(PawnshopStateData, board.setup.sample(view, Random(0))), view["asked"][0]
     state.log, shop = EventLog(), state.shops[seat]
     score = state.score(shop)
     for move in moves:

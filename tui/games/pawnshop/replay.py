@@ -12,7 +12,7 @@ from textual.geometry import Region
 
 from nightmarket.games.base import State, View
 from nightmarket.games.event_log import Event, EventLog
-from nightmarket.games.pawnshop.position import PawnshopPosition
+from nightmarket.games.pawnshop.state_data import PawnshopStateData
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Scene
 from nightmarket.tui.games.pawnshop.board import PawnshopBoard
@@ -48,7 +48,7 @@ class PawnshopReplay(ReplayAdapter):
         return cast(PawnshopBoard, self.board).words
 
     def values(self, state: State) -> tuple[int, ...]:
-        table = cast(PawnshopPosition, state)
+        table = cast(PawnshopStateData, state)
         return tuple(map(table.score, table.shops))
 
     def chart_title(self) -> str:
@@ -97,7 +97,7 @@ class PawnshopReplay(ReplayAdapter):
         return listed(steps) or _("end the turn")
 
     def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, viewpoint: Viewpoint) -> None:
-        table, layout = cast(PawnshopPosition, state), lay_out(area, state.players, *board_size(self._words))
+        table, layout = cast(PawnshopStateData, state), lay_out(area, state.players, *board_size(self._words))
         # The market and the quests are marked for the board's seat, so a twin takes the seat on view.
         twin = copy(self.board)
         twin.seat = viewpoint.seat
@@ -117,7 +117,7 @@ class PawnshopReplay(ReplayAdapter):
         if viewpoint.all_up:
             self._draw_secrets(canvas, layout, table, scene)
 
-    def _draw_secrets(self, canvas: Canvas, layout: PawnshopLayout, state: PawnshopPosition, scene: Scene) -> None:
+    def _draw_secrets(self, canvas: Canvas, layout: PawnshopLayout, state: PawnshopStateData, scene: Scene) -> None:
         """Above the history; with none, in the hand's place; and over the quests only if nothing else will do."""
         secrets = {seat: held for seat in range(state.players) if (held := _functions(state, seat))}
         two_rows = Region(*layout.hand.offset, layout.hand.width, max(2, layout.hand.height))
@@ -167,5 +167,5 @@ class PawnshopReplay(ReplayAdapter):
                 x = end + 1
 
 
-def _functions(state: PawnshopPosition, seat: int) -> list[str]:
+def _functions(state: PawnshopStateData, seat: int) -> list[str]:
     return state.cards_held(state.shops[seat], state.pack.first_function, len(state.pack.cards))

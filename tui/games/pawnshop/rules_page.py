@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nightmarket.games.pawnshop.position import INCOME
+from nightmarket.games.pawnshop.state_data import INCOME
 from nightmarket.games.pawnshop.trade import FUNCTION_MARKERS
 from nightmarket.games.pawnshop.turns import LAST_MARKER
 from nightmarket.tui.games.pawnshop.card_text import CardText, gifts

@@ -27,7 +27,7 @@ HAND_SIZE: Final = 4
 STARTING_CASH: Final = 15
 
 
-class MerchantsPosition(State):
+class MerchantsStateData(State):
     def __init__(
         self, pack: MerchantsPack, players: int, variants: tuple[str, ...], chance: Chance, log: EventLog | None
     ) -> None:

@@ -78,7 +78,7 @@ class Shop:
         return clone
 
 
-class PawnshopPosition(State):
+class PawnshopStateData(State):
     def __init__(
         self, pack: PawnshopPack, players: int, variants: tuple[str, ...], chance: Chance, log: EventLog | None
     ) -> None:
