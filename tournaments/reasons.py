@@ -34,6 +34,20 @@ class TroubleReason(Reason):
         "sent {sent}, which is not a frame (print to standard error, never to standard output)",
         "sent something that is not a frame",
     )
+    BAD_LINE = "sent {sent}, which was refused: {refusal}", "sent something that is not a frame"
+    OTHER_FRAMING = (
+        'sent {sent} frames where {expected} frames were expected (set frames = "{sent}" beside its `command`)',
+        "sent something that is not a frame",
+    )
+    NO_NEWLINE = "sent {sent} and no newline (end each frame with one, then flush)", "did not finish a frame"
+    PART_OF_A_FRAME = (
+        "sent {sent}, which is only part of a frame (check its length, and flush)",
+        "did not finish a frame",
+    )
+    NO_OUTPUT = (
+        "did not say hello within {ms:,} ms (`start_ms`); it must send `hello` before it reads, and flush its output",
+        "did not say hello",
+    )
     CLOSED_OUTPUT = "closed its standard output"
     EXITED = "exited with status {status}"
     KILLED = "was killed by signal {signal}"

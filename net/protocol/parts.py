@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import msgpack
 
@@ -19,15 +19,21 @@ def encode_in_parts(frame: Mapping[str, object]) -> bytes:
     body = msgpack.packb(frame)
     if len(body) <= MAX_FRAME_BYTES:
         return with_header(body)
-    sizes = {key: len(msgpack.packb(value)) for key, value in frame.items()}
-    kept, ahead, size = dict(frame), {"type": frame["type"]}, len(body)
-    for key in sorted(sizes, key=sizes.__getitem__, reverse=True):
-        if size > MAX_FRAME_BYTES:
-            ahead[key], kept[key] = frame[key], type(frame[key])()
-            size -= sizes[key] - len(msgpack.packb(kept[key]))
+    ahead, kept = split_largest(frame, lambda value: len(msgpack.packb(value)))
     data = msgpack.packb(ahead)
     parts = [PartFrame(type="part", data=data[at : at + PART_BYTES]) for at in range(0, len(data), PART_BYTES)]
     return b"".join(map(encode, [*parts, kept]))
+
+
+def split_largest(frame: Mapping[str, object], size_of: Callable[[object], int]) -> tuple[Frame, Frame]:
+    """The values that must go ahead, and the frame with those left empty."""
+    sizes = {key: size_of(value) for key, value in frame.items()}
+    kept, ahead, size = dict(frame), {"type": frame["type"]}, size_of(frame)
+    for key in sorted(sizes, key=sizes.__getitem__, reverse=True):
+        if size > MAX_FRAME_BYTES:
+            ahead[key], kept[key] = frame[key], type(frame[key])()
+            size -= sizes[key] - size_of(kept[key])
+    return ahead, kept
 
 
 class PartJoiner:

@@ -12,6 +12,7 @@ from nightmarket.games.catalogue import Setup, check_stored_game, make_setup
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.messages import Message
 from nightmarket.games.names import look_alike_keys
+from nightmarket.net.protocol.framing import FramingName
 from nightmarket.tournaments.reasons import RunReason, english
 
 FILL: Final = -1
@@ -34,6 +35,7 @@ class Entrant(Struct, frozen=True):
     command: tuple[str, ...] | None = None
     remote: bool = False
     key: str | None = None
+    frames: FramingName = "msgpack"
 
 
 class Tournament(Struct, frozen=True, kw_only=True):

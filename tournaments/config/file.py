@@ -31,6 +31,7 @@ from nightmarket.games.files.reading import read_toml
 from nightmarket.games.files.typing_slips import likely_slip
 from nightmarket.games.names import look_alike_keys, typed_form
 from nightmarket.games.packs.pack_file import load_pack
+from nightmarket.net.protocol.framing import FRAMINGS
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.bot_files import bot_file
 from nightmarket.tournaments.config.definition import DEFAULT_PORT, FORMATS, Entrant, Score, Tournament
@@ -156,6 +157,7 @@ def _check_entrants(
     optional: dict[str, Reader] = {
         "bot": partial(_bot, folder),
         "command": _command,
+        "frames": one_of(tuple(FRAMINGS), "framing"),
         "remote": flag,
         "key": _filled,
         "challenger": flag,
@@ -171,6 +173,8 @@ def _check_entrants(
             checker.report(where, "", f"needs exactly one of bot, command and remote = true, not {len(kinds)}")
         elif "key" in values and kinds != ["remote"]:
             checker.report(where, "key", "only a remote entrant has one")
+        elif "frames" in values and kinds != ["command"]:
+            checker.report(where, "frames", "only an entrant with a command has it")
         if "name" in values:
             first = taken.setdefault(values["name"].casefold(), number)
             if first != number:

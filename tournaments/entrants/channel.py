@@ -9,16 +9,10 @@ from collections.abc import Iterable
 from threading import Event
 from time import monotonic
 
-from nightmarket.net.protocol.frames import (
-    HEADER_BYTES,
-    PROTOCOL,
-    Frame,
-    body_length,
-    check_hello,
-    decode,
-)
+from nightmarket.games.messages import Message
+from nightmarket.net.protocol.frames import PROTOCOL, BadFrame, Frame, check_hello
+from nightmarket.net.protocol.framing import FRAMINGS, FramingName
 from nightmarket.net.protocol.host_frames import HostFrame, WelcomeFrame
-from nightmarket.net.protocol.parts import encode_in_parts
 
 MAX_UNSENT_BYTES = 4 * 1024 * 1024
 HEARTBEAT_POLL_SECONDS = 0.01
@@ -29,11 +23,15 @@ SILENT_SECONDS = 5
 class Channel:
     """Borrows its descriptors: their owner closes them."""
 
-    def __init__(self, read_fd: int, write_fd: int) -> None:
+    def __init__(self, read_fd: int, write_fd: int, frames: FramingName = "msgpack") -> None:
         os.set_blocking(read_fd, False)
         os.set_blocking(write_fd, False)
         self.read_fd = read_fd
         self.write_fd = write_fd
+        self.frames = frames
+        self._framing = FRAMINGS[frames]
+        self.has_spoken = False  # whether a whole frame has come
+        self.why_bad: Message | None = None  # why `take` refused the start of `unread`
         self.ended = False
         self.pongs = False  # whether the peer answers `ping`
         self.heard_at: float | None = None  # kept up by the listener, for a peer that has promised a heartbeat
@@ -42,7 +40,7 @@ class Channel:
         self._longest_frame = 0  # which may hold a whole game
 
     def send(self, frame: HostFrame) -> None:
-        data = encode_in_parts(frame)
+        data = self._framing.encode(frame)
         self._longest_frame = max(self._longest_frame, len(data))
         self.unsent += data
         self.flush()
@@ -70,13 +68,12 @@ class Channel:
 
     def take(self) -> Frame | None:
         """The next frame that has come in whole. Raises `BadFrame`."""
-        if len(self.unread) < HEADER_BYTES:
-            return None
-        end = HEADER_BYTES + body_length(bytes(self.unread[:HEADER_BYTES]))
-        if len(self.unread) < end:
-            return None
-        frame = decode(bytes(self.unread[HEADER_BYTES:end]))
-        del self.unread[:end]
+        try:
+            frame = self._framing.take(self.unread)
+        except BadFrame as bad:
+            self.why_bad = bad.message
+            raise
+        self.has_spoken |= frame is not None
         return frame
 
     def has_stalled(self, stop: Event) -> bool:

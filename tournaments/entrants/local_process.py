@@ -17,6 +17,7 @@ from nightmarket.tournaments.entrants.channel import Channel, exchange, take_hel
 from nightmarket.tournaments.entrants.child_process import SupervisedProcess
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, ProcessTree, Stopwatch
 from nightmarket.tournaments.entrants.command_problems import command_problem
+from nightmarket.tournaments.entrants.frame_problems import not_a_frame, unfinished_frame
 from nightmarket.tournaments.entrants.machine_limits import check_machine, out_of_memory_kills
 from nightmarket.tournaments.reasons import TroubleReason, english
 
@@ -61,11 +62,6 @@ class EntrantConnection(Protocol):
         """The channel has ended or cannot be trusted. Returns how it ended, in words."""
 
     def take_output(self) -> str: ...
-
-
-def not_a_frame(channel: Channel) -> Message:
-    sent = quoted(bytes(channel.unread[:40]).decode(errors="replace"))
-    return TroubleReason.NOT_A_FRAME(sent=sent)
 
 
 def frames_within(channel: Channel, seconds: float, watch: Stopwatch, stop: Event) -> Iterator[Frame]:
@@ -132,7 +128,7 @@ class LocalProcess:
             raise EntrantUnavailable(self._known_problem(command[0]) or why) from None
         self._earlier_output = self.take_output()
         self.child, self._process_tree = child, ProcessTree(child.process.pid)
-        channel = Channel(child.stdout.fileno(), child.stdin.fileno())
+        channel = Channel(child.stdout.fileno(), child.stdin.fileno(), self._entrant.frames)
         try:
             take_hello(channel, next(frames_within(channel, start_ms / 1000, self.stopwatch(), self._stop)))
         except EOFError:
@@ -141,7 +137,8 @@ class LocalProcess:
             raise EntrantUnavailable(self._known_problem(command[0]) or ended) from None
         except TimeoutError:
             self.reset()
-            raise EntrantUnavailable(TroubleReason.NO_HELLO(ms=tournament.start_ms)) from None
+            silent = TroubleReason.NO_HELLO if self._entrant.command is None else TroubleReason.NO_OUTPUT
+            raise EntrantUnavailable(unfinished_frame(channel) or silent(ms=tournament.start_ms)) from None
         except Refusal as refusal:
             channel.send(refusal.frame())
             self.reset()

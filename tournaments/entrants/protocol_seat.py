@@ -15,12 +15,12 @@ from nightmarket.net.protocol.host_frames import AskFrame
 from nightmarket.tournaments.entrants.channel import Channel, exchange
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, MoveClock, Stopwatch
 from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat, illegal_move, move_text
+from nightmarket.tournaments.entrants.frame_problems import not_a_frame, unfinished_frame
 from nightmarket.tournaments.entrants.local_process import (
     EntrantConnection,
     EntrantUnavailable,
     RunStopped,
     frames_within,
-    not_a_frame,
 )
 from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.reasons import TroubleReason, english
@@ -150,7 +150,7 @@ class ProtocolSeat(EntrantSeat):
         self.count_decision(allowed)
         self.late += 1
         self._may_be_stuck = True
-        self._move = self.fault(TroubleReason.NO_ANSWER(ms=round(allowed * 1000)))
+        self._move = self.fault(unfinished_frame(channel) or TroubleReason.NO_ANSWER(ms=round(allowed * 1000)))
         return True
 
     def _seconds_until_lost(self, channel: Channel) -> float:

@@ -24,7 +24,8 @@ from nightmarket.net.protocol.host_frames import AskFrame
 from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.entrants.channel import Channel
 from nightmarket.tournaments.entrants.entrant_seat import move_text
-from nightmarket.tournaments.entrants.local_process import EntrantUnavailable, LocalProcess, not_a_frame
+from nightmarket.tournaments.entrants.frame_problems import not_a_frame, unfinished_frame
+from nightmarket.tournaments.entrants.local_process import EntrantUnavailable, LocalProcess
 from nightmarket.tournaments.entrants.machine_limits import raise_limits
 from nightmarket.tournaments.reasons import TroubleReason
 
@@ -171,6 +172,8 @@ class _BotChecker:
         except EOFError:
             raise self._crash(ask) from None
         except TimeoutError:
+            if unfinished := unfinished_frame(channel):
+                raise BotCheckFailed(f"The bot {unfinished}.", "Send each frame whole, and flush it.") from None
             fix = "Look for an endless loop or a wait for input."
             if self._is_command:
                 fix += " Answer every `ask` with a whole `move` frame, and flush it."
