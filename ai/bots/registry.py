@@ -1,17 +1,19 @@
-"""Turning a `BOT` argument into bots: a built-in name with settings, or `path/to/file.py:Class`."""
+"""Turning a `BOT` argument into bots: a built-in bot, a Python file or a folder, with its settings."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from inspect import signature
-from os.path import expanduser
+from os.path import isdir
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from nightmarket.ai.bots.bot import Bot, BotFactory
-from nightmarket.ai.bots.bot_file import load_class
+from nightmarket.ai.bots.bot_file import load_file, load_python_folder
+from nightmarket.ai.bots.bot_folder import MANIFEST, BotFolder, folder_path, read_bot_folder
+from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.games.errors import BadInput, quoted
 
 if TYPE_CHECKING:
@@ -84,28 +86,37 @@ def random_play_note(specs: Iterable[str], game: str) -> str | None:
 
 
 def load_bot(spec: str, folder: Path | None = None) -> BotFactory:
-    """The maker of the bots that `spec` names, or `BadInput`. A file is found from `folder`, and is run."""
+    """The maker of the bots that `spec` names, or `BadInput`. A path is found from `folder`, and its code is run."""
     if is_builtin(spec):
-        return _load_builtin(_builtin_name(spec), spec.partition(":")[2])
-    file, _, class_name = (part.strip() for part in spec.rpartition(":"))
-    if not file.lower().endswith(".py"):
-        file, class_name = spec.strip(), ""
-    if not file.lower().endswith(".py"):
-        raise BadInput(f"there is no bot {quoted(spec)}; choose from {', '.join(BUILTINS)}, or write file.py:Class")
-    folder = folder or Path()
-    bot_class = load_class(folder / expanduser(file), class_name, folder)
-    return lambda game: bot_class()
+        return _load_builtin(_builtin_name(spec), parse_bot(spec).settings)
+    if (home := find_bot_folder(spec, folder)) is None:
+        return load_file(parse_bot(spec), folder or Path())
+    if home.bot is not None:
+        return load_python_folder(home)
+    raise BadInput(f"{home.path}: a command plays only in a tournament")
+
+
+def find_bot_folder(spec: str, folder: Path | None = None) -> BotFolder | None:
+    """None for a built-in bot or a Python file. Raises `BadInput` if `spec` names no bot, and runs nothing."""
+    if is_builtin(spec) or (parsed := parse_bot(spec)).is_file:
+        return None
+    if not parsed.name or not isdir(folder_path(parsed, folder)):
+        raise BadInput(
+            f"there is no bot {quoted(parsed.name, 200)}; choose from {', '.join(BUILTINS)}, "
+            f"or write file.py:Class or a folder with a {MANIFEST}"
+        )
+    return read_bot_folder(parsed, folder)
 
 
 def _builtin_name(spec: str) -> str:
     return spec.partition(":")[0].strip().lower()
 
 
-def _load_builtin(name: str, written: str) -> BotFactory:
+def _load_builtin(name: str, written: Mapping[str, str]) -> BotFactory:
     builtin = BUILTINS[name]
     settings: dict[str, float] = {}
-    for entry in filter(str.strip, written.split(",")):
-        key, _, text = (part.strip().lower() for part in entry.partition("="))
+    for spelling, text in written.items():
+        key = spelling.lower()
         if key not in builtin.settings:
             offer = f"choose from: {', '.join(builtin.settings)}" if builtin.settings else "it takes none"
             raise BadInput(f"{name} has no setting {quoted(key)}; {offer}")

@@ -74,6 +74,7 @@ class StartFrame(TypedDict):
     variants: list[str]
     pack: dict[str, Any]
     seed: int
+    settings: NotRequired[dict[str, Any]]
     humans: NotRequired[list[int]]
     over: NotRequired[bool]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import io
 import os
 import tarfile
@@ -10,9 +11,10 @@ from typing import IO, NamedTuple, cast
 
 from msgspec.structs import replace
 
+from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.tournaments.config.bot_files import bot_file, find_bot_files, find_data_files, find_packages
+from nightmarket.tournaments.config.bot_files import find_bot_files, find_data_files, find_packages
 from nightmarket.tournaments.config.definition import FILL, Tournament
 
 MAX_BYTES = 64 * 1024 * 1024
@@ -32,8 +34,9 @@ def portable(tournament: Tournament) -> Tournament:
     def relative(spec: str) -> str:
         if is_builtin(spec):
             return spec
-        file = (folder / Path(bot_file(spec)).expanduser()).resolve()
-        return f"{os.path.relpath(file, folder)}:{spec.rpartition(':')[2]}"
+        bot = parse_bot(spec)
+        path = os.path.relpath(bot.path(folder).resolve(), folder)
+        return str(dataclasses.replace(bot, name=f"./{path}" if is_builtin(path) else path))
 
     entrants = tuple(replace(e, bot=e.bot and relative(e.bot), key=None) for e in tournament.entrants)
     return replace(tournament, folder=".", file=None, seed=None, entrants=entrants, fill=relative(tournament.fill))

@@ -13,13 +13,14 @@ from contextlib import suppress
 from os.path import expanduser, isdir, isfile, normpath
 from pathlib import Path
 
+from nightmarket.ai.bots.bot_folder import MANIFEST, folder_path
 from nightmarket.ai.bots.bot_module import python_imports, top_package
+from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.reading import read_toml
 from nightmarket.tournaments.config.definition import APPLICATION_ID, Entrant
 
-MANIFEST = "bot.toml"
 MAX_SOURCE_BYTES = 4 * 1024 * 1024
 SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".ts")
 CODE_SUFFIXES = (
@@ -42,11 +43,6 @@ _FOLDER_ABOVE = re.compile(rb"""\.parent\.parent|parents\[1]|dirname\((os\.path\
 _CLASS_NAME = re.compile(rb"[\w$][\w$/]{0,200}")
 _NOT_A_BOTS = re.compile(r"\.(git|hg|svn|jj|ssh|idea|vscode|ipynb_checkpoints|DS_Store|.*\.sw[a-p]|#.*)|__pycache__")
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,200})["'])""")
-
-
-def bot_file(spec: str) -> str:
-    """The path in `file.py:Class`, as written."""
-    return spec if spec.lower().endswith(".py") else spec.rpartition(":")[0].strip() or spec
 
 
 def find_bot_files(folder: Path, entrant: Entrant) -> set[Path]:
@@ -103,7 +99,7 @@ def is_code(file: Path) -> bool:
 
 def _named(folder: Path, entrant: Entrant) -> Iterator[Path]:
     if entrant.bot is not None and not is_builtin(entrant.bot):
-        yield Path(os.path.realpath(folder / expanduser(bot_file(entrant.bot))))
+        yield Path(os.path.realpath(folder_path(parse_bot(entrant.bot), folder)))
     words = entrant.command or ()
     for before, word in zip(("", *words), words, strict=False):
         if re.fullmatch(r"-[a-z]*c", before):  # as in `sh -c`

@@ -8,7 +8,9 @@ from os.path import expanduser
 from pathlib import Path
 from typing import Any, get_args
 
-from nightmarket.ai.bots.registry import is_builtin, load_bot
+from nightmarket.ai.bots.bot_folder import read_command
+from nightmarket.ai.bots.bot_spec import parse_bot
+from nightmarket.ai.bots.registry import find_bot_folder, is_builtin, load_bot
 from nightmarket.games.catalogue import find_game, make_setup, package_of
 from nightmarket.games.errors import quoted
 from nightmarket.games.files.checking import (
@@ -33,7 +35,6 @@ from nightmarket.games.names import look_alike_keys, typed_form
 from nightmarket.games.packs.pack_file import load_pack
 from nightmarket.net.protocol.framing import FRAMINGS
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tournaments.config.bot_files import bot_file
 from nightmarket.tournaments.config.definition import DEFAULT_PORT, FORMATS, Entrant, Score, Tournament
 
 FILE_VERSION = 1
@@ -156,7 +157,7 @@ def _check_entrants(
     """The entrants, and the names of those marked as challengers."""
     optional: dict[str, Reader] = {
         "bot": partial(_bot, folder),
-        "command": _command,
+        "command": read_command,
         "frames": one_of(tuple(FRAMINGS), "framing"),
         "remote": flag,
         "key": _filled,
@@ -206,23 +207,18 @@ def read_score(value: Any) -> Score:
     return score
 
 
-def _command(value: Any) -> tuple[str, ...]:
-    if not isinstance(value, list) or not value or not all(isinstance(w, str) and "\0" not in w for w in value):
-        raise BadValue(f'must list a program and its arguments, such as ["./bot", "--fast"], not {quoted(value)}')
-    return (_filled(value[0]), *value[1:])
-
-
 def _bot(folder: Path, value: Any) -> str:
     """A user's file is only looked for here. Its code runs nowhere but in its own process."""
     spec = _filled(value)
-    if is_builtin(spec) or ".py" not in spec.lower():
+    if is_builtin(spec):
         load_bot(spec)
         return spec.lower()
-    file = folder / expanduser(bot_file(spec))
-    try:
-        file.stat()
-    except OSError as error:
-        raise _not_found(file, spec, error) from None
+    if find_bot_folder(spec, folder) is None:
+        file = parse_bot(spec).path(folder)
+        try:
+            file.stat()
+        except OSError as error:
+            raise _not_found(file, spec, error) from None
     return spec
 
 

@@ -23,7 +23,11 @@ SILENT_SECONDS = 5
 class Channel:
     """Borrows its descriptors: their owner closes them."""
 
-    def __init__(self, read_fd: int, write_fd: int, frames: FramingName = "msgpack") -> None:
+    def __init__(
+        self, read_fd: int, write_fd: int, frames: FramingName = "msgpack", settings: Frame | None = None
+    ) -> None:
+        """`settings` are the bot's, and are added to every `start`."""
+        self._settings = settings
         os.set_blocking(read_fd, False)
         os.set_blocking(write_fd, False)
         self.read_fd = read_fd
@@ -40,6 +44,8 @@ class Channel:
         self._longest_frame = 0  # which may hold a whole game
 
     def send(self, frame: HostFrame) -> None:
+        if self._settings is not None and frame["type"] == "start":
+            frame = {**frame, "settings": self._settings}
         data = self._framing.encode(frame)
         self._longest_frame = max(self._longest_frame, len(data))
         self.unsent += data

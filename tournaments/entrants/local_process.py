@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from math import inf
 from threading import Event
@@ -13,6 +12,7 @@ from nightmarket.games.errors import quoted
 from nightmarket.games.messages import Message
 from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
 from nightmarket.tournaments.config.definition import Entrant, Tournament
+from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.entrants.channel import Channel, exchange, take_hello, welcome
 from nightmarket.tournaments.entrants.child_process import SupervisedProcess
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, ProcessTree, Stopwatch
@@ -87,6 +87,7 @@ class LocalProcess:
         """With `debug`, it has no limits of memory or time to start, and its error output is shown."""
         self._tournament = tournament
         self._entrant = entrant
+        self._launch = launch_of(entrant, tournament.folder)
         self._stop = stop or Event()
         self._debug = debug
         self.child: SupervisedProcess | None = None
@@ -96,11 +97,6 @@ class LocalProcess:
         self.seconds_waited = 0.0
         self._earlier_kills = 0
         self._earlier_output = ""  # of a process that ended between games
-
-    def _command(self) -> list[str]:
-        if self._entrant.command is not None:
-            return [sys.executable if word == "{python}" else word for word in self._entrant.command]
-        return [sys.executable, "-P", "-m", "nightmarket.ai.stdio", str(self._entrant.bot)]
 
     def is_ready(self) -> bool:
         return True
@@ -119,16 +115,16 @@ class LocalProcess:
     def _start(self) -> Channel:
         self.reset()
         self._earlier_kills = out_of_memory_kills()
-        tournament, command = self._tournament, self._command()
+        tournament, command = self._tournament, self._launch.command
         memory_mb, start_ms = (0, inf) if self._debug else (tournament.memory_mb, tournament.start_ms)
         try:
-            child = SupervisedProcess(command, tournament.folder, memory_mb, show_output=self._debug)
+            child = SupervisedProcess(command, self._launch.folder, memory_mb, show_output=self._debug)
         except OSError as error:
             why = TroubleReason.CANNOT_RUN(command=quoted(command[0], 200), cause=str(error.strerror))
             raise EntrantUnavailable(self._known_problem(command[0]) or why) from None
         self._earlier_output = self.take_output()
         self.child, self._process_tree = child, ProcessTree(child.process.pid)
-        channel = Channel(child.stdout.fileno(), child.stdin.fileno(), self._entrant.frames)
+        channel = Channel(child.stdout.fileno(), child.stdin.fileno(), self._launch.frames, self._launch.settings)
         try:
             take_hello(channel, next(frames_within(channel, start_ms / 1000, self.stopwatch(), self._stop)))
         except EOFError:
@@ -137,7 +133,7 @@ class LocalProcess:
             raise EntrantUnavailable(self._known_problem(command[0]) or ended) from None
         except TimeoutError:
             self.reset()
-            silent = TroubleReason.NO_HELLO if self._entrant.command is None else TroubleReason.NO_OUTPUT
+            silent = TroubleReason.NO_HELLO if self._launch.is_python else TroubleReason.NO_OUTPUT
             raise EntrantUnavailable(unfinished_frame(channel) or silent(ms=tournament.start_ms)) from None
         except Refusal as refusal:
             channel.send(refusal.frame())
@@ -150,7 +146,7 @@ class LocalProcess:
         return channel
 
     def _known_problem(self, program: str) -> Message | None:
-        cause = command_problem(program, self._tournament.folder)
+        cause = command_problem(program, self._launch.folder)
         return None if cause is None else TroubleReason.CANNOT_RUN(command=quoted(program, 200), cause=cause)
 
     def recover(self, has_played: bool) -> Channel:

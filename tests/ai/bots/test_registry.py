@@ -37,7 +37,7 @@ def test_settings_reach_the_bot_however_they_are_typed():
         ("", "no bot ''"),
         ("random:x=1", "it takes none"),
         ("steady:x=1", "choose from: bluff"),
-        ("steady:bluff", "from 0 to 1"),
+        ("steady:bluff", "'bluff' is not a setting; write key=value"),
         ("steady:bluff=nan", "from 0 to 1"),
         ("steady:bluff=0,bluff=1", "twice"),
         ("missing.py:Bot", "missing.py: cannot read it"),
@@ -51,11 +51,11 @@ def test_a_wrong_spec_says_what_to_write(spec, message, tmp_path):
 @pytest.mark.parametrize(
     ("source", "spec", "message"),
     [
-        (FIRST, "mine.py", "name the class too; write mine.py:First"),
+        (FIRST + "class Other(First): pass", "mine.py", "name the class too; write mine.py:First or mine.py:Other"),
         (FIRST, "mine.py:first", "no class 'first'; write mine.py:First"),
         ("class First: pass", "mine.py:First", "extends nightmarket.Bot"),
         (FIRST.replace("decide", "choose"), "mine.py:First", "needs a decide"),
-        (FIRST + "    def __init__(self, depth): pass\n", "mine.py:First", "no arguments.*depth"),
+        (FIRST + "    def __init__(self, depth): pass\n", "mine.py:First", "missing.*depth.*give it as a setting"),
         (FIRST + "def (", "mine.py:First", "mine.py, line 5: SyntaxError"),
         ("import json\njson.loads('')", "mine.py:First", "mine.py, line 2: JSONDecodeError"),
         ("\nimport broken_helper", "mine.py:First", "broken_helper.py, line 3: ZeroDivisionError"),
