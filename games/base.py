@@ -12,7 +12,7 @@ from random import Random
 from typing import Any, Final, NamedTuple
 
 from nightmarket.games.chance import Chance, SeededChance, Stream
-from nightmarket.games.errors import BadInput, IllegalMove, quoted
+from nightmarket.games.errors import BadInput, IllegalMove, quoted, seat_both_ways
 from nightmarket.games.event_log import SPECTATOR, Event, EventLog, plain_copy
 from nightmarket.games.names import without_controls
 from nightmarket.games.primitives.piles import take_at
@@ -100,7 +100,7 @@ class State:
         if self.is_over():
             raise IllegalMove("the game is over")
         if seat != self.actor:
-            raise IllegalMove(f"seat {self.actor} is to move, not seat {seat}")
+            raise IllegalMove(f"{seat_both_ways(self.actor)} is to move, not {seat_both_ways(seat)}")
         for action in self.actions_of(seat):
             if self.move_text(action) == move:
                 self.step(action)

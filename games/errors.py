@@ -16,3 +16,8 @@ def quoted(value: object, most: int = 40) -> str:
     except (RecursionError, ValueError):  # nested very deeply, or a number of thousands of digits
         text = "a value too large to show"
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def seat_both_ways(seat: int) -> str:
+    """For a message that stands beside a record, a frame or code: people count seats from 1, and those from 0."""
+    return f"seat {seat + 1} ({seat} in data)"

@@ -9,7 +9,7 @@ from typing import Any
 from nightmarket.games.base import PASS, State, not_legal
 from nightmarket.games.catalogue import Setup, package_of
 from nightmarket.games.chance import Chance
-from nightmarket.games.errors import IllegalMove
+from nightmarket.games.errors import IllegalMove, seat_both_ways
 from nightmarket.games.event_log import EventLog
 
 RECORD_FORMAT = 1
@@ -45,7 +45,7 @@ class Match:
         """Take an asked seat's answer, in any order. True if that settles the decision: other answers are void."""
         asked = self.state.asked()
         if seat not in asked or seat in self._answers:
-            raise IllegalMove(f"seat {seat} is not being asked")
+            raise IllegalMove(f"{seat_both_ways(seat)} is not being asked")
         # In a window the move is played later, so it is checked now.
         if len(asked) > 1 and move not in (legal := self.state.legal(seat)):
             raise not_legal(move, legal)

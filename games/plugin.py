@@ -34,6 +34,8 @@ class GamePlugin:
     planner: str | None = None
     review_playouts: int = 6000
     """How many playouts the review of a whole game may take."""
+    move_words: str | None = None
+    """The class that knows which moves name a seat, and what to call a kind of mistake."""
     encoder: str | None = None
     checks: str | None = None
     """The class that helps `game check` with rules that are not a subclass of `Rules`."""

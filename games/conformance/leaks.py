@@ -12,6 +12,7 @@ from nightmarket.games.conformance.contents import first_difference
 from nightmarket.games.conformance.game_checks import checks_for
 from nightmarket.games.conformance.seeded_games import CheckFailed, SeededGames
 from nightmarket.games.conformance.twins import RecordData
+from nightmarket.games.errors import seat_both_ways
 from nightmarket.games.event_log import SPECTATOR, Event
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
@@ -94,13 +95,13 @@ def _check_that_nothing_is_hidden(games: SeededGames, seed: int, viewer: int) ->
                 difference = first_difference(sample.view(seat), state.view(seat), "view")
                 raise CheckFailed(
                     f"Nothing is declared hidden from {_who(viewer)}, yet a sample of its view differs from the game "
-                    f"for seat {seat}: {difference}.",
+                    f"for {seat_both_ways(seat)}: {difference}.",
                     "List every secret in `hidden_from` or `moves_hidden_from`, or leaks cannot be tested.",
                 )
 
 
 def _who(viewer: int) -> str:
-    return "a spectator" if viewer == SPECTATOR else f"seat {viewer}"
+    return "a spectator" if viewer == SPECTATOR else seat_both_ways(viewer)
 
 
 def _refuse_leak(games: SeededGames, seed: int, viewer: int, most_twins: int) -> None:

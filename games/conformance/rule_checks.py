@@ -14,7 +14,7 @@ from nightmarket.games.chance import SeededChance
 from nightmarket.games.conformance.contents import contents, first_difference
 from nightmarket.games.conformance.game_checks import checks_for
 from nightmarket.games.conformance.seeded_games import MOST_MOVES, CheckFailed, SeededGames, random_move
-from nightmarket.games.errors import BadInput, IllegalMove, quoted
+from nightmarket.games.errors import BadInput, IllegalMove, quoted, seat_both_ways
 from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay, split_move
@@ -138,11 +138,13 @@ def check_legal_moves(games: SeededGames) -> None:
                 legal = state.legal(seat)
                 if bool(legal) != (seat in state.asked()) or len(set(legal)) != len(legal):
                     raise CheckFailed(
-                        f"Seat {seat} has the moves {quoted(legal, 200)}, and {state.asked()} are asked.",
+                        f"{seat_both_ways(seat).capitalize()} has the moves {quoted(legal, 200)}, "
+                        f"and `asked` is {state.asked()}.",
                         "Give each seat that is asked at least one move, and list no move twice.",
                     )
                 if legal and state.default_move(seat) not in legal:
-                    what = f"Seat {seat}'s default move, {quoted(state.default_move(seat))}, is not legal."
+                    default = quoted(state.default_move(seat))
+                    what = f"For {seat_both_ways(seat)}, the default move, {default}, is not legal."
                     raise CheckFailed(what, "Return one of the seat's legal moves from `default_move`.")
             for move in state.legal(state.actor):
                 state.copy().apply(state.actor, move)
@@ -161,7 +163,7 @@ def check_illegal_moves(games: SeededGames) -> None:
                 state.apply(seat, move)
             except IllegalMove:
                 continue
-            raise CheckFailed(f"Seat {seat}'s illegal move {quoted(move)} is accepted.", fix)
+            raise CheckFailed(f"For {seat_both_ways(seat)}, the illegal move {quoted(move)} is accepted.", fix)
         _same(contents(state), before, "state", "A refused move changes the game", fix)
 
 
@@ -188,7 +190,13 @@ def check_samples(games: SeededGames) -> None:
             _same(sample.view(seat), view, "view", "A sample disagrees with the view that it was dealt from", fix)
             _check_cards(games, sample, "A sample")
             if seat in state.asked():
-                _same(sample.legal(seat), state.legal(seat), "legal", f"A sample gives seat {seat} other moves", fix)
+                _same(
+                    sample.legal(seat),
+                    state.legal(seat),
+                    "legal",
+                    f"A sample gives {seat_both_ways(seat)} other moves",
+                    fix,
+                )
             if not sample.is_over():
                 sample.step(rng.choice(sample.actions()))
         if number % 10 == 0:
@@ -212,7 +220,7 @@ def check_windows_hide_answers(games: SeededGames) -> None:
             _same(seen(match, waiting), before, "table", "A pass in a window shows", fix)
         if waiting := asked[1:]:
             if len(set(asked)) < len(asked) or any(PASS not in match.state.legal(seat) for seat in asked):
-                raise CheckFailed(f"The seats {asked} are asked at once, but one cannot pass or is asked twice.", fix)
+                raise CheckFailed(f"`asked` is {asked}, but one of those seats cannot pass or is asked twice.", fix)
             before = seen(match, waiting)
 
 

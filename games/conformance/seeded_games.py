@@ -11,7 +11,7 @@ from typing import Any
 from nightmarket.games.base import PASS, Game, State
 from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.chance import SeededChance
-from nightmarket.games.errors import quoted
+from nightmarket.games.errors import quoted, seat_both_ways
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
 
@@ -64,7 +64,7 @@ class SeededGames:
             legal = match.state.legal(match.state.actor)
             if not legal:
                 raise CheckFailed(
-                    f"Seat {match.state.actor} is asked, and has no legal move.",
+                    f"{seat_both_ways(match.state.actor).capitalize()} is asked, and has no legal move.",
                     "Ask only seats that can move, and ask nobody once the game is over.",
                 )
             if len(match.moves) == MOST_MOVES:

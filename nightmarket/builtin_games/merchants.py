@@ -15,6 +15,7 @@ PLUGIN = GamePlugin(
     starter="nightmarket.ai.merchants:starter.txt",
     planner="nightmarket.ai.merchants.search.planner:MerchantsPlanner",
     review_playouts=45_000,
+    move_words="nightmarket.ai.merchants.move_words:MerchantsMoveWords",
     encoder="nightmarket.ai.merchants.encoder:MerchantsEncoder",
     checks="nightmarket.builtin_games.merchants_checks:MerchantsChecks",
     board="nightmarket.tui.games.merchants.board:MerchantsBoard",

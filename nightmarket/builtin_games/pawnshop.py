@@ -15,6 +15,7 @@ PLUGIN = GamePlugin(
     starter="nightmarket.ai.pawnshop:starter.txt",
     planner="nightmarket.ai.pawnshop.search.planner:PawnshopPlanner",
     review_playouts=5_400,  # few, since each runs to the end of the game
+    move_words="nightmarket.ai.pawnshop.move_words:PawnshopMoveWords",
     encoder="nightmarket.ai.pawnshop.encoder:PawnshopEncoder",
     checks="nightmarket.builtin_games.pawnshop_checks:PawnshopChecks",
     board="nightmarket.tui.games.pawnshop.board:PawnshopBoard",

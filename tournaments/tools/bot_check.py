@@ -16,7 +16,7 @@ from nightmarket.ai.bots.registry import load_bot
 from nightmarket.games.base import Game, not_legal
 from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.chance import SeededChance
-from nightmarket.games.errors import quoted
+from nightmarket.games.errors import quoted, seat_both_ways
 from nightmarket.games.match import Match
 from nightmarket.net.protocol.frames import BadFrame
 from nightmarket.net.protocol.game_frames import SeatFrames
@@ -44,7 +44,7 @@ class BotCheckFailed(Exception):
         if output:
             lines += ["Its error output:", indent(output, "  ")]
         if ask is not None:
-            lines += [f"The position: seat {ask['seat']}, its decision {ask['ask']}."]
+            lines += [f"The position: {seat_both_ways(ask['seat'])}, its decision {ask['ask']}."]
             lines += [f"  {key} = {json.dumps(ask[key], ensure_ascii=False)}" for key in ("legal", "view")]
         super().__init__("\n".join([*lines, f"Fix: {fix}"]))
 
@@ -139,7 +139,7 @@ class _BotChecker:
         own = game.number % players
         match = Match(game.setup, SeededChance(f"check/{game.number}"))
         feeds = [SeatFrames(match, f"check{game.number}", seat) for seat in range(players)]
-        names = [f"seat {seat}" for seat in range(players)]
+        names = [f"seat {seat + 1}" for seat in range(players)]
         starts = [feed.start(names, 100 * game.number + seat) for seat, feed in enumerate(feeds)]
         rivals = {
             seat: BotDriver(load_bot(RIVALS[seat % 2]), dict(starts[seat])) for seat in range(players) if seat != own

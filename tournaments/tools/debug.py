@@ -13,6 +13,7 @@ from nightmarket.games.base import PASS
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
+from nightmarket.games.move_words import move_words_for
 from nightmarket.games.records import split_move
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.entrants.child_process import HASH_SEED
@@ -62,7 +63,7 @@ class Rerun:
     def play(self, bot: str | None = None) -> bool:
         """Play it with `bot` in place of the entrant's own, and say whether that seat had no trouble."""
         own, folder = self._own, Path(self._tournament.folder)
-        self._tell(f"{self._fixture.key}: {self._names[own]} in seat {own}. In order: {', '.join(self._names)}.")
+        self._tell(f"{self._fixture.key}: {self._names[own]} in seat {own + 1}. In order: {', '.join(self._names)}.")
         if self._troubles[own] is not None:
             self._tell(f"Its trouble in the tournament: {self._troubles[own]}")
         with closing(self._referee), ExitStack() as cleanup:
@@ -108,11 +109,13 @@ class Rerun:
             played = len(self._match.moves)
             recorded = self._recorded[played][1] if self._is_on_record else None
             move = moves.get(index) or recorded or self._decide(index)
-            if recorded not in (None, move):
+            if recorded is not None and recorded != move:
                 self._is_on_record = False
+                words = move_words_for(self._match.setup)
                 self._tell(
-                    f"Move {played + 1} departs from the record: {self._names[index]} plays {move!r}, "
-                    f"not {recorded!r}. The others now play for themselves."
+                    f"Move {played + 1} departs from the record: {self._names[index]} plays "
+                    f"{words.shown(move, self._names)}, "
+                    f"not {words.shown(recorded, self._names)}. The others now play for themselves."
                 )
                 if sys.flags.hash_randomization and isinstance(self._seats.get(index), _ForegroundSeat):
                     self._tell(f"If the bot picks from a set, run this with PYTHONHASHSEED={HASH_SEED}, as it was run.")

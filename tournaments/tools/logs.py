@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
@@ -12,22 +11,21 @@ from nightmarket.games.names import typed_form
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import FILL, Tournament
 from nightmarket.tournaments.entrants.child_process import shown_output
-from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.formats.game_key import GameKey, parse_game
 from nightmarket.tournaments.storage.store import TournamentStore
 
 FAULTS_LISTED = 10
-_GAME = re.compile(r"round(\d{1,9})-deal(\d{1,9})-lineup(\d{1,9})-rotation(\d{1,9})(?:\.json)?$")
 
 
 def find_game(store: TournamentStore, written: str) -> GameKey:
-    """A game by its name, or by the path of its exported record."""
-    if found := _GAME.search(written.strip().lower().removesuffix(":")):
-        key = GameKey(*(int(number) - 1 for number in found.groups()))
+    """A game by its id, the path of its exported record, or its number in the list of games."""
+    given = parse_game(written)
+    if (key := store.key_of(given) if isinstance(given, int) else given) is not None:
         if key in store.seats_of([key]):
             return key
         if store.damaged:
             raise BadInput(f"{store.path}: the record of {key} is missing or damaged")
-    examples = [f"; its first is {first}" for first, _ in islice(store.outcomes(), 1)]
+    examples = [f"; it has {store.count():,}, and its first is {first}" for first, _ in islice(store.outcomes(), 1)]
     raise BadInput(f"the database has no game {quoted(written, 80)}{''.join(examples)}")
 
 
@@ -72,7 +70,7 @@ def details(store: TournamentStore, entrant: str | None, game: str | None) -> It
         for index, seat in enumerate(seats):
             if wanted in (None, seat.entrant) and (seat.trouble is not None or seat.output is not None):
                 is_empty = False
-                yield f"{key}, {tournament.entrant(seat.entrant).name} in seat {index}"
+                yield f"{key}, {tournament.entrant(seat.entrant).name} in seat {index + 1}"
                 if seat.trouble is not None:
                     yield f"  {_fault(seat.forfeit, seat.trouble)} (late moves: {seat.late}, illegal: {seat.illegal})"
                 yield from (f"  | {shown_output(line)}" for line in (seat.output or "").splitlines())

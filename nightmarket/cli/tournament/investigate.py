@@ -31,7 +31,7 @@ def logs(
 
 @app.command()
 def debug(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="Its name, as `logs` and `export` give it.")],
+    game: Annotated[str, typer.Argument(metavar="GAME", help="Its id, or its number in the list of games.")],
     entrant: Annotated[str, typer.Option(metavar="NAME", help="Whose bot runs in the foreground.")],
     file: Source = None,
     db: Database = None,

@@ -58,7 +58,7 @@ FAULTS = {
     "a view that cannot be sent": ("def view(self, seat): return {'out': set(self.out)}", "view cannot be sent"),
     "wrong places": ("def places(self): return list(range(self.players))", r"the places \[0, 1\]"),
     "a move in capitals": ("def legal_moves(self, seat): return ['Challenge']", "'Challenge' cannot be written"),
-    "no move": ("def legal_moves(self, seat): return []", "Seat 0 is asked, and has no legal move"),
+    "no move": ("def legal_moves(self, seat): return []", "is asked, and has no legal move"),
     "an exception": (
         "def challenge(self, seat): 1 / 0",
         r"raised ZeroDivisionError at .*changed_game.__init__\.py, line 8",

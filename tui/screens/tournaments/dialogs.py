@@ -13,6 +13,7 @@ from textual.binding import Binding, BindingType
 
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.formats.game_key import parse_game
 from nightmarket.tournaments.formats.sizes import GAME_LIMIT, fewest_games
 from nightmarket.tournaments.tools.estimate import RunEstimate, disk_size, estimate
 from nightmarket.tui.i18n.language import N_, _
@@ -107,14 +108,13 @@ class AskPastLimit(Dialog[bool]):
 
 class AskGame(Question):
     def __init__(self) -> None:
-        super().__init__(N_("Go to game"), N_("Which game, by its number?"), N_("Go there"))
+        super().__init__(N_("Go to game"), N_("Which game, by its id or its number?"), N_("Go there"))
 
     def submit(self, text: str) -> None:
-        digits = text.replace(",", "")
-        if digits.isdecimal() and len(digits) < 16 and int(digits):
-            self.answer(digits)
+        if (game := parse_game(text)) is not None:
+            self.answer(str(game))
         else:
-            self.complain(_("Type a number from 1 up."))
+            self.complain(_("Type a game's id, or a number from 1 up."))
 
 
 class AskWorkers(Question):

@@ -17,7 +17,7 @@ from textual.geometry import Region, clamp
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import Tournament
-from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.formats.game_key import GameKey, parse_game
 from nightmarket.tournaments.storage.listing import ListedGame, key_of, list_games, read_game
 from nightmarket.tui.i18n.language import N_, _, pgettext
 from nightmarket.tui.i18n.messages import translated
@@ -166,11 +166,12 @@ class GameList(BaseScreen):
     async def action_number(self) -> None:
         await self.app.push_screen(AskGame(), self._go_to)
 
-    async def _go_to(self, number: str | None) -> None:
-        if number is None:
+    async def _go_to(self, written: str | None) -> None:
+        if written is None:
             return
+        game = parse_game(written)
         try:
-            key = await asyncio.to_thread(key_of, self._database, int(number))
+            key = await asyncio.to_thread(key_of, self._database, game) if isinstance(game, int) else game
         except BadInput:
             key = None  # reading the page will say why
         await (self.action_jump(True) if key is None else self._begin_at(key))
@@ -190,6 +191,7 @@ class GameList(BaseScreen):
             text = self._problem or (_("No such game has been played yet.") if self._is_read else _("Reading…"))
             canvas.paragraph(Region(2, height // 3, width - 4, height), text, "quiet", centred=True)
             return
+        canvas.text(2, 1, _("Game id: {game}").format(game=self.games[self.chosen].key), "gold")
         columns = {"#": [f"{game.number:,}" for game in self.games]}
         if tournament.format in ("swiss", "knockout"):
             columns[_("Round")] = [f"{game.key.round + 1:,}" for game in self.games]

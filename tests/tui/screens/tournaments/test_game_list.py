@@ -4,6 +4,8 @@ import pytest
 
 from nightmarket.tournaments.stats.standings import read_standings
 from nightmarket.tournaments.storage.listing import key_of, list_games, read_game
+from nightmarket.tournaments.storage.store import open_to_read
+from nightmarket.tournaments.tools.logs import find_game
 from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.screens.replay.screen import ReplayScreen
@@ -47,6 +49,20 @@ async def test_the_chosen_entrants_games_open_in_the_viewer(database, tmp_path):
         (entrant,) = set.intersection(*({seat.entrant for seat in game.seats} for game in games.games))
         record = read_game(database, list_games(database, 36, entrant)[-2])
         assert (viewer.timeline.record["moves"], viewer.timeline.names) == (record["moves"], record["names"])
+
+
+async def test_the_list_shows_and_finds_the_id_that_the_commands_take(database, tmp_path):
+    keys = [game.key for game in stored(database)]
+    async with local_app(tmp_path, "ann", 0, bind="127.0.0.1").run_test() as pilot:
+        with open_to_read(database) as store:
+            await pilot.app.push_screen(GameList(database, store.tournament()))
+            assert find_game(store, "30") == find_game(store, f"{keys[29]}:") == keys[29]
+        await see(pilot, f"Game id: {keys[0]}")
+        for typed, key in [("30", keys[29]), (str(keys[7]), keys[7])]:
+            await pilot.press("n")
+            await see(pilot, "by its id")
+            await pilot.press(*typed, "enter")
+            await see(pilot, f"Game id: {key}")
 
 
 def test_notes_trouble_and_the_fill_bots_name_are_translated_by_their_parts(tmp_path, monkeypatch):
