@@ -14,7 +14,16 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 LAYERS = ["games", "net", "ai", "tournaments", "tui"]
-SHARED_MODULES = ["base", "chance", "event_log", "match", "primitives/actions", "primitives/bitset", "primitives/piles"]
+SHARED_MODULES = [
+    "base",
+    "chance",
+    "event_log",
+    "match",
+    "position",
+    "primitives/actions",
+    "primitives/bitset",
+    "primitives/piles",
+]
 LEFT_PLAIN = ["__init__.py", "pack_check.py", "weights.py"]
 TRANSLATIONS = ["*.mo", "*.po", "locale/*/*/*"]
 

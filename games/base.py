@@ -11,10 +11,11 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any, Final, NamedTuple
 
-from nightmarket.games.chance import Chance, SeededChance, Stream
+from nightmarket.games.chance import Chance, QuickChance, SeededChance, Stream
 from nightmarket.games.errors import BadInput, IllegalMove, quoted, seat_both_ways
 from nightmarket.games.event_log import SPECTATOR, Event, EventLog, plain_copy
 from nightmarket.games.names import without_controls
+from nightmarket.games.primitives.pickling import reduced
 from nightmarket.games.primitives.piles import take_at
 
 View = Mapping[str, Any]
@@ -27,6 +28,10 @@ class Pack:
 
     def __init__(self, content: dict[str, Any]) -> None:
         self.content = content
+        self.move_texts: dict[int, str] = {}  # by action, for a game that writes each only once
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.content,)
 
     def warnings(self) -> list[str]:
         """What the rules can play with, but looks like a slip."""
@@ -80,6 +85,12 @@ class State:
     def copy(self) -> State:
         raise NotImplementedError
 
+    def replace_chance(self, chance: Chance) -> None:
+        self.chance = chance
+
+    def replace_log(self, log: EventLog | None) -> None:
+        self.log = log
+
     def is_over(self) -> bool:
         return self.actor == NOBODY
 
@@ -95,17 +106,28 @@ class State:
     def move_texts(self, actions: list[int]) -> list[str]:
         return [self.move_text(action) for action in actions]
 
+    def find_move(self, actions: list[int], move: str) -> int:
+        """The move's position among these actions, or -1."""
+        for position in range(len(actions)):
+            if self.move_text(actions[position]) == move:
+                return position
+        return -1
+
+    def step_at_random(self, chance: QuickChance) -> None:
+        actions = self.actions_of(self.actor)
+        self.step(actions[chance.below(len(actions))])
+
     def apply(self, seat: int, move: str) -> None:
         """Play a move, or raise `IllegalMove` and change nothing."""
         if self.is_over():
             raise IllegalMove("the game is over")
         if seat != self.actor:
             raise IllegalMove(f"{seat_both_ways(self.actor)} is to move, not {seat_both_ways(seat)}")
-        for action in self.actions_of(seat):
-            if self.move_text(action) == move:
-                self.step(action)
-                return
-        raise not_legal(move, self.legal(seat))
+        actions = self.actions_of(seat)
+        found = self.find_move(actions, move)
+        if found < 0:
+            raise not_legal(move, self.legal(seat))
+        self.step(actions[found])
 
     def summary(self) -> dict[str, Any]:
         """The position as `nightmarket replay --json` prints it."""
@@ -203,6 +225,9 @@ class RulesPack(Pack):
         super().__init__(content)
         self.cards = cards
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RulesPack, (self.content, self.cards)
+
 
 class RulesState(State):
     """A `Rules` instance as a state. An action is the bytes of its move, read as one number."""
@@ -211,6 +236,17 @@ class RulesState(State):
         super().__init__(rules.players, rules._chance, log)
         self.rules = rules  # untyped, or a compiled install alone would refuse a tuple where `Rules` says list
         rules._log = log
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced(self, (self.rules, self.log))
+
+    def replace_chance(self, chance: Chance) -> None:
+        self.chance = chance
+        self.rules._chance = chance
+
+    def replace_log(self, log: EventLog | None) -> None:
+        self.log = log
+        self.rules._log = log
 
     def asked(self) -> list[int]:
         return [] if self.actor == NOBODY else list(self.rules.asked[self.rules.asked.index(self.actor) :])
@@ -226,6 +262,10 @@ class RulesState(State):
 
     def step(self, action: int) -> None:
         self.play(self.move_text(action))
+
+    def step_at_random(self, chance: QuickChance) -> None:
+        moves = self.rules.legal_moves(self.actor)
+        self.play(moves[chance.below(len(moves))])
 
     def play(self, move: str) -> None:
         """Play one of the actor's legal moves, unchecked."""
@@ -332,7 +372,7 @@ def no_packs(game: str) -> BadInput:
     return BadInput(f"{game} has no packs")
 
 
-def not_legal(move: str, legal: list[str]) -> IllegalMove:
+def not_legal(move: object, legal: list[str]) -> IllegalMove:
     shown = ", ".join(legal[:12]) + (", …" if len(legal) > 12 else "")
     return IllegalMove(f"{quoted(move)} is not legal now; choose from: {shown}")
 

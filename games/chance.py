@@ -7,10 +7,11 @@ order, and nothing can leak it. Each stream has its own generator: one more roll
 from __future__ import annotations
 
 from hashlib import blake2b
-from typing import Final
+from typing import Any, Final
 
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.primitives.native import i64
+from nightmarket.games.primitives.native import i64, mypyc_attr
+from nightmarket.games.primitives.pickling import reduced
 from nightmarket.games.primitives.piles import take_at
 
 Outcome = str | int
@@ -22,6 +23,7 @@ DIE_FACES: Final = 6
 _LARGE_BOUND: Final = 1 << 32
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Chance:
     def pick(self, stream: Stream, deck: list[int], names: tuple[str, ...]) -> int:
         """The position in `deck` of the card drawn next. `names` says how a record writes each card."""
@@ -40,6 +42,9 @@ class SeededChance(Chance):
     def __init__(self, seed: int | str) -> None:
         self._seed = seed
         self._used: dict[str, int] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced(self, (self._seed,))
 
     def _below(self, stream: str, bound: int) -> int:
         count = self._used.get(stream, 0)
@@ -75,6 +80,9 @@ class QuickChance(Chance):
         self._own = _scramble(mixed)
         self._seed = seed
         self._others: SeededChance | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced(self, (self._seed,))
 
     def _other_streams(self) -> SeededChance:
         if self._others is None:

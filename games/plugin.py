@@ -32,6 +32,8 @@ class GamePlugin:
     starter: str | None = None
     """The file of the method that `bot new` writes for this game."""
     planner: str | None = None
+    playout: str | None = None
+    """The function that plays `Position.playout` by rules of thumb. Without one, playouts are random."""
     review_playouts: int = 6000
     """How many playouts the review of a whole game may take."""
     move_words: str | None = None

@@ -4,13 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nightmarket.ai.bots.bot import Bot
+    from nightmarket.ai.bots.bot import Bot, start_bot
     from nightmarket.ai.learning.env import make_env
     from nightmarket.ai.learning.policy import PolicyBot
     from nightmarket.games.errors import BadInput, IllegalMove
     from nightmarket.games.merchants.view import MerchantsView
+    from nightmarket.games.new_game import new_game
     from nightmarket.games.pawnshop.view import PawnshopView
     from nightmarket.games.plugin import GamePlugin
+    from nightmarket.games.position import Position
     from nightmarket.games.rules import Rules, places_from_scores
 
 __version__ = "0.1.0"
@@ -22,15 +24,21 @@ __all__ = [
     "MerchantsView",
     "PawnshopView",
     "PolicyBot",
+    "Position",
     "Rules",
     "__version__",
     "make_env",
+    "new_game",
     "places_from_scores",
+    "start_bot",
 ]
 
 # Every subpackage loads this module, so each export is imported on first use.
 _HOMES = {
     "Bot": "nightmarket.ai.bots.bot",
+    "start_bot": "nightmarket.ai.bots.bot",
+    "Position": "nightmarket.games.position",
+    "new_game": "nightmarket.games.new_game",
     "PolicyBot": "nightmarket.ai.learning.policy",
     "make_env": "nightmarket.ai.learning.env",
     "MerchantsView": "nightmarket.games.merchants.view",

@@ -31,6 +31,9 @@ def planner_for(setup: Setup) -> Planner:
 
 
 class Expert(Bot):
+    keeps_plans = True
+    """Whether it plays the rest of a batch or turn as it planned it, or thinks again at every move."""
+
     def __init__(self, ms: float | None = None, iterations: int | None = None) -> None:
         """`iterations` is the playouts for a decision. With that alone, the same seed gives the same play."""
         self._own_ms = DEFAULT_MS if ms is None and iterations is None else ms
@@ -48,6 +51,8 @@ class Expert(Bot):
         self._plan.observe(events)
 
     def decide(self, view: Any, legal: list[str]) -> str:
+        if not self.keeps_plans:
+            self._plan = KeptPlan()
         return self._plan.next_move(legal) or self._plan.begin(self.choose(self.weigh(view)))
 
     def choose(self, plans: list[Weighed]) -> list[str]:

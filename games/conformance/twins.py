@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
-from typing import Any, NamedTuple, Protocol, cast
+from typing import Any, NamedTuple, Protocol
 
 from nightmarket.games.base import RulesState
-from nightmarket.games.chance import Outcome, ReplayChance, SeededChance, Stream
+from nightmarket.games.chance import DIE_FACES, Chance, Outcome, ReplayChance, SeededChance, Stream
 from nightmarket.games.conformance.seeded_games import CheckFailed
 from nightmarket.games.errors import IllegalMove, quoted
 from nightmarket.games.event_log import SPECTATOR, EventLog
@@ -65,7 +65,7 @@ class DeclaredTwins:
     def _play_twin(self, count: int, rng: Random) -> RecordData:
         setup, hidden, log = self._played.setup, self._hidden[count], EventLog()
         state = setup.game.new_state(setup.pack, setup.players, setup.variants, SeededChance(0), log)
-        cast(Any, state).rules._chance = _TwinChance(self._played.log.outcomes, hidden, rng)
+        state.replace_chance(_TwinChance(self._played.log.outcomes, hidden, rng))
         setup.game.deal(state)
         moves = []
         for number, (seat, move) in enumerate(map(split_move, self._played.moves[:count])):
@@ -113,8 +113,8 @@ def _latest(values: Sequence[Outcome], history: Sequence[Outcome], method: str, 
     return positions
 
 
-class _TwinChance:
-    """Repeats the outcomes that the viewer may know, and draws the others anew. It acts as a `Chance`."""
+class _TwinChance(Chance):
+    """Repeats the outcomes that the viewer may know, and draws the others anew."""
 
     def __init__(self, outcomes: dict[str, list[Outcome]], hidden: _Hidden, rng: Random) -> None:
         self._known = {
@@ -134,8 +134,8 @@ class _TwinChance:
             self._still_to_come[outcome] -= 1
         return outcome
 
-    def roll(self, stream: str, sides: int) -> Outcome:
-        return self._next_known(stream) or self._rng.randint(1, sides)
+    def roll(self, stream: str, sides: int = DIE_FACES) -> int:
+        return int(self._next_known(stream) or self._rng.randint(1, sides))
 
     def pick(self, stream: Stream, deck: list[int], names: tuple[str, ...]) -> int:
         card = self._next_known(stream[1])

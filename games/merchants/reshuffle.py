@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 UNKNOWN: Final = -1  # in a sampled state, a card that a rival held or drew
 
@@ -13,6 +13,9 @@ class Reshuffle:
         self.held = [hand.copy() for hand in held]  # each seat's cards at that moment
         self.drawn = [hand.copy() for hand in drawn]  # and what each has drawn since
         self.line = line  # how many of the line's cards were laid before it
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Reshuffle, (self.cards, self.held, self.drawn, self.line)
 
     def copy(self) -> Reshuffle:
         return Reshuffle(self.cards, self.held, self.drawn, self.line)

@@ -14,6 +14,7 @@ from nightmarket.games.merchants.rules.targets import choices
 from nightmarket.games.merchants.state_data import ARRANGE, CHALLENGE, EFFECT, NAME, SUPPLY, VERDICT, MerchantsStateData
 from nightmarket.games.merchants.view import build_view
 from nightmarket.games.primitives.actions import action, first_of, second_of, verb_of
+from nightmarket.games.primitives.pickling import reduced
 from nightmarket.games.primitives.piles import index_of
 
 
@@ -125,7 +126,10 @@ class MerchantsState(MerchantsStateData):
             supply.resume_turn(self)
 
     def move_text(self, action: int) -> str:
-        return moves.text(self.pack, action)
+        text = self.pack.move_texts.get(action)
+        if text is None:
+            self.pack.move_texts[action] = text = moves.text(self.pack, action)
+        return text
 
     def default_move(self, seat: int) -> str:
         actions = self.actions_of(seat)
@@ -161,6 +165,9 @@ class MerchantsState(MerchantsStateData):
             "hand": sorted(self.names_of(self.hands[seat])),
             "skills": sorted([self.pack.skill_names[skill] for skill in self.skills[seat]]),
         }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced(self, (self.pack, self.players, self.variants, self.chance, self.log))
 
     def copy(self) -> MerchantsState:
         log = None if self.log is None else self.log.copy()

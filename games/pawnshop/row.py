@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 from nightmarket.games.base import State
 from nightmarket.games.chance import Stream
 from nightmarket.games.primitives.native import i64
+from nightmarket.games.primitives.pickling import reduced
 
 SLOTS: Final = 5
 EMPTY: Final = -1
@@ -74,6 +75,9 @@ class Row:
         self.deck, self.pile = self.pile, self.deck
         if self.deck and state.log is not None:
             state.log.add({"kind": "reshuffle", "deck": self.stream[1]})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced(self, (self.stream, self.names, self.deck))
 
     def copy(self) -> Row:
         clone = Row(self.stream, self.names, self.deck.copy())

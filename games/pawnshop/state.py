@@ -10,6 +10,7 @@ from nightmarket.games.pawnshop.row import EMPTY
 from nightmarket.games.pawnshop.state_data import NO_CLUE, PawnshopStateData
 from nightmarket.games.pawnshop.view import build_view, seat_view
 from nightmarket.games.primitives.actions import first_of, second_of, verb_of
+from nightmarket.games.primitives.pickling import reduced
 
 
 class PawnshopState(PawnshopStateData):
@@ -44,7 +45,10 @@ class PawnshopState(PawnshopStateData):
                 card_effects.play_card(self, seat, first, second_of(action))
 
     def move_text(self, action: int) -> str:
-        return moves.text(self.pack, action)
+        text = self.pack.move_texts.get(action)
+        if text is None:
+            self.pack.move_texts[action] = text = moves.text(self.pack, action)
+        return text
 
     def default_move(self, seat: int) -> str:
         """`coins`, `end`, or a clue that uses up no card."""
@@ -67,6 +71,9 @@ class PawnshopState(PawnshopStateData):
             "spare": public["spare"],
             "quests": sorted(public["quests"]),
         }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced(self, (self.pack, self.players, self.variants, self.chance, self.log))
 
     def copy(self) -> PawnshopState:
         log = None if self.log is None else self.log.copy()

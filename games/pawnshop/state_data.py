@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 from nightmarket.games.base import NOBODY, State
 from nightmarket.games.chance import Chance
@@ -11,6 +11,7 @@ from nightmarket.games.pawnshop.pack import Customer, PawnshopPack, Quest
 from nightmarket.games.pawnshop.row import SLOTS, Row
 from nightmarket.games.primitives import bitset
 from nightmarket.games.primitives.native import i64
+from nightmarket.games.primitives.pickling import reduced
 
 STARTING_COINS: Final = 5
 INCOME: Final = 5
@@ -62,6 +63,9 @@ class Shop:
             self.discount += quest.amount
         elif quest.ability == "tip":
             self.tip += quest.amount
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced(self, (self.held,))
 
     def copy(self) -> Shop:
         clone = Shop(self.held.copy())

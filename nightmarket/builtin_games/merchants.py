@@ -14,6 +14,7 @@ PLUGIN = GamePlugin(
     },
     starter="nightmarket.ai.merchants:starter.txt",
     planner="nightmarket.ai.merchants.search.planner:MerchantsPlanner",
+    playout="nightmarket.ai.merchants.search.playout:play_to_end",
     review_playouts=45_000,
     move_words="nightmarket.ai.merchants.move_words:MerchantsMoveWords",
     encoder="nightmarket.ai.merchants.encoder:MerchantsEncoder",

@@ -14,6 +14,7 @@ PLUGIN = GamePlugin(
     },
     starter="nightmarket.ai.pawnshop:starter.txt",
     planner="nightmarket.ai.pawnshop.search.planner:PawnshopPlanner",
+    playout="nightmarket.ai.pawnshop.search.playout:play_to_end",
     review_playouts=5_400,  # few, since each runs to the end of the game
     move_words="nightmarket.ai.pawnshop.move_words:PawnshopMoveWords",
     encoder="nightmarket.ai.pawnshop.encoder:PawnshopEncoder",

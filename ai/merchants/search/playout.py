@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from nightmarket.ai.merchants.search.card_worth import best_choice, card_worth
-from nightmarket.ai.merchants.search.opponent_model import Tendencies, naming_situation, window_situation
+from nightmarket.ai.merchants.search.opponent_model import OpponentModel, Tendencies, naming_situation, window_situation
 from nightmarket.games.base import NOBODY
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.merchants import moves
@@ -32,6 +32,9 @@ LEAST_SALE: Final = -1.0  # a sale worth less is left to a rival
 BLUFFS: Final = 0.2  # how often a seat adds a fake to an honest batch
 NAMING_WORTH: Final = 1.5  # the worth of getting to name the next supplier
 WINNING_WORTH: Final = 8.0  # added to the price of a sale that would win
+MOST_DECISIONS: Final = 2000  # in a playout to the end, since a line may never be finished
+
+_usual_tendencies: Final[list[Tendencies]] = []  # of a seat that nothing is known about, once they are worked out
 
 
 def conviction_cost(state: MerchantsState, seat: int) -> float:
@@ -102,6 +105,18 @@ def lay_in_order(state: MerchantsState, cards: list[int], actions: list[int]) ->
         remove_card(cards, card)
         actions.append(placing(state, card))
         state.step(actions[-1])
+
+
+def play_to_end(state: MerchantsState, rng: QuickChance) -> None:
+    """For `Position.playout`: every seat challenges and names as players usually do."""
+    if not _usual_tendencies:
+        model = OpponentModel(state.pack, 1)
+        _usual_tendencies.append(Tendencies(model.challenges[0].table(), model.namings[0].table()))
+    tendencies = [_usual_tendencies[0]] * state.players
+    for _ in range(MOST_DECISIONS):
+        if state.is_over():
+            break
+        play_on(state, tendencies, rng)
 
 
 def play_on(state: MerchantsState, tendencies: list[Tendencies], rng: QuickChance) -> None:

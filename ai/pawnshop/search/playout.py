@@ -12,6 +12,7 @@ from nightmarket.ai.pawnshop.search.card_worth import (
     compound_step,
     play_worth,
 )
+from nightmarket.games.chance import QuickChance
 from nightmarket.games.pawnshop import moves
 from nightmarket.games.pawnshop.row import EMPTY, SLOTS
 from nightmarket.games.pawnshop.state import PawnshopState
@@ -23,6 +24,15 @@ from nightmarket.games.primitives.actions import action, first_of, second_of, ve
 NOT_FOUND: Final = -1  # for a quest, a slot or an action
 OUT_OF_REACH: Final = 99
 BARGAIN: Final = 1
+MOST_DECISIONS: Final = 2000  # in a playout to the end
+
+
+def play_to_end(state: PawnshopState, rng: QuickChance) -> None:
+    """For `Position.playout`."""
+    for _ in range(MOST_DECISIONS):
+        if state.is_over():
+            break
+        state.step(choose(state))
 
 
 def choose(state: PawnshopState) -> int:
