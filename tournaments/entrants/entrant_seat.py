@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import traceback
+from functools import partial
 from time import monotonic
 
 from nightmarket.ai.bots.bot import Bot, BotDriver, BotFactory
@@ -62,6 +63,7 @@ class EntrantSeat:
         except Exception as error:
             self.crash(error)
             return
+        self._driver.context.read_events = partial(self.match.log.seen_by, self.seat)
         # Events and the last view are built only for a bot that looks at them.
         kind = type(self._driver.bot)
         self._observes = kind.observe is not Bot.observe

@@ -13,7 +13,7 @@ from nightmarket.games.chance import ReplayChance, SeededChance
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.screens.replay.timeline import ReplayTimeline, play_on_with
+from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.screens.table.hints import HintProvider
 from nightmarket.tui.screens.table.practice_host import TABLE, PracticeHost
 from nightmarket.tui.screens.table.prompts import ExitChoice
@@ -26,7 +26,7 @@ def practice_host_from(timeline: ReplayTimeline, step: int, seat: int) -> Practi
     practice_host = PracticeHost(
         timeline.setup, ReplayChance(timeline.match.log.outcomes), timeline.names, seat, played
     )
-    play_on_with(practice_host.match.state, SeededChance(secrets.token_hex(16)), practice_host.match.log)
+    practice_host.match.state.replace_chance(SeededChance(secrets.token_hex(16)))
     return practice_host
 
 

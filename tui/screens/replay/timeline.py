@@ -10,8 +10,8 @@ from bisect import bisect_left, bisect_right
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from nightmarket.games.base import RulesState, State
-from nightmarket.games.chance import Chance, ReplayChance, SeededChance
+from nightmarket.games.base import State
+from nightmarket.games.chance import ReplayChance, SeededChance
 from nightmarket.games.event_log import SPECTATOR, Event, EventLog
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay, split_move
@@ -165,7 +165,8 @@ class ReplayTimeline:
             stream: self.match.log.outcomes[stream][kept.drawn.get(stream, 0) : end]
             for stream, end in following.drawn.items()
         }
-        play_on_with(state, ReplayChance(outcomes), log)
+        state.replace_chance(ReplayChance(outcomes))
+        state.replace_log(log)
 
         def note() -> None:
             states[kept.seen + len(log.events)] = _copy_without_log(state)
@@ -177,12 +178,6 @@ class ReplayTimeline:
             if len(log.events) > before:
                 note()
         return states
-
-
-def play_on_with(state: State, chance: Chance, log: EventLog | None) -> None:
-    state.chance, state.log = chance, log
-    if isinstance(state, RulesState):  # its rules draw and announce through references of their own
-        state.rules._chance, state.rules._log = chance, log
 
 
 def _copy_without_log(state: State) -> State:
