@@ -12,6 +12,7 @@ from itertools import count
 from random import Random
 from time import process_time
 
+from nightmarket import new_game
 from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.chance import QuickChance
 from nightmarket.games.compiled import ENGINE
@@ -31,6 +32,31 @@ def playouts(setup: Setup, seconds: float) -> float:
                 apply(actions[int(random() * len(actions))])
                 decisions += 1
     return decisions / (process_time() - began)
+
+
+def with_move_strings(game: str, seconds: float) -> float:
+    """The same loop through the public `Position`, which checks each move."""
+    random, decisions = Random(1).random, 0
+    began = process_time()
+    while process_time() - began < seconds:
+        for _ in range(50):
+            position = new_game(game, players=4, seed=next(SEEDS))
+            legal, apply = position.legal, position.apply
+            while moves := legal():
+                apply(moves[int(random() * len(moves))])
+                decisions += 1
+    return decisions / (process_time() - began)
+
+
+def whole_playouts(game: str, policy: str | None, seconds: float) -> float:
+    """Calls of `Position.playout` a second, from opening positions."""
+    played, began = 0, process_time()
+    while process_time() - began < seconds:
+        position = new_game(game, players=4, seed=next(SEEDS))
+        for _ in range(50):
+            position.playout(policy)
+        played += 50
+    return played / (process_time() - began)
 
 
 def hearts(seconds: float, count_deals: bool) -> float:
@@ -69,13 +95,17 @@ def main() -> None:
     rows: dict[str, Callable[[], float]] = {
         "hearts": partial(hearts, seconds, False),
         "hearts, counting its deals": partial(hearts, seconds, True),
-        **{name: partial(playouts, setup, seconds) for name, setup in setups.items()},
+        **{f"{name}, integer actions": partial(playouts, setup, seconds) for name, setup in setups.items()},
+        **{f"{name}, move strings": partial(with_move_strings, name, seconds) for name in setups},
     }
     runs = [{name: measure() for name, measure in rows.items()} for _ in range(RUNS)]
     best = {name: max(run[name] for run in runs) for name in rows}
     print(f"The engine is {ENGINE}. Decisions a CPU second, at four seats:")
     for name, rate in best.items():
         print(f"  {name:<28}{rate:>12,.0f}  {rate / best['hearts']:.2f} times hearts")
+    for name in setups:
+        usual, at_random = (max(whole_playouts(name, how, seconds) for _ in range(RUNS)) for how in (None, "random"))
+        print(f"{name}, whole playouts a CPU second: {usual:,.0f} by rules of thumb, {at_random:,.0f} at random")
     for name, setup in setups.items():
         rng, state = Random(1), setup.start(QuickChance(1))
         for _ in range(30):

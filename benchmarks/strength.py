@@ -1,4 +1,4 @@
-"""How often the built-in bots win, each deal played from every seat: `python -m benchmarks.strength TABLE`.
+"""How often the built-in bots and the search example win, each deal played from every seat: `python -m benchmarks.strength TABLE`.
 
 All the tables are seeded. Those in which a bot thinks by the clock also depend on the machine.
 """
@@ -9,6 +9,7 @@ import argparse
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from statistics import fmean, stdev
 
 from nightmarket import MerchantsView
@@ -52,6 +53,8 @@ FIXED_STRATEGIES = {
     "always bluffing": AlwaysBluffs,
 }
 EXPERT = "expert:ms=50"
+SEARCH_EXAMPLE = "examples/search_bot.py"
+ROOT = Path(__file__).parents[1]
 # Each row is a game, its seats, the player, and the bot in all the other seats.
 TABLES = {
     "steady": [
@@ -66,6 +69,11 @@ TABLES = {
         ("pawnshop", 2, EXPERT, "steady"),
         ("pawnshop", 4, EXPERT, "steady"),
     ],
+    "search": [
+        ("merchants", 4, SEARCH_EXAMPLE, "steady"),
+        ("pawnshop", 2, SEARCH_EXAMPLE, "steady"),
+        ("pawnshop", 4, SEARCH_EXAMPLE, "steady"),
+    ],
     "exploits": [("merchants", 4, "always challenging", EXPERT), ("merchants", 4, "always bluffing", EXPERT)],
     "curve": [(game, 4, f"expert:ms={ms}", "steady") for game in ("merchants", "pawnshop") for ms in (1, 3, 12)],
     "levels": [
@@ -77,7 +85,7 @@ TABLES = {
 
 
 def factory(name: str) -> BotFactory:
-    return (lambda game: FIXED_STRATEGIES[name]()) if name in FIXED_STRATEGIES else load_bot(name)
+    return (lambda game: FIXED_STRATEGIES[name]()) if name in FIXED_STRATEGIES else load_bot(name, ROOT)
 
 
 @dataclass

@@ -1,12 +1,14 @@
 """Prints a digest of all that the engine does in many seeded games, as JSON, so that two builds can be compared."""
 
 import json
+import pickle
 import tomllib
 from hashlib import sha256
 from itertools import combinations
 from pathlib import Path
 from random import Random
 
+from nightmarket import Bot, new_game
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
 from nightmarket.games.catalogue import find_game, make_setup
@@ -86,6 +88,19 @@ def search_game(setup, seed):
     yield state.summary()
 
 
+def public_game(setup):
+    """Through `Position`, which is pickled and played out now and then."""
+    position, rng = new_game(setup.game.name, setup.players, setup.variants, 1, setup.pack.content), Random(1)
+    yield Bot().sample(position.view(0)).legal() if setup.has_house_pack() else None
+    while moves := position.legal():
+        yield moves
+        position.apply(rng.choice(moves))
+        if rng.random() < 0.02:
+            position = pickle.loads(pickle.dumps(position))
+            yield [position.copy().playout(), position.playout("random")]
+    yield [position.view(None), position.places()]
+
+
 def arrangements(size, sets, seed):
     rng = Random(seed)
     alphabet, honesty, purity = rng.randint(2, 9), rng.choice([0.5, 0.8, 1.0]), rng.choice([0.3, 0.5, 0.7])
@@ -103,6 +118,7 @@ def all_digests():
                 for seed in range(SEEDS):
                     yield f"{game} {pack_name} {table}: random game {seed}", digest(random_game(setup, seed))
                     yield f"{game} {pack_name} {table}: search game {seed}", digest(search_game(setup, seed))
+                yield f"{game} {pack_name} {table}: position", digest(public_game(setup))
                 bots = [load_bot(bot) for bot in Random(f"{pack_name} {table}").sample(BOTS * 2, setup.players)]
                 yield f"{game} {pack_name} {table}: bots", digest([play(setup, bots, table).record()])
     for size, sets in SHAPES:
