@@ -16,7 +16,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.bot_files import find_bot_files, is_code
 from nightmarket.tournaments.config.definition import FILL, Tournament
-from nightmarket.tournaments.storage.store import TournamentStore, as_json
+from nightmarket.tournaments.storage.facts import FactStore, as_json
 
 ALIVE_NS = 3 * 10**9
 """How long after its last sign of life a killed run's bots may still have written."""
@@ -37,7 +37,7 @@ class _Snapshot(msgspec.Struct):
     """The data files that changed while games were played. The bots wrote them, so they never count as edits."""
 
 
-def find_edit(store: TournamentStore, tournament: Tournament) -> Edit | None:
+def find_edit(store: FactStore, tournament: Tournament) -> Edit | None:
     """A file that is not as it was for the games in `store`."""
     return _compare(store, tournament, _digests(tournament))[0] if store.count() else None
 
@@ -45,7 +45,7 @@ def find_edit(store: TournamentStore, tournament: Tournament) -> Edit | None:
 class VersionWatch:
     """Keeps the bots' digests in the database, and refuses games once their code has changed."""
 
-    def __init__(self, store: TournamentStore, tournament: Tournament) -> None:
+    def __init__(self, store: FactStore, tournament: Tournament) -> None:
         self._store = store
         self._tournament = tournament
         self._folder = Path(tournament.folder).resolve()
@@ -88,9 +88,7 @@ class VersionWatch:
         self._store.set_facts(bot_files=as_json(self._snapshot))
 
 
-def _compare(
-    store: TournamentStore, tournament: Tournament, now: dict[int, dict[str, str]]
-) -> tuple[Edit | None, set[str]]:
+def _compare(store: FactStore, tournament: Tournament, now: dict[int, dict[str, str]]) -> tuple[Edit | None, set[str]]:
     """The first edit, and all the files that the bots are known to write."""
     folder = Path(tournament.folder).resolve()
     stored = store.fact("bot_files")
@@ -115,7 +113,7 @@ def _compare(
     return (edits[0][1] if edits else None), before.written
 
 
-def _edits_since_version_1(store: TournamentStore, tournament: Tournament) -> Iterator[Edit]:
+def _edits_since_version_1(store: FactStore, tournament: Tournament) -> Iterator[Edit]:
     """Such a database knows only the files that entries name, and not which of those the bots write."""
     for fact, digest in store.rows("SELECT name, value FROM facts WHERE name LIKE 'file %'"):
         _, number, name = fact.split(" ", 2)

@@ -31,7 +31,7 @@ def find_latest_run(folder: Path, file: Path, warn: Callable[[str], object] = la
     `warn` is told of each database that may be a later run, but cannot be read.
     """
     name = read_name(file)
-    for _, database in sorted(_runs(folder, name).items(), reverse=True):
+    for _, database in sorted(numbered_databases(folder, name).items(), reverse=True):
         try:
             with suppress(NoTournamentYet), open_to_read(database) as store:
                 is_named_so = store.tournament().name == name
@@ -48,25 +48,25 @@ def choose_database(folder: Path, file: Path, tournament: Tournament) -> ChosenD
     news: list[str] = []
     latest = find_latest_run(folder, file, news.append)
     if latest is None:
-        return ChosenDatabase(_create(folder, tournament.name), "\n".join(news))
+        return ChosenDatabase(create_database(folder, tournament.name), "\n".join(news))
     with open_to_read(latest) as store:
         # If only the file has changed, the run refuses and says how.
         edit = find_edit(store, store.tournament() if _differs(store, tournament) else tournament)
     if edit is not None:
         news.append(f"{edit}, so this is a new run. The last one is kept in {latest}")
-    return ChosenDatabase(latest if edit is None else _create(folder, tournament.name), "\n".join(news))
+    return ChosenDatabase(latest if edit is None else create_database(folder, tournament.name), "\n".join(news))
 
 
-def _runs(folder: Path, name: str) -> dict[int, Path]:
+def numbered_databases(folder: Path, name: str) -> dict[int, Path]:
     """`NAME.db`, `NAME.2.db` and so on, by number."""
     pattern = re.compile(rf"{re.escape(file_stem(name))}(?:\.(\d+))?\.db")
     return {int(found[1] or 1): path for path in folder.glob("*.db") if (found := pattern.fullmatch(path.name))}
 
 
-def _create(folder: Path, name: str) -> Path:
+def create_database(folder: Path, name: str) -> Path:
     try:
         make_private_folder(folder)
-        for number in count(max(_runs(folder, name), default=0) + 1):
+        for number in count(max(numbered_databases(folder, name), default=0) + 1):
             database = folder / f"{file_stem(name)}{f'.{number}' * (number > 1)}.db"
             with suppress(FileExistsError):  # another run has just taken it
                 database.touch(0o600, exist_ok=False)

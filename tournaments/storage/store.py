@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -26,11 +26,10 @@ from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.sizes import planned_games
 from nightmarket.tournaments.reasons import RunReason
 from nightmarket.tournaments.storage.blocks import GAMES_IN_BLOCK, Outcome
+from nightmarket.tournaments.storage.facts import FactStore, as_json
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, reason_json
 from nightmarket.tournaments.storage.schema import TOURNAMENT_DATABASE, VERSION_1_DEFAULTS
 from nightmarket.tournaments.storage.stored_games import StoredGames
-
-Value = TypeVar("Value")
 
 
 class NoTournamentYet(BadInput):
@@ -65,30 +64,8 @@ class RunState(msgspec.Struct):
     """How far into the schedule the run has got. It is more than the games stored while some are postponed."""
 
 
-class TournamentStore(StoredGames):
+class TournamentStore(StoredGames, FactStore):
     has_damaged_rounds = False
-
-    def decode(self, stored: str, kind: type[Value]) -> Value:
-        """Some of the database's JSON."""
-        try:
-            return msgspec.json.decode(stored, type=kind)
-        except (msgspec.MsgspecError, TypeError):
-            raise self.too_damaged() from None
-
-    def too_damaged(self) -> BadInput:
-        return BadInput(f"{self.path}: this database is damaged, and is kept as it is. A new run needs another --db")
-
-    def rows(self, query: str, *values: object) -> Iterator[Any]:
-        """The rows of a query that only reads."""
-        return self._db.execute(query, values)
-
-    def fact(self, name: str) -> str | None:
-        row = self._db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
-        return None if row is None else str(row[0])
-
-    def set_facts(self, **facts: str) -> None:
-        with self._db:
-            self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", facts.items())
 
     def tournament(self) -> Tournament:
         return self.with_its_defaults(self.decode(self.fact("tournament") or "", Tournament))
@@ -99,9 +76,6 @@ class TournamentStore(StoredGames):
             return tournament
         unset = {key: value for key, value in VERSION_1_DEFAULTS.items() if getattr(tournament, key) is None}
         return replace(tournament, **unset)
-
-    def secret(self) -> str:
-        return self.fact("secret") or ""
 
     def run_state(self) -> RunState:
         return self.decode(self.fact("ledger") or "{}", RunState)
@@ -224,10 +198,6 @@ class TournamentStore(StoredGames):
         return len(seats) == players and all(
             FILL <= seat.entrant < entrants and 1 <= seat.place <= players and 0 <= seat.win <= 1 for seat in seats
         )
-
-
-def as_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
 
 
 @contextmanager

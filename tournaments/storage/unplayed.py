@@ -11,8 +11,9 @@ from nightmarket.tournaments.formats.knockout import Knockout
 from nightmarket.tournaments.formats.lineups import lineups
 from nightmarket.tournaments.formats.schedule import Fixture, Meeting, fixtures
 from nightmarket.tournaments.formats.swiss import Swiss
+from nightmarket.tournaments.storage.facts import as_json
 from nightmarket.tournaments.storage.rounds import read_bracket, score_round
-from nightmarket.tournaments.storage.store import TournamentStore, as_json
+from nightmarket.tournaments.storage.store import TournamentStore
 
 
 def unplayed_rounds(tournament: Tournament, store: TournamentStore) -> Iterator[Iterator[Fixture]]:

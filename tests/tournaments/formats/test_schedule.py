@@ -4,8 +4,9 @@ import pytest
 
 from nightmarket.games.files.database import write_database
 from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
+from nightmarket.tournaments.storage.facts import as_json
 from nightmarket.tournaments.storage.schema import TOURNAMENT_DATABASE
-from nightmarket.tournaments.storage.store import TournamentStore, as_json
+from nightmarket.tournaments.storage.store import TournamentStore
 from nightmarket.tournaments.storage.unplayed import unplayed_rounds
 
 

@@ -17,8 +17,9 @@ from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.reasons import TroubleReason
 from nightmarket.tournaments.report.files import write_report
 from nightmarket.tournaments.stats.win_shares import WinShares
+from nightmarket.tournaments.storage.facts import as_json
 from nightmarket.tournaments.storage.results import GameResult, SeatResult
-from nightmarket.tournaments.storage.store import RunState, as_json, open_to_run
+from nightmarket.tournaments.storage.store import RunState, open_to_run
 from tests.tournaments.helpers import cli, play, write_file
 
 
