@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from nightmarket.ai.bots.bot import BotDriver, BotFactory
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.parts import PartJoiner
@@ -10,7 +12,9 @@ from nightmarket.net.protocol.parts import PartJoiner
 class ProtocolBot:
     """Gives each game a new bot, and answers its asks."""
 
-    def __init__(self, factory: BotFactory) -> None:
+    def __init__(self, factory: BotFactory, factory_with: Callable[[Frame], BotFactory] | None = None) -> None:
+        """`factory_with` takes the place of `factory` in a game whose `start` has settings."""
+        self._factory_with = factory_with
         self._factory = factory
         self._drivers: dict[str, BotDriver] = {}
         self._parts = PartJoiner()
@@ -21,7 +25,9 @@ class ProtocolBot:
             return None
         frame = whole
         if frame["type"] == "start":
-            self._drivers[frame["table"]] = BotDriver(self._factory, frame)
+            settings = frame.get("settings")
+            factory = self._factory_with(settings) if settings and self._factory_with else self._factory
+            self._drivers[frame["table"]] = BotDriver(factory, frame)
         elif frame["type"] == "ask":
             move: object = self._drivers[frame["table"]].answer(frame)
             # Whatever `decide` returned must fit in a frame, so that the host can refuse it as an illegal move.

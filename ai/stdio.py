@@ -6,7 +6,7 @@ import os
 import sys
 from typing import BinaryIO
 
-from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.game_settings import AdjustableBot
 from nightmarket.ai.protocol_bot import ProtocolBot
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.frames import HEADER_BYTES, PROTOCOL, BadFrame, Frame, body_length, decode, encode
@@ -57,7 +57,8 @@ def main(arguments: list[str]) -> int:
     source, sink = _take_streams()
     del sys.argv[1:]  # the bot may parse them
     try:
-        serve(ProtocolBot(load_bot(arguments[0])), source, sink)
+        bot = AdjustableBot(arguments[0])
+        serve(ProtocolBot(bot.factory, bot.factory_with), source, sink)
     except (BadInput, BadFrame) as error:
         print(error, file=sys.stderr)
         return 2

@@ -20,16 +20,20 @@ if TYPE_CHECKING:
     from nightmarket.ai.bots.bot_folder import BotFolder
 
 
-def load_file(spec: BotSpec, folder: Path) -> BotFactory:
+ClassLoader = Callable[[Path, str, Path], type[Bot]]
+"""`load_class`, or something that stands in for it."""
+
+
+def load_file(spec: BotSpec, folder: Path, load: ClassLoader) -> BotFactory:
     path = spec.path(folder)
-    return _factory(path, load_class(path, spec.class_name, folder), spec.settings)
+    return _factory(path, load(path, spec.class_name, folder), spec.settings)
 
 
-def load_python_folder(home: BotFolder) -> BotFactory:
+def load_python_folder(home: BotFolder, load: ClassLoader) -> BotFactory:
     """Its bots work in their folder, whichever process they are in, and find their settings in `start` too."""
     assert home.bot is not None
     path = home.bot.path(home.path)
-    bot_class = _call_in(home.path, load_class, path, home.bot.class_name, home.path)
+    bot_class = _call_in(home.path, load, path, home.bot.class_name, home.path)
     # Like a bot in another language, it may read its settings from `start` alone.
     only_in_start = bot_class.start is not Bot.start and not class_settings(bot_class)
     factory = _factory(path, bot_class, {} if only_in_start else home.bot.settings)

@@ -11,7 +11,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from nightmarket.ai.bots.bot import Bot, BotFactory
-from nightmarket.ai.bots.bot_file import load_file, load_python_folder
+from nightmarket.ai.bots.bot_file import ClassLoader, load_class, load_file, load_python_folder
 from nightmarket.ai.bots.bot_folder import MANIFEST, BotFolder, folder_path, read_bot_folder
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.games.errors import BadInput, quoted
@@ -85,14 +85,14 @@ def random_play_note(specs: Iterable[str], game: str) -> str | None:
     )
 
 
-def load_bot(spec: str, folder: Path | None = None) -> BotFactory:
+def load_bot(spec: str, folder: Path | None = None, load: ClassLoader = load_class) -> BotFactory:
     """The maker of the bots that `spec` names, or `BadInput`. A path is found from `folder`, and its code is run."""
     if is_builtin(spec):
         return _load_builtin(_builtin_name(spec), parse_bot(spec).settings)
     if (home := find_bot_folder(spec, folder)) is None:
-        return load_file(parse_bot(spec), folder or Path())
+        return load_file(parse_bot(spec), folder or Path(), load)
     if home.bot is not None:
-        return load_python_folder(home)
+        return load_python_folder(home, load)
     raise BadInput(f"{home.path}: a command plays only in a tournament")
 
 

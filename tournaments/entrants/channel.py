@@ -45,7 +45,7 @@ class Channel:
 
     def send(self, frame: HostFrame) -> None:
         if self._settings is not None and frame["type"] == "start":
-            frame = {**frame, "settings": self._settings}
+            frame = {**frame, "settings": self._settings | frame.get("settings", {})}
         data = self._framing.encode(frame)
         self._longest_frame = max(self._longest_frame, len(data))
         self.unsent += data

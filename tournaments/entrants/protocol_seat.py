@@ -66,7 +66,10 @@ class ProtocolSeat(EntrantSeat):
         """Raises `EntrantUnavailable`."""
         while True:
             self.channel = channel
-            channel.send(self._frames.start(self.names, self.fixture.bot_seeds[self.seat]))
+            start = self._frames.start(self.names, self.fixture.bot_seeds[self.seat])
+            if settings := self.fixture.settings.get(self.fixture.seats[self.seat]):
+                start["settings"] = dict(settings)
+            channel.send(start)
             try:
                 self._catch_up(channel, "start")
                 return

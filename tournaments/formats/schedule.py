@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -29,6 +29,8 @@ class Fixture(NamedTuple):
     bot_seeds: tuple[int, ...]
     process_set: int = 0
     """Games of different sets are never played by the same process of an entrant."""
+    settings: Mapping[int, Mapping[str, object]] = {}
+    """By entrant: settings for this game alone, on top of its own."""
 
 
 def derive(*parts: object) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import msgpack
 
 from nightmarket.ai.bots.bot import BotFactory
+from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin, load_bot
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
@@ -114,6 +115,8 @@ class Referee:
         number = fixture.seats[index]
         spec = tournament.entrant(number).bot
         if spec is not None and is_builtin(spec):
+            if settings := fixture.settings.get(number):
+                spec = str(parse_bot(spec).with_settings(settings))
             if spec not in self._factories:
                 self._factories[spec] = load_bot(spec)
             seat = EntrantSeat(match, fixture, index, names)
