@@ -16,7 +16,8 @@ EXTRAS = PYPROJECT["project"]["optional-dependencies"]
 
 BUILD = [Requirement(line) for line in PYPROJECT["build-system"]["requires"]]
 DEPENDENCIES = BUILD + [
-    Requirement(line) for line in PYPROJECT["project"]["dependencies"] + EXTRAS["rl"] + EXTRAS["cluster"]
+    Requirement(line)
+    for line in PYPROJECT["project"]["dependencies"] + EXTRAS["rl"] + EXTRAS["cluster"] + EXTRAS["tune"]
 ]
 PINS = {
     canonicalize_name(name): version

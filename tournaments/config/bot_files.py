@@ -19,7 +19,7 @@ from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.reading import read_toml
-from nightmarket.tournaments.config.definition import APPLICATION_ID, Entrant
+from nightmarket.tournaments.config.definition import APPLICATION_ID, TUNING_APPLICATION_ID, Entrant
 
 MAX_SOURCE_BYTES = 4 * 1024 * 1024
 SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".ts")
@@ -214,4 +214,5 @@ def _is_organisers(file: Path) -> bool:
     if re.search(r"-(wal|shm|lock|log|pid|written)$", file.name) and isfile(base := str(file).rpartition("-")[0]):
         return _is_organisers(Path(base))
     # One in use is not opened: closing it again would drop SQLite's locks on it.
-    return isfile(f"{file}-lock") or _start_of(file)[68:72] == APPLICATION_ID.to_bytes(4, "big")
+    marks = (APPLICATION_ID, TUNING_APPLICATION_ID)
+    return isfile(f"{file}-lock") or int.from_bytes(_start_of(file)[68:72], "big") in marks

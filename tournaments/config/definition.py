@@ -23,6 +23,7 @@ MOVES_IN_BANK: Final = 5
 DEFAULT_PORT: Final = 7421
 APPLICATION_ID: Final = 0x4E4D5452
 """Marks a SQLite file as a tournament's database."""
+TUNING_APPLICATION_ID: Final = 0x4E4D5455
 
 Score = Literal["wins", "places"]
 

@@ -3,10 +3,10 @@
 import typer
 
 from nightmarket.cli.options import need_tournaments
-from nightmarket.cli.tournament import compare, investigate, report, run
+from nightmarket.cli.tournament import compare, investigate, report, run, tune
 
 app = typer.Typer(help="Rank bots against each other.", no_args_is_help=True)
-for commands in (run, compare, report, investigate):
+for commands in (run, compare, tune, report, investigate):
     app.add_typer(commands.app)
 
 
