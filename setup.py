@@ -82,7 +82,10 @@ class OptionalBuildExt(build_ext):
 setup(
     package_dir={"nightmarket": "nightmarket"} | {f"nightmarket.{layer}": layer for layer in LAYERS},
     packages=packages(),
-    package_data={"": ["*.toml", "*.tcss", "*.jinja", "templates/*.jinja", "*.txt", "*.h", "py.typed", *TRANSLATIONS]},
+    package_data={
+        "": ["*.toml", "*.tcss", "*.jinja", "templates/*.jinja", "*.txt", "*.h", "py.typed", *TRANSLATIONS],
+        "nightmarket.ai.bots.starters": ["js/*", "java/*", "cpp/*"],
+    },
     ext_modules=extensions(),
     cmdclass={"build_ext": OptionalBuildExt},
 )

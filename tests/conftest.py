@@ -24,6 +24,7 @@ def _private_machine(tmp_path, monkeypatch):
         ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("NIGHTMARKET_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("NIGHTMARKET_BIND", "127.0.0.1")
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("TERM", "xterm-256color")

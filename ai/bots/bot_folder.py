@@ -11,10 +11,11 @@ from typing import Any
 
 from nightmarket.ai.bots.bot_settings import SettingValue, untyped_value
 from nightmarket.ai.bots.bot_spec import MAX_SPEC_CHARS, BotSpec, parse_bot
+from nightmarket.ai.programs.folder_files import BUILD_FOLDER
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.checking import BadValue, FileChecker, Reader, known_version, one_of, text, value_of
 from nightmarket.games.files.reading import read_toml
-from nightmarket.net.protocol.framing import FRAMINGS, FramingName
+from nightmarket.net.protocol.framing import FRAMINGS, MAX_EXACT_INTEGER, FramingName
 
 MANIFEST = "bot.toml"
 MANIFEST_FORMAT = 1
@@ -33,6 +34,8 @@ class BotFolder:
     frames: FramingName
     settings: dict[str, SettingValue]
     """As they arrive in `start`."""
+    build: tuple[str, ...] = ()
+    """Makes what `command` runs."""
 
 
 def folder_path(spec: BotSpec, folder: Path | None = None) -> Path:
@@ -54,6 +57,7 @@ def read_bot_folder(spec: BotSpec, folder: Path | None = None) -> BotFolder:
         "format": known_version(MANIFEST_FORMAT, "format"),
         "bot": lambda value: _python_bot(path, value),
         "command": read_command,
+        "build": read_command,
         "frames": one_of(FRAMINGS, "framing"),
     }
     values = checker.table("", content, {}, optional)
@@ -61,10 +65,26 @@ def read_bot_folder(spec: BotSpec, folder: Path | None = None) -> BotFolder:
         checker.report("", "", 'needs exactly one of bot = "main.py:Mine" and command = ["node", "bot.js"]')
     elif "bot" in values and "frames" in values:
         checker.report("", "frames", "only a command has it")
+    elif not checker.mistakes:
+        _check_build(checker, values.get("build", ()), values.get("command", ()))
     checker.raise_mistakes(file)
     bot = values["bot"].with_settings(spec.settings) if "bot" in values else None
     settings = {key: untyped_value(written) for key, written in (bot or spec).settings.items()}
-    return BotFolder(path, bot, values.get("command"), values.get("frames", "msgpack"), settings)
+    frames = values.get("frames", "msgpack")
+    if frames == "json":  # JavaScript would round these
+        settings |= {key: str(n) for key, n in settings.items() if isinstance(n, int) and abs(n) > MAX_EXACT_INTEGER}
+    return BotFolder(path, bot, values.get("command"), frames, settings, values.get("build", ()))
+
+
+def _check_build(checker: FileChecker, build: tuple[str, ...], command: tuple[str, ...]) -> None:
+    if build and not command:
+        checker.report("", "build", "only a command has it")
+    elif build and not any(BUILD_FOLDER in word for word in build):
+        checker.report(
+            "", "build", f'it must write to {BUILD_FOLDER}, as in ["cc", "-o", "{BUILD_FOLDER}/bot", "bot.c"]'
+        )
+    elif not build and any(BUILD_FOLDER in word for word in command):
+        checker.report("", "command", f"it names {BUILD_FOLDER}, so it needs a build")
 
 
 def read_command(value: Any) -> tuple[str, ...]:

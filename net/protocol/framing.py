@@ -17,7 +17,7 @@ from nightmarket.net.protocol.parts import PART_BYTES, encode_in_parts, split_la
 FramingName = Literal["msgpack", "json"]
 
 _BEFORE_LINE = re.compile(rb"(?:\s|\xef\xbb\xbf)*+")  # blank lines and byte-order marks
-_MAX_EXACT_INTEGER = 2**53
+MAX_EXACT_INTEGER = 2**53  # in a JavaScript number
 
 
 class Framing(Protocol):
@@ -52,7 +52,7 @@ class LengthAndMsgpack:
 def _number(text: str) -> int | float:
     """A language with one kind of number may write 5 as 5.0."""
     number = float(text)
-    return int(number) if number.is_integer() and abs(number) <= _MAX_EXACT_INTEGER else number
+    return int(number) if number.is_integer() and abs(number) <= MAX_EXACT_INTEGER else number
 
 
 class JsonLines:

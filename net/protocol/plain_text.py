@@ -6,3 +6,8 @@ from nightmarket.games.names import without_controls
 def plain(text: str) -> str:
     """One line of `text` with nothing in it that a terminal would obey."""
     return " ".join(without_controls(text).split())
+
+
+def plain_lines(text: str) -> str:
+    """The same for each line, with their columns still lined up."""
+    return "\n".join(" ".join(map(plain, line.expandtabs(4).split(" "))) for line in text.rstrip().splitlines())

@@ -19,16 +19,36 @@ OneGame = Annotated[str | None, typer.Option(metavar="G", help="Only this game."
 
 
 @app.command()
-def new(file: Annotated[Path, typer.Argument(metavar="[FILE]")] = Path("my_bot.py"), game: OneGame = None) -> None:
+def new(
+    path: Annotated[
+        Path | None, typer.Argument(metavar="[FILE|FOLDER]", show_default="my_bot.py, or my_bot with --lang")
+    ] = None,
+    lang: Annotated[
+        str | None, typer.Option(metavar="L", help="Write a folder with a bot.toml: python, js, java or cpp.")
+    ] = None,
+    game: OneGame = None,
+) -> None:
     """Write a starter bot that works as it is, and a tournament file that ranks it."""
-    from nightmarket.ai.bots.starter import CLASS_NAME, write_starter
+    from shutil import which
+
+    from nightmarket.ai.bots.starters.languages import find_language
+    from nightmarket.ai.bots.starters.writing import CLASS_NAME, folder_as_bot, write_starter, write_starter_folder
+    from nightmarket.ai.programs.command_problems import not_installed
     from nightmarket.games.catalogue import find_game, installed_games
 
     games = list(installed_games()) if game is None else [find_game(game).name]
-    file = file if file.suffix or not file.name else file.with_suffix(".py")
-    tournament = write_starter(file, games)
-    bot = shell_word(f"{file}:{CLASS_NAME}")
-    say(f"Wrote {file}" + (f" and {tournament}." if tournament else ".") + " Next:\n")
+    path = path or Path("my_bot")
+    if lang is None:
+        path = path if path.suffix or not path.name else path.with_suffix(".py")
+        tournament, bot = write_starter(path, games), shell_word(f"{path}:{CLASS_NAME}")
+        say(f"Wrote {path}" + (f" and {tournament}." if tournament else ".") + " Next:\n")
+    else:
+        language = find_language(lang)
+        tournament, bot = write_starter_folder(path, language, games), shell_word(folder_as_bot(path))
+        say(f"Wrote the folder {path}" + (f" and {tournament}." if tournament else "."))
+        if missing := next((tool for tool in language.tools if which(tool) is None), None):
+            say(f"The bot needs {missing}: {not_installed(missing)}.")
+        say(f"The strategy is in {path / language.strategy}. Next:\n")
     say(f"  nightmarket bot check {bot}" + (f" --game {games[0]}" if game else ""))
     if tournament:
         say(f"  nightmarket tournament run {shell_word(tournament)}")

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.strength import measure
 from nightmarket.ai.bots.registry import load_bot
-from nightmarket.ai.bots.starter import write_starter
+from nightmarket.ai.bots.starters.writing import write_starter
 from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.errors import BadInput
 from tests.tournaments.helpers import EXAMPLES, cli, play, write_file

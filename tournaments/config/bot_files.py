@@ -17,6 +17,7 @@ from nightmarket.ai.bots.bot_folder import MANIFEST, folder_path
 from nightmarket.ai.bots.bot_module import python_imports, top_package
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin
+from nightmarket.ai.programs.folder_files import files_under
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.reading import read_toml
 from nightmarket.tournaments.config.definition import APPLICATION_ID, TUNING_APPLICATION_ID, Entrant
@@ -36,12 +37,12 @@ CODE_SUFFIXES = (
     ".php",
     ".sh",
     *SCRIPT_SUFFIXES,
+    *(".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".cs", ".go", ".hs", ".kt", ".rs", ".scala", ".swift", ".zig"),
 )
 _SCRIPT_IMPORT = re.compile(r"""\b(?:require|import|from)\s*\(?\s*["'](\.\.?/[^"'\n]+)["']""")
 _SHELL_WORD = re.compile(r"""[^\s"'`;&|<>()=:\0]+""")
 _FOLDER_ABOVE = re.compile(rb"""\.parent\.parent|parents\[1]|dirname\((os\.path\.)?dirname|["']\.\.["'/]""")
 _CLASS_NAME = re.compile(rb"[\w$][\w$/]{0,200}")
-_NOT_A_BOTS = re.compile(r"\.(git|hg|svn|jj|ssh|idea|vscode|ipynb_checkpoints|DS_Store|.*\.sw[a-p]|#.*)|__pycache__")
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,200})["'])""")
 
 
@@ -70,7 +71,7 @@ def find_bot_files(folder: Path, entrant: Entrant) -> set[Path]:
     around = {up for home in homes for up in home.parents if folder in up.parents or up in packages}
     for home in homes | around:
         if isfile(home / MANIFEST) and not _is_organisers(home / MANIFEST):
-            found.update(_walk(home))
+            found.update(files_under(home))
     return {file for file in found if not _is_organisers(file)}
 
 
@@ -86,7 +87,7 @@ def find_data_files(bot_files: set[Path]) -> set[Path]:
     for file in bot_files:
         if _is_python(file) or file.suffix in SCRIPT_SUFFIXES:
             for path in _quoted_paths(file):
-                found.update(_walk(path) if isdir(path) else [path] if isfile(path) else [])
+                found.update(files_under(path) if isdir(path) else [path] if isfile(path) else [])
     return {file for file in found if not _is_organisers(file)}
 
 
@@ -184,26 +185,6 @@ def _start_of(file: Path, size: int = 128) -> bytes:
 
 def _source(file: Path) -> bytes:
     return _start_of(file, MAX_SOURCE_BYTES)
-
-
-def _walk(home: Path, above: frozenset[str] = frozenset()) -> Iterator[Path]:
-    """It follows links, but not those that lead back up."""
-    real = os.path.realpath(home)
-    if any(Path(folder).is_relative_to(real) for folder in above):
-        return
-    with suppress(OSError):
-        for path in home.iterdir():
-            if _NOT_A_BOTS.fullmatch(path.name):
-                continue
-            if isfile(path):
-                yield path
-            elif isdir(path) and not _is_tools_folder(path):
-                yield from _walk(path, above | {real})
-
-
-def _is_tools_folder(folder: Path) -> bool:
-    """A virtual environment or a hidden cache. Cargo's `target` is marked as a cache too, but holds the program."""
-    return isfile(folder / "pyvenv.cfg") or (folder.name.startswith(".") and isfile(folder / "CACHEDIR.TAG"))
 
 
 def _is_organisers(file: Path) -> bool:

@@ -22,6 +22,7 @@ class Launch(NamedTuple):
     frames: FramingName = "msgpack"
     settings: dict[str, SettingValue] | None = None
     """To be added to `start`."""
+    build: tuple[str, ...] = ()
 
     @property
     def is_python(self) -> bool:
@@ -38,4 +39,5 @@ def launch_of(entrant: Entrant, folder: str) -> Launch:
         return Launch([*_SERVE, spec], folder)
     if home.command is None:
         return Launch([*_SERVE, str(BotSpec(MANIFEST, settings=parse_bot(spec).settings))], str(home.path))
-    return Launch(with_python(home.command), str(home.path), home.frames, home.settings)
+    build = tuple(with_python(home.build))
+    return Launch(with_python(home.command), str(home.path), home.frames, home.settings, build)

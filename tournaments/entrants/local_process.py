@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from math import inf
+from pathlib import Path
 from threading import Event
 from time import monotonic
 from typing import Protocol
 
+from nightmarket.ai.programs.build import Build
+from nightmarket.ai.programs.command_problems import command_problem
 from nightmarket.games.errors import quoted
 from nightmarket.games.messages import Message
 from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
@@ -16,7 +19,6 @@ from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.entrants.channel import Channel, exchange, take_hello, welcome
 from nightmarket.tournaments.entrants.child_process import SupervisedProcess
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, ProcessTree, Stopwatch
-from nightmarket.tournaments.entrants.command_problems import command_problem
 from nightmarket.tournaments.entrants.frame_problems import not_a_frame, unfinished_frame
 from nightmarket.tournaments.entrants.machine_limits import check_machine, out_of_memory_kills
 from nightmarket.tournaments.reasons import TroubleReason, english
@@ -89,6 +91,7 @@ class LocalProcess:
         self._entrant = entrant
         self._launch = launch_of(entrant, tournament.folder)
         self._stop = stop or Event()
+        self._build = Build(Path(self._launch.folder), self._launch.build, self._stop)
         self._debug = debug
         self.child: SupervisedProcess | None = None
         self._process_tree: ProcessTree | None = None
@@ -115,7 +118,10 @@ class LocalProcess:
     def _start(self) -> Channel:
         self.reset()
         self._earlier_kills = out_of_memory_kills()
-        tournament, command = self._tournament, self._launch.command
+        try:  # a `BuildFailed` stops the run, since no game could mend it
+            tournament, command = self._tournament, self._build.ready(self._launch.command)
+        except InterruptedError:
+            raise RunStopped from None
         memory_mb, start_ms = (0, inf) if self._debug else (tournament.memory_mb, tournament.start_ms)
         try:
             child = SupervisedProcess(command, self._launch.folder, memory_mb, show_output=self._debug)

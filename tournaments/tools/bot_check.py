@@ -13,6 +13,7 @@ from time import monotonic
 
 from nightmarket.ai.bots.bot import BotDriver
 from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.programs.build import BuildFailed
 from nightmarket.games.base import Game, not_legal
 from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.chance import SeededChance
@@ -117,6 +118,9 @@ class _BotChecker:
     def _start(self) -> Channel:
         try:
             return self._connection.open()
+        except BuildFailed as failed:
+            fix = "Mend that, then check again. The command is `build` in bot.toml."
+            raise CannotStart(f"The bot cannot be built: {failed.cause}.", fix, output=failed.output) from None
         except EntrantUnavailable as absent:
             output = self._connection.take_output()
             if self._was_over_memory():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from nightmarket.ai.bots.starter import write_starter
+from nightmarket.ai.bots.starters.writing import write_starter
 from nightmarket.cli import pack
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.writing import write_whole

@@ -10,6 +10,12 @@ from contextlib import suppress
 
 from nightmarket.games.errors import quoted
 
+_PACKAGES = {
+    "node": "Node.js 18 or later (Debian: apt install nodejs)",
+    "g++": "a C++ compiler (Debian: apt install g++)",
+    **dict.fromkeys(("java", "javac"), "a JDK, 17 or later (Debian: apt install default-jdk-headless)"),
+}
+
 
 def command_problem(program: str, folder: str) -> str | None:
     """The cause and its fix, if the program's name or file shows one. `folder` is where it would start."""
@@ -25,7 +31,13 @@ def command_problem(program: str, folder: str) -> str | None:
         return "no shell runs it, so ~ is not expanded; write the whole path"
     if "\\" in program:
         return "a backslash does not separate folders here; write /"
+    if file is None:
+        return not_installed(program)
     return None
+
+
+def not_installed(program: str) -> str:
+    return f"it is not installed, or not on PATH; install {_PACKAGES.get(program, 'it')}"
 
 
 def _file_problem(file: str, program: str, folder: str) -> str | None:
