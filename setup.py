@@ -29,10 +29,11 @@ TRANSLATIONS = ["*.mo", "*.po", "locale/*/*/*"]
 
 
 def files_to_compile(tree):
-    """The modules that the games share, each game's folder (one with a state.py), and the search."""
+    """The modules that the games share, each game's folder (one with a state.py), the search, and `steady`."""
     files = [tree / f"games/{name}.py" for name in SHARED_MODULES]
     files += [path for state in tree.glob("games/*/state.py") for path in state.parent.rglob("*.py")]
     files += [tree / "ai/search/plan_search.py", *tree.glob("ai/*/search/*.py")]
+    files += [*tree.glob("ai/*/rules_of_thumb.py"), tree / "ai/merchants/odds.py", tree / "ai/merchants/skills.py"]
     return sorted(str(path) for path in files if path.name not in LEFT_PLAIN)
 
 
@@ -56,6 +57,8 @@ def extensions():
     modules = mypycify(arguments, opt_level="2", debug_level="0", group_name="nightmarket.engine")
     (header,) = Path("build/nightmarket").glob("__native_internal_*.h")
     header.write_text(header.read_text() + Path("games/shortcuts.h").read_text())
+    for module in modules:  # a fused multiply-add rounds otherwise than Python does, which would change bots' moves
+        module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
     if sys.platform == "linux":  # lets the C compiler inline the rules' small functions
         for module in modules:
             module.extra_compile_args = [*module.extra_compile_args, "-fno-semantic-interposition", "-fno-plt"]

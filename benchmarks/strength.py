@@ -17,9 +17,14 @@ from nightmarket.ai.bots.bot import BotFactory
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.merchants.odds import next_letter
+from nightmarket.ai.merchants.rules_of_thumb import is_placing
 from nightmarket.ai.merchants.steady import Steady
 from nightmarket.games.catalogue import Setup, make_setup
 from nightmarket.games.compiled import ENGINE
+from nightmarket.games.merchants import moves
+from nightmarket.games.merchants.pack import NO_LETTER, letter_of
+from nightmarket.games.merchants.state_data import MerchantsStateData
+from nightmarket.games.primitives.actions import first_of, second_of
 
 
 class AlwaysChallenges(Steady):
@@ -33,18 +38,21 @@ class AlwaysChallenges(Steady):
 
 
 class NeverChallenges(Steady):
-    def answer_batch(self, view: MerchantsView, legal: list[str]) -> str:
-        return "pass"
+    def answer_batch(self, state: MerchantsStateData, seat: int, actions: list[int]) -> int:
+        return moves.PASS
 
 
 class AlwaysBluffs(Steady):
     """Steady, but every batch has a fake in it, if its hand allows one."""
 
-    def supply(self, view: MerchantsView, legal: list[str]) -> str:
-        letter = next_letter(view)
-        placings = [move.split() for move in legal if move.startswith("place")]
-        lies = [words for words in placings if words[1].upper() != (letter or words[-1])]
-        return " ".join(self.rng.choice(lies)) if lies and not view["has_laid"] else super().supply(view, legal)
+    def supply(self, state: MerchantsStateData, seat: int, actions: list[int]) -> int:
+        letter = next_letter(state)
+        lies = [
+            move
+            for move in filter(is_placing, actions)
+            if letter_of(first_of(move)) != (second_of(move) if letter == NO_LETTER else letter)
+        ]
+        return self.rng.choice(lies) if lies and not state.has_laid else super().supply(state, seat, actions)
 
 
 FIXED_STRATEGIES = {

@@ -6,8 +6,12 @@ from typing import Any
 
 from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, TRUSTING, TemperamentBot
 from nightmarket.ai.merchants.odds import bluff_chance, finish_set
+from nightmarket.ai.merchants.rules_of_thumb import lay
+from nightmarket.ai.merchants.skills import plays_skill
 from nightmarket.ai.merchants.steady import Steady
-from nightmarket.games.merchants.view import MerchantsView
+from nightmarket.games.merchants import moves
+from nightmarket.games.merchants.state_data import MerchantsStateData
+from nightmarket.games.primitives.actions import action
 
 BLUFFS = {TRUSTING: 0.05, SUSPICIOUS: 0.15, RECKLESS: 0.55}
 CHALLENGES = {TRUSTING: 0.06, SUSPICIOUS: 0.4, RECKLESS: 0.2}
@@ -20,35 +24,36 @@ class Normal(TemperamentBot, Steady):
         super().start(info)
         self.bluff = BLUFFS[self.temper]
 
-    def answer_batch(self, view: MerchantsView, legal: list[str]) -> str:
-        answer = super().answer_batch(view, legal)
-        if self.temper == TRUSTING and answer == "challenge" and self.rng.random() < 0.5:
-            return "pass"
-        if self.temper == SUSPICIOUS and answer == "pass" and self.rng.random() < bluff_chance(view, self.printed) / 2:
-            return "challenge"
+    def answer_batch(self, state: MerchantsStateData, seat: int, actions: list[int]) -> int:
+        answer = super().answer_batch(state, seat, actions)
+        if self.temper == TRUSTING and answer == moves.CHALLENGE and self.rng.random() < 0.5:
+            return moves.PASS
+        if self.temper == SUSPICIOUS and answer == moves.PASS and self.rng.random() < bluff_chance(state, seat) / 2:
+            return moves.CHALLENGE
         return answer
 
 
 class Easy(Normal):
     """A beginner: it grabs any sale, challenges on a hunch, hands the turn away, and forgets its skills."""
 
-    def decide(self, view: MerchantsView, legal: list[str]) -> str:
-        remembered = [move for move in legal if not move.startswith("skill")] if self.rng.random() < 0.7 else legal
-        return super().decide(view, remembered)
+    def choose_action(self, state: MerchantsStateData, seat: int, actions: list[int]) -> int:
+        remembered = [move for move in actions if not plays_skill(move)] if self.rng.random() < 0.7 else actions
+        return super().choose_action(state, seat, remembered)
 
-    def supply(self, view: MerchantsView, legal: list[str]) -> str:
-        line, recipe = view["line"], view["product"]["recipe"]
-        gap = len(recipe) - len(line) % len(recipe)
-        if view["has_laid"] and gap == len(recipe):
-            return "stop"
-        if gap <= len(view["hand"]):
-            return self._lay(finish_set(recipe, line, view["hand"], gap)[0][0], legal)
-        return super().supply(view, legal)
+    def supply(self, state: MerchantsStateData, seat: int, actions: list[int]) -> int:
+        length, size = len(state.letters), len(state.recipe())
+        gap = size - length % size
+        if state.has_laid and gap == size:
+            return moves.STOP
+        if gap <= len(state.hands[seat]):
+            first_card, _ = finish_set(state, seat, length, gap)
+            return lay(first_card, actions, self.rng)
+        return super().supply(state, seat, actions)
 
-    def answer_batch(self, view: MerchantsView, legal: list[str]) -> str:
-        return "challenge" if self.rng.random() < CHALLENGES[self.temper] else "pass"
+    def answer_batch(self, state: MerchantsStateData, seat: int, actions: list[int]) -> int:
+        return moves.CHALLENGE if self.rng.random() < CHALLENGES[self.temper] else moves.PASS
 
-    def name_supplier(self, view: MerchantsView, legal: list[str]) -> str:
+    def name_supplier(self, state: MerchantsStateData, seat: int, actions: list[int]) -> int:
         """It picks on whoever it has just faced."""
-        faced = f"name {view['supplier']}"
-        return faced if faced in legal else legal[0]
+        faced = action(moves.NAME, state.supplier)
+        return faced if faced in actions else actions[0]

@@ -21,19 +21,8 @@ class StateSampler:
 
     def __init__(self, pack: MerchantsPack, view: MerchantsView) -> None:
         self.viewer = viewer = NOBODY if view["seat"] is None else view["seat"]
-        self.known = state = MerchantsState(pack, len(view["seats"]), tuple(view["variants"]), QuickChance(0), None)
-        _copy_public(state, view)
-        _copy_line(state, view, viewer)
-        state.ingredient_pile = from_counts(view["discards"]["ingredients"], pack.card_names)
-        state.skill_pile = from_counts(view["discards"]["skills"], pack.skill_names)
-        state.ingredient_shuffle = _reshuffle(view["reshuffles"]["ingredients"], pack.card_names, viewer)
-        state.skill_shuffle = _reshuffle(view["reshuffles"]["skills"], pack.skill_names, viewer)
-        hand = [pack.card_names.index(card) for card in view["hand"]]
-        held = [pack.skill_names.index(skill) for skill in view["skills"]]
-        for seat, public in enumerate(view["seats"]):
-            state.hands[seat] = hand if seat == viewer else [UNKNOWN] * public["hand_size"]
-            state.skills[seat] = held if seat == viewer else [UNKNOWN] * public["skill_count"]
-        state.skill_deck = [UNKNOWN] * view["decks"]["skills"]
+        self.known = state = known_state(pack, view)
+        hand, held = ([], []) if viewer == NOBODY else (state.hands[viewer], state.skills[viewer])
         seen = hand + [card for card in state.cards if card != UNKNOWN] + state.ingredient_pile
         self._ingredients = UnseenCards(pack.ingredient_deck, seen, state.ingredient_shuffle, viewer)
         self._skills = UnseenCards(pack.skill_deck, held + state.skill_pile, state.skill_shuffle, viewer)
@@ -48,6 +37,25 @@ class StateSampler:
 
 def sample(pack: MerchantsPack, view: MerchantsView, rng: Random) -> MerchantsState:
     return StateSampler(pack, view).deal(rng.getrandbits(48))
+
+
+def known_state(pack: MerchantsPack, view: MerchantsView) -> MerchantsState:
+    """A state with `UNKNOWN` for every card that the view does not show. It can be read, but not played on."""
+    viewer = NOBODY if view["seat"] is None else view["seat"]
+    state = MerchantsState(pack, len(view["seats"]), tuple(view["variants"]), QuickChance(0), None)
+    _copy_public(state, view)
+    _copy_line(state, view, viewer)
+    state.ingredient_pile = from_counts(view["discards"]["ingredients"], pack.card_names)
+    state.skill_pile = from_counts(view["discards"]["skills"], pack.skill_names)
+    state.ingredient_shuffle = _reshuffle(view["reshuffles"]["ingredients"], pack.card_names, viewer)
+    state.skill_shuffle = _reshuffle(view["reshuffles"]["skills"], pack.skill_names, viewer)
+    hand = [pack.card_names.index(card) for card in view["hand"]]
+    held = [pack.skill_names.index(skill) for skill in view["skills"]]
+    for seat, public in enumerate(view["seats"]):
+        state.hands[seat] = hand if seat == viewer else [UNKNOWN] * public["hand_size"]
+        state.skills[seat] = held if seat == viewer else [UNKNOWN] * public["skill_count"]
+    state.skill_deck = [UNKNOWN] * view["decks"]["skills"]
+    return state
 
 
 def _copy_public(state: MerchantsState, view: MerchantsView) -> None:

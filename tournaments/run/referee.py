@@ -27,6 +27,7 @@ from nightmarket.tournaments.entrants.local_process import (
 )
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.formats.schedule import Fixture
+from nightmarket.tournaments.run.builtin_seat import BuiltinSeat
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, pack_record
 
 KEPT_PROCESSES = 16
@@ -119,7 +120,7 @@ class Referee:
                 spec = str(parse_bot(spec).with_settings(settings))
             if spec not in self._factories:
                 self._factories[spec] = load_bot(spec)
-            seat = EntrantSeat(match, fixture, index, names)
+            seat = BuiltinSeat(match, fixture, index, names)
             seat.seat_bot(self._factories[spec])
             return seat
         local = self._local_processes(tournament, fixture)

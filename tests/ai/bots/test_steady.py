@@ -7,6 +7,7 @@ from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.merchants.odds import bluff_chance
 from nightmarket.games.catalogue import make_setup
+from nightmarket.games.merchants.sample import known_state
 from nightmarket.games.records import replay
 from tests.games.suite import every_table
 
@@ -47,18 +48,19 @@ def test_steady_uses_the_whole_game():
 
 
 def claim(product, moves):
-    """Seat 1's view of a batch by seat 0, when the pack has 16 of each letter."""
+    """What seat 1 knows of a batch by seat 0, when the pack has 16 of each letter."""
     chance = {"products": [product], "ingredients": list("CCDDEEEEBBBB"), "skills": ["red-envelope"] * 3}
     record = {"format": 1, "game": "merchants", "players": 3, "chance": chance, "moves": [*moves, "0 stop"]}
-    return replay(record).state.view(1), dict.fromkeys("ABCDE", 16)
+    state = replay(record).state
+    return known_state(state.pack, state.view(1))
 
 
 def test_card_counting():
-    view, printed = claim("fried-dough", ["0 place C"])
-    assert bluff_chance(view, printed) == pytest.approx(60 * 59 * 58 * 57 / (76 * 75 * 74 * 73))
-    view["discards"]["ingredients"] = {"A": 8, "a": 8}
-    assert bluff_chance(view, printed) == 1
-    assert bluff_chance(*claim("miracle-cure", ["0 place C as C"])) == 0
+    state = claim("fried-dough", ["0 place C"])
+    assert bluff_chance(state, 1) == pytest.approx(60 * 59 * 58 * 57 / (76 * 75 * 74 * 73))
+    state.ingredient_pile = [state.pack.card_names.index(card) for card in "Aa" * 8]
+    assert bluff_chance(state, 1) == 1
+    assert bluff_chance(claim("miracle-cure", ["0 place C as C"]), 1) == 0
 
 
 def test_steady_wins_nearly_every_two_seat_pawnshop_game_against_random():

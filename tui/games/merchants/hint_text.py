@@ -9,6 +9,7 @@ from nightmarket.ai.merchants.odds import bluff_chance
 from nightmarket.ai.merchants.search.playout import UNSEEN_FAULTS
 from nightmarket.games.merchants.pack import MerchantsPack, is_tainted, letter_of
 from nightmarket.games.merchants.rules.sale import pass_chance
+from nightmarket.games.merchants.sample import known_state
 from nightmarket.games.merchants.state_data import MerchantsStateData
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Board
@@ -50,7 +51,7 @@ def advice(board: Board, view: MerchantsView, moves: list[str]) -> str:
 
 
 def _answer(pack: MerchantsPack, view: MerchantsView, verb: str) -> str:
-    fake = bluff_chance(view, {card.letter: card.pure + card.tainted for card in pack.ingredients})
+    fake = bluff_chance(known_state(pack, view), cast(int, view["seat"]))
     if verb == "challenge" and fake < LONG_SHOT:
         return _("challenge it; the cards are probably true, but letting them pass looks worse for you.")
     reasons = {
