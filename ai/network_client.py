@@ -161,6 +161,8 @@ class _BotClient:
         try:
             reply = self._player.reply(frame)
         except Exception:
+            if self._seating.tournament is not None and (note := self._player.crash_note()) is not None:
+                self._connection.send(note)
             if frame["type"] != "result" or self._seating.tournament is None:
                 raise
             traceback.print_exc()  # that game is over, and the next must not pay for it

@@ -20,7 +20,12 @@ def serve(player: ProtocolBot, source: BinaryIO, sink: BinaryIO) -> None:
             return
         if frame["type"] == "error":
             print(f"refused: {frame.get('message')}", file=sys.stderr)
-        reply = player.reply(frame)
+        try:
+            reply = player.reply(frame)
+        except Exception:
+            if (note := player.crash_note()) is not None:
+                _send(sink, note)
+            raise
 
 
 def _send(sink: BinaryIO, frame: Frame) -> bool:

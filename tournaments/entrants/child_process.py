@@ -23,10 +23,16 @@ FILES_FOR_EACH = 4  # its three streams and the control socket
 HASH_SEED = "0"  # so that a set of strings has the same order in every process
 
 
-def shown_output(output: str) -> str:
+def shown_lines(text: str) -> list[str]:
     """Lines that are safe in a terminal, with their columns still lined up."""
-    lines = (" ".join(map(plain, line.expandtabs(4).split(" "))) for line in output.rstrip().splitlines())
-    return "\n".join(lines)[-KEPT_OUTPUT_BYTES:]
+    return [
+        line if line.isprintable() else " ".join(map(plain, line.expandtabs(4).split(" ")))
+        for line in text.rstrip().splitlines()
+    ]
+
+
+def shown_output(output: str) -> str:
+    return "\n".join(shown_lines(output))[-KEPT_OUTPUT_BYTES:]
 
 
 class _OutputTail:
@@ -38,6 +44,8 @@ class _OutputTail:
         self._kept = b""
         self._total = 0
         self._lock = Lock()
+        self._unread = select.poll()  # `take`'s own, since two threads cannot share one
+        self._unread.register(pipe, select.POLLIN)
         self.thread = Thread(target=self._drain, daemon=True)
         self.thread.start()
 
@@ -61,8 +69,10 @@ class _OutputTail:
 
     def take(self) -> str:
         with self._lock:
-            if not self._pipe.closed:
+            if not self._pipe.closed and self._unread.poll(0):
                 self._read()
+            if not self._total:
+                return ""
             kept, dropped = self._kept, self._total - len(self._kept)
             self._kept, self._total = b"", 0
         note = f"[{dropped:,} earlier bytes were not kept]\n" if dropped else ""

@@ -38,6 +38,9 @@ class EntrantSeat:
     `ProtocolSeat` extends it for other entrants, and falls back on it after a forfeit.
     """
 
+    notes: bytes | None = None
+    """Packed, once the game is over. The built-in bots write none."""
+
     def __init__(self, match: Match, fixture: Fixture, seat: int, names: list[str]) -> None:
         self.match = match
         self.fixture = fixture

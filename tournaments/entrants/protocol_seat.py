@@ -22,8 +22,10 @@ from nightmarket.tournaments.entrants.local_process import (
     RunStopped,
     frames_within,
 )
+from nightmarket.tournaments.entrants.note_keeper import NoteKeeper
 from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.reasons import TroubleReason, english
+from nightmarket.tournaments.storage.notes import Fault, Note, pack_notes
 
 
 class ProtocolSeat(EntrantSeat):
@@ -51,6 +53,10 @@ class ProtocolSeat(EntrantSeat):
         self._may_be_stuck = False
         self._seconds_carried = 0.0  # of this decision, from earlier connections
         self._stall_excused = False  # one for each decision, since a bot can be too busy even for a heartbeat
+        self._keeper = NoteKeeper(seat)
+        self._late_notes: list[tuple[int, Note]] = []  # with the asks whose answers may still come
+        self._follows_late = False
+        self._last_note: object = None
         self.channel: Channel | None = None
         self.never_began = False
         """It is remote, and its connection ended for good before its first decision."""
@@ -58,6 +64,9 @@ class ProtocolSeat(EntrantSeat):
             self._start(connection.open())
         except EntrantUnavailable as absent:
             self.forfeit(absent.why)
+        # An entrant that answers no `ping` may not have begun, so its output goes with its first decision.
+        if (self.channel is None or self.channel.pongs) and (output := connection.take_output()):
+            self._keeper.add_output(self._keeper.at(None), output)
 
     def seconds_waited(self) -> float:
         return self._connection.seconds_waited - self._waited_before
@@ -86,6 +95,7 @@ class ProtocolSeat(EntrantSeat):
             for frame in frames_within(channel, self._clock.start_ms / 1000, self._connection.stopwatch(), self._stop):
                 if frame["type"] == "pong" and frame.get("id") == mark:
                     return
+                self._take_other_note(frame)
         except BadFrame as refusal:
             raise EntrantUnavailable(self._refuse_bad_frame(channel, refusal)) from None
         except TimeoutError:
@@ -135,6 +145,7 @@ class ProtocolSeat(EntrantSeat):
                 if frame["type"] == "move" and frame.get("ask") == ask["ask"] and frame.get("table") == ask["table"]:
                     self._take_answer(channel, frame, ask["legal"])
                     return True
+                self._take_other_note(frame)
             if not channel.ended and self._watch.look(checked_at) < allowed:
                 return False
             if channel.ended or self._excuses_stall(channel):
@@ -144,9 +155,11 @@ class ProtocolSeat(EntrantSeat):
                 return False
         except BadFrame as refusal:
             self.forfeit(self._refuse_bad_frame(channel, refusal))
+            self._keep_decision(fault="forfeit")
             return True
         except EntrantUnavailable as absent:
             self.forfeit(absent.why)
+            self._keep_decision(fault="forfeit")
             return True
         channel.send(self._frames.cancel(ask["ask"]))
         self._clock.charge(allowed)
@@ -154,7 +167,29 @@ class ProtocolSeat(EntrantSeat):
         self.late += 1
         self._may_be_stuck = True
         self._move = self.fault(unfinished_frame(channel) or TroubleReason.NO_ANSWER(ms=round(allowed * 1000)))
+        self._late_notes.append((ask["ask"], self._keep_decision(fault="late")))
+        self._follows_late = True
         return True
+
+    def _keep_decision(
+        self, answer: str | None = None, text: object = None, fault: Fault | None = None, output: str = ""
+    ) -> Note:
+        note = self._keeper.at(len(self.match.moves), answer, fault)
+        note.follows_late = self._follows_late
+        self._keeper.write(note, self._last_note if text is None else text)
+        self._last_note = None
+        self._keeper.add_output(note, output or self._connection.take_output())
+        return note
+
+    def _take_other_note(self, frame: Frame) -> None:
+        """From an answer that came too late, or the `note` frame of a bot that is about to crash."""
+        if frame["type"] not in ("move", "note") or frame.get("table") != self.fixture.table:
+            return
+        for number, note in self._late_notes:
+            if frame.get("ask") == number:
+                self._keeper.write(note, frame.get("note"))
+        if self._ask is not None and frame.get("ask") == self._ask["ask"] == self.decisions + 1 and not self.forfeited:
+            self._last_note = frame.get("note")
 
     def _seconds_until_lost(self, channel: Channel) -> float:
         """The time that this decision had taken when the entrant was last heard."""
@@ -173,8 +208,13 @@ class ProtocolSeat(EntrantSeat):
         move = frame.get("move", "")
         if move in legal:
             self._move = move
+            if (output := self._connection.take_output()) or "note" in frame or self._last_note is not None:
+                self._keep_decision(move, frame.get("note"), output=output)
+            self._follows_late = False
             return
         move = move_text(move)
+        self._keep_decision(move, frame.get("note"), "illegal")
+        self._follows_late = False
         why = str(not_legal(move, legal))
         channel.send(Refusal(ErrorReason.ILLEGAL_MOVE, detail=why).frame(frame))
         self.illegal += 1
@@ -200,7 +240,9 @@ class ProtocolSeat(EntrantSeat):
                 self._await_finish(self.channel)
             if self._may_be_stuck:
                 self._connection.reset()
-        self.output = self._connection.take_output() or None
+        self._keeper.add_output(None, self._connection.take_output())
+        notes, output = self._keeper.close(self.match.moves)
+        self.notes, self.output = pack_notes(notes), output or None
 
     def _await_finish(self, channel: Channel) -> None:
         """Trouble after the last move is noted with this game, and costs neither it nor the next."""

@@ -178,5 +178,6 @@ def _result(seat: EntrantSeat, places: list[int], figures: dict[str, int]) -> Se
         forfeit=seat.forfeited,
         trouble=seat.trouble,
         output=seat.output,
+        notes=seat.notes,
         figures=msgpack.packb(figures),
     )

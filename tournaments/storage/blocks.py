@@ -40,11 +40,13 @@ class Outcome(msgspec.Struct, array_like=True, gc=False):
 
 
 class Block(NamedTuple):
-    """Three parts, so that a reader unpacks only what it needs."""
+    """Four parts, so that a reader unpacks only what it needs."""
 
     outcomes: bytes
     details: bytes
     records: bytes
+    notes: bytes
+    """Empty if no seat has any."""
 
 
 def pack_block(games: Sequence[GameResult]) -> Block:
@@ -60,32 +62,37 @@ def pack_block(games: Sequence[GameResult]) -> Block:
     ]
     columns = list(zip(*seats, strict=True))  # which compress better than rows
     parts = outcomes, (list(names), columns), _numbered([_record_words(game.record) for game in games])
-    return Block(*(bz2.compress(encode(part)) for part in parts))
+    packed_outcomes, details, records = (bz2.compress(encode(part)) for part in parts)
+    notes = [seat.notes for game in games for seat in game.seats]
+    return Block(packed_outcomes, details, records, bz2.compress(encode(notes)) if any(notes) else b"")
 
 
 def unpack_outcomes(outcomes: bytes) -> list[tuple[GameKey, list[Outcome]]]:
     return decode(bz2.decompress(outcomes), type=list[tuple[GameKey, list[Outcome]]])
 
 
-def unpack_seats(outcomes: bytes, details: bytes) -> list[tuple[GameKey, list[SeatResult]]]:
+def unpack_seats(outcomes: bytes, details: bytes, notes: bytes = b"") -> list[tuple[GameKey, list[SeatResult]]]:
     names, columns = decode(bz2.decompress(details))
-    rows = zip(*columns, strict=True)
+    noted = decode(bz2.decompress(notes), type=list[bytes | None]) if notes else [None] * len(columns[0])
+    rows = zip(*columns, noted, strict=True)
 
     def whole(seat: Outcome) -> SeatResult:
-        decisions, seconds, slowest, text, reason, output, figures = next(rows)
+        decisions, seconds, slowest, text, reason, output, figures, own_notes = next(rows)
         if not isinstance(figures, bytes):
             figures = encode(dict(zip(names[figures[0]], figures[1:], strict=True)))
         faults = seat.late, seat.illegal, seat.forfeit, read_trouble(text, reason)
-        return SeatResult(seat.entrant, seat.place, seat.win, decisions, seconds, slowest, *faults, output, figures)
+        return SeatResult(
+            seat.entrant, seat.place, seat.win, decisions, seconds, slowest, *faults, output, figures, own_notes
+        )
 
     return [(key, [whole(seat) for seat in seats]) for key, seats in unpack_outcomes(outcomes)]
 
 
-def unpack_games(outcomes: bytes, details: bytes, records: bytes) -> list[GameResult]:
+def unpack_games(outcomes: bytes, details: bytes, records: bytes, notes: bytes) -> list[GameResult]:
     words, numbered = decode(bz2.decompress(records))
     return [
         GameResult(key, tuple(seats), _spell_record(record, words))
-        for (key, seats), record in zip(unpack_seats(outcomes, details), numbered, strict=True)
+        for (key, seats), record in zip(unpack_seats(outcomes, details, notes), numbered, strict=True)
     ]
 
 

@@ -42,6 +42,14 @@ def find_edit(store: FactStore, tournament: Tournament) -> Edit | None:
     return _compare(store, tournament, _digests(tournament))[0] if store.count() else None
 
 
+def find_own_edit(store: TournamentStore, tournament: Tournament, number: int) -> Edit | None:
+    """The same, among one entrant's files."""
+    if store.fact("bot_files") is None:
+        name = tournament.entrant(number).name
+        return next((edit for edit in _edits_since_version_1(store, tournament) if edit.entrant == name), None)
+    return _compare(store, tournament, {number: _digests(tournament, [number]).get(number, {})})[0]
+
+
 class VersionWatch:
     """Keeps the bots' digests in the database, and refuses games once their code has changed."""
 
@@ -122,9 +130,11 @@ def _edits_since_version_1(store: FactStore, tournament: Tournament) -> Iterator
             yield Edit(tournament.entrant(int(number)).name, name)
 
 
-def _digests(tournament: Tournament) -> dict[int, dict[str, str]]:
+def _digests(tournament: Tournament, numbers: list[int] | None = None) -> dict[int, dict[str, str]]:
     folder = Path(tournament.folder).resolve()
-    found = {n: find_bot_files(folder, tournament.entrant(n)) for n in (*range(len(tournament.entrants)), FILL)}
+    found = {
+        n: find_bot_files(folder, tournament.entrant(n)) for n in numbers or (*range(len(tournament.entrants)), FILL)
+    }
     digests = {file: _digest(file) for file in set().union(*found.values())}
     return {n: {os.path.relpath(file, folder): digests[file] for file in files} for n, files in found.items() if files}
 

@@ -11,6 +11,7 @@ from nightmarket.tournaments.config.definition import FILL, Tournament, fill_nam
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.reasons import english
 from nightmarket.tournaments.storage.blocks import Outcome
+from nightmarket.tournaments.storage.notes import Note, notes_of_game
 from nightmarket.tournaments.storage.results import SeatResult, unpack_record
 from nightmarket.tournaments.storage.store import open_to_read
 
@@ -45,10 +46,12 @@ def key_of(database: Path, number: int) -> GameKey | None:
         return store.key_of(number)
 
 
-def read_game(database: Path, game: ListedGame) -> dict[str, Any]:
-    """Its record, with `names`."""
+def read_game(database: Path, game: ListedGame) -> tuple[dict[str, Any], list[Note]]:
+    """Its record, with `names`, and its bots' notes."""
     with open_to_read(database) as store:
-        return unpack_record(store.game(game.key).record) | {"names": [english(seat.name) for seat in game.seats]}
+        stored = store.game(game.key)
+    names = [english(seat.name) for seat in game.seats]
+    return unpack_record(stored.record) | {"names": names}, notes_of_game(stored.seats)
 
 
 def _listed(tournament: Tournament, seats: Sequence[Outcome | SeatResult]) -> list[ListedSeat]:

@@ -13,6 +13,7 @@ import msgspec
 from nightmarket.games.files.database import version_of
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.storage.blocks import UNDECODABLE
+from nightmarket.tournaments.storage.notes import unpack_notes
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, read_trouble, reason_json
 
 KEY = ", ".join(GameKey._fields)
@@ -25,7 +26,8 @@ class RecentGames:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
         reason = "trouble_reason" if version_of(connection) >= 3 else "NULL"  # a reader does not migrate
-        self._select = f"SELECT {KEY}, {reason}, {SEAT_COLUMNS} FROM seats"
+        columns = SEAT_COLUMNS if version_of(connection) >= 5 else SEAT_COLUMNS.replace("notes", "NULL")
+        self._select = f"SELECT {KEY}, {reason}, {columns} FROM seats"
 
     def count(self) -> int:
         try:
@@ -107,6 +109,8 @@ def _game(rows: list[Any]) -> tuple[GameKey, list[SeatResult]] | None:
     """SQLite has no checksums, so a damaged row may hold anything."""
     try:
         seats = msgspec.convert([row[5:] for row in rows], list[SeatResult], strict=False)
+        for seat in seats:
+            unpack_notes(seat.notes)
         return msgspec.convert(rows[0][:4], GameKey), [
             seat if seat.trouble is None else seat._replace(trouble=read_trouble(seat.trouble, row[4]))
             for seat, row in zip(seats, rows, strict=True)

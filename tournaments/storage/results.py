@@ -26,8 +26,10 @@ class SeatResult(NamedTuple):
     trouble: str | None
     """The last thing that went wrong: a `Message`, or only its English if an old database holds it."""
     output: str | None
-    """The end of the entrant's error output, kept when there was trouble."""
+    """The end of the entrant's error output."""
     figures: bytes
+    notes: bytes | None = None
+    """See notes.py. A reading that does not ask for them may leave them out."""
 
 
 class GameResult(NamedTuple):

@@ -36,11 +36,15 @@ CREATE TABLE blocks (
 );
 CREATE INDEX block_list ON blocks (number, games_before, size, round, deal, lineup, rotation);
 """
+_VERSION_5 = """
+ALTER TABLE seats ADD COLUMN notes BLOB;  -- see notes.py
+ALTER TABLE blocks ADD COLUMN notes BLOB NOT NULL DEFAULT x'';
+"""
 
 TOURNAMENT_DATABASE = DatabaseKind(
     owner="tournament",
     application_id=APPLICATION_ID,
-    migrations=tuple(map(Migration, (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4))),
+    migrations=tuple(map(Migration, (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5))),
     # A power cut may then lose the last games, which are played again, but cannot tear one.
     pragmas="PRAGMA synchronous = NORMAL;",
     lock_suffix="-lock",

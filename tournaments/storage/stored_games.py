@@ -71,13 +71,17 @@ class StoredGames(ABC):
         recent = self._recent_seats(start, backwards)
         return self._readable(chain(recent, packed) if backwards else chain(packed, recent), start)
 
-    def seats_by_game(self, start: GameKey | None = None) -> Iterator[tuple[GameKey, list[SeatResult]]]:
+    def seats_by_game(
+        self, start: GameKey | None = None, with_notes: bool = False
+    ) -> Iterator[tuple[GameKey, list[SeatResult]]]:
         """Without the records."""
-        games = chain(self._packed("outcomes, details", blocks.unpack_seats, start), self._recent_seats(start))
+        columns = f"outcomes, details, {self._notes_column}" if with_notes else "outcomes, details"
+        games = chain(self._packed(columns, blocks.unpack_seats, start), self._recent_seats(start))
         return self._readable((game if game and _has_figures(game[1]) else None for game in games), start)
 
     def games(self, start: GameKey | None = None) -> Iterator[GameResult]:
-        games = chain(self._packed("outcomes, details, records", blocks.unpack_games, start), self._recent_games(start))
+        columns = f"outcomes, details, records, {self._notes_column}"
+        games = chain(self._packed(columns, blocks.unpack_games, start), self._recent_games(start))
         return self._readable((game if game and _has_record(game) else None for game in games), start)
 
     def game(self, key: GameKey) -> GameResult:
@@ -124,7 +128,7 @@ class StoredGames(ABC):
             while some := list(islice(games, 2 * GAMES_IN_BLOCK)):
                 added.append(entry := _BlockEntry(number := number + 1, before, len(some), some[-1].key))
                 values = *entry[:3], *entry.last, *blocks.pack_block(some)
-                self._db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+                self._db.execute("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
                 before += len(some)
             if self.damaged:
                 self._db.rollback()
@@ -148,6 +152,10 @@ class StoredGames(ABC):
             except DAMAGE:
                 self.damaged = max(self.damaged, 1)
         return rows
+
+    @cached_property
+    def _notes_column(self) -> str:
+        return "notes" if version_of(self._db) >= 5 else "x''"  # a reader does not migrate
 
     def _packed_count(self) -> int:
         return self._blocks[-1].games_before + self._blocks[-1].size if self._blocks else 0

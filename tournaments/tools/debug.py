@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, chdir, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
-from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.bot_spec import parse_bot
+from nightmarket.ai.bots.registry import find_bot_folder, is_builtin, load_bot
 from nightmarket.games.base import PASS
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
@@ -16,15 +17,17 @@ from nightmarket.games.match import Match
 from nightmarket.games.move_words import move_words_for
 from nightmarket.games.records import split_move
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tournaments.entrants.child_process import HASH_SEED
+from nightmarket.tournaments.config.definition import Entrant
 from nightmarket.tournaments.entrants.clock import MoveClock
 from nightmarket.tournaments.entrants.entrant_seat import STAND_IN, EntrantSeat
 from nightmarket.tournaments.entrants.local_process import LocalProcess
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.run.referee import Referee
+from nightmarket.tournaments.storage.bot_versions import find_own_edit
 from nightmarket.tournaments.storage.results import unpack_record
 from nightmarket.tournaments.storage.store import open_to_read
 from nightmarket.tournaments.storage.unplayed import find_fixture
+from nightmarket.tournaments.tools.departure import fault_at, known_change, not_repeating
 from nightmarket.tournaments.tools.logs import find_entrant, find_game
 
 
@@ -36,6 +39,18 @@ class _ForegroundSeat(EntrantSeat):
     def crash(self, error: Exception, is_over: bool = False) -> None:
         raise BotCrashed from error
 
+    def take_note(self) -> str:
+        return "" if self._driver is None else "\n".join(self._driver.take_notes())
+
+
+def _from_anywhere(bot: str) -> str:
+    """`--bot` is found from the current folder, and the game is played in another."""
+    if is_builtin(bot):
+        return bot
+    find_bot_folder(bot)  # which refuses it in the user's own words
+    spec = parse_bot(bot)
+    return str(replace(spec, name=str(spec.path().absolute())))
+
 
 class Rerun:
     """The others repeat their recorded moves for as long as the game matches its record."""
@@ -45,13 +60,16 @@ class Rerun:
             tournament = self._tournament = store.tournament()
             key, number = find_game(store, game), find_entrant(tournament, entrant)
             _, results, record, _ = store.game(key)
-            seats, self._places, self._troubles = zip(*((s.entrant, s.place, s.trouble) for s in results), strict=True)
+            seats = tuple(result.entrant for result in results)
+            self._edit = find_own_edit(store, tournament, number)
             self._fixture = find_fixture(store, key)._replace(seats=seats)
         self._names = tournament.names(seats)
         if number not in seats:
             raise BadInput(f"{key} was played by {', '.join(self._names)}; give one of them as --entrant")
         self._entrant = tournament.entrant(number)
         self._own: int = seats.index(number)
+        self._result = results[self._own]
+        self._change: str | None = None
         self._recorded = [split_move(entry) for entry in unpack_record(record)["moves"]]
         self._match = Match(tournament.setup(), SeededChance(self._fixture.deal_seed))
         self._tell: Callable[[str], None] = lambda line: tell(plain(line))
@@ -59,25 +77,20 @@ class Rerun:
         self._referee = Referee()
         self._seats: dict[int, EntrantSeat] = {}
         self._is_on_record = True
+        self._note = ""  # of the foreground bot's latest decision
 
     def play(self, bot: str | None = None) -> bool:
         """Play it with `bot` in place of the entrant's own, and say whether that seat had no trouble."""
         own, folder = self._own, Path(self._tournament.folder)
         self._tell(f"{self._fixture.key}: {self._names[own]} in seat {own + 1}. In order: {', '.join(self._names)}.")
-        if self._troubles[own] is not None:
-            self._tell(f"Its trouble in the tournament: {self._troubles[own]}")
+        if self._result.trouble is not None:
+            self._tell(f"Its trouble in the tournament: {self._result.trouble}")
+        if bot is None and self._entrant.remote:
+            raise BadInput(f"{self._entrant.name} is a remote entrant; say which bot plays for it with --bot")
+        player = self._entrant if bot is None else Entrant(self._entrant.name, _from_anywhere(bot))
+        self._change = known_change(self._entrant, folder, bot, self._edit)
         with closing(self._referee), ExitStack() as cleanup:
-            chosen = None if bot is None else load_bot(bot)
-            if folder.is_dir():
-                cleanup.enter_context(chdir(folder))
-            if chosen is None and self._entrant.command is not None:
-                seat = self._seat_command(cleanup)
-            elif chosen is None and self._entrant.bot is None:
-                raise BadInput(f"{self._entrant.name} is a remote entrant; say which bot plays for it with --bot")
-            else:
-                seat = _ForegroundSeat(self._match, self._fixture, own, self._names)
-                seat.seat_bot(chosen or load_bot(str(self._entrant.bot), folder))
-            self._seats[own] = seat
+            seat = self._seats[own] = self._seat_own(player, folder, cleanup)
             while asked := self._match.state.asked():
                 self._settle(asked)
             places = self._match.state.places()
@@ -87,11 +100,21 @@ class Rerun:
         if self._is_on_record:
             self._tell(f"All {len(self._recorded)} moves are as recorded.")
         place = len(places) if seat.forfeited else places[own]
-        self._tell(f"Place {place} of {len(places)}; in the tournament it was {self._places[own]}.")
+        self._tell(f"Place {place} of {len(places)}; in the tournament it was {self._result.place}.")
         return seat.trouble is None
 
-    def _seat_command(self, cleanup: ExitStack) -> EntrantSeat:
-        connection = cleanup.enter_context(closing(LocalProcess(self._tournament, self._entrant, debug=True)))
+    def _seat_own(self, player: Entrant, folder: Path, cleanup: ExitStack) -> EntrantSeat:
+        home = None if player.bot is None else find_bot_folder(player.bot, folder)
+        if player.bot is None or (home is not None and home.command is not None):
+            return self._seat_command(player, cleanup)
+        if (runs_in := folder if home is None else home.path).is_dir():
+            cleanup.enter_context(chdir(runs_in))
+        seat = _ForegroundSeat(self._match, self._fixture, self._own, self._names)
+        seat.seat_bot(load_bot(player.bot, folder))
+        return seat
+
+    def _seat_command(self, player: Entrant, cleanup: ExitStack) -> EntrantSeat:
+        connection = cleanup.enter_context(closing(LocalProcess(self._tournament, player, debug=True)))
         cleanup.callback(connection.say_done)
         seat = ProtocolSeat(
             self._match, self._fixture, self._own, self._names, connection, MoveClock(), self._never_stop
@@ -117,11 +140,19 @@ class Rerun:
                     f"{words.shown(move, self._names)}, "
                     f"not {words.shown(recorded, self._names)}. The others now play for themselves."
                 )
-                if sys.flags.hash_randomization and isinstance(self._seats.get(index), _ForegroundSeat):
-                    self._tell(f"If the bot picks from a set, run this with PYTHONHASHSEED={HASH_SEED}, as it was run.")
+                self._explain_departure(played + 1)
             self._match.play(index, move)
             if move != PASS:
                 return
+
+    def _explain_departure(self, move: int) -> None:
+        if self._note:
+            self._tell(f"Its note now: {self._note}")
+        known = [line for line in (fault_at(self._result, move), self._change) if line is not None]
+        if self._seats[self._own].forfeited and not known:
+            return  # that has just been told, and the move is the stand-in's
+        for line in known or not_repeating(self._entrant, isinstance(self._seats[self._own], _ForegroundSeat)):
+            self._tell(line)
 
     def _decide(self, index: int) -> str:
         if index not in self._seats:
@@ -130,7 +161,10 @@ class Rerun:
         with self._reporting_faults(seat):
             if isinstance(seat, ProtocolSeat) and not seat.forfeited:
                 await_answers([seat], self._never_stop)
-            return seat.decide()
+            move = seat.decide()
+        if isinstance(seat, _ForegroundSeat):
+            self._note = seat.take_note()
+        return move
 
     def _seat_other(self, index: int) -> EntrantSeat:
         if self._tournament.entrant(self._fixture.seats[index]).remote:

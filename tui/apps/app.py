@@ -35,6 +35,7 @@ from nightmarket.tui.widgets.small_window import SmallWindowGuard
 from nightmarket.tui.widgets.type_ahead import TypeAheadGuard
 
 if TYPE_CHECKING:
+    from nightmarket.tournaments.storage.notes import Note
     from nightmarket.tui.screens.table.screen import TableScreen
     from nightmarket.tui.widgets.setup_form import SetupForm
 
@@ -211,18 +212,28 @@ class NightMarketApp(App[str]):
             self.flow.play_first_game(make_setup(game))
 
     def on_table_screen_review(self, message: TableScreen.Review) -> None:
-        self.open_replay(message.record, message.seat, review=message.seat is not None)
+        self.open_replay(message.record, message.seat, review=message.seat is not None, notes=message.notes)
 
-    def open_replay(self, record: Frame, seat: int | None = None, review: bool = False) -> None:
+    def open_replay(
+        self,
+        record: Frame,
+        seat: int | None = None,
+        review: bool = False,
+        notes: list[Note] | None = None,
+        at: tuple[int, int] | None = None,
+    ) -> None:
+        """`at` is the move to open at, and the seat to see it from."""
         from nightmarket.tui.screens.replay.screen import ReplayScreen
 
         if isinstance(self.screen, ReplayScreen):  # a key pressed twice opens one
             return
         try:
-            viewer = ReplayScreen(record, seat, self.pace, review)
+            viewer = ReplayScreen(record, seat, self.pace, review, notes)
         except BadInput as error:
             self.warn(_("That game cannot be replayed: {reason}").format(reason=error))
             return
+        if at is not None:
+            viewer.show_move(*at)
         viewer.apply_preferences(self.preferences)
         self.push_screen(viewer, lambda _result: self.flow.replay_closed())
 

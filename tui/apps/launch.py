@@ -19,6 +19,7 @@ from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address
 from nightmarket.net.protocol.frames import Frame
+from nightmarket.tournaments.storage.notes import Note
 from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _, speak
@@ -56,6 +57,12 @@ def run_replays(records: list[tuple[str, Frame]], data: Path, skipped: int) -> N
     from nightmarket.tui.apps.replays import replay_app
 
     asyncio.run(_show(replay_app(records, data, read_pace(), skipped)))
+
+
+def run_replay_at(record: Frame, notes: list[Note], move: int, seat: int, data: Path) -> None:
+    from nightmarket.tui.apps.replays import move_app
+
+    asyncio.run(_show(move_app(record, notes, move, seat, data, read_pace())))
 
 
 async def _run(

@@ -9,6 +9,7 @@ from textual.content import Content
 
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.storage.notes import Note
 from nightmarket.tui.apps.app import NightMarketApp
 from nightmarket.tui.apps.flow import Flow
 from nightmarket.tui.apps.settings_stores import SettingsFile
@@ -21,6 +22,16 @@ from nightmarket.tui.widgets.panels import lines
 
 def replay_app(records: list[tuple[str, Frame]], data: Path, pace: float, skipped: int = 0) -> NightMarketApp:
     return NightMarketApp(SettingsFile(data), partial(ReplayFlow, records=records, skipped=skipped), pace)
+
+
+def move_app(record: Frame, notes: list[Note], move: int, seat: int, data: Path, pace: float) -> NightMarketApp:
+    """The viewer on a tournament's game, at one move."""
+
+    class MoveFlow(ReplayFlow):
+        def start(self) -> None:
+            self.app.open_replay(record, notes=notes, at=(move, seat))
+
+    return NightMarketApp(SettingsFile(data), partial(MoveFlow, records=[], skipped=0), pace)
 
 
 class ReplayFlow(Flow):

@@ -39,7 +39,7 @@ def test_logs_lists_faults_and_keeps_every_games_output_as_plain_text(database):
     assert all(f"in seat {seat + 1}\n" in shown and f"| [/][2J  seat   {seat}\n" in shown for seat in range(3))
     with open_to_read(database) as store:
         assert sum(line.startswith("round") for line in details(store, None, f"out/{GAME}.json")) == 1
-        assert list(details(store, "house", GAME)) == ["No faults, and no error output."]
+        assert list(details(store, "house", GAME)) == ["No faults, notes or error output."]
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ Control = tuple[dict[str, str], str]
 def draw_header(canvas: Canvas, replay_board: ReplayBoard, controls: Sequence[Control]) -> None:
     timeline, viewpoint, width = replay_board.timeline, replay_board.viewpoint, canvas.region.width
     canvas.fill(Region(0, 0, width, 1), "paper on lantern")
-    right = width - _width(controls, 2) + 1
+    right = width - controls_width(controls, 2) + 1
     _draw_controls(canvas, right, 0, controls, 2, "paper")
     x = 1
     if width >= 120:
@@ -62,11 +62,11 @@ def _tab_explanation(replay_board: ReplayBoard, seat: int | None) -> str:
 
 
 def draw_keys(canvas: Canvas, row: Region, controls: Sequence[Control]) -> None:
-    gap = next((gap for gap in (4, 3, 2) if _width(controls, gap) - gap <= row.width), 1)
+    gap = next((gap for gap in (4, 3, 2) if controls_width(controls, gap) - gap <= row.width), 1)
     _draw_controls(canvas, row.x, row.y, controls, gap, "plain")
 
 
-def _width(controls: Sequence[Control], gap: int) -> int:
+def controls_width(controls: Sequence[Control], gap: int) -> int:
     return sum(cell_len(" ".join([*keys, label])) + gap for keys, label in controls)
 
 
@@ -81,7 +81,8 @@ def _draw_controls(canvas: Canvas, x: int, y: int, controls: Sequence[Control], 
         x += gap
 
 
-def help_sections(replay_adapter: ReplayAdapter) -> StyledSections:
+def help_sections(replay_adapter: ReplayAdapter, has_notes: bool = False) -> StyledSections:
+    note_keys = {"[ ]": _("a bot's note before, or the next one"), "m": _("read the notes here whole")}
     keys = {
         "← →": _("one step back or on; so does the wheel"),
         "↑ ↓": _("one turn back or on"),
@@ -95,6 +96,7 @@ def help_sections(replay_adapter: ReplayAdapter) -> StyledSections:
         "r": _("review the seat on view"),
         "p": _("play on from here in that seat, against bots"),
         "Tab": _("look around: the arrows then reach everything, and explain it"),
+        **(note_keys if has_notes else {}),
         "h": _("the history so far"),
         "F2": _("settings"),
         "q Esc": _("back"),

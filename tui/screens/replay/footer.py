@@ -56,6 +56,8 @@ class ReplayFooter:
             else:
                 self._write(self._first, caption.text, f"bold {caption.ink}")
             draw_timeline(self._canvas, self._second, replay_board, mistakes)
+
+    def draw_step_keys(self, replay_board: ReplayBoard, autoplay: Autoplay, seat_review: SeatReview | None) -> None:
         play = (
             _("Pause") if autoplay.is_running else pgettext("start a replay moving", "Play")
         ) + f" {autoplay.speed:g}×" * (autoplay.speed != 1)

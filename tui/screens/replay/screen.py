@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,13 +12,14 @@ from textual.app import ComposeResult
 from textual.geometry import Region
 from textual.screen import Screen
 
+from nightmarket.tournaments.storage.notes import Note
 from nightmarket.tui.games import table_parts
 from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.games.replay_adapter import Viewpoint
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.replay import controls as key_controls
-from nightmarket.tui.screens.replay import footer, takeover
+from nightmarket.tui.screens.replay import footer, notes, takeover
 from nightmarket.tui.screens.replay.autoplay import Autoplay
 from nightmarket.tui.screens.replay.chart import GO, draw_chart
 from nightmarket.tui.screens.replay.replay_board import ReplayBoard
@@ -44,11 +45,22 @@ class ReplayScreen(Screen[None]):
     }
     """
 
-    def __init__(self, record: dict[str, Any], seat: int | None, pace: float, review: bool = False) -> None:
-        """Raises `BadInput` for a bad record. `seat` is the player's own, and `review` starts its review at once."""
+    def __init__(
+        self,
+        record: dict[str, Any],
+        seat: int | None,
+        pace: float,
+        review: bool = False,
+        bot_notes: Sequence[Note] | None = None,
+    ) -> None:
+        """Raises `BadInput` for a bad record. `seat` is the player's own, and `review` starts its review at once.
+
+        A tournament's game has `bot_notes`, even if none, and its moves are numbered as the commands number them.
+        """
         super().__init__()
         self.timeline = ReplayTimeline(record, seat)
-        self.replay_board = ReplayBoard(self.timeline)
+        self.replay_board = ReplayBoard(self.timeline, numbers_moves=bot_notes is not None)
+        self.notes = notes.ReplayNotes(self.replay_board, bot_notes or ())
         self.autoplay = Autoplay(self.replay_board, self.set_timer, self._redraw, pace)
         self.view = CanvasView(self._paint)
         self.inspect_cursor = InspectCursor()
@@ -68,6 +80,11 @@ class ReplayScreen(Screen[None]):
         self.timeline.translate_again()
         self.replay_board.show(self.replay_board.step)
         self._redraw()
+
+    def show_move(self, move: int, seat: int) -> None:
+        """The position from which that move was decided, as that seat saw it."""
+        self.replay_board.show(self.timeline.step_before(move), Viewpoint(seat))
+        self.notes.choose_move(move)
 
     def compose(self) -> ComposeResult:
         yield self.view
@@ -153,7 +170,23 @@ class ReplayScreen(Screen[None]):
             "q": self._leave,
             "escape": self._toggle_chart if self._is_chart_over_board() else self._leave,
         }
+        if self.notes.all:
+            handlers[notes.PREVIOUS_KEY] = partial(self._go_to_note, -1)
+            handlers[notes.NEXT_KEY] = partial(self._go_to_note, 1)
+            handlers[notes.READ_KEY] = self._read_notes
         return handlers.get(key)
+
+    def _go_to_note(self, way: int) -> None:
+        if (step := self.notes.choose_next(way)) is None:
+            self._hint = _("No notes from this viewpoint. Press a to see every seat's.")
+        else:
+            self._go(step)
+
+    def _read_notes(self) -> None:
+        if self.notes.here():
+            self.app.push_screen(TextPage(self.notes.sections))
+        else:
+            self._hint = _("There is no note here. Press ] for the next one.")
 
     def _go(self, step: int) -> None:
         self.autoplay.stop()
@@ -204,7 +237,12 @@ class ReplayScreen(Screen[None]):
 
     def _show_help(self) -> None:
         self.app.push_screen(
-            TextPage(lambda: [*key_controls.help_sections(self.timeline.replay_adapter), *self.timeline.board.rules()])
+            TextPage(
+                lambda: [
+                    *key_controls.help_sections(self.timeline.replay_adapter, bool(self.notes.all)),
+                    *self.timeline.board.rules(),
+                ]
+            )
         )
 
     def _leave(self) -> None:
@@ -339,6 +377,10 @@ class ReplayScreen(Screen[None]):
             draw_chart(canvas, chart, self.replay_board)
         else:
             controls.insert(1, ({"c": "c"}, _("Table") if self._shows_chart else _("Chart")))
+        note_rows = min(notes.MOST_ROWS, area.height - _BOARD_ROWS) if self.notes.all else 0
+        if note_rows > 0:
+            area, note_area = area.split_horizontal(-note_rows)
+            self.notes.draw(canvas, note_area)
         key_controls.draw_header(canvas, self.replay_board, controls)
         first_spot = len(canvas.spots)
         if self._shows_review and self.seat_review is not None:
@@ -349,9 +391,9 @@ class ReplayScreen(Screen[None]):
             self.replay_board.draw(canvas, area, self.autoplay.frame)
         self.inspect_cursor.survey(canvas.spots[first_spot:])
         self.inspect_cursor.draw(canvas)
-        self._paint_foot(canvas, bottom, {spot.hint for spot in canvas.spots[first_spot:]})
+        self._paint_foot(canvas, bottom, {spot.hint for spot in canvas.spots[first_spot:]}, has_note_rows=note_rows > 0)
 
-    def _paint_foot(self, canvas: Canvas, area: Region, explanations: set[str]) -> None:
+    def _paint_foot(self, canvas: Canvas, area: Region, explanations: set[str], has_note_rows: bool) -> None:
         if self._question is not None:
             prompt = self._question()
             table_parts.draw_buttons(
@@ -364,4 +406,9 @@ class ReplayScreen(Screen[None]):
         elif self._hint in explanations and len(wrap(self._hint, area.width - 2)) > 1:
             footer.ReplayFooter(canvas, area).draw_explanation(self._hint, is_by_keys=False)
         else:
-            footer.ReplayFooter(canvas, area).draw_step(self.replay_board, self.autoplay, self.seat_review, self._hint)
+            foot = footer.ReplayFooter(canvas, area)
+            foot.draw_step(self.replay_board, self.autoplay, self.seat_review, self._hint)
+            if self.notes.here() and not has_note_rows:  # in a small window, it takes the keys' row
+                self.notes.draw(canvas, area.split_horizontal(-1)[1])
+            else:
+                foot.draw_step_keys(self.replay_board, self.autoplay, self.seat_review)

@@ -96,6 +96,15 @@ class ReplayTimeline:
         """The first step by which so many events have happened."""
         return min(self.last, bisect_left(self._seen, seen))
 
+    def step_before(self, move: int) -> int:
+        """The position from which that move, counted from 1, was decided."""
+        return max(0, bisect_left(self.steps, move, key=lambda each: each.moves) - 1)
+
+    def moves_ahead(self, step: int) -> tuple[int, int]:
+        """The first and last of the moves that lead to the next step."""
+        last = self.steps[step + 1].moves if step < self.last else len(self.moves)
+        return min(self.steps[step].moves + 1, last), last
+
     def next_turn(self, step: int) -> int:
         return min(self.last, bisect_right(self._turns, self._turns[step]))
 

@@ -14,6 +14,7 @@ from textual.timer import Timer
 
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tournaments.storage.notes import Note
 from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.games.loading import make_board
 from nightmarket.tui.games.table_parts import SETTINGS_KEY
@@ -53,6 +54,7 @@ class TableScreen(Screen[ExitChoice]):
 
         record: Frame
         seat: int | None
+        notes: list[Note] | None = None  # of a tournament's bots
 
     def __init__(
         self, start: Frame, send: Callable[[Frame], None], pace: float = 1.0, now: Callable[[], float] = monotonic

@@ -142,12 +142,12 @@ class GameList(BaseScreen):
             return
         game = self.games[self.chosen]
         try:
-            record = await asyncio.to_thread(read_game, self._database, game)
+            record, notes = await asyncio.to_thread(read_game, self._database, game)
         except BadInput as error:
             await self.app.push_screen(LongNotice(N_("Cannot open that game"), str(error)))
         else:
             self.post_message(
-                TableScreen.Review(record | {"names": [translated(seat.name) for seat in game.seats]}, None)
+                TableScreen.Review(record | {"names": [translated(seat.name) for seat in game.seats]}, None, notes)
             )
 
     async def action_filter(self) -> None:

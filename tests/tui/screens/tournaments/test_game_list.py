@@ -47,7 +47,7 @@ async def test_the_chosen_entrants_games_open_in_the_viewer(database, tmp_path):
         await pilot.press("pagedown", "pagedown", "up", "enter")
         viewer = await arrive(pilot, ReplayScreen)
         (entrant,) = set.intersection(*({seat.entrant for seat in game.seats} for game in games.games))
-        record = read_game(database, list_games(database, 36, entrant)[-2])
+        record, _ = read_game(database, list_games(database, 36, entrant)[-2])
         assert (viewer.timeline.record["moves"], viewer.timeline.names) == (record["moves"], record["names"])
 
 
