@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # Between them, these use every library that Night Market depends on.
 CORE_TESTS := tests/test_released_formats.py tests/ai/learning tests/games/files tests/games/packs \
 	tests/net/client tests/net/ssh tests/net/test_discovery.py tests/net/host/test_host.py \
-	tests/tournaments/cluster tests/tournaments/report tests/tournaments/stats \
+	tests/tournaments/cluster tests/tournaments/report tests/tournaments/stats tests/tournaments/tuning/test_search.py \
 	tests/tui/apps tests/tui/theme tests/tui/screens/settings tests/tui/screens/menu/test_menu.py \
 	tests/tui/test_snapshots.py tests/e2e/test_commands.py
 # Three workers keep two cores busy, since many tests wait on a terminal or another process.

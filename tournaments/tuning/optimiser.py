@@ -80,11 +80,13 @@ class Optimiser:
         mean, distances = shares.mean(), cdist(points, points, "sqeuclidean")
         luck = np.diag([max(mean * (1 - mean), 0.01) / generation.deals for generation, _ in told])
         own_luck, shared_luck = np.kron(luck, np.eye(CANDIDATES)), np.kron(luck, np.ones((CANDIDATES, CANDIDATES)))
+        nearnesses = [np.exp(-np.minimum(distances / (2 * reach**2), 30)) for reach in _REACHES]  # tiny floats are slow
+        noises = [(1 - shared) * own_luck + shared * shared_luck for shared in _SHARED_LUCK]
         fits = []
-        for reach, effect, shared in product(_REACHES, _EFFECTS, _SHARED_LUCK):
-            alike = effect**2 * np.exp(-distances / (2 * reach**2))
-            factor = cho_factor(alike + (1 - shared) * own_luck + shared * shared_luck)
-            weights = cho_solve(factor, shares - mean)
+        for nearness, effect, noise in product(nearnesses, _EFFECTS, noises):
+            alike = effect**2 * nearness
+            factor = cho_factor(alike + noise, check_finite=False)
+            weights = cho_solve(factor, shares - mean, check_finite=False)
             misfit = (shares - mean) @ weights + 2 * np.log(factor[0].diagonal()).sum()
             fits.append((misfit, int((alike @ weights).argmax())))
         return candidates[min(fits)[1]]
