@@ -15,7 +15,7 @@ CORE_TESTS := tests/test_released_formats.py tests/ai/learning tests/games/files
 # Three workers keep two cores busy, since many tests wait on a terminal or another process.
 PYTEST := -m pytest -n 3 --dist worksteal
 
-.PHONY: play install fast test test-compiled test-lowest test-newest lint translations
+.PHONY: play install fast test test-compiled test-training test-lowest test-newest lint translations
 
 play: install
 	@$(BIN)/nightmarket play merchants
@@ -35,6 +35,11 @@ test: .venv/has-test
 # Installs as a user does, into a new environment, and compares that engine with the plain one.
 test-compiled: .venv/has-test
 	$(BIN)/python -m pytest tests/compiled
+
+# What needs PyTorch, which is too large to install for every test run.
+test-training: .venv/has-test
+	$(INSTALL) '.[train]' sb3-contrib
+	$(BIN)/python -m pytest tests/training
 
 # The core tests in a new environment, on the lowest versions that pyproject.toml allows or on the newest.
 test-lowest test-newest: test-%: .venv/has-test

@@ -34,6 +34,7 @@ def files_to_compile(tree):
     files += [path for state in tree.glob("games/*/state.py") for path in state.parent.rglob("*.py")]
     files += [tree / "ai/search/plan_search.py", *tree.glob("ai/*/search/*.py")]
     files += [*tree.glob("ai/*/rules_of_thumb.py"), tree / "ai/merchants/odds.py", tree / "ai/merchants/skills.py"]
+    files += [tree / "ai/learning/encoder.py", tree / "ai/learning/encoded_games.py", *tree.glob("ai/*/encoding/*.py")]
     return sorted(str(path) for path in files if path.name not in LEFT_PLAIN)
 
 

@@ -1,9 +1,7 @@
-"""One policy, in the PettingZoo environment and in a tournament.
+"""Plays the network that train_policy.py saved beside this file. It needs NumPy alone."""
 
-python examples/policy_bot.py       plays a game in the environment (it needs the `rl` extra)
-bot = "policy_bot.py:Linear"        enters it in a tournament file
-"""
-
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,26 +9,21 @@ import numpy as np
 from nightmarket import PolicyBot
 
 
-def policy(observation: dict[str, Any]) -> int:
-    """The legal action with the highest score. Load your trained weights in place of these random ones."""
-    features, mask = observation["observation"], observation["action_mask"]
-    legal = np.flatnonzero(mask)
-    weights = [np.random.default_rng(action).normal(size=len(features)) for action in legal]
-    return int(legal[np.argmax(np.array(weights) @ features)])
+@cache
+def load_layers() -> list[tuple[Any, Any]]:
+    with np.load(Path(__file__).with_name("weights.npz")) as saved:
+        arrays = list(saved.values())
+    return list(zip(arrays[::2], arrays[1::2], strict=True))
 
 
-class Linear(PolicyBot):
+class Trained(PolicyBot):
+    env_version = 1
+
     def act(self, observation: dict[str, Any]) -> int:
-        return policy(observation)
-
-
-if __name__ == "__main__":
-    from nightmarket import make_env
-
-    env = make_env("merchants", players=4)
-    env.reset(seed=1)
-    for agent in env.agent_iter():
-        observation, reward, terminated, truncated, info = env.last()
-        if terminated:
-            print(f"{agent} came in place {info['place']}")
-        env.step(None if terminated else policy(observation))
+        hidden, layers = observation["observation"], load_layers()
+        for weights, bias in layers[:-1]:
+            hidden = np.maximum(weights @ hidden + bias, 0)
+        weights, bias = layers[-1]
+        allowed = np.flatnonzero(observation["action_mask"])
+        scores = (weights @ hidden + bias)[allowed]
+        return int(self.rng.choices(allowed, np.exp(scores - scores.max()))[0])

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from nightmarket.ai.bots.bot import Bot, start_bot
     from nightmarket.ai.learning.env import make_env
+    from nightmarket.ai.learning.gym_env import make_gym_env
     from nightmarket.ai.learning.policy import PolicyBot
+    from nightmarket.ai.learning.vector_env import make_vector_env
     from nightmarket.games.errors import BadInput, IllegalMove
     from nightmarket.games.merchants.view import MerchantsView
     from nightmarket.games.new_game import new_game
@@ -28,6 +30,8 @@ __all__ = [
     "Rules",
     "__version__",
     "make_env",
+    "make_gym_env",
+    "make_vector_env",
     "new_game",
     "places_from_scores",
     "start_bot",
@@ -41,6 +45,8 @@ _HOMES = {
     "new_game": "nightmarket.games.new_game",
     "PolicyBot": "nightmarket.ai.learning.policy",
     "make_env": "nightmarket.ai.learning.env",
+    "make_gym_env": "nightmarket.ai.learning.gym_env",
+    "make_vector_env": "nightmarket.ai.learning.vector_env",
     "MerchantsView": "nightmarket.games.merchants.view",
     "PawnshopView": "nightmarket.games.pawnshop.view",
     "GamePlugin": "nightmarket.games.plugin",

@@ -2,67 +2,77 @@
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import Iterable
-from os import PathLike
-from pathlib import Path
-from random import Random
 from typing import Any
 
 import numpy as np
 
-from nightmarket.ai.learning.encoder import FEATURE_LIMIT
-from nightmarket.ai.learning.policy import encoder_for
-from nightmarket.games.catalogue import Setup, make_setup, need_packs
-from nightmarket.games.chance import SeededChance
+from nightmarket.ai.learning.encoded_games import EncodedGame, next_seed
+from nightmarket.ai.learning.encoder import ENV_VERSION, Choices
+from nightmarket.ai.learning.rendering import render
+from nightmarket.ai.learning.table_encoding import (
+    RENDER_MODES,
+    TableEncoding,
+    checked_render_mode,
+    make_encoding,
+    seeds_from,
+)
+from nightmarket.games.chance import QuickChance
 from nightmarket.games.errors import IllegalMove
-from nightmarket.games.packs.pack_file import load_pack
+from nightmarket.games.new_game import PackArgument
 
 try:
     from gymnasium import spaces
     from pettingzoo import AECEnv
     from pettingzoo.utils import OrderEnforcingWrapper
 except ModuleNotFoundError as missing:
-    raise ImportError("the environments need the rl extra: in a clone, run pip install '.[rl]'") from missing
+    raise ImportError("this environment needs the rl extra: in a clone, run pip install '.[rl]'") from missing
 
 
 def make_env(
     game: str,
     players: int | None = None,
     variants: Iterable[str] = (),
-    pack: str | PathLike[str] | None = None,
-    render_mode: None = None,
+    pack: PackArgument = None,
+    render_mode: str | None = None,
 ) -> Any:
     """An AEC environment. Rewards come at the end: first place is worth 1, shared among those who have it."""
-    if render_mode is not None:
-        raise ValueError("these environments draw nothing, so render_mode must be None")
-    variants = [variants] if isinstance(variants, str) else variants
-    if pack is not None:
-        need_packs(game)
-    cards = None if pack is None else load_pack(Path(pack), game).content
-    return OrderEnforcingWrapper(GameEnv(make_setup(game, players, variants, cards)))
+    return OrderEnforcingWrapper(GameEnv(make_encoding(game, players, variants, pack), render_mode))
 
 
 class GameEnv(AECEnv):  # type: ignore[misc]
-    def __init__(self, setup: Setup) -> None:
+    version = ENV_VERSION
+
+    def __init__(self, encoding: TableEncoding, render_mode: str | None) -> None:
         super().__init__()
-        self.metadata = {"name": f"{setup.game.name}_v0", "render_modes": [], "is_parallelizable": False}
-        self.render_mode = None
-        self.possible_agents = [f"seat_{seat}" for seat in range(setup.players)]
-        self._setup = setup
-        self._encoder = encoder_for(setup)
-        self._seeds = Random(secrets.randbits(64))
-        self._state = setup.start(SeededChance(0))
-        self.action_names = self._encoder.actions
-        size, actions = len(self._encoder.features(self._state.view(0))), len(self.action_names)
-        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
+        self.metadata = {"name": encoding.name, "render_modes": RENDER_MODES, "is_parallelizable": False}
+        self.render_mode = checked_render_mode(render_mode)
+        self.possible_agents = [f"seat_{seat}" for seat in range(encoding.setup.players)]
+        self.feature_names, self.action_names = encoding.feature_names, encoding.action_names
+        self._encoding = encoding
+        self._seeds = seeds_from(None)
+        self._game = self._deal(0)
+        self.action_spaces = {agent: spaces.Discrete(len(self.action_names)) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (size,), np.float32),
-                action_mask=spaces.Box(0, 1, (actions,), np.int8),
+                observation=spaces.Box(0, 1, (len(self.feature_names),), np.float32),
+                action_mask=spaces.Box(0, 1, (len(self.action_names),), np.int8),
             )
             for agent in self.possible_agents
         }
+
+    def _deal(self, seed: int) -> EncodedGame:
+        return EncodedGame(self._encoding.encoder, self._encoding.setup.start(QuickChance(seed)), seed)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_game": (self._game.seed, self._game.moves)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        seed, moves = state["_game"]
+        self._game = self._deal(seed)
+        for move in moves:
+            self._game.play(move)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -72,43 +82,40 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._seeds = Random(int(seed))
-        self._state = self._setup.start(SeededChance(self._seeds.getrandbits(64)))
+            self._seeds = seeds_from(seed)
+        self._game = self._deal(next_seed(self._seeds))
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = self.terminations.copy()
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self.agent_selection = self.possible_agents[self._state.actor]
+        self.agent_selection = self.possible_agents[self._game.state.actor]
 
     def observe(self, agent: str) -> dict[str, Any]:
-        seat = self.possible_agents.index(agent)
-        return self._encoder.observe(
-            self._state.view(seat), self._state.legal(seat) if seat == self._state.actor else []
-        )
+        game, seat = self._game, self.possible_agents.index(agent)
+        choices = game.choices if seat == game.state.actor else Choices()
+        return self._encoding.observe(game.state, seat, game.history, choices)
 
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        state, seat = self._state, self._state.actor
-        moves = self._encoder.moves(state.view(seat), state.legal(seat))
-        if action is None or int(action) not in moves:
-            raise IllegalMove(f"action {action} is masked; choose from {sorted(moves)}")
-        state.apply(seat, moves[int(action)])
-        if not state.is_over():
-            self.agent_selection = self.possible_agents[state.actor]
-            return
-        places = state.places()
-        for agent, place in zip(self.agents, places, strict=True):
-            self.rewards[agent] = (place == 1) / places.count(1)
-            self.terminations[agent] = True
-            self.infos[agent] = {"place": place}
-        self._accumulate_rewards()
+        if action is None:
+            raise IllegalMove(f"{self.agent_selection} is still playing, so its action cannot be None")
+        game = self._game
+        game.choose(int(action))
+        if game.state.is_over():
+            for agent, place, reward in zip(self.agents, game.state.places(), game.rewards(), strict=True):
+                self.rewards[agent], self.terminations[agent], self.infos[agent] = reward, True, {"place": place}
+            self._accumulate_rewards()
+        else:
+            self.agent_selection = self.possible_agents[game.state.actor]
+        if self.render_mode == "human":
+            self.render()
 
-    def render(self) -> None:
-        """There is nothing to draw here: the interface does that."""
+    def render(self) -> str | None:
+        return render(self._game, self.render_mode)
 
     def close(self) -> None:
         pass

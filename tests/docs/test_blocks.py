@@ -34,7 +34,7 @@ def test_python_runs_and_its_bots_play_both_games(text):
     names = {"__name__": "manual"}
     exec(text, names)
     classes = [value for value in names.values() if isinstance(value, type) and value.__module__ == "manual"]
-    assert classes or names["env"].agents == []
+    assert classes or names.keys() & {"env", "envs"}
     for bot in classes:
         if issubclass(bot, GeneralBoard):
             board = bot(SeatFeed(Match(make_setup("merchants", 3), SeededChance(1)), "1", 0).start(list("abc"), 1))

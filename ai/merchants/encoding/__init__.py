@@ -1,0 +1,1 @@
+"""Merchants as arrays, for learning."""

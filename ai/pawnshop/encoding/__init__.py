@@ -1,0 +1,1 @@
+"""Pawnshop as arrays, for learning."""
