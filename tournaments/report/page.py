@@ -37,6 +37,7 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
     ratings.sort(key=lambda rated: -rated[1].value)
     seats = [(f"Seat {n + 1}", share) for n in range(tournament.players) if (share := totals.seat_shares.share(n))]
     command = ["nightmarket", "tournament", "logs", "--db", str(store.path.absolute()), "--entrant"]
+    database = ["--db", str(store.path.absolute())] if private else []
     template = template_environment().get_template("page.html.jinja")
     return template.render(
         tournament=tournament,
@@ -55,6 +56,10 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
         rates=[rate for rate in game.rates() if any(play.rate(rate)[0] for _, play in played)],
         uncounted=[rate.label for rate in game.rates() if any(play.lacks(rate) for _, play in played)],
         logs_commands={name: shlex.join([*command, name]) for name in numbers},
+        entrant_games=totals.entrant_games,
+        watch_command=lambda game, name: shlex.join(
+            ["nightmarket", "tournament", "debug", str(game), *database, "--entrant", name, "--watch"]
+        ),
         written=datetime.now().astimezone(),
     )
 

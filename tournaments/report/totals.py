@@ -11,6 +11,7 @@ import numpy as np
 
 from nightmarket.games.base import Rate
 from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.report.entrant_games import EntrantGames
 from nightmarket.tournaments.stats.win_shares import WinShares
 from nightmarket.tournaments.storage.results import SeatResult
 from nightmarket.tournaments.storage.store import TournamentStore, Trouble
@@ -84,6 +85,7 @@ class ReportTotals:
         self.play: defaultdict[int, PlayTotals] = defaultdict(PlayTotals)
         self.head_to_head: defaultdict[tuple[int, int], HeadToHead] = defaultdict(HeadToHead)
         self.seat_shares = WinShares(players)
+        self.entrant_games = EntrantGames(len(store.tournament().entrants))
         for _, deal in groupby(store.seats_by_game(), lambda game: (game[0].round, game[0].deal, game[0].lineup)):
             games = dict(deal)
             wins = np.array([[seat.win for seat in seats] for seats in games.values()]).sum(axis=0, keepdims=True)
@@ -92,6 +94,7 @@ class ReportTotals:
                 self._add_game(game, seats)
 
     def _add_game(self, game: GameKey, seats: list[SeatResult]) -> None:
+        self.entrant_games.add(game, seats)
         for seat in seats:
             self.play[seat.entrant].add(game, seat)
         for one, other in permutations(seats, 2):

@@ -123,6 +123,31 @@ def test_the_plot_places_a_clear_leader_to_the_right(tmp_path):
     assert 0 < weak[0] < weak[1] < 50 < strong[0] < strong[1] < 100
 
 
+@pytest.mark.parametrize("private", [False, True])
+def test_an_entrant_leads_to_its_games_with_the_worst_first(tmp_path, private):
+    slip = {"illegal": 1, "trouble": TroubleReason.ILLEGAL_MOVE(move="'own words'", moves="pass")}
+    games = [(seat(1, 1), seat(0, 2)), (seat(0, 1), seat(1, 2)), (seat(0, 2), seat(1, 1, **slip))]
+    page = report(tmp_path, ["ann", "bo b"], games, private=private)
+    link = next(link for link in page.root.iterfind(".//*[@id='standings']//a") if text(link) == "bo b")
+    listed = page.texts(f"*[@id='{link.get('href')[1:]}']//li")
+    assert [line.partition(", against ann ")[0] for line in listed] == [
+        "Place 1 round1-deal0002-lineup1-rotation1 in seat 2",
+        "Place 2 round1-deal0001-lineup1-rotation2 in seat 2",
+        "Place 1 round1-deal0001-lineup1-rotation1 in seat 1",
+    ]
+    assert "illegal move" in listed[0] and ("own words" in listed[0]) == private
+    database = ["--db", str(tmp_path / "cup.db")] * private
+    command = shlex.split(page.texts("*[@id='games-1']//code[@class='command']")[1])
+    assert command[2:] == ["debug", "round1-deal0001-lineup1-rotation2", *database, "--entrant", "bo b", "--watch"]
+
+
+def test_a_long_list_of_games_is_cut_but_keeps_each_kind_of_result(tmp_path):
+    games = [(seat(0, 2), seat(1, 1))] * 400 + [(seat(0, 1), seat(1, 2))]
+    page = report(tmp_path, ["a", "b"], [*games, (seat(0, 2, forfeit=True, trouble="crashed"), seat(1, 1))])
+    assert page.texts("*[@id='games-0']//li/b") == ["Forfeited", *["Place 2"] * 248, "Place 1"]
+    assert "a: 402 games, 250 listed, 1 of those with faults" in page.texts("*[@id='games']//summary")
+
+
 def test_no_games_yet(tmp_path):
     page = report(tmp_path, ["a", "b"], [])
     assert page.summary() == "No game has been played yet."
