@@ -46,12 +46,10 @@ class MerchantsMoveWords(MoveWords):
         own, other = _batch(view, played), _batch(view, better)
         if own.fakes and not other.fakes:
             return "bluffed when an honest batch was better"
-        if own.sells != other.sells:
-            return (
-                "sold when leaving the set open was better"
-                if own.sells
-                else "left the set open when selling was better"
-            )
+        if own.sells and not other.sells:
+            return "sold when leaving the set open was better"
+        if other.sells and not own.sells:
+            return "left the set open when selling was better"
         if other.fakes and not own.fakes:
             return "laid an honest batch when bluffing was better"
         if own.cards != other.cards:

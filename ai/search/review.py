@@ -7,12 +7,13 @@ time, so a review comes out the same on any machine.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from math import sqrt
 from operator import sub
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import msgspec
 
@@ -30,6 +31,8 @@ MOST_DECISIONS = 120  # a longer game has an even spread of its decisions judged
 MOST_CANDIDATES, MOST_TO_CONFIRM = 6, 5
 LEAST_COST = 0.01  # in the chance of winning
 CLEAR_GAP = 2.5  # standard errors
+LIKELY_GAP = 1.0  # the same, for a verdict: it is one of many, so it need not be sure
+VERDICT_SHARE = 1 / 50  # of a review's playouts, to look for a better plan at one decision
 
 # Shares of the playouts.
 _SCREENING, _RANKING, _CONFIRMING = 0.45, 0.3, 0.25
@@ -45,6 +48,7 @@ class RatedChoice(NamedTuple):
     seen: int  # how many events
     view: View
     moves: list[str]
+    number: int = 0  # of its first move in the record, from 1
 
 
 class Mistake(msgspec.Struct, frozen=True):
@@ -63,6 +67,17 @@ class Review(msgspec.Struct, frozen=True):
     skipped: int = 0  # decisions of a very long game
 
 
+class Verdict(NamedTuple):
+    """One decision, judged. Costs are in the chance of winning."""
+
+    choice: RatedChoice
+    others: list[list[str]]  # the plans that it was set against
+    better: list[str] | None = None
+    rough_cost: float = 0.0  # what made `better` seem so. It is inflated, and only good for choosing examples.
+    cost: float = 0.0  # on deals that had no part in any choice, so sums of it are fair. It may be below 0.
+    error: float = 0.0  # the standard error of `cost`
+
+
 @dataclass
 class _Evaluation:
     choice: RatedChoice
@@ -72,6 +87,7 @@ class _Evaluation:
     chance: float = 0.0
     cost: float = 0.0
     error: float = 0.0
+    offset: int = 0  # moves its sets of deals
 
 
 def review(record: dict[str, Any], seat: int, playouts: int | None = None, progress: Progress | None = None) -> Review:
@@ -79,6 +95,26 @@ def review(record: dict[str, Any], seat: int, playouts: int | None = None, progr
     setup, events = match.setup, match.log.seen_by(seat)
     choices = choices_of(match, seat, record.get("stood_in", ()))
     return find_mistakes(setup, events, choices, playouts or find_plugin(setup.game.name).review_playouts, progress)
+
+
+def judge_decisions(match: Match, seat: int, stood_in: Container[int] = ()) -> Iterator[Verdict]:
+    """A quick verdict on each of the seat's choices, from its own view and events. One is rough, but many add up."""
+    playouts = int(find_plugin(match.setup.game.name).review_playouts * VERDICT_SHARE)
+    planner, events, observed = planner_for(match.setup), match.log.seen_by(seat), 0
+    for choice in choices_of(match, seat, stood_in):
+        planner.observe(events[observed : choice.seen])
+        observed = choice.seen
+        evaluation = _begin_evaluation(choice, planner.problem(choice.view))
+        # Each decision has deals of its own, or the errors of a thousand would not cancel out.
+        evaluation.offset = crc32(repr(choice).encode()) << 8
+        _find_better_plan(evaluation, playouts, stage=0)
+        texts = evaluation.problem.deal(0).move_texts
+        others, rough_cost = list(map(texts, evaluation.plans)), evaluation.cost
+        if rough_cost > max(LEAST_COST / 5, LIKELY_GAP * evaluation.error):
+            _measure(evaluation, playouts // 2, stage=2)
+            yield Verdict(choice, others, others[0], rough_cost, evaluation.cost, evaluation.error)
+        else:
+            yield Verdict(choice, others)
 
 
 def choices_of(played: Match, seat: int, stood_in: Container[int] = ()) -> list[RatedChoice]:
@@ -92,7 +128,7 @@ def choices_of(played: Match, seat: int, stood_in: Container[int] = ()) -> list[
         if mover != seat:
             match.play(mover, move)
             continue
-        choice = choice or RatedChoice(seen, match.state.view(seat), [])
+        choice = choice or RatedChoice(seen, match.state.view(seat), [], number)
         choice.moves.append(move)
         is_free = is_free or len(match.state.actions()) > 1
         is_own = is_own and number not in stood_in
@@ -153,7 +189,7 @@ def _begin_evaluation(choice: RatedChoice, problem: SearchProblem) -> _Evaluatio
 
 
 def _first_deal(evaluation: _Evaluation, stage: int) -> int:
-    return (evaluation.choice.seen * 8 + stage) * _DEALS_APART
+    return (evaluation.offset + evaluation.choice.seen * 8 + stage) * _DEALS_APART
 
 
 def _find_better_plan(evaluation: _Evaluation, playouts: int, stage: int) -> None:

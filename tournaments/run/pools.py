@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import local
-from typing import Protocol
+from typing import Generic, Protocol, TypeVar
 
 from nightmarket.ai.workers.worker import Worker
 from nightmarket.tournaments.config.definition import Tournament
@@ -18,6 +18,9 @@ from nightmarket.tournaments.storage.results import GameResult
 WORKER_EXIT_SECONDS = 5
 SPARE_FILES = 24
 
+Work = TypeVar("Work", contravariant=True)
+Done = TypeVar("Done", covariant=True)
+
 
 class Pool(Protocol):
     size: int
@@ -28,8 +31,8 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-class JobPlayer(Protocol):
-    def play(self, job: Job) -> list[GameResult]: ...
+class JobPlayer(Protocol[Work, Done]):
+    def play(self, job: Work) -> Done: ...
 
     def interrupt(self) -> None:
         """Called from another thread: make any `play` under way end soon."""
@@ -70,18 +73,18 @@ class WorkerProcess(Worker):
         return results
 
 
-class ThreadedPool:
+class ThreadedPool(Generic[Work, Done]):
     """Each thread has a `JobPlayer` of its own, made when the work first needs it."""
 
-    def __init__(self, size: int, make_player: Callable[[], JobPlayer]) -> None:
+    def __init__(self, size: int, make_player: Callable[[], JobPlayer[Work, Done]]) -> None:
         self.size = size
         self._make_player = make_player
-        self._players: list[JobPlayer] = []
-        self._futures: list[Future[list[GameResult]]] = []
+        self._players: list[JobPlayer[Work, Done]] = []
+        self._futures: list[Future[Done]] = []
         self._thread = local()
         self._executor = ThreadPoolExecutor(size)
 
-    def submit(self, job: Job) -> Future[list[GameResult]]:
+    def submit(self, job: Work) -> Future[Done]:
         self._futures = [future for future in self._futures if not future.done()]
         try:
             self._futures.append(self._executor.submit(self._play, job))
@@ -89,11 +92,11 @@ class ThreadedPool:
             raise shortage(NO_PROCESSES) from None
         return self._futures[-1]
 
-    def _play(self, job: Job) -> list[GameResult]:
+    def _play(self, job: Work) -> Done:
         if not hasattr(self._thread, "player"):
             self._thread.player = self._make_player()
             self._players.append(self._thread.player)
-        player: JobPlayer = self._thread.player
+        player: JobPlayer[Work, Done] = self._thread.player
         return player.play(job)
 
     def close(self) -> None:

@@ -1,0 +1,1 @@
+"""Reviewing many games of one entrant, to find the habits that cost it most."""
