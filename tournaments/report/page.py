@@ -58,7 +58,7 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
         logs_commands={name: shlex.join([*command, name]) for name in numbers},
         entrant_games=totals.entrant_games,
         watch_command=lambda game, name: shlex.join(
-            ["nightmarket", "tournament", "debug", str(game), *database, "--entrant", name, "--watch"]
+            ["nightmarket", "tournament", "debug", str(game), *database, "--entrant", name, "--move", "1"]
         ),
         written=datetime.now().astimezone(),
     )

@@ -51,7 +51,7 @@ def review(
 
     def command(example: Finding) -> str:
         where = f"--db {shell_word(database)} --entrant {shlex.quote(sample.name)}"
-        return f"nightmarket tournament debug {example.game} {where} --move {example.move} --watch"
+        return f"nightmarket tournament debug {example.game} {where} --move {example.move}"
 
     if as_json:
         say(json.dumps(review_json(sample, command)))

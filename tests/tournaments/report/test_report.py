@@ -138,7 +138,7 @@ def test_an_entrant_leads_to_its_games_with_the_worst_first(tmp_path, private):
     assert "illegal move" in listed[0] and ("own words" in listed[0]) == private
     database = ["--db", str(tmp_path / "cup.db")] * private
     command = shlex.split(page.texts("*[@id='games-1']//code[@class='command']")[1])
-    assert command[2:] == ["debug", "round1-deal0001-lineup1-rotation2", *database, "--entrant", "bo b", "--watch"]
+    assert command[2:] == ["debug", "round1-deal0001-lineup1-rotation2", *database, "--entrant", "bo b", "--move", "1"]
 
 
 def test_a_long_list_of_games_is_cut_but_keeps_each_kind_of_result(tmp_path):
