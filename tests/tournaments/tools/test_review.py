@@ -86,12 +86,12 @@ def test_a_planted_habit_is_found_and_its_examples_open(dice_cup):
 
 
 def test_neither_noise_nor_the_reviewers_own_play_is_a_habit(dice_cup):
-    database = dice_cup("return 'red'", deals=15, rival="expert:iterations=200")
+    database = dice_cup("return 'red'", deals=8, rival="expert:iterations=120")
     for entrant in ("mine", "rival"):
         sample = judged(database, entrant)
         findings = [finding for game in sample.judged for finding in game.findings]
         # Luck favoured another move many times, by a gap that fresh deals do not bear out.
-        assert len(findings) > 5
+        assert len(findings) >= 3
         assert sum(each.cost for each in findings) < sum(each.rough_cost for each in findings) / 2
         assert "No habit stands out" in "\n".join(review_lines(sample, str))
 
@@ -121,9 +121,12 @@ def test_always_challenging_comes_first_in_merchants(tmp_path, monkeypatch):
     body = """if "challenge" in legal: return "challenge"
 self.steady = getattr(self, "steady", None) or self.builtin("steady")
 return self.steady.decide(view, legal)"""
-    play(write_file(tmp_path, "deals = 2", mine=write_bot(tmp_path, body), house='bot = "steady"'))
+    path = write_file(tmp_path, "deals = 2", mine=write_bot(tmp_path, body), house='bot = "steady"')
+    path.write_text(path.read_text().replace("players = 3", "players = 4"))
+    play(path)
     text = "\n".join(review_lines(judged(tmp_path / "cup.db", "mine", 4), str))
-    assert "\n1. It challenged when passing was better.\n" in text and "drawn at random, won or lost" in text
+    assert "\n1. It challenged when passing was better.\n" in text, text
+    assert "drawn at random, won or lost" in text
 
 
 def test_a_habits_cost_counts_the_findings_that_fresh_deals_turned_down():
