@@ -42,7 +42,7 @@ def find_edit(store: FactStore, tournament: Tournament) -> Edit | None:
     return _compare(store, tournament, _digests(tournament))[0] if store.count() else None
 
 
-def find_own_edit(store: TournamentStore, tournament: Tournament, number: int) -> Edit | None:
+def find_own_edit(store: FactStore, tournament: Tournament, number: int) -> Edit | None:
     """The same, among one entrant's files."""
     if store.fact("bot_files") is None:
         name = tournament.entrant(number).name

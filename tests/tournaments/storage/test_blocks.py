@@ -18,6 +18,7 @@ from nightmarket.tournaments.report.files import write_report
 from nightmarket.tournaments.run.referee import Job, Referee
 from nightmarket.tournaments.stats.standings import read_standings
 from nightmarket.tournaments.storage.listing import key_of, list_games, read_game
+from nightmarket.tournaments.storage.notes import Note, pack_notes
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, pack_record, unpack_record
 from nightmarket.tournaments.storage.store import RunState, open_to_read, open_to_run
 from nightmarket.tournaments.tools.logs import details, overview
@@ -40,6 +41,8 @@ def made_up(number):
         second = second._replace(
             late=1, illegal=2, forfeit=True, trouble=TroubleReason.EXITED(status=number), output="糟\n"
         )
+    if number % 300 == 5:
+        first = first._replace(notes=pack_notes([Note(3, text="想")]))
     moves = [f"0 buy {rng.randrange(500)}" for _ in range(40)]
     record = {"pack": {"name": "夜市"}, "chance": {"die": [1, "1", number], "none": []}, "moves": moves, "more": 1.5}
     return GameResult(GameKey(0, number // 2, 0, number % 2), (first, second), pack_record(record))

@@ -1,0 +1,39 @@
+import pytest
+
+from nightmarket.games.records import replay
+from nightmarket.tournaments.storage.notes import Note
+from nightmarket.tui.apps.replays import move_app
+from nightmarket.tui.screens.replay.screen import ReplayScreen
+from nightmarket.tui.screens.replay.timeline import ReplayTimeline
+from tests.tui.driving import arrive, see
+from tests.tui.screens.replay.test_replay import GAMES, load, shown
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_move_is_shown_at_the_last_step_before_it(name):
+    timeline = ReplayTimeline(load(name), 0)
+    for move in range(1, len(replay(load(name)).moves) + 1):
+        step = timeline.step_before(move)
+        first, last = timeline.moves_ahead(step)
+        assert timeline.steps[step].moves < move and first <= move <= last
+
+
+async def test_a_note_shows_at_its_move_from_its_own_seat_and_can_be_read_whole(tmp_path):
+    notes = [
+        Note(9, text="[b]mine[/] " + "and more " * 40 + "the end", seat=0, output="printed"),
+        Note(20, text="a rival's", seat=1),
+        Note(30, text="too slow", fault="late", seat=0),
+    ]
+    async with move_app(load(GAMES[0]), notes, 9, 0, tmp_path, 0).run_test(size=(80, 24)) as pilot:
+        viewer = await arrive(pilot, ReplayScreen)
+        await see(pilot, "[b]mine[/] and more")
+        assert "Move 9, " in shown(viewer) and "the end" not in shown(viewer)
+        await pilot.press("m")
+        await see(pilot, "printed")
+        await see(pilot, "end")
+        await pilot.press("escape", "]")
+        await see(pilot, "It ran out of time. too slow")
+        await pilot.press("2")
+        assert "too slow" not in shown(viewer)
+        await pilot.press("a", "[")
+        await see(pilot, "a rival's")
