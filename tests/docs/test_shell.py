@@ -24,7 +24,7 @@ FIRST_SCREENS = {
     r"nightmarket bot run (?!.*--tournament)": "Waiting",
 }
 # These start no processes, and importing what they need anew would take longer than they do.
-IN_PROCESS = r"nightmarket (pack (new|check|list)|tournament (logs|report)) "
+IN_PROCESS = r"nightmarket (pack (new|check|list)|tournament (debug .*--move|logs|report)) "
 CUT_SHORT = {"pack balance": " --games 20", "tournament compare": " --max-deals 2", "tournament run": " --workers 1"}
 LINES = [line for line in shell_lines() if line.can_run]
 BACKUP = [line for line in LINES if line.page == "docs/hosting/backups.md"]
@@ -39,7 +39,7 @@ class Reader:
         self.started, self.folder = started, folder
         self.host = None
         self.done = set()
-        self.stand_ins = {"deal0003": "deal0001"}
+        self.stand_ins = {r" > \S+$": "", "deal0003": "deal0001"}
         shutil.copytree(ROOT / "examples", folder / "examples")
         for file in (folder / "examples").glob("*.toml"):
             file.write_text(with_one_deal(file.read_text()))

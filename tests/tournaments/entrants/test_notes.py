@@ -53,7 +53,7 @@ def test_every_decision_keeps_its_note_and_output_at_its_move(tmp_path):
 
 def test_a_remote_entrants_late_answer_keeps_its_note(tmp_path):
     with (
-        running(tmp_path, 20, visitor=VISITOR) as (port, run, _),
+        running(tmp_path, 500, visitor=VISITOR) as (port, run, _),
         calling(port, HELLO | {"pongs": True}, ENTER) as link,
     ):
         for frame in frames(link):

@@ -46,11 +46,10 @@ def draw_timeline(canvas: Canvas, row: Region, replay_board: ReplayBoard, mistak
     label = text.format(turn=timeline.steps[replay_board.step].turn, turns=turns)
     canvas.text(row.right - cell_len(label), row.y, label, "quiet")
     row = row.shrink((0, cell_len(text.format(turn=turns, turns=turns)) + 1, 0, 0))
-    if replay_board.numbers_moves:
-        text, (first, last) = _("Move {move}"), timeline.moves_ahead(replay_board.step)
-        widest = text.format(move=f"{len(timeline.moves)}-{len(timeline.moves)}")
-        row, moves = row.split_vertical(row.width - cell_len(widest) - 2)
-        canvas.text(moves.x + 1, row.y, text.format(move=first if first == last else f"{first}-{last}"), "quiet")
+    if timeline.numbers_moves:
+        text = _("Move {move}")
+        row, moves = row.split_vertical(row.width - cell_len(text.format(move=len(timeline.moves))) - 2)
+        canvas.text(moves.x + 1, row.y, text.format(move=timeline.move_ahead(replay_board.step)), "quiet")
     for x, sign, key, hint in ((row.x, "|<", "home", _("The start")), (row.right - 2, ">|", "end", _("The end"))):
         canvas.text(x, row.y, sign, "bold gold")
         canvas.spot(Region(x, row.y, 2, 1), key, hint)

@@ -38,7 +38,7 @@ class ReplayNotes:
         return self._board.viewpoint.all_up or self._board.viewpoint.seat == note.seat
 
     def here(self) -> list[Note]:
-        """Moves that change nothing on the board share a step, so it may have several."""
+        """A window's void answers share the step of the move that settled it, so it may have several."""
         return [note for note in self._at_step.get(self._board.step, ()) if self._is_on_view(note)]
 
     def current(self) -> Note | None:

@@ -17,8 +17,7 @@ HISTORY_STEPS = 60  # enough to fill the tallest panel
 
 
 class ReplayBoard:
-    def __init__(self, timeline: ReplayTimeline, numbers_moves: bool = False) -> None:
-        self.numbers_moves = numbers_moves
+    def __init__(self, timeline: ReplayTimeline) -> None:
         self.timeline = timeline
         self.step = 0
         self.viewpoint = Viewpoint(timeline.seat, all_up=timeline.seat is None)

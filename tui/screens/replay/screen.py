@@ -58,8 +58,8 @@ class ReplayScreen(Screen[None]):
         A tournament's game has `bot_notes`, even if none, and its moves are numbered as the commands number them.
         """
         super().__init__()
-        self.timeline = ReplayTimeline(record, seat)
-        self.replay_board = ReplayBoard(self.timeline, numbers_moves=bot_notes is not None)
+        self.timeline = ReplayTimeline(record, seat, numbers_moves=bot_notes is not None)
+        self.replay_board = ReplayBoard(self.timeline)
         self.notes = notes.ReplayNotes(self.replay_board, bot_notes or ())
         self.autoplay = Autoplay(self.replay_board, self.set_timer, self._redraw, pace)
         self.view = CanvasView(self._paint)

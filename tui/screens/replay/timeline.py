@@ -51,8 +51,12 @@ def names_of(record: dict[str, Any], players: int) -> list[str]:
 
 
 class ReplayTimeline:
-    def __init__(self, record: dict[str, Any], seat: int | None) -> None:
-        """Raises `BadInput` for a record that does not replay. `seat` is the player's own."""
+    def __init__(self, record: dict[str, Any], seat: int | None, numbers_moves: bool = False) -> None:
+        """Raises `BadInput` for a record that does not replay. `seat` is the player's own.
+
+        With `numbers_moves`, for a bot's author, even a move that nothing tells of has a step.
+        """
+        self.numbers_moves = numbers_moves
         self.match = replay(record)
         self.setup = self.match.setup
         # With no stray keys or unused outcomes.
@@ -100,10 +104,9 @@ class ReplayTimeline:
         """The position from which that move, counted from 1, was decided."""
         return max(0, bisect_left(self.steps, move, key=lambda each: each.moves) - 1)
 
-    def moves_ahead(self, step: int) -> tuple[int, int]:
-        """The first and last of the moves that lead to the next step."""
-        last = self.steps[step + 1].moves if step < self.last else len(self.moves)
-        return min(self.steps[step].moves + 1, last), last
+    def move_ahead(self, step: int) -> int:
+        """The move that leads to the next step, or the game's last."""
+        return self.steps[min(step + 1, self.last)].moves
 
     def next_turn(self, step: int) -> int:
         return min(self.last, bisect_right(self._turns, self._turns[step]))
@@ -123,7 +126,7 @@ class ReplayTimeline:
     def state(self, step: int) -> State:
         """To be looked at, and not played on."""
         seen, moves, _turn, _values = self.steps[step]
-        return self._stretch((moves - 1) // MOVES_APART)[seen] if moves else self._kept[0].state
+        return self._stretch((moves - 1) // MOVES_APART)[moves, seen] if moves else self._kept[0].state
 
     def _events(self, viewpoint: Viewpoint) -> list[Event]:
         log = self.match.log
@@ -158,6 +161,8 @@ class ReplayTimeline:
             match.play(seat, move)
             if self.steps[-1].moves == made:  # a move's last step runs on to the next decision
                 self.steps[-1] = ReplayStep(len(events), made, turn, values(state))
+            elif self.numbers_moves:
+                self.steps.append(ReplayStep(len(events), made, turn, values(state)))
         self._keep(match)
         if self.steps[-1].seen < len(events):
             self.steps.append(ReplayStep(len(events), made, turn, values(state)))
@@ -166,8 +171,8 @@ class ReplayTimeline:
         drawn = {stream: len(outcomes) for stream, outcomes in match.log.outcomes.items()}
         self._kept.append(_Checkpoint(_copy_without_log(match.state), len(match.log.events), drawn))
 
-    def _play_stretch(self, number: int) -> dict[int, State]:
-        """The positions between two that are kept, by how many events have happened."""
+    def _play_stretch(self, number: int) -> dict[tuple[int, int], State]:
+        """The positions between two that are kept, by how many moves and events there have been."""
         kept, following = self._kept[number : number + 2]
         state, log, states = kept.state.copy(), EventLog(), {}
         outcomes = {
@@ -177,15 +182,16 @@ class ReplayTimeline:
         state.replace_chance(ReplayChance(outcomes))
         state.replace_log(log)
 
+        made = number * MOVES_APART
+
         def note() -> None:
-            states[kept.seen + len(log.events)] = _copy_without_log(state)
+            states[made, kept.seen + len(log.events)] = _copy_without_log(state)
 
         log.listener = note
         for seat, move in self.moves[number * MOVES_APART : (number + 1) * MOVES_APART]:
-            before = len(log.events)
+            made += 1
             state.apply(seat, move)
-            if len(log.events) > before:
-                note()
+            note()
         return states
 
 

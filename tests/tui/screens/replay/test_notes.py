@@ -10,12 +10,13 @@ from tests.tui.screens.replay.test_replay import GAMES, load, shown
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_move_is_shown_at_the_last_step_before_it(name):
-    timeline = ReplayTimeline(load(name), 0)
-    for move in range(1, len(replay(load(name)).moves) + 1):
-        step = timeline.step_before(move)
-        first, last = timeline.moves_ahead(step)
-        assert timeline.steps[step].moves < move and first <= move <= last
+def test_every_move_has_a_step_with_the_position_that_it_was_decided_from(name):
+    record = load(name)
+    timeline, match = ReplayTimeline(record, 0, numbers_moves=True), replay(record | {"moves": []})
+    for number, (seat, move) in enumerate(timeline.moves, 1):
+        step = timeline.step_before(number)
+        assert timeline.move_ahead(step) == number and timeline.state(step).view(seat) == match.state.view(seat)
+        match.play(seat, move)
 
 
 async def test_a_note_shows_at_its_move_from_its_own_seat_and_can_be_read_whole(tmp_path):
