@@ -14,7 +14,7 @@ from typing import Any, Final, Literal
 
 import numpy as np
 
-from nightmarket.ai.bots.registry import is_builtin, load_bot
+from nightmarket.ai.bots.registry import find_bot_folder, is_builtin, load_bot
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import FILL, Entrant, Score, Tournament
@@ -109,6 +109,11 @@ class Comparison:
         gap, margin = 2 * float(ratings.rating[NEW]), 2 * float(ratings.margin[NEW])
         return round(gap, 3) + 0.0, round(gap - margin, 3), round(gap + margin, 3)
 
+    def interval_shows(self) -> Literal["better", "worse"] | None:
+        """Of the new bot, if the 95% interval leaves out 0. This is not the test's verdict, and has not its risks."""
+        _, low, high = self.elo()
+        return "better" if low > 0 else "worse" if high < 0 else None
+
     def measures_disagree(self) -> bool:
         (_, wins_low, wins_high), (_, places_low, places_high) = self.elo("wins"), self.elo("places")
         return wins_low > 0 > places_high or wins_high < 0 < places_low
@@ -135,6 +140,7 @@ class Comparison:
             "games": 2 * self.deals,
             "score": self.score(),
             **dict(zip(("elo", "low", "high"), self.elo(), strict=True)),
+            "interval_shows": self.interval_shows(),
             "deals_by_score": self.deals_by_score(),
             "scored_by": self.tournament.scored_by,
             "llr": self.llr,
@@ -163,12 +169,13 @@ def as_tournament(
     """The comparison as a tournament of two, in which the field is the fill. Paths start from the current folder."""
     new, old, field = new.strip(), old.strip(), field.strip()
     for number, spec in zip(ROLES, (new, old, field), strict=True):
-        # A user's file runs only in its own process.
-        if is_builtin(spec) or ".py" not in spec.lower():
-            try:
+        try:
+            if is_builtin(spec):
                 load_bot(spec)(setup.game.name)
-            except BadInput as error:
-                raise BadInput(f"the {ROLES[number]} bot: {error}") from None
+            else:
+                find_bot_folder(spec)  # a user's code runs only in its own process
+        except BadInput as error:
+            raise BadInput(f"the {ROLES[number]} bot: {error}") from None
     return Tournament(
         name="compare",
         game=setup.game.name,

@@ -63,7 +63,10 @@ def sentence(comparison: Comparison) -> str:
         said = f"{new} {_finding(comparison, old)}: the sequential test settled it after {deals}"
     else:
         ending = "reached its cap of" if comparison.stopped_by == "cap" else "was interrupted after"
-        said = f"It is not yet known whether {new} is better than {old}: the comparison {ending} {deals}"
+        if shown := _shown_by_interval(comparison, new, old):
+            said = f"{shown}, with no verdict from the sequential test: the comparison {ending} {deals}"
+        else:
+            said = f"It is not yet known whether {new} is better than {old}: the comparison {ending} {deals}"
     forfeits = [
         f"the {ROLES[number]} bot forfeited {side.forfeits:,} game{'s' * (side.forfeits != 1)}"
         for number, side in comparison.sides.items()
@@ -74,6 +77,15 @@ def sentence(comparison: Comparison) -> str:
         winner, placer = (new, old) if comparison.elo("wins")[0] > 0 else (old, new)
         said += f" {disagreement(winner, placer, comparison.tournament.scored_by)}"
     return said
+
+
+def _shown_by_interval(comparison: Comparison, new: str, old: str) -> str | None:
+    """A cap is set beforehand, so its interval holds. Whoever interrupts may have picked a lucky moment."""
+    if (side := comparison.interval_shows()) is None:
+        return None
+    least, most = sorted(abs(round(end)) for end in comparison.elo()[1:])
+    claim = f"{new} is {side} than {old}" if comparison.stopped_by == "cap" else f"So far {new} looks {side} than {old}"
+    return f"{claim}, by {least} to {most} Elo (95% interval)"
 
 
 def _finding(comparison: Comparison, old: str) -> str:
@@ -87,7 +99,7 @@ def _finding(comparison: Comparison, old: str) -> str:
         return f"came out level with {old} on every deal"
     if elo1 < 0:
         return f"is more than {-elo1:g} Elo worse than {old}"
-    if elo1 == 0 or comparison.elo()[2] < 0:
+    if elo1 == 0 or comparison.interval_shows() == "worse":
         return f"is worse than {old}"
     return f"is not {elo1:g} Elo better than {old}"
 
@@ -101,8 +113,9 @@ def _figures(comparison: Comparison) -> dict[str, str]:
     measure = "of the games that one of the two won went to the new bot"
     if tournament.scored_by == "places":
         measure = "of games with the new bot above the old, and a tie as half"
+    caution = "" if comparison.stopped_by == "cap" else ", biased by stopping early"
     return {
-        "Difference": f"{elo:+} Elo (95% interval {low:+} to {high:+})",
+        "Difference": f"{elo:+} Elo (95% interval {low:+} to {high:+}{caution})",
         "Games": f"{games:,} of {tournament.game}, with {field}",
         "Score": f"{comparison.score():.1%} {measure}",
         "Wins": f"new {sides[NEW].wins / games:.1%}, old {sides[OLD].wins / games:.1%}",

@@ -1,7 +1,9 @@
 import json
+import re
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from benchmarks.ratings import sequential
 from nightmarket.games.catalogue import make_setup
@@ -91,6 +93,23 @@ def test_the_sentence_says_what_was_ruled_out(counts, test, words):
     result = comparison(**test)
     add_deals(result, counts)
     assert sentence(result).startswith(words)
+
+
+@pytest.mark.parametrize(
+    ("counts", "cap", "shows", "words"),
+    [
+        ([16, 0, 3, 0, 1], 20, "worse", r"steady is worse than random, by \d+ to \d+ Elo .* reached its cap of 20"),
+        ([1, 0, 3, 0, 16], 20, "better", r"steady is better than random, by \d+ to \d+ Elo .* no verdict"),
+        ([16, 0, 3, 0, 1], 99, "worse", r"So far steady looks worse than random, by .* interrupted after 20"),
+        ([9, 0, 3, 0, 8], 20, None, "It is not yet known"),
+        ([0, 0, 0, 0, 0], 20, None, "It is not yet known"),
+    ],
+)
+def test_without_a_verdict_it_says_what_the_interval_shows(counts, cap, shows, words):
+    result = Comparison(replace(comparison().tournament, deals=cap), Sprt())
+    add_deals(result, counts)
+    assert (result.as_json()["verdict"], result.as_json()["interval_shows"]) == ("undecided", shows)
+    assert re.match(words, sentence(result))
 
 
 def test_ten_to_one_is_400_elo_here_too():
