@@ -11,6 +11,7 @@ from typing import IO, NamedTuple, cast
 
 from msgspec.structs import replace
 
+from nightmarket.ai.bots.bot_folder import folder_path
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin
 from nightmarket.games.errors import BadInput, quoted
@@ -35,7 +36,7 @@ def portable(tournament: Tournament) -> Tournament:
         if is_builtin(spec):
             return spec
         bot = parse_bot(spec)
-        path = os.path.relpath(bot.path(folder).resolve(), folder)
+        path = os.path.relpath(folder_path(bot, folder).resolve(), folder)
         return str(dataclasses.replace(bot, name=f"./{path}" if is_builtin(path) else path))
 
     entrants = tuple(replace(e, bot=e.bot and relative(e.bot), key=None) for e in tournament.entrants)
@@ -43,12 +44,14 @@ def portable(tournament: Tournament) -> Tournament:
 
 
 def pack_files(tournament: Tournament) -> Bundle:
-    """The bots' files, and the data that their source names. What a command names by an absolute path stays here."""
+    """The bots' files, and the data that their source names. An absolute path in a command or setting stays here."""
     folder = Path(tournament.folder).resolve()
     files: set[Path] = set()
     for entrant in map(tournament.entrant, (*range(len(tournament.entrants)), FILL)):
         words = entrant.command and tuple(word for word in entrant.command if not os.path.isabs(word))
-        own = find_bot_files(folder, replace(entrant, command=words))
+        own = find_bot_files(
+            folder, replace(entrant, command=words, bot=entrant.bot and _without_absolute(entrant.bot))
+        )
         files |= own | find_data_files(own)
     # A package is imported by its folder's name, so that must be kept.
     root = os.path.commonpath([folder, *files, *(package.parent for package in find_packages(files))])
@@ -66,6 +69,11 @@ def pack_files(tournament: Tournament) -> Bundle:
     except OSError as error:
         raise BadInput(f"{error.filename}: cannot read it to send it to the workers: {error.strerror}") from None
     return Bundle(archive.getvalue(), os.path.relpath(folder, root))
+
+
+def _without_absolute(spec: str) -> str:
+    bot = parse_bot(spec)
+    return str(dataclasses.replace(bot, settings={k: v for k, v in bot.settings.items() if not os.path.isabs(v)}))
 
 
 def unpack_files(bundle: Bundle, root: Path) -> str:

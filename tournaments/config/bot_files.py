@@ -24,20 +24,11 @@ from nightmarket.tournaments.config.definition import APPLICATION_ID, TUNING_APP
 
 MAX_SOURCE_BYTES = 4 * 1024 * 1024
 SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".ts")
-CODE_SUFFIXES = (
-    ".py",
-    ".so",
-    ".jar",
-    ".class",
-    ".java",
-    ".wasm",
-    ".rb",
-    ".pl",
-    ".lua",
-    ".php",
-    ".sh",
+COMPILED_SUFFIXES = (".so", ".jar", ".class", ".wasm")
+SOURCE_SUFFIXES = (
     *SCRIPT_SUFFIXES,
-    *(".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".cs", ".go", ".hs", ".kt", ".rs", ".scala", ".swift", ".zig"),
+    *(".py", ".rb", ".pl", ".lua", ".php", ".sh", ".jl", ".java", ".kt", ".scala", ".cs", ".go", ".rs", ".swift"),
+    *(".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hs", ".ml", ".nim", ".zig"),
 )
 _SCRIPT_IMPORT = re.compile(r"""\b(?:require|import|from)\s*\(?\s*["'](\.\.?/[^"'\n]+)["']""")
 _SHELL_WORD = re.compile(r"""[^\s"'`;&|<>()=:\0]+""")
@@ -93,14 +84,21 @@ def find_data_files(bot_files: set[Path]) -> set[Path]:
 
 def is_code(file: Path) -> bool:
     """As against data, which a bot may write as it plays."""
-    if file.suffix.lower() in CODE_SUFFIXES or file.name == MANIFEST:
-        return True
-    return _start_of(file).startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"))
+    programs = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+    return is_source(file) or file.suffix.lower() in COMPILED_SUFFIXES or _start_of(file).startswith(programs)
+
+
+def is_source(file: Path) -> bool:
+    """Code that people write, as against what a compiler makes of it."""
+    return file.suffix.lower() in SOURCE_SUFFIXES or file.name == MANIFEST or _start_of(file).startswith(b"#!")
 
 
 def _named(folder: Path, entrant: Entrant) -> Iterator[Path]:
     if entrant.bot is not None and not is_builtin(entrant.bot):
-        yield Path(os.path.realpath(folder_path(parse_bot(entrant.bot), folder)))
+        bot = parse_bot(entrant.bot)
+        yield Path(os.path.realpath(folder_path(bot, folder)))
+        if bot.is_file:  # such as its weights
+            yield from filter(isfile, (Path(normpath(folder / value)) for value in bot.settings.values()))
     words = entrant.command or ()
     for before, word in zip(("", *words), words, strict=False):
         if re.fullmatch(r"-[a-z]*c", before):  # as in `sh -c`

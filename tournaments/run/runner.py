@@ -106,7 +106,8 @@ class _Run:
         self._report()
         if writer.is_finished():
             return True
-        check_entrants_start(self._tournament, writer.withdrawn)
+        with self._versions.bots_starting():
+            check_entrants_start(self._tournament, writer.withdrawn)
         with ExitStack() as cleanup:
             remote_pool = self._gather_remotes(open_listener, cleanup) if self._tournament.remotes() else None
             dispatcher = Dispatcher(self._tournament, writer, self._pool, remote_pool)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import cache
 from hashlib import file_digest
 from pathlib import Path
 from typing import NamedTuple
@@ -14,12 +15,14 @@ import msgspec
 
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tournaments.config.bot_files import find_bot_files, is_code
+from nightmarket.tournaments.config.bot_files import find_bot_files, is_code, is_source
 from nightmarket.tournaments.config.definition import FILL, Tournament
 from nightmarket.tournaments.storage.facts import FactStore, as_json
 
 ALIVE_NS = 3 * 10**9
 """How long after its last sign of life a killed run's bots may still have written."""
+FILE_CLOCK_LAG_NS = 20 * 10**6
+"""Files are stamped by a coarser clock than ours."""
 
 
 class Edit(NamedTuple):
@@ -34,7 +37,8 @@ class _Snapshot(msgspec.Struct):
     digests: dict[int, dict[str, str]]
     """For each entrant's files, by their paths from the tournament's folder."""
     written: set[str] = set()
-    """The data files that changed while games were played. The bots wrote them, so they never count as edits."""
+    """The files that the bots built or wrote while they started or played. They never count as edits."""
+    taken_at: int | None = None
 
 
 def find_edit(store: FactStore, tournament: Tournament) -> Edit | None:
@@ -64,13 +68,33 @@ class VersionWatch:
                 f"{edit} since the games in {store.path} were played, and a rating never mixes two versions of a "
                 "bot. Undo the change, or start a new run: give another --db, or none."
             )
-        self._snapshot = _Snapshot(digests, written)
-        self._code = {
-            name: number for number, files in digests.items() for name in files if is_code(self._folder / name)
-        }
         self._changed_at: dict[str, int] = {}
         self._alive_until = 0
-        store.set_facts(bot_files=as_json(self._snapshot))
+        self._keep(digests, written)
+
+    def _keep(self, digests: dict[int, dict[str, str]], written: set[str]) -> None:
+        self._snapshot = _Snapshot(digests, written, time.time_ns() - FILE_CLOCK_LAG_NS)
+        self._code = {
+            name: number
+            for number, files in digests.items()
+            for name in files.keys() - written
+            if is_code(self._folder / name)
+        }
+        self._store.set_facts(bot_files=as_json(self._snapshot))
+
+    @contextmanager
+    def bots_starting(self) -> Iterator[None]:
+        """What changes meanwhile is what the bots build as they start, unless it is source that was there before."""
+        digests, written = self._snapshot.digests, self._snapshot.written
+        before = {name: _changed_at(self._folder / name) for files in digests.values() for name in files}
+        try:
+            yield
+        finally:
+            now = {name for files in _files(self._tournament).values() for name in files}
+            changed = {name for name in before if _changed_at(self._folder / name) != before[name]}
+            built = (now - before.keys()) | {name for name in changed if not is_source(self._folder / name)}
+            # Before the first game, even source may change: a build can write it too.
+            self._keep(_digests(self._tournament) if changed and not self._store.count() else digests, written | built)
 
     def check(self) -> None:
         """Call this before storing games. A bot's process may start anew at any moment, and would load the edit."""
@@ -110,9 +134,11 @@ def _compare(store: FactStore, tournament: Tournament, now: dict[int, dict[str, 
         for name in sorted((known.keys() | files.keys()) - before.written):
             if known.get(name) == files.get(name):
                 continue
-            if not is_code(folder / name) and _changed_at(folder / name) <= played_until:
+            changed_at = _changed_at(folder / name)
+            is_new = name not in known and before.taken_at is not None and changed_at >= before.taken_at
+            if changed_at <= played_until and (is_new or not is_code(folder / name)):
                 before.written.add(name)
-            elif name not in known and _changed_at(folder / name) <= played_until:
+            elif changed_at <= played_until and name not in known:
                 continue  # it was there for those games, but an older release did not count it among the bot's files
             else:
                 edits.append((name in known and name in files, Edit(tournament.entrant(number).name, name)))
@@ -130,13 +156,18 @@ def _edits_since_version_1(store: FactStore, tournament: Tournament) -> Iterator
             yield Edit(tournament.entrant(int(number)).name, name)
 
 
-def _digests(tournament: Tournament, numbers: list[int] | None = None) -> dict[int, dict[str, str]]:
+def _files(tournament: Tournament, numbers: list[int] | None = None) -> dict[int, dict[str, Path]]:
+    """Each entrant's, by their paths from the tournament's folder."""
     folder = Path(tournament.folder).resolve()
-    found = {
-        n: find_bot_files(folder, tournament.entrant(n)) for n in numbers or (*range(len(tournament.entrants)), FILL)
-    }
-    digests = {file: _digest(file) for file in set().union(*found.values())}
-    return {n: {os.path.relpath(file, folder): digests[file] for file in files} for n, files in found.items() if files}
+    numbers = numbers or [*range(len(tournament.entrants)), FILL]
+    found = {n: find_bot_files(folder, tournament.entrant(n)) for n in numbers}
+    return {n: {os.path.relpath(file, folder): file for file in files} for n, files in found.items() if files}
+
+
+def _digests(tournament: Tournament, numbers: list[int] | None = None) -> dict[int, dict[str, str]]:
+    digest = cache(_digest)  # entrants may share a file
+    found = _files(tournament, numbers)
+    return {n: {name: digest(file) for name, file in files.items()} for n, files in found.items()}
 
 
 def _digest(file: Path) -> str:
@@ -146,7 +177,8 @@ def _digest(file: Path) -> str:
 
 
 def _changed_at(file: Path) -> int:
-    """0 for a file that has gone. Unlike its time of writing, no copying tool can set this back."""
-    with suppress(OSError):
-        return file.stat().st_ctime_ns
+    """Unlike its time of writing, no copying tool can set this back. A file that has gone has its folder's."""
+    for path in (file, *file.parents):
+        with suppress(OSError):
+            return path.stat().st_ctime_ns
     return 0

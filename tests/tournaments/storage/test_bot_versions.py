@@ -140,3 +140,38 @@ def test_a_file_that_an_older_release_overlooked_is_no_edit(tmp_path, monkeypatc
     path = tmp_path / "cup.toml"
     path.write_text(path.read_text().replace("deals = 1", "deals = 2"))
     assert play(path)["mine"].games == 6
+
+
+def building_bot(folder, settings):
+    """A folder that builds a different program whenever it starts, and writes a module as it plays."""
+    (folder / "team").mkdir(exist_ok=True)
+    write_bot(folder / "team", "open('learnt.py', 'a').write('#')")
+    build = "echo $$ > built.so; exec $0 -m nightmarket.ai.stdio mine.py"
+    files = {"bot.toml": f'command = ["sh", "-c", "{build}", "{{python}}"]', "bot.cpp": "", "weights.txt": "1"}
+    write_tree(folder / "team", files | {"built.so": "stale"})
+    return write_file(folder, f"{settings}\nmove_ms = 60000", mine='bot = "team"')
+
+
+def test_what_a_folder_builds_or_writes_is_no_edit_but_a_lost_file_is(tmp_path):
+    path = building_bot(tmp_path, "deals = 1")
+    play(path)
+    path.write_text(path.read_text().replace("deals = 1", "deals = 2"))
+    assert play(path)["mine"].games == 6
+    (tmp_path / "team/weights.txt").unlink()
+    with pytest.raises(BadInput, match=r"team/weights\.txt, a file of mine"):
+        play(path)
+
+
+def test_an_edit_to_a_compiled_languages_source_stops_the_run(tmp_path):
+    def edit(progress):
+        if progress.played:
+            (tmp_path / "team/bot.cpp").write_text("// better")
+
+    with pytest.raises(BadInput, match=r"bot\.cpp, a file of mine, has changed, so the run has stopped"):
+        play(building_bot(tmp_path, "deals = 100000"), on_progress=edit)
+
+
+def test_a_file_that_a_setting_names_is_the_bots(tmp_path):
+    write_tree(tmp_path, {"mine.py": "", "net.npz": ""})
+    found = find_bot_files(tmp_path, Entrant("mine", bot="mine.py:weights=net.npz,depth=2,folder=."))
+    assert {file.name for file in found} == {"mine.py", "net.npz"}
