@@ -20,6 +20,7 @@ from nightmarket.net.protocol.framing import FRAMINGS, MAX_EXACT_INTEGER, Framin
 MANIFEST = "bot.toml"
 MANIFEST_FORMAT = 1
 MAX_MANIFEST_BYTES = 64 * 1024
+HASH_SEED = "0"  # so that a set of strings has the same order in every process
 
 
 @dataclass(frozen=True)

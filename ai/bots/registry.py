@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from inspect import signature
@@ -93,7 +94,19 @@ def load_bot(spec: str, folder: Path | None = None, load: ClassLoader = load_cla
         return load_file(parse_bot(spec), folder or Path(), load)
     if home.bot is not None:
         return load_python_folder(home, load)
-    raise BadInput(f"{home.path}: a command plays only in a tournament")
+    if sys.platform == "win32":
+        raise BadInput(f"{home.path}: a bot with a command needs Linux or macOS; on Windows, run Night Market in WSL")
+    from nightmarket.ai.bots.command_bot import CommandBots  # a Python bot starts sooner without it
+
+    return CommandBots(home)
+
+
+def short_name(spec: str) -> str:
+    """What to call the bot where nobody has named it."""
+    if is_builtin(spec):
+        return _builtin_name(spec)
+    bot = parse_bot(spec)
+    return (bot.class_name or bot.path().stem) if bot.is_file else folder_path(bot).resolve().name
 
 
 def find_bot_folder(spec: str, folder: Path | None = None) -> BotFolder | None:

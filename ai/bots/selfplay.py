@@ -23,4 +23,6 @@ def play(setup: Setup, factories: list[BotFactory], seed: str) -> Match:
     while not match.state.is_over():
         seat = match.state.actor
         match.play(seat, drivers[seat].answer(feeds[seat].ask(len(match.moves), None)))
+    for driver, feed in zip(drivers, feeds, strict=True):
+        driver.finish(feed.result(match.state.places()))
     return match

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nightmarket.cli.options import data_folder, need_tournaments
+from nightmarket.cli.game import chosen_setup
+from nightmarket.cli.options import BOT_HELP, data_folder, need_tournaments
 from nightmarket.cli.output import say, shell_word
 from nightmarket.cli.play import AllowPlainTcp, HostKey
 from nightmarket.games.errors import BadInput
+
+if TYPE_CHECKING:
+    from nightmarket.games.catalogue import Setup
 
 app = typer.Typer(help="Write a bot, check it, or seat it at a host.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -57,8 +61,15 @@ def new(
 
 @app.command()
 def check(
-    bot: Annotated[str | None, typer.Argument(metavar="[BOT]", help="A built-in bot, or file.py:Class.")] = None,
+    bot: Annotated[str | None, typer.Argument(metavar="[BOT]", help=BOT_HELP)] = None,
     game: OneGame = None,
+    players: Annotated[
+        int | None, typer.Option(metavar="N", help="Only this number of seats.", show_default="every number")
+    ] = None,
+    variant: Annotated[
+        list[str] | None, typer.Option(help="Only with this rule variant; repeat it for several.", show_default="each")
+    ] = None,
+    pack: Annotated[Path | None, typer.Option(help="A pack's file or id: see `pack list`.")] = None,
     command: Annotated[
         str | None, typer.Option(metavar="'PROGRAM …'", help="In place of BOT: a program that speaks the protocol.")
     ] = None,
@@ -66,22 +77,45 @@ def check(
 ) -> None:
     """Play a bot through the protocol and the rules, and explain each failure. The status is 0 if it passes."""
     need_tournaments("checking a bot needs")
-    from nightmarket.ai.bots.registry import load_bot
-    from nightmarket.games.catalogue import find_game, installed_games
+    from nightmarket.ai.bots.registry import find_bot_folder, is_builtin, load_bot
     from nightmarket.tournaments.config.definition import Entrant
-    from nightmarket.tournaments.tools.bot_check import check_bot
+    from nightmarket.tournaments.tools.bot_check import check_bot, setups_to_check
 
     if (bot is None) == (command is None):
         raise BadInput("give either a BOT, such as my_bot.py:MyBot, or --command './bot --fast'")
-    if bot is not None and ".py" not in bot.lower():
-        load_bot(bot)
-    games = list(installed_games().values()) if game is None else [find_game(game)]
+    if bot is not None:
+        (load_bot if is_builtin(bot) else find_bot_folder)(bot)  # a user's code runs only in its own process
+    games = [
+        setups_to_check(setup, every_size=players is None, every_variant=not variant)
+        for setup in _fitting_setups(game, players, variant, pack)
+    ]
     entrant = Entrant("checked", bot=bot, command=None if command is None else _words(command))
     passed = check_bot(entrant, games, move_ms, say)
     if len(passed) < len(games):
         say("Failed." + (f" If it is meant only for {passed[0]}, add --game {passed[0]}." if passed else ""))
         raise typer.Exit(1)
     say("Passed.")
+
+
+def _fitting_setups(
+    game: str | None, players: int | None, variants: list[str] | None, pack: Path | None
+) -> list[Setup]:
+    """One for each game that can be played with these options."""
+    from nightmarket.games.catalogue import installed_games
+
+    if game is not None:
+        return [chosen_setup(game, players, variants, pack)]
+    setups, refusals = [], {}
+    for name in installed_games():
+        try:
+            setups.append(chosen_setup(name, players, variants, pack))
+        except BadInput as refusal:
+            refusals[name] = str(refusal)
+    if not setups:
+        raise BadInput("\n".join(dict.fromkeys(refusals.values())))
+    for name, why in refusals.items():
+        say(f"skip  {name}: {why}")
+    return setups
 
 
 def _words(command: str) -> tuple[str, ...]:
@@ -111,7 +145,7 @@ def list_bots() -> None:
 
 @app.command()
 def run(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help="A built-in bot's name, or path/to/file.py:Class.")],
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
     connect: Annotated[
         str, typer.Option(metavar="HOST:PORT", help="The host or tournament; also ssh://play@HOST:PORT.")
     ],
@@ -129,7 +163,7 @@ def run(
     """Seat a bot at a host for one game, or play its games in a tournament."""
     import asyncio
 
-    from nightmarket.ai.bots.registry import is_builtin, load_bot
+    from nightmarket.ai.bots.registry import load_bot, short_name
     from nightmarket.ai.network_client import Seating, run_bot
     from nightmarket.net.client.connect import Address, refuse_unused_host_key
 
@@ -138,7 +172,6 @@ def run(
     address = Address.parse(connect)
     refuse_unused_host_key(address, host_key)
     factory = load_bot(bot)
-    own_name = (bot.partition(":")[0] if is_builtin(bot) else bot.rpartition(":")[2]).strip()
-    seating = Seating(own_name if name is None else name, name is None, table, tournament, key, patience)
+    seating = Seating(short_name(bot) if name is None else name, name is None, table, tournament, key, patience)
     tell = say
     asyncio.run(run_bot(factory, address, seating, tell, data_folder(), host_key, allow_plain_tcp))

@@ -14,6 +14,8 @@ from platformdirs import user_data_path
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.private import make_private_folder
 
+BOT_HELP = "A built-in bot, file.py:Class, or a folder with a bot.toml. Settings may follow, as in :depth=2,greed=0.4."
+
 
 def need_terminal() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import indent
 from time import monotonic
@@ -14,8 +14,8 @@ from time import monotonic
 from nightmarket.ai.bots.bot import BotDriver
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.programs.build import BuildFailed
-from nightmarket.games.base import Game, not_legal
-from nightmarket.games.catalogue import Setup, make_setup
+from nightmarket.games.base import not_legal
+from nightmarket.games.catalogue import Setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import quoted, seat_both_ways
 from nightmarket.games.match import Match
@@ -23,6 +23,7 @@ from nightmarket.net.protocol.frames import BadFrame
 from nightmarket.net.protocol.game_frames import SeatFrames
 from nightmarket.net.protocol.host_frames import AskFrame
 from nightmarket.tournaments.config.definition import Entrant, Tournament
+from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.entrants.channel import Channel
 from nightmarket.tournaments.entrants.entrant_seat import move_text
 from nightmarket.tournaments.entrants.frame_problems import not_a_frame, unfinished_frame
@@ -63,18 +64,20 @@ class CheckGame:
         return ", ".join([self.setup.game.name, f"{self.setup.players} seats", *self.setup.variants])
 
 
-def check_bot(entrant: Entrant, games: list[Game], move_ms: int, tell: Callable[[str], None]) -> list[str]:
-    """`tell` the findings as they come, and return the names of the games that the bot passes."""
+def check_bot(entrant: Entrant, games: list[list[Setup]], move_ms: int, tell: Callable[[str], None]) -> list[str]:
+    """Play each game's setups, `tell` the findings as they come, and return the names of the games that it passes."""
     raise_limits()
     passed = []
-    for game in games:
+    is_command = not launch_of(entrant, ".").is_python
+    for setups in games:
+        game = setups[0].game
         tournament = Tournament(
             name="check", game=game.name, players=game.default_players, entrants=(entrant,), move_ms=move_ms
         )
         with closing(LocalProcess(tournament, entrant)) as connection:
-            checker = _BotChecker(connection, move_ms, is_command=entrant.command is not None)
+            checker = _BotChecker(connection, move_ms, is_command)
             try:
-                checker.check(_check_games(game), tell)
+                checker.check([CheckGame(setup, number) for number, setup in enumerate(setups)], tell)
                 passed.append(game.name)
                 connection.say_done()
             except CannotStart as failure:
@@ -85,12 +88,18 @@ def check_bot(entrant: Entrant, games: list[Game], move_ms: int, tell: Callable[
     return passed
 
 
-def _check_games(game: Game) -> list[CheckGame]:
-    """Every number of seats and every variant, alone and together."""
-    tables: list[tuple[int, tuple[str, ...]]] = [(n, ()) for n in range(game.min_players, game.max_players + 1)]
-    tables += [(game.default_players, (variant,)) for variant in game.variants]
-    tables += [(game.max_players, tuple(game.variants))]
-    return [CheckGame(make_setup(game.name, *table), number) for number, table in enumerate(dict.fromkeys(tables))]
+def setups_to_check(chosen: Setup, every_size: bool = True, every_variant: bool = True) -> list[Setup]:
+    """Every number of seats and every variant, alone and together, or else those of `chosen`."""
+    game = chosen.game
+    sizes = range(game.min_players, game.max_players + 1) if every_size else [chosen.players]
+    tables = [(size, chosen.variants) for size in sizes]
+    if every_variant:
+        tables += [(chosen.players, (variant,)) for variant in game.variants]
+        tables += [(sizes[-1], tuple(game.variants))]
+    tables = list(dict.fromkeys(tables))
+    if not every_size:  # the bot moves on a seat with each game, and should sit in every one
+        tables += tables[:1] * (chosen.players - len(tables))
+    return [replace(chosen, players=size, variants=tuple(sorted(variants))) for size, variants in tables]
 
 
 class _BotChecker:
@@ -129,7 +138,7 @@ class _BotChecker:
                 fix = "Mend the command or its file, until it starts from this folder."
                 raise CannotStart(f"The bot did not start: {absent}.", fix, output=output) from None
             if not self._is_command:
-                fix = "The file must run to its end, and hold the class that you name, as in my_bot.py:MyBot."
+                fix = "The file must run to its end, and hold the class and the settings that you name."
                 raise CannotStart(f"The bot cannot be loaded: it {absent}.", fix, output=output) from None
             fix = f"The program must first send a `hello` frame with protocol 1, and flush it. {TO_STANDARD_ERROR}"
             raise CannotStart(f"The bot did not start: {absent}.", fix, output=output) from None

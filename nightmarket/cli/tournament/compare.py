@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from nightmarket.cli.game import GAME_HELP, chosen_setup
+from nightmarket.cli.options import BOT_HELP
 from nightmarket.cli.output import say
 
 app = typer.Typer()
@@ -16,7 +17,7 @@ app = typer.Typer()
 
 @app.command()
 def compare(
-    new: Annotated[str, typer.Argument(metavar="NEW", help="A built-in bot, or file.py:Class.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help=BOT_HELP)],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The bot that it should beat.")],
     game: Annotated[str, typer.Option("--game", metavar="GAME", help=GAME_HELP)],
     players: Annotated[int | None, typer.Option(metavar="N", help="Seats at the table.")] = None,

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from nightmarket.games.catalogue import installed_games
+from nightmarket.games.catalogue import make_setup
 from nightmarket.tournaments.config.definition import Entrant
 from nightmarket.tournaments.tools import bot_check
 from tests.tournaments.helpers import EXAMPLES, cli, write_bot
@@ -30,7 +30,12 @@ def in_own_folder(tmp_path, monkeypatch):
 
 def failure(move_ms=10_000, **entrant):
     said = []
-    assert bot_check.check_bot(Entrant("bot", **entrant), [installed_games()["merchants"]], move_ms, said.append) == []
+    assert (
+        bot_check.check_bot(
+            Entrant("bot", **entrant), [bot_check.setups_to_check(make_setup("merchants"))], move_ms, said.append
+        )
+        == []
+    )
     assert "Fix: " in said[-1]
     return said[-1]
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from itertools import count
+from os.path import isdir
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -16,7 +18,8 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.events import DescendantFocus
 
-from nightmarket.ai.bots.registry import BUILTINS, is_builtin
+from nightmarket.ai.bots.bot_spec import BotSpec, parse_bot
+from nightmarket.ai.bots.registry import BUILTINS, is_builtin, short_name
 from nightmarket.games.catalogue import find_plugin, installed_games
 from nightmarket.games.errors import BadInput
 from nightmarket.games.packs.folder import POLL_SECONDS, PackFolder
@@ -57,7 +60,7 @@ class EntrantTick(Tick):
 
     def words(self) -> tuple[str, str]:
         name = self.label.ljust(max(map(len, BUILTINS)))
-        return name, bot_note(self.bot, self._game) if is_builtin(self.bot) else Path(self.bot).name
+        return name, bot_note(self.bot, self._game) if is_builtin(self.bot) else _without_folders(self.bot)
 
     def fit(self, game: str, gauntlet: bool) -> None:
         self._game = game
@@ -133,7 +136,7 @@ class NewTournament(Dialog[Path]):
 
     def _give_examples(self) -> None:
         self._rounds.placeholder, self._advance.placeholder = _("enough"), _("half")
-        self._added.placeholder = _("my_bot.py:Class or steady:bluff=0.2, then Enter")
+        self._added.placeholder = _("my_bot.py, a folder or steady:bluff=0.2, then Enter")
 
     def on_mount(self) -> None:
         self._give_examples()
@@ -195,9 +198,12 @@ class NewTournament(Dialog[Path]):
 
     async def _add(self) -> bool:
         bot = name = plain(self._added.value)
-        if not is_builtin(bot) and ".py" in bot.lower():
-            file, colon, class_name = (bot, "", "") if bot.lower().endswith(".py") else bot.rpartition(":")
-            bot, name = f"{typed_path(file)}{colon}{class_name}", class_name.strip() or Path(file).stem
+        try:
+            if not is_builtin(bot):
+                bot, name = _own_bot(bot)
+        except BadInput as error:
+            self._complain(str(error))
+            return False
         taken = {entrant.label.casefold() for entrant in self.query(EntrantTick)}
         names = (name[: MAX_NAME_LENGTH - 4] + f" {number}" * (number > 1) for number in count(1))
         name = next(name for name in names if name.casefold() not in taken)
@@ -243,6 +249,19 @@ class NewTournament(Dialog[Path]):
 
     def _complain(self, text: str) -> None:
         self._status.update(Content.styled(plain_lines(text), "$ink-bad"))
+
+
+def _own_bot(typed: str) -> tuple[str, str]:
+    """The `BOT` with its whole path, and a name that tells it from the same bot with other settings."""
+    written = parse_bot(typed)
+    path = typed_path(written.name)
+    bot = replace(written, name=str(path)) if written.is_file or isdir(path) or "/" in written.name else written
+    return str(bot), str(BotSpec(short_name(str(bot)), settings=bot.settings))
+
+
+def _without_folders(spec: str) -> str:
+    bot = parse_bot(spec)
+    return str(replace(bot, name=Path(bot.name).name))
 
 
 def _number(text: str) -> float | str:
