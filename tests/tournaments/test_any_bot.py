@@ -67,6 +67,7 @@ def home(tmp_path, monkeypatch):
     for name, text in FILES.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
+    monkeypatch.setattr("nightmarket.tournaments.tools.balance.RANDOM_GAMES", 1)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     monkeypatch.setenv("SEEN", str(tmp_path / "seen"))
@@ -122,18 +123,18 @@ def debug(home):
 
 
 def seat_at_a_host(home):
-    async def host_games():
+    async def host_a_game(bot):
         host = Host(HostedBots())
         address = Address("127.0.0.1", await host.listen("127.0.0.1", 0))
         try:
-            for bot in KINDS:
-                owner, table = await open_table(address, ["random"])
-                seated = asyncio.to_thread(command, "bot", "run", bot, "--connect", address, "--table", table)
-                assert "Game 1: place" in (await asyncio.gather(seated, play_out(owner)))[0]
+            owner, _ = await open_table(address, ["random"])
+            seated = asyncio.to_thread(command, "bot", "run", bot, "--connect", address)
+            assert "Game 1: place" in (await asyncio.gather(seated, play_out(owner)))[0]
         finally:
             await host.close()
 
-    asyncio.run(host_games())
+    for bot in KINDS:
+        asyncio.run(host_a_game(bot))
 
 
 def enter_from_afar(home):
