@@ -15,7 +15,7 @@ CORE_TESTS := tests/test_released_formats.py tests/ai/learning tests/games/files
 # Three workers keep two cores busy, since many tests wait on a terminal or another process.
 PYTEST := -m pytest -n 3 --dist worksteal
 
-.PHONY: play install fast test test-compiled test-training test-lowest test-newest lint translations
+.PHONY: play install fast test test-compiled test-starters test-training test-lowest test-newest lint translations
 
 play: install
 	@$(BIN)/nightmarket play merchants
@@ -40,6 +40,10 @@ test-compiled: .venv/has-test
 test-training: .venv/has-test
 	$(INSTALL) '.[train]' sb3-contrib
 	$(BIN)/python -m pytest tests/training
+
+# Builds and plays the starter of each language. It needs node, javac and g++, and fails without them.
+test-starters: .venv/has-test
+	$(BIN)/python $(PYTEST) tests/starters
 
 # The core tests in a new environment, on the lowest versions that pyproject.toml allows or on the newest.
 test-lowest test-newest: test-%: .venv/has-test

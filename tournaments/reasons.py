@@ -44,6 +44,10 @@ class TroubleReason(Reason):
         "sent {sent}, which is only part of a frame (check its length, and flush)",
         "did not finish a frame",
     )
+    NOTHING_SINCE_HELLO = (
+        "no answer to the open `ask` in {ms:,} ms (`move_ms` and its bank), and no frame since `hello`; flush each one",
+        "no answer to the open `ask` in {ms:,} ms",
+    )
     NO_OUTPUT = (
         "did not say hello within {ms:,} ms (`start_ms`); it must send `hello` before it reads, and flush its output",
         "did not say hello",

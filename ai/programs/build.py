@@ -22,7 +22,7 @@ from platformdirs import user_cache_path
 from nightmarket.ai.programs.command_problems import command_problem
 from nightmarket.ai.programs.folder_files import BUILD_FOLDER, files_under
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.net.protocol.plain_text import plain_lines
+from nightmarket.net.protocol.plain_text import shown_lines
 
 BUILD_SECONDS = 600
 KEPT_SECONDS = 7 * 24 * 3600  # since a build was last used
@@ -138,7 +138,7 @@ def _filled_in(words: Iterable[str], place: Path) -> list[str]:
 def _start_of(log: Path) -> str:
     """A compiler's first error is the one to read."""
     with log.open("rb") as opened:
-        start = plain_lines(opened.read(SHOWN_BYTES).decode(errors="replace"))
+        start = "\n".join(shown_lines(opened.read(SHOWN_BYTES).decode(errors="replace")))
         return f"{start}\n[the rest is in {log}]" if opened.read(1) else start
 
 

@@ -17,6 +17,7 @@ from nightmarket.net.protocol.parts import PART_BYTES, encode_in_parts, split_la
 FramingName = Literal["msgpack", "json"]
 
 _BEFORE_LINE = re.compile(rb"(?:\s|\xef\xbb\xbf)*+")  # blank lines and byte-order marks
+_ESCAPE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)  # the group is half of a pair
 MAX_EXACT_INTEGER = 2**53  # in a JavaScript number
 
 
@@ -88,8 +89,10 @@ class JsonLines:
         return frame
 
     def _decode(self, line: bytearray) -> Frame:
+        # JavaScript cuts text in the middle of an emoji, and a note must not cost a game.
+        mended = _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], line)
         try:
-            frame: Frame = self._decoder.decode(line)
+            frame: Frame = self._decoder.decode(mended)
         except UnicodeDecodeError:
             raise BadFrame(ErrorReason.NOT_UTF8) from None
         except RecursionError:

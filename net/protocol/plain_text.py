@@ -8,6 +8,9 @@ def plain(text: str) -> str:
     return " ".join(without_controls(text).split())
 
 
-def plain_lines(text: str) -> str:
-    """The same for each line, with their columns still lined up."""
-    return "\n".join(" ".join(map(plain, line.expandtabs(4).split(" "))) for line in text.rstrip().splitlines())
+def shown_lines(text: str) -> list[str]:
+    """Lines that are safe in a terminal, with their columns still lined up."""
+    return [
+        line if line.isprintable() else " ".join(map(plain, line.expandtabs(4).split(" ")))
+        for line in text.rstrip().splitlines()
+    ]

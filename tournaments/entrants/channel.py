@@ -34,7 +34,7 @@ class Channel:
         self.write_fd = write_fd
         self.frames = frames
         self._framing = FRAMINGS[frames]
-        self.has_spoken = False  # whether a whole frame has come
+        self.frames_taken = 0
         self.why_bad: Message | None = None  # why `take` refused the start of `unread`
         self.ended = False
         self.pongs = False  # whether the peer answers `ping`
@@ -79,7 +79,7 @@ class Channel:
         except BadFrame as bad:
             self.why_bad = bad.message
             raise
-        self.has_spoken |= frame is not None
+        self.frames_taken += frame is not None
         return frame
 
     def has_stalled(self, stop: Event) -> bool:

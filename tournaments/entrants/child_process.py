@@ -12,7 +12,7 @@ from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Lock, Thread
 from typing import IO, cast
 
-from nightmarket.net.protocol.plain_text import plain
+from nightmarket.net.protocol.plain_text import shown_lines
 from nightmarket.tournaments.entrants import supervisor
 from nightmarket.tournaments.entrants.machine_limits import NO_PROCESSES, SHORTAGES, MachineTrouble, shortage
 from nightmarket.tournaments.entrants.memory import MEMORY_WATCH, MemoryCap
@@ -21,14 +21,6 @@ KEPT_OUTPUT_BYTES = 4000
 KILL_SECONDS = 10
 FILES_FOR_EACH = 4  # its three streams and the control socket
 HASH_SEED = "0"  # so that a set of strings has the same order in every process
-
-
-def shown_lines(text: str) -> list[str]:
-    """Lines that are safe in a terminal, with their columns still lined up."""
-    return [
-        line if line.isprintable() else " ".join(map(plain, line.expandtabs(4).split(" ")))
-        for line in text.rstrip().splitlines()
-    ]
 
 
 def shown_output(output: str) -> str:

@@ -13,7 +13,7 @@ from nightmarket.tournaments.reasons import TroubleReason, english
 def not_a_frame(channel: Channel) -> Message:
     """For when `channel.take` has raised `BadFrame`."""
     start, why = bytes(channel.unread[:200]), channel.why_bad
-    if not channel.has_spoken:
+    if not channel.frames_taken:
         for name, framing in FRAMINGS.items():
             if name != channel.frames and framing.could_begin(start):
                 return TroubleReason.OTHER_FRAMING(sent=name, expected=channel.frames)
@@ -23,11 +23,17 @@ def not_a_frame(channel: Channel) -> Message:
 
 
 def unfinished_frame(channel: Channel) -> Message | None:
-    """For when time has run out: what is missing, if a frame has begun to come."""
+    """For when no more will be read: what is missing, if a frame has begun to come."""
     if not channel.unread:
         return None
     reason = TroubleReason.NO_NEWLINE if channel.frames == "json" else TroubleReason.PART_OF_A_FRAME
     return reason(sent=_sent(channel))
+
+
+def no_answer(channel: Channel, ms: int) -> Message:
+    has_only_said_hello = channel.frames_taken == 1 and not channel.pongs
+    reason = TroubleReason.NOTHING_SINCE_HELLO if has_only_said_hello else TroubleReason.NO_ANSWER
+    return unfinished_frame(channel) or reason(ms=ms)
 
 
 def _sent(channel: Channel) -> str:

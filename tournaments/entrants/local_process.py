@@ -136,7 +136,7 @@ class LocalProcess:
         except EOFError:
             ended = TroubleReason.BEFORE_HELLO(trouble=self.drop())
             # A script may fail only in its interpreter, as with `#!/usr/bin/env python3` and CRLF.
-            raise EntrantUnavailable(self._known_problem(command[0]) or ended) from None
+            raise EntrantUnavailable(self._known_problem(command[0]) or unfinished_frame(channel) or ended) from None
         except TimeoutError:
             self.reset()
             silent = TroubleReason.NO_HELLO if self._launch.is_python else TroubleReason.NO_OUTPUT

@@ -7,7 +7,8 @@ from collections import deque
 from nightmarket.ai.protocol_bot import MAX_NOTE_CHARS
 from nightmarket.games.base import PASS
 from nightmarket.games.records import split_move
-from nightmarket.tournaments.entrants.child_process import KEPT_OUTPUT_BYTES, shown_lines
+from nightmarket.net.protocol.plain_text import shown_lines
+from nightmarket.tournaments.entrants.child_process import KEPT_OUTPUT_BYTES
 from nightmarket.tournaments.storage.notes import Fault, Note
 
 MAX_GAME_NOTE_CHARS = 50_000

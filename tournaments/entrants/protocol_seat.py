@@ -15,7 +15,7 @@ from nightmarket.net.protocol.host_frames import AskFrame
 from nightmarket.tournaments.entrants.channel import Channel, exchange
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, MoveClock, Stopwatch
 from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat, illegal_move, move_text
-from nightmarket.tournaments.entrants.frame_problems import not_a_frame, unfinished_frame
+from nightmarket.tournaments.entrants.frame_problems import no_answer, not_a_frame
 from nightmarket.tournaments.entrants.local_process import (
     EntrantConnection,
     EntrantUnavailable,
@@ -166,7 +166,7 @@ class ProtocolSeat(EntrantSeat):
         self.count_decision(allowed)
         self.late += 1
         self._may_be_stuck = True
-        self._move = self.fault(unfinished_frame(channel) or TroubleReason.NO_ANSWER(ms=round(allowed * 1000)))
+        self._move = self.fault(no_answer(channel, round(allowed * 1000)))
         self._late_notes.append((ask["ask"], self._keep_decision(fault="late")))
         self._follows_late = True
         return True

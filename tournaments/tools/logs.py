@@ -9,9 +9,8 @@ from itertools import islice
 from nightmarket.ai.protocol_bot import MAX_NOTE_CHARS
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.names import typed_form
-from nightmarket.net.protocol.plain_text import plain
+from nightmarket.net.protocol.plain_text import plain, shown_lines
 from nightmarket.tournaments.config.definition import FILL, Tournament
-from nightmarket.tournaments.entrants.child_process import shown_lines
 from nightmarket.tournaments.entrants.note_keeper import MAX_GAME_NOTE_CHARS
 from nightmarket.tournaments.formats.game_key import GameKey, parse_game
 from nightmarket.tournaments.storage.notes import Note, read_notes, unpack_notes

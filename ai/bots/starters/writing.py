@@ -12,7 +12,6 @@ import tomli_w
 from jinja2 import Template
 
 from nightmarket.ai.bots.bot_folder import MANIFEST
-from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin
 from nightmarket.ai.bots.starters.languages import PYTHON, Language
 from nightmarket.games.catalogue import find_plugin
@@ -74,7 +73,7 @@ def write_starter(path: Path, games: list[str]) -> Path | None:
 
 def write_starter_folder(folder: Path, language: Language, games: list[str]) -> Path | None:
     """The same for a folder with a `bot.toml`. The folder may exist, if it has none of the starter's files."""
-    if folder.suffix.lower() in (".py", ".js", ".java", ".cpp") or parse_bot(str(folder)).name != str(folder):
+    if folder.suffix.lower() in (".py", ".js", ".java", ".cpp") or ":" in folder.name:  # a colon begins settings
         raise BadInput(f"{folder}: with --lang, give a folder's name, as in: nightmarket bot new my_bot --lang js")
     if language is PYTHON:
         sources = {PYTHON.strategy: _python_source(games, in_folder=True), MANIFEST: PYTHON_MANIFEST}

@@ -54,4 +54,4 @@ class Bot {
   }
 }
 
-await play(Bot);
+play(Bot);
