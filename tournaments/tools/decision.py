@@ -70,8 +70,13 @@ class StoredMove:
 
     def lines(self) -> Iterator[str]:
         """For a reader who has no terminal."""
-        decision, words = self.as_json(), move_words_for(self._tournament.setup())
+        words = move_words_for(self._tournament.setup())
         yield f"{self._fixture.key}, move {self.move}: {self._names[self.seat]} in seat {self.seat + 1}"
+        try:
+            decision = self.as_json()
+        except BadInput as not_asked:  # the viewer shows any move from any seat, and a report's commands count on that
+            yield f"  No decision: {not_asked}"
+            return
         yield f"  Legal: {', '.join(decision['legal'])}"
         if not decision["void"]:
             yield f"  Played: {words.shown(decision['played'], self._names)}"

@@ -112,6 +112,7 @@ def test_a_wrong_move_is_explained(database):
     first = StoredMove(database, GAME, 1).as_json()["entrant"]
     with pytest.raises(BadInput, match=rf"move 1 is {first}'s, and \w+ was not asked there; try --move \d"):
         StoredMove(database, GAME, 1, "house" if first == "mine" else "mine").as_json()
+    assert "not asked there" in list(StoredMove(database, GAME, 1, "house" if first == "mine" else "mine").lines())[1]
 
 
 def test_notes_stay_out_of_exports_and_reports(database, tmp_path):

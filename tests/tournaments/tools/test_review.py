@@ -10,6 +10,7 @@ from nightmarket.ai.search import review as judge
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.tools.review import sample as sampling
+from nightmarket.tournaments.tools.review import worker
 from nightmarket.tournaments.tools.review.habits import Finding, JudgedGame, find_habits
 from nightmarket.tournaments.tools.review.output import review_json, review_lines
 from nightmarket.tournaments.tools.review.sample import ReviewSample
@@ -96,11 +97,13 @@ def test_neither_noise_nor_the_reviewers_own_play_is_a_habit(dice_cup):
         assert "No habit stands out" in "\n".join(review_lines(sample, str))
 
 
-def test_moves_played_for_a_faulting_bot_are_not_judged(dice_cup):
-    database = dice_cup("return 'oops' if view['seat'] or view['rolls'] == 0 else 'red'", deals=4)
+def test_moves_played_for_a_faulting_bot_are_not_judged(dice_cup, monkeypatch):
+    database = dice_cup("return {2: 'red', 4: 'low'}.get(view['rolls'], 'oops')", deals=2)
     found = review_json(judged(database, "mine"), str)
-    assert (found["games"], found["games_played"], found["decisions"], found["habits"]) == (4, 8, 8, [])
-    assert "Forfeited games are left out" in found["notes"][0] and "no default move" in found["notes"][1]
+    assert (found["games"], found["games_played"], found["decisions"], found["habits"]) == (2, 4, 4, [])
+    assert "Forfeited games are left out" in found["notes"][0] and "Default moves" in found["notes"][1]
+    monkeypatch.setattr(worker, "notes_of_game", lambda seats: [])  # as in an earlier release's database
+    assert review_json(judged(database, "mine"), str)["decisions"] == 2
 
 
 def test_the_sample_is_blind_to_results_and_the_clock_cuts_only_the_default(dice_cup, monkeypatch):

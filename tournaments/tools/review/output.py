@@ -73,7 +73,8 @@ def review_lines(sample: ReviewSample, command: OpeningCommand) -> Iterator[str]
     for rank, habit in enumerate(habits[:HABITS_SHOWN], 1):
         yield from _habit_lines(sample, rank, habit, command)
     if not habits:
-        yield "\nNo habit stands out from the noise of the search."
+        if games:
+            yield "\nNo habit stands out from the noise of the search. More games can show smaller ones."
         return
     if len(habits) > HABITS_SHOWN:
         yield f"\n--json also lists the cheaper habits: {len(habits) - HABITS_SHOWN} more."
@@ -102,6 +103,6 @@ def _notes(sample: ReviewSample) -> Iterator[str]:
     if sample.forfeited:
         yield f"Forfeited games are left out, since a stand-in finished them: {sample.forfeited:,}."
     if faulty := sum(game.had_faults for game in sample.judged):
-        yield f"In games with a late or illegal move ({faulty:,}), no default move is judged."
+        yield f"Default moves played after a late or illegal one are not judged. Games with such moves: {faulty:,}."
     if sample.damaged:
         yield f"The database is damaged. Games that cannot be read are left out: {sample.damaged:,}."

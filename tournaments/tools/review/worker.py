@@ -14,6 +14,7 @@ from nightmarket.games.match import Match
 from nightmarket.games.move_words import move_words_for
 from nightmarket.games.records import replay, split_move
 from nightmarket.tournaments.formats.game_key import GameKey
+from nightmarket.tournaments.storage.notes import notes_of_game
 from nightmarket.tournaments.storage.results import unpack_record
 from nightmarket.tournaments.storage.store import open_to_read
 from nightmarket.tournaments.tools.review.habits import Finding, JudgedGame
@@ -45,8 +46,11 @@ def judge_game(job: ReviewJob) -> JudgedGame | None:
         names = store.tournament().names(tuple(seat.entrant for seat in game.seats))
     match, result = replay(unpack_record(game.record)), game.seats[job.seat]
     had_faults = bool(result.late or result.illegal)
+    stood_in = {note.move for note in notes_of_game(game.seats) if note.seat == job.seat and note.fault}
+    if len(stood_in) < result.late + result.illegal:
+        stood_in = _default_moves(match, job.seat)
     words, decisions, chances, findings = move_words_for(match.setup), 0, Counter[str](), []
-    for verdict in judge_decisions(match, job.seat, _default_moves(match, job.seat) if had_faults else ()):
+    for verdict in judge_decisions(match, job.seat, stood_in):
         choice, better = verdict.choice, verdict.better
         decisions += 1
         chances.update({words.contrast(choice.view, choice.moves, other) for other in verdict.others})
@@ -58,7 +62,7 @@ def judge_game(job: ReviewJob) -> JudgedGame | None:
 
 
 def _default_moves(played: Match, seat: int) -> set[int]:
-    """The moves that may have been played for the bot. A record does not say which of them were."""
+    """The moves that may have been played for the bot. Earlier releases did not store which of them were."""
     match, numbers = Match(played.setup, ReplayChance(played.log.outcomes)), set()
     for number, (mover, move) in enumerate(map(split_move, played.moves), 1):
         if mover == seat and move == match.state.default_move(seat):
