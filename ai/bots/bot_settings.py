@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from enum import Enum
 from inspect import Parameter, signature, unwrap
@@ -41,23 +41,29 @@ def untyped_value(text: str) -> SettingValue:
 def class_settings(bot_class: type) -> dict[str, Parameter]:
     """The keyword arguments of `__init__`. Each `annotation` is the type to convert to, or `Any`."""
     found: dict[str, Parameter] = {}
-    for owner in bot_class.__mro__[:-1]:
-        if (init := vars(owner).get("__init__")) is None:
-            continue
-        parameters = list(signature(init).parameters.values())[1:]
-        for each in parameters:
+    for init in _inits(bot_class):
+        for each in list(signature(init).parameters.values())[1:]:
             if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
                 kind = _type_of(each, getattr(unwrap(init), "__globals__", {}))
                 found.setdefault(each.name, each.replace(annotation=kind))
-        if not any(each.kind is each.VAR_KEYWORD for each in parameters):
+        if not _takes_any(init):
             break  # otherwise `**settings` may be passed up
     return found
+
+
+def _inits(bot_class: type) -> list[Callable[..., None]]:
+    return [vars(owner)["__init__"] for owner in bot_class.__mro__[:-1] if "__init__" in vars(owner)]
+
+
+def _takes_any(function: Callable[..., object]) -> bool:
+    return any(each.kind is each.VAR_KEYWORD for each in signature(function).parameters.values())
 
 
 def keyword_arguments(bot_class: type, settings: Mapping[str, str]) -> dict[str, object]:
     """Raises `BadInput` unless the class can be called with them."""
     known, name = class_settings(bot_class), bot_class.__name__
-    takes_any = any(each.kind is each.VAR_KEYWORD for each in signature(bot_class).parameters.values())
+    # Keys that it neither names nor could pass up are its own to check.
+    takes_any = _takes_any(bot_class) and all(map(_takes_any, _inits(bot_class)))
     spellings = {key.lower(): key for key in known}
     arguments: dict[str, object] = {}
     for written, text in settings.items():

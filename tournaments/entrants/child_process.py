@@ -12,6 +12,7 @@ from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Lock, Thread
 from typing import IO, cast
 
+from nightmarket.ai.bots.bot_folder import HASH_SEED
 from nightmarket.net.protocol.plain_text import shown_lines
 from nightmarket.tournaments.entrants import supervisor
 from nightmarket.tournaments.entrants.machine_limits import NO_PROCESSES, SHORTAGES, MachineTrouble, shortage
@@ -20,7 +21,6 @@ from nightmarket.tournaments.entrants.memory import MEMORY_WATCH, MemoryCap
 KEPT_OUTPUT_BYTES = 4000
 KILL_SECONDS = 10
 FILES_FOR_EACH = 4  # its three streams and the control socket
-HASH_SEED = "0"  # so that a set of strings has the same order in every process
 
 
 def shown_output(output: str) -> str:

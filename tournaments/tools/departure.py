@@ -6,12 +6,11 @@ import os
 import sys
 from pathlib import Path
 
-from nightmarket.ai.bots.bot_folder import folder_path
+from nightmarket.ai.bots.bot_folder import HASH_SEED, folder_path
 from nightmarket.ai.bots.bot_settings import untyped_value
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin
 from nightmarket.tournaments.config.definition import Entrant
-from nightmarket.tournaments.entrants.child_process import HASH_SEED
 from nightmarket.tournaments.entrants.entrant_seat import STAND_IN
 from nightmarket.tournaments.storage.bot_versions import Edit
 from nightmarket.tournaments.storage.notes import unpack_notes

@@ -69,7 +69,7 @@ async def test_the_form_writes_a_file_that_is_run_and_reported(data):
         pilot.app.focused.value = 'Fri "夜市"'
         await pilot.press("down", "down", "left")
         await click(pilot, "[ ] ko")
-        await click(pilot, "my_bot.py:Class")
+        await click(pilot, "my_bot.py, a folder")
         await enter(pilot, data / "missing.py:Mine")
         await see(pilot, "directory")
         await enter(pilot, f"{bot}:Mine")
