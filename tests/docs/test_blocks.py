@@ -11,6 +11,8 @@ import pytest
 
 from examples import socket_bot
 from nightmarket import Bot
+from nightmarket.ai.bots.bot_folder import read_bot_folder
+from nightmarket.ai.bots.bot_spec import BotSpec
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
 from nightmarket.games.catalogue import house_pack, installed_games, make_setup
@@ -54,6 +56,10 @@ def test_toml_loads(text, tmp_path):
         return
     if "skills" in content:
         assert make_setup("merchants", 3, (), house_pack("merchants").content | content).pack.skills[0].effects
+        return
+    if "command" in content:
+        (tmp_path / "bot.toml").write_text(text)
+        assert read_bot_folder(BotSpec(str(tmp_path))).command == tuple(content["command"])
         return
     if "entrant" not in content:
         path.write_text(text)
