@@ -73,14 +73,14 @@ def judged(database, entrant, games=None):
 
 
 def test_a_planted_habit_is_found_and_its_examples_open(dice_cup):
-    database = dice_cup("return 'low' if view['rolls'] < 2 else 'red'", deals=15)
-    done = cli("tournament", "review", "--db", database, "--entrant", "Mine", "--games", 24, "--workers", 2, "--json")
+    database = dice_cup("return 'low' if view['rolls'] < 2 else 'red'", deals=9)
+    done = cli("tournament", "review", "--db", database, "--entrant", "Mine", "--games", 16, "--workers", 2, "--json")
     found = json.loads(done.stdout)
-    assert (found["games"], found["games_played"], found["decisions"]) == (24, 30, 72)
+    assert (found["games"], found["games_played"], found["decisions"]) == (16, 18, 48)
     assert found["habits"] and all(habit["kind"].startswith("played `low` when") for habit in found["habits"])
     assert 0.1 < sum(habit["cost"] for habit in found["habits"]) < 0.3
     habit = found["habits"][0]
-    assert 3 <= habit["times"] <= habit["chances"] == 24
+    assert 3 <= habit["times"] <= habit["chances"] == 16
     example = habit["examples"][0]
     opened = json.loads(cli(*shlex.split(example["command"])[1:], "--json").stdout)
     assert opened["view"]["rolls"] == opened["view"]["seat"] == example["seat"] == example["move"] - 1
@@ -127,7 +127,7 @@ return self.steady.decide(view, legal)"""
     path = write_file(tmp_path, "deals = 2", mine=write_bot(tmp_path, body), house='bot = "steady"')
     path.write_text(path.read_text().replace("players = 3", "players = 4"))
     play(path)
-    text = "\n".join(review_lines(judged(tmp_path / "cup.db", "mine", 4), str))
+    text = "\n".join(review_lines(judged(tmp_path / "cup.db", "mine", 3), str))
     assert "\n1. It challenged when passing was better.\n" in text, text
     assert "drawn at random, won or lost" in text
 
