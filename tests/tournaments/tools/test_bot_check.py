@@ -101,3 +101,18 @@ def test_the_status_says_whether_it_passed(tmp_path):
     done = cli("bot", "check", "mine.py:Mine")
     assert done.returncode == 1 and "add --game merchants" in done.stdout
     assert cli("bot", "check", "stedy").returncode == 2
+
+
+def test_options_narrow_the_tables_and_every_seat_is_tried():
+    def tables(setup, **options):
+        return [(each.players, each.variants) for each in bot_check.setups_to_check(setup, **options)]
+
+    chosen = make_setup("merchants", 5, ["ko"])
+    assert tables(chosen, every_size=False, every_variant=False) == [(5, ("ko",))] * 5
+    assert {players for players, _ in tables(make_setup("merchants", 3), every_size=False)} == {3}
+    assert {variants for _, variants in tables(chosen, every_variant=False)} == {("ko",)}
+
+
+def test_a_number_of_seats_that_no_game_has_is_refused():
+    run = cli("bot", "check", "random", "--players", 99)
+    assert run.returncode == 2 and "players, not 99" in run.stderr

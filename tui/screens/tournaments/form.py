@@ -60,7 +60,7 @@ class EntrantTick(Tick):
 
     def words(self) -> tuple[str, str]:
         name = self.label.ljust(max(map(len, BUILTINS)))
-        return name, bot_note(self.bot, self._game) if is_builtin(self.bot) else _without_folders(self.bot)
+        return name, bot_note(self.bot, self._game) if is_builtin(self.bot) else parse_bot(self.bot).path().name
 
     def fit(self, game: str, gauntlet: bool) -> None:
         self._game = game
@@ -257,11 +257,6 @@ def _own_bot(typed: str) -> tuple[str, str]:
     path = typed_path(written.name)
     bot = replace(written, name=str(path)) if written.is_file or isdir(path) or "/" in written.name else written
     return str(bot), str(BotSpec(short_name(str(bot)), settings=bot.settings))
-
-
-def _without_folders(spec: str) -> str:
-    bot = parse_bot(spec)
-    return str(replace(bot, name=Path(bot.name).name))
 
 
 def _number(text: str) -> float | str:

@@ -88,6 +88,19 @@ async def test_the_form_writes_a_file_that_is_run_and_reported(data):
     assert "Mine" in (data / "tournaments" / "fri-夜市-.html").read_text(encoding="utf-8")
 
 
+async def test_the_form_takes_a_folder_twice_with_different_settings(data):
+    (data / "team").mkdir()
+    (data / "team/bot.toml").write_text('command = ["./bot"]')
+    async with at_tournaments(data) as pilot:
+        await pilot.press("n")
+        await click(pilot, "my_bot.py, a folder")
+        for greed in (1, 2):
+            await enter(pilot, f"{data}/team:greed={greed}")
+            await see(pilot, f"[x] team:greed={greed}")
+        await enter(pilot, "team:greed")
+        await see(pilot, "is not a setting")
+
+
 async def test_a_run_outlives_the_interface_and_is_stopped_and_resumed(data):
     file, database = write(data, "deals = 100000", {"a": "random", "b": "random"}), data / "tournaments" / "cup.db"
     async with at_tournaments(data) as pilot:
