@@ -32,6 +32,7 @@ class StoredMove:
             stored = store.game(find_game(store, game))
             entrants = tuple(seat.entrant for seat in stored.seats)
             self._fixture = find_fixture(store, stored.key)._replace(seats=entrants)
+        self._setup = tournament.setup()  # which refuses another version of the rules
         self._names = tournament.names(entrants)
         self.record: dict[str, Any] = unpack_record(stored.record) | {"names": self._names}
         self.notes = notes_of_game(stored.seats)
@@ -70,7 +71,7 @@ class StoredMove:
 
     def lines(self) -> Iterator[str]:
         """For a reader who has no terminal."""
-        words = move_words_for(self._tournament.setup())
+        words = move_words_for(self._setup)
         yield f"{self._fixture.key}, move {self.move}: {self._names[self.seat]} in seat {self.seat + 1}"
         try:
             decision = self.as_json()
@@ -97,7 +98,7 @@ class StoredMove:
 
     def _when_asked(self) -> tuple[Match, bool]:
         """The game as it stood, and whether the answer was void. A window asks all its seats before any move."""
-        match = Match(self._tournament.setup(), ReplayChance(self.record["chance"]))
+        match = Match(self._setup, ReplayChance(self.record["chance"]))
         own_moves = []
         while asked := match.state.asked():
             made = len(match.moves)

@@ -21,6 +21,7 @@ from tests.tournaments.helpers import (
     is_running,
     outcomes,
     play,
+    stored,
     wait_until,
     write_bot,
     write_file,
@@ -77,7 +78,7 @@ def noting_bot(folder, notes):
     notes.mkdir()
     (folder / "beside.py").write_text("def choose(rng, legal):\n    return rng.choice(legal)\n")
     note = f"if self.asked == 1: open({str(notes)!r} + f'/{{os.getpid()}}', 'w').write(__file__)"
-    return write_bot(folder, f"{note}\nimport beside\nreturn beside.choose(self.rng, legal)")
+    return write_bot(folder, f"{note}\nself.note(legal[0])\nimport beside\nreturn beside.choose(self.rng, legal)")
 
 
 def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(dask, tmp_path, monkeypatch):
@@ -109,6 +110,8 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(dask, tmp_p
     play(path, tmp_path / "local.db")
     assert len(outcomes(tmp_path / "local.db")) == 30
     assert outcomes(tmp_path / "cluster.db") == outcomes(tmp_path / "local.db")
+    far, near = ([s.notes for game in stored(tmp_path / db) for s in game.seats] for db in ("cluster.db", "local.db"))
+    assert far == near and sum(map(bool, far)) == 30
 
 
 def test_a_killed_runner_leaves_no_bot_on_the_workers(dask, tmp_path):

@@ -15,7 +15,7 @@ from nightmarket.tournaments.run.referee import Job, Referee
 from nightmarket.tournaments.storage.notes import notes_of_game, read_notes
 from nightmarket.tournaments.storage.results import unpack_record
 from tests.tournaments.entrants.test_remote import ENTER, HELLO, VISITOR, calling, frames, running
-from tests.tournaments.helpers import stored, write_bot, write_file
+from tests.tournaments.helpers import cli, stored, write_bot, write_file
 
 NOTING = """move = self.rng.choice(legal)
 self.note(f"secret {self.asked}")
@@ -68,6 +68,17 @@ def test_a_remote_entrants_late_answer_keeps_its_note(tmp_path):
         first, *others = notes_of_game(game.seats)
         assert (first.fault, first.text) == ("late", "slow") and len(others) == 2
         assert all("must be a string" in note.text for note in others if note.fault == "illegal")
+
+
+def test_a_remote_python_bot_keeps_its_notes_up_to_its_crash(tmp_path, monkeypatch):
+    monkeypatch.setattr("nightmarket.tournaments.entrants.local_process.RETURN_SECONDS", 0.5)
+    write_bot(tmp_path, "self.note(self.asked)\nif self.asked == 2: 1 / 0")
+    with running(tmp_path, visitor=VISITOR) as (port, run, _):
+        where = ["--connect", f"127.0.0.1:{port}", "--tournament", "cup", "--name", "visitor", "--key", "k"]
+        assert "ZeroDivisionError" in cli("bot", "run", tmp_path / "mine.py", *where).stderr
+        run.result(30)
+    notes = notes_of_game(stored(tmp_path / "cup.db")[0].seats)
+    assert [(note.text, note.fault) for note in notes] == [("1", None), ("2", "forfeit")]
 
 
 def test_a_host_accepts_a_note_and_drops_it():

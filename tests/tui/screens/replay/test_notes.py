@@ -2,9 +2,15 @@ import pytest
 
 from nightmarket.games.records import replay
 from nightmarket.tournaments.storage.notes import Note
+from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.apps.replays import move_app
 from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
+from nightmarket.tui.screens.tournaments.game_list import GameList
+from nightmarket.tui.screens.tournaments.process import RunLauncher
+from nightmarket.tui.screens.tournaments.run_page import RunPage
+from tests.net.clients import until
+from tests.tournaments.helpers import play, write_bot, write_file
 from tests.tui.driving import arrive, see
 from tests.tui.screens.replay.test_replay import GAMES, load, shown
 
@@ -38,3 +44,18 @@ async def test_a_note_shows_at_its_move_from_its_own_seat_and_can_be_read_whole(
         assert "too slow" not in shown(viewer)
         await pilot.press("a", "[")
         await see(pilot, "a rival's")
+
+
+async def test_a_game_from_the_tournaments_screen_has_its_notes(tmp_path):
+    line = write_bot(tmp_path, "self.note(f'thought {self.asked}')")
+    play(write_file(tmp_path, "deals = 1\nmove_ms = 30000", mine=line, house='bot = "steady"'))
+    async with local_app(tmp_path, "ann", 0, bind="127.0.0.1").run_test() as pilot:
+        await pilot.app.push_screen(RunPage(tmp_path / "cup.db", RunLauncher(tmp_path, "127.0.0.1", 1)))
+        await see(pilot, "Finished")
+        await pilot.press("enter")
+        games = await arrive(pilot, GameList)
+        await until(lambda: games.games)
+        await pilot.press("enter")
+        await arrive(pilot, ReplayScreen)
+        await pilot.press("end", "]")
+        await see(pilot, "mine: thought 1 ")
