@@ -15,9 +15,10 @@ class Searcher(Bot):
         self.caution = caution
 
     def decide(self, view: Any, legal: list[str]) -> str:
-        if len(legal) == 1:
-            return legal[0]
         usual = self.builtin("steady").decide(view, legal)
+        # A sample takes most face-down cards for fakes, so a search would challenge far too often.
+        if len(legal) == 1 or view.get("phase") == "challenge":
+            return usual
         gains: dict[str, list[float]] = {move: [] for move in legal}
         for _ in range(self.deals):
             worth = self.try_moves(view, legal)

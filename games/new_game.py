@@ -51,4 +51,4 @@ def _pack_content(game: str, pack: object) -> dict[str, Any]:
     from nightmarket.games.packs.pack_file import load_pack  # a bot starts sooner without it
 
     need_packs(game)
-    return load_pack(Path(pack), game).content
+    return load_pack(Path(pack), game, rounds=0).content

@@ -27,6 +27,7 @@ CANNOT_RUN = {
 RUN_ELSEWHERE = {
     "docs/bots/other-languages.md": ("tests/starters/test_each_language.py", "test_the_guide_runs_as_written"),
     "docs/developing/adding-a-game.md": ("tests/docs/test_adding_a_game.py", "test_the_guides_code_is_the_examples"),
+    "docs/bots/search.md": ("tests/docs/test_search_guide.py", "test_the_guides_code_runs"),
     "docs/bots/first-bot.md": ("tests/tournaments/test_first_bot.py", "test_the_guide_runs_as_written"),
 }
 

@@ -12,6 +12,7 @@ import pytest
 from nightmarket import BadInput, Bot, IllegalMove, Position, new_game, start_bot
 from nightmarket.games import position as position_module
 from nightmarket.games.catalogue import find_game
+from nightmarket.games.packs.pack_file import load_pack
 from tests.games.small_packs import SMALL_PACKS
 
 PACKS = Path(__file__).parents[2] / "examples/packs"
@@ -19,10 +20,10 @@ TABLES = [
     ("merchants", 3, [], None),
     ("merchants", 6, ["guarantor", "ko"], None),
     ("merchants", 4, ["guarantor"], SMALL_PACKS["merchants"]()),
-    ("merchants", 4, [], PACKS / "club-merchants.toml"),
+    ("merchants", 4, [], load_pack(PACKS / "club-merchants.toml", rounds=0).content),
     ("pawnshop", 2, [], None),
     ("pawnshop", 5, ["advanced"], SMALL_PACKS["pawnshop"]()),
-    ("pawnshop", 3, ["advanced"], PACKS / "club-pawnshop.toml"),
+    ("pawnshop", 3, ["advanced"], load_pack(PACKS / "club-pawnshop.toml", rounds=0).content),
     ("liars-dice", 3, ["wild-ones"], None),
 ]
 
@@ -139,10 +140,10 @@ def test_rules_of_thumb_play_only_legal_moves_and_reach_the_end(table, monkeypat
 
 
 def test_a_sample_agrees_with_the_view_and_its_seat_is_to_move(table):
-    for position in along_a_game(table, 8, 0.15):
+    for position in along_a_game(table, 8, 0.1):
         for seat in position.view(None)["asked"]:
             view = position.view(seat)
-            sample = start_bot(Bot(), view, pack=position._state.pack.content if table["pack"] else None).sample(view)
+            sample = start_bot(Bot(), view, pack=table["pack"]).sample(view)
             assert (sample.seat, sample.view(seat)) == (seat, view)
             assert sample.legal() == position._state.legal(seat) or seat not in position._state.asked()
 
