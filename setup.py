@@ -22,6 +22,7 @@ SHARED_MODULES = [
     "position",
     "primitives/actions",
     "primitives/bitset",
+    "primitives/move_table",
     "primitives/piles",
 ]
 LEFT_PLAIN = ["__init__.py", "pack_check.py", "weights.py"]

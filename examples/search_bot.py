@@ -9,7 +9,7 @@ from nightmarket import Bot
 class Searcher(Bot):
     """Plays each move out on many deals, and overrules `steady` only for a move that does clearly better."""
 
-    def __init__(self, deals: int = 100, caution: float = 1.0) -> None:
+    def __init__(self, deals: int = 60, caution: float = 1.5) -> None:
         """`caution` is the lead that a move needs over `steady`'s, in standard errors."""
         self.deals = deals
         self.caution = caution

@@ -15,6 +15,7 @@ from nightmarket.games.chance import Chance, QuickChance, SeededChance, Stream
 from nightmarket.games.errors import BadInput, IllegalMove, quoted, seat_both_ways
 from nightmarket.games.event_log import SPECTATOR, Event, EventLog, plain_copy
 from nightmarket.games.names import without_controls
+from nightmarket.games.primitives.move_table import MoveTable
 from nightmarket.games.primitives.pickling import reduced
 from nightmarket.games.primitives.piles import take_at
 
@@ -28,7 +29,7 @@ class Pack:
 
     def __init__(self, content: dict[str, Any]) -> None:
         self.content = content
-        self.move_texts: dict[int, str] = {}  # by action, for a game that writes each only once
+        self.move_table = MoveTable()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.content,)

@@ -126,10 +126,12 @@ class MerchantsState(MerchantsStateData):
             supply.resume_turn(self)
 
     def move_text(self, action: int) -> str:
-        text = self.pack.move_texts.get(action)
-        if text is None:
-            self.pack.move_texts[action] = text = moves.text(self.pack, action)
-        return text
+        text = self.pack.move_table.text_of(action)
+        return self.pack.move_table.add(action, moves.text(self.pack, action)) if text is None else text
+
+    def find_move(self, actions: list[int], move: str) -> int:
+        found = self.pack.move_table.find(actions, move)
+        return found if found >= 0 else super().find_move(actions, move)
 
     def default_move(self, seat: int) -> str:
         actions = self.actions_of(seat)

@@ -85,3 +85,8 @@ def test_the_ladder_is_in_clear_order(programs, tmp_path, game):
 
 def test_expert_is_clearly_ahead_of_random_at_liars_dice(programs, tmp_path):
     assert clear_order(programs, tmp_path / "dice.toml", LIARS_DICE) == ["expert", "random"]
+
+
+def test_the_sampler_plays_whole_games_in_every_game_and_variant(programs):
+    tables = run(programs / "python", ROOT / "tests/compiled/sampler_games.py").splitlines()
+    assert len(tables) == 8 and "liars-dice wild-ones" in tables
