@@ -1,4 +1,4 @@
-"""How often the built-in bots and the search example win, each deal played from every seat: `python -m benchmarks.strength TABLE`.
+"""How often our bots win, each deal played from every seat: `python -m benchmarks.strength TABLE`.
 
 All the tables are seeded. Those in which a bot thinks by the clock also depend on the machine.
 """
