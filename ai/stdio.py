@@ -42,7 +42,7 @@ def _receive(source: BinaryIO) -> Frame | None:
         return None
     length = body_length(header)
     body = source.read(length)
-    return decode(body) if len(body) == length else None
+    return decode(body, is_trusted=True) if len(body) == length else None
 
 
 def _take_streams() -> tuple[BinaryIO, BinaryIO]:

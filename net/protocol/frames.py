@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgpack
+import msgspec
 
 from nightmarket.games.errors import quoted
 from nightmarket.net.protocol.error_reasons import ErrorReason
@@ -66,8 +67,12 @@ def message_in(error: Mapping[str, object]) -> str:
 STOPPING = Refusal(ErrorReason.HOST_STOPPING)
 
 
+# msgspec writes the same bytes as msgpack in a third of the time, but takes no subclass, such as a `Message`.
+encode_body = msgspec.msgpack.Encoder(enc_hook=lambda value: msgspec.Raw(msgpack.packb(value))).encode
+
+
 def encode(frame: Mapping[str, object]) -> bytes:
-    return with_header(msgpack.packb(frame))
+    return with_header(encode_body(frame))
 
 
 def with_header(body: bytes) -> bytes:
@@ -81,10 +86,11 @@ def body_length(header: bytes, most: int = MAX_FRAME_BYTES) -> int:
     return length
 
 
-def decode(body: bytes) -> Frame:
+def decode(body: bytes, is_trusted: bool = False) -> Frame:
+    """A body from our own runner `is_trusted`, and is read more quickly, with no check on its keys' types."""
     try:
-        frame = msgpack.unpackb(body)
-    except (ValueError, TypeError, OverflowError):
+        frame = msgspec.msgpack.decode(body) if is_trusted else msgpack.unpackb(body)
+    except (ValueError, TypeError, OverflowError, RecursionError, msgspec.DecodeError):
         raise BadFrame(ErrorReason.NOT_MSGPACK, with_header(body)) from None
     if not isinstance(frame, dict) or not isinstance(frame.get("type"), str):
         raise BadFrame(ErrorReason.NOT_A_MAP, with_header(body))
