@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import secrets
 import select
-from collections.abc import Iterable
+from collections.abc import Sequence
 from threading import Event
 from time import monotonic
 
@@ -41,15 +41,20 @@ class Channel:
         self.heard_at: float | None = None  # kept up by the listener, for a peer that has promised a heartbeat
         self.unread = bytearray()
         self.unsent = bytearray()
+        self._readable = select.poll()
+        self._readable.register(read_fd, select.POLLIN)
         self._longest_frame = 0  # which may hold a whole game
 
-    def send(self, frame: HostFrame) -> None:
+    def send(self, frame: HostFrame, more_follows: bool = False) -> None:
+        """With `more_follows` it goes out with the next frame, which spares the peer a wake-up."""
         if self._settings is not None and frame["type"] == "start":
             frame = {**frame, "settings": self._settings | frame.get("settings", {})}
         data = self._framing.encode(frame)
-        self._longest_frame = max(self._longest_frame, len(data))
+        if len(data) > self._longest_frame:
+            self._longest_frame = len(data)
         self.unsent += data
-        self.flush()
+        if not more_follows:
+            self.flush()
         if len(self.unsent) > MAX_UNSENT_BYTES + self._longest_frame:
             self.ended = True
 
@@ -71,6 +76,13 @@ class Channel:
         self.unread += data
         if not data:
             self.ended = True
+
+    def await_input(self, seconds: float) -> bool:
+        """Read what comes in first. False if the time ran out."""
+        if not self._readable.poll(seconds * 1000):
+            return False
+        self.fill()
+        return True
 
     def take(self) -> Frame | None:
         """The next frame that has come in whole. Raises `BadFrame`."""
@@ -101,8 +113,10 @@ class Channel:
         return frame
 
 
-def exchange(channels: Iterable[Channel], seconds: float) -> bool:
+def exchange(channels: Sequence[Channel], seconds: float) -> bool:
     """Wait until any channel can move bytes, and move them. False if the time ran out first."""
+    if seconds > 0 and len(channels) == 1 and not channels[0].unsent:  # as for nearly every move
+        return channels[0].await_input(seconds)
     poll = select.poll()
     owners = {}
     for channel in channels:

@@ -34,10 +34,12 @@ class ProcessTree:
         """Used since the last call."""
         used = 0.0
         for pid, before in self._used.items():
-            with suppress(OSError):
+            try:
                 # Linux's number for a process's CPU clock. The 10 ms ticks in `/proc` are too coarse.
                 now = self._used[pid] = time.clock_gettime(~pid << 3 | 2)
-                used += 0.0 if before is None else now - before
+            except OSError:
+                continue
+            used += 0.0 if before is None else now - before
         return used
 
 
@@ -99,4 +101,5 @@ class MoveClock:
         return None if self._move_ms == inf else max(0, int(self._move_ms + self._bank_ms - spent * 1000))
 
     def charge(self, seconds: float) -> None:
-        self._bank_ms = max(0.0, self._bank_ms - max(0.0, seconds * 1000 - self._move_ms))
+        if (over := seconds * 1000 - self._move_ms) > 0:
+            self._bank_ms = max(0.0, self._bank_ms - over)

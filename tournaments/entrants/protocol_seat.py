@@ -78,7 +78,7 @@ class ProtocolSeat(EntrantSeat):
             start = self._frames.start(self.names, self.fixture.bot_seeds[self.seat])
             if settings := self.fixture.settings.get(self.fixture.seats[self.seat]):
                 start["settings"] = dict(settings)
-            channel.send(start)
+            channel.send(start, more_follows=channel.pongs)
             try:
                 self._catch_up(channel, "start")
                 return
@@ -235,8 +235,9 @@ class ProtocolSeat(EntrantSeat):
 
     def finish(self, places: list[int]) -> None:
         if self.channel is not None:
-            self.channel.send(self._frames.result(places))
-            if self._connection.is_local and not self._may_be_stuck:
+            is_awaited = self._connection.is_local and not self._may_be_stuck
+            self.channel.send(self._frames.result(places), more_follows=is_awaited and self.channel.pongs)
+            if is_awaited:
                 self._await_finish(self.channel)
             if self._may_be_stuck:
                 self._connection.reset()
