@@ -6,11 +6,10 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 from threading import Event
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nightmarket.games.messages import Message
 from nightmarket.tournaments.config.definition import FILL, Tournament
-from nightmarket.tournaments.entrants.listener import EntrantListener
 from nightmarket.tournaments.reasons import RunReason
 from nightmarket.tournaments.run.dispatch import Dispatcher
 from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores, raise_limits_for, remote_tables
@@ -19,6 +18,9 @@ from nightmarket.tournaments.run.result_writer import ResultWriter
 from nightmarket.tournaments.storage.bot_versions import VersionWatch
 from nightmarket.tournaments.storage.store import TournamentStore, open_to_run
 from nightmarket.tournaments.storage.unplayed import unplayed_rounds
+
+if TYPE_CHECKING:
+    from nightmarket.tournaments.entrants.listener import EntrantListener
 
 TICK_SECONDS = 0.1
 
@@ -68,8 +70,13 @@ def run_tournament(
         versions = cleanup.enter_context(closing(VersionWatch(store, tournament)))
         pool = pool or cleanup.enter_context(closing(ThreadedPool(size, WorkerProcess)))
         run = _Run(tournament, store, versions, pool, on_progress, stop or Event())
-        data = data or database.parent
-        return run.play(lambda ending: EntrantListener(tournament, store.secret(), bind, ending, data, allow_plain_tcp))
+
+        def open_listener(ending: Event) -> EntrantListener:
+            from nightmarket.tournaments.entrants.listener import EntrantListener  # most runs start sooner without it
+
+            return EntrantListener(tournament, store.secret(), bind, ending, data or database.parent, allow_plain_tcp)
+
+        return run.play(open_listener)
 
 
 def check_entrants_start(tournament: Tournament, withdrawn: Collection[int] = ()) -> None:

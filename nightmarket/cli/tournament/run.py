@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated
 
@@ -50,6 +53,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run a tournament, or resume it, and print the standings."""
+    gc.set_threshold(20_000)  # loading makes no garbage, and a short run would spend a tenth of its time looking
     from nightmarket.ai.bots.registry import random_play_note
     from nightmarket.ai.workers.worker import WorkerDied
     from nightmarket.tournaments.config.file import read_tournament
@@ -159,6 +163,7 @@ def _play(
 
             pool = cleanup.enter_context(ClusterPool(scheduler, tournament, allow_plain_tcp))
         show = cleanup.enter_context(progress_bar(tournament.name))
+        _preload_statistics()
         run_tournament(
             tournament,
             database,
@@ -169,6 +174,17 @@ def _play(
             data=data_folder(),
             allow_plain_tcp=allow_plain_tcp,
         )
+
+
+def _preload_statistics() -> None:
+    """The standings need SciPy, which takes as long to load as hundreds of games take to play."""
+
+    def load() -> None:
+        with suppress(Exception):  # the standings import it again, and report any failure
+            import_module("scipy.special")
+
+    with suppress(RuntimeError):  # no thread can start
+        Thread(target=load, daemon=True).start()
 
 
 @app.command()
