@@ -15,12 +15,11 @@ class BuiltinSeat(EntrantSeat):
 
     def seat_bot(self, factory: BotFactory) -> None:
         super().seat_bot(factory)
-        assert self._driver is not None
-        bot = self._driver.bot
+        bot = self._driver and self._driver.bot
         self._state_bot = bot if isinstance(bot, StateBot) and decides_from_state(type(bot)) else None
 
     def decide(self) -> str:
-        if self._state_bot is None or self.forfeited:
+        if self._state_bot is None or self.forfeited:  # a stand-in's decisions are not counted
             return super().decide()
         state, seat = self.match.state, self.seat
         actions = state.actions_of(seat)

@@ -135,15 +135,7 @@ class Referee:
         began, names = monotonic(), tournament.names(fixture.seats)
         seats = [self.seat(tournament, fixture, match, index, names) for index in range(len(names))]
         protocol_seats = [seat for seat in seats if isinstance(seat, ProtocolSeat)]
-        state, stop = match.state, self._stop
-        while asked := state.asked():
-            if stop.is_set():
-                raise RunStopped
-            if protocol_seats:
-                await_answers([seat for seat in protocol_seats if seat.seat in asked and not seat.forfeited], stop)
-            for index in asked:
-                seat = seats[index]
-                match.answer_unchecked(asked, index, seat.decide(), seat.action)
+        self._play_moves(match, seats, protocol_seats)
         places = _places(match.state.places(), [seat.forfeited for seat in seats])
         for seat in seats:
             seat.finish(places)
@@ -153,6 +145,19 @@ class Referee:
         game = GameResult(fixture.key, tuple(results), pack_record(match.record()))
         waited = sum(seat.seconds_waited() for seat in protocol_seats)
         return game._replace(seconds=max(0.0, monotonic() - began - waited))
+
+    def _play_moves(self, match: Match, seats: list[EntrantSeat], protocol_seats: list[ProtocolSeat]) -> None:
+        """A run spends most of its time in this loop."""
+        state, stop = match.state, self._stop
+        speakers = {seat.seat for seat in protocol_seats}
+        while asked := state.asked():
+            if stop.is_set():
+                raise RunStopped
+            if not speakers.isdisjoint(asked):
+                await_answers([seat for seat in protocol_seats if seat.seat in asked and not seat.forfeited], stop)
+            for index in asked:
+                seat = seats[index]
+                match.answer_unchecked(asked, index, seat.decide(), seat.action)
 
 
 def _places(played: list[int], forfeited: list[bool]) -> list[int]:
