@@ -1,7 +1,8 @@
 """Games a second on one worker, beside another install's: `python -m benchmarks.steady BASELINE`.
 
 BASELINE is a folder made by `pip install --no-deps --target`. The two installs run the same tournament files in turn,
-and must write the same records. The times are those of the whole command, with its start and its standings.
+and must write the same records. A time is that of the whole command, with its start and its standings.
+A run of one deal is nearly all start, so taking it from a long run gives the pace of a whole night.
 """
 
 from __future__ import annotations
@@ -78,20 +79,34 @@ def play(install: Path | None, game: str, first_bot: str, deals: int) -> tuple[T
     return timing, sorted(json.dumps([record[key] for key in compared], sort_keys=True) for record in records)
 
 
-def compare(baseline: Path, game: str, lineup: str, deals: int, repeats: int) -> None:
-    before, after = [], []
+def timings(baseline: Path, game: str, lineup: str, deals: int, repeats: int) -> list[Timing]:
+    """The baseline's median, and this install's."""
+    runs: tuple[list[Timing], list[Timing]] = [], []
     for _ in range(repeats):
         old, old_records = play(baseline, game, LINEUPS[lineup], deals)
         new, new_records = play(None, game, LINEUPS[lineup], deals)
         if old_records != new_records:
             raise SystemExit(f"{game}, {lineup}: the two installs played different games")
-        before.append(old)
-        after.append(new)
-    cells = []
-    for clock in Timing._fields:
-        old_rate, new_rate = (deals * SEATS / median(getattr(run, clock) for run in runs) for runs in (before, after))
-        cells.append(f"{clock} {old_rate:6,.1f} -> {new_rate:7,.1f}  x{new_rate / old_rate:.2f}")
-    print(f"{game:10} {lineup:13} {'   '.join(cells)}", flush=True)
+        runs[0].append(old)
+        runs[1].append(new)
+    return [Timing(*map(median, zip(*each, strict=True))) for each in runs]
+
+
+def print_rates(label: str, games: int, old: Timing, new: Timing) -> None:
+    cells = [
+        f"{clock} {games / before:6,.1f} -> {games / after:7,.1f}  x{before / after:.2f}"
+        for clock, before, after in zip(Timing._fields, old, new, strict=True)
+    ]
+    print(f"  {label:24} {'   '.join(cells)}", flush=True)
+
+
+def compare(baseline: Path, game: str, lineup: str, deals: int, repeats: int) -> None:
+    print(f"{game}, {lineup}")
+    starts, wholes = (timings(baseline, game, lineup, count, repeats) for count in (1, deals))
+    print_rates(f"a run of {SEATS} games", SEATS, *starts)
+    print_rates(f"a run of {deals * SEATS:,}", deals * SEATS, *wholes)
+    rests = [Timing(run.wall - start.wall, run.cpu - start.cpu) for run, start in zip(wholes, starts, strict=True)]
+    print_rates("without the start", (deals - 1) * SEATS, *rests)
 
 
 def main() -> None:
@@ -102,12 +117,12 @@ def main() -> None:
     parser.add_argument("--game", choices=["merchants", "pawnshop"])
     parser.add_argument("--lineup", choices=list(LINEUPS))
     options = parser.parse_args()
-    baseline, deals = options.baseline.resolve(), max(1, options.games // SEATS)
+    baseline, deals = options.baseline.resolve(), max(2, options.games // SEATS)
     if not (baseline / "nightmarket/__init__.py").is_file():
         parser.error(f"{baseline} holds no install of nightmarket")
     for install in (baseline, None):  # so that neither is timed while it writes its bytecode
         play(install, "merchants", LINEUPS["a Python bot"], 1)
-    print(f"Games a second, baseline -> this install ({ENGINE}); {deals * SEATS:,} games, median of {options.repeats}")
+    print(f"Games a second, baseline -> this install ({ENGINE}); median of {options.repeats}")
     for game in [options.game] if options.game else ["merchants", "pawnshop"]:
         for lineup in [options.lineup] if options.lineup else LINEUPS:
             compare(baseline, game, lineup, deals, options.repeats)

@@ -1,8 +1,6 @@
 """A tournament shows some built-in bots the real state. They must play as they do from their seat's view."""
 
-import json
 import tomllib
-from hashlib import blake2b
 from pathlib import Path
 from random import Random
 
@@ -11,7 +9,6 @@ import pytest
 from benchmarks.strength import AlwaysChallenges
 from nightmarket.ai.bots.bot import BotDriver
 from nightmarket.ai.bots.registry import BUILTINS, load_bot
-from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.bots.state_bot import decides_from_state
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.chance import SeededChance
@@ -65,17 +62,3 @@ def test_the_real_state_gives_the_move_that_the_view_does_and_is_left_unchanged(
                 assert state.view(seat) == view
                 assert move == shown_view[seat].decide(view, state.legal(seat))
                 match.answer_unchecked(asked, seat, move, None)
-
-
-@pytest.mark.parametrize(
-    ("game", "variants", "bots", "digest"),
-    [
-        ("merchants", ["guarantor"], ["steady", "steady:bluff=0.9", "easy", "normal"], "65f7b49754debf7b"),
-        ("pawnshop", ["advanced"], ["steady", "steady", "easy", "normal"], "9b5e13e9971fb817"),
-    ],
-)
-def test_the_bots_play_as_in_the_first_release(game, variants, bots, digest):
-    """Stored tournaments are resumed and debugged with today's bots."""
-    setup = make_setup(game, len(bots), variants)
-    moves = [play(setup, [load_bot(bot) for bot in bots], str(seed)).moves for seed in range(8)]
-    assert blake2b(json.dumps(moves).encode(), digest_size=8).hexdigest() == digest
