@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import secrets
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
-from itertools import islice
-from time import monotonic
+from functools import partial
 from typing import Any, Final, Literal
 
 import numpy as np
@@ -20,8 +18,9 @@ from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import FILL, Entrant, Score, Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.schedule import Fixture, Meeting, derive, fixtures
+from nightmarket.tournaments.run.in_order import play_in_order
 from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores, raise_limits_for
-from nightmarket.tournaments.run.referee import Job, Referee
+from nightmarket.tournaments.run.referee import Referee
 from nightmarket.tournaments.stats.ratings import Floats, GameArrays, Integers, pair_points, rate
 from nightmarket.tournaments.stats.sprt import Sprt
 from nightmarket.tournaments.storage.results import GameResult, SeatResult
@@ -29,8 +28,6 @@ from nightmarket.tournaments.storage.results import GameResult, SeatResult
 NEW: Final = 0
 OLD: Final = 1
 ROLES: Final = {NEW: "new", OLD: "old", FILL: "field"}
-JOB_SECONDS = 0.5
-MAX_JOB_DEALS = 50
 
 
 @dataclass
@@ -201,7 +198,7 @@ def run_comparison(
         for number in comparison.sides:
             referee.check_starts(comparison.tournament, number)
     with closing(ThreadedPool(workers or cores(), WorkerProcess)) as pool:
-        for deal in _play_in_order(comparison.tournament, comparison.secret, pool):
+        for deal in _played_deals(comparison.tournament, comparison.secret, pool):
             comparison.add(deal)
             if on_deal is not None:
                 on_deal(comparison)
@@ -220,18 +217,8 @@ def swapped_pair(tournament: Tournament, deal: int, secret: str) -> tuple[Fixtur
     return first, first._replace(key=GameKey(0, deal, 0, 1), seats=seats, table=table, process_set=1)
 
 
-def _play_in_order(tournament: Tournament, secret: str, pool: Pool) -> Iterator[list[GameResult]]:
-    unplayed = iter(range(tournament.deals))
-    handed: deque[tuple[Future[list[GameResult]], float]] = deque()
-    batch = 1
-    while True:
-        while len(handed) < 2 * pool.size and (deals := list(islice(unplayed, batch))):
-            job = Job(tournament, tuple(game for deal in deals for game in swapped_pair(tournament, deal, secret)))
-            handed.append((pool.submit(job), monotonic()))
-        if not handed:
-            return
-        future, since = handed.popleft()
-        games = future.result()
-        batch = min(2 * batch, MAX_JOB_DEALS) if monotonic() - since < JOB_SECONDS else max(1, batch // 2)
+def _played_deals(tournament: Tournament, secret: str, pool: Pool) -> Iterator[list[GameResult]]:
+    pair = partial(swapped_pair, tournament, secret=secret)
+    for games in play_in_order(pool, tournament, range(tournament.deals), pair):
         for start in range(0, len(games), 2):
             yield games[start : start + 2]
