@@ -25,7 +25,12 @@ FIRST_SCREENS = {
 }
 # These start no processes, and importing what they need anew would take longer than they do.
 IN_PROCESS = r"nightmarket (pack (new|check|list)|tournament (debug .*--move|logs|report)) "
-CUT_SHORT = {"pack balance": " --games 20", "tournament compare": " --max-deals 2", "tournament run": " --workers 1"}
+CUT_SHORT = {
+    "tournament tune": " --games 20 --workers 1",
+    "pack balance": " --games 20",
+    "tournament compare": " --max-deals 2",
+    "tournament run": " --workers 1",
+}
 LINES = [line for line in shell_lines() if line.can_run]
 BACKUP = [line for line in LINES if line.page == "docs/hosting/backups.md"]
 

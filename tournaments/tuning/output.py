@@ -62,7 +62,7 @@ def _sentence(tuning: Tuning, finding: Finding, faults: Sequence[Faults]) -> str
     elif finding.gain.high < 0:
         said = "No gain was shown: the best settings found win less often than the defaults. Keep the defaults."
     else:
-        said = "No gain was shown: the difference may be luck. Keep the defaults"
+        said = "No gain was shown beyond luck. Keep the defaults"
         said += ", or give more --games." if finding.settings_mattered else "."
     names = {(bot, False): "these settings", (tuning.bot, False): "the defaults"}
     forfeiting = [names.get(each[:2], "the field" * each.is_field) for each in faults if each.forfeits]

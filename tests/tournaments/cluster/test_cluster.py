@@ -10,11 +10,15 @@ from io import BytesIO
 import psutil
 import pytest
 
+from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.cluster import bundle
 from nightmarket.tournaments.cluster import pool as cluster
 from nightmarket.tournaments.cluster.pool import ClusterPool
 from nightmarket.tournaments.config.file import read_tournament
+from nightmarket.tournaments.tuning.definition import define_tuning
+from nightmarket.tournaments.tuning.ranges import read_ranges
+from nightmarket.tournaments.tuning.runner import run_tuning
 from tests.tournaments.helpers import (
     EXAMPLES,
     SHORT_LEAD,
@@ -26,6 +30,7 @@ from tests.tournaments.helpers import (
     write_bot,
     write_file,
 )
+from tests.tournaments.tuning.bots import AIMED
 
 # Dask's command line, which here may not so much as name another address than loopback.
 DASK = """
@@ -176,3 +181,14 @@ def test_the_bundle_holds_no_seed_key_path_or_private_file_and_is_bounded(tmp_pa
     monkeypatch.setattr(bundle, "MAX_BYTES", 4000)
     with pytest.raises(BadInput, match=r"too much to send.*weights.db"):
         bundle.pack_files(read_tournament(path))
+
+
+def test_a_bot_is_tuned_on_a_cluster_as_it_is_here(dask, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "aimed.py").write_text(AIMED)
+    ranges, setup = read_ranges(["aim=0.55..0.85"]), make_setup("merchants", 3)
+    tuning = define_tuning("aimed.py", ranges, "steady", setup, move_ms=20_000, seed=1)
+    with ClusterPool(dask[0], tuning.tournament) as pool:
+        finding, faults = run_tuning(tuning, 20, tmp_path / "cluster.db", pool=pool)
+    assert finding.settings_mattered and not faults
+    assert finding == run_tuning(tuning, 20, tmp_path / "local.db", workers=1)[0]

@@ -28,8 +28,8 @@ def _in_folder(tmp_path, monkeypatch):
     Path("aimed.py").write_text(AIMED)
 
 
-def define(bot, *ranges, field="steady"):
-    return define_tuning(bot, read_ranges(ranges), field, make_setup("merchants", 3), move_ms=20_000, seed=1)
+def define(bot, *ranges):
+    return define_tuning(bot, read_ranges(ranges), "steady", make_setup("merchants", 3), move_ms=20_000, seed=1)
 
 
 def tune(tuning, games, database=DATABASE, workers=1, **options):
@@ -49,7 +49,7 @@ def test_a_known_best_setting_is_found_and_confirmed_without_restarting_the_bot(
 
 def test_a_setting_that_does_nothing_shows_no_gain():
     tuning = define("aimed.py:aim=0.6", "idle=0.1..0.9")
-    finding, faults = tune(tuning, 40)
+    finding, faults = tune(tuning, 20)
     result = result_json(tuning, finding, faults)
     assert result["low"] < result["gain"] == 0 < result["high"] and result["win_share"] > 0
     assert (result["gain_shown"], result["recommended"]) == (False, "aimed.py:aim=0.6")

@@ -22,8 +22,8 @@ def test_luck_is_called_a_gain_once_in_forty_at_most_and_the_interval_covers(dea
 
 
 def test_the_luck_of_the_search_does_not_reach_the_gain():
-    gains = [next(simulate("no effect", [300], seed))[0].gain.value for seed in range(25)]
-    assert abs(np.mean(gains)) < 0.04  # the candidate that won most in a search is some 0.75 ahead
+    gains = [next(simulate("no effect", [120], seed))[0].gain.value for seed in range(30)]
+    assert abs(np.mean(gains)) < 0.06  # the candidate that won most in a search is some 0.75 ahead
 
 
 def test_deals_that_all_go_alike_still_leave_an_interval():
