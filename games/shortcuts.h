@@ -114,4 +114,12 @@ QUICK_INLINE bool quick_replace(PyObject **place, PyObject *item) {
 #define CPyList_SetItem(list, i, item) LIST_SET(list, quick_index(i), item, CPyList_SetItem(list, i, item))
 #define CPyList_SetItemInt64(list, i, item) LIST_SET(list, i, item, CPyList_SetItemInt64(list, i, item))
 
+/* Byte arrays, into which observations are written. */
+
+#define BYTE_FITS(bytes, i, byte) \
+    USUALLY(PyByteArray_CheckExact(bytes) && quick_index(i) < (size_t)Py_SIZE(bytes) && quick_index(byte) < 256)
+#define CPyByteArray_SetItem(bytes, i, byte) \
+    (BYTE_FITS(bytes, i, byte) ? (((PyByteArrayObject *)(bytes))->ob_start[(i) >> 1] = (char)((byte) >> 1), true) \
+                               : CPyByteArray_SetItem(bytes, i, byte))
+
 #endif

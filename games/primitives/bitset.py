@@ -47,6 +47,14 @@ def difference(bits: i64, others: i64) -> i64:
     return bits & ~others
 
 
+def lowest(bits: i64) -> i64:
+    """The least member of a set that is not empty."""
+    member: i64 = 0
+    while not has(bits, member):
+        member += 1
+    return member
+
+
 def size(bits: i64) -> int:
     count: i64 = 0
     while bits:

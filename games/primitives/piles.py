@@ -61,6 +61,10 @@ def count_of(cards: list[int], card: i64) -> int:
     return count
 
 
+def count_one(counts: list[int], card: i64) -> None:
+    counts[card] = counts[card] + 1
+
+
 def insert_sorted(cards: list[int], card: i64) -> None:
     position: i64 = len(cards)
     cards.append(card)

@@ -15,7 +15,7 @@ from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.pack_check import MAX_RECIPE
 from nightmarket.games.merchants.state_data import OVER, PHASES, MerchantsStateData
 from nightmarket.games.primitives.native import i64
-from nightmarket.games.primitives.piles import index_of
+from nightmarket.games.primitives.piles import count_one, index_of
 
 WIDEST_MARGIN: Final = 4
 _SIGNS: Final = ["up", "down"]
@@ -125,10 +125,10 @@ class MerchantsEncoder(Encoder):
     def _write_skills(self, state: MerchantsStateData, seat: int, row: FeatureRows) -> None:
         seen = self._skill_counts
         for skill in state.skills[seat]:
-            seen[skill] += 1
+            count_one(seen, skill)
             row.put(self._held + skill, seen[skill])
         for skill in state.skill_pile:
-            seen[skill] += 1
+            count_one(seen, skill)
         for skill in range(len(seen)):
             row.put(self._unseen + skill, state.pack.skills[skill].count - seen[skill])
             seen[skill] = 0

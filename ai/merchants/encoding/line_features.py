@@ -13,6 +13,7 @@ from nightmarket.games.merchants.rules.supply import is_to_name
 from nightmarket.games.merchants.state_data import CHALLENGE, HAND_SIZE, MerchantsStateData
 from nightmarket.games.primitives import bitset
 from nightmarket.games.primitives.native import i64
+from nightmarket.games.primitives.piles import count_one
 
 SLOTS_AHEAD: Final = 5
 BATCH_CARDS: Final = 4
@@ -40,7 +41,7 @@ class FinishFeatures:
         for slot in range(laid, laid + cards):
             needed = known_letter(recipe, state.letters, laid, slot)
             if needed != NO_LETTER:
-                used[needed] += 1
+                count_one(used, needed)
                 fakes += i64(used[needed] > letters.tallies[needed].held())
                 tainted += i64(letters.tallies[needed].pure < used[needed] <= letters.tallies[needed].held())
             honest += i64(not fakes and slot - laid < len(state.hands[seat]))
@@ -162,7 +163,7 @@ class LineFeatures:
                 if not is_named:  # whoever names a slot has no need to lie
                     chance *= _chance_of_one(tally.unseen() - claims[tally.letter], unseen, held)
                     held -= 1
-            claims[tally.letter] += 1
+            count_one(claims, tally.letter)
             row.put(self._batch_letter + tally.rank, claims[tally.letter])
             row.mark(self._batch + index, index <= BATCH_CARDS)
             if index < BATCH_CARDS:

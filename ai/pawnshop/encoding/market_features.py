@@ -11,6 +11,7 @@ from nightmarket.games.pawnshop.row import EMPTY, SLOTS, Row
 from nightmarket.games.pawnshop.state_data import PawnshopStateData, Shop
 from nightmarket.games.primitives import bitset
 from nightmarket.games.primitives.native import i64
+from nightmarket.games.primitives.piles import count_one
 
 _NOT_ON_SALE: Final = -1
 
@@ -57,9 +58,9 @@ class MarketFeatures:
                     row.put(self._cost + slot, state.cost(shop, slot))
         # Which cards the deck holds can be counted by anyone, and it has no order.
         for good in state.goods.deck:
-            self._deck_counts[good] += 1
+            count_one(self._deck_counts, good)
         for good in state.goods.pile:
-            self._pile_counts[good] += 1
+            count_one(self._pile_counts, good)
         for kind in range(len(self._wanted)):
             row.put(self._in_deck + kind, self._deck_counts[kind])
             if kind < state.pack.first_spirit:
@@ -77,8 +78,8 @@ class MarketFeatures:
         row.put(wants + customer.second, 1 + i64(customer.first == customer.second))
         row.put(self._lacking + slot, shop.lacking(customer))
         row.mark(self._spare + slot, not shop.uncovered(pack.colour_circles[customer.colour]))
-        self._wanted[customer.first] += 1
-        self._wanted[customer.second] += 1
+        count_one(self._wanted, customer.first)
+        count_one(self._wanted, customer.second)
         outlay = _outlay(state, shop, customer) if slot < SLOTS else _NOT_ON_SALE
         row.mark(self._in_reach + slot, 0 <= outlay <= shop.coins)
         row.put(self._outlay + slot, outlay)

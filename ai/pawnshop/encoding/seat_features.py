@@ -63,16 +63,20 @@ class SeatFeatures:
         row.put(self._discount + place, shop.discount)
         row.put(self._tip + place, shop.tip)
         goods, functions = i64(pack.first_function), i64(0)
-        for card in range(i64(len(shop.held)) if shop.kinds else 0):
-            if bitset.has(shop.kinds, card):
-                if card < goods:
-                    row.put(self._held + place * goods + card, shop.held[card])
-                else:
-                    functions += shop.held[card]
+        kinds = shop.kinds
+        while kinds:
+            card = bitset.lowest(kinds)
+            kinds = bitset.minus(kinds, card)
+            if card < goods:
+                row.put(self._held + place * goods + card, shop.held[card])
+            else:
+                functions += shop.held[card]
         row.put(self._functions + place, functions)
-        circles, quests = i64(len(pack.circles)), i64(len(pack.quests))
-        for circle in range(circles):
-            row.mark(self._circles + place * circles + circle, shop.covers(circle))
+        covered, quests = shop.circles, i64(len(pack.quests))
+        while covered:
+            circle = bitset.lowest(covered)
+            covered = bitset.minus(covered, circle)
+            row.mark(self._circles + place * len(pack.circles) + circle)
         for index in range(quests):
             feature = place * quests + index
             if state.right_holders[index] == NOBODY:
