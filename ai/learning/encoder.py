@@ -42,8 +42,10 @@ class FeatureRows:
         self.start: i64 = 0  # of the row being written
 
     def put(self, feature: i64, count: i64) -> None:
-        if count > 0:
-            self.counts[self.start + feature] = count if count < _LARGEST_COUNT else _LARGEST_COUNT
+        if count > _LARGEST_COUNT:
+            self.counts[self.start + feature] = _LARGEST_COUNT
+        elif count > 0:
+            self.counts[self.start + feature] = count
 
     def mark(self, feature: i64, is_so: bool = True) -> None:
         if is_so:

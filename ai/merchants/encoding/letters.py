@@ -57,7 +57,7 @@ class Letters:
         self._rank(state)
 
     def _rank(self, state: MerchantsStateData) -> None:
-        recipe, laid = state.recipe(), len(state.letters)
+        recipe, laid = state.recipe(), i64(len(state.letters))
         rank: i64 = 0
         for slot in range(laid, laid + len(recipe)):
             letter = known_letter(recipe, state.letters, laid, slot)
@@ -98,9 +98,13 @@ class Letters:
 
 def known_letter(recipe: list[int], letters: list[int], laid: i64, slot: i64) -> i64:
     """A slot's letter as far as the line's first `laid` cards settle it, or `NO_LETTER`."""
-    place = slot % len(recipe)
-    sign = recipe[place]
+    while slot >= len(recipe):
+        slot -= len(recipe)
+    sign: i64 = recipe[slot]
     if sign >= 0:
         return sign
-    naming = place if sign == ANY else index_of(recipe, sign)
-    return letters[naming] if naming < laid else NO_LETTER
+    if sign != ANY:
+        slot = index_of(recipe, sign)
+    if slot >= laid:
+        return NO_LETTER
+    return letters[slot]

@@ -52,7 +52,7 @@ class SeatFeatures:
             owned: i64 = 0
             for owner in state.owners:
                 owned += i64(owner == other)
-            would_win = state.cash[other] + takings - (0 if has_paid else laid - owned) >= 0
+            would_win = state.cash[other] + takings - i64(not has_paid) * (laid - owned) >= 0
             place = steps_to(other, seat, state.players)
             self._write_seat(state, other, place, history, owned, would_win, needed, row)
             if other == state.supplier:
@@ -70,12 +70,12 @@ class SeatFeatures:
         needed: i64,
         row: FeatureRows,
     ) -> None:
-        seen = history.seats[seat]
+        seen, cash, convictions = history.seats[seat], i64(state.cash[seat]), i64(state.convictions[seat])
         row.mark(self._in_game + place)
-        row.put(self._cash + place, state.cash[seat])
-        row.put(self._pocket + place, state.cash[seat])
-        row.mark(self._convicted + place, state.convictions[seat] >= 1)
-        row.mark(self._twice + place, state.convictions[seat] >= 2)
+        row.put(self._cash + place, cash)
+        row.put(self._pocket + place, cash)
+        row.mark(self._convicted + place, convictions >= 1)
+        row.mark(self._twice + place, convictions >= 2)
         row.put(self._hand + place, len(state.hands[seat]))
         row.put(self._skills + place, len(state.skills[seat]))
         row.mark(self._guaranteed + place, state.guaranteed == seat)

@@ -80,7 +80,7 @@ class MarketFeatures:
         row.mark(self._spare + slot, not shop.uncovered(pack.colour_circles[customer.colour]))
         count_one(self._wanted, customer.first)
         count_one(self._wanted, customer.second)
-        outlay = _outlay(state, shop, customer) if slot < SLOTS else _NOT_ON_SALE
+        outlay = _outlay(state, shop, customer) if slot < SLOTS else i64(_NOT_ON_SALE)
         row.mark(self._in_reach + slot, 0 <= outlay <= shop.coins)
         row.put(self._outlay + slot, outlay)
 
@@ -102,17 +102,19 @@ class MarketFeatures:
 
 def _card_at(row: Row, slot: i64) -> i64:
     """After the last slot comes the top of the deck."""
-    return row.slots[slot] if slot < SLOTS else row.top
+    return row.top if slot == SLOTS else row.slots[slot]
 
 
 def _outlay(state: PawnshopStateData, shop: Shop, customer: Customer) -> i64:
     """What the cheapest of the items that the shop lacks would cost, with its wilds for those not on sale."""
-    first = EMPTY if bitset.has(shop.kinds, customer.first) else customer.first
-    has_second = bitset.has(shop.pairs if customer.first == customer.second else shop.kinds, customer.second)
-    second = EMPTY if has_second else customer.second
+    first, second = customer.first, customer.second
+    if bitset.has(shop.pairs if first == second else shop.kinds, second):
+        second = EMPTY
+    if bitset.has(shop.kinds, first):
+        first = EMPTY
     cost, bought = i64(0), i64(0)
     for slot in range(i64(SLOTS)):
-        good = state.goods.slots[slot]
+        good: i64 = state.goods.slots[slot]
         if good == EMPTY:
             continue
         if good == first:
@@ -122,6 +124,6 @@ def _outlay(state: PawnshopStateData, shop: Shop, customer: Customer) -> i64:
         else:
             continue
         undiscounted = max(slot + i64(state.advanced) - state.cost_cut, i64(0))
-        cost += undiscounted if bought else state.cost(shop, slot)
+        cost += undiscounted if bought else i64(state.cost(shop, slot))
         bought += 1
-    return cost if i64(first != EMPTY) + i64(second != EMPTY) <= state.wilds(shop) else _NOT_ON_SALE
+    return cost if i64(first != EMPTY) + i64(second != EMPTY) <= state.wilds(shop) else i64(_NOT_ON_SALE)
