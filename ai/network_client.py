@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import sys
 import traceback
 from collections.abc import Callable
 from contextlib import closing
@@ -11,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from nightmarket.ai.bots.bot import BotFactory
-from nightmarket.ai.protocol_bot import ProtocolBot
+from nightmarket.ai.protocol_bot import ProtocolBot, authors_traceback
 from nightmarket.games.base import not_legal
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, HostKeyPolicy, Unreachable, connect
@@ -160,10 +161,12 @@ class _BotClient:
     def _answer(self, frame: Frame) -> None:
         try:
             reply = self._player.reply(frame)
-        except Exception:
+        except Exception as error:
             if self._seating.tournament is not None and (note := self._player.crash_note()) is not None:
                 self._connection.send(note)
             if frame["type"] != "result" or self._seating.tournament is None:
+                if isinstance(error, BadInput) and (crash := authors_traceback(error)) is not None:
+                    print(crash, end="", file=sys.stderr)  # the command shows only a `BadInput`'s message
                 raise
             traceback.print_exc()  # that game is over, and the next must not pay for it
             return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import traceback
 from collections.abc import Callable
 
 from nightmarket.ai.bots.bot import BotDriver, BotFactory
@@ -10,6 +11,14 @@ from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.parts import PartJoiner
 
 MAX_NOTE_CHARS = 2000
+
+
+def authors_traceback(error: Exception) -> str | None:
+    """The traceback from where Night Market called an author's code, or None if it passed through none."""
+    step = error.__traceback__
+    while step is not None and str(step.tb_frame.f_globals.get("__package__")).split(".")[0] == "nightmarket":
+        step = step.tb_next
+    return None if step is None else "".join(traceback.format_exception(type(error), error, step))
 
 
 class ProtocolBot:

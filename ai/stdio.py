@@ -7,7 +7,7 @@ import sys
 from typing import BinaryIO
 
 from nightmarket.ai.bots.game_settings import AdjustableBot
-from nightmarket.ai.protocol_bot import ProtocolBot
+from nightmarket.ai.protocol_bot import ProtocolBot, authors_traceback
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.frames import HEADER_BYTES, PROTOCOL, BadFrame, Frame, body_length, decode, encode
 
@@ -22,9 +22,11 @@ def serve(player: ProtocolBot, source: BinaryIO, sink: BinaryIO) -> None:
             print(f"refused: {frame.get('message')}", file=sys.stderr)
         try:
             reply = player.reply(frame)
-        except Exception:
+        except Exception as error:
             if (note := player.crash_note()) is not None:
                 _send(sink, note)
+            if (crash := authors_traceback(error)) is not None:  # even a `BadInput`, as from `Position.apply`
+                sys.exit(crash.rstrip())
             raise
 
 

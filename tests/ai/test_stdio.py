@@ -62,10 +62,14 @@ def test_a_file_of_any_name_imports_its_neighbours_and_prints_freely(name, tmp_p
     assert (status, move["move"], errors) == (0, game()[1]["legal"][-1], "loading\n250\nraw")
 
 
-def test_an_exception_ends_the_process_with_its_traceback(tmp_path):
-    status, sent, errors = run(write_bot(tmp_path / "mine.py", "return view['nope']"), game())
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [("view['nope']", "KeyError: 'nope'"), ("self.sample(view).apply('nope')", "IllegalMove: 'nope'")],
+)
+def test_an_exception_ends_the_process_with_a_traceback_that_starts_in_the_bot(body, words, tmp_path):
+    status, sent, errors = run(write_bot(tmp_path / "mine.py", body), game())
     assert (status, len(sent)) == (1, 1)
-    assert 'mine.py", line 4' in errors and "KeyError: 'nope'" in errors
+    assert 'mine.py", line 4' in errors.splitlines()[1] and words in errors
 
 
 def test_an_answer_that_is_no_string_still_makes_a_frame(tmp_path):

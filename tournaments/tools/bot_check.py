@@ -11,6 +11,7 @@ from pathlib import Path
 from textwrap import indent
 from time import monotonic
 
+from nightmarket import ai, games, net
 from nightmarket.ai.bots.bot import BotDriver
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.programs.build import BuildFailed
@@ -64,12 +65,12 @@ class CheckGame:
         return ", ".join([self.setup.game.name, f"{self.setup.players} seats", *self.setup.variants])
 
 
-def check_bot(entrant: Entrant, games: list[list[Setup]], move_ms: int, tell: Callable[[str], None]) -> list[str]:
+def check_bot(entrant: Entrant, by_game: list[list[Setup]], move_ms: int, tell: Callable[[str], None]) -> list[str]:
     """Play each game's setups, `tell` the findings as they come, and return the names of the games that it passes."""
     raise_limits()
     passed = []
     is_command = not launch_of(entrant, ".").is_python
-    for setups in games:
+    for setups in by_game:
         game = setups[0].game
         tournament = Tournament(
             name="check", game=game.name, players=game.default_players, entrants=(entrant,), move_ms=move_ms
@@ -221,7 +222,10 @@ class _BotChecker:
         if self._was_over_memory():
             return BotCheckFailed(f"The bot {how}.", USE_LESS_MEMORY, ask, output)
         if place := _own_line(output):
-            return BotCheckFailed(f"The bot crashed at {place}.", "Mend that line, then check again.", ask, output)
+            fix = "Mend that line, then check again."
+            if "object has no attribute 'rng'" in output:
+                fix = "`self.rng` is seeded after `__init__`. Use it in `start` or later."
+            return BotCheckFailed(f"The bot crashed at {place}.", fix, ask, output)
         fix = "Go on reading frames, game after game, until `done` or the end of the input."
         if not self._is_command:
             fix = "Return a move from `decide`, and never end the process: it plays game after game."
@@ -238,11 +242,13 @@ class _BotChecker:
 
 
 def _own_line(output: str) -> str | None:
-    """The last step of a Python traceback that is in neither a library nor Night Market's own bots package."""
-    ours = Path(load_bot.__code__.co_filename).parent
+    """The last step of a Python traceback that is in neither a library nor Night Market."""
+    ours = [Path(package.__path__[0]).resolve() for package in (ai, games, net)]
     steps = [
         f"{file}, line {line}"
         for file, line in re.findall(r'File "([^<].*)", line (\d+)', output)
-        if Path(file).parent != ours and not re.search(r"/lib(64)?/python3", file)
+        # Compiled modules give the relative paths at which they were built.
+        if not re.search(r"/lib(64)?/python3|^(?!/)(.*/)?nightmarket/", file)
+        and not any(map(Path(file).resolve().is_relative_to, ours))
     ]
     return steps[-1] if steps else None

@@ -45,6 +45,9 @@ def failure(move_ms=10_000, **entrant):
     [
         ("def (", ["cannot be loaded", "mine.py, line 9: SyntaxError"]),
         ("import json; json.loads('')", ["crashed at", "mine.py, line 9.", "JSONDecodeError", '"hand": [']),
+        ("self.sample(view).apply('fold')", ["crashed at", "mine.py, line 9.", "IllegalMove: 'fold'"]),
+        ("self.builtin('stedy')", ["crashed at", "mine.py, line 9.", "no built-in bot 'stedy'"]),
+        ("Mine().rng", ["mine.py, line 9.", "Use it in `start` or later"]),
         ("sys.exit(3)", ["exited with status 3"]),
         ("return 'fold'", ["'fold' is not legal", 'legal = ["']),
         ("return", ["without `return`"]),
@@ -116,3 +119,8 @@ def test_options_narrow_the_tables_and_every_seat_is_tried():
 def test_a_number_of_seats_that_no_game_has_is_refused():
     run = cli("bot", "check", "random", "--players", 99)
     assert run.returncode == 2 and "players, not 99" in run.stderr
+
+
+def test_a_compiled_modules_line_is_not_the_authors():
+    output = 'File "/home/ann/nightmarket/mine.py", line 15\nFile "build/tree/nightmarket/games/position.py", line 63'
+    assert bot_check._own_line(output) == "/home/ann/nightmarket/mine.py, line 15"
