@@ -40,7 +40,7 @@ class _ForegroundSeat(EntrantSeat):
         raise BotCrashed from error
 
     def take_note(self) -> str:
-        return "" if self._driver is None else "\n".join(self._driver.take_notes())
+        return "" if self._driver is None else " | ".join(self._driver.take_notes())
 
 
 def _from_anywhere(bot: str) -> str:

@@ -73,7 +73,10 @@ class ReplayNotes:
             return
         x = canvas.text(area.x, area.y, self._heading(note, _NAME_WIDTH), "bold gold", area.width) + 1
         remarks = self._remarks(note)
-        parts = [*remarks[: note.fault is not None], note.text or note.output]
+        parts = [
+            *remarks[: note.fault is not None],
+            " | ".join(filter(str.strip, (note.text or note.output).splitlines())),
+        ]
         text, width = plain(" ".join(parts)) or " ".join(remarks), area.right - x
         rows = list(wrap(text, width))
         if len(rows) > area.height:

@@ -28,7 +28,7 @@ def test_every_move_has_a_step_with_the_position_that_it_was_decided_from(name):
 async def test_a_note_shows_at_its_move_from_its_own_seat_and_can_be_read_whole(tmp_path):
     notes = [
         Note(9, text="[b]mine[/] " + "and more " * 40 + "the end", seat=0, output="printed"),
-        Note(20, text="a rival's", seat=1),
+        Note(20, text="a rival's\n\nsecond line", seat=1),
         Note(30, text="too slow", fault="late", seat=0),
     ]
     async with move_app(load(GAMES[0]), notes, 9, 0, tmp_path, 0).run_test(size=(80, 24)) as pilot:
@@ -43,7 +43,7 @@ async def test_a_note_shows_at_its_move_from_its_own_seat_and_can_be_read_whole(
         await pilot.press("2")
         assert "too slow" not in shown(viewer)
         await pilot.press("a", "[")
-        await see(pilot, "a rival's")
+        await see(pilot, "a rival's | second line")
 
 
 async def test_a_game_from_the_tournaments_screen_has_its_notes(tmp_path):
