@@ -11,12 +11,14 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.report.terminal import plain_console, print_trouble
 from nightmarket.tournaments.stats.standings import disagreement
 from nightmarket.tournaments.tools.compare import NEW, OLD, ROLES, Comparison
 
 LOG_SECONDS = 10
+ENOUGH_LEVEL_DEALS = 20  # fewer can all be level by chance
 
 
 @contextmanager
@@ -50,10 +52,22 @@ def print_comparison(comparison: Comparison) -> None:
         console.print()
         for label, value in _figures(comparison).items():
             console.print(f"{label:15}{value}", soft_wrap=True)
+    if _settings_changed_nothing(comparison):
+        console.print(
+            "\nThe settings changed no deal's score. Check that the bot reads them by these names.", soft_wrap=True
+        )
     for number, side in comparison.sides.items():
         if side.trouble is not None:
             faults = f"forfeits: {side.forfeits:,}, late moves: {side.late:,}, illegal: {side.illegal:,}"
             print_trouble(console, f"The {ROLES[number]} bot had trouble ({faults})", side.trouble, side.output)
+
+
+def _settings_changed_nothing(comparison: Comparison) -> bool:
+    """Nothing checks the keys of a program's settings, so this is the only sign of a misspelt one."""
+    new, old = (parse_bot(comparison.sides[number].bot) for number in (NEW, OLD))
+    if (new.name, new.class_name) != (old.name, old.class_name) or new.settings == old.settings:
+        return False
+    return comparison.deals_by_score()[2] == comparison.deals >= ENOUGH_LEVEL_DEALS
 
 
 def sentence(comparison: Comparison) -> str:

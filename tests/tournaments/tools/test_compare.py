@@ -10,7 +10,7 @@ from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.stats.sprt import CAUTION_DEALS, Sprt
 from nightmarket.tournaments.tools.compare import NEW, OLD, Comparison, as_tournament, run_comparison, swapped_pair
-from nightmarket.tournaments.tools.compare_output import sentence
+from nightmarket.tournaments.tools.compare_output import print_comparison, sentence
 from tests.tournaments.helpers import cli, write_bot
 
 
@@ -167,3 +167,13 @@ def test_a_bot_that_cannot_start_gives_status_2(tmp_path):
     assert (run.returncode, run.stdout) == (2, "") and "no_such_module" in run.stderr
     with pytest.raises(BadInput, match="the old bot: there is no bot"):
         comparison(old="stedy")
+
+
+@pytest.mark.parametrize(
+    ("new", "ahead", "is_told"), [("steady:bluff=0.2", 0, True), ("steady:bluff=0.2", 1, False), ("steady", 0, False)]
+)
+def test_settings_that_change_nothing_are_pointed_out(new, ahead, is_told, capsys):
+    result = comparison(new, "steady")
+    add_deals(result, [0, 0, 30, 0, ahead])
+    print_comparison(result)
+    assert ("reads them by these names" in capsys.readouterr().out) == is_told
