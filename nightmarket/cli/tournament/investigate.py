@@ -48,6 +48,8 @@ def debug(
     as_json: Annotated[bool, typer.Option("--json", help="With --move: print the view and legal moves there.")] = False,
 ) -> None:
     """Look at one move of a game, or play the game again with one bot in the foreground, for a debugger."""
+    if file is not None and game.lower().endswith((".toml", ".db")):  # first, as the other commands take it
+        game, file = str(file), Path(game)
     if move is not None:
         if bot is not None:
             raise BadInput("--move shows the game as it was played, and --bot plays it again; give only one of them")

@@ -141,3 +141,7 @@ def test_an_edit_is_told_from_a_bot_that_does_not_repeat_itself(tmp_path):
     write_bot(tmp_path, "return legal[-1]")
     said = rerun(tmp_path / "cup.db", "mine", str(tmp_path / "mine.py"))
     assert "mine.py, a file of mine, has changed" in said and "repeat itself" not in said
+
+
+def test_debug_takes_the_file_before_the_game_too(database):
+    assert cli("tournament", "debug", database, GAME, "--move", "1").stdout.startswith(f"{GAME}, move 1:")
