@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from inspect import signature
-from os.path import isdir
+from os.path import isdir, isfile
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
@@ -114,6 +114,8 @@ def find_bot_folder(spec: str, folder: Path | None = None) -> BotFolder | None:
     if is_builtin(spec) or (parsed := parse_bot(spec)).is_file:
         return None
     if not parsed.name or not isdir(folder_path(parsed, folder)):
+        if isfile(f"{parsed.path(folder)}.py"):
+            raise BadInput(f"there is no bot {quoted(parsed.name, 200)}; for the Python file, add .py to that name")
         raise BadInput(
             f"there is no bot {quoted(parsed.name, 200)}; choose from {', '.join(BUILTINS)}, "
             f"or write file.py:Class or a folder with a {MANIFEST}"

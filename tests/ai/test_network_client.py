@@ -120,3 +120,16 @@ async def test_an_entrant_stays_until_done_and_says_if_it_is_cut_off(finishes):
                 await visit
     assert heard == [{"type": "enter", "tournament": "friday", "entrant": "visitor", "confirm": True, "key": "k"}]
     assert "The host says: [2Jno" in told
+
+
+async def test_a_slip_in_a_search_is_shown_with_its_line(address, capsys):
+    class Slipping(Bot):
+        def decide(self, view, legal):
+            self.sample(view).apply("fold")
+
+    owner, table = await open_table(address, ["steady"])
+    playing = asyncio.create_task(play_out(owner))
+    with pytest.raises(BadInput, match="'fold' is not legal"):
+        await run_bot(lambda game: Slipping(), address, Seating("slipping", table=table), print)
+    assert 'self.sample(view).apply("fold")' in capsys.readouterr().err
+    await playing

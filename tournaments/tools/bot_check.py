@@ -140,7 +140,13 @@ class _BotChecker:
                 raise CannotStart(f"The bot did not start: {absent}.", fix, output=output) from None
             if not self._is_command:
                 fix = "The file must run to its end, and hold the class and the settings that you name."
-                raise CannotStart(f"The bot cannot be loaded: it {absent}.", fix, output=output) from None
+                # Status 2 is the loader's own refusal, and its output says all that there is to say.
+                how = (
+                    ""
+                    if output and self._connection.child is not None and self._connection.child.end() == 2
+                    else f": it {absent}"
+                )
+                raise CannotStart(f"The bot cannot be loaded{how}.", fix, output=output) from None
             fix = f"The program must first send a `hello` frame with protocol 1, and flush it. {TO_STANDARD_ERROR}"
             raise CannotStart(f"The bot did not start: {absent}.", fix, output=output) from None
 

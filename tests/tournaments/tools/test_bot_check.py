@@ -43,7 +43,7 @@ def failure(move_ms=10_000, **entrant):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("def (", ["cannot be loaded", "mine.py, line 9: SyntaxError"]),
+        ("def (", ["cannot be loaded.\n", "mine.py, line 9: SyntaxError"]),
         ("import json; json.loads('')", ["crashed at", "mine.py, line 9.", "JSONDecodeError", '"hand": [']),
         ("self.sample(view).apply('fold')", ["crashed at", "mine.py, line 9.", "IllegalMove: 'fold'"]),
         ("self.builtin('stedy')", ["crashed at", "mine.py, line 9.", "no built-in bot 'stedy'"]),
@@ -104,6 +104,7 @@ def test_the_status_says_whether_it_passed(tmp_path):
     done = cli("bot", "check", "mine.py:Mine")
     assert done.returncode == 1 and "add --game merchants" in done.stdout
     assert cli("bot", "check", "stedy").returncode == 2
+    assert "add .py to that name" in cli("bot", "check", "mine").stderr
 
 
 def test_options_narrow_the_tables_and_every_seat_is_tried():
