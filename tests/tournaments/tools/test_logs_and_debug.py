@@ -127,7 +127,7 @@ def test_a_departure_is_put_down_to_what_is_known(database, tmp_path):
         assert "departs from the record" in said and "PYTHONHASHSEED" not in said
         return said
 
-    assert "another bot: random plays now, and mine.py:Mine played then" in why("mine", "random")
+    assert "another bot: steady plays now, and mine.py:Mine played then" in why("mine", "steady")
     assert "other settings: steady:bluff=1 plays now" in why("house", "steady:bluff=1")
     shutil.copy(EXAMPLES / "socket_bot.py", tmp_path)
     (tmp_path / "bot.toml").write_text('command = ["{python}", "socket_bot.py", "--stdio"]')
