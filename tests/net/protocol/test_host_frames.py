@@ -54,6 +54,8 @@ async def test_every_frame_of_a_host_has_its_type(venue, tmp_path, monkeypatch):
 
     ann.send("rematch", table=table)
     await bo.expect("rematch")
+    ann.send("add_bot", table=(await ann.expect("joined"))["table"], bot="random")
+    await bo.expect("rematch_began")
     ann.send("history")
     ann.send("scoreboard")
     ann.send("record", table=given_up)
