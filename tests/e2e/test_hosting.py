@@ -103,6 +103,7 @@ def test_a_visitor_a_player_and_a_bot_outlive_a_dropped_connection_and_a_killed_
     visitor.type("n")
     visitor.wait_for("Open the table")
     visitor.type(" 3\r")
+    visitor.wait_for("free seat")
     friend.wait_for("1 open")
     friend.type("j")
     database = tmp_path / "data/host.db"

@@ -80,7 +80,7 @@ def test_a_fault_is_caught(changed_dice, monkeypatch, fault):
     [
         ('secret={"card": self.laid[seat]}', "is_high=move[-1] == max(self.hands[seat])", r"leak: .* event\.is_high"),
         ('secret={"cards": hand}', "cards=hand", r"leak: .* event\.cards"),
-        ('["pass", "doubt"]', '["trust", "doubt"]', "one cannot pass"),
+        ('["pass", "doubt"]', '["trust", "doubt"]', "one of those seats cannot pass"),
     ],
 )
 def test_a_fault_with_cards_or_windows_is_caught(high_card, old, new, finding):

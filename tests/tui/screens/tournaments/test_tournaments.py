@@ -257,6 +257,7 @@ async def test_a_run_can_be_stopped_even_if_the_interface_ignores_interrupts(dat
         await until(lambda: "Results are kept" in process.log_tail(data / "cup.db"))
         process.stop(data / "cup.db")
         await until(lambda: run.returncode is not None)
-        assert run.returncode == 130
+        # Python dies of the signal after all, if the interrupt that it caught came inside an `exec`, as in an import.
+        assert run.returncode in (130, -signal.SIGINT) and "Stopped." in process.log_tail(data / "cup.db")
     finally:
         run.kill()
