@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgpack
 import msgspec
 
 from nightmarket.games.errors import quoted
 from nightmarket.net.protocol.error_reasons import ErrorReason
-from nightmarket.net.protocol.host_frames import ErrorFrame
+
+if TYPE_CHECKING:  # every bot's process loads this module, and starts sooner without the engine
+    from nightmarket.net.protocol.host_frames import ErrorFrame
 
 PROTOCOL = 1
 HEADER_BYTES = 4
@@ -32,9 +34,13 @@ class Refusal(Exception):
     def frame(self, refused: Mapping[str, object] | None = None) -> ErrorFrame:
         """The `error` frame, with the keys that say which frame it refuses."""
         data = self.message.as_data()
-        error = ErrorFrame(
-            type="error", code=self.code, message=self.message, reason=data["reason"], params=data["params"]
-        )
+        error: ErrorFrame = {
+            "type": "error",
+            "code": self.code,
+            "message": self.message,
+            "reason": data["reason"],
+            "params": data["params"],
+        }
         for key in ("table", "ask", "id"):
             value = (refused or {}).get(key)
             if isinstance(value, int) or (isinstance(value, str) and len(value) <= 256):

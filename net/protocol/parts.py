@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import MAX_FRAME_BYTES, BadFrame, Frame, decode, encode, encode_body, with_header
-from nightmarket.net.protocol.host_frames import PartFrame
+
+if TYPE_CHECKING:
+    from nightmarket.net.protocol.host_frames import PartFrame
 
 PART_BYTES = 64 * 1024  # small, so that a slow link is not taken for a silent one
 MAX_JOINED_BYTES = 256 * 1024 * 1024
@@ -19,7 +22,9 @@ def encode_in_parts(frame: Mapping[str, object]) -> bytes:
         return with_header(body)
     ahead, kept = split_largest(frame, lambda value: len(encode_body(value)))
     data = encode_body(ahead)
-    parts = [PartFrame(type="part", data=data[at : at + PART_BYTES]) for at in range(0, len(data), PART_BYTES)]
+    parts: list[PartFrame] = [
+        {"type": "part", "data": data[at : at + PART_BYTES]} for at in range(0, len(data), PART_BYTES)
+    ]
     return b"".join(map(encode, [*parts, kept]))
 
 
