@@ -121,7 +121,11 @@ def test_notes_stay_out_of_exports_and_reports(database, tmp_path):
     assert len(list(tmp_path.iterdir())) > 3 and not any(b"secret " in path.read_bytes() for path in tmp_path.iterdir())
 
 
-def test_a_departure_is_put_down_to_what_is_known(database, tmp_path):
+def test_a_departure_is_put_down_to_what_is_known(tmp_path):
+    """The deal is fixed, since in some the setting changes no move."""
+    database, entrants = tmp_path / "cup.db", {"mine": write_bot(tmp_path, "pass"), "house": 'bot = "steady"'}
+    play(write_file(tmp_path, "deals = 1\nmove_ms = 30000\nfresh_deals = false", **entrants))
+
     def why(*arguments):
         said = rerun(database, *arguments)
         assert "departs from the record" in said and "PYTHONHASHSEED" not in said
