@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from nightmarket.ai.bots.bot import Bot, start_bot
     from nightmarket.ai.learning.env import make_env
     from nightmarket.ai.learning.gym_env import make_gym_env
+    from nightmarket.ai.learning.network_bot import NetworkBot
     from nightmarket.ai.learning.policy import PolicyBot
     from nightmarket.ai.learning.vector_env import make_vector_env
     from nightmarket.games.errors import BadInput, IllegalMove
@@ -24,6 +25,7 @@ __all__ = [
     "GamePlugin",
     "IllegalMove",
     "MerchantsView",
+    "NetworkBot",
     "PawnshopView",
     "PolicyBot",
     "Position",
@@ -43,6 +45,7 @@ _HOMES = {
     "start_bot": "nightmarket.ai.bots.bot",
     "Position": "nightmarket.games.position",
     "new_game": "nightmarket.games.new_game",
+    "NetworkBot": "nightmarket.ai.learning.network_bot",
     "PolicyBot": "nightmarket.ai.learning.policy",
     "make_env": "nightmarket.ai.learning.env",
     "make_gym_env": "nightmarket.ai.learning.gym_env",

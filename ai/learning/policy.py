@@ -47,10 +47,10 @@ class PolicyBot(Bot):
 
     def decide(self, view: Any, legal: list[str]) -> str:
         # The driver's own list is read, so that a subclass that overrides `observe` still gets the history of play.
-        events = self._events if self._context is None else self._context.events
-        for event in events[self._noted :]:
+        events = self._events[self._noted :] if self._context is None else self._context.events_after(self._noted)
+        for event in events:
             self._history.note_event(event)
-        self._noted = len(events)
+        self._noted += len(events)
         state, choices = self._encoding.setup.sample(view, self._any_deal), Choices()
         self._encoding.encoder.list_choices(state, view["seat"], choices)
         action = self._ask_policy(self._encoding.observe(state, view["seat"], self._history, choices))

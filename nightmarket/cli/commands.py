@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import nightmarket
-from nightmarket.cli import backup, bot, game, host, open_menu, pack, play, replay, scoreboard, tournament
+from nightmarket.cli import backup, bot, game, host, open_menu, pack, play, replay, scoreboard, tournament, train
 from nightmarket.cli.output import say
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command()(play.join)
 app.command()(host.host)
 app.command()(backup.backup)
 app.command()(replay.replay)
+app.command()(train.train)
 app.add_typer(bot.app, name="bot")
 app.add_typer(game.app, name="game")
 app.add_typer(pack.app, name="pack")

@@ -17,7 +17,7 @@ PAGES = [
 CANNOT_RUN = {
     r"^make ": "it would install into the environment that is running the tests",
     r"^python (-m benchmarks\.|benchmarks/)": "a benchmark takes up to an hour",
-    r"^python examples/train_policy": "it needs PyTorch; tests/training runs it",
+    r"^python examples/train_policy|^nightmarket train ": "it needs PyTorch; tests/training runs it",
     r"^nightmarket tournament review ": "it takes half a minute; tests/tournaments/tools/test_review.py runs it",
     r"^dask |--scheduler|DASK_": "a cluster needs other machines; tests/tournaments/cluster has a local one",
     r"^\[Unit\]": "it needs systemd and root",

@@ -1,0 +1,1 @@
+"""`nightmarket train`: a network learns a game by self-play."""
