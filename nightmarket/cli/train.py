@@ -9,13 +9,13 @@ from typing import Annotated
 
 import typer
 
-from nightmarket.cli.game import chosen_setup
+from nightmarket.cli.game import GAME_HELP, chosen_setup
 from nightmarket.cli.output import say, shell_word
 from nightmarket.games.errors import BadInput
 
 
 def train(
-    game: Annotated[str, typer.Argument(help="A game that has an encoding: merchants or pawnshop.")],
+    game: Annotated[str, typer.Argument(help=GAME_HELP)],
     folder: Annotated[
         Path | None, typer.Argument(metavar="[DIR]", help="Where the run and its bot go.", show_default="trained-GAME")
     ] = None,
