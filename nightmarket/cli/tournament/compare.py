@@ -11,6 +11,7 @@ import typer
 from nightmarket.cli.game import GAME_HELP, chosen_setup
 from nightmarket.cli.options import BOT_HELP
 from nightmarket.cli.output import say
+from nightmarket.cli.tournament.worker_options import Workers
 
 app = typer.Typer()
 
@@ -32,9 +33,7 @@ def compare(
     move_ms: Annotated[int, typer.Option(min=1, max=3_600_000, metavar="MS", help="Time for a decision.")] = 1000,
     score: Annotated[str, typer.Option(metavar="wins|places", help="What counts as better.")] = "wins",
     seed: Annotated[int | None, typer.Option(help="Makes the result repeatable.", show_default="a secret")] = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=1024, metavar="N", help="Games at once.", show_default="one for each core")
-    ] = None,
+    workers: Workers = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
 ) -> None:
     """Find out whether a new bot is better than an old one, stopping as soon as that is known."""

@@ -10,6 +10,7 @@ import typer
 
 from nightmarket.cli.output import say, shell_word
 from nightmarket.cli.tournament.databases import Database, Source, find_database
+from nightmarket.cli.tournament.worker_options import Workers
 
 if TYPE_CHECKING:
     from nightmarket.tournaments.tools.review.habits import Finding
@@ -28,9 +29,7 @@ def review(
             min=1, metavar="N", help="How many of its games, drawn at random.", show_default="100, or 30 seconds' worth"
         ),
     ] = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=1024, metavar="N", help="Games at once.", show_default="one for each core")
-    ] = None,
+    workers: Workers = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
 ) -> None:
     """Find the habits that cost an entrant the most wins, with examples to open."""

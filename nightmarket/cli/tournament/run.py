@@ -16,6 +16,7 @@ import typer
 from nightmarket.cli.options import bind_address, data_folder
 from nightmarket.cli.output import say
 from nightmarket.cli.tournament.databases import Database, Source, databases_folder, find_database
+from nightmarket.cli.tournament.worker_options import AllowPlainTcp, Scheduler, Workers
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.run.closed_terminal import outliving_terminal
 
@@ -37,15 +38,9 @@ def run(
         Path | None,
         typer.Option(metavar="FILE", help="Where results go.", show_default="tournaments/NAME.db in the data folder"),
     ] = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=1024, metavar="N", help="Games at once.", show_default="one for each core")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
-    ] = None,
-    allow_plain_tcp: Annotated[
-        bool, typer.Option("--allow-plain-tcp", help="Use unencrypted TCP beyond this machine and local networks too.")
-    ] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    allow_plain_tcp: AllowPlainTcp = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Estimate the games, the time and the disk, storing nothing.")
     ] = False,

@@ -12,6 +12,7 @@ import typer
 from nightmarket.cli.game import GAME_HELP, chosen_setup
 from nightmarket.cli.options import data_folder
 from nightmarket.cli.output import say, shell_word
+from nightmarket.cli.tournament.worker_options import AllowPlainTcp, Scheduler, Workers
 from nightmarket.tournaments.run.closed_terminal import outliving_terminal
 
 app = typer.Typer()
@@ -36,15 +37,9 @@ def tune(
     db: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where the run is kept.", show_default="in the data folder")
     ] = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=1024, metavar="N", help="Games at once.", show_default="one for each core")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
-    ] = None,
-    allow_plain_tcp: Annotated[
-        bool, typer.Option("--allow-plain-tcp", help="Use unencrypted TCP beyond this machine and local networks too.")
-    ] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    allow_plain_tcp: AllowPlainTcp = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
 ) -> None:
     """Search a bot's settings, and confirm the best on deals that the search never saw."""
