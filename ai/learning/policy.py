@@ -21,7 +21,8 @@ class PolicyBot(Bot):
     env_version: ClassVar[int | None] = None
     """The `version` of the environment that the policy was made for. Without one, `act` gets only the mask."""
 
-    _context: BotContext | None = None
+    # Mangled names meet no attribute of an author's.
+    __context: BotContext | None = None
 
     def act(self, observation: dict[str, NDArray[Any]]) -> int:
         """Return an action that `observation["action_mask"]` allows. The features are `observation["observation"]`."""
@@ -29,31 +30,31 @@ class PolicyBot(Bot):
 
     def _join_game(self, context: BotContext) -> None:
         super()._join_game(context)
-        self._context = context
+        self.__context = context
 
     def start(self, info: dict[str, Any]) -> None:
         if self.env_version not in (None, ENV_VERSION):
             raise self._outdated(f"was made for version {self.env_version!r} of the environment")
         self._encoding = TableEncoding(make_setup(info["game"], len(info["names"]), info["variants"], info["pack"]))
-        self._history = self._encoding.encoder.new_history(len(info["names"]))
-        self._events: list[dict[str, Any]] = []
-        self._noted = 0
-        self._any_deal = Random(0)  # what it deals is never read, and the bot's own luck is left alone
+        self.__history = self._encoding.encoder.new_history(len(info["names"]))
+        self.__events: list[dict[str, Any]] = []
+        self.__noted = 0
+        self.__any_deal = Random(0)  # what it deals is never read, and the bot's own luck is left alone
         self.feature_names, self.action_names = self._encoding.feature_names, self._encoding.action_names
 
     def observe(self, events: list[dict[str, Any]]) -> None:
-        if self._context is None:  # driven by hand
-            self._events += events
+        if self.__context is None:  # driven by hand
+            self.__events += events
 
     def decide(self, view: Any, legal: list[str]) -> str:
         # The driver's own list is read, so that a subclass that overrides `observe` still gets the history of play.
-        events = self._events[self._noted :] if self._context is None else self._context.events_after(self._noted)
+        events = self.__events[self.__noted :] if self.__context is None else self.__context.events_after(self.__noted)
         for event in events:
-            self._history.note_event(event)
-        self._noted += len(events)
-        state, choices = self._encoding.setup.sample(view, self._any_deal), Choices()
+            self.__history.note_event(event)
+        self.__noted += len(events)
+        state, choices = self._encoding.setup.sample(view, self.__any_deal), Choices()
         self._encoding.encoder.list_choices(state, view["seat"], choices)
-        action = self._ask_policy(self._encoding.observe(state, view["seat"], self._history, choices))
+        action = self._ask_policy(self._encoding.observe(state, view["seat"], self.__history, choices))
         if action not in choices.numbers:
             return f"action {action}, which is masked"
         return state.move_text(choices.moves[choices.find(action)])

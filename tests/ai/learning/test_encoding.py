@@ -43,6 +43,7 @@ class Recorder(PolicyBot):
 
     def act(self, observation):
         self.seen = observation
+        self._history = self._events = self._context = "the author's own"
         return self.wanted
 
 
