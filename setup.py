@@ -88,7 +88,7 @@ setup(
     package_dir={"nightmarket": "nightmarket"} | {f"nightmarket.{layer}": layer for layer in LAYERS},
     packages=packages(),
     package_data={
-        "": ["*.toml", "*.tcss", "*.jinja", "templates/*.jinja", "*.txt", "*.h", "py.typed", *TRANSLATIONS],
+        "": ["*.toml", "*.tcss", "*.jinja", "templates/*.jinja", "*.txt", "*.h", "*.npz", "py.typed", *TRANSLATIONS],
         "nightmarket.ai.bots.starters": ["js/*", "java/*", "cpp/*"],
     },
     ext_modules=extensions(),

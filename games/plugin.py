@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -39,6 +40,10 @@ class GamePlugin:
     move_words: str | None = None
     """The class that knows which moves name a seat, and what to call a kind of mistake."""
     encoder: str | None = None
+    network: str | None = None
+    """The file of `champion`'s weights, as `nightmarket train` writes it. It needs `encoder` and `planner`."""
+    network_searches: bool = True
+    """Whether `champion` searches on top of that network."""
     checks: str | None = None
     """The class that helps `game check` with rules that are not a subclass of `Rules`."""
     board: str | None = None
@@ -60,6 +65,13 @@ class GamePlugin:
             return resolve_name(part)
         except Exception as error:  # anything at all, since it is another package's code
             raise BadInput(f"the game {self.game.name} cannot load {part}: {error!r}") from error
+
+    def path(self, part: str) -> Path:
+        """Where one of the files named above is."""
+        from importlib.resources import files
+
+        package, _, file = part.partition(":")
+        return Path(str(files(package).joinpath(file)))
 
     def read(self, part: str) -> str:
         """The text of one of the files named above, or `BadInput`."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from inspect import signature
 from os.path import isdir, isfile
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from nightmarket.games.plugin import GamePlugin
 
 RANDOM_BOT = "nightmarket.ai.bots.random_bot:RandomBot"
+CHAMPION = "nightmarket.ai.champion.champion:Champion"
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class BuiltinBot:
 
 
 _THINKING = {"ms": Setting(float, 1, 60_000), "iterations": Setting(int, 1, 10_000_000)}
+_THINKING_OR_NOT = _THINKING | {"iterations": Setting(int, 0, 10_000_000)}
 
 BUILTINS: dict[str, BuiltinBot] = {
     "random": BuiltinBot("Plays any legal move.", RANDOM_BOT),
@@ -59,9 +61,15 @@ BUILTINS: dict[str, BuiltinBot] = {
         "nightmarket.ai.search.expert:Expert",
         _THINKING,
     ),
+    "champion": BuiltinBot(
+        "The strongest: a network trained by self-play, with a search. With `iterations=0` it is the network alone.",
+        CHAMPION,
+        _THINKING_OR_NOT,
+    ),
     "easy": BuiltinBot("For people: makes a beginner's mistakes.", None),
     "normal": BuiltinBot("For people: steady, with a temper.", None),
     "hard": BuiltinBot("For people: expert, with a temper.", "nightmarket.ai.search.expert:Hard", _THINKING),
+    "master": BuiltinBot("For people: the champion.", CHAMPION, _THINKING_OR_NOT),
 }
 
 
@@ -74,16 +82,6 @@ def plays_at_random(spec: str, game: str) -> bool:
     """Whether `spec` names a built-in bot that this game should bring and does not, so that `random` stands in."""
     name = _builtin_name(spec)
     return name in BUILTINS and BUILTINS[name].class_name is None and name not in _plugin(game).bots
-
-
-def random_play_note(specs: Iterable[str], game: str) -> str | None:
-    """A sentence for the user, if any of these bots plays at random."""
-    names = list(dict.fromkeys(_builtin_name(spec) for spec in specs if plays_at_random(spec, game)))
-    if not names:
-        return None
-    return (
-        f"{game} has no {' or '.join(names)} bot of its own, so {'they play' if names[1:] else 'it plays'} at random."
-    )
 
 
 def load_bot(spec: str, folder: Path | None = None, load: ClassLoader = load_class) -> BotFactory:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from random import Random
 
-from nightmarket.ai.learning.encoder import Choices, Encoder, FeatureRows
+from nightmarket.ai.learning.encoder import Choices, Encoder, FeatureRows, PlayHistory
 from nightmarket.games.base import State
 from nightmarket.games.chance import Chance, QuickChance
 from nightmarket.games.errors import IllegalMove
@@ -15,13 +15,13 @@ Starter = Callable[[Chance], State]
 
 
 class EncodedGame:
-    def __init__(self, encoder: Encoder, state: State, seed: int) -> None:
+    def __init__(self, encoder: Encoder, state: State, seed: int, history: PlayHistory | None = None) -> None:
         """A game dealt from `seed` is made again by playing its `moves`, which is how environments are copied."""
         self.encoder = encoder
         self.state = state
         self.seed = seed
         self.moves: list[int] = []
-        self.history = encoder.new_history(state.players)
+        self.history = encoder.new_history(state.players) if history is None else history
         self.choices = Choices()
         self._list_choices()
 
@@ -36,6 +36,15 @@ class EncodedGame:
         self.state.step(move)
         self.moves.append(move)
         self._list_choices()
+
+    def branch(self, move: int) -> EncodedGame:
+        """A copy in which that action has been played."""
+        state, history = self.state.copy(), self.history.copy()
+        history.note_move(state, move)
+        state.step(move)
+        twin = EncodedGame(self.encoder, state, self.seed, history)
+        twin.moves = [*self.moves, move]
+        return twin
 
     def choose(self, number: int) -> None:
         self.play(self.choices.moves[self.place_of(number)])
@@ -81,10 +90,7 @@ class GameBatch:
 
     def reset(self, size: int) -> Step:
         self.games = [self._deal(row) for row in range(size)]
-        step = Step(size, self.encoder)
-        for row in range(size):
-            self._describe(row, step)
-        return step
+        return describe_games(self.encoder, self.games)
 
     def restore(self, games: list[tuple[int, list[int]]]) -> None:
         """From each game's seed and moves."""
@@ -110,7 +116,7 @@ class GameBatch:
             if game.state.is_over():
                 step.rewards[row] = game.rewards()
                 self.games[row] = self._deal(row)
-            self._describe(row, step)
+            _describe(self.games[row], row, step)
         return step
 
     def _start(self, row: int, seed: int) -> EncodedGame:
@@ -123,14 +129,23 @@ class GameBatch:
             if not game.state.is_over():
                 return game
 
-    def _describe(self, row: i64, step: Step) -> None:
-        game, encoder = self.games[row], self.encoder
-        step.features.start = row * i64(len(encoder.features.names))
-        encoder.write(game.state, game.state.actor, game.history, step.features)
-        step.seats[row] = game.state.actor
-        first = row * i64(len(encoder.action_names))
-        for number in game.choices.numbers:
-            step.masks[first + number] = 1
+
+def describe_games(encoder: Encoder, games: list[EncodedGame]) -> Step:
+    """None of them is over."""
+    step = Step(len(games), encoder)
+    for row in range(len(games)):
+        _describe(games[row], row, step)
+    return step
+
+
+def _describe(game: EncodedGame, row: i64, step: Step) -> None:
+    encoder = game.encoder
+    step.features.start = row * i64(len(encoder.features.names))
+    encoder.write(game.state, game.state.actor, game.history, step.features)
+    step.seats[row] = game.state.actor
+    first = row * i64(len(encoder.action_names))
+    for number in game.choices.numbers:
+        step.masks[first + number] = 1
 
 
 def next_seed(seeds: Random) -> int:

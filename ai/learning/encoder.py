@@ -91,6 +91,10 @@ class PlayHistory:
     def note_move(self, state: State, move: int) -> None:
         """Called just before the actor plays it."""
 
+    def copy(self) -> PlayHistory:
+        """For a search, which goes on by `note_move`. A subclass that keeps anything must override this."""
+        return self
+
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Encoder:
@@ -117,6 +121,10 @@ class Encoder:
     def list_choices(self, state: State, seat: int, choices: Choices) -> None:
         """Add at least one choice for a seat that is asked, and each number once at most."""
         raise NotImplementedError
+
+    def final_scores(self, state: State) -> list[float]:
+        """How well each seat ended, where a lead of 1 is a clear one. With none, training sees only who won."""
+        return []
 
 
 def seat_labels(most_seats: int) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -17,6 +18,7 @@ from nightmarket.games.errors import BadInput
 
 NETWORK_FORMAT = 1
 NORMALISING_FLOOR = 1e-5
+TEMPERATURE = 0.5  # in play, since training rewards a policy for trying things
 
 Vector = NDArray[np.float32]
 Layer = tuple[Vector, Vector]
@@ -36,7 +38,7 @@ class Network:
         return (self.encoding, self.feature_names, self.action_names) == theirs
 
     def scores(self, observation: Vector) -> tuple[Vector, Vector]:
-        """The logits of the actions, and of who will win, with seats counted from the observer's."""
+        """The logits of the actions, and of who will win, with seats counted from the observer's. It takes rows too."""
         first, *blocks, policy, value = self.layers
         hidden = _through(first, observation)
         for inner, outer in zip(blocks[::2], blocks[1::2], strict=True):
@@ -55,6 +57,11 @@ class Network:
             arrays |= {f"weights{number}": weights.astype(np.float16), f"bias{number}": bias.astype(np.float16)}
         np.savez_compressed(file := io.BytesIO(), **arrays)
         return file.getvalue()
+
+
+@lru_cache(maxsize=8)
+def cached_network(path: Path) -> Network:
+    return read_network(path)
 
 
 def read_network(path: Path) -> Network:
@@ -81,10 +88,11 @@ def read_network(path: Path) -> Network:
 
 
 def _through(layer: Layer, values: Vector) -> Vector:
-    return layer[0] @ values + layer[1]
+    return values @ layer[0].T + layer[1]
 
 
 def _normalised(values: Vector) -> Vector:
-    centred = values - values.sum() / len(values)
-    scaled: Vector = centred / np.sqrt(centred @ centred / len(values) + NORMALISING_FLOOR)
+    width = values.shape[-1]
+    centred = values - values.sum(-1, keepdims=True) / width
+    scaled: Vector = centred / np.sqrt(np.vecdot(centred, centred) / width + NORMALISING_FLOOR)[..., None]
     return scaled

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,16 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nightmarket.ai.learning.encoder import ENV_VERSION
-from nightmarket.ai.learning.network import Network, read_network
+from nightmarket.ai.learning.network import TEMPERATURE, cached_network
 from nightmarket.ai.learning.policy import PolicyBot
 from nightmarket.games.errors import BadInput
-
-TEMPERATURE = 0.5  # training rewards a policy for trying things, which play need not
-
-
-@lru_cache(maxsize=8)
-def cached_network(path: Path) -> Network:
-    return read_network(path)
 
 
 class NetworkBot(PolicyBot):

@@ -1,4 +1,4 @@
-"""The strongest built-in bot: it plays its choices out on deals that agree with its view, and takes the best."""
+"""The `expert` bot: it plays its choices out on deals that agree with its view, and takes the best."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Expert(Bot):
         self._plan = KeptPlan()
 
     def start(self, info: dict[str, Any]) -> None:
-        setup = make_setup(info["game"], len(info["names"]), info["variants"], info["pack"])
+        self._setup = setup = make_setup(info["game"], len(info["names"]), info["variants"], info["pack"])
         has_steady = not plays_at_random("steady", setup.game.name)
         self._steady = BotDriver(load_bot("steady"), info).bot if has_steady else None
         self._planner = planner_for(setup)
@@ -60,15 +60,18 @@ class Expert(Bot):
 
     def weigh(self, view: Any) -> list[Weighed]:
         """The plans that it tried, best first: each one's moves, and about its chance of winning the game."""
-        limits = [ms for ms in (self._own_ms, self.ms and self.ms * CLOCK_SHARE) if ms is not None]
-        budget = Budget(self._iterations, max(1e-6, min(limits) * SEARCH_SHARE / 1000) if limits else 0.0)
-        problem = self._planner.problem(view)
+        budget, problem = self._budget(), self._planner.problem(view)
         plans: list[Plan] = rank_plans(problem, problem.plans(budget), budget, self.rng.getrandbits(40))
         state = problem.deal(0)
         if self._steady and len(plans) > 1 and len(plans[0].values) < FEWEST_DEALS and not self._iterations:
             # Rules of thumb play better than so few playouts.
             return [([self._steady.decide(view, state.legal(state.actor))], 0.0)]
         return [([state.move_text(action) for action in plan.actions], plan.mean()) for plan in plans]
+
+    def _budget(self) -> Budget:
+        """For a decision that begins now."""
+        limits = [ms for ms in (self._own_ms, self.ms and self.ms * CLOCK_SHARE) if ms is not None]
+        return Budget(self._iterations, max(1e-6, min(limits) * SEARCH_SHARE / 1000) if limits else 0.0)
 
 
 class Hard(TemperamentBot, Expert):

@@ -62,6 +62,10 @@ class SearchProblem:
         """Play the actions and then rules of thumb, and judge the seat's chance of winning."""
         raise NotImplementedError
 
+    def is_whole_plan(self, action: int, state: State) -> bool:
+        """Whether a plan ends with this action, which has led to this state. What follows may depend on the deal."""
+        return True
+
     def can_follow(self, first: list[int], second: list[int]) -> bool:
         """Whether the second plan is still open, in every deal, after the first."""
         return False

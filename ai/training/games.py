@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import signal
 from contextlib import suppress
@@ -20,6 +21,8 @@ from nightmarket.ai.learning.table_encoding import TableEncoding
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput
 
+SMALL_TABLE, SMALL_TABLE_WEIGHT = 4, 3  # most people play the basic rules, with up to so many seats
+
 
 class Arrays(NamedTuple):
     """A row for each game. The trainer writes the first two, and the processes the rest."""
@@ -30,15 +33,21 @@ class Arrays(NamedTuple):
     mask: NDArray[Any]
     seat: NDArray[Any]
     reward: NDArray[Any]
+    near_win: NDArray[Any]
+    """Like `reward`, but shared out by the final scores, so that a narrow loss is worth more than a wide one."""
 
 
 def tables_to_train(setup: Setup, has_players: bool, has_variants: bool) -> list[Setup]:
-    """Every table, unless the seats or the variants were chosen. The basic rules get half of the games."""
+    """Every table, unless the seats or the variants were chosen. One that is listed again gets more of the games."""
     game = setup.game
     seats = [setup.players] if has_players else range(game.min_players, game.max_players + 1)
     varied = [chosen for size in range(len(game.variants)) for chosen in combinations(sorted(game.variants), size + 1)]
-    rules = [setup.variants] if has_variants else varied + [()] * max(1, len(varied))
-    return [Setup(game, setup.pack, players, variants) for variants in rules for players in seats]
+    tables = []
+    for players in seats:
+        basic = max(1, len(varied)) * (SMALL_TABLE_WEIGHT if players <= SMALL_TABLE else 1)
+        rules = [setup.variants] if has_variants else varied + [()] * basic
+        tables += [Setup(game, setup.pack, players, variants) for variants in rules]
+    return tables
 
 
 class TrainingGames:
@@ -53,6 +62,7 @@ class TrainingGames:
             ((rows, len(encoding.feature_names)), "u1"),
             ((rows, len(encoding.action_names)), "?"),
             ((rows,), "u1"),
+            ((rows, self.most_seats), "f4"),
             ((rows, self.most_seats), "f4"),
         ]
         shared = [
@@ -117,18 +127,22 @@ def _serve(
     starters: list[Starter] = [Setup(setup.game, setup.pack, *table).start for table in tables]
     batch, steady = GameBatch(encoding.encoder, starters, Random(seed)), load_bot("steady")(setup.game.name)
     steady.rng = Random(f"{seed}/steady")
-    step = batch.reset(len(arrays.seat))
+    step, games = batch.reset(len(arrays.seat)), batch.games
+    gc.disable()  # the games make no cycles, and looking for some takes time
     with suppress(EOFError, ConnectionError):
         while True:
-            arrays.counts[:] = np.frombuffer(step.features.counts, np.uint8).reshape(arrays.counts.shape)
+            counts = np.frombuffer(step.features.counts, np.uint8).reshape(arrays.counts.shape)
+            np.minimum(counts, encoding.most, out=arrays.counts)
             arrays.mask[:] = np.frombuffer(step.masks, np.bool_).reshape(arrays.mask.shape)
             arrays.seat[:] = np.frombuffer(step.seats, np.uint8)
-            arrays.reward[:] = 0
+            arrays.reward[:] = arrays.near_win[:] = 0
             for row, rewards in step.rewards.items():
                 arrays.reward[row, : len(rewards)] = rewards
+                shares = np.exp(scores) if (scores := encoding.encoder.final_scores(games[row].state)) else rewards
+                arrays.near_win[row, : len(rewards)] = shares / np.sum(shares)
             pipe.send_bytes(b"")
             pipe.recv_bytes()
-            actions, games = arrays.action.tolist(), batch.games
+            actions, games = arrays.action.tolist(), batch.games.copy()
             for row in np.flatnonzero(arrays.steady_plays).tolist() if isinstance(steady, StateBot) else ():
                 state, choices = games[row].state, games[row].choices
                 move = steady.choose_action(state, state.actor, state.actions())  # type: ignore[attr-defined]

@@ -9,7 +9,7 @@ from torch.nn import functional
 from nightmarket.ai.learning.network import NORMALISING_FLOOR, Network
 from nightmarket.ai.learning.table_encoding import TableEncoding
 
-IMPOSSIBLE = -1e4  # a logit
+IMPOSSIBLE = 40.0  # taken from a logit. A larger one sends `exp` down a path that is ten times slower.
 
 
 class Model(nn.Module):  # type: ignore[misc]
@@ -27,16 +27,16 @@ class Model(nn.Module):  # type: ignore[misc]
             head.weight.data *= 0.01
 
     def forward(self, counts: Tensor, mask: Tensor, is_seat: Tensor) -> tuple[Tensor, Tensor]:
-        """The log-probabilities of the actions, and of who will win, with seats counted from the one to move."""
-        hidden = self.first((counts / self.most).clamp(max=1))
+        """The log-probabilities of the actions, and of who will win, with seats counted from the one to move.
+
+        No count is above its feature's `most`. Scaling the weights is quicker than scaling so many rows.
+        """
+        hidden = functional.linear(counts.float(), self.first.weight / self.most, self.first.bias)
         layers = list(self.blocks)
         for inner, outer in zip(layers[::2], layers[1::2], strict=True):
             hidden = hidden + outer(inner(_normalised(hidden)).relu())
         hidden = _normalised(hidden).relu()
-        policy, value = self.policy(hidden), self.value(hidden)
-        return policy.masked_fill(~mask, IMPOSSIBLE).log_softmax(1), value.masked_fill(
-            ~is_seat, IMPOSSIBLE
-        ).log_softmax(1)
+        return _log_shares(self.policy(hidden), mask), _log_shares(self.value(hidden), is_seat)
 
     def network(self) -> Network:
         arrays = [each.detach().cpu().numpy() for each in self.parameters()]
@@ -44,5 +44,16 @@ class Model(nn.Module):  # type: ignore[misc]
         return Network(encoding.name, encoding.feature_names, encoding.action_names, layers)
 
 
+def model_of(network: Network, encoding: TableEncoding) -> Model:
+    model = Model(encoding, len(network.layers[0][1]), (len(network.layers) - 3) // 2)
+    for parameter, array in zip(model.parameters(), (each for layer in network.layers for each in layer), strict=True):
+        parameter.data = torch.tensor(array)
+    return model
+
+
 def _normalised(values: Tensor) -> Tensor:
     return functional.layer_norm(values, values.shape[1:], eps=NORMALISING_FLOOR)
+
+
+def _log_shares(logits: Tensor, is_possible: Tensor) -> Tensor:
+    return (logits + IMPOSSIBLE * (is_possible.float() - 1)).log_softmax(1)

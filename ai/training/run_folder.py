@@ -14,7 +14,8 @@ from nightmarket.ai.learning.network import Network
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.writing import write_whole
 
-CHECKPOINT_FORMAT = 1
+CHECKPOINT_FORMAT = 2
+TABLES = "choice of seats or variants"  # a key of the recipe
 CHECKPOINT = "checkpoint.pt"
 _BOT = """\
 from pathlib import Path
@@ -31,7 +32,7 @@ class CurvePoint(NamedTuple):
     minutes: float
     steps: int
     times_fair_share: float
-    """The wins of a lone learner among `steady`, since the last point. It is NaN if no such game has ended."""
+    """The wins of a lone learner among its rivals, since the last point. It is NaN if no such game has ended."""
 
 
 @dataclass
@@ -52,7 +53,9 @@ def read_checkpoint(folder: Path, recipe: dict[str, Any]) -> Checkpoint:
         return Checkpoint(recipe)
     try:
         saved = torch.load(path, map_location="cpu", weights_only=True)
-        if saved["format"] != CHECKPOINT_FORMAT:
+        if saved["format"] == 1:  # it has the state of another optimiser, and lists some tables twice
+            saved["optimiser"], saved["recipe"][TABLES] = {}, sorted(set(saved["recipe"][TABLES]))
+        elif saved["format"] != CHECKPOINT_FORMAT:
             raise BadInput(f"{path}: it is in format {saved['format']}; upgrade Night Market to go on with it")
         changed = [key for key in recipe if saved["recipe"].get(key) != recipe[key]]
         checkpoint = Checkpoint(

@@ -18,6 +18,7 @@ PLUGIN = GamePlugin(
     review_playouts=5_400,  # few, since each runs to the end of the game
     move_words="nightmarket.ai.pawnshop.move_words:PawnshopMoveWords",
     encoder="nightmarket.ai.pawnshop.encoding.encoder:PawnshopEncoder",
+    network="nightmarket.ai.pawnshop:champion.npz",
     checks="nightmarket.builtin_games.pawnshop_checks:PawnshopChecks",
     board="nightmarket.tui.games.pawnshop.board:PawnshopBoard",
     replay="nightmarket.tui.games.pawnshop.replay:PawnshopReplay",

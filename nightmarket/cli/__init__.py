@@ -23,6 +23,8 @@ def open_menu() -> None:
 
 
 def main() -> None:
+    # The network's matrices are small, and workers already fill the cores, so more threads would only fight for them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the locale's charset lacks is no reason to stop
     try:

@@ -78,6 +78,7 @@ def check(
     """Play a bot through the protocol and the rules, and explain each failure. The status is 0 if it passes."""
     need_tournaments("checking a bot needs")
     from nightmarket.ai.bots.registry import find_bot_folder, is_builtin, load_bot
+    from nightmarket.ai.champion.stand_ins import stand_in_note
     from nightmarket.tournaments.config.definition import Entrant
     from nightmarket.tournaments.tools.bot_check import check_bot, setups_to_check
 
@@ -89,6 +90,8 @@ def check(
         setups_to_check(setup, every_size=players is None, every_variant=not variant)
         for setup in _fitting_setups(game, players, variant, pack)
     ]
+    for note in filter(None, (stand_in_note([bot or ""], setups[0]) for setups in games)):
+        say(note, err=True)
     entrant = Entrant("checked", bot=bot, command=None if command is None else _words(command))
     passed = check_bot(entrant, games, move_ms, say)
     if len(passed) < len(games):
@@ -131,14 +134,18 @@ def _words(command: str) -> tuple[str, ...]:
 @app.command("list")
 def list_bots() -> None:
     """List the built-in bots."""
-    from nightmarket.ai.bots.registry import BUILTINS, plays_at_random
-    from nightmarket.games.catalogue import installed_games
+    from nightmarket.ai.bots.registry import BUILTINS, CHAMPION, plays_at_random
+    from nightmarket.games.catalogue import find_plugin, installed_games
 
     width = max(map(len, BUILTINS))
     for name, builtin in BUILTINS.items():
         say(f"{name:<{width}}  {builtin.summary}")
         if games := [game for game in installed_games() if plays_at_random(name, game)]:
             say(f"{'':<{width}}  It plays at random in: {', '.join(games)}.")
+        if games := [
+            game for game in installed_games() if builtin.class_name == CHAMPION and not find_plugin(game).network
+        ]:
+            say(f"{'':<{width}}  It plays as expert in: {', '.join(games)}.")
         for key, setting in builtin.settings.items():
             say(f"{'':<{width}}  Setting: {name}:{key}=N, from {setting.least:,.12g} to {setting.most:,.12g}.")
 

@@ -142,11 +142,12 @@ def balance(
     from rich.console import Console
     from rich.progress import Progress
 
-    from nightmarket.ai.bots.registry import load_bot, random_play_note
+    from nightmarket.ai.bots.registry import load_bot
+    from nightmarket.ai.champion.stand_ins import stand_in_note
     from nightmarket.tournaments.tools.balance import describe, measure_balance
 
     setup = _setup_with(file, players, variant or [])
-    if note := random_play_note([bot], setup.game.name):
+    if note := stand_in_note([bot], setup):
         say(note, err=True)
     with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task("Playing", total=games)

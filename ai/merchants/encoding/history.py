@@ -28,6 +28,13 @@ class SeatHistory:
         self.lacked: i64 = 0
         self.lacked_before: i64 = 0
 
+    def copy(self) -> SeatHistory:
+        twin = SeatHistory()
+        twin.batches, twin.challenges, twin.challenged = self.batches, self.challenges, self.challenged
+        twin.caught, twin.shown, twin.fakes, twin.tainted = self.caught, self.shown, self.fakes, self.tainted
+        twin.lacked, twin.lacked_before = self.lacked, self.lacked_before
+        return twin
+
 
 class MerchantsHistory(PlayHistory):
     def __init__(self, pack: MerchantsPack, players: int) -> None:
@@ -38,6 +45,11 @@ class MerchantsHistory(PlayHistory):
         self._recipe: list[int] = []
         self._letters: list[int] = []
         self._laid_by: list[int] = []
+
+    def copy(self) -> PlayHistory:
+        twin = MerchantsHistory(self._pack, 0)
+        twin.seats, twin.batches = [seat.copy() for seat in self.seats], self.batches
+        return twin
 
     def note_move(self, state: State, move: int) -> None:
         table = cast(MerchantsStateData, state)

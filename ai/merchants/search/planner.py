@@ -92,6 +92,9 @@ class MerchantsProblem(SearchProblem):
             state.step(moves.PASS)
         return state
 
+    def is_whole_plan(self, action: int, state: State) -> bool:
+        return verb_of(action) not in (moves.PLACE, moves.PLACE_AS)
+
     def can_follow(self, first: list[int], second: list[int]) -> bool:
         if verb_of(first[-1]) not in (moves.SKILL, moves.SKILL_AT) or second[-1] != moves.STOP:
             return False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import cast
+from typing import Final, cast
 
 from nightmarket.ai.learning.encoder import Choices, Encoder, FeatureRows, PlayHistory, counted
 from nightmarket.ai.pawnshop.encoding.actions import MOST_SEATS, PawnshopActions
@@ -15,6 +15,9 @@ from nightmarket.games.pawnshop.state_data import EXTRA_TURN_NEXT, EXTRA_TURN_NO
 from nightmarket.games.pawnshop.turns import ending
 from nightmarket.games.primitives.native import i64
 from nightmarket.games.primitives.piles import count_of
+
+CLEAR_LEAD: Final = 4.0  # points
+TIE_BREAK: Final = 0.05  # points for a coin
 
 
 class PawnshopEncoder(Encoder):
@@ -45,6 +48,10 @@ class PawnshopEncoder(Encoder):
 
     def list_choices(self, state: State, seat: int, choices: Choices) -> None:
         self._actions.add_choices(cast(PawnshopStateData, state), seat, choices)
+
+    def final_scores(self, state: State) -> list[float]:
+        table = cast(PawnshopStateData, state)
+        return [(table.score(shop) + TIE_BREAK * shop.coins) / CLEAR_LEAD for shop in table.shops]
 
     def write(self, state: State, seat: int, history: PlayHistory, row: FeatureRows) -> None:
         table = cast(PawnshopStateData, state)

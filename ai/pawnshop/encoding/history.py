@@ -16,6 +16,11 @@ class PawnshopHistory(PlayHistory):
         self.bought = [0] * players
         self.served = [0] * players
 
+    def copy(self) -> PlayHistory:
+        twin = PawnshopHistory(0)
+        twin.coins_taken, twin.bought, twin.served = self.coins_taken.copy(), self.bought.copy(), self.served.copy()
+        return twin
+
     def note_move(self, state: State, move: int) -> None:
         verb = verb_of(move)
         if verb == moves.COINS:

@@ -92,6 +92,11 @@ class PawnshopProblem(SearchProblem):
         state.chance = QuickChance(seed)
         return state
 
+    def is_whole_plan(self, action: int, state: State) -> bool:
+        if action == moves.END or action == moves.COINS:
+            return True
+        return _cards_left(cast(PawnshopState, state)) != _cards_left(self._samples[0])
+
     def play_out(self, state: State, actions: list[int]) -> float:
         table = cast(PawnshopState, state)
         for step in actions:

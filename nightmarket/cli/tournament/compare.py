@@ -37,7 +37,7 @@ def compare(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
 ) -> None:
     """Find out whether a new bot is better than an old one, stopping as soon as that is known."""
-    from nightmarket.ai.bots.registry import random_play_note
+    from nightmarket.ai.champion.stand_ins import stand_in_note
     from nightmarket.ai.workers.worker import WorkerDied
     from nightmarket.games.errors import BadInput
     from nightmarket.tournaments.config.file import read_score
@@ -52,7 +52,7 @@ def compare(
     setup = chosen_setup(game, players, variant, pack)
     tournament = as_tournament(new, old, field, setup, max_deals=max_deals, move_ms=move_ms, seed=seed, score=measure)
     comparison = Comparison(tournament, Sprt(elo0, elo1, alpha, beta))
-    if note := random_play_note([side.bot for side in comparison.sides.values()], setup.game.name):
+    if note := stand_in_note([side.bot for side in comparison.sides.values()], setup):
         say(note, err=True)
     status = 0
     try:

@@ -49,7 +49,7 @@ def run(
 ) -> None:
     """Run a tournament, or resume it, and print the standings."""
     gc.set_threshold(20_000)  # loading makes no garbage, and a short run would spend a tenth of its time looking
-    from nightmarket.ai.bots.registry import random_play_note
+    from nightmarket.ai.champion.stand_ins import stand_in_note
     from nightmarket.ai.workers.worker import WorkerDied
     from nightmarket.tournaments.config.file import read_tournament
     from nightmarket.tournaments.storage.default_database import ChosenDatabase, choose_database
@@ -58,7 +58,7 @@ def run(
     _refuse_look_alikes(tournament, file, db)
     bots = [entrant.bot or "" for entrant in tournament.entrants]
     has_fill = len(bots) < tournament.players
-    if note := random_play_note([*bots, tournament.fill] if has_fill else bots, tournament.game):
+    if note := stand_in_note([*bots, tournament.fill] if has_fill else bots, tournament.setup()):
         say(note, err=True)
     if dry_run:
         from nightmarket.tournaments.tools.estimate import describe, estimate

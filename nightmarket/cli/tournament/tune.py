@@ -43,7 +43,7 @@ def tune(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
 ) -> None:
     """Search a bot's settings, and confirm the best on deals that the search never saw."""
-    from nightmarket.ai.bots.registry import random_play_note
+    from nightmarket.ai.champion.stand_ins import stand_in_note
     from nightmarket.ai.workers.worker import WorkerDied
     from nightmarket.tournaments.cluster.pool import ClusterPool
     from nightmarket.tournaments.report.terminal import progress_bar
@@ -58,7 +58,7 @@ def tune(
     need_optimiser()
     setup = chosen_setup(game, players, variant, pack)
     tuning = define_tuning(bot, read_ranges(ranges), field, setup, move_ms=move_ms, seed=seed)
-    if note := random_play_note([tuning.bot, tuning.tournament.fill], setup.game.name):
+    if note := stand_in_note([tuning.bot, tuning.tournament.fill], setup):
         say(note, err=True)
     resume = "The games played are kept, and the same command goes on from there."
     try:

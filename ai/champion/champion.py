@@ -1,0 +1,49 @@
+"""The `champion` bot, which people meet as `master`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from nightmarket.ai.champion.guided_search import rank_likely_plans
+from nightmarket.ai.champion.lookahead import Lookahead
+from nightmarket.ai.champion.trained import trained_network
+from nightmarket.ai.search.expert import Expert, Weighed
+from nightmarket.games.catalogue import find_plugin
+
+STAND_IN_PLAYOUTS = 200  # for `iterations=0` with no network, which must stay quick and repeatable
+STAND_IN_NOTE = "champion has no network for this game and these cards, so it plays as expert"
+
+
+class Champion(Expert):
+    """Where it has no network that can read the game, it is `expert` and nothing else."""
+
+    def __init__(self, ms: float | None = None, iterations: int | None = None) -> None:
+        """`iterations` is the positions that the network judges for a decision. With 0 it does not search."""
+        self._is_bare = iterations == 0
+        super().__init__(ms, STAND_IN_PLAYOUTS if self._is_bare else iterations)
+
+    def start(self, info: dict[str, Any]) -> None:
+        super().start(info)
+        self._trained = trained_network(self._setup)
+        if self._trained is None:
+            self.note(STAND_IN_NOTE)
+            return
+        self._history = self._trained.encoder.new_history(self._setup.players)
+        self._searches = not self._is_bare and find_plugin(self._setup.game.name).network_searches
+
+    def observe(self, events: list[dict[str, Any]]) -> None:
+        super().observe(events)
+        for event in events if self._trained else ():
+            self._history.note_event(event)
+
+    def weigh(self, view: Any) -> list[Weighed]:
+        """Without a search there is one plan, and its chance is given as 0."""
+        if self._trained is None:
+            return super().weigh(view)
+        budget = self._budget()
+        lookahead = Lookahead(self._trained, self._planner.problem(view), self._history)
+        if self._searches:
+            ranked = rank_likely_plans(lookahead, budget, self.rng.getrandbits(40))
+        else:
+            ranked = [(lookahead.own_plan(self.rng.random), 0.0)]
+        return [(lookahead.move_texts(actions), chance) for actions, chance in ranked]

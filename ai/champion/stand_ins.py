@@ -1,0 +1,35 @@
+"""Telling the user when a built-in bot cannot be itself in some game, so that another plays in its place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from nightmarket.ai.bots.registry import BUILTINS, CHAMPION, is_builtin, plays_at_random, short_name
+from nightmarket.games.catalogue import Setup, find_plugin
+
+
+def plays_as_expert(spec: str, setup: Setup) -> bool:
+    """Whether `spec` names the champion, and it has no network for this game and pack."""
+    if not is_builtin(spec) or BUILTINS[short_name(spec)].class_name != CHAMPION:
+        return False
+    from nightmarket.ai.champion.trained import trained_network  # other bots start sooner without NumPy
+
+    return trained_network(setup) is None
+
+
+def stand_in_note(specs: Iterable[str], setup: Setup) -> str | None:
+    """A sentence or two, if any of these bots has a stand-in."""
+    names, game = list(dict.fromkeys(short_name(spec) for spec in specs if is_builtin(spec))), setup.game.name
+    notes = []
+    if random := [name for name in names if plays_at_random(name, game)]:
+        notes.append(f"{game} has no {' or '.join(random)} bot of its own, so {_they_play(random)} at random.")
+    if experts := [name for name in names if plays_as_expert(name, setup)]:
+        cause = (
+            "has no trained network" if find_plugin(game).network is None else "has no network for this pack's cards"
+        )
+        notes.append(f"{game} {cause}, so {' and '.join(experts)} {'play' if experts[1:] else 'plays'} as expert.")
+    return " ".join(notes) or None
+
+
+def _they_play(names: list[str]) -> str:
+    return "they play" if names[1:] else "it plays"
