@@ -17,6 +17,9 @@ STAND_IN_NOTE = "champion has no network for this game and these cards, so it pl
 class Champion(Expert):
     """Where it has no network that can read the game, it is `expert` and nothing else."""
 
+    draws_moves = True
+    """Whether, without a search, it draws each move by the policy's chances, or takes the likeliest."""
+
     def __init__(self, ms: float | None = None, iterations: int | None = None) -> None:
         """`iterations` is the positions that the network judges for a decision. With 0 it does not search."""
         self._is_bare = iterations == 0
@@ -45,5 +48,5 @@ class Champion(Expert):
         if self._searches:
             ranked = rank_likely_plans(lookahead, budget, self.rng.getrandbits(40))
         else:
-            ranked = [(lookahead.own_plan(self.rng.random), 0.0)]
+            ranked = [(lookahead.own_plan(self.rng.random if self.draws_moves else None), 0.0)]
         return [(lookahead.move_texts(actions), chance) for actions, chance in ranked]

@@ -9,7 +9,7 @@ from nightmarket.ai.bots.bot import BotDriver, BotFactory
 from nightmarket.ai.bots.levels import NAMES
 from nightmarket.ai.bots.registry import BUILTINS, load_bot
 from nightmarket.ai.search.kept_plan import KeptPlan
-from nightmarket.ai.workers.thinking import ThinkingPool
+from nightmarket.ai.workers.thinking import Thinker, ThinkingPool
 from nightmarket.net.protocol.frames import Frame
 
 
@@ -34,18 +34,15 @@ class PooledBot:
 
     def __init__(self, pool: ThinkingPool, name: str, start: Frame) -> None:
         self._pool = pool
-        self._name = name
-        self._start = start
-        self._events: list[Frame] = []
+        self._thinker = Thinker(name, start)
         self._plan = KeptPlan()
 
     async def answer(self, ask: Frame) -> str:
-        self._events += ask["events"]
+        self._thinker.events += ask["events"]
         self._plan.observe(ask["events"])
         if move := self._plan.next_move(ask["legal"]):
             return move
-        thought = await self._pool.think_through(self._name, self._start, self._events, ask["view"])
-        return self._plan.begin(thought["moves"])
+        return self._plan.begin(await self._pool.plan(self._thinker, ask["view"]))
 
 
 class HostedBots:

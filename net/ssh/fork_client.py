@@ -10,7 +10,7 @@ import sys
 from nightmarket.net.ssh.fork_server import encode_request
 
 # All that a visitor's process inherits. The server's own terminal and locale must not colour theirs.
-_INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "NIGHTMARKET_PACE")
+_INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "NIGHTMARKET_PACE", "OPENBLAS_NUM_THREADS")
 RETRY_SECONDS = 0.05
 
 

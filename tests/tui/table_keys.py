@@ -24,4 +24,5 @@ def next_key(text):
 def usual_key(screen):
     """The same for a screen, in any language."""
     prompt = screen.prompt()
-    return prompt.default or prompt.suggested or next((action.key for action in prompt.actions), "enter")
+    keys = (action.key for action in prompt.actions if action.available)
+    return prompt.default or prompt.suggested or next(keys, "enter")

@@ -203,7 +203,7 @@ class HostSession:
                 self._app.end_first_visit()
         self._table, self._table_id = self.make_table(start, client.send, self._app.pace), table
         self._is_spectator = start.get("seat") is None
-        self._table.hint_provider = self._app.flow.hint_provider_for(start)
+        self._table.hints.provider = self._app.flow.hint_provider_for(start)
         self._table.apply_preferences(self._app.preferences)
         self._app.push_screen(self._table, partial(self._table_closed, table))
         if self._seating is not None and self._seating["table"] == table:

@@ -179,7 +179,7 @@ class MenuFlow(Flow):
         host = self._own_host
         if host is None or isinstance(host, HostedMatch):
             return super().hint_provider_for(start)
-        return HintProvider(start, host.bots.thinking_pool.think)
+        return HintProvider(start, host.bots.thinking_pool.hint, suggests_unasked=True)
 
     async def _play_solo(self, setup: Setup, bot: str | None = None, pack: str | None = None) -> None:
         (await self._follow_solo_host()).play_bots(setup, bot, pack or setup.pack_name())

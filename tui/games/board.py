@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from textual.geometry import Region
 
@@ -16,6 +17,9 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.widgets.canvas import Canvas, clip
 from nightmarket.tui.widgets.labels import NAME_WIDTH
+
+Suggests = Literal["by rule", "when asked", "unasked"]
+"""When a prompt may suggest a step. Where there are hints, it suggests only their plan: after one, or all the time."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,8 @@ class Board(ABC):
         self.seat: int | None = start.get("seat")
         self.teaches = self.seat is not None  # whether a newcomer's first decisions come with a lesson
         self.problems: list[str] = []  # a sentence for each of the game's parts that could not be loaded
+        self.suggests: Suggests = "by rule"
+        self._plan: list[str] = []
         self.names = [plain(name) for name in start["names"]]
         self.setup = make_setup(start["game"], len(self.names), start["variants"], start["pack"])
 
@@ -163,6 +169,26 @@ class Board(ABC):
     def has_draft(self) -> bool:
         """Whether closing the decision would drop anything that the player has chosen."""
         return bool(self.drafted())
+
+    def take_plan(self, moves: Sequence[str]) -> None:
+        """A hint's moves, which follow those drafted."""
+        self._plan = list(moves)
+
+    def planned_moves(self) -> list[str]:
+        """What is left of the plan, if the player has kept to it."""
+        return self._plan
+
+    def show_plan(self) -> None:  # noqa: B027
+        """Bring the plan's next step into view, as by turning a page."""
+
+    def planned_key(self) -> str:
+        """The key of the action that takes the plan one step on, if there is one."""
+        plan, actions = self.planned_moves(), self.prompt().actions
+        return next((each.key for each in actions if each.moves and list(each.moves) == plan[: len(each.moves)]), "")
+
+    def lacks_suggestion(self) -> bool:
+        """Whether the prompt would suggest a step, if it had a plan."""
+        return False
 
     @abstractmethod
     def advice(self, view: View, moves: list[str]) -> str:

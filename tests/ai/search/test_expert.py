@@ -14,7 +14,7 @@ from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.merchants.search.choice_model import features_of
 from nightmarket.ai.merchants.search.opponent_model import LONG_BATCH, OpponentModel
-from nightmarket.ai.workers.thinking import LEAST_MS, ThinkingPool
+from nightmarket.ai.workers.thinking import LEAST_MS, Thinker, ThinkingPool
 from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.conformance.game_checks import checks_for
@@ -158,10 +158,13 @@ async def test_a_queue_shortens_thinking_and_never_grows_the_pool():
     state = setup.start(SeededChance(1), log := EventLog())
     start = SeatFeed(Match(setup, SeededChance(1)), "1", 0).start(list("abcd"), 1)
     before = set(psutil.Process().children())
-    jobs = asyncio.gather(*(pool.think("expert", start, log.seen_by(0), state.view(0)) for _ in range(45)))
-    await asyncio.sleep(0)
+    thinker = Thinker("expert", start)
+    thinker.events += log.seen_by(0)
+    jobs = asyncio.gather(*(pool.plan(thinker, state.view(0)) for _ in range(45)))
+    for _ in range(2):  # a plan is made in a task of its own
+        await asyncio.sleep(0)
     assert pool.time_for_a_job() == LEAST_MS
-    assert all(thought["moves"][0] in state.legal(0) for thought in await jobs)
+    assert all(moves[0] in state.legal(0) for moves in await jobs)
     assert pool.time_for_a_job() == 200
     (worker,) = set(psutil.Process().children()) - before
     await pool.close()

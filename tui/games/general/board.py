@@ -110,10 +110,12 @@ class GeneralBoard(Board):
             actions.append(Action("enter", hint=_("No move has that in it.")))
         return Prompt(_("Your move."), detail, actions, "enter" if chosen is None else move_key(chosen))
 
+    def show_plan(self) -> None:
+        if self.moves is not None:
+            self.moves.point_at(self.planned_moves()[0])
+
     def advice(self, view: View, moves: list[str]) -> str:
-        if self.moves is not None and view == self.view:  # so that a hint need not be searched for in a long list
-            self.moves.point_at(moves[0])
-        text = _("{moves}. It did best when the strongest bot played the choices out.")
+        text = _("{moves}. It did best of the choices that were tried.")
         return text.format(moves=listed(map(self.wording.move, moves)))
 
     def goals(self) -> list[str]:

@@ -97,6 +97,13 @@ class MerchantsBoard(Board):
     def _lesson(self, topic: str) -> str:
         return lessons().get(topic, "") if self.teaches and topic not in self._taught else ""
 
+    def show_plan(self) -> None:
+        if self.choices is not None:
+            self.choices.turn_to(self.planned_moves()[0])
+
+    def planned_key(self) -> str:
+        return (self.choices.key_towards(self.planned_moves()) if self.choices else "") or super().planned_key()
+
     def advice(self, view: View, moves: list[str]) -> str:
         return advice(self, cast(MerchantsView, view), moves)
 

@@ -37,6 +37,10 @@ def expected_passes(faults: list[int]) -> float:
     return round(sum(map(pass_chance, faults)), 6)
 
 
+def _arrange_move(faults: list[int]) -> str:
+    return "arrange " + ",".join(map(str, faults))
+
+
 class MerchantsChoices:
     def __init__(self, board: Board, pack: MerchantsPack, view: MerchantsView, legal: list[str]) -> None:
         self.view = view
@@ -65,6 +69,29 @@ class MerchantsChoices:
         }[self.view["phase"]]()
         skills = [action for action in self._skills() if prompt.action(action.key) is None]
         return replace(prompt, actions=[*prompt.actions, *skills])
+
+    def turn_to(self, move: str) -> None:
+        """Show the page that has this arrangement."""
+        if move.startswith("arrange"):
+            self.page = list(map(_arrange_move, self.arrangements)).index(move) // ARRANGEMENTS_SHOWN
+
+    def key_towards(self, plan: list[str]) -> str:
+        """The next key of a plan that takes several. Empty when only the key that sends it is left."""
+        verb, *rest = plan[0].split()
+        if self.aiming:
+            return "" if plan[0] in self._skill_moves(self.aiming) else "escape"
+        laid, wanted = self.draft.moves()[:-1], [move for move in plan if move.startswith("place")]
+        if laid != wanted[: len(laid)]:
+            *before, last = laid
+            has_right_cards = len(laid) <= len(wanted) and before == wanted[: len(before)]
+            is_misnamed = has_right_cards and last.split()[1] == wanted[len(before)].split()[1]
+            return "n" if is_misnamed else "backspace"
+        if len(laid) < len(wanted):
+            card, hand = wanted[len(laid)].split()[1], enumerate(self.view["hand"])
+            return hand_key(next(at for at, held in hand if held == card and at not in self.draft.positions))
+        if wanted:
+            return "o"
+        return skill_keys(self.view["skills"])[rest[0]] if verb == "skill" else ""
 
     def picks_seat(self) -> bool:
         return bool(self.aiming) or self.view["phase"] == "name" or bool(self._aimed_uses())
@@ -166,7 +193,7 @@ class MerchantsChoices:
         return Prompt(_("You won the challenge. Who plays next?"), detail, actions, (mine or [actions[0].key])[0])
 
     def _arrange(self) -> Prompt:
-        moves = {key: "arrange " + ",".join(map(str, faults)) for key, faults in self.shown_arrangements().items()}
+        moves = {key: _arrange_move(faults) for key, faults in self.shown_arrangements().items()}
         detail = stakes.inspection_stakes(self.view, len(self.arrangements[0]))
         if len(self.arrangements) == 1:
             chances = listed(f"{pass_chance(count):.0%}" for count in self.arrangements[0])

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from random import Random
 from typing import cast
 
 from textual.geometry import Region
 
-from nightmarket.ai.pawnshop.steady import Steady
 from nightmarket.games.base import View
 from nightmarket.games.event_log import Event
 from nightmarket.games.pawnshop.pack import PawnshopPack
@@ -43,9 +41,6 @@ class PawnshopBoard(Board):
         self.view: PawnshopView | None = None
         self.choices: PawnshopChoices | None = None
         self._keyed: dict[str, str] = {}  # the cards that have had a key in this turn
-        self._adviser = Steady()  # chooses the step to suggest
-        self._adviser.rng = Random(0)
-        self._adviser.start(start)
 
     def set_view(self, view: View, events: Sequence[Event]) -> None:
         self.view = cast(PawnshopView, view)
@@ -56,9 +51,7 @@ class PawnshopBoard(Board):
     def open(self, legal: list[str]) -> None:
         assert self.view is not None
         keyed = self._keyed if self.view["steps"] else {}
-        self.choices = PawnshopChoices(
-            self.words, TurnDraft(self.setup, self.view), self._adviser.decide, self.who, keyed
-        )
+        self.choices = PawnshopChoices(self.words, TurnDraft(self.setup, self.view), self.who, keyed)
 
     def close(self, answered: bool) -> None:
         self.teaches &= not answered
@@ -71,7 +64,7 @@ class PawnshopBoard(Board):
 
     def prompt(self) -> Prompt:
         assert self.choices is not None
-        return self.choices.prompt()
+        return self.choices.prompt(self.suggests)
 
     def why_not(self, key: str, is_asked: bool) -> str:
         choices = self.choices if is_asked else None
@@ -86,6 +79,25 @@ class PawnshopBoard(Board):
 
     def drafted(self) -> Sequence[str]:
         return self.choices.draft.moves if self.choices else ()
+
+    def take_plan(self, moves: Sequence[str]) -> None:
+        if self.choices is not None:
+            self.choices.plans.add(moves)
+
+    def planned_moves(self) -> list[str]:
+        return self.choices.plans.rest() if self.choices else []
+
+    def show_plan(self) -> None:
+        if self.choices is not None:
+            self.choices.leave_questions()
+
+    def planned_key(self) -> str:
+        if self.choices is None or not self.planned_moves():
+            return ""
+        return "y" if self.choices.is_confirming else self.prompt().suggested
+
+    def lacks_suggestion(self) -> bool:
+        return not self.planned_moves()
 
     def advice(self, view: View, moves: list[str]) -> str:
         return advice(self, cast(PawnshopView, view), moves)

@@ -14,11 +14,12 @@ from nightmarket.games.pawnshop.pack_check import SPENT_EFFECTS
 from nightmarket.games.pawnshop.state_data import INCOME
 from nightmarket.games.pawnshop.trade import MOST_STEPS
 from nightmarket.games.pawnshop.view import PawnshopView
-from nightmarket.tui.games.board import Action, Prompt
+from nightmarket.tui.games.board import Action, Prompt, Suggests
 from nightmarket.tui.games.pawnshop.card_text import CardText, effect, gifts, pair, points
 from nightmarket.tui.games.pawnshop.compound_cards import next_words, option, question, why_unplayable
 from nightmarket.tui.games.pawnshop.draft import Route, TurnDraft
 from nightmarket.tui.games.pawnshop.price_notes import discount_note, extra_note, usual_cost
+from nightmarket.tui.games.pawnshop.suggestions import MOST_LOSS, DraftPlans, first_sale, rule_of_thumb
 from nightmarket.tui.i18n.language import _, ngettext
 from nightmarket.tui.i18n.prose import clauses, money, sentences
 
@@ -36,14 +37,7 @@ def card_keys(words: CardText, view: PawnshopView, earlier: Iterable[str] = ()) 
 
 
 class PawnshopChoices:
-    def __init__(
-        self,
-        words: CardText,
-        draft: TurnDraft,
-        advise: Callable[[PawnshopView, list[str]], str],
-        who: Callable[[int], str],
-        keyed: Iterable[str] = (),
-    ) -> None:
+    def __init__(self, words: CardText, draft: TurnDraft, who: Callable[[int], str], keyed: Iterable[str] = ()) -> None:
         """`keyed` are the cards that have had a key in this turn. None passes to another card before the turn ends."""
         self.words = words
         self.draft = draft
@@ -52,11 +46,14 @@ class PawnshopChoices:
         self._rival_word = ""  # the seat chosen for it, if it asks for more
         self._who = who
         self.board_seat = draft.seat  # whose clue board is on show
-        self._advise = advise
+        self.plans = DraftPlans(draft)
         self._unconfirmed: Sequence[str] = ()  # a step that draws
-        self._advice = advise(draft.view, draft.legal)
+        self._suggests: Suggests = "by rule"
+        self._advised_moves: list[str] = []
 
-    def prompt(self) -> Prompt:
+    def prompt(self, suggests: Suggests) -> Prompt:
+        self._suggests = suggests
+        self._advised_moves = rule_of_thumb(self.draft) if suggests == "by rule" else self.plans.rest()
         if self._unconfirmed:
             return self._warning()
         if self.draft.view["phase"] == "clue":
@@ -64,6 +61,14 @@ class PawnshopChoices:
         if self.board_seat != self.draft.seat:
             return self._rival()
         return self._target() if self.card else self._trade()
+
+    def leave_questions(self) -> None:
+        """Go back from a card's target, a warning or a rival's board."""
+        self._choose("")
+
+    @property
+    def _advice(self) -> str:
+        return self._advised_moves[0] if self._advised_moves else ""
 
     @property
     def is_confirming(self) -> bool:
@@ -111,7 +116,6 @@ class PawnshopChoices:
     def _afresh(self) -> None:
         self._choose("")
         self.keyed = card_keys(self.words, self.draft.view, self.keyed)
-        self._advice = self._advise(self.draft.view, self.draft.legal)
 
     def _choose(self, card: str) -> None:
         self.card, self._unconfirmed, self.board_seat = card, (), self.draft.seat
@@ -159,11 +163,9 @@ class PawnshopChoices:
         actions = [*map(self._serve, slots), *map(self._buy, slots), *cards, finish, closed, *self._claims()]
         if view["steps"] == MOST_STEPS:
             actions = [finish]
-        actions += [*self._back(), self._next_board(_("Rivals"))]
+        actions += [*self._other_sales(), *self._back(), self._next_board(_("Rivals"))]
         prompt = self._suggesting(self._trade_title(), actions, self._advised_key(finish.key))
-        if prompt.suggested == "t" and not draft.routes and draft.state.shops[draft.seat].income == INCOME:
-            return replace(prompt, detail=_("Try t: You cannot get both items for any customer, so take coins."))
-        return prompt
+        return replace(prompt, detail=self._trade_detail(prompt))
 
     def _take_coins(self) -> Action:
         income = self.draft.state.shops[self.draft.seat].income
@@ -191,23 +193,46 @@ class PawnshopChoices:
         return text.format(coins=money(shop.coins), income=money(shop.income))
 
     def _suggesting(self, title: str, actions: list[Action], key: str) -> Prompt:
-        hint = next(action.hint for action in actions if action.key == key)
-        detail = _("Try {key}: {hint}").format(key=key, hint=hint) if len(key) == 1 else hint
+        action = next((action for action in actions if action.key == key), None)
+        if action is None:
+            has_none = self._suggests == "unasked" and not self._advice  # it is on its way
+            return Prompt(title, "" if has_none else _("Press i for a hint."), actions)
+        detail = _("Try {key}: {hint}").format(key=key, hint=action.hint) if len(key) == 1 else action.hint
         return Prompt(title, detail, actions, suggested=key)
 
     def _advised_key(self, finish: str) -> str:
-        verb, *rest = self._advice.split()
-        view, routes = self.draft.view, self.draft.routes
+        verb, *rest = self._advice.split() or [""]
+        if (slot := first_sale(self.draft, self._advised_moves)) is not None:
+            return CUSTOMER_KEYS[slot]
         if verb == "buy":
-            sales = [slot for slot, route in routes.items() if self._advice in route.moves]
-            if sales:
-                return CUSTOMER_KEYS[max(sales, key=lambda slot: view["payments"][slot] - routes[slot].cost)]
             return GOODS_KEYS[int(rest[0]) - 1]
-        if verb == "serve":
-            return CUSTOMER_KEYS[int(rest[0]) - 1]
         if verb == "play":
-            return self.keyed.get(rest[0], finish)
-        return "c" if verb == "claim" else finish
+            return self.keyed.get(rest[0], "")
+        if verb == "claim":
+            best = max(int(move.split()[1]) for move in self.draft.legal if move.startswith("claim"))
+            return "c" if int(rest[0]) == best else self._advice
+        return finish if verb in ("coins", "end") else self._advice
+
+    def _other_sales(self) -> list[Action]:
+        """A customer's key takes a free item rather than spend a wild, and a plan may want to spend it."""
+        if not self._advice.startswith("serve") or first_sale(self.draft, self._advised_moves) is not None:
+            return []
+        hint = _("Serve the customer on {key} with what you hold, and buy nothing.")
+        hint = hint.format(key=CUSTOMER_KEYS[int(self._advice.split()[1]) - 1])
+        return [self._step(self._advice, hint, self._advice, label=_("Sell"))]
+
+    def _trade_detail(self, prompt: Prompt) -> str:
+        draft, slot = self.draft, first_sale(self.draft, self._advised_moves)
+        if slot is not None and draft.routes[slot].cost - draft.view["payments"][slot] > MOST_LOSS:
+            return sentences(prompt.detail, _("The clue is worth the coins that this loses."))
+        if prompt.suggested == "t" and not draft.routes and draft.state.shops[draft.seat].income == INCOME:
+            return _("Try t: You cannot get both items for any customer, so take coins.")
+        if prompt.suggested or self._suggests != "when asked":
+            return prompt.detail
+        if not draft.routes:
+            return _("You cannot get both items for any customer now. Press i for a hint.")
+        keys = " ".join(CUSTOMER_KEYS[slot] for slot in sorted(draft.routes, reverse=True))
+        return _("Customers that you can serve: {keys}. A sale scores a clue. Press i for a hint.").format(keys=keys)
 
     def _buy(self, slot: int) -> Action:
         view, key, move = self.draft.view, GOODS_KEYS[slot], f"buy {slot + 1}"
@@ -324,7 +349,7 @@ class PawnshopChoices:
             advised = key if f"{self._advice} ".startswith(f"{move} ") else advised
         actions.sort(key=lambda action: action.key)
         title = question(self.words.cards[self.card], picking).format(name=self.words.name(self.card))
-        return self._suggesting(title, [*actions, *self._back()], advised or actions[0].key)
+        return self._suggesting(title, [*actions, *self._back()], advised or self._any_key(actions))
 
     def _clue(self) -> Prompt:
         view, legal, suffix = self.draft.view, self.draft.legal, f" with {self.card}" if self.card else ""
@@ -350,7 +375,13 @@ class PawnshopChoices:
                     )
         actions = [*options.values(), *dyes, *self._back()]
         title = title.format(colour=colour, card=self.card and self.words.name(self.card))
-        return self._suggesting(title, actions, options.get(self._advice, actions[0]).key)
+        dye = self.keyed.get(self._advice.partition(" with ")[2], "") if not self.card else ""
+        advised = options[self._advice].key if self._advice in options else dye
+        return self._suggesting(title, actions, advised or self._any_key(actions))
+
+    def _any_key(self, actions: list[Action]) -> str:
+        """For a card that the player has picked against the advice. A hint would not suggest it at all."""
+        return actions[0].key if self._suggests == "by rule" else ""
 
     def _circle_hint(self, circle: str) -> str:
         view, notes = self.draft.view, []

@@ -37,7 +37,7 @@ async def play(
     bots, start = HostedBots(), practice_host.starts[seat]
     rivals = {other: bots.seat(level, each).answer for other, each in enumerate(practice_host.starts) if other != seat}
     table = TableScreen(start, practice_host.send, pace)
-    table.hint_provider = HintProvider(start, bots.thinking_pool.think)
+    table.hints.provider = HintProvider(start, bots.thinking_pool.hint)
     table.pacer.may_be_resumed = False
     table.apply_preferences(preferences)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from time import monotonic
 
 from textual import events, on
@@ -21,7 +22,7 @@ from nightmarket.tui.games.table_parts import SETTINGS_KEY
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.messages import translated_error
 from nightmarket.tui.preferences.values import Preferences
-from nightmarket.tui.screens.table.hints import HINT_KEY, HintProvider
+from nightmarket.tui.screens.table.hints import HINT_KEY, TableHints
 from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, InspectCursor
 from nightmarket.tui.screens.table.notices import TableNotices
 from nightmarket.tui.screens.table.pacing import Pacer
@@ -72,7 +73,7 @@ class TableScreen(Screen[ExitChoice]):
         self.inspect_cursor = InspectCursor()
         self.painter = TablePainter(self.pacer, self.presence, self.chat, self.people, self.inspect_cursor)
         self.view = CanvasView(self._paint)
-        self.hint_provider: HintProvider | None = None
+        self.hints = TableHints(self.pacer, partial(self.run_worker, group="hint"), self._paced)
         self._send = send
         self._now = now
         self._scoreboard: ScoreboardBox | None = None
@@ -88,8 +89,8 @@ class TableScreen(Screen[ExitChoice]):
     def receive(self, frame: Frame) -> None:
         kind, code, pacer, presence = frame["type"], frame.get("code"), self.pacer, self.presence
         if kind in _PACED or (kind == "error" and code in _GAME_ERRORS):
-            if self.hint_provider is not None:
-                self.hint_provider.receive(frame)
+            if self.hints.provider is not None:
+                self.hints.provider.receive(frame)
             pacer.receive(frame)
             return
         if kind == "left" and pacer.is_over:
@@ -121,7 +122,7 @@ class TableScreen(Screen[ExitChoice]):
         self.board.names[:] = self.presence.names
         self.pacer.has_others = self.presence.has_others
         if self.presence.other_seats():
-            self.hint_provider = None
+            self.hints.provider = None
         if has_new_clock:
             self.pacer.hold_clock(True, None)  # `receive` lets it go again, with the whole of the new time
 
@@ -199,8 +200,13 @@ class TableScreen(Screen[ExitChoice]):
             self._redraw()
 
     def _is_taken_by_board(self, key: str) -> bool:
-        is_deciding = self.pacer.is_asking and self.prompts.is_board_shown() and not self.inspect_cursor.is_on
-        return is_deciding and self.board.press(key)
+        is_taken = self._is_deciding() and not self.inspect_cursor.is_on and self.board.press(key)
+        if is_taken:
+            self.hints.dismiss()
+        return is_taken
+
+    def _is_deciding(self) -> bool:
+        return self.pacer.is_asking and self.prompts.is_board_shown()
 
     def press(self, key: str) -> bool:
         """Do what a key does. False if it means nothing here."""
@@ -234,9 +240,13 @@ class TableScreen(Screen[ExitChoice]):
             self.people.toggle()
             self.inspect_cursor.stop()
             self._chosen = self._hint = ""
-        elif key == HINT_KEY and self.hint_provider is not None and self.pacer.ask is not None:
-            self._hint = _("Thinking…")
-            self.run_worker(self._give_hint(self.hint_provider, self.pacer.ask), group="hint")
+        elif key == HINT_KEY and self.hints.provider is not None and self._is_deciding():
+            self.inspect_cursor.stop()
+            self._chosen = self._hint = ""
+            self.hints.ask()
+        elif key in ("enter", "escape") and self.hints.is_on_show():
+            if key == "escape":
+                self.hints.dismiss()
         elif key == SCOREBOARD_KEY and self.prompts.results is not None and self._scoreboard is not None:
             self._scoreboard.open()
         elif key == "?":
@@ -261,13 +271,13 @@ class TableScreen(Screen[ExitChoice]):
         return self.prompts.prompt()
 
     def _why_not(self, key: str) -> str:
-        return self.prompts.why_not(key, has_hints=self.hint_provider is not None)
+        return self.prompts.why_not(key, has_hints=self.hints.provider is not None)
 
     def _review(self, record: Frame) -> None:
         self.post_message(self.Review({"names": self.board.names} | record, self.presence.seat))
 
     def _rules(self) -> StyledSections:
-        return help_sections(self.board.rules(), self.presence.is_shared, self.hint_provider is not None)
+        return help_sections(self.board.rules(), self.presence.is_shared, self.hints.provider is not None)
 
     def _history(self) -> StyledSections:
         return history_sections(self.pacer.history)
@@ -278,17 +288,6 @@ class TableScreen(Screen[ExitChoice]):
         return self.prompts.is_board_shown() and (
             key in TABS or (key in ARROWS and (self.inspect_cursor.is_on or not has_choices))
         )
-
-    async def _give_hint(self, hint_provider: HintProvider, ask: Frame) -> None:
-        def show(text: str) -> None:
-            if self.pacer.ask is ask:
-                self._hint = text
-                self._redraw()
-
-        def show_wait(is_waiting: bool) -> None:
-            show(_("The host is busy with other hints. Yours is waiting…") if is_waiting else _("Thinking…"))
-
-        show(await hint_provider.advise(self.board, ask, show_wait))
 
     def _is_stray_enter(self) -> bool:
         """Whether this Enter was meant for the game, which has just ended."""
@@ -331,6 +330,8 @@ class TableScreen(Screen[ExitChoice]):
         self.inspect_cursor.stop()
         self._chosen = self.pacer.notice = ""
         self._hint = "" if action.available else action.hint
+        if action.available and self._is_deciding():
+            self.hints.note_action(action)
         if action.change is not None:
             action.change()
             self.pacer.rescue_draft()
@@ -341,7 +342,12 @@ class TableScreen(Screen[ExitChoice]):
         if seen := self.inspect_cursor.spot:
             action = prompt.action(seen.key) if self.pacer.is_asking else None
             return action.key if action and action.available else ""
-        return self._chosen if prompt.action(self._chosen) else prompt.default
+        if prompt.action(self._chosen):
+            return self._chosen
+        if not self._is_deciding():
+            return prompt.default
+        # An Enter typed ahead of a hint must not play another move.
+        return "" if self.hints.is_awaited else self.hints.key() or prompt.default
 
     def _step_choice(self, prompt: Prompt, step: int) -> None:
         ring = [action for action in prompt.actions if action.available and (action.label or not self.people.is_open)]
@@ -376,18 +382,20 @@ class TableScreen(Screen[ExitChoice]):
             self._line_shown, self._hint = pacer.event_line, "" if self._hint == self._refusal else self._hint
         if pacer.ask is not self._ask_shown:
             self._ask_shown, self._chosen, self._hint = pacer.ask, "", ""
+        self.hints.update()
         if self.view.is_mounted:
             self.view.redraw()
 
     def _paint(self, canvas: Canvas) -> None:
         pacer, prompt, is_social = self.pacer, self.prompt(), self.presence.is_shared
         is_hushed = self.prompts.results or self.presence.is_stood_in or self.inspect_cursor.is_on
+        advice = self.hints.text() if self._is_deciding() else ""
         keys = [(PEOPLE_KEY, _("People")), (CHAT_KEY, _("Chat"))] if is_social else []
         screen_state = ScreenState(
             prompt,
             self._focus(prompt),
-            hint=self._hint or ("" if is_hushed else pacer.error or pacer.notice),
-            keys=keys + [(HINT_KEY, _("Hint"))] * (self.hint_provider is not None),
+            hint=self._hint or ("" if is_hushed else advice or pacer.error or pacer.notice),
+            keys=keys + [(HINT_KEY, _("Hint"))] * (self.hints.provider is not None),
             results=None if self.prompts.are_results_hidden else self.prompts.results,
             is_social=is_social,
             chat_view=self.chat_view,

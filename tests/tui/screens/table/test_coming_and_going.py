@@ -2,6 +2,7 @@
 
 import pytest
 
+from nightmarket.tui.screens.table.hints import HintProvider
 from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import until
 from tests.net.host.test_latecomers import finish, under_way
@@ -31,10 +32,10 @@ async def test_the_creator_answers_a_request_even_at_a_table_of_bots(key, reques
         assert "Kai asks for a bot's seat. Press @ to answer." in top_line(table)
         await table.press("@", key)
         assert dealer.said == [{"type": request_type, "table": "t", "name": "Kai"}]
-        table.screen.hint_provider = object()
+        table.screen.hints.provider = HintProvider(dealer.start)
         table.screen.receive(described(changes={1: {"name": "Kai"}}))
         assert "Kai has taken" in top_line(table) and "Kai" in "".join(table.text.splitlines()[1:6])
-        assert table.screen.pacer.has_others and table.screen.hint_provider is None
+        assert table.screen.pacer.has_others and table.screen.hints.provider is None
 
 
 async def test_a_slow_friend_is_nudged_or_lent_and_a_new_clock_runs_at_once():
