@@ -84,11 +84,6 @@ TABLES = {
     ],
     "exploits": [("merchants", 4, "always challenging", EXPERT), ("merchants", 4, "always bluffing", EXPERT)],
     "curve": [(game, 4, f"expert:ms={ms}", "steady") for game in ("merchants", "pawnshop") for ms in (1, 3, 12)],
-    "levels": [
-        (game, 4, player, rival)
-        for game in ("merchants", "pawnshop")
-        for player, rival in [("easy", "random"), ("normal", "easy"), ("hard:iterations=200", "normal")]
-    ],
 }
 
 

@@ -29,7 +29,9 @@ class GamePlugin:
     pack_guide: str | None = None
     """The file of the comments that `pack new` writes above a pack's keys."""
     bots: Mapping[str, str] = field(default_factory=dict)
-    """The classes of `steady`, `easy` and `normal`."""
+    """The classes of `steady`, `easy`, `normal` and `hard`."""
+    bot_versions: Mapping[str, int] = field(default_factory=dict)
+    """By a built-in bot's name, and otherwise 1. Raise one when its play changes, so that no rating mixes the two."""
     starter: str | None = None
     """The file of the method that `bot new` writes for this game."""
     planner: str | None = None

@@ -3,26 +3,34 @@
 import json
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 import msgspec
 import pytest
 
+from nightmarket.ai.bots.registry import load_bot
+from nightmarket.ai.bots.selfplay import play as play_game
 from nightmarket.games.catalogue import make_setup
+from nightmarket.games.errors import BadInput
 from nightmarket.games.packs.pack_file import load_pack
 from nightmarket.games.records import replay_file
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.token_files import KeptToken
+from nightmarket.tournaments.storage.bot_versions import Edit, find_own_edit
+from nightmarket.tournaments.storage.notes import unpack_notes
+from nightmarket.tournaments.storage.store import open_to_read
 from nightmarket.tui.preferences.file import read_settings
+from nightmarket.tui.preferences.player_file import LastHost, Ports, read_player_file
 from nightmarket.tui.screens.tutorial.script import Script
 from tests.games.seeded_games import pinned_digests
 from tests.net.conftest import Venue
 from tests.net.host.test_identity import over_ssh
-from tests.tournaments.helpers import cli, outcomes, play, write_file
+from tests.tournaments.helpers import cli, outcomes, play, stored, write_file
 
 SAMPLES = Path(__file__).parent / "samples/759d457"
 SECOND = SAMPLES.with_name("7e0d322")
+THIRD = SAMPLES.with_name("59e5b9a")
 GAMES = ["merchants", "pawnshop"]
 
 
@@ -79,24 +87,53 @@ def test_the_data_folder_of_7e0d322(tmp_path):
         assert tokens.to_offer(over_ssh=False) == "0123456789abcdef" * 2
 
 
-async def test_the_host_database_of_7e0d322(tmp_path):
-    sample, path = json.loads((SECOND / "host.json").read_text()), Path(shutil.copy(SECOND / "host.db", tmp_path))
+@asynccontextmanager
+async def reopened_host(sample_folder, folder):
+    path = Path(shutil.copy(sample_folder / "host.db", folder))
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("UPDATE players SET seen = strftime('%s')")  # or the sample's idle names would expire one day
     venue = await Venue().open(path=path)
     try:
-        ann = await venue.player("", token=sample["tokens"]["ann"], tables=[sample["ask"]["table"]])
-        ask = await ann.expect("ask")
-        assert (ask["ask"], ask["legal"]) == (sample["ask"]["ask"], sample["ask"]["legal"])
-        assert sample["ask"]["view"].items() <= ask["view"].items()
-        await ann.play_out(ask)
-        ann.send("history")
-        assert (await ann.expect("history"))["played"] == 3
-        assert (await over_ssh(venue, "", "SHA256:bo")).welcome["name"] == "bo"
+        yield venue
     finally:
         for client in venue.clients:
             client.close()
         await venue.host.close()
+
+
+async def back_at_table(venue, token, then):
+    player = await venue.player("", token=token, tables=[then["table"]])
+    ask = await player.expect("ask")
+    assert (ask["ask"], ask["legal"]) == (then["ask"], then["legal"])
+    assert then["view"].items() <= ask["view"].items()
+    return player, ask
+
+
+async def test_the_host_database_of_7e0d322(tmp_path):
+    sample = json.loads((SECOND / "host.json").read_text())
+    async with reopened_host(SECOND, tmp_path) as venue:
+        ann, ask = await back_at_table(venue, sample["tokens"]["ann"], sample["ask"])
+        await ann.play_out(ask)
+        ann.send("history")
+        assert (await ann.expect("history"))["played"] == 3
+        assert (await over_ssh(venue, "", "SHA256:bo")).welcome["name"] == "bo"
+
+
+async def test_the_host_database_of_59e5b9a(tmp_path):
+    sample = json.loads((THIRD / "host.json").read_text())
+    async with reopened_host(THIRD, tmp_path) as venue:
+        player, ask = await back_at_table(venue, sample["token"], sample["ask"])
+        player.send("scoreboard")
+        assert (await player.expect("scoreboard"))["rows"] == sample["scores"]
+        await player.play_out(ask)
+        player.send("history")
+        assert (await player.expect("history"))["played"] == 2
+
+
+def assert_same_standings(now, then):
+    assert now["games"] == then["games"]
+    for row, expected in zip(now["standings"], then["standings"], strict=True):
+        assert {key: row[key] for key in expected} == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("format", ["round-robin", "swiss"])
@@ -105,6 +142,66 @@ def test_a_tournament_database_of_7e0d322(tmp_path, format):
     database, then = contest / f"{format}.db", json.loads((contest / f"{format}-standings.json").read_text())
     games = outcomes(database)
     now = json.loads(cli("tournament", "run", contest / f"{format}.toml", "--db", database, "--json").stdout)
-    assert outcomes(database) == games and now["games"] == then["games"] == len(games)
-    for row, expected in zip(now["standings"], then["standings"], strict=True):
-        assert {key: row[key] for key in expected} == pytest.approx(expected)
+    assert outcomes(database) == games and now["games"] == len(games)
+    assert_same_standings(now, then)
+
+
+@pytest.fixture
+def contest(tmp_path, monkeypatch):
+    monkeypatch.chdir(folder := shutil.copytree(THIRD / "tournaments", tmp_path / "contest"))
+    return folder
+
+
+def test_a_tournament_database_of_59e5b9a_keeps_its_notes_and_goes_on(contest):
+    file, database = contest / "notes.toml", contest / "notes.db"
+    games = stored(database)
+    notes = [note.text for game in games for seat in game.seats for note in unpack_notes(seat.notes)]
+    assert notes and all(note.endswith(" moves, greed 0.25") for note in notes)
+    now = json.loads(cli("tournament", "results", database, "--json").stdout)
+    assert_same_standings(now, json.loads((contest / "notes-standings.json").read_text()))
+    file.write_text(file.read_text().replace("deals = 1", "deals = 2"))
+    mine = play(file)["mine"]  # a folder with a bot.toml
+    assert (mine.games, mine.forfeits) == (6, 0) and stored(database)[:3] == games
+
+
+def test_a_tournament_of_59e5b9a_is_read_but_not_continued_with_a_level_that_has_changed(contest):
+    file, database = contest / "levels.toml", contest / "levels.db"
+    file.write_text(file.read_text().replace("deals = 1", "deals = 2"))
+    with pytest.raises(BadInput, match=r"the built-in bot easy has changed .* start a new run"):
+        play(file)
+    now = json.loads(cli("tournament", "results", database, "--json").stdout)
+    assert_same_standings(now, json.loads((contest / "levels-standings.json").read_text()))
+    with open_to_read(database) as store:
+        edits = [find_own_edit(store, store.tournament(), number) for number in range(2)]
+    assert edits == [Edit("easy", "easy", is_builtin=True), None]  # which `tournament debug` tells
+
+
+def test_a_tuning_database_of_59e5b9a(contest):
+    def secret_and_games():
+        with closing(sqlite3.connect(contest / "tuning.db")) as db:
+            return db.execute("SELECT * FROM facts, games WHERE name = 'secret'").fetchall()
+
+    options = "--game merchants --players 3 --range bluff=0..1 --games 200 --seed 1 --workers 1 --db tuning.db --json"
+    before = secret_and_games()
+    now = json.loads(cli("tournament", "tune", "steady", *options.split()).stdout)
+    for key, then in json.loads((contest / "tuning.json").read_text()).items():
+        assert now[key] == pytest.approx(then)
+    assert len(before) == 200 and secret_and_games() == before  # so it was not played afresh
+
+
+def test_the_player_file_of_59e5b9a():
+    player = read_player_file(THIRD / "data")
+    assert (player.nickname, player.name, player.ports) == ("Pepper", "小安", Ports(ssh=7522, tcp=7520))
+    assert player.last_host == LastHost("192.0.2.7:7422", "ann", "SHA256:host", title="Friday club", has_seat=True)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_pack_with_effects_of_59e5b9a(game):
+    played = replay_file(THIRD / f"records/{game}-effects.json")
+    assert load_pack(THIRD / f"packs/{game}.toml").content == played.setup.pack.content
+    assert any(event["kind"] == "effect" for event in played.log.events)
+
+
+def test_the_trained_bot_of_59e5b9a(tmp_path):
+    trained = load_bot("bot.py", shutil.copytree(THIRD / "trained", tmp_path / "trained"))
+    assert play_game(make_setup("pawnshop", 2), [trained, load_bot("steady")], "a").state.is_over()

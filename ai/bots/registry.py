@@ -48,6 +48,7 @@ class BuiltinBot:
     summary: str
     class_name: str | None  # as "module:Class", imported when it is used; None where each game brings its own
     settings: Mapping[str, Setting] = field(default_factory=dict)
+    stand_in: str = RANDOM_BOT  # in a game that should bring its own, and does not
 
 
 _THINKING = {"ms": Setting(float, 1, 60_000), "iterations": Setting(int, 1, 10_000_000)}
@@ -66,9 +67,11 @@ BUILTINS: dict[str, BuiltinBot] = {
         CHAMPION,
         _THINKING_OR_NOT,
     ),
-    "easy": BuiltinBot("For people: makes a beginner's mistakes.", None),
-    "normal": BuiltinBot("For people: steady, with a temper.", None),
-    "hard": BuiltinBot("For people: expert, with a temper.", "nightmarket.ai.search.expert:Hard", _THINKING),
+    "easy": BuiltinBot("For people: often makes a beginner's mistakes.", None),
+    "normal": BuiltinBot("For people: beats easy about two times in three.", None),
+    "hard": BuiltinBot(
+        "For people: the champion, with lapses and a temper.", None, _THINKING, "nightmarket.ai.search.expert:Hard"
+    ),
     "master": BuiltinBot("For people: the champion.", CHAMPION, _THINKING_OR_NOT),
 }
 
@@ -81,7 +84,12 @@ def is_builtin(spec: str) -> bool:
 def plays_at_random(spec: str, game: str) -> bool:
     """Whether `spec` names a built-in bot that this game should bring and does not, so that `random` stands in."""
     name = _builtin_name(spec)
-    return name in BUILTINS and BUILTINS[name].class_name is None and name not in _plugin(game).bots
+    return name in BUILTINS and BUILTINS[name].class_name is None and _class_in(game, name) == RANDOM_BOT
+
+
+def builtin_version(spec: str, game: str) -> int:
+    """It rises when a release changes how this built-in bot plays that game."""
+    return _plugin(game).bot_versions.get(_builtin_name(spec), 1)
 
 
 def load_bot(spec: str, folder: Path | None = None, load: ClassLoader = load_class) -> BotFactory:
@@ -141,14 +149,17 @@ def _load_builtin(name: str, written: Mapping[str, str]) -> BotFactory:
         if builtin.class_name is not None:
             bot_class = resolve_name(builtin.class_name)
         else:
-            plugin = _plugin(game)
-            bot_class = plugin.load(plugin.bots.get(name, RANDOM_BOT))
+            bot_class = _plugin(game).load(_class_in(game, name))
         for key in settings.keys() - signature(bot_class).parameters.keys() if settings else ():
             raise BadInput(f"{name} has no setting {key} in {game}")
         bot: Bot = bot_class(**settings)
         return bot
 
     return make
+
+
+def _class_in(game: str, name: str) -> str:
+    return _plugin(game).bots.get(name, BUILTINS[name].stand_in)
 
 
 def _plugin(game: str) -> GamePlugin:

@@ -10,7 +10,7 @@ from nightmarket.ai.merchants.rules_of_thumb import lay
 from nightmarket.ai.merchants.skills import plays_skill
 from nightmarket.ai.merchants.steady import Steady
 from nightmarket.games.merchants import moves
-from nightmarket.games.merchants.state_data import MerchantsStateData
+from nightmarket.games.merchants.state_data import SUPPLY, MerchantsStateData
 from nightmarket.games.primitives.actions import action
 
 BLUFFS = {TRUSTING: 0.05, SUSPICIOUS: 0.15, RECKLESS: 0.55}
@@ -34,13 +34,21 @@ class Normal(TemperamentBot, Steady):
 
 
 class Easy(Normal):
-    """A beginner: it grabs any sale, challenges on a hunch, hands the turn away, and forgets its skills."""
+    """In a lapse it grabs any sale, challenges on a hunch, hands the turn away, and forgets its skills."""
+
+    lapses = 0.55
+    """The share of its batches and answers that are a beginner's. This sets its strength."""
+    _is_careless = False
 
     def choose_action(self, state: MerchantsStateData, seat: int, actions: list[int]) -> int:
-        remembered = [move for move in actions if not plays_skill(move)] if self.rng.random() < 0.7 else actions
+        if not (state.phase == SUPPLY and state.has_laid):  # a lapse lasts for a whole batch
+            self._is_careless = self.rng.random() < self.lapses
+        remembered = [move for move in actions if not (self._is_careless and plays_skill(move))]
         return super().choose_action(state, seat, remembered)
 
     def supply(self, state: MerchantsStateData, seat: int, actions: list[int]) -> int:
+        if not self._is_careless:
+            return super().supply(state, seat, actions)
         length, size = len(state.letters), len(state.recipe())
         gap = size - length % size
         if state.has_laid and gap == size:
@@ -51,9 +59,13 @@ class Easy(Normal):
         return super().supply(state, seat, actions)
 
     def answer_batch(self, state: MerchantsStateData, seat: int, actions: list[int]) -> int:
+        if not self._is_careless:
+            return super().answer_batch(state, seat, actions)
         return moves.CHALLENGE if self.rng.random() < CHALLENGES[self.temper] else moves.PASS
 
     def name_supplier(self, state: MerchantsStateData, seat: int, actions: list[int]) -> int:
         """It picks on whoever it has just faced."""
+        if not self._is_careless:
+            return super().name_supplier(state, seat, actions)
         faced = action(moves.NAME, state.supplier)
         return faced if faced in actions else actions[0]

@@ -1,35 +1,66 @@
-"""Easy and normal Pawnshop players."""
+"""Pawnshop's levels. In a lapse they go for the best customer in sight, and miss what a longer turn would bring."""
 
 from __future__ import annotations
 
-from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS, TemperamentBot
+from typing import cast
+
+from nightmarket.ai.bots.levels import RECKLESS, SUSPICIOUS
+from nightmarket.ai.champion.levels import LapsingChampion
 from nightmarket.ai.pawnshop.steady import Steady
+from nightmarket.ai.search.expert import Weighed
+from nightmarket.games.pawnshop.state_data import PawnshopStateData
 from nightmarket.games.pawnshop.view import PawnshopView
 
+WHIMS = 0.3  # of a reckless player's turns that could end with one more purchase
+MOST_FOR_A_WHIM = 2
+RESERVE = 3  # coins
 
-class Normal(TemperamentBot, Steady):
-    """Steady, bent by its temper: a suspicious one keeps coins by it, and a reckless one buys on a whim."""
 
-    def decide(self, view: PawnshopView, legal: list[str]) -> str:
-        move, coins = super().decide(view, legal), view["seats"][view["asked"][0]]["coins"]
-        purchases = [choice for choice in legal if choice.startswith("buy")]
-        if self.temper == SUSPICIOUS and "coins" in legal and coins < 2:
-            return "coins"
-        if self.temper == RECKLESS and move == "end" and purchases and self.rng.random() < 0.3:
-            return purchases[0]
-        return move
+class PawnshopLevel(LapsingChampion):
+    """Its temper shows in what it buys for later, at the end of a turn."""
+
+    rules_of_thumb = Steady
+
+    def weigh(self, view: PawnshopView) -> list[Weighed]:
+        moves, chance = super().weigh(view)[0]
+        if moves[-1] == "end" and self.temper == SUSPICIOUS:
+            moves = self._keeping_a_reserve(view, moves)
+        if moves[-1] == "end" and self.temper == RECKLESS and self.rng.random() < WHIMS:
+            moves = self._with_a_whim(view, moves)
+        return [(moves, chance)]
+
+    def _keeping_a_reserve(self, view: PawnshopView, moves: list[str]) -> list[str]:
+        if len(moves) < 3 or not moves[-2].startswith("buy"):
+            return moves
+        before, after = (self._after(view, moves[:cut]).shops[view["asked"][0]].coins for cut in (-2, -1))
+        return [*moves[:-2], "end"] if after < min(before, RESERVE) else moves
+
+    def _with_a_whim(self, view: PawnshopView, moves: list[str]) -> list[str]:
+        state = self._after(view, moves[:-1])
+        for move in state.legal(state.actor):
+            if move.startswith("buy") and state.cost(state.shops[state.actor], int(move[4:]) - 1) <= MOST_FOR_A_WHIM:
+                return [*moves[:-1], move, "end"]
+        return moves
+
+    def _after(self, view: PawnshopView, moves: list[str]) -> PawnshopStateData:
+        state = self._planner.problem(view).deal(0)
+        for move in moves:
+            state.apply(state.actor, move)
+        return cast(PawnshopStateData, state)
+
+
+class Hard(PawnshopLevel):
+    lapses = 0.12
+    positions = 400
+    playouts = 200
+
+
+class Normal(PawnshopLevel):
+    """It does not search, and so is quick enough for a host's threads."""
+
+    lapses = 0.15
+    playouts = 40
 
 
 class Easy(Normal):
-    """A beginner: it ignores quests, hoards coins, stops at one customer, and forgets its cards."""
-
-    def decide(self, view: PawnshopView, legal: list[str]) -> str:
-        move = super().decide(view, legal)
-        if view["phase"] == "clue":
-            return legal[0]
-        if "coins" in legal and view["seats"][view["asked"][0]]["coins"] < 6:
-            return "coins"
-        has_served = None in view["customers"] and "end" in legal
-        if (has_served and move.startswith("buy")) or (move.startswith("play") and self.rng.random() < 0.5):
-            return legal[0]
-        return move
+    lapses = 0.4

@@ -75,7 +75,7 @@ class Expert(Bot):
 
 
 class Hard(TemperamentBot, Expert):
-    """The expert, whose temper settles close calls."""
+    """For a game that brings no `hard` of its own: the expert, whose temper settles close calls."""
 
     def choose(self, plans: list[Weighed]) -> list[str]:
         close = [moves for moves, chance in plans[:2] if plans[0][1] - chance <= CLOSE_CALL]

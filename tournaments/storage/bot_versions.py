@@ -1,4 +1,4 @@
-"""Noticing that a bot was edited, so that no rating mixes two versions of it."""
+"""Noticing that a bot was edited, or changed by a release, so that no rating mixes two versions of it."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from nightmarket.ai.bots.registry import builtin_version, is_builtin, short_name
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.bot_files import find_bot_files, is_code, is_source
@@ -28,8 +29,12 @@ FILE_CLOCK_LAG_NS = 20 * 10**6
 class Edit(NamedTuple):
     entrant: str
     file: str
+    """Or the name of a built-in bot."""
+    is_builtin: bool = False
 
     def __str__(self) -> str:
+        if self.is_builtin:
+            return f"the built-in bot {self.file} has changed with a release"
         return f"{plain(self.file)}, a file of {self.entrant}, has changed"
 
 
@@ -42,12 +47,16 @@ class _Snapshot(msgspec.Struct):
 
 
 def find_edit(store: FactStore, tournament: Tournament) -> Edit | None:
-    """A file that is not as it was for the games in `store`."""
-    return _compare(store, tournament, _digests(tournament))[0] if store.count() else None
+    """A file or a built-in bot that is not as it was for the games in `store`."""
+    if not store.count():
+        return None
+    return _compare(store, tournament, _digests(tournament))[0] or _changed_builtin(store, tournament)
 
 
 def find_own_edit(store: FactStore, tournament: Tournament, number: int) -> Edit | None:
-    """The same, among one entrant's files."""
+    """The same, for one entrant."""
+    if changed := _changed_builtin(store, tournament, [number]):
+        return changed
     if store.fact("bot_files") is None:
         name = tournament.entrant(number).name
         return next((edit for edit in _edits_since_version_1(store, tournament) if edit.entrant == name), None)
@@ -61,6 +70,12 @@ class VersionWatch:
         self._store = store
         self._tournament = tournament
         self._folder = Path(tournament.folder).resolve()
+        if store.count() and (changed := _changed_builtin(store, tournament)):
+            raise BadInput(
+                f"{changed} since the games in {store.path} were played, and a rating never mixes two versions of a "
+                "bot. Those games can still be read. Go on with the release that played them, or start a new run: "
+                "give another --db, or none."
+            )
         digests = _digests(tournament)
         edit, written = _compare(store, tournament, digests) if store.count() else (None, set())
         if edit is not None:
@@ -71,6 +86,7 @@ class VersionWatch:
         self._changed_at: dict[str, int] = {}
         self._alive_until = 0
         self._keep(digests, written)
+        store.set_facts(builtin_versions=as_json(_builtin_versions(tournament)))
 
     def _keep(self, digests: dict[int, dict[str, str]], written: set[str]) -> None:
         self._snapshot = _Snapshot(digests, written, time.time_ns() - FILE_CLOCK_LAG_NS)
@@ -118,6 +134,17 @@ class VersionWatch:
         self._store.set_facts(played_until=str(time.time_ns()))
         self._snapshot.written = _compare(self._store, self._tournament, _digests(self._tournament))[1]
         self._store.set_facts(bot_files=as_json(self._snapshot))
+
+
+def _builtin_versions(tournament: Tournament, numbers: list[int] | None = None) -> dict[str, int]:
+    bots = [tournament.entrant(number).bot for number in numbers or [*range(len(tournament.entrants)), FILL]]
+    return {short_name(bot): builtin_version(bot, tournament.game) for bot in bots if bot and is_builtin(bot)}
+
+
+def _changed_builtin(store: FactStore, tournament: Tournament, numbers: list[int] | None = None) -> Edit | None:
+    before = store.decode(store.fact("builtin_versions") or "{}", dict[str, int])
+    now = _builtin_versions(tournament, numbers)
+    return next((Edit(name, name, is_builtin=True) for name in now if now[name] != before.get(name, 1)), None)
 
 
 def _compare(store: FactStore, tournament: Tournament, now: dict[int, dict[str, str]]) -> tuple[Edit | None, set[str]]:

@@ -85,7 +85,7 @@ def _belongs_to(store: TournamentStore, file: Path) -> bool:
         return False
     # Its file has gone. This is that file, moved, if it and its bots are just the same.
     tournament = read_tournament(file)
-    return not _differs(store, tournament) and find_edit(store, tournament) is None
+    return not _differs(store, tournament) and ((edit := find_edit(store, tournament)) is None or edit.is_builtin)
 
 
 def _differs(store: TournamentStore, tournament: Tournament) -> bool:

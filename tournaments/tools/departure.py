@@ -43,7 +43,9 @@ def known_change(entrant: Entrant, folder: Path, bot: str | None, edit: Edit | N
         if _settings(bot) != _settings(entrant.bot):
             changes.append(f"It has other settings: {bot} plays now, and {entrant.bot} played then.")
     if edit is not None:
-        changes.append(f"It has been edited: {edit} since the tournament.")
+        changes.append(
+            f"It {'is another version' if edit.is_builtin else 'has been edited'}: {edit} since the tournament."
+        )
     return " ".join(changes) or None
 
 

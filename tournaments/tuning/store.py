@@ -107,7 +107,7 @@ class TuningStore(FactStore):
                 values = f" ({quoted(was, 200)} there, {quoted(given[name], 200)} now)"
                 return f"{name} has changed" + values * (name != "--pack")
         if edit := find_edit(self, tuning.tournament):
-            return f"{edit.file} has changed"
+            return str(edit) if edit.is_builtin else f"{edit.file} has changed"
         if self.budget().changed_to(games, self.batches()) is None:
             return f"--games is too few for what was begun with --games {self.budget().games}"
         return None

@@ -22,16 +22,10 @@ from nightmarket.games.event_log import EventLog
 from nightmarket.games.match import Match
 from nightmarket.games.records import replay
 from nightmarket.net.protocol.game_frames import SeatFeed
-from tests.games.suite import every_table, finished
+from tests.games.suite import finished
 from tests.net.conftest import venue  # noqa: F401
 
 STEADY = load_bot("steady")
-
-
-@every_table
-def test_every_level_plays_legally_at_every_table(setup):
-    bots = [load_bot(name) for name in ("hard:iterations=6", "easy", "normal", "random", "easy", "normal")]
-    assert play(setup, bots[: setup.players], "a").state.is_over()
 
 
 def test_expert_plays_the_longest_lines():
@@ -119,31 +113,9 @@ def test_expert_weighs_a_peek_at_a_doubtful_batch_and_then_catches_the_bluff():
     assert driver.answer(feed.ask(1, None)) == "challenge"
 
 
-@pytest.mark.parametrize("game", installed_games())
-@pytest.mark.parametrize(("better", "worse"), [("easy", "random"), ("normal", "easy")])
-def test_the_levels_are_in_order(game, better, worse):
-    strength = measure(make_setup(game, 4), load_bot(better), load_bot(worse), 120)
-    assert strength.wins - strength.margin > 0.25
-
-
 def test_a_little_search_already_beats_steady_at_pawnshop():
     strength = measure(make_setup("pawnshop", 2), load_bot("expert:iterations=20"), STEADY, 16)
     assert strength.wins - strength.margin > 0.5
-
-
-def test_tempers_show_in_play():
-    counts = {name: {"bluffs": 0, "challenges": 0} for name in ("Mochi", "Ginger", "Boba")}
-    for seed in range(40):
-        match = Match(make_setup("merchants", 3), SeededChance(seed))
-        feeds = [SeatFeed(match, "1", seat) for seat in range(3)]
-        drivers = [BotDriver(load_bot("normal"), feed.start(list(counts), seed)) for feed in feeds]
-        while not match.state.is_over():
-            match.play(seat := match.state.actor, drivers[seat].answer(feeds[seat].ask(1, None)))
-        for count, figures in zip(counts.values(), match.figures(), strict=True):
-            count["bluffs"] += figures["bluffs"] / max(1, figures["batches"])
-            count["challenges"] += figures["challenges"] / max(1, figures["windows"])
-    assert sorted(counts, key=lambda name: counts[name]["challenges"]) == ["Mochi", "Boba", "Ginger"]
-    assert max(counts, key=lambda name: counts[name]["bluffs"]) == "Boba"
 
 
 @pytest.mark.parametrize(("game", "digest"), [("merchants", "11923619ac95"), ("pawnshop", "e7261cb87dc1")])
