@@ -12,8 +12,7 @@ from nightmarket.games.pawnshop.state_data import PawnshopStateData
 from nightmarket.games.pawnshop.view import PawnshopView
 
 WHIMS = 0.3  # of a reckless player's turns that could end with one more purchase
-MOST_FOR_A_WHIM = 2
-RESERVE = 3  # coins
+RESERVE = 4  # coins
 
 
 class PawnshopLevel(LapsingChampion):
@@ -30,17 +29,17 @@ class PawnshopLevel(LapsingChampion):
         return [(moves, chance)]
 
     def _keeping_a_reserve(self, view: PawnshopView, moves: list[str]) -> list[str]:
-        if len(moves) < 3 or not moves[-2].startswith("buy"):
-            return moves
-        before, after = (self._after(view, moves[:cut]).shops[view["asked"][0]].coins for cut in (-2, -1))
-        return [*moves[:-2], "end"] if after < min(before, RESERVE) else moves
+        while len(moves) > 2 and moves[-2].startswith("buy"):
+            before, after = (self._after(view, moves[:cut]).shops[view["asked"][0]].coins for cut in (-2, -1))
+            if after >= min(before, RESERVE):
+                break
+            moves = [*moves[:-2], "end"]
+        return moves
 
     def _with_a_whim(self, view: PawnshopView, moves: list[str]) -> list[str]:
         state = self._after(view, moves[:-1])
-        for move in state.legal(state.actor):
-            if move.startswith("buy") and state.cost(state.shops[state.actor], int(move[4:]) - 1) <= MOST_FOR_A_WHIM:
-                return [*moves[:-1], move, "end"]
-        return moves
+        purchases = [move for move in state.legal(state.actor) if move.startswith("buy")]
+        return [*moves[:-1], *purchases[:1], "end"]
 
     def _after(self, view: PawnshopView, moves: list[str]) -> PawnshopStateData:
         state = self._planner.problem(view).deal(0)
