@@ -1,7 +1,10 @@
 import csv
 import json
+import shutil
 import signal
 import subprocess
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,9 +12,11 @@ import torch
 
 from nightmarket import make_vector_env
 from nightmarket.ai.learning.network import read_network
-from nightmarket.ai.learning.table_encoding import make_encoding
-from nightmarket.ai.training.games import tables_to_train
-from nightmarket.ai.training.model import Model
+from nightmarket.ai.learning.table_encoding import TableEncoding, make_encoding
+from nightmarket.ai.training.games import TrainingGames, tables_to_train
+from nightmarket.ai.training.model import Model, model_of
+from nightmarket.ai.training.ppo import learn
+from nightmarket.ai.training.self_play import ONLY_STEADY, SelfPlay
 from nightmarket.games.catalogue import make_setup
 from tests.tournaments.helpers import COMMAND, EXAMPLES, cli, wait_until
 
@@ -33,10 +38,53 @@ def test_the_saved_network_scores_as_the_trained_one_does(tmp_path):
         assert saved - np.logaddexp.reduce(saved) == pytest.approx(expected[0].detach().numpy(), abs=0.01)
 
 
+def test_a_frozen_rival_is_the_network_that_was_saved():
+    encoding = make_encoding("pawnshop", 3, (), None)
+    model = Model(encoding, 16, 2)
+    assert all(map(torch.equal, model.parameters(), model_of(model.network(), encoding).parameters()))
+
+
+def test_a_learner_drops_a_losing_habit():
+    """Challenging every batch loses to `steady`, so a learner among them soon challenges less."""
+    torch.manual_seed(0)
+    setup = make_setup("merchants", 3)
+    encoding = TableEncoding(setup)
+    model, challenge = Model(encoding, 32, 1), encoding.action_names.index("challenge")
+    model.policy.bias.data[challenge] = 2
+    optimiser, rates = torch.optim.Adam(model.parameters(), 0.003), []
+    with closing(TrainingGames(encoding, [setup], 1, 64, "a")) as games:
+        self_play = SelfPlay(games, ONLY_STEADY, 64, torch.device("cpu"), 0)
+        for _ in range(30):
+            with torch.no_grad():
+                played = self_play.play(model, model, 0)
+            learn(model, optimiser, played, 0)
+            weights = played.weight[played.mask[:, challenge]]
+            rates.append(float(played.weight[played.action == challenge].sum() / weights.sum()))
+    assert rates[0] > 0.8 and rates[-1] < 0.5
+
+
+def test_it_trains_against_one_rival_and_keeps_to_it(tmp_path):
+    run = ["train", "merchants", tmp_path / "mine", "--players", 3, "--minutes", 0.01, *SMALL]
+    assert "among champion it wins" in cli(*run, "--against", "champion").stderr
+    assert "another rival" in cli(*run, "--against", "steady").stderr
+    assert "give steady, champion or a weights.npz" in cli(*run, "--against", "expert").stderr
+    assert "another game" in cli("train", "pawnshop", tmp_path, "--against", tmp_path / "mine/weights.npz").stderr
+
+
+def test_a_run_of_the_third_release_goes_on_from_its_network(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "samples/59e5b9a/trained", tmp_path / "mine")
+    before, curve = read_network(folder / "weights.npz"), (folder / "curve.csv").read_text()
+    minutes = float(curve.splitlines()[-1].partition(",")[0]) + 0.01
+    done = cli("train", "pawnshop", folder, "--players", 2, "--width", 8, "--games", 32, "--minutes", minutes)
+    assert done.returncode == 0 and (folder / "curve.csv").read_text().removeprefix(curve).strip()
+    old, new = before.layers[0][0].ravel(), read_network(folder / "weights.npz").layers[0][0].ravel()
+    assert np.corrcoef(old, new)[0, 1] > 0.5 and (folder / "curve.csv").read_text().startswith(curve)
+
+
 def test_it_trains_on_every_table_unless_one_is_chosen():
     setup = make_setup("merchants", 5, ["ko"])
     every = [(table.players, table.variants) for table in tables_to_train(setup, False, False)]
-    assert len(set(every)) == 16 and 2 * sum(not variants for _, variants in every) == len(every)
+    assert len(set(every)) == 16 and every.count((4, ())) == 3 * every.count((6, ())) == 9 * every.count((4, ("ko",)))
     assert tables_to_train(setup, True, True) == [setup]
 
 
