@@ -159,22 +159,26 @@ def latency(tables: int, seconds: float) -> None:
         print(f"{4 * tables:,} clients, {tables} tables; host CPU {sum(process.cpu_times()[:2]) / seconds:.0%}")
 
 
-def experts(seconds: float) -> None:
-    """People's waits at 20 tables of their own, alone and then beside 20 tables that each have three experts."""
+def experts(seconds: float, bot: str) -> None:
+    """People's waits at 20 tables of their own, alone and then beside 20 tables that each have three of that bot."""
 
     async def play(port: int, busy_tables: int) -> None:
         people, beside = await asyncio.gather(
-            play_tables(port, 20, seconds / 2), play_tables(port, busy_tables, seconds / 2, "expert")
+            play_tables(port, 20, seconds / 2), play_tables(port, busy_tables, seconds / 2, bot)
         )
-        print(f"beside {busy_tables} tables of experts: {len(people.waits):,} asks, {percentiles(people.waits)}")
+        print(f"beside {busy_tables} tables of {bot}: {len(people.waits):,} asks, {percentiles(people.waits)}")
         if busy_tables:
             print(f"  at those tables, from a person's move to its echo: {percentiles(beside.echoes)}")
-            print(f"  and to their next ask, with the experts' turns between: {percentiles(beside.waits)}")
+            print(f"  and to their next ask, with the bots' turns between: {percentiles(beside.waits)}")
 
     gc.disable()
     for busy_tables in (0, 20):
-        with server(*HOST, MANY) as (_, opened):
+        with server(*HOST, MANY) as (host, opened):
             asyncio.run(play(opened["port"], busy_tables))
+            sizes = ", ".join(f"{each.memory_info().rss / 1e6:.0f}" for each in [host, *host.children()])
+            print(
+                f"  host CPU {sum(host.cpu_times()[:2]):.1f} s with its start; MB of the host and its children: {sizes}"
+            )
 
 
 def memory(games: int) -> None:
@@ -303,6 +307,7 @@ def crowded(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["latency", "memory", "experts", "lobby", "spectators", "long", "echo"])
+    parser.add_argument("--bot", default="expert", help="for experts: the built-in bot at the busy tables")
     parser.add_argument("--tables", type=int, default=250)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--games", type=int, default=10_000)
@@ -315,7 +320,7 @@ def main() -> None:
     if options.what == "echo":
         asyncio.run(serve_echo())
     elif options.what == "experts":
-        experts(options.seconds)
+        experts(options.seconds, options.bot)
     elif options.what == "latency":
         latency(options.tables, options.seconds)
     elif options.what == "memory":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from nightmarket.ai.bots.registry import BUILTINS, CHAMPION, is_builtin, plays_at_random, short_name
-from nightmarket.games.catalogue import Setup, find_plugin
+from nightmarket.games.catalogue import Setup, find_plugin, house_pack
 
 
 def plays_as_expert(spec: str, setup: Setup) -> bool:
@@ -15,6 +15,17 @@ def plays_as_expert(spec: str, setup: Setup) -> bool:
     from nightmarket.ai.champion.trained import trained_network  # other bots start sooner without NumPy
 
     return trained_network(setup) is None
+
+
+def network_fits(setup: Setup) -> bool:
+    """For the interface, which must not load NumPy: a network reads any pack that encodes as the house pack does."""
+    plugin = find_plugin(setup.game.name)
+    if plugin.network is None or plugin.encoder is None:
+        return False
+    if setup.has_house_pack():
+        return True
+    own, house = map(plugin.load(plugin.encoder), (setup.pack, house_pack(setup.game.name)))
+    return (own.features.names, own.action_names) == (house.features.names, house.action_names)
 
 
 def stand_in_note(specs: Iterable[str], setup: Setup) -> str | None:

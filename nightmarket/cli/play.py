@@ -9,6 +9,7 @@ import typer
 
 from nightmarket.cli.game import GAME_HELP, chosen_setup
 from nightmarket.cli.options import bind_address, data_folder, need_terminal
+from nightmarket.games.errors import BadInput, quoted
 
 HostKey = Annotated[str | None, typer.Option(metavar="SHA256:…", help="The key that an ssh:// host must have.")]
 AllowPlainTcp = Annotated[
@@ -21,13 +22,18 @@ def play(
     players: Annotated[int | None, typer.Option(help="Seats at the table, yours included.")] = None,
     variant: Annotated[list[str] | None, typer.Option(help="A rule variant; repeat it for several.")] = None,
     pack: Annotated[Path | None, typer.Option(help="A pack's file or id: see `pack list`.")] = None,
+    bots: Annotated[str, typer.Option(metavar="LEVEL", help="easy, normal, hard or master.")] = "normal",
 ) -> None:
     """Play a game against bots, straight away."""
+    from nightmarket.tui.preferences.values import LEVELS
+
     setup = chosen_setup(game, players, variant, pack)
+    if (level := bots.strip().lower()) not in LEVELS:
+        raise BadInput(f"--bots: there is no level {quoted(bots)}; choose from {', '.join(LEVELS)}")
     need_terminal()
     from nightmarket.tui.apps.launch import run_solo
 
-    run_solo(setup, data_folder(), bind_address())
+    run_solo(setup, level, data_folder(), bind_address())
 
 
 def join(

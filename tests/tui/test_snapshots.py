@@ -114,7 +114,15 @@ async def test_tutorial(tmp_path, looks_as_before, game):
 
 
 @pytest.mark.parametrize("name", ["merchants-long", "pawnshop-5-seats-advanced"])
-async def test_replay(tmp_path, looks_as_before, name):
+async def test_replay(tmp_path, looks_as_before, monkeypatch, name):
+    async def given_chances(record):
+        seats = range(record["players"])
+        turns = [
+            (moves, [1 + (seat * 40 + moves) % 90 for seat in seats]) for moves in range(0, len(record["moves"]), 9)
+        ]
+        return [(moves, tuple(part / sum(parts) for part in parts)) for moves, parts in turns]
+
+    monkeypatch.setattr("nightmarket.tui.screens.replay.chart.chances_by_turn", given_chances)
     async with at_menu(tmp_path) as pilot:
         pilot.app.open_replay(load(name))
         viewer = await arrive(pilot, ReplayScreen)
@@ -122,4 +130,7 @@ async def test_replay(tmp_path, looks_as_before, name):
             viewer.press(key)
         assert viewer.replay_board.viewpoint.all_up
         assert 0 < viewer.replay_board.step < viewer.timeline.last
+        viewer.press("c")
+        await until(lambda: "100%" in "".join(viewer.view.canvas.lines()))
+        viewer.press("c")
         await looks_as_before(pilot, "open")

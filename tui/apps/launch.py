@@ -35,9 +35,9 @@ def run_menu(data: Path, bind: str | None) -> None:
     asyncio.run(_run(_player(data, bind), None))
 
 
-def run_solo(setup: Setup, data: Path, bind: str | None) -> None:
+def run_solo(setup: Setup, level: str, data: Path, bind: str | None) -> None:
     """Straight into a game against bots. Leaving it leads to the menu."""
-    asyncio.run(_run(_player(data, bind), setup))
+    asyncio.run(_run(_player(data, bind), setup, level=level))
 
 
 def run_lobby(
@@ -66,7 +66,11 @@ def run_replay_at(record: Frame, notes: list[Note], move: int, seat: int, data: 
 
 
 async def _run(
-    player: LocalPlayer, opening: Setup | Address | None, host_key: str | None = None, allow_plain_tcp: bool = False
+    player: LocalPlayer,
+    opening: Setup | Address | None,
+    host_key: str | None = None,
+    allow_plain_tcp: bool = False,
+    level: str | None = None,
 ) -> None:
     pace = read_pace()
     told: list[str] = []
@@ -76,7 +80,7 @@ async def _run(
         begun = await player.reach(opening, told.append, host_key, allow_plain_tcp, sys.stdin.isatty())
     else:
         begun = opening
-    app = local_app(player.data, player.name, pace, begun, player.bind, player.chosen)
+    app = local_app(player.data, player.name, pace, begun, player.bind, player.chosen, level)
     if not sys.stdin.isatty():
         raise BadInput(_("the interface needs a terminal, and standard input is not one"))
     for line in told:

@@ -53,20 +53,24 @@ def local_app(
     opening: Setup | HostClient | None = None,
     bind: str | None = None,
     name_is_chosen: bool = False,
+    level: str | None = None,
 ) -> NightMarketApp:
     """Raises `BadInput` if the settings in `data` cannot be read."""
-    flow = partial(MenuFlow, player=LocalPlayer(data, name, bind, name_is_chosen), opening=opening)
+    flow = partial(MenuFlow, player=LocalPlayer(data, name, bind, name_is_chosen), opening=opening, level=level)
     return NightMarketApp(SettingsFile(data), flow, pace, [MENU_STYLESHEET])
 
 
 class MenuFlow(Flow):
     """Opens at the menu, or else in a solo game of a `Setup`, or in the lobby behind a `HostClient`."""
 
-    def __init__(self, app: NightMarketApp, player: LocalPlayer, opening: Setup | HostClient | None) -> None:
+    def __init__(
+        self, app: NightMarketApp, player: LocalPlayer, opening: Setup | HostClient | None, level: str | None
+    ) -> None:
         super().__init__(app)
         self._session = app.session
         self._player = player
         self._opening = opening
+        self._level = level  # of the bots in an opening game
         self._packs = PackFolder(player.data, [opening.pack] if isinstance(opening, Setup) else [])
         self._menu = MenuScreen(player.data, player.bind, self._packs, self)
         self._menu.apply_preferences(app.preferences)
@@ -94,7 +98,7 @@ class MenuFlow(Flow):
             self._note_arrival(self._opening)
             self._session.enter_lobby(self._opening, self._ask_for_menu)
         elif self._opening is not None:
-            self._begin(partial(self._play_solo, self._opening))
+            self._begin(partial(self._play_solo, self._opening, self._level))
 
     async def _check_packs(self) -> None:
         await self._packs.refresh()

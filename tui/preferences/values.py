@@ -13,6 +13,7 @@ from nightmarket.games.base import Game
 from nightmarket.tui.i18n.language import from_environment
 
 FORMAT = 1
+LEVELS = ("easy", "normal", "hard", "master")
 
 
 class Preferences(msgspec.Struct, frozen=True):
@@ -28,7 +29,7 @@ class Preferences(msgspec.Struct, frozen=True):
     # What was last chosen for a new game.
     game: str = ""
     seats: int = 0
-    bots: Literal["auto", "easy", "normal", "hard"] = "auto"
+    bots: Literal["auto", "easy", "normal", "hard", "master"] = "auto"
 
     def language_in(self, environment: Mapping[str, str]) -> str:
         return from_environment(environment) if self.language == "auto" else self.language

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from textual.content import Content
 
 from nightmarket.games.base import Game
-from nightmarket.games.catalogue import installed_games
+from nightmarket.games.catalogue import find_plugin, installed_games
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.game_text import game_text
 from nightmarket.tui.i18n.language import _, named
@@ -48,10 +48,12 @@ def not_installed(game: str) -> str:
 def bot_label(name: str) -> str:
     """A built-in bot's strength. A host may offer bots that have no label here."""
     labels = {"random": _("Random"), "steady": _("Steady"), "easy": _("Easy"), "normal": _("Normal"), "hard": _("Hard")}
+    labels |= {"expert": _("Expert"), "champion": _("Champion"), "master": _("Master")}
     return labels.get(name, plain(name))
 
 
-def bot_note(name: str, game: str) -> str:
+def bot_note(name: str, game: str, has_network: bool | None = True) -> str:
+    """`has_network` is whether the champion can read the cards, or None where only a host knows them."""
     from nightmarket.ai.bots.registry import plays_at_random  # the menu opens sooner without the bots
 
     if plays_at_random(name, game):
@@ -60,10 +62,20 @@ def bot_note(name: str, game: str) -> str:
         "random": _("plays any legal move"),
         "steady": _("plays by rules of thumb"),
         "expert": _("searches, so it is slow"),
+        "champion": _("the strongest"),
         "easy": _("good for a first game"),
-        "normal": _("a fair fight"),
-        "hard": _("plays to win"),
+        "normal": _("beats Easy 2 games in 3"),
+        "hard": _("beats Normal 2 games in 3"),
+        "master": _("beats Hard 2 games in 3"),
     }
+    if (has_network := find_plugin(game).network is not None and has_network) is not True:
+        stand_in = _("may play as Expert here") if has_network is None else _("plays as Expert here")
+        notes |= {
+            "normal": _("a step up from Easy"),
+            "hard": _("plays to win"),
+            "master": stand_in,
+            "champion": stand_in,
+        }
     return notes.get(name, "")
 
 

@@ -18,7 +18,7 @@ from nightmarket.games.packs.folder import POLL_SECONDS, PackFolder
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.game_text import game_text
 from nightmarket.tui.i18n.language import N_, _
-from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.preferences.values import LEVELS, Preferences
 from nightmarket.tui.widgets.dialogs import Dialog, NoticeDialog, accept_or_back
 from nightmarket.tui.widgets.form_rows import LABEL_WIDTH, field, option
 from nightmarket.tui.widgets.labels import (
@@ -35,7 +35,6 @@ from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, clickable, l
 
 GAME_ROW, SEATS_ROW, PACK_ROW, BOT_ROW, CLOCK_ROW, PRIVATE_ROW, FIRST_VARIANT_ROW = range(7)
 CLOCKS = (None, 15, 30, 60, 120)
-LEVELS = ("easy", "normal", "hard")
 NOTE_WIDTH = 58
 MOST_NOTE_ROWS, MOST_VARIANTS = 2, 5
 MOST_EXPLAINED = 2  # of more variants, only the one in focus has room for its note
@@ -252,8 +251,8 @@ class SetupForm(Dialog[SetupChoice]):
         rows = []
         if len(self._bots) > 1:
             levels = _options([*map(bot_label, self._bots)], self._bot, "bot")
-            note = Content.styled(f"  {bot_note(self._bots[self._bot], self._game.name)}", "$ink-quiet")
-            rows += [self._field(BOT_ROW, _("Bots"), levels + note)]
+            note = bot_note(self._bots[self._bot], self._game.name, self._has_network())
+            rows += [self._field(BOT_ROW, _("Bots"), levels + Content.styled(f"  {note}", "$ink-quiet"))]
         if self._shared:
             clocks = [_("{seconds} s").format(seconds=seconds) if seconds else _("No clock") for seconds in CLOCKS]
             unit = Content.styled(f"  {_('for each move')}" if self._clock else "", "$ink-quiet")
@@ -262,6 +261,15 @@ class SetupForm(Dialog[SetupChoice]):
                 self._field(PRIVATE_ROW, _("Private"), _tick(self._private, _("only with its code"), "private")),
             ]
         return rows
+
+    def _has_network(self) -> bool | None:
+        """None for a host's own pack, which is known here only by its name."""
+        from nightmarket.ai.champion.stand_ins import network_fits  # the menu opens sooner without the bots
+
+        game, pack = self._game.name, self._offered[self._pack] if self._offered else "house"
+        if self._folder is not None and pack in (library := self._folder.library()).names()[game]:
+            return network_fits(library.setup(game, None, (), pack))
+        return True if pack == "house" else None
 
     def _field(self, row: int, label: str, value: Content) -> Content:
         return field(label, value, row == self._row)

@@ -59,6 +59,7 @@ class PlayNow(Panel, can_focus=True):
         """Say what Play now deals. `l` is for the box in focus, so any other shows the arrow that leads to it."""
         facts = [_("{count} seats").format(count=seats)]
         bot = "random" if bot and plays_at_random(bot, self.game.name) else bot
+        bot = "expert" if bot == "master" and find_plugin(self.game.name).network is None else bot
         facts += [_("Bots: {strength}").format(strength=bot_label(bot))] if bot else []
         if (subtitle := " · ".join(facts)) != self._deal:
             self._deal, self.border_subtitle = subtitle, Content(subtitle)

@@ -10,7 +10,7 @@ from textual.geometry import Region
 
 from nightmarket.tui.games.replay_adapter import ReplayAdapter
 from nightmarket.tui.i18n.language import _, named
-from nightmarket.tui.screens.replay.chart import MISTAKE
+from nightmarket.tui.screens.replay.chart import CHART_KEY, MISTAKE
 from nightmarket.tui.screens.replay.replay_board import ReplayBoard
 from nightmarket.tui.screens.table.pages import StyledSections
 from nightmarket.tui.widgets.canvas import Canvas, clip, first_that_fits
@@ -93,6 +93,7 @@ def help_sections(replay_adapter: ReplayAdapter, has_notes: bool = False) -> Sty
         "1-6 0": _("see through a seat's eyes, or a spectator's"),
         "a": _("all cards up"),
         "c": _("the chart, where it is not always on show"),
+        CHART_KEY: _("chart the chances of winning, or the scores"),
         "r": _("review the seat on view"),
         "p": _("play on from here in that seat, against bots"),
         "Tab": _("look around: the arrows then reach everything, and explain it"),

@@ -21,7 +21,7 @@ from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.replay import controls as key_controls
 from nightmarket.tui.screens.replay import footer, notes, takeover
 from nightmarket.tui.screens.replay.autoplay import Autoplay
-from nightmarket.tui.screens.replay.chart import GO, draw_chart
+from nightmarket.tui.screens.replay.chart import CHART_KEY, GO, ReplayChart
 from nightmarket.tui.screens.replay.replay_board import ReplayBoard
 from nightmarket.tui.screens.replay.review import MISTAKE_KEY, SeatReview, mistakes_on_view
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
@@ -34,7 +34,7 @@ from nightmarket.tui.widgets.small_window import is_too_small
 _CHART_ROWS, _BOARD_ROWS = 12, 20
 _NAME_WIDTH = 30
 _FOCUS_STEPS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1, "shift+tab": -1}
-_LEVELS = {"e": "easy", "n": "normal", "h": "hard"}
+_LEVELS = {"e": "easy", "n": "normal", "h": "hard", "m": "master"}
 
 
 class ReplayScreen(Screen[None]):
@@ -62,6 +62,7 @@ class ReplayScreen(Screen[None]):
         self.replay_board = ReplayBoard(self.timeline)
         self.notes = notes.ReplayNotes(self.replay_board, bot_notes or ())
         self.autoplay = Autoplay(self.replay_board, self.set_timer, self._redraw, pace)
+        self.chart = ReplayChart(self.replay_board, partial(self.run_worker, group="chart"), self._redraw)
         self.view = CanvasView(self._paint)
         self.inspect_cursor = InspectCursor()
         self.seat_review: SeatReview | None = None
@@ -163,6 +164,7 @@ class ReplayScreen(Screen[None]):
             "b": partial(self._go_to_mark, -1),
             "a": partial(self._set_viewpoint, replace(viewpoint, all_up=not viewpoint.all_up)),
             "c": self._toggle_chart,
+            CHART_KEY: self.chart.toggle,
             "r": partial(self._with_seat, self._review),
             "p": partial(self._with_seat, self._offer_takeover),
             "h": self._show_history,
@@ -374,7 +376,7 @@ class ReplayScreen(Screen[None]):
         controls = [({"a": "a"}, all_up + _("Cards up")), ({"?": "?"}, _("Help")), ({"q": "q"}, _("Back"))]
         if self._has_room_for_chart():
             area, chart = area.split_horizontal(-_CHART_ROWS)
-            draw_chart(canvas, chart, self.replay_board)
+            self.chart.draw(canvas, chart)
         else:
             controls.insert(1, ({"c": "c"}, _("Table") if self._shows_chart else _("Chart")))
         note_rows = min(notes.MOST_ROWS, area.height - _BOARD_ROWS) if self.notes.all else 0
@@ -386,7 +388,7 @@ class ReplayScreen(Screen[None]):
         if self._shows_review and self.seat_review is not None:
             self.seat_review.draw(canvas, area)
         elif self._is_chart_over_board():
-            draw_chart(canvas, area, self.replay_board)
+            self.chart.draw(canvas, area)
         else:
             self.replay_board.draw(canvas, area, self.autoplay.frame)
         self.inspect_cursor.survey(canvas.spots[first_spot:])

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from math import ceil, inf
 
+from nightmarket.ai.champion.stand_ins import network_fits
+from nightmarket.games.catalogue import Setup
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.lobby_data import decline_reason
@@ -26,11 +28,19 @@ class TableNotices:
     """It is given each frame before `presence` is, so that it can tell what has changed."""
 
     def __init__(
-        self, presence: TablePresence, schedule: Schedule, now: Callable[[], float], changed: Callable[[], None]
+        self,
+        presence: TablePresence,
+        setup: Setup,
+        schedule: Schedule,
+        now: Callable[[], float],
+        changed: Callable[[], None],
     ) -> None:
         self.nudged_by = ""  # until the player shows that they are there
         self.ring: Callable[[], None] = lambda: None
+        self.warn: Callable[[str], None] = lambda _text: None
         self._presence = presence
+        self._setup = setup
+        self._has_told_stand_in = False
         self._schedule = schedule
         self._now = now
         self._changed = changed
@@ -44,6 +54,10 @@ class TableNotices:
             case "table":
                 if presence.seated and (news := next(self._changes(frame), "")):
                     self._announce(news)
+                if not self._has_told_stand_in and any(seat.get("bot") == "master" for seat in frame["seated"]):
+                    self._has_told_stand_in = True
+                    if not network_fits(self._setup):
+                        self.warn(_("Master was not trained on this game or these cards, so it plays as Expert."))
                 waits = [seat["grace_ms"] / 1000 for seat in frame["seated"] if "grace_ms" in seat]
                 if waits:
                     self._countdown.start(self._now(), max(waits))

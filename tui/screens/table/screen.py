@@ -63,12 +63,13 @@ class TableScreen(Screen[ExitChoice]):
         super().__init__()
         self.board = make_board(start)
         self.presence = TablePresence(start, now)
-        self.notices = TableNotices(self.presence, self.set_timer, now, self._paced)
+        self.notices = TableNotices(self.presence, self.board.setup, self.set_timer, now, self._paced)
         self.chat = ChatPanel(self.presence.unmuted_lines, self.presence.ink_of)
         self.chat_view: ChatView = "closed"
         self.people = PeoplePage(self.presence, send)
         self.pacer = Pacer(self.board, send, self.set_timer, self._paced, pace, self.presence.has_others, now)
         self.pacer.ring = self.notices.ring = lambda: self.app.bell()
+        self.notices.warn = self._warn
         self.prompts = TablePrompts(self.pacer, self.presence, self.people, send, self._exit, self._review)
         self.inspect_cursor = InspectCursor()
         self.painter = TablePainter(self.pacer, self.presence, self.chat, self.people, self.inspect_cursor)
@@ -150,7 +151,10 @@ class TableScreen(Screen[ExitChoice]):
 
     def on_mount(self) -> None:
         for problem in self.board.problems:
-            self.notify(problem, severity="warning", markup=False, timeout=12)
+            self._warn(problem)
+
+    def _warn(self, problem: str) -> None:
+        self.notify(problem, severity="warning", markup=False, timeout=12)
 
     def on_screen_resume(self) -> None:
         self._show_presence()  # it took a key to close the page over the table

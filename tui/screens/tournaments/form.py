@@ -20,7 +20,8 @@ from textual.events import DescendantFocus
 
 from nightmarket.ai.bots.bot_spec import BotSpec, parse_bot
 from nightmarket.ai.bots.registry import BUILTINS, is_builtin, short_name
-from nightmarket.games.catalogue import find_plugin, installed_games
+from nightmarket.ai.champion.stand_ins import network_fits
+from nightmarket.games.catalogue import find_plugin, installed_games, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.games.packs.folder import POLL_SECONDS, PackFolder
 from nightmarket.net.protocol.plain_text import plain
@@ -57,13 +58,16 @@ class EntrantTick(Tick):
         super().__init__(name, ticked)
         self.bot = bot
         self._game = next(iter(installed_games()))
+        self._has_network = True
 
     def words(self) -> tuple[str, str]:
         name = self.label.ljust(max(map(len, BUILTINS)))
-        return name, bot_note(self.bot, self._game) if is_builtin(self.bot) else parse_bot(self.bot).path().name
+        if not is_builtin(self.bot):
+            return name, parse_bot(self.bot).path().name
+        return name, bot_note(self.bot, self._game, self._has_network)
 
-    def fit(self, game: str, gauntlet: bool) -> None:
-        self._game = game
+    def fit(self, game: str, gauntlet: bool, has_network: bool = True) -> None:
+        self._game, self._has_network = game, has_network
         marks = {"off": "[ ]", "on": "[x]", "challenger": "[*]"} if gauntlet else self.MARKS
         self.offer(marks, self.value if self.value in marks else "on")
 
@@ -174,8 +178,11 @@ class NewTournament(Dialog[Path]):
                 tick.display = name == game.name
         for name, extra in self._extras.items():
             extra.display = name == self._format.value and self._unit.value == "deals"
+        pack = next((each.pack for each in self._packs.found if str(each.path) == self._pack.value), None)
+        setup = make_setup(game.name)
+        has_network = network_fits(replace(setup, pack=pack or setup.pack))
         for entrant in self.query(EntrantTick):
-            entrant.fit(game.name, self._format.value == "gauntlet")
+            entrant.fit(game.name, self._format.value == "gauntlet", has_network)
         self._about.update(_(FORMAT_NOTES[self._format.value]))
         self._explain()
 

@@ -16,7 +16,7 @@ from nightmarket.games.records import replay
 from nightmarket.tui.apps.replays import replay_app
 from nightmarket.tui.games.replay_adapter import Viewpoint
 from nightmarket.tui.screens.replay.autoplay import Autoplay
-from nightmarket.tui.screens.replay.chart import draw_chart
+from nightmarket.tui.screens.replay.chart import ReplayChart
 from nightmarket.tui.screens.replay.replay_board import ReplayBoard
 from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.replay.takeover import practice_host_from
@@ -127,7 +127,9 @@ def test_all_cards_up_shows_every_function_card(size):
 def test_the_chart_tells_seats_by_number():
     replay_board, canvas = ReplayBoard(ReplayTimeline(load(GAMES[0]), None)), Canvas(80, 20)
     replay_board.show(replay_board.timeline.last)
-    draw_chart(canvas, canvas.region, replay_board)
+    chart = ReplayChart(replay_board, None, None)
+    chart.toggle()
+    chart.draw(canvas, canvas.region)
     plot, legend = ("\n".join(line[part] for line in canvas.lines()[1:-3]) for part in (slice(7, 59), slice(60, 79)))
     assert set("123456") <= set(plot)
     for seat, cash in enumerate(replay_board.timeline.match.state.cash, 1):

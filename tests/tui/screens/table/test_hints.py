@@ -27,7 +27,7 @@ from tests.net.clients import until
 from tests.tui.driving import arrive, in_lobby
 from tests.tui.games.test_pawnshop import HARBOUR, pawnshop, stocked
 from tests.tui.table_keys import next_key
-from tests.tui.table_rig import Dealer, seated
+from tests.tui.table_rig import Dealer, seated, table_frame
 
 DECISIONS = 25
 
@@ -194,6 +194,17 @@ def test_a_position_gets_the_same_hint_whatever_the_seats_seed_and_the_expert_ow
     assert thoughts[0]["moves"][0] in match.state.legal(0)
     assert thoughts[0]["is_expert"] == bool(pack)
     assert thoughts == thoughts[:1] * len(starts)
+
+
+@pytest.mark.parametrize("pack", [None, HARBOUR], ids=["house", "own pack"])
+async def test_the_table_says_once_that_master_plays_as_expert(pack):
+    async with seated(pawnshop(3, pack=pack)) as table:
+        frame, warnings = table_frame(3), []
+        frame["seated"][2]["bot"] = "master"
+        table.screen.notices.warn = warnings.append
+        table.screen.receive(frame)
+        table.screen.receive(frame)
+        assert ["plays as Expert" in warning for warning in warnings] == [True] * bool(pack)
 
 
 def test_no_rule_of_thumb_suggests_a_plain_loss():
