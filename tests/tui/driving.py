@@ -3,6 +3,7 @@
 import random
 from contextlib import asynccontextmanager
 from functools import partial
+from types import SimpleNamespace
 
 from rich.cells import cell_len
 from textual.geometry import Region
@@ -82,6 +83,7 @@ class AutoTable(Screen):
         super().__init__()
         self.opening, self.outcome, self.frames = start, None, []
         self.presence = TablePresence(start)
+        self.hints = SimpleNamespace()
         self._answer, self._dice = send, random.Random(0)
 
     def apply_preferences(self, preferences):
