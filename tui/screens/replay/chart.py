@@ -5,6 +5,8 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Coroutine, Sequence
 from contextlib import suppress
+from itertools import pairwise
+from statistics import fmean
 from typing import Any, NamedTuple, cast
 
 from rich.cells import cell_len
@@ -93,6 +95,7 @@ class _Lines(NamedTuple):
     lowest: int
     highest: int
     goal: int | None = None
+    is_chance: bool = False
 
 
 class ReplayChart:
@@ -132,7 +135,9 @@ class ReplayChart:
             )
             _draw_chart(canvas, area, self._replay_board, lines)
         elif self._turns:
-            _draw_chart(canvas, area, self._replay_board, _Lines(chances, self.chances_at, _percent, 0, 1))
+            _draw_chart(
+                canvas, area, self._replay_board, _Lines(chances, self.chances_at, _percent, 0, 1, is_chance=True)
+            )
         else:
             inside = canvas.box(area, "outline on night", title=chances, title_pen="bold plain")
             canvas.centre(inside, inside.y + inside.height // 2, _("Thinking…"), "quiet")
@@ -171,7 +176,7 @@ def _draw_chart(canvas: Canvas, area: Region, replay_board: ReplayBoard, lines: 
         return plot.bottom - 1 - round((value - lines.lowest) * (plot.height - 1) / span)
 
     canvas.fill(Region(plot.x - 1, plot.y, 1, plot.height), "outline", "│")
-    middle = 0.5 if lines.text is _percent else (lines.lowest + lines.highest) // 2
+    middle = 0.5 if lines.is_chance else (lines.lowest + lines.highest) // 2
     ticks = [middle, lines.lowest, lines.highest, *filter(None, [lines.goal])]
     for y, value in {row_of(value): value for value in ticks}.items():
         text = lines.text(value)
@@ -180,7 +185,7 @@ def _draw_chart(canvas: Canvas, area: Region, replay_board: ReplayBoard, lines: 
         canvas.text(plot.x, row_of(lines.goal), "╌" * plot.width, "outline")
     cursor = scale.column(replay_board.step)
     canvas.fill(Region(cursor, plot.y, 1, plot.height), "gold", "┊")
-    samples = [lines.at(scale.step(x)) for x in plot.column_range]
+    samples = _samples(lines, [scale.step(x) for x in plot.column_range])
     # The seat on view goes last, so that no other hides it.
     seats = sorted(range(timeline.setup.players), key=lambda seat: seat == replay_board.viewpoint.seat)
     rows = {seat: [row_of(values[seat]) for values in samples] for seat in seats}
@@ -194,6 +199,14 @@ def _draw_chart(canvas: Canvas, area: Region, replay_board: ReplayBoard, lines: 
     _draw_marks(canvas, scale, plot.bottom, replay_board, with_seats=True)
     standing = Region(inside.right - _LEGEND_WIDTH, inside.y, _LEGEND_WIDTH, inside.height)
     _draw_standing(canvas, standing, replay_board, lines)
+
+
+def _samples(lines: _Lines, steps: list[int]) -> list[Sequence[float]]:
+    """For each column's step. In a long game a chance is the mean up to the next column, or its line would be spiky."""
+    if not lines.is_chance:
+        return list(map(lines.at, steps))
+    spans = [range(step, max(step + 1, end), max(1, (end - step) // 8)) for step, end in pairwise([*steps, 0])]
+    return [list(map(fmean, zip(*map(lines.at, span), strict=True))) for span in spans]
 
 
 def _draw_line(canvas: Canvas, left: int, rows: list[int], pen: str, strokes: str) -> None:
