@@ -14,6 +14,7 @@ from nightmarket.ai.learning.encoded_games import EncodedGame
 from nightmarket.ai.learning.encoder import PlayHistory
 from nightmarket.ai.learning.network import TEMPERATURE
 from nightmarket.ai.search.plan_search import SearchProblem
+from nightmarket.games.base import State
 
 LEAST_CHANCE = 0.002  # that the policy must give an action, for a plan to take it
 LISTING_TEMPERATURE = 1.5
@@ -93,6 +94,12 @@ class Lookahead:
         After a plan the network plays so many `moves` for everyone, and with `to_own_turn` goes on until the seat is to
         move. Then the seat to move judges the position.
         """
+        return self.judge(self.play_out(plans, deals, moves, to_own_turn)).reshape(len(deals), len(plans)).T
+
+    def play_out(
+        self, plans: Sequence[list[int]], deals: Sequence[int], moves: int = 0, to_own_turn: bool = False
+    ) -> list[EncodedGame]:
+        """The games that `chances` judges, by deal and then by plan."""
         games = []
         for start in map(self._deal, deals):
             for first, *rest in plans:
@@ -103,8 +110,31 @@ class Lookahead:
         if most := moves + MOST_MOVES_TO_OWN_TURN * to_own_turn:
             luck = np.repeat(np.random.default_rng(deals[0]).random((len(deals), most)), len(plans), 0)
             self._play_on(games, moves, luck)
+        return games
+
+    def judge(self, games: list[EncodedGame]) -> NDArray[Any]:
+        """The seat's chance of winning each."""
         self.positions += len(games)
-        return self._trained.chances(games)[:, self.seat].reshape(len(deals), len(plans)).T
+        return self._trained.chances(games)[:, self.seat]
+
+    def chance_now(self, states: Sequence[State] = ()) -> float:
+        """The seat's chance of winning before it moves, or its mean over other states that have the same history."""
+        games = [EncodedGame(self._trained.encoder, state, 0, self._history) for state in states]
+        return float(self.judge(games or [self._root]).mean())
+
+    def share_of(self, plan: list[int]) -> float:
+        """How often the bare network plays just that."""
+        games = [self._root]
+        for action in plan[:-1]:
+            games.append(games[-1].branch(action))
+        share = 1.0
+        for game, action, policy in zip(
+            games, plan, shares(self._trained.opinions(games).logits / TEMPERATURE), strict=True
+        ):
+            if action not in game.choices.moves:
+                return 0.0
+            share *= float(policy[game.choices.numbers[game.choices.moves.index(action)]])
+        return share
 
     def _play_on(self, games: list[EncodedGame], moves: int, luck: NDArray[Any]) -> None:
         rows = list(range(len(games)))
