@@ -38,9 +38,11 @@ class GamePlugin:
     playout: str | None = None
     """The function that plays `Position.playout` by rules of thumb. Without one, playouts are random."""
     review_playouts: int = 6000
-    """How many playouts the review of a whole game may take."""
+    """How many playouts the review of a whole game may take, where there is no network."""
     move_words: str | None = None
     """The class that knows which moves name a seat, and what to call a kind of mistake."""
+    explainer: str | None = None
+    """The class that finds the facts with which a review says why a move was a mistake."""
     encoder: str | None = None
     network: str | None = None
     """The file of `champion`'s weights, as `nightmarket train` writes it. It needs `encoder` and `planner`."""

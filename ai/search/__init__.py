@@ -1,1 +1,1 @@
-"""Monte Carlo search over sampled deals: the `expert` bot and reviews."""
+"""Monte Carlo search over sampled deals, and the `expert` bot."""

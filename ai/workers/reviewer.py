@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from nightmarket.ai.search.review import Review, review
+from nightmarket.ai.coach.findings import Review
 from nightmarket.ai.workers.async_worker import AsyncWorker
 from nightmarket.ai.workers.worker import OnProgress, WorkerDied, lower_priority, serve
 from nightmarket.net.ssh.worker_slots import OnWait, worker_slot
@@ -66,6 +66,8 @@ def _end_with_parent() -> None:
 
 
 def _review(job: _Job, progress: OnProgress) -> Review:
+    from nightmarket.ai.coach.review import review  # the interface itself has no need of NumPy
+
     threading.Thread(target=_end_with_parent, daemon=True).start()
     return review(*job, progress)
 

@@ -19,6 +19,7 @@ PLUGIN = GamePlugin(
     playout="nightmarket.ai.merchants.search.playout:play_to_end",
     review_playouts=45_000,
     move_words="nightmarket.ai.merchants.move_words:MerchantsMoveWords",
+    explainer="nightmarket.ai.merchants.coach.explainer:MerchantsExplainer",
     encoder="nightmarket.ai.merchants.encoding.encoder:MerchantsEncoder",
     network="nightmarket.ai.merchants:champion.npz",
     network_searches=False,

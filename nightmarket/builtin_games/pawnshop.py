@@ -19,6 +19,7 @@ PLUGIN = GamePlugin(
     playout="nightmarket.ai.pawnshop.search.playout:play_to_end",
     review_playouts=5_400,  # few, since each runs to the end of the game
     move_words="nightmarket.ai.pawnshop.move_words:PawnshopMoveWords",
+    explainer="nightmarket.ai.pawnshop.coach.explainer:PawnshopExplainer",
     encoder="nightmarket.ai.pawnshop.encoding.encoder:PawnshopEncoder",
     network="nightmarket.ai.pawnshop:champion.npz",
     checks="nightmarket.builtin_games.pawnshop_checks:PawnshopChecks",

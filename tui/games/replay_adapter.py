@@ -11,6 +11,7 @@ from textual.geometry import Region
 from nightmarket.games.base import State, View
 from nightmarket.games.event_log import SPECTATOR, Event
 from nightmarket.tui.games.board import Board, EventLine, Scene
+from nightmarket.tui.games.review_text import ReviewText
 from nightmarket.tui.widgets.canvas import Canvas
 
 
@@ -73,6 +74,13 @@ class ReplayAdapter(ABC):
     @abstractmethod
     def name_moves(self, view: View, moves: list[str]) -> str:
         """A batch, turn or answer from that view, as an order such as "take coins"."""
+
+    def review_text(self) -> ReviewText:
+        return ReviewText(self.board)
+
+    def round_of(self, state: State) -> int | None:
+        """Where the table counts in rounds. Otherwise a replay counts turns."""
+        return None
 
     def view(self, state: State, viewpoint: Viewpoint) -> View:
         """What the board is given to draw."""

@@ -3,10 +3,10 @@ import asyncio
 import psutil
 import pytest
 
-from nightmarket.ai.search.review import review
+from nightmarket.ai.coach.review import review
 from nightmarket.ai.workers.reviewer import Reviewer
 from nightmarket.ai.workers.worker import BackgroundProcess, WorkerDied
-from tests.ai.search.test_review import opening
+from tests.ai.coach.test_review import opening
 
 
 @pytest.fixture

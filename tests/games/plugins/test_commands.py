@@ -10,7 +10,7 @@ import pytest
 
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
-from nightmarket.ai.search.review import review
+from nightmarket.ai.coach.review import review
 from nightmarket.ai.workers.hosted_bots import HostedBots
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.records import replay

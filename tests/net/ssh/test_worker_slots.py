@@ -10,7 +10,7 @@ from nightmarket.net.admission.settings import Limits
 from nightmarket.net.ssh.server import SshServer
 from nightmarket.net.ssh.worker_slots import FOLDER_VARIABLE, slot_counts, worker_slot
 from nightmarket.tui.screens.table.screen import TableScreen
-from tests.ai.search.test_review import opening
+from tests.ai.coach.test_review import opening
 from tests.net.clients import until
 from tests.net.ssh.test_server import dial, read_until, visit
 from tests.tui.driving import arrive, in_lobby

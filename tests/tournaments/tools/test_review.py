@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from nightmarket.ai.search import review as judge
+from nightmarket.ai.coach import review as judge
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.tools.review import sample as sampling
@@ -102,6 +102,7 @@ def test_moves_played_for_a_faulting_bot_are_not_judged(dice_cup, monkeypatch):
     found = review_json(judged(database, "mine"), str)
     assert (found["games"], found["games_played"], found["decisions"], found["habits"]) == (2, 4, 4, [])
     assert "Forfeited games are left out" in found["notes"][0] and "Default moves" in found["notes"][1]
+    assert "so expert judged them" in found["notes"][2]
     monkeypatch.setattr(worker, "notes_of_game", lambda seats: [])  # as in an earlier release's database
     assert review_json(judged(database, "mine"), str)["decisions"] == 2
 
@@ -120,7 +121,7 @@ def test_the_sample_is_blind_to_results_and_the_clock_cuts_only_the_default(dice
 
 
 def test_always_challenging_comes_first_in_merchants(tmp_path, monkeypatch):
-    monkeypatch.setattr(judge, "VERDICT_SHARE", 1 / 700)
+    monkeypatch.setattr(judge, "VERDICT_SHARE", 1 / 200)
     body = """if "challenge" in legal: return "challenge"
 self.steady = getattr(self, "steady", None) or self.builtin("steady")
 return self.steady.decide(view, legal)"""

@@ -10,6 +10,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
+from nightmarket.ai.champion.stand_ins import plays_as_expert
 from nightmarket.games.move_words import move_words_for
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.tools.review.habits import Finding, Habit, find_habits
@@ -78,7 +79,7 @@ def review_lines(sample: ReviewSample, command: OpeningCommand) -> Iterator[str]
         return
     if len(habits) > HABITS_SHOWN:
         yield f"\n--json also lists the cheaper habits: {len(habits) - HABITS_SHOWN} more."
-    yield "\nCosts are the expert's estimates, from what the seat could know. They overlap,"
+    yield "\nCosts are the judge's estimates, from what the seat could know. They overlap,"
     yield "so do not add them up. Test a change with `nightmarket tournament compare`."
 
 
@@ -106,3 +107,5 @@ def _notes(sample: ReviewSample) -> Iterator[str]:
         yield f"Default moves played after a late or illegal one are not judged. Games with such moves: {faulty:,}."
     if sample.damaged:
         yield f"The database is damaged. Games that cannot be read are left out: {sample.damaged:,}."
+    if plays_as_expert("champion", sample.setup):
+        yield "The champion has no network for this game and these cards, so expert judged them."

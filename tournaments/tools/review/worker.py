@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from nightmarket.ai.search.review import judge_decisions
+from nightmarket.ai.coach.review import judge_decisions
 from nightmarket.ai.workers.worker import Worker, serve
 from nightmarket.games.chance import ReplayChance
 from nightmarket.games.errors import BadInput

@@ -1,91 +1,120 @@
-"""The expert's choice in Merchants, with its reason, in a sentence."""
+"""A hint in Merchants, with its reason, in a sentence. Every number in it can be read off the table."""
 
 from __future__ import annotations
 
 from random import Random
 from typing import cast
 
-from nightmarket.ai.merchants.odds import bluff_chance
-from nightmarket.ai.merchants.search.playout import UNSEEN_FAULTS
-from nightmarket.games.merchants.pack import MerchantsPack, is_tainted, letter_of
+from nightmarket.ai.merchants.coach.position import Batch, batch_of, cards_short
+from nightmarket.games.merchants.pack import MerchantsPack
 from nightmarket.games.merchants.rules.sale import pass_chance
-from nightmarket.games.merchants.sample import known_state
-from nightmarket.games.merchants.state_data import MerchantsStateData
+from nightmarket.games.merchants.rules.supply import FINE_FOR_BLUFF, FINE_FOR_DOUBT
 from nightmarket.games.merchants.view import MerchantsView
 from nightmarket.tui.games.board import Board
+from nightmarket.tui.games.merchants import card_text
+from nightmarket.tui.games.merchants.draft import fewest_faults, is_fake
 from nightmarket.tui.i18n.language import _, named
 from nightmarket.tui.i18n.prose import listed, money
-
-LONG_SHOT = 0.25
 
 
 def advice(board: Board, view: MerchantsView, moves: list[str]) -> str:
     pack, (verb, *rest) = cast(MerchantsPack, board.setup.pack), moves[0].split()
-    if verb in ("place", "stop"):
-        return _batch(board, view, moves)
+    if batch := batch_of(board.setup, view, moves):
+        return _batch(view, batch)
     if verb == "skill":
-        card = named(pack.skills[pack.skill_names.index(rest[0])].name)
-        if view["phase"] != "verdict":
-            return _("play {card} now; saving it would gain you less.").format(card=card)
-        is_own = view["supplier"] == view["seat"]
-        return (
-            _("play {card}, to make the most of your sale.") if is_own else _("play {card}, to spoil a rival's sale.")
-        ).format(card=card)
+        skill = card_text.skill_of(pack, rest[0])
+        is_at_rival = rest[1:] and int(rest[1]) != view["seat"]
+        text = _("play {card} on {name}: {effect}.") if is_at_rival else _("play {card}: {effect}.")
+        name = board.whom(int(rest[1])) if is_at_rival else ""
+        return text.format(card=named(skill.name), name=name, effect=card_text.skill_effect(skill))
     if verb == "name":
-        if int(rest[0]) == view["seat"]:
-            return _("take the turn yourself; whoever finishes the set gets to sell it.")
-        return _("give the turn to {name}; you would gain less by taking it.").format(name=board.who(int(rest[0])))
+        return _naming(board, view, int(rest[0]))
     if verb == "arrange" and len(board.setup.sample(view, Random(0)).legal(view["supplier"])) == 1:
         return _("roll the die; there is nothing to arrange.")
     if verb == "arrange":
         chances = listed(f"{pass_chance(int(faults)):.0%}" for faults in rest[0].split(","))
-        return _("choose the row with {chances}; it earns the most for its risk.").format(chances=chances)
+        text = _("choose the row with {chances}; a set that passes earns {price}, and one that fails convicts you.")
+        return text.format(chances=chances, price=money(view["product"]["price"]))
     if view["phase"] == "challenge":
-        return _answer(pack, view, verb)
-    reasons = {
-        "pass": _("let the roll stand; no skill of yours is worth spending on it."),
-        "use": _("use the bonus; it leaves you better placed."),
-        "skip": _("skip the bonus; it would not help you against your rivals."),
-    }
-    return reasons[verb]
+        return _answer(view, verb)
+    if view["phase"] == "verdict":
+        return _roll(view)
+    text = _("use the bonus on {name}: {effect}.") if rest else _("use the bonus: {effect}.")
+    if verb == "skip":
+        text = _("skip the bonus ({effect}); it would do more for your rivals, or cost you.")
+    effect = card_text.product_effect(card_text.product_of(pack, view["product"]["id"]))
+    return text.format(effect=effect, name=board.whom(int(rest[0])) if rest else "")
 
 
-def _answer(pack: MerchantsPack, view: MerchantsView, verb: str) -> str:
-    fake = bluff_chance(known_state(pack, view), cast(int, view["seat"]))
-    if verb == "challenge" and fake < LONG_SHOT:
-        return _("challenge it; the cards are probably true, but letting them pass looks worse for you.")
-    reasons = {
-        "guarantee": _("guarantee the batch; nobody can then challenge it, and you play next."),
-        "challenge": _(
-            "challenge it; the chance of a bluff is about {fake:.0%}, and if you win, you pick who is next."
-        ),
-        "pass": _("let it pass; the chance of a bluff is about {fake:.0%}, and winning would gain you little."),
-    }
-    return reasons[verb].format(fake=fake)
+def _naming(board: Board, view: MerchantsView, named_seat: int) -> str:
+    short = cards_short(view)
+    can_finish = short <= len(view["hand"])
+    if named_seat == view["seat"] and can_finish:
+        text = _("take the turn yourself; the set is {short} short, so you can finish it and sell.")
+    elif named_seat == view["seat"]:
+        text = _("take the turn yourself; a rival who sells must pay for each card that you lay.")
+    elif short > view["seats"][named_seat]["hand_size"]:
+        text = _("give the turn to {name}; the set is {short} short, too many for their hand to finish.")
+    elif can_finish:
+        text = _("give the turn to {name}; whoever sells this set risks a conviction, so let it be them.")
+    else:
+        text = _("give the turn to {name}; the set is {short} short, too many for your hand to finish.")
+    return text.format(name=board.whom(named_seat), short=short)
 
 
-def _batch(board: Board, view: MerchantsView, moves: list[str]) -> str:
-    state, seat, first = (
-        cast(MerchantsStateData, board.setup.sample(view, Random(0))),
-        view["supplier"],
-        len(view["line"]),
+def _answer(view: MerchantsView, verb: str) -> str:
+    batch = view["line"][len(view["line"]) - view["batch"] :]
+    if verb == "guarantee":
+        text = _("guarantee the batch; for {gain} its cards are yours, and you play next.")
+    elif verb == "pass" and all(slot["card"] and not is_fake(slot) for slot in batch):
+        text = _("let it pass; you have seen that it is true.")
+    elif verb == "pass" and any(map(is_fake, batch)):
+        text = _("let it pass; its fake then stays in the line, as a fault for whoever sells.")
+    elif verb == "pass":
+        text = _("let it pass; a challenge wins only {gain}, and loses {fine} if the cards are true.")
+    elif any(map(is_fake, batch)):
+        text = _("challenge it; you know that it holds a fake.")
+    elif cards_short(view, without_batch=True) <= len(view["hand"]):
+        text = _("challenge it; you risk {fine}, but a fake wins you {gain} and a turn in which you can sell.")
+    else:
+        text = _("challenge it; you risk {fine}, but a fake wins you {gain} and sets the line back.")
+    return text.format(gain=money(FINE_FOR_BLUFF * len(batch)), fine=money(FINE_FOR_DOUBT * len(batch)))
+
+
+def _roll(view: MerchantsView) -> str:
+    sale, is_own = view["sale"], view["supplier"] == view["seat"]
+    assert sale is not None
+    total, faults = sale["die"] + sale["die_change"], sale["faults"][len(sale["passed"])]
+    if total > faults and is_own:
+        text = _("let the roll stand; {total} beats {faults}, so your set passes as it is.")
+    elif total <= faults and not is_own:
+        text = _("let the roll stand; {total} does not beat {faults}, so their set fails as it is.")
+    else:
+        text = _("let the roll stand, at {total} against {faults}; a skill works once, so keep yours for later.")
+    return text.format(total=total, faults=faults)
+
+
+def _batch(view: MerchantsView, batch: Batch) -> str:
+    cards, faults = card_text.card_signs(batch.cards), fewest_faults(batch.line)
+    unseen = sum(slot["card"] is None for slot in batch.line)
+    if batch.sets and unseen:
+        text = _("lay {cards} and sell at {price} a set; known faults: {faults}, cards unseen: {unseen}.")
+    elif batch.sets > 1:
+        text = _("lay {cards} and sell at {price} a set; faults to share among the sets: {faults}.")
+    elif batch.sets:
+        text = _("lay {cards} and sell; the chance that the set passes and earns {price} is {chance:.0%}.")
+    elif batch.fakes:
+        text = _("bluff with {cards}; you risk {fine}, and a fake in a rival's sale earns you a skill.")
+    elif view["batch"]:
+        text = _("lay {cards} and stop; these are true, but you answer for the whole batch.")
+    else:
+        text = _("lay {cards} and stop; it is honest, so a challenge would pay you {gain}.")
+    return text.format(
+        cards=cards,
+        price=money(view["product"]["price"]),
+        faults=faults,
+        unseen=unseen,
+        chance=pass_chance(faults),
+        fine=money(FINE_FOR_BLUFF * batch.size),
+        gain=money(FINE_FOR_DOUBT * batch.size),
     )
-    for move in moves:
-        if move != "stop":
-            state.apply(seat, move)
-    laid = range(first, len(state.cards))
-    cards = " ".join(state.pack.letters[letter_of(card)] + "♥♠"[is_tainted(card)] for card in state.cards[first:])
-    sets, left_over = divmod(len(state.cards), len(state.recipe()))
-    if not left_over:
-        seen = [slot for slot in range(len(state.cards)) if state.has_seen(seat, slot)]
-        faults = sum(map(state.faults_at, seen))
-        chance = pass_chance((faults + UNSEEN_FAULTS * (len(state.cards) - len(seen))) / sets)
-        text = _("lay {cards} and sell; a set has about a {chance:.0%} chance to pass and earn {price}.")
-        if chance < LONG_SHOT:
-            text = _("lay {cards} and sell; it will probably fail, but your other choices look worse.")
-        return text.format(cards=cards, chance=chance, price=money(state.price()))
-    if any(map(state.is_fake, laid)):
-        return _("bluff with {cards}; it spoils a rival's sale, and earns you a skill.").format(cards=cards)
-    if view["batch"]:
-        return _("lay {cards} and stop; these are true, but you answer for the whole batch.").format(cards=cards)
-    return _("lay {cards} and stop; it is honest, so a challenge would pay you.").format(cards=cards)

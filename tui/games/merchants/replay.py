@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
-from random import Random
 from typing import cast
 
 from rich.cells import cell_len
 from textual.geometry import Region
 
+from nightmarket.ai.merchants.coach.position import batch_of
 from nightmarket.games.base import State, View
 from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack
@@ -21,6 +21,7 @@ from nightmarket.tui.games.merchants import card_text
 from nightmarket.tui.games.merchants.draft import is_tainted
 from nightmarket.tui.games.merchants.drawing import cards
 from nightmarket.tui.games.merchants.drawing.layout import MerchantsLayout, fan, lay_out
+from nightmarket.tui.games.merchants.review_text import MerchantsReviewText
 from nightmarket.tui.games.printed_text import with_printed_text
 from nightmarket.tui.games.replay_adapter import ReplayAdapter, TimelineMark, Viewpoint, clear
 from nightmarket.tui.i18n.language import _, named
@@ -89,6 +90,9 @@ class MerchantsReplay(ReplayAdapter):
         )
         return text.format(name=self.board.who(mark.seat), letters=letters, cards=signs)
 
+    def review_text(self) -> MerchantsReviewText:
+        return MerchantsReviewText(self.board)
+
     def name_moves(self, view: View, moves: list[str]) -> str:
         verb, *rest = moves[0].split()
         if verb == "place":
@@ -117,14 +121,12 @@ class MerchantsReplay(ReplayAdapter):
         }[verb]
 
     def _name_batch(self, view: View, moves: list[str]) -> str:
-        state = cast(MerchantsStateData, self.board.setup.sample(view, Random(0)))
-        for move in moves[:-1]:
-            state.apply(view["supplier"], move)
-        laid = range(len(view["line"]), len(state.cards))
-        text = _("bluff with {cards}") if any(map(state.is_fake, laid)) else _("lay {cards} and stop")
-        if len(state.cards) % len(state.recipe()) == 0:
-            text = _("lay {cards} and sell")
-        return text.format(cards=card_text.card_signs(state.names_of(state.cards[laid.start :])))
+        batch = batch_of(self.board.setup, cast(MerchantsView, view), moves)
+        assert batch is not None
+        text = _("bluff with {cards} as {letters}") if batch.fakes else _("lay {cards} and stop")
+        if batch.sets:
+            text = _("lay {cards} as {letters} and sell") if batch.fakes else _("lay {cards} and sell")
+        return text.format(cards=card_text.card_signs(batch.cards), letters=" ".join(batch.letters))
 
     def view(self, state: State, viewpoint: Viewpoint) -> View:
         view, table = cast(MerchantsView, super().view(state, viewpoint)), cast(MerchantsStateData, state)

@@ -1,64 +1,84 @@
-"""The expert's choice in Pawnshop, with its reason, in a sentence."""
+"""A hint in Pawnshop, with its reason, in a sentence. Every number in it can be read off the table."""
 
 from __future__ import annotations
 
-from random import Random
 from typing import cast
 
-from nightmarket.games.event_log import EventLog
-from nightmarket.games.pawnshop.state_data import PawnshopStateData
+from nightmarket.ai.pawnshop.coach.position import PlannedTurn
+from nightmarket.games.pawnshop.pack import PawnshopPack
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Board
 from nightmarket.tui.games.pawnshop.card_text import CardText, pair
 from nightmarket.tui.games.pawnshop.compound_cards import name_play
-from nightmarket.tui.i18n.language import _, named, ngettext
+from nightmarket.tui.i18n.language import _, ngettext
 from nightmarket.tui.i18n.prose import listed, money
 
 
 def advice(board: Board, view: PawnshopView, moves: list[str]) -> str:
-    if view["last_round"] and moves == ["coins"]:
-        return _("take coins; no trade scores now, and coins break a tie.")
-    if view["last_round"] and moves == ["end"]:
-        return _("end your turn; nothing more would score.")
-    if moves == ["coins"]:
-        return _("take coins; no trade is worth it now, and you will afford more next turn.")
-    if moves == ["end"]:
-        return _("end your turn; your coins will do more next time.")
-    state, seat = cast(PawnshopStateData, board.setup.sample(view, Random(0))), view["asked"][0]
-    state.log, shop = EventLog(), state.shops[seat]
-    score = state.score(shop)
-    for move in moves:
-        state.apply(seat, move)
-
-    def name(card: str) -> str:
-        return named(state.pack.cards[state.pack.card_names.index(card)].name)
-
-    steps, wild_names = [], {state.pack.card_names[card] for card in state.pack.wilds}
-    for event in state.log.events:
-        if event["kind"] == "buy":
-            steps.append(_("buy {card}").format(card=name(event["card"])))
-        elif event["kind"] == "play":
-            steps.append(name_play(board, CardText(state.pack), event, state.log.events))
-        elif event["kind"] == "serve" and (wilds := [card for card in event["spent"] if card in wild_names]):
-            text = _("sell for {pay} using {cards}")
-            steps.append(text.format(pay=money(event["earned"]), cards=pair(list(map(name, wilds)))))
-        elif event["kind"] == "serve":
-            steps.append(_("sell for {pay}").format(pay=money(event["earned"])))
-        elif event["kind"] == "clue" and event["circle"]:
-            steps.append(_("cover {circle}").format(circle=event["circle"]))
-        elif event["kind"] == "claim":
-            steps.append(_("claim quest {number}").format(number=event["quest"]))
-    gained = state.score(shop) - score
-    if gained <= 0 and steps and moves[-1] == "end":  # or a lone purchase reads as half a plan
+    turn = PlannedTurn(board.setup, view, moves)
+    if moves in (["coins"], ["end"]):
+        return _no_trade(view, turn, moves == ["coins"])
+    steps, words = name_steps(board, turn), CardText(cast(PawnshopPack, board.setup.pack))
+    if turn.points <= 0 and moves[-1] == "end":  # or a lone purchase reads as half a plan
         steps.append(_("end the turn"))
-    scoring = ngettext("{steps}; that scores {points} point.", "{steps}; that scores {points} points.", gained)
-    idle = (
-        _("{steps}; that scores no points.")
-        if view["last_round"]
-        else _("{steps}; that sets up the customers to come.")
+    wanted = max((event["card"] for event in turn.kept_purchases()), key=turn.wanting, default=None)
+    rights, count = turn.values("right", "quest"), turn.wanting(wanted) if wanted else 0
+    if rights and rights[0] in turn.unclaimed:
+        text = _("{steps}; that wins the sole right to quest {quest}.")
+    elif turn.points > 0:
+        text = ngettext("{steps}; that scores {points} point.", "{steps}; that scores {points} points.", turn.points)
+    elif not turn.is_whole:  # it stops at a step that draws a card
+        text = _("{steps}; the rest of your turn builds on that.")
+    elif view["last_round"]:
+        text = _("{steps}; that scores no points.")
+    elif count:
+        text = ngettext(
+            "{steps}; {count} customer on show wants {card}.", "{steps}; {count} customers on show want {card}.", count
+        )
+    else:
+        text = _("{steps}; what you hold keeps for later customers, and you still have {coins}.")
+    return text.format(
+        steps=listed(steps),
+        points=turn.points,
+        quest=rights[0] if rights else 0,
+        count=count,
+        card=words.name(wanted) if wanted else "",
+        coins=money(turn.coins),
     )
-    # A plan stops short at a step that draws a card, and at its first step when the search had no time.
-    text = (
-        scoring if gained > 0 else idle if moves[-1] == "end" else _("{steps}; the rest of your turn builds on that.")
-    )
-    return text.format(steps=listed(steps) or _("place the clue"), points=gained)
+
+
+def _no_trade(view: PawnshopView, turn: PlannedTurn, takes_coins: bool) -> str:
+    quest = max((quest for quest in turn.unclaimed if quest <= turn.coins), default=0)
+    if view["last_round"]:
+        text = _("take coins; coins break a tie.") if takes_coins else _("end your turn; coins left over break a tie.")
+    elif takes_coins and quest > view["seats"][view["asked"][0]]["coins"]:
+        text = _("take coins; with {coins} you can claim quest {quest} next turn.")
+    elif takes_coins:
+        text = _("take coins; you will have {coins} next turn, and the goods left in the row get cheaper.")
+    else:
+        text = _("end your turn; you keep {coins} for the next one.")
+    return text.format(coins=money(turn.coins), quest=quest)
+
+
+def name_steps(board: Board, turn: PlannedTurn) -> list[str]:
+    """Each as an order, such as "take coins"."""
+    words, steps = CardText(cast(PawnshopPack, board.setup.pack)), []
+    for event in turn.events:
+        match event["kind"]:
+            case "coins":
+                steps.append(_("take coins"))
+            case "buy":
+                steps.append(_("buy {card}").format(card=words.name(event["card"])))
+            case "play":
+                steps.append(name_play(board, words, event, turn.events))
+            case "serve":
+                wilds = pair([words.name(card) for card in event["spent"] if words.is_wild(card)])
+                text = _("sell for {pay} using {cards}") if wilds else _("sell for {pay}")
+                steps.append(text.format(pay=money(event["earned"]), cards=wilds))
+            case "clue" if event["circle"]:
+                steps.append(_("cover {circle}").format(circle=event["circle"]))
+            case "clue":
+                steps.append(_("keep a spare clue"))
+            case "claim":
+                steps.append(_("claim quest {number}").format(number=event["quest"]))
+    return steps

@@ -4,28 +4,29 @@ from __future__ import annotations
 
 from copy import copy
 from dataclasses import dataclass, replace
-from random import Random
 from typing import cast
 
 from rich.cells import cell_len
 from textual.geometry import Region
 
+from nightmarket.ai.pawnshop.coach.position import PlannedTurn
 from nightmarket.games.base import State, View
-from nightmarket.games.event_log import Event, EventLog
+from nightmarket.games.event_log import Event
 from nightmarket.games.pawnshop.state_data import PawnshopStateData
 from nightmarket.games.pawnshop.view import PawnshopView
 from nightmarket.tui.games.board import Scene
 from nightmarket.tui.games.pawnshop.board import PawnshopBoard
 from nightmarket.tui.games.pawnshop.card_text import SPIRIT, CardText
-from nightmarket.tui.games.pawnshop.compound_cards import name_play
 from nightmarket.tui.games.pawnshop.drawing.clues import board_size, draw_board
 from nightmarket.tui.games.pawnshop.drawing.context import DrawingContext
 from nightmarket.tui.games.pawnshop.drawing.layout import PawnshopLayout, lay_out
 from nightmarket.tui.games.pawnshop.drawing.seats import draw_hand
+from nightmarket.tui.games.pawnshop.hint_text import name_steps
+from nightmarket.tui.games.pawnshop.review_text import PawnshopReviewText
 from nightmarket.tui.games.replay_adapter import ReplayAdapter, TimelineMark, Viewpoint, clear
 from nightmarket.tui.games.table_parts import draw_history
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import listed, money
+from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import Canvas, clip, first_that_fits
 
@@ -72,29 +73,15 @@ class PawnshopReplay(ReplayAdapter):
     def describe(self, mark: TimelineMark) -> str:
         return self.describe_event(mark.events[0]).text
 
+    def review_text(self) -> PawnshopReviewText:
+        return PawnshopReviewText(self.board)
+
+    def round_of(self, state: State) -> int:
+        return cast(PawnshopStateData, state).round
+
     def name_moves(self, view: View, moves: list[str]) -> str:
-        state, name = self.board.setup.sample(view, Random(0)), self._words.name
-        state.log = log = EventLog()
-        for move in moves:
-            state.apply(view["seat"], move)
-        steps = []
-        for event in log.events:
-            match event["kind"]:
-                case "coins":
-                    steps.append(_("take coins"))
-                case "buy":
-                    steps.append(_("buy {card}").format(card=name(event["card"])))
-                case "play":
-                    steps.append(name_play(self.board, self._words, event, log.events))
-                case "serve":
-                    steps.append(_("sell for {pay}").format(pay=money(event["earned"])))
-                case "clue" if event["circle"]:
-                    steps.append(_("cover {circle}").format(circle=event["circle"]))
-                case "clue":
-                    steps.append(_("keep a spare clue"))
-                case "claim":
-                    steps.append(_("claim quest {number}").format(number=event["quest"]))
-        return listed(steps) or _("end the turn")
+        turn = PlannedTurn(self.board.setup, cast(PawnshopView, view), moves)
+        return listed(name_steps(self.board, turn)) or _("end the turn")
 
     def draw(self, canvas: Canvas, area: Region, scene: Scene, state: State, viewpoint: Viewpoint) -> None:
         table, layout = cast(PawnshopStateData, state), lay_out(area, state.players, *board_size(self._words))

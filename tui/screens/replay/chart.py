@@ -51,8 +51,11 @@ class StepScale:
 
 def draw_timeline(canvas: Canvas, row: Region, replay_board: ReplayBoard, mistakes: Collection[int]) -> None:
     timeline = replay_board.timeline
-    text, turns = _("Turn {turn}/{turns}"), timeline.steps[-1].turn
-    label = text.format(turn=timeline.steps[replay_board.step].turn, turns=turns)
+    text, turn, turns = _("Turn {turn}/{turns}"), timeline.steps[replay_board.step].turn, timeline.steps[-1].turn
+    if rounds := timeline.replay_adapter.round_of(timeline.match.state):
+        text, turns = _("Round {turn}/{turns}"), rounds
+        turn = timeline.replay_adapter.round_of(timeline.state(replay_board.step)) or 0
+    label = text.format(turn=turn, turns=turns)
     canvas.text(row.right - cell_len(label), row.y, label, "quiet")
     row = row.shrink((0, cell_len(text.format(turn=turns, turns=turns)) + 1, 0, 0))
     if timeline.numbers_moves:

@@ -95,6 +95,7 @@ def help_sections(replay_adapter: ReplayAdapter, has_notes: bool = False) -> Sty
         "c": _("the chart, where it is not always on show"),
         CHART_KEY: _("chart the chances of winning, or the scores"),
         "r": _("review the seat on view"),
+        "t": _("in a review: try the chosen position again"),
         "p": _("play on from here in that seat, against bots"),
         "Tab": _("look around: the arrows then reach everything, and explain it"),
         **(note_keys if has_notes else {}),

@@ -11,7 +11,8 @@ from nightmarket.tui.screens.replay.autoplay import Autoplay
 from nightmarket.tui.screens.replay.chart import draw_timeline
 from nightmarket.tui.screens.replay.controls import Control, draw_keys
 from nightmarket.tui.screens.replay.replay_board import ReplayBoard
-from nightmarket.tui.screens.replay.review import MistakeText, SeatReview, mistakes_on_view
+from nightmarket.tui.screens.replay.review import TRY_KEY, SeatReview, mistakes_on_view
+from nightmarket.tui.screens.replay.review_sheet import MistakeText, mistake_text, summary
 from nightmarket.tui.widgets.canvas import Canvas, wrap
 
 ROWS = 3
@@ -24,15 +25,19 @@ class ReplayFooter:
         self._first, self._second, self._keys = (Region(1, y, area.width - 2, 1) for y in area.line_range)
 
     def draw_review(self, seat_review: SeatReview) -> None:
-        self._write(self._first, seat_review.summary() if seat_review.steps else "", "bold gold")
+        self._write(self._first, summary(seat_review) if seat_review.steps else "", "bold gold")
         fairness = _("Judged only on what this seat could know at the time.")
+        if seat_review.review is not None and not seat_review.review.by_champion:
+            fairness = _("Judged by the expert bot: the champion cannot read this game.")
         self._write(self._second, sentences(fairness, _("± is the margin.") if seat_review.steps else ""), "quiet")
         escape = {key_name("escape"): "escape"}
         controls: list[Control] = [(escape, _("Watch the game"))]
         if seat_review.is_running:
             controls = [({"r": "r"}, _("Watch the game meanwhile")), (escape, _("Cancel"))]
-        elif seat_review.steps:
-            controls[:0] = [({"↑": "up", "↓": "down"}, _("Choose")), ({key_name("enter"): "enter"}, _("Go there"))]
+        if seat_review.chosen_step() is not None:
+            controls[:0] = [({key_name("enter"): "enter"}, _("Go there")), ({TRY_KEY: TRY_KEY}, _("Try it again"))]
+        if seat_review.entries[1:]:
+            controls.insert(0, ({"↑": "up", "↓": "down"}, _("Choose")))
         draw_keys(self._canvas, self._keys, controls)
 
     def draw_explanation(self, text: str, is_by_keys: bool) -> None:
@@ -46,7 +51,7 @@ class ReplayFooter:
     ) -> None:
         mistakes = mistakes_on_view(seat_review, replay_board)
         if seat_review is not None and replay_board.step in mistakes and not hint:
-            self._draw_verdict(seat_review.verdict(seat_review.steps[replay_board.step]))
+            self._draw_verdict(mistake_text(seat_review.timeline, seat_review.steps[replay_board.step]))
         else:
             caption = replay_board.caption()
             if hint:

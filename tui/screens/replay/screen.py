@@ -14,7 +14,7 @@ from textual.screen import Screen
 
 from nightmarket.tournaments.storage.notes import Note
 from nightmarket.tui.games import table_parts
-from nightmarket.tui.games.board import Action, Prompt
+from nightmarket.tui.games.board import Prompt
 from nightmarket.tui.games.replay_adapter import Viewpoint
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.preferences.values import Preferences
@@ -22,19 +22,17 @@ from nightmarket.tui.screens.replay import controls as key_controls
 from nightmarket.tui.screens.replay import footer, notes, takeover
 from nightmarket.tui.screens.replay.autoplay import Autoplay
 from nightmarket.tui.screens.replay.chart import CHART_KEY, GO, ReplayChart
+from nightmarket.tui.screens.replay.questions import FOCUS_STEPS, Question, which_bots, whose_seat
 from nightmarket.tui.screens.replay.replay_board import ReplayBoard
-from nightmarket.tui.screens.replay.review import MISTAKE_KEY, SeatReview, mistakes_on_view
+from nightmarket.tui.screens.replay.review import ENTRY_KEY, TRY_KEY, SeatReview, mistakes_on_view
+from nightmarket.tui.screens.replay.review_sheet import ReviewSheet
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, InspectCursor
 from nightmarket.tui.screens.table.pages import TextPage, history_sections
-from nightmarket.tui.widgets.canvas import Canvas, CanvasView, clip, wrap
-from nightmarket.tui.widgets.labels import bot_label
+from nightmarket.tui.widgets.canvas import Canvas, CanvasView, wrap
 from nightmarket.tui.widgets.small_window import is_too_small
 
 _CHART_ROWS, _BOARD_ROWS = 12, 20
-_NAME_WIDTH = 30
-_FOCUS_STEPS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1, "shift+tab": -1}
-_LEVELS = {"e": "easy", "n": "normal", "h": "hard", "m": "master"}
 
 
 class ReplayScreen(Screen[None]):
@@ -70,8 +68,8 @@ class ReplayScreen(Screen[None]):
         self._preferences = Preferences()
         self._opens_review = review
         self._shows_review = self._shows_chart = self._is_taken_over = self._has_exited = False
-        self._question: Callable[[], Prompt] | None = None
-        self._focus = ""
+        self._question: Question | None = None
+        self._level = "master"  # of the bots against which a review's positions are tried
         self._hint = ""
 
     def apply_preferences(self, preferences: Preferences) -> None:
@@ -131,7 +129,7 @@ class ReplayScreen(Screen[None]):
         if self._is_too_small():
             handler = self._leave if key in ("q", "escape") else None
         elif self._question is not None:
-            handler = self._answer_to(self._question(), key)
+            handler = self._question.handler(key, partial(self._ask, None))
         elif not self._shows_review and (key in TABS or (self.inspect_cursor.is_on and key in (*ARROWS, "escape"))):
             handler = partial(self._move_inspect_cursor, key)
         elif handler := (self._in_review(key) if self._shows_review else None) or self._at_table(key):
@@ -253,21 +251,9 @@ class ReplayScreen(Screen[None]):
         self.workers.cancel_node(self)
         self.dismiss()
 
-    def _ask(self, question: Callable[[], Prompt] | None) -> None:
+    def _ask(self, prompt: Callable[[], Prompt] | None) -> None:
         self.autoplay.stop()
-        self._question, self._focus = question, question().default if question else ""
-
-    def _answer_to(self, prompt: Prompt, key: str) -> Callable[[], object] | None:
-        if key in _FOCUS_STEPS:
-            keys = [action.key for action in prompt.actions]
-            return partial(setattr, self, "_focus", keys[(keys.index(self._focus) + _FOCUS_STEPS[key]) % len(keys)])
-        action = prompt.action({"enter": self._focus, "q": "escape"}.get(key, key))
-        return None if action is None else partial(self._answer, action)
-
-    def _answer(self, action: Action) -> None:
-        self._ask(None)
-        if action.change is not None:
-            action.change()
+        self._question = prompt and Question(prompt)
 
     def _with_seat(self, handler: Callable[[int], None]) -> None:
         """Do it for the seat on view. A spectator is asked for one."""
@@ -276,18 +262,8 @@ class ReplayScreen(Screen[None]):
             self._set_viewpoint(Viewpoint(seat))
             handler(seat)
 
-        def question() -> Prompt:
-            seats = range(self.timeline.setup.players)
-            actions = [
-                Action(str(seat + 1), self.timeline.board.who(seat), change=partial(take, seat)) for seat in seats
-            ]
-            title = (
-                _("Whose decisions shall be reviewed?") if handler == self._review else _("Whose seat will you take?")
-            )
-            return Prompt(title, _("Esc goes back."), [*actions, Action("escape")], str((self.timeline.seat or 0) + 1))
-
         if self.replay_board.viewpoint.seat is None:
-            self._ask(question)
+            self._ask(partial(whose_seat, self.timeline, handler == self._review, take))
         else:
             handler(self.replay_board.viewpoint.seat)
 
@@ -303,13 +279,16 @@ class ReplayScreen(Screen[None]):
         assert seat_review is not None
         if key in ("escape", "q") or (key == "r" and not seat_review.failed):
             return partial(self._close_review, cancel=key != "r")
-        if not (count := len(seat_review.steps)):
+        if not (count := len(seat_review.entries)):
             return None
-        if key in _FOCUS_STEPS:
-            return partial(setattr, seat_review, "chosen", (seat_review.chosen + _FOCUS_STEPS[key]) % count)
-        indexes = {name: index for index in range(count) for name in (str(index + 1), f"{MISTAKE_KEY}{index}")}
-        index = seat_review.chosen if key == "enter" else indexes.get(key)
-        return None if index is None else partial(self._go_to_mistake, seat_review, index)
+        if key in FOCUS_STEPS:
+            return partial(seat_review.choose, seat_review.chosen + FOCUS_STEPS[key])
+        indexes = {name: index for index in range(count) for name in (str(index + 1), f"{ENTRY_KEY}{index}")}
+        if (index := indexes.get(key, seat_review.chosen)) != seat_review.chosen:
+            return partial(seat_review.choose, index)
+        if key not in (*indexes, "enter", TRY_KEY):
+            return None
+        return partial(self._go_to_entry, seat_review, tries=key == TRY_KEY)
 
     def _close_review(self, cancel: bool) -> None:
         self._shows_review = False
@@ -317,10 +296,16 @@ class ReplayScreen(Screen[None]):
             self.workers.cancel_group(self, "review")
             self.seat_review = None
 
-    def _go_to_mistake(self, seat_review: SeatReview, index: int) -> None:
-        seat_review.chosen, self._shows_chart = index, False
+    def _go_to_entry(self, seat_review: SeatReview, tries: bool) -> None:
+        if (step := seat_review.chosen_step()) is None:
+            return
+        self._shows_chart = False
         self._set_viewpoint(Viewpoint(seat_review.seat))
-        self._go(list(seat_review.steps)[index])
+        self._go(step)
+        if tries:
+            seat_review.note_try()
+            self._take_over(seat_review.seat, self._level)
+            self._shows_review = True  # for when the player comes back
 
     def _offer_takeover(self, seat: int) -> None:
         timeline, step = self.timeline, self.replay_board.step
@@ -328,18 +313,7 @@ class ReplayScreen(Screen[None]):
         if not timeline.replay_adapter.is_playing(timeline.state(timeline.decision_after(step)), seat):
             self._hint = _("This seat's game is over by now. Go back a little, and press p again.")
             return
-
-        def question() -> Prompt:
-            actions = [
-                Action(key, bot_label(level), change=partial(self._take_over, seat, level))
-                for key, level in _LEVELS.items()
-            ]
-            title = _("Play on from here as {name}. Against which bots?")
-            detail = _("Hands stay as they are, and the luck is new. It counts for nothing.")
-            title = title.format(name=clip(timeline.names[seat], _NAME_WIDTH))
-            return Prompt(title, detail, [*actions, Action("escape", _("Back"))], "n")
-
-        self._ask(question)
+        self._ask(partial(which_bots, timeline, seat, partial(self._take_over, seat)))
 
     def _take_over(self, seat: int, level: str) -> None:
         async def play() -> None:
@@ -350,7 +324,7 @@ class ReplayScreen(Screen[None]):
             self._is_taken_over = False
 
         self._close_review(cancel=True)
-        self._is_taken_over = True
+        self._is_taken_over, self._level = True, level
         self.run_worker(play(), group="takeover")
 
     def _is_too_small(self) -> bool:
@@ -386,7 +360,7 @@ class ReplayScreen(Screen[None]):
         key_controls.draw_header(canvas, self.replay_board, controls)
         first_spot = len(canvas.spots)
         if self._shows_review and self.seat_review is not None:
-            self.seat_review.draw(canvas, area)
+            ReviewSheet(self.seat_review).draw(canvas, area)
         elif self._is_chart_over_board():
             self.chart.draw(canvas, area)
         else:
@@ -397,10 +371,7 @@ class ReplayScreen(Screen[None]):
 
     def _paint_foot(self, canvas: Canvas, area: Region, explanations: set[str], has_note_rows: bool) -> None:
         if self._question is not None:
-            prompt = self._question()
-            table_parts.draw_buttons(
-                canvas, table_parts.draw_prompt(canvas, area, prompt, "", "gold"), prompt, self._focus
-            )
+            self._question.draw(canvas, area)
         elif self._shows_review and self.seat_review is not None:
             footer.ReplayFooter(canvas, area).draw_review(self.seat_review)
         elif seen := self.inspect_cursor.spot:

@@ -100,6 +100,12 @@ class ReplayTimeline:
         """The first step by which so many events have happened."""
         return min(self.last, bisect_left(self._seen, seen))
 
+    def moment(self, step: int) -> str:
+        """Its round or its turn, whichever the table counts."""
+        if (number := self.replay_adapter.round_of(self.state(step))) is not None:
+            return _("Round {number}").format(number=number)
+        return _("Turn {number}").format(number=self.steps[step].turn)
+
     def step_before(self, move: int) -> int:
         """The position from which that move, counted from 1, was decided."""
         return max(0, bisect_left(self.steps, move, key=lambda each: each.moves) - 1)

@@ -16,14 +16,14 @@ from nightmarket.games.records import replay
 from nightmarket.tui.apps.replays import replay_app
 from nightmarket.tui.games.replay_adapter import Viewpoint
 from nightmarket.tui.screens.replay.autoplay import Autoplay
-from nightmarket.tui.screens.replay.chart import ReplayChart
+from nightmarket.tui.screens.replay.chart import ReplayChart, draw_timeline
 from nightmarket.tui.screens.replay.replay_board import ReplayBoard
 from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.replay.takeover import practice_host_from
 from nightmarket.tui.screens.replay.timeline import ReplayTimeline
 from nightmarket.tui.screens.table.screen import TableScreen
 from nightmarket.tui.widgets.canvas import Canvas
-from tests.ai.search.test_review import opening
+from tests.ai.coach.test_review import opening, sale_thrown_away
 from tests.net.clients import until
 from tests.tui.driving import arrive, see
 
@@ -225,12 +225,20 @@ async def test_keys_and_clicks_move_through_a_game(tmp_path):
 
 
 async def test_a_review_leads_to_the_mistake_and_on_to_a_second_try(tmp_path, monkeypatch):
-    monkeypatch.setattr("nightmarket.tui.screens.replay.review.REVIEWER", Reviewer(4000))
-    async with watching(opening("place B", "place A", "place B", "stop"), tmp_path) as (pilot, screen):
+    monkeypatch.setattr("nightmarket.tui.screens.replay.review.REVIEWER", Reviewer(1200))
+    async with watching(sale_thrown_away(), tmp_path) as (pilot, screen):
         for key in ("end", "r", "1"):
             screen.press(key)
         await until(lambda: not screen.seat_review.is_running)
-        assert "Played: lay B♥ A♥ B♥ and sell." in shown(screen) and "Only 1 clear mistake" in shown(screen)
+        assert "Played: bluff with A♥ E♥ E♥ as E A B." in shown(screen) and "1 clear mistake" in shown(screen)
+        assert "The habit that cost most" in shown(screen) and "To try again: Turn 1." in shown(screen)
+        await pilot.press("up", "t")
+        table = await arrive(pilot, TableScreen)
+        await until(lambda: table.pacer.ask)
+        assert table.pacer.ask["view"] == screen.timeline.state(0).view(0)
+        await pilot.press("q", "y")
+        await until(lambda: pilot.app.screen is screen and screen.press("1"))
+        assert "The habit that cost most" in shown(screen)
         screen.press("enter")
         assert screen.replay_board.step == 0 and "Better: " in shown(screen)
         await pilot.press("p", "e")
@@ -240,6 +248,15 @@ async def test_a_review_leads_to_the_mistake_and_on_to_a_second_try(tmp_path, mo
         await pilot.press("q", "y")
         await until(lambda: pilot.app.screen is screen and screen.press("right"))
         assert screen.replay_board.step == 1
+
+
+def test_pawnshop_is_counted_in_rounds_and_merchants_in_turns():
+    for name, word, key in zip(GAMES, ("Turn", "Round"), ("turn", "round"), strict=True):
+        replay_board, canvas = ReplayBoard(timeline := ReplayTimeline(load(name), 0)), Canvas(80, 1)
+        replay_board.show(step := timeline.last // 2)
+        draw_timeline(canvas, canvas.region, replay_board, [])
+        now, last = (timeline.state(each).view(0)[key] for each in (step, timeline.last))
+        assert timeline.moment(step) == f"{word} {now}" and canvas.lines()[0].endswith(f"{word} {now}/{last}")
 
 
 def test_a_caption_tells_a_bluffs_cards_only_to_eyes_that_can_see_them():
