@@ -16,7 +16,7 @@ def next_key(text):
         return "enter"
     if suggestion := re.search(r"Try (\S): | (y) Go ahead ", text):
         return suggestion[1] or suggestion[2]
-    if "←→ choose" in text or "or choose with" in text:
+    if "←→ choose" in text or "or choose with" in text or "Press i for a hint." in text:
         return "right"
     return "space" if "Space Skip" in text else None
 
