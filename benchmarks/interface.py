@@ -117,15 +117,6 @@ def compare_keys(keys: int, idle_seconds: float) -> None:
                 print(f"  {title}: a key {percentiles(waits)}; idle, {screen.idle(idle_seconds)}")
 
 
-def time_review() -> None:
-    with terminal([*NIGHTMARKET, "replay", str(RECORD)]) as screen:
-        screen.wait_for(b"Seen by")
-        began = perf_counter()
-        screen.key_wait(b"1r")
-        screen.wait_for(b"chance of winning")
-        print(f"Reviewing a seat of {RECORD.name}: {perf_counter() - began:.1f} s")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--starts", type=int, default=25)
@@ -135,7 +126,6 @@ def main() -> None:
     compare_starts(options.starts)
     if options.keys:
         compare_keys(options.keys, options.idle)
-        time_review()
 
 
 if __name__ == "__main__":

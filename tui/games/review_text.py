@@ -11,7 +11,7 @@ from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.prose import money
 
 _FACTS = {
-    "rose": N_("It came off: by your next move your chance had risen from {before}% to {after}%."),
+    "rose": N_("By your next move your chance had risen from {before}% to {after}%."),
     "fell": N_("What followed took your chance from {before}% to {after}%."),
 }
 _MONEY = {"bribe", "cash", "coins", "cost", "fine", "gain", "goal", "owed", "pay", "price"}

@@ -28,7 +28,7 @@ from nightmarket.games.merchants.rules.supply import FINE_FOR_BLUFF, FINE_FOR_DO
 from nightmarket.games.merchants.state_data import MerchantsStateData
 from nightmarket.games.merchants.view import MerchantsView
 
-WORTH_COUNTING = 0.4  # the share of a letter's cards that a seat has seen
+WORTH_COUNTING = 0.7  # of a letter's cards still unseen, against the share of all the cards that are
 LIKELY = 0.5
 CARD_PRICE = 1  # what a seller pays for each card of a rival
 TELLING_MONEY = 2
@@ -137,7 +137,8 @@ class MerchantsMistake:
                 kind = self._pack.ingredients[self._pack.letters.index(slot["letter"])]
                 counts.append((copies_seen(self._view, slot["letter"]), kind.pure + kind.tainted, slot["letter"]))
         seen, total, letter = max(counts, key=lambda count: count[0] / count[1], default=(0, 1, ""))
-        if seen >= WORTH_COUNTING * total:
+        all_seen = sum(copies_seen(self._view, each) for each in self._pack.letters)
+        if 1 - seen / total < WORTH_COUNTING * (1 - all_seen / len(self._pack.ingredient_deck)):
             yield fact("count", seen=seen, total=total, letter=letter)
 
     def _debt(self, fine: int) -> Iterator[Fact]:
@@ -178,6 +179,7 @@ class MerchantsMistake:
 
     def _sale(self, kind: str, batch: Batch, trial: Trial) -> Fact:
         chance = percent(_all_pass(trial))
+        kind += "_alone" * (kind == "missed_sale" and not batch.owed)
         return fact(kind, gain=batch.sets * self._price, owed=batch.owed, chance=chance)
 
     def _sale_or_bluff(self, batch: Batch) -> Iterator[Fact]:
@@ -185,7 +187,12 @@ class MerchantsMistake:
             yield from self._debt(batch.owed)
         elif batch.sets and not (self._better_batch and self._better_batch.sets > batch.sets):
             risk = 1 - _all_pass(self._played)
-            yield fact("sale_risk", gain=batch.sets * self._price, owed=batch.owed, risk=percent(risk))
+            yield fact(
+                "sale_risk" if batch.owed else "sale_risk_alone",
+                gain=batch.sets * self._price,
+                owed=batch.owed,
+                risk=percent(risk),
+            )
             yield from self._conviction(self._cash - batch.owed) if risk else ()
         elif batch.fakes and not batch.sets:
             fine = FINE_FOR_BLUFF * batch.size

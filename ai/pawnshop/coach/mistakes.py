@@ -148,6 +148,9 @@ class PawnshopMistake:
         for event in takewhile(lambda event: event["n"] <= serve["n"], self._other.events):
             if event["kind"] == "buy":
                 stock.append((event["card"], event["cost"]))
+            elif event["kind"] == "play" and (used := next((e for e in stock if e[0] == event["card"]), None)):
+                stock.remove(used)
+                stock.append((event["taken"], used[1]))  # at the price of the spirit that fetched it
             elif event["kind"] == "serve":
                 cost = 0
                 for card in event["spent"]:
@@ -157,16 +160,18 @@ class PawnshopMistake:
         return cost
 
     def _clues(self) -> Iterator[Fact]:
+        if self._view["last_round"] or self._other.markers >= LAST_MARKER or self._passed_up("right", "quest"):
+            return
         own, other = self._own.circles_short(), self._other.circles_short()
         circles = [circle for circle in self._other.circles if circle not in self._own.circles]
         nearer = [quest for quest in other if 0 < other[quest] < own[quest] and other[quest] <= NEAR_LINE]
-        if nearer and not self._view["last_round"] and (self._own.is_whole or self._own.markers >= self._other.markers):
+        if nearer and (self._own.is_whole or self._own.markers >= self._other.markers):
             quest = min(nearer, key=lambda quest: (other[quest], -quest))
             yield fact("nearer_line", circles=self._covering(quest), quest=quest, short=other[quest], other=own[quest])
         elif circles and (chosen := [circle for circle in self._own.circles if circle not in self._other.circles]):
             lines = [self._pack.circle_names(quest.line) for quest in self._pack.quests if quest.number in own]
             count, other_count = (sum(circle in line for line in lines) for circle in (chosen[0], circles[0]))
-            if other_count > count and not self._view["last_round"]:
+            if other_count > count:
                 yield fact("more_lines", circle=chosen[0], count=count, other_circle=circles[0], other=other_count)
 
     def _spending(self) -> Iterator[Fact]:
@@ -230,10 +235,11 @@ class PawnshopMistake:
             yield fact("card_unused", card=unused[0])
 
     def _rivals(self) -> Iterator[Fact]:
+        wants = Counter(tuple(sorted(customer["wants"])) for customer in self._view["customers"] if customer)
         shares = {
             customer["id"]: self._rival_shares("serve", "customer", customer["id"])
             for customer in self._view["customers"]
-            if customer
+            if customer and wants[tuple(sorted(customer["wants"]))] == 1  # or its wants would not say which is meant
         }
         customer = max(shares, key=lambda each: shares[each][0] - shares[each][1], default=None)
         if customer is not None and shares[customer][0] - shares[customer][1] >= 2 * TELLING_GAP:

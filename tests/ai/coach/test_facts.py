@@ -126,9 +126,11 @@ def merchants_truth(kind, said, view, own, other, analysis):
             chosen, better = int(own.words[-1]), int(other.words[-1])
             assert kind == "standing" or better > chosen
             return {"rival": chosen, "cash": cash(chosen), "other_rival": better, "other_cash": cash(better)}
-        case "missed_sale" | "smaller_sale":
+        case "missed_sale" | "missed_sale_alone" | "smaller_sale":
+            assert kind != "missed_sale_alone" or not sale(other)["owed"]
             return sale(other)
-        case "sale_risk":
+        case "sale_risk" | "sale_risk_alone":
+            assert kind == "sale_risk" or not sale(own)["owed"]
             return sale(own)
         case "cleaner_sale":
             return {"chance": sale(own)["chance"], "other": sale(other)["chance"]}

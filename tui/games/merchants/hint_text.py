@@ -40,8 +40,12 @@ def advice(board: Board, view: MerchantsView, moves: list[str]) -> str:
     if view["phase"] == "verdict":
         return _roll(view)
     text = _("use the bonus on {name}: {effect}.") if rest else _("use the bonus: {effect}.")
-    if verb == "skip":
-        text = _("skip the bonus ({effect}); it would do more for your rivals, or cost you.")
+    if verb == "skip" and view["product"]["effect"] == "next_price" and view["product"]["amount"] > 0:
+        text = _("skip the bonus ({effect}); a rival supplies first, and would gain most by it.")
+    elif verb == "skip" and view["product"]["effect"] == "next_price":
+        text = _("skip the bonus ({effect}); you may be the one to sell it.")
+    elif verb == "skip":
+        text = _("skip the bonus; you are not obliged to take it ({effect}).")
     effect = card_text.product_effect(card_text.product_of(pack, view["product"]["id"]))
     return text.format(effect=effect, name=board.whom(int(rest[0])) if rest else "")
 

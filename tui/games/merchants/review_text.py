@@ -23,7 +23,9 @@ _FACTS = {
     ),
     "known_fake": N_("You knew that the batch held a fake, so a challenge was sure to win."),
     "known_true": N_("You had seen that the batch was true, so a challenge was sure to lose {fine}."),
-    "count": N_("You could count {seen} of the {total} {letter} cards elsewhere, so few were left to lay."),
+    "count": N_(
+        "You could count {seen} of the {total} {letter} cards elsewhere, so a true one was less likely than usual."
+    ),
     "named_freely": N_("{rival} chose those letters freely, and had no need to lie."),
     "debt": N_("You had only {cash}: paying {fine} would take a loan and a conviction."),
     "debt_out": N_("You had only {cash}: having to pay {fine} would put you out."),
@@ -49,6 +51,8 @@ _FACTS = {
         "You could have sold for {gain}, less {owed} for rivals' cards, with a chance of {chance}% that all of it "
         "passed."
     ),
+    "missed_sale_alone": N_("You could have sold for {gain}, with a chance of {chance}% that all of it passed."),
+    "sale_risk_alone": N_("You sold for {gain}, at a risk of {risk}% that a set would fail and convict you."),
     "smaller_sale": N_("A smaller sale, for {gain}, had a chance of {chance}% that all of it passed."),
     "cleaner_sale": N_(
         "Your cards gave the sale a chance of {chance}% to pass; the better ones gave it {other}%. Each fake or "
@@ -76,8 +80,8 @@ _FACTS = {
     ),
     "cheaper_bluff": N_("The fine is by the card: your batch risked {fine}, and the shorter one {cost}."),
     "true_batch": N_(
-        "You held {cards}, true for the line. That was challenged in {share}% of the deals, which pays you {gain} "
-        "and lets you pick who is next."
+        "You could have stopped with true cards, {cards}. A challenge, which came in {share}% of the deals, then "
+        "pays you {gain} and you pick who is next."
     ),
     "no_need_to_lie": N_("You held {cards}, true for the line, so you had no need to risk a fine."),
     "more_cards": N_(
@@ -148,7 +152,7 @@ _FACTS = {
     "got_through": N_("Nobody challenged the bluff."),
     "roll_passed": N_("The die had to beat {faults}, and showed {die}."),
     "roll_failed": N_("The die had to beat {faults}, but showed {die}."),
-    "dice": N_("The die beat your faults in {good} of {count}, where {expected} was to be expected."),
+    "dice": N_("Your rolls that beat their faults: {good} of {count}, against {expected} on average."),
 }
 _HABITS = {
     "early_sale": N_("Selling at bad odds. Count the faults first: each takes a sixth off the chance to pass."),

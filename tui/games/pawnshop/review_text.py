@@ -35,7 +35,7 @@ _FACTS = {
     "ready_customer": N_(
         "You passed up the customer who wanted {wants}: {pay} and a clue, with nothing to pay for goods."
     ),
-    "richer_customer": N_("The customer who wanted {wants} paid {pay}; the one that you served paid {other_pay}."),
+    "richer_customer": N_("The customer who wanted {wants} paid {pay}; one that you served instead paid {other_pay}."),
     "nearer_line": N_(
         "Covering {circles} would have left you {short} short of the line of quest {quest}; you stayed {other} short."
     ),

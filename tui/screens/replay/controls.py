@@ -105,9 +105,10 @@ def help_sections(replay_adapter: ReplayAdapter, has_notes: bool = False) -> Sty
     }
     signs = replay_adapter.legend() | {MISTAKE: _("a costly decision, once the seat is reviewed")}
     review = _(
-        "The strongest bot tries each decision against its own ideas on many deals, knowing only what the seat knew "
-        "then. So a bad choice that turned out well still counts, and bad luck does not. Its chances are estimates, "
-        "and ± is how far the luck of its deals could move the gap."
+        "The strongest bot tries each decision against its own ideas, knowing only what the seat knew then. It plays "
+        "both out on many deals, each a way in which the unseen cards could have lain. So a bad choice that turned out "
+        "well still counts, and bad luck does not. Its chances are estimates, and ± is how far the luck of its deals "
+        "could move the gap."
     )
     return [
         (

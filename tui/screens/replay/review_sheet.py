@@ -31,6 +31,10 @@ class _Section(NamedTuple):
     note: str  # at the heading's right
     paragraphs: list[tuple[str, str]]  # with their pens
 
+    @property
+    def has_text(self) -> bool:
+        return any(text for text, _pen in self.paragraphs)
+
 
 def mistake_text(timeline: ReplayTimeline, mistake: Mistake) -> MistakeText:
     adapter, text = timeline.replay_adapter, timeline.replay_adapter.review_text()
@@ -78,7 +82,7 @@ class ReviewSheet:
         rows = len(lead) + len(sections) + sum(map(len, bodies))
         gap = int(rows + len(sections) - 1 <= area.height - 2)
         height = min(area.height, rows + gap * (len(sections) - 1) + 2) if sections else 9
-        if any(section.paragraphs and not body for section, body in zip(sections, bodies, strict=True)):
+        if any(section.has_text and not body for section, body in zip(sections, bodies, strict=True)):
             height, gap = area.height, 0  # so that it keeps still while its entries open and close
         sheet = Region(area.x + (area.width - width) // 2, area.y + (area.height - height) // 2, width, height)
         title = _("Review: {name}").format(name=self._timeline.board.who(seat_review.seat))
@@ -158,28 +162,24 @@ class ReviewSheet:
         return _Section(heading, f"±{max(1, round(100 * mistake.margin))}", paragraphs)
 
     def _luck(self, luck: Luck) -> _Section:
-        draws = worst = ""
-        if luck.draws is not None:
-            points = round(100 * luck.draws)
-            if abs(points) < EVEN_LUCK:
-                draws = _("The cards drawn were about as good as usual.")
-            elif points > 0:
-                draws = _("Good draws added about {points} points to the chance of winning, in all.")
-            else:
-                draws = _("Bad draws took about {points} points off the chance of winning, in all.")
-            draws = draws.format(points=abs(points))
+        heading, worst, points = _("Luck"), "", round(100 * (luck.draws or 0))
+        if points >= EVEN_LUCK:
+            heading = _("Luck: in all, the draws added about {points}% to the chance of winning")
+        elif points <= -EVEN_LUCK:
+            heading = _("Luck: in all, the draws took about {points}% off the chance of winning")
+        elif luck.draws is not None:
+            heading = _("Luck: the draws were about as good as usual")
         if luck.worst is not None:
             moves = self._timeline.replay_adapter.name_moves(luck.worst.view, luck.worst.played)
-            worst = _("{moment} was bad luck, not bad play: to {moves} was sound.")
+            worst = _("{moment} turned out badly, but your play was sound: {moves}.")
             worst = worst.format(moment=self._moment(luck.worst.seen), moves=moves)
             worst = sentences(worst, self._text.sentence(luck.worst.outcome))
-        total = sentences(draws, self._text.sentence(luck.dice) if luck.dice else "")
-        return _Section(_("Luck"), "", [(total, "plain"), (worst, "plain")])
+        dice = self._text.sentence(luck.dice) if luck.dice else ""
+        return _Section(heading.format(points=abs(points)), "", [(dice, "plain"), (worst, "plain")])
 
     def _habit(self, mistakes: list[Mistake], steps: list[int]) -> _Section:
         advice = self._text.habit(mistakes[0].habit) or mistake_text(self._timeline, mistakes[0]).played
-        points = round(100 * sum(mistake.cost for mistake in mistakes))
-        heading = _("The habit that cost most: about {points} points").format(points=points)
+        heading = _("The habit that cost most")
         moments = listed(dict.fromkeys(map(self._timeline.moment, steps)))
         return _Section(
             heading, "", [(advice, "bold gold"), (_("To try again: {moments}.").format(moments=moments), "plain")]
