@@ -17,7 +17,7 @@ from nightmarket.games.base import State
 from nightmarket.games.catalogue import Setup, find_plugin
 from nightmarket.games.event_log import Event, EventLog
 
-NETWORK_PLAYOUTS = 3600  # for the review of a whole game
+NETWORK_PLAYOUTS = 3000  # for the review of a whole game
 USUAL_SHARE = 0.15  # a move that the champion makes so often is part of its mix, and no mistake
 MOST_ALTERNATIVES = 3
 LISTING_WIDTH = 6

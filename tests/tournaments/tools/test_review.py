@@ -121,7 +121,7 @@ def test_the_sample_is_blind_to_results_and_the_clock_cuts_only_the_default(dice
 
 
 def test_always_challenging_comes_first_in_merchants(tmp_path, monkeypatch):
-    monkeypatch.setattr(judge, "VERDICT_SHARE", 1 / 200)
+    monkeypatch.setattr(judge, "VERDICT_SHARE", 1 / 160)
     body = """if "challenge" in legal: return "challenge"
 self.steady = getattr(self, "steady", None) or self.builtin("steady")
 return self.steady.decide(view, legal)"""
