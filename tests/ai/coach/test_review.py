@@ -51,6 +51,11 @@ def test_a_blunder_that_the_judge_would_never_list_is_found(by_champion, request
     assert (sound.mistakes, sound.judged) == ([], 1)
 
 
+def test_a_quick_verdict_of_the_champions_finds_the_same_blunder():
+    (verdict,) = reviewing.judge_decisions(replay(sale_thrown_away()), 0)
+    assert verdict.better in verdict.others and verdict.cost > verdict.error > 0
+
+
 def test_the_die_changes_what_is_said_of_luck_and_no_judgement(monkeypatch):
     def with_die(face):
         record = opening("place A", "place c", "place d", "stop", "arrange 4", hand="Acde")

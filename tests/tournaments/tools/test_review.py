@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from nightmarket.ai.coach import evaluators
 from nightmarket.ai.coach import review as judge
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.formats.game_key import GameKey
@@ -121,7 +122,9 @@ def test_the_sample_is_blind_to_results_and_the_clock_cuts_only_the_default(dice
 
 
 def test_always_challenging_comes_first_in_merchants(tmp_path, monkeypatch):
-    monkeypatch.setattr(judge, "VERDICT_SHARE", 1 / 160)
+    # By the expert, since how often the champion itself challenges changes with its training.
+    monkeypatch.setattr(evaluators, "trained_network", lambda setup: None)
+    monkeypatch.setattr(judge, "VERDICT_SHARE", 1 / 700)
     body = """if "challenge" in legal: return "challenge"
 self.steady = getattr(self, "steady", None) or self.builtin("steady")
 return self.steady.decide(view, legal)"""
