@@ -9,6 +9,6 @@ from nightmarket.ai.merchants.levels import Normal
 class Hard(LapsingChampion):
     """In a lapse it forgets what its rivals have shown, and its temper takes over."""
 
-    lapses = 0.45
+    lapses = 0.5
     rules_of_thumb = Normal
     playouts = 200

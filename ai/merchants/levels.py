@@ -36,7 +36,7 @@ class Normal(TemperamentBot, Steady):
 class Easy(Normal):
     """In a lapse it grabs any sale, challenges on a hunch, hands the turn away, and forgets its skills."""
 
-    lapses = 0.55
+    lapses = 0.45
     """The share of its batches and answers that are a beginner's. This sets its strength."""
     _is_careless = False
 

@@ -49,7 +49,7 @@ class PawnshopLevel(LapsingChampion):
 
 
 class Hard(PawnshopLevel):
-    lapses = 0.12
+    lapses = 0.18
     positions = 400
     playouts = 200
 
@@ -57,9 +57,9 @@ class Hard(PawnshopLevel):
 class Normal(PawnshopLevel):
     """It does not search, and so is quick enough for a host's threads."""
 
-    lapses = 0.15
+    lapses = 0.27
     playouts = 40
 
 
 class Easy(Normal):
-    lapses = 0.4
+    lapses = 0.65
