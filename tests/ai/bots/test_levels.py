@@ -13,7 +13,7 @@ from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.champion.levels import LapsingChampion
 from nightmarket.ai.pawnshop.levels import PawnshopLevel
 from nightmarket.games.catalogue import make_setup
-from nightmarket.games.chance import SeededChance
+from nightmarket.games.chance import QuickChance, SeededChance
 from nightmarket.games.match import Match
 from nightmarket.net.protocol.game_frames import SeatFeed
 from tests.games.suite import every_table
@@ -49,11 +49,24 @@ def test_a_level_repeats_its_game_however_slow_the_machine(game, monkeypatch):
     assert play(setup, bots, "a").moves == first
 
 
-@pytest.mark.parametrize(("better", "worse", "deals"), [("easy", "random", 15), ("normal", "easy", 50)])
-def test_the_lower_levels_of_merchants_are_in_order(better, worse, deals):
-    setup, bots = make_setup("merchants", 4), (load_bot(better), load_bot(worse))
-    strength = summarise([share_head_to_head(setup, *bots, str(deal)) for deal in range(deals)])
-    assert strength.wins - strength.margin > 0.5 and (worse == "random" or strength.wins < 0.8)
+def test_easy_beats_random_at_merchants():
+    setup, bots = make_setup("merchants", 4), (load_bot("easy"), load_bot("random"))
+    strength = summarise([share_head_to_head(setup, *bots, str(deal)) for deal in range(15)])
+    assert strength.wins - strength.margin > 0.5
+
+
+def test_normal_beats_easy_about_two_times_in_three_at_merchants():
+    """They are shown the state, since so small a step takes too many games to build their views."""
+    setup, wins = make_setup("merchants", 4), []
+    for seed in range(300):
+        match, levels = Match(setup, SeededChance(seed)), ["normal", "easy"][:: 1 if seed % 2 else -1] * 2
+        starts = [SeatFeed(match, "1", seat).start([*"abcd"], 4 * seed + seat) for seat in range(4)]
+        bots = [BotDriver(load_bot(level), start).bot for level, start in zip(levels, starts, strict=True)]
+        state = setup.start(QuickChance(seed))
+        while not state.is_over():
+            state.step(bots[state.actor].choose_action(state, state.actor, state.actions()))
+        wins.append(levels[state.places().index(1)] == "normal")
+    assert 0.58 < fmean(wins) < 0.75
 
 
 def test_easy_claims_quests_and_spends_its_coins_at_pawnshop():
