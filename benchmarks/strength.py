@@ -9,6 +9,7 @@ import argparse
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 from pathlib import Path
 from statistics import fmean, stdev
 
@@ -60,10 +61,16 @@ FIXED_STRATEGIES = {
     "never challenging": NeverChallenges,
     "always bluffing": AlwaysBluffs,
 }
-EXPERT = "expert:ms=50"
+EXPERT, CHAMPION = "expert:ms=50", "champion:ms=10"
+OTHER_TABLES = [
+    *(("merchants", seats) for seats in (3, 5, 6)),
+    *((f"merchants {variant}", 4) for variant in ("ko", "guarantor")),
+    *(("pawnshop", seats) for seats in (3, 5)),
+    ("pawnshop advanced", 4),
+]
 SEARCH_EXAMPLE = "examples/search_bot.py"
 ROOT = Path(__file__).parents[1]
-# Each row is a game, its seats, the player, and the bot in all the other seats.
+# Each row is a game with any variants, its seats, the player, and the bot in all the other seats.
 TABLES = {
     "steady": [
         ("merchants", 4, "steady", "random"),
@@ -77,6 +84,15 @@ TABLES = {
         ("pawnshop", 2, EXPERT, "steady"),
         ("pawnshop", 4, EXPERT, "steady"),
     ],
+    "champion": [
+        ("merchants", 4, CHAMPION, EXPERT),
+        ("merchants", 4, CHAMPION, "steady"),
+        ("merchants", 4, EXPERT, CHAMPION),
+        ("pawnshop", 2, CHAMPION, EXPERT),
+        ("pawnshop", 4, CHAMPION, EXPERT),
+    ],
+    "champion-elsewhere": [(game, seats, CHAMPION, "expert:ms=12") for game, seats in OTHER_TABLES],
+    "champion-unseen": [("merchants", 4, CHAMPION, rival) for rival in FIXED_STRATEGIES],
     "search": [
         ("merchants", 4, SEARCH_EXAMPLE, "steady"),
         ("pawnshop", 2, SEARCH_EXAMPLE, "steady"),
@@ -117,8 +133,9 @@ def measure(setup: Setup, player: BotFactory, rival: BotFactory, games: int, see
 
 
 def _job(row: tuple[str, int, str, str], seed: str) -> float:
-    game, players, player, rival = row
-    return share_of_deal(make_setup(game, players), factory(player), factory(rival), seed)
+    rules, players, player, rival = row
+    game, *variants = rules.split()
+    return share_of_deal(make_setup(game, players, variants), factory(player), factory(rival), seed)
 
 
 def main() -> None:
@@ -131,12 +148,12 @@ def main() -> None:
     options = parser.parse_args()
     print(f"{options.games:,} games a row; the engine is {ENGINE}")
     with ProcessPoolExecutor(options.workers) as pool:
-        for row in (row for row in TABLES[options.table] if options.game in (None, row[0])):
+        for row in (row for row in TABLES[options.table] if options.game in (None, row[0].split()[0])):
             game, players, player, rival = row
-            seeds = [f"{options.seed}/{deal}" for deal in range(options.games // players)]
+            seeds = [f"{options.seed}/{deal}" for deal in range(ceil(options.games / players))]
             strength = summarise(list(pool.map(partial(_job, row), seeds)))
             title = f"{game}, {players} seats: {player} against {rival}"
-            print(f"{title:<62}{strength.wins:6.1%} ± {strength.margin:.1%}", flush=True)
+            print(f"{title:<68}{strength.wins:6.1%} ± {strength.margin:.1%}", flush=True)
 
 
 if __name__ == "__main__":

@@ -46,8 +46,8 @@ class GamePlugin:
     encoder: str | None = None
     network: str | None = None
     """The file of `champion`'s weights, as `nightmarket train` writes it. It needs `encoder` and `planner`."""
-    network_searches: bool = True
-    """Whether `champion` searches on top of that network."""
+    network_search: str | None = None
+    """The `SearchSizes` with which `champion` searches on top of that network. Without them, it does not search."""
     checks: str | None = None
     """The class that helps `game check` with rules that are not a subclass of `Rules`."""
     board: str | None = None

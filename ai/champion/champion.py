@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from math import inf
 from typing import Any
 
-from nightmarket.ai.champion.guided_search import rank_likely_plans
+from nightmarket.ai.champion.guided_search import POSITIONS_A_SECOND, best_plan, search_sizes
 from nightmarket.ai.champion.lookahead import Lookahead
 from nightmarket.ai.champion.trained import trained_network
 from nightmarket.ai.search.expert import Expert, Weighed
-from nightmarket.games.catalogue import find_plugin
 
 STAND_IN_PLAYOUTS = 200  # for `iterations=0` with no network, which must stay quick and repeatable
 STAND_IN_NOTE = "champion has no network for this game and these cards, so it plays as expert"
@@ -21,7 +21,7 @@ class Champion(Expert):
     """Whether, without a search, it draws each move by the policy's chances, or takes the likeliest."""
 
     def __init__(self, ms: float | None = None, iterations: int | None = None) -> None:
-        """`iterations` is the positions that the network judges for a decision. With 0 it does not search."""
+        """`iterations` is the positions and playouts for a decision. With 0 it does not search."""
         self._is_bare = iterations == 0
         super().__init__(ms, STAND_IN_PLAYOUTS if self._is_bare else iterations)
 
@@ -32,7 +32,7 @@ class Champion(Expert):
             self.note(STAND_IN_NOTE)
             return
         self._history = self._trained.encoder.new_history(self._setup.players)
-        self._searches = not self._is_bare and find_plugin(self._setup.game.name).network_searches
+        self._sizes = None if self._is_bare else search_sizes(self._setup.game.name)
 
     def observe(self, events: list[dict[str, Any]]) -> None:
         super().observe(events)
@@ -40,13 +40,14 @@ class Champion(Expert):
             self._history.note_event(event)
 
     def weigh(self, view: Any) -> list[Weighed]:
-        """Without a search there is one plan, and its chance is given as 0."""
+        """With a network it gives only the best plan, and 0 for its chance."""
         if self._trained is None:
             return super().weigh(view)
         budget = self._budget()
         lookahead = Lookahead(self._trained, self._planner.problem(view), self._history)
-        if self._searches:
-            ranked = rank_likely_plans(lookahead, budget, self.rng.getrandbits(40))
+        if self._sizes is None:
+            plan = lookahead.own_plan(self.rng.random if self.draws_moves else None)
         else:
-            ranked = [(lookahead.own_plan(self.rng.random if self.draws_moves else None), 0.0)]
-        return [(lookahead.move_texts(actions), chance) for actions, chance in ranked]
+            positions = min(self._iterations or inf, self._seconds() * POSITIONS_A_SECOND or inf)
+            plan = best_plan(lookahead, self._sizes, budget, positions, self.rng.getrandbits(40))
+        return [(lookahead.move_texts(plan), 0.0)]

@@ -97,9 +97,14 @@ class Lookahead:
         return self.judge(self.play_out(plans, deals, moves, to_own_turn)).reshape(len(deals), len(plans)).T
 
     def play_out(
-        self, plans: Sequence[list[int]], deals: Sequence[int], moves: int = 0, to_own_turn: bool = False
+        self,
+        plans: Sequence[list[int]],
+        deals: Sequence[int],
+        moves: int = 0,
+        to_own_turn: bool = False,
+        is_hurried: Callable[[], bool] = lambda: False,
     ) -> list[EncodedGame]:
-        """The games that `chances` judges, by deal and then by plan."""
+        """The games that `chances` judges, by deal and then by plan. Once it is hurried, they stop where they are."""
         games = []
         for start in map(self._deal, deals):
             for first, *rest in plans:
@@ -109,7 +114,7 @@ class Lookahead:
                 game.play_forced_moves()
         if most := moves + MOST_MOVES_TO_OWN_TURN * to_own_turn:
             luck = np.repeat(np.random.default_rng(deals[0]).random((len(deals), most)), len(plans), 0)
-            self._play_on(games, moves, luck)
+            self._play_on(games, moves, luck, is_hurried)
         return games
 
     def judge(self, games: list[EncodedGame]) -> NDArray[Any]:
@@ -136,12 +141,14 @@ class Lookahead:
             share *= float(policy[game.choices.numbers[game.choices.moves.index(action)]])
         return share
 
-    def _play_on(self, games: list[EncodedGame], moves: int, luck: NDArray[Any]) -> None:
+    def _play_on(
+        self, games: list[EncodedGame], moves: int, luck: NDArray[Any], is_hurried: Callable[[], bool]
+    ) -> None:
         rows = list(range(len(games)))
         for step in range(luck.shape[1]):
             waits_for = self.seat if step >= moves else None
             rows = [row for row in rows if not games[row].state.is_over() and games[row].state.actor != waits_for]
-            if not rows:
+            if not rows or is_hurried():
                 return
             going = [games[row] for row in rows]
             self.positions += len(going)

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 
-from nightmarket.ai.champion.guided_search import rank_likely_plans
+from nightmarket.ai.champion.guided_search import list_finalists, search_sizes
 from nightmarket.ai.champion.lookahead import Lookahead
 from nightmarket.ai.champion.trained import trained_network
 from nightmarket.ai.coach.choices import RatedChoice
@@ -21,6 +21,7 @@ NETWORK_PLAYOUTS = 3000  # for the review of a whole game
 USUAL_SHARE = 0.15  # a move that the champion makes so often is part of its mix, and no mistake
 MOST_ALTERNATIVES = 3
 LISTING_WIDTH = 6
+SCREENED_WIDTH = 16  # where the value screens the plans, it can sort out more of them
 UNLIKELY_GAP = 2.0  # in the log of the policy's chance, behind the likeliest plan
 MOVES_AFTER_WINDOW = 6  # enough for a playout to see the next turn through
 FEWEST_RANKING_DEALS = 12
@@ -93,19 +94,20 @@ class ChampionDecision(Decision):
     def __init__(self, choice: RatedChoice, lookahead: Lookahead, setup: Setup) -> None:
         super().__init__(choice, lookahead.problem)
         self.lookahead = lookahead
-        self._searches = find_plugin(setup.game.name).network_searches
+        sizes = search_sizes(setup.game.name)
+        self._screening = sizes._replace(finalists=MOST_ALTERNATIVES + 1) if sizes and sizes.screening_deals else None
         self._moves_ahead = setup.players + MOVES_AFTER_WINDOW
 
     @cached_property
     def is_usual(self) -> bool:
         if self.lookahead.share_of(self.played) >= USUAL_SHARE:
             return True
-        return self._searches and self._favourites[0] == self.played
+        return self._screening is not None and self._favourites[0] == self.played
 
     @cached_property
     def _favourites(self) -> list[list[int]]:
-        if self._searches:
-            return [plan for plan, _ in rank_likely_plans(self.lookahead, Budget(0, 0.0), 0)]
+        if self._screening is not None:
+            return [plan.actions for plan in list_finalists(self.lookahead, self._screening, SCREENED_WIDTH, 0)]
         plans = self.lookahead.likely_plans(LISTING_WIDTH)
         return [plan.actions for plan in plans if plan.log_chance >= plans[0].log_chance - UNLIKELY_GAP]
 

@@ -70,8 +70,12 @@ class Expert(Bot):
 
     def _budget(self) -> Budget:
         """For a decision that begins now."""
+        return Budget(self._iterations, self._seconds())
+
+    def _seconds(self) -> float:
+        """0 if there is no limit."""
         limits = [ms for ms in (self._own_ms, self.ms and self.ms * CLOCK_SHARE) if ms is not None]
-        return Budget(self._iterations, max(1e-6, min(limits) * SEARCH_SHARE / 1000) if limits else 0.0)
+        return max(1e-6, min(limits) * SEARCH_SHARE / 1000) if limits else 0.0
 
 
 class Hard(TemperamentBot, Expert):

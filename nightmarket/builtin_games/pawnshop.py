@@ -22,6 +22,7 @@ PLUGIN = GamePlugin(
     explainer="nightmarket.ai.pawnshop.coach.explainer:PawnshopExplainer",
     encoder="nightmarket.ai.pawnshop.encoding.encoder:PawnshopEncoder",
     network="nightmarket.ai.pawnshop:champion.npz",
+    network_search="nightmarket.ai.pawnshop.network_search:SIZES",
     checks="nightmarket.builtin_games.pawnshop_checks:PawnshopChecks",
     board="nightmarket.tui.games.pawnshop.board:PawnshopBoard",
     replay="nightmarket.tui.games.pawnshop.replay:PawnshopReplay",
