@@ -1,7 +1,6 @@
 """How often each level beats the one below, head to head: `python -m benchmarks.levels`.
 
-The two have half of the seats each, and every deal is played again with their seats exchanged. It is seeded, and only
-`master` thinks by the clock.
+The two have half of the seats each, and every deal is played again with their seats exchanged. It is seeded.
 """
 
 from __future__ import annotations

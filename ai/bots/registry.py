@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from nightmarket.games.plugin import GamePlugin
 
 RANDOM_BOT = "nightmarket.ai.bots.random_bot:RandomBot"
-CHAMPION = "nightmarket.ai.champion.champion:Champion"
+CHAMPIONS = ("champion", "master")  # they play as expert where they have no network
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ BUILTINS: dict[str, BuiltinBot] = {
     ),
     "champion": BuiltinBot(
         "The strongest: a network trained by self-play, with a search. With `iterations=0` it is the network alone.",
-        CHAMPION,
+        "nightmarket.ai.champion.champion:Champion",
         _THINKING_OR_NOT,
     ),
     "easy": BuiltinBot("For people: often makes a beginner's mistakes.", None),
@@ -72,7 +72,7 @@ BUILTINS: dict[str, BuiltinBot] = {
     "hard": BuiltinBot(
         "For people: the champion, with lapses and a temper.", None, _THINKING, "nightmarket.ai.search.expert:Hard"
     ),
-    "master": BuiltinBot("For people: the champion.", CHAMPION, _THINKING_OR_NOT),
+    "master": BuiltinBot("For people: the champion.", "nightmarket.ai.champion.champion:Master", _THINKING_OR_NOT),
 }
 
 

@@ -1,4 +1,4 @@
-"""The `champion` bot, which people meet as `master`."""
+"""The `champion` bot, and `master`, which is how people meet it."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from typing import Any
 from nightmarket.ai.champion.guided_search import POSITIONS_A_SECOND, best_plan, search_sizes
 from nightmarket.ai.champion.lookahead import Lookahead
 from nightmarket.ai.champion.trained import trained_network
-from nightmarket.ai.search.expert import Expert, Weighed
+from nightmarket.ai.search.expert import DEFAULT_MS, Expert, Weighed
 
 STAND_IN_PLAYOUTS = 200  # for `iterations=0` with no network, which must stay quick and repeatable
+MASTER_POSITIONS = 1000
 STAND_IN_NOTE = "champion has no network for this game and these cards, so it plays as expert"
 
 
@@ -51,3 +52,16 @@ class Champion(Expert):
             positions = min(self._iterations or inf, self._seconds() * POSITIONS_A_SECOND or inf)
             plan = best_plan(lookahead, self._sizes, budget, positions, self.rng.getrandbits(40))
         return [(lookahead.move_texts(plan), 0.0)]
+
+
+class Master(Champion):
+    """It counts its effort, so that it is the same opponent on any machine."""
+
+    def __init__(self, ms: float | None = None, iterations: int | None = None) -> None:
+        self._has_default_effort = iterations is None and ms is None
+        super().__init__(ms, MASTER_POSITIONS if self._has_default_effort else iterations)
+
+    def start(self, info: dict[str, Any]) -> None:
+        super().start(info)
+        if self._trained is None and self._has_default_effort:  # so many of the expert's playouts may take seconds
+            self._own_ms, self._iterations = DEFAULT_MS, 0

@@ -4,21 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from nightmarket.ai.bots.registry import BUILTINS, CHAMPION, is_builtin, plays_at_random, short_name
+from nightmarket.ai.bots.registry import CHAMPIONS, is_builtin, plays_at_random, short_name
 from nightmarket.games.catalogue import Setup, find_plugin, house_pack
 
 
-def plays_as_expert(spec: str, setup: Setup) -> bool:
-    """Whether `spec` names the champion, and it has no network for this game and pack."""
-    if not is_builtin(spec) or BUILTINS[short_name(spec)].class_name != CHAMPION:
-        return False
-    from nightmarket.ai.champion.trained import trained_network  # other bots start sooner without NumPy
-
-    return trained_network(setup) is None
-
-
 def network_fits(setup: Setup) -> bool:
-    """For the interface, which must not load NumPy: a network reads any pack that encodes as the house pack does."""
+    """Without loading NumPy: a network reads any pack that encodes as the house pack does."""
     plugin = find_plugin(setup.game.name)
     if plugin.network is None or plugin.encoder is None:
         return False
@@ -34,7 +25,7 @@ def stand_in_note(specs: Iterable[str], setup: Setup) -> str | None:
     notes = []
     if random := [name for name in names if plays_at_random(name, game)]:
         notes.append(f"{game} has no {' or '.join(random)} bot of its own, so {_they_play(random)} at random.")
-    if experts := [name for name in names if plays_as_expert(name, setup)]:
+    if experts := [name for name in names if name in CHAMPIONS and not network_fits(setup)]:
         cause = (
             "has no trained network" if find_plugin(game).network is None else "has no network for this pack's cards"
         )

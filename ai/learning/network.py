@@ -42,7 +42,7 @@ class Network:
         first, *blocks, policy, value = self.layers
         hidden = _through(first, observation)
         for inner, outer in zip(blocks[::2], blocks[1::2], strict=True):
-            hidden = hidden + _through(outer, np.maximum(_through(inner, _normalised(hidden)), 0))
+            hidden += _through(outer, np.maximum(_through(inner, _normalised(hidden)), 0))
         hidden = np.maximum(_normalised(hidden), 0)
         return _through(policy, hidden), _through(value, hidden)
 
@@ -71,8 +71,9 @@ def read_network(path: Path) -> Network:
             if (version := int(saved["format"])) != NETWORK_FORMAT:
                 raise BadInput(f"{path}: it is in format {version}; upgrade Night Market to play it")
             count = sum(name.startswith("weights") for name in saved.files)
-            layers = [
-                (saved[f"weights{n}"].astype(np.float32), saved[f"bias{n}"].astype(np.float32)) for n in range(count)
+            layers = [  # by columns, which multiplies a fifth faster
+                (saved[f"weights{n}"].astype(np.float32, "F"), saved[f"bias{n}"].astype(np.float32))
+                for n in range(count)
             ]
             names = saved["feature_names"].tolist(), saved["action_names"].tolist()
             network = Network(str(saved["encoding"]), *names, layers)
@@ -88,11 +89,13 @@ def read_network(path: Path) -> Network:
 
 
 def _through(layer: Layer, values: Vector) -> Vector:
-    return values @ layer[0].T + layer[1]
+    result = values @ layer[0].T
+    result += layer[1]
+    return result
 
 
 def _normalised(values: Vector) -> Vector:
     width = values.shape[-1]
-    centred = values - values.sum(-1, keepdims=True) / width
-    scaled: Vector = centred / np.sqrt(np.vecdot(centred, centred) / width + NORMALISING_FLOOR)[..., None]
-    return scaled
+    centred: Vector = values - np.add.reduce(values, -1, keepdims=True) / width
+    centred *= ((np.vecdot(centred, centred) / width + NORMALISING_FLOOR) ** -0.5)[..., None]
+    return centred

@@ -47,7 +47,7 @@ class Model(nn.Module):  # type: ignore[misc]
 def model_of(network: Network, encoding: TableEncoding) -> Model:
     model = Model(encoding, len(network.layers[0][1]), (len(network.layers) - 3) // 2)
     for parameter, array in zip(model.parameters(), (each for layer in network.layers for each in layer), strict=True):
-        parameter.data = torch.tensor(array)
+        parameter.data.copy_(torch.from_numpy(array))
     return model
 
 

@@ -134,7 +134,7 @@ def _words(command: str) -> tuple[str, ...]:
 @app.command("list")
 def list_bots() -> None:
     """List the built-in bots."""
-    from nightmarket.ai.bots.registry import BUILTINS, CHAMPION, plays_at_random
+    from nightmarket.ai.bots.registry import BUILTINS, CHAMPIONS, plays_at_random
     from nightmarket.games.catalogue import find_plugin, installed_games
 
     width = max(map(len, BUILTINS))
@@ -142,9 +142,7 @@ def list_bots() -> None:
         say(f"{name:<{width}}  {builtin.summary}")
         if games := [game for game in installed_games() if plays_at_random(name, game)]:
             say(f"{'':<{width}}  It plays at random in: {', '.join(games)}.")
-        if games := [
-            game for game in installed_games() if builtin.class_name == CHAMPION and not find_plugin(game).network
-        ]:
+        if games := [game for game in installed_games() if name in CHAMPIONS and not find_plugin(game).network]:
             say(f"{'':<{width}}  It plays as expert in: {', '.join(games)}.")
         for key, setting in builtin.settings.items():
             say(f"{'':<{width}}  Setting: {name}:{key}=N, from {setting.least:,.12g} to {setting.most:,.12g}.")

@@ -83,6 +83,19 @@ def test_the_ladder_is_in_clear_order(programs, tmp_path, game):
     assert clear_order(programs, tmp_path / "ladder.toml", shorter) == ["expert", "steady", "random"]
 
 
+@pytest.mark.parametrize(("game", "players", "deals"), [("merchants", 4, 50), ("pawnshop", 2, 25)])
+def test_the_installed_champion_is_clearly_ahead_of_steady(programs, tmp_path, game, players, deals):
+    definition = f"""
+        name = "champion"
+        game = "{game}"
+        players = {players}
+        deals = {deals}
+        fill = "normal"
+        entrant = [{{ name = "champion", bot = "champion:iterations=100" }}, {{ name = "steady", bot = "steady" }}]
+    """
+    assert clear_order(programs, tmp_path / "champion.toml", definition) == ["champion", "steady"]
+
+
 def test_expert_is_clearly_ahead_of_random_at_liars_dice(programs, tmp_path):
     assert clear_order(programs, tmp_path / "dice.toml", LIARS_DICE) == ["expert", "random"]
 

@@ -11,6 +11,7 @@ from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
 from nightmarket.ai.champion.champion import STAND_IN_NOTE, STAND_IN_PLAYOUTS
 from nightmarket.ai.champion.stand_ins import stand_in_note
+from nightmarket.ai.champion.trained import trained_network
 from nightmarket.ai.learning.table_encoding import make_encoding
 from nightmarket.games.catalogue import find_plugin, make_setup
 from nightmarket.games.chance import SeededChance
@@ -28,7 +29,7 @@ STEADY, BARE, SEARCHING = map(load_bot, ["steady", "champion:iterations=0", "cha
 @every_table
 def test_it_plays_legally_at_every_table(setup):
     is_house = setup.pack.content == make_setup(setup.game.name).pack.content
-    assert (stand_in_note(["champion"], setup) is None) == is_house
+    assert (stand_in_note(["champion"], setup) is None) == (trained_network(setup) is not None) == is_house
     bots = [SEARCHING, BARE] if is_house else [load_bot("champion:iterations=2"), STEADY]
     assert play(setup, [*bots, *[STEADY] * (setup.players - 2)], "a").state.is_over()
 
