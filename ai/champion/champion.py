@@ -18,9 +18,6 @@ STAND_IN_NOTE = "champion has no network for this game and these cards, so it pl
 class Champion(Expert):
     """Where it has no network that can read the game, it is `expert` and nothing else."""
 
-    draws_moves = True
-    """Whether, without a search, it draws each move by the policy's chances, or takes the likeliest."""
-
     def __init__(self, ms: float | None = None, iterations: int | None = None) -> None:
         """`iterations` is the positions and playouts for a decision. With 0 it does not search."""
         self._is_bare = iterations == 0
@@ -40,14 +37,16 @@ class Champion(Expert):
         for event in events if self._trained else ():
             self._history.note_event(event)
 
+    def lookahead(self, view: Any) -> Lookahead | None:
+        return self._trained and Lookahead(self._trained, self._planner.problem(view), self._history)
+
     def weigh(self, view: Any) -> list[Weighed]:
         """With a network it gives only the best plan, and 0 for its chance."""
-        if self._trained is None:
+        budget, lookahead = self._budget(), self.lookahead(view)
+        if lookahead is None:
             return super().weigh(view)
-        budget = self._budget()
-        lookahead = Lookahead(self._trained, self._planner.problem(view), self._history)
         if self._sizes is None:
-            plan = lookahead.own_plan(self.rng.random if self.draws_moves else None)
+            plan = lookahead.own_plan(self.rng.random)
         else:
             positions = min(self._iterations or inf, self._seconds() * POSITIONS_A_SECOND or inf)
             plan = best_plan(lookahead, self._sizes, budget, positions, self.rng.getrandbits(40))

@@ -68,10 +68,10 @@ def list_finalists(
 
 def best_plan(lookahead: Lookahead, sizes: SearchSizes, budget: Budget, positions: float, seed: int) -> list[int]:
     """`positions` is about how many the budget will pay for. A playout counts as one."""
-    played = 0
+    played, judged_before = 0, lookahead.positions
 
     def is_past(share: float) -> bool:
-        budget.played = lookahead.positions + played
+        budget.played = lookahead.positions - judged_before + played
         return budget.used() >= share
 
     width = min(sizes.widest, max(4, int(positions / 32)))

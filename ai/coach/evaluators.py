@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 
+from nightmarket.ai.champion.advice import advised_plan
 from nightmarket.ai.champion.guided_search import list_finalists, search_sizes
 from nightmarket.ai.champion.lookahead import Lookahead
 from nightmarket.ai.champion.trained import trained_network
@@ -42,6 +43,10 @@ class Decision(ABC):
     @property
     def is_usual(self) -> bool:
         """Whether it is known to be sound without a look ahead."""
+        return False
+
+    def is_advised(self) -> bool:
+        """Whether a hint would have given just this, so that a review must not fault it."""
         return False
 
     def open_plans(self) -> list[list[int]]:
@@ -94,6 +99,7 @@ class ChampionDecision(Decision):
     def __init__(self, choice: RatedChoice, lookahead: Lookahead, setup: Setup) -> None:
         super().__init__(choice, lookahead.problem)
         self.lookahead = lookahead
+        self._game = setup.game.name
         sizes = search_sizes(setup.game.name)
         self._screening = sizes._replace(finalists=MOST_ALTERNATIVES + 1) if sizes and sizes.screening_deals else None
         self._moves_ahead = setup.players + MOVES_AFTER_WINDOW
@@ -103,6 +109,9 @@ class ChampionDecision(Decision):
         if self.lookahead.share_of(self.played) >= USUAL_SHARE:
             return True
         return self._screening is not None and self._favourites[0] == self.played
+
+    def is_advised(self) -> bool:
+        return advised_plan(self.lookahead, self._game) == self.played
 
     @cached_property
     def _favourites(self) -> list[list[int]]:

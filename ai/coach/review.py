@@ -127,7 +127,7 @@ def _find_costly(decisions: list[Decision], playouts: int, tell: Progress) -> li
         tell(_SCREENING + _RANKING + _CONFIRMING * index / len(to_confirm))
         _measure(evaluation, int(playouts * _CONFIRMING / MOST_MISTAKES), stage=4)
     clear = [each for each in to_confirm if each.cost >= max(LEAST_COST, CLEAR_GAP * each.error)]
-    return _highest(clear, lambda each: each.cost)
+    return _highest([each for each in clear if not each.decision.is_advised()], lambda each: each.cost)
 
 
 def _highest(evaluations: list[_Evaluation], figure: Callable[[_Evaluation], float]) -> list[_Evaluation]:

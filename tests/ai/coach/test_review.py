@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from nightmarket.ai.bots.registry import load_bot
 from nightmarket.ai.bots.selfplay import play
+from nightmarket.ai.champion.advice import advise
 from nightmarket.ai.coach import evaluators
 from nightmarket.ai.coach import review as reviewing
 from nightmarket.ai.coach.choices import RatedChoice, choices_of
@@ -14,6 +15,7 @@ from nightmarket.ai.search.plan_search import Plan, Planner, SearchProblem
 from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.games.conformance.game_checks import checks_for
 from nightmarket.games.records import replay
+from nightmarket.net.protocol.game_frames import SeatFeed
 from tests.games.suite import finished
 
 
@@ -49,6 +51,19 @@ def test_a_blunder_that_the_judge_would_never_list_is_found(by_champion, request
     assert mistake.cost - mistake.margin > 0.02
     sound = review(opening(*mistake.better, product="pepper-bun", hand="EABE"), 0, 600)
     assert (sound.mistakes, sound.judged) == ([], 1)
+
+
+def test_the_move_that_a_hint_gives_is_never_called_a_mistake(monkeypatch):
+    match = replay(sale_thrown_away())
+    (choice,) = choices_of(match, 0)
+    start, events = SeatFeed(match, "1", 0).start(list("abc"), 7), match.log.seen_by(0)
+    decision = evaluators.Evaluator(match.setup, events).decision(choice)
+    assert not decision.is_usual and not decision.is_advised()
+    advised = decision.lookahead.move_texts(evaluators.advised_plan(decision.lookahead, "merchants"))
+    assert advised == advise(start, events[: choice.seen], choice.view)["moves"]
+
+    monkeypatch.setattr(evaluators, "advised_plan", lambda lookahead, game: decision.played)
+    assert review(sale_thrown_away(), 0, 1200).mistakes == []
 
 
 def test_a_quick_verdict_of_the_champions_finds_the_same_blunder():
