@@ -9,18 +9,26 @@ from math import prod
 from statistics import fmean
 from typing import cast
 
-from nightmarket.ai.coach.explainer import TELLING_GAP, Analysis, Trial, first, turns
+from nightmarket.ai.coach.explainer import TELLING_GAP, Analysis, Trial
 from nightmarket.ai.coach.findings import Fact, fact, percent
+from nightmarket.ai.merchants.coach.playouts import (
+    all_pass,
+    is_challenged,
+    mean_earned,
+    sells,
+    set_passes,
+    supplies_next,
+)
 from nightmarket.ai.merchants.coach.position import (
     Batch,
     batch_of,
     cards_short,
     conviction_brings,
     copies_seen,
+    held_for_named,
     wins_with,
 )
 from nightmarket.games.catalogue import Setup
-from nightmarket.games.event_log import Event
 from nightmarket.games.merchants.pack import MerchantsPack, Skill
 from nightmarket.games.merchants.rules.money import BRIBE, LOAN, MOST_CONVICTIONS
 from nightmarket.games.merchants.rules.sale import pass_chance
@@ -121,14 +129,23 @@ class MerchantsMistake:
             if all(is_to_name(recipe, slot) for slot in range(start, start + size)):
                 yield fact("named_freely", rival=view["supplier"])
         elif self._better_verb == "challenge":
+            yield from self._sale_after_passing(bluff)
             yield from self._count(start)
-        share, other = (each.share(partial(_supplies_next, self._seat)) for each in (self._played, self._better))
+        share, other = (each.share(partial(supplies_next, self._seat)) for each in (self._played, self._better))
         if other - share >= TELLING_GAP:
             yield fact("own_turn", share=percent(share), other=percent(other))
         if self._better_verb == "guarantee" and cards_short(view) <= len(view["hand"]):
             yield fact("could_finish", short=cards_short(view), held=len(view["hand"]), price=self._price)
         elif self._better_verb == "guarantee":
             yield fact("cards_repay", cost=CARD_PRICE)
+
+    def _sale_after_passing(self, bluff: float) -> Iterator[Fact]:
+        product, selling = self._view["product"], self._sale_shares(self._seat)[0]
+        is_next = self._played.share(partial(supplies_next, self._seat)) >= LIKELY
+        if is_next and len(self._view["line"]) + 1 == len(product["recipe"]) * product["sets"]:
+            yield fact("forced_sale")
+        elif bluff >= TELLING_GAP and selling >= LIKELY:
+            yield fact("fake_in_own_sale", share=percent(selling))
 
     def _count(self, start: int) -> Iterator[Fact]:
         counts = []
@@ -150,7 +167,7 @@ class MerchantsMistake:
     def _batches(self, own: Batch, other: Batch) -> Iterator[Fact]:
         if other.sets:
             if own.sets == other.sets:
-                odds, other_odds = _all_pass(self._played), _all_pass(self._better)
+                odds, other_odds = all_pass(self._played), all_pass(self._better)
                 if other_odds - odds >= 0.05:
                     yield fact("cleaner_sale", chance=percent(odds), other=percent(other_odds))
             else:
@@ -178,7 +195,7 @@ class MerchantsMistake:
         return recipe[len(recipe) - batch.short :].replace("X", "").replace("Y", "")
 
     def _sale(self, kind: str, batch: Batch, trial: Trial) -> Fact:
-        chance = percent(_all_pass(trial))
+        chance = percent(all_pass(trial))
         kind += "_alone" * (kind == "missed_sale" and not batch.owed)
         return fact(kind, gain=batch.sets * self._price, owed=batch.owed, chance=chance)
 
@@ -186,7 +203,7 @@ class MerchantsMistake:
         if batch.sets and batch.owed > self._cash:
             yield from self._debt(batch.owed)
         elif batch.sets and not (self._better_batch and self._better_batch.sets > batch.sets):
-            risk = 1 - _all_pass(self._played)
+            risk = 1 - all_pass(self._played)
             yield fact(
                 "sale_risk" if batch.owed else "sale_risk_alone",
                 gain=batch.sets * self._price,
@@ -196,7 +213,7 @@ class MerchantsMistake:
             yield from self._conviction(self._cash - batch.owed) if risk else ()
         elif batch.fakes and not batch.sets:
             fine = FINE_FOR_BLUFF * batch.size
-            if (caught := self._played.share(_is_challenged)) >= TELLING_GAP:
+            if (caught := self._played.share(is_challenged)) >= TELLING_GAP:
                 yield fact("bluff_caught", share=percent(caught), fine=fine)
                 yield from self._debt(fine)
 
@@ -205,11 +222,11 @@ class MerchantsMistake:
         if brings != "mark":
             yield fact(f"conviction_{brings}", bribe=BRIBE)
         elif held:
-            yield fact("conviction_last")
+            yield fact("conviction_last_ko" if "ko" in self._view["variants"] else "conviction_last")
 
     def _open_batch(self, own: Batch, other: Batch) -> Iterator[Fact]:
         """What the better batch, which does not sell, had in its favour."""
-        challenged = self._better.share(_is_challenged)
+        challenged = self._better.share(is_challenged)
         is_sure = not other.fakes and other.size == len(other.cards)
         if other.fakes > own.fakes and challenged < LIKELY:
             yield fact("safe_bluff", share=percent(1 - challenged), fine=FINE_FOR_BLUFF * other.size)
@@ -221,6 +238,8 @@ class MerchantsMistake:
             yield fact("true_batch", cards=other.cards, share=percent(challenged), gain=FINE_FOR_DOUBT * other.size)
         elif is_sure and own.fakes and not own.sets:
             yield fact("no_need_to_lie", cards=other.cards)
+        if not own.sets and (held := held_for_named(self._view, other)) and not held_for_named(self._view, own):
+            yield fact("named_held", cards=held)
         if not own.sets and len(other.cards) > len(own.cards):
             yield fact("more_cards", count=len(own.cards), other=len(other.cards), cost=CARD_PRICE)
         kept = [card for card in (Counter(other.cards) - Counter(own.cards)).elements() if card.islower()]
@@ -276,8 +295,8 @@ class MerchantsMistake:
             "total": sale["die"] + sale["die_change"],
             "faults": sale["faults"][len(sale["passed"])],
         }
-        passes, other_passes = (each.share(_set_passes) for each in (self._played, self._better))
-        earned, other_earned = (round(_mean_earned(each)) for each in (self._played, self._better))
+        passes, other_passes = (each.share(set_passes) for each in (self._played, self._better))
+        earned, other_earned = (round(mean_earned(each)) for each in (self._played, self._better))
         sign = 1 if whose == "own" else -1
         is_telling = True
         if sign * (other_passes - passes) >= TELLING_GAP:
@@ -336,7 +355,7 @@ class MerchantsMistake:
         """The rival to whom the plan that was played handed the next sale."""
 
         def gap(seat: int) -> float:
-            return self._played.share(partial(_sells, seat)) - self._better.share(partial(_sells, seat))
+            return self._played.share(partial(sells, seat)) - self._better.share(partial(sells, seat))
 
         rival = max(self._deals[0].others(self._seat), key=gap)
         return rival if gap(rival) >= TELLING_GAP else None
@@ -358,7 +377,7 @@ class MerchantsMistake:
                 yield fact("rival_win", rival=gaining, cash=cash, goal=self._view["winning_sum"])
 
     def _sale_shares(self, seat: int) -> tuple[float, float]:
-        return self._played.share(partial(_sells, seat)), self._better.share(partial(_sells, seat))
+        return self._played.share(partial(sells, seat)), self._better.share(partial(sells, seat))
 
     def _money(self) -> Iterator[Fact]:
         own, other = (
@@ -367,33 +386,3 @@ class MerchantsMistake:
         )
         if other - own >= TELLING_MONEY:
             yield fact("money", gain=round(other - own))
-
-
-def _supplies_next(seat: int, events: list[Event]) -> bool:
-    turn = first(events, "turn")
-    return turn is not None and turn["seat"] == seat
-
-
-def _sells(seat: int, events: list[Event]) -> bool:
-    """Whether it is the one to sell the product on the table."""
-    sale = first(events, "sale")
-    return sale is not None and sale["seat"] == seat
-
-
-def _is_challenged(events: list[Event]) -> bool:
-    return first(turns(events)[0], "challenge") is not None
-
-
-def _set_passes(events: list[Event]) -> bool:
-    verdict = first(turns(events)[0], "verdict")
-    return verdict is not None and verdict["passed"]
-
-
-def _mean_earned(trial: Trial) -> float:
-    return fmean((first(turns(playout.events)[0], "verdict") or {}).get("earned", 0) for playout in trial.playouts)
-
-
-def _all_pass(trial: Trial) -> float:
-    """The chance that the die passes every set of the sale that the plan begins, if no skill is played."""
-    rows = [first(turns(playout.events)[0], "arrange") for playout in trial.playouts]
-    return fmean(prod(map(pass_chance, row["faults"])) if row else 0.0 for row in rows)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from random import Random
 from typing import NamedTuple, cast
 
@@ -42,6 +43,17 @@ def batch_of(setup: Setup, view: MerchantsView, moves: list[str]) -> Batch | Non
     owed = sum(slot["owner"] != seat and slot["owner"] not in view["out"] for slot in line)
     cards, letters = [cast(str, slot["card"]) for slot in laid], [slot["letter"] for slot in laid]
     return Batch(cards, letters, line, state.batch, 0 if short else len(line) // size, short, owed)
+
+
+def held_for_named(view: MerchantsView, batch: Batch) -> list[str]:
+    """The cards left in the hand that are true for a later X or Y of the set, whose letter this batch names."""
+    recipe, start, end = view["product"]["recipe"], len(view["line"]), len(batch.line)
+    named = {
+        batch.line[recipe.index(sign)]["letter"]
+        for sign in "XY"
+        if sign in recipe[end:] and start <= recipe.index(sign) < end
+    }
+    return [card for card in (Counter(view["hand"]) - Counter(batch.cards)).elements() if card.upper() in named]
 
 
 def cards_short(view: MerchantsView, without_batch: bool = False) -> int:

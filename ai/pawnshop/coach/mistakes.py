@@ -21,14 +21,15 @@ NEAR_LINE = 2  # circles short
 POOR_PAY = 3
 _HABITS = {
     "claim": ("missed_claim",),
+    "early_claim": ("early_claim",),
     "clues": ("missed_right", "rival_right", "nearer_line", "more_lines", "other_circles"),
     "ending": ("ended", "ended_before_rival", "missed_ending"),
     "missed_customer": ("missed_customer", "ready_customer", "richer_customer", "rival_serves"),
     "cheap_sale": ("cheap_sale", "stock"),
     "idle_coins": ("idle_coins",),
     "overspending": ("short_for_quest", "dear_trade", "idle_goods", "dearer_copy", "no_coins"),
-    "missed_goods": ("missed_item", "free_item", "missed_spirit"),
-    "cards": ("card_spent", "card_unused"),
+    "missed_goods": ("missed_item", "next_item", "free_item", "missed_spirit"),
+    "cards": ("card_spent", "card_unused", "early_restock"),
 }
 
 
@@ -51,11 +52,13 @@ class PawnshopMistake:
         found = chain(
             self._ending(),
             self._quests(),
+            self._early_claim(),
             self._customers(),
             self._clues(),
             self._spending(),
             self._goods(),
             self._cards(),
+            self._restock(),
             self._rivals(),
             self._balance(),
         )
@@ -71,11 +74,8 @@ class PawnshopMistake:
 
     def _passed_up(self, kind: str, key: str) -> list[Event]:
         """The better plan's events that the seat's own turn lacked, however it went on after a draw."""
-
-        def has(value: Any, events: list[Event]) -> bool:
-            return any(event["kind"] == kind and event[key] == value for event in turns(events)[0])
-
-        return [event for event in self._other.of_kind(kind) if self._played.share(partial(has, event[key])) < 0.5]
+        events = self._other.of_kind(kind)
+        return [event for event in events if self._played.share(partial(_has, kind, key, event[key])) < 0.5]
 
     def _ending(self) -> Iterator[Fact]:
         view, own, other = self._view, self._own, self._other
@@ -98,6 +98,14 @@ class PawnshopMistake:
             yield from self._rival_right(event["quest"])
         for quest in sorted(claims, reverse=True):
             yield fact("missed_claim", quest=quest, cost=quest, points=self._other.quest_points[quest])
+
+    def _early_claim(self) -> Iterator[Fact]:
+        if self._view["last_round"] or max(self._own.markers, self._other.markers) >= LAST_MARKER:
+            return
+        for quest in sorted(self._own.values("claim", "quest"), reverse=True):
+            if quest in self._other.unclaimed and self._better.share(partial(_has, "claim", "quest", quest)) < 0.5:
+                yield fact("early_claim", quest=quest, cost=quest)
+                return
 
     def _covering(self, quest: int) -> list[str]:
         """The circles of its line that only the better plan covers."""
@@ -134,8 +142,10 @@ class PawnshopMistake:
         if missed and missed[0]["earned"] > worst["earned"]:
             pay = {"pay": missed[0]["earned"], "other_pay": worst["earned"]}
             yield fact("richer_customer", wants=self._wants(missed[0]), **pay)
-        elif len(own) > len(self._other.of_kind("serve")) and self._other.is_whole and worst["earned"] <= POOR_PAY:
-            yield fact("cheap_sale", wants=self._wants(worst), pay=worst["earned"])
+        elif len(own) > len(self._other.of_kind("serve")) and worst["earned"] <= POOR_PAY:
+            served_later = self._better.share(partial(_has, "serve", "customer", worst["customer"]))
+            if self._other.is_whole or served_later < 0.5:
+                yield fact("cheap_sale", wants=self._wants(worst), pay=worst["earned"])
 
     def _wants(self, serve: Event) -> list[str]:
         wants: list[str] = serve["customer"].partition(":")[2].split("+")
@@ -194,7 +204,7 @@ class PawnshopMistake:
         if unwanted:
             cards, cost = [event["card"] for event in unwanted], sum(event["cost"] for event in unwanted)
             yield fact("idle_goods", cards=cards, cost=cost)
-        elif own.of_kind("serve") and own.spent > own.earned and own.coins < other.coins:
+        elif own.of_kind("serve") and own.earned - own.spent < min(0, other.earned - other.spent):
             yield fact("dear_trade", cost=own.spent, pay=own.earned)
         if self._better.moves == ["coins"] and other.coins > own.coins:
             yield fact("no_coins", coins=own.coins, other_coins=other.coins)
@@ -212,16 +222,24 @@ class PawnshopMistake:
         return self._pack.card_names.index(card) < self._pack.first_spirit
 
     def _goods(self) -> Iterator[Fact]:
-        bought = Counter(self._own.values("buy", "card"))
-        missed = [event["slot"] for event in self._passed_up("buy", "slot")]
+        def buys_as_many(card: str, events: list[Event]) -> bool:
+            """By card, since a slot holds another once the row has been filled."""
+            count = sum(event["kind"] == "buy" and event["card"] == card for event in turns(events)[0])
+            return count >= self._other.values("buy", "card").count(card)
+
+        slots, coming = self._own.values("buy", "slot"), self._view["customers_top"]
         for event in sorted(self._other.kept_purchases(), key=lambda event: event["cost"]):
             card = event["card"]
-            if event["slot"] not in missed or bought[card] >= self._other.values("buy", "card").count(card):
+            if event["slot"] in slots or self._played.share(partial(buys_as_many, card)) >= 0.5:
                 continue
             if not self._is_item(card):
                 yield fact("missed_spirit", card=card, cost=event["cost"])
-            elif (count := self._other.wanting(card)) or not event["cost"]:
-                yield fact("missed_item" if count else "free_item", card=card, cost=event["cost"], count=count)
+            elif count := self._other.wanting(card):
+                yield fact("missed_item", card=card, cost=event["cost"], count=count)
+            elif coming and card in coming["wants"]:
+                yield fact("next_item", card=card, cost=event["cost"])
+            elif not event["cost"]:
+                yield fact("free_item", card=card, cost=0)
             else:
                 continue
             return
@@ -233,6 +251,12 @@ class PawnshopMistake:
             yield fact("card_spent", card=spent[0])
         if self._own.is_whole and (unused := [card for card in other - own if card in held]):
             yield fact("card_unused", card=unused[0])
+
+    def _restock(self) -> Iterator[Fact]:
+        count, other = len(self._own.of_kind("buy")), len(self._other.of_kind("buy"))
+        card = self._own.restocks_with()
+        if card and card == self._other.restocks_with() and other > count:
+            yield fact("early_restock", card=card, count=count, other=other)
 
     def _rivals(self) -> Iterator[Fact]:
         wants = Counter(tuple(sorted(customer["wants"])) for customer in self._view["customers"] if customer)
@@ -259,3 +283,8 @@ class PawnshopMistake:
             yield fact("more_coins", coins=own.coins, other_coins=other.coins)
         elif not own.is_whole:
             yield fact("drew_first", points=other.points)
+
+
+def _has(kind: str, key: str, value: Any, events: list[Event]) -> bool:
+    """In the turn in which the events begin."""
+    return any(event["kind"] == kind and event[key] == value for event in turns(events)[0])

@@ -25,6 +25,7 @@ class PlannedTurn:
                 state.apply(seat, move)
         shop = state.shops[seat]
         self.events = log.events
+        self._last_move = moves[-1]
         self.is_whole = moves[-1] in ("end", "coins")
         self.coins, self.markers, self.score = shop.coins, shop.markers, state.score(shop)
         self.points = self.score - view["seats"][seat]["score"]
@@ -61,11 +62,18 @@ class PlannedTurn:
         cards = spent + self.values("play", "card") + self.values("clue", "card")
         return [card for card in cards if self._pack.card_names.index(card) >= self._pack.first_spirit]
 
+    def restocks_with(self) -> str | None:
+        """The card that fills the rows, if the plan stops at it."""
+        verb, *words = self._last_move.split()
+        if verb == "play" and self._pack.cards[self._pack.card_names.index(words[0])].sole_effect == "restock":
+            return words[0]
+        return None
+
     def wanting(self, item: str) -> int:
-        """How many customers want it, of those left in the row and the one on top of the deck."""
+        """How many customers want it, of those left in the row, as the table counts them."""
         served = self.values("serve", "slot")
         left = [each for slot, each in enumerate(self._view["customers"], 1) if slot not in served]
-        return sum(item in customer["wants"] for customer in [*left, self._view["customers_top"]] if customer)
+        return sum(item in customer["wants"] for customer in left if customer)
 
     def circles_short(self) -> dict[int, int]:
         """For each quest to which nobody had the right."""

@@ -108,6 +108,15 @@ def merchants_truth(kind, said, view, own, other, analysis):
             shown += [slot["card"] or "" for slot in view["line"][:start]]
             assert said["letter"] in [slot["letter"] for slot in batch]
             return {"letter": said["letter"], "seen": "".join(shown).upper().count(said["letter"]), "total": 16}
+        case "forced_sale":
+            assert len(view["line"]) == size * view["product"]["sets"] - 1
+            assert own.mean("turn", lambda e: e["seat"] == 0) >= 0.5
+            return {}
+        case "named_held":
+            assert not Counter(said["cards"]) - Counter(other.view["hand"])
+            assert set("".join(said["cards"]).upper()) <= set(other.told("place", "letter"))
+            assert set(view["product"]["recipe"][len(other.view["line"]) :]) & set("XY")
+            return said
         case "named_freely":
             assert set(view["product"]["recipe"][start : start + len(batch)]) <= set("?XY")
             return {"rival": view["supplier"]}
@@ -134,9 +143,9 @@ def merchants_truth(kind, said, view, own, other, analysis):
             return sale(own)
         case "cleaner_sale":
             return {"chance": sale(own)["chance"], "other": sale(other)["chance"]}
-        case "conviction_last" | "conviction_bribe" | "conviction_out":
-            assert me["convictions"] == (1 if kind == "conviction_last" else 2)
-            assert kind != "conviction_bribe" or "ko" not in view["variants"]
+        case "conviction_last" | "conviction_last_ko" | "conviction_bribe" | "conviction_out":
+            assert me["convictions"] == (1 if kind.startswith("conviction_last") else 2)
+            assert kind == "conviction_out" or ("ko" in view["variants"]) == (kind == "conviction_last_ko")
             return {"bribe": 6}
         case "own_win" | "rival_win":
             assert cash(rival or 0) + view["product"]["sets"] * price >= goal
@@ -145,7 +154,7 @@ def merchants_truth(kind, said, view, own, other, analysis):
             assert fakes(own)
             return {"share": near(challenged(own)), "fine": own.view["batch"]}
         case "safe_bluff" | "cheap_bluff":
-            assert fakes(other)
+            assert fakes(other) > (fakes(own) if kind == "safe_bluff" else 0)
             return {"share": near(1 - challenged(other)), "fine": other.view["batch"]}
         case "cheaper_bluff":
             return {"fine": own.view["batch"], "cost": other.view["batch"]}
@@ -165,7 +174,7 @@ def merchants_truth(kind, said, view, own, other, analysis):
             return {"cards": laid(own), "other_cards": laid(other), **letters}
         case "left_short":
             return {"short": size - len(own.view["line"]) % size, "other": size - len(other.view["line"]) % size}
-        case "own_sale" | "rival_sale" | "rival_sold_instead":
+        case "own_sale" | "rival_sale" | "rival_sold_instead" | "fake_in_own_sale":
             return seller(rival or 0)
         case "own_turn":
             share, better = (line.percent("turn", lambda e: e["seat"] == 0) for line in (own, other))
@@ -242,6 +251,10 @@ def pawnshop_truth(kind, said, view, own, other, analysis):
             assert quest in other.me["quests"] and quest not in own.me["quests"]
             assert quest <= said["points"] <= quest + other.me["score_parts"]["bonuses"]
             return said | {"cost": quest}
+        case "early_claim":
+            assert quest in own.told("claim", "quest") and not own.view["last_round"]
+            assert {"number": quest, "right": 0, "claimed": False} in other.view["quests"]
+            return {"quest": quest, "cost": quest}
         case "missed_customer" | "ready_customer":
             assert said["pay"] in served(other) and len(other.told("serve", "slot")) > len(own.told("serve", "slot"))
             costs = [0, 0, *other.told("buy", "cost")]
@@ -276,14 +289,17 @@ def pawnshop_truth(kind, said, view, own, other, analysis):
             assert {(card, said["cost"]), (card, said["other_cost"])} <= set(marked) and card in own.told("buy", "card")
             return said
         case "dear_trade":
+            profits = [sum(line.told("serve", "earned")) - sum(line.told("buy", "cost")) for line in (own, other)]
+            assert profits[0] < profits[1]
             return {"cost": sum(own.told("buy", "cost")), "pay": sum(own.told("serve", "earned"))}
         case "no_coins" | "more_coins":
             assert kind == "no_coins" or own.me["score"] == other.me["score"]
             return {"coins": coins(own), "other_coins": coins(other)}
-        case "missed_spirit" | "missed_item" | "free_item":
+        case "missed_spirit" | "missed_item" | "next_item" | "free_item":
             assert (card, said["cost"]) in zip(other.told("buy", "card"), other.told("buy", "cost"), strict=True)
             assert card in view["goods"] and (kind != "free_item" or said["cost"] == 0)
-            on_show = [*view["customers"], view["customers_top"]]
+            assert kind != "next_item" or card in view["customers_top"]["wants"]
+            on_show = list(view["customers"])
             for slot in other.told("serve", "slot"):
                 on_show[slot - 1] = None
             return said | {"count": sum(card in customer["wants"] for customer in on_show if customer)}
@@ -291,6 +307,9 @@ def pawnshop_truth(kind, said, view, own, other, analysis):
             counts = [(line.me["held"] + line.view["functions"]).count(card) for line in (own, other)]
             assert card in me["held"] + view["functions"] and (counts[0] < counts[1]) == (kind == "card_spent")
             return said
+        case "early_restock":
+            assert own.moves[-1] == other.moves[-1] == f"play {card}" and said["count"] < said["other"]
+            return {"card": card, "count": len(own.told("buy", "card")), "other": len(other.told("buy", "card"))}
         case "rival_serves":
             ids = {each["id"] for each in view["customers"] if each and each["wants"] == said["wants"]}
             shares = [[by_rivals(line, lambda e, n=n: e.get("customer") == n) for line in (own, other)] for n in ids]

@@ -74,7 +74,7 @@ def test_a_hint_names_the_wild_that_its_plan_spends():
     board = seen_by(pawnshop(prepare=stocked(held=["mimic"])), 0)
     assert "sell for $5 using Mimic" in board.advice(board.view, ["buy 1", "serve 1", "clue a1", "end"])
     assert board.advice(board.view, ["buy 1"]).endswith("; the rest of your turn builds on that.")
-    assert board.advice(board.view, ["buy 1", "end"]).endswith("end the turn; 2 customers on show want Desk Lamp.")
+    assert board.advice(board.view, ["buy 1", "end"]).endswith("end the turn; 1 customer on show wants Desk Lamp.")
 
 
 def test_a_wild_is_kept_when_the_item_is_free():

@@ -26,6 +26,13 @@ _FACTS = {
     "count": N_(
         "You could count {seen} of the {total} {letter} cards elsewhere, so a true one was less likely than usual."
     ),
+    "fake_in_own_sale": N_(
+        "You went on to sell this product in {share}% of the deals, so a fake left in the line was your own risk. A "
+        "caught batch leaves the line."
+    ),
+    "forced_sale": N_(
+        "Passing gave you the turn with one slot left, so you had to sell, whatever faults the line held."
+    ),
     "named_freely": N_("{rival} chose those letters freely, and had no need to lie."),
     "debt": N_("You had only {cash}: paying {fine} would take a loan and a conviction."),
     "debt_out": N_("You had only {cash}: having to pay {fine} would put you out."),
@@ -63,6 +70,7 @@ _FACTS = {
         " you."
     ),
     "conviction_last": N_("That would be your second conviction, and a third costs a bribe or the game."),
+    "conviction_last_ko": N_("That would be your second conviction, and a third puts you out."),
     "conviction_bribe": N_("You had two convictions, so a failed set meant a {bribe} bribe."),
     "conviction_out": N_("You had two convictions, so a failed set would put you out."),
     "own_win": N_("With {cash} of the {goal} needed, that sale could win you the game."),
@@ -72,11 +80,12 @@ _FACTS = {
         "is next."
     ),
     "safe_bluff": N_(
-        "The bluff got through in {share}% of the deals, and risked a fine of only {fine}. A fake spoils a rival's "
-        "sale and earns you a skill."
+        "The better batch held more fakes, got through in {share}% of the deals, and risked a fine of only {fine}. A "
+        "fake spoils a rival's sale and earns you a skill."
     ),
     "cheap_bluff": N_(
-        "A bluff risked a fine of only {fine}, and a caught batch leaves the line, so it brings nobody nearer a sale."
+        "The better batch was a bluff that risked a fine of only {fine}. If caught, it leaves the line, and so brings"
+        " nobody nearer a sale."
     ),
     "cheaper_bluff": N_("The fine is by the card: your batch risked {fine}, and the shorter one {cost}."),
     "true_batch": N_(
@@ -94,6 +103,9 @@ _FACTS = {
     "spent_pure": N_("You gave up {cards}, pure, which a later sale of your own could have used."),
     "spent_needed": N_("You gave up {cards}, which the rest of the recipe still wanted."),
     "spent_cards": N_("You gave up {cards}, where you could have got rid of {other_cards}."),
+    "named_held": N_(
+        "The better batch names a letter that the recipe wants again, and leaves you holding {cards} for it."
+    ),
     "named_letter": N_("You claimed {letters}, where the same cards could have been claimed as {other_letters}."),
     "left_short": N_("Your batch left the set only {short} short; the better one left it {other} short."),
     "own_sale": N_(

@@ -31,6 +31,10 @@ _FACTS = {
     ),
     "rival_right": N_("A rival took quest {quest} before your next turn in {share}% of the deals."),
     "missed_claim": N_("You could have claimed quest {quest} for {cost}, and scored {points}."),
+    "early_claim": N_(
+        "You paid {cost} for quest {quest} at once. No rival could take it from you, so the claim could have waited "
+        "while those coins bought goods."
+    ),
     "missed_customer": N_("You passed up the customer who wanted {wants}: {cost} in goods, for {pay} and a clue."),
     "ready_customer": N_(
         "You passed up the customer who wanted {wants}: {pay} and a clue, with nothing to pay for goods."
@@ -47,9 +51,14 @@ _FACTS = {
     "no_coins": N_("Your turn left you {coins} to trade with next time; taking coins would have left {other_coins}."),
     "missed_spirit": N_("You left {card} in the row at {cost}."),
     "missed_item": N_("You left {card} in the row at {cost}, though {count} of the customers on show wanted one."),
+    "next_item": N_("You left {card} in the row at {cost}, though the next customer to arrive wanted one."),
     "free_item": N_("You left {card} in the row, though it was free."),
     "card_spent": N_("You spent {card}, which works only once; the better turn keeps it."),
     "card_unused": N_("You held {card}, and left it unused."),
+    "early_restock": N_(
+        "Goods bought before playing {card}: {count}, against {other} in the better turn. Each slot that you empty "
+        "first gets a new card."
+    ),
     "rival_serves": N_(
         "A rival then served the customer who wanted {wants} in {share}% of the deals, against {other}% after the "
         "better turn."
@@ -62,6 +71,9 @@ _FACTS = {
 }
 _HABITS = {
     "claim": N_("Leaving quests unclaimed. A quest scores nothing until you pay for it."),
+    "early_claim": N_(
+        "Claiming too soon. A quest is kept for you, so trade with the coins first, and claim it before the end."
+    ),
     "clues": N_("Placing clues without a plan. Build along one quest's line, and finish it before a rival does."),
     "ending": N_("Misjudging the end. The ninth clue makes it the last round, so count the scores first."),
     "missed_customer": N_("Passing up customers. Check each against your hand and the row: every sale is also a clue."),
