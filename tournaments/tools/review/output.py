@@ -10,7 +10,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from nightmarket.ai.champion.stand_ins import plays_as_expert
+from nightmarket.ai.champion.stand_ins import network_fits
 from nightmarket.games.move_words import move_words_for
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.tools.review.habits import Finding, Habit, find_habits
@@ -107,5 +107,5 @@ def _notes(sample: ReviewSample) -> Iterator[str]:
         yield f"Default moves played after a late or illegal one are not judged. Games with such moves: {faulty:,}."
     if sample.damaged:
         yield f"The database is damaged. Games that cannot be read are left out: {sample.damaged:,}."
-    if plays_as_expert("champion", sample.setup):
+    if not network_fits(sample.setup):
         yield "The champion has no network for this game and these cards, so expert judged them."
