@@ -38,7 +38,9 @@ class Champion(Expert):
             self._history.note_event(event)
 
     def lookahead(self, view: Any) -> Lookahead | None:
-        return self._trained and Lookahead(self._trained, self._planner.problem(view), self._history)
+        if self._trained is None:
+            return None
+        return Lookahead(self._trained, self._planner.problem(view), self._history)
 
     def weigh(self, view: Any) -> list[Weighed]:
         """With a network it gives only the best plan, and 0 for its chance."""
