@@ -18,6 +18,8 @@ from nightmarket.tournaments.reasons import RunReason, english
 FILL: Final = -1
 """Stands for the unranked `fill` bot wherever entrants go by their position in the file."""
 FORMATS: Final = ("round-robin", "gauntlet", "swiss", "knockout")
+LEAGUE: Final = "league"
+"""The format of a league's games. No tournament file can ask for it."""
 FORFEITS_TO_WITHDRAW: Final = 10
 MOVES_IN_BANK: Final = 5
 DEFAULT_PORT: Final = 7421
@@ -37,6 +39,8 @@ class Entrant(Struct, frozen=True):
     remote: bool = False
     key: str | None = None
     frames: FramingName = "msgpack"
+    sandbox: bool | None = None
+    """None leaves it to the tournament."""
 
 
 class Tournament(Struct, frozen=True, kw_only=True):
@@ -73,6 +77,11 @@ class Tournament(Struct, frozen=True, kw_only=True):
     fill: str = "steady"
     fresh_deals: bool | None = None
     """None gives each game its own deal from the seed, True one from the secret, and False repeats deals."""
+    sandbox: bool = False
+    skip_broken: bool = False
+    """An entrant that cannot start is left out and reported, and does not stop the run."""
+    aliases: bool = False
+    """Bots are not told who sits at their table."""
     port: int = DEFAULT_PORT
     ssh_port: int | None = None
     folder: str = "."
@@ -111,6 +120,12 @@ class Tournament(Struct, frozen=True, kw_only=True):
 
     def entrant(self, number: int) -> Entrant:
         return Entrant("(fill)", bot=self.fill) if number == FILL else self.entrants[number]
+
+    def is_sandboxed(self, entrant: Entrant) -> bool:
+        return self.sandbox if entrant.sandbox is None else entrant.sandbox
+
+    def names_for_bots(self, seats: tuple[int, ...]) -> list[str]:
+        return [f"Seat {seat + 1}" for seat in range(len(seats))] if self.aliases else self.names(seats)
 
     def names(self, seats: tuple[int, ...]) -> list[str]:
         """A table's names by seat, all different."""

@@ -132,7 +132,7 @@ class Referee:
     def _play_game(self, tournament: Tournament, fixture: Fixture, match: Match) -> GameResult | None:
         if self._remotes and not all(self._remotes[n].is_ready() for n in fixture.seats if n in self._remotes):
             return None
-        began, names = monotonic(), tournament.names(fixture.seats)
+        began, names = monotonic(), tournament.names_for_bots(fixture.seats)
         seats = [self.seat(tournament, fixture, match, index, names) for index in range(len(names))]
         protocol_seats = [seat for seat in seats if isinstance(seat, ProtocolSeat)]
         self._play_moves(match, seats, protocol_seats)
