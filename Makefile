@@ -15,7 +15,7 @@ CORE_TESTS := tests/test_released_formats.py tests/ai/learning tests/games/files
 # Three workers keep two cores busy, since many tests wait on a terminal or another process.
 PYTEST := -m pytest -n 3 --dist worksteal
 
-.PHONY: play install fast test test-compiled test-starters test-training test-lowest test-newest lint translations
+.PHONY: play install fast test test-slow test-compiled test-starters test-training test-lowest test-newest lint translations
 
 play: install
 	@$(BIN)/nightmarket play merchants
@@ -31,6 +31,10 @@ fast: install
 
 test: .venv/has-test
 	$(BIN)/python $(PYTEST)
+
+# Whole stories, with many processes, the real ssh and kills.
+test-slow: .venv/has-test
+	$(BIN)/python $(PYTEST) tests/slow
 
 # Installs as a user does, into a new environment, and compares that engine with the plain one.
 test-compiled: .venv/has-test

@@ -67,7 +67,13 @@ def write_database(
             stack.callback(_lock(path, kind).release)
             if on_salvage is not None and (kept := _salvage_if_damaged(path, kind)):
                 on_salvage(kept)
-        db = stack.enter_context(_connect(path, kind, options))
+        yield stack.enter_context(share_database(path, kind, **options))
+
+
+@contextmanager
+def share_database(path: Path | None, kind: DatabaseKind, **options: Any) -> Iterator[sqlite3.Connection]:
+    """A connection for short changes beside the lock's holder. Only one at a time may create or migrate the file."""
+    with _connect(path, kind, options) as db:
         version = _checked_version(db, path, kind)
         db.executescript(f"PRAGMA journal_mode = WAL; {kind.pragmas}")
         if version < len(kind.migrations):

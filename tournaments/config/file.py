@@ -4,46 +4,44 @@ from __future__ import annotations
 
 import re
 from functools import partial
-from os.path import expanduser
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from nightmarket.ai.bots.bot_folder import read_command
-from nightmarket.ai.bots.bot_spec import parse_bot
-from nightmarket.ai.bots.registry import find_bot_folder, is_builtin, load_bot
-from nightmarket.games.catalogue import find_game, make_setup, package_of
 from nightmarket.games.errors import quoted
 from nightmarket.games.files.checking import (
     MAX_SHOWN,
-    BadValue,
     FileChecker,
     Reader,
     flag,
-    known_version,
     list_of,
     one_of,
     positive,
     sections,
     suggestion,
-    text,
     value_of,
     whole,
 )
 from nightmarket.games.files.reading import read_toml
-from nightmarket.games.files.typing_slips import likely_slip
-from nightmarket.games.names import look_alike_keys, typed_form
-from nightmarket.games.packs.pack_file import load_pack
+from nightmarket.games.names import typed_form
 from nightmarket.net.protocol.framing import FRAMINGS
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tournaments.config.definition import DEFAULT_PORT, FORMATS, Entrant, Score, Tournament
+from nightmarket.tournaments.config.definition import DEFAULT_PORT, FORMATS, Entrant, Tournament
+from nightmarket.tournaments.config.play_keys import (
+    GAME_ADVICE,
+    MAX_FILE_BYTES,
+    PLAY_KEYS,
+    check_setup,
+    filled,
+    read_bot,
+    read_entrant_name,
+    read_game,
+)
 
-FILE_VERSION = 1
-MAX_FILE_BYTES = 256 * 1024
-MAX_NAME_LENGTH = 60
 MAX_HOURS = 24 * 365
 FORMAT_OF_KEY = {"challengers": "gauntlet", "rounds": "swiss", "advance": "knockout"}
 
-_ADVICE = {"game": 'add a line such as game = "merchants"', "entrant": "add an [[entrant]] section for each bot"}
+_ADVICE = {"game": GAME_ADVICE, "entrant": "add an [[entrant]] section for each bot"}
 _ENTRANT_ADVICE = {
     **dict.fromkeys(
         Tournament.__struct_fields__, "it belongs to the whole tournament, so move it above the first [[entrant]]"
@@ -59,7 +57,7 @@ def read_tournament(path: Path) -> Tournament:
 def read_name(path: Path) -> str:
     """Only its name, so that results can be found even when a bot's file has gone."""
     checker, written = FileChecker(), value_of(read_toml(path, MAX_FILE_BYTES), "name")
-    name: str = plain(path.stem) if written is None else checker.read("", "name", _name, written)
+    name: str = plain(path.stem) if written is None else checker.read("", "name", read_entrant_name, written)
     checker.raise_mistakes(path)
     return name
 
@@ -69,33 +67,25 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
     folder, checker = path.absolute().parent, FileChecker()
     if re.search("[\ud800-\udfff]", str(path.absolute())):  # results store it as text
         checker.report("", "", "its path is not UTF-8 text; rename the file or its folder")
-    required = {"game": lambda value: find_game(_filled(value)).name, "entrant": sections("entrant", "bot")}
+    required = {"game": read_game, "entrant": sections("entrant", "bot")}
     optional: dict[str, Reader] = {
-        "version": known_version(FILE_VERSION, "version"),
-        "name": _name,
-        "players": whole(1, 100),
-        "variants": list_of(_filled),
-        "pack": _filled,
+        **PLAY_KEYS,
         "format": one_of(FORMATS, "format"),
         "deals": whole(1, 10**9),
         "hours": lambda value: float(positive(MAX_HOURS)(value)),
-        "challengers": lambda value: list_of(_filled)([value] if isinstance(value, str) else value),
+        "challengers": lambda value: list_of(filled)([value] if isinstance(value, str) else value),
         "rounds": whole(1, 10_000),
         "advance": whole(1, 99),
-        "score": read_score,
         "seed": whole(-(2**63), 2**63 - 1),
-        "move_ms": whole(1, 3_600_000),
-        "bank_ms": whole(0, 86_400_000),
-        "start_ms": whole(1, 3_600_000),
-        "memory_mb": whole(16, 2**24),
-        "fill": partial(_bot, folder),
+        "fill": partial(read_bot, folder),
         "fresh_deals": flag,
+        "aliases": flag,
+        "skip_broken": flag,
         "port": whole(0, 65535),
         "ssh_port": whole(0, 65535),
     }
     values = checker.table("", content, required, optional, _ADVICE)
-    if "game" in values:
-        _check_setup(checker, values, folder)
+    check_setup(checker, values, folder)
     entrants, marked = _check_entrants(checker, values.pop("entrant", []), folder)
     if marked or "challengers" in values:
         values["challengers"] = _check_challengers(checker, (*values.get("challengers", ()), *marked), entrants)
@@ -104,21 +94,8 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
     if values.get("ssh_port") and values["ssh_port"] == values.get("port", DEFAULT_PORT):
         checker.report("", "ssh_port", "it is the same as port; give each its own")
     checker.raise_mistakes(path)
-    values.pop("version", None)
     values.setdefault("name", plain(path.stem))
-    values |= {"rules_version": find_game(values["game"]).version, "package": package_of(values["game"])}
     return Tournament(entrants=entrants, folder=str(folder), file=path.name, **values)
-
-
-def _check_setup(checker: FileChecker, values: dict[str, Any], folder: Path) -> None:
-    game = values["game"]
-    if (pack := values.pop("pack", "house")).lower() != "house":
-        values["pack"] = checker.read("", "pack", partial(_pack, folder, game), pack)
-    players = checker.read("", "players", lambda count: make_setup(game, count).players, values.get("players"))
-    if players is not None:
-        values["players"] = players
-    variants = values.get("variants", ())
-    values["variants"] = checker.read("", "variants", lambda names: make_setup(game, None, names).variants, variants)
 
 
 def _check_format(checker: FileChecker, values: dict[str, Any]) -> None:
@@ -156,11 +133,11 @@ def _check_entrants(
 ) -> tuple[tuple[Entrant, ...], list[str]]:
     """The entrants, and the names of those marked as challengers."""
     optional: dict[str, Reader] = {
-        "bot": partial(_bot, folder),
+        "bot": partial(read_bot, folder),
         "command": read_command,
         "frames": one_of(tuple(FRAMINGS), "framing"),
         "remote": flag,
-        "key": _filled,
+        "key": filled,
         "challenger": flag,
     }
     entrants, challengers = [], []
@@ -168,7 +145,7 @@ def _check_entrants(
     for number, table in enumerate(tables, 1):
         label = value_of(table, "name")
         where = f"entrant {number}" if label is None else f"entrant {number} ({quoted(label)})"
-        values = checker.table(where, table, {"name": _name}, optional, _ENTRANT_ADVICE)
+        values = checker.table(where, table, {"name": read_entrant_name}, optional, _ENTRANT_ADVICE)
         kinds = [kind for kind in ("bot", "command", "remote") if values.get(kind, value_of(table, kind) is not None)]
         if len(kinds) != 1:
             checker.report(where, "", f"needs exactly one of bot, command and remote = true, not {len(kinds)}")
@@ -184,53 +161,3 @@ def _check_entrants(
                 challengers.append(values["name"])
             entrants.append(Entrant(**values))
     return tuple(entrants), challengers
-
-
-def _filled(value: Any) -> str:
-    """Text of any length, such as a path or a public key, that is not empty."""
-    if not (words := text(value, MAX_FILE_BYTES)) or "\0" in words:
-        raise BadValue(f"must be some text in quotes, not {quoted(value)}")
-    return words
-
-
-def _name(value: Any) -> str:
-    name = plain(_filled(value))
-    if not look_alike_keys(name) or len(name) > MAX_NAME_LENGTH:
-        raise BadValue(f"must have 1 to {MAX_NAME_LENGTH} visible characters")
-    if name.startswith("(fill"):
-        raise BadValue("names that begin with (fill are kept for the fill bot")
-    return name
-
-
-def read_score(value: Any) -> Score:
-    score: Score = one_of(get_args(Score), "score")(value)
-    return score
-
-
-def _bot(folder: Path, value: Any) -> str:
-    """A user's file is only looked for here. Its code runs nowhere but in its own process."""
-    spec = _filled(value)
-    if is_builtin(spec):
-        load_bot(spec)
-        return spec.lower()
-    if find_bot_folder(spec, folder) is None:
-        file = parse_bot(spec).path(folder)
-        try:
-            file.stat()
-        except OSError as error:
-            raise _not_found(file, spec, error) from None
-    return spec
-
-
-def _pack(folder: Path, game: str, written: str) -> dict[str, Any]:
-    file = folder / expanduser(written)
-    try:
-        file.stat()
-    except OSError as error:
-        raise _not_found(file, written, error) from None
-    return load_pack(file, game).content
-
-
-def _not_found(file: Path, written: str, error: OSError) -> BadValue:
-    advice = likely_slip(written) or "; paths start from the tournament file's folder"
-    return BadValue(f"{plain(str(file))}: {error.strerror}{advice}")

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from math import comb, inf
 
-from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.config.definition import LEAGUE, Tournament
 from nightmarket.tournaments.formats.game_key import GameKey
 
 GAME_LIMIT = 10_000_000
@@ -42,6 +42,8 @@ def knockout_cut(entrants: int, players: int, advance: int) -> tuple[int, int]:
 
 def planned_games(tournament: Tournament, played: int, seconds: float, withdrawn: Mapping[int, GameKey]) -> int | None:
     """None until the `hours` are up. After that, the round under way is the last."""
+    if tournament.format == LEAGUE:
+        return None
     entrants, players = len(tournament.entrants), tournament.players
     if tournament.hours is not None and seconds < tournament.hours * 3600 and len(withdrawn) < entrants:
         return None

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from time import monotonic, sleep
 
-from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.config.definition import LEAGUE, Tournament
 from nightmarket.tournaments.entrants import local_process
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.schedule import Fixture
@@ -23,6 +23,7 @@ from nightmarket.tournaments.storage.results import GameResult
 
 BATCH_SECONDS = 0.25
 GROUPED_BATCH_SECONDS = 4.0
+LEAGUE_BATCH_SECONDS = 1.0
 GROUPED_JOBS = 8
 """For each worker, how many jobs' games are sorted together when workers cannot keep every bot running."""
 MAX_BATCH = 200
@@ -45,7 +46,6 @@ class Dispatcher:
     """Tables with a remote entrant go to `remote_pool`, which has the connections; the rest go to `pool`."""
 
     def __init__(self, tournament: Tournament, writer: ResultWriter, pool: Pool, remote_pool: Pool | None) -> None:
-        self._tournament = tournament
         self._writer = writer
         self._pool = pool
         self._remote_pool = remote_pool
@@ -61,8 +61,11 @@ class Dispatcher:
         self._done: dict[GameKey, GameResult] = {}
         self._thinking: dict[int, float] = {}
         self._batch = 1
-        self._groups_games = sum(map(needs_process, tournament.entrants)) > KEPT_PROCESSES
-        self._batch_seconds = GROUPED_BATCH_SECONDS if self._groups_games else BATCH_SECONDS
+        is_league = tournament.format == LEAGUE  # its games come table by table, and are drawn from the latest results
+        self._groups_games = not is_league and sum(map(needs_process, tournament.entrants)) > KEPT_PROCESSES
+        self._batch_seconds = (
+            LEAGUE_BATCH_SECONDS if is_league else GROUPED_BATCH_SECONDS if self._groups_games else BATCH_SECONDS
+        )
 
     def step(self, unplayed: Iterator[Fixture], patience: float, away: frozenset[int] = frozenset()) -> bool:
         """Move the round on a little. False once all its games are stored. Those `away` are not connected."""
@@ -134,7 +137,7 @@ class Dispatcher:
                 self._submit(self._remote_pool, [game], _SubmittedJob(monotonic(), remotes, game))
 
     def _submit(self, pool: Pool, games: list[Fixture], job: _SubmittedJob) -> None:
-        future = pool.submit(Job(self._tournament, tuple(games)))
+        future = pool.submit(Job(self._writer.tournament, tuple(games)))
         future.add_done_callback(job.note_end)
         self._submitted[future] = job
 
@@ -178,7 +181,8 @@ class Dispatcher:
 
     def _may_postpone(self, key: GameKey) -> bool:
         """Postponed games are all played, even after the `hours` are up, so they must not reach into later deals."""
-        if self._tournament.hours is not None and self._tournament.format != "swiss":  # a Swiss round ends anyway
+        tournament = self._writer.tournament
+        if tournament.hours is not None and tournament.format != "swiss":  # a Swiss round ends anyway
             return next(iter(self._postponed), key).deal == key.deal
         return len(self._postponed) < MAX_POSTPONED
 
@@ -187,7 +191,7 @@ class Dispatcher:
         for key in keys[: self._writer.store_games([self._done[key] for key in keys], postponed)]:
             del held[key], self._done[key]
         if len(self._writer.withdrawn) > gone:
-            self._replay_without_withdrawn()
+            self.replay_without_withdrawn()
 
     def _withdraw_long_absent(self, away: frozenset[int]) -> None:
         """An entrant's time away adds up until it finishes a game. Only time in which a game waits for it counts."""
@@ -200,9 +204,9 @@ class Dispatcher:
                 self._away_seconds[number] += min(self._stepped_at - before, 1.0)
                 if self._away_seconds[number] >= local_process.RETURN_SECONDS and number not in self._playing():
                     self._writer.withdraw_absent(number, missed)
-                    self._replay_without_withdrawn()
+                    self.replay_without_withdrawn()
 
-    def _replay_without_withdrawn(self) -> None:
+    def replay_without_withdrawn(self) -> None:
         for key, game in (self._postponed | self._in_order).items():
             if self._writer.reseat(game) != game:
                 for held in (self._done, self._local, self._remote):

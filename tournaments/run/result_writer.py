@@ -10,13 +10,14 @@ from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.formats.sizes import planned_games
 from nightmarket.tournaments.run.play_clock import PlayClock
 from nightmarket.tournaments.storage.bot_versions import VersionWatch
-from nightmarket.tournaments.storage.results import GameResult
+from nightmarket.tournaments.storage.results import GameResult, SeatResult
 from nightmarket.tournaments.storage.store import TournamentStore
 
 
 class ResultWriter:
-    def __init__(self, tournament: Tournament, store: TournamentStore, versions: VersionWatch) -> None:
-        self._tournament = tournament
+    def __init__(self, tournament: Tournament, store: TournamentStore, versions: VersionWatch | None) -> None:
+        """With no `versions`, the bots are copies that nobody edits."""
+        self.tournament = tournament
         self._store = store
         self._versions = versions
         self._run_state = store.run_state()
@@ -51,7 +52,8 @@ class ResultWriter:
 
     def store_games(self, games: list[GameResult], postponed: int = 0) -> int:
         """Store games up to a withdrawal or the end, and return how many. `postponed` earlier ones are still due."""
-        self._versions.check()
+        if self._versions is not None:
+            self._versions.check()
         self._run_state.seconds = self.clock.seconds
         self._plan()
         first = self.played
@@ -68,7 +70,7 @@ class ResultWriter:
 
     def _plan(self) -> None:
         reached = max(self.played, self._run_state.reached)
-        self.total = planned_games(self._tournament, reached, self._run_state.seconds, self.withdrawn)
+        self.total = planned_games(self.tournament, reached, self._run_state.seconds, self.withdrawn)
 
     def _withdraws(self, game: GameResult) -> bool:
         streaks, before = self._run_state.streaks, len(self.withdrawn)
@@ -78,5 +80,8 @@ class ResultWriter:
             elif seat.entrant != FILL:
                 streaks[seat.entrant] = streaks.get(seat.entrant, 0) + 1
                 if streaks[seat.entrant] == FORFEITS_TO_WITHDRAW:
-                    self.withdrawn[seat.entrant] = game.key
+                    self._withdraw(seat, game.key)
         return len(self.withdrawn) > before
+
+    def _withdraw(self, seat: SeatResult, last_game: GameKey) -> None:
+        self.withdrawn[seat.entrant] = last_game

@@ -1,7 +1,12 @@
 """The layout of a tournament's database, and how an earlier one is brought up to date."""
 
+import json
+import sqlite3
+from contextlib import suppress
+
 from nightmarket.games.files.database import DatabaseKind, Migration
 from nightmarket.tournaments.config.definition import APPLICATION_ID
+from nightmarket.tournaments.storage.roster import Roster
 
 _VERSION_1 = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -40,11 +45,35 @@ _VERSION_5 = """
 ALTER TABLE seats ADD COLUMN notes BLOB;  -- see notes.py
 ALTER TABLE blocks ADD COLUMN notes BLOB NOT NULL DEFAULT x'';
 """
+# A seat's `entrant` is now a version's id, and `rounds` also holds a league's tables.
+_VERSION_6 = """
+CREATE TABLE entrants (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL,
+    anchor INTEGER NOT NULL DEFAULT 0,  -- its place among a league's anchors, from 1
+    current INTEGER  -- a version's id, or NULL once it is removed
+);
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY, entrant INTEGER NOT NULL, number INTEGER NOT NULL, bot TEXT NOT NULL, added REAL NOT NULL,
+    set_aside TEXT, digest TEXT NOT NULL, origin TEXT NOT NULL  -- see roster.py
+);
+CREATE TABLE totals (version INTEGER PRIMARY KEY, content BLOB NOT NULL);
+CREATE TABLE snapshots (time REAL PRIMARY KEY, content BLOB NOT NULL);
+"""
+
+
+def _list_entrants(db: sqlite3.Connection) -> None:
+    for (stored,) in db.execute("SELECT value FROM facts WHERE name = 'tournament'").fetchall():
+        with suppress(ValueError, LookupError, TypeError):  # damaged, which the run goes on to say
+            Roster(db).set_fixed_field([(each["name"], each["bot"]) for each in json.loads(stored)["entrants"]])
+
 
 TOURNAMENT_DATABASE = DatabaseKind(
     owner="tournament",
     application_id=APPLICATION_ID,
-    migrations=tuple(map(Migration, (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5))),
+    migrations=(
+        *map(Migration, (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5)),
+        Migration(_VERSION_6, _list_entrants),
+    ),
     # A power cut may then lose the last games, which are played again, but cannot tear one.
     pragmas="PRAGMA synchronous = NORMAL;",
     lock_suffix="-lock",

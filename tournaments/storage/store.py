@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import secrets
 import sqlite3
+import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -21,13 +22,15 @@ from nightmarket.games.files.database import read_database, version_of, write_da
 from nightmarket.games.messages import Message
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.changes import differences
-from nightmarket.tournaments.config.definition import FILL, FORFEITS_TO_WITHDRAW, Tournament
+from nightmarket.tournaments.config.definition import FILL, FORFEITS_TO_WITHDRAW, LEAGUE, Tournament
+from nightmarket.tournaments.formats.bracket import Round
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.sizes import planned_games
 from nightmarket.tournaments.reasons import RunReason
 from nightmarket.tournaments.storage.blocks import GAMES_IN_BLOCK, Outcome
 from nightmarket.tournaments.storage.facts import FactStore, as_json
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, reason_json
+from nightmarket.tournaments.storage.roster import Roster
 from nightmarket.tournaments.storage.schema import TOURNAMENT_DATABASE, VERSION_1_DEFAULTS
 from nightmarket.tournaments.storage.stored_games import StoredGames
 
@@ -68,7 +71,23 @@ class TournamentStore(StoredGames, FactStore):
     has_damaged_rounds = False
 
     def tournament(self) -> Tournament:
-        return self.with_its_defaults(self.decode(self.fact("tournament") or "", Tournament))
+        """A league's entrants are all the versions that it has had, by id."""
+        stored = self.with_its_defaults(self.decode(self.fact("tournament") or "", Tournament))
+        if stored.format != LEAGUE:
+            return stored
+        versions = tuple(version.as_entrant() for version in self.roster.versions())
+        return replace(stored, entrants=versions, folder=str(self.path.absolute().parent))
+
+    @property
+    def roster(self) -> Roster:
+        return Roster(self._db)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """No other writer comes between its readings and its changes."""
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
 
     def with_its_defaults(self, tournament: Tournament) -> Tournament:
         """The tournament, with the defaults of the version in which it was begun."""
@@ -118,6 +137,12 @@ class TournamentStore(StoredGames, FactStore):
 
     def set_waiting(self, waiting: Message | None) -> None:
         self.set_facts(waiting=reason_json(waiting) or "null")
+
+    def drawn_round(self, number: int | None = None) -> Round | None:
+        """That round as it was last stored, or else the latest."""
+        query = "SELECT content FROM rounds WHERE round <= ? ORDER BY round DESC LIMIT 1"
+        row = self._db.execute(query, (sys.maxsize if number is None else number,)).fetchone()
+        return None if row is None else self.decode(row[0], Round)
 
     def set_round(self, number: int, content: str) -> None:
         with self._db:
@@ -196,8 +221,14 @@ class TournamentStore(StoredGames, FactStore):
     def _fits(self, seats: Sequence[Outcome | SeatResult]) -> bool:
         players, entrants = self._table_limits
         return len(seats) == players and all(
-            FILL <= seat.entrant < entrants and 1 <= seat.place <= players and 0 <= seat.win <= 1 for seat in seats
+            (FILL <= seat.entrant < entrants or self._is_later_version(seat.entrant))
+            and 1 <= seat.place <= players
+            and 0 <= seat.win <= 1
+            for seat in seats
         )
+
+    def _is_later_version(self, number: int) -> bool:
+        return version_of(self._db) >= 6 and 0 <= number < self.roster.size()
 
 
 @contextmanager
@@ -221,10 +252,13 @@ def open_to_run(path: Path, tournament: Tournament) -> Iterator[TournamentStore]
         played = store.count()
         if store.has_damaged_index:
             raise store.too_damaged()
+        if store.roster.size() and store.tournament().format == LEAGUE:
+            raise BadInput(f"{path} holds a league; use `nightmarket league run`, or give another --db")
         if not played:  # start afresh: the entrants may have changed
             tournament.refuse_look_alikes()
             connection.execute("DELETE FROM rounds")
             connection.execute("DELETE FROM facts WHERE name != 'secret'")
+            store.roster.set_fixed_field([(entrant.name, entrant.bot) for entrant in tournament.entrants])
         elif found := differences(store.tournament(), store.with_its_defaults(tournament)):
             raise BadInput(
                 f"{path} holds a different tournament: {'; '.join(found)}. "

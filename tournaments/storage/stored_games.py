@@ -125,6 +125,7 @@ class StoredGames(ABC):
         games, added = self._readable(self._recent_games(None), None, self._recent.count()), list[_BlockEntry]()
         number, before = len(self._blocks), self._packed_count()
         with self._db:
+            self._db.execute("BEGIN IMMEDIATE")  # or a league's submission could come between reading and writing
             while some := list(islice(games, 2 * GAMES_IN_BLOCK)):
                 added.append(entry := _BlockEntry(number := number + 1, before, len(some), some[-1].key))
                 values = *entry[:3], *entry.last, *blocks.pack_block(some)

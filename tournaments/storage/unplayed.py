@@ -59,9 +59,11 @@ def _unplayed(
 
 def find_fixture(store: TournamentStore, key: GameKey) -> Fixture:
     """A stored game as it was scheduled, before the fill bot took any withdrawn entrant's seat."""
-    tournament, bracket = store.tournament(), read_bracket(store)
-    if bracket is None:
+    tournament, drawn = store.tournament(), store.drawn_round(key.round)
+    if drawn is None:
         entrants = next(islice(lineups(tournament), key.lineup, None))
+    elif drawn.number == key.round and key.lineup < len(drawn.tables):
+        entrants = tuple(sorted(drawn.tables[key.lineup].entrants))
     else:
-        entrants = tuple(sorted(bracket[key.round].tables[key.lineup].entrants))
+        raise store.too_damaged()
     return list(fixtures(tournament, Meeting(key.round, key.deal, key.lineup, entrants), store.secret()))[key.rotation]

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
+from math import inf
 from pathlib import Path
 from textwrap import indent
+from threading import Event
 from time import monotonic
 
 from nightmarket import ai, games, net
@@ -28,11 +30,12 @@ from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.entrants.channel import Channel
 from nightmarket.tournaments.entrants.entrant_seat import move_text
 from nightmarket.tournaments.entrants.frame_problems import not_a_frame, unfinished_frame
-from nightmarket.tournaments.entrants.local_process import EntrantUnavailable, LocalProcess
+from nightmarket.tournaments.entrants.local_process import EntrantUnavailable, LocalProcess, frames_within
 from nightmarket.tournaments.entrants.machine_limits import raise_limits
 from nightmarket.tournaments.reasons import TroubleReason
 
 GRACE_SECONDS = 2  # past the limit, to tell a slow bot from a stuck one
+SUBMISSION_SECONDS = 10  # of play, after which a slow bot that has done nothing wrong passes
 RIVALS = ("steady", "random")
 USE_LESS_MEMORY = (
     "Use less memory, or ask the organiser to raise `memory_mb`. Tell a runtime that collects garbage late "
@@ -89,6 +92,19 @@ def check_bot(entrant: Entrant, by_game: list[list[Setup]], move_ms: int, tell: 
     return passed
 
 
+def check_submission(tournament: Tournament, entrant: Entrant) -> Iterator[str]:
+    """A short check under the tournament's own limits, in which a bot need not be repeatable.
+
+    It gives the findings, or raises `BotCheckFailed`. The entrant must be a folder, and this reads its `bot.toml`.
+    """
+    raise_limits()
+    is_command = not launch_of(entrant, tournament.folder).is_python
+    with closing(LocalProcess(tournament, entrant)) as connection:
+        checker = _BotChecker(connection, tournament.move_ms, is_command)
+        yield from checker.play_briefly([CheckGame(tournament.setup(), n) for n in range(tournament.players)])
+        connection.say_done()
+
+
 def setups_to_check(chosen: Setup, every_size: bool = True, every_variant: bool = True) -> list[Setup]:
     """Every number of seats and every variant, alone and together, or else those of `chosen`."""
     game = chosen.game
@@ -110,6 +126,13 @@ class _BotChecker:
         self._move_ms = move_ms
         self._is_command = is_command
         self._slowest = 0.0
+        self._deadline = inf
+
+    def play_briefly(self, games: list[CheckGame]) -> Iterator[str]:
+        channel = self._start()
+        self._deadline = monotonic() + SUBMISSION_SECONDS
+        decisions = sum(len(self._play(channel, game, None)) for game in games if monotonic() < self._deadline)
+        yield f"ok    {games[0]}: {decisions} decisions, the slowest in {self._slowest * 1000:.0f} ms"
 
     def check(self, games: list[CheckGame], tell: Callable[[str], None]) -> None:
         channel = self._start()
@@ -167,6 +190,8 @@ class _BotChecker:
         channel.send(starts[own])
         moves: list[str] = []
         while asked := match.state.asked():
+            if monotonic() > self._deadline:
+                return moves
             answers = {seat: rivals[seat].answer(dict(feeds[seat].ask(0, None))) for seat in asked if seat != own}
             if own in asked:
                 ask = feeds[own].ask(len(moves) + 1, self._move_ms)
@@ -181,12 +206,11 @@ class _BotChecker:
         return moves
 
     def _ask(self, channel: Channel, ask: AskFrame) -> str:
+        watch = self._connection.stopwatch()  # which leaves out the time that a busy machine keeps the bot waiting
         channel.send(ask)
-        began = monotonic()
         patience = self._move_ms / 1000 + GRACE_SECONDS
         try:
-            while (frame := channel.receive(began + patience))["type"] != "move":
-                pass
+            frame = next(each for each in frames_within(channel, patience, watch, Event()) if each["type"] == "move")
         except BadFrame:
             raise BotCheckFailed(f"The bot {not_a_frame(channel)}.", TO_STANDARD_ERROR) from None
         except EOFError:
@@ -200,7 +224,7 @@ class _BotChecker:
             raise BotCheckFailed(
                 f"No move came in {patience:g} seconds.", fix, ask, self._connection.take_output()
             ) from None
-        seconds = monotonic() - began
+        seconds = watch.likely_seconds()
         self._slowest = max(self._slowest, seconds)
         if (frame.get("table"), frame.get("ask")) != (ask["table"], ask["ask"]):
             sent = f"table {quoted(frame.get('table'))} and ask {quoted(frame.get('ask'))}"

@@ -40,7 +40,7 @@ def compare(
     from nightmarket.ai.champion.stand_ins import stand_in_note
     from nightmarket.ai.workers.worker import WorkerDied
     from nightmarket.games.errors import BadInput
-    from nightmarket.tournaments.config.file import read_score
+    from nightmarket.tournaments.config.play_keys import read_score
     from nightmarket.tournaments.stats.sprt import Sprt
     from nightmarket.tournaments.tools.compare import Comparison, as_tournament, run_comparison
     from nightmarket.tournaments.tools.compare_output import comparison_progress, print_comparison, sentence

@@ -11,7 +11,8 @@ from nightmarket.games.errors import BadInput
 from nightmarket.games.files.private import make_private_folder
 from nightmarket.games.files.writing import with_sections, write_whole
 from nightmarket.tournaments.config.definition import Tournament, file_stem
-from nightmarket.tournaments.config.file import FILE_VERSION, check_tournament, read_tournament
+from nightmarket.tournaments.config.file import check_tournament, read_tournament
+from nightmarket.tournaments.config.play_keys import FILE_VERSION
 from nightmarket.tui.i18n.language import _
 
 

@@ -25,7 +25,8 @@ from nightmarket.games.catalogue import find_plugin, installed_games, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.games.packs.folder import POLL_SECONDS, PackFolder
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tournaments.config.file import MAX_NAME_LENGTH, check_tournament
+from nightmarket.tournaments.config.file import check_tournament
+from nightmarket.tournaments.config.play_keys import MAX_NAME_LENGTH
 from nightmarket.tui.i18n.game_text import game_text
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.preferences.values import Preferences

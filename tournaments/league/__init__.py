@@ -1,0 +1,1 @@
+"""Leagues: bots that come and go over weeks, on the runner, storage and ratings of tournaments."""
