@@ -16,6 +16,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -33,6 +34,9 @@ from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.pack_watcher import PackWatcher
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host_process import HostAddresses
+
+if TYPE_CHECKING:
+    from nightmarket.net.ssh.commands import Commands
 
 log = logging.getLogger(__name__)
 
@@ -55,16 +59,16 @@ class HostOptions:
     allows_plain_tcp: bool = False  # from beyond local networks
 
 
-async def run_service(service: HostOptions, bots: Bots, packs: PackFolder) -> None:
+async def run_service(service: HostOptions, bots: Bots, packs: PackFolder, commands: Commands | None = None) -> None:
     try:
-        await _run(service, bots, packs)
+        await _run(service, bots, packs, commands)
     except BadInput as error:
         if service.is_child and isinstance(message := str(error), Message):
             print(msgspec.json.encode(message.as_data()).decode(), flush=True)
         raise
 
 
-async def _run(service: HostOptions, bots: Bots, packs: PackFolder) -> None:
+async def _run(service: HostOptions, bots: Bots, packs: PackFolder, commands: Commands | None) -> None:
     stop = _stop_signal(service.is_child)
     _allow_many_files()
     async with AsyncExitStack() as stack:
@@ -77,27 +81,33 @@ async def _run(service: HostOptions, bots: Bots, packs: PackFolder) -> None:
         await pack_watcher.first_offer()
         port = await _listen(host.listen, service.bind, service.port, DEFAULT_PORT, "--port", service.ssh_port)
         opened = HostAddresses(host.store.id, listening_addresses(service.bind), port)
+        if commands is not None:
+            stack.push_async_callback(commands.close)
+            await commands.open()
         if service.visitor_program is not None:
-            await _serve_ssh(service, host, opened, stack)
+            await _serve_ssh(service, host, opened, stack, commands)
         host.about = {"join": opened.join_line(), "ssh": opened.ssh_line(), "fingerprint": opened.fingerprint}
         if service.title is not None:
             announcing = asyncio.create_task(_announce(host, service.bind, opened, service.title))
             stack.push_async_callback(_cancel, announcing)
-        print(msgspec.json.encode(opened).decode() if service.is_child else _greeting(opened, host), flush=True)
+        greeting = msgspec.json.encode(opened).decode() if service.is_child else _greeting(opened, host, commands)
+        print(greeting, flush=True)
         await stop.wait()
         await host.freeze()
         # Told by the host, a visitor's interface says goodbye in its own language before the SSH server has to.
         await asyncio.gather(host.close(), stack.aclose())
 
 
-async def _serve_ssh(service: HostOptions, host: Host, opened: HostAddresses, stack: AsyncExitStack) -> None:
+async def _serve_ssh(
+    service: HostOptions, host: Host, opened: HostAddresses, stack: AsyncExitStack, commands: Commands | None
+) -> None:
     """Where it cannot be done, say why, and leave the host to its TCP port."""
     if not ssh.can_serve():
         log.warning("SSH is off: serving it needs Linux or macOS. Players nearby can still join over TCP.")
         return
     from nightmarket.net.ssh.server import SshServer
 
-    ssh_server = SshServer(host, service.data, service.visitor_program, str(opened.address))
+    ssh_server = SshServer(host, service.data, service.visitor_program, str(opened.address), commands)
     stack.push_async_callback(ssh_server.close, GOODBYE_SECONDS)
     try:
         await ssh_server.load_interface()
@@ -110,7 +120,7 @@ async def _serve_ssh(service: HostOptions, host: Host, opened: HostAddresses, st
     ssh_server.address = str(opened.join_address)
 
 
-def _greeting(opened: HostAddresses, host: Host) -> str:
+def _greeting(opened: HostAddresses, host: Host, commands: Commands | None) -> str:
     address = opened.join_address
     ways = [opened.ssh_line(), opened.join_line(), f"nightmarket bot run steady --connect {shlex.quote(str(address))}"]
     lines = ["Night Market is open. To join:", *(f"  {way}" for way in ways if way)]
@@ -132,6 +142,8 @@ def _greeting(opened: HostAddresses, host: Host) -> str:
         lines += [f"Packs for {game}: {', '.join(packs)}"] * (len(packs) > 1)
     if host.table_manager.tables:
         lines += [f"Saved tables that go on: {len(host.table_manager.tables)}"]
+    if commands is not None:
+        lines += commands.greeting(opened.ssh_line() or "")
     return "\n".join([*lines, "Ctrl-C stops the host."])
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 BUILD_FOLDER = "{build}"
 """In a `bot.toml`, it stands for the folder of what `build` makes, which is not among the bot's files."""
-_NOT_A_BOTS = re.compile(r"\.(git|hg|svn|jj|ssh|idea|vscode|ipynb_checkpoints|DS_Store|.*\.sw[a-p]|#.*)|__pycache__")
+NOT_A_BOTS = re.compile(r"\.(git|hg|svn|jj|ssh|idea|vscode|ipynb_checkpoints|DS_Store|.*\.sw[a-p]|#.*)|__pycache__")
 
 
 def files_under(home: Path, above: frozenset[str] = frozenset()) -> Iterator[Path]:
@@ -21,7 +21,7 @@ def files_under(home: Path, above: frozenset[str] = frozenset()) -> Iterator[Pat
         return
     with suppress(OSError):
         for path in home.iterdir():
-            if _NOT_A_BOTS.fullmatch(path.name):
+            if NOT_A_BOTS.fullmatch(path.name):
                 continue
             if isfile(path):
                 yield path

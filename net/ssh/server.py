@@ -1,9 +1,10 @@
-"""The SSH server: it lets anyone in, and gives each session an interface, or the frames themselves."""
+"""The SSH server: it lets anyone in, and gives each session an interface, the frames themselves, or a command."""
 
 from __future__ import annotations
 
 import asyncio
 import socket
+from collections.abc import Awaitable
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from nightmarket.net.listener import Listener, address_of
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.ssh.byte_limits import MeteredPort
+from nightmarket.net.ssh.commands import MEMBER_LOGIN, Caller, Commands
 from nightmarket.net.ssh.fork_client import ForkClient
 from nightmarket.net.ssh.session import SshSession
 from nightmarket.net.ssh.worker_slots import FOLDER_VARIABLE, slot_counts
@@ -45,7 +47,14 @@ def host_key(data: Path) -> asyncssh.SSHKey:
 
 
 class SshServer:
-    def __init__(self, listener: Listener, data: Path, program: str | None = None, address: str = "") -> None:
+    def __init__(
+        self,
+        listener: Listener,
+        data: Path,
+        program: str | None = None,
+        address: str = "",
+        commands: Commands | None = None,
+    ) -> None:
         """With no `program` it carries only frames. `address` is the TCP one, which visitors are shown for bots."""
         self.listener = listener
         self.key = host_key(data)
@@ -54,6 +63,7 @@ class SshServer:
         slots = {FOLDER_VARIABLE: str(data.absolute() / "slots")}
         self.fork_client = None if program is None else ForkClient(program, slots)
         self.address = address
+        self.commands = commands
         self._acceptor: asyncssh.SSHAcceptor | None = None
 
     async def load_interface(self) -> None:
@@ -109,7 +119,8 @@ class _SshClientHandler(asyncssh.SSHServer):
     def __init__(self, server: SshServer) -> None:
         self._server = server
         self._sessions: set[SshSession] = set()
-        self._offered_key: str | None = None
+        self._offered_key: asyncssh.SSHKey | None = None
+        self._signed_key: asyncssh.SSHKey | None = None
         self._skips_auth = False
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
@@ -139,9 +150,17 @@ class _SshClientHandler(asyncssh.SSHServer):
     def public_key_auth_supported(self) -> bool:
         return True
 
-    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool | Awaitable[bool]:
+        if username == MEMBER_LOGIN and self._server.commands is not None:
+            return self._accept_if_member(self._server.commands, key)
+        return self._accept(key)
+
+    async def _accept_if_member(self, commands: Commands, key: asyncssh.SSHKey) -> bool:
+        return await commands.is_member(Caller(self._peer.address, key)) and self._accept(key)
+
+    def _accept(self, key: asyncssh.SSHKey) -> bool:
         # Anyone can offer a public key. It is verified only if this very attempt is the one that succeeds.
-        self._offered_key = key.get_fingerprint()
+        self._offered_key = key
         return True
 
     def kbdint_auth_supported(self) -> bool:
@@ -153,7 +172,8 @@ class _SshClientHandler(asyncssh.SSHServer):
 
     def auth_completed(self) -> None:
         # A client can offer a key under one login, and then get in under the bots' without having signed.
-        self._peer = replace(self._peer, key=None if self._skips_auth else self._offered_key)
+        key = self._signed_key = None if self._skips_auth else self._offered_key
+        self._peer = replace(self._peer, key=None if key is None else key.get_fingerprint())
         try:
             self._server.listener.admission.check_ban(self._peer)
         except Refusal as refusal:
@@ -163,7 +183,7 @@ class _SshClientHandler(asyncssh.SSHServer):
         server = self._server
         if len(self._sessions) >= MAX_SESSIONS_EACH or len(server.sessions) >= server.listener.settings.limits.visitors:
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, "The night market is full just now.")
-        session = SshSession(self, has_interface=server.fork_client is not None)
+        session = SshSession(self, has_interface=server.fork_client is not None, commands=server.commands)
         self._sessions.add(session)
         server.sessions.add(session)
         return session
@@ -177,13 +197,16 @@ class _SshClientHandler(asyncssh.SSHServer):
         assert self._server.fork_client is not None
         login = self._connection.get_extra_info("username")
         arguments = {
-            "name": "" if login == GUEST_LOGIN else login[:64],
+            "name": "" if login in (GUEST_LOGIN, MEMBER_LOGIN) else login[:64],
             "address": self._server.address,
             "table": table,
         }
         environment = environment | slot_counts(self._server.listener.settings.limits)
         with await self.connect_to_listener(guest=self._peer.key is None) as connection:
             await self._server.fork_client.spawn(pty, connection, environment, arguments)
+
+    def caller(self) -> Caller:
+        return Caller(self._peer.address, self._signed_key)
 
     def forget(self, session: SshSession) -> None:
         self._sessions.discard(session)

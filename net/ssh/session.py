@@ -1,4 +1,4 @@
-"""One SSH session, joined to the pty of a visitor's interface or, for frames, to the listener."""
+"""One SSH session, joined to the pty of a visitor's interface, to the listener for frames, or to a command."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ import asyncssh
 
 from nightmarket.net.protocol.frames import Refusal, encode
 from nightmarket.net.protocol.ssh import SUBSYSTEM
+from nightmarket.net.ssh.commands import Caller, CommandCall, Commands
 
 log = logging.getLogger(__name__)
 
@@ -44,15 +45,19 @@ class SessionOwner(Protocol):
     async def connect_to_listener(self) -> socket.socket:
         """A socket that carries frames to the host or the tournament."""
 
+    def caller(self) -> Caller: ...
+
     def forget(self, session: SshSession) -> None: ...
 
     def stalled_seconds(self) -> float: ...
 
 
 class SshSession(asyncssh.SSHServerSession[bytes]):
-    def __init__(self, owner: SessionOwner, has_interface: bool) -> None:
+    def __init__(self, owner: SessionOwner, has_interface: bool, commands: Commands | None = None) -> None:
         self._owner = owner
         self._has_interface = has_interface
+        self._commands = commands
+        self._call: CommandCall | None = None
         self._carries_frames = False
         self._input = bytearray()
         self._loop = asyncio.get_running_loop()
@@ -87,12 +92,31 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
             self._starting = asyncio.create_task(self._start_frames())
         elif not self._has_interface:
             self.end("This port is for bots: connect with `nightmarket bot run`.", 2)
+        elif self._commands is not None and self._is_command(command, self._commands.word):
+            self._call = CommandCall(self._channel, self._owner.caller())
+            self._starting = asyncio.create_task(self._run_command(self._commands, self._call))
+        elif command.lower().split()[:1] == ["league"]:
+            self.end("This host runs no commands, since it was started without --league.", 2)
         elif command and not _CODE.fullmatch(command):
             self.end("This host runs no commands. Connect with a table's code, or with nothing.", 2)
         elif self._channel.get_terminal_type() is None:
             self.end("Night Market needs a terminal. Connect again with: ssh -t", 2)
         else:
             self._starting = asyncio.create_task(self._start(command))
+
+    def _is_command(self, command: str, word: str) -> bool:
+        """Whatever cannot be a table's code is one, so that a slip is answered with the list of commands."""
+        is_code = _CODE.fullmatch(command) and self._channel.get_terminal_type() is not None
+        return command.lower().split()[:1] == [word] or bool(command and not is_code)
+
+    async def _run_command(self, commands: Commands, call: CommandCall) -> None:
+        try:
+            status = await commands.run(call)
+        except Exception:
+            log.exception("A command over SSH failed")
+            call.say("Sorry, something went wrong on the host. Its log says what.", err=True)
+            status = 1
+        self._channel.exit(status)
 
     async def _start_frames(self) -> None:
         self._fd = (await self._owner.connect_to_listener()).detach()
@@ -126,7 +150,10 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
             termios.tcsetwinsize(self._fd, (min(height or 24, MAX_ROWS), min(width or 80, MAX_COLUMNS)))
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
-        self._pass_input(data)
+        if self._call is None:
+            self._pass_input(data)
+        else:
+            self._call.feed(data)
 
     def _pass_input(self, data: bytes = b"") -> None:
         """Pass input on. While there is no room for it, no more is taken from the channel."""
@@ -147,7 +174,10 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
             self._channel.resume_reading()
 
     def eof_received(self) -> bool:
-        self.end("", 0)
+        if self._call is None:
+            self.end("", 0)
+        else:
+            self._call.feed_end()
         return True
 
     def pause_writing(self) -> None:
@@ -197,7 +227,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         if self._carries_frames and self._fd is not None:
             with contextlib.suppress(BrokenPipeError):
                 self._channel.write(encode(goodbye.frame()))
-        self.end(str(goodbye), 0)
+        self.end(str(goodbye), 0 if self._call is None else 1)
 
     def end(self, message: str, status: int) -> None:
         """End the visit, and give the visitor their terminal back whatever state the interface left it in."""

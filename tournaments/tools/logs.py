@@ -84,16 +84,17 @@ def details(store: TournamentStore, entrant: str | None, game: str | None) -> It
         for index, seat in enumerate(seats):
             if wanted in (None, seat.entrant) and (seat.trouble, seat.output, seat.notes) != (None, None, None):
                 is_empty = False
-                yield f"{key}, {tournament.entrant(seat.entrant).name} in seat {index + 1}"
-                if seat.trouble is not None:
-                    yield f"  {_fault(seat.forfeit, seat.trouble)} (late moves: {seat.late}, illegal: {seat.illegal})"
-                yield from _by_move(seat, index)
+                yield from seat_lines(key, tournament.entrant(seat.entrant).name, seat, index)
     if is_empty:
         yield NOTHING
     yield from store.damage_notes()
 
 
-def _by_move(result: SeatResult, seat: int) -> Iterator[str]:
+def seat_lines(key: GameKey, name: str, result: SeatResult, seat: int) -> Iterator[str]:
+    """One seat's fault, notes and output in one game, move by move."""
+    yield f"{key}, {name} in seat {seat + 1}"
+    if result.trouble is not None:
+        yield f"  {_fault(result.forfeit, result.trouble)} (late moves: {result.late}, illegal: {result.illegal})"
     notes, rest = read_notes(result, seat)
     for note in notes:
         yield from note_lines(note)
