@@ -8,7 +8,20 @@ from typing import Annotated, Any
 import typer
 
 import nightmarket
-from nightmarket.cli import backup, bot, game, host, open_menu, pack, play, replay, scoreboard, tournament, train
+from nightmarket.cli import (
+    backup,
+    bot,
+    game,
+    host,
+    league,
+    open_menu,
+    pack,
+    play,
+    replay,
+    scoreboard,
+    tournament,
+    train,
+)
 from nightmarket.cli.output import say
 
 app = typer.Typer(
@@ -25,6 +38,7 @@ app.command()(replay.replay)
 app.command()(train.train)
 app.add_typer(bot.app, name="bot")
 app.add_typer(game.app, name="game")
+app.add_typer(league.app, name="league")
 app.add_typer(pack.app, name="pack")
 app.add_typer(scoreboard.app, name="scoreboard")
 app.add_typer(tournament.app, name="tournament")

@@ -32,14 +32,15 @@ class Version(NamedTuple):
     digest: str = ""
     """Changes with its files, or with the release's version of a built-in bot."""
     origin: str = ""
-    """The path that the organiser copied it from."""
+    """The path that the organiser copied it from, or the built-in bot. Empty if a member sent it."""
 
     @property
     def title(self) -> str:
         return self.name if self.is_anchor and self.number == 1 else f"{self.name} v{self.number}"
 
     def as_entrant(self) -> Entrant:
-        return Entrant(self.title, bot=self.bot)
+        """A member's code is sandboxed whatever the league's file says."""
+        return Entrant(self.title, bot=self.bot, sandbox=None if self.origin else True)
 
 
 class Roster:

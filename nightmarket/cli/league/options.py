@@ -1,0 +1,26 @@
+"""The arguments that the league's commands share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nightmarket.cli.options import data_folder
+
+if TYPE_CHECKING:
+    from nightmarket.tournaments.league.home import LeagueHome
+
+LeagueFile = Annotated[Path, typer.Argument(metavar="FILE", help="The league's file, in TOML.")]
+EntrantName = Annotated[str, typer.Argument(metavar="NAME", help="The entrant.")]
+
+
+def open_home(file: Path, follow_file: bool = False) -> LeagueHome:
+    """The league is begun if need be. With `follow_file`, it takes up the file's changes."""
+    from nightmarket.tournaments.config.league_file import read_league
+    from nightmarket.tournaments.league.home import LeagueHome
+
+    home = LeagueHome(read_league(file), data_folder())
+    with home.write(follow_file):
+        return home
