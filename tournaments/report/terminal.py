@@ -113,24 +113,33 @@ def _games(played: int, total: int | None) -> str:
 
 
 def _table(rows: list[Standing]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
+    table = standings_table()
+    for row in rows:
+        name = Text.assemble(row.name, (" (withdrawn)" * row.withdrawn, "red"))
+        table.add_row(str(row.rank), name, *standing_cells(row))
+    return table
+
+
+def standings_table(lines: box.Box = box.SIMPLE_HEAD) -> Table:
+    """With no rows yet. A row is a rank, a name and `standing_cells`."""
+    table = Table(box=lines, show_edge=False, padding=0)
     table.add_column("#", justify="right", no_wrap=True)
     table.add_column("Entrant", overflow="fold")
     for heading in ("Rating", "95% interval", "Over\nnext", "Games", "Wins", "Mean\nplace", "Forfeits"):
         table.add_column(heading, justify="right", no_wrap=True)
-    for row in rows:
-        table.add_row(
-            str(row.rank),
-            Text.assemble(row.name, (" (withdrawn)" * row.withdrawn, "red")),
-            Text(f"{round(row.rating):+}", "bold"),
-            f"{round(row.low):+} to {round(row.high):+}",
-            "" if row.above_next is None else f"{TIED} " * row.tied_with_next + _chance(row.above_next),
-            f"{row.games:,}",
-            "-" if row.win_share is None else f"{row.win_share:.1%}",
-            "-" if row.mean_place is None else f"{row.mean_place:.2f}",
-            Text(f"{row.forfeits:,}", "red" if row.forfeits else ""),
-        )
     return table
+
+
+def standing_cells(row: Standing) -> list[Text | str]:
+    return [
+        Text(f"{round(row.rating):+}", "bold"),
+        f"{round(row.low):+} to {round(row.high):+}",
+        "" if row.above_next is None else f"{TIED} " * row.tied_with_next + _chance(row.above_next),
+        f"{row.games:,}",
+        "-" if row.win_share is None else f"{row.win_share:.1%}",
+        "-" if row.mean_place is None else f"{row.mean_place:.2f}",
+        Text(f"{row.forfeits:,}", "red" if row.forfeits else ""),
+    ]
 
 
 def _chance(chance: float) -> str:

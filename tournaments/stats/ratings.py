@@ -10,17 +10,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import expit, log_expit, ndtri, stdtr, stdtrit
+from scipy.special import expit, ndtri, stdtr, stdtrit
 
 from nightmarket.tournaments.config.definition import Score
+from nightmarket.tournaments.stats.fit import ELO as ELO
+from nightmarket.tournaments.stats.fit import PRIOR_PRECISION, Pairs
+from nightmarket.tournaments.stats.fit import Floats as Floats
+from nightmarket.tournaments.stats.fit import Integers as Integers
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
-
-ELO = float(400 / np.log(10))
-PRIOR_PRECISION = (ELO / 600) ** 2
-"""A normal prior with a deviation of 600 Elo keeps an unbeaten entrant's rating finite."""
 IMAGINED_DEALS = 2.0
 """How many deals' worth of weight the model's own error gets beside the observed one."""
 FREEDOM_FOR_A_SEAT = 6
@@ -72,8 +69,8 @@ class Ratings(NamedTuple):
         contrast[[one, other]] = 1, -1
         if abs(gap) > WIDE_GAP:
             # A clean sweep has a huge standard error, yet leaves no doubt. So ask how badly equal strengths would fit.
-            level = _fit(self.above, equal=(one, other))
-            misfit = max(0.0, _log_posterior(self.above, self.strength) - _log_posterior(self.above, level))
+            pairs = Pairs.of(self.above)
+            misfit = max(0.0, pairs.log_posterior(self.strength) - pairs.log_posterior(pairs.fit_as_equals(one, other)))
             gap = np.sign(gap) * np.sqrt(2 * misfit * (contrast @ self.model_covariance @ contrast))
         error = np.sqrt(contrast @ self.covariance @ contrast)
         return float(stdtr(min(self.freedom[one], self.freedom[other]), gap / error))
@@ -108,7 +105,7 @@ def rate_by_each(
             above[score] += np.bincount(pairs, pair_points(games, score).ravel(), players**2).reshape(players, players)
     for points in above.values():
         np.fill_diagonal(points, 0)
-    strength = {score: _fit(above[score]) for score in scores}
+    strength = {score: Pairs.of(above[score]).fit() for score in scores}
     observed = {score: np.zeros((players, players)) for score in scores}
     for games in read_games():
         for score in scores:
@@ -120,13 +117,12 @@ def _with_errors(
     above: Floats, strength: Floats, observed: Floats, deals: Floats, score: Score, seats: int, ranked: int
 ) -> Ratings:
     players = len(strength)
-    information = _information(above, strength)
+    information = Pairs.of(above).information(strength)
     # A few deals, or a run of nothing but wins, show too little spread to go by, so lean on the model's there.
     evidence = np.minimum(np.maximum(deals - 1, 0), np.diag(information))
     lean = IMAGINED_DEALS / (IMAGINED_DEALS + evidence)
     trust = np.sqrt((1 - lean) * deals / np.maximum(deals - 1, 1))
-    # The pairs in a game are not independent: between equals, they vary this many times as much.
-    modelled = information * (seats / 2 if score == "wins" else (seats + 1) / 3)
+    modelled = information * dependence(score, seats)
     prior = PRIOR_PRECISION * np.eye(players)
     spread = observed * np.outer(trust, trust) + modelled * np.sqrt(np.outer(lean, lean)) + prior
 
@@ -142,6 +138,11 @@ def _with_errors(
     return Ratings(centre @ strength, margin, covariance, freedom, above, strength, bread @ centre.T)
 
 
+def dependence(score: Score, seats: int) -> float:
+    """The pairs in a game are not independent: between equals, they vary this many times as much."""
+    return seats / 2 if score == "wins" else (seats + 1) / 3
+
+
 def pair_points(games: GameArrays, score: Score) -> Floats:
     """For each game, what each seat scored against each other."""
     if score == "wins":
@@ -151,35 +152,6 @@ def pair_points(games: GameArrays, score: Score) -> Floats:
 
 def _chances(strength: Floats) -> Floats:
     return np.asarray(expit(strength[:, None] - strength[None, :]), dtype=np.float64)
-
-
-def _information(above: Floats, strength: Floats) -> Floats:
-    chances = _chances(strength)
-    weights = (above + above.T) * chances * chances.T
-    return np.asarray(np.diag(weights.sum(axis=1)) - weights, dtype=np.float64)
-
-
-def _log_posterior(above: Floats, strength: Floats) -> float:
-    likelihood = (above * log_expit(strength[:, None] - strength[None, :])).sum()
-    return float(likelihood - PRIOR_PRECISION * strength @ strength / 2)
-
-
-def _fit(above: Floats, equal: tuple[int, int] | None = None) -> Floats:
-    """Newton's method, with short steps so that it cannot overshoot. The players in `equal` move as one."""
-    strength = np.zeros(len(above))
-    moves = np.eye(len(above))
-    if equal is not None:
-        moves[equal] = 1
-        moves = np.delete(moves, equal[0], axis=1)
-    for _ in range(200):
-        slope = (above - (above + above.T) * _chances(strength)).sum(axis=1) - PRIOR_PRECISION * strength
-        curvature = _information(above, strength) + PRIOR_PRECISION * np.eye(len(above))
-        step = moves @ np.linalg.solve(moves.T @ curvature @ moves, slope @ moves)
-        longest = np.abs(step).max()
-        strength += step / max(1.0, longest)
-        if longest < 1e-8:
-            break
-    return strength
 
 
 def _spread_by_deal(games: GameArrays, score: Score, strength: Floats) -> Floats:

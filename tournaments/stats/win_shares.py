@@ -27,6 +27,10 @@ class WinShares:
         """Each has a row a deal and a column a share."""
         self._sums += [sums.sum(axis=0) for sums in (games > 0, games, wins, games**2, wins**2, wins * games)]
 
+    def add_games(self, number: int, games: int, wins: float, wins_squared: float) -> None:
+        """Games that each had a deal of their own."""
+        self._sums[:, number] += games, games, wins, games, wins_squared, wins
+
     def share(self, number: int) -> Estimate | None:
         """Wilson's 95% interval, for the number of independent games that the deals are worth."""
         deals, games, wins, games_squared, wins_squared, wins_by_games = self._sums[:, number].tolist()

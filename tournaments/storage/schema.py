@@ -45,7 +45,7 @@ _VERSION_5 = """
 ALTER TABLE seats ADD COLUMN notes BLOB;  -- see notes.py
 ALTER TABLE blocks ADD COLUMN notes BLOB NOT NULL DEFAULT x'';
 """
-# A seat's `entrant` is now a version's id, and `rounds` also holds a league's tables.
+# A seat's `entrant` is now a version's id, and `rounds` also holds a league's tables. The store fills the totals.
 _VERSION_6 = """
 CREATE TABLE entrants (
     id INTEGER PRIMARY KEY, name TEXT NOT NULL,
@@ -56,8 +56,13 @@ CREATE TABLE versions (
     id INTEGER PRIMARY KEY, entrant INTEGER NOT NULL, number INTEGER NOT NULL, bot TEXT NOT NULL, added REAL NOT NULL,
     set_aside TEXT, digest TEXT NOT NULL, origin TEXT NOT NULL  -- see roster.py
 );
-CREATE TABLE totals (version INTEGER PRIMARY KEY, content BLOB NOT NULL);
-CREATE TABLE snapshots (time REAL PRIMARY KEY, content BLOB NOT NULL);
+CREATE TABLE snapshots (time REAL PRIMARY KEY, content BLOB NOT NULL);  -- a league's past standings
+CREATE TABLE totals (version INTEGER PRIMARY KEY, content BLOB NOT NULL);  -- see running_totals.py
+CREATE TABLE pair_totals (
+    one INTEGER, other INTEGER,  -- versions' ids, the higher first
+    above INTEGER NOT NULL, level INTEGER NOT NULL, below INTEGER NOT NULL, wins REAL NOT NULL, losses REAL NOT NULL,
+    PRIMARY KEY (one, other)
+) WITHOUT ROWID;
 """
 
 

@@ -148,7 +148,7 @@ def test_with_any_page_damaged_the_rest_is_read_and_the_loss_is_counted(under_wa
             assert len(list_games(database, 5, None, None, backwards)) == 5
         assert database.read_bytes() == damaged
     assert refused <= 3  # the schema, and the facts with their index
-    assert partly >= len(under_way) // PAGE - 10
+    assert partly >= len(under_way) // PAGE - 15  # the others hold no games
 
 
 @pytest.mark.parametrize(

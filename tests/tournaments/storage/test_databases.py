@@ -138,4 +138,4 @@ def test_a_tournament_of_759d457_reads_the_same_before_and_after_it_is_migrated(
     version, tournament, games = stored()
     assert (version, tournament.score, tournament.fresh_deals, len(games)) == (1, "places", False, 7)
     with write_database(folder / "swiss.db", TOURNAMENT_DATABASE):
-        assert stored() == (5, tournament, games)
+        assert stored() == (6, tournament, games)
