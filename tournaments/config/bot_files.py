@@ -21,6 +21,7 @@ from nightmarket.ai.programs.folder_files import files_under
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.reading import read_toml
 from nightmarket.tournaments.config.definition import APPLICATION_ID, TUNING_APPLICATION_ID, Entrant
+from nightmarket.tournaments.config.play_keys import PLAY_KEYS
 
 MAX_SOURCE_BYTES = 4 * 1024 * 1024
 SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".ts")
@@ -34,6 +35,8 @@ _SCRIPT_IMPORT = re.compile(r"""\b(?:require|import|from)\s*\(?\s*["'](\.\.?/[^"
 _SHELL_WORD = re.compile(r"""[^\s"'`;&|<>()=:\0]+""")
 _FOLDER_ABOVE = re.compile(rb"""\.parent\.parent|parents\[1]|dirname\((os\.path\.)?dirname|["']\.\.["'/]""")
 _CLASS_NAME = re.compile(rb"[\w$][\w$/]{0,200}")
+_PUBLIC_KEY = re.compile(rb"(?<![\w\"'-])(ssh|ecdsa|sk)-[\w@.-]{1,60}[ \t]+AAAA[\w+/]{16}")
+_ORGANISERS_KEYS = {"entrants", "anchors", "members", "opponents"}
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,200})["'])""")
 
 
@@ -186,12 +189,23 @@ def _source(file: Path) -> bytes:
 
 
 def _is_organisers(file: Path) -> bool:
-    """A tournament's file or database, which hold its seed and keys, or what is kept beside a database."""
+    """A tournament's or league's file, its members' keys, its database, or what is kept beside a database."""
     if file.suffix.lower() == ".toml":
         with suppress(BadInput):
-            return any(key.strip().lower() == "entrant" for key in read_toml(file, MAX_SOURCE_BYTES))
+            keys = {key.strip().lower().replace("-", "_") for key in read_toml(file, MAX_SOURCE_BYTES)}
+            return "entrant" in keys or (
+                "game" in keys and bool(keys & _ORGANISERS_KEYS or keys <= {"game", *PLAY_KEYS})
+            )
     if re.search(r"-(wal|shm|lock|log|pid|written)$", file.name) and isfile(base := str(file).rpartition("-")[0]):
         return _is_organisers(Path(base))
     # One in use is not opened: closing it again would drop SQLite's locks on it.
-    marks = (APPLICATION_ID, TUNING_APPLICATION_ID)
-    return isfile(f"{file}-lock") or int.from_bytes(_start_of(file)[68:72], "big") in marks
+    if isfile(f"{file}-lock"):
+        return True
+    start = _start_of(file, 8192)
+    return int.from_bytes(start[68:72], "big") in (APPLICATION_ID, TUNING_APPLICATION_ID) or _lists_keys(file, start)
+
+
+def _lists_keys(file: Path, start: bytes) -> bool:
+    """Whether it is in the form of `authorized_keys`."""
+    text = start.replace(b"\0", b"")  # Windows may save it as UTF-16
+    return _PUBLIC_KEY.search(text) is not None and not is_code(file)
