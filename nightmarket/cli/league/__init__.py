@@ -2,11 +2,11 @@
 
 import typer
 
-from nightmarket.cli.league import entrants, new
+from nightmarket.cli.league import entrants, new, results
 from nightmarket.cli.options import need_tournaments
 
 app = typer.Typer(help="Run a contest of weeks, in which bots join and are replaced.", no_args_is_help=True)
-for commands in (new, entrants):
+for commands in (new, entrants, results):
     app.add_typer(commands.app)
 
 
