@@ -115,7 +115,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         except Exception:
             log.exception("A command over SSH failed")
             call.say("Sorry, something went wrong on the host. Its log says what.", err=True)
-            status = 1
+            status = 2
         self._channel.exit(status)
 
     async def _start_frames(self) -> None:
@@ -227,7 +227,11 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         if self._carries_frames and self._fd is not None:
             with contextlib.suppress(BrokenPipeError):
                 self._channel.write(encode(goodbye.frame()))
-        self.end(str(goodbye), 0 if self._call is None else 1)
+        if self._call is None:
+            self.end(str(goodbye), 0)
+        else:
+            self._call.say(str(goodbye), err=True)
+            self.end("", 2)
 
     def end(self, message: str, status: int) -> None:
         """End the visit, and give the visitor their terminal back whatever state the interface left it in."""

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from nightmarket.cli.options import bind_address, data_folder
+from nightmarket.cli.options import bind_address, data_folder, need_tournaments
 
 VISITOR_PROGRAM = "nightmarket.tui.apps.visitor:run_visitor"
 
@@ -23,6 +23,9 @@ def host(
         typer.Option(
             "--pack", metavar="PACK", help="More cards to offer, by file or id. A game's first is its default."
         ),
+    ] = None,
+    league: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Show this league, and take its members' bots over SSH.")
     ] = None,
     limit: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set a limit; repeat it.")] = None,
     title: Annotated[str, typer.Option(help="What the LAN sees; this machine's name by default.")] = "",
@@ -50,4 +53,9 @@ def host(
     )
     data = service.data.parent if child else service.data  # a match has a folder of its own in the menu's data folder
     given = [load_pack(find_pack(written, data)).pack for written in pack or ()]
+    if league is not None:
+        need_tournaments("--league needs")
+        from nightmarket.cli.league.options import open_home
+
+        home = open_home(league, follow_file=True)  # noqa: F841
     asyncio.run(run_service(service, HostedBots(), PackFolder(data, given)))
