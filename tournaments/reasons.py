@@ -29,6 +29,8 @@ class TroubleReason(Reason):
     BEFORE_HELLO = "{trouble} before it said hello"
     IN_STEP = "{trouble} in `{step}`"
     CANNOT_RUN = "cannot run {command}: {cause}", "could not be started"
+    NOT_BUILT = "cannot be built: {cause}", "could not be built"
+    NOT_A_BOT = "cannot be read: {cause}", "could not be started"
     REFUSED = "was refused: {refusal}", "was refused"
     NOT_A_FRAME = (
         "sent {sent}, which is not a frame (print to standard error, never to standard output)",

@@ -56,8 +56,12 @@ class Build:
             self._place = self._find_or_build()
         return _filled_in(command, self._place)
 
+    def made(self) -> Path | None:
+        """The folder of what was built, once it is `ready`."""
+        return None if self._place is None else self._place / "made"
+
     def _find_or_build(self) -> Path:
-        cache, version = user_cache_path("nightmarket", appauthor=False) / "builds", self._version()
+        cache, version = builds_folder(), self._version()
         place = cache / version
         try:
             place.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -80,13 +84,16 @@ class Build:
 
     def _version(self) -> str:
         """Changes with the command, its program and the bot's files. No tool can set a file's ctime back."""
-        files = sorted(str(file) for file in files_under(self._folder) if not _NOT_SOURCE.search(file.name))
+        files = sorted(str(file) for file in self._files() if not _NOT_SOURCE.search(file.name))
         parts: list[object] = [self._words, platform.machine()]
         for file in (shutil.which(self._words[0]) or "", *files):
             with suppress(OSError):
                 status = os.stat(file)
                 parts += [file, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
         return sha256(ascii(parts).encode()).hexdigest()[:32]
+
+    def _files(self) -> Iterable[Path]:
+        return files_under(self._folder)
 
     def _await_lock(self, lock: IO[str]) -> None:
         while True:
@@ -103,19 +110,31 @@ class Build:
         (place / "made").mkdir()
         program, log = quoted(self._words[0], 200), place / "log"
         with log.open("wb") as output:
-            try:
-                process = Popen(
-                    _filled_in(self._words, place),
-                    stdin=DEVNULL,
-                    stdout=output,
-                    stderr=STDOUT,
-                    cwd=self._folder,
-                    process_group=0,
-                    pass_fds=[lock.fileno()],  # if we are killed, the next build waits for this one's end
-                )
-            except OSError as error:
-                cause = command_problem(self._words[0], str(self._folder)) or error.strerror
-                raise BuildFailed(self._folder, f"cannot run {program}: {cause}") from None
+            status = self._execute(place, lock, output)
+        if status is None:
+            raise BuildFailed(self._folder, f"{program} took over {BUILD_SECONDS} seconds", _start_of(log))
+        if status != 0:
+            ended = f"exited with status {status}" if status > 0 else f"was killed by signal {-status}"
+            raise BuildFailed(self._folder, f"{program} {ended}", _start_of(log))
+
+    def _command(self, place: Path) -> list[str]:
+        return _filled_in(self._words, place)
+
+    def _execute(self, place: Path, lock: IO[str], log: IO[bytes]) -> int | None:
+        """The build's status, or None if it took too long."""
+        try:
+            process = Popen(
+                self._command(place),
+                stdin=DEVNULL,
+                stdout=log,
+                stderr=STDOUT,
+                cwd=self._folder,
+                process_group=0,
+                pass_fds=[lock.fileno()],  # if we are killed, the next build waits for this one's end
+            )
+        except OSError as error:
+            cause = command_problem(self._words[0], str(self._folder)) or error.strerror
+            raise BuildFailed(self._folder, f"cannot run {quoted(self._words[0], 200)}: {cause}") from None
         try:
             deadline = time.monotonic() + BUILD_SECONDS
             while (status := process.poll()) is None and time.monotonic() < deadline:
@@ -124,11 +143,11 @@ class Build:
             with suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
-        if status is None:
-            raise BuildFailed(self._folder, f"{program} took over {BUILD_SECONDS} seconds", _start_of(log))
-        if status != 0:
-            ended = f"exited with status {status}" if status > 0 else f"was killed by signal {-status}"
-            raise BuildFailed(self._folder, f"{program} {ended}", _start_of(log))
+        return status
+
+
+def builds_folder() -> Path:
+    return user_cache_path("nightmarket", appauthor=False) / "builds"
 
 
 def _filled_in(words: Iterable[str], place: Path) -> list[str]:

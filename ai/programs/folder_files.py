@@ -21,12 +21,17 @@ def files_under(home: Path, above: frozenset[str] = frozenset()) -> Iterator[Pat
         return
     with suppress(OSError):
         for path in home.iterdir():
-            if NOT_A_BOTS.fullmatch(path.name):
+            if not is_a_bots(path):
                 continue
             if isfile(path):
                 yield path
-            elif isdir(path) and not _is_tools_folder(path):
+            elif isdir(path):
                 yield from files_under(path, above | {real})
+
+
+def is_a_bots(path: Path) -> bool:
+    """As against a tool's file or folder that lies among them."""
+    return not NOT_A_BOTS.fullmatch(path.name) and not (isdir(path) and _is_tools_folder(path))
 
 
 def _is_tools_folder(folder: Path) -> bool:

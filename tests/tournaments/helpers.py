@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from nightmarket.tournaments.config.file import read_tournament
+from nightmarket.tournaments.entrants.channel import exchange
 from nightmarket.tournaments.run.runner import run_tournament
 from nightmarket.tournaments.stats.standings import read_standings
 from nightmarket.tournaments.storage.store import open_to_read
@@ -60,6 +61,16 @@ def wait_until(condition, seconds=30):
     while not condition():
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.02)
+
+
+def receive(channel, seconds=30):
+    deadline = time.monotonic() + seconds
+    while (frame := channel.take()) is None:
+        if channel.ended:
+            raise EOFError
+        assert time.monotonic() < deadline, "timed out"
+        exchange([channel], deadline - time.monotonic())
+    return frame
 
 
 def is_running(pid):

@@ -42,7 +42,7 @@ _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,200})["'])""")
 
 def find_bot_files(folder: Path, entrant: Entrant) -> set[Path]:
     """`folder` is the tournament's, resolved. Nothing of the bot is run."""
-    waiting = list(_named(folder, entrant))
+    waiting = list(named_paths(folder, entrant))
     for script in list(filter(_is_shell_script, waiting)):
         waiting += _named_by_shell(_source(script).decode(errors="replace"), script.parent, folder)
     homes = {path if isdir(path) else path.parent for path in waiting}
@@ -55,7 +55,7 @@ def find_bot_files(folder: Path, entrant: Entrant) -> set[Path]:
         waiting += [up / "__init__.py" for up in file.parents if not packages.isdisjoint((up, *up.parents))]
     found: set[Path] = set()
     while waiting:
-        if (file := waiting.pop()) not in found and isfile(file) and not _is_organisers(file):
+        if (file := waiting.pop()) not in found and isfile(file) and not is_organisers(file):
             found.add(file)
             if added := _added_to_path(file) - roots:
                 roots |= added
@@ -64,9 +64,9 @@ def find_bot_files(folder: Path, entrant: Entrant) -> set[Path]:
     # A program may lie deep in its bot's folder, as `team/bin/run` does.
     around = {up for home in homes for up in home.parents if folder in up.parents or up in packages}
     for home in homes | around:
-        if isfile(home / MANIFEST) and not _is_organisers(home / MANIFEST):
+        if isfile(home / MANIFEST) and not is_organisers(home / MANIFEST):
             found.update(files_under(home))
-    return {file for file in found if not _is_organisers(file)}
+    return {file for file in found if not is_organisers(file)}
 
 
 def find_packages(files: Iterable[Path]) -> set[Path]:
@@ -82,7 +82,7 @@ def find_data_files(bot_files: set[Path]) -> set[Path]:
         if _is_python(file) or file.suffix in SCRIPT_SUFFIXES:
             for path in _quoted_paths(file):
                 found.update(files_under(path) if isdir(path) else [path] if isfile(path) else [])
-    return {file for file in found if not _is_organisers(file)}
+    return {file for file in found if not is_organisers(file)}
 
 
 def is_code(file: Path) -> bool:
@@ -96,7 +96,7 @@ def is_source(file: Path) -> bool:
     return file.suffix.lower() in SOURCE_SUFFIXES or file.name == MANIFEST or _start_of(file).startswith(b"#!")
 
 
-def _named(folder: Path, entrant: Entrant) -> Iterator[Path]:
+def named_paths(folder: Path, entrant: Entrant) -> Iterator[Path]:
     if entrant.bot is not None and not is_builtin(entrant.bot):
         bot = parse_bot(entrant.bot)
         yield Path(os.path.realpath(folder_path(bot, folder)))
@@ -188,7 +188,7 @@ def _source(file: Path) -> bytes:
     return _start_of(file, MAX_SOURCE_BYTES)
 
 
-def _is_organisers(file: Path) -> bool:
+def is_organisers(file: Path) -> bool:
     """A tournament's or league's file, its members' keys, its database, or what is kept beside a database."""
     if file.suffix.lower() == ".toml":
         with suppress(BadInput):
@@ -197,7 +197,7 @@ def _is_organisers(file: Path) -> bool:
                 "game" in keys and bool(keys & _ORGANISERS_KEYS or keys <= {"game", *PLAY_KEYS})
             )
     if re.search(r"-(wal|shm|lock|log|pid|written)$", file.name) and isfile(base := str(file).rpartition("-")[0]):
-        return _is_organisers(Path(base))
+        return is_organisers(Path(base))
     # One in use is not opened: closing it again would drop SQLite's locks on it.
     if isfile(f"{file}-lock"):
         return True

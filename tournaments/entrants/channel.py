@@ -102,16 +102,6 @@ class Channel:
                 return True
         return False
 
-    def receive(self, deadline: float) -> Frame:
-        """Wait for a frame. Raises `BadFrame`, `EOFError` or `TimeoutError`."""
-        while (frame := self.take()) is None:
-            if self.ended:
-                raise EOFError
-            if monotonic() >= deadline:
-                raise TimeoutError
-            exchange([self], deadline - monotonic())
-        return frame
-
 
 def exchange(channels: Sequence[Channel], seconds: float) -> bool:
     """Wait until any channel can move bytes, and move them. False if the time ran out first."""

@@ -6,7 +6,7 @@ import os
 import select
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Lock, Thread
@@ -15,6 +15,7 @@ from typing import IO, cast
 from nightmarket.ai.bots.bot_folder import HASH_SEED
 from nightmarket.net.protocol.plain_text import shown_lines
 from nightmarket.tournaments.entrants import supervisor
+from nightmarket.tournaments.entrants.clock import ProcessTree
 from nightmarket.tournaments.entrants.machine_limits import NO_PROCESSES, SHORTAGES, MachineTrouble, shortage
 from nightmarket.tournaments.entrants.memory import MEMORY_WATCH, MemoryCap
 
@@ -28,9 +29,10 @@ def shown_output(output: str) -> str:
 
 
 class _OutputTail:
-    """Reads a pipe as fast as it is written, and keeps the end."""
+    """Reads a pipe as fast as it is written, and keeps the end, or with `is_shown` prints it."""
 
-    def __init__(self, pipe: IO[bytes]) -> None:
+    def __init__(self, pipe: IO[bytes], is_shown: bool = False) -> None:
+        self._is_shown = is_shown
         os.set_blocking(pipe.fileno(), False)
         self._pipe = pipe
         self._kept = b""
@@ -55,6 +57,9 @@ class _OutputTail:
             data = os.read(self._pipe.fileno(), 65536)
         except BlockingIOError:
             return True
+        if self._is_shown and data:
+            print(*shown_lines(data.decode(errors="replace")), sep="\n", file=sys.stderr, flush=True)
+            return True
         self._kept = (self._kept + data)[-KEPT_OUTPUT_BYTES:]
         self._total += len(data)
         return bool(data)
@@ -75,11 +80,20 @@ class SupervisedProcess:
     """`process` is the program's supervisor, which passes SIGTERM on and ends with it. `pid` is the program's own."""
 
     def __init__(
-        self, command: Sequence[str], folder: str | None = None, memory_mb: int = 0, show_output: bool = False
+        self,
+        command: Sequence[str],
+        folder: str | None = None,
+        memory_mb: int = 0,
+        show_output: bool = False,
+        environment: Mapping[str, str] | None = None,
+        passed_fds: Sequence[int] = (),
     ) -> None:
-        """Raises `OSError` if the program is at fault, and otherwise `MachineTrouble`."""
+        """Raises `OSError` if the program is at fault, and otherwise `MachineTrouble`.
+
+        With an `environment` it gets nothing of ours: no variable, and not our error output, which may be a terminal.
+        """
         try:
-            self._start_supervisor(command, folder, show_output)
+            self._start_supervisor(command, folder, show_output and environment is None, environment, passed_fds)
         except OSError as error:
             if error.errno in SHORTAGES:
                 raise shortage(SHORTAGES[error.errno]) from None
@@ -92,7 +106,7 @@ class SupervisedProcess:
         self.memory_cap = MemoryCap(self.process.pid, memory_mb)
         try:
             if self.process.stderr is not None:
-                self._tail = _OutputTail(self.process.stderr)
+                self._tail = _OutputTail(self.process.stderr, show_output)
             if memory_mb:
                 MEMORY_WATCH.add(self.memory_cap)
         except RuntimeError:  # no thread can start
@@ -107,24 +121,35 @@ class SupervisedProcess:
                 raise shortage(SHORTAGES[-self.pid])
             raise OSError(-self.pid, os.strerror(-self.pid))
 
-    def _start_supervisor(self, command: Sequence[str], folder: str | None, show_output: bool) -> None:
+    def _start_supervisor(
+        self,
+        command: Sequence[str],
+        folder: str | None,
+        shares_output: bool,
+        environment: Mapping[str, str] | None,
+        passed_fds: Sequence[int],
+    ) -> None:
         """It has its own process group, so Ctrl-C reaches only the runner."""
         self._control, theirs = socket.socketpair()
+        fds = [theirs.fileno(), *passed_fds]
         with theirs:
             try:
                 self.process = Popen(
-                    [sys.executable, "-I", "-S", supervisor.__file__, str(theirs.fileno()), *command],
+                    [sys.executable, "-I", "-S", supervisor.__file__, ",".join(map(str, fds)), *command],
                     stdin=PIPE,
                     stdout=PIPE,
-                    stderr=None if show_output else PIPE,
+                    stderr=None if shares_output else PIPE,
                     cwd=folder,
-                    env={"PYTHONHASHSEED": HASH_SEED, **os.environ},
+                    env={"PYTHONHASHSEED": HASH_SEED, **os.environ} if environment is None else environment,
                     process_group=0,
-                    pass_fds=[theirs.fileno()],
+                    pass_fds=fds,
                 )
             except BaseException:
                 self._control.close()
                 raise
+
+    def process_tree(self) -> ProcessTree:
+        return ProcessTree(self.process.pid)
 
     def take_output(self) -> str:
         """The end of the error output since the last call, safe to show."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 from time import monotonic
@@ -18,17 +19,27 @@ RECOUNT_SECONDS = 0.5
 class ProcessTree:
     """The processes under one supervisor."""
 
-    def __init__(self, supervisor: int) -> None:
+    def __init__(self, supervisor: int, members: Callable[[], set[str]] | None = None) -> None:
+        """`members` is a quick way to tell that they have changed. A new one is then charged from its start."""
+        self._list_members = members
+        self._members: set[str] = set()
         self._supervisor = supervisor
         self._used: dict[int, float | None] = {}
         self._counted_at = -inf
 
     def is_busy(self) -> bool:
         """Whether any thread is running or waiting for a core."""
-        if monotonic() - self._counted_at > RECOUNT_SECONDS:
-            self._used = {pid: self._used.get(pid) for pid in descendants(self._supervisor)}
-            self._counted_at = monotonic()
+        if self._list_members is None:
+            if monotonic() - self._counted_at > RECOUNT_SECONDS:
+                self._recount(None)
+        elif (members := self._list_members()) != self._members:
+            self._recount(0.0 if self._members else None)
+            self._members = members
         return any(map(_has_busy_thread, self._used))
+
+    def _recount(self, used_by_new: float | None) -> None:
+        self._used = {pid: self._used.get(pid, used_by_new) for pid in descendants(self._supervisor)}
+        self._counted_at = monotonic()
 
     def cpu_seconds(self) -> float:
         """Used since the last call."""

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from math import inf
-from pathlib import Path
 from threading import Event
 from time import monotonic
 from typing import Protocol
 
-from nightmarket.ai.programs.build import Build
-from nightmarket.ai.programs.command_problems import command_problem
-from nightmarket.games.errors import quoted
+from nightmarket.ai.programs.build import BuildFailed
+from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.messages import Message
 from nightmarket.net.protocol.frames import BadFrame, Frame, Refusal
 from nightmarket.tournaments.config.definition import Entrant, Tournament
-from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.entrants.channel import Channel, exchange, take_hello, welcome
 from nightmarket.tournaments.entrants.child_process import SupervisedProcess
 from nightmarket.tournaments.entrants.clock import LOOK_SECONDS, ProcessTree, Stopwatch
+from nightmarket.tournaments.entrants.entrant_program import EntrantProgram
 from nightmarket.tournaments.entrants.frame_problems import not_a_frame, unfinished_frame
-from nightmarket.tournaments.entrants.machine_limits import check_machine, out_of_memory_kills
+from nightmarket.tournaments.entrants.machine_limits import MachineTrouble, check_machine, out_of_memory_kills
+from nightmarket.tournaments.entrants.sandboxed_process import SandboxedProcess
 from nightmarket.tournaments.reasons import TroubleReason, english
 
 EXIT_SECONDS = 1.0
@@ -55,7 +54,11 @@ class EntrantConnection(Protocol):
     def recover(self, has_played: bool) -> Channel:
         """The channel has ended during a game. Returns a new one, or raises `EntrantUnavailable`."""
 
-    def stopwatch(self) -> Stopwatch: ...
+    def stopwatch(self) -> Stopwatch:
+        """We begin to wait for the entrant, so one that is paused runs again."""
+
+    def pause(self) -> None:
+        """We have stopped waiting for it. A sandboxed entrant does not run until the next `stopwatch`."""
 
     def reset(self) -> bool:
         """The entrant may be stuck. Stop it if it is ours to stop, and say whether its channel is now closed."""
@@ -89,9 +92,10 @@ class LocalProcess:
         """With `debug`, it has no limits of memory or time to start, and its error output is shown."""
         self._tournament = tournament
         self._entrant = entrant
-        self._launch = launch_of(entrant, tournament.folder)
         self._stop = stop or Event()
-        self._build = Build(Path(self._launch.folder), self._launch.build, self._stop)
+        self._program: EntrantProgram | None = None
+        self._build_failure: BuildFailed | None = None
+        self._pausable: SandboxedProcess | None = None
         self._debug = debug
         self.child: SupervisedProcess | None = None
         self._process_tree: ProcessTree | None = None
@@ -115,31 +119,48 @@ class LocalProcess:
             if is_first:
                 self.seconds_waited += monotonic() - began
 
+    def _prepare(self) -> tuple[EntrantProgram, list[str]]:
+        """The program and its command. No game could mend a `BadInput`, so it stops the run unless `skip_broken`."""
+        try:
+            if self._build_failure is not None:
+                raise self._build_failure.with_traceback(None)
+            self._program = self._program or EntrantProgram(self._tournament, self._entrant, self._stop)
+            return self._program, self._program.command()
+        except InterruptedError:
+            raise RunStopped from None
+        except BadInput as error:
+            if isinstance(error, MachineTrouble) or not self._tournament.skip_broken:
+                raise
+            if not isinstance(error, BuildFailed):
+                raise EntrantUnavailable(TroubleReason.NOT_A_BOT(cause=english(str(error)))) from None
+            self._build_failure, self._earlier_output = error, error.output
+            raise EntrantUnavailable(TroubleReason.NOT_BUILT(cause=error.cause)) from None
+
     def _start(self) -> Channel:
         self.reset()
         self._earlier_kills = out_of_memory_kills()
-        try:  # a `BuildFailed` stops the run, since no game could mend it
-            tournament, command = self._tournament, self._build.ready(self._launch.command)
-        except InterruptedError:
-            raise RunStopped from None
+        tournament, (program, command) = self._tournament, self._prepare()
         memory_mb, start_ms = (0, inf) if self._debug else (tournament.memory_mb, tournament.start_ms)
         try:
-            child = SupervisedProcess(command, self._launch.folder, memory_mb, show_output=self._debug)
+            child = program.start(command, memory_mb, show_output=self._debug)
         except OSError as error:
             why = TroubleReason.CANNOT_RUN(command=quoted(command[0], 200), cause=str(error.strerror))
-            raise EntrantUnavailable(self._known_problem(command[0]) or why) from None
+            raise EntrantUnavailable(_known_problem(program, command[0]) or why) from None
         self._earlier_output = self.take_output()
-        self.child, self._process_tree = child, ProcessTree(child.process.pid)
-        channel = Channel(child.stdout.fileno(), child.stdin.fileno(), self._launch.frames, self._launch.settings)
+        self.child, self._process_tree = child, child.process_tree()
+        self._pausable = child if isinstance(child, SandboxedProcess) and not self._debug else None
+        channel = Channel(child.stdout.fileno(), child.stdin.fileno(), program.launch.frames, program.launch.settings)
         try:
             take_hello(channel, next(frames_within(channel, start_ms / 1000, self.stopwatch(), self._stop)))
         except EOFError:
             ended = TroubleReason.BEFORE_HELLO(trouble=self.drop())
             # A script may fail only in its interpreter, as with `#!/usr/bin/env python3` and CRLF.
-            raise EntrantUnavailable(self._known_problem(command[0]) or unfinished_frame(channel) or ended) from None
+            raise EntrantUnavailable(
+                _known_problem(program, command[0]) or unfinished_frame(channel) or ended
+            ) from None
         except TimeoutError:
             self.reset()
-            silent = TroubleReason.NO_HELLO if self._launch.is_python else TroubleReason.NO_OUTPUT
+            silent = TroubleReason.NO_HELLO if program.launch.is_python else TroubleReason.NO_OUTPUT
             raise EntrantUnavailable(unfinished_frame(channel) or silent(ms=tournament.start_ms)) from None
         except Refusal as refusal:
             channel.send(refusal.frame())
@@ -148,12 +169,9 @@ class LocalProcess:
                 raise EntrantUnavailable(not_a_frame(channel)) from None
             raise EntrantUnavailable(TroubleReason.REFUSED(refusal=english(str(refusal)))) from None
         welcome(channel, self._entrant.name)
+        self.pause()
         self._channel = channel
         return channel
-
-    def _known_problem(self, program: str) -> Message | None:
-        cause = command_problem(program, self._launch.folder)
-        return None if cause is None else TroubleReason.CANNOT_RUN(command=quoted(program, 200), cause=cause)
 
     def recover(self, has_played: bool) -> Channel:
         # A program that answers no `ping` may have died over the last game's `result`, unnoticed until now.
@@ -164,12 +182,22 @@ class LocalProcess:
         return self.open()
 
     def stopwatch(self) -> Stopwatch:
+        if self._pausable is not None:
+            self._pausable.resume()
         return Stopwatch(self._process_tree)
+
+    def pause(self) -> None:
+        if self._pausable is not None:
+            self._pausable.pause()
 
     def _end(self, grace: float) -> int | None:
         self._channel = None
         self._may_have_ended_earlier = False
-        return None if self.child is None else self.child.end(grace)
+        status = None if self.child is None else self.child.end(grace)
+        if isinstance(self.child, SandboxedProcess):
+            self._process_tree = None
+            self.child.close()
+        return status
 
     def reset(self) -> bool:
         self._end(0)
@@ -180,7 +208,8 @@ class LocalProcess:
         status, tournament = self._end(EXIT_SECONDS), self._tournament
         if self.child is not None and self.child.memory_cap.was_exceeded:
             return TroubleReason.OVER_MEMORY(mb=tournament.memory_mb)
-        if not self._debug:
+        # A sandboxed bot could bring about the signs of a shortage, and so stop the run.
+        if not self._debug and not isinstance(self.child, SandboxedProcess):
             check_machine(status, tournament.memory_mb, tournament.folder, self._earlier_kills)
         if status is None:
             return TroubleReason.CLOSED_OUTPUT()
@@ -197,3 +226,8 @@ class LocalProcess:
 
     def close(self) -> None:
         self._end(EXIT_SECONDS)
+
+
+def _known_problem(program: EntrantProgram, name: str) -> Message | None:
+    cause = program.known_problem(name)
+    return None if cause is None else TroubleReason.CANNOT_RUN(command=quoted(name, 200), cause=cause)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import re
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Lock, Thread
@@ -27,10 +28,12 @@ class MemoryCap:
     megabytes: int
     was_exceeded: bool = False
     processes: set[int] = field(default_factory=set)
+    other_bytes: Callable[[], int] = int
+    """Memory that is theirs without being in any process, such as a sandbox's temporary files."""
 
     def enforce(self) -> None:
-        most = self.megabytes << 10
-        resident = {pid: sum(_kilobytes(pid, "status", _RESIDENT)) for pid in self.processes}
+        most = (self.megabytes << 10) - (self.other_bytes() >> 10)
+        resident = {pid: _resident(pid) for pid in self.processes}
         # Only then the slower count, in which a page that forked processes share counts once.
         if sum(resident.values()) > most and sum(_own_share(*each) for each in resident.items()) > most:
             self.was_exceeded = True
@@ -39,10 +42,20 @@ class MemoryCap:
                     os.kill(pid, signal.SIGKILL)
 
 
+def _resident(pid: int) -> int:
+    if sizes := _kilobytes(pid, "status", _RESIDENT):
+        return sum(sizes)
+    with suppress(OSError):  # once its first thread has ended, only the others tell
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            if sizes := _kilobytes(pid, f"task/{thread}/status", _RESIDENT):
+                return sum(sizes)
+    return 0
+
+
 def _own_share(pid: int, resident: int) -> int:
     shares = _kilobytes(pid, "smaps_rollup", _OWN_SHARE)
     # An old kernel does not say, and nor does a process that has just ended.
-    return sum(shares) if len(shares) == 3 else min(resident, sum(_kilobytes(pid, "status", _RESIDENT)))
+    return sum(shares) if len(shares) == 3 else min(resident, _resident(pid))
 
 
 def _kilobytes(pid: int, file: str, lines: re.Pattern[bytes]) -> list[int]:

@@ -64,6 +64,7 @@ class ProtocolSeat(EntrantSeat):
             self._start(connection.open())
         except EntrantUnavailable as absent:
             self.forfeit(absent.why)
+        connection.pause()
         # An entrant that answers no `ping` may not have begun, so its output goes with its first decision.
         if (self.channel is None or self.channel.pongs) and (output := connection.take_output()):
             self._keeper.add_output(self._keeper.at(None), output)
@@ -161,6 +162,7 @@ class ProtocolSeat(EntrantSeat):
             self.forfeit(absent.why)
             self._keep_decision(fault="forfeit")
             return True
+        self._connection.pause()
         channel.send(self._frames.cancel(ask["ask"]))
         self._clock.charge(allowed)
         self.count_decision(allowed)
@@ -202,6 +204,7 @@ class ProtocolSeat(EntrantSeat):
         self._stall_excused = False
 
     def _take_answer(self, channel: Channel, frame: Frame, legal: list[str]) -> None:
+        self._connection.pause()
         self.count_decision(self._watch.likely_seconds())
         self._clock.charge(self._watch.seconds)
         self._may_be_stuck = False
@@ -241,6 +244,7 @@ class ProtocolSeat(EntrantSeat):
                 self._await_finish(self.channel)
             if self._may_be_stuck:
                 self._connection.reset()
+            self._connection.pause()
         self._keeper.add_output(None, self._connection.take_output())
         notes, output = self._keeper.close(self.match.moves)
         self.notes, self.output = pack_notes(notes), output or None

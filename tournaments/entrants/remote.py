@@ -137,6 +137,9 @@ class RemoteEntrant:
                     raise RunStopped
         return self._playing.channel
 
+    def pause(self) -> None:
+        """It runs on a machine of its own."""
+
     def stopwatch(self) -> Stopwatch:
         return Stopwatch()
 

@@ -1,7 +1,8 @@
 """Runs a program, and kills it and all its descendants once it has ended, or our parent has.
 
-It runs as a script, on the standard library alone: `supervisor.py CONTROL_FD COMMAND...`. On the control
-socket it writes the program's id (or minus the errno that kept it from starting), and later its status.
+It runs as a script, on the standard library alone: `supervisor.py CONTROL_FD[,FD...] COMMAND...`. On the control
+socket it writes the program's id (or minus the errno that kept it from starting), and later its status. The other
+descriptors go to the program.
 """
 
 import os
@@ -82,7 +83,7 @@ def _tell(control: int, number: int) -> None:
         os.write(control, b"%d\n" % number)
 
 
-def main(control: int, command: list[str]) -> None:
+def main(control: int, passed: list[int], command: list[str]) -> None:
     # Orphans come to us, so not even a child that calls setsid gets away.
     _prctl(PR_SET_CHILD_SUBREAPER, 1)
     woken, wake = os.pipe()
@@ -92,15 +93,15 @@ def main(control: int, command: list[str]) -> None:
         signal.signal(number, lambda *_: None)
     try:
         program = subprocess.Popen(
-            command, process_group=0, preexec_fn=lambda: _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+            command, process_group=0, pass_fds=passed, preexec_fn=lambda: _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         )
     except OSError as error:
         _tell(control, -(error.errno or 1))
         return
     try:
         signal.signal(signal.SIGTERM, lambda *_: os.kill(program.pid, signal.SIGTERM))
-        os.close(0)
-        os.close(1)
+        for fd in (0, 1, *passed):
+            os.close(fd)
         _tell(control, program.pid)
         if (status := _await_end(program.pid, control, woken)) is not None:
             _tell(control, status)
@@ -110,5 +111,6 @@ def main(control: int, command: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2:])
+    control, *passed = map(int, sys.argv[1].split(","))
+    main(control, passed, sys.argv[2:])
     os._exit(0)

@@ -88,7 +88,9 @@ def programs_view(names: Iterable[str], trusted: Iterable[Path] = ()) -> FileVie
     for program in trusted:
         _show_program(view, program)
     seen = view | common_view()
-    used = [folder for folder in folders if seen.has(folder) or folder in {p.parent for p in (*view.links, *view.shown)}]
+    used = [
+        folder for folder in folders if seen.has(folder) or folder in {p.parent for p in (*view.links, *view.shown)}
+    ]
     for folder in used:
         view.follow(folder)
     view.environment["PATH"] = os.pathsep.join(map(str, used)) or os.defpath

@@ -5,7 +5,6 @@ import socket
 import tomllib
 from functools import cache, partial
 from io import BytesIO
-from time import monotonic
 
 import msgpack
 import pytest
@@ -27,6 +26,7 @@ from nightmarket.net.protocol.tokens import Tokens
 from nightmarket.tournaments.entrants.channel import Channel
 from tests.e2e.programs import nightmarket
 from tests.net.clients import WAIT
+from tests.tournaments.helpers import receive
 
 
 @cache
@@ -126,7 +126,7 @@ def test_a_tournaments_entrant_gets_megabytes_of_events_whole():
         sent = []
         while not sent or sent[-1]["type"] != "ping":
             runner.flush()
-            sent.append(entrant.receive(monotonic() + WAIT))
+            sent.append(receive(entrant))
     seen = []
 
     class Observer(Bot):

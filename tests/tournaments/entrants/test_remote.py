@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from subprocess import PIPE
 from threading import Event
-from time import monotonic
 
 import msgpack
 import pytest
@@ -20,7 +19,7 @@ from nightmarket.tournaments.entrants.channel import Channel
 from nightmarket.tournaments.entrants.remote import RemoteEntrant
 from nightmarket.tournaments.stats.standings import read_standings
 from tests.net.proxy import Proxy
-from tests.tournaments.helpers import COMMAND, cli, outcomes, play, stored, wait_until, write_file
+from tests.tournaments.helpers import COMMAND, cli, outcomes, play, receive, stored, wait_until, write_file
 
 HELLO = {"type": "hello", "protocol": 1, "name": "me", "kind": "bot"}
 ENTER = {"type": "enter", "tournament": "Cup", "entrant": "visitor", "key": "k"}
@@ -57,7 +56,7 @@ def calling(port, *frames):
 def frames(channel):
     while True:
         try:
-            yield channel.receive(monotonic() + 30)
+            yield receive(channel)
         except EOFError:
             return
 
@@ -249,7 +248,7 @@ def test_no_game_begins_on_a_connection_that_only_looks_open(tmp_path, monkeypat
     with running(tmp_path, 20, visitor=VISITOR, **RIVALS) as (port, run, _):
         with calling(port, HELLO | {"pongs": True}, ENTER) as silent:
             wait_until(lambda: run.progress[-1].played == 3)
-            assert [silent.receive(monotonic() + 30)["type"] for _ in range(2)] == ["welcome", "ping"]
+            assert [receive(silent)["type"] for _ in range(2)] == ["welcome", "ping"]
         assert read_standings(tmp_path / "cup.db").games == 3
 
 
