@@ -25,6 +25,7 @@ CANNOT_RUN = {
     r"─▶ Host ─▶": "it is a diagram",
 }
 RUN_ELSEWHERE = {
+    "docs/leagues/running.md": ("tests/slow/test_league_guide.py", "test_the_guide_runs_as_written"),
     "docs/bots/other-languages.md": ("tests/starters/test_each_language.py", "test_the_guide_runs_as_written"),
     "docs/developing/adding-a-game.md": ("tests/docs/test_adding_a_game.py", "test_the_guides_code_is_the_examples"),
     "docs/bots/search.md": ("tests/docs/test_search_guide.py", "test_the_guides_code_runs"),
