@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from nightmarket.ai.bots.starters.languages import LANGUAGES
 from nightmarket.tournaments.config.league_file import read_league
 from nightmarket.tournaments.league.home import LeagueHome
 from tests.e2e.programs import NIGHTMARKET, HostProcess, all_ended, family_of, nightmarket
@@ -18,7 +17,14 @@ from tests.sandboxing import needs_sandbox
 from tests.tournaments.helpers import wait_until
 from tests.tournaments.league.leagues import bot_source, playing
 
-LEAGUE = 'game = "pawnshop"\nplayers = 4\nanchors = ["steady", "random"]\nmembers = "members.keys"\nmove_ms = 500\nbank_ms = 0'
+LEAGUE = """
+game = "pawnshop"
+players = 4
+anchors = ["steady", "random"]
+members = "members.keys"
+move_ms = 500
+bank_ms = 0
+"""
 SOURCE_MARK = "a-line-of-a-members-source"
 HONEST = bot_source(f"# {SOURCE_MARK}\nreturn self.rng.choice(legal)")
 REFUSED = {"typo": "def decide(:", "hangs": bot_source("time.sleep(60)", "import time")}
@@ -107,7 +113,6 @@ def succeed(*words):
 
 
 def starter_archive(language):
-    assert language in [each.name for each in LANGUAGES]
     succeed("bot", "new", f"{language}-bot", "--lang", language)
     return subprocess.run(["tar", "cz", f"{language}-bot"], capture_output=True, check=True).stdout
 

@@ -3,7 +3,6 @@ from contextlib import closing
 from threading import Event
 
 import pytest
-from nightmarket.tournaments.league.standings import league_standings
 
 from nightmarket.games.catalogue import find_game
 from nightmarket.games.errors import BadInput
@@ -13,6 +12,7 @@ from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.league.final import write_final
 from nightmarket.tournaments.league.roster_changes import go_back, remove_entrant
 from nightmarket.tournaments.league.runner import TOO_FEW, run_league
+from nightmarket.tournaments.league.standings import league_standings
 from nightmarket.tournaments.league.submission import submit
 from nightmarket.tournaments.run.pools import ThreadedPool
 from nightmarket.tournaments.run.referee import Referee
