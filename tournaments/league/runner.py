@@ -113,7 +113,8 @@ class _LeagueWriter(ResultWriter):
     def _withdraw(self, seat: SeatResult, last_game: GameKey) -> None:
         super()._withdraw(seat, last_game)
         why = f"{FORFEITS_TO_WITHDRAW} forfeits in a row; in the last it {public_trouble(seat.trouble)}"
-        self._store.roster.set_aside(seat.entrant, why)  # committed with the game
+        with self._store.transaction():
+            self._store.roster.set_aside(seat.entrant, why)
         del self._run_state.streaks[seat.entrant]
         self.news.append(f"{self.playing.pop(seat.entrant).title} is set aside after {why}.")
 
