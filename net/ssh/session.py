@@ -90,11 +90,11 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         command = self._channel.get_command() or ""
         if self._carries_frames:
             self._starting = asyncio.create_task(self._start_frames())
-        elif not self._has_interface:
-            self.end("This port is for bots: connect with `nightmarket bot run`.", 2)
         elif self._commands is not None and self._is_command(command, self._commands.word):
             self._call = CommandCall(self._channel, self._owner.caller())
             self._starting = asyncio.create_task(self._run_command(self._commands, self._call))
+        elif not self._has_interface:
+            self.end("This port is for bots: connect with `nightmarket bot run`.", 2)
         elif command.lower().split()[:1] == ["league"]:
             self.end("This host runs no commands, since it was started without --league.", 2)
         elif command and not _CODE.fullmatch(command):
