@@ -90,6 +90,11 @@ def replay_file(path: Path) -> Match:
 
 
 def write_record(path: Path, record: dict[str, Any], **how: bool) -> None:
-    """`how` is for `write_whole`. It has one key a line, which keeps a record short and still easy to read."""
+    """`how` is for `write_whole`."""
+    write_whole(path, record_bytes(record), **how)
+
+
+def record_bytes(record: dict[str, Any]) -> bytes:
+    """It has one key a line, which keeps a record short and still easy to read."""
     lines = [f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in record.items()]
-    write_whole(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode(), **how)
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()

@@ -10,7 +10,7 @@ from typing import Any
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import read_record, write_record
-from nightmarket.tournaments.storage.results import unpack_record
+from nightmarket.tournaments.storage.results import GameResult, unpack_record
 from nightmarket.tournaments.storage.store import TournamentStore, open_to_read
 
 
@@ -38,11 +38,17 @@ def export_records(database: Path, folder: Path, warn: Callable[[str], object] =
 def _records(store: TournamentStore, folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
     tournament = store.tournament()
     for game in store.games():
-        record = unpack_record(game.record)
-        record["names"] = tournament.names(tuple(seat.entrant for seat in game.seats))
-        record["places"] = [seat.place for seat in game.seats]
-        record["forfeits"] = [number for number, seat in enumerate(game.seats) if seat.forfeit]
-        yield folder / f"{game.key}.json", record
+        names = tournament.names(tuple(seat.entrant for seat in game.seats))
+        yield folder / f"{game.key}.json", exported_record(game, names)
+
+
+def exported_record(game: GameResult, names: list[str]) -> dict[str, Any]:
+    """It has no seed, and nothing that a bot wrote."""
+    return unpack_record(game.record) | {
+        "names": names,
+        "places": [seat.place for seat in game.seats],
+        "forfeits": [number for number, seat in enumerate(game.seats) if seat.forfeit],
+    }
 
 
 def _holds(path: Path, record: dict[str, Any]) -> bool:

@@ -24,12 +24,23 @@ class _Digests(msgspec.Struct):
     files: dict[str, str] = {}
 
 
+def content_digest(content: bytes, secret: str) -> str:
+    """The database's secret tells this run's files from those of an earlier one."""
+    return blake2b(content, key=secret.encode()).hexdigest()
+
+
+def stored_digest(path: Path, secret: str) -> str:
+    """The `content_digest` of a file of any size."""
+    with path.open("rb") as file:
+        return file_digest(file, lambda: blake2b(key=secret.encode())).hexdigest()
+
+
 class _WrittenFiles:
     """Kept in `DATABASE-written`: a CSV has no room for a mark, and a reader leaves the database as it is."""
 
     def __init__(self, store: TournamentStore) -> None:
         self._path = Path(f"{store.path.resolve()}-written")
-        self._key = store.secret().encode()  # tells this run from an earlier one at the same path
+        self._secret = store.secret()
         self._digests = _Digests()
         with suppress(OSError, msgspec.MsgspecError):
             self._digests = msgspec.json.decode(self._path.read_bytes(), type=_Digests)
@@ -38,8 +49,7 @@ class _WrittenFiles:
         try:
             if not os.path.isfile(path) or not path.stat().st_size:
                 return True
-            with path.open("rb") as file:
-                return file_digest(file, lambda: blake2b(key=self._key)).hexdigest() in self._digests.files.values()
+            return stored_digest(path, self._secret) in self._digests.files.values()
         except OSError:
             return False
 
@@ -49,7 +59,7 @@ class _WrittenFiles:
             write_whole(path, content, private=private)
         except OSError as error:
             raise BadInput(f"{path}: cannot write there: {error.strerror}") from None
-        self._digests.files[os.fsencode(path).decode(errors="replace")] = blake2b(content, key=self._key).hexdigest()
+        self._digests.files[os.fsencode(path).decode(errors="replace")] = content_digest(content, self._secret)
         with suppress(OSError):  # then the next report refuses to replace this one
             write_whole(self._path, msgspec.json.encode(self._digests), private=True)
 
@@ -60,9 +70,8 @@ def write_report(
     """Returns where the page and the CSV went. In a folder, each is named after the tournament."""
     with open_to_read(database) as store:
         standings, written = read_standings(database), _WrittenFiles(store)
-        stem = file_stem(standings.name)[:60].strip("-") or "tournament"
-        page = _target(page, stem, ".html", written)
-        sheet = _target(sheet, stem, ".csv", written) if sheet else None
+        page = _target(page, standings.name, ".html", written)
+        sheet = _target(sheet, standings.name, ".csv", written) if sheet else None
         if sheet == page:
             raise BadInput(f"{page}: the page and the CSV need a file each")
         written.write(page, render_page(store, standings, private).encode(), private)
@@ -71,8 +80,16 @@ def write_report(
     return page, sheet
 
 
-def _target(path: Path, stem: str, suffix: str, written: _WrittenFiles) -> Path:
+def write_sheet(store: TournamentStore, path: Path, content: bytes) -> Path:
+    """A CSV with no page. Returns where it went."""
+    written = _WrittenFiles(store)
+    written.write(sheet := _target(path, store.tournament().name, ".csv", written), content)
+    return sheet
+
+
+def _target(path: Path, name: str, suffix: str, written: _WrittenFiles) -> Path:
     if os.path.isdir(path):
+        stem = file_stem(name)[:60].strip("-") or "tournament"
         names = (path / f"{stem}{f'.{number}' * (number > 1)}{suffix}" for number in count(1))
         return next(filter(written.may_replace, names)).absolute()
     if not written.may_replace(path):

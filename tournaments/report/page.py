@@ -47,6 +47,7 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
         knockout=tournament.format == "knockout",
         ranked=ranked,
         played=played,
+        pages={},
         ratings=ratings,
         rating_axis=Axis((estimate for _, estimate in ratings), 0, 20),
         seats=seats,
@@ -64,9 +65,9 @@ def render_page(store: TournamentStore, standings: Standings, private: bool) -> 
     )
 
 
-def template_environment() -> Environment:
+def template_environment(*more_templates: Path) -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=FileSystemLoader([Path(__file__).parent / "templates", *more_templates]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

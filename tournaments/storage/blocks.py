@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import bz2
 import zlib
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -88,11 +88,14 @@ def unpack_seats(outcomes: bytes, details: bytes, notes: bytes = b"") -> list[tu
     return [(key, [whole(seat) for seat in seats]) for key, seats in unpack_outcomes(outcomes)]
 
 
-def unpack_games(outcomes: bytes, details: bytes, records: bytes, notes: bytes) -> list[GameResult]:
+def unpack_games(
+    outcomes: bytes, details: bytes, records: bytes, notes: bytes, among: Container[GameKey] | None = None
+) -> list[GameResult]:
     words, numbered = decode(bz2.decompress(records))
     return [
         GameResult(key, tuple(seats), _spell_record(record, words))
         for (key, seats), record in zip(unpack_seats(outcomes, details, notes), numbered, strict=True)
+        if among is None or key in among
     ]
 
 

@@ -8,10 +8,10 @@ from __future__ import annotations
 import sqlite3
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -89,6 +89,18 @@ class StoredGames(ABC):
         if found is None or found.key != key:
             raise BadInput(f"{self.path}: the record of {key} is missing or damaged")
         return found
+
+    def games_of(self, keys: Collection[GameKey]) -> dict[GameKey, GameResult]:
+        """Those that can be read. Each block is unpacked once, and only for the records that are wanted."""
+        found: list[GameResult | None] = []
+        for index, wanted in groupby(sorted(keys), self._block_of):
+            with suppress(*DAMAGE):
+                if index == len(self._blocks):
+                    found += (next(self._recent_games(key), None) for key in wanted)
+                else:
+                    parts = self._parts(self._blocks[index], f"outcomes, details, records, {self._notes_column}")
+                    found += blocks.unpack_games(parts[0], parts[1], parts[2], parts[3], set(wanted))
+        return {game.key: game for game in found if game and game.key in keys and _has_record(game)}
 
     def numbers_of(self, keys: Iterable[GameKey]) -> dict[GameKey, int]:
         """Stored games count from 1. A number that cannot be read is left out."""

@@ -2,11 +2,11 @@
 
 import typer
 
-from nightmarket.cli.league import entrants, logs, new, results, run
+from nightmarket.cli.league import entrants, logs, new, publish, results, run
 from nightmarket.cli.options import need_tournaments
 
 app = typer.Typer(help="Run a contest of weeks, in which bots join and are replaced.", no_args_is_help=True)
-for commands in (new, entrants, run, results, logs):
+for commands in (new, entrants, run, results, publish, logs):
     app.add_typer(commands.app)
 
 
