@@ -42,6 +42,9 @@ class Limits:
     visitors: int = 200
     reviews: int = 2
     hints: int = 4
+    league_bots: int = 12
+    league_bot_mb: int = 1024
+    league_bot_seconds: float = 10
     hello_seconds: float = 10
     hello_bytes: int = 16 * 1024
     login_seconds: float = 60

@@ -13,7 +13,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.table_manager import TableManager
-from nightmarket.net.host.tables.seats import TableOptions, new_code
+from nightmarket.net.host.tables.seats import ChosenBot, TableOptions, new_code
 from nightmarket.net.host.tables.table import Table
 from nightmarket.net.protocol.client_frames import RematchRequest
 from nightmarket.net.protocol.error_reasons import ErrorReason
@@ -43,12 +43,11 @@ class Rematches:
         options = self._options(finished.options, request, people)
         seats = options.setup.players
         if request.bots is not None:
-            bots = [manager.offered_bot(name) for name in request.bots]
+            bots = [manager.chosen_bot(name, options.setup) for name in request.bots]
             if len(bots) >= seats:
                 raise Refusal(ErrorReason.TOO_MANY_BOTS, seats=seats, bots=seats - 1)
         else:  # bots make room for people, and a seat that is added stays free
-            bots = finished.bots if options.bot == finished.options.bot else [options.bot] * len(finished.bots)
-            bots = bots[: max(0, seats - people)]
+            bots = [self._again(bot, finished.options, options) for bot in finished.bots[: max(0, seats - people)]]
         table = manager.open_table(player, session, options, bots)
         # Whoever accepts too late opens one more of what they were invited to.
         finished.rematch, finished.options, finished.bots = table.id, options, bots
@@ -62,6 +61,18 @@ class Rematches:
                 other.send(invitation)
         with table.outbox.step():
             table.invitations.invite(request.table, invited)
+
+    def had_league_bots(self, table_id: str) -> bool:
+        finished = self._manager.finished.get(table_id)
+        return finished is not None and not all(isinstance(bot, str) for bot in finished.bots)
+
+    def _again(self, bot: ChosenBot, before: TableOptions, options: TableOptions) -> ChosenBot:
+        if options.bot != before.bot:
+            return options.bot
+        if isinstance(bot, str):
+            return bot
+        opponents = self._manager.opponents
+        return opponents.latest(bot) if opponents.fits(options.setup) else options.bot
 
     def _free(self, numbers: list[int]) -> list[Player]:
         """Those who are connected, and could take another seat."""
@@ -94,7 +105,9 @@ class Rematches:
         if seats is None:
             seats = min(max(before.players, people, game.min_players), game.max_players)
         variants = before.variants if request.variants is None and is_same else request.variants or ()
-        if is_same and request.pack is None:  # the same cards, even if the host no longer offers them
+        is_offered = request.pack in self._manager.pack_library.names().get(game.name, ())
+        # The same cards, even if the host does not offer them: it no longer does, or they are its league's.
+        if is_same and (request.pack is None or (request.pack == before.pack_name() and not is_offered)):
             return replace(make_setup(game.name, seats, variants), pack=before.pack)
         return self._manager.pack_library.setup(game.name, seats, variants, request.pack)
 

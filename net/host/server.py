@@ -16,6 +16,9 @@ from nightmarket.net.admission.control import Peer
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import Address
 from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.league.opponents import LeagueOpponents, names_league_bot
+from nightmarket.net.host.league.source import League
+from nightmarket.net.host.league.standings import LeagueStandings
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.rematch import Rematches
 from nightmarket.net.host.scoreboard import Scoreboard
@@ -28,7 +31,7 @@ from nightmarket.net.protocol import client_frames
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import PROTOCOL, STOPPING, Frame, Refusal, check_nesting
-from nightmarket.net.protocol.host_frames import HistoryFrame, WaysToJoin
+from nightmarket.net.protocol.host_frames import HistoryFrame, WaysToJoin, WelcomeFrame
 
 log = logging.getLogger(__name__)
 
@@ -49,14 +52,20 @@ class Host(Listener):
         packs: Iterable[Pack] = (),
         store: HostStore | None = None,
         settings: HostSettings | None = None,
+        league: League | None = None,
     ) -> None:
         super().__init__(settings or HostSettings())
         self.store = store or HostStore()
         self.players = Players(self.store, self.settings)
-        self.table_manager = TableManager(self.store, self.settings, self.players, self.admission, bots, packs)
+        self.opponents = LeagueOpponents(league, self.settings)
+        self.table_manager = TableManager(
+            self.store, self.settings, self.players, self.admission, bots, self.opponents, packs
+        )
         self.scoreboard = Scoreboard(self.store, self.settings)
         self.about: WaysToJoin = {}  # sent in `welcome`
         self._bots = bots
+        self._league = league
+        self._standings = LeagueStandings(league)
         self._seat_requests = SeatRequests(self.table_manager, self.settings)
         self._rematches = Rematches(self.table_manager)
         self._sessions: set[Session] = set()
@@ -93,7 +102,9 @@ class Host(Listener):
         if self._upkeep is not None:
             self._upkeep.cancel()
         await super().close()
-        await self._bots.close()
+        await asyncio.gather(self._bots.close(), self._standings.close(), self.opponents.close())
+        if self._league is not None:
+            await self._league.close()
         self.store.close()
 
     def needs_ssh(self, reached_at: str) -> Refusal:
@@ -117,6 +128,7 @@ class Host(Listener):
         finally:
             self._sessions.remove(session)
             self.scoreboard.forget(session)
+            self._standings.forget(session)
             if player is not None and player.session is session:
                 self._drop(player)
 
@@ -127,6 +139,7 @@ class Host(Listener):
             self.admission.forget_old_guesses,
             self.table_manager.suspended.end_overdue,
             self.scoreboard.keep_up,
+            self._standings.keep_up,
         ]
         while True:
             seconds = min(UPKEEP_SECONDS, self.settings.limits.silence_seconds / 3)
@@ -168,25 +181,26 @@ class Host(Listener):
 
     def _welcome(self, player: Player, session: Session) -> None:
         limits = self.settings.limits
-        session.send(
-            {
-                "type": "welcome",
-                "protocol": PROTOCOL,
-                "name": player.name,
-                "token": session.token,
-                "guest": player.guest,
-                "tables": sorted(player.tables),
-                "muted": list(player.muted.values()),
-                "settings": self.store.settings(player.id),
-                "motd": self.settings.motd,
-                "heartbeat": limits.silence_seconds / 3,
-                "chat_chars": limits.chat_chars,
-                "scoreboard": True,
-                "grace_seconds": limits.grace_seconds,
-                "resume_days": limits.resume_days,
-                **self.about,
-            }
-        )
+        welcome: WelcomeFrame = {
+            "type": "welcome",
+            "protocol": PROTOCOL,
+            "name": player.name,
+            "token": session.token,
+            "guest": player.guest,
+            "tables": sorted(player.tables),
+            "muted": list(player.muted.values()),
+            "settings": self.store.settings(player.id),
+            "motd": self.settings.motd,
+            "heartbeat": limits.silence_seconds / 3,
+            "chat_chars": limits.chat_chars,
+            "scoreboard": True,
+            "grace_seconds": limits.grace_seconds,
+            "resume_days": limits.resume_days,
+            **self.about,
+        }
+        if self._league is not None:
+            welcome["league"] = self._league.name
+        session.send(welcome)
 
     def _drop(self, player: Player) -> None:
         player.session = None
@@ -234,7 +248,21 @@ class Host(Listener):
         if not is_free:
             session.charge(size)
 
+    def _seats_league_bots(self, request: client_frames.Request) -> bool:
+        match request:
+            case client_frames.CreateRequest():
+                return names_league_bot(request.bots or ())
+            case client_frames.AddBotRequest() | client_frames.BeginRequest():
+                return names_league_bot([request.bot])
+            case client_frames.RematchRequest():
+                return names_league_bot(request.bots or ()) or self._rematches.had_league_bots(request.table)
+        return False
+
     async def _carry_out(self, player: Player, session: Session, request: client_frames.Request) -> None:
+        if self._seats_league_bots(request):
+            await self.opponents.look_up()
+            if session.ended or self.is_stopping:
+                return
         table_manager = self.table_manager
         match request:
             case client_frames.PingRequest():
@@ -287,6 +315,10 @@ class Host(Listener):
                 session.send(msgspec.convert(history, HistoryFrame))
             case client_frames.ScoreboardRequest():
                 self.scoreboard.show(session, request.watch)
+            case client_frames.LeagueRequest():
+                self._standings.show(session, request.watch)
+            case client_frames.LeagueRecordRequest():
+                self._standings.send_record(session, request.id)
             case client_frames.RecordRequest():
                 seat, record = table_manager.past_game(player, request.table)
                 session.send({"type": "record", "table": request.table, "seat": seat, "record": record})

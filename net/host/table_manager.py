@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
 from nightmarket.games.base import Pack
+from nightmarket.games.catalogue import Setup
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.names import look_alike
 from nightmarket.games.packs.library import PackLibrary
@@ -17,12 +18,13 @@ from nightmarket.games.records import replay
 from nightmarket.net.admission.control import AdmissionControl
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.league.opponents import LeagueOpponents, names_league_bot
 from nightmarket.net.host.lobby import Lobby
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.description import full_description
-from nightmarket.net.host.tables.seats import TableOptions, new_code
+from nightmarket.net.host.tables.seats import ChosenBot, TableOptions, new_code
 from nightmarket.net.host.tables.suspended import SuspendedGames
 from nightmarket.net.host.tables.table import Table, TableServices
 from nightmarket.net.protocol import client_frames
@@ -39,7 +41,7 @@ class FinishedTable:
     """A table that has just closed, for late moves, a last word and a rematch."""
 
     options: TableOptions
-    bots: list[str]
+    bots: list[ChosenBot]
     players: list[int]
     spectators: list[int]
     next_game: list[int]  # those who asked to play in the rematch, in the order that they asked
@@ -55,12 +57,14 @@ class TableManager:
         players: Players,
         admission: AdmissionControl,
         bots: Bots,
+        opponents: LeagueOpponents,
         packs: Iterable[Pack],
     ) -> None:
         self.tables: dict[str, Table] = {}
+        self.opponents = opponents
         self.pack_library = PackLibrary(packs)
         self.lobby = Lobby(self.tables, players, settings, bots, self.pack_library.names())
-        self._services = TableServices(store, settings, bots, players, self._table_changed)
+        self._services = TableServices(store, settings, bots, opponents, players, self._table_changed)
         self.suspended = SuspendedGames(self.tables, self._services)
         self._admission = admission
         self._is_frozen = False
@@ -130,10 +134,13 @@ class TableManager:
 
     def create(self, player: Player, session: Session, wanted: client_frames.CreateRequest) -> None:
         try:
-            setup = self.pack_library.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
+            if names_league_bot(wanted.bots or ()):
+                setup = self.opponents.setup(wanted.game, wanted.players, wanted.variants, wanted.pack)
+            else:
+                setup = self.pack_library.setup(wanted.game, wanted.players, wanted.variants or (), wanted.pack)
         except BadInput as error:
             raise Refusal(ErrorReason.BAD_TABLE, detail=str(error)) from None
-        bots = [self.offered_bot(name) for name in wanted.bots or ()]
+        bots = [self.chosen_bot(name, setup) for name in wanted.bots or ()]
         if len(bots) >= setup.players:
             raise Refusal(ErrorReason.TOO_MANY_BOTS, seats=setup.players, bots=setup.players - 1)
         bot = self.offered_bot(wanted.bot or self._services.bots.default)
@@ -174,8 +181,10 @@ class TableManager:
         table = self._created_by(player, table_id)
         if not table.free_seats():
             raise Refusal(ErrorReason.TABLE_FULL)
+        bots = [self.chosen_bot(bot or table.options.bot, table.options.setup)] * (table.free_seats() if fill else 1)
+        self._check_room_for(bots, player, table)
         with table.outbox.step():
-            table.add_bots([self.offered_bot(bot or table.options.bot)] * (table.free_seats() if fill else 1))
+            table.add_bots(bots)
 
     def remove(self, player: Player, table_id: str, name: str) -> None:
         table = self._created_by(player, table_id)
@@ -257,10 +266,11 @@ class TableManager:
         player.send(result)
         store.try_to_write(lambda db: db.mark_told(table_id, [player.id]))
 
-    def open_table(self, player: Player, session: Session, options: TableOptions, bots: list[str]) -> Table:
+    def open_table(self, player: Player, session: Session, options: TableOptions, bots: Sequence[ChosenBot]) -> Table:
         if len(self.tables) >= self._services.settings.limits.tables:
             raise Refusal(ErrorReason.NO_ROOM_FOR_TABLE)
         self.check_can_sit(player, session)
+        self._check_room_for(bots, player, None)
         table = Table(str(next(self._numbers)), options, self._services)
         self.sit(player, session, table, bots)
         return table
@@ -277,7 +287,7 @@ class TableManager:
         if table.outbox.paused:
             raise Refusal(ErrorReason.CANNOT_SAVE, cause=table.outbox.paused.cause)
 
-    def sit(self, player: Player, session: Session, table: Table, bots: list[str]) -> None:
+    def sit(self, player: Player, session: Session, table: Table, bots: Sequence[ChosenBot]) -> None:
         self.check_allowed(player, table)
         if not table.free_seats():
             raise Refusal(ErrorReason.TABLE_FULL)
@@ -299,6 +309,16 @@ class TableManager:
         if name not in offered:
             raise Refusal(ErrorReason.UNKNOWN_BOT, name=quoted(name), names=", ".join(offered))
         return name
+
+    def chosen_bot(self, name: str, setup: Setup) -> ChosenBot:
+        return self.opponents.choose(name, setup) if names_league_bot([name]) else self.offered_bot(name)
+
+    def _check_room_for(self, bots: Sequence[ChosenBot], player: Player, table: Table | None) -> None:
+        if count := sum(not isinstance(bot, str) for bot in bots):
+            if any(seat.league_bot for other in self._tables_of(player) if other is not table for seat in other.seats):
+                raise Refusal(ErrorReason.ONE_LEAGUE_TABLE)
+            seated = sum(seat.league_bot is not None for seat in table.seats) if table else 0
+            self.opponents.check_room(count + seated)
 
     def find(self, session: Session, wanted: str) -> Table:
         """A public table by its id, or a private one by its code."""
@@ -339,7 +359,7 @@ class TableManager:
                     self._resume(player, self._load(table.id), is_expected=True)
                 else:
                     self._tell_ending(player, table.id)
-            bots = [seat.bot for seat in table.seats if seat.player is None and seat.bot]
+            bots = [seat.league_bot or seat.bot for seat in table.seats if seat.player is None and seat.bot]
             players, spectators = ([player.id for player in some] for some in (table.players(), table.spectators))
             self.finished[table.id] = FinishedTable(
                 table.options, bots, players, spectators, table.latecomers.next_game, full_description(table)

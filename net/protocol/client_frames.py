@@ -11,6 +11,9 @@ from nightmarket.games.errors import quoted
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Frame, Refusal
 
+LEAGUE_PREFIX = "league:"
+"""Before an entrant's name, where a bot is asked for."""
+
 Short = Annotated[str, msgspec.Meta(max_length=256)]
 Few = Annotated[list[Short], msgspec.Meta(max_length=16)]
 Word = Annotated[str, msgspec.Meta(max_length=32)]
@@ -169,6 +172,14 @@ class HistoryRequest(Request, frozen=True):
 
 class ScoreboardRequest(Request, frozen=True):
     watch: bool = False
+
+
+class LeagueRequest(Request, frozen=True):
+    watch: bool = False
+
+
+class LeagueRecordRequest(Request, frozen=True):
+    id: Short
 
 
 class PingRequest(Request, frozen=True):

@@ -17,6 +17,7 @@ class ErrorReason(Reason):
     NAME_LENGTH = "A name has 1 to {most} visible characters.", "bad_name"
     BAD_TABLE = "This host does not offer that table: {detail}", "bad_table"
     TOO_MANY_BOTS = "With you, {seats} seats have room for {bots} bots.", "bad_table"
+    NOT_LEAGUES_TABLE = "The league's bots play only its own game, with its seats, variants and cards.", "bad_table"
     BANNED = "You are banned from this host.", "banned"
     TOO_MANY_ENTERING = "Too many connections are waiting to enter.", "busy"
     ENTER_FIRST = "This is a tournament's port: send `enter` (`bot run --tournament NAME`).", "enter_first"
@@ -30,6 +31,11 @@ class ErrorReason(Reason):
     HOST_STOPPING = "The host has stopped. Games are saved, and go on when it is back.", "host_stopping"
     ILLEGAL_MOVE = "The rules do not allow that move: {detail}", "illegal_move"
     CONNECTION_FAILED = "A fault in the host has ended this connection. Sorry.", "internal"
+    LEAGUE_BOTS_BUSY = (
+        "This host runs {most} of the league's bots at once, and has no room for more now.",
+        "league_busy",
+    )
+    ONE_LEAGUE_TABLE = "You can play the league's bots at one table at a time.", "league_busy"
     NOT_A_MAP = "A frame must be a msgpack map with a string `type`.", "malformed"
     NOT_AN_OBJECT = "A line must be a JSON object with a string `type`.", "malformed"
     NOT_JSON = "A line must hold exactly one whole JSON object ({detail}).", "malformed"
@@ -49,10 +55,14 @@ class ErrorReason(Reason):
     PLAIN_TCP_AND_NO_SSH = "This host takes plain TCP only from local networks, and it serves no SSH.", "needs_ssh"
     TOKEN_NEEDS_SSH = "That token was given over SSH, and works only there. Connect with ssh://.", "needs_ssh"
     USE_SSH = "This host takes plain TCP only from local networks. Connect to {address} instead.", "needs_ssh"
+    LEAGUE_MISSING = "The league has no database. Its organiser has yet to start it, or has moved it.", "no_league"
+    LEAGUE_UNREADABLE = "The league cannot be read just now. The host's log tells its organiser why.", "no_league"
+    NO_LEAGUE = "This host has no league.", "no_league"
     NOBODY_TO_REMOVE = "There is nobody called {name} to remove from that table.", "no_player"
     NOT_ASKING = "Nobody called {name} is asking for a seat.", "no_player"
     NO_OTHER_PLAYER = "There is no other player called {name}.", "no_player"
     CANNOT_REPLAY = "This host cannot replay that game: {detail}", "no_record"
+    NO_LEAGUE_GAME = "That is not one of the league's recent games, or its record is damaged.", "no_record"
     REPLAY_FAILED = "A fault in the host keeps that game from being replayed.", "no_record"
     NO_PAST_GAME = "You have played no such game.", "no_table"
     NO_TABLE = "There is no table {table}.", "no_table"
@@ -100,5 +110,7 @@ class ErrorReason(Reason):
     TOO_MANY_MUTES = "You can mute {most} players at most.", "too_many_mutes"
     NO_ROOM_FOR_TABLE = "This host has no room for another table just now.", "too_many_tables"
     TOO_MANY_SEATS = "You may sit at {most} table(s) at once; leave one first.", "too_many_tables"
+    NO_OPPONENTS = "This host offers no league's bots as opponents.", "unknown_bot"
+    UNKNOWN_LEAGUE_BOT = "No bot called {name} is playing in the league now.", "unknown_bot"
     UNKNOWN_BOT = "There is no bot {name}; choose from: {names}", "unknown_bot"
     UNKNOWN_TYPE = "This host does not know the type {type}.", "unknown_type"

@@ -11,6 +11,7 @@ from nightmarket.games.event_log import Event
 GameRecord = dict[str, Any]
 LeftReason = Literal["left", "removed", "away", "closed", "abandoned", "suspended"]
 DeclineReason = Literal["declined", "taken", "over"]
+StandInReason = Literal["failed", "late", "cannot_start", "removed", "busy", "no_league"]
 
 
 class WaysToJoin(TypedDict, total=False):
@@ -36,6 +37,7 @@ class WelcomeFrame(WaysToJoin):
     motd: NotRequired[str]
     chat_chars: NotRequired[int]
     scoreboard: NotRequired[bool]
+    league: NotRequired[str]
     grace_seconds: NotRequired[float]
     resume_days: NotRequired[float]
 
@@ -143,6 +145,7 @@ class SeatSummary(TypedDict):
     grace_ms: NotRequired[int]
     slow: NotRequired[bool]
     lent: NotRequired[bool]
+    stand_in_reason: NotRequired[StandInReason]
 
 
 class TableFrame(TypedDict):
@@ -165,6 +168,7 @@ class TableFrame(TypedDict):
     asking: NotRequired[list[str]]
     next_game: NotRequired[list[str]]
     invited: NotRequired[list[str]]
+    league_bots: NotRequired[bool]
 
 
 class SeatRequestedFrame(TypedDict):
@@ -289,6 +293,50 @@ class RecordFrame(TypedDict):
     record: GameRecord
 
 
+# A league
+
+
+class LeagueRow(TypedDict):
+    rank: int
+    name: str
+    version: int
+    anchor: bool
+    set_aside: bool
+    games: int
+    wins: float
+    rating: float
+    low: float
+    high: float
+    tied_with_next: bool
+
+
+class LeagueGame(TypedDict):
+    id: str
+    number: int
+    names: list[str]
+    places: list[int]
+
+
+class LeagueFrame(TypedDict):
+    type: Literal["league"]
+    name: str
+    game: str
+    players: int
+    variants: list[str]
+    pack: str
+    opponents: bool
+    game_count: int
+    entrant_count: int
+    rows: list[LeagueRow]
+    games: list[LeagueGame]
+
+
+class LeagueRecordFrame(TypedDict):
+    type: Literal["league_record"]
+    id: str
+    record: GameRecord
+
+
 # A tournament
 
 
@@ -333,6 +381,8 @@ HostFrame = (
     | HistoryFrame
     | ScoreboardFrame
     | RecordFrame
+    | LeagueFrame
+    | LeagueRecordFrame
     | EnteredFrame
     | PingFrame
     | DoneFrame

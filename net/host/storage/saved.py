@@ -16,6 +16,15 @@ class SavedTakeover(msgspec.Struct):
     moves: int
 
 
+class LeagueBot(msgspec.Struct, frozen=True):
+    """One version of a league's entrant."""
+
+    league: str
+    name: str  # the entrant's
+    version: int  # its id in the league
+    title: str  # as the league's own games name it
+
+
 class SavedSeat(msgspec.Struct):
     name: str
     player: int | None
@@ -24,6 +33,7 @@ class SavedSeat(msgspec.Struct):
     seed: int
     takeovers: list[SavedTakeover] = []
     is_lent: bool = False
+    league_bot: LeagueBot | None = None
 
 
 class SavedTable(msgspec.Struct):

@@ -45,6 +45,8 @@ def full_description(table: Table) -> TableFrame:
     description["spectator_names"] = [player.name for player in islice(table.spectators, MOST_SPECTATORS_NAMED)]
     if (in_charge := absences.in_charge()) is not None:
         description["in_charge"] = in_charge.name
+    if table.game_runner is None and table.takes_league_bots():
+        description["league_bots"] = True
     if awaited := table.invitations.awaited():
         description["invited"] = [player.name for player in awaited]
     for seat, summary in zip(table.seats, description["seated"], strict=True):

@@ -15,15 +15,17 @@ from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
 from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.league.opponents import LeagueOpponents
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.queries import SavedAnswer
 from nightmarket.net.host.tables.absences import Absences
+from nightmarket.net.host.tables.league_seat import LeagueSeat
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.game_frames import SeatFrames
-from nightmarket.net.protocol.host_frames import AskFrame, GameRecord, StartFrame
+from nightmarket.net.protocol.host_frames import AskFrame, GameRecord, StandInReason, StartFrame
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +42,8 @@ class GameTable(Protocol):
     def clocks_run(self) -> bool: ...
 
     def timed_out(self, index: int, times_running: int) -> None: ...
+
+    def league_bot_failed(self, index: int, reason: StandInReason) -> None: ...
 
     def game_over(self) -> None: ...
 
@@ -75,7 +79,7 @@ class _AskState:
     """How one seat is being asked."""
 
     feed: SeatFrames
-    bot: BotSeat | None = None
+    bot: BotSeat | LeagueSeat | None = None
     ask: int | None = None
     is_shown: bool = False  # whether the ask has left the outbox
     clock: asyncio.TimerHandle | None = None
@@ -94,12 +98,15 @@ class _NumberedAnswer(NamedTuple):
 
 
 class GameRunner:
-    def __init__(self, table: GameTable, bots: Bots, deal: str, answers: Iterable[SavedAnswer]) -> None:
+    def __init__(
+        self, table: GameTable, bots: Bots, opponents: LeagueOpponents, deal: str, answers: Iterable[SavedAnswer]
+    ) -> None:
         """`answers` are those already stored, for a game that goes on after a restart."""
         self.deal = deal
         self.match = Match(table.options.setup, SeededChance(deal))
         self._table = table
         self._bots = bots
+        self._opponents = opponents
         self.answer_count = 0
         self._answered: dict[int, _NumberedAnswer] = {}  # in the open window
         self._counted: list[_NumberedAnswer] = []  # the one that made each move
@@ -133,10 +140,21 @@ class GameRunner:
             self._cancel(index)
             asking.stop_clock()
             self._table.absences.no_longer_asked(seat)
-            feed = self._feed(index)
-            start = self._start(feed, seat.seed)
-            asking.bot = BotSeat(self._bots, seat.bot, feed, start, partial(self._bot_answers, index))
+            asking.bot = self._seat_bot(index, seat.bot)
         self._send_ask(index)
+
+    def _seat_bot(self, index: int, built_in: str) -> BotSeat | LeagueSeat:
+        seat, play = self._table.seats[index], partial(self._bot_answers, index)
+        if seat.league_bot is None or seat.stand_in_reason is not None:
+            feed = self._feed(index)
+            return BotSeat(self._bots, built_in, feed, self._start(feed, seat.seed), play)
+
+        def fail(reason: StandInReason) -> None:
+            with self._table.outbox.step():
+                self._table.league_bot_failed(index, reason)
+
+        start = partial(self._opponents.started, seat.league_bot, self.match.setup, index, seat.seed, self.deal)
+        return LeagueSeat(self._opponents, start, self.match, play, fail)
 
     def add_spectator(self, player: Player) -> None:
         """This leaves the feed at the latest event, where the other spectators are, so they all share it."""
@@ -251,7 +269,9 @@ class GameRunner:
         asking, player, outbox = self._ask_states[index], self._table.seats[index].player, self._table.outbox
         if asking.ask is None:
             return
-        if asking.bot is not None:
+        if isinstance(asking.bot, LeagueSeat):
+            outbox.then(asking.bot.asker(asking.ask))
+        elif asking.bot is not None:
             ask = asking.bot.feed.ask(asking.ask, None)
             outbox.then(partial(asking.bot.asks.put_nowait, (ask, self.match.state.default_move(index))))
         elif player is not None and player.session is not None:
@@ -279,7 +299,7 @@ class GameRunner:
         if ask == self._ask_states[index].ask:
             seat = self._table.seats[index]
             with self._table.outbox.step():
-                self._answer(SavedAnswer(index, move, seat.player is not None or seat.left_by is not None))
+                self._answer(SavedAnswer(index, move, seat.is_stood_in))
 
     def _time_out(self, index: int) -> None:
         asking = self._ask_states[index]

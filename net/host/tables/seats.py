@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import secrets
 from dataclasses import dataclass, field
+from itertools import chain, count
 
 from nightmarket.games.catalogue import Setup
 from nightmarket.games.names import look_alike_keys
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.queries import SavedResult
-from nightmarket.net.host.storage.saved import SavedSeat, SavedTakeover
-from nightmarket.net.protocol.host_frames import SeatSummary
+from nightmarket.net.host.storage.saved import LeagueBot, SavedSeat, SavedTakeover
+from nightmarket.net.protocol.client_frames import LEAGUE_PREFIX
+from nightmarket.net.protocol.host_frames import SeatSummary, StandInReason
 
 CODE_SIGNS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that could be misread for another
 CODE_LENGTH = 6
+
+ChosenBot = str | LeagueBot
+"""A built-in bot's name, or a league's bot."""
 
 
 def new_code() -> str:
@@ -39,6 +44,15 @@ class TableSeat:
     seed: int = field(default_factory=lambda: secrets.randbits(31))
     takeovers: list[SavedTakeover] = field(default_factory=list)  # with any, its last player came late
     is_lent: bool = False  # to `bot`, until `player` is back
+    league_bot: LeagueBot | None = None  # it plays in place of `bot`, unless there is a `stand_in_reason`
+    stand_in_reason: StandInReason | None = None  # not saved, so a game that is loaded again gives it another try
+
+    @property
+    def is_stood_in(self) -> bool:
+        """Whether `bot` plays for somebody else."""
+        return self.bot is not None and any(
+            each is not None for each in (self.player, self.left_by, self.stand_in_reason)
+        )
 
     def leavers(self) -> dict[int, str]:
         """Everyone who has given this seat up in the game, with the name that they had."""
@@ -47,25 +61,36 @@ class TableSeat:
 
     def describe(self) -> SeatSummary:
         player = self.player
-        return {
+        summary: SeatSummary = {
             "name": self.name,
             "kind": player.kind if player else "built-in",
             "bot": self.bot,
             "away": player is not None and player.session is None,
-            "stand_in": self.bot is not None and (player is not None or self.left_by is not None),
+            "stand_in": self.is_stood_in,
         }
+        if self.stand_in_reason is not None:
+            summary["stand_in_reason"] = self.stand_in_reason
+        elif self.league_bot is not None:
+            summary["bot"] = LEAGUE_PREFIX + self.league_bot.name
+        return summary
 
     def saved(self) -> SavedSeat:
         # Only a lent seat keeps its stand-in: after a restart, everyone else gets the time to come back.
         player = self.player
         number, bot = (player.id, None) if player else (None, self.bot)
-        return SavedSeat(self.name, number, bot, self.left_by, self.seed, self.takeovers, self.is_lent)
+        return SavedSeat(self.name, number, bot, self.left_by, self.seed, self.takeovers, self.is_lent, self.league_bot)
 
 
 def new_bot_name(seats: list[TableSeat], bots: Bots) -> str:
     taken = {key for seat in seats for key in look_alike_keys(seat.name)}
     free = [[name for name in group if taken.isdisjoint(look_alike_keys(name))] for group in bots.nicknames()]
     return secrets.choice([name for group in free if len(group) == max(map(len, free)) for name in group])
+
+
+def league_bot_name(seats: list[TableSeat], bot: LeagueBot) -> str:
+    taken = {key for seat in seats for key in look_alike_keys(seat.name)}
+    names = chain([bot.title], (f"{bot.title} #{number}" for number in count(2)))
+    return next(name for name in names if taken.isdisjoint(look_alike_keys(name)))
 
 
 def results_of(seats: list[TableSeat], places: list[int]) -> list[SavedResult]:

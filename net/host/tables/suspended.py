@@ -130,12 +130,16 @@ def _replayed(table_id: str, saved: SavedTable, services: TableServices) -> Tabl
     table = Table(table_id, TableOptions(setup, saved.bot, saved.clock, saved.code), services)
     table.barred = set(saved.barred)
     table.seats = [
-        TableSeat(seat.name, None, seat.bot or saved.bot, seat.left_by, seat.seed, seat.takeovers)
+        TableSeat(
+            seat.name, None, seat.bot or saved.bot, seat.left_by, seat.seed, seat.takeovers, league_bot=seat.league_bot
+        )
         for seat in saved.seats
     ]
     table.latecomers.next_game = saved.next_game
     if saved.deal is not None:
-        table.game_runner = GameRunner(table, services.bots, saved.deal, services.store.answers(table_id))
+        table.game_runner = GameRunner(
+            table, services.bots, services.opponents, saved.deal, services.store.answers(table_id)
+        )
     return table
 
 

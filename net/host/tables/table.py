@@ -5,8 +5,9 @@ The methods that change a table are called inside a step of its outbox.
 
 from __future__ import annotations
 
+import logging
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -16,6 +17,7 @@ from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.broadcast import Broadcast
+from nightmarket.net.host.league.opponents import LeagueOpponents
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.saved import SavedTakeover
@@ -28,10 +30,19 @@ from nightmarket.net.host.tables.invitations import Invitations
 from nightmarket.net.host.tables.latecomers import Latecomers
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.saving import encode_table
-from nightmarket.net.host.tables.seats import TableOptions, TableSeat, new_bot_name, results_of
+from nightmarket.net.host.tables.seats import (
+    ChosenBot,
+    TableOptions,
+    TableSeat,
+    league_bot_name,
+    new_bot_name,
+    results_of,
+)
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.net.protocol.host_frames import GameRecord, JoinedFrame, LeftReason, TableFrame
+from nightmarket.net.protocol.host_frames import GameRecord, JoinedFrame, LeftReason, StandInReason, TableFrame
+
+log = logging.getLogger(__name__)
 
 TIMEOUTS_FOR_STAND_IN = 2
 ENDED = Refusal(ErrorReason.TABLE_ENDED)
@@ -45,6 +56,7 @@ class TableServices:
     store: HostStore
     settings: HostSettings
     bots: Bots
+    opponents: LeagueOpponents
     players: Players
     on_change: Callable[[Table], None]
 
@@ -99,7 +111,10 @@ class Table:
     def free_seats(self) -> int:
         return self.options.setup.players - len(self.seats)
 
-    def sit(self, player: Player, bots: list[str]) -> None:
+    def takes_league_bots(self) -> bool:
+        return self._services.opponents.fits(self.options.setup)
+
+    def sit(self, player: Player, bots: Sequence[ChosenBot]) -> None:
         player.tables.add(self.id)
         self.creator = self.creator or player
         self.outbox.tell(player, self._joined())
@@ -116,20 +131,24 @@ class Table:
         answers, moves = self.game_runner.answer_count, len(self.game_runner.match.moves)
         seat.takeovers.append(SavedTakeover(seat.name, seat.left_by, answers, moves))
         seat.name, seat.player, seat.left_by = player.name, player, None
+        seat.league_bot = seat.stand_in_reason = None
         self._rename_bots_called(player.name)
         player.tables.add(self.id)
         self.save()
         self.outbox.tell(player, self._joined())
         self._return_seat(seat)
 
-    def add_bots(self, bots: list[str]) -> None:
+    def add_bots(self, bots: Sequence[ChosenBot]) -> None:
         for bot in bots:
-            self.seats.append(TableSeat(new_bot_name(self.seats, self._services.bots), bot=bot))
+            if isinstance(bot, str):
+                self.seats.append(TableSeat(new_bot_name(self.seats, self._services.bots), bot=bot))
+            else:
+                self.seats.append(TableSeat(league_bot_name(self.seats, bot), bot=self.options.bot, league_bot=bot))
         if self.free_seats():
             self._changed()
             return
         secrets.SystemRandom().shuffle(self.seats)
-        self.game_runner = GameRunner(self, self._services.bots, secrets.token_hex(16), ())
+        self.game_runner = GameRunner(self, self._services.bots, self._services.opponents, secrets.token_hex(16), ())
         self._changed()
         self.invitations.game_began()
         self.game_runner.begin()
@@ -220,6 +239,12 @@ class Table:
         if times_running >= TIMEOUTS_FOR_STAND_IN and seat.player is not None and seat.player.follows_updates():
             self._stand_in(seat)
 
+    def league_bot_failed(self, index: int, reason: StandInReason) -> None:
+        seat = self.seats[index]
+        log.info("A built-in bot stands in for the league's %s at table %s: %s", seat.name, self.id, reason)
+        seat.stand_in_reason = reason
+        self._stand_in(seat)
+
     def game_over(self) -> None:
         assert self.game_runner is not None
         places = self.game_runner.match.state.places()
@@ -292,7 +317,8 @@ class Table:
     def _rename_bots_called(self, name: str) -> None:
         for seat in self.seats:
             if seat.player is None and look_alike(seat.name, name):
-                seat.name = new_bot_name(self.seats, self._services.bots)
+                bots, own = self._services.bots, seat.league_bot
+                seat.name = new_bot_name(self.seats, bots) if own is None else league_bot_name(self.seats, own)
 
     def _set_bot(self, seat: TableSeat, bot: str | None) -> None:
         seat.bot = bot

@@ -1,0 +1,1 @@
+"""A league at a host: its standings and games for the lobby, and its bots as opponents."""
