@@ -199,7 +199,7 @@ class Host(Listener):
             **self.about,
         }
         if self._league is not None:
-            welcome["league"] = self._league.name
+            welcome["league"], welcome["league_bots"] = self._league.name, self._league.has_opponents
         session.send(welcome)
 
     def _drop(self, player: Player) -> None:

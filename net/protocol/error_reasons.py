@@ -55,7 +55,6 @@ class ErrorReason(Reason):
     PLAIN_TCP_AND_NO_SSH = "This host takes plain TCP only from local networks, and it serves no SSH.", "needs_ssh"
     TOKEN_NEEDS_SSH = "That token was given over SSH, and works only there. Connect with ssh://.", "needs_ssh"
     USE_SSH = "This host takes plain TCP only from local networks. Connect to {address} instead.", "needs_ssh"
-    LEAGUE_MISSING = "The league has no database. Its organiser has yet to start it, or has moved it.", "no_league"
     LEAGUE_UNREADABLE = "The league cannot be read just now. The host's log tells its organiser why.", "no_league"
     NO_LEAGUE = "This host has no league.", "no_league"
     NOBODY_TO_REMOVE = "There is nobody called {name} to remove from that table.", "no_player"

@@ -38,6 +38,7 @@ class WelcomeFrame(WaysToJoin):
     chat_chars: NotRequired[int]
     scoreboard: NotRequired[bool]
     league: NotRequired[str]
+    league_bots: NotRequired[bool]
     grace_seconds: NotRequired[float]
     resume_days: NotRequired[float]
 

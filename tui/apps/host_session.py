@@ -102,6 +102,11 @@ class HostSession:
         if kind == "scoreboard":
             self.scoreboard.show()
             return
+        if kind in ("league", "league_record") or frame is client.league_error:
+            self._show_league(frame)
+            return
+        if kind in ("reconnecting", "welcome") and client.league_name:
+            self._show_league(frame)
         if kind == "result" and self.lobby is not None and self._table is not None and table == self._table_id:
             self.scoreboard.game_ended(self._table)
         if kind == "table":
@@ -120,6 +125,17 @@ class HostSession:
             self._receive_away_from_table(client, frame)
         if self._table is None:
             self._refresh_lobby()
+
+    def _show_league(self, frame: Frame) -> None:
+        from nightmarket.tui.screens.league.bot_picker import LeagueBotPicker
+        from nightmarket.tui.screens.league.screen import LeagueScreen
+
+        screen = self._app.screen
+        if frame["type"] == "league_record":
+            if isinstance(screen, LeagueScreen):
+                self._app.open_replay(frame["record"])
+        elif isinstance(screen, LeagueScreen | LeagueBotPicker):
+            screen.show()
 
     def _receive_away_from_table(self, client: HostClient, frame: Frame) -> None:
         from nightmarket.tui.screens.lobby.past_games import HostGamesDialog, outcome

@@ -13,8 +13,10 @@ from textual.message import Message
 from nightmarket.games.catalogue import Setup
 from nightmarket.net.client.connect import Connector, Unreachable
 from nightmarket.net.client.reconnecting import ReconnectingConnection
+from nightmarket.net.protocol.client_frames import LEAGUE_PREFIX
 from nightmarket.net.protocol.frames import Frame, ReceivedRefusal
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.client.league_data import LeagueInfo, LeagueRecord
 from nightmarket.tui.client.lobby_data import ChatLine, GameHistory, LobbyInfo, PastRecord, TableInfo
 from nightmarket.tui.client.scoreboard_data import ScoreboardInfo
 from nightmarket.tui.i18n.language import _
@@ -56,6 +58,8 @@ class HostClient:
         self.table_info: TableInfo | None = None
         self.history: GameHistory | None = None
         self.scoreboard: ScoreboardInfo | None = None
+        self.league: LeagueInfo | None = None
+        self.league_error: Frame | None = None  # why there is none
         self.lobby_chat: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self.table_chat: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self._reconnecting_connection = reconnecting_connection
@@ -64,7 +68,7 @@ class HostClient:
         self._begins_at_once = False
         self._leaving: set[str] = set()  # until the host confirms it, which a lost connection can put off
         self._barred: set[str | None] = set()  # tables that have removed this player
-        self._watches_lobby = self._watches_scoreboard = self._closed = False
+        self._watches_lobby = self._watches_scoreboard = self._watches_league = self._closed = False
         self._take_welcome(welcome)
 
     @classmethod
@@ -102,6 +106,11 @@ class HostClient:
     @property
     def packs(self) -> dict[str, list[str]]:
         return self.lobby.packs if self.lobby else {}
+
+    @property
+    def league_name(self) -> str:
+        """Empty at a host that has no league."""
+        return plain(str(self.welcome.get("league") or ""))
 
     @property
     def others_count(self) -> int:
@@ -160,6 +169,12 @@ class HostClient:
                 self.scoreboard = msgspec.convert(frame, ScoreboardInfo)
             case "record":
                 msgspec.convert(frame, PastRecord)
+            case "league":
+                self.league, self.league_error = msgspec.convert(frame, LeagueInfo), None
+            case "league_record":
+                msgspec.convert(frame, LeagueRecord)
+            case "error" if frame.get("code") == "no_league" and self._request is None and "id" not in frame:
+                self.league, self.league_error = None, frame
             case "joined" | "watching":
                 self._arrive(table, frame["type"] == "watching")
             case "start" if frame.get("over"):
@@ -219,6 +234,8 @@ class HostClient:
                 self.watch_lobby()
             if self._watches_scoreboard:
                 self.ask_for_scoreboard()
+            if self._watches_league:
+                self.watch_league(True, is_needed=True)
 
     def _arrive(self, table: str | None, to_watch: bool) -> None:
         if self.table is None:
@@ -260,6 +277,19 @@ class HostClient:
 
     def ask_for_scoreboard(self) -> None:
         self.send({"type": "scoreboard", "watch": self._watches_scoreboard})
+
+    def watch_league(self, watch: bool, is_needed: bool = False) -> None:
+        """With `is_needed`, it is asked for even if `watch` is as it was."""
+        if is_needed or watch != self._watches_league:
+            self._watches_league = watch
+            self.send({"type": "league", "watch": watch})
+
+    def play_league(
+        self, league: LeagueInfo, names: list[str], bot: str | None, clock: float | None = None, private: bool = False
+    ) -> None:
+        """Open the league's table, with a seat for each of these entrants' bots."""
+        table = {"game": league.game, "players": league.players, "bots": [LEAGUE_PREFIX + name for name in names]}
+        self._ask_for({"type": "create", "bot": bot, "clock": clock, "private": private} | table)
 
     def create(
         self,
@@ -310,6 +340,9 @@ class HostClient:
 
     def add_bot(self) -> None:
         self.send({"type": "add_bot", "table": self.table})
+
+    def add_league_bot(self, name: str) -> None:
+        self.send({"type": "add_bot", "table": self.table, "bot": LEAGUE_PREFIX + name})
 
     def begin(self) -> None:
         self.send({"type": "begin", "table": self.table})

@@ -53,6 +53,7 @@ class TableInfo(msgspec.Struct):
     asking: list[str] = []
     next_game: list[str] = []
     invited: list[str] = []  # to a rematch, and not yet seated
+    league_bots: bool = False  # whether they can be added
 
     def __post_init__(self) -> None:
         self.creator = plain(self.creator or "")

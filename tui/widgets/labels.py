@@ -8,9 +8,10 @@ from textual.content import Content
 
 from nightmarket.games.base import Game
 from nightmarket.games.catalogue import find_plugin, installed_games
+from nightmarket.net.protocol.client_frames import LEAGUE_PREFIX
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.game_text import game_text
-from nightmarket.tui.i18n.language import _, named
+from nightmarket.tui.i18n.language import _, named, pgettext
 from nightmarket.tui.i18n.prose import wrap
 
 NAME_WIDTH = 14
@@ -47,6 +48,8 @@ def not_installed(game: str) -> str:
 
 def bot_label(name: str) -> str:
     """A built-in bot's strength. A host may offer bots that have no label here."""
+    if name.startswith(LEAGUE_PREFIX):
+        return pgettext("kind of bot", "League")
     labels = {"random": _("Random"), "steady": _("Steady"), "easy": _("Easy"), "normal": _("Normal"), "hard": _("Hard")}
     labels |= {"expert": _("Expert"), "champion": _("Champion"), "master": _("Master")}
     return labels.get(name, plain(name))

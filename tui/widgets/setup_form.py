@@ -147,11 +147,14 @@ class SetupForm(Dialog[SetupChoice]):
         if self._folder is not None and self.is_active:
             self.app.push_screen(NoticeDialog(N_("Your own cards"), partial(folder_help, self._folder)))
 
-    def action_accept(self) -> None:
+    def choice(self) -> SetupChoice:
         pack = self._offered[self._pack] if self._offered else None
         bot = self._bots[self._bot] if self._bots else None
         setup = make_setup(self._game.name, self._players, self._variants)
-        choice = SetupChoice(setup, pack, bot, CLOCKS[self._clock], self._private)
+        return SetupChoice(setup, pack, bot, CLOCKS[self._clock], self._private)
+
+    def action_accept(self) -> None:
+        choice = self.choice()
         self.app.post_message(self.Chosen(choice))
         self.answer(choice)
 

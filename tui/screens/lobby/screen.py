@@ -15,10 +15,13 @@ from textual.content import Content
 from nightmarket.games.catalogue import installed_games, make_setup
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
+from nightmarket.tui.client.league_data import LeagueInfo
 from nightmarket.tui.client.lobby_data import NEXT_GAME_KEY, SEAT_KEY, LobbyInfo, TableInfo
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.league.bot_picker import LeagueTableForm
+from nightmarket.tui.screens.league.screen import LEAGUE_KEY, LeagueScreen
 from nightmarket.tui.screens.lobby.chat_screen import ChatScreen, scoreboard_key
 from nightmarket.tui.screens.lobby.latecomers import own_request
 from nightmarket.tui.screens.lobby.past_games import HostGamesDialog
@@ -54,6 +57,7 @@ class LobbyScreen(ChatScreen):
             "c": "code",
             "a": "accept",
             "h": "history",
+            LEAGUE_KEY: "league",
             "r": "rename",
             "question_mark": "help",
             "q": "app.quit",
@@ -155,7 +159,16 @@ class LobbyScreen(ChatScreen):
         if self.client.welcome.get("guest") and (len(rows) < 3 or self.has_class("-tall")):
             hint = _("You are a guest. With an SSH key (ssh-keygen) you keep your name and seat.")
             rows.append(Content.styled(hint, "$ink-quiet"))
+        if self.client.league_name:
+            rows.append(self._league_line())
         return rows
+
+    def _league_line(self) -> Content:
+        title = _("League: {name}").format(name=cut(Content(self.client.league_name), 24).plain)
+        has_bots = self.client.welcome.get("league_bots")
+        about = _("standings, replays, and bots to play") if has_bots else _("standings and replays")
+        line = Content.assemble((f"{LEAGUE_KEY} ", "bold $accent"), title, (f" · {about}", "$ink-quiet"))
+        return clickable(line, "league")
 
     def _motd(self) -> str:
         return plain(str(self.client.welcome.get("motd") or ""))
@@ -199,6 +212,10 @@ class LobbyScreen(ChatScreen):
             self.set_focus(self._tables)
 
     async def action_new_table(self) -> None:
+        if self.client.welcome.get("league_bots"):
+            with_league = LeagueTableForm(self.client, self._preferences, self._open_league_table)
+            await self.app.push_screen(with_league, self._open_table)
+            return
         lobby = self.client.lobby or LobbyInfo()
         form = SetupForm(
             N_("New table"),
@@ -214,6 +231,16 @@ class LobbyScreen(ChatScreen):
     def _open_table(self, choice: SetupChoice | None) -> None:
         if choice is not None:
             self.client.create(choice.setup, choice.bot, choice.pack, choice.clock, choice.private)
+
+    def _open_league_table(self, league: LeagueInfo, name: str, choice: SetupChoice) -> None:
+        if league.game in installed_games():
+            self.client.play_league(league, [name], choice.bot, choice.clock, choice.private)
+        else:
+            self.notify(not_installed(league.game), markup=False, timeout=12)
+
+    async def action_league(self) -> None:
+        if self.client.league_name and not self.client.reconnecting:
+            await self.app.push_screen(LeagueScreen(self.client, self._usual_bot()))
 
     def on_option_list_option_selected(self) -> None:
         if (table := self._tables.chosen) is not None:
@@ -285,6 +312,7 @@ class LobbyScreen(ChatScreen):
             KeyLabel("j w", _("Join or watch that table")),
             KeyLabel("b g", _("Ask for a bot's seat in that game, or to play in its next one")),
             KeyLabel("/ m", _("Talk, or mute somebody; PgUp shows earlier lines")),
+            *[KeyLabel(LEAGUE_KEY, _("This host's league of bots"))] * bool(self.client.league_name),
             KeyLabel("r z", _("Change your name, or the language")),
             *(key for key in self._keys() if key.key != "?"),
         ]

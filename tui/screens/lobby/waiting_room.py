@@ -16,6 +16,7 @@ from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import SeatInfo, TableInfo
 from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
 from nightmarket.tui.i18n.messages import translated
+from nightmarket.tui.screens.league.bot_picker import LEAGUE_BOT_KEY, LeagueBotPicker
 from nightmarket.tui.screens.lobby.chat_screen import ChatScreen, scoreboard_key
 from nightmarket.tui.theme.terminal import look_of
 from nightmarket.tui.widgets.dialogs import Picker, help_notice
@@ -43,7 +44,7 @@ class WaitingRoom(ChatScreen):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {"b": "add_bot", "x": "remove", "s": "start", "r": "rename", "q": "back", "question_mark": "help"}
-    )
+    ) + priority_bindings({LEAGUE_BOT_KEY: "add_league_bot"})
 
     def __init__(self, client: HostClient, table: TableInfo) -> None:
         super().__init__(client, N_("Table chat"), table.table)
@@ -150,7 +151,10 @@ class WaitingRoom(ChatScreen):
     def _next_step(self) -> Content:
         if self._in_charge:
             start = _("Start without the invited") if self._table.invited else _("Fill with bots and start")
-            return buttons(KeyLabel("s", start, "start"), *self._creator_keys()[1:])
+            others = self._creator_keys()[1:]
+            if self._table.league_bots:  # Remove stays in the bar
+                others[1:] = self._league_keys()
+            return buttons(KeyLabel("s", start, "start"), *others)
         if self.client.watching:
             return Content(_("You are watching. The game will show when it starts."))
         return Content(_("{name} can fill the free seats with bots.").format(name=self._table.creator))
@@ -188,6 +192,10 @@ class WaitingRoom(ChatScreen):
             keys.append(KeyLabel("x", _("Remove"), "remove"))
         return keys if self._in_charge else []
 
+    def _league_keys(self) -> list[KeyLabel]:
+        is_offered = self._in_charge and self._table.league_bots
+        return [KeyLabel(LEAGUE_BOT_KEY, _("League's bots"), "add_league_bot")] * is_offered
+
     def _keys(self) -> list[KeyLabel]:
         talk = [KeyLabel("/", _("Talk"), "talk"), KeyLabel("m", _("Mute"), "mute")]
         talk.append(KeyLabel("r", _("Rename"), "rename"))
@@ -197,6 +205,14 @@ class WaitingRoom(ChatScreen):
         if self._in_charge and self._unfilled:
             self._unfilled -= 1  # keys can come faster than the host's answers
             self.client.add_bot()
+
+    async def action_add_league_bot(self) -> None:
+        if self._league_keys() and self._unfilled:
+            await self.app.push_screen(LeagueBotPicker(self.client), self._seat_league_bot)
+
+    def _seat_league_bot(self, name: str | None) -> None:
+        if name is not None:
+            self.client.add_league_bot(name)
 
     def action_start(self) -> None:
         if self._in_charge and self._unfilled:
@@ -222,4 +238,4 @@ class WaitingRoom(ChatScreen):
             "The game starts when every seat is taken, and the seats are then drawn by lot. "
             "Whoever opened the table can fill seats with bots, and remove bots or players."
         )
-        await self.app.push_screen(help_notice(about, lambda: [*self._keys(), scoreboard_key()]))
+        await self.app.push_screen(help_notice(about, lambda: [*self._keys(), *self._league_keys(), scoreboard_key()]))

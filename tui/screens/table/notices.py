@@ -54,6 +54,7 @@ class TableNotices:
             case "table":
                 if presence.seated and (news := next(self._changes(frame), "")):
                     self._announce(news)
+                self._tell_of_failed_bots(frame["seated"])
                 if not self._has_told_stand_in and any(seat.get("bot") == "master" for seat in frame["seated"]):
                     self._has_told_stand_in = True
                     if not network_fits(self._setup):
@@ -97,6 +98,13 @@ class TableNotices:
             return _("Waiting for {name}. Press @ to nudge, or let a bot play.").format(name=_short(name))
         return _("Waiting for {name}. Press @ to nudge them.").format(name=_short(name))
 
+    def _tell_of_failed_bots(self, seated: list[Frame]) -> None:
+        """Not on the top line, where one would hide another."""
+        told = {seat["name"] for seat in self._presence.seated if "stand_in_reason" in seat}
+        for seat in seated:
+            if "stand_in_reason" in seat and plain(seat["name"]) not in told:
+                self.warn(_stand_in_news(str(seat["stand_in_reason"])).format(name=_short(seat["name"])))
+
     def _changes(self, table: Frame) -> Iterator[str]:
         presence = self._presence
         for before, seat in zip(presence.seated, table["seated"], strict=False):
@@ -123,6 +131,16 @@ class TableNotices:
 
         self._news = news
         self._schedule(NEWS_SECONDS, end)
+
+
+def _stand_in_news(reason: str) -> str:
+    return {
+        "late": _("{name} took too long, so a built-in bot stands in."),
+        "cannot_start": _("{name} could not start, so a built-in bot stands in."),
+        "removed": _("{name} no longer plays in the league, so a built-in bot stands in."),
+        "busy": _("This host has no room to run {name} now, so a built-in bot stands in."),
+        "no_league": _("This host no longer offers {name}, so a built-in bot stands in."),
+    }.get(reason, _("{name} has stopped working, so a built-in bot stands in."))
 
 
 def _short(name: str) -> str:

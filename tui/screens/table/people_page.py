@@ -155,7 +155,7 @@ class PeoplePage:
 
     def _others(self) -> list[str]:
         seated = self._presence.seated
-        bots = {seat["name"] for seat in seated if seat["kind"] == "built-in" and not seat.get("stand_in")}
+        bots = {seat["name"] for seat in seated if seat["kind"] == "built-in" and not _has_left(seat)}
         return [name for name in self._names() if name != self._presence.name and name not in bots]
 
     def _chosen(self) -> str:
@@ -173,7 +173,13 @@ class PeoplePage:
         self._send({"type": "remove", "table": self._presence.table, "name": name})
 
 
+def _has_left(seat: Frame) -> bool:
+    return bool(seat.get("stand_in")) and "stand_in_reason" not in seat
+
+
 def _doing(seat: Frame, grace_left: float | None) -> str:
+    if "stand_in_reason" in seat:
+        return _("a built-in bot stands in")
     if seat["kind"] == "built-in":
         return (
             _("left; a bot plays on") if seat.get("stand_in") else _("bot ({name})").format(name=bot_label(seat["bot"]))

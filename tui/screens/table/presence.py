@@ -126,9 +126,15 @@ class TablePresence:
         """Those that no built-in bot has to itself."""
         return [seat for index, seat in enumerate(self.seated) if index != self.seat and seat["kind"] != "built-in"]
 
-    def leavers(self) -> list[int]:
-        """The seats that a bot plays for somebody who has left."""
-        return [index for index, seat in enumerate(self.seated) if seat["kind"] == "built-in" and seat.get("stand_in")]
+    def stand_in_notes(self, who: Callable[[int], str]) -> list[str]:
+        """For the results: a sentence on each seat that a bot finished for somebody who had left, or another bot."""
+        left = _("{name} left, and a bot finished the game in that seat.")
+        failed = _("A built-in bot finished the game for {name}.")
+        return [
+            (failed if "stand_in_reason" in seat else left).format(name=who(index))
+            for index, seat in enumerate(self.seated)
+            if seat["kind"] == "built-in" and seat.get("stand_in")
+        ]
 
     def grace_left(self, name: str) -> float | None:
         """The seconds until a bot stands in for a player who is away."""

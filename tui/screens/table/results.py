@@ -24,9 +24,9 @@ _WIDEST_NAME = 26
 
 class Results:
     def __init__(
-        self, board: Board, result: Frame, scoreboard: Callable[[], ScoreboardBox | None], leavers: Sequence[int] = ()
+        self, board: Board, result: Frame, scoreboard: Callable[[], ScoreboardBox | None], notes: Sequence[str] = ()
     ) -> None:
-        """`leavers` are the seats that a bot finished for somebody who had left."""
+        """`notes` come before the game's own."""
         self._board = board
         self._scoreboard = scoreboard
         self._places: list[int] = result["places"]
@@ -36,8 +36,7 @@ class Results:
             figures = None
         self._columns = board.result_columns(figures)
         # The last notes are dropped when there is no room. These say why the scoreboard disagrees with the places.
-        text = _("{name} left, and a bot finished the game in that seat.")
-        self._notes = [text.format(name=board.who(seat)) for seat in leavers] + board.result_notes(figures or [])
+        self._notes = [*notes, *board.result_notes(figures or [])]
 
     def headline(self) -> str:
         winners = [seat for seat, place in enumerate(self._places) if place == 1]

@@ -377,7 +377,8 @@ class TableScreen(Screen[ExitChoice]):
     def _redraw(self) -> None:
         pacer = self.pacer
         if pacer.result is not None and self.prompts.results is None:
-            self.prompts.results = Results(self.board, pacer.result, lambda: self._scoreboard, self.presence.leavers())
+            notes = self.presence.stand_in_notes(self.board.who)
+            self.prompts.results = Results(self.board, pacer.result, lambda: self._scoreboard, notes)
             self.inspect_cursor.stop()
             self.prompts.is_leaving, self._chosen, self._hint = False, "", ""
         if self._quiet_since is None and (self.prompts.results or pacer.failed or self.presence.left_reason):

@@ -13,9 +13,8 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.formats.bracket import Round, RoundTable
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.screens.tournaments.run_text import abridged
-from nightmarket.tui.screens.tournaments.standings import draw_right_aligned
 from nightmarket.tui.widgets.canvas import Canvas
+from nightmarket.tui.widgets.rating_chart import abridged, draw_right_aligned
 
 GUTTER = 3
 NARROWEST, WIDEST = 20, 40

@@ -24,12 +24,11 @@ from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.table.screen import TableScreen
 from nightmarket.tui.screens.tournaments.dialogs import AskGame, LongNotice
-from nightmarket.tui.screens.tournaments.run_text import abridged
-from nightmarket.tui.screens.tournaments.standings import draw_right_aligned, draw_title
 from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView
 from nightmarket.tui.widgets.dialogs import Picker, help_notice
 from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, priority_bindings
+from nightmarket.tui.widgets.rating_chart import abridged, draw_right_aligned, draw_title
 
 HEAD_ROWS = 3
 EVERYONE = "everyone"

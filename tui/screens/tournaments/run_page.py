@@ -28,18 +28,13 @@ from nightmarket.tui.screens.tournaments.database_watcher import DatabaseWatcher
 from nightmarket.tui.screens.tournaments.dialogs import AskPath, LongNotice
 from nightmarket.tui.screens.tournaments.files import find_file
 from nightmarket.tui.screens.tournaments.game_list import GameList
-from nightmarket.tui.screens.tournaments.run_text import (
-    abridged,
-    describe_tournament,
-    duration,
-    progress_bar,
-    state_label,
-)
-from nightmarket.tui.screens.tournaments.standings import draw_standings, draw_title, note_lines, rows_shown
+from nightmarket.tui.screens.tournaments.run_text import describe_tournament, duration, progress_bar, state_label
+from nightmarket.tui.screens.tournaments.standings import draw_standings, note_lines
 from nightmarket.tui.widgets.base_screen import BaseScreen
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView, clip
 from nightmarket.tui.widgets.dialogs import help_notice
 from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, priority_bindings
+from nightmarket.tui.widgets.rating_chart import abridged, draw_tabs, draw_title, rows_shown
 
 LOOK_SECONDS = 0.5
 STANDINGS, BRACKET, NOTES = "standings", "bracket", "notes"
@@ -182,14 +177,8 @@ class RunPage(BaseScreen):
             after = canvas.text(canvas.text(1, top + 1, done, ink), top + 1, rest, "outline")
             canvas.text(after + 1, top + 1, count)
             canvas.text(1, top + 2, self._news(width - 2), "quiet", width - 2)
-        canvas.fill(Region(1, tabs_at, width - 2, 1), "outline", "─")
-        x = 2
-        for index, (tab, title) in enumerate(self._tabs().items()):
-            end = canvas.text(
-                x, tabs_at, f" {index + 1} {title} ", "bold night on gold" if tab == self._tab else "plain on raised"
-            )
-            canvas.spot(Region(x, tabs_at, end - x, 1), f"tab({index})")
-            x = end + 1
+        tabs = self._tabs()
+        draw_tabs(canvas, tabs_at, list(tabs.values()), list(tabs).index(self._tab) if self._tab in tabs else -1)
 
     def _news(self, width: int) -> str:
         if self._is_ours:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from rich.cells import cell_len
-
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tui.i18n.language import N_, _
-from nightmarket.tui.widgets.canvas import clip
 from nightmarket.tui.widgets.labels import short_title, table_options
 
 FORMAT_TITLES = {
@@ -27,14 +24,6 @@ FORMAT_NOTES = {
 def plain_lines(text: str) -> str:
     """Like `plain`, but lines and their indents are kept."""
     return "\n".join(" " * (len(line) - len(line.lstrip(" "))) + plain(line) for line in text.strip().splitlines())
-
-
-def abridged(text: str, width: int) -> str:
-    """Cut in the middle, since names and paths often differ only at their ends."""
-    if cell_len(text) <= width:
-        return text
-    end = clip(text[::-1], width // 3 + 1)[-2::-1]
-    return clip(text, width - cell_len(end)) + end
 
 
 def describe_tournament(tournament: Tournament) -> str:

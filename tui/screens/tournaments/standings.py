@@ -2,117 +2,35 @@
 
 from __future__ import annotations
 
-from rich.cells import cell_len
-from textual.geometry import Region
-
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.stats.standings import Standing, Standings
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.i18n.prose import sentences
-from nightmarket.tui.screens.tournaments.run_text import abridged, plain_lines
+from nightmarket.tui.screens.tournaments.run_text import plain_lines
 from nightmarket.tui.widgets.canvas import Canvas, first_that_fits, wrap
+from nightmarket.tui.widgets.rating_chart import ChartRow, chart_legend, draw_rating_chart
 
-FOOT_ROWS = 4
 OUTPUT_LINES = 8
 
 StyledLine = tuple[str, str]
 """Text and its pen."""
 
 
-def draw_right_aligned(canvas: Canvas, end: int, y: int, text: str, pen: str = "plain") -> None:
-    canvas.text(end - cell_len(text), y, text, pen)
-
-
-def draw_title(canvas: Canvas, name: str, note: str) -> None:
-    """The red bar that a table and a replay have too."""
-    width = canvas.region.width
-    canvas.fill(Region(0, 0, width, 1), "paper on lantern")
-    canvas.text(1, 0, name, "bold paper", width - cell_len(note) - 4)
-    draw_right_aligned(canvas, width - 1, 0, note, "bold paper")
-
-
-def rows_shown(height: int) -> int:
-    return max(1, height - 1 - FOOT_ROWS)
-
-
 def draw_standings(canvas: Canvas, standings: Standings, top: int, chosen: int) -> None:
-    rows, (width, height) = standings.standings, canvas.region.size
-    figures = _figures(width)
-    figures_at = width - 1 - sum(size for _title, size in figures)
-    longest = max(cell_len(row.name) + 2 * row.withdrawn for row in rows)
-    plot_at = 7 + max(8, min(longest, (figures_at - 7) * 9 // 20)) + 1
-    plot = max(2, figures_at - plot_at - 2)
-    played = [row for row in rows if row.games] or rows
-    low, high = min(-1, *(row.low for row in played)), max(1, *(row.high for row in played))
+    def chart_row(row: Standing) -> ChartRow:
+        forfeits = f"{row.forfeits:,}" if row.games else "", "bad" if row.forfeits else "quiet"
+        return ChartRow(row, plain(row.name), row.withdrawn, [forfeits])
 
-    def column(rating: float) -> int:
-        return plot_at + round((min(max(rating, low), high) - low) / (high - low) * (plot - 1))
-
-    def draw_figures(y: int, texts: list[str], pens: list[str]) -> None:
-        end = figures_at
-        for (_title, size), text, pen in zip(figures, texts, pens, strict=False):
-            end += size
-            draw_right_aligned(canvas, end, y, text, pen)
-
-    canvas.text(3, 0, "#   " + _("Entrant"), "quiet")
-    if any(row.games for row in rows):
-        canvas.text(plot_at, 0, f"{low:+.0f}", "quiet")
-        draw_right_aligned(canvas, plot_at + plot, 0, f"{high:+.0f}", "quiet")
-        if plot_at + 6 < column(0) < plot_at + plot - 7:
-            canvas.text(column(0), 0, "0", "quiet")
-    draw_figures(0, [title for title, _size in figures], ["quiet"] * len(figures))
-
-    shown = rows[top : top + rows_shown(height)]
-    pitch = 2 if 2 * len(rows) + 1 <= rows_shown(height) else 1  # a row of air between entrants, if all still fit
-    for index, row in enumerate(shown, top):
-        y, tied_above = pitch * (1 + index - top), index > 0 and rows[index - 1].tied_with_next
-        if index == chosen:
-            canvas.fill(Region(0, y, width, 1), "plain on raised")
-            canvas.text(0, y, "▶", "bold gold")
-        if pitch > 1:
-            canvas.text(5, y - 1, "│" * tied_above, "skill-ink")
-            canvas.text(column(0), y - 1, "┊", "outline")
-        canvas.spot(Region(0, y, width, 1), f"choose({index})")
-        draw_right_aligned(canvas, 4, y, str(row.rank), "quiet")
-        canvas.text(5, y, " ╭╰│"[row.tied_with_next + 2 * tied_above], "skill-ink")
-        pen = "bad" if row.withdrawn else "bold gold" if index == 0 and row.games else "plain"
-        canvas.text(7, y, abridged("✕ " * row.withdrawn + plain(row.name), plot_at - 8), pen)
-        canvas.text(column(0), y, "┊", "outline")
-        if row.games:
-            start, end = column(row.low), column(row.high)
-            canvas.text(start, y, "├" + "─" * (end - start - 1) + "┤" if end > start else "", "skill-ink")
-            canvas.text(column(row.rating), y, "●", "gold")
-        draw_figures(
-            y, _values(row, width), ["bold plain", "quiet", "plain", "plain", "bad" if row.forfeits else "quiet"]
-        )
-
-    foot = pitch * (1 + len(shown))
-    canvas.fill(Region(1, foot, width - 2, 1), "outline", "─")
-    if len(shown) < len(rows):
-        place = _("{first}–{last} of {count}").format(first=top + 1, last=top + len(shown), count=len(rows))
-        draw_right_aligned(canvas, width - 2, foot, f" {place} ", "gold")
-    canvas.paragraph(Region(1, foot + 1, width - 2, 2), _about(rows, chosen))
-    legend = _("├─●─┤ rating and its 95% interval   │ joins neighbours too close to call")
+    rows, legend = standings.standings, chart_legend()
     if standings.by_bracket:
         legend = first_that_fits(
-            width - 2,
+            canvas.region.width - 2,
             f"{_('Ranked by the bracket.')}   {legend}",
             _("Ranked by the bracket.   ├─●─┤ rating, 95% interval   │ too close to call"),
         )
-    canvas.text(1, foot + 3, legend, "quiet", width - 2)
-
-
-def _figures(width: int) -> list[tuple[str, int]]:
-    figures = [(_("Rating"), 6), ("95%", 6), (_("Games"), 8), (_("Wins"), 6), (_("Forfeits"), 10)]
-    return figures if width < 110 else [(title, size + 3) for title, size in figures]
-
-
-def _values(row: Standing, width: int) -> list[str]:
-    if not row.games:
-        return ["–", "", "0", "–", ""]
-    wins = f"{row.wins / row.games:.{0 if width < 110 else 1}%}"
-    return [f"{round(row.rating):+}", f"±{(row.high - row.low) / 2:.0f}", f"{row.games:,}", wins, f"{row.forfeits:,}"]
+    about = _about(rows, chosen)
+    draw_rating_chart(canvas, list(map(chart_row, rows)), top, chosen, about, legend, [(_("Forfeits"), 10)])
 
 
 def _about(rows: list[Standing], chosen: int) -> str:
