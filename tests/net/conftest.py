@@ -13,8 +13,8 @@ class Venue:
     def __init__(self):
         self.hosts, self.clients = [], []
 
-    async def open(self, bots=None, path=None, settings=None, **limits):
-        self.host = Host(bots or HostedBots(), (), HostStore(path), settings or HostSettings(Limits(**limits)))
+    async def open(self, bots=None, path=None, settings=None, league=None, **limits):
+        self.host = Host(bots or HostedBots(), (), HostStore(path), settings or HostSettings(Limits(**limits)), league)
         self.hosts.append(self.host)
         self.port = await self.host.listen("127.0.0.1", 0)
         return self

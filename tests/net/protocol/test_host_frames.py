@@ -11,6 +11,7 @@ import msgspec
 import pytest
 
 from nightmarket.net.protocol.host_frames import HostFrame
+from tests.net.scripted_league import ScriptedLeague
 from tests.tournaments.entrants.test_remote import ENTER, HELLO, VISITOR, calling, frames, running
 
 TYPES = {get_args(get_type_hints(kind)["type"])[0]: kind for kind in get_args(HostFrame)}
@@ -26,7 +27,7 @@ def check_conforming(sent):
 
 async def test_every_frame_of_a_host_has_its_type(venue, tmp_path, monkeypatch):
     monkeypatch.setattr("nightmarket.net.host.tables.outbox.RETRY_SECONDS", 0.02)
-    await venue.open(path=tmp_path / "host.db")
+    await venue.open(path=tmp_path / "host.db", league=ScriptedLeague())
     venue.host.about = {"join": "nightmarket join here", "ssh": None}
     ann, bo, cy = [await venue.player(name, kind="human", updates=True) for name in ("ann", "bo", "cy")]
 
@@ -56,6 +57,9 @@ async def test_every_frame_of_a_host_has_its_type(venue, tmp_path, monkeypatch):
     await bo.expect("rematch")
     ann.send("add_bot", table=(await ann.expect("joined"))["table"], bot="random")
     await bo.expect("rematch_began")
+    ann.send("league")
+    ann.send("league_record", id=(await ann.expect("league"))["games"][0]["id"])
+    await ann.expect("league_record")
     ann.send("history")
     ann.send("scoreboard")
     ann.send("record", table=given_up)

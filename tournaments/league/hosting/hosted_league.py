@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from msgspec.structs import replace
-from nightmarket.tournaments.league.home import LeagueHome
 from nightmarket.tournaments.sandbox.availability import require_sandbox
 
 from nightmarket.ai.workers.worker import Worker, WorkerDied
@@ -21,6 +20,7 @@ from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import GameRecord, LeagueFrame
 from nightmarket.tournaments.config.definition import Tournament
+from nightmarket.tournaments.league.home import LeagueHome
 from nightmarket.tournaments.league.hosting.opponent import WorkerOpponent
 from nightmarket.tournaments.league.hosting.readings import read_playing, read_record, read_version
 

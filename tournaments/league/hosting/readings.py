@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from nightmarket.tournaments.league.home import LeagueHome
+from contextlib import suppress
 
 from nightmarket.games.errors import BadInput
 from nightmarket.net.host.storage.saved import LeagueBot
 from nightmarket.net.protocol.host_frames import GameRecord
 from nightmarket.tournaments.formats.game_key import GameKey, parse_game
-from nightmarket.tournaments.storage.results import named_record
+from nightmarket.tournaments.league.home import LeagueHome
+from nightmarket.tournaments.report.export import exported_record
 from nightmarket.tournaments.storage.roster import Version
+from nightmarket.tournaments.storage.store import NoTournamentYet
 
 
 def read_playing(home: LeagueHome) -> list[LeagueBot]:
-    if not home.database.exists():
-        return []
-    with home.read() as store:
+    with suppress(NoTournamentYet), home.read() as store:
         league = home.league.tournament.name
         return [LeagueBot(league, version.name, version.id, version.title) for version in store.roster.playing()]
+    return []
 
 
 def read_version(home: LeagueHome, bot: LeagueBot) -> Version | None:
@@ -34,6 +35,7 @@ def read_record(home: LeagueHome, game: str) -> GameRecord | None:
         return None
     with home.read() as store:
         try:
-            return named_record(store.tournament(), store.game(key))
+            found = store.game(key)
         except BadInput:
             return None
+        return exported_record(found, store.tournament().names(tuple(seat.entrant for seat in found.seats)))

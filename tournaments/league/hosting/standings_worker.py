@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import islice
-
-from nightmarket.tournaments.league.home import LeagueHome
-from nightmarket.tournaments.league.standings import league_standings
 
 from nightmarket.ai.workers.worker import lower_priority, serve
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.host_frames import LeagueFrame, LeagueGame, LeagueRow
-from nightmarket.tournaments.storage.store import TournamentStore
+from nightmarket.tournaments.league.home import LeagueHome
+from nightmarket.tournaments.league.standings import league_standings
+from nightmarket.tournaments.storage.store import NoTournamentYet, TournamentStore
 
 MOST_ROWS, MOST_GAMES = 500, 50
 
@@ -30,11 +30,10 @@ def league_frame(home: LeagueHome) -> LeagueFrame:
         "rows": [],
         "games": [],
     }
-    if home.database.exists():
-        with home.read() as store:
-            rows = _rows(store)
-            frame["game_count"], frame["entrant_count"] = store.count(), len(rows)
-            frame["rows"], frame["games"] = rows[:MOST_ROWS], _recent_games(store)
+    with suppress(NoTournamentYet), home.read() as store:
+        rows = _rows(store)
+        frame["game_count"], frame["entrant_count"] = store.count(), len(rows)
+        frame["rows"], frame["games"] = rows[:MOST_ROWS], _recent_games(store)
     return frame
 
 
@@ -45,7 +44,7 @@ def _rows(store: TournamentStore) -> list[LeagueRow]:
             "name": row.name,
             "version": row.version,
             "anchor": row.anchor,
-            "set_aside": bool(row.set_aside),
+            "set_aside": row.set_aside is not None,
             "games": row.games,
             "wins": float(row.wins),
             "rating": float(row.rating),

@@ -15,7 +15,7 @@ from textual.geometry import Region, clamp
 from nightmarket.games.catalogue import installed_games
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.league_data import LeagueInfo
-from nightmarket.tui.i18n.language import N_, _, ngettext
+from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
 from nightmarket.tui.i18n.messages import translated_error
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.league.sheets import (
@@ -121,7 +121,7 @@ class LeagueScreen(BaseScreen):
     def _keys(self) -> list[KeyLabel]:
         keys = []
         if self._offers_bots():
-            keys += [KeyLabel("Enter", _("Play"), "open"), KeyLabel("Space", _("Tick"), "tick")]
+            keys += [KeyLabel("Enter", pgettext("against a bot", "Play"), "open"), KeyLabel("Space", _("Tick"), "tick")]
             keys.append(KeyLabel("n", _("New table"), "new_table"))
         elif self._listed():
             keys += [KeyLabel("↑↓", _("Move"))] + [KeyLabel("Enter", _("Watch"), "open")] * (self._tab == GAMES)
@@ -197,9 +197,8 @@ class LeagueScreen(BaseScreen):
 
     def action_new_table(self) -> None:
         league = self._league
-        if league is not None and self._offers_bots() and self._is_installed(league):
-            if names := self._opponents(league):
-                self._client.play_league(league, names, self._bot)
+        if league and self._offers_bots() and self._is_installed(league) and (names := self._opponents(league)):
+            self._client.play_league(league, names, self._bot)
 
     def action_tick(self) -> None:
         if (league := self._league) is None or not self._offers_bots() or (name := self._at_cursor(league)) is None:
