@@ -7,6 +7,7 @@ import logging
 import socket
 from collections.abc import Callable, Iterable
 from time import monotonic
+from typing import cast
 
 import msgspec
 
@@ -196,8 +197,8 @@ class Host(Listener):
             "scoreboard": True,
             "grace_seconds": limits.grace_seconds,
             "resume_days": limits.resume_days,
-            **self.about,
         }
+        welcome |= cast(WelcomeFrame, self.about)
         if self._league is not None:
             welcome["league"], welcome["league_bots"] = self._league.name, self._league.has_opponents
         session.send(welcome)
