@@ -31,6 +31,7 @@ from nightmarket.net.client.connection_reasons import ConnectionReason, cause_of
 from nightmarket.net.discovery import Announcement, announce
 from nightmarket.net.host import Host
 from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.league.source import League
 from nightmarket.net.host.pack_watcher import PackWatcher
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host_process import HostAddresses
@@ -59,22 +60,26 @@ class HostOptions:
     allows_plain_tcp: bool = False  # from beyond local networks
 
 
-async def run_service(service: HostOptions, bots: Bots, packs: PackFolder, commands: Commands | None = None) -> None:
+async def run_service(
+    service: HostOptions, bots: Bots, packs: PackFolder, commands: Commands | None = None, league: League | None = None
+) -> None:
     try:
-        await _run(service, bots, packs, commands)
+        await _run(service, bots, packs, commands, league)
     except BadInput as error:
         if service.is_child and isinstance(message := str(error), Message):
             print(msgspec.json.encode(message.as_data()).decode(), flush=True)
         raise
 
 
-async def _run(service: HostOptions, bots: Bots, packs: PackFolder, commands: Commands | None) -> None:
+async def _run(
+    service: HostOptions, bots: Bots, packs: PackFolder, commands: Commands | None, league: League | None
+) -> None:
     stop = _stop_signal(service.is_child)
     _allow_many_files()
     async with AsyncExitStack() as stack:
         settings = HostSettings.load(service.data / "host.toml", service.limits)
         settings.allows_plain_tcp = service.allows_plain_tcp
-        host = Host(bots, packs.given, HostStore(service.data / "host.db"), settings)
+        host = Host(bots, packs.given, HostStore(service.data / "host.db"), settings, league)
         stack.push_async_callback(host.close)
         pack_watcher = PackWatcher(packs, host.table_manager)
         stack.push_async_callback(_cancel, asyncio.create_task(pack_watcher.watch()))

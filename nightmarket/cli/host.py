@@ -53,12 +53,13 @@ def host(
     )
     data = service.data.parent if child else service.data  # a match has a folder of its own in the menu's data folder
     given = [load_pack(find_pack(written, data)).pack for written in pack or ()]
-    commands = None
+    commands = hosted = None
     if league is not None:
         need_tournaments("--league needs")
         from nightmarket.cli.league.options import open_home
+        from nightmarket.tournaments.league.hosting.hosted_league import HostedLeague
         from nightmarket.tournaments.league.members.commands import MemberCommands
 
         home = open_home(league, follow_file=True)
-        commands = MemberCommands(home)
-    asyncio.run(run_service(service, HostedBots(), PackFolder(data, given), commands))
+        commands, hosted = MemberCommands(home), HostedLeague(home)
+    asyncio.run(run_service(service, HostedBots(), PackFolder(data, given), commands, hosted))
