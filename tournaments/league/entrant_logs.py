@@ -42,7 +42,7 @@ def entrant_logs(
             yield f"\nFrom the latest games of {shown.title} {kind}:"
             yield from lines
         elif keys:
-            yield f"\n{shown.title} noted and printed nothing in its latest games {kind}."
+            yield f"\nThere are no notes or output from the latest games of {shown.title} {kind}."
     yield from store.damage_notes()
 
 

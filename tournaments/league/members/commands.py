@@ -84,7 +84,7 @@ class MemberCommands:
         if self._why_closed is not None:
             return [f"{start} nobody can submit here: {self._why_closed}"]
         return [
-            f"{start} {league.members} lists {self._member_count} of its members. They submit with:",
+            f"{start} members listed in {league.members}: {self._member_count}. They submit with:",
             f"  {ssh_line} league submit < my_bot.py",
         ]
 
