@@ -8,7 +8,7 @@ import stat
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from os.path import isdir, realpath
+from os.path import isdir
 from pathlib import Path
 from threading import Event
 from typing import IO
@@ -43,15 +43,16 @@ class SandboxedBuild(Build):
         return f"sandboxed-{super()._version()}"
 
     def _files(self) -> Iterator[Path]:
-        for path in self._view.shown:
+        for path in (*self._view.shown, *self._view.links):
             if path.is_relative_to(self._folder):
-                yield from _paths_under(path) if isdir(path) else [path]
+                yield from _paths_under(path) if isdir(path) and not path.is_symlink() else [path]
 
     def _execute(self, place: Path, lock: IO[str], log: IO[bytes]) -> int | None:
-        made, program = Path(realpath(place / "made")), self._words[0]
+        way_there, program = FileView(), self._words[0]
+        made = way_there.follow(place / "made")
         if os.sep not in program and shutil.which(program, path=self._view.environment["PATH"]) is None:
             raise BuildFailed(self._folder, f"cannot run {quoted(program, 200)}: {not_installed(program)}")
-        confinement = Confinement(self._view, self._folder, BUILD_MB, made)
+        confinement = Confinement(self._view | way_there, self._folder, BUILD_MB, made)
         try:
             child = SandboxedProcess([*_JOIN_OUTPUT, *self._command(place)], confinement, self._memory_mb)
         except OSError as error:

@@ -6,7 +6,6 @@ import errno
 import os
 import signal
 from collections.abc import Sequence
-from contextlib import suppress
 
 from nightmarket.tournaments.entrants.child_process import SupervisedProcess
 from nightmarket.tournaments.entrants.clock import ProcessTree
@@ -94,5 +93,4 @@ class SandboxedProcess(SupervisedProcess):
 
     def close(self) -> None:
         """Frees its temporary files."""
-        with suppress(OSError):
-            self.sandbox.close()
+        self.sandbox.close()

@@ -137,7 +137,9 @@ class Bubblewrap:
 
     def process_numbers(self) -> set[str]:
         """As they are known inside."""
-        return set(filter(str.isdecimal, os.listdir(self._folders[0])))
+        with suppress(OSError, IndexError):
+            return set(filter(str.isdecimal, os.listdir(self._folders[0])))
+        return set()
 
     def temporary_bytes(self) -> int:
         """The memory that its temporary files take."""

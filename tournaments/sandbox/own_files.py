@@ -69,14 +69,15 @@ class _Rules:
         self.named = named
         data = (os.environ.get("NIGHTMARKET_DATA"), user_data_path("nightmarket", appauthor=False))
         self.user_home = Path(realpath(expanduser("~")))
-        self.shared = {self.user_home, folder, builds_folder()}
-        self.shared |= {Path(realpath(expanduser(path))) for path in data if path}
-        self.private = self.shared | ({Path(realpath(folder / tournament.file))} if tournament.file else set())
+        private = (self.user_home, folder, builds_folder(), tournament.file and folder / tournament.file, *data)
+        self.private = {Path(realpath(expanduser(path))) for path in private if path}
         if common_view().has(folder):  # so it is in a checkout, and may be one of the folders that must be shown
             self.private |= {file for file in folder.iterdir() if isfile(file) and is_organisers(file)}
         everyone = (*tournament.entrants, tournament.entrant(FILL))
         others = {path for other in everyone for path in _named(folder, other)} - named
-        self.others = {path for path in others if not (path.parent.name == "bin" and common_view().has(path))}
+        # Another entrant's command may name an installed program or library.
+        installed = {path for path in others if path.parent != folder and isfile(path) and common_view().has(path)}
+        self.others = others - installed
 
     def allows(self, path: Path) -> bool:
         return path not in self.private and path not in self.others and not (isfile(path) and is_organisers(path))

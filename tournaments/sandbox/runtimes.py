@@ -76,15 +76,13 @@ def _show_packages(view: FileView) -> None:
 def programs_view(names: Iterable[str], trusted: Iterable[Path] = ()) -> FileView:
     """Those of the names that are programs on our PATH, and the `trusted` programs, with their installations."""
     view, folders = FileView(), _path_list("PATH")
+    unfound = set(names)
     for folder in folders:
         with suppress(OSError):
-            present = set() if common_view().has(folder) else set(os.listdir(folder))
-            for name in present.intersection(names):
-                if shutil.which(name, path=os.pathsep.join(map(str, folders))) == str(folder / name):
+            for name in unfound.intersection(os.listdir(folder)):
+                if shutil.which(folder / name):
+                    unfound.remove(name)
                     _show_program(view, folder / name)
-    for name in set(names):
-        if (found := shutil.which(name)) and os.sep not in name and common_view().has(os.path.dirname(found)):
-            _show_program(view, Path(found))  # /usr/bin/java may lead to /opt
     for program in trusted:
         _show_program(view, program)
     seen = view | common_view()
