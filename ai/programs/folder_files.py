@@ -14,19 +14,23 @@ BUILD_FOLDER = "{build}"
 NOT_A_BOTS = re.compile(r"\.(git|hg|svn|jj|ssh|idea|vscode|ipynb_checkpoints|DS_Store|.*\.sw[a-p]|#.*)|__pycache__")
 
 
-def files_under(home: Path, above: frozenset[str] = frozenset()) -> Iterator[Path]:
-    """It follows links, but not those that lead back up."""
+def files_under(home: Path, within: Path | None = None, above: frozenset[str] = frozenset()) -> Iterator[Path]:
+    """It follows links, but not those that lead back up, or out of the folder `within`."""
     real = os.path.realpath(home)
     if any(Path(folder).is_relative_to(real) for folder in above):
         return
     with suppress(OSError):
         for path in home.iterdir():
-            if not is_a_bots(path):
+            if not is_a_bots(path) or (within is not None and leads_out(path, within)):
                 continue
             if isfile(path):
                 yield path
             elif isdir(path):
-                yield from files_under(path, above | {real})
+                yield from files_under(path, within, above | {real})
+
+
+def leads_out(path: Path, folder: Path) -> bool:
+    return not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def is_a_bots(path: Path) -> bool:

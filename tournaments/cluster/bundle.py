@@ -16,7 +16,9 @@ from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.tournaments.config.bot_files import find_bot_files, find_data_files, find_packages
-from nightmarket.tournaments.config.definition import FILL, Tournament
+from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
+from nightmarket.tournaments.config.launch import launch_of
+from nightmarket.tournaments.sandbox.own_files import bot_view
 
 MAX_BYTES = 64 * 1024 * 1024
 MAX_FILES = 5000
@@ -49,10 +51,11 @@ def pack_files(tournament: Tournament) -> Bundle:
     files: set[Path] = set()
     for entrant in map(tournament.entrant, (*range(len(tournament.entrants)), FILL)):
         words = entrant.command and tuple(word for word in entrant.command if not os.path.isabs(word))
-        own = find_bot_files(
-            folder, replace(entrant, command=words, bot=entrant.bot and _without_absolute(entrant.bot))
-        )
-        files |= own | find_data_files(own)
+        sent = replace(entrant, command=words, bot=entrant.bot and _without_absolute(entrant.bot))
+        is_sandboxed = tournament.is_sandboxed(entrant)
+        own = find_bot_files(folder, sent, is_sandboxed)
+        own |= find_data_files(own, is_sandboxed)
+        files |= _visible(own, tournament, entrant) if is_sandboxed and own else own
     # A package is imported by its folder's name, so that must be kept.
     root = os.path.commonpath([folder, *files, *(package.parent for package in find_packages(files))])
     archive = io.BytesIO()
@@ -69,6 +72,14 @@ def pack_files(tournament: Tournament) -> Bundle:
     except OSError as error:
         raise BadInput(f"{error.filename}: cannot read it to send it to the workers: {error.strerror}") from None
     return Bundle(archive.getvalue(), os.path.relpath(folder, root))
+
+
+def _visible(files: set[Path], tournament: Tournament, entrant: Entrant) -> set[Path]:
+    """A link arrives as a copy of its target, which the sandbox there would take for the bot's own."""
+    try:
+        return set(filter(bot_view(tournament, entrant, launch_of(entrant, tournament.folder)).has, files))
+    except BadInput:  # the worker will say what is wrong with it
+        return {file for file in files if file == file.resolve()}
 
 
 def _without_absolute(spec: str) -> str:

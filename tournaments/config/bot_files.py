@@ -17,7 +17,7 @@ from nightmarket.ai.bots.bot_folder import MANIFEST, folder_path
 from nightmarket.ai.bots.bot_module import python_imports, top_package
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin
-from nightmarket.ai.programs.folder_files import files_under
+from nightmarket.ai.programs.folder_files import files_under, leads_out
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.reading import read_toml
 from nightmarket.tournaments.config.definition import APPLICATION_ID, TUNING_APPLICATION_ID, Entrant
@@ -40,8 +40,11 @@ _ORGANISERS_KEYS = {"entrants", "anchors", "members", "opponents"}
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,200})["'])""")
 
 
-def find_bot_files(folder: Path, entrant: Entrant) -> set[Path]:
-    """`folder` is the tournament's, resolved. Nothing of the bot is run."""
+def find_bot_files(folder: Path, entrant: Entrant, is_sandboxed: bool = False) -> set[Path]:
+    """`folder` is the tournament's, resolved. Nothing of the bot is run.
+
+    A sandboxed bot's links out of its folder are not followed: a stranger's could lead through the whole machine.
+    """
     waiting = list(named_paths(folder, entrant))
     for script in list(filter(_is_shell_script, waiting)):
         waiting += _named_by_shell(_source(script).decode(errors="replace"), script.parent, folder)
@@ -65,7 +68,7 @@ def find_bot_files(folder: Path, entrant: Entrant) -> set[Path]:
     around = {up for home in homes for up in home.parents if folder in up.parents or up in packages}
     for home in homes | around:
         if isfile(home / MANIFEST) and not is_organisers(home / MANIFEST):
-            found.update(files_under(home))
+            found.update(files_under(home, home if is_sandboxed else None))
     return {file for file in found if not is_organisers(file)}
 
 
@@ -75,13 +78,15 @@ def find_packages(files: Iterable[Path]) -> set[Path]:
     return {package for file in sources if (package := top_package(file, _source(file)))}
 
 
-def find_data_files(bot_files: set[Path]) -> set[Path]:
+def find_data_files(bot_files: set[Path], is_sandboxed: bool = False) -> set[Path]:
     """The files and folders beside a bot's source that the source names in quotes, such as its weights."""
     found: set[Path] = set()
     for file in bot_files:
         if _is_python(file) or file.suffix in SCRIPT_SUFFIXES:
-            for path in _quoted_paths(file):
-                found.update(files_under(path) if isdir(path) else [path] if isfile(path) else [])
+            within = file.parent if is_sandboxed else None
+            for path in filter(os.path.exists, _quoted_paths(file)):
+                if within is None or not leads_out(path, within):
+                    found.update(files_under(path, within) if isdir(path) else filter(isfile, [path]))
     return {file for file in found if not is_organisers(file)}
 
 
@@ -179,8 +184,10 @@ def _is_shell_script(file: Path) -> bool:
 
 
 def _start_of(file: Path, size: int = 128) -> bytes:
-    with suppress(OSError), file.open("rb") as opened:
-        return opened.read(size)
+    with suppress(OSError):
+        if file.stat().st_size:  # the files of /proc claim to be empty, and reading one may never end
+            with file.open("rb") as opened:
+                return opened.read(size)
     return b""
 
 

@@ -9,7 +9,6 @@ from threading import Event
 
 from nightmarket.ai.programs.build import Build
 from nightmarket.ai.programs.command_problems import command_problem
-from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.entrants.child_process import SupervisedProcess
@@ -28,11 +27,7 @@ class EntrantProgram:
         self._build = Build(Path(launch.folder), launch.build, stop)
         if tournament.is_sandboxed(entrant):
             check_sandbox()
-            try:
-                self._view = bot_view(tournament, entrant, launch)
-            except (OSError, RecursionError) as error:
-                cause = error.strerror if isinstance(error, OSError) else "its folders are too deep"
-                raise BadInput(f"the files of {entrant.name!r} cannot be listed: {cause}") from None
+            self._view = bot_view(tournament, entrant, launch)
             self._build = SandboxedBuild(Path(launch.folder), launch.build, stop, self._view, tournament.memory_mb)
 
     def command(self) -> list[str]:

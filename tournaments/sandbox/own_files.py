@@ -41,12 +41,18 @@ def bot_view(tournament: Tournament, entrant: Entrant, launch: Launch) -> FileVi
     view.folders.add(view.follow(Path(launch.folder)))
     for path in named_paths(folder, entrant):
         view.follow(path)
-    if entrant.bot is not None and (homes := [path for path in named if isdir(path)]):
-        _show_folder(view, homes[0], rules)
-    else:
-        _show_files(view, folder, entrant, rules)
+    try:
+        if entrant.bot is not None and (homes := [path for path in named if isdir(path)]):
+            _show_folder(view, homes[0], rules)
+        else:
+            _show_files(view, folder, entrant, rules)
+    except (OSError, RecursionError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "its folders are too deep"
+        raise BadInput(f"the files of {entrant.name!r} cannot be listed: {cause}") from None
     if len(view.shown) + len(view.links) > MAX_MOUNTS:
-        raise BadInput(f"it has over {MAX_MOUNTS:,} loose files; keep them in a folder below its {MANIFEST}")
+        raise BadInput(
+            f"{entrant.name!r} has over {MAX_MOUNTS:,} loose files; keep them in a folder below its {MANIFEST}"
+        )
     # The organiser wrote a `command` entrant's words, and a stranger may have written a bot.toml.
     program = Path(launch.folder, launch.command[0])
     is_trusted = entrant.command is not None and os.path.isabs(launch.command[0])
@@ -120,14 +126,14 @@ def _parts_of(folder: Path, rules: _Rules) -> tuple[FileView, bool]:
 
 
 def _show_files(view: FileView, folder: Path, entrant: Entrant, rules: _Rules) -> None:
-    code = find_bot_files(folder, entrant)
+    code = find_bot_files(folder, entrant, is_sandboxed=True)
     mine = {up for path in rules.named for up in (path, *path.parents)}
     homes = {path if isdir(path) else path.parent for path in rules.named}
     # A link may lead only to where the bot could have named a file anyway.
     reach = homes | find_packages(rules.named)
     closed = rules.private | rules.others | {path.parent for path in rules.others}
     closed -= mine | {folder}
-    for file in code | find_data_files(code):
+    for file in code | find_data_files(code, is_sandboxed=True):
         real = Path(realpath(file))
         if not rules.allows(real) or is_within(real, closed):
             continue

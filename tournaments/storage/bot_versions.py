@@ -187,7 +187,8 @@ def _files(tournament: Tournament, numbers: list[int] | None = None) -> dict[int
     """Each entrant's, by their paths from the tournament's folder."""
     folder = Path(tournament.folder).resolve()
     numbers = numbers or [*range(len(tournament.entrants)), FILL]
-    found = {n: find_bot_files(folder, tournament.entrant(n)) for n in numbers}
+    entrants = {n: tournament.entrant(n) for n in numbers}
+    found = {n: find_bot_files(folder, entrant, tournament.is_sandboxed(entrant)) for n, entrant in entrants.items()}
     return {n: {os.path.relpath(file, folder): file for file in files} for n, files in found.items() if files}
 
 

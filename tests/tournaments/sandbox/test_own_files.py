@@ -8,6 +8,7 @@ import pytest
 
 import nightmarket.ai
 from nightmarket.games.errors import BadInput
+from nightmarket.tournaments.cluster.bundle import pack_files, unpack_files
 from nightmarket.tournaments.config.definition import Entrant
 from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.sandbox import own_files
@@ -53,6 +54,19 @@ def test_a_link_beside_a_file_brings_in_nothing_from_elsewhere(tmp_path):
     for name, target in (links | {"settings": ".env"}).items():
         (folder / name).symlink_to(target)
     assert seen(folder, ANN, BOB, root=tmp_path) == {"cup/ann.py", "cup/latest.npz", "cup/v2.npz"}
+
+
+@pytest.mark.parametrize("sandbox", [False, True])
+def test_a_link_does_not_reach_a_cluster_as_a_copy_of_its_target(tmp_path, sandbox):
+    folder = tmp_path / "cup"
+    write(tmp_path, {"diary": "secret", "cup/bob.py": "secret", "cup/ann.py": "import rival"})
+    write(folder, {"cat/bot.toml": manifest(["sh"]), "cat/v2": "mine"})
+    for name, target in {"rival.py": "bob.py", "cat/diary": "../../diary", "cat/latest": "v2"}.items():
+        (folder / name).symlink_to(target)
+    bundle = pack_files(cup(folder, ANN, BOB, Entrant("cat", bot="cat"), sandbox=sandbox))
+    there = Path(unpack_files(bundle, tmp_path / "worker"))
+    assert (there / "cat/latest").read_text() == "mine"
+    assert [(there / name).exists() for name in ("rival.py", "cat/diary")] == [not sandbox] * 2
 
 
 def test_a_file_in_the_home_folder_gets_no_folder_by_naming_it(tmp_path, monkeypatch):
