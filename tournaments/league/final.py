@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import tomli_w
-from nightmarket.tournaments.league.standings import league_standings
 
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin
@@ -19,6 +18,7 @@ from nightmarket.games.files.writing import with_sections, write_whole
 from nightmarket.tournaments.config.definition import Tournament, file_stem
 from nightmarket.tournaments.config.play_keys import FILE_VERSION, MAX_NAME_LENGTH
 from nightmarket.tournaments.league.home import LeagueHome
+from nightmarket.tournaments.league.standings import league_standings
 from nightmarket.tournaments.storage.roster import Version
 
 FINAL_FILE = "final.toml"

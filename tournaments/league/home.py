@@ -119,7 +119,8 @@ class LeagueHome:
             if version.is_anchor:
                 roster.remove(version.entrant)
         for position, bot in enumerate(self.league.anchors, 1):
-            name = str(BotSpec(short_name(bot), settings=parse_bot(bot).settings))
+            settings = {key: Path(text).name or text for key, text in parse_bot(bot).settings.items()}  # it is public
+            name = str(BotSpec(short_name(bot), settings=settings))
             latest = next(reversed(roster.versions_of(name)), None)
             if latest is not None and (latest.is_current or not latest.is_anchor):
                 raise BadInput(f"{self.league.file}: anchors: another bot is called {quoted(name)}; rename this one")

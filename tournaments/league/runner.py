@@ -10,22 +10,21 @@ from math import inf
 from random import Random
 from threading import Event
 
-from nightmarket.tournaments.league.history import save_snapshot
-from nightmarket.tournaments.league.pairing import Pairing
-from nightmarket.tournaments.sandbox.availability import require_sandbox
-
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.definition import FORFEITS_TO_WITHDRAW
 from nightmarket.tournaments.formats.bracket import Round, RoundTable
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.schedule import Fixture, Meeting, fixtures
+from nightmarket.tournaments.league.history import save_snapshot
 from nightmarket.tournaments.league.home import LeagueHome
+from nightmarket.tournaments.league.pairing import Pairing
 from nightmarket.tournaments.reasons import public_trouble
 from nightmarket.tournaments.run.dispatch import Dispatcher
 from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores, raise_limits_for
 from nightmarket.tournaments.run.referee import needs_process
 from nightmarket.tournaments.run.result_writer import ResultWriter
 from nightmarket.tournaments.run.runner import TICK_SECONDS, Progress
+from nightmarket.tournaments.sandbox.availability import require_sandbox
 from nightmarket.tournaments.storage.facts import as_json
 from nightmarket.tournaments.storage.results import SeatResult
 from nightmarket.tournaments.storage.roster import Version

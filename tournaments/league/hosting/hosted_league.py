@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from msgspec.structs import replace
-from nightmarket.tournaments.sandbox.availability import require_sandbox
 
 from nightmarket.ai.workers.worker import Worker, WorkerDied
 from nightmarket.games.errors import BadInput
@@ -23,6 +22,7 @@ from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.league.home import LeagueHome
 from nightmarket.tournaments.league.hosting.opponent import WorkerOpponent
 from nightmarket.tournaments.league.hosting.readings import read_playing, read_record, read_version
+from nightmarket.tournaments.sandbox.availability import require_sandbox
 
 log = logging.getLogger(__name__)
 

@@ -38,6 +38,7 @@ class Changes:
         moves = self.moves.values()
         self.joined = [move for move in moves if move.before is None and not move.now.anchor]
         self.new_versions = [move for move in moves if move.before and move.before.version != move.now.version]
+        self.new_versions.sort(key=lambda move: -(move.points or 0))
         self.set_aside = [move for move in moves if move.now.withdrawn and not _was_set_aside(move)]
         self.back = [move for move in moves if not move.now.withdrawn and _was_set_aside(move)]
         by_rise = sorted(moves, key=lambda move: (move.ranks or 0, move.points or 0))
