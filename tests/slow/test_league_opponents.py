@@ -85,21 +85,21 @@ async def test_a_sound_bot_plays_in_the_sandbox_and_others_get_stand_ins(open_ho
 
 async def test_bots_end_with_a_killed_host_and_play_on_at_the_next(open_host):
     host = open_host()
-    ann = await (await Client.open(host.port)).hello("ann")
-    await ann.create(game="pawnshop", players=4, bots=["league:wary", "league:steady", "random"])
-    while len({event.get("seat") for frame in ann.seen for event in frame.get("events", ())} - {None}) < 4:
-        ask = await ann.expect("ask")
-        ann.answer(ask, ask["legal"][-1])
-    await ann.expect("ask")
+    bo = await (await Client.open(host.port)).hello("bo")
+    await bo.create(game="pawnshop", players=4, bots=["league:wary", "league:steady", "random"])
+    while len({event.get("seat") for frame in bo.seen for event in frame.get("events", ())} - {None}) < 4:
+        ask = await bo.expect("ask")
+        bo.answer(ask, ask["legal"][-1])
+    await bo.expect("ask")
     family = host_family(host)
     assert any("bwrap" in each.name() for each in family)
     host.close()
     assert await asyncio.to_thread(all_ended, family)
-    ann.close()
+    bo.close()
 
-    ann = await (await Client.open(open_host().port)).hello("", token=ann.welcome["token"], updates=True)
-    assert "stood_in" not in (await ann.play_out())["record"] and seats(ann)["wary v1"] is None
-    ann.close()
+    bo = await (await Client.open(open_host().port)).hello("", token=bo.welcome["token"], updates=True)
+    assert "stood_in" not in (await bo.play_out())["record"] and seats(bo)["wary v1"] is None
+    bo.close()
 
 
 def test_a_visitor_by_ssh_sees_the_league_and_sits_down_with_its_bots(open_host):

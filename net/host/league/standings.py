@@ -18,7 +18,7 @@ FRESH_SECONDS = 3.0
 REST_FOR_EACH_SECOND = 5  # of reading, so that a large league takes a sixth of a core at most
 GAMES_ON_OFFER = 2000  # of those last listed, since a client may still show an earlier list
 MOST_WAITING_FOR_RECORDS = 32
-COST_OF_REQUEST = 9 * BYTES_PER_FRAME  # against the rate of frames, since the answers are large
+COST_OF_REQUEST = 4 * BYTES_PER_FRAME  # against the rate of frames, since the answers are large
 
 
 class LeagueStandings:

@@ -29,7 +29,7 @@ LEAGUE_BOT_KEY = "l"
 class LeagueBotPicker(Dialog[str]):
     """Answers with an entrant's name. The app hears the host's answer, and calls `show`."""
 
-    BINDINGS: ClassVar[list[BindingType]] = priority_bindings({"enter": "pick"})
+    BINDINGS: ClassVar[list[BindingType]] = priority_bindings({"enter": "pick", "up": "move(-1)", "down": "move(1)"})
 
     def __init__(self, client: HostClient, is_for_new_table: bool = False) -> None:
         super().__init__(N_("The league's bots"))
@@ -61,6 +61,11 @@ class LeagueBotPicker(Dialog[str]):
         super().apply_preferences(preferences)
         self.show()
 
+    def action_move(self, step: int) -> None:
+        """Not left to the list, where an Enter typed ahead would overtake it."""
+        if self._offered:
+            self._list.highlighted = ((self._list.highlighted or 0) + step) % len(self._offered)
+
     @on(OptionList.OptionSelected)
     def action_pick(self) -> None:
         if (name := self._chosen()) is not None:
@@ -77,7 +82,7 @@ class LeagueBotPicker(Dialog[str]):
             return _("No bot has entered yet.")
         if not self._is_for_new_table:
             return _("Which one takes a free seat?")
-        note = _("They play only this table. You can add more of them once it is open.")
+        note = _("They play only by the league's rules. You can add more of them once the table is open.")
         return lines([Content.styled(league_table(league), "bold"), note])
 
 

@@ -1,3 +1,5 @@
+from textual.events import Key
+
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.tui.screens.league.screen import LeagueScreen
@@ -67,5 +69,6 @@ async def test_bots_are_chosen_in_the_form_and_in_the_waiting_room(venue, tmp_pa
         await see(pilot, "bot · League")
         await pilot.press("l")
         await see(pilot, "Which one takes a free seat?")
-        await pilot.press("down", "enter")
+        for key in ("down", "enter"):  # typed ahead
+            pilot.app.post_message(Key(key, None))
         await until(lambda: sorted(league.started) == ["[red]bo v1", "mei v1"])
