@@ -126,7 +126,7 @@ def print_seasons(runs: int, weeks: int, games: int, seats: int, score: Score) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["saving", "seasons"])
-    parser.add_argument("--runs", type=int, default=200, help="leagues for the saving; the seasons have half as many")
+    parser.add_argument("--runs", type=int, default=150, help="leagues for the saving; the seasons have half as many")
     options = parser.parse_args()
     if options.only != "seasons":
         runs = [learning_curves(seed, ["wins", "places"]) for seed in range(options.runs)]

@@ -24,6 +24,8 @@ TABLES_FOR_ONE_WAITING = 4
 MOST_REPEATS = 8
 GROWTH = 1 / 8
 """A table is repeated, to save starting processes, while that adds at most this share to any of its bots' games."""
+LEAST_INFORMATION = 0.02
+"""What a game is taken to teach at least, or bots that never win would stay in doubt and take ever more games."""
 TABLES_REMEMBERED = 4 * MOST_TABLES * MOST_REPEATS
 
 
@@ -69,6 +71,8 @@ class Pairing:
         if self._field is None or self._field.ids != ids:
             self._field = _Field(read_pairs(store, self._score), ids)
         estimate = self._field.estimate(read_pairs(store, self._score, ids))
+        least = np.diag([LEAST_INFORMATION * totals[version].games for version in ids])
+        estimate = estimate._replace(information=estimate.information + least)
         planner = TablePlanner(estimate, self._score, self._seats, np.random.default_rng(rng.getrandbits(64)))
         position = {version: index for index, version in enumerate(ids)}
         for table, times in Counter(unplayed).items():
@@ -80,7 +84,7 @@ class Pairing:
         due = [*(version.id for version in playing if version.is_anchor), *waiting]
         tables: list[tuple[int, ...]] = []
         while due or count > 0:
-            seated = planner.best_table(position[due[0]] if due else None)
+            seated = planner.best_table([position[version] for version in due[:1]])
             table = tuple(sorted(ids[index] for index in seated))
             planner.expect(seated, times := self._repeats(table, totals))
             tables += [table] * times

@@ -14,9 +14,15 @@ from nightmarket.tournaments.stats.ratings import dependence
 
 SETTLED_WEIGHT = 0.02
 """What two bots whose order is beyond doubt still count for, beside two that are level."""
-SCALE_WEIGHT = 0.5
+SCALE_WEIGHT = 0.2
 """What each bot's distance from the first anchor counts for besides."""
-VARIETY = 0.2
+# Tables that follow the ratings closely keep the lucky and the unlucky apart, which stretches the scale. The next three
+# loosen them. Simulations set them all.
+DOUBT_IN_ERRORS = 2.5
+"""How many standard errors apart two bots are still much in doubt."""
+TRUST = 0.6
+"""The share of a gap that is believed in judging how even a table is."""
+VARIETY = 0.25
 """Gains are blurred by about this share, so that a bot meets many opponents."""
 
 
@@ -33,16 +39,22 @@ class TablePlanner:
         self._strength, self._score, self._seats, self._rng = estimate.strength, score, seats, rng
         self._covariance = np.linalg.inv(estimate.information) * dependence(score, seats)
         errors = np.sqrt(_of_gaps(self._covariance) + np.eye(len(self._strength)))
-        doubt = np.exp(-(((self._strength[:, None] - self._strength) / errors) ** 2) / 2) + SETTLED_WEIGHT
-        doubt[0] += SCALE_WEIGHT
-        doubt[:, 0] += SCALE_WEIGHT
+        gaps = self._strength[:, None] - self._strength
+        evenness = 4 * expit(gaps) * expit(-gaps)
+        self._company = np.sort(evenness, axis=1)[:, -seats]
+        """How even a table each player can have, from 0 to 1."""
+        interest = np.full_like(gaps, SETTLED_WEIGHT)
+        interest[0] += SCALE_WEIGHT
+        interest[:, 0] += SCALE_WEIGHT
+        # A wide gap takes ever more games to measure, and a bot that always wins or loses would take them all.
+        doubt = np.exp(-((gaps / errors / DOUBT_IN_ERRORS) ** 2) / 2) + interest * evenness
         self._gain = self._covariance @ _laplacian(doubt / errors) @ self._covariance
         """Information about a gap lessens the sum in proportion to the gap's variance under this matrix."""
 
-    def best_table(self, around: int | None) -> list[int]:
-        """Seat by seat, starting with that player or else with the one that has most to gain."""
+    def best_table(self, seated: Sequence[int]) -> list[int]:
+        """Seat by seat, starting with those `seated` or else with the one that has most to gain."""
         gains = _of_gaps(self._gain)
-        table = [int((gains.sum(axis=1) * self._blur()).argmax()) if around is None else around]
+        table = list(seated) or [int((gains.sum(axis=1) * self._company * self._blur()).argmax())]
         while len(table) < self._seats:
             tables = np.column_stack([np.tile(table, (len(gains), 1)), np.arange(len(gains))])
             worth = (self._teaches(tables) * gains[tables[:, :, None], tables[:, None, :]]).sum(axis=(1, 2))
@@ -63,7 +75,7 @@ class TablePlanner:
 
     def _teaches(self, tables: Integers) -> Floats:
         """For each table, one game's information about the gap between each two of its seats."""
-        strength = self._strength[tables]
+        strength = self._strength[tables] * TRUST
         if self._score == "wins":
             odds = np.exp(strength - strength.max(axis=1, keepdims=True))
             chances = odds / odds.sum(axis=1, keepdims=True)

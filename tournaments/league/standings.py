@@ -89,7 +89,7 @@ class VersionRating(msgspec.Struct, frozen=True):
 def league_standings(store: TournamentStore) -> LeagueStandings:
     league = _RatedLeague(store)
     rated = league.ratings(league.current)
-    rated.sort(key=lambda each: (not each.games, -each.rating, each.version.name))
+    rated.sort(key=lambda each: (not each.games, -each.rating))
     played = [each.version.id for each in rated if each.games]
     chances = league.chances_above_next(played)
     rows = [
@@ -194,7 +194,8 @@ def standings_text(standings: LeagueStandings, width: int = 80, styled: bool = F
     zero = f", with {plain(standings.zero)} at 0" if standings.zero else ""
     lines = [
         f"Ratings go by {measure}{zero}.",
-        "A row counts only its current version's games, most of them against bots of about its strength.",
+        "A row counts only its current version's games.",
+        "Bots mostly meet others of their own strength, so compare ratings, not wins.",
         "Over next: the chance that the bot is stronger than the one below it.",
     ]
     if any(row.tied_with_next for row in rows):

@@ -7,7 +7,7 @@ import secrets
 import sqlite3
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import islice
@@ -27,16 +27,12 @@ from nightmarket.tournaments.formats.bracket import Round
 from nightmarket.tournaments.formats.game_key import GameKey
 from nightmarket.tournaments.formats.sizes import planned_games
 from nightmarket.tournaments.reasons import RunReason
-from nightmarket.tournaments.storage.blocks import GAMES_IN_BLOCK, UNDECODABLE, Outcome
-from nightmarket.tournaments.storage.facts import FactStore, Value, as_json
-from nightmarket.tournaments.storage.recent_games import DAMAGE
+from nightmarket.tournaments.storage.blocks import GAMES_IN_BLOCK, Outcome
+from nightmarket.tournaments.storage.facts import as_json
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, reason_json
 from nightmarket.tournaments.storage.roster import Roster
-from nightmarket.tournaments.storage.running_totals import PairRow, PairTotals, RunningTotals, VersionTotals
 from nightmarket.tournaments.storage.schema import TOURNAMENT_DATABASE, VERSION_1_DEFAULTS
-from nightmarket.tournaments.storage.stored_games import StoredGames
-
-GAMES_TOTALLED_AT_ONCE = 2000
+from nightmarket.tournaments.storage.totalled_games import TotalledGames
 
 
 class NoTournamentYet(BadInput):
@@ -71,7 +67,7 @@ class RunState(msgspec.Struct):
     """How far into the schedule the run has got. It is more than the games stored while some are postponed."""
 
 
-class TournamentStore(StoredGames, FactStore):
+class TournamentStore(TotalledGames):
     has_damaged_rounds = False
 
     def tournament(self) -> Tournament:
@@ -164,51 +160,6 @@ class TournamentStore(StoredGames, FactStore):
             self._add_to_totals(games)
             self._insert(games)
         self.pack()
-
-    def running_totals(self, among: Collection[int] | None = None) -> dict[int, VersionTotals]:
-        """By version id, for those that have played: all of them, or those `among` some."""
-        return self._from_totals(lambda totals: totals.by_version(among))
-
-    def pair_totals(self, among: Collection[int] | None = None) -> list[PairTotals]:
-        """Each two versions that have met, once, with the higher id as `one`."""
-        return self.read_pairs(lambda rows: list(map(PairTotals._make, rows)), among)
-
-    def read_pairs(self, read: Callable[[Iterator[PairRow]], Value], among: Collection[int] | None = None) -> Value:
-        """The same as plain rows, which is quicker. If damage cuts them short, `read` is called again."""
-        return self._from_totals(lambda totals: read(totals.pairs(among)))
-
-    def _from_totals(self, read: Callable[[RunningTotals], Value]) -> Value:
-        """Totals that are missing or damaged are counted from the games, without changing the database."""
-        with suppress(*DAMAGE):
-            if self._has_totals():
-                return read(RunningTotals(self._db))
-        with write_database(None, TOURNAMENT_DATABASE) as memory:
-            self._count_into(totals := RunningTotals(memory))
-            return read(totals)
-
-    def _has_totals(self) -> bool:
-        return version_of(self._db) >= 6 and (self.fact("totalled") or "0") == str(self.count())
-
-    def _count_into(self, totals: RunningTotals) -> None:
-        totals.clear()
-        games = self.seats_by_game()
-        while some := list(islice(games, GAMES_TOTALLED_AT_ONCE)):
-            totals.add(some)
-
-    def _add_to_totals(self, games: list[GameResult]) -> None:
-        """Before the games are inserted. It first counts those that an earlier release stored."""
-        totals, added = RunningTotals(self._db), [(game.key, game.seats) for game in games]
-        try:
-            if is_current := self._has_totals():
-                totals.add(added)
-        except UNDECODABLE:
-            is_current = False
-        if not is_current:
-            damaged = self.damaged
-            self._count_into(totals)
-            self.damaged = damaged  # damage to old games must not keep new ones from being packed
-            totals.add(added)
-        self._db.execute("INSERT OR REPLACE INTO facts VALUES ('totalled', ?)", (str(self.count() + len(games)),))
 
     def pack(self, at_least: int = GAMES_IN_BLOCK) -> None:
         """Pack the latest games, unless a postponed one is still to come among them."""
