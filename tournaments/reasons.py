@@ -67,6 +67,7 @@ class RunReason(Reason):
 
     WITHDRAWN = "{name} was withdrawn after {count} forfeits running, the last in {game}. {then}"
     WITHDRAWN_ABSENT = "{name} was withdrawn because it stayed away, from {game} on. {then}"
+    LEFT_OUT = "{name} was left out because it could not start."
     SEAT_FILLED = "The fill bot took its seat in the games left."
     SEAT_FILLED_FOR_ROUND = "The fill bot took its seat in the games left of that round, and it was not paired again."
     DISAGREEMENT_BY_WINS = (

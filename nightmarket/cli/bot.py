@@ -74,6 +74,7 @@ def check(
         str | None, typer.Option(metavar="'PROGRAM …'", help="In place of BOT: a program that speaks the protocol.")
     ] = None,
     move_ms: Annotated[int, typer.Option(min=1, max=3_600_000, metavar="MS", help="The time for a decision.")] = 1000,
+    sandbox: Annotated[bool, typer.Option("--sandbox", help="Run it in the sandbox, as a league would.")] = False,
 ) -> None:
     """Play a bot through the protocol and the rules, and explain each failure. The status is 0 if it passes."""
     need_tournaments("checking a bot needs")
@@ -86,13 +87,17 @@ def check(
         raise BadInput("give either a BOT, such as my_bot.py:MyBot, or --command './bot --fast'")
     if bot is not None:
         (load_bot if is_builtin(bot) else find_bot_folder)(bot)  # a user's code runs only in its own process
+    if sandbox:
+        from nightmarket.tournaments.sandbox.availability import require_sandbox
+
+        require_sandbox()
     games = [
         setups_to_check(setup, every_size=players is None, every_variant=not variant)
         for setup in _fitting_setups(game, players, variant, pack)
     ]
     for note in filter(None, (stand_in_note([bot or ""], setups[0]) for setups in games)):
         say(note, err=True)
-    entrant = Entrant("checked", bot=bot, command=None if command is None else _words(command))
+    entrant = Entrant("checked", bot=bot, command=None if command is None else _words(command), sandbox=sandbox)
     passed = check_bot(entrant, games, move_ms, say)
     if len(passed) < len(games):
         say("Failed." + (f" If it is meant only for {passed[0]}, add --game {passed[0]}." if passed else ""))

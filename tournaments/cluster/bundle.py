@@ -1,4 +1,4 @@
-"""The entrants' files, packed for another machine."""
+"""An entrant's files, packed for another machine."""
 
 from __future__ import annotations
 
@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from msgspec.structs import replace
+from nightmarket.tournaments.sandbox.own_files import bot_view
 
 from nightmarket.ai.bots.bot_folder import folder_path
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.tournaments.config.bot_files import find_bot_files, find_data_files, find_packages
-from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
+from nightmarket.tournaments.config.definition import Entrant, Tournament
 from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.sandbox.own_files import bot_view
 
@@ -42,20 +43,22 @@ def portable(tournament: Tournament) -> Tournament:
         return str(dataclasses.replace(bot, name=f"./{path}" if is_builtin(path) else path))
 
     entrants = tuple(replace(e, bot=e.bot and relative(e.bot), key=None) for e in tournament.entrants)
-    return replace(tournament, folder=".", file=None, seed=None, entrants=entrants, fill=relative(tournament.fill))
+    kept = replace(tournament, folder=".", file=None, seed=None, left_out=None, passed_over=())
+    return replace(kept, entrants=entrants, fill=relative(tournament.fill))
 
 
-def pack_files(tournament: Tournament) -> Bundle:
-    """The bots' files, and the data that their source names. An absolute path in a command or setting stays here."""
+def files_to_send(tournament: Tournament, entrant: Entrant) -> frozenset[Path]:
+    """Its files, and the data that their source names. An absolute path in a command or setting stays here."""
+    words = entrant.command and tuple(word for word in entrant.command if not os.path.isabs(word))
+    relative = replace(entrant, command=words, bot=entrant.bot and _without_absolute(entrant.bot))
+    is_sandboxed = tournament.is_sandboxed(entrant)
+    own = find_bot_files(Path(tournament.folder).resolve(), relative, is_sandboxed)
+    own |= find_data_files(own, is_sandboxed)
+    return frozenset(_visible(own, tournament, entrant) if is_sandboxed and own else own)
+
+
+def pack_files(tournament: Tournament, files: frozenset[Path]) -> Bundle:
     folder = Path(tournament.folder).resolve()
-    files: set[Path] = set()
-    for entrant in map(tournament.entrant, (*range(len(tournament.entrants)), FILL)):
-        words = entrant.command and tuple(word for word in entrant.command if not os.path.isabs(word))
-        sent = replace(entrant, command=words, bot=entrant.bot and _without_absolute(entrant.bot))
-        is_sandboxed = tournament.is_sandboxed(entrant)
-        own = find_bot_files(folder, sent, is_sandboxed)
-        own |= find_data_files(own, is_sandboxed)
-        files |= _visible(own, tournament, entrant) if is_sandboxed and own else own
     # A package is imported by its folder's name, so that must be kept.
     root = os.path.commonpath([folder, *files, *(package.parent for package in find_packages(files))])
     archive = io.BytesIO()
@@ -63,7 +66,7 @@ def pack_files(tournament: Tournament) -> Bundle:
         sizes = {file: file.stat().st_size for file in sorted(files)}
         if sum(sizes.values()) > MAX_BYTES or len(sizes) > MAX_FILES:
             raise BadInput(
-                f"the bots' files are too much to send to the workers; the limit is {MAX_BYTES >> 20} MiB and "
+                f"a bot's files are too much to send to the workers; the limit is {MAX_BYTES >> 20} MiB and "
                 f"{MAX_FILES:,} files, and the largest is {max(sizes, key=sizes.__getitem__)}"
             )
         with tarfile.open(fileobj=archive, mode="w:gz", compresslevel=1, dereference=True) as tar:

@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
 from time import monotonic
 from typing import Any, Self
 from urllib.parse import urlsplit
@@ -15,9 +16,9 @@ from urllib.parse import urlsplit
 from nightmarket.ai.workers.worker import WorkerDied
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.net.addresses import is_local_address
-from nightmarket.tournaments.cluster.bundle import pack_files, portable
-from nightmarket.tournaments.config.definition import Tournament
-from nightmarket.tournaments.run.referee import Job
+from nightmarket.tournaments.cluster.bundle import files_to_send, pack_files, portable
+from nightmarket.tournaments.config.definition import Entrant, Tournament
+from nightmarket.tournaments.run.referee import Job, needs_process
 from nightmarket.tournaments.storage.results import GameResult
 
 CONNECT_SECONDS = 10
@@ -34,8 +35,10 @@ class ClusterPool:
         from nightmarket.tournaments.cluster.dask_plugins import BotFilesPlugin, CleanupPlugin
 
         self._name = f"nightmarket-{secrets.token_hex(8)}"
-        file_plugin = BotFilesPlugin(pack_files(tournament))
-        self._tournament = portable(tournament)
+        self._bundle_names: dict[Entrant, str] = {}
+        self._sent: dict[frozenset[Path], str] = {}
+        self._latest = tournament, portable(tournament)
+        """The last job's tournament, and its portable form."""
         if not allow_plain_tcp:
             _refuse_plain_from_afar(address.strip())
         self._client = _connect(address.strip())
@@ -47,7 +50,7 @@ class ClusterPool:
                 raise BadInput(f"the scheduler at {address} has no workers; start one with `dask worker`") from None
             try:
                 self._client.register_plugin(CleanupPlugin(self._name, self._client.id), name=self._name)
-                self._client.register_plugin(file_plugin, name=self._name)
+                self._client.register_plugin(BotFilesPlugin(self._name), name=self._name)
             except Exception as error:
                 raise BadInput(
                     f"the cluster at {address} cannot take the tournament ({quoted(error, 200)}); "
@@ -75,12 +78,31 @@ class ClusterPool:
         try:
             if monotonic() - self._counted_at > RECOUNT_SECONDS:
                 self._count_threads()  # workers come and go
-            task = self._executor.submit(play, self._name, job._replace(tournament=self._tournament))
+            entrants = {number: job.tournament.entrant(number) for number in job.seated()}
+            bundles = {n: self._send(job.tournament, each) for n, each in entrants.items() if needs_process(each)}
+            task = self._executor.submit(play, self._name, self._portable(job.for_sending()), bundles)
+        except BadInput as error:
+            results.set_exception(error)
         except Exception as error:
             results.set_exception(WorkerDied(f"the scheduler was lost: {error}"))
         else:
             task.add_done_callback(partial(_pass_on, results))
         return results
+
+    def _portable(self, job: Job) -> Job:
+        if job.tournament is not self._latest[0]:
+            self._latest = job.tournament, portable(job.tournament)
+        return job._replace(tournament=self._latest[1])
+
+    def _send(self, tournament: Tournament, entrant: Entrant) -> str:
+        """Leave its files with the scheduler, once, for the workers that need them. Returns their name there."""
+        if entrant not in self._bundle_names:
+            if (files := files_to_send(tournament, entrant)) not in self._sent:
+                name = str(len(self._sent))
+                self._client.set_metadata([self._name, name], list(pack_files(tournament, files)))
+                self._sent[files] = name
+            self._bundle_names[entrant] = self._sent[files]
+        return self._bundle_names[entrant]
 
     def close(self) -> None:
         if self._client.status == "running":

@@ -47,7 +47,7 @@ def find_bot_files(folder: Path, entrant: Entrant, is_sandboxed: bool = False) -
     """
     waiting = list(named_paths(folder, entrant))
     for script in list(filter(_is_shell_script, waiting)):
-        waiting += _named_by_shell(_source(script).decode(errors="replace"), script.parent, folder)
+        waiting += _named_by_shell(source_of(script).decode(errors="replace"), script.parent, folder)
     homes = {path if isdir(path) else path.parent for path in waiting}
     packages = find_packages(waiting)
     # Where `import` looks: beside each named file, above a package that holds one, and where the bot starts.
@@ -75,7 +75,7 @@ def find_bot_files(folder: Path, entrant: Entrant, is_sandboxed: bool = False) -
 def find_packages(files: Iterable[Path]) -> set[Path]:
     """The outermost Python packages that hold these files."""
     sources = (file for file in files if isfile(file) and _is_python(file))
-    return {package for file in sources if (package := top_package(file, _source(file)))}
+    return {package for file in sources if (package := top_package(file, source_of(file)))}
 
 
 def find_data_files(bot_files: set[Path], is_sandboxed: bool = False) -> set[Path]:
@@ -136,7 +136,7 @@ def _named_by_shell(text: str, *folders: Path) -> Iterator[Path]:
 
 def _quoted_paths(file: Path) -> Iterator[Path]:
     """Each text in quotes, as a path within the file's folder. Most do not exist."""
-    for name in set(_QUOTED.findall(_source(file).decode(errors="replace"))):
+    for name in set(_QUOTED.findall(source_of(file).decode(errors="replace"))):
         path = Path(normpath(file.parent / name))
         inside = path.relative_to(file.parent).parts if file.parent in path.parents else (".",)
         if not any(part.startswith(".") for part in inside):
@@ -145,8 +145,8 @@ def _quoted_paths(file: Path) -> Iterator[Path]:
 
 def _added_to_path(file: Path) -> set[Path]:
     """The folders that a module may put on `sys.path`."""
-    if _is_python(file) and re.search(rb"sys\.path|addsitedir", _source(file)):
-        above = [file.parent.parent] if _FOLDER_ABOVE.search(_source(file)) else []
+    if _is_python(file) and re.search(rb"sys\.path|addsitedir", source_of(file)):
+        above = [file.parent.parent] if _FOLDER_ABOVE.search(source_of(file)) else []
         return {*filter(isdir, _quoted_paths(file)), *above}
     return set()
 
@@ -154,15 +154,15 @@ def _added_to_path(file: Path) -> set[Path]:
 def _imported(file: Path, roots: set[Path]) -> Iterator[Path]:
     """Every file that an import in this one could mean. Most do not exist."""
     if file.suffix in SCRIPT_SUFFIXES:
-        for name in _SCRIPT_IMPORT.findall(_source(file).decode(errors="replace")):
+        for name in _SCRIPT_IMPORT.findall(source_of(file).decode(errors="replace")):
             for ending in ("", *SCRIPT_SUFFIXES, ".json", "/index.js"):
                 yield Path(normpath(file.parent / f"{name}{ending}"))
         yield file.with_name("package.json")  # it says what kind of module the file is
     elif file.suffix == ".class":
-        for class_name in set(_CLASS_NAME.findall(_source(file))):
+        for class_name in set(_CLASS_NAME.findall(source_of(file))):
             yield from (root / f"{class_name.decode()}.class" for root in roots)
     elif _is_python(file):
-        for level, name in python_imports(_source(file)):
+        for level, name in python_imports(source_of(file)):
             for root in file.parents[level - 1 : level] if level else roots:
                 yield from _modules(root, name)
                 if name.endswith(".*"):  # a package's `__all__` may name any of its modules
@@ -191,7 +191,7 @@ def _start_of(file: Path, size: int = 128) -> bytes:
     return b""
 
 
-def _source(file: Path) -> bytes:
+def source_of(file: Path) -> bytes:
     return _start_of(file, MAX_SOURCE_BYTES)
 
 

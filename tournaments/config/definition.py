@@ -6,13 +6,14 @@ import re
 from typing import Any, Final, Literal
 
 from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import asdict, force_setattr
 
 from nightmarket.games.catalogue import Setup, check_stored_game, make_setup
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.messages import Message
 from nightmarket.games.names import look_alike_keys
 from nightmarket.net.protocol.framing import FramingName
+from nightmarket.net.protocol.plain_text import plain, shown_lines
 from nightmarket.tournaments.reasons import RunReason, english
 
 FILL: Final = -1
@@ -22,6 +23,7 @@ LEAGUE: Final = "league"
 """The format of a league's games. No tournament file can ask for it."""
 FORFEITS_TO_WITHDRAW: Final = 10
 MOVES_IN_BANK: Final = 5
+SHOWN_OUTPUT_LINES: Final = 8
 DEFAULT_PORT: Final = 7421
 APPLICATION_ID: Final = 0x4E4D5452
 """Marks a SQLite file as a tournament's database."""
@@ -41,6 +43,22 @@ class Entrant(Struct, frozen=True):
     frames: FramingName = "msgpack"
     sandbox: bool | None = None
     """None leaves it to the tournament."""
+    is_gathered: bool = False
+    """A pattern found it."""
+
+
+class LeftOut(Struct, frozen=True):
+    """An entrant that could not start. Only its name is fit to be made public."""
+
+    entrant: Entrant
+    why: str
+    output: str
+    digest: str
+    """Of its files as they were."""
+
+    def __str__(self) -> str:
+        output = "".join(f"\n  {line}" for line in shown_lines(self.output)[-SHOWN_OUTPUT_LINES:])
+        return f"{self.entrant.name} was left out because it could not start: {plain(self.why)}.{output}"
 
 
 class Tournament(Struct, frozen=True, kw_only=True):
@@ -80,6 +98,12 @@ class Tournament(Struct, frozen=True, kw_only=True):
     sandbox: bool = False
     skip_broken: bool = False
     """An entrant that cannot start is left out and reported, and does not stop the run."""
+    left_out: tuple[LeftOut, ...] | None = None
+    """They are not among `entrants`. None until the entrants have been tried."""
+    passed_over: tuple[str, ...] = ()
+    """What the patterns matched besides bots."""
+    from_entrants: tuple[str, ...] = ()
+    """The keys that the file does not give, and whose values were worked out from the entrants."""
     aliases: bool = False
     """Bots are not told who sits at their table."""
     port: int = DEFAULT_PORT
@@ -92,16 +116,29 @@ class Tournament(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.bank_ms < 0:
             force_setattr(self, "bank_ms", MOVES_IN_BANK * self.move_ms)
-        if self.format == "gauntlet" and not self.challengers:
+        if self.format == "gauntlet" and not self.challengers and self.entrants and self.left_out is None:
             force_setattr(self, "challengers", (self.entrants[0].name,))
+            force_setattr(self, "from_entrants", ("challengers",))
         if self.format == "swiss" and self.rounds is None and self.hours is None:
             force_setattr(self, "rounds", max(3, (len(self.entrants) - 1).bit_length()))
+            force_setattr(self, "from_entrants", ("rounds",))
         if self.format == "knockout" and self.advance is None:
             force_setattr(self, "advance", self.players // 2)
 
     @property
     def scored_by(self) -> Score:
         return self.score or "wins"
+
+    def without(self, left_out: tuple[LeftOut, ...]) -> Tournament:
+        """As if its file had never listed these."""
+        names = {each.entrant.name for each in left_out}
+        entrants = tuple(entrant for entrant in self.entrants if entrant.name not in names)
+        challengers = tuple(name for name in self.challengers if name not in names)
+        if "challengers" in self.from_entrants:
+            challengers = tuple(entrant.name for entrant in entrants[:1])
+        rounds = None if "rounds" in self.from_entrants else self.rounds
+        changes = {"entrants": entrants, "left_out": left_out, "challengers": challengers, "rounds": rounds}
+        return Tournament(**asdict(self) | changes)
 
     def refuse_look_alikes(self) -> None:
         """Only before the first game, so that entrants keep the names that an earlier release let them have."""

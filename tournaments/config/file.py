@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import re
 from functools import partial
+from os.path import isdir, realpath
 from pathlib import Path
 from typing import Any
 
-from nightmarket.ai.bots.bot_folder import read_command
-from nightmarket.games.errors import quoted
+from msgspec.structs import replace
+
+from nightmarket.ai.bots.bot_folder import folder_path, read_command
+from nightmarket.ai.bots.bot_spec import parse_bot
+from nightmarket.ai.bots.registry import is_builtin
+from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.checking import (
     MAX_SHOWN,
+    BadValue,
     FileChecker,
     Reader,
     flag,
@@ -23,10 +29,11 @@ from nightmarket.games.files.checking import (
     whole,
 )
 from nightmarket.games.files.reading import read_toml
-from nightmarket.games.names import typed_form
+from nightmarket.games.names import look_alike_keys, typed_form
 from nightmarket.net.protocol.framing import FRAMINGS
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import DEFAULT_PORT, FORMATS, Entrant, Tournament
+from nightmarket.tournaments.config.gathering import GatheredBot, gather_bots
 from nightmarket.tournaments.config.play_keys import (
     GAME_ADVICE,
     MAX_FILE_BYTES,
@@ -41,7 +48,7 @@ from nightmarket.tournaments.config.play_keys import (
 MAX_HOURS = 24 * 365
 FORMAT_OF_KEY = {"challengers": "gauntlet", "rounds": "swiss", "advance": "knockout"}
 
-_ADVICE = {"game": GAME_ADVICE, "entrant": "add an [[entrant]] section for each bot"}
+_ADVICE = {"game": GAME_ADVICE, "entrant": 'add an [[entrant]] section for each bot, or entrants = "folder/*"'}
 _ENTRANT_ADVICE = {
     **dict.fromkeys(
         Tournament.__struct_fields__, "it belongs to the whole tournament, so move it above the first [[entrant]]"
@@ -67,9 +74,14 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
     folder, checker = path.absolute().parent, FileChecker()
     if re.search("[\ud800-\udfff]", str(path.absolute())):  # results store it as text
         checker.report("", "", "its path is not UTF-8 text; rename the file or its folder")
-    required = {"game": read_game, "entrant": sections("entrant", "bot")}
+    if any(value_of(content, key) is not None for key in ("anchors", "members")):
+        raise BadInput(f"{path} is a league's file; use `nightmarket league`")
+    listing = {"entrant": sections("entrant", "bot")}
+    required = {"game": read_game} | (listing if value_of(content, "entrants") is None else {})
     optional: dict[str, Reader] = {
         **PLAY_KEYS,
+        **listing,
+        "entrants": _read_patterns,
         "format": one_of(FORMATS, "format"),
         "deals": whole(1, 10**9),
         "hours": lambda value: float(positive(MAX_HOURS)(value)),
@@ -86,7 +98,12 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
     }
     values = checker.table("", content, required, optional, _ADVICE)
     check_setup(checker, values, folder)
-    entrants, marked = _check_entrants(checker, values.pop("entrant", []), folder)
+    entrants, marked = _check_entrants(checker, values.pop("entrant", []), folder, values.get("skip_broken", False))
+    if "entrants" in values:
+        is_sandboxed = None if "sandbox" in values else True
+        entrants, values["passed_over"] = _with_gathered(
+            checker, entrants, values.pop("entrants"), folder, is_sandboxed
+        )
     if marked or "challengers" in values:
         values["challengers"] = _check_challengers(checker, (*values.get("challengers", ()), *marked), entrants)
     if "format" in values or value_of(content, "format") is None:
@@ -96,6 +113,52 @@ def check_tournament(content: dict[str, Any], path: Path) -> Tournament:
     checker.raise_mistakes(path)
     values.setdefault("name", plain(path.stem))
     return Tournament(entrants=entrants, folder=str(folder), file=path.name, **values)
+
+
+def _read_patterns(value: Any) -> tuple[str, ...]:
+    patterns = [value] if isinstance(value, str) else value
+    if not isinstance(patterns, list) or not patterns or not all(isinstance(pattern, str) for pattern in patterns):
+        raise BadValue(
+            'must be a pattern such as "submissions/*", or a list of them; one bot\'s section is [[entrant]]'
+        )
+    return tuple(map(filled, patterns))
+
+
+def _read_bot_that_may_be_broken(folder: Path, value: Any) -> str:
+    """What is wrong with its files is found when it is started."""
+    spec = filled(value)
+    is_path = not is_builtin(spec) and (parse_bot(spec).is_file or isdir(folder_path(parse_bot(spec), folder)))
+    return spec if is_path else read_bot(folder, spec)
+
+
+def _with_gathered(
+    checker: FileChecker, listed: tuple[Entrant, ...], patterns: tuple[str, ...], folder: Path, sandbox: bool | None
+) -> tuple[tuple[Entrant, ...], tuple[str, ...]]:
+    """Those listed, then each pattern's, and the matches that are no bots. A bot that is listed is not added again."""
+
+    def place(bot: str | None) -> str | None:
+        return None if bot is None or is_builtin(bot) else realpath(folder_path(parse_bot(bot), folder))
+
+    found: dict[str | None, GatheredBot] = {}
+    others: list[str] = []
+    for pattern in patterns:
+        bots, passed_over = checker.read("", "entrants", partial(gather_bots, folder), pattern) or ([], [])
+        others += passed_over
+        for bot in bots:
+            found.setdefault(place(bot.bot), bot)
+    # Giving a gathered bot a name or settings must not take it out of the sandbox.
+    entrants = [replace(e, sandbox=sandbox) if e.sandbox is None and place(e.bot) in found else e for e in listed]
+    holders = {key: f"the entrant {quoted(e.name)}" for e in listed for key in look_alike_keys(e.name)}
+    taken = {place(entrant.bot) for entrant in listed}
+    for name, spec in (bot for where, bot in found.items() if where not in taken):
+        keys = look_alike_keys(name)
+        if first := next((holders[key] for key in sorted(keys) if key in holders), None):
+            problem = f"{quoted(spec, 200)} would be called {quoted(name)}, which looks like {first}; rename one"
+            checker.report("", "entrants", problem)
+        holders |= dict.fromkeys(keys, f"the name of {quoted(spec, 200)}")
+        entrants.append(Entrant(name, bot=spec, sandbox=sandbox, is_gathered=True))
+    unlisted = (plain(path) for path in others if realpath(folder / path) not in taken)
+    return tuple(entrants), tuple(dict.fromkeys(unlisted))
 
 
 def _check_format(checker: FileChecker, values: dict[str, Any]) -> None:
@@ -129,11 +192,12 @@ def _check_challengers(
 
 
 def _check_entrants(
-    checker: FileChecker, tables: list[dict[str, Any]], folder: Path
+    checker: FileChecker, tables: list[dict[str, Any]], folder: Path, skip_broken: bool
 ) -> tuple[tuple[Entrant, ...], list[str]]:
     """The entrants, and the names of those marked as challengers."""
     optional: dict[str, Reader] = {
-        "bot": partial(read_bot, folder),
+        "bot": partial(_read_bot_that_may_be_broken if skip_broken else read_bot, folder),
+        "sandbox": flag,
         "command": read_command,
         "frames": one_of(tuple(FRAMINGS), "framing"),
         "remote": flag,
@@ -151,6 +215,8 @@ def _check_entrants(
             checker.report(where, "", f"needs exactly one of bot, command and remote = true, not {len(kinds)}")
         elif "key" in values and kinds != ["remote"]:
             checker.report(where, "key", "only a remote entrant has one")
+        elif values.get("sandbox") and kinds == ["remote"]:
+            checker.report(where, "sandbox", "a remote entrant runs on its own machine, so it cannot have one")
         elif "frames" in values and kinds != ["command"]:
             checker.report(where, "frames", "only an entrant with a command has it")
         if "name" in values:

@@ -13,6 +13,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from nightmarket.tournaments.reasons import RunReason
 from nightmarket.tournaments.run.runner import Progress
 
 if TYPE_CHECKING:
@@ -89,8 +90,9 @@ def print_standings(standings: Standings) -> None:
     if standings.by_bracket:
         lines += ["Ranks follow the bracket, not the ratings:", *(f"  {line}" for line in standings.bracket)]
     console.print("", *lines, sep="\n")
+    in_full = {RunReason.LEFT_OUT(name=each.entrant.name): str(each) for each in standings.left_out}
     for note in standings.notes:
-        console.print(f"\n{note}")
+        console.print(f"\n{in_full.get(note, note)}")
     faults = {
         row.name: f" (forfeits: {row.forfeits:,}, late: {row.late:,}, illegal: {row.illegal:,})"
         for row in standings.standings

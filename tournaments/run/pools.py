@@ -67,7 +67,7 @@ class WorkerProcess(Worker):
         super().__init__("nightmarket.tournaments.run.worker", SupervisedProcess, WORKER_EXIT_SECONDS)
 
     def play(self, job: Job) -> list[GameResult]:
-        results: list[GameResult] | MachineTrouble = self.call(job)
+        results: list[GameResult] | MachineTrouble = self.call(job.for_sending())
         if isinstance(results, MachineTrouble):
             raise results
         return results

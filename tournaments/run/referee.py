@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from random import Random
 from threading import Event
 from time import monotonic
 from typing import NamedTuple
 
 import msgpack
+from msgspec.structs import replace
+from nightmarket.tournaments.sandbox.availability import require_sandbox
 
 from nightmarket.ai.bots.bot import BotFactory
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin, load_bot
+from nightmarket.ai.programs.build import BuildFailed
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
-from nightmarket.tournaments.config.definition import Entrant, Tournament
+from nightmarket.tournaments.config.definition import FILL, LEAGUE, Entrant, Tournament
+from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.entrants.clock import MoveClock
 from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat
 from nightmarket.tournaments.entrants.local_process import (
@@ -27,20 +32,55 @@ from nightmarket.tournaments.entrants.local_process import (
 )
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.formats.schedule import Fixture
+from nightmarket.tournaments.reasons import TroubleReason, english
 from nightmarket.tournaments.run.builtin_seat import BuiltinSeat
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, pack_record
 
 KEPT_PROCESSES = 16
 """The most entrants' processes that a referee has running, unless one table needs more."""
+REMEMBERED_PROCESSES = 256
+"""How many it keeps track of, running or not. One that is started again need not look for its build again."""
+_UNSEATED = Entrant("", bot="random")
 
 
 class Job(NamedTuple):
     tournament: Tournament
     fixtures: tuple[Fixture, ...]
+    folders: Mapping[int, str] = {}
+    """By entrant: where its paths start from, if that is not the tournament's folder."""
+
+    def seated(self) -> set[int]:
+        return {number for fixture in self.fixtures for number in fixture.seats}
+
+    def for_sending(self) -> Job:
+        """A league has thousands of versions. Each is a folder apart, so a worker need know only of those seated."""
+        if self.tournament.format != LEAGUE:
+            return self
+        entrants = [_UNSEATED] * len(self.tournament.entrants)
+        for number in self.seated() - {FILL}:
+            entrants[number] = self.tournament.entrants[number]
+        return self._replace(tournament=replace(self.tournament, entrants=tuple(entrants)))
+
+
+class EntrantCannotStart(BadInput):
+    def __init__(self, entrant: Entrant, why: str, output: str = "", may_lack_tools: bool = False) -> None:
+        said = f" Its error output:\n{output}" if output else ""
+        super().__init__(f"entrant {entrant.name!r} cannot start: {why}.{said}")
+        self.why = english(why)
+        self.output = output
+        self.may_lack_tools = may_lack_tools
+        """It could not even be built or run, as on a machine without its compiler or interpreter."""
 
 
 def needs_process(entrant: Entrant) -> bool:
     return entrant.command is not None or (entrant.bot is not None and not is_builtin(entrant.bot))
+
+
+def require_sandbox_for(tournament: Tournament, numbers: Iterable[int] | None = None) -> None:
+    """Raises `BadInput` if one of these entrants, by default any, needs the sandbox and this machine has none."""
+    entrants = map(tournament.entrant, (*range(len(tournament.entrants)), FILL) if numbers is None else numbers)
+    if any(tournament.is_sandboxed(entrant) and needs_process(entrant) for entrant in entrants):
+        require_sandbox()
 
 
 class Referee:
@@ -51,34 +91,48 @@ class Referee:
         self._stop = stop or Event()
         self._factories: dict[str, BotFactory] = {}
         self._processes: dict[tuple[int, int, int], LocalProcess] = {}
+        """The one used longest ago comes first."""
         self._running: list[LocalProcess] = []
+        self._folders: Mapping[int, str] = {}
+        self._to_come: Counter[int] = Counter()
+        """By entrant: its games that are left in this job."""
         self._rng = Random(0)
 
     def play(self, job: Job) -> list[GameResult]:
         """Leaves out any game that a remote entrant could not begin."""
-        setup = job.tournament.setup()
-        games = (
-            self._play_game(job.tournament, fixture, Match(setup, SeededChance(fixture.deal_seed), await_all=True))
-            for fixture in job.fixtures
-        )
+        setup, games = job.tournament.setup(), []
+        self._folders = job.folders
+        self._to_come = Counter(number for fixture in job.fixtures for number in fixture.seats)
+        for fixture in job.fixtures:
+            self._to_come.subtract(fixture.seats)
+            match = Match(setup, SeededChance(fixture.deal_seed), await_all=True)
+            games.append(self._play_game(job.tournament, fixture, match))
         return [game for game in games if game is not None]
 
     def check_starts(self, tournament: Tournament, number: int) -> None:
-        """Start an entrant once, or raise `BadInput` with its error output."""
+        """Start an entrant once, or raise `BadInput`: `EntrantCannotStart`, if the trouble is the entrant's own."""
         entrant = tournament.entrant(number)
         if entrant.remote:
             return
         if entrant.bot is not None and is_builtin(entrant.bot):
             load_bot(entrant.bot)(tournament.game)  # refuses a game that it does not play
             return
+        require_sandbox_for(tournament, [number])
+        try:
+            launch_of(entrant, tournament.folder)
+        except BadInput as mistake:
+            why = "its folder does not describe a bot"
+            raise EntrantCannotStart(entrant, why, str(mistake), may_lack_tools=True) from None
         connection = self._process(tournament, number, 0, 0)
-        self._make_room([connection])
+        self._make_room(tournament, [connection])
         try:
             connection.open()
+        except BuildFailed as failure:
+            why = f"the bot cannot be built: {failure.cause}"
+            raise EntrantCannotStart(entrant, why, failure.output, may_lack_tools=True) from None
         except EntrantUnavailable as absent:
-            output = connection.take_output()
-            said = f" Its error output:\n{output}" if output else ""
-            raise BadInput(f"entrant {entrant.name!r} cannot start: {absent}.{said}") from None
+            cannot_run = absent.why.reason is TroubleReason.CANNOT_RUN
+            raise EntrantCannotStart(entrant, absent.why, connection.take_output(), cannot_run) from None
 
     def interrupt(self) -> None:
         self._stop.set()
@@ -91,18 +145,33 @@ class Referee:
         self._running.clear()
 
     def _process(self, tournament: Tournament, number: int, copy: int, process_set: int) -> LocalProcess:
-        if (key := (number, copy, process_set)) not in self._processes:
-            self._processes[key] = LocalProcess(tournament, tournament.entrant(number), self._stop)
-        return self._processes[key]
+        if (process := self._processes.pop(key := (number, copy, process_set), None)) is None:
+            if number in self._folders:
+                tournament = replace(tournament, folder=self._folders[number])
+            process = LocalProcess(tournament, tournament.entrant(number), self._stop)
+        self._processes[key] = process
+        return process
 
-    def _make_room(self, wanted: list[LocalProcess]) -> None:
-        """End idle processes, at random: schedules go in cycles, so the one unused longest is often needed next."""
+    def _make_room(self, tournament: Tournament, wanted: list[LocalProcess]) -> None:
         self._running += [connection for connection in wanted if connection not in self._running]
         while len(self._running) > max(KEPT_PROCESSES, len(wanted)):
-            idle = self._rng.choice([connection for connection in self._running if connection not in wanted])
+            idle = self._least_needed(tournament, set(self._running).difference(wanted))
             self._running.remove(idle)
             idle.say_done()
             idle.close()
+        if (surplus := len(self._processes) - REMEMBERED_PROCESSES) > 0:
+            for key in [key for key, each in self._processes.items() if each not in self._running][:surplus]:
+                del self._processes[key]
+
+    def _least_needed(self, tournament: Tournament, idle: set[LocalProcess]) -> LocalProcess:
+        """If it can be, one that this job has done with.
+
+        In a league it is the one unused longest, since new versions play far more than others, and old ones never. A
+        tournament's schedule goes in cycles, where that one is often needed next, so chance chooses.
+        """
+        keys = [key for key, process in self._processes.items() if process in idle]
+        keys = [key for key in keys if self._to_come[key[0]] <= 0] or keys
+        return self._processes[keys[0] if tournament.format == LEAGUE else self._rng.choice(keys)]
 
     def _local_processes(self, tournament: Tournament, fixture: Fixture) -> dict[int, LocalProcess]:
         """By seat."""
@@ -124,7 +193,7 @@ class Referee:
             seat.seat_bot(self._factories[spec])
             return seat
         local = self._local_processes(tournament, fixture)
-        self._make_room(list(local.values()))
+        self._make_room(tournament, list(local.values()))
         connection = self._remotes.get(number) or local[index]
         clock = MoveClock(tournament.move_ms, tournament.bank_ms, tournament.start_ms)
         return ProtocolSeat(match, fixture, index, names, connection, clock, self._stop)

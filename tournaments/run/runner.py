@@ -8,12 +8,14 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
+from nightmarket.games.errors import BadInput
 from nightmarket.games.messages import Message
 from nightmarket.tournaments.config.definition import FILL, Tournament
 from nightmarket.tournaments.reasons import RunReason
+from nightmarket.tournaments.run.broken_entrants import without_broken
 from nightmarket.tournaments.run.dispatch import Dispatcher
 from nightmarket.tournaments.run.pools import Pool, ThreadedPool, WorkerProcess, cores, raise_limits_for, remote_tables
-from nightmarket.tournaments.run.referee import Referee
+from nightmarket.tournaments.run.referee import EntrantCannotStart, Referee, needs_process, require_sandbox_for
 from nightmarket.tournaments.run.result_writer import ResultWriter
 from nightmarket.tournaments.storage.bot_versions import VersionWatch
 from nightmarket.tournaments.storage.store import TournamentStore, open_to_run
@@ -64,6 +66,8 @@ def run_tournament(
     `data` is the folder for the SSH host key, by default the database's.
     """
     size = workers or cores()
+    require_sandbox_for(tournament)
+    tournament = without_broken(tournament, database, workers)
     raise_limits_for(tournament, size if pool is None else 1)
     with open_to_run(database, tournament) as store, ExitStack() as cleanup:
         tournament = store.with_its_defaults(tournament)
@@ -79,11 +83,22 @@ def run_tournament(
         return run.play(open_listener)
 
 
-def check_entrants_start(tournament: Tournament, withdrawn: Collection[int] = ()) -> None:
+def check_entrants_start(tournament: Tournament, except_for: Collection[int] = ()) -> None:
     for number in (*range(len(tournament.entrants)), FILL):
-        if number not in withdrawn:
+        if number not in except_for:
             with closing(Referee()) as referee:
-                referee.check_starts(tournament, number)
+                check_entrant_starts(referee, tournament, number)
+
+
+def check_entrant_starts(referee: Referee, tournament: Tournament, number: int) -> None:
+    """With `skip_broken`, one that has started before and fails now is left to forfeit, unless it may lack a tool."""
+    try:
+        referee.check_starts(tournament, number)
+    except EntrantCannotStart as failure:
+        if not tournament.skip_broken and tournament.entrant(number).is_gathered:
+            raise BadInput(f"{failure}\nTo play without those that cannot start, add skip_broken = true.") from None
+        if not tournament.skip_broken or failure.may_lack_tools or number == FILL:
+            raise
 
 
 class _Run:
@@ -114,7 +129,7 @@ class _Run:
         if writer.is_finished():
             return True
         with self._versions.bots_starting():
-            check_entrants_start(self._tournament, writer.withdrawn)
+            check_entrants_start(self._tournament, {*writer.withdrawn, *self._just_started()})
         with ExitStack() as cleanup:
             remote_pool = self._gather_remotes(open_listener, cleanup) if self._tournament.remotes() else None
             dispatcher = Dispatcher(self._tournament, writer, self._pool, remote_pool)
@@ -126,6 +141,15 @@ class _Run:
                 if self._stop.is_set():
                     break
         return writer.is_finished()
+
+    def _just_started(self) -> list[int]:
+        """By `without_broken`. Only a bot outside the sandbox starts again, to show which files it writes."""
+        tournament = self._tournament
+        if not tournament.skip_broken or self._writer.played:
+            return []
+        return [
+            n for n, each in enumerate(tournament.entrants) if needs_process(each) and tournament.is_sandboxed(each)
+        ]
 
     def _gather_remotes(self, open_listener: Callable[[Event], EntrantListener], cleanup: ExitStack) -> Pool:
         ending = Event()

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from nightmarket.games.messages import Message
-from nightmarket.tournaments.config.definition import Score
+from nightmarket.tournaments.config.definition import LeftOut, Score
 from nightmarket.tournaments.formats.bracket import Round
 from nightmarket.tournaments.reasons import RunReason
 from nightmarket.tournaments.stats.ratings import CONFIDENCE, GameArrays, Ratings, rate_by_each, too_close_to_call
@@ -60,11 +60,13 @@ class Standings(NamedTuple):
     bracket: tuple[str, ...] = ()
     """A finished knockout's tables, in words."""
     scored_by: Score = "wins"
+    left_out: tuple[LeftOut, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
         rows = [standing._asdict() for standing in self.standings]
         summary = {"name": self.name, "complete": self.complete, "games": self.games, "scored_by": self.scored_by}
-        return summary | {"standings": rows, "notes": list(self.notes)}
+        left_out = [each.entrant.name for each in self.left_out]
+        return summary | {"standings": rows, "notes": list(self.notes), "left_out": left_out}
 
 
 def read_standings(database: Path) -> Standings:
@@ -90,7 +92,9 @@ def read_standings(database: Path) -> Standings:
         games, planned, complete = store.progress()
         notes = (*store.notes(), *_disagreement(by_score, names, tournament.scored_by))
         told = _bracket_lines(bracket_if_sound(store) or [], names) if bracket else ()
-        standings = Standings(tournament.name, complete, games, planned, rows, troubles, notes)
+        standings = Standings(
+            tournament.name, complete, games, planned, rows, troubles, notes, left_out=tournament.left_out or ()
+        )
         return standings._replace(by_bracket=bracket is not None, bracket=told, scored_by=tournament.scored_by)
 
 

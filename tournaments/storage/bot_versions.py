@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from hashlib import file_digest
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from nightmarket.ai.bots.registry import builtin_version, is_builtin, short_name
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.bot_files import find_bot_files, is_code, is_source
-from nightmarket.tournaments.config.definition import FILL, Tournament
+from nightmarket.tournaments.config.definition import FILL, Entrant, Tournament
 from nightmarket.tournaments.storage.facts import FactStore, as_json
 
 ALIVE_NS = 3 * 10**9
@@ -61,6 +61,13 @@ def find_own_edit(store: FactStore, tournament: Tournament, number: int) -> Edit
         name = tournament.entrant(number).name
         return next((edit for edit in _edits_since_version_1(store, tournament) if edit.entrant == name), None)
     return _compare(store, tournament, {number: _digests(tournament, [number]).get(number, {})})[0]
+
+
+def files_digest(tournament: Tournament, entrant: Entrant) -> str:
+    """Changes with any of its files."""
+    folder = Path(tournament.folder).resolve()
+    files = sorted((os.path.relpath(file, folder), _digest(file)) for file in find_bot_files(folder, entrant))
+    return sha256(ascii(files).encode()).hexdigest()
 
 
 class VersionWatch:

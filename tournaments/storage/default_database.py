@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.private import make_private_folder
-from nightmarket.tournaments.config.changes import differences
+from nightmarket.tournaments.config.changes import change_of_gathered, differences
 from nightmarket.tournaments.config.definition import Tournament, file_stem
 from nightmarket.tournaments.config.file import read_name, read_tournament
-from nightmarket.tournaments.storage.bot_versions import find_edit
+from nightmarket.tournaments.storage.bot_versions import Edit, files_digest, find_edit
 from nightmarket.tournaments.storage.store import NoTournamentYet, TournamentStore, open_to_read
 
 
@@ -44,17 +44,34 @@ def find_latest_run(folder: Path, file: Path, warn: Callable[[str], object] = la
 
 
 def choose_database(folder: Path, file: Path, tournament: Tournament) -> ChosenDatabase:
-    """The file's latest run or, if it has none or a bot was edited since, a new and empty database."""
+    """The file's latest run or, if it has none or its bots have changed since, a new and empty database."""
     news: list[str] = []
     latest = find_latest_run(folder, file, news.append)
     if latest is None:
         return ChosenDatabase(create_database(folder, tournament.name), "\n".join(news))
     with open_to_read(latest) as store:
-        # If only the file has changed, the run refuses and says how.
-        edit = find_edit(store, store.tournament() if _differs(store, tournament) else tournament)
+        edit = _change_of_bots(store, tournament)
     if edit is not None:
         news.append(f"{edit}, so this is a new run. The last one is kept in {latest}")
     return ChosenDatabase(latest if edit is None else create_database(folder, tournament.name), "\n".join(news))
+
+
+def _change_of_bots(store: TournamentStore, given: Tournament) -> Edit | str | None:
+    stored, tournament = store.tournament(), _as_begun(store, given)
+    if store.count():
+        if change := change_of_gathered(stored, tournament):
+            return change
+        by_name = {entrant.name: entrant for entrant in given.entrants}
+        for old in stored.left_out or ():
+            now = by_name.get(old.entrant.name)
+            if now is not None and (now != old.entrant or files_digest(given, now) != old.digest):
+                return f"{now.name}, which was left out, has changed"
+    # If only the file has changed, the run refuses and says how.
+    return find_edit(store, stored if _differs(store, tournament) else tournament)
+
+
+def _as_begun(store: TournamentStore, tournament: Tournament) -> Tournament:
+    return tournament.without(store.tournament().left_out or ()) if tournament.skip_broken else tournament
 
 
 def numbered_databases(folder: Path, name: str) -> dict[int, Path]:
@@ -84,7 +101,7 @@ def _belongs_to(store: TournamentStore, file: Path) -> bool:
     if isfile(Path(stored.folder, stored.file or file.name)):
         return False
     # Its file has gone. This is that file, moved, if it and its bots are just the same.
-    tournament = read_tournament(file)
+    tournament = _as_begun(store, read_tournament(file))
     return not _differs(store, tournament) and ((edit := find_edit(store, tournament)) is None or edit.is_builtin)
 
 

@@ -116,6 +116,7 @@ class TournamentStore(TotalledGames):
         # Version 1 went on after a bot's file had changed, and noted it with the file's whole path.
         edits = self.decode(self.fact("file_notes") or "[]", list[str])
         notes = [re.sub(r": [/~].*/(?=[^/]+ changed after game )", ": ", note) for note in edits]
+        notes += [RunReason.LEFT_OUT(name=each.entrant.name) for each in tournament.left_out or ()]
         run_state = self.run_state()
         for number, game in run_state.withdrawn.items():
             name = tournament.entrants[number].name

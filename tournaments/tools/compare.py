@@ -162,6 +162,7 @@ def as_tournament(
     move_ms: int,
     seed: int | None,
     score: Score = "wins",
+    sandbox: bool = False,
 ) -> Tournament:
     """The comparison as a tournament of two, in which the field is the fill. Paths start from the current folder."""
     new, old, field = new.strip(), old.strip(), field.strip()
@@ -186,6 +187,7 @@ def as_tournament(
         move_ms=move_ms,
         seed=seed,
         score=score,
+        sandbox=sandbox,
     )
 
 

@@ -8,6 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
+import msgspec
+from nightmarket.tournaments.sandbox.availability import require_sandbox
+
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import find_bot_folder, is_builtin, load_bot
 from nightmarket.games.base import PASS
@@ -22,12 +25,12 @@ from nightmarket.tournaments.entrants.clock import MoveClock
 from nightmarket.tournaments.entrants.entrant_seat import STAND_IN, EntrantSeat
 from nightmarket.tournaments.entrants.local_process import LocalProcess
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
-from nightmarket.tournaments.run.referee import Referee
+from nightmarket.tournaments.run.referee import Referee, needs_process, require_sandbox_for
 from nightmarket.tournaments.storage.bot_versions import find_own_edit
 from nightmarket.tournaments.storage.results import unpack_record
 from nightmarket.tournaments.storage.store import open_to_read
 from nightmarket.tournaments.storage.unplayed import find_fixture
-from nightmarket.tournaments.tools.departure import fault_at, known_change, not_repeating
+from nightmarket.tournaments.tools.departure import fault_at, is_same_code, known_change, not_repeating
 from nightmarket.tournaments.tools.logs import find_entrant, find_game
 
 
@@ -63,7 +66,7 @@ class Rerun:
             seats = tuple(result.entrant for result in results)
             self._edit = find_own_edit(store, tournament, number)
             self._fixture = find_fixture(store, key)._replace(seats=seats)
-        self._names = tournament.names(seats)
+        self._names, self._names_for_bots = tournament.names(seats), tournament.names_for_bots(seats)
         if number not in seats:
             raise BadInput(f"{key} was played by {', '.join(self._names)}; give one of them as --entrant")
         self._entrant = tournament.entrant(number)
@@ -79,8 +82,11 @@ class Rerun:
         self._is_on_record = True
         self._note = ""  # of the foreground bot's latest decision
 
-    def play(self, bot: str | None = None) -> bool:
-        """Play it with `bot` in place of the entrant's own, and say whether that seat had no trouble."""
+    def play(self, bot: str | None = None, no_sandbox: bool = False) -> bool:
+        """Play it with `bot` in place of the entrant's own, and say whether that seat had no trouble.
+
+        `no_sandbox` is for that seat alone.
+        """
         own, folder = self._own, Path(self._tournament.folder)
         self._tell(f"{self._fixture.key}: {self._names[own]} in seat {own + 1}. In order: {', '.join(self._names)}.")
         if self._result.trouble is not None:
@@ -88,6 +94,12 @@ class Rerun:
         if bot is None and self._entrant.remote:
             raise BadInput(f"{self._entrant.name} is a remote entrant; say which bot plays for it with --bot")
         player = self._entrant if bot is None else Entrant(self._entrant.name, _from_anywhere(bot))
+        is_sandboxed = not no_sandbox and needs_process(player) and self._was_sandboxed(bot)
+        player = msgspec.structs.replace(player, sandbox=is_sandboxed)
+        require_sandbox_for(self._tournament, {n for seat, n in enumerate(self._fixture.seats) if seat != own})
+        if is_sandboxed:
+            require_sandbox()
+            self._tell("It runs in the sandbox, where no debugger reaches it. If you trust it, add --no-sandbox.")
         self._change = known_change(self._entrant, folder, bot, self._edit)
         with closing(self._referee), ExitStack() as cleanup:
             seat = self._seats[own] = self._seat_own(player, folder, cleanup)
@@ -103,13 +115,22 @@ class Rerun:
         self._tell(f"Place {place} of {len(places)}; in the tournament it was {self._result.place}.")
         return seat.trouble is None
 
+    def _was_sandboxed(self, bot: str | None) -> bool:
+        """Whether this seat was or, if `bot` is another entrant's code, that entrant."""
+        tournament = self._tournament
+        return tournament.is_sandboxed(self._entrant) or any(
+            tournament.is_sandboxed(other) and is_same_code(other.bot, Path(tournament.folder), bot)
+            for other in (*tournament.entrants, *(each.entrant for each in tournament.left_out or ()))
+            if bot is not None and other.bot is not None
+        )
+
     def _seat_own(self, player: Entrant, folder: Path, cleanup: ExitStack) -> EntrantSeat:
         home = None if player.bot is None else find_bot_folder(player.bot, folder)
-        if player.bot is None or (home is not None and home.command is not None):
+        if player.bot is None or player.sandbox or (home is not None and home.command is not None):
             return self._seat_command(player, cleanup)
         if (runs_in := folder if home is None else home.path).is_dir():
             cleanup.enter_context(chdir(runs_in))
-        seat = _ForegroundSeat(self._match, self._fixture, self._own, self._names)
+        seat = _ForegroundSeat(self._match, self._fixture, self._own, self._names_for_bots)
         seat.seat_bot(load_bot(player.bot, folder))
         return seat
 
@@ -117,7 +138,7 @@ class Rerun:
         connection = cleanup.enter_context(closing(LocalProcess(self._tournament, player, debug=True)))
         cleanup.callback(connection.say_done)
         seat = ProtocolSeat(
-            self._match, self._fixture, self._own, self._names, connection, MoveClock(), self._never_stop
+            self._match, self._fixture, self._own, self._names_for_bots, connection, MoveClock(), self._never_stop
         )
         if seat.forfeited or connection.child is None:
             raise BadInput(f"entrant {self._entrant.name!r} cannot start: {seat.trouble}")
@@ -169,10 +190,10 @@ class Rerun:
     def _seat_other(self, index: int) -> EntrantSeat:
         if self._tournament.entrant(self._fixture.seats[index]).remote:
             self._tell(f"{self._names[index]} is remote, so {STAND_IN} plays for it.")
-            seat = EntrantSeat(self._match, self._fixture, index, self._names)
+            seat = EntrantSeat(self._match, self._fixture, index, self._names_for_bots)
             seat.seat_bot(load_bot(STAND_IN))
             return seat
-        seat = self._referee.seat(self._tournament, self._fixture, self._match, index, self._names)
+        seat = self._referee.seat(self._tournament, self._fixture, self._match, index, self._names_for_bots)
         if seat.forfeited:
             self._tell(f"{self._names[index]} {seat.trouble}, so {STAND_IN} plays for it.")
         return seat

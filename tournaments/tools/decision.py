@@ -33,7 +33,7 @@ class StoredMove:
             entrants = tuple(seat.entrant for seat in stored.seats)
             self._fixture = find_fixture(store, stored.key)._replace(seats=entrants)
         self._setup = tournament.setup()  # which refuses another version of the rules
-        self._names = tournament.names(entrants)
+        self._names, self._names_for_bots = tournament.names(entrants), tournament.names_for_bots(entrants)
         self.record: dict[str, Any] = unpack_record(stored.record) | {"names": self._names}
         self.notes = notes_of_game(stored.seats)
         self._moves: list[str] = self.record["moves"]
@@ -49,7 +49,7 @@ class StoredMove:
     def as_json(self) -> dict[str, Any]:
         match, is_void = self._when_asked()
         feed, note = SeatFeed(match, self._fixture.table, self.seat), self._note()
-        start, ask = feed.start(self._names, self._fixture.bot_seeds[self.seat]), feed.ask(0, None)
+        start, ask = feed.start(self._names_for_bots, self._fixture.bot_seeds[self.seat]), feed.ask(0, None)
         if (settings := self._settings()) is not None:
             start["settings"] = settings
         return {

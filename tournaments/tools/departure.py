@@ -37,7 +37,7 @@ def known_change(entrant: Entrant, folder: Path, bot: str | None, edit: Edit | N
         return f"{entrant.name} was remote, so the tournament does not know whether {bot} is the same bot."
     changes = []
     if bot is not None:
-        if entrant.bot is None or not _is_same_code(entrant.bot, folder, bot):
+        if entrant.bot is None or not is_same_code(entrant.bot, folder, bot):
             then = entrant.bot or " ".join(entrant.command or ())
             return f"That is to be expected of another bot: {bot} plays now, and {then} played then."
         if _settings(bot) != _settings(entrant.bot):
@@ -66,7 +66,7 @@ def not_repeating(entrant: Entrant, is_in_process: bool) -> list[str]:
     return lines
 
 
-def _is_same_code(then: str, folder: Path, now: str) -> bool:
+def is_same_code(then: str, folder: Path, now: str) -> bool:
     old, new = parse_bot(then), parse_bot(now)
     if is_builtin(then) or is_builtin(now):
         return old.name.lower() == new.name.lower()

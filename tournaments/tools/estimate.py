@@ -17,6 +17,7 @@ from nightmarket.tournaments.formats.schedule import Meeting, fixtures
 from nightmarket.tournaments.formats.sizes import GAME_LIMIT, fewest_games, planned_games
 from nightmarket.tournaments.run.pools import cores
 from nightmarket.tournaments.run.referee import Job, Referee
+from nightmarket.tournaments.run.runner import check_entrant_starts
 from nightmarket.tournaments.storage.blocks import GAMES_IN_BLOCK, pack_block
 from nightmarket.tournaments.storage.results import GameResult
 from nightmarket.tournaments.storage.store import open_to_read
@@ -76,7 +77,7 @@ def _sample(tournament: Tournament, quick: bool) -> tuple[list[GameResult], floa
     games: list[GameResult] = []
     with closing(Referee()) as referee:
         for number in (*challengers, *field, FILL):
-            referee.check_starts(tournament, number)
+            check_entrant_starts(referee, tournament, number)
         began, timer = monotonic(), Timer(QUICK_SECONDS_AT_MOST, referee.interrupt)
         if quick:
             timer.start()

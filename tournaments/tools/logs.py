@@ -8,9 +8,10 @@ from itertools import islice
 
 from nightmarket.ai.protocol_bot import MAX_NOTE_CHARS
 from nightmarket.games.errors import BadInput, quoted
+from nightmarket.games.files.checking import MAX_SHOWN
 from nightmarket.games.names import typed_form
 from nightmarket.net.protocol.plain_text import plain, shown_lines
-from nightmarket.tournaments.config.definition import FILL, Tournament
+from nightmarket.tournaments.config.definition import FILL, LEAGUE, Tournament
 from nightmarket.tournaments.entrants.note_keeper import MAX_GAME_NOTE_CHARS
 from nightmarket.tournaments.formats.game_key import GameKey, parse_game
 from nightmarket.tournaments.storage.notes import Note, read_notes, unpack_notes
@@ -41,8 +42,16 @@ def find_entrant(tournament: Tournament, written: str) -> int:
     for number in (*range(len(tournament.entrants)), FILL):
         if typed_form(tournament.entrant(number).name) == typed_form(written):
             return number
-    names = ", ".join(entrant.name for entrant in tournament.entrants)
-    raise BadInput(f"there is no entrant {quoted(written)}; choose from: {names}")
+    for left_out in tournament.left_out or ():
+        if typed_form(left_out.entrant.name) == typed_form(written):
+            raise BadInput(str(left_out))
+    names = [entrant.name for entrant in tournament.entrants]
+    if tournament.format == LEAGUE:  # a name alone means its latest version
+        for number in reversed(range(len(names))):
+            if typed_form(names[number].rpartition(" v")[0]) == typed_form(written):
+                return number
+    shown = ", ".join(names[:MAX_SHOWN] + ["…"] * (len(names) > MAX_SHOWN))
+    raise BadInput(f"there is no entrant {quoted(written)}; choose from: {shown}")
 
 
 def overview(store: TournamentStore) -> Iterator[str]:
@@ -68,6 +77,7 @@ def overview(store: TournamentStore) -> Iterator[str]:
         yield from faults[n]
         if troubled[n] > FAULTS_LISTED:
             yield f"  and {troubled[n] - FAULTS_LISTED:,} more"
+    yield from map(str, tournament.left_out or ())
     yield "\nAdd --entrant NAME or --game GAME to read them move by move." if listed else NOTHING
     yield from store.damage_notes()
 

@@ -51,7 +51,14 @@ class Tuning(Struct, frozen=True):
 
 
 def define_tuning(
-    bot: str, ranges: tuple[Range, ...], field: str, setup: Setup, *, move_ms: int, seed: int | None
+    bot: str,
+    ranges: tuple[Range, ...],
+    field: str,
+    setup: Setup,
+    *,
+    move_ms: int,
+    seed: int | None,
+    sandbox: bool = False,
 ) -> Tuning:
     """Starts the bots, to refuse what they do not take before any game. Paths start from the current folder."""
     spec, field = parse_bot(bot), field.strip()
@@ -71,6 +78,7 @@ def define_tuning(
         fill=field,
         move_ms=move_ms,
         seed=seed,
+        sandbox=sandbox,
         folder=getcwd(),
     )
     check_entrants_start(tournament)

@@ -11,7 +11,7 @@ import typer
 from nightmarket.cli.game import GAME_HELP, chosen_setup
 from nightmarket.cli.options import BOT_HELP
 from nightmarket.cli.output import say
-from nightmarket.cli.tournament.worker_options import Workers
+from nightmarket.cli.tournament.worker_options import Sandbox, Workers
 
 app = typer.Typer()
 
@@ -33,6 +33,7 @@ def compare(
     move_ms: Annotated[int, typer.Option(min=1, max=3_600_000, metavar="MS", help="Time for a decision.")] = 1000,
     score: Annotated[str, typer.Option(metavar="wins|places", help="What counts as better.")] = "wins",
     seed: Annotated[int | None, typer.Option(help="Makes the result repeatable.", show_default="a secret")] = None,
+    sandbox: Sandbox = False,
     workers: Workers = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
 ) -> None:
@@ -50,7 +51,9 @@ def compare(
     except BadInput as error:
         raise BadInput(f"--score: {error}") from None
     setup = chosen_setup(game, players, variant, pack)
-    tournament = as_tournament(new, old, field, setup, max_deals=max_deals, move_ms=move_ms, seed=seed, score=measure)
+    tournament = as_tournament(
+        new, old, field, setup, max_deals=max_deals, move_ms=move_ms, seed=seed, score=measure, sandbox=sandbox
+    )
     comparison = Comparison(tournament, Sprt(elo0, elo1, alpha, beta))
     if note := stand_in_note([side.bot for side in comparison.sides.values()], setup):
         say(note, err=True)

@@ -46,6 +46,9 @@ def debug(
     bot: Annotated[str | None, typer.Option("--bot", metavar="BOT", help="Another bot to play in its seat.")] = None,
     move: Annotated[int | None, typer.Option(metavar="N", help="Open the viewer at this move, and run no bot.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="With --move: print the view and legal moves there.")] = False,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Run this seat's bot with your rights, even if it was sandboxed.")
+    ] = False,
 ) -> None:
     """Look at one move of a game, or play the game again with one bot in the foreground, for a debugger."""
     if file is not None and game.lower().endswith((".toml", ".db")):  # first, as the other commands take it
@@ -59,7 +62,7 @@ def debug(
     elif entrant is None:
         raise BadInput("give --entrant NAME to play the game again with its bot, or --move N to look at a move")
     else:
-        _play_again(find_database(file, db), game, entrant, bot)
+        _play_again(find_database(file, db), game, entrant, bot, no_sandbox)
 
 
 def _show_move(database: Path, game: str, move: int, entrant: str | None, as_json: bool) -> None:
@@ -77,7 +80,7 @@ def _show_move(database: Path, game: str, move: int, entrant: str | None, as_jso
             say(line)
 
 
-def _play_again(database: Path, game: str, entrant: str, bot: str | None) -> None:
+def _play_again(database: Path, game: str, entrant: str, bot: str | None, no_sandbox: bool) -> None:
     import pdb
     import traceback
     from bdb import BdbQuit
@@ -85,7 +88,7 @@ def _play_again(database: Path, game: str, entrant: str, bot: str | None) -> Non
     from nightmarket.tournaments.tools.debug import BotCrashed, Rerun
 
     try:
-        if Rerun(database, game, entrant, say).play(bot):
+        if Rerun(database, game, entrant, say).play(bot, no_sandbox):
             return
     except BotCrashed as crash:
         error = crash.__cause__

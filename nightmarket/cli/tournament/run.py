@@ -51,11 +51,16 @@ def run(
     gc.set_threshold(20_000)  # loading makes no garbage, and a short run would spend a tenth of its time looking
     from nightmarket.ai.champion.stand_ins import stand_in_note
     from nightmarket.ai.workers.worker import WorkerDied
+    from nightmarket.tournaments.config.changes import listed
     from nightmarket.tournaments.config.file import read_tournament
+    from nightmarket.tournaments.run.referee import require_sandbox_for
     from nightmarket.tournaments.storage.default_database import ChosenDatabase, choose_database
 
     tournament = read_tournament(file)
     _refuse_look_alikes(tournament, file, db)
+    require_sandbox_for(tournament)
+    if tournament.passed_over:
+        say(f"Not entered, as helper modules or no bots: {listed(tournament.passed_over)}", err=True)
     bots = [entrant.bot or "" for entrant in tournament.entrants]
     has_fill = len(bots) < tournament.players
     if note := stand_in_note([*bots, tournament.fill] if has_fill else bots, tournament.setup()):
@@ -63,14 +68,17 @@ def run(
     if dry_run:
         from nightmarket.tournaments.tools.estimate import describe, estimate
 
-        found = estimate(tournament, workers)
-        say(json.dumps({"name": tournament.name, **found._asdict()}) if as_json else describe(tournament, found))
+        tournament = _without_broken(tournament, None, workers)
+        found, left_out = estimate(tournament, workers), [each.entrant.name for each in tournament.left_out or ()]
+        summary = {"name": tournament.name, **found._asdict(), "left_out": left_out}
+        say(json.dumps(summary) if as_json else describe(tournament, found))
         return
     database, news = ChosenDatabase(db) if db else choose_database(databases_folder(), file, tournament)
     if news:
         say(news, err=True)
     resume = "The games played are kept, and the same command goes on from there."
     try:
+        tournament = _without_broken(tournament, database, workers)
         is_timed = _announce(tournament, database, workers, no_limit, is_local=scheduler is None)
         say(f"Results are kept in {database}", err=True)
         _play(tournament, database, workers, scheduler, allow_plain_tcp, is_timed)
@@ -99,6 +107,15 @@ def _refuse_look_alikes(tournament: Tournament, file: Path, db: Path | None) -> 
             raise
 
 
+def _without_broken(tournament: Tournament, database: Path | None, workers: int | None) -> Tournament:
+    from nightmarket.tournaments.run.broken_entrants import without_broken
+
+    tournament = without_broken(tournament, database, workers)
+    for each in tournament.left_out or ():
+        say(str(each), err=True)
+    return tournament
+
+
 def _announce(tournament: Tournament, database: Path, workers: int | None, no_limit: bool, is_local: bool) -> bool:
     """Say how large the run is, or refuse it. Returns whether its time was said too."""
     from nightmarket.tournaments.formats.sizes import fewest_games
@@ -123,11 +140,12 @@ def _play(
     allow_plain_tcp: bool,
     is_timed: bool,
 ) -> None:
+    from nightmarket.tournaments.reasons import RunReason
     from nightmarket.tournaments.report.terminal import progress_bar
     from nightmarket.tournaments.run.runner import Progress, run_tournament
     from nightmarket.tournaments.tools.estimate import duration
 
-    said: set[str] = set()
+    said: set[str] = {RunReason.LEFT_OUT(name=each.entrant.name) for each in tournament.left_out or ()}
     reached_at: dict[int, float] = {}
 
     def say_time(progress: Progress) -> bool:

@@ -12,7 +12,7 @@ import typer
 from nightmarket.cli.game import GAME_HELP, chosen_setup
 from nightmarket.cli.options import data_folder
 from nightmarket.cli.output import say, shell_word
-from nightmarket.cli.tournament.worker_options import AllowPlainTcp, Scheduler, Workers
+from nightmarket.cli.tournament.worker_options import AllowPlainTcp, Sandbox, Scheduler, Workers
 from nightmarket.tournaments.run.closed_terminal import outliving_terminal
 
 app = typer.Typer()
@@ -37,6 +37,7 @@ def tune(
     db: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where the run is kept.", show_default="in the data folder")
     ] = None,
+    sandbox: Sandbox = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
     allow_plain_tcp: AllowPlainTcp = False,
@@ -57,7 +58,7 @@ def tune(
 
     need_optimiser()
     setup = chosen_setup(game, players, variant, pack)
-    tuning = define_tuning(bot, read_ranges(ranges), field, setup, move_ms=move_ms, seed=seed)
+    tuning = define_tuning(bot, read_ranges(ranges), field, setup, move_ms=move_ms, seed=seed, sandbox=sandbox)
     if note := stand_in_note([tuning.bot, tuning.tournament.fill], setup):
         say(note, err=True)
     resume = "The games played are kept, and the same command goes on from there."

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.cluster.bundle import Bundle, pack_files, portable, unpack_files
+from nightmarket.tournaments.cluster.bundle import Bundle, files_to_send, pack_files, portable, unpack_files
 from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.run.referee import Referee
 from tests.ai.bots.test_bot_module import BOT, PICK
@@ -50,7 +50,7 @@ CASES = {
 def sent(path, root):
     """The tournament as a worker has it, and the files in its folder there."""
     tournament = read_tournament(path)
-    folder = Path(unpack_files(pack_files(tournament), root))
+    folder = Path(unpack_files(pack_files(tournament, files_to_send(tournament, tournament.entrants[0])), root))
     files = {str(file.relative_to(folder)) for file in folder.rglob("*") if file.is_file()}
     return replace(portable(tournament), folder=str(folder)), files
 

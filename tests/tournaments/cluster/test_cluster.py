@@ -173,14 +173,16 @@ def test_the_bundle_holds_no_seed_key_path_or_private_file_and_is_bounded(tmp_pa
     (tmp_path / "weights.db").write_bytes(bytes(5000))
     for private in ("grades.csv", ".env"):
         (tmp_path / private).touch()
-    packed = bundle.pack_files(read_tournament(path))
+    tournament = read_tournament(path)
+    files = bundle.files_to_send(tournament, tournament.entrants[0])
+    packed = bundle.pack_files(tournament, files)
     with tarfile.open(fileobj=BytesIO(packed.archive)) as archive:
         assert set(archive.getnames()) == {"mine.py", "weights.db"}
     sent = repr((packed.folder, bundle.portable(read_tournament(path))))
     assert not [secret for secret in ("987654321", "hunter2", tmp_path.name) if secret in sent]
     monkeypatch.setattr(bundle, "MAX_BYTES", 4000)
     with pytest.raises(BadInput, match=r"too much to send.*weights.db"):
-        bundle.pack_files(read_tournament(path))
+        bundle.pack_files(tournament, files)
 
 
 def test_a_bot_is_tuned_on_a_cluster_as_it_is_here(dask, tmp_path, monkeypatch):
