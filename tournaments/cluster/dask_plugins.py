@@ -25,7 +25,7 @@ from nightmarket.tournaments.storage.results import GameResult
 
 
 class BotFilesPlugin(WorkerPlugin):
-    """A local pool, and the files of the bots that have played there, on every worker. Dask also gives it to workers that join later."""
+    """A local pool and the files of the bots that it has played, on every worker, also one that joins later."""
 
     def __init__(self, run_name: str) -> None:
         self._run_name = run_name
@@ -91,7 +91,7 @@ def _check_starts(tournament: Tournament, number: int) -> None:
         with closing(Referee()) as referee:
             referee.check_starts(tournament, number)
     except EntrantCannotStart as failure:
-        if tournament.format != LEAGUE or failure.may_lack_tools:
+        if tournament.format != LEAGUE or failure.never_ran:
             raise
 
 

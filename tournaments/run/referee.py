@@ -21,7 +21,6 @@ from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
 from nightmarket.tournaments.config.definition import FILL, LEAGUE, Entrant, Tournament
-from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.entrants.clock import MoveClock
 from nightmarket.tournaments.entrants.entrant_seat import EntrantSeat
 from nightmarket.tournaments.entrants.local_process import (
@@ -30,6 +29,7 @@ from nightmarket.tournaments.entrants.local_process import (
     LocalProcess,
     RunStopped,
 )
+from nightmarket.tournaments.entrants.machine_limits import MachineTrouble
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.reasons import TroubleReason, english
@@ -63,13 +63,13 @@ class Job(NamedTuple):
 
 
 class EntrantCannotStart(BadInput):
-    def __init__(self, entrant: Entrant, why: str, output: str = "", may_lack_tools: bool = False) -> None:
+    def __init__(self, entrant: Entrant, why: str, output: str = "", never_ran: bool = False) -> None:
         said = f" Its error output:\n{output}" if output else ""
         super().__init__(f"entrant {entrant.name!r} cannot start: {why}.{said}")
         self.why = english(why)
         self.output = output
-        self.may_lack_tools = may_lack_tools
-        """It could not even be built or run, as on a machine without its compiler or interpreter."""
+        self.never_ran = never_ran
+        """It could not even be read, built or run, as on a machine without its compiler or interpreter."""
 
 
 def needs_process(entrant: Entrant) -> bool:
@@ -119,17 +119,17 @@ class Referee:
             return
         require_sandbox_for(tournament, [number])
         try:
-            launch_of(entrant, tournament.folder)
-        except BadInput as mistake:
-            why = "its folder does not describe a bot"
-            raise EntrantCannotStart(entrant, why, str(mistake), may_lack_tools=True) from None
-        connection = self._process(tournament, number, 0, 0)
+            connection = self._process(tournament, number, 0, 0)
+        except MachineTrouble:
+            raise
+        except BadInput as mistake:  # as in its bot.toml
+            raise EntrantCannotStart(entrant, str(mistake).rstrip("."), never_ran=True) from None
         self._make_room(tournament, [connection])
         try:
             connection.open()
         except BuildFailed as failure:
             why = f"the bot cannot be built: {failure.cause}"
-            raise EntrantCannotStart(entrant, why, failure.output, may_lack_tools=True) from None
+            raise EntrantCannotStart(entrant, why, failure.output, never_ran=True) from None
         except EntrantUnavailable as absent:
             cannot_run = absent.why.reason is TroubleReason.CANNOT_RUN
             raise EntrantCannotStart(entrant, absent.why, connection.take_output(), cannot_run) from None

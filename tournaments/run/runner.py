@@ -91,13 +91,13 @@ def check_entrants_start(tournament: Tournament, except_for: Collection[int] = (
 
 
 def check_entrant_starts(referee: Referee, tournament: Tournament, number: int) -> None:
-    """With `skip_broken`, one that has started before and fails now is left to forfeit, unless it may lack a tool."""
+    """With `skip_broken`, one that has started before and fails now is left to forfeit, unless it cannot be run."""
     try:
         referee.check_starts(tournament, number)
     except EntrantCannotStart as failure:
         if not tournament.skip_broken and tournament.entrant(number).is_gathered:
             raise BadInput(f"{failure}\nTo play without those that cannot start, add skip_broken = true.") from None
-        if not tournament.skip_broken or failure.may_lack_tools or number == FILL:
+        if not tournament.skip_broken or failure.never_ran or number == FILL:
             raise
 
 
