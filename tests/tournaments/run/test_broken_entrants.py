@@ -27,11 +27,6 @@ BROKEN = {
 NAMES = ["a_typo", "manifest", "unbuilt", "unrun"]
 
 
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-
-
 def test_the_others_play_as_if_alone_across_a_resume_and_only_names_are_public(tmp_path):
     for name, files in (("clean", {}), ("mixed", BROKEN)):
         write_tree(tmp_path / name, files | {"in/zoe.py": BOT})
