@@ -95,3 +95,16 @@ def test_nothing_is_unpacked_outside_the_folder(tmp_path):
     with pytest.raises(BadInput, match="cannot include"):
         unpack_files(Bundle(archive.getvalue(), "."), tmp_path / "worker")
     assert not (tmp_path / "outside").exists()
+
+
+@pytest.mark.parametrize(("sandbox", "rivals"), [("true", set()), ("false", {"bob.py", "cy/main.py", "marks"})])
+def test_a_sandboxed_bot_is_sent_no_rivals_file_and_nothing_that_it_links_to(tmp_path, sandbox, rivals):
+    ann = "import bob, util\nopen('cy/main.py'), open('marks')"
+    files = {"ann.py": ann, "bob.py": "def decide(): 1", "util.py": "", "cy/main.py": "", "cy/bot.toml": ""}
+    write_tree(tmp_path / "home/in", files)
+    write_tree(tmp_path, {"marks.csv": ""})
+    (tmp_path / "home/in/marks").symlink_to(tmp_path / "marks.csv")
+    (tmp_path / "home/cup.toml").write_text(f'game = "merchants"\nentrants = "in/*"\nsandbox = {sandbox}')
+    assert sent(tmp_path / "home/cup.toml", tmp_path / "worker")[1] == {
+        f"in/{n}" for n in {"ann.py", "util.py", *rivals}
+    }

@@ -6,19 +6,24 @@ import subprocess
 import sys
 import tarfile
 from io import BytesIO
+from types import SimpleNamespace
 
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.cluster import bundle
 from nightmarket.tournaments.cluster import pool as cluster
 from nightmarket.tournaments.cluster.pool import ClusterPool
+from nightmarket.tournaments.config.definition import Entrant
 from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.tuning.definition import define_tuning
 from nightmarket.tournaments.tuning.ranges import read_ranges
 from nightmarket.tournaments.tuning.runner import run_tuning
+from tests.sandboxing import needs_sandbox
+from tests.tournaments.config.test_gathering import BOT, FOLDER
 from tests.tournaments.helpers import (
     EXAMPLES,
     SHORT_LEAD,
@@ -30,6 +35,8 @@ from tests.tournaments.helpers import (
     write_bot,
     write_file,
 )
+from tests.tournaments.run.test_referee import job_of, league_of
+from tests.tournaments.storage.test_bot_versions import write_tree
 from tests.tournaments.tuning.bots import AIMED
 
 # Dask's command line, which here may not so much as name another address than loopback.
@@ -194,3 +201,35 @@ def test_a_bot_is_tuned_on_a_cluster_as_it_is_here(dask, tmp_path, monkeypatch):
         finding, faults = run_tuning(tuning, 20, tmp_path / "cluster.db", pool=pool)
     assert finding.settings_mattered and not faults
     assert finding == run_tuning(tuning, 20, tmp_path / "local.db", workers=1)[0]
+
+
+PRYING = """
+import glob, sys
+print(sorted(path[-7:] for path in glob.glob("../../../*/bots/*/main.py")), file=sys.stderr)
+"""
+
+
+@needs_sandbox
+def test_a_league_sends_bots_as_they_first_play_and_they_stay_apart(dask, tmp_path):
+    write_tree(tmp_path / "bots", {f"{name}/bot.toml": FOLDER for name in ("a", "b", "typo")})
+    write_tree(tmp_path / "bots", {"a/main.py": BOT, "b/main.py": PRYING + BOT, "typo/main.py": "def ("})
+    league = replace(league_of(2000), folder=str(tmp_path), sandbox=True, move_ms=30_000)
+    joined = [Entrant("a", "bots/a"), Entrant("typo", "bots/typo"), Entrant("b", "bots/b")]
+    joined.append(Entrant("free", "bots/b", sandbox=False))
+    with ClusterPool(dask[0], league) as pool:
+        later = replace(league, entrants=(*league.entrants, *joined))
+        games = pool.submit(job_of(later, (2000, 2001), (2002, 2003))).result(120)
+        assert len(pool._client.get_metadata(pool._name)) == 3
+    seats = {later.entrant(seat.entrant).name: seat for game in games for seat in game.seats}
+    assert [name for name, seat in seats.items() if seat.forfeit] == ["typo"]
+    assert [seats[name].output.count("main.py") for name in ("b", "free")] == [1, 3]
+
+
+def test_a_worker_without_the_sandbox_refuses(tmp_path, monkeypatch):
+    from nightmarket.tournaments.cluster.dask_plugins import BotFilesPlugin
+
+    monkeypatch.setenv("PATH", str(tmp_path))
+    plugin = BotFilesPlugin("run")
+    plugin.setup(SimpleNamespace(address="tcp://far", state=SimpleNamespace(nthreads=1), local_directory=tmp_path))
+    with pytest.raises(BadInput, match=r"on the worker at tcp://far, a bot must run in the sandbox"):
+        plugin.play(job_of(replace(league_of(1), sandbox=True), (0,)), {0: "0"})
