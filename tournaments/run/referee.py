@@ -11,12 +11,10 @@ from typing import NamedTuple
 
 import msgpack
 from msgspec.structs import replace
-from nightmarket.tournaments.sandbox.availability import require_sandbox
 
 from nightmarket.ai.bots.bot import BotFactory
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin, load_bot
-from nightmarket.ai.programs.build import BuildFailed
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.errors import BadInput
 from nightmarket.games.match import Match
@@ -29,17 +27,18 @@ from nightmarket.tournaments.entrants.local_process import (
     LocalProcess,
     RunStopped,
 )
-from nightmarket.tournaments.entrants.machine_limits import MachineTrouble
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.formats.schedule import Fixture
 from nightmarket.tournaments.reasons import TroubleReason, english
 from nightmarket.tournaments.run.builtin_seat import BuiltinSeat
+from nightmarket.tournaments.sandbox.availability import require_sandbox
 from nightmarket.tournaments.storage.results import GameResult, SeatResult, pack_record
 
 KEPT_PROCESSES = 16
 """The most entrants' processes that a referee has running, unless one table needs more."""
 REMEMBERED_PROCESSES = 256
 """How many it keeps track of, running or not. One that is started again need not look for its build again."""
+_NEVER_RAN = (TroubleReason.NOT_A_BOT, TroubleReason.NOT_BUILT, TroubleReason.CANNOT_RUN)
 _UNSEATED = Entrant("", bot="random")
 
 
@@ -118,21 +117,13 @@ class Referee:
             load_bot(entrant.bot)(tournament.game)  # refuses a game that it does not play
             return
         require_sandbox_for(tournament, [number])
-        try:
-            connection = self._process(tournament, number, 0, 0)
-        except MachineTrouble:
-            raise
-        except BadInput as mistake:  # as in its bot.toml
-            raise EntrantCannotStart(entrant, str(mistake).rstrip("."), never_ran=True) from None
+        connection = self._process(replace(tournament, skip_broken=True), number, 0, 0)  # so that it only reports
         self._make_room(tournament, [connection])
         try:
             connection.open()
-        except BuildFailed as failure:
-            why = f"the bot cannot be built: {failure.cause}"
-            raise EntrantCannotStart(entrant, why, failure.output, never_ran=True) from None
         except EntrantUnavailable as absent:
-            cannot_run = absent.why.reason is TroubleReason.CANNOT_RUN
-            raise EntrantCannotStart(entrant, absent.why, connection.take_output(), cannot_run) from None
+            never_ran = absent.why.reason in _NEVER_RAN
+            raise EntrantCannotStart(entrant, absent.why, connection.take_output(), never_ran) from None
 
     def interrupt(self) -> None:
         self._stop.set()

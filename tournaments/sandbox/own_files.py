@@ -79,7 +79,11 @@ class _Rules:
         self.private = {Path(realpath(expanduser(path))) for path in private if path}
         if common_view().has(folder):  # so it is in a checkout, and may be one of the folders that must be shown
             self.private |= {file for file in folder.iterdir() if isfile(file) and is_organisers(file)}
-        everyone = (*tournament.entrants, tournament.entrant(FILL))
+        everyone = (
+            *tournament.entrants,
+            tournament.entrant(FILL),
+            *(each.entrant for each in tournament.left_out or ()),
+        )
         others = {path for other in everyone for path in _named(folder, other)} - named
         # Another entrant's command may name an installed program or library.
         installed = {path for path in others if path.parent != folder and isfile(path) and common_view().has(path)}

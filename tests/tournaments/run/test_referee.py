@@ -46,7 +46,7 @@ def job_of(tournament, *tables):
 
 @pytest.fixture
 def counted(monkeypatch):
-    """Games only take their processes, which are fakes. It gives those still remembered, and the names of those ended."""
+    """Games only take their processes, which are fakes. It gives those remembered, and the names of those ended."""
     seen = SimpleNamespace(remembered=weakref.WeakSet(), ended=[])
 
     class FakeProcess:

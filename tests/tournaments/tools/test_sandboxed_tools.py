@@ -5,7 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from nightmarket.cli import app
+from nightmarket.cli.commands import app
 from nightmarket.games.errors import BadInput
 from tests.sandboxing import needs_sandbox
 from tests.tournaments.config.test_gathering import BOT
@@ -94,7 +94,7 @@ def test_without_bubblewrap_nothing_is_run_or_stored(home, monkeypatch, words):
 
 @needs_sandbox
 def test_a_rival_that_was_left_out_stays_hidden(tmp_path):
-    prying = f"import os, sys\nprint(os.path.exists(os.path.dirname(__file__) + '/bob.py'), 'bob.py', file=sys.stderr)\n{BOT}"
+    prying = f"import os, sys\nprint(os.path.exists('in/bob.py'), 'bob.py', file=sys.stderr)\n{BOT}"
     write_tree(tmp_path, {"in/ann.py": prying, "in/bob.py": "def decide("})
     play(write_file(tmp_path, 'entrants = "in/*"\nskip_broken = true\ndeals = 1\nmove_ms = 30000'))
     assert [seat.output for seat in stored(tmp_path / "cup.db")[0].seats if seat.output] == ["False bob.py"]
