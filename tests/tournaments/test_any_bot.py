@@ -13,7 +13,7 @@ from nightmarket.cli.commands import app
 from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address, connect, greet
 from nightmarket.net.host import Host
-from nightmarket.tournaments.cluster.bundle import pack_files, portable, unpack_files
+from nightmarket.tournaments.cluster.bundle import files_to_send, pack_files, portable, unpack_files
 from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.run.runner import check_entrants_start
 from tests.ai.test_network_client import open_table, play_out, until
@@ -157,7 +157,8 @@ def send_to_a_cluster(home):
     """As a worker lays the files out and plays, with the originals gone."""
     entrants = {f"bot{number}": f'bot = "{home}/{bot}"' for number, bot in enumerate(OWN)}
     tournament = read_tournament(write_file(home, **entrants))
-    there, sent = home / unpack_files(pack_files(tournament), home / "worker"), portable(tournament)
+    files = frozenset().union(*(files_to_send(tournament, entrant) for entrant in tournament.entrants))
+    there, sent = home / unpack_files(pack_files(tournament, files), home / "worker"), portable(tournament)
     for name in FILES:
         (home / name).unlink()
     play_cleanly(there, [entrant.bot for entrant in sent.entrants])

@@ -9,7 +9,6 @@ from pathlib import Path
 from threading import Event
 
 import msgspec
-from nightmarket.tournaments.sandbox.availability import require_sandbox
 
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import find_bot_folder, is_builtin, load_bot
@@ -20,12 +19,13 @@ from nightmarket.games.match import Match
 from nightmarket.games.move_words import move_words_for
 from nightmarket.games.records import split_move
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tournaments.config.definition import Entrant
+from nightmarket.tournaments.config.definition import LEAGUE, Entrant
 from nightmarket.tournaments.entrants.clock import MoveClock
 from nightmarket.tournaments.entrants.entrant_seat import STAND_IN, EntrantSeat
 from nightmarket.tournaments.entrants.local_process import LocalProcess
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat, await_answers
 from nightmarket.tournaments.run.referee import Referee, needs_process, require_sandbox_for
+from nightmarket.tournaments.sandbox.availability import require_sandbox
 from nightmarket.tournaments.storage.bot_versions import find_own_edit
 from nightmarket.tournaments.storage.results import unpack_record
 from nightmarket.tournaments.storage.store import open_to_read
@@ -61,10 +61,12 @@ class Rerun:
     def __init__(self, database: Path, game: str, entrant: str, tell: Callable[[str], None]) -> None:
         with open_to_read(database) as store:
             tournament = self._tournament = store.tournament()
-            key, number = find_game(store, game), find_entrant(tournament, entrant)
+            key = find_game(store, game)
             _, results, record, _ = store.game(key)
             seats = tuple(result.entrant for result in results)
-            self._edit = find_own_edit(store, tournament, number)
+            number = find_entrant(tournament, entrant, seats)
+            # A league's bots are copies that nobody edits.
+            self._edit = None if tournament.format == LEAGUE else find_own_edit(store, tournament, number)
             self._fixture = find_fixture(store, key)._replace(seats=seats)
         self._names, self._names_for_bots = tournament.names(seats), tournament.names_for_bots(seats)
         if number not in seats:

@@ -41,7 +41,7 @@ class StoredMove:
             raise BadInput(f"{stored.key} has no move {move}; its moves count from 1 to {len(self._moves)}")
         self.move = move
         mover = split_move(self._moves[move - 1])[0]
-        wanted = entrants[mover] if entrant is None else find_entrant(tournament, entrant)
+        wanted = entrants[mover] if entrant is None else find_entrant(tournament, entrant, entrants)
         if wanted not in entrants:
             raise BadInput(f"{stored.key} was played by {', '.join(self._names)}; give one of them as --entrant")
         self.seat = mover if entrants[mover] == wanted else entrants.index(wanted)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from nightmarket.ai.protocol_bot import MAX_NOTE_CHARS
@@ -38,7 +38,8 @@ def find_game(store: TournamentStore, written: str) -> GameKey:
     raise BadInput(f"the database has no game {quoted(written, 80)}{''.join(examples)}")
 
 
-def find_entrant(tournament: Tournament, written: str) -> int:
+def find_entrant(tournament: Tournament, written: str, seated: Sequence[int] = ()) -> int:
+    """In a league, a name alone means the version that is `seated`, or else the latest."""
     for number in (*range(len(tournament.entrants)), FILL):
         if typed_form(tournament.entrant(number).name) == typed_form(written):
             return number
@@ -46,9 +47,9 @@ def find_entrant(tournament: Tournament, written: str) -> int:
         if typed_form(left_out.entrant.name) == typed_form(written):
             raise BadInput(str(left_out))
     names = [entrant.name for entrant in tournament.entrants]
-    if tournament.format == LEAGUE:  # a name alone means its latest version
-        for number in reversed(range(len(names))):
-            if typed_form(names[number].rpartition(" v")[0]) == typed_form(written):
+    if tournament.format == LEAGUE:
+        for number in (*seated, *reversed(range(len(names)))):
+            if typed_form(tournament.entrant(number).name.rpartition(" v")[0]) == typed_form(written):
                 return number
     shown = ", ".join(names[:MAX_SHOWN] + ["…"] * (len(names) > MAX_SHOWN))
     raise BadInput(f"there is no entrant {quoted(written)}; choose from: {shown}")
@@ -85,9 +86,10 @@ def overview(store: TournamentStore) -> Iterator[str]:
 def details(store: TournamentStore, entrant: str | None, game: str | None) -> Iterator[str]:
     """Every fault and all the kept notes and output of an entrant, a game, or both."""
     tournament = store.tournament()
-    wanted = None if entrant is None else find_entrant(tournament, entrant)
-    is_empty = True
     start = None if game is None else find_game(store, game)
+    seated = [] if start is None else [seat.entrant for seat in store.seats_of([start])[start]]
+    wanted = None if entrant is None else find_entrant(tournament, entrant, seated)
+    is_empty = True
     for key, seats in islice(store.seats_by_game(start, with_notes=True), None if game is None else 1):
         if start not in (None, key):
             raise BadInput(f"{store.path}: the record of {start} is missing or damaged")

@@ -8,7 +8,7 @@ import pytest
 
 import nightmarket.ai
 from nightmarket.games.errors import BadInput
-from nightmarket.tournaments.cluster.bundle import pack_files, unpack_files
+from nightmarket.tournaments.cluster.bundle import files_to_send, pack_files, unpack_files
 from nightmarket.tournaments.config.definition import Entrant
 from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.sandbox import own_files
@@ -63,7 +63,8 @@ def test_a_link_does_not_reach_a_cluster_as_a_copy_of_its_target(tmp_path, sandb
     write(folder, {"cat/bot.toml": manifest(["sh"]), "cat/v2": "mine"})
     for name, target in {"rival.py": "bob.py", "cat/diary": "../../diary", "cat/latest": "v2"}.items():
         (folder / name).symlink_to(target)
-    bundle = pack_files(cup(folder, ANN, BOB, Entrant("cat", bot="cat"), sandbox=sandbox))
+    tournament = cup(folder, ANN, BOB, Entrant("cat", bot="cat"), sandbox=sandbox)
+    bundle = pack_files(tournament, frozenset().union(*(files_to_send(tournament, e) for e in tournament.entrants)))
     there = Path(unpack_files(bundle, tmp_path / "worker"))
     assert (there / "cat/latest").read_text() == "mine"
     assert [(there / name).exists() for name in ("rival.py", "cat/diary")] == [not sandbox] * 2
