@@ -57,6 +57,16 @@ def print_results(data: Path, without_totals: Path) -> None:
     print(f"baseline, reading every game: {seconds:.1f} s; the ratings differ by at most {apart:.3f}", flush=True)
 
 
+def print_publish(data: Path) -> None:
+    """After `time_results`, which writes the league's file."""
+    site = data.parent / "site"
+    command = [sys.executable, "-P", "-m", "nightmarket", "league", "publish", str(data / "autumn.toml"), str(site)]
+    start = perf_counter()
+    subprocess.run(command, env=os.environ | {"NIGHTMARKET_DATA": str(data)}, capture_output=True, check=True)
+    seconds, sizes = perf_counter() - start, [path.stat().st_size for path in site.rglob("*.*")]
+    print(f"league publish: {seconds:.1f} s for {len(sizes):,} files of {sum(sizes) / 2**20:.0f} MB", flush=True)
+
+
 def print_run(league: ModelLeague, games: int) -> None:
     """What a runner does besides playing: it draws and stores."""
     store, pairing, rng = league.store, Pairing(league.tournament), random.Random(1)
@@ -98,6 +108,7 @@ def main() -> None:
             built = f"{league.store.count():,} games of {league.store.roster.size():,} versions, {pairs:,} pairs"
             print(f"stored {built} in {perf_counter() - began:.0f} s", flush=True)
             print_results(data, Path(folder, "baseline"))
+            print_publish(data)
             print_upkeep(league)
             print_run(league, options.games // 10)
 
