@@ -137,8 +137,9 @@ class Tournament(Struct, frozen=True, kw_only=True):
         if "challengers" in self.from_entrants:
             challengers = tuple(entrant.name for entrant in entrants[:1])
         rounds = None if "rounds" in self.from_entrants else self.rounds
-        changes = {"entrants": entrants, "left_out": left_out, "challengers": challengers, "rounds": rounds}
-        return Tournament(**asdict(self) | changes)
+        values = asdict(self)
+        values.update(entrants=entrants, left_out=left_out, challengers=challengers, rounds=rounds)
+        return Tournament(**values)
 
     def refuse_look_alikes(self) -> None:
         """Only before the first game, so that entrants keep the names that an earlier release let them have."""

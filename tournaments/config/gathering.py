@@ -43,11 +43,17 @@ def gather_bots(folder: Path, pattern: str) -> tuple[list[GatheredBot], list[str
     imported = {module for path in matches for module in _imported_beside(folder, path)}
     bots = [path for path in matches if path in bot_folders or _is_meant_as_bot(folder / path, path in imported)]
     if not bots:
-        found = f"only {', '.join(quoted(str(path), 80) for path in matches[:3])}" if matches else "nothing"
-        advice = likely_slip(pattern) or "; paths start from this file's folder"
-        raise BadValue(f"{quoted(pattern, 200)} matches {found}, and no .py file or folder with a {MANIFEST}{advice}")
+        raise _no_bots(pattern, matches)
     gathered = [_gathered(name, path) for name, path in zip(_names(bots, parts), bots, strict=True)]
     return sorted(gathered, key=_order), sorted(map(str, set(matches).difference(bots)))
+
+
+def _no_bots(pattern: str, matches: list[Path]) -> BadValue:
+    if matches:
+        some = ", ".join(quoted(str(path), 80) for path in matches[:3])
+        return BadValue(f"{quoted(pattern, 200)} matches {some}, but no .py file or folder with a {MANIFEST}")
+    advice = "; write / between folders" if "\\" in pattern else "; paths start from this file's folder"
+    return BadValue(f"{quoted(pattern, 200)} matches nothing{likely_slip(pattern) or advice}")
 
 
 def _matches(folder: Path, pattern: str, parts: tuple[str, ...]) -> list[Path]:

@@ -90,7 +90,7 @@ def print_standings(standings: Standings) -> None:
     if standings.by_bracket:
         lines += ["Ranks follow the bracket, not the ratings:", *(f"  {line}" for line in standings.bracket)]
     console.print("", *lines, sep="\n")
-    in_full = {RunReason.LEFT_OUT(name=each.entrant.name): str(each) for each in standings.left_out}
+    in_full: dict[str, str] = {RunReason.LEFT_OUT(name=each.entrant.name): str(each) for each in standings.left_out}
     for note in standings.notes:
         console.print(f"\n{in_full.get(note, note)}")
     faults = {

@@ -72,7 +72,8 @@ def test_who_is_sandboxed(tmp_path, top, sandboxed):
     ("files", "lines", "words"),
     [
         ([], 'entrants = "in/*"', "matches nothing.*paths start from"),
-        (["in/a.zip"], 'entrants = "in/*"', "matches only 'in/a.zip'"),
+        (["in/a.zip"], 'entrants = "in/*"', "matches 'in/a.zip', but no .py"),
+        (["in/a.py"], r"entrants = 'in\*'", "write / between folders"),
         (["in/a.py"], 'entrants = "in/"', r"write 'in/\*'"),
         (["in/Ian.py", "in/lan.py"], 'entrants = "in/*"', "in/lan.py.*looks like.*in/Ian.py"),
         (["in/a.py"], 'entrants = "in/*"\n[[entrant]]\nname = "A"\nbot = "steady"', "in/a.py.*the entrant 'A'"),
