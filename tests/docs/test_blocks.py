@@ -67,6 +67,8 @@ def test_toml_loads(text, tmp_path):
         return
     is_whole = "game" in content
     path.write_text(text if is_whole else f'game = "merchants"\n[[entrant]]\nname = "other"\nbot = "steady"\n{text}')
+    (tmp_path / "submissions").mkdir()
+    shutil.copy(ROOT / "examples/my_bot.py", tmp_path / "submissions")
     shutil.copy(ROOT / "examples/my_bot.py", tmp_path)
     assert {entrant["name"] for entrant in content["entrant"]} <= {each.name for each in read_tournament(path).entrants}
 

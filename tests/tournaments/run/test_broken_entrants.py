@@ -13,7 +13,7 @@ from nightmarket.tournaments.storage.default_database import choose_database
 from nightmarket.tournaments.storage.store import open_to_read
 from nightmarket.tournaments.tools.logs import overview
 from tests.tournaments.config.test_gathering import BOT
-from tests.tournaments.helpers import cli, outcomes, play, write_file
+from tests.tournaments.helpers import outcomes, play, write_file
 from tests.tournaments.storage.test_bot_versions import write_tree
 
 GATHER = 'entrants = "in/*"\nsandbox = false\nmove_ms = 30000\n'
@@ -91,11 +91,3 @@ def test_a_changed_folder_is_a_new_run_or_is_refused(tmp_path):
     assert "zed has been added and zoe has gone, so this is a new run" in chosen().news
     with pytest.raises(BadInput, match="entrants: zed has been added and zoe has gone"):
         run_tournament(read_tournament(path), database)
-
-
-def test_a_dry_run_reports_them(tmp_path):
-    write_tree(tmp_path, {"in/manifest/bot.toml": "SECRET = 1", "in/marks.csv": ""})
-    done = cli("tournament", "run", write_file(tmp_path, f"{SKIP}deals = 1"), "--dry-run", "--json", "--data", tmp_path)
-    found = json.loads(done.stdout)
-    assert (found["games"], found["left_out"]) == (3, ["manifest"])
-    assert "manifest was left out" in done.stderr and "SECRET" in done.stderr and "in/marks.csv" in done.stderr

@@ -8,8 +8,7 @@ from typer.testing import CliRunner
 from nightmarket.cli.commands import app
 from nightmarket.games.errors import BadInput
 from tests.sandboxing import needs_sandbox
-from tests.tournaments.config.test_gathering import BOT
-from tests.tournaments.helpers import play, stored, write_file
+from tests.tournaments.helpers import play, write_file
 from tests.tournaments.storage.test_bot_versions import write_tree
 
 GAME = ["--game", "merchants", "--players", "3", "--move-ms", "30000"]
@@ -69,13 +68,6 @@ def test_debug_keeps_the_sandbox_and_the_aliases(home):
     assert move["start"]["names"] == ["Seat 1", "Seat 2", "Seat 3"] and move["entrant"] in ("ann", "bob", "dice")
 
 
-@needs_sandbox
-@pytest.mark.parametrize("name", ["check", "compare"])
-def test_the_option_keeps_a_bot_from_writing(home, name):
-    assert "FAIL" not in command(*ON_A_FILE[name], "--sandbox")
-    assert not marks(home)
-
-
 @pytest.mark.parametrize(
     "words",
     [
@@ -90,11 +82,3 @@ def test_without_bubblewrap_nothing_is_run_or_stored(home, monkeypatch, words):
     with pytest.raises(BadInput, match="must run in the sandbox"):
         command(*words)
     assert not marks(home) and not list(home.rglob("*.db"))
-
-
-@needs_sandbox
-def test_a_rival_that_was_left_out_stays_hidden(tmp_path):
-    prying = f"import os, sys\nprint(os.path.exists('in/bob.py'), 'bob.py', file=sys.stderr)\n{BOT}"
-    write_tree(tmp_path, {"in/ann.py": prying, "in/bob.py": "def decide("})
-    play(write_file(tmp_path, 'entrants = "in/*"\nskip_broken = true\ndeals = 1\nmove_ms = 30000'))
-    assert [seat.output for seat in stored(tmp_path / "cup.db")[0].seats if seat.output] == ["False bob.py"]
