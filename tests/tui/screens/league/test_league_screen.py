@@ -71,4 +71,5 @@ async def test_bots_are_chosen_in_the_form_and_in_the_waiting_room(venue, tmp_pa
         await see(pilot, "Which one takes a free seat?")
         for key in ("down", "enter"):  # typed ahead
             pilot.app.post_message(Key(key, None))
-        await until(lambda: sorted(league.started) == ["[red]bo v1", "mei v1"])
+        await arrive(pilot, TableScreen)
+        assert sorted(league.started) == ["[red]bo v1", "mei v1"]
