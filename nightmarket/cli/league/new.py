@@ -16,7 +16,7 @@ app = typer.Typer()
 TEMPLATE = """\
 {keys}
 # These always play, and keep the scale steady from week to week. The first is rated 0.
-anchors = ["steady", "expert:iterations=200"]
+anchors = ["steady", "expert:iterations=50"]
 
 # Who may submit over SSH: a public key on each line, with the member's name as its comment.
 {members}
