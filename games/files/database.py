@@ -47,6 +47,8 @@ class DatabaseKind:
     """What to do about a database of another kind."""
     after_salvage: Migration = Migration("")
     """Makes the rows left of a damaged database agree with one another."""
+    page_size: int = 4096
+    """The least. A database with smaller pages is rewritten."""
 
 
 class DatabaseInUse(BadInput):
@@ -75,6 +77,8 @@ def share_database(path: Path | None, kind: DatabaseKind, **options: Any) -> Ite
     """A connection for short changes beside the lock's holder. Only one at a time may create or migrate the file."""
     with _connect(path, kind, options) as db:
         version = _checked_version(db, path, kind)
+        if db.execute("PRAGMA page_size").fetchone()[0] < kind.page_size:
+            db.executescript(f"PRAGMA journal_mode = DELETE; PRAGMA page_size = {kind.page_size}; VACUUM;")
         db.executescript(f"PRAGMA journal_mode = WAL; {kind.pragmas}")
         if version < len(kind.migrations):
             _migrate(db, kind, version)
@@ -164,6 +168,7 @@ def _salvage_if_damaged(path: Path, kind: DatabaseKind) -> Path | None:
                 drafts = Path(stack.enter_context(TemporaryDirectory(".part", ".nightmarket-", path.parent)))
                 make_private_database(drafts / "fresh")
                 with closing(sqlite3.connect(drafts / "fresh")) as fresh:
+                    fresh.execute(f"PRAGMA page_size = {kind.page_size}")
                     _migrate(fresh, replace(kind, migrations=kind.migrations[:version]), 0)
                     copy_readable_rows(damaged, fresh)
                     fresh.commit()

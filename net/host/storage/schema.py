@@ -116,4 +116,5 @@ HOST_DATABASE = DatabaseKind(
     if_in_use="another host is using it; stop that one, or give this one its own --data",
     if_not_ours="move it away, or give another --data",
     after_salvage=Migration(_AFTER_SALVAGE, then=_fill_name_keys),
+    page_size=8192,
 )

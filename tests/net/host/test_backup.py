@@ -14,6 +14,7 @@ from nightmarket.games.records import replay
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.storage import backup
 from nightmarket.net.host.storage.backup import back_up
+from nightmarket.net.host.storage.schema import HOST_DATABASE
 from nightmarket.net.host.storage.store import HostStore
 from tests.e2e.programs import WAIT, nightmarket
 
@@ -109,8 +110,8 @@ def test_a_full_disk_leaves_no_copy(data, tmp_path):
 
 def test_a_damaged_or_missing_database_gives_no_copy(data, tmp_path):
     with (data / "host.db").open("r+b") as file:
-        file.seek(3 * 4096)
-        file.write(b"\xff" * 4096)
+        file.seek(3 * HOST_DATABASE.page_size)
+        file.write(b"\xff" * HOST_DATABASE.page_size)
     with pytest.raises(BadInput, match=r"host\.db is damaged"):
         back_up(data, tmp_path / "copy")
     with pytest.raises(BadInput, match="--data"):

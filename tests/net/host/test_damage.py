@@ -9,10 +9,11 @@ import pytest
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files import database
+from nightmarket.net.host.storage.schema import HOST_DATABASE
 from nightmarket.net.host.storage.store import HostStore
 from tests.net.host.test_storage import SAMPLE
 
-PAGE = 4096
+PAGE = HOST_DATABASE.page_size
 
 
 @pytest.fixture
@@ -27,9 +28,10 @@ def run(path, sql, *values):
 
 def spoil(path, *pages):
     with path.open("r+b") as file:
+        size = int.from_bytes(file.read(18)[16:])  # an earlier release's pages are smaller
         for page in pages:
-            file.seek((page - 1) * PAGE)
-            file.write(b"\xff" * PAGE)
+            file.seek((page - 1) * size)
+            file.write(b"\xff" * size)
 
 
 def root_page(path, table):
@@ -98,14 +100,14 @@ def test_only_the_rows_on_damaged_pages_are_lost(path):
     content = path.read_bytes()
     left = [number for number in range(1, 1001) if f"<{number}>".encode() in content]
     HostStore(path).close()
-    assert 980 < len(left) < 1000 and [row[0] for row in run(path, "SELECT id FROM games")] == left
+    assert 960 < len(left) < 1000 and [row[0] for row in run(path, "SELECT id FROM games")] == left
 
 
 def test_a_file_that_was_cut_short_keeps_its_earlier_rows(path):
     fill(path, "INSERT INTO games SELECT i + 1, 0, zeroblob(500)", 1000)
     path.write_bytes(path.read_bytes()[: -3 * PAGE])
     HostStore(path).close()
-    assert 970 < run(path, "SELECT count(*) FROM games")[0][0] < 1000
+    assert 940 < run(path, "SELECT count(*) FROM games")[0][0] < 1000
 
 
 def test_a_game_keeps_no_answer_after_a_lost_one(path):
@@ -172,6 +174,12 @@ def test_a_damaged_database_of_an_earlier_release_is_rebuilt_and_brought_up_to_d
     with closing(HostStore(path)) as store:
         assert store.damaged_copy and store.open_tables()
         assert [(store.players_called(name)[0].name,) for (name,) in names] == names != []
+
+
+def test_an_earlier_releases_schema_ends_up_on_the_first_page(path):
+    HostStore(shutil.copy(SAMPLE / "host.db", path)).close()
+    statements = run(path, "SELECT sql FROM sqlite_master WHERE sql NOT NULL")
+    assert all(sql.encode() in path.read_bytes()[:PAGE] for (sql,) in statements)
 
 
 def test_a_damaged_letter_in_a_columns_name_is_found_at_the_start(path):
