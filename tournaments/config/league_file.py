@@ -73,7 +73,7 @@ def read_league(path: Path) -> League:
     check_setup(checker, values, folder)
     checker.raise_mistakes(path)
     own = {key: values.pop(key) for key in own_keys if key in values}
-    values = {"name": plain(path.stem), "sandbox": True, "score": "wins"} | values
+    values = {"name": plain(path.stem), "sandbox": True, "score": "wins", **values}
     tournament = Tournament(entrants=(), format=LEAGUE, fresh_deals=True, aliases=True, skip_broken=True, **values)
     return League(path.absolute(), tournament, limits=SubmissionLimits(**limits), **own)
 

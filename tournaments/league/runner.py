@@ -143,14 +143,14 @@ class _Schedule:
     def __next__(self) -> Fixture:
         if len(self._writer.playing) < 2:
             raise StopIteration
-        if not self._games:
+        if not self._games or not self._writer.withdrawn.keys().isdisjoint(self._games[0].seats):
             if not self._meetings or self._drawn_for != self._writer.playing.keys():
                 self._draw()
             self._deal(self._meetings.popleft())
         return self._games.popleft()
 
     def _deal(self, meeting: Meeting, first_rotation: int = 0) -> None:
-        self._games.extend(list(fixtures(self._writer.tournament, meeting, self._secret))[first_rotation:])
+        self._games = deque(list(fixtures(self._writer.tournament, meeting, self._secret))[first_rotation:])
 
     def _draw(self) -> None:
         playing = self._writer.playing

@@ -61,7 +61,8 @@ class Dispatcher:
         self._done: dict[GameKey, GameResult] = {}
         self._thinking: dict[int, float] = {}
         self._batch = 1
-        is_league = tournament.format == LEAGUE  # its games come table by table, and are drawn from the latest results
+        # A league's games come table by table, and are drawn from the latest results.
+        is_league = self._is_league = tournament.format == LEAGUE
         self._groups_games = not is_league and sum(map(needs_process, tournament.entrants)) > KEPT_PROCESSES
         self._batch_seconds = (
             LEAGUE_BATCH_SECONDS if is_league else GROUPED_BATCH_SECONDS if self._groups_games else BATCH_SECONDS
@@ -211,6 +212,9 @@ class Dispatcher:
             if self._writer.reseat(game) != game:
                 for held in (self._done, self._local, self._remote):
                     held.pop(key, None)
-                self._queue(game)
+                if self._is_league:  # it has no schedule to complete, and draws another table
+                    del self._in_order[key]
+                else:
+                    self._queue(game)
         self._local = dict(sorted(self._local.items()))
         self._remote = dict(sorted(self._remote.items()))

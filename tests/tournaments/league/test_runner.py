@@ -73,6 +73,7 @@ def test_a_run_takes_up_changes_and_waits_while_too_few_play(tmp_path):
             stop.set()
 
     assert run(home, on_progress=organise, stop=stop) == [TOO_FEW, "ann v1 has joined.", TOO_FEW, "ann v2 has joined."]
+    assert not any("(fill)" in table for table in tables(home))
     assert "ann v1" in tables(home)[0] and not any("ann v1" in table for table in tables(home)[steps[1] :])
 
 
