@@ -109,7 +109,7 @@ def _show_program(view: FileView, program: Path) -> None:
         view.show(program)
         if isfile(real.with_name("rustup")):
             toolchains = os.environ.get("RUSTUP_HOME") or os.path.expanduser("~/.rustup")
-            _show_parts(view, Path(toolchains), ("toolchains", "settings.toml"))
+            _show_parts(view, Path(toolchains), ("toolchains", "settings.toml", "update-hashes"))
             view.environment["RUSTUP_HOME"] = toolchains
     elif _is_compiled(real):  # a script in ~/bin is the user's own, and may hold anything
         view.show(program)
