@@ -64,18 +64,19 @@ def _has_busy_thread(pid: int) -> bool:
 class Stopwatch:
     """Counts only time in which the entrant was seen not to have answered, and was not waiting for a core."""
 
-    def __init__(self, process_tree: ProcessTree | None = None) -> None:
+    def __init__(self, process_tree: ProcessTree | None = None, head_start: float = 0.0) -> None:
+        """`head_start` is how long the entrant could run before its turn. It is charged for as much as it used."""
         self._process_tree = process_tree
         self._idle = 0.0  # charged at the next look, since it may have gone to sleep after answering
         self.began = self._looked_at = monotonic()
         self.seconds = 0.0
         if process_tree is not None:
-            process_tree.cpu_seconds()
+            self.carry(min(process_tree.cpu_seconds(), head_start))
 
     def carry(self, seconds: float) -> None:
         """Begin with time that has already been spent."""
         self.began -= seconds
-        self.seconds = seconds
+        self.seconds += seconds
 
     def likely_seconds(self) -> float:
         """How long an answer that has just come probably took. It may be a little more than is charged."""

@@ -21,9 +21,12 @@ from nightmarket.tournaments.entrants.frame_problems import not_a_frame, unfinis
 from nightmarket.tournaments.entrants.machine_limits import MachineTrouble, check_machine, out_of_memory_kills
 from nightmarket.tournaments.entrants.sandboxed_process import SandboxedProcess
 from nightmarket.tournaments.reasons import TroubleReason, english
+from nightmarket.tournaments.sandbox.pausing import ProcessGroup
 
 EXIT_SECONDS = 1.0
 MAX_OUTPUT_CHARS = 4096
+SHORT_MOVE_MS = 500
+"""With less, a sandboxed bot is paused at once, since even a moment would be worth having."""
 RETURN_SECONDS = 300
 """How long a remote entrant may be away."""
 
@@ -58,7 +61,7 @@ class EntrantConnection(Protocol):
         """We begin to wait for the entrant, so one that is paused runs again."""
 
     def pause(self) -> None:
-        """We have stopped waiting for it. A sandboxed entrant does not run until the next `stopwatch`."""
+        """We have stopped waiting for it. A sandboxed entrant is stopped, and charged for what it does until then."""
 
     def reset(self) -> bool:
         """The entrant may be stuck. Stop it if it is ours to stop, and say whether its channel is now closed."""
@@ -95,7 +98,7 @@ class LocalProcess:
         self._stop = stop or Event()
         self._program: EntrantProgram | None = None
         self._build_failure: BuildFailed | None = None
-        self._pausable: SandboxedProcess | None = None
+        self._pausable: ProcessGroup | None = None
         self._debug = debug
         self.child: SupervisedProcess | None = None
         self._process_tree: ProcessTree | None = None
@@ -148,7 +151,7 @@ class LocalProcess:
             raise EntrantUnavailable(_known_problem(program, command[0]) or why) from None
         self._earlier_output = self.take_output()
         self.child, self._process_tree = child, child.process_tree()
-        self._pausable = child if isinstance(child, SandboxedProcess) and not self._debug else None
+        self._pausable = child.group if isinstance(child, SandboxedProcess) and not self._debug else None
         channel = Channel(child.stdout.fileno(), child.stdin.fileno(), program.launch.frames, program.launch.settings)
         try:
             take_hello(channel, next(frames_within(channel, start_ms / 1000, self.stopwatch(), self._stop)))
@@ -182,13 +185,12 @@ class LocalProcess:
         return self.open()
 
     def stopwatch(self) -> Stopwatch:
-        if self._pausable is not None:
-            self._pausable.resume()
-        return Stopwatch(self._process_tree)
+        return Stopwatch(self._process_tree, 0.0 if self._pausable is None else self._pausable.resume())
 
     def pause(self) -> None:
-        if self._pausable is not None:
-            self._pausable.pause()
+        if self._pausable is not None and self._process_tree is not None:
+            self._process_tree.cpu_seconds()  # what it uses from here on is charged to its next move
+            self._pausable.pause(may_wait=self._tournament.move_ms >= SHORT_MOVE_MS)
 
     def _end(self, grace: float) -> int | None:
         self._channel = None

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import errno
 import os
-import signal
 from collections.abc import Sequence
 
 from nightmarket.tournaments.entrants.child_process import SupervisedProcess
 from nightmarket.tournaments.entrants.clock import ProcessTree
 from nightmarket.tournaments.entrants.machine_limits import SHORTAGES, MachineTrouble, shortage
+from nightmarket.tournaments.entrants.supervisor import stat_fields
 from nightmarket.tournaments.sandbox.availability import SandboxUnavailable, require_sandbox
 from nightmarket.tournaments.sandbox.bubblewrap import Bubblewrap, Confinement, SetupFailed
+from nightmarket.tournaments.sandbox.pausing import ProcessGroup
 
 MAX_COMMAND_BYTES = 1 << 20  # half of what Linux usually allows
 
@@ -31,8 +32,7 @@ class SandboxedProcess(SupervisedProcess):
         self, command: Sequence[str], confinement: Confinement, memory_mb: int = 0, show_output: bool = False
     ) -> None:
         """Raises `OSError` if the program is at fault, and otherwise `MachineTrouble`."""
-        self._group = 0
-        self._is_paused = False
+        self.group = ProcessGroup()
         self._own_status: int | None = None
         try:
             self.sandbox = Bubblewrap(confinement, command)
@@ -48,11 +48,12 @@ class SandboxedProcess(SupervisedProcess):
         except BaseException:
             self.sandbox.close()
             raise
+        self.group = ProcessGroup(self.pid)
         self.memory_cap.other_bytes = self.sandbox.temporary_bytes
 
     def _await_start(self) -> None:
         try:
-            self.pid = self._group = self.sandbox.await_start()
+            self.pid = self.sandbox.await_start()
         except SetupFailed as failure:
             self.end(1)
             check_sandbox(again=True)
@@ -63,29 +64,16 @@ class SandboxedProcess(SupervisedProcess):
             raise
 
     def process_tree(self) -> ProcessTree:
-        return ProcessTree(self.process.pid, self.sandbox.process_numbers)
-
-    def pause(self) -> None:
-        if not self._is_paused:
-            self._is_paused = True
-            self._signal(signal.SIGSTOP)
-
-    def resume(self) -> None:
-        if self._is_paused:
-            self._is_paused = False
-            self._signal(signal.SIGCONT)
-
-    def _signal(self, number: int) -> None:
-        try:
-            if self._group:
-                os.killpg(self._group, number)
-        except OSError:  # it has ended, and its id may go to another
-            self._group = 0
+        # Below the sandbox's first process, so that a move costs no reading of its clock or bwrap's.
+        fields = stat_fields(f"/proc/{self.pid}/stat")
+        tree = ProcessTree(int(fields[1]) if fields else self.process.pid, self.sandbox.process_numbers)
+        tree.is_busy()  # finds the bot's own process, which a quick bot's clock might never do
+        return tree
 
     def end(self, grace: float = 0.0) -> int | None:
         if grace:
-            self.resume()
-        self._group = 0
+            self.group.resume()
+        self.group.forget()
         outer = super().end(grace)
         if self._own_status is None:
             self._own_status = self.sandbox.status()

@@ -11,6 +11,7 @@ from nightmarket.tournaments.entrants.machine_limits import MachineTrouble
 from nightmarket.tournaments.entrants.protocol_seat import ProtocolSeat
 from nightmarket.tournaments.entrants.supervisor import descendants, stat_fields
 from nightmarket.tournaments.reasons import TroubleReason
+from nightmarket.tournaments.sandbox import pausing
 from nightmarket.tournaments.sandbox.syscalls import REFUSED
 from tests.sandboxing import needs_sandbox
 from tests.tournaments.helpers import receive, wait_until
@@ -43,8 +44,9 @@ def test_memory_is_capped_for_the_bot_as_a_whole(tmp_path, hog):
         assert bot.connection.drop().reason is TroubleReason.OVER_MEMORY
 
 
-def test_a_pause_stops_every_process_and_thread(tmp_path):
-    with obedient(cup(tmp_path, obedient_folder(tmp_path))) as bot:
+@pytest.mark.parametrize("move_ms", [100, 1000])
+def test_a_pause_stops_every_process_and_thread(tmp_path, move_ms):
+    with obedient(cup(tmp_path, obedient_folder(tmp_path), move_ms=move_ms)) as bot:
         bot.run("""
             threading.Thread(target=time.sleep, args=[60], daemon=True).start()
             subprocess.run(['setsid', '--fork', 'sleep', '60']); subprocess.Popen(['sleep', '60'], process_group=0)""")
@@ -94,6 +96,19 @@ def test_a_bot_does_not_run_between_its_turns(tmp_path, monkeypatch, sandbox):
     monkeypatch.setattr(ProtocolSeat, "decide", look_after_its_turn)
     seat = play_one(cup(tmp_path, Entrant("ann", bot="ann"), sandbox=sandbox))[0]
     assert (len(seen), seat.trouble) == (3, None)
+
+
+@pytest.mark.parametrize("sandbox", [False, True])
+def test_work_before_a_pause_takes_hold_is_charged_to_the_next_move(tmp_path, monkeypatch, sandbox):
+    monkeypatch.setattr(pausing._DELAYED, "add", lambda *_: True)  # the pause never comes
+    with obedient(cup(tmp_path, obedient_folder(tmp_path), sandbox=sandbox)) as bot:
+        bot.connection.pause()
+        work = "began = time.process_time()\nwhile time.process_time() - began < 0.05: pass"
+        bot.channel.send({"type": "ask", "code": work})
+        receive(bot.channel)
+        assert (bot.connection.stopwatch().seconds > 0.04) is sandbox
+        bot.connection.pause()
+        assert bot.connection.stopwatch().seconds < 0.04
 
 
 def test_work_handed_to_new_processes_is_charged(tmp_path):
