@@ -19,7 +19,14 @@ def test_the_example_runs_ranks_and_exports(tmp_path):
     assert again.stdout == cli("tournament", "results", "--db", database, "--json").stdout
     summary = json.loads(again.stdout)
     rows = summary.pop("standings")
-    assert summary == {"name": "example", "complete": True, "games": 120, "scored_by": "wins", "notes": []}
+    assert summary == {
+        "name": "example",
+        "complete": True,
+        "games": 120,
+        "scored_by": "wins",
+        "notes": [],
+        "left_out": [],
+    }
     assert [row["rank"] for row in rows] == [1, 2, 3, 4] and rows[0]["name"] == "house"
     assert all(row["low"] < row["rating"] < row["high"] and row["forfeits"] == 0 for row in rows)
     assert sum(row["rating"] for row in rows) == pytest.approx(0, abs=0.01)
