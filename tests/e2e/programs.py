@@ -157,7 +157,7 @@ class HostProcess:
         settings = ["StrictHostKeyChecking=no", "UserKnownHostsFile=/dev/null", "LogLevel=ERROR", "IdentityAgent=none"]
         flags = [part for setting in settings for part in ("-o", setting)]
         keys = [] if "-i" in options else ["-o", "PubkeyAuthentication=no"]
-        return ["ssh", "-F", "/dev/null", *flags, *keys, *options, "-p", self.ssh_port, f"{login}@127.0.0.1"]
+        return ["ssh", "-F", "/dev/null", *flags, *keys, *options, "-p", str(self.ssh_port), f"{login}@127.0.0.1"]
 
     def close(self):
         self.process.kill()
