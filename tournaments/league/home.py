@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace as replace_field
 from pathlib import Path
+from tempfile import mkdtemp
 
 from filelock import FileLock
 from msgspec.structs import replace
@@ -79,7 +80,7 @@ class LeagueHome:
     def copied(self, copy: BotCopy) -> Iterator[str]:
         """The `BOT` of a new copy. Unless a version names it by the end, the next sweep deletes it."""
         with self._copying():
-            (folder := self._bots / secrets.token_hex(8)).mkdir()
+            (folder := Path(mkdtemp(prefix="", dir=self._bots))).chmod(0o755)
             copy.write_to(folder)
             yield str(BotSpec(str(folder.relative_to(self.folder)), settings=copy.settings))
 
