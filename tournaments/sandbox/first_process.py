@@ -17,6 +17,7 @@ NOBODY = 65534
 OPEN_FILES = 256
 PENDING_SIGNALS = 1024
 REAP_SECONDS = 0.25
+SYS_PIDFD_OPEN = 434
 PR_SET_SECCOMP, PR_SET_SECUREBITS, PR_CAP_AMBIENT = 22, 28, 47
 SECCOMP_MODE_FILTER, PR_CAP_AMBIENT_RAISE = 2, 2
 SECBIT_NOROOT, SECBIT_NO_SETUID_FIXUP = 1, 4
@@ -82,7 +83,7 @@ def _confine(processes: int, seccomp_filter: bytes) -> None:
 
 def _await_end(bot: int) -> int:
     """It does not sit in `wait`, which would wake it each time the bot is paused."""
-    ended = os.pidfd_open(bot)
+    ended = _libc.syscall(*map(ctypes.c_long, (SYS_PIDFD_OPEN, bot, 0)))  # conda's Python has no `os.pidfd_open`
     while True:
         pid, status = os.waitpid(-1, os.WNOHANG)
         if pid == bot:
