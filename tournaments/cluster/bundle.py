@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from msgspec.structs import replace
-from nightmarket.tournaments.sandbox.own_files import bot_view
 
 from nightmarket.ai.bots.bot_folder import folder_path
 from nightmarket.ai.bots.bot_spec import parse_bot
