@@ -45,6 +45,8 @@ class Pairing:
             return []
         ids = [version.id for version in playing]
         totals = dict.fromkeys(ids, VersionTotals()) | store.running_totals(ids)
+        if self._field is not None and self._field.ids != ids:
+            self._field, self._games_due = None, 0  # the runner gives up the rest of a round when the field changes
         unplayed = self._unplayed(store.count())
         if len(ids) <= self._seats:
             tables = [tuple(sorted(ids))] * max(FEWEST_TABLES, self._repeats(tuple(ids), totals))
@@ -68,7 +70,7 @@ class Pairing:
         rng: random.Random,
     ) -> list[tuple[int, ...]]:
         ids = [version.id for version in playing]
-        if self._field is None or self._field.ids != ids:
+        if self._field is None:
             self._field = _Field(read_pairs(store, self._score), ids)
         estimate = self._field.estimate(read_pairs(store, self._score, ids))
         least = np.diag([LEAST_INFORMATION * totals[version].games for version in ids])
@@ -76,7 +78,7 @@ class Pairing:
         planner = TablePlanner(estimate, self._score, self._seats, np.random.default_rng(rng.getrandbits(64)))
         position = {version: index for index, version in enumerate(ids)}
         for table, times in Counter(unplayed).items():
-            if all(version in position for version in table):
+            if position.keys() >= set(table):
                 planner.expect([position[version] for version in table], times)
 
         count = min(max(FEWEST_TABLES, ceil(len(ids) / self._seats)), MOST_TABLES)
@@ -113,7 +115,13 @@ class _Field:
         self._position[ids] = np.arange(len(ids))
         strength = everyone.fit()
         outside = (self._position[everyone.one] < 0) | (self._position[everyone.other] < 0)
-        past = Pairs(everyone.players, *(column[outside] for column in everyone[1:]))
+        past = Pairs(
+            everyone.players,
+            everyone.one[outside],
+            everyone.other[outside],
+            everyone.scored[outside],
+            everyone.conceded[outside],
+        )
         weights = past.weights(strength)
         self._strength = strength[ids]
         self._precision = past.by_player(weights, weights)[ids] + PRIOR_PRECISION

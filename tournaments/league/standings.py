@@ -146,8 +146,8 @@ class _RatedLeague:
 def _standing(rank: int, rated: VersionRating, totals: VersionTotals, above_next: float | None) -> LeagueStanding:
     version, shares = rated.version, WinShares(1)
     shares.add_games(0, totals.games, totals.wins, totals.wins_squared)
-    share = [round(end, 9) for end in shares.share(0) or ()]
-    win_share, win_low, win_high = share or [None] * 3
+    share = shares.share(0)
+    win_share, win_low, win_high = (None, None, None) if share is None else (round(end, 9) for end in share)
     return LeagueStanding(
         rank=rank,
         name=version.name,

@@ -106,6 +106,13 @@ def test_totals_give_the_ratings_and_errors_that_reading_the_games_does(score, s
     assert errors == pytest.approx(np.sqrt(variances), rel=0.05)
 
 
+def test_standings_and_pairing_read_no_game(league, monkeypatch):
+    for reading in ("outcomes", "seats_by_game", "games"):
+        monkeypatch.setattr(league.store, reading, None)
+    league.run(1)
+    assert sum(row.games for row in rows(league).values()) == 4 * league.store.count()
+
+
 def test_a_large_field_is_fitted_as_a_small_one_is(monkeypatch):
     pairs = Pairs.of(np.random.default_rng(1).poisson(np.linspace(0.02, 2, 60)[:, None], (60, 60)).astype(float))
     dense = pairs.fit()
