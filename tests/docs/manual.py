@@ -19,6 +19,7 @@ CANNOT_RUN = {
     r"^python (-m benchmarks\.|benchmarks/)": "a benchmark takes up to an hour",
     r"^python examples/train_policy|^nightmarket train ": "it needs PyTorch; tests/training runs it",
     r"^nightmarket tournament review ": "it takes half a minute; tests/tournaments/tools/test_review.py runs it",
+    r"^nightmarket league ": "it needs the sandbox; tests/slow/test_league_guide.py runs it",
     r"^dask |--scheduler|DASK_": "a cluster needs other machines; tests/tournaments/cluster has a local one",
     r"^\[Unit\]": "it needs systemd and root",
     r'command = \["docker"': "it needs a container engine",

@@ -30,7 +30,6 @@ CUT_SHORT = {
     "pack balance": " --games 20",
     "tournament compare": " --max-deals 2",
     "tournament run": " --workers 1",
-    "league run": " --games 2 --workers 1",
 }
 LINES = [line for line in shell_lines() if line.can_run]
 BACKUP = [line for line in LINES if line.page == "docs/hosting/backups.md"]
