@@ -33,6 +33,7 @@ class TableOptions:
     bot: str  # fills the seats, and stands in
     clock: float | None = None  # seconds for each decision
     code: str | None = None  # a private table's
+    daily: str | None = None  # the day whose deal this is, as 2026-12-29
 
 
 @dataclass(eq=False)
