@@ -21,6 +21,7 @@ from nightmarket.net.host.league.opponents import LeagueOpponents, names_league_
 from nightmarket.net.host.league.source import League
 from nightmarket.net.host.league.standings import LeagueStandings
 from nightmarket.net.host.players import Player, Players
+from nightmarket.net.host.ratings.leaderboard import leaderboard
 from nightmarket.net.host.rematch import Rematches
 from nightmarket.net.host.scoreboard import Scoreboard
 from nightmarket.net.host.seat_requests import SeatRequests
@@ -316,6 +317,8 @@ class Host(Listener):
                 session.send(msgspec.convert(history, HistoryFrame))
             case client_frames.ScoreboardRequest():
                 self.scoreboard.show(session, request.watch)
+            case client_frames.LeaderboardRequest():
+                session.send(leaderboard(self.store, player.id, request.game))
             case client_frames.LeagueRequest():
                 self._standings.show(session, request.watch)
             case client_frames.LeagueRecordRequest():

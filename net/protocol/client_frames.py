@@ -174,6 +174,10 @@ class ScoreboardRequest(Request, frozen=True):
     watch: bool = False
 
 
+class LeaderboardRequest(Request, frozen=True):
+    game: Short
+
+
 class LeagueRequest(Request, frozen=True):
     watch: bool = False
 

@@ -294,6 +294,24 @@ class RecordFrame(TypedDict):
     record: GameRecord
 
 
+# Ratings
+
+
+class RatedRow(TypedDict):
+    name: str
+    rating: int
+    games: int
+    provisional: bool
+
+
+class LeaderboardFrame(TypedDict):
+    type: Literal["leaderboard"]
+    game: str
+    daily: list[dict[str, Any]]
+    rated: list[RatedRow]
+    you: RatedRow | None
+
+
 # A league
 
 
@@ -382,6 +400,7 @@ HostFrame = (
     | HistoryFrame
     | ScoreboardFrame
     | RecordFrame
+    | LeaderboardFrame
     | LeagueFrame
     | LeagueRecordFrame
     | EnteredFrame

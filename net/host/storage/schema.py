@@ -73,6 +73,13 @@ CREATE INDEX scores_best_first ON scores (evening, points DESC, wins DESC, games
 CREATE INDEX scores_of_guests ON scores (evening, name) WHERE guest;
 """
 FIRST_WITH_SCOREBOARD = 4
+_RATINGS = """
+CREATE TABLE ratings (
+    player INTEGER REFERENCES players ON DELETE CASCADE, game TEXT, rating REAL NOT NULL, deviation REAL NOT NULL,
+    games INTEGER NOT NULL, owed REAL NOT NULL, PRIMARY KEY (player, game)
+) WITHOUT ROWID;
+CREATE INDEX ratings_best_first ON ratings (game, rating DESC);
+"""
 _AFTER_SALVAGE = """
 -- A game goes on from its first lost answer.
 DELETE FROM answers WHERE ("table", number) IN (
@@ -109,6 +116,7 @@ HOST_DATABASE = DatabaseKind(
         Migration(_VERSION_2, then=_fill_seats),
         Migration(_VERSION_3, then=_fill_name_keys),
         Migration(_VERSION_4),
+        Migration(_RATINGS),
     ),
     # On macOS, a plain sync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
     pragmas="PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",

@@ -1,0 +1,1 @@
+"""Players' ratings and profiles. See docs/playing/ratings.md."""
