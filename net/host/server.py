@@ -283,6 +283,8 @@ class Host(Listener):
                 table_manager.remove(player, request.table, request.name)
             case client_frames.LeaveRequest():
                 table_manager.leave(player, request.table)
+            case client_frames.PutAsideRequest():
+                table_manager.put_aside(player, request.table)
             case client_frames.BackRequest():
                 table_manager.take_back(player, request.table)
             case client_frames.RequestSeatRequest():

@@ -27,6 +27,7 @@ from nightmarket.net.host.tables.description import full_description
 from nightmarket.net.host.tables.seats import ChosenBot, TableOptions, new_code
 from nightmarket.net.host.tables.suspended import SuspendedGames
 from nightmarket.net.host.tables.table import Table, TableServices
+from nightmarket.net.host.waiting.waiting_games import WaitingGames
 from nightmarket.net.protocol import client_frames
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
@@ -66,6 +67,7 @@ class TableManager:
         self.lobby = Lobby(self.tables, players, settings, bots, self.pack_library.names())
         self._services = TableServices(store, settings, bots, opponents, players, self._table_changed)
         self.suspended = SuspendedGames(self.tables, self._services)
+        self.waiting = WaitingGames(self, self._services)
         self._admission = admission
         self._is_frozen = False
         self._numbers = count(store.last_table() + 1)
@@ -149,7 +151,12 @@ class TableManager:
         )
 
     def join(self, player: Player, session: Session, wanted: str) -> None:
-        self.sit(player, session, self.find(session, wanted), [])
+        if not self.waiting.take_up(player, session, wanted):
+            self.sit(player, session, self.find(session, wanted), [])
+
+    def put_aside(self, player: Player, table_id: str) -> None:
+        """The player is told at once, and is free to sit elsewhere when this returns. `join` takes the game up."""
+        self.waiting.put_aside(player, self.seated_at(player, table_id))
 
     def watch(self, player: Player, session: Session, wanted: str) -> None:
         table = self.find(session, wanted)

@@ -91,6 +91,10 @@ class LeaveRequest(Request, frozen=True):
     table: Short
 
 
+class PutAsideRequest(Request, frozen=True):
+    table: Short
+
+
 class BackRequest(Request, frozen=True):
     table: Short
 

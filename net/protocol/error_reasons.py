@@ -23,6 +23,8 @@ class ErrorReason(Reason):
     ENTER_FIRST = "This is a tournament's port: send `enter` (`bot run --tournament NAME`).", "enter_first"
     ENTER_TOO_LATE = "Send `hello` and `enter` within {seconds} seconds.", "enter_first"
     CANNOT_LEND = "{name} plays with a program that could not take the seat back. Add a clock instead.", "cannot_lend"
+    CANNOT_PUT_ASIDE = "Only a slow game, or one under way against bots alone, can be put aside.", "cannot_put_aside"
+    CANNOT_TAKE_UP = "That game is saved, but cannot go on just now.", "cannot_take_up"
     FORFEIT = "This game is forfeited: {detail}", "forfeit"
     HELD_A_SEAT = "You have had a seat in this game, and seen its cards. You can play in the next one.", "held_a_seat"
     NAME_HELD_A_SEAT = "Someone called {name} has had a seat in this game. You can play in the next one.", "held_a_seat"

@@ -9,7 +9,7 @@ from nightmarket.games.base import View
 from nightmarket.games.event_log import Event
 
 GameRecord = dict[str, Any]
-LeftReason = Literal["left", "removed", "away", "closed", "abandoned", "suspended"]
+LeftReason = Literal["left", "removed", "away", "closed", "abandoned", "suspended", "put_aside"]
 DeclineReason = Literal["declined", "taken", "over"]
 StandInReason = Literal["failed", "late", "cannot_start", "removed", "busy", "no_league"]
 

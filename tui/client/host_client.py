@@ -66,7 +66,7 @@ class HostClient:
         self._request: Frame | None = None  # for a seat, and not yet answered
         self._fallback: Frame | None = None  # what to ask for if that is refused
         self._begins_at_once = False
-        self._leaving: set[str] = set()  # until the host confirms it, which a lost connection can put off
+        self._leaving: dict[str, str] = {}  # each request, until the host confirms it, perhaps on a new connection
         self._barred: set[str | None] = set()  # tables that have removed this player
         self._watches_lobby = self._watches_scoreboard = self._watches_league = self._closed = False
         self._take_welcome(welcome)
@@ -134,9 +134,9 @@ class HostClient:
     def _follow(self, frame: Frame) -> Frame | None:
         """Take a frame into account, and return it if it is news for the player."""
         table = msgspec.convert(frame.get("table"), str | None)
-        if table in self._leaving:
+        if table is not None and table in self._leaving:
             if frame["type"] in ("left", "error"):
-                self._leaving.discard(table)
+                del self._leaving[table]
             return None
         if frame["type"] in ("left", "error") and "removed" in (frame.get("reason"), frame.get("code")):
             self._barred.add(table)
@@ -226,8 +226,8 @@ class HostClient:
             self.table = seats[0]
         if self.reconnecting:
             self.reconnecting = False
-            for table in self._leaving:
-                self.send({"type": "leave", "table": table})
+            for table, request in self._leaving.items():
+                self.send({"type": request, "table": table})
             if self.watching:
                 self.send({"type": "watch", "table": self.watching})
             if self._watches_lobby:
@@ -360,9 +360,16 @@ class HostClient:
         self.send({"type": "rename", "name": name})
 
     def leave(self) -> None:
+        self._get_up("leave")
+
+    def put_aside(self) -> None:
+        """Get up, and keep the game for later."""
+        self._get_up("put_aside")
+
+    def _get_up(self, request: str) -> None:
         if self.table is not None:
-            self._leaving.add(self.table)
-            self.send({"type": "leave", "table": self.table})
+            self._leaving[self.table] = request
+            self.send({"type": request, "table": self.table})
         self._forget_seat()
 
     def close(self, keep_seat: bool = False) -> None:

@@ -280,6 +280,15 @@ class Table:
         self.outbox.write(lambda db: db.suspend_table(self.id, has_failed=False))
         self._close("abandoned")
 
+    def can_be_put_aside(self) -> bool:
+        return self.game_runner is not None and len(self.players()) == 1
+
+    def put_aside(self, player: Player) -> None:
+        self.outbox.write(lambda db: db.suspend_table(self.id, has_failed=False))
+        self.outbox.tell_all(self.spectators, {"type": "left", "table": self.id, "reason": "put_aside"})
+        player.tables.discard(self.id)
+        self._close(None)
+
     def stop(self) -> None:
         """End the table's timers and bots. What is stored stays, and a later host goes on from it."""
         self.absences.stop()
