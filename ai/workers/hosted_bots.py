@@ -7,10 +7,12 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 
 from nightmarket.ai.bots.bot import BotDriver, BotFactory
 from nightmarket.ai.bots.levels import NAMES
-from nightmarket.ai.bots.registry import BUILTINS, load_bot
+from nightmarket.ai.bots.registry import BUILTINS, load_bot, plays_at_random
 from nightmarket.ai.search.kept_plan import KeptPlan
 from nightmarket.ai.workers.thinking import Thinker, ThinkingPool
 from nightmarket.net.protocol.frames import Frame
+
+REPEATABLE_PLAYOUTS = 100
 
 
 class ThreadedBot:
@@ -32,9 +34,9 @@ class ThreadedBot:
 class PooledBot:
     """A bot that searches. It plans several moves at once, and the rest of the plan waits here."""
 
-    def __init__(self, pool: ThinkingPool, name: str, start: Frame) -> None:
+    def __init__(self, pool: ThinkingPool, name: str, start: Frame, is_timed: bool = True) -> None:
         self._pool = pool
-        self._thinker = Thinker(name, start)
+        self._thinker = Thinker(name, start, is_timed)
         self._plan = KeptPlan()
 
     async def answer(self, ask: Frame) -> str:
@@ -59,6 +61,14 @@ class HostedBots:
         if "ms" in BUILTINS[name].settings:
             return PooledBot(self.thinking_pool, name, start)
         return ThreadedBot(self._pool, load_bot(name), start)
+
+    def repeatable_bot(self, game: str) -> str:
+        return "expert" if plays_at_random(self.default, game) else self.default
+
+    def seat_repeatable(self, name: str, start: Frame) -> ThreadedBot | PooledBot:
+        if "iterations" in BUILTINS[name].settings:
+            return PooledBot(self.thinking_pool, f"{name}:iterations={REPEATABLE_PLAYOUTS}", start, is_timed=False)
+        return self.seat(name, start)
 
     def nicknames(self) -> list[list[str]]:
         return list(NAMES.values())

@@ -22,6 +22,7 @@ from nightmarket.net.ssh.worker_slots import OnWait, worker_slot
 
 LEAST_MS = 5
 STUCK_SECONDS = 30
+RETRIES = 2  # for a bot that must repeat itself, since a default move would change its game
 MOST_KEPT = 256  # bots in one worker; the one that has rested longest is dropped
 
 _keys = count()
@@ -30,8 +31,10 @@ _keys = count()
 class Thinker:
     """A built-in bot in one seat of one game. Add to `events` what the seat sees."""
 
-    def __init__(self, bot: str, start: Frame) -> None:
+    def __init__(self, bot: str, start: Frame, is_timed: bool = True) -> None:
+        """One that is not timed must have `iterations`, and thinks as much however busy the pool is."""
         self.key = next(_keys)
+        self.is_timed = is_timed
         self.bot = bot
         self.start = start
         self.events: list[Frame] = []
@@ -46,7 +49,7 @@ class _MoveJob(NamedTuple):
     events: list[Frame]
     view: Any
     seed: int
-    ms: float
+    ms: float | None
 
 
 class _PoolWorker(AsyncWorker):
@@ -60,8 +63,8 @@ class _PoolWorker(AsyncWorker):
             del self._told[dropped := next(iter(self._told))]
         self._told[thinker.key] = len(thinker.events)
         newcomer = (thinker.bot, thinker.start) if told is None else None
-        seed = thinker.start["seed"] + len(thinker.events)
-        return "moves", tuple(_MoveJob(thinker.key, newcomer, dropped, thinker.events[told:], view, seed, ms))
+        seed, limit = thinker.start["seed"] + len(thinker.events), ms if thinker.is_timed else None
+        return "moves", tuple(_MoveJob(thinker.key, newcomer, dropped, thinker.events[told:], view, seed, limit))
 
     def forget(self, thinker: Thinker) -> None:
         self._told.pop(thinker.key, None)
@@ -95,8 +98,13 @@ class ThinkingPool:
 
     async def _plan(self, thinker: Thinker, view: Any) -> list[str]:
         moves: list[str] | None = None
+        retries = 0 if thinker.is_timed else RETRIES
         while moves is None:
-            moves = await self._call(lambda worker: worker.move_job(thinker, view, self.time_for_a_job()))
+            try:
+                moves = await self._call(lambda worker: worker.move_job(thinker, view, self.time_for_a_job()))
+            except WorkerDied:
+                if (retries := retries - 1) < 0:
+                    raise
             for worker in self._all if moves is None else ():
                 worker.forget(thinker)
         return moves
@@ -150,7 +158,7 @@ def _moves(job: _MoveJob) -> list[str] | None:
         return None
     bot.observe(job.events)
     bot.rng.seed(job.seed)
-    bot.ms = round(job.ms / CLOCK_SHARE)
+    bot.ms = None if job.ms is None else round(job.ms / CLOCK_SHARE)
     return bot.choose(bot.weigh(job.view))
 
 

@@ -21,6 +21,12 @@ class Bots(Protocol):
 
     def seat(self, name: str, start: Frame) -> SeatedBot: ...
 
+    def repeatable_bot(self, game: str) -> str:
+        """The name of the bot that plays this game's daily deal."""
+
+    def seat_repeatable(self, name: str, start: Frame) -> SeatedBot:
+        """Its moves follow from `start` and its asks alone, however busy the machine is."""
+
     def nicknames(self) -> list[list[str]]:
         """Names for bots at a table, in groups. A table gets them from different groups where it can."""
 

@@ -80,6 +80,7 @@ class Lobby:
     def public_tables(self) -> list[Table]:
         """Those with a free seat first."""
         tables = (table for table in self._tables.values() if table.options.code is None and not table.closed)
+        tables = (table for table in tables if not table.options.daily)
         return sorted(tables, key=lambda table: table.game_runner is not None)
 
     def frame(self) -> LobbyFrame:

@@ -73,6 +73,8 @@ class SeatRequests:
 
     def set_clock(self, player: Player, request: client_frames.SetClockRequest) -> None:
         table = self._run_by(player, request.table)
+        if table.options.daily:  # it would play moves, and then bring a stand-in
+            raise Refusal(ErrorReason.DAILY_HAS_NO_CLOCK)
         with table.outbox.step():
             table.set_clock(request.clock)
 

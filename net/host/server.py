@@ -17,6 +17,7 @@ from nightmarket.net.admission.control import Peer
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import Address
 from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.daily_deals import DailyDeals
 from nightmarket.net.host.league.opponents import LeagueOpponents, names_league_bot
 from nightmarket.net.host.league.source import League
 from nightmarket.net.host.league.standings import LeagueStandings
@@ -69,6 +70,7 @@ class Host(Listener):
         self._league = league
         self._standings = LeagueStandings(league)
         self._seat_requests = SeatRequests(self.table_manager, self.settings)
+        self._daily_deals = DailyDeals(self.table_manager, self.store, bots)
         self._rematches = Rematches(self.table_manager)
         self._sessions: set[Session] = set()
         self._upkeep: asyncio.Task[None] | None = None
@@ -196,6 +198,7 @@ class Host(Listener):
             "heartbeat": limits.silence_seconds / 3,
             "chat_chars": limits.chat_chars,
             "scoreboard": True,
+            "daily": True,
             "grace_seconds": limits.grace_seconds,
             "resume_days": limits.resume_days,
         }
@@ -269,6 +272,10 @@ class Host(Listener):
         match request:
             case client_frames.PingRequest():
                 session.send({"type": "pong"})
+            case client_frames.CreateRequest(daily=True):
+                self._daily_deals.begin(player, session, request)
+            case client_frames.DailyRequest():
+                session.send(self._daily_deals.frame(player))
             case client_frames.CreateRequest():
                 table_manager.create(player, session, request)
             case client_frames.JoinRequest():
@@ -320,7 +327,7 @@ class Host(Listener):
             case client_frames.ScoreboardRequest():
                 self.scoreboard.show(session, request.watch)
             case client_frames.LeaderboardRequest():
-                session.send(leaderboard(self.store, player.id, request.game))
+                session.send(self._daily_deals.added_to(leaderboard(self.store, player.id, request.game)))
             case client_frames.LeagueRequest():
                 self._standings.show(session, request.watch)
             case client_frames.LeagueRecordRequest():

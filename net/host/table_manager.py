@@ -18,6 +18,7 @@ from nightmarket.games.records import replay
 from nightmarket.net.admission.control import AdmissionControl
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.days import is_withheld
 from nightmarket.net.host.league.opponents import LeagueOpponents, names_league_bot
 from nightmarket.net.host.lobby import Lobby
 from nightmarket.net.host.players import Player, Players
@@ -115,6 +116,8 @@ class TableManager:
         game = self._services.store.own_game(player.id, table_id) or self.suspended.unfinished_game(player, table_id)
         if game is None:
             raise Refusal(ErrorReason.NO_PAST_GAME)
+        if is_withheld(game[1]):
+            raise Refusal(ErrorReason.DAILY_RECORD_WITHHELD)
         return game
 
     def dropped(self, player: Player) -> None:
@@ -135,6 +138,8 @@ class TableManager:
                     table.latecomers.refresh(player)
 
     def create(self, player: Player, session: Session, wanted: client_frames.CreateRequest) -> None:
+        if wanted.players is None:
+            raise Refusal(ErrorReason.BAD_MESSAGE, type="create", detail="Object missing required field `players`")
         try:
             if names_league_bot(wanted.bots or ()):
                 setup = self.opponents.setup(wanted.game, wanted.players, wanted.variants, wanted.pack)
@@ -268,17 +273,25 @@ class TableManager:
             player.send({"type": "left", "table": table_id, "reason": "closed"})
             return
         start, result = feed.start(record["names"], 0), feed.result(record["places"])
-        start["over"], result["record"] = True, record
+        start["over"] = True
+        if "daily" in record:
+            start["daily"] = record["daily"]
+        if not is_withheld(record):
+            result["record"] = record
         player.send(start)
         player.send(result)
         store.try_to_write(lambda db: db.mark_told(table_id, [player.id]))
 
-    def open_table(self, player: Player, session: Session, options: TableOptions, bots: Sequence[ChosenBot]) -> Table:
+    def new_table(self, player: Player, session: Session, options: TableOptions, bots: Sequence[ChosenBot]) -> Table:
+        """With nobody at it, and not yet among `tables`."""
         if len(self.tables) >= self._services.settings.limits.tables:
             raise Refusal(ErrorReason.NO_ROOM_FOR_TABLE)
         self.check_can_sit(player, session)
         self._check_room_for(bots, player, None)
-        table = Table(str(next(self._numbers)), options, self._services)
+        return Table(str(next(self._numbers)), options, self._services)
+
+    def open_table(self, player: Player, session: Session, options: TableOptions, bots: Sequence[ChosenBot]) -> Table:
+        table = self.new_table(player, session, options, bots)
         self.sit(player, session, table, bots)
         return table
 
@@ -289,6 +302,8 @@ class TableManager:
     def check_allowed(self, player: Player, table: Table) -> None:
         if table.id in player.tables:
             raise Refusal(ErrorReason.ALREADY_SEATED)
+        if table.options.daily:
+            raise Refusal(ErrorReason.DAILY_IS_PRIVATE)
         if player.id in table.barred:
             raise Refusal(ErrorReason.REMOVED)
         if table.outbox.paused:

@@ -41,7 +41,8 @@ class HelloRequest(Request, frozen=True):
 
 class CreateRequest(Request, frozen=True):
     game: Short
-    players: int
+    players: int | None = None  # only a daily deal does without
+    daily: bool = False
     variants: Few | None = None
     bots: Few | None = None
     pack: Short | None = None
@@ -176,6 +177,10 @@ class HistoryRequest(Request, frozen=True):
 
 class ScoreboardRequest(Request, frozen=True):
     watch: bool = False
+
+
+class DailyRequest(Request, frozen=True):
+    pass
 
 
 class LeaderboardRequest(Request, frozen=True):

@@ -8,6 +8,10 @@ class ErrorReason(Reason):
         super().__init__(sentence)
         self.code = code
 
+    ALREADY_PLAYED = "You have had your try at today's deal of this game. A new one comes tomorrow.", "already_played"
+    DAILY_HAS_NO_CLOCK = "A daily deal is played without a clock.", "daily"
+    DAILY_IS_PRIVATE = "That table has a daily deal, so nobody else can watch it or sit there.", "daily"
+    DAILY_RECORD_WITHHELD = "That was today's deal. Its record opens when the day is over.", "no_record"
     ALREADY_SEATED = "You are already at that table.", "already_seated"
     RENAME_WHILE_SEATED = "You cannot change your name during a game.", "already_seated"
     CHAT_LENGTH = "A chat line has 1 to {most} characters.", "bad_chat"

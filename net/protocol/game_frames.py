@@ -19,6 +19,14 @@ class SeatFrames:
         self._seat = seat
         self._sent = 0
 
+    def of(self, match: Match) -> SeatFrames:
+        """The same seat's frames for a replay of the game."""
+        return SeatFrames(match, self._table, self._seat)
+
+    def go_on_from(self, other: SeatFrames) -> None:
+        """Leave out the events that `other` has sent."""
+        self._sent = other._sent
+
     def start(self, names: list[str], seed: int) -> StartFrame:
         """A game begins, or the seat is back in one and will be told every event again."""
         self._sent = 0

@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from nightmarket.games.base import View
 from nightmarket.games.event_log import Event
+from nightmarket.net.protocol.daily_frames import DailyFrame, DailyRow
 
 GameRecord = dict[str, Any]
 LeftReason = Literal["left", "removed", "away", "closed", "abandoned", "suspended", "put_aside"]
@@ -37,6 +38,7 @@ class WelcomeFrame(WaysToJoin):
     motd: NotRequired[str]
     chat_chars: NotRequired[int]
     scoreboard: NotRequired[bool]
+    daily: NotRequired[bool]
     league: NotRequired[str]
     league_bots: NotRequired[bool]
     grace_seconds: NotRequired[float]
@@ -80,6 +82,7 @@ class StartFrame(TypedDict):
     settings: NotRequired[dict[str, Any]]
     humans: NotRequired[list[int]]
     over: NotRequired[bool]
+    daily: NotRequired[str]
 
 
 class AskFrame(TypedDict):
@@ -166,6 +169,7 @@ class TableFrame(TypedDict):
     spectators: int
     spectator_names: NotRequired[list[str]]
     in_charge: NotRequired[str]
+    daily: NotRequired[str]
     asking: NotRequired[list[str]]
     next_game: NotRequired[list[str]]
     invited: NotRequired[list[str]]
@@ -307,7 +311,8 @@ class RatedRow(TypedDict):
 class LeaderboardFrame(TypedDict):
     type: Literal["leaderboard"]
     game: str
-    daily: list[dict[str, Any]]
+    daily: list[DailyRow]
+    daily_yesterday: NotRequired[list[DailyRow]]
     rated: list[RatedRow]
     you: RatedRow | None
 
@@ -401,6 +406,7 @@ HostFrame = (
     | ScoreboardFrame
     | RecordFrame
     | LeaderboardFrame
+    | DailyFrame
     | LeagueFrame
     | LeagueRecordFrame
     | EnteredFrame

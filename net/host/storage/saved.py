@@ -53,3 +53,4 @@ class SavedTable(msgspec.Struct):
     rules_version: int = 1
     package: str | None = None
     next_game: list[int] = []  # the players who wait for it
+    daily: str | None = None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 
 from nightmarket.games.files.database import DatabaseKind, Migration
+from nightmarket.net.host.storage.daily_tries import add_secret
 from nightmarket.net.host.storage.queries import WriteQueries
 
 # All the CREATE statements must fit on the first page, since losing a page of them leaves nothing to salvage.
@@ -80,6 +81,13 @@ CREATE TABLE ratings (
 ) WITHOUT ROWID;
 CREATE INDEX ratings_best_first ON ratings (game, rating DESC);
 """
+_DAILY_TRIES = """
+CREATE TABLE daily_tries (
+    day TEXT, game TEXT, player INTEGER REFERENCES players ON DELETE CASCADE, "table" INTEGER NOT NULL, place INTEGER,
+    turns INTEGER NOT NULL DEFAULT 0, late INTEGER NOT NULL DEFAULT 0, ended REAL, PRIMARY KEY (day, game, player)
+) WITHOUT ROWID;
+CREATE INDEX daily_tries_by_player ON daily_tries (player);
+"""
 _AFTER_SALVAGE = """
 -- A game goes on from its first lost answer.
 DELETE FROM answers WHERE ("table", number) IN (
@@ -91,6 +99,7 @@ DELETE FROM answers WHERE ("table", number) IN (
 CREATE TEMP TABLE last_ids AS
     SELECT name, seq FROM sqlite_sequence
     UNION SELECT 'tables', id FROM games
+    UNION SELECT 'tables', "table" FROM daily_tries
     UNION SELECT 'players', CAST(strftime('%s', 'now') AS INTEGER);
 DELETE FROM sqlite_sequence;
 INSERT INTO sqlite_sequence SELECT name, max(seq) FROM last_ids GROUP BY name;
@@ -117,6 +126,7 @@ HOST_DATABASE = DatabaseKind(
         Migration(_VERSION_3, then=_fill_name_keys),
         Migration(_VERSION_4),
         Migration(_RATINGS),
+        Migration(_DAILY_TRIES, then=add_secret),
     ),
     # On macOS, a plain sync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
     pragmas="PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",

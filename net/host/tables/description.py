@@ -43,6 +43,8 @@ def full_description(table: Table) -> TableFrame:
     description, absences = short_description(table), table.absences
     description["paused"] = None  # it goes out only once the outbox moves
     description["spectator_names"] = [player.name for player in islice(table.spectators, MOST_SPECTATORS_NAMED)]
+    if table.options.daily:
+        description["daily"] = table.options.daily
     if (in_charge := absences.in_charge()) is not None:
         description["in_charge"] = in_charge.name
     if table.game_runner is None and table.takes_league_bots():

@@ -14,11 +14,13 @@ from nightmarket.games.errors import IllegalMove
 from nightmarket.games.event_log import SPECTATOR
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
-from nightmarket.net.host.bots import Bots
+from nightmarket.net.host.bots import Bots, SeatedBot
+from nightmarket.net.host.days import is_withheld
 from nightmarket.net.host.league.opponents import LeagueOpponents
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.storage.queries import SavedAnswer
 from nightmarket.net.host.tables.absences import Absences
+from nightmarket.net.host.tables.daily_game import anonymous_start, past_asks
 from nightmarket.net.host.tables.league_seat import LeagueSeat
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
@@ -51,12 +53,10 @@ class GameTable(Protocol):
 class BotSeat:
     """A built-in bot at a seat. It is shown even an ask that has lapsed, so timing never changes what it has seen."""
 
-    def __init__(
-        self, bots: Bots, name: str, feed: SeatFrames, start: StartFrame, play: Callable[[int, str], None]
-    ) -> None:
+    def __init__(self, bot: SeatedBot, feed: SeatFrames, play: Callable[[int, str], None]) -> None:
         self.feed = feed
         self.asks: asyncio.Queue[tuple[AskFrame, str]] = asyncio.Queue()  # each with its default move
-        self._bot = bots.seat(name, dict(start))
+        self._bot = bot
         self._play = play
         self._task = asyncio.create_task(self._run())
 
@@ -145,9 +145,15 @@ class GameRunner:
 
     def _seat_bot(self, index: int, built_in: str) -> BotSeat | LeagueSeat:
         seat, play = self._table.seats[index], partial(self._bot_answers, index)
+        feed = self._feed(index)
+        if self._table.options.daily:
+            start_frame = anonymous_start(feed, self._table.seats, seat.seed)
+            bot = BotSeat(self._bots.seat_repeatable(built_in, dict(start_frame)), feed, play)
+            for ask in past_asks(self.match, self.deal, feed, index, has_answered=index in self._answered):
+                bot.asks.put_nowait((ask, ""))
+            return bot
         if seat.league_bot is None or seat.stand_in_reason is not None:
-            feed = self._feed(index)
-            return BotSeat(self._bots, built_in, feed, self._start(feed, seat.seed), play)
+            return BotSeat(self._bots.seat(built_in, dict(self._start(feed, seat.seed))), feed, play)
 
         def fail(reason: StandInReason) -> None:
             with self._table.outbox.step():
@@ -208,14 +214,15 @@ class GameRunner:
             for index, seat in enumerate(seats)
             for takeover in seat.takeovers
         ]
-        optional = {"stood_in": stood_in, "taken_over": taken_over}
+        optional = {"stood_in": stood_in, "taken_over": taken_over, "daily": self._table.options.daily}
         return self.match.record() | {key: value for key, value in optional.items() if value}
 
     def send_results(self, record: GameRecord) -> None:
         for seat, asking in zip(self._table.seats, self._ask_states, strict=True):
             if seat.player is not None:
                 result = asking.feed.result(record["places"])
-                result["record"] = record
+                if not is_withheld(record):
+                    result["record"] = record
                 self._table.outbox.tell(seat.player, result)
         if self._spectators:
             result = self._public_feed.result(record["places"])
@@ -237,6 +244,8 @@ class GameRunner:
         seats = self._table.seats
         start = feed.start([seat.name for seat in seats], seed)
         start["humans"] = [index for index, seat in enumerate(seats) if seat.player and seat.player.kind == "human"]
+        if self._table.options.daily:
+            start["daily"] = self._table.options.daily
         return start
 
     def _send_start(self, player: Player, feed: SeatFrames, seed: int) -> None:

@@ -25,6 +25,7 @@ def encode_table(table: Table) -> bytes:
         bot=options.bot,
         clock=options.clock,
         code=options.code,
+        daily=options.daily,
         seats=[seat.saved() for seat in table.seats],
         creator=table.creator.id if table.creator else None,
         barred=sorted(table.barred),

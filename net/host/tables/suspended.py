@@ -127,7 +127,7 @@ class SuspendedGames:
 def _replayed(table_id: str, saved: SavedTable, services: TableServices) -> Table:
     """The table as it was saved, with nobody at it."""
     setup = make_setup(saved.game, saved.players, saved.variants, saved.pack)
-    table = Table(table_id, TableOptions(setup, saved.bot, saved.clock, saved.code), services)
+    table = Table(table_id, TableOptions(setup, saved.bot, saved.clock, saved.code, daily=saved.daily), services)
     table.barred = set(saved.barred)
     table.seats = [
         TableSeat(

@@ -24,6 +24,7 @@ from nightmarket.net.host.storage.saved import SavedTakeover
 from nightmarket.net.host.storage.scoreboard import score_table
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.absences import Absences
+from nightmarket.net.host.tables.daily_game import save_daily_result
 from nightmarket.net.host.tables.description import full_description
 from nightmarket.net.host.tables.game_runner import GameRunner
 from nightmarket.net.host.tables.invitations import Invitations
@@ -148,7 +149,17 @@ class Table:
             self._changed()
             return
         secrets.SystemRandom().shuffle(self.seats)
-        self.game_runner = GameRunner(self, self._services.bots, self._services.opponents, secrets.token_hex(16), ())
+        self._begin(secrets.token_hex(16))
+
+    def sit_at_deal(self, player: Player, seats: list[TableSeat], deal: str) -> None:
+        """Begin a game whose seats, the player's among them, and whose deal are settled already."""
+        player.tables.add(self.id)
+        self.creator, self.seats = player, seats
+        self.outbox.tell(player, self._joined())
+        self._begin(deal)
+
+    def _begin(self, deal: str) -> None:
+        self.game_runner = GameRunner(self, self._services.bots, self._services.opponents, deal, ())
         self._changed()
         self.invitations.game_began()
         self.game_runner.begin()
@@ -254,6 +265,8 @@ class Table:
         gap_hours = self._services.settings.limits.evening_gap_hours
         self.outbox.write(lambda db: score_table(db, self.id, results, gap_hours))
         self.outbox.write(lambda db: db.add_game(self.id, record, results))
+        if self.options.daily:
+            save_daily_result(self, self.game_runner.match, self.options.daily)
         self.game_runner.send_results(record)
         self.outbox.then(self._mark_told)
         self._close(None)
