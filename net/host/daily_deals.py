@@ -106,9 +106,8 @@ class DailyDeals:
 
         # A name brings its temper, so the groups take turns.
         groups = [sorted(group, key=number) for group in self._bots.nicknames()]
-        names = sorted(
-            (rank, number(f"group {at}"), name) for at, g in enumerate(groups) for rank, name in enumerate(g)
-        )
+        groups.sort(key=lambda group: number(f"group of {group[0]}"))
+        names = [name for row in zip_longest(*groups) for name in row if name]
         count = options.setup.players - 1
         chosen = names[:count] + [f"Bot {extra + 1}" for extra in range(len(names), count)]
         seats = [TableSeat(name, bot=options.bot, seed=number(f"seed of {name}") % 2**62) for name in chosen]

@@ -63,6 +63,7 @@ async def test_every_frame_of_a_host_has_its_type(venue, tmp_path, monkeypatch):
     ann.send("history")
     ann.send("scoreboard")
     ann.send("daily")
+    ann.send("leaderboard", game="merchants")
     ann.send("record", table=given_up)
     await ann.catch_up()
     await (await venue.again(bo, tables=[table])).expect("result")
