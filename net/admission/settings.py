@@ -51,6 +51,7 @@ class Limits:
     login_bytes: int = 128 * 1024
     frames_per_second: float = 30
     chat_per_second: float = 1
+    invitations_per_minute: float = 6
     code_guesses_per_minute: float = 10
     tables: int = 2000
     tables_per_player: int = 32

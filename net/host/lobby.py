@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from itertools import islice, product
@@ -13,17 +14,18 @@ from nightmarket.net.host.broadcast import Broadcast
 from nightmarket.net.host.chat_relay import ChatRelay
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
+from nightmarket.net.host.storage.lobby_history import CHAT_KEPT, StoredLine, add_chat_line, chat_lines
+from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.description import short_description
 from nightmarket.net.host.tables.table import Table
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.net.protocol.host_frames import ChatFrame, LobbyFrame
+from nightmarket.net.protocol.host_frames import ChatFrame, LobbyFrame, PersonSummary
 from nightmarket.net.protocol.parts import encode_in_parts
 from nightmarket.net.protocol.plain_text import plain
 
 GATHER_SECONDS = 0.2  # changes within this time go out as one frame
 MOST_LISTED = 100
-CHAT_KEPT = 30
 
 
 class Lobby:
@@ -31,6 +33,7 @@ class Lobby:
         self,
         tables: dict[str, Table],
         players: Players,
+        store: HostStore,
         settings: HostSettings,
         bots: Bots,
         packs: dict[str, list[str]],
@@ -39,6 +42,7 @@ class Lobby:
         """For whoever announces the host."""
         self._tables = tables
         self._players = players
+        self._store = store
         self._settings = settings
         self._bots = bots
         self._packs = packs
@@ -46,12 +50,17 @@ class Lobby:
         self._broadcast = Broadcast()
         self._relay = ChatRelay(tables, players)
         self._timer: asyncio.TimerHandle | None = None
-        self._chat_history: deque[tuple[int, ChatFrame]] = deque(maxlen=CHAT_KEPT)
+        self._chat_history = deque(chat_lines(store), CHAT_KEPT)
 
     def show(self, player: Player, session: Session, watch: bool) -> None:
         self.forget(player)
         frame = self.frame()
-        session.send({**frame, "chat": [line for who, line in self._chat_history if who not in player.muted]})
+        chat = [
+            ChatFrame(type="chat", table=None, name=line.name, text=line.text, at=line.at)
+            for line in self._chat_history
+            if line.speaker not in player.muted
+        ]
+        session.send({**frame, "chat": chat})
         if watch:
             self._watchers[player] = session
             self._broadcast.publish(frame)
@@ -96,10 +105,7 @@ class Lobby:
         return {
             "type": "lobby",
             "tables": [short_description(table) for table in tables[:MOST_LISTED]],
-            "people": [
-                {"name": player.name, "kind": player.kind, "guest": player.guest, "seated": bool(player.tables)}
-                for player in islice(in_order, MOST_LISTED)
-            ],
+            "people": [_summary(player) for player in islice(in_order, MOST_LISTED)],
             "table_count": len(tables),
             "people_count": len(online),
             "bots": self._bots.names(),
@@ -118,7 +124,9 @@ class Lobby:
         if table is not None:
             _say_to([speaker, *at_table, *self._relay.awaiting_answers(speaker, table)], speaker, line)
             return
-        self._chat_history.append((speaker.id, line))
+        stored = StoredLine(speaker.id, speaker.name, line["text"], time.time())
+        self._chat_history.append(stored)
+        self._store.try_to_write(lambda db: add_chat_line(db, stored))
         _say_to([speaker, *self._watchers], speaker, line)
         for hearing in self._relay.pass_on(speaker):
             listeners = [player for player in hearing.players() if player.kind == "human" or player.follows_updates()]
@@ -130,6 +138,13 @@ class Lobby:
             self._broadcast.publish(self.frame())
         if self.on_change is not None:
             self.on_change()
+
+
+def _summary(player: Player) -> PersonSummary:
+    summary = PersonSummary(name=player.name, kind=player.kind, guest=player.guest, seated=bool(player.tables))
+    if player.wants_company:
+        summary["wants_company"] = True
+    return summary
 
 
 def _say_to(listeners: Iterable[Player], speaker: Player, line: ChatFrame) -> None:

@@ -33,6 +33,7 @@ class Player:
     session: Session | None = None
     tables: set[str] = field(default_factory=set)
     watching: str | None = None
+    wants_company: bool = False
 
     def send(self, frame: HostFrame) -> None:
         if self.session is not None:

@@ -60,7 +60,7 @@ class Rematches:
             if other.follows_updates():
                 other.send(invitation)
         with table.outbox.step():
-            table.invitations.invite(request.table, invited)
+            table.rematch_invitations.invite(request.table, invited)
 
     def had_league_bots(self, table_id: str) -> bool:
         finished = self._manager.finished.get(table_id)

@@ -18,6 +18,7 @@ from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import Address
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.daily_deals import DailyDeals
+from nightmarket.net.host.company.service import CompanyService
 from nightmarket.net.host.league.opponents import LeagueOpponents, names_league_bot
 from nightmarket.net.host.league.source import League
 from nightmarket.net.host.league.standings import LeagueStandings
@@ -71,6 +72,7 @@ class Host(Listener):
         self._standings = LeagueStandings(league)
         self._seat_requests = SeatRequests(self.table_manager, self.settings)
         self._daily_deals = DailyDeals(self.table_manager, self.store, bots)
+        self.company = CompanyService(self.table_manager, self.players, self.store, self.settings)
         self._rematches = Rematches(self.table_manager)
         self._sessions: set[Session] = set()
         self._upkeep: asyncio.Task[None] | None = None
@@ -141,6 +143,7 @@ class Host(Listener):
             self._reload_settings,
             self._drop_silent_sessions,
             self.admission.forget_old_guesses,
+            self.company.keep_up,
             self.table_manager.suspended.end_overdue,
             self.scoreboard.keep_up,
             self._standings.keep_up,
@@ -175,6 +178,7 @@ class Host(Listener):
             earlier.end(Refusal(ErrorReason.REPLACED))
             player.session = None
             self.table_manager.dropped(player)
+            self.company.dropped(player)
         player.session = session
         session.wants_updates = hello.updates
         session.has_heartbeat = hello.heartbeat
@@ -182,6 +186,7 @@ class Host(Listener):
         log.info("%s came from %s with %s", player.name, session.peer.address, session.peer.key or "no key")
         last_known = (hello.tables or [])[: self.settings.limits.tables_per_player]  # each may cost a replay
         self.table_manager.arrived(player, last_known, lambda: self._welcome(player, session))
+        self.company.arrived(player, session, hello)
 
     def _welcome(self, player: Player, session: Session) -> None:
         limits = self.settings.limits
@@ -197,6 +202,7 @@ class Host(Listener):
             "motd": self.settings.motd,
             "heartbeat": limits.silence_seconds / 3,
             "chat_chars": limits.chat_chars,
+            "company": True,
             "scoreboard": True,
             "daily": True,
             "grace_seconds": limits.grace_seconds,
@@ -211,6 +217,7 @@ class Host(Listener):
         player.session = None
         if not self.is_stopping:
             self.table_manager.dropped(player)
+            self.company.dropped(player)
             self.players.release(player)
 
     async def _take_requests(self, player: Player, session: Session) -> None:
@@ -268,6 +275,8 @@ class Host(Listener):
             await self.opponents.look_up()
             if session.ended or self.is_stopping:
                 return
+        if await self.company.carry_out(player, session, request):
+            return
         table_manager = self.table_manager
         match request:
             case client_frames.PingRequest():
@@ -312,11 +321,13 @@ class Host(Listener):
                 self._rematches.ask(player, session, request)
             case client_frames.LobbyRequest():
                 table_manager.lobby.show(player, session, request.watch)
+                self.company.lobby_shown(player, request.watch)
             case client_frames.ChatRequest():
                 at_table = [] if request.table is None else table_manager.listeners(player, request.table)
                 table_manager.lobby.say(player, session, request.text, request.table, at_table)
             case client_frames.MuteRequest():
                 await self.players.mute(player, request.name, request.on)
+                self.company.mutes_changed()
                 session.send({"type": "muted", "names": list(player.muted.values())})
             case client_frames.SettingsRequest():
                 settings = request.settings

@@ -64,13 +64,14 @@ class TableManager:
     ) -> None:
         self.tables: dict[str, Table] = {}
         self.opponents = opponents
+        self.default_bot = bots.default
         self.pack_library = PackLibrary(packs)
-        self.lobby = Lobby(self.tables, players, settings, bots, self.pack_library.names())
+        self.lobby = Lobby(self.tables, players, store, settings, bots, self.pack_library.names())
         self._services = TableServices(store, settings, bots, opponents, players, self._table_changed)
         self.suspended = SuspendedGames(self.tables, self._services)
         self.waiting = WaitingGames(self, self._services)
         self._admission = admission
-        self._is_frozen = False
+        self.is_frozen = False
         self._numbers = count(store.last_table() + 1)
         self.finished: OrderedDict[str, FinishedTable] = OrderedDict()
 
@@ -84,7 +85,7 @@ class TableManager:
 
     def freeze(self) -> None:
         """Stop every clock and bot. What the tables have yet to save is still saved, and told, until `close`."""
-        self._is_frozen = True
+        self.is_frozen = True
         self.lobby.close()
         for table in self.tables.values():
             table.stop()
@@ -132,7 +133,7 @@ class TableManager:
     def latecomer_changed(self, player: Player) -> None:
         """Tell the tables that the player waits at, or watches, that they have come, gone, sat or a new name."""
         for table in list(self.tables.values()):
-            is_expected = table.latecomers.includes(player) or player.id in table.invitations.unanswered
+            is_expected = table.latecomers.includes(player) or player.id in table.rematch_invitations.unanswered
             if (is_expected or player.watching == table.id) and not table.closed:
                 with table.outbox.step():
                     table.latecomers.refresh(player)
@@ -375,7 +376,7 @@ class TableManager:
             if table.has_failed:
                 self.suspended.count_fault(table.id)
             for player in table.missed_the_end():
-                if self._is_frozen or table.id in self.tables:
+                if self.is_frozen or table.id in self.tables:
                     break
                 if table.id in self.suspended.of(player):
                     self._resume(player, self._load(table.id), is_expected=True)

@@ -36,6 +36,7 @@ class HelloRequest(Request, frozen=True):
     any_name: bool = False
     random_name: bool = False
     heartbeat: bool = False
+    company: bool = False
     tables: list[Short] | None = None
 
 
@@ -133,6 +134,27 @@ class LendSeatRequest(Request, frozen=True):
 class SetClockRequest(Request, frozen=True):
     table: Short
     clock: ClockSeconds | None
+
+
+class InviteRequest(Request, frozen=True):
+    table: Short
+    name: Short
+
+
+class DeclineInvitationRequest(Request, frozen=True):
+    table: Short
+
+
+class WantCompanyRequest(Request, frozen=True):
+    on: bool = True
+    game: Short | None = None
+    players: int | None = None
+    bot: Short | None = None
+
+
+class AnswerOfferRequest(Request, frozen=True):
+    id: int
+    accept: bool
 
 
 class RematchRequest(Request, frozen=True):

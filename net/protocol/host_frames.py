@@ -12,6 +12,8 @@ from nightmarket.net.protocol.daily_frames import DailyFrame, DailyRow
 GameRecord = dict[str, Any]
 LeftReason = Literal["left", "removed", "away", "closed", "abandoned", "suspended", "put_aside"]
 DeclineReason = Literal["declined", "taken", "over"]
+InviteOutcome = Literal["declined", "gone", "unanswered"]
+OfferOutcome = Literal["agreed", "missed", "declined", "gone", "unanswered"]
 StandInReason = Literal["failed", "late", "cannot_start", "removed", "busy", "no_league"]
 
 
@@ -37,6 +39,7 @@ class WelcomeFrame(WaysToJoin):
     settings: NotRequired[dict[str, Any]]
     motd: NotRequired[str]
     chat_chars: NotRequired[int]
+    company: NotRequired[bool]
     scoreboard: NotRequired[bool]
     daily: NotRequired[bool]
     league: NotRequired[str]
@@ -214,6 +217,68 @@ class RematchBeganFrame(TypedDict):
     watch: str
 
 
+# Finding company
+
+
+class InvitedFrame(TypedDict):
+    type: Literal["invited"]
+    table: str
+    name: str
+    game: str
+
+
+class UninvitedFrame(TypedDict):
+    type: Literal["uninvited"]
+    table: str
+
+
+class NotComingFrame(TypedDict):
+    type: Literal["not_coming"]
+    table: str
+    name: str
+    reason: InviteOutcome
+
+
+class CompanyWantedFrame(TypedDict):
+    type: Literal["company_wanted"]
+    on: bool
+
+
+class OfferFrame(TypedDict):
+    type: Literal["offer"]
+    id: int
+    game: str
+    names: list[str]
+    accepted: list[str]
+
+
+class OfferEndedFrame(TypedDict):
+    type: Literal["offer_ended"]
+    id: int
+    reason: OfferOutcome
+    name: str
+
+
+class RecentPerson(TypedDict):
+    name: str
+    at: float
+
+
+class RecentResult(TypedDict):
+    game: str
+    ended: float
+    players: int
+    daily: bool
+    names: list[str]
+    places: list[int]
+
+
+class RecentFrame(TypedDict):
+    type: Literal["recent"]
+    people: list[RecentPerson]
+    results: list[RecentResult]
+
+
 # The lobby
 
 
@@ -223,6 +288,7 @@ class ChatFrame(TypedDict):
     name: str
     text: str
     from_lobby: NotRequired[bool]
+    at: NotRequired[float]
 
 
 class MutedFrame(TypedDict):
@@ -235,6 +301,7 @@ class PersonSummary(TypedDict):
     kind: str
     guest: bool
     seated: bool
+    wants_company: NotRequired[bool]
 
 
 class LobbyFrame(TypedDict):
@@ -399,6 +466,13 @@ HostFrame = (
     | ResumedFrame
     | RematchFrame
     | RematchBeganFrame
+    | InvitedFrame
+    | UninvitedFrame
+    | NotComingFrame
+    | CompanyWantedFrame
+    | OfferFrame
+    | OfferEndedFrame
+    | RecentFrame
     | ChatFrame
     | MutedFrame
     | LobbyFrame

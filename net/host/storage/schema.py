@@ -74,6 +74,10 @@ CREATE INDEX scores_best_first ON scores (evening, points DESC, wins DESC, games
 CREATE INDEX scores_of_guests ON scores (evening, name) WHERE guest;
 """
 FIRST_WITH_SCOREBOARD = 4
+_LOBBY_HISTORY = """
+CREATE TABLE lobby_chat (id INTEGER PRIMARY KEY, speaker INTEGER, name TEXT, text TEXT, at REAL);
+CREATE TABLE public_results (id INTEGER PRIMARY KEY, result BLOB);  -- a PublicResult, as msgpack
+"""
 _RATINGS = """
 CREATE TABLE ratings (
     player INTEGER REFERENCES players ON DELETE CASCADE, game TEXT, rating REAL NOT NULL, deviation REAL NOT NULL,
@@ -127,6 +131,7 @@ HOST_DATABASE = DatabaseKind(
         Migration(_VERSION_4),
         Migration(_RATINGS),
         Migration(_DAILY_TRIES, then=add_secret),
+        Migration(_LOBBY_HISTORY),
     ),
     # On macOS, a plain sync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
     pragmas="PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",

@@ -49,7 +49,8 @@ def full_description(table: Table) -> TableFrame:
         description["in_charge"] = in_charge.name
     if table.game_runner is None and table.takes_league_bots():
         description["league_bots"] = True
-    if awaited := table.invitations.awaited():
+    invitees = [player for player in table.invitees if table.free_seats() and table.id not in player.tables]
+    if awaited := dict.fromkeys([*table.rematch_invitations.awaited(), *invitees]):
         description["invited"] = [player.name for player in awaited]
     for seat, summary in zip(table.seats, description["seated"], strict=True):
         if (seconds := absences.grace_left(seat)) is not None:

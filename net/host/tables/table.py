@@ -27,9 +27,10 @@ from nightmarket.net.host.tables.absences import Absences
 from nightmarket.net.host.tables.daily_game import save_daily_result
 from nightmarket.net.host.tables.description import full_description
 from nightmarket.net.host.tables.game_runner import GameRunner
-from nightmarket.net.host.tables.invitations import Invitations
 from nightmarket.net.host.tables.latecomers import Latecomers
 from nightmarket.net.host.tables.outbox import Outbox
+from nightmarket.net.host.tables.public_result import publish_result
+from nightmarket.net.host.tables.rematch_invitations import RematchInvitations
 from nightmarket.net.host.tables.saving import encode_table
 from nightmarket.net.host.tables.seats import (
     ChosenBot,
@@ -70,6 +71,7 @@ class Table:
         self.spectators: dict[Player, Session] = {}
         self.creator: Player | None = None
         self.barred: set[int] = set()
+        self.invitees: list[Player] = []  # who have yet to answer an `invite`
         self.game_runner: GameRunner | None = None
         self.closed = False
         self.has_failed = False
@@ -80,7 +82,7 @@ class Table:
         self._broadcast = Broadcast()
         self.absences = Absences(self, services.settings)
         self.latecomers = Latecomers(self, services.players)
-        self.invitations = Invitations(self, services.players)
+        self.rematch_invitations = RematchInvitations(self, services.players)
 
     def resume(self) -> None:
         self.outbox.write(lambda db: db.reopen_table(self.id))
@@ -121,7 +123,7 @@ class Table:
         self.outbox.tell(player, self._joined())
         self._rename_bots_called(player.name)
         self.seats.append(TableSeat(player.name, player))
-        self.invitations.accepted(player)
+        self.rematch_invitations.accepted(player)
         self.add_bots(bots)
 
     def hand_over(self, seat: TableSeat, player: Player) -> None:
@@ -161,7 +163,7 @@ class Table:
     def _begin(self, deal: str) -> None:
         self.game_runner = GameRunner(self, self._services.bots, self._services.opponents, deal, ())
         self._changed()
-        self.invitations.game_began()
+        self.rematch_invitations.game_began()
         self.game_runner.begin()
         for spectator in self.spectators:
             self.game_runner.add_spectator(spectator)
@@ -267,6 +269,7 @@ class Table:
         self.outbox.write(lambda db: db.add_game(self.id, record, results))
         if self.options.daily:
             save_daily_result(self, self.game_runner.match, self.options.daily)
+        publish_result(self, places)
         self.game_runner.send_results(record)
         self.outbox.then(self._mark_told)
         self._close(None)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from nightmarket.net.host.tables.table import Table
 
 
-class Invitations:
+class RematchInvitations:
     """The methods that change it are called inside a step of the table's outbox."""
 
     def __init__(self, table: Table, players: Players) -> None:

@@ -1,0 +1,1 @@
+"""How people find each other: invitations, offers of a game together, and what has happened lately."""

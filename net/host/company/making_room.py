@@ -1,0 +1,33 @@
+"""Freeing a person for a game with others, from a table where nobody else is kept waiting."""
+
+from __future__ import annotations
+
+from nightmarket.net.host.players import Player
+from nightmarket.net.host.table_manager import TableManager
+from nightmarket.net.host.tables.latecomers import has_room
+from nightmarket.net.host.tables.table import Table
+
+
+def tables_of(player: Player, manager: TableManager) -> list[Table]:
+    tables = (manager.tables[table_id] for table_id in sorted(player.tables, key=int))
+    return [table for table in tables if not table.closed]
+
+
+def is_alone(player: Player, manager: TableManager) -> bool:
+    """Whether they have no company at any table, but for the host's own bots."""
+    return all(table.players() == [player] for table in tables_of(player, manager))
+
+
+def make_room(player: Player, manager: TableManager) -> None:
+    """A game against bots is put aside, and a table that has not begun is closed.
+
+    Wait for the store before seating them: a client must hear that it has left one table before it hears of the next.
+    """
+    manager.stop_watching(player)
+    own = [table for table in tables_of(player, manager) if table.players() == [player]]
+    if has_room(player) or not own:
+        return
+    if own[0].game_runner is None:
+        manager.leave(player, own[0].id)
+    else:
+        manager.put_aside(player, own[0].id)
