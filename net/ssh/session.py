@@ -17,6 +17,7 @@ import asyncssh
 
 from nightmarket.net.protocol.frames import Refusal, encode
 from nightmarket.net.protocol.ssh import SUBSYSTEM
+from nightmarket.net.protocol.window_title import RESTORE_TITLE, SAVE_TITLE
 from nightmarket.net.ssh.commands import Caller, CommandCall, Commands
 
 log = logging.getLogger(__name__)
@@ -30,6 +31,7 @@ RESTORE = (
     b"\x1b[?2026l\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[0m\x1b[?25h"
     + LEAVE_SCREEN
 )
+_SAVE_TITLE, _RESTORE_TITLE = SAVE_TITLE.encode(), RESTORE_TITLE.encode()
 _FROM_VISITOR = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES")
 _HARMLESS = re.compile(r"[\w.+@-]{1,64}", re.ASCII)
 
@@ -65,7 +67,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         self._starting: asyncio.Task[None] | None = None
         self._window_full = False
         self._stalled_since: float | None = None
-        self._full_screen = False
+        self._full_screen = self._has_other_title = False
         self._last_output = b""
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
@@ -210,7 +212,9 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         recent = self._last_output + output
         if not self._carries_frames and (ENTER_SCREEN in recent or LEAVE_SCREEN in recent):
             self._full_screen = recent.rfind(ENTER_SCREEN) > recent.rfind(LEAVE_SCREEN)
-        self._last_output = recent[-len(ENTER_SCREEN) :]
+        if not self._carries_frames and (_SAVE_TITLE in recent or _RESTORE_TITLE in recent):
+            self._has_other_title = recent.rfind(_SAVE_TITLE) > recent.rfind(_RESTORE_TITLE)
+        self._last_output = recent[-len(_RESTORE_TITLE) :]  # the longest sequence that is looked for
         with contextlib.suppress(BrokenPipeError):
             self._channel.write(output)
 
@@ -237,6 +241,9 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         """End the visit, and give the visitor their terminal back whatever state the interface left it in."""
         self._close_fd()
         with contextlib.suppress(BrokenPipeError):
+            if self._has_other_title:
+                self._channel.write(_RESTORE_TITLE)
+                self._has_other_title = False
             if self._full_screen:
                 self._channel.write(RESTORE)
                 self._full_screen = False

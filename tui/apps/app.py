@@ -22,6 +22,8 @@ from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.apps.alerts.play_requests import ACCEPT_KEY, DECLINE_KEY, PlayRequests
+from nightmarket.tui.apps.alerts.terminal_alerts import TerminalAlerts
 from nightmarket.tui.apps.appearance import Appearance
 from nightmarket.tui.apps.flow import Flow
 from nightmarket.tui.apps.host_session import HostSession
@@ -58,6 +60,8 @@ class NightMarketApp(App[str]):
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
         Binding("f2", "settings", show=False, priority=True),
         Binding("f3", "match_details", show=False, priority=True),
+        Binding(ACCEPT_KEY.lower(), "answer_request(True)", show=False, priority=True),
+        Binding(DECLINE_KEY.lower(), "answer_request(False)", show=False, priority=True),
     ]
 
     def __init__(
@@ -77,6 +81,8 @@ class NightMarketApp(App[str]):
         self.small_window = SmallWindowGuard(self)
         self.type_ahead = TypeAheadGuard(pace)
         self.session = HostSession(self)
+        self.play_requests = PlayRequests(self)
+        self.alerts = TerminalAlerts(self)
         self._follow_preferences()
         self.flow = flow(self)
 
@@ -94,6 +100,8 @@ class NightMarketApp(App[str]):
         self.flow.quit()
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.MouseDown):
+            self.alerts.note_input()
         if isinstance(event, events.Key) and not event.is_forwarded and not self.type_ahead.lets_through(event.key):
             return
         if self.small_window.lets_through(event):
@@ -101,6 +109,15 @@ class NightMarketApp(App[str]):
 
     def post_display_hook(self) -> None:
         self.small_window.update_notice()
+        self.play_requests.banner.update()
+        self.alerts.update_title()
+
+    def bell(self) -> None:
+        if self.alerts.may_ring():
+            super().bell()
+
+    def action_answer_request(self, accepts: bool) -> None:
+        self.play_requests.answer(accepts)
 
     @property
     def look(self) -> Look:

@@ -10,7 +10,7 @@ from textual.app import App
 from textual.filter import LineFilter
 from textual.widgets import Input
 
-from nightmarket.tui.apps.driver import MouseSwitch, adapt_driver
+from nightmarket.tui.apps.driver import MouseSwitch, TitleSwitch, adapt_driver
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.theme.colours import LIGHT_THEME, THEME
 from nightmarket.tui.theme.filters import Recolour, StandIns
@@ -21,10 +21,11 @@ class Appearance:
     def __init__(self, app: App[str]) -> None:
         self.look = Look()
         self.filters: list[LineFilter] = []
+        self.title_switch = TitleSwitch()
         self._app = app
         self._is_motion_reduced = False
         self._mouse_switch = MouseSwitch()
-        app.driver_class = adapt_driver(app.driver_class, self._mouse_switch)
+        app.driver_class = adapt_driver(app.driver_class, self._mouse_switch, self.title_switch)
         # Textual settles on its colours once, so it is told to pass all of them on, and the filters choose.
         app.no_color = False
         app.console = Console(

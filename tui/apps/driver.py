@@ -1,4 +1,4 @@
-"""Textual's driver for the platform, with a switch for the mouse, our reading of keys, and an end with the terminal."""
+"""Textual's driver for the platform, with switches for the mouse and title, our reading of keys, and a clean end."""
 
 from __future__ import annotations
 
@@ -14,10 +14,13 @@ from typing import TextIO
 
 from textual.driver import Driver
 
+from nightmarket.net.protocol.plain_text import plain
+from nightmarket.net.protocol.window_title import RESTORE_TITLE, SAVE_TITLE, set_title
 from nightmarket.tui.apps.keystrokes import KeystrokeReader
 
 ESCAPE_SECONDS = 0.05
 IDLE_POLL_SECONDS = 0.1
+MOST_TITLE_CHARS = 80
 
 _REPORTS = ("\x1b[?1000h", "\x1b[?1003h")  # clicks, and movement. The other modes only say how reports are spelt.
 # The kitty keyboard protocol breaks input methods, and no key needs it. Textual's own switch for it is missing from
@@ -38,6 +41,21 @@ class MouseSwitch:
             self.write("".join(_REPORTS).replace("h", "h" if on else "l"))
 
 
+class TitleSwitch:
+    """Lends the terminal's title to a piece of news, and gives it back."""
+
+    def __init__(self) -> None:
+        self.write: Callable[[str], None] | None = None  # to the terminal, while the app has it
+        self._title = ""
+
+    def show(self, title: str) -> None:
+        """An empty one brings back the terminal's own."""
+        title = plain(title)[:MOST_TITLE_CHARS]
+        if self.write is not None and title != self._title:
+            self.write((SAVE_TITLE * (not self._title) + set_title(title)) if title else RESTORE_TITLE)
+            self._title = title
+
+
 class _Output:
     """A failed write would end Textual's writing thread, and the app would then wait for that thread for ever."""
 
@@ -53,7 +71,7 @@ class _Output:
             self._file.flush()
 
 
-def adapt_driver(stock: type[Driver], mouse: MouseSwitch) -> type[Driver]:
+def adapt_driver(stock: type[Driver], mouse: MouseSwitch, title: TitleSwitch) -> type[Driver]:
     class AdaptedDriver(stock):  # type: ignore[valid-type, misc]
         def start_application_mode(self) -> None:
             if isinstance(terminal := sys.__stderr__, io.TextIOWrapper):
@@ -61,10 +79,11 @@ def adapt_driver(stock: type[Driver], mouse: MouseSwitch) -> type[Driver]:
                 if hasattr(stock, "run_input_thread"):  # on Linux and macOS
                     self._file = _Output(terminal)
             super().start_application_mode()
-            mouse.write = self._write_now
+            mouse.write = title.write = self._write_now
 
         def stop_application_mode(self) -> None:
-            mouse.write = None
+            title.show("")
+            mouse.write = title.write = None
             super().stop_application_mode()
 
         def write(self, data: str) -> None:

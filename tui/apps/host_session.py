@@ -93,12 +93,20 @@ class HostSession:
         self._wants_table_form = False
         self._setups.clear()
 
+    def watch_lobby_again(self) -> None:
+        """The host has taken the player from their table."""
+        if self.client is not None and self.lobby is not None:
+            self.client.watch_lobby()
+
     def forget_table(self) -> None:
         """Its screen is being closed."""
         self._waiting_room = self._table = None
 
     def receive(self, client: HostClient, frame: Frame) -> None:
         kind, table = frame["type"], frame.get("table")
+        if self._app.play_requests.receive(frame):
+            self._refresh_lobby()
+            return
         if kind == "scoreboard":
             self.scoreboard.show()
             return
@@ -233,6 +241,7 @@ class HostSession:
         from nightmarket.tui.screens.table.screen import TableScreen
 
         table = TableScreen(start, send, pace)
+        self._app.alerts.follow_table(table)
         table.prompts.change_game = self.open_next_game_form
         return table
 

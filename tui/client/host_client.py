@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from nightmarket.net.client.reconnecting import ReconnectingConnection
 from nightmarket.net.protocol.client_frames import LEAGUE_PREFIX
 from nightmarket.net.protocol.frames import Frame, ReceivedRefusal
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.client.company_data import CompanyClient
 from nightmarket.tui.client.league_data import LeagueInfo, LeagueRecord
 from nightmarket.tui.client.lobby_data import ChatLine, GameHistory, LobbyInfo, PastRecord, TableInfo
 from nightmarket.tui.client.scoreboard_data import ScoreboardInfo
@@ -60,6 +61,7 @@ class HostClient:
         self.scoreboard: ScoreboardInfo | None = None
         self.league: LeagueInfo | None = None
         self.league_error: Frame | None = None  # why there is none
+        self.company = CompanyClient(self.send)
         self.lobby_chat: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self.table_chat: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self._reconnecting_connection = reconnecting_connection
@@ -84,6 +86,7 @@ class HostClient:
         """Say hello, or raise `BadInput`. `address` is where others reach this host, if that is known, and
         `patience` is how many seconds to go on dialling after a lost connection."""
         hello = {"updates": True, "any_name": True, "random_name": is_name_random, "heartbeat": patience > 0}
+        hello["company"] = True
         reconnecting_connection = ReconnectingConnection(connector, name, "human", kept, patience, **hello)
         try:
             return cls(reconnecting_connection, await reconnecting_connection.open(), address)
@@ -298,9 +301,10 @@ class HostClient:
         pack: str | None = None,
         clock: float | None = None,
         private: bool = False,
+        bots: Sequence[str] = (),
     ) -> None:
         """Open a table. The cards are the host's: the `pack` of that name, else the setup's, else its default."""
-        self._ask_for(_creation(setup, bot, pack) | {"clock": clock, "private": private})
+        self._ask_for(_creation(setup, bot, pack) | {"bots": list(bots), "clock": clock, "private": private})
 
     def play_bots(self, setup: Setup, bot: str | None = None, pack: str | None = None) -> None:
         bot = bot or (self.lobby.default_bot if self.lobby else None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from heapq import merge
 
 import msgspec
@@ -52,7 +53,7 @@ class TableInfo(msgspec.Struct):
     spectators: int = 0
     asking: list[str] = []
     next_game: list[str] = []
-    invited: list[str] = []  # to a rematch, and not yet seated
+    invited: list[str] = []  # and not yet seated
     league_bots: bool = False  # whether they can be added
 
     def __post_init__(self) -> None:
@@ -84,6 +85,7 @@ class Person(msgspec.Struct):
     name: str
     kind: str = "human"
     seated: bool = False
+    wants_company: bool = False
 
     def __post_init__(self) -> None:
         self.name = plain(self.name)
@@ -93,6 +95,7 @@ class ChatLine(msgspec.Struct):
     name: str
     text: str
     from_lobby: bool = False  # and heard at a table
+    at: float = msgspec.field(default_factory=time.time)  # only a line from before the player came has its own
 
     def __post_init__(self) -> None:
         self.name, self.text = plain(self.name), plain(self.text)

@@ -24,6 +24,7 @@ class Preferences(msgspec.Struct, frozen=True):
     symbols: Literal["auto", "unicode", "ascii", "narrow"] = "auto"
     mouse: bool = True
     motion: Literal["full", "reduced"] = "full"
+    alerts: Literal["bell", "title", "off"] = "bell"  # "bell" changes the title too
     welcomed: bool = False  # whether the tutorials have been offered
     learnt: tuple[str, ...] = ()  # the games whose tutorial the player has finished
     # What was last chosen for a new game.

@@ -16,9 +16,10 @@ from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import labelled
 from nightmarket.tui.theme.colours import seat_ink
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView, clip, wrap
-from nightmarket.tui.widgets.labels import NAME_WIDTH
+from nightmarket.tui.widgets.labels import NAME_WIDTH, short_age
 
 CHAT_KEY = "/"
+AGE_WIDTH = 5
 _SCROLLS = {"up": 1, "down": -1, "pageup": 10, "pagedown": -10}
 _SAME_KEYS = {"ctrl+a": "home", "ctrl+e": "end", "ctrl+d": "delete"}
 
@@ -34,6 +35,7 @@ class ChatPanel:
     def __init__(self, lines: Callable[[], Iterable[ChatLine]], ink_of: Callable[[str], str] = name_ink) -> None:
         self.lines = lines
         self.most_chars = 300
+        self.shows_ages = False
         self._ink_of = ink_of
         self._before = self._after = ""  # the typed text on each side of the cursor
         self._sent = ""
@@ -112,17 +114,20 @@ class ChatPanel:
 
     def draw_log(self, canvas: Canvas, area: Region) -> None:
         """Whole lines, with the latest at the bottom unless the player has scrolled back."""
-        rows: list[tuple[str, str, str]] = []  # a speaker, the label or as many spaces, and a part of the text
+        ages, area = area.split_vertical(AGE_WIDTH if self.shows_ages else 0)
+        rows: list[tuple[ChatLine, str, str]] = []  # a line, its label or as many spaces, and a part of its text
         for line in reversed(list(self.lines())):
             if len(rows) >= area.height + self._rows_back:
                 break
             label = _label(line.name, area.width // 2)
             parts = wrap(line.text, area.width - cell_len(label))
-            rows[:0] = [(line.name, " " * cell_len(label) if at else label, part) for at, part in enumerate(parts)]
+            rows[:0] = [(line, " " * cell_len(label) if at else label, part) for at, part in enumerate(parts)]
         self._rows_back = max(0, min(self._rows_back, len(rows) - area.height))
         shown = rows[: len(rows) - self._rows_back][-area.height :]
-        for y, (name, label, text) in enumerate(shown, area.bottom - len(shown)):
-            canvas.text(canvas.text(area.x, y, label, f"bold {self._ink_of(name)}"), y, text)
+        for y, (line, label, text) in enumerate(shown, area.bottom - len(shown)):
+            if self.shows_ages and label.strip():
+                canvas.text(ages.x, y, short_age(line.at), "quiet", ages.width)
+            canvas.text(canvas.text(area.x, y, label, f"bold {self._ink_of(line.name)}"), y, text)
 
 
 def _label(name: str, width: int) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Collection
 
 from textual.content import Content
@@ -80,6 +81,15 @@ def bot_note(name: str, game: str, has_network: bool | None = True) -> str:
             "champion": stand_in,
         }
     return notes.get(name, "")
+
+
+def short_age(then: float) -> str:
+    """How long ago a Unix time was, in five cells. An SSH visitor's time zone is unknown, so no hour is named."""
+    seconds = time.time() - then
+    for length, words in ((86400, _("{count}d")), (3600, _("{count}h")), (60, _("{count}m"))):
+        if seconds >= length:
+            return words.format(count=int(min(seconds / length, 999)))
+    return pgettext("under a minute ago", "now")
 
 
 def clock_label(seconds: float) -> str:

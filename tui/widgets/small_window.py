@@ -22,13 +22,14 @@ def is_too_small(size: Size) -> bool:
 
 def draws_own_notice(screen: Screen[object]) -> bool:
     """A screen that is one canvas says so in its own words, and knows which of its keys are still safe."""
-    shown = [child for child in screen.children if child.display and not isinstance(child, SmallWindowNotice)]
+    shown = [child for child in screen.children if child.display and not child.has_class("-overlay")]
     return len(shown) == 1 and shown[0].has_class("-canvas")
 
 
 class SmallWindowNotice(Widget):
     """Covers a screen, which goes on underneath with its focus and its text."""
 
+    DEFAULT_CLASSES = "-overlay"
     SCOPED_CSS = False
     DEFAULT_CSS = """
     Screen.-covered { scrollbar-size: 0 0 !important; }

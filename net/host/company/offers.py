@@ -215,6 +215,8 @@ class Offers:
             make_room(player, manager)
         await self._store.catch_up()
         seated = [(player, player.session) for player in people if player.session and not player.tables]
+        for player in people:
+            self._left_in_peace_at.pop(player.id, None)
         if manager.is_frozen:
             return
         try:

@@ -12,7 +12,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
-from nightmarket.games.catalogue import installed_games, make_setup
+from nightmarket.games.catalogue import Setup, installed_games, make_setup
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.league_data import LeagueInfo
@@ -23,6 +23,13 @@ from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.league.bot_picker import LeagueTableForm
 from nightmarket.tui.screens.league.screen import LEAGUE_KEY, LeagueScreen
 from nightmarket.tui.screens.lobby.chat_screen import ChatScreen, scoreboard_key
+from nightmarket.tui.screens.lobby.company import (
+    COMPANY_KEY,
+    INVITE_KEY,
+    company_headline,
+    invitation_picker,
+    result_row,
+)
 from nightmarket.tui.screens.lobby.latecomers import own_request
 from nightmarket.tui.screens.lobby.past_games import HostGamesDialog
 from nightmarket.tui.screens.lobby.people_list import PeopleList
@@ -37,6 +44,7 @@ from nightmarket.tui.widgets.pixel_art import Lanterns
 from nightmarket.tui.widgets.setup_form import SetupChoice, SetupForm
 
 MOTD_CELLS = 150
+AGES_SECONDS = 30  # between two drawings of how long ago things were
 
 
 class LobbyScreen(ChatScreen):
@@ -54,6 +62,8 @@ class LobbyScreen(ChatScreen):
             "w": "watch",
             SEAT_KEY: "ask_for_seat",
             NEXT_GAME_KEY: "next_too",
+            COMPANY_KEY: "company",
+            INVITE_KEY: "invite",
             "c": "code",
             "a": "accept",
             "h": "history",
@@ -66,6 +76,7 @@ class LobbyScreen(ChatScreen):
 
     def __init__(self, client: HostClient, on_back: Callable[[], None] | None) -> None:
         super().__init__(client, N_("Chat"))
+        self.chat.shows_ages = True
         self._back = on_back
         self._greeting = Panel(id="greeting")
         self._games = GameRow()
@@ -86,6 +97,10 @@ class LobbyScreen(ChatScreen):
 
     def on_mount(self) -> None:
         self.show()
+        self.set_interval(AGES_SECONDS, self.show)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.show)
 
     def apply_preferences(self, preferences: Preferences) -> None:
         self._preferences = preferences
@@ -100,7 +115,7 @@ class LobbyScreen(ChatScreen):
         self._games.offer(lobby.packs)
         if isinstance(form := self.app.screen, SetupForm):
             form.offer(lobby.packs)
-        self._tables.show(lobby.tables)
+        self._tables.show(lobby.tables, [result_row(result) for result in self.client.company.recent.results])
         self._people.show(lobby)
         self.show_chat()
         waits = any(table.is_inviting for table in lobby.tables)
@@ -152,6 +167,8 @@ class LobbyScreen(ChatScreen):
             label = _("Join {name}, who is waiting to play {game}")
             who = cut(Content(table.creator or ""), 16).plain
             rows.append(button(KeyLabel(key, label.format(name=who, game=short_title(table.game)), "join"), main=True))
+        elif self.client.company.is_wanted:
+            rows.append(company_headline())
         elif not self._preferences.welcomed:
             rows.append(Content.styled(_("New here? Learn a game in five minutes, by playing it."), "bold $ink-good"))
         if motd := self._motd():
@@ -196,6 +213,32 @@ class LobbyScreen(ChatScreen):
     def action_play(self, number: int) -> None:
         if game := next((box.game for box in self._games.offered if box.number == number), None):
             self.client.play_bots(make_setup(game.name, self._preferences.seats_in(game)), self._usual_bot())
+
+    def _usual_setup(self) -> Setup:
+        """The game in focus, or else the one last chosen, with a seat for another person."""
+        games = [box.game for box in self._games.offered]
+        usual = next((game for game in games if game.name == self._preferences.game), games[0])
+        game = self.focused.game if isinstance(self.focused, PlayNow) else usual
+        return make_setup(game.name, min(game.max_players, max(2, self._preferences.seats_in(game))))
+
+    def action_company(self) -> None:
+        if self.client.company.is_wanted:
+            self.client.company.stop_wanting()
+        else:
+            self.client.company.want(self._usual_setup(), self._usual_bot())
+
+    async def action_invite(self, first: str = "") -> None:
+        if (picker := invitation_picker(self.client, first=first)) is not None:
+            await self.app.push_screen(picker, partial(self._open_table_for, self._usual_setup()))
+        else:
+            self.notify(_("Nobody else is here. Press f, and you are called when somebody comes."), markup=False)
+
+    def _open_table_for(self, setup: Setup, name: str | None) -> None:
+        """Bots take all the other seats, so that the game begins as soon as they accept."""
+        if name is not None and self.client.is_free:
+            bot = self._usual_bot()
+            self.client.company.invite_to_next_table(name)
+            self.client.create(setup, bot, bots=[bot] * (setup.players - 2) if bot else [])
 
     def action_show(self, number: int) -> None:
         self._games.reveal(self._games.boxes[number - 1])
@@ -308,6 +351,7 @@ class LobbyScreen(ChatScreen):
     def _all_keys(self) -> list[KeyLabel]:
         return [
             KeyLabel("p l", _("Play now, or learn a game")),
+            KeyLabel(f"{COMPANY_KEY} {INVITE_KEY}", _("Be called when there is company, or invite somebody")),
             KeyLabel("←→ ↑↓", _("Choose a game or a table")),
             KeyLabel("j w", _("Join or watch that table")),
             KeyLabel("b g", _("Ask for a bot's seat in that game, or to play in its next one")),

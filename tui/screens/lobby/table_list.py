@@ -1,8 +1,8 @@
-"""The lobby's live list of tables."""
+"""The lobby's live list of tables, with the last games' results under them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from textual.content import Content
 from textual.widgets import OptionList
@@ -12,11 +12,13 @@ from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.lobby_data import TableInfo
 from nightmarket.tui.i18n import prose
 from nightmarket.tui.i18n.language import _, ngettext, spoken
+from nightmarket.tui.screens.lobby.company import COMPANY_KEY
 from nightmarket.tui.screens.lobby.latecomers import latecomer_keys, latecomers_of
 from nightmarket.tui.widgets.labels import pad_or_cut, short_title, table_options
 
 MOST_LISTED = 100
 MOST_DOTS = 7
+MOST_RESULTS = 5
 
 
 class TableList(OptionList):
@@ -26,6 +28,7 @@ class TableList(OptionList):
         super().__init__(markup=False, classes="box")
         self.listed: list[TableInfo] = []
         self._rows: dict[str, Content] = {}  # by table
+        self._results: list[Content] = []
         self._language = ""
 
     @property
@@ -43,10 +46,14 @@ class TableList(OptionList):
             return self.chosen
         return next((table for meets in conditions for table in self.listed if meets(table)), None)
 
-    def show(self, tables: list[TableInfo]) -> None:
+    def show(self, tables: list[TableInfo], results: Sequence[Content] = ()) -> None:
+        """Results take only the rows that the tables leave free."""
         listed = sorted(tables, key=lambda table: (not table.is_attended, not table.free_seats))[:MOST_LISTED]
-        if self._language != spoken():
+        taken = sum(1 + bool(_special(table)) for table in listed[: self.size.height]) or 1
+        results = list(results[: max(0, min(MOST_RESULTS, self.size.height - taken))])
+        if self._language != spoken() or results != self._results:
             self._rows.clear()
+            self._results = results
         elif listed == self.listed:
             return
         self._list(listed)
@@ -55,7 +62,8 @@ class TableList(OptionList):
         counts = _("Tables: {waiting} open · {playing} playing").format(waiting=waiting, playing=len(tables) - waiting)
         self.border_title = Content(counts if tables else _("Tables"))
         keys = Content.assemble(("j ", "bold $accent"), _("Join"), ("  w ", "bold $accent"), _("Watch"))
-        self.border_subtitle = keys + latecomer_keys(tables) if tables else None
+        company = Content.assemble((f"{COMPANY_KEY} ", "bold $accent"), _("Find company"))
+        self.border_subtitle = company + "  " + keys + latecomer_keys(tables) if tables else company
 
     def _list(self, listed: list[TableInfo]) -> None:
         """Only the rows that have changed are made again."""
@@ -70,8 +78,8 @@ class TableList(OptionList):
                 if table not in same:
                     self.replace_option_prompt_at_index(index, rows[index])
             return
-        nothing = Option(_("No tables yet. Press n to open one for friends or your own bots."), disabled=True)
-        self.set_options(rows or [nothing])
+        nothing = Option(_("No tables yet. Press f to find company, or n to open a table."), disabled=True)
+        self.set_options([*(rows or [nothing]), *(Option(row, disabled=True) for row in self._results)])
         self.can_focus = bool(listed)
         if listed:
             self.highlighted = ids.index(before.table) if before and before.table in ids else 0
@@ -88,10 +96,7 @@ def _row(table: TableInfo) -> Content:
     dots = ("●" * len(table.seated) + "○" * min(free, MOST_DOTS))[:MOST_DOTS]
     state = ngettext("{count} seat free", "{count} seats free", free).format(count=free) if free else _("playing")
     people = sorted(table.seated, key=lambda sitter: sitter.is_built_in)
-    watchers = [_("{count} watching").format(count=table.spectators)] if table.spectators else []
-    special = " · ".join(
-        table_options(table.game, table.pack, table.variants, table.clock) + watchers + latecomers_of(table)
-    )
+    special = _special(table)
     return Content.assemble(
         pad_or_cut(f"#{plain(table.table)}", 6),
         pad_or_cut(Content.styled(short_title(table.game), "bold"), 22),
@@ -99,4 +104,11 @@ def _row(table: TableInfo) -> Content:
         pad_or_cut(state, 14),
         prose.listed(_("{name} (away)").format(name=each.name) if each.away else each.name for each in people),
         f"\n{'':6}{special}" if special else "",
+    )
+
+
+def _special(table: TableInfo) -> str:
+    watchers = [_("{count} watching").format(count=table.spectators)] if table.spectators else []
+    return " · ".join(
+        table_options(table.game, table.pack, table.variants, table.clock) + watchers + latecomers_of(table)
     )

@@ -18,10 +18,12 @@ from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.screens.league.bot_picker import LEAGUE_BOT_KEY, LeagueBotPicker
 from nightmarket.tui.screens.lobby.chat_screen import ChatScreen, scoreboard_key
+from nightmarket.tui.screens.lobby.close_table import CloseTable
+from nightmarket.tui.screens.lobby.company import INVITE_KEY, invitable, invitation_picker
 from nightmarket.tui.theme.terminal import look_of
 from nightmarket.tui.widgets.dialogs import Picker, help_notice
 from nightmarket.tui.widgets.labels import bot_label, centred, cut, full_title, pad_or_cut, short_title, table_options
-from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, buttons, clickable, lines, priority_bindings
+from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, button, buttons, clickable, lines, priority_bindings
 from nightmarket.tui.widgets.pixel_art import Lanterns
 
 SEAT_WIDTH, ROW_WIDTH = 22, 77
@@ -44,7 +46,7 @@ class WaitingRoom(ChatScreen):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
         {"b": "add_bot", "x": "remove", "s": "start", "r": "rename", "q": "back", "question_mark": "help"}
-    ) + priority_bindings({LEAGUE_BOT_KEY: "add_league_bot"})
+    ) + priority_bindings({LEAGUE_BOT_KEY: "add_league_bot", INVITE_KEY: "invite"})
 
     def __init__(self, client: HostClient, table: TableInfo) -> None:
         super().__init__(client, N_("Table chat"), table.table)
@@ -184,13 +186,18 @@ class WaitingRoom(ChatScreen):
         if ssh and (fingerprint := plain(str(welcome.get("fingerprint") or ""))):
             label = Content.styled(_("SSH key"), "$ink-quiet")
             rows.insert(1, pad_or_cut(label, WAY_WIDTH) + Content.styled(fingerprint, "$ink-quiet"))
-        return lines([about, *rows])
+        invite = [button(key) + " " + _("somebody who is here now") for key in self._invite_keys()]
+        return lines([*invite * bool(invitable(self.client, self._people_expected())), about, *rows])
 
     def _creator_keys(self) -> list[KeyLabel]:
         keys = [KeyLabel("s", _("Start"), "start"), KeyLabel("b", _("Add a bot"), "add_bot")]
         if len(self._table.seated) > 1:
             keys.append(KeyLabel("x", _("Remove"), "remove"))
         return keys if self._in_charge else []
+
+    def _invite_keys(self) -> list[KeyLabel]:
+        can_invite = bool(self.client.welcome.get("company")) and not self.client.watching
+        return [KeyLabel(INVITE_KEY, _("Invite"), "invite")] * can_invite
 
     def _league_keys(self) -> list[KeyLabel]:
         is_offered = self._in_charge and self._table.league_bots
@@ -213,6 +220,33 @@ class WaitingRoom(ChatScreen):
     def _seat_league_bot(self, name: str | None) -> None:
         if name is not None:
             self.client.add_league_bot(name)
+
+    async def action_invite(self) -> None:
+        if self._invite_keys() and (picker := invitation_picker(self.client, self._people_expected())):
+            await self.app.push_screen(picker, self._invite)
+        elif self._invite_keys():
+            self.notify(_("There is nobody else here to invite."), markup=False)
+
+    def _people_expected(self) -> list[str]:
+        return [*self.others(), *self._table.invited]
+
+    def _invite(self, name: str | None) -> None:
+        """If every free seat is spoken for, a bot makes room."""
+        table, bots = self._table, [sitter for sitter in self._table.seated if sitter.is_built_in]
+        if name is not None:
+            if self._in_charge and bots and len(table.invited) >= table.free_seats:
+                self.client.remove(bots[-1].name)
+            self.client.company.invite(table.table, name)
+
+    def action_back(self) -> None:
+        if self.client.watching or self.client.reconnecting or self.others() != [self.client.name]:
+            super().action_back()
+        elif self.is_active:
+            self.app.push_screen(CloseTable(), self._close_table)
+
+    def _close_table(self, is_sure: bool | None) -> None:
+        if is_sure:
+            self.call_later(super().action_back)
 
     def action_start(self) -> None:
         if self._in_charge and self._unfilled:
@@ -238,4 +272,6 @@ class WaitingRoom(ChatScreen):
             "The game starts when every seat is taken, and the seats are then drawn by lot. "
             "Whoever opened the table can fill seats with bots, and remove bots or players."
         )
-        await self.app.push_screen(help_notice(about, lambda: [*self._keys(), *self._league_keys(), scoreboard_key()]))
+        await self.app.push_screen(
+            help_notice(about, lambda: [*self._keys(), *self._invite_keys(), *self._league_keys(), scoreboard_key()])
+        )

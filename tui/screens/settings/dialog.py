@@ -50,6 +50,12 @@ def _rows() -> list[SettingRow]:
         SettingRow(
             "motion", _("Motion"), [_("Full"), _("Reduced")], _("Reduced shows dice and cards with no animation.")
         ),
+        SettingRow(
+            "alerts",
+            _("Alerts"),
+            [_("Bell"), _("Title only"), _("Off")],
+            _("On your turn or an invitation, the title changes and the bell rings."),
+        ),
     ]
 
 

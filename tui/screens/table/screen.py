@@ -75,6 +75,7 @@ class TableScreen(Screen[ExitChoice]):
         self.painter = TablePainter(self.pacer, self.presence, self.chat, self.people, self.inspect_cursor)
         self.view = CanvasView(self._paint)
         self.hints = TableHints(self.pacer, partial(self.run_worker, group="hint"), self._paced)
+        self.after_change: Callable[[], None] = lambda: None
         self._send = send
         self._now = now
         self._scoreboard: ScoreboardBox | None = None
@@ -388,6 +389,7 @@ class TableScreen(Screen[ExitChoice]):
         if pacer.ask is not self._ask_shown:
             self._ask_shown, self._chosen, self._hint = pacer.ask, "", ""
         self.hints.update()
+        self.after_change()
         if self.view.is_mounted:
             self.view.redraw()
 

@@ -1,0 +1,1 @@
+"""Reaching the player on whatever screen they are, or in another window."""
