@@ -137,6 +137,8 @@ class HostClient:
     def _follow(self, frame: Frame) -> Frame | None:
         """Take a frame into account, and return it if it is news for the player."""
         table = msgspec.convert(frame.get("table"), str | None)
+        if self.company.follow(frame):
+            return frame
         if table is not None and table in self._leaving:
             if frame["type"] in ("left", "error"):
                 del self._leaving[table]

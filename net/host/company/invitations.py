@@ -136,7 +136,7 @@ class Invitations:
         was_told, invitation.is_told = invitation.is_told, False
         table, invitee = invitation.table, invitation.invitee
         has_another = any(each.is_told for each in self._to(invitee, table.id))
-        if was_told and not has_another and invitee.follows_updates():
+        if was_told and not has_another and table.id not in invitee.tables and invitee.follows_updates():
             invitee.send({"type": "uninvited", "table": table.id})
 
     def _show_invitees(self, table: Table) -> None:

@@ -57,6 +57,13 @@ async def test_every_frame_of_a_host_has_its_type(venue, tmp_path, monkeypatch):
     await bo.expect("rematch")
     ann.send("add_bot", table=(await ann.expect("joined"))["table"], bot="random")
     await bo.expect("rematch_began")
+    di, ed = [await venue.player(name, kind="human", updates=True, company=True) for name in ("di", "ed")]
+    di.send("lobby")
+    di.send("want_company")
+    ed.send("answer_offer", id=(await ed.expect("offer"))["id"], accept=False)
+    di.send("invite", table=await di.create(), name="ed")
+    ed.send("decline_invitation", table=(await ed.expect("invited"))["table"])
+    await asyncio.gather(di.expect("not_coming"), ed.expect("uninvited"))
     ann.send("league")
     ann.send("league_record", id=(await ann.expect("league"))["games"][0]["id"])
     await ann.expect("league_record")

@@ -1,6 +1,5 @@
 import pytest
 from msgspec.structs import replace
-from nightmarket.tournaments.league.runner import run_league
 
 from nightmarket.games.errors import BadInput
 from nightmarket.games.records import replay
@@ -11,6 +10,7 @@ from nightmarket.tournaments.league.hosting.hosted_league import HostedLeague
 from nightmarket.tournaments.league.hosting.opponent import at_a_table
 from nightmarket.tournaments.league.hosting.readings import read_playing, read_record, read_version
 from nightmarket.tournaments.league.hosting.standings_worker import league_frame
+from nightmarket.tournaments.league.runner import run_league
 from nightmarket.tournaments.league.submission import submit
 from tests.net.protocol.test_host_frames import check_conforming
 from tests.tournaments.league.leagues import make_home

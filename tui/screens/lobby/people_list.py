@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from textual import events
 from textual.content import Content
 from textual.widget import Widget
@@ -52,7 +54,8 @@ class PeopleList(Widget):
         left_out = {person.name for person in (client.lobby or LobbyInfo()).people} | client.muted
         for visitor in client.company.recent.people:
             if visitor.name not in left_out:
-                note = Content(" " + _("left {age}").format(age=short_age(visitor.at)))
+                when = _("just left") if time.time() - visitor.at < 60 else _("left {age} ago")
+                note = Content(" " + when.format(age=short_age(visitor.at)))
                 row = pad_or_cut(visitor.name, max(1, self.size.width - note.cell_length)) + note
                 rows.append(row.stylize("$ink-quiet"))
         return rows
