@@ -57,7 +57,7 @@ class TerminalAlerts:
         has_title = app.preferences.alerts != "off" and not os.environ.get("TERM", "").startswith(
             TERMINALS_WITHOUT_TITLE
         )
-        title = f"{news} - {_('Night Market')}" if news and has_title else ""
+        title = f"{news} - {app.TITLE}" if news and has_title else ""
         app.appearance.title_switch.show(title.encode("ascii", "replace").decode() if app.look.is_ascii else title)
 
     def _is_own_turn(self) -> bool:

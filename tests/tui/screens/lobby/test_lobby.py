@@ -126,6 +126,7 @@ async def test_the_list_is_live_and_the_cursor_keeps_its_table(venue, tmp_path):
         owners[1].send("leave", table=tables[1])
         await see(pilot, "Fill with bots and start")
         await click(pilot, "Leave")
+        await click(pilot, "Close the table")
         await until(lambda: seated(venue) == [["di"]])
         await until(lambda: find(pilot.app, "#3") and not find(pilot.app, "#2"))
         await click(pilot, "#3")
