@@ -17,8 +17,8 @@ from nightmarket.net.admission.control import Peer
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import Address
 from nightmarket.net.host.bots import Bots
-from nightmarket.net.host.daily_deals import DailyDeals
 from nightmarket.net.host.company.service import CompanyService
+from nightmarket.net.host.daily_deals import DailyDeals
 from nightmarket.net.host.league.opponents import LeagueOpponents, names_league_bot
 from nightmarket.net.host.league.source import League
 from nightmarket.net.host.league.standings import LeagueStandings

@@ -16,6 +16,8 @@ def visit(sock, **arguments):
     while keys := os.read(0, 1024):
         if keys == b"!":
             raise RuntimeError("a secret in a traceback")
+        if keys == b"T":
+            os.write(1, b"\x1b[22;2t")
         if keys == b"~":
             deadline = time.monotonic() + 60
             while time.monotonic() < deadline:

@@ -110,6 +110,15 @@ async def test_one_connection_gets_only_a_few_sessions(front):
             await visit(connection)
 
 
+async def test_a_crash_gives_back_a_title_that_the_interface_had_changed(front):
+    async with dial(front) as connection:
+        crashing = await visit(connection)
+        crashing.stdin.write(b"T")
+        await read_until(crashing, b"<T>")
+        crashing.stdin.write(b"!")
+        assert (await crashing.wait(timeout=WAIT)).stdout.startswith(b"\x1b]2;\x1b\\\x1b[23;2t" + session.RESTORE)
+
+
 async def test_a_crash_restores_the_terminal_tells_no_secret_and_spares_the_others(front):
     async with dial(front) as connection:
         crashing, other = await visit(connection), await visit(connection)

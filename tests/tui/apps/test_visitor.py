@@ -1,6 +1,7 @@
 import asyncio
 import os
 import pty
+import re
 import signal
 import socket
 import subprocess
@@ -171,3 +172,15 @@ async def test_a_plug_in_whose_board_exits_on_import_costs_visitors_only_that_bo
     guest = await visit(shows="More games")
     guest.type(b"3")
     await until(lambda: guest.shows("Only you see") and guest.shows("SystemExit"))
+
+
+async def test_an_invitation_rings_and_lends_the_title_until_the_visitor_leaves(visit, venue):
+    visitor = await visit()
+    (invitee,) = venue.host.players.present.values()
+    bo = await venue.player("bo", kind="human")
+    bo.send("invite", table=await bo.create(), name=invitee.name)
+    await until(lambda: visitor.shows("bo invites you to") and b"\x07" in visitor.output)
+    visitor.type(b"\x03")
+    await visitor.last_words()
+    titles = re.findall(rb"\x1b\[2[23];2t|\x1b\]2;.*?\x1b\\", visitor.output)
+    assert b"".join(titles) == b"\x1b[22;2t\x1b]2;bo invites you - Night Market\x1b\\\x1b]2;\x1b\\\x1b[23;2t"

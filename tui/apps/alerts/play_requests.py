@@ -52,6 +52,8 @@ class PlayRequests:
         if kind == "left" and self._is_moving and frame.get("reason") in ("left", "put_aside"):
             self._app.go_home()
             self._app.session.watch_lobby_again()
+            if frame["reason"] == "put_aside":
+                self._app.notify(_("Your other game is kept: y in the lobby."), markup=False, timeout=5)
             return True
         if kind in ("joined", "error", "reconnecting"):
             self._is_moving = False
@@ -122,26 +124,30 @@ class PlayRequests:
         if request is None:
             return Content()
         keys = [(ACCEPT_KEY, _("Play"), "answer_request(True)"), (DECLINE_KEY, _("Not now"), "answer_request(False)")]
-        game = short_title(request.game)
+        game, note = short_title(request.game), self._own_table_note()
         if isinstance(request, Invitation):
             text = _("{name} invites you to {game}.").format(name=_short(request.name), game=game)
+            brief = _("{name} invites you.").format(name=_short(request.name))
         elif self._has_accepted(request):
             is_seeker = request.names[0] == self._own_name()
-            text = _("Waiting for {names} to answer…").format(
+            text = brief = _("Waiting for {names} to answer…").format(
                 names=self._others(request) if is_seeker else _short(request.names[0])
             )
             keys = [(DECLINE_KEY, _("Never mind"), "answer_request(False)")]
         elif request.accepted:
             text = _("{name} is ready for {game} with you.").format(name=_short(request.accepted[0]), game=game)
+            brief = _("{name} is ready to play.").format(name=_short(request.accepted[0]))
         else:
             text = _("Play {game} with {names}?").format(game=game, names=self._others(request))
+            brief = _("Play with {names}?").format(names=self._others(request))
         buttons = Content().join(
             clickable(Content.assemble((f" {key} ", "$accent on $background"), f" {label}  "), action)
             for key, label, action in keys
         )
         room = max(1, width - buttons.cell_length)
-        sentences = [Content(f" {text} {self._own_table_note()}"), Content(f" {text}")]
-        return pad_or_cut(next((each for each in sentences if each.cell_length < room), sentences[-1]), room) + buttons
+        # What becomes of the player's own table matters more than the name of the game.
+        sentences = [Content(f" {each} {note}".rstrip()) for each in (text, brief)]
+        return pad_or_cut(next((each for each in sentences if each.cell_length <= room), sentences[-1]), room) + buttons
 
     def _own_table_note(self) -> str:
         client = self._client()

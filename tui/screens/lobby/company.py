@@ -39,7 +39,7 @@ def invitation_picker(client: HostClient, leave_out: Collection[str] = (), first
     def choices() -> dict[str, Content]:
         return {person.name: pad_or_cut(person.name, 50) + _state(person) for person in people}
 
-    question = N_("They are told wherever they are, and one key brings them to your table.")
+    question = N_("They are told at once, and one key brings them to your table.")
     at = names.index(first) if first in names else 0
     return Picker(N_("Invite"), question, N_("Invite"), choices, at) if people else None
 

@@ -97,7 +97,7 @@ class LobbyScreen(ChatScreen):
 
     def on_mount(self) -> None:
         self.show()
-        self.set_interval(AGES_SECONDS, self.show)
+        self.set_interval(AGES_SECONDS, lambda: self.show() if self.is_current else None)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.show)

@@ -239,7 +239,7 @@ class WaitingRoom(ChatScreen):
             self.client.company.invite(table.table, name)
 
     def action_back(self) -> None:
-        if self.client.watching or self.client.reconnecting or self.others() != [self.client.name]:
+        if self.client.watching or self.others() != [self.client.name]:
             super().action_back()
         elif self.is_active:
             self.app.push_screen(CloseTable(), self._close_table)
