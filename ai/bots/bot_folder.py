@@ -19,6 +19,7 @@ from nightmarket.net.protocol.framing import FRAMINGS, MAX_EXACT_INTEGER, Framin
 
 MANIFEST = "bot.toml"
 MANIFEST_FORMAT = 1
+PYTHON_LINE = 'bot = "main.py"'
 MAX_MANIFEST_BYTES = 64 * 1024
 HASH_SEED = "0"  # so that a set of strings has the same order in every process
 
@@ -50,7 +51,7 @@ def read_bot_folder(spec: BotSpec, folder: Path | None = None) -> BotFolder:
     path = folder_path(spec, folder)
     file, checker = path / MANIFEST, FileChecker()
     if not isfile(file):
-        raise BadInput(f"{path} has no {MANIFEST}; add one that says how the bot starts, or name a file.py in it")
+        raise BadInput(f"{path} has no {MANIFEST}; add one with a line such as {PYTHON_LINE}, or name a file.py in it")
     content = read_toml(file, MAX_MANIFEST_BYTES)
     if value_of(content, "entrant") is not None:
         raise BadInput(f"{file} is a tournament's file, and does not describe a bot; name the bot's file.py")

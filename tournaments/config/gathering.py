@@ -90,8 +90,12 @@ def _is_python_file(path: Path) -> bool:
 def _is_meant_as_bot(path: Path, is_imported: bool) -> bool:
     """Code that nothing imports is an entrant even if it holds no bot, so that its author hears of it."""
     if isdir(path):
-        return not is_imported and any(map(is_source, files_under(path)))
-    return _is_python_file(path) and (not is_imported or _DEFINES_BOT.search(source_of(path)) is not None)
+        return any(map(_defines_bot if is_imported else is_source, files_under(path)))
+    return _is_python_file(path) and (not is_imported or _defines_bot(path))
+
+
+def _defines_bot(file: Path) -> bool:
+    return _is_python_file(file) and _DEFINES_BOT.search(source_of(file)) is not None
 
 
 def _names(bots: list[Path], pattern: tuple[str, ...]) -> list[str]:

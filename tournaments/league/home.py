@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fcntl
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace as replace_field
 from pathlib import Path
 from tempfile import mkdtemp
+from urllib.parse import quote, unquote
 
 from filelock import FileLock
 from msgspec.structs import replace
@@ -21,6 +23,7 @@ from nightmarket.games.files.database import share_database, write_database
 from nightmarket.games.files.private import make_private_database, make_private_folder
 from nightmarket.tournaments.config.changes import differences
 from nightmarket.tournaments.config.definition import file_stem
+from nightmarket.tournaments.config.file import read_name
 from nightmarket.tournaments.config.league_file import League
 from nightmarket.tournaments.league.bot_copy import BotCopy, plan_copy
 from nightmarket.tournaments.storage.facts import as_json
@@ -29,6 +32,7 @@ from nightmarket.tournaments.storage.schema import TOURNAMENT_DATABASE
 from nightmarket.tournaments.storage.store import NoTournamentYet, TournamentStore, open_to_read
 
 BUSY_SECONDS = 60
+_ANY_BYTES = "surrogateescape"  # a path need not be UTF-8, and SQLite's text must
 FREE_KEYS = ("name", "score", "move_ms", "bank_ms", "memory_mb", "sandbox")
 """An organiser may change these between one week and the next."""
 _DATABASE = replace_field(TOURNAMENT_DATABASE, if_in_use="this league is being run already; stop that run first")
@@ -62,6 +66,7 @@ class LeagueHome:
                 db = stack.enter_context(share_database(self.database, _DATABASE, timeout=BUSY_SECONDS))
                 db.execute("PRAGMA synchronous = FULL")  # unlike a game, a submission cannot be played again
                 store = TournamentStore(db, self.database)
+                self._claim(store)
                 if follow_file or store.fact("tournament") is None:
                     with self._copying(), store.transaction():
                         self._follow_file(store)
@@ -99,6 +104,18 @@ class LeagueHome:
         with (self.folder / "bots.lock").open("a") as lock:
             fcntl.flock(lock, kind)
             yield
+
+    def _claim(self, store: TournamentStore) -> None:
+        """Two classes may both call their league "autumn". A file that has moved takes its league along."""
+        own, owner = os.path.realpath(self.league.file), unquote(store.fact("league_file") or "", errors=_ANY_BYTES)
+        if own == owner:
+            return
+        if os.path.isfile(owner) and file_stem(read_name(Path(owner))) == self.folder.name:
+            raise BadInput(
+                f"{self.league.file}: the league {quoted(self.league.tournament.name)} belongs to {owner}. "
+                "Use that file or, for another league, give this one another name."
+            )
+        store.set_facts(league_file=quote(own, errors=_ANY_BYTES))
 
     def _follow_file(self, store: TournamentStore) -> None:
         given = self.league.tournament

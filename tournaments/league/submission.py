@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from nightmarket.ai.bots.bot_folder import MANIFEST, folder_path
+from nightmarket.ai.bots.bot_folder import MANIFEST, PYTHON_LINE, folder_path
 from nightmarket.ai.bots.bot_spec import parse_bot
 from nightmarket.ai.bots.registry import is_builtin, load_bot
 from nightmarket.games.errors import BadInput, quoted
-from nightmarket.games.files.checking import BadValue
 from nightmarket.games.names import typed_form
 from nightmarket.tournaments.config.bot_files import find_data_files
 from nightmarket.tournaments.config.definition import Entrant, Tournament
-from nightmarket.tournaments.config.play_keys import read_bot, read_entrant_name
+from nightmarket.tournaments.config.play_keys import read_bot
 from nightmarket.tournaments.league.bot_copy import BotCopy, plan_copy
 from nightmarket.tournaments.league.home import LeagueHome
+from nightmarket.tournaments.league.roster_changes import checked_name
 from nightmarket.tournaments.storage.roster import Roster, Version
 from nightmarket.tournaments.tools.bot_check import BotCheckFailed, check_submission
 
@@ -34,10 +34,7 @@ class Verdict(NamedTuple):
 
 def submit(home: LeagueHome, name: str, bot: str, folder: Path = Path(), by_member: bool = False) -> Verdict:
     """Blocks while the bot is checked. Raises `BadInput` for what is not the bot's fault."""
-    try:
-        name = read_entrant_name(name)
-    except BadValue as error:
-        raise BadInput(f"the name {quoted(name)}: {error}") from None
+    name = checked_name(name)
     if is_builtin(bot) or not os.path.exists(folder_path(parse_bot(bot), folder)):
         bot = _known_bot(bot, folder)
     with home.write(follow_file=not by_member) as store:
@@ -86,7 +83,8 @@ def _check(tournament: Tournament, entrant: Entrant, copy: BotCopy, lines: list[
         lines.append(f"FAIL  {failure}")
         left_out = {file.name for file in find_data_files(set(copy.files)) - copy.files}
         if missed := sorted(name for name in left_out if name in str(failure)):
-            lines.append(f"Not copied: {_listed(missed)}. A bot with data files needs a folder with a {MANIFEST}.")
+            lines.append(f"Not copied: {_listed(missed)}. A bot with data files needs a folder of its own.")
+            lines.append(f"Put a {MANIFEST} in it, with a line such as {PYTHON_LINE}, and submit that folder.")
         return False
     return True
 
@@ -96,7 +94,12 @@ def _accept(
 ) -> Verdict:
     with home.write() as store, store.transaction():
         _refuse_name(store.roster, name, by_member)  # much may have changed during the check
+        earlier = store.roster.versions_of(name)
         version = store.roster.add_version(name, bot, digest, origin)
+    if earlier and not any(each.is_current for each in earlier):
+        lines.append(f"{version.name} had been removed, and is now back.")
+    if same := [each for each in earlier if each.digest == digest]:
+        lines.append(f"It is the same as version {same[0].number}, but starts a rating of its own.")
     return Verdict(version, "\n".join([*lines, f"Accepted: version {version.number} of {version.name} plays now."]))
 
 

@@ -94,7 +94,7 @@ def _target(path: Path, name: str, suffix: str, written: _WrittenFiles) -> Path:
         return next(filter(written.may_replace, names)).absolute()
     if not written.may_replace(path):
         raise BadInput(
-            f"{path}: the report would overwrite this file, which is not an unedited report of this tournament; "
+            f"{path}: the report would overwrite this file, which is not an unedited report of these games; "
             "give another name, or delete the file"
         )
     return path.absolute()

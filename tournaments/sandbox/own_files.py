@@ -66,7 +66,7 @@ def _named(folder: Path, entrant: Entrant) -> frozenset[Path]:
     """Its own file or folder, or those in its command. Remembered, since a league has thousands of entrants."""
     with suppress(BadInput):
         paths = {Path(realpath(path)) for path in named_paths(folder, entrant)}
-        return frozenset(path for path in paths if isfile(path) or isfile(path / MANIFEST))
+        return frozenset(path for path in paths if entrant.is_gathered or isfile(path) or isfile(path / MANIFEST))
     return frozenset()
 
 
@@ -88,6 +88,7 @@ class _Rules:
         # Another entrant's command may name an installed program or library.
         installed = {path for path in others if path.parent != folder and isfile(path) and common_view().has(path)}
         self.others = others - installed
+        self.passed_over = {Path(realpath(folder / path)) for path in tournament.passed_over}
 
     def allows(self, path: Path) -> bool:
         return path not in self.private and path not in self.others and not (isfile(path) and is_organisers(path))
@@ -137,9 +138,12 @@ def _show_files(view: FileView, folder: Path, entrant: Entrant, rules: _Rules) -
     reach = homes | find_packages(rules.named)
     closed = rules.private | rules.others | {path.parent for path in rules.others}
     closed -= mine | {folder}
+    unused = rules.passed_over - mine - {up for file in code for up in file.parents}
     for file in code | find_data_files(code, is_sandboxed=True):
         real = Path(realpath(file))
         if not rules.allows(real) or is_within(real, closed):
+            continue
+        if file not in code and is_within(real, unused):  # such as a classmate's zip
             continue
         if any(isfile(up / MANIFEST) for up in real.parents if up not in mine):
             continue

@@ -92,6 +92,9 @@ class Roster:
     def remove(self, entrant: int) -> None:
         self._db.execute("UPDATE entrants SET current = NULL WHERE id = ?", (entrant,))
 
+    def rename(self, entrant: int, name: str) -> None:
+        self._db.execute("UPDATE entrants SET name = ? WHERE id = ?", (name, entrant))
+
     def set_aside(self, version: int, why: str) -> None:
         self._db.execute("UPDATE versions SET set_aside = ? WHERE id = ?", (why, version))
 

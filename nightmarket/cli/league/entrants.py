@@ -1,7 +1,8 @@
-"""`nightmarket league submit`, `versions`, `rollback` and `remove`."""
+"""`nightmarket league submit`, `versions`, `rollback`, `rename` and `remove`."""
 
 from __future__ import annotations
 
+import re
 from datetime import datetime
 from typing import Annotated
 
@@ -10,6 +11,7 @@ import typer
 from nightmarket.cli.league.options import EntrantName, LeagueFile, open_home
 from nightmarket.cli.options import BOT_HELP
 from nightmarket.cli.output import say, shell_word
+from nightmarket.games.errors import BadInput, quoted
 
 app = typer.Typer()
 
@@ -18,10 +20,13 @@ app = typer.Typer()
 def submit(
     file: LeagueFile, name: EntrantName, bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]
 ) -> None:
-    """Copy a bot, check it, and make it NAME's next version. A bot that fails gets status 1."""
+    """Copy a bot or its archive, check it, and make it NAME's next version. A bot that fails gets status 1."""
     from nightmarket.tournaments.league import submission
+    from nightmarket.tournaments.league.members.upload import unpacked_if_archive
 
-    verdict = submission.submit(open_home(file), name, bot)
+    home = open_home(file)
+    with unpacked_if_archive(bot, home.league.limits) as (folder, unpacked):
+        verdict = submission.submit(home, name, unpacked, folder)
     say(verdict.report)
     if verdict.version is None:
         raise typer.Exit(1)
@@ -31,12 +36,17 @@ def submit(
 def versions(file: LeagueFile, name: EntrantName) -> None:
     """List an entrant's versions."""
     from nightmarket.tournaments.league.roster_changes import find_versions
+    from nightmarket.tournaments.league.standings import version_ratings
 
     with open_home(file).read() as store:
-        found = find_versions(store.roster, name)
+        found, ratings = find_versions(store.roster, name), version_ratings(store)
     for version in found:
-        state = f"set aside after {version.set_aside}" if version.set_aside else "plays" * version.is_current
-        say(f"v{version.number:<3} {datetime.fromtimestamp(version.added):%Y-%m-%d %H:%M}  {state}")
+        rated, first = ratings[version.id], next(each for each in found if each.digest == version.digest)
+        facts = [f"{rated.games:,} games"]
+        facts += [f"rated {rated.rating:+.0f} ({rated.low:+.0f} to {rated.high:+.0f})"] * bool(rated.games)
+        facts += [f"the same as v{first.number}"] * (first != version)
+        facts += [f"set aside after {version.set_aside}"] if version.set_aside else ["plays"] * version.is_current
+        say(f"v{version.number:<3} {datetime.fromtimestamp(version.added):%Y-%m-%d %H:%M}  {', '.join(facts)}")
 
 
 @app.command()
@@ -44,14 +54,26 @@ def rollback(
     file: LeagueFile,
     name: EntrantName,
     version: Annotated[
-        int | None, typer.Argument(metavar="[VERSION]", help="Its number.", show_default="the one before")
+        str | None, typer.Argument(metavar="[VERSION]", help="Such as 2 or v2.", show_default="the one before")
     ] = None,
 ) -> None:
     """Go back to an earlier version, or bring back one that was removed or set aside."""
     from nightmarket.tournaments.league.roster_changes import go_back
 
-    chosen = go_back(open_home(file), name, version)
+    number = re.fullmatch(r"\s*[vV]?([0-9]{1,9})\s*", version or "")
+    if version is not None and number is None:
+        raise BadInput(f"{quoted(version)} is not a version; give its number, such as 2")
+    chosen = go_back(open_home(file), name, int(number[1]) if number else None)
     say(f"Version {chosen.number} of {chosen.name} plays now.")
+
+
+@app.command()
+def rename(file: LeagueFile, name: EntrantName, new_name: Annotated[str, typer.Argument(metavar="NEW_NAME")]) -> None:
+    """Give an entrant another name. It keeps its versions and games."""
+    from nightmarket.tournaments.league.roster_changes import checked_name, rename_entrant
+
+    rename_entrant(open_home(file), name, new_name := checked_name(new_name))
+    say(f"It is now called {new_name}. If it is a member's, change the name beside their key too.")
 
 
 @app.command()

@@ -8,12 +8,14 @@ from typing import Annotated
 
 import typer
 
+from nightmarket.cli.options import data_folder
 from nightmarket.cli.output import say, shell_word
 from nightmarket.games.errors import BadInput
 
 app = typer.Typer()
 
 TEMPLATE = """\
+# The league is kept under its name, so another name is another league.
 {keys}
 # These always play, and keep the scale steady from week to week. The first is rated 0.
 anchors = ["steady", "expert:iterations=50"]
@@ -54,10 +56,28 @@ def new(
         raise BadInput(f"{file} is there already; choose another name") from None
     except OSError as error:
         raise BadInput(f"{file}: cannot write there: {error.strerror}") from None
+    try:
+        home = _begin(file)
+    except BadInput:
+        file.unlink()
+        raise
     with suppress(FileExistsError):
         write_whole(members, MEMBERS.encode(), replace=False)
     word = shell_word(file)
-    say(f"Wrote {file}. Members' keys go in {members.name}. Next:")
+    say(f"Wrote {file}. Members' keys go in {members.name}, and the games are kept in {home}. Next:")
     say(f"  nightmarket league submit {word} NAME BOT    enter a bot yourself")
     say(f"  nightmarket host --league {word}             let members send theirs")
     say(f"  nightmarket league run {word} --hours 8      play")
+
+
+def _begin(file: Path) -> Path:
+    from nightmarket.tournaments.config.league_file import read_league
+    from nightmarket.tournaments.league.home import LeagueHome
+    from nightmarket.tournaments.storage.store import NoTournamentYet
+
+    home = LeagueHome(read_league(file), data_folder())
+    with suppress(NoTournamentYet), home.read() as store:
+        if store.count() or not all(version.is_anchor for version in store.roster.versions()):
+            raise BadInput(f"a league of that name is kept in {home.folder} already; give the file another name")
+    with home.write(follow_file=True):
+        return home.folder

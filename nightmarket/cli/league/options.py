@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nightmarket.cli.options import data_folder
+from nightmarket.cli.output import say
+from nightmarket.games.errors import BadInput
 
 if TYPE_CHECKING:
     from nightmarket.tournaments.league.home import LeagueHome
@@ -21,6 +23,12 @@ def open_home(file: Path, follow_file: bool = False) -> LeagueHome:
     from nightmarket.tournaments.config.league_file import read_league
     from nightmarket.tournaments.league.home import LeagueHome
 
+    if not file.exists() and (meant := file.with_name(f"{file.name}.toml")).is_file():
+        raise BadInput(f"there is no file {file}; give the league's file, {meant}")
     home = LeagueHome(read_league(file), data_folder())
+    is_new = not home.database.exists()
     with home.write(follow_file):
-        return home
+        if is_new:
+            advice = "If you meant an earlier one, check the file's `name`, and --data."
+            say(f"This is a new league, kept in {home.folder}. {advice}", err=True)
+    return home

@@ -93,7 +93,7 @@ def test_a_bot_that_stops_working_is_set_aside_and_can_be_brought_back(tmp_path)
     run(home, 4)
     assert news.startswith("ann v1 is set aside after 10 forfeits") and str(tmp_path) not in news
     assert rows(home)["ann"].games == before + FORFEITS_TO_WITHDRAW and rows(home)["ann"].set_aside
-    go_back(home, "ann", 1)
+    go_back(home, "ann", None)
     assert "ann v1" in playing(home)
 
 

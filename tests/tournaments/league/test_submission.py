@@ -1,7 +1,10 @@
 import os
+from zipfile import ZipFile
 
+import asyncssh
 import pytest
 
+from nightmarket.cli.commands import app
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.config.league_file import read_league
 from nightmarket.tournaments.league.bot_copy import plan_copy
@@ -154,3 +157,45 @@ def test_a_mistake_in_the_file_says_what_to_do(tmp_path, line, said):
     (tmp_path / "autumn.toml").write_text(f'game = "merchants"\n{line}')
     with pytest.raises(BadInput, match=said):
         read_league(tmp_path / "autumn.toml")
+
+
+def league(*words):
+    app(["league", *map(str, words)], standalone_mode=False)
+
+
+def test_a_second_class_cannot_take_the_first_ones_league_but_a_file_may_move(tmp_path, capsys):
+    first, second = tmp_path / "autumn.toml", tmp_path / "b/autumn.toml"
+    second.parent.mkdir()
+    league("new", first, "--game", "pawnshop")
+    with pytest.raises(BadInput, match="belongs to"):
+        league("new", second, "--game", "pawnshop")
+    league("submit", first, "ann", "random")
+    second.write_text(first.read_text())
+    with pytest.raises(BadInput, match="belongs to"):
+        league("submit", second, "ann", "random")
+    first.unlink()
+    with pytest.raises(BadInput, match="already"):
+        league("new", first, "--game", "pawnshop")
+    assert not first.exists() and "new league" not in capsys.readouterr().err
+    league("submit", second, "ann", "random")
+    assert "same as version 1" in capsys.readouterr().out
+    second.write_text(second.read_text().replace('"autumn"', '"Autumn contest"'))
+    league("results", second)
+    assert "This is a new league" in capsys.readouterr().err
+
+
+def test_the_organiser_enters_a_zip_renames_it_and_sees_who_is_missing(tmp_path, capsys):
+    home = make_home(tmp_path, 'members = "members.keys"')
+    keys = [asyncssh.generate_private_key("ssh-ed25519", name).export_public_key() for name in ("fay", "gus")]
+    (tmp_path / "members.keys").write_bytes(b"".join(keys))
+    with ZipFile(tmp_path / "fay.zip", "w") as archive:
+        archive.writestr("mine/main.py", bot_source(top="open('w.txt')"))
+        archive.writestr("mine/w.txt", "")
+    for name, bot in (("fay@laptop", tmp_path / "fay.zip"), ("fay@laptop", "random"), ("ann", "random")):
+        league("submit", home.league.file, name, bot)
+    with pytest.raises(BadInput, match="entered already"):
+        league("rename", home.league.file, "fay@laptop", "Ann")
+    league("rename", home.league.file, "fay@laptop", "fay")
+    league("rollback", home.league.file, "fay", "v1")
+    league("results", home.league.file)
+    assert playing(home) == ["steady", "fay v1", "ann v1"] and "no bot yet: gus\n" in capsys.readouterr().out

@@ -10,6 +10,7 @@ import nightmarket.ai
 from nightmarket.games.errors import BadInput
 from nightmarket.tournaments.cluster.bundle import files_to_send, pack_files, unpack_files
 from nightmarket.tournaments.config.definition import Entrant
+from nightmarket.tournaments.config.file import read_tournament
 from nightmarket.tournaments.config.launch import launch_of
 from nightmarket.tournaments.sandbox import own_files
 from nightmarket.tournaments.sandbox.own_files import bot_view
@@ -39,6 +40,15 @@ def test_a_file_has_its_modules_and_data_and_nothing_of_the_others(tmp_path, mon
     write(tmp_path, dict.fromkeys((*others, *rest), "") | {"ann.py": source})
     entrants = ANN, BOB, Entrant("cat", bot="cat"), Entrant("dan", bot="team/dan.py")
     assert seen(tmp_path, *entrants, file="league.toml") == {"ann.py", "helper.py", "weights.npz", "tables/one"}
+
+
+def test_a_gathered_bot_gets_no_classmates_folder_or_archive(tmp_path):
+    eve = 'import dee.main, common; NAMES = "dee/notes.txt", "zed.zip", "_table.csv", "common/table.csv"'
+    shared = {"all/eve.py": eve, "all/_table.csv": "", "all/common/__init__.py": "", "all/common/table.csv": ""}
+    write(tmp_path, shared | {"all/dee/main.py": "def decide(): ...", "all/dee/notes.txt": "", "all/zed.zip": ""})
+    write(tmp_path, {"cup.toml": 'game = "merchants"\nentrants = "all/*"\nskip_broken = true'})
+    tournament = read_tournament(tmp_path / "cup.toml")
+    assert seen(tmp_path, *tournament.entrants[::-1], passed_over=tournament.passed_over) == set(shared)
 
 
 def test_two_entrants_may_share_a_file_and_a_module(tmp_path):

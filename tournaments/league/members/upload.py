@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 
 import tomli_w
 
@@ -12,7 +15,7 @@ from nightmarket.ai.bots.bot_folder import MANIFEST, MANIFEST_FORMAT
 from nightmarket.ai.bots.bot_spec import BotSpec, parse_bot
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.tournaments.config.league_file import SubmissionLimits
-from nightmarket.tournaments.league.members.archive import MAX_PATH_BYTES, is_archive, unpack_archive
+from nightmarket.tournaments.league.members.archive import MAX_PATH_BYTES, MB, is_archive, unpack_archive
 from nightmarket.tournaments.league.members.encodings import as_utf8
 
 DEFAULT_FILE = "my_bot.py"
@@ -53,6 +56,20 @@ def unpack_upload(upload: Upload, folder: Path, limits: SubmissionLimits) -> tup
     raise BadInput(
         f"the archive has no bot {quoted(spec.name, 100)}; name a file.py in it, or a folder with a {MANIFEST}"
     )
+
+
+@contextmanager
+def unpacked_if_archive(bot: str, limits: SubmissionLimits) -> Iterator[tuple[Path, str]]:
+    """A folder and a `BOT` from there. An archive that the organiser names is taken as a member's would be."""
+    spec = parse_bot(bot)
+    if not (re.search(r"(?i)\.(zip|tar|tgz|gz)$", spec.name) and spec.path().is_file()):
+        yield Path(), bot
+        return
+    if spec.path().stat().st_size > limits.upload_mb * MB:
+        raise BadInput(f"{spec.name} is over the league's limit of {limits.upload_mb:,} MB (`upload_mb`)")
+    with TemporaryDirectory(prefix="nightmarket-") as folder:
+        start, inside = unpack_upload(Upload(spec.path().read_bytes(), is_archive=True), Path(folder), limits)
+        yield start, str(parse_bot(inside).with_settings(spec.settings))
 
 
 def _add_manifest(folder: Path, bot: BotSpec) -> tuple[Path, str]:

@@ -44,8 +44,9 @@ class Changes:
         by_rise = sorted(moves, key=lambda move: (move.ranks or 0, move.points or 0))
         self.risen = [move for move in reversed(by_rise) if (move.ranks or 0) > 0][:MOST_MOVERS]
         self.fallen = [move for move in by_rise if (move.ranks or 0) < 0][:MOST_MOVERS]
-        leader = next((move for move in moves if move.before and move.before.rank == 1 and move.before.games), None)
-        self.former_leader = leader.now if leader and leader.now.rank > 1 and leader.now.games else None
+        entrants = [move for move in moves if move.now.games and not move.now.anchor]
+        former = next((row.name for row in then.standings if row.games and not row.anchor), None)
+        self.former_leader = next((move.now for move in entrants[1:] if move.now.name == former), None)
 
     def _move(self, now: LeagueStanding, before: LeagueStanding | None) -> Move:
         if before is None or not before.games or not now.games:
