@@ -99,6 +99,10 @@ class NightMarketApp(App[str]):
     async def action_quit(self) -> None:
         self.flow.quit()
 
+    def last_words(self, farewell: str | None) -> str:
+        """What to print once the app has closed."""
+        return "\n\n".join(filter(None, [self.session.daily.farewell(), farewell]))
+
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown):
             self.alerts.note_input()
@@ -175,6 +179,9 @@ class NightMarketApp(App[str]):
 
     def action_scoreboard(self) -> None:
         self.session.scoreboard.open()
+
+    def action_daily(self) -> None:
+        self.session.daily.open()
 
     def action_match_details(self) -> None:
         self.flow.show_match_details()

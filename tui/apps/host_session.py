@@ -13,6 +13,7 @@ from nightmarket.games.catalogue import Setup, installed_games, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.apps.daily_views import DailyViews
 from nightmarket.tui.apps.scoreboard_views import ScoreboardViews
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import decline_reason
@@ -37,6 +38,7 @@ class HostSession:
         self.client: HostClient | None = None
         self._app = app
         self.scoreboard = ScoreboardViews(app)
+        self.daily = DailyViews(app)
         self.lobby: LobbyScreen | None = None
         self._waiting_room: WaitingRoom | None = None
         self._table: TableScreen | None = None
@@ -107,6 +109,7 @@ class HostSession:
         if self._app.play_requests.receive(frame):
             self._refresh_lobby()
             return
+        self.daily.receive(client, frame)
         if kind == "scoreboard":
             self.scoreboard.show()
             return
@@ -227,7 +230,7 @@ class HostSession:
                 self._app.end_first_visit()
         self._table, self._table_id = self.make_table(start, client.send, self._app.pace), table
         self._is_spectator = start.get("seat") is None
-        self._table.hints.provider = self._app.flow.hint_provider_for(start)
+        self._table.hints.provider = None if start.get("daily") else self._app.flow.hint_provider_for(start)
         self._table.apply_preferences(self._app.preferences)
         self._app.push_screen(self._table, partial(self._table_closed, table))
         if self._seating is not None and self._seating["table"] == table:
@@ -255,7 +258,9 @@ class HostSession:
         if self.client.table == table:
             self.client.leave()
         changes, self._changes = self._changes, None
-        if choice == "again" and missed_rematch and changes is None:
+        if choice == "again" and self.daily.is_daily(table):
+            self.daily.open_after(table)
+        elif choice == "again" and missed_rematch and changes is None:
             self.client.watch(missed_rematch)
         elif choice == "again" and table in self._setups:
             self.client.rematch(table, self._setups[table], changes)

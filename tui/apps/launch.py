@@ -20,6 +20,7 @@ from nightmarket.games.errors import BadInput
 from nightmarket.net.client.connect import Address
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.tournaments.storage.notes import Note
+from nightmarket.tui.apps.app import NightMarketApp
 from nightmarket.tui.apps.local import local_app
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _, speak
@@ -89,10 +90,10 @@ async def _run(
     await _show(app)
 
 
-async def _show(app: App[str]) -> None:
+async def _show(app: NightMarketApp) -> None:
     app.call_later(app.call_after_refresh, _collect_garbage_again)
     with _exit_on_signals(app):
-        farewell = await app.run_async()
+        farewell = app.last_words(await app.run_async())
     if farewell:
         print(farewell)
     if app.return_code:

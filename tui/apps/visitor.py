@@ -45,6 +45,7 @@ def _preload() -> None:
     for module in ("drivers.headless_driver", "layouts.factory", "pilot", "scrollbar"):
         importlib.import_module(f"textual.{module}")
     for module in (
+        "daily.dialog",
         "lobby.next_game",
         "lobby.scoreboard",
         "lobby.screen",
@@ -141,7 +142,7 @@ async def _visit(sock: socket.socket, name: str, address: str | None, table: str
     if app.return_code or crash_report.getvalue():
         log.error("A visitor's interface failed:\n%s", crash_report.getvalue())
         return _apology()
-    return farewell or _("Thanks for visiting Night Market.")
+    return app.last_words(farewell or _("Thanks for visiting Night Market."))
 
 
 def _apology() -> str:

@@ -17,6 +17,7 @@ from nightmarket.net.protocol.client_frames import LEAGUE_PREFIX
 from nightmarket.net.protocol.frames import Frame, ReceivedRefusal
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.company_data import CompanyClient
+from nightmarket.tui.client.daily_data import DailyInfo
 from nightmarket.tui.client.league_data import LeagueInfo, LeagueRecord
 from nightmarket.tui.client.lobby_data import ChatLine, GameHistory, LobbyInfo, PastRecord, TableInfo
 from nightmarket.tui.client.scoreboard_data import ScoreboardInfo
@@ -59,6 +60,7 @@ class HostClient:
         self.table_info: TableInfo | None = None
         self.history: GameHistory | None = None
         self.scoreboard: ScoreboardInfo | None = None
+        self.daily: DailyInfo | None = None
         self.league: LeagueInfo | None = None
         self.league_error: Frame | None = None  # why there is none
         self.company = CompanyClient(self.send)
@@ -172,6 +174,8 @@ class HostClient:
                 self.history = msgspec.convert(frame, GameHistory)
             case "scoreboard":
                 self.scoreboard = msgspec.convert(frame, ScoreboardInfo)
+            case "daily":
+                self.daily = msgspec.convert(frame, DailyInfo)
             case "record":
                 msgspec.convert(frame, PastRecord)
             case "league":
@@ -273,7 +277,16 @@ class HostClient:
 
     def watch_lobby(self, watch: bool = True) -> None:
         self._watches_lobby = watch
+        if watch:
+            self.ask_for_daily()
         self.send({"type": "lobby", "watch": watch})
+
+    def ask_for_daily(self) -> None:
+        if self.welcome.get("daily") and not self._closed:
+            self.send({"type": "daily"})
+
+    def play_daily(self, game: str) -> None:
+        self._ask_for({"type": "create", "game": game, "daily": True})
 
     def watch_scoreboard(self, watch: bool) -> None:
         if watch != self._watches_scoreboard:

@@ -18,7 +18,7 @@ from nightmarket.tui.i18n.language import _
 from nightmarket.tui.widgets.canvas import Canvas, clip
 from nightmarket.tui.widgets.labels import NAME_WIDTH
 
-Suggests = Literal["by rule", "when asked", "unasked"]
+Suggests = Literal["by rule", "when asked", "unasked", "never"]
 """When a prompt may suggest a step. Where there are hints, it suggests only their plan: after one, or all the time."""
 
 
@@ -89,7 +89,7 @@ class Board(ABC):
         self.seat: int | None = start.get("seat")
         self.teaches = self.seat is not None  # whether a newcomer's first decisions come with a lesson
         self.problems: list[str] = []  # a sentence for each of the game's parts that could not be loaded
-        self.suggests: Suggests = "by rule"
+        self.suggests: Suggests = "never" if start.get("daily") else "by rule"
         self._plan: list[str] = []
         self.names = [plain(name) for name in start["names"]]
         self.setup = make_setup(start["game"], len(self.names), start["variants"], start["pack"])

@@ -196,7 +196,7 @@ class PawnshopChoices:
         action = next((action for action in actions if action.key == key), None)
         if action is None:
             has_none = self._suggests == "unasked" and not self._advice  # it is on its way
-            return Prompt(title, "" if has_none else _("Press i for a hint."), actions)
+            return Prompt(title, "" if has_none or self._suggests == "never" else _("Press i for a hint."), actions)
         detail = _("Try {key}: {hint}").format(key=key, hint=action.hint) if len(key) == 1 else action.hint
         return Prompt(title, detail, actions, suggested=key)
 
@@ -227,11 +227,13 @@ class PawnshopChoices:
             return sentences(prompt.detail, _("The clue is worth the coins that this loses."))
         if prompt.suggested == "t" and not draft.routes and draft.state.shops[draft.seat].income == INCOME:
             return _("Try t: You cannot get both items for any customer, so take coins.")
+        keys = " ".join(CUSTOMER_KEYS[slot] for slot in sorted(draft.routes, reverse=True))
+        if self._suggests == "never" and keys:
+            return _("Customers that you can serve: {keys}.").format(keys=keys)
         if prompt.suggested or self._suggests != "when asked":
             return prompt.detail
         if not draft.routes:
             return _("You cannot get both items for any customer now. Press i for a hint.")
-        keys = " ".join(CUSTOMER_KEYS[slot] for slot in sorted(draft.routes, reverse=True))
         return _("Customers that you can serve: {keys}. A sale scores a clue. Press i for a hint.").format(keys=keys)
 
     def _buy(self, slot: int) -> Action:

@@ -14,12 +14,14 @@ from textual.content import Content
 
 from nightmarket.games.catalogue import Setup, installed_games, make_setup
 from nightmarket.net.protocol.plain_text import plain
+from nightmarket.tui.client.daily_data import DAILY_KEY
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.league_data import LeagueInfo
 from nightmarket.tui.client.lobby_data import NEXT_GAME_KEY, SEAT_KEY, LobbyInfo, TableInfo
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.values import Preferences
+from nightmarket.tui.screens.daily.wording import daily_headline
 from nightmarket.tui.screens.league.bot_picker import LeagueTableForm
 from nightmarket.tui.screens.league.screen import LEAGUE_KEY, LeagueScreen
 from nightmarket.tui.screens.lobby.chat_screen import ChatScreen, scoreboard_key
@@ -67,6 +69,7 @@ class LobbyScreen(ChatScreen):
             "c": "code",
             "a": "accept",
             "h": "history",
+            DAILY_KEY: "app.daily",
             LEAGUE_KEY: "league",
             "r": "rename",
             "question_mark": "help",
@@ -171,6 +174,8 @@ class LobbyScreen(ChatScreen):
             rows.append(company_headline())
         elif not self._preferences.welcomed:
             rows.append(Content.styled(_("New here? Learn a game in five minutes, by playing it."), "bold $ink-good"))
+        else:
+            rows += daily_headline(self.client.daily)
         if motd := self._motd():
             rows.append(clickable(cut(Content.styled(motd, "$ink-skill-ink"), MOTD_CELLS), "motd"))
         if self.client.welcome.get("guest") and (len(rows) < 3 or self.has_class("-tall")):
@@ -352,6 +357,7 @@ class LobbyScreen(ChatScreen):
         return [
             KeyLabel("p l", _("Play now, or learn a game")),
             KeyLabel(f"{COMPANY_KEY} {INVITE_KEY}", _("Be called when there is company, or invite somebody")),
+            KeyLabel(DAILY_KEY, _("The daily deal, and its leaderboard")),
             KeyLabel("←→ ↑↓", _("Choose a game or a table")),
             KeyLabel("j w", _("Join or watch that table")),
             KeyLabel("b g", _("Ask for a bot's seat in that game, or to play in its next one")),

@@ -102,7 +102,8 @@ class TableHints:
     def update(self) -> None:
         """Catch up with the table, and begin any thinking that is wanted."""
         board, provider = self._board, self.provider
-        board.suggests = "by rule" if provider is None else "unasked" if provider.suggests_unasked else "when asked"
+        if board.suggests != "never":
+            board.suggests = "by rule" if provider is None else "unasked" if provider.suggests_unasked else "when asked"
         if self._pacer.ask is not self._ask:
             self._open(self._pacer.ask)
         if provider is None or self._ask is None:

@@ -21,6 +21,7 @@ class TablePresence:
         self.seat: int | None = start.get("seat")
         self.name = "" if self.seat is None else plain(start["names"][self.seat])
         self.has_others = any(seat != self.seat for seat in start.get("humans", []))
+        self.is_daily = bool(start.get("daily"))
         self.seated: list[Frame] = []
         self.names = [plain(name) for name in start["names"]]  # by seat. A latecomer brings a new one.
         self.creator = ""

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Literal
 
 from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.client.daily_data import DAILY_KEY
 from nightmarket.tui.client.lobby_data import NEXT_GAME_KEY, SEAT_KEY
 from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.i18n.language import _
@@ -59,6 +60,8 @@ class TablePrompts:
         if self.is_leaving:
             stay = Action("escape", _("Stay"), change=self._stay)
             detail = _("The game is still on. A bot will play your seat.") if presence.has_others else ""
+            if presence.is_daily:
+                detail = _("That ends today's one try. To finish it later, quit with Ctrl-C instead.")
             return Prompt(_("Leave this game?"), detail, [stay, replace(leave, key="y")], stay.key)
         if self.people.is_open:
             prompt = self.people.prompt(pacer.is_over)
@@ -110,6 +113,10 @@ class TablePrompts:
             return ""
         if key in (CHAT_KEY, PEOPLE_KEY):
             return _("Only bots are here, so there is nobody to talk to.")
+        if key == HINT_KEY and self.presence.is_daily:
+            return _("The daily deal has no hints.")
+        if key == REVIEW_KEY and self.presence.is_daily:
+            return _("You can review a daily deal once its day is over.")
         if self.results is not None:
             if key == REVIEW_KEY:
                 return _("This host sent no record of the game.")
@@ -136,6 +143,11 @@ class TablePrompts:
         if self.presence.seat is None:
             detail = detail and _("Press r to replay the game, and see what everyone held.")
             return Prompt(title, detail, [*self._latecomer_actions(), *actions], leave.key)
+        if self.presence.is_daily:
+            board = Action(DAILY_KEY, _("Leaderboard"), change=partial(self._exit, "again"))
+            return Prompt(
+                title, _("See how others did with the same cards, and share your result."), [board, *actions], board.key
+            )
         if waiting := [clip(name, NAME_WIDTH) for name in self.presence.next_game]:
             detail = _("Waiting to join your next game: {names}").format(names=listed(waiting))
         label = _("Join the rematch") if self.presence.inviter else _("Play again")

@@ -1,0 +1,1 @@
+"""The daily deal's dialog, its line in the lobby, and the result to share."""
