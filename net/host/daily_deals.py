@@ -6,7 +6,7 @@ import hmac
 from functools import partial
 from itertools import zip_longest
 
-from nightmarket.games.catalogue import Setup, installed_games, make_setup
+from nightmarket.games.catalogue import Setup, find_plugin, installed_games, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.games.names import look_alike
 from nightmarket.net.host import days
@@ -85,6 +85,7 @@ class DailyDeals:
             "game": game,
             "players": seats,
             "bot": self._bots.repeatable_bot(game),
+            "has_score": find_plugin(game).score_key is not None,
             "daily": _rows(today, seats),
             "daily_yesterday": _rows(yesterday, seats),
             "you": _own_try(player, today, seats),
@@ -131,9 +132,11 @@ def _derived(key: str, label: str) -> str:
 
 
 def _merit(each: DailyTry) -> tuple[int, int, int]:
-    """The lower the better. A win is better for being quick, and a loss for being put off."""
+    """The lower the better. With no score to go by, a win is better for being quick, and a loss for being put off."""
     if each.place is None:
         return 2, 0, 0
+    if each.lead is not None:
+        return each.is_late, each.place, -each.lead
     return each.is_late, each.place, each.turns if each.place == 1 else -each.turns
 
 
@@ -153,6 +156,7 @@ def _row(each: DailyTry, rank: int | None, seats: int) -> DailyRow:
         "place": each.place or seats,
         "rank": rank,
         "turns": each.turns,
+        "lead": each.lead,
         "left": each.place is None and not each.is_under_way,
         "late": bool(each.is_late),
         "bot": bool(each.is_bot),

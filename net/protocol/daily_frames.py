@@ -8,6 +8,7 @@ class DailyRow(TypedDict):
     place: int  # in the game
     rank: int | None  # on the leaderboard
     turns: int
+    lead: int | None
     left: bool
     late: bool
     bot: bool
@@ -23,6 +24,7 @@ class DailyGame(TypedDict):
     game: str
     players: int
     bot: str
+    has_score: bool
     daily: list[DailyRow]
     daily_yesterday: list[DailyRow]
     you: OwnTry | None

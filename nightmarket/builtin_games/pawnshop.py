@@ -7,6 +7,7 @@ PLUGIN = GamePlugin(
     Pawnshop(),
     house_pack="nightmarket.games.pawnshop:house.toml",
     pack_guide="nightmarket.games.pawnshop:guide.toml",
+    score_key="score",
     bots={
         "steady": "nightmarket.ai.pawnshop.steady:Steady",
         "easy": "nightmarket.ai.pawnshop.levels:Easy",

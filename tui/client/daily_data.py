@@ -19,6 +19,7 @@ class DailyResult(msgspec.Struct):
     place: Count
     rank: Count | None
     turns: Count
+    lead: int | None
     left: bool
     late: bool
     bot: bool
@@ -36,6 +37,7 @@ class OwnTryInfo(msgspec.Struct):
 class DailyGameInfo(msgspec.Struct):
     game: str
     players: Annotated[int, msgspec.Meta(ge=1, le=100)]
+    has_score: bool
     daily: list[DailyResult]
     daily_yesterday: list[DailyResult]
     you: OwnTryInfo | None

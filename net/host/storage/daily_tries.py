@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nightmarket.net.host.storage.queries import ReadQueries, WriteQueries
 
 # A try without a place has been given up, unless its table can still go on.
-_TRIES = """SELECT player, name, kind = 'bot', guest, CAST("table" AS TEXT), place, turns, late,
+_TRIES = """SELECT player, name, kind = 'bot', guest, CAST("table" AS TEXT), place, turns, lead, late,
                    place IS NULL AND coalesce(state, 'unfinished') != 'unfinished'
             FROM daily_tries JOIN players ON players.id = player LEFT JOIN tables ON tables.id = "table"
             WHERE day = ? AND game = ?"""
@@ -24,6 +24,7 @@ class DailyTry(NamedTuple):
     table: str
     place: int | None
     turns: int
+    lead: int | None  # over the best rival, in a game that has a score
     is_late: bool  # finished after its day
     is_under_way: bool
 
@@ -41,9 +42,9 @@ def begin_try(db: WriteQueries, day: str, game: str, player: int, table: str) ->
     db.db.execute(query, (day, game, table, player))
 
 
-def finish_try(db: WriteQueries, day: str, table: str, place: int, turns: int, is_late: bool) -> None:
-    query = 'UPDATE daily_tries SET place = ?, turns = ?, late = ?, ended = ? WHERE day = ? AND "table" = ?'
-    db.db.execute(query, (place, turns, is_late, time.time(), day, table))
+def finish_try(db: WriteQueries, day: str, table: str, place: int, turns: int, lead: int | None, is_late: bool) -> None:
+    query = 'UPDATE daily_tries SET place = ?, turns = ?, lead = ?, late = ?, ended = ? WHERE day = ? AND "table" = ?'
+    db.db.execute(query, (place, turns, lead, is_late, time.time(), day, table))
 
 
 def has_tried(db: ReadQueries, day: str, game: str, player: int) -> bool:

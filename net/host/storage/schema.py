@@ -88,7 +88,8 @@ CREATE INDEX ratings_best_first ON ratings (game, rating DESC);
 _DAILY_TRIES = """
 CREATE TABLE daily_tries (
     day TEXT, game TEXT, player INTEGER REFERENCES players ON DELETE CASCADE, "table" INTEGER NOT NULL, place INTEGER,
-    turns INTEGER NOT NULL DEFAULT 0, late INTEGER NOT NULL DEFAULT 0, ended REAL, PRIMARY KEY (day, game, player)
+    turns INTEGER NOT NULL DEFAULT 0, lead INTEGER, late INTEGER NOT NULL DEFAULT 0, ended REAL,
+    PRIMARY KEY (day, game, player)
 ) WITHOUT ROWID;
 CREATE INDEX daily_tries_by_player ON daily_tries (player);
 """

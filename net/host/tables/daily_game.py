@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
+from nightmarket.games.catalogue import find_plugin
 from nightmarket.games.chance import SeededChance
 from nightmarket.games.match import Match
 from nightmarket.games.records import split_move
@@ -48,8 +48,16 @@ def turns_taken(match: Match, seat: int) -> int:
     return (turns or [split_move(move)[0] for move in match.moves]).count(seat)
 
 
+def lead_of(match: Match, seat: int) -> int | None:
+    if (key := find_plugin(match.setup.game.name).score_key) is None:
+        return None
+    scores = [int(match.state.seat_summary(each)[key]) for each in range(match.setup.players)]
+    return scores.pop(seat) - max(scores, default=0)
+
+
 def save_daily_result(table: Table, match: Match, day: str) -> None:
-    for index, seat in enumerate(table.seats):
-        if seat.player is not None:
-            place, turns, is_late = match.state.places()[index], turns_taken(match, index), day < days.today()
-            table.outbox.write(partial(finish_try, day=day, table=table.id, place=place, turns=turns, is_late=is_late))
+    seat = next((index for index, each in enumerate(table.seats) if each.player is not None), None)
+    if seat is None:  # a guest who has gone
+        return
+    result = match.state.places()[seat], turns_taken(match, seat), lead_of(match, seat), day < days.today()
+    table.outbox.write(lambda db: finish_try(db, day, table.id, *result))

@@ -6,10 +6,12 @@ import socket
 import sqlite3
 from contextlib import closing
 from datetime import datetime
+from itertools import cycle
 
 import pytest
 
 from nightmarket.ai.workers.hosted_bots import HostedBots
+from nightmarket.ai.workers.thinking import ThinkingPool
 from nightmarket.games.records import replay
 from nightmarket.net.admission.control import Peer
 from nightmarket.net.host import days
@@ -105,11 +107,22 @@ async def same_moves_give_the_same_record(venue, path, calendar, game):
         ("ann", place, 1, True),
         (bots_name, place, 1, True),
     ]
+    scores = [seat.get("score") for seat in replay(first).state.view(0).get("seats", ())]
+    assert rows[0]["lead"] == (scores.pop(start["seat"]) - max(scores) if game == "pawnshop" else None)
 
 
 @pytest.mark.parametrize("game", ["merchants", "pawnshop"])
 async def test_the_same_moves_give_the_same_record_across_restarts(venue, tmp_path, calendar, game):
     await same_moves_give_the_same_record(venue, tmp_path / "host.db", calendar, game)
+
+
+async def test_a_plug_ins_game_repeats_however_little_time_the_pool_has(
+    liars_dice, venue, tmp_path, calendar, monkeypatch
+):
+    budgets = cycle([1, 200, 3])
+    monkeypatch.setattr(ThinkingPool, "time_for_a_job", lambda pool: next(budgets))
+    monkeypatch.setattr("nightmarket.ai.workers.hosted_bots.REPEATABLE_PLAYOUTS", 20)
+    await same_moves_give_the_same_record(venue, tmp_path / "host.db", calendar, liars_dice)
 
 
 async def test_each_day_host_and_game_has_its_own_deal_and_guests_have_another(venue, calendar):
@@ -221,8 +234,16 @@ async def test_nobody_plays_for_someone_who_is_away_and_a_late_finish_keeps_only
 def test_quick_wins_and_long_losses_come_first_and_equal_tries_share_a_rank():
     results = {"left": (None, 0), "late": (1, 3), "soon": (2, 5), "long": (2, 9), "slow": (1, 9), "a": (1, 7)}
     results["b"] = results["a"]
-    tries = [DailyTry(0, name, False, False, "1", *result, name == "late", False) for name, result in results.items()]
+    tries = [
+        DailyTry(0, name, False, False, "1", *result, None, name == "late", False) for name, result in results.items()
+    ]
     assert [(each.name, rank) for each, rank in _ranked(tries)] == [
         *[("a", 1), ("b", 1), ("slow", 3), ("long", 4), ("soon", 5)],
         *[("late", None), ("left", None)],
     ]
+
+
+def test_in_a_game_with_a_score_the_lead_breaks_ties():
+    results = {"far": (2, 9, -8), "near": (2, 5, -1), "narrow": (1, 4, 1), "wide": (1, 8, 6)}
+    tries = [DailyTry(0, name, False, False, "1", *result, False, False) for name, result in results.items()]
+    assert [each.name for each, _ in _ranked(tries)] == ["wide", "narrow", "near", "far"]

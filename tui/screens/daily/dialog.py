@@ -77,9 +77,12 @@ class DailyDialog(Dialog[None]):
         return playable(self._client.daily) if self._client.daily else []
 
     def _game(self) -> DailyGameInfo | None:
-        """The one chosen, or else one that is under way, or else one that is still to play."""
-        games = self._games()
-        game = min(games, key=lambda g: (g.game != self._chosen, not g.can_play, g.you is None), default=None)
+        """The one chosen, or else one that is still to play: first one under way, and then yesterday's."""
+
+        def order(game: DailyGameInfo) -> tuple[bool, ...]:
+            return game.game != self._chosen, not game.can_play, game.you is None, game.you_yesterday is None
+
+        game = min(self._games(), key=order, default=None)
         self._chosen = game.game if game else self._chosen
         return game
 
@@ -121,12 +124,15 @@ class DailyDialog(Dialog[None]):
             return lines([*shared, Content.styled(self._what_next(daily, game), "$ink-quiet")])
         if not game.can_play:
             return lines([_("You left today's game, and that was your try."), self._what_next(daily, game)])
+        ranking = _("Place ranks first. Then a quicker win, or holding out longer.")
+        if game.has_score:
+            ranking = _("Place ranks first, and then your lead over the best bot.")
         rows = [
             Content(
                 _("Your game is waiting for you.") if game.you else _("Everyone gets the same cards, seat and bots.")
             ),
             Content(_("You have one try, with no hints and no clock.")),
-            Content.styled(_("Place ranks first. Then a quicker win, or holding out longer."), "$ink-quiet"),
+            Content.styled(ranking, "$ink-quiet"),
         ]
         if daily.ranked and daily.seconds_left_now() < LAST_CALL_SECONDS:
             rows.append(Content.styled(_("After midnight, finishing keeps your streak but has no rank."), "$ink-bad"))
@@ -142,7 +148,9 @@ class DailyDialog(Dialog[None]):
         return "\n".join(filter(None, [standing, text.format(time=time_left(daily))]))
 
     def _headings(self) -> Content:
-        figures = _figures(pgettext("daily deal", "Place"), pgettext("daily deal", "Turns"))
+        game = self._game()
+        tie_break = pgettext("daily deal", "Lead") if game and game.has_score else pgettext("daily deal", "Turns")
+        figures = _figures(pgettext("daily deal", "Place"), tie_break)
         today, yesterday = (pad_or_cut(day, NAME_WIDTH + 4) + figures for day in (_("Today"), _("Yesterday")))
         return (pad_or_cut(today, COLUMN_WIDTH) + yesterday).stylize("$ink-quiet")
 
@@ -162,7 +170,8 @@ class DailyDialog(Dialog[None]):
         if row.left:
             figures = _figures("–", pgettext("daily deal", "left"))
         else:
-            figures = _figures(str(row.place), pgettext("daily deal", "late") if row.late else str(row.turns))
+            tie_break = str(row.turns) if row.lead is None else f"{row.lead:+}" if row.lead else "0"
+            figures = _figures(str(row.place), pgettext("daily deal", "late") if row.late else tie_break)
         line = Content.assemble(pad_or_cut(f"{'★' if row.rank == 1 else ' '}{row.rank or ''}", 4), name, figures)
         return line.stylize_before("bold $accent" if row.rank == 1 else "bold" if is_own else "")
 

@@ -56,7 +56,9 @@ def result_lines(daily: DailyInfo, game: DailyGameInfo) -> list[str]:
     """They name no card and no move. Empty unless the player has finished that game."""
     if (result := game.result) is None:
         return []
-    if result.place == 1:
+    if result.lead is not None:
+        outcome = _("won by {gap}") if result.place == 1 else _("place {place} of {players}, {gap} behind")
+    elif result.place == 1:
         outcome = ngettext("won in {turns} turn", "won in {turns} turns", result.turns)
     else:
         outcome = ngettext(
@@ -64,7 +66,7 @@ def result_lines(daily: DailyInfo, game: DailyGameInfo) -> list[str]:
             "place {place} of {players} after {turns} turns",
             result.turns,
         )
-    outcome = outcome.format(place=result.place, players=game.players, turns=result.turns)
+    outcome = outcome.format(place=result.place, players=game.players, turns=result.turns, gap=abs(result.lead or 0))
     marks = "".join("○" if at != result.place else "★" if at == 1 else "●" for at in range(1, game.players + 1))
     note = streak_text(daily.streak) if daily.ranked else _("guests' deal")
     title = _("Night Market daily {day}").format(day=daily.day)
