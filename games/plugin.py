@@ -40,7 +40,7 @@ class GamePlugin:
     review_playouts: int = 6000
     """How many playouts the review of a whole game may take, where there is no network."""
     score_key: str | None = None
-    """The key of `seat_summary` whose whole number decides the places. A daily deal breaks ties by the lead in it."""
+    """The key of the whole-number score in each of a view's `seats`. A daily deal breaks ties by the lead in it."""
     move_words: str | None = None
     """The class that knows which moves name a seat, and what to call a kind of mistake."""
     explainer: str | None = None

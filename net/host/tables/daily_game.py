@@ -51,7 +51,7 @@ def turns_taken(match: Match, seat: int) -> int:
 def lead_of(match: Match, seat: int) -> int | None:
     if (key := find_plugin(match.setup.game.name).score_key) is None:
         return None
-    scores = [int(match.state.seat_summary(each)[key]) for each in range(match.setup.players)]
+    scores = [int(each[key]) for each in match.state.view(seat)["seats"]]
     return scores.pop(seat) - max(scores, default=0)
 
 

@@ -6,12 +6,10 @@ import socket
 import sqlite3
 from contextlib import closing
 from datetime import datetime
-from itertools import cycle
 
 import pytest
 
 from nightmarket.ai.workers.hosted_bots import HostedBots
-from nightmarket.ai.workers.thinking import ThinkingPool
 from nightmarket.games.records import replay
 from nightmarket.net.admission.control import Peer
 from nightmarket.net.host import days
@@ -111,18 +109,9 @@ async def same_moves_give_the_same_record(venue, path, calendar, game):
     assert rows[0]["lead"] == (scores.pop(start["seat"]) - max(scores) if game == "pawnshop" else None)
 
 
-@pytest.mark.parametrize("game", ["merchants", "pawnshop"])
-async def test_the_same_moves_give_the_same_record_across_restarts(venue, tmp_path, calendar, game):
-    await same_moves_give_the_same_record(venue, tmp_path / "host.db", calendar, game)
-
-
-async def test_a_plug_ins_game_repeats_however_little_time_the_pool_has(
-    liars_dice, venue, tmp_path, calendar, monkeypatch
-):
-    budgets = cycle([1, 200, 3])
-    monkeypatch.setattr(ThinkingPool, "time_for_a_job", lambda pool: next(budgets))
-    monkeypatch.setattr("nightmarket.ai.workers.hosted_bots.REPEATABLE_PLAYOUTS", 20)
-    await same_moves_give_the_same_record(venue, tmp_path / "host.db", calendar, liars_dice)
+async def test_the_same_moves_give_the_same_record_across_restarts(venue, tmp_path, calendar):
+    """tests/slow/test_daily_deals.py has the other games."""
+    await same_moves_give_the_same_record(venue, tmp_path / "host.db", calendar, "pawnshop")
 
 
 async def test_each_day_host_and_game_has_its_own_deal_and_guests_have_another(venue, calendar):
