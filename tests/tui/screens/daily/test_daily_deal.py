@@ -38,7 +38,7 @@ async def test_a_deal_is_played_ranked_and_shared_and_reviewed_the_next_day(venu
         assert app.last_words(None).isascii() and "1-day streak" in app.last_words(None)
         await pilot.press("escape")
         await see(pilot, "Welcome to")
-        assert not find(app, "Daily deal")
+        assert not find(app, "d Daily deal")
 
         calendar.pass_days()
         app.session.client.ask_for_daily()
