@@ -50,6 +50,8 @@ class GamePlugin:
     """The file of `champion`'s weights, as `nightmarket train` writes it. It needs `encoder` and `planner`."""
     network_search: str | None = None
     """The `SearchSizes` with which `champion` searches on top of that network. Without them, it does not search."""
+    strengths: str | None = None
+    """The file of the built-in bots' measured ratings. Without it, only games between players are rated."""
     checks: str | None = None
     """The class that helps `game check` with rules that are not a subclass of `Rules`."""
     board: str | None = None

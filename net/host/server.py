@@ -24,12 +24,14 @@ from nightmarket.net.host.league.source import League
 from nightmarket.net.host.league.standings import LeagueStandings
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.ratings.leaderboard import leaderboard
+from nightmarket.net.host.ratings.profile import stored_profile
 from nightmarket.net.host.rematch import Rematches
 from nightmarket.net.host.scoreboard import Scoreboard
 from nightmarket.net.host.seat_requests import SeatRequests
 from nightmarket.net.host.session import Session, TooManyFrames
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.table_manager import TableManager
+from nightmarket.net.host.tables.rated_game import take_hint
 from nightmarket.net.listener import Handshake, Listener
 from nightmarket.net.protocol import client_frames
 from nightmarket.net.protocol.connection import Connection
@@ -204,6 +206,7 @@ class Host(Listener):
             "chat_chars": limits.chat_chars,
             "company": True,
             "scoreboard": True,
+            "ratings": True,
             "daily": True,
             "grace_seconds": limits.grace_seconds,
             "resume_days": limits.resume_days,
@@ -339,6 +342,10 @@ class Host(Listener):
                 self.scoreboard.show(session, request.watch)
             case client_frames.LeaderboardRequest():
                 session.send(self._daily_deals.added_to(leaderboard(self.store, player.id, request.game)))
+            case client_frames.ProfileRequest():
+                session.send(stored_profile(self.store, player.id, request.game))
+            case client_frames.HintedRequest():
+                take_hint(self.store, table_manager.seated_at(player, request.table), player)
             case client_frames.LeagueRequest():
                 self._standings.show(session, request.watch)
             case client_frames.LeagueRecordRequest():

@@ -25,6 +25,7 @@ from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.description import full_description
+from nightmarket.net.host.tables.rated_game import add_rating
 from nightmarket.net.host.tables.seats import ChosenBot, TableOptions, new_code
 from nightmarket.net.host.tables.suspended import SuspendedGames
 from nightmarket.net.host.tables.table import Table, TableServices
@@ -279,6 +280,7 @@ class TableManager:
             start["daily"] = record["daily"]
         if not is_withheld(record):
             result["record"] = record
+        add_rating(store, player, result)
         player.send(start)
         player.send(result)
         store.try_to_write(lambda db: db.mark_told(table_id, [player.id]))

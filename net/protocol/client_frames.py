@@ -205,6 +205,14 @@ class DailyRequest(Request, frozen=True):
     pass
 
 
+class ProfileRequest(Request, frozen=True):
+    game: Short | None = None
+
+
+class HintedRequest(Request, frozen=True):
+    table: Short
+
+
 class LeaderboardRequest(Request, frozen=True):
     game: Short
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 from nightmarket.games.base import View
 from nightmarket.games.event_log import Event
 from nightmarket.net.protocol.daily_frames import DailyFrame, DailyRow
+from nightmarket.net.protocol.rating_frames import HintedFrame, ProfileFrame, RatedRow, RatingChange
 
 GameRecord = dict[str, Any]
 LeftReason = Literal["left", "removed", "away", "closed", "abandoned", "suspended", "put_aside"]
@@ -41,6 +42,7 @@ class WelcomeFrame(WaysToJoin):
     chat_chars: NotRequired[int]
     company: NotRequired[bool]
     scoreboard: NotRequired[bool]
+    ratings: NotRequired[bool]
     daily: NotRequired[bool]
     league: NotRequired[str]
     league_bots: NotRequired[bool]
@@ -85,6 +87,7 @@ class StartFrame(TypedDict):
     settings: NotRequired[dict[str, Any]]
     humans: NotRequired[list[int]]
     over: NotRequired[bool]
+    rated: NotRequired[bool]
     daily: NotRequired[str]
 
 
@@ -121,6 +124,7 @@ class ResultFrame(TypedDict):
     view: View
     events: list[Event]
     record: NotRequired[GameRecord]
+    rating: NotRequired[RatingChange]
 
 
 # A table
@@ -368,13 +372,6 @@ class RecordFrame(TypedDict):
 # Ratings
 
 
-class RatedRow(TypedDict):
-    name: str
-    rating: int
-    games: int
-    provisional: bool
-
-
 class LeaderboardFrame(TypedDict):
     type: Literal["leaderboard"]
     game: str
@@ -480,6 +477,8 @@ HostFrame = (
     | ScoreboardFrame
     | RecordFrame
     | LeaderboardFrame
+    | ProfileFrame
+    | HintedFrame
     | DailyFrame
     | LeagueFrame
     | LeagueRecordFrame

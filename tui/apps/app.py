@@ -96,6 +96,9 @@ class NightMarketApp(App[str]):
         self.store.flush()
         await self.flow.stop()
 
+    def action_profile(self, game: str | None = None) -> None:
+        self.flow.show_profile(game)
+
     async def action_quit(self) -> None:
         self.flow.quit()
 

@@ -55,6 +55,11 @@ class Flow:
     def show_match_details(self) -> None:
         """Only the host of a match has any."""
 
+    def show_profile(self, game: str | None) -> None:
+        from nightmarket.tui.apps.profile_views import open_host_profile
+
+        open_host_profile(self.app, game)
+
     def replay_closed(self) -> None:
         self.app.type_ahead.screen_changed()
 

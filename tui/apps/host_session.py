@@ -110,6 +110,11 @@ class HostSession:
             self._refresh_lobby()
             return
         self.daily.receive(client, frame)
+        if kind == "profile":
+            from nightmarket.tui.apps.profile_views import show_host_profile
+
+            show_host_profile(self._app, frame)
+            return
         if kind == "scoreboard":
             self.scoreboard.show()
             return

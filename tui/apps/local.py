@@ -203,6 +203,14 @@ class MenuFlow(Flow):
         if self.app.screen is self._menu:  # a key pressed twice opens one
             self.app.push_screen(RecordedGamesDialog(self._player.data / "records", self.app.open_replay))
 
+    def show_profile(self, game: str | None) -> None:
+        from nightmarket.tui.apps.profile_views import open_solo_profile
+
+        if self._session.lobby is None:
+            open_solo_profile(self.app, self._player.data, game)
+        else:
+            super().show_profile(game)
+
     def host(self, resumes: bool) -> None:
         self._begin(partial(self._host_match, resumes))
 

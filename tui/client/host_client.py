@@ -20,6 +20,7 @@ from nightmarket.tui.client.company_data import CompanyClient
 from nightmarket.tui.client.daily_data import DailyInfo
 from nightmarket.tui.client.league_data import LeagueInfo, LeagueRecord
 from nightmarket.tui.client.lobby_data import ChatLine, GameHistory, LobbyInfo, PastRecord, TableInfo
+from nightmarket.tui.client.profile_data import ProfileInfo
 from nightmarket.tui.client.scoreboard_data import ScoreboardInfo
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.messages import translated
@@ -176,6 +177,8 @@ class HostClient:
                 self.scoreboard = msgspec.convert(frame, ScoreboardInfo)
             case "daily":
                 self.daily = msgspec.convert(frame, DailyInfo)
+            case "profile":
+                msgspec.convert(frame, ProfileInfo)
             case "record":
                 msgspec.convert(frame, PastRecord)
             case "league":

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from nightmarket.games.catalogue import find_game
 from nightmarket.games.errors import BadInput
+from nightmarket.net.host.ratings.model import PROVISIONAL_GAMES
 from nightmarket.net.host.storage.queries import ReadQueries
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.net.protocol.host_frames import LeaderboardFrame, RatedRow
+from nightmarket.net.protocol.host_frames import LeaderboardFrame
+from nightmarket.net.protocol.rating_frames import RatedRow
 
 MOST_ROWS = 100
-PROVISIONAL_GAMES = 10  # a rating is provisional until it has this many
-_ROWS = "SELECT name, rating, games FROM ratings JOIN players ON id = player WHERE game = ? AND games AND NOT guest"
+_RATED = "ratings JOIN players ON id = player WHERE game = ? AND games AND NOT guest"
 
 
 def game_named(name: str) -> str:
@@ -23,15 +24,26 @@ def game_named(name: str) -> str:
 
 def leaderboard(reads: ReadQueries, player: int, game: str) -> LeaderboardFrame:
     game = game_named(game)
-    best = reads.rows(f"{_ROWS} ORDER BY rating DESC, player LIMIT ?", game, MOST_ROWS)
-    own = reads.rows(f"{_ROWS} AND player = ?", game, player)
+    own = reads.rows(f"SELECT name, rating, games FROM {_RATED} AND player = ?", game, player)
     return {
         "type": "leaderboard",
         "game": game,
         "daily": [],
-        "rated": [_row(*row) for row in best],
+        "rated": best_rated(reads, game),
         "you": _row(*own[0]) if own else None,
     }
+
+
+def best_rated(reads: ReadQueries, game: str) -> list[RatedRow]:
+    query = f"SELECT name, rating, games FROM {_RATED} ORDER BY rating DESC, player LIMIT ?"
+    return [_row(*row) for row in reads.rows(query, game, MOST_ROWS)]
+
+
+def rank_of(reads: ReadQueries, player: int, game: str) -> int | None:
+    for (rating,) in reads.rows(f"SELECT rating FROM {_RATED} AND player = ?", game, player):
+        query = f"SELECT count(*) FROM {_RATED} AND rating >= ? AND (rating > ? OR player <= ?)"
+        return int(reads.rows(query, game, rating, rating, player)[0][0])
+    return None
 
 
 def _row(name: str, rating: float, games: int) -> RatedRow:

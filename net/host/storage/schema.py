@@ -6,6 +6,7 @@ import sqlite3
 
 from nightmarket.games.files.database import DatabaseKind, Migration
 from nightmarket.net.host.storage.daily_tries import add_secret
+from nightmarket.net.host.storage.profiles import total_earlier_games
 from nightmarket.net.host.storage.queries import WriteQueries
 
 # All the CREATE statements must fit on the first page, since losing a page of them leaves nothing to salvage.
@@ -93,6 +94,22 @@ CREATE TABLE daily_tries (
 ) WITHOUT ROWID;
 CREATE INDEX daily_tries_by_player ON daily_tries (player);
 """
+_PROFILES = """
+CREATE TABLE profiles (
+    player INTEGER REFERENCES players ON DELETE CASCADE, game TEXT, updated REAL NOT NULL, totals BLOB NOT NULL,
+    PRIMARY KEY (player, game)
+);
+CREATE TABLE rating_changes (
+    player INTEGER REFERENCES players ON DELETE CASCADE, "table" INTEGER, game TEXT NOT NULL, ended REAL NOT NULL,
+    rating INTEGER, change BLOB NOT NULL, PRIMARY KEY (player, "table")
+) WITHOUT ROWID;
+CREATE INDEX curves ON rating_changes (player, game, ended, rating) WHERE rating IS NOT NULL;
+CREATE TABLE hints (
+    "table" INTEGER REFERENCES tables ON DELETE CASCADE, player INTEGER, late INTEGER NOT NULL,
+    PRIMARY KEY ("table", player)
+) WITHOUT ROWID;
+INSERT INTO facts SELECT 'last_unrated', seq FROM sqlite_sequence WHERE name = 'tables';
+"""
 _AFTER_SALVAGE = """
 -- A game goes on from its first lost answer.
 DELETE FROM answers WHERE ("table", number) IN (
@@ -133,6 +150,7 @@ HOST_DATABASE = DatabaseKind(
         Migration(_RATINGS),
         Migration(_DAILY_TRIES, then=add_secret),
         Migration(_LOBBY_HISTORY),
+        Migration(_PROFILES, then=total_earlier_games),
     ),
     # On macOS, a plain sync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
     pragmas="PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nightmarket.net.host.storage.queries import ReadQueries, SavedResult, WriteQueries
+from nightmarket.net.host.storage.queries import ReadQueries, SavedAnswer, SavedResult, WriteQueries
 from nightmarket.net.host.storage.saved import SavedSeat
 from nightmarket.net.host.storage.scoring import Finish, game_scores, points
 from nightmarket.net.protocol.host_frames import ScoreRow
@@ -73,16 +73,21 @@ def score_table(writes: WriteQueries, table: str, results: Sequence[SavedResult]
     """Count a game that has just ended, while its answers are still stored."""
     saved, answers, participants = writes.saved_table(table), writes.answers(table), []
     for result in results:
-        name, held = _tenure(saved.seats[result.seat], result.player)
-        moves = sum(answer.seat == result.seat for answer in answers)
-        own_moves = sum(answer.seat == result.seat and not answer.is_stand_in for answer in answers[held])
+        name, held = tenure(saved.seats[result.seat], result.player)
         # Being removed is not walking out, or a table's creator could put any rival last.
         walked_out = result.left_early and result.player not in saved.barred
-        participants.append(Participant(result.player, name, Finish(result.place, walked_out, 2 * own_moves >= moves)))
+        finish = Finish(result.place, walked_out, played_most(answers, result.seat, held))
+        participants.append(Participant(result.player, name, finish))
     score_game(writes.db, participants, gap_hours)
 
 
-def _tenure(seat: SavedSeat, player: int) -> tuple[str, slice]:
+def played_most(answers: Sequence[SavedAnswer], seat: int, held: slice) -> bool:
+    """Whether a player gave at least half of their seat's answers. `held` is from `tenure`."""
+    own = sum(answer.seat == seat and not answer.is_stand_in for answer in answers[held])
+    return 2 * own >= sum(answer.seat == seat for answer in answers)
+
+
+def tenure(seat: SavedSeat, player: int) -> tuple[str, slice]:
     """The seat's name while the player had it, and which of the game's answers came in that time."""
     first = 0
     for takeover in seat.takeovers:

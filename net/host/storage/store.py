@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from nightmarket.games.files.database import is_damage, lenient_text, read_database, write_database
+from nightmarket.net.host.storage.profiles import Standing, standing_of
 from nightmarket.net.host.storage.queries import ReadQueries, WriteQueries
 from nightmarket.net.host.storage.schema import HOST_DATABASE
 from nightmarket.net.host.storage.writer import CommitQueue, StoreError
@@ -65,6 +66,10 @@ class HostStore(ReadQueries):
         with suppress(Refusal):  # asked every second, with nobody to refuse
             return super().overdue_tables(stopped_before)
         return []
+
+    def find_standing(self, reads: ReadQueries, player: int, game: str) -> Standing:
+        """The rating that a game starts from. It is called inside a commit, in that thread."""
+        return standing_of(reads, player, game)
 
     def try_to_write(self, write: Callable[[WriteQueries], None]) -> asyncio.Future[None]:
         """For a write that the host can do without while its disk is full."""

@@ -23,11 +23,12 @@ from nightmarket.net.host.tables.absences import Absences
 from nightmarket.net.host.tables.daily_game import anonymous_start, past_asks
 from nightmarket.net.host.tables.league_seat import LeagueSeat
 from nightmarket.net.host.tables.outbox import Outbox
+from nightmarket.net.host.tables.rated_game import has_rated_rivals
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.game_frames import SeatFrames
-from nightmarket.net.protocol.host_frames import AskFrame, GameRecord, StandInReason, StartFrame
+from nightmarket.net.protocol.host_frames import AskFrame, GameRecord, ResultFrame, StandInReason, StartFrame
 
 log = logging.getLogger(__name__)
 
@@ -217,12 +218,13 @@ class GameRunner:
         optional = {"stood_in": stood_in, "taken_over": taken_over, "daily": self._table.options.daily}
         return self.match.record() | {key: value for key, value in optional.items() if value}
 
-    def send_results(self, record: GameRecord) -> None:
+    def send_results(self, record: GameRecord, add_rating: Callable[[Player, ResultFrame], None]) -> None:
         for seat, asking in zip(self._table.seats, self._ask_states, strict=True):
             if seat.player is not None:
                 result = asking.feed.result(record["places"])
                 if not is_withheld(record):
                     result["record"] = record
+                self._table.outbox.then(partial(add_rating, seat.player, result))
                 self._table.outbox.tell(seat.player, result)
         if self._spectators:
             result = self._public_feed.result(record["places"])
@@ -246,6 +248,7 @@ class GameRunner:
         start["humans"] = [index for index, seat in enumerate(seats) if seat.player and seat.player.kind == "human"]
         if self._table.options.daily:
             start["daily"] = self._table.options.daily
+        start["rated"] = has_rated_rivals(self._table.options, seats)
         return start
 
     def _send_start(self, player: Player, feed: SeatFrames, seed: int) -> None:

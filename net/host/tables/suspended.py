@@ -10,6 +10,7 @@ from nightmarket.games.catalogue import make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.players import Player, Players
+from nightmarket.net.host.ratings.rating import rate_abandoned
 from nightmarket.net.host.storage.queries import DamagedTable, WriteQueries
 from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
@@ -72,8 +73,10 @@ class SuspendedGames:
         store = self._services.store
         overdue = set(store.overdue_tables(self._earliest())) - self._tables.keys()
         kept = overdue & self._not_installed
+        failed = {table_id for table_id, _answers in self._faults}  # which is no fault of their players
 
         def write(db: WriteQueries) -> None:
+            rate_abandoned(db, sorted(overdue - kept - failed), store.find_standing)
             db.mark_unfinished(sorted(overdue - kept))
             for table_id in kept:  # nobody could come back to it; an open table has no deadline
                 db.reopen_table(table_id)

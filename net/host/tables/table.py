@@ -19,6 +19,7 @@ from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.broadcast import Broadcast
 from nightmarket.net.host.league.opponents import LeagueOpponents
 from nightmarket.net.host.players import Player, Players
+from nightmarket.net.host.ratings.rating import rate_abandoned, rate_table
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.saved import SavedTakeover
 from nightmarket.net.host.storage.scoreboard import score_table
@@ -30,6 +31,7 @@ from nightmarket.net.host.tables.game_runner import GameRunner
 from nightmarket.net.host.tables.latecomers import Latecomers
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.public_result import publish_result
+from nightmarket.net.host.tables.rated_game import add_rating
 from nightmarket.net.host.tables.rematch_invitations import RematchInvitations
 from nightmarket.net.host.tables.saving import encode_table
 from nightmarket.net.host.tables.seats import (
@@ -266,11 +268,13 @@ class Table:
         results = results_of(self.seats, places)
         gap_hours = self._services.settings.limits.evening_gap_hours
         self.outbox.write(lambda db: score_table(db, self.id, results, gap_hours))
+        figures, find_standing = self.game_runner.match.figures(), self._services.store.find_standing
+        self.outbox.write(lambda db: rate_table(db, self.id, places, figures, find_standing))
         self.outbox.write(lambda db: db.add_game(self.id, record, results))
         if self.options.daily:
             save_daily_result(self, self.game_runner.match, self.options.daily)
         publish_result(self, places)
-        self.game_runner.send_results(record)
+        self.game_runner.send_results(record, partial(add_rating, self._services.store))
         self.outbox.then(self._mark_told)
         self._close(None)
 
@@ -402,6 +406,7 @@ class Table:
             self.outbox.write(lambda db: db.delete_table(self.id))
         else:
             self.save()
+            self.outbox.write(lambda db: rate_abandoned(db, [self.id], self._services.store.find_standing))
             self.outbox.write(lambda db: db.mark_unfinished([self.id]))
         self._close("closed")
 

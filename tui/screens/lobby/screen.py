@@ -70,6 +70,7 @@ class LobbyScreen(ChatScreen):
             "a": "accept",
             "h": "history",
             DAILY_KEY: "app.daily",
+            "u": "app.profile",
             LEAGUE_KEY: "league",
             "r": "rename",
             "question_mark": "help",
@@ -363,6 +364,7 @@ class LobbyScreen(ChatScreen):
             KeyLabel("b g", _("Ask for a bot's seat in that game, or to play in its next one")),
             KeyLabel("/ m", _("Talk, or mute somebody; PgUp shows earlier lines")),
             *[KeyLabel(LEAGUE_KEY, _("This host's league of bots"))] * bool(self.client.league_name),
+            KeyLabel("u", _("Your profile and rating, and the leaderboard")),
             KeyLabel("r z", _("Change your name, or the language")),
             *(key for key in self._keys() if key.key != "?"),
         ]

@@ -70,6 +70,7 @@ class MenuScreen(BaseScreen):
             "h": "host",
             "j": "join",
             "g": "history",
+            "u": "app.profile",
             "t": "tournaments",
             "q": "app.quit",
             "question_mark": "help",
@@ -105,6 +106,7 @@ class MenuScreen(BaseScreen):
         language = language_key(look_of(self.app).is_ascii)
         return [
             *moves,
+            KeyLabel("u", _("Profile"), "app.profile"),
             language,
             settings_key(),
             KeyLabel("?", _("Help"), "help"),

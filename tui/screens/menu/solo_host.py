@@ -16,10 +16,13 @@ from nightmarket.net.admission.settings import HostSettings, Limits
 from nightmarket.net.client.token_files import KeptToken
 from nightmarket.net.host import Host
 from nightmarket.net.host.pack_watcher import offer_packs
+from nightmarket.net.host.storage.profiles import Standing
+from nightmarket.net.host.storage.queries import ReadQueries
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.menu.saved_games import SavedGame, solo_database
+from nightmarket.tui.screens.menu.solo_profile import solo_standing
 
 NEVER = 1e9
 NO_TIME_LIMITS = Limits(silence_seconds=NEVER, grace_seconds=NEVER, abandon_seconds=NEVER, resume_days=NEVER)
@@ -37,6 +40,9 @@ class _SoloStore(HostStore):
 
     def resumable_tables(self, player: int, stopped_after: float) -> list[str]:
         return [table for table in super().resumable_tables(player, stopped_after) if table == self._table]
+
+    def find_standing(self, reads: ReadQueries, player: int, game: str) -> Standing:
+        return solo_standing(self.path.parent, game, reads) if self.path else super().find_standing(reads, player, game)
 
     def temporary_players(self) -> list[int]:
         return []

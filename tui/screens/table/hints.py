@@ -33,14 +33,18 @@ async def think_in_new_process(start: Frame, events: list[Any], view: Any, on_wa
 
 class HintProvider:
     def __init__(self, start: Frame, think: Think = think_in_new_process, suggests_unasked: bool = False) -> None:
-        """`suggests_unasked` is for a game that counts for nothing, on the player's own machine."""
-        self.suggests_unasked = suggests_unasked
+        """`suggests_unasked` is for the player's own machine. In a rated game it waits for their first hint."""
+        self.suggests_unasked = suggests_unasked and not start.get("rated")
+        self._suggests_later = suggests_unasked
         self._start = start
         self._think = think
         self._events: dict[int, Event] = {}
 
     def receive(self, frame: Frame) -> None:
         self._events |= {event["n"]: event for event in frame.get("events", ())}
+
+    def note_hint(self) -> None:
+        self.suggests_unasked = self._suggests_later
 
     async def thought_about(self, view: View, on_wait: OnWait) -> Frame:
         """It has the plan's `moves`. Raises `WorkerDied`."""
@@ -70,6 +74,8 @@ class TableHints:
     def ask(self) -> None:
         self.dismiss()
         self.is_awaited = True
+        if self.provider is not None:
+            self.provider.note_hint()
         if self._thoughts.get(self._drafted) is None:
             self._thoughts.pop(self._drafted, None)
 

@@ -12,7 +12,7 @@ from nightmarket.tui.client.daily_data import DAILY_KEY
 from nightmarket.tui.client.lobby_data import NEXT_GAME_KEY, SEAT_KEY
 from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.i18n.language import _
-from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.i18n.prose import listed, sentences
 from nightmarket.tui.screens.table.hints import HINT_KEY
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.people_page import PEOPLE_KEY, PeoplePage
@@ -45,6 +45,7 @@ class TablePrompts:
         self.are_results_hidden = False
         self.is_leaving = False
         self.change_game: Callable[[], None] | None = None  # only a host's table has a next game
+        self.is_rated: Callable[[], bool] = lambda: False
         self._send = send
         self._exit = part
         self._review = review
@@ -62,6 +63,9 @@ class TablePrompts:
             detail = _("The game is still on. A bot will play your seat.") if presence.has_others else ""
             if presence.is_daily:
                 detail = _("That ends today's one try. To finish it later, quit with Ctrl-C instead.")
+            if self.is_rated():
+                detail = _("It counts as last place in your rating.")
+                detail = sentences(detail, _("A bot will play your seat.") if presence.has_others else "")
             return Prompt(_("Leave this game?"), detail, [stay, replace(leave, key="y")], stay.key)
         if self.people.is_open:
             prompt = self.people.prompt(pacer.is_over)

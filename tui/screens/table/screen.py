@@ -31,6 +31,7 @@ from nightmarket.tui.screens.table.painting import ChatView, ScreenState, TableP
 from nightmarket.tui.screens.table.people_page import PEOPLE_KEY, PeoplePage
 from nightmarket.tui.screens.table.presence import TablePresence
 from nightmarket.tui.screens.table.prompts import ExitChoice, TablePrompts
+from nightmarket.tui.screens.table.rating_notes import PROFILE_KEY, HintReport, rating_notes
 from nightmarket.tui.screens.table.results import Results
 from nightmarket.tui.screens.table.scoreboard_box import SCOREBOARD_KEY, ScoreboardBox
 from nightmarket.tui.widgets.canvas import Canvas, CanvasView
@@ -76,6 +77,8 @@ class TableScreen(Screen[ExitChoice]):
         self.view = CanvasView(self._paint)
         self.hints = TableHints(self.pacer, partial(self.run_worker, group="hint"), self._paced)
         self.after_change: Callable[[], None] = lambda: None
+        self._hint_report = HintReport(start, send, partial(self.notify, markup=False, timeout=8))
+        self.prompts.is_rated = lambda: self._hint_report.is_rated and not self._hint_report.is_hinted
         self._send = send
         self._now = now
         self._scoreboard: ScoreboardBox | None = None
@@ -98,6 +101,7 @@ class TableScreen(Screen[ExitChoice]):
         if kind == "left" and pacer.is_over:
             return
         clock = presence.clock if presence.seated else frame.get("clock")
+        self._hint_report.receive(frame)
         self.notices.receive(frame)
         presence.receive(frame)
         if kind == "table":
@@ -248,7 +252,10 @@ class TableScreen(Screen[ExitChoice]):
         elif key == HINT_KEY and self.hints.provider is not None and self._is_deciding():
             self.inspect_cursor.stop()
             self._chosen = self._hint = ""
+            self._hint_report.hint_taken()
             self.hints.ask()
+        elif key == PROFILE_KEY and self.prompts.results is not None and "rating" in (self.pacer.result or {}):
+            self.call_later(self.run_action, f"app.profile({self.board.setup.game.name!r})")
         elif key in ("enter", "escape") and self.hints.is_on_show():
             if key == "escape":
                 self.hints.dismiss()
@@ -378,7 +385,7 @@ class TableScreen(Screen[ExitChoice]):
     def _redraw(self) -> None:
         pacer = self.pacer
         if pacer.result is not None and self.prompts.results is None:
-            notes = self.presence.stand_in_notes(self.board.who)
+            notes = [*rating_notes(pacer.result), *self.presence.stand_in_notes(self.board.who)]
             self.prompts.results = Results(self.board, pacer.result, lambda: self._scoreboard, notes)
             self.inspect_cursor.stop()
             self.prompts.is_leaving, self._chosen, self._hint = False, "", ""

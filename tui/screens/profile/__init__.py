@@ -1,0 +1,1 @@
+"""A player's profile: their rating, rivals and way of playing, and the leaderboard."""

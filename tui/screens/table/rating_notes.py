@@ -1,0 +1,88 @@
+"""What the table says of ratings: what a hint does to the game, and what the game did to the player."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import msgspec
+
+from nightmarket.net.protocol.frames import Frame
+from nightmarket.tui.i18n.language import _
+
+PROFILE_KEY = "u"
+
+
+class _Change(msgspec.Struct):
+    before: int
+    after: int
+    provisional: bool
+    unrated: str | None
+    last: bool
+    ceiling: int | None
+    owed: int
+
+
+class HintReport:
+    """Tells the host that the player took a hint, until it has heard."""
+
+    def __init__(self, start: Frame, send: Callable[[Frame], None], tell: Callable[[str], None]) -> None:
+        self.is_rated = bool(start.get("rated"))
+        self.is_hinted = False
+        self._frame = {"type": "hinted", "table": start["table"]}
+        self._send = send
+        self._tell = tell
+        self._is_heard = False
+
+    def hint_taken(self) -> None:
+        if self.is_rated and not self.is_hinted:
+            self.is_hinted = True
+            self._send(self._frame)
+
+    def receive(self, frame: Frame) -> None:
+        if frame["type"] == "start" and self.is_hinted and not self._is_heard:  # on a new connection
+            self._send(self._frame)
+        elif frame["type"] == "hinted" and not self._is_heard:
+            self._is_heard = True
+            if frame.get("late"):
+                self._tell(_("With a hint this game is unrated. If you lose it, your next gains pay for the loss."))
+            else:
+                self._tell(_("With a hint this game is unrated, so take as many as you like."))
+
+
+def rating_label(rating: int, is_provisional: bool) -> str:
+    return f"{rating}?" if is_provisional else str(rating)
+
+
+def rating_notes(result: Frame) -> list[str]:
+    """For the results, the most important first."""
+    try:
+        change = msgspec.convert(result.get("rating"), _Change)
+    except msgspec.ValidationError:  # a spectator, or an older host
+        return []
+    if change.unrated is not None:
+        owed = _("Your next {count} points of gains pay for this loss.").format(count=change.owed)
+        return [_why_unrated(change.unrated), *[owed] * (change.owed > 0)]
+    after = rating_label(change.after, change.provisional)
+    figures = f"{change.before} → {after} ({change.after - change.before:+})"
+    notes = [_("Your rating: {change} · {key} shows your profile").format(change=figures, key=PROFILE_KEY)]
+    if change.last:
+        notes.append(_("It counts as last place, since you made less than half of your moves."))
+    elif change.ceiling is not None:
+        notes.append(
+            _("These rivals take you no higher than {rating}. Try a stronger bot.").format(rating=change.ceiling)
+        )
+    elif change.owed < 0:
+        notes.append(_("{count} more points paid for a loss with a hint.").format(count=-change.owed))
+    return notes
+
+
+def _why_unrated(reason: str) -> str:
+    return {
+        "hint": _("Unrated, since you took a hint."),
+        "daily": _("Unrated, as every daily deal is."),
+        "latecomer": _("Unrated, since you joined after the game began."),
+        "earlier": _("Unrated, since the game began before there were ratings."),
+        "game": _("Unrated, since nobody has measured this game's bots."),
+        "pack": _("Unrated, since the bots were measured only with the house cards."),
+        "league": _("Unrated, since a league's bots have no measured rating."),
+    }.get(reason) or _("Unrated, since no rival had a rating.")
