@@ -98,7 +98,7 @@ class ProfileDialog(Dialog[None]):
         return lines([cut(title.stylize("bold"), pages.WIDTH), cut(pages.summary(self._profile), pages.WIDTH + 2)])
 
     def _tabs(self) -> Content:
-        names = [pgettext("leaderboard", "Rating"), _("Rivals"), _("How you play"), _("Leaderboard")]
+        names = [pgettext("leaderboard", "Rating"), pgettext("profile", "Rivals"), _("How you play"), _("Leaderboard")]
         tabs = (
             Content.styled(f"[{name}]", "bold $background on $accent") if page == self._page else Content(f" {name} ")
             for page, name in enumerate(names)
