@@ -47,7 +47,8 @@ async def against_bot(client):
 async def test_a_game_among_players_is_rated_with_its_result_and_outlives_the_host(venue, tmp_path):
     await venue.open(path=tmp_path / "host.db")
     clients = await venue.three_seated()
-    assert await own_row(watcher := await venue.player("di"), "merchants") is None
+    watcher = await venue.player("di")
+    assert await own_row(watcher, "merchants") is None
     results = await asyncio.gather(*(client.play_out() for client in clients))
     places, changes = results[0]["places"], [result["rating"] for result in results]
     assert all(change["before"] == 1000 and change["unrated"] is None for change in changes)
