@@ -42,7 +42,7 @@ def ceiling_against(opponents: Sequence[Opponent], levels: Iterable[int]) -> int
     """The rating of the next level up. Without it, a long run of wins over weak bots would climb for ever."""
     if any(each.is_regular for each in opponents):
         return None
-    strongest = max(each.rating for each in opponents)
+    strongest = max(Standing().rating, *(each.rating for each in opponents))
     return min((level for level in levels if level > strongest + SAME_LEVEL), default=None)
 
 
