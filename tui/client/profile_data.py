@@ -5,7 +5,16 @@ from __future__ import annotations
 import msgspec
 
 from nightmarket.net.protocol.plain_text import plain
-from nightmarket.tui.client.leaderboard_data import RatedLine
+
+
+class RatedLine(msgspec.Struct):
+    name: str
+    rating: int
+    games: int
+    provisional: bool
+
+    def __post_init__(self) -> None:
+        self.name = plain(self.name)
 
 
 class RivalLine(msgspec.Struct):
