@@ -28,6 +28,8 @@ class GamePlugin:
     """The file of the cards that are played unless others are chosen. Without one, the game has no packs."""
     pack_guide: str | None = None
     """The file of the comments that `pack new` writes above a pack's keys."""
+    has_windows: bool = True
+    """False promises that one seat is asked at a time, which lets a host offer slow tables."""
     bots: Mapping[str, str] = field(default_factory=dict)
     """The classes of `steady`, `easy`, `normal` and `hard`."""
     bot_versions: Mapping[str, int] = field(default_factory=dict)

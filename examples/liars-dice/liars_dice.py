@@ -169,4 +169,4 @@ class LiarsDice(Rules):
         return [left / sum(dice_left) for left in dice_left]
 
 
-PLUGIN = GamePlugin(LiarsDice)
+PLUGIN = GamePlugin(LiarsDice, has_windows=False)

@@ -20,7 +20,7 @@ from nightmarket.net.host.tables.description import short_description
 from nightmarket.net.host.tables.table import Table
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.net.protocol.host_frames import ChatFrame, LobbyFrame, PersonSummary
+from nightmarket.net.protocol.host_frames import ChatFrame, LobbyFrame, PersonSummary, TableFrame
 from nightmarket.net.protocol.parts import encode_in_parts
 from nightmarket.net.protocol.plain_text import plain
 
@@ -40,6 +40,8 @@ class Lobby:
     ) -> None:
         self.on_change: Callable[[], None] | None = None
         """For whoever announces the host."""
+        self.stored_tables: Callable[[], list[TableFrame]] = list
+        """Those that can be joined, and are not in memory."""
         self._tables = tables
         self._players = players
         self._store = store
@@ -93,7 +95,7 @@ class Lobby:
         return sorted(tables, key=lambda table: table.game_runner is not None)
 
     def frame(self) -> LobbyFrame:
-        tables = self.public_tables()
+        tables, stored = self.public_tables(), self.stored_tables()
         online = [player for player in self._players.present.values() if player.session is not None]
         # Free people first. Each arrival asks for this, so the whole crowd is not sorted.
         in_order = (
@@ -104,9 +106,9 @@ class Lobby:
         )
         return {
             "type": "lobby",
-            "tables": [short_description(table) for table in tables[:MOST_LISTED]],
+            "tables": [short_description(table) for table in tables[: MOST_LISTED - len(stored)]] + stored,
             "people": [_summary(player) for player in islice(in_order, MOST_LISTED)],
-            "table_count": len(tables),
+            "table_count": len(tables) + len(stored),
             "people_count": len(online),
             "bots": self._bots.names(),
             "default_bot": self._bots.default,

@@ -34,10 +34,20 @@ class Player:
     tables: set[str] = field(default_factory=set)
     watching: str | None = None
     wants_company: bool = False
+    slow_tables: set[str] = field(default_factory=set)  # those of `tables` that are slow, and some that were
 
     def send(self, frame: HostFrame) -> None:
         if self.session is not None:
             self.session.send(frame)
+
+    def absent(self) -> Player:
+        """A copy that is never connected, to hold a seat at a slow table."""
+        return Player(self.id, self.name, self.kind, self.guest, {})
+
+    def counted_tables(self) -> int:
+        """Against `max_tables`. Slow games do not count for a client that is sent them all."""
+        is_sent_all = self.session is not None and not self.session.lists_waiting_games
+        return len(self.tables - self.slow_tables if is_sent_all else self.tables)
 
     def follows_updates(self) -> bool:
         return self.session is not None and self.session.wants_updates
@@ -85,9 +95,13 @@ class Players:
         row = self._store.find_player("id", number)
         return None if row is None else self._load(row)
 
+    def absent(self, number: int) -> Player | None:
+        row = self._store.find_player("id", number)
+        return None if row is None else Player(row.id, row.name, row.kind, bool(row.guest), {})
+
     def release(self, player: Player) -> None:
         """Let go of a player who is neither connected nor seated. A guest's name is then free again."""
-        if player.session is not None or player.tables:
+        if player.session is not None or player.tables or self.present.get(player.id, player) is not player:
             return
         self.present.pop(player.id, None)
         if player.guest:

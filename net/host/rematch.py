@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from msgspec import UNSET, UnsetType
 
-from nightmarket.games.catalogue import Setup, find_game, make_setup
+from nightmarket.games.catalogue import Setup, find_game, find_plugin, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.session import Session
@@ -33,7 +33,7 @@ class Rematches:
         finished = manager.finished.get(request.table)
         if finished is None or player.id not in finished.players:
             raise Refusal(ErrorReason.REMATCH_TOO_LATE)
-        table = manager.tables.get(finished.rematch or "")
+        table = manager.tables.get(finished.rematch or "") or manager.slow.load(finished.rematch or "")
         if table is not None and not table.closed and table.free_seats():
             manager.sit(player, session, table, [])
             return
@@ -96,7 +96,9 @@ class Rematches:
             raise Refusal(ErrorReason.BAD_TABLE, detail=str(error)) from None
         bot = self._manager.offered_bot(request.bot) if request.bot else before.bot
         is_private = _given(request.private, before.code is not None)
-        return TableOptions(setup, bot, _given(request.clock, before.clock), new_code() if is_private else None)
+        clock = _given(request.clock, before.clock)
+        days = _given(request.days, None if clock or find_plugin(setup.game.name).has_windows else before.days)
+        return TableOptions(setup, bot, clock, new_code() if is_private else None, days=days)
 
     def _setup(self, before: Setup, request: RematchRequest, people: int) -> Setup:
         game = before.game if request.game is None else find_game(request.game)

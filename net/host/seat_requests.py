@@ -119,12 +119,16 @@ class SeatRequests:
         self._manager.check_allowed(player, table)
         if table.game_runner is None:
             raise Refusal(ErrorReason.SEATS_ARE_FREE)
+        if table.options.days is not None:
+            raise Refusal(ErrorReason.NOT_AT_SLOW_TABLE)
         if on:
             self._charge(session)
         return table
 
     def _run_by(self, player: Player, table_id: str) -> Table:
         table = _under_way(self._manager.seated_at(player, table_id))
+        if table.options.days is not None:
+            raise Refusal(ErrorReason.NOT_AT_SLOW_TABLE)
         if player not in (table.creator, table.absences.in_charge()):
             raise Refusal(ErrorReason.NOT_CREATOR)
         return table

@@ -32,6 +32,8 @@ from nightmarket.net.host.session import Session, TooManyFrames
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.table_manager import TableManager
 from nightmarket.net.host.tables.rated_game import take_hint
+from nightmarket.net.host.waiting.endings import add_endings
+from nightmarket.net.host.waiting.seat_codes import SeatCodes, is_seat_code
 from nightmarket.net.listener import Handshake, Listener
 from nightmarket.net.protocol import client_frames
 from nightmarket.net.protocol.connection import Connection
@@ -75,6 +77,7 @@ class Host(Listener):
         self._seat_requests = SeatRequests(self.table_manager, self.settings)
         self._daily_deals = DailyDeals(self.table_manager, self.store, bots)
         self.company = CompanyService(self.table_manager, self.players, self.store, self.settings)
+        self._seat_codes = SeatCodes(self.table_manager, self.players, self.admission)
         self._rematches = Rematches(self.table_manager)
         self._sessions: set[Session] = set()
         self._upkeep: asyncio.Task[None] | None = None
@@ -147,6 +150,7 @@ class Host(Listener):
             self.admission.forget_old_guesses,
             self.company.keep_up,
             self.table_manager.suspended.end_overdue,
+            self.table_manager.slow.keep_up,
             self.scoreboard.keep_up,
             self._standings.keep_up,
         ]
@@ -184,6 +188,7 @@ class Host(Listener):
         player.session = session
         session.wants_updates = hello.updates
         session.has_heartbeat = hello.heartbeat
+        session.lists_waiting_games = hello.waiting_games
         session.max_tables = min(hello.max_tables or 1, self.settings.limits.tables_per_player)
         log.info("%s came from %s with %s", player.name, session.peer.address, session.peer.key or "no key")
         last_known = (hello.tables or [])[: self.settings.limits.tables_per_player]  # each may cost a replay
@@ -290,6 +295,8 @@ class Host(Listener):
                 session.send(self._daily_deals.frame(player))
             case client_frames.CreateRequest():
                 table_manager.create(player, session, request)
+            case client_frames.JoinRequest() if is_seat_code(request.table):
+                self._seat_codes.regain(player, session, request.table, lambda: self._welcome(player, session))
             case client_frames.JoinRequest():
                 table_manager.join(player, session, request.table)
             case client_frames.WatchRequest():
@@ -304,6 +311,8 @@ class Host(Listener):
                 table_manager.leave(player, request.table)
             case client_frames.PutAsideRequest():
                 table_manager.put_aside(player, request.table)
+            case client_frames.WaitingGamesRequest():
+                table_manager.waiting.show(player, session)
             case client_frames.BackRequest():
                 table_manager.take_back(player, request.table)
             case client_frames.RequestSeatRequest():
@@ -337,6 +346,7 @@ class Host(Listener):
                 await self.store.writer.commit(lambda db: db.keep_settings(player.id, settings))
             case client_frames.HistoryRequest():
                 history = {"type": "history", **self.store.history(player.id, HISTORY_SHOWN)}
+                add_endings(history, self.store, player.id, table_manager.suspended.has_rules, HISTORY_SHOWN)
                 session.send(msgspec.convert(history, HistoryFrame))
             case client_frames.ScoreboardRequest():
                 self.scoreboard.show(session, request.watch)

@@ -9,7 +9,7 @@ from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.net.protocol.host_frames import HostFrame
+from nightmarket.net.protocol.host_frames import HostFrame, WaitingGame
 from nightmarket.net.protocol.parts import encode_in_parts
 
 BYTES_PER_FRAME = 4096  # a larger frame counts as several
@@ -28,6 +28,8 @@ class Session:
         self.wants_updates = False
         self.has_heartbeat = False
         self.max_tables = 1
+        self.lists_waiting_games = False
+        self.waiting_games: list[WaitingGame] = []  # as last sent
         self.heard_at = monotonic()
         self.unanswered = 0  # asks, each of which may be answered free of the rate limit
         self.ended = False

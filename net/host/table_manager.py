@@ -26,9 +26,10 @@ from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.description import full_description
 from nightmarket.net.host.tables.rated_game import add_rating
-from nightmarket.net.host.tables.seats import ChosenBot, TableOptions, new_code
+from nightmarket.net.host.tables.seats import ChosenBot, TableOptions, new_code, typed_code
 from nightmarket.net.host.tables.suspended import SuspendedGames
 from nightmarket.net.host.tables.table import Table, TableServices
+from nightmarket.net.host.waiting.slow_tables import SlowTables
 from nightmarket.net.host.waiting.waiting_games import WaitingGames
 from nightmarket.net.protocol import client_frames
 from nightmarket.net.protocol.error_reasons import ErrorReason
@@ -70,6 +71,8 @@ class TableManager:
         self.lobby = Lobby(self.tables, players, store, settings, bots, self.pack_library.names())
         self._services = TableServices(store, settings, bots, opponents, players, self._table_changed)
         self.suspended = SuspendedGames(self.tables, self._services)
+        self.slow = SlowTables(self, self._services)
+        self.lobby.stored_tables = self.slow.joinable
         self.waiting = WaitingGames(self, self._services)
         self._admission = admission
         self.is_frozen = False
@@ -98,18 +101,20 @@ class TableManager:
     def arrived(self, player: Player, last_known_tables: list[str], send_welcome: Callable[[], None]) -> None:
         """Give a player their seats back, suspended games included, and the end of any game that they missed."""
         store, since = self._services.store, time.time() - self._services.settings.limits.abandon_seconds
+        self.slow.arrived(player, last_known_tables)
         in_memory = self._tables_of(player)
         suspended = sorted(self.suspended.of(player), key=lambda table_id: table_id not in last_known_tables)
         loaded = {table_id: self._load(table_id) for table_id in suspended}
         send_welcome()
         for table_id in dict.fromkeys([*last_known_tables, *store.untold_games(player.id, since)]):
             if table_id not in player.tables and table_id not in loaded:
-                self._tell_ending(player, table_id)
+                self.waiting.tell_ending(player, table_id)
         for table in in_memory:
             with table.outbox.step():
                 table.player_returned(player)
         for table_id, outcome in loaded.items():
             self._resume(player, outcome, is_expected=table_id in last_known_tables)
+        self.waiting.arrived(player, last_known_tables)
         self.latecomer_changed(player)
         self.lobby.changed()
 
@@ -126,6 +131,9 @@ class TableManager:
         self.lobby.forget(player)
         self.stop_watching(player)
         for table in self._tables_of(player):
+            if table.options.days is not None:
+                self.slow.step_away(player, table)
+                continue
             with table.outbox.step():
                 table.player_dropped()
         self.latecomer_changed(player)
@@ -154,7 +162,10 @@ class TableManager:
             raise Refusal(ErrorReason.TOO_MANY_BOTS, seats=setup.players, bots=setup.players - 1)
         bot = self.offered_bot(wanted.bot or self._services.bots.default)
         self.open_table(
-            player, session, TableOptions(setup, bot, wanted.clock, new_code() if wanted.private else None), bots
+            player,
+            session,
+            TableOptions(setup, bot, wanted.clock, new_code() if wanted.private else None, days=wanted.days),
+            bots,
         )
 
     def join(self, player: Player, session: Session, wanted: str) -> None:
@@ -196,12 +207,15 @@ class TableManager:
         if not table.free_seats():
             raise Refusal(ErrorReason.TABLE_FULL)
         bots = [self.chosen_bot(bot or table.options.bot, table.options.setup)] * (table.free_seats() if fill else 1)
+        self.slow.check_options(table.options, bots)
         self._check_room_for(bots, player, table)
         with table.outbox.step():
             table.add_bots(bots)
 
     def remove(self, player: Player, table_id: str, name: str) -> None:
         table = self._created_by(player, table_id)
+        if table.options.days is not None and table.game_runner is not None:
+            raise Refusal(ErrorReason.NOT_AT_SLOW_TABLE)
         removable = [
             seat for seat in table.seats if seat.player is not player and (seat.player or not table.game_runner)
         ]
@@ -215,6 +229,8 @@ class TableManager:
     def leave(self, player: Player, table_id: str) -> None:
         if player.watching == table_id:
             self.stop_watching(player)
+            return
+        if self.waiting.give_up(player, table_id):
             return
         table = self.seated_at(player, table_id)
         with table.outbox.step():
@@ -261,7 +277,7 @@ class TableManager:
         elif is_expected or (loaded["type"] == "error" and player.follows_updates()):
             player.send(loaded)  # a bot that did not ask might stop at an error, each time that it connects
 
-    def _tell_ending(self, player: Player, table_id: str) -> None:
+    def tell_result(self, player: Player, table_id: str) -> None:
         store = self._services.store
         game = store.own_game(player.id, table_id)
         if game is None:
@@ -289,7 +305,8 @@ class TableManager:
         """With nobody at it, and not yet among `tables`."""
         if len(self.tables) >= self._services.settings.limits.tables:
             raise Refusal(ErrorReason.NO_ROOM_FOR_TABLE)
-        self.check_can_sit(player, session)
+        self.slow.check_options(options, bots)
+        self._check_can_sit_at(player, session, options)
         self._check_room_for(bots, player, None)
         return Table(str(next(self._numbers)), options, self._services)
 
@@ -299,11 +316,14 @@ class TableManager:
         return table
 
     def check_can_sit(self, player: Player, session: Session) -> None:
-        if len(player.tables) >= session.max_tables:
+        if player.counted_tables() >= session.max_tables:
             raise Refusal(ErrorReason.TOO_MANY_SEATS, most=session.max_tables)
 
+    def _check_can_sit_at(self, player: Player, session: Session, options: TableOptions) -> None:
+        (self.check_can_sit if options.days is None else self.slow.check_can_sit)(player, session)
+
     def check_allowed(self, player: Player, table: Table) -> None:
-        if table.id in player.tables:
+        if table.id in player.tables or self.slow.seat_of(player, table):
             raise Refusal(ErrorReason.ALREADY_SEATED)
         if table.options.daily:
             raise Refusal(ErrorReason.DAILY_IS_PRIVATE)
@@ -313,10 +333,13 @@ class TableManager:
             raise Refusal(ErrorReason.CANNOT_SAVE, cause=table.outbox.paused.cause)
 
     def sit(self, player: Player, session: Session, table: Table, bots: Sequence[ChosenBot]) -> None:
+        if table.options.days is not None and self.slow.seat_of(player, table):
+            self.waiting.come_back(player, session, table)
+            return
         self.check_allowed(player, table)
         if not table.free_seats():
             raise Refusal(ErrorReason.TABLE_FULL)
-        self.check_can_sit(player, session)
+        self._check_can_sit_at(player, session, table.options)
         self.stop_watching(player)
         self.tables[table.id] = table
         with table.outbox.step():
@@ -347,12 +370,13 @@ class TableManager:
 
     def find(self, session: Session, wanted: str) -> Table:
         """A public table by its id, or a private one by its code."""
-        key = "".join(wanted.split()).replace("-", "").upper()
+        key = typed_code(wanted)
         if key.isdecimal():
-            table = self.tables.get(key)
+            table = self.tables.get(key) or self.slow.find(key)
             table = table if table and table.options.code is None else None
         else:
             table = next((table for table in self.tables.values() if table.options.code == key), None)
+            table = table or self.slow.find(key)
             self._admission.check_guess(session.peer, table is not None)
         if table is None or table.closed:
             raise Refusal(ErrorReason.NO_TABLE, table=quoted(wanted))
@@ -383,7 +407,7 @@ class TableManager:
                 if table.id in self.suspended.of(player):
                     self._resume(player, self._load(table.id), is_expected=True)
                 else:
-                    self._tell_ending(player, table.id)
+                    self.waiting.tell_ending(player, table.id)
             bots = [seat.league_bot or seat.bot for seat in table.seats if seat.player is None and seat.bot]
             players, spectators = ([player.id for player in some] for some in (table.players(), table.spectators))
             self.finished[table.id] = FinishedTable(
@@ -391,4 +415,7 @@ class TableManager:
             )
             if len(self.finished) > FINISHED_KEPT:
                 self.finished.popitem(last=False)
+        if table.options.days is not None:
+            self.slow.table_changed(table)
+        self.waiting.table_changed(table)
         self.lobby.changed()

@@ -19,6 +19,7 @@ Few = Annotated[list[Short], msgspec.Meta(max_length=16)]
 Word = Annotated[str, msgspec.Meta(max_length=32)]
 Words = Annotated[list[Word], msgspec.Meta(max_length=16)]
 ClockSeconds = Annotated[float, msgspec.Meta(ge=0.1, le=3600)]
+Days = Annotated[float, msgspec.Meta(gt=0, le=30)]
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -37,6 +38,7 @@ class HelloRequest(Request, frozen=True):
     random_name: bool = False
     heartbeat: bool = False
     company: bool = False
+    waiting_games: bool = False
     tables: list[Short] | None = None
 
 
@@ -50,6 +52,7 @@ class CreateRequest(Request, frozen=True):
     bot: Short | None = None
     clock: ClockSeconds | None = None
     private: bool = False
+    days: Days | None = None
 
 
 class JoinRequest(Request, frozen=True):
@@ -95,6 +98,10 @@ class LeaveRequest(Request, frozen=True):
 
 class PutAsideRequest(Request, frozen=True):
     table: Short
+
+
+class WaitingGamesRequest(Request, frozen=True):
+    pass
 
 
 class BackRequest(Request, frozen=True):
@@ -169,6 +176,7 @@ class RematchRequest(Request, frozen=True):
     bot: Short | None = None
     clock: Annotated[float, msgspec.Meta(ge=0.1, le=3600)] | msgspec.UnsetType | None = msgspec.UNSET
     private: bool | msgspec.UnsetType = msgspec.UNSET
+    days: Days | msgspec.UnsetType | None = msgspec.UNSET
 
 
 class RecordRequest(Request, frozen=True):

@@ -23,6 +23,8 @@ class ErrorReason(Reason):
     BAD_TABLE = "This host does not offer that table: {detail}", "bad_table"
     TOO_MANY_BOTS = "With you, {seats} seats have room for {bots} bots.", "bad_table"
     NOT_LEAGUES_TABLE = "The league's bots play only its own game, with its seats, variants and cards.", "bad_table"
+    CANNOT_BE_SLOW = "That game asks several players at once, so it cannot be played at a slow table.", "bad_table"
+    DAYS_AND_CLOCK = "A table has `days` or a `clock`, not both.", "bad_table"
     BANNED = "You are banned from this host.", "banned"
     TOO_MANY_ENTERING = "Too many connections are waiting to enter.", "busy"
     ENTER_FIRST = "This is a tournament's port: send `enter` (`bot run --tournament NAME`).", "enter_first"
@@ -32,6 +34,14 @@ class ErrorReason(Reason):
     CANNOT_LEND = "{name} plays with a program that could not take the seat back. Add a clock instead.", "cannot_lend"
     CANNOT_PUT_ASIDE = "Only a slow game, or one under way against bots alone, can be put aside.", "cannot_put_aside"
     CANNOT_TAKE_UP = "That game is saved, but cannot go on just now.", "cannot_take_up"
+    GUEST_AT_SLOW_TABLE = (
+        "A slow game needs you to come back as the same player. Make an SSH key (ssh-keygen), and connect again.",
+        "guest",
+    )
+    NOT_AT_SLOW_TABLE = "That cannot be done at a slow table.", "slow_table"
+    SEAT_CODE_NEEDS_GUEST = "That is a guest's seat. Connect without an SSH key to take it back.", "not_guest"
+    NO_SEAT_CODE = "No seat has that code. Its game may have ended, or the seat was left for too long.", "no_table"
+    TOO_MANY_SLOW_GAMES = "You may have {most} slow games at once; finish one, or give it up.", "too_many_tables"
     FORFEIT = "This game is forfeited: {detail}", "forfeit"
     HELD_A_SEAT = "You have had a seat in this game, and seen its cards. You can play in the next one.", "held_a_seat"
     NAME_HELD_A_SEAT = "Someone called {name} has had a seat in this game. You can play in the next one.", "held_a_seat"

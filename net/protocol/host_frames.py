@@ -3,7 +3,7 @@
 Each is a plain dict at run time, as it is on the wire and in a bot.
 """
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, Required, TypedDict
 
 from nightmarket.games.base import View
 from nightmarket.games.event_log import Event
@@ -11,7 +11,9 @@ from nightmarket.net.protocol.daily_frames import DailyFrame, DailyRow
 from nightmarket.net.protocol.rating_frames import HintedFrame, ProfileFrame, RatedRow, RatingChange
 
 GameRecord = dict[str, Any]
-LeftReason = Literal["left", "removed", "away", "closed", "abandoned", "suspended", "put_aside"]
+LeftReason = Literal["left", "removed", "away", "closed", "abandoned", "suspended", "put_aside", "deadline"]
+Ending = Literal["finished", "left", "removed", "deadline", "all_left", "abandoned", "fault", "no_rules"]
+WaitingState = Literal["your_turn", "their_turn", "needs_players", "put_aside", "no_rules", "over"]
 DeclineReason = Literal["declined", "taken", "over"]
 InviteOutcome = Literal["declined", "gone", "unanswered"]
 OfferOutcome = Literal["agreed", "missed", "declined", "gone", "unanswered"]
@@ -88,6 +90,8 @@ class StartFrame(TypedDict):
     humans: NotRequired[list[int]]
     over: NotRequired[bool]
     rated: NotRequired[bool]
+    days: NotRequired[float]
+    seen: NotRequired[int]
     daily: NotRequired[str]
 
 
@@ -134,6 +138,7 @@ class JoinedFrame(TypedDict):
     type: Literal["joined"]
     table: str
     code: NotRequired[str]
+    seat_code: NotRequired[str]
 
 
 class WatchingFrame(TypedDict):
@@ -180,6 +185,9 @@ class TableFrame(TypedDict):
     asking: NotRequired[list[str]]
     next_game: NotRequired[list[str]]
     invited: NotRequired[list[str]]
+    days: NotRequired[float]
+    turn: NotRequired[int]
+    deadline: NotRequired[float]
     league_bots: NotRequired[bool]
 
 
@@ -324,10 +332,11 @@ class PastGame(TypedDict):
     table: str
     game: str
     variants: list[str]
-    ended: float
+    ended: float | None
     names: list[str]
     seat: int
     left: bool
+    ending: Ending
 
 
 class FinishedGame(PastGame):
@@ -341,6 +350,26 @@ class HistoryFrame(TypedDict):
     wins: int
     games: list[FinishedGame]
     unfinished: list[PastGame]
+    undecided: list[PastGame]
+
+
+class WaitingGame(TypedDict, total=False):
+    table: Required[str]
+    game: Required[str]
+    players: Required[int]
+    names: Required[list[str]]
+    seat: Required[int]
+    state: Required[WaitingState]
+    days: float
+    turn: int
+    deadline: float
+    ending: Ending
+    place: int
+
+
+class WaitingGamesFrame(TypedDict):
+    type: Literal["waiting_games"]
+    games: list[WaitingGame]
 
 
 class ScoreRow(TypedDict):
@@ -474,6 +503,7 @@ HostFrame = (
     | MutedFrame
     | LobbyFrame
     | HistoryFrame
+    | WaitingGamesFrame
     | ScoreboardFrame
     | RecordFrame
     | LeaderboardFrame

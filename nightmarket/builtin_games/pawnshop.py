@@ -8,6 +8,7 @@ PLUGIN = GamePlugin(
     house_pack="nightmarket.games.pawnshop:house.toml",
     pack_guide="nightmarket.games.pawnshop:guide.toml",
     score_key="score",
+    has_windows=False,
     bots={
         "steady": "nightmarket.ai.pawnshop.steady:Steady",
         "easy": "nightmarket.ai.pawnshop.levels:Easy",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import time
 import zlib
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgpack
 import msgspec
@@ -92,8 +92,8 @@ class ReadQueries:
         return int((self._one("SELECT seq FROM sqlite_sequence WHERE name = 'tables'") or [0])[0])
 
     def tables(self) -> list[tuple[str, bytes]]:
-        """Those that can go on, open or suspended."""
-        query = "SELECT CAST(id AS TEXT), saved FROM tables WHERE state IN ('open', 'suspended') ORDER BY id"
+        """Those that can go on, open, suspended or slow."""
+        query = "SELECT CAST(id AS TEXT), saved FROM tables WHERE state != 'unfinished' ORDER BY id"
         return self.rows(query)
 
     def open_tables(self) -> list[str]:
@@ -109,10 +109,11 @@ class ReadQueries:
         return self._ids("SELECT id FROM tables WHERE state = 'suspended' AND stopped <= ?", stopped_before)
 
     def saved_table(self, table: str) -> SavedTable:
-        if (saved := readable_table(self._one("SELECT saved FROM tables WHERE id = ?", table)[0])) is None:
+        row = self._one("SELECT saved FROM tables WHERE id = ?", table)
+        if (saved := row and readable_table(row[0])) is None:
             self._note_damage(f"table {table}")
             raise DamagedTable
-        return saved
+        return cast(SavedTable, saved)
 
     def unfinished_seat(self, player: int, table: str) -> int | None:
         """The player's seat in a game that has no result, and can no longer go on."""
@@ -134,6 +135,7 @@ class ReadQueries:
 
     def untold_games(self, player: int, since: float) -> list[str]:
         query = "SELECT game FROM results JOIN games ON id = game WHERE player = ? AND NOT told AND ended > ?"
+        query += " AND game NOT IN (SELECT game FROM endings WHERE player = ?1)"  # a slow game's is told from there
         return self._ids(query, player, since)
 
     def own_game(self, player: int, table: str) -> tuple[int, Frame] | None:
@@ -218,7 +220,9 @@ class WriteQueries(ReadQueries):
     def save_table(self, table: str, packed: bytes) -> None:
         query = "INSERT INTO tables (id, saved) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET saved = excluded.saved"
         self.db.execute(query, (int(table), packed))
-        if (saved := readable_table(packed)) and saved.deal is not None:
+        if (saved := readable_table(packed)) and (saved.deal is not None or saved.days is not None):
+            if saved.deal is None:  # whoever has got up before the start never had a seat in the game
+                self.db.execute('DELETE FROM seats WHERE "table" = ?', (table,))
             rows = [
                 (table, at, seat.player is None, seat.player or seat.left_by) for at, seat in enumerate(saved.seats)
             ]
@@ -229,7 +233,9 @@ class WriteQueries(ReadQueries):
 
     def suspend_table(self, table: str, has_failed: bool) -> None:
         """A game that fails again before any new answer keeps its first date, so that it expires in the end."""
-        row = self._one("SELECT saved, stopped, answers_when_stopped FROM tables WHERE id = ?", table)
+        row = self._one(
+            "SELECT saved, stopped, answers_when_stopped FROM tables WHERE id = ? AND state != 'slow'", table
+        )
         if row is None:
             return
         if (saved := readable_table(row[0])) and saved.deal is None:
@@ -237,17 +243,18 @@ class WriteQueries(ReadQueries):
             return
         answers = self.count_answers(table)
         stopped = row[1] if has_failed and answers == row[2] else time.time()
-        query = """UPDATE tables SET state = 'suspended', stopped = ?, answers_when_stopped = ?
+        query = """UPDATE tables SET state = 'suspended', stopped = ?, answers_when_stopped = ?, has_failed = ?
                    WHERE id = ? AND state != 'unfinished'"""
-        self.db.execute(query, (stopped, answers, table))
+        self.db.execute(query, (stopped, answers, has_failed, table))
 
     def reopen_table(self, table: str) -> None:
         self.db.execute("UPDATE tables SET state = 'open' WHERE id = ?", (table,))
 
     def mark_unfinished(self, tables: list[str]) -> None:
-        query = """UPDATE tables SET state = 'unfinished', stopped = CASE state WHEN 'open' THEN ? ELSE stopped END
+        query = """UPDATE tables SET state = 'unfinished', stopped = CASE state WHEN 'suspended' THEN stopped ELSE ? END
                    WHERE id = ?"""
         self.db.executemany(query, [(time.time(), table) for table in tables])
+        self.db.executemany("DELETE FROM slow_tables WHERE id = ?", [(table,) for table in tables])
 
     def add_answer(self, table: str, number: int, answer: SavedAnswer) -> None:
         self.db.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", (int(table), number, *answer))
@@ -262,8 +269,9 @@ class WriteQueries(ReadQueries):
         self.delete_table(table)
 
     def mark_told(self, table: str, players: list[int]) -> None:
-        query = "UPDATE results SET told = 1 WHERE player = ? AND game = ?"
-        self.db.executemany(query, [(player, table) for player in players])
+        for kept in ("results", "endings"):
+            query = f"UPDATE {kept} SET told = 1 WHERE player = ? AND game = ?"
+            self.db.executemany(query, [(player, table) for player in players])
 
 
 def readable_table(packed: bytes) -> SavedTable | None:

@@ -34,6 +34,8 @@ class SavedSeat(msgspec.Struct):
     takeovers: list[SavedTakeover] = []
     is_lent: bool = False
     league_bot: LeagueBot | None = None
+    code: str | None = None
+    missed_turns: int = 0
 
 
 class SavedTable(msgspec.Struct):
@@ -52,5 +54,6 @@ class SavedTable(msgspec.Struct):
     deal: str | None
     rules_version: int = 1
     package: str | None = None
+    days: float | None = None
     next_game: list[int] = []  # the players who wait for it
     daily: str | None = None

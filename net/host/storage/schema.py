@@ -110,6 +110,19 @@ CREATE TABLE hints (
 ) WITHOUT ROWID;
 INSERT INTO facts SELECT 'last_unrated', seq FROM sqlite_sequence WHERE name = 'tables';
 """
+_WAITING = """
+-- A slow table's state is 'slow', in memory or not. `seat` is whose turn it is, and NULL until the game begins.
+CREATE TABLE slow_tables (
+    id INTEGER PRIMARY KEY REFERENCES tables ON DELETE CASCADE, code TEXT, seat INTEGER, deadline REAL NOT NULL
+);
+CREATE INDEX slow_due ON slow_tables (deadline);
+CREATE INDEX slow_by_code ON slow_tables (code, seat);
+CREATE TABLE endings (
+    player INTEGER REFERENCES players ON DELETE CASCADE, game INTEGER, ending TEXT NOT NULL, told INTEGER NOT NULL,
+    PRIMARY KEY (player, game)
+) WITHOUT ROWID;
+ALTER TABLE tables ADD COLUMN has_failed INTEGER NOT NULL DEFAULT 0;
+"""
 _AFTER_SALVAGE = """
 -- A game goes on from its first lost answer.
 DELETE FROM answers WHERE ("table", number) IN (
@@ -151,6 +164,7 @@ HOST_DATABASE = DatabaseKind(
         Migration(_DAILY_TRIES, then=add_secret),
         Migration(_LOBBY_HISTORY),
         Migration(_PROFILES, then=total_earlier_games),
+        Migration(_WAITING),
     ),
     # On macOS, a plain sync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
     pragmas="PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",

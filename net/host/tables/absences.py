@@ -57,6 +57,8 @@ class Absences:
 
     def update(self) -> None:
         """Set the timers by who is here. With nobody here a game sleeps, so it is still theirs when they return."""
+        if self._table.options.days is not None:
+            return
         table, limits, attended = self._table, self._settings.limits, self.is_attended()
         away = [seat for seat in table.seats if seat.player and seat.player.session is None and seat.bot is None]
         awaited = away if attended or table.game_runner is None else []
@@ -72,7 +74,7 @@ class Absences:
             self._abandon = table.outbox.later(limits.abandon_seconds, table.suspend)
 
     def asked(self, seat: TableSeat) -> None:
-        if seat.bot is None and seat.player is not None and seat.player.kind == "human":
+        if seat.bot is None and seat.player and seat.player.kind == "human" and self._table.options.days is None:
             self._start(self._until_slow, seat, SLOW_SECONDS, self.slow.add)
 
     def no_longer_asked(self, seat: TableSeat) -> None:

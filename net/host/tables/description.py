@@ -5,8 +5,9 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from nightmarket.net.host.storage.queries import ReadQueries
 from nightmarket.net.protocol.error_reasons import ErrorReason
-from nightmarket.net.protocol.host_frames import TableFrame
+from nightmarket.net.protocol.host_frames import SeatSummary, TableFrame
 
 if TYPE_CHECKING:
     from nightmarket.net.host.tables.table import Table
@@ -32,11 +33,42 @@ def short_description(table: Table) -> TableFrame:
         "seated": [seat.describe() for seat in table.seats],
         "spectators": len(table.spectators),
     }
+    if options.days is not None:
+        description["days"] = options.days
+        if table.turns.seat is not None:
+            description["turn"], description["deadline"] = table.turns.seat, table.turns.deadline
     if asking := table.latecomers.asking:
         description["asking"] = [player.name for player in asking]
     if waiting := table.latecomers.waiting():
         description["next_game"] = [player.name for player in waiting]
     return description
+
+
+def stored_description(table_id: str, store: ReadQueries) -> TableFrame:
+    """A public slow table that waits for players, none of whom is at it."""
+    saved = store.saved_table(table_id)
+    seated: list[SeatSummary] = []
+    for seat in saved.seats:
+        player = store.find_player("id", seat.player)
+        kind = player.kind if player else "built-in"
+        seated.append({"name": seat.name, "kind": kind, "bot": seat.bot, "away": bool(player), "stand_in": False})
+    return {
+        "type": "table",
+        "table": table_id,
+        "game": saved.game,
+        "players": saved.players,
+        "variants": saved.variants,
+        "pack": str(saved.pack.get("id")) if saved.pack else "house",
+        "clock": None,
+        "days": saved.days or 0,
+        "bot": saved.bot,
+        "code": None,
+        "creator": next((seat.name for seat in saved.seats if seat.player == saved.creator), None),
+        "started": False,
+        "paused": None,
+        "seated": seated,
+        "spectators": 0,
+    }
 
 
 def full_description(table: Table) -> TableFrame:

@@ -25,6 +25,7 @@ from nightmarket.net.host.tables.league_seat import LeagueSeat
 from nightmarket.net.host.tables.outbox import Outbox
 from nightmarket.net.host.tables.rated_game import has_rated_rivals
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
+from nightmarket.net.host.tables.slow_turns import SlowTurns
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.game_frames import SeatFrames
@@ -41,6 +42,7 @@ class GameTable(Protocol):
     seats: list[TableSeat]
     outbox: Outbox
     absences: Absences
+    turns: SlowTurns
 
     def clocks_run(self) -> bool: ...
 
@@ -111,6 +113,7 @@ class GameRunner:
         self.answer_count = 0
         self._answered: dict[int, _NumberedAnswer] = {}  # in the open window
         self._counted: list[_NumberedAnswer] = []  # the one that made each move
+        self._events_seen: dict[int, int] = {}  # by each seat, when its player last answered
         for answer in answers:
             self._take(answer)
         self._ask_states = [_AskState(self._feed(index)) for index in range(len(table.seats))]
@@ -249,6 +252,9 @@ class GameRunner:
         if self._table.options.daily:
             start["daily"] = self._table.options.daily
         start["rated"] = has_rated_rivals(self._table.options, seats)
+        if (days := self._table.options.days) is not None:
+            start["days"] = days
+            start["seen"] = 0 if start["seat"] is None else self._events_seen.get(start["seat"], 0)
         return start
 
     def _send_start(self, player: Player, feed: SeatFrames, seed: int) -> None:
@@ -272,6 +278,7 @@ class GameRunner:
         if self.match.state.is_over():
             self._table.game_over()
             return
+        self._table.turns.asking(self.match.state.actor, self.match.log.events)
         for index in self.match.state.asked():
             if index not in self._answered:
                 self._ask_states[index].ask = self._ask_number(index)
@@ -290,6 +297,7 @@ class GameRunner:
             seconds = (
                 asking.clock.when() - asyncio.get_running_loop().time() if asking.clock else self._table.options.clock
             )
+            seconds = self._table.turns.seconds_left() if seconds is None else seconds
             outbox.tell(player, asking.feed.ask(asking.ask, None if seconds is None else max(0, int(seconds * 1000))))
             player.session.unanswered += 1
         outbox.then(partial(self._mark_shown, index, asking.ask))
@@ -323,6 +331,8 @@ class GameRunner:
 
     def _take(self, answer: SavedAnswer) -> bool:
         played = len(self.match.moves)
+        if not answer.is_stand_in:
+            self._events_seen[answer.seat] = len(self.match.log.events)
         settled = self.match.answer(answer.seat, answer.move)
         self.answer_count += 1
         self._answered[answer.seat] = _NumberedAnswer(answer.seat, self.answer_count, answer.is_stand_in)

@@ -35,6 +35,10 @@ class Outbox:
         self._commit: asyncio.Future[None] | None = None  # one at a time, so that a failure leaves no gap
         self._retry: asyncio.TimerHandle | None = None
 
+    @property
+    def is_saved(self) -> bool:
+        return not self._writes
+
     def write(self, write: Callable[[WriteQueries], None]) -> None:
         """It runs later, in another thread, so it must hold its values already."""
         self._writes.append(write)

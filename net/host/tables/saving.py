@@ -24,6 +24,7 @@ def encode_table(table: Table) -> bytes:
         pack=None if setup.has_house_pack() else setup.pack.content,
         bot=options.bot,
         clock=options.clock,
+        days=options.days,
         code=options.code,
         daily=options.daily,
         seats=[seat.saved() for seat in table.seats],

@@ -17,14 +17,23 @@ from nightmarket.net.protocol.host_frames import SeatSummary, StandInReason
 
 CODE_SIGNS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that could be misread for another
 CODE_LENGTH = 6
+SEAT_CODE_LENGTH = 8
 
 ChosenBot = str | LeagueBot
 """A built-in bot's name, or a league's bot."""
 
 
-def new_code() -> str:
+def new_code(length: int = CODE_LENGTH) -> str:
     """It starts with a letter, so that it is never a table's id."""
-    return secrets.choice(CODE_SIGNS[:-8]) + "".join(secrets.choice(CODE_SIGNS) for _ in range(CODE_LENGTH - 1))
+    return secrets.choice(CODE_SIGNS[:-8]) + "".join(secrets.choice(CODE_SIGNS) for _ in range(length - 1))
+
+
+def new_seat_code() -> str:
+    return new_code(SEAT_CODE_LENGTH)
+
+
+def typed_code(typed: str) -> str:
+    return "".join(typed.split()).replace("-", "").upper()
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class TableOptions:
     clock: float | None = None  # seconds for each decision
     code: str | None = None  # a private table's
     daily: str | None = None  # the day whose deal this is, as 2026-12-29
+    days: float | None = None  # for each turn, at a slow table
 
 
 @dataclass(eq=False)
@@ -47,6 +57,8 @@ class TableSeat:
     is_lent: bool = False  # to `bot`, until `player` is back
     league_bot: LeagueBot | None = None  # it plays in place of `bot`, unless there is a `stand_in_reason`
     stand_in_reason: StandInReason | None = None  # not saved, so a game that is loaded again gives it another try
+    code: str = field(default_factory=new_seat_code)  # with which a guest regains it
+    missed_turns: int = 0  # in a row, at a slow table
 
     @property
     def is_stood_in(self) -> bool:
@@ -79,7 +91,11 @@ class TableSeat:
         # Only a lent seat keeps its stand-in: after a restart, everyone else gets the time to come back.
         player = self.player
         number, bot = (player.id, None) if player else (None, self.bot)
-        return SavedSeat(self.name, number, bot, self.left_by, self.seed, self.takeovers, self.is_lent, self.league_bot)
+        saved = SavedSeat(
+            self.name, number, bot, self.left_by, self.seed, self.takeovers, self.is_lent, self.league_bot
+        )
+        saved.code, saved.missed_turns = self.code if player and player.guest else None, self.missed_turns
+        return saved
 
 
 def new_bot_name(seats: list[TableSeat], bots: Bots) -> str:

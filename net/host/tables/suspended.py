@@ -6,7 +6,7 @@ import logging
 import time
 from collections import Counter, defaultdict
 
-from nightmarket.games.catalogue import make_setup
+from nightmarket.games.catalogue import check_stored_game, make_setup
 from nightmarket.games.errors import BadInput
 from nightmarket.net.fault_log import log_fault
 from nightmarket.net.host.players import Player, Players
@@ -14,9 +14,11 @@ from nightmarket.net.host.ratings.rating import rate_abandoned
 from nightmarket.net.host.storage.queries import DamagedTable, WriteQueries
 from nightmarket.net.host.storage.saved import SavedTable
 from nightmarket.net.host.storage.store import HostStore
+from nightmarket.net.host.storage.waiting import SavedRules, rules_of_tables
 from nightmarket.net.host.tables.game_runner import GameRunner
 from nightmarket.net.host.tables.saving import check_rules_installed
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
+from nightmarket.net.host.tables.slow_turns import DAY_SECONDS
 from nightmarket.net.host.tables.table import Table, TableServices
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
@@ -24,7 +26,6 @@ from nightmarket.net.protocol.host_frames import GameRecord
 
 log = logging.getLogger(__name__)
 
-DAY_SECONDS = 24 * 3600
 # A full host still takes its players' games back, up to this multiple of its limit, which bounds its memory.
 OVERFLOW = 2
 # After this many faults at the same point, a game waits for a restart, and its players get on with others.
@@ -34,6 +35,7 @@ MOST_FAULTS = 3
 class SuspendedGames:
     def __init__(self, tables: dict[str, Table], services: TableServices) -> None:
         """`tables` are those in memory."""
+        self.ending: set[str] = set()  # whose end is being written
         self._tables = tables
         self._services = services
         self._faults: Counter[tuple[str, int]] = Counter()
@@ -48,12 +50,12 @@ class SuspendedGames:
         """Bring a table into memory, to be resumed. None if it must wait, and `Refusal` if it cannot be read."""
         if not at_start and len(self._tables) >= OVERFLOW * self._services.settings.limits.tables:
             return None
-        if table_id in self._not_installed or self._faults[self._position(table_id)] >= MOST_FAULTS:
+        if not self.has_rules(table_id) or self.keeps_failing(table_id) or table_id in self.ending:
             return None
         try:
             saved = self._services.store.saved_table(table_id)
             must_wait = self._sit_at_another_game(saved) if at_start else not self._are_free(saved)
-            if must_wait:
+            if must_wait and saved.days is None:
                 return None
             table = _replayed(table_id, saved, self._services)
             _seat_players(table, saved, self._services.players)
@@ -65,6 +67,12 @@ class SuspendedGames:
             raise Refusal(ErrorReason.CANNOT_RESUME) from None
         self._tables[table_id] = table
         return table
+
+    def has_rules(self, table_id: str) -> bool:
+        return table_id not in self._not_installed
+
+    def keeps_failing(self, table_id: str) -> bool:
+        return self._faults[self._position(table_id)] >= MOST_FAULTS
 
     def count_fault(self, table_id: str) -> None:
         self._faults[self._position(table_id)] += 1
@@ -124,13 +132,17 @@ class SuspendedGames:
 
     def _has_room(self, player: Player) -> bool:
         usual = 1 if player.kind == "human" else self._services.settings.limits.tables_per_player
-        return player.watching is None and len(player.tables) < (player.session.max_tables if player.session else usual)
+        return player.watching is None and player.counted_tables() < (
+            player.session.max_tables if player.session else usual
+        )
 
 
 def _replayed(table_id: str, saved: SavedTable, services: TableServices) -> Table:
     """The table as it was saved, with nobody at it."""
     setup = make_setup(saved.game, saved.players, saved.variants, saved.pack)
-    table = Table(table_id, TableOptions(setup, saved.bot, saved.clock, saved.code, daily=saved.daily), services)
+    table = Table(
+        table_id, TableOptions(setup, saved.bot, saved.clock, saved.code, daily=saved.daily, days=saved.days), services
+    )
     table.barred = set(saved.barred)
     table.seats = [
         TableSeat(
@@ -138,6 +150,8 @@ def _replayed(table_id: str, saved: SavedTable, services: TableServices) -> Tabl
         )
         for seat in saved.seats
     ]
+    for seat, kept in zip(table.seats, saved.seats, strict=True):
+        seat.code, seat.missed_turns = kept.code or seat.code, kept.missed_turns
     table.latecomers.next_game = saved.next_game
     if saved.deal is not None:
         table.game_runner = GameRunner(
@@ -148,7 +162,8 @@ def _replayed(table_id: str, saved: SavedTable, services: TableServices) -> Tabl
 
 def _seat_players(table: Table, saved: SavedTable, players: Players) -> None:
     """A bot keeps the seat of a guest who has gone."""
-    holders = [None if seat.player is None else players.get(seat.player) for seat in saved.seats]
+    find = players.get if saved.days is None else players.absent
+    holders = [None if seat.player is None else find(seat.player) for seat in saved.seats]
     for seat, kept, player in zip(table.seats, saved.seats, holders, strict=True):
         if player is not None:
             seat.player, seat.is_lent = player, kept.is_lent
@@ -163,11 +178,14 @@ def _seat_players(table: Table, saved: SavedTable, players: Players) -> None:
 def _tables_without_rules(store: HostStore) -> set[str]:
     """The saved tables whose game is not installed, or has other rules now. The log says what to install."""
     tables: defaultdict[str, list[str]] = defaultdict(list)
-    for table_id, _saved in store.tables():
-        try:
-            check_rules_installed(store, table_id)
-        except BadInput as error:
-            tables[str(error)].append(table_id)
+    installed: set[SavedRules] = set()
+    for table_id, rules in rules_of_tables(store):
+        if rules not in installed:
+            try:
+                check_stored_game(rules.game, rules.rules_version, rules.package)
+                installed.add(rules)
+            except BadInput as error:
+                tables[str(error)].append(str(table_id))
     for why, waiting in tables.items():
         log.warning("%d saved table(s) are kept, and wait: %s", len(waiting), why)
     return {table_id for waiting in tables.values() for table_id in waiting}

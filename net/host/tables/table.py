@@ -40,8 +40,10 @@ from nightmarket.net.host.tables.seats import (
     TableSeat,
     league_bot_name,
     new_bot_name,
+    new_seat_code,
     results_of,
 )
+from nightmarket.net.host.tables.slow_turns import SlowTurns
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
 from nightmarket.net.protocol.host_frames import GameRecord, JoinedFrame, LeftReason, StandInReason, TableFrame
@@ -83,6 +85,7 @@ class Table:
         self._services = services
         self._broadcast = Broadcast()
         self.absences = Absences(self, services.settings)
+        self.turns = SlowTurns(self, services.settings)
         self.latecomers = Latecomers(self, services.players)
         self.rematch_invitations = RematchInvitations(self, services.players)
 
@@ -94,8 +97,8 @@ class Table:
                 seat.bot = None
         for player in self.players():
             if player.follows_updates():
-                self.outbox.tell(player, self._joined())
-        self._send_description()
+                self.outbox.tell(player, self._joined(player))
+        self.send_description()
         if self.game_runner is not None:
             self.game_runner.begin()
 
@@ -117,15 +120,17 @@ class Table:
         return self.options.setup.players - len(self.seats)
 
     def takes_league_bots(self) -> bool:
-        return self._services.opponents.fits(self.options.setup)
+        return self.options.days is None and self._services.opponents.fits(self.options.setup)
 
     def sit(self, player: Player, bots: Sequence[ChosenBot]) -> None:
         player.tables.add(self.id)
         self.creator = self.creator or player
-        self.outbox.tell(player, self._joined())
+        if self.options.days is not None:
+            player.slow_tables.add(self.id)
         self._rename_bots_called(player.name)
         self.seats.append(TableSeat(player.name, player))
         self.rematch_invitations.accepted(player)
+        self.outbox.tell(player, self._joined(player))
         self.add_bots(bots)
 
     def hand_over(self, seat: TableSeat, player: Player) -> None:
@@ -135,12 +140,12 @@ class Table:
             self._drop_spectator(player)
         answers, moves = self.game_runner.answer_count, len(self.game_runner.match.moves)
         seat.takeovers.append(SavedTakeover(seat.name, seat.left_by, answers, moves))
-        seat.name, seat.player, seat.left_by = player.name, player, None
+        seat.name, seat.player, seat.left_by, seat.code = player.name, player, None, new_seat_code()
         seat.league_bot = seat.stand_in_reason = None
         self._rename_bots_called(player.name)
         player.tables.add(self.id)
         self.save()
-        self.outbox.tell(player, self._joined())
+        self.outbox.tell(player, self._joined(player))
         self._return_seat(seat)
 
     def add_bots(self, bots: Sequence[ChosenBot]) -> None:
@@ -159,7 +164,7 @@ class Table:
         """Begin a game whose seats, the player's among them, and whose deal are settled already."""
         player.tables.add(self.id)
         self.creator, self.seats = player, seats
-        self.outbox.tell(player, self._joined())
+        self.outbox.tell(player, self._joined(player))
         self._begin(deal)
 
     def _begin(self, deal: str) -> None:
@@ -192,6 +197,8 @@ class Table:
             self._release_player(player)
             if reason == "removed":
                 self.barred.add(player.id)
+            if self.game_runner is not None and reason != "left":
+                self.turns.note_ending(player, reason)
         if self.game_runner is not None:
             seat.left_by = player.id if player else None
         if not self.players():
@@ -202,7 +209,7 @@ class Table:
         if self.game_runner is None:
             self.seats.remove(seat)
         else:
-            self._set_bot(seat, seat.bot or self.options.bot)
+            self.set_bot(seat, seat.bot or self.options.bot)
         self._changed()
 
     def seat_of(self, player: Player) -> TableSeat:
@@ -216,7 +223,7 @@ class Table:
 
     def player_returned(self, player: Player) -> None:
         if self.game_runner is None or player.follows_updates():
-            self.outbox.tell(player, self._joined())
+            self.outbox.tell(player, self._joined(player))
         self._return_seat(self.seat_of(player))
         if self.outbox.paused:
             self._tell_pause(player)
@@ -226,8 +233,8 @@ class Table:
         seat = self.seat_of(player)
         self._note_return(seat)
         if seat.bot is not None:
-            self._set_bot(seat, None)
-            self._send_description()
+            self.set_bot(seat, None)
+            self.send_description()
 
     def lend(self, seat: TableSeat) -> None:
         if not seat.is_lent:
@@ -243,7 +250,7 @@ class Table:
             self._changed()
 
     def player_dropped(self) -> None:
-        self._send_description()
+        self.send_description()
 
     def clocks_run(self) -> bool:
         return self.outbox.paused is None and self.absences.is_attended()
@@ -274,6 +281,8 @@ class Table:
         if self.options.daily:
             save_daily_result(self, self.game_runner.match, self.options.daily)
         publish_result(self, places)
+        for player in self.players():
+            self.turns.note_ending(player, "finished")
         self.game_runner.send_results(record, partial(add_rating, self._services.store))
         self.outbox.then(self._mark_told)
         self._close(None)
@@ -281,6 +290,7 @@ class Table:
     def save(self) -> None:
         packed = encode_table(self)
         self.outbox.write(lambda db: db.save_table(self.id, packed))
+        self.turns.save()
 
     def publish_description(self) -> TableFrame:
         """For a change that the game's frames do not depend on, so a large audience may get it a little later."""
@@ -316,10 +326,13 @@ class Table:
         if self.game_runner is not None:
             self.game_runner.stop()
 
-    def _joined(self) -> JoinedFrame:
+    def _joined(self, player: Player) -> JoinedFrame:
         joined = JoinedFrame(type="joined", table=self.id)
         if self.options.code:
             joined["code"] = self.options.code
+        if player.guest:
+            code = self.seat_of(player).code
+            joined["seat_code"] = f"{code[:4]}-{code[4:]}"
         return joined
 
     def _drop_spectator(self, player: Player) -> None:
@@ -338,10 +351,10 @@ class Table:
         """Its player, on a connection that knows nothing of the game yet, plays from here on."""
         seat.bot = None
         self._note_return(seat)
-        self._send_description()
+        self.send_description()
         if self.game_runner is not None:
             self.game_runner.send_game_so_far(self.seats.index(seat))
-        self._set_bot(seat, None)
+        self.set_bot(seat, None)
 
     def _rename_bots_called(self, name: str) -> None:
         for seat in self.seats:
@@ -349,20 +362,20 @@ class Table:
                 bots, own = self._services.bots, seat.league_bot
                 seat.name = new_bot_name(self.seats, bots) if own is None else league_bot_name(self.seats, own)
 
-    def _set_bot(self, seat: TableSeat, bot: str | None) -> None:
+    def set_bot(self, seat: TableSeat, bot: str | None) -> None:
         seat.bot = bot
         if self.game_runner is not None:
             self.game_runner.seat_changed(self.seats.index(seat))
 
     def _stand_in(self, seat: TableSeat) -> None:
-        self._set_bot(seat, self.options.bot)
-        self._send_description()
+        self.set_bot(seat, self.options.bot)
+        self.send_description()
 
     def _changed(self) -> None:
         self.save()
-        self._send_description()
+        self.send_description()
 
-    def _send_description(self) -> None:
+    def send_description(self) -> None:
         """A change of seats goes to all at once, since the game's frames that follow depend on it."""
         self._update_timers()
         followers = {
