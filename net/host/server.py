@@ -77,7 +77,7 @@ class Host(Listener):
         self._seat_requests = SeatRequests(self.table_manager, self.settings)
         self._daily_deals = DailyDeals(self.table_manager, self.store, bots)
         self.company = CompanyService(self.table_manager, self.players, self.store, self.settings)
-        self._seat_codes = SeatCodes(self.table_manager, self.players, self.admission)
+        self._seat_codes = SeatCodes(self.table_manager, self.players, self.admission, self.company.dropped)
         self._rematches = Rematches(self.table_manager)
         self._sessions: set[Session] = set()
         self._upkeep: asyncio.Task[None] | None = None
@@ -212,6 +212,7 @@ class Host(Listener):
             "company": True,
             "scoreboard": True,
             "ratings": True,
+            "waiting_games": True,
             "daily": True,
             "grace_seconds": limits.grace_seconds,
             "resume_days": limits.resume_days,

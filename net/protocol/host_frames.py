@@ -45,6 +45,7 @@ class WelcomeFrame(WaysToJoin):
     company: NotRequired[bool]
     scoreboard: NotRequired[bool]
     ratings: NotRequired[bool]
+    waiting_games: NotRequired[bool]
     daily: NotRequired[bool]
     league: NotRequired[str]
     league_bots: NotRequired[bool]

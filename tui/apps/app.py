@@ -24,6 +24,7 @@ from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.apps.alerts.play_requests import ACCEPT_KEY, DECLINE_KEY, PlayRequests
 from nightmarket.tui.apps.alerts.terminal_alerts import TerminalAlerts
+from nightmarket.tui.apps.alerts.waiting_turns import WaitingTurns
 from nightmarket.tui.apps.appearance import Appearance
 from nightmarket.tui.apps.flow import Flow
 from nightmarket.tui.apps.host_session import HostSession
@@ -83,6 +84,7 @@ class NightMarketApp(App[str]):
         self.session = HostSession(self)
         self.play_requests = PlayRequests(self)
         self.alerts = TerminalAlerts(self)
+        self.waiting_turns = WaitingTurns(self)
         self._follow_preferences()
         self.flow = flow(self)
 

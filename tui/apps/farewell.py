@@ -6,6 +6,7 @@ import shlex
 
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
+from nightmarket.tui.client.waiting_data import days_a_turn
 from nightmarket.tui.i18n.language import _, ngettext
 from nightmarket.tui.preferences.player_file import LastHost
 
@@ -26,6 +27,13 @@ def local_farewell(client: HostClient, host: LastHost | None) -> str:
     return "\n".join([_how_long(client), way_back, f"  {plain(shlex.join(command))}"])
 
 
+def way_back_for_guest(client: HostClient) -> str:
+    """After a lost connection, which unlike quitting leaves a guest their seat."""
+    if not (client.seat_code and has_seat_in_game(client)):
+        return ""
+    return _("To regain your seat, connect again, press c and type {code}").format(code=client.seat_code)
+
+
 def visitor_farewell(client: HostClient) -> str:
     if client.welcome.get("guest"):
         return _("A guest's seat is not kept. With an SSH key (ssh-keygen) you can come back to a game.")
@@ -36,6 +44,8 @@ def visitor_farewell(client: HostClient) -> str:
 
 
 def _how_long(client: HostClient) -> str:
+    if (table := client.slow_table) is not None and table.days:
+        return _("Your seat is kept. This is a slow table: {pace}.").format(pace=days_a_turn(table.days))
     seconds, days = client.welcome.get("grace_seconds"), client.welcome.get("resume_days")
     if not (isinstance(seconds, int | float) and isinstance(days, int | float)):  # an older host does not say
         return _("Your seat is kept until the game ends.")

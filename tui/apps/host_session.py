@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from nightmarket.games.catalogue import Setup, installed_games, make_setup
 from nightmarket.games.errors import BadInput
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from nightmarket.tui.apps.app import NightMarketApp
     from nightmarket.tui.screens.lobby.screen import LobbyScreen
     from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
+    from nightmarket.tui.screens.table.prompts import ExitChoice
     from nightmarket.tui.screens.table.screen import TableScreen
     from nightmarket.tui.widgets.setup_form import SetupChoice
 
@@ -115,6 +116,8 @@ class HostSession:
 
             show_host_profile(self._app, frame)
             return
+        if kind == "waiting_games":
+            self._app.waiting_turns.list_changed(client)
         if kind == "scoreboard":
             self.scoreboard.show()
             return
@@ -250,10 +253,11 @@ class HostSession:
 
         table = TableScreen(start, send, pace)
         self._app.alerts.follow_table(table)
+        self._app.waiting_turns.follow_table(table)
         table.prompts.change_game = self.open_next_game_form
         return table
 
-    def _table_closed(self, table: str, choice: Literal["again", "leave"] | None) -> None:
+    def _table_closed(self, table: str, choice: ExitChoice | None) -> None:
         if self.client is None or table != self._table_id:
             return
         missed_rematch = self._table.presence.missed_rematch if self._table else ""
@@ -269,6 +273,8 @@ class HostSession:
             self.client.watch(missed_rematch)
         elif choice == "again" and table in self._setups:
             self.client.rematch(table, self._setups[table], changes)
+        elif choice == "next_turn":
+            self._app.waiting_turns.go_to_next_turn()
         if self.lobby is not None:
             self.client.watch_lobby()
         self._refresh_lobby()

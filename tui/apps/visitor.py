@@ -27,7 +27,7 @@ from nightmarket.games.plugin import GamePlugin
 from nightmarket.net.client.connect import Unreachable
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.tui.apps.app import NightMarketApp
-from nightmarket.tui.apps.farewell import has_seat_in_game, visitor_farewell
+from nightmarket.tui.apps.farewell import has_seat_in_game, visitor_farewell, way_back_for_guest
 from nightmarket.tui.apps.flow import Flow
 from nightmarket.tui.apps.settings_stores import SettingsAtHost
 from nightmarket.tui.client.host_client import ConnectionLost, HostClient
@@ -109,7 +109,7 @@ class VisitorFlow(Flow):
 
     def connection_lost(self, lost: ConnectionLost) -> None:
         gone = _("The host has gone, so the market is closed for now. Please come back later.")
-        self.app.exit(translated(lost.ending) or gone)
+        self.app.exit(f"{translated(lost.ending) or gone}\n{way_back_for_guest(self._client)}".strip())
 
 
 def run_visitor(sock: socket.socket, name: str, address: str | None = None, table: str = "") -> None:

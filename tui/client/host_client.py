@@ -22,6 +22,7 @@ from nightmarket.tui.client.league_data import LeagueInfo, LeagueRecord
 from nightmarket.tui.client.lobby_data import ChatLine, GameHistory, LobbyInfo, PastRecord, TableInfo
 from nightmarket.tui.client.profile_data import ProfileInfo
 from nightmarket.tui.client.scoreboard_data import ScoreboardInfo
+from nightmarket.tui.client.waiting_data import WaitingGames
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.messages import translated
 
@@ -65,6 +66,8 @@ class HostClient:
         self.league: LeagueInfo | None = None
         self.league_error: Frame | None = None  # why there is none
         self.company = CompanyClient(self.send)
+        self.waiting = WaitingGames()
+        self.seat_code = ""  # a guest's, for the latest table
         self.lobby_chat: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self.table_chat: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
         self._reconnecting_connection = reconnecting_connection
@@ -89,7 +92,7 @@ class HostClient:
         """Say hello, or raise `BadInput`. `address` is where others reach this host, if that is known, and
         `patience` is how many seconds to go on dialling after a lost connection."""
         hello = {"updates": True, "any_name": True, "random_name": is_name_random, "heartbeat": patience > 0}
-        hello["company"] = True
+        hello["company"] = hello["waiting_games"] = True
         reconnecting_connection = ReconnectingConnection(connector, name, "human", kept, patience, **hello)
         try:
             return cls(reconnecting_connection, await reconnecting_connection.open(), address)
@@ -103,6 +106,12 @@ class HostClient:
     def is_free(self) -> bool:
         """Whether the player is at no table, and has not asked for one."""
         return self.table is None and self._request is None
+
+    @property
+    def slow_table(self) -> TableInfo | None:
+        """The one at which the player has a seat, and is now."""
+        table = self.table_info
+        return table if table and table.days and table.table == self.table and not self.watching else None
 
     @property
     def ending(self) -> str:
@@ -149,6 +158,8 @@ class HostClient:
         if frame["type"] in ("left", "error") and "removed" in (frame.get("reason"), frame.get("code")):
             self._barred.add(table)
             self._hide_barred()
+        if frame["type"] == "joined":
+            self.seat_code = plain(str(frame.get("seat_code", "")))
         if table is not None and table == self.table:
             return self._follow_table(frame)
         match frame["type"]:
@@ -171,6 +182,8 @@ class HostClient:
                 pass
             case "muted":
                 self.muted = _names(frame.get("names"))
+            case "waiting_games":
+                self.waiting = msgspec.convert(frame, WaitingGames)
             case "history":
                 self.history = msgspec.convert(frame, GameHistory)
             case "scoreboard":
@@ -320,9 +333,12 @@ class HostClient:
         clock: float | None = None,
         private: bool = False,
         bots: Sequence[str] = (),
+        days: float | None = None,
     ) -> None:
         """Open a table. The cards are the host's: the `pack` of that name, else the setup's, else its default."""
-        self._ask_for(_creation(setup, bot, pack) | {"bots": list(bots), "clock": clock, "private": private})
+        self._ask_for(
+            _creation(setup, bot, pack) | {"bots": list(bots), "clock": clock, "private": private, "days": days}
+        )
 
     def play_bots(self, setup: Setup, bot: str | None = None, pack: str | None = None) -> None:
         bot = bot or (self.lobby.default_bot if self.lobby else None)
@@ -333,6 +349,10 @@ class HostClient:
     def join(self, table: str) -> None:
         """Sit at the table with this id or code or, if it is full, watch it."""
         self._ask_for({"type": "join", "table": table}, {"type": "watch", "table": table})
+
+    def take_up(self, table: str) -> None:
+        """Go to a game that waits for the player."""
+        self._ask_for({"type": "join", "table": table})
 
     def watch(self, table: str) -> None:
         self._ask_for({"type": "watch", "table": table})
@@ -382,7 +402,8 @@ class HostClient:
         self.send({"type": "rename", "name": name})
 
     def leave(self) -> None:
-        self._get_up("leave")
+        """A seat at a slow table is kept: only the list of waiting games gives one up."""
+        self._get_up("put_aside" if self.slow_table else "leave")
 
     def put_aside(self) -> None:
         """Get up, and keep the game for later."""

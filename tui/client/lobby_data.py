@@ -54,6 +54,7 @@ class TableInfo(msgspec.Struct):
     asking: list[str] = []
     next_game: list[str] = []
     invited: list[str] = []  # and not yet seated
+    days: float | None = None  # for each turn, at a slow table
     league_bots: bool = False  # whether they can be added
 
     def __post_init__(self) -> None:
@@ -65,7 +66,7 @@ class TableInfo(msgspec.Struct):
     @property
     def has_bots_seat(self) -> bool:
         """Whether a latecomer could ask for one."""
-        return self.started and any(sitter.is_built_in for sitter in self.seated)
+        return self.started and not self.days and any(sitter.is_built_in for sitter in self.seated)
 
     @property
     def free_seats(self) -> int:
@@ -74,7 +75,7 @@ class TableInfo(msgspec.Struct):
     @property
     def is_inviting(self) -> bool:
         """Whether somebody sits there now, waiting for other players."""
-        return self.free_seats > 0 and self.is_attended
+        return self.free_seats > 0 and self.is_attended and not self.days
 
     @property
     def is_attended(self) -> bool:
@@ -117,11 +118,12 @@ class PastGame(msgspec.Struct):
     table: str
     game: str
     variants: list[str]
-    ended: float
+    ended: float | None  # nil while it goes on
     names: list[str]
     seat: int
     place: int | None = None  # an unfinished game has none
     left: bool = False
+    ending: str = ""
 
 
 class PastRecord(msgspec.Struct):
@@ -134,8 +136,9 @@ class GameHistory(msgspec.Struct):
     wins: int
     games: list[PastGame]
     unfinished: list[PastGame] = []
+    undecided: list[PastGame] = []
 
     @property
     def listed(self) -> list[PastGame]:
         """The latest first."""
-        return list(merge(self.games, self.unfinished, key=lambda game: game.ended, reverse=True))
+        return [*self.undecided, *merge(self.games, self.unfinished, key=lambda game: game.ended or 0, reverse=True)]

@@ -17,7 +17,7 @@ from nightmarket.games.catalogue import Setup, find_plugin, make_setup
 from nightmarket.games.packs.folder import POLL_SECONDS, PackFolder
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.i18n.game_text import game_text
-from nightmarket.tui.i18n.language import N_, _
+from nightmarket.tui.i18n.language import N_, _, ngettext
 from nightmarket.tui.preferences.values import LEVELS, Preferences
 from nightmarket.tui.widgets.dialogs import Dialog, NoticeDialog, accept_or_back
 from nightmarket.tui.widgets.form_rows import LABEL_WIDTH, field, option
@@ -33,8 +33,9 @@ from nightmarket.tui.widgets.labels import (
 from nightmarket.tui.widgets.pack_notes import folder_help, folder_note
 from nightmarket.tui.widgets.panels import KeyBar, KeyLabel, Panel, clickable, lines, priority_bindings
 
-GAME_ROW, SEATS_ROW, PACK_ROW, BOT_ROW, CLOCK_ROW, PRIVATE_ROW, FIRST_VARIANT_ROW = range(7)
+GAME_ROW, SEATS_ROW, PACK_ROW, BOT_ROW, CLOCK_ROW, DAYS_ROW, PRIVATE_ROW, FIRST_VARIANT_ROW = range(8)
 CLOCKS = (None, 15, 30, 60, 120)
+DAYS = (None, 1, 3, 7)
 NOTE_WIDTH = 58
 MOST_NOTE_ROWS, MOST_VARIANTS = 2, 5
 MOST_EXPLAINED = 2  # of more variants, only the one in focus has room for its note
@@ -46,6 +47,7 @@ class SetupChoice(NamedTuple):
     bot: str | None = None
     clock: float | None = None
     private: bool = False
+    days: float | None = None
 
 
 class SetupForm(Dialog[SetupChoice]):
@@ -85,7 +87,7 @@ class SetupForm(Dialog[SetupChoice]):
         self._bot = self._bots.index(bot) if bot in self._bots else 0
         self._last = last
         self._shared = shared
-        self._clock = 0
+        self._clock = self._days = 0
         self._private = False
         self._verb = verb
         self._packs = packs
@@ -102,6 +104,10 @@ class SetupForm(Dialog[SetupChoice]):
     def _offered(self) -> list[str]:
         return self._packs.get(self._game.name, [])
 
+    @property
+    def _can_be_slow(self) -> bool:
+        return self._shared and not find_plugin(self._game.name).has_windows
+
     def start_from(self, choice: SetupChoice) -> None:
         """Open on the table just played at. Another game keeps its number of seats, as far as it allows."""
         self._game = next((game for game in self._games if game.name == choice.setup.game.name), self._game)
@@ -110,6 +116,7 @@ class SetupForm(Dialog[SetupChoice]):
         self._pack = self._offered.index(choice.pack) if choice.pack in self._offered else 0
         self._bot = self._bots.index(choice.bot) if choice.bot in self._bots else self._bot
         self._clock = CLOCKS.index(choice.clock) if choice.clock in CLOCKS else 0
+        self._days = DAYS.index(choice.days) if choice.days in DAYS else 0
 
     def body(self) -> ComposeResult:
         yield Panel(self._drawn, id="choices")
@@ -151,7 +158,7 @@ class SetupForm(Dialog[SetupChoice]):
         pack = self._offered[self._pack] if self._offered else None
         bot = self._bots[self._bot] if self._bots else None
         setup = make_setup(self._game.name, self._players, self._variants)
-        return SetupChoice(setup, pack, bot, CLOCKS[self._clock], self._private)
+        return SetupChoice(setup, pack, bot, CLOCKS[self._clock], self._private, DAYS[self._days * self._can_be_slow])
 
     def action_accept(self) -> None:
         choice = self.choice()
@@ -161,7 +168,11 @@ class SetupForm(Dialog[SetupChoice]):
     def action_move(self, step: int) -> None:
         rows = [GAME_ROW, SEATS_ROW, *[PACK_ROW] * (len(self._offered) > 1)]
         rows += range(FIRST_VARIANT_ROW, FIRST_VARIANT_ROW + len(self._game.variants))
-        rows += [BOT_ROW] * (len(self._bots) > 1) + [CLOCK_ROW, PRIVATE_ROW] * self._shared
+        rows += [BOT_ROW] * (len(self._bots) > 1) + [
+            CLOCK_ROW,
+            *[DAYS_ROW] * self._can_be_slow,
+            PRIVATE_ROW,
+        ] * self._shared
         self._point_at(rows[(rows.index(self._row) + step) % len(rows)])
 
     def action_change(self, step: int) -> None:
@@ -175,6 +186,8 @@ class SetupForm(Dialog[SetupChoice]):
             self.action_bot((self._bot + step) % len(self._bots))
         elif self._row == CLOCK_ROW:
             self.action_clock((self._clock + step) % len(CLOCKS))
+        elif self._row == DAYS_ROW:
+            self.action_days((self._days + step) % len(DAYS))
         elif self._row == PRIVATE_ROW:
             self.action_private()
         else:
@@ -205,8 +218,12 @@ class SetupForm(Dialog[SetupChoice]):
         self._point_at(BOT_ROW)
 
     def action_clock(self, index: int) -> None:
-        self._clock = index
+        self._clock, self._days = index, 0 if index else self._days
         self._point_at(CLOCK_ROW)
+
+    def action_days(self, index: int) -> None:
+        self._days, self._clock = index, 0 if index else self._clock
+        self._point_at(DAYS_ROW)
 
     def action_private(self) -> None:
         self._private = not self._private
@@ -261,9 +278,15 @@ class SetupForm(Dialog[SetupChoice]):
             unit = Content.styled(f"  {_('for each move')}" if self._clock else "", "$ink-quiet")
             rows += [
                 self._field(CLOCK_ROW, _("Clock"), _options(clocks, self._clock, "clock") + unit),
+                *[self._field(DAYS_ROW, _("Slow"), self._days_options())] * self._can_be_slow,
                 self._field(PRIVATE_ROW, _("Private"), _tick(self._private, _("only with its code"), "private")),
             ]
         return rows
+
+    def _days_options(self) -> Content:
+        labels = [ngettext("{days} day", "{days} days", days).format(days=days) if days else _("Live") for days in DAYS]
+        note = _("for each turn") if self._days else _("over several visits")
+        return _options(labels, self._days, "days") + Content.styled(f"  {note}", "$ink-quiet")
 
     def _has_network(self) -> bool | None:
         """None for a host's own pack, which is known here only by its name."""

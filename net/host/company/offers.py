@@ -111,7 +111,7 @@ class Offers:
             raise Refusal(ErrorReason.BAD_TABLE, detail=str(error)) from None
 
     def _plays_with_others(self, player: Player) -> bool:
-        tables = tables_of(player, self._manager)
+        tables = [table for table in tables_of(player, self._manager) if table.options.days is None]
         return any(table.game_runner is not None and len(table.players()) > 1 for table in tables)
 
     def _check(self, player: Player, offer: _Offer, now: float) -> None:

@@ -21,7 +21,10 @@ def is_seat_code(typed: str) -> bool:
 
 
 class SeatCodes:
-    def __init__(self, manager: TableManager, players: Players, admission: AdmissionControl) -> None:
+    def __init__(
+        self, manager: TableManager, players: Players, admission: AdmissionControl, on_drop: Callable[[Player], None]
+    ) -> None:
+        self._on_drop = on_drop
         self._manager = manager
         self._players = players
         self._admission = admission
@@ -43,6 +46,7 @@ class SeatCodes:
             earlier.session.end(Refusal(ErrorReason.REPLACED))
             earlier.session = None
             manager.dropped(earlier)
+            self._on_drop(earlier)
         earlier.tables.discard(table.id)
         with table.outbox.step():
             if not earlier.tables:

@@ -53,7 +53,7 @@ class TerminalAlerts:
     def update_title(self) -> None:
         """While nothing is wanted of the player, the terminal has the title that it had before."""
         app = self._app
-        news = app.play_requests.title() or (_("Your turn") if self._is_own_turn() else "")
+        news = app.play_requests.title() or (_("Your turn") if self._is_own_turn() else app.waiting_turns.title())
         has_title = app.preferences.alerts != "off" and not os.environ.get("TERM", "").startswith(
             TERMINALS_WITHOUT_TITLE
         )

@@ -19,7 +19,9 @@ def next_game_form(setup: Setup, table: Frame, lobby: LobbyInfo, preferences: Pr
     people = sum(seat["kind"] != "built-in" for seat in table.get("seated", ())) + len(table.get("next_game", ()))
     setup = replace(setup, players=min(max(setup.players, people), setup.game.max_players))
     form.start_from(
-        SetupChoice(setup, table.get("pack"), table.get("bot"), table.get("clock"), bool(table.get("code")))
+        SetupChoice(
+            setup, table.get("pack"), table.get("bot"), table.get("clock"), bool(table.get("code")), table.get("days")
+        )
     )
     return form
 
@@ -28,5 +30,11 @@ def rematch_keys(choice: SetupChoice, is_solo: bool) -> Frame:
     """What `rematch` takes, and `create` too. Nobody else can come to a solo game, so bots fill it."""
     setup = choice.setup
     keys: Frame = {"game": setup.game.name, "players": setup.players, "variants": list(setup.variants)}
-    keys |= {"pack": choice.pack, "bot": choice.bot, "clock": choice.clock, "private": choice.private}
+    keys |= {
+        "pack": choice.pack,
+        "bot": choice.bot,
+        "clock": choice.clock,
+        "private": choice.private,
+        "days": choice.days,
+    }
     return keys | ({"bots": [choice.bot] * (setup.players - 1)} if is_solo else {})

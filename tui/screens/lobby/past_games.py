@@ -14,6 +14,7 @@ from textual.widgets import OptionList
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import GameHistory, PastGame
+from nightmarket.tui.client.waiting_data import ending_words
 from nightmarket.tui.i18n.language import N_, _, ngettext
 from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.preferences.values import Preferences
@@ -33,11 +34,13 @@ class PastGamesDialog(Dialog[None]):
         self._history: GameHistory | None = None
         self._totals = Panel(self._summary)
         self._games = OptionList(markup=False)
+        self._ending = Panel(self._how_it_ended)
         self._buttons = Panel(self._choices, classes="buttons")
 
     def body(self) -> ComposeResult:
         yield self._totals
         yield self._games
+        yield self._ending
         yield self._buttons
 
     def replay(self, game: PastGame) -> None:
@@ -47,6 +50,8 @@ class PastGamesDialog(Dialog[None]):
         self._history, highlighted = history, self._games.highlighted or 0
         self._games.set_options(map(_row, history.listed))
         self._games.highlighted, self._games.display = highlighted, bool(history.listed)
+        self._ending.display = any(ending_words(game.ending)[1] for game in history.listed)
+        self._explain()
         self._totals.redraw()
         self._buttons.redraw()
 
@@ -61,6 +66,16 @@ class PastGamesDialog(Dialog[None]):
             self.action_close()
         else:
             self.replay(self._history.listed[self._games.highlighted or 0])
+
+    @on(OptionList.OptionHighlighted)
+    def _explain(self) -> None:
+        self._ending.redraw()
+
+    def _how_it_ended(self) -> Content:
+        games = self._history.listed if self._history else []
+        return Content.styled(
+            ending_words(games[self._games.highlighted or 0].ending)[1] if games else "", "$ink-quiet"
+        )
 
     def _choices(self) -> Content:
         if self._history is None or not self._history.listed:
@@ -95,7 +110,10 @@ class HostGamesDialog(PastGamesDialog):
         self._client.send({"type": "history"})
 
     def replay(self, game: PastGame) -> None:
-        self._client.send({"type": "record", "table": game.table})
+        if self._client.history is not None and game in self._client.history.undecided:
+            self.notify(_("That game can be replayed once it is over for everyone."), markup=False)
+        else:
+            self._client.send({"type": "record", "table": game.table})
 
 
 def outcome(place: int, players: int) -> str:
@@ -103,14 +121,16 @@ def outcome(place: int, players: int) -> str:
 
 
 def _row(game: PastGame) -> Content:
-    if game.place is None:
+    if label := ending_words(game.ending)[0]:
+        result = label
+    elif game.place is None:
         result = _("unfinished")
     else:
         result = _("left early") if game.left else outcome(game.place, len(game.names))
     others = listed(plain(name) for seat, name in enumerate(game.names) if seat != game.seat)
     has_won = game.place == 1 and not game.left
     return Content.assemble(
-        pad_or_cut(_ago(time.time() - game.ended), 12),
+        pad_or_cut(_("goes on") if game.ended is None else _ago(time.time() - game.ended), 12),
         pad_or_cut(short_title(game.game), 22),
         pad_or_cut(Content.styled(f"★ {result}", "bold") if has_won else result, 14),
         cut(Content(others), OTHERS_WIDTH),

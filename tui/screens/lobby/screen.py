@@ -18,6 +18,7 @@ from nightmarket.tui.client.daily_data import DAILY_KEY
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.league_data import LeagueInfo
 from nightmarket.tui.client.lobby_data import NEXT_GAME_KEY, SEAT_KEY, LobbyInfo, TableInfo
+from nightmarket.tui.client.waiting_data import NEXT_TURN_KEY, WaitingGame, ending_words
 from nightmarket.tui.i18n.language import N_, _
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.preferences.values import Preferences
@@ -37,6 +38,7 @@ from nightmarket.tui.screens.lobby.past_games import HostGamesDialog
 from nightmarket.tui.screens.lobby.people_list import PeopleList
 from nightmarket.tui.screens.lobby.play_now import MOST_NUMBERED, GameRow, PlayNow
 from nightmarket.tui.screens.lobby.table_list import TableList
+from nightmarket.tui.screens.lobby.waiting_games import LIST_KEY, WaitingGamesDialog, most_urgent, waiting_headline
 from nightmarket.tui.screens.settings.shortcuts import language_key, settings_key
 from nightmarket.tui.theme.terminal import look_of
 from nightmarket.tui.widgets.dialogs import NoticeDialog, Question, help_notice
@@ -66,6 +68,8 @@ class LobbyScreen(ChatScreen):
             NEXT_GAME_KEY: "next_too",
             COMPANY_KEY: "company",
             INVITE_KEY: "invite",
+            NEXT_TURN_KEY: "next_turn",
+            LIST_KEY: "waiting_games",
             "c": "code",
             "a": "accept",
             "h": "history",
@@ -160,6 +164,7 @@ class LobbyScreen(ChatScreen):
             clickable(name + Content.styled(_("Change name"), "$ink-quiet"), "rename")
             + clickable(language, other.action)
         ]
+        rows += waiting_headline(self.client.waiting)
         if self._invitation is not None:
             rows.append(
                 button(KeyLabel("a", _("Accept {name}'s rematch").format(name=self._invitation[0]), "accept"), True)
@@ -180,7 +185,7 @@ class LobbyScreen(ChatScreen):
         if motd := self._motd():
             rows.append(clickable(cut(Content.styled(motd, "$ink-skill-ink"), MOTD_CELLS), "motd"))
         if self.client.welcome.get("guest") and (len(rows) < 3 or self.has_class("-tall")):
-            hint = _("You are a guest. With an SSH key (ssh-keygen) you keep your name and seat.")
+            hint = _("You are a guest: ssh-keygen keeps your name. Cut off from a game? Press c.")
             rows.append(Content.styled(hint, "$ink-quiet"))
         if self.client.league_name:
             rows.append(self._league_line())
@@ -278,8 +283,10 @@ class LobbyScreen(ChatScreen):
         await self.app.push_screen(form, self._open_table)
 
     def _open_table(self, choice: SetupChoice | None) -> None:
-        if choice is not None:
-            self.client.create(choice.setup, choice.bot, choice.pack, choice.clock, choice.private)
+        if choice is not None and choice.days and not self.client.welcome.get("waiting_games"):
+            self.notify(_("This host is too old for slow tables."), markup=False)
+        elif choice is not None:
+            self.client.create(choice.setup, choice.bot, choice.pack, choice.clock, choice.private, days=choice.days)
 
     def _open_league_table(self, league: LeagueInfo, name: str, choice: SetupChoice) -> None:
         if league.game in installed_games():
@@ -333,11 +340,33 @@ class LobbyScreen(ChatScreen):
 
     async def action_code(self) -> None:
         question = N_("Type the code of a private table. Whoever opened it can see the code.")
+        if self.client.welcome.get("guest"):
+            question = N_("Type a private table's code or, if you were cut off from a game, your seat's code.")
         await self.app.push_screen(Question(N_("Join by code"), question, N_("Join")), self._join_by_code)
 
     def _join_by_code(self, code: str | None) -> None:
         if code:
             self.client.join(code.removeprefix("#"))
+
+    async def action_next_turn(self) -> None:
+        if (game := most_urgent(self.client.waiting)) is None:
+            await self.action_waiting_games()
+        else:
+            self._take_up(game)
+
+    async def action_waiting_games(self) -> None:
+        if not self.client.reconnecting:
+            await self.app.push_screen(WaitingGamesDialog(self.client), self._take_up)
+
+    def _take_up(self, game: WaitingGame | None) -> None:
+        if game is not None and game.state == "over":
+            self.client.send({"type": "join", "table": game.table})  # for its ending, which gives no seat
+            if why := ending_words(game.ending)[1]:
+                self.app.push_screen(
+                    NoticeDialog(N_("A game ended while you were away"), f"{short_title(game.game)}\n{why}")
+                )
+        elif game is not None:
+            self.client.take_up(game.table)
 
     async def action_history(self) -> None:
         if not self.client.reconnecting:
@@ -359,6 +388,7 @@ class LobbyScreen(ChatScreen):
             KeyLabel("p l", _("Play now, or learn a game")),
             KeyLabel(f"{COMPANY_KEY} {INVITE_KEY}", _("Be called when there is company, or invite somebody")),
             KeyLabel(DAILY_KEY, _("The daily deal, and its leaderboard")),
+            KeyLabel(f"{NEXT_TURN_KEY} {LIST_KEY}", _("Go where it is your turn, or list the games that wait")),
             KeyLabel("←→ ↑↓", _("Choose a game or a table")),
             KeyLabel("j w", _("Join or watch that table")),
             KeyLabel("b g", _("Ask for a bot's seat in that game, or to play in its next one")),

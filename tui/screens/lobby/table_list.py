@@ -10,6 +10,7 @@ from textual.widgets.option_list import Option
 
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.lobby_data import TableInfo
+from nightmarket.tui.client.waiting_data import days_a_turn
 from nightmarket.tui.i18n import prose
 from nightmarket.tui.i18n.language import _, ngettext, spoken
 from nightmarket.tui.screens.lobby.company import COMPANY_KEY
@@ -108,7 +109,8 @@ def _row(table: TableInfo) -> Content:
 
 
 def _special(table: TableInfo) -> str:
+    slow = [_("slow: {pace}").format(pace=days_a_turn(table.days))] if table.days else []
     watchers = [_("{count} watching").format(count=table.spectators)] if table.spectators else []
     return " · ".join(
-        table_options(table.game, table.pack, table.variants, table.clock) + watchers + latecomers_of(table)
+        table_options(table.game, table.pack, table.variants, table.clock) + slow + watchers + latecomers_of(table)
     )

@@ -14,6 +14,7 @@ from nightmarket.games.catalogue import installed_games
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import SeatInfo, TableInfo
+from nightmarket.tui.client.waiting_data import days_a_turn
 from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.screens.league.bot_picker import LEAGUE_BOT_KEY, LeagueBotPicker
@@ -35,6 +36,7 @@ def seat_loss_reason(reason: str) -> str:
         "removed": _("The table's creator removed you from it."),
         "away": _("You were away for too long, so your seat was freed."),
         "abandoned": _("Everyone had gone, so the table was cleared."),
+        "put_aside": _("Its player has put that game aside for later."),
         "suspended": _("That game is saved, but cannot go on just now. It comes back when you connect again."),
     }
     return reasons.get(reason, _("That table has closed, or your seat was freed while you were away."))
@@ -109,6 +111,8 @@ class WaitingRoom(ChatScreen):
             text.format(count=free) if free else _("Dealing…"),
             *table_options(table.game, "house", [], table.clock),
         ]
+        if table.days:
+            facts += [days_a_turn(table.days), *[_("you need not stay")] * (not self.client.watching)]
         if table.spectators:
             facts.append(_("{count} watching").format(count=table.spectators))
         return Content.styled(" · ".join(facts), "$ink-quiet")
@@ -205,8 +209,9 @@ class WaitingRoom(ChatScreen):
 
     def _keys(self) -> list[KeyLabel]:
         talk = [KeyLabel("/", _("Talk"), "talk"), KeyLabel("m", _("Mute"), "mute")]
+        way_out = _("Lobby") if self._table.days else _("Leave")
         talk.append(KeyLabel("r", _("Rename"), "rename"))
-        return [*self._creator_keys(), *talk, KeyLabel("Esc", _("Leave"), "back"), KeyLabel("?", _("Help"), "help")]
+        return [*self._creator_keys(), *talk, KeyLabel("Esc", way_out, "back"), KeyLabel("?", _("Help"), "help")]
 
     def action_add_bot(self) -> None:
         if self._in_charge and self._unfilled:
@@ -239,7 +244,7 @@ class WaitingRoom(ChatScreen):
             self.client.company.invite(table.table, name)
 
     def action_back(self) -> None:
-        if self.client.watching or self.others() != [self.client.name]:
+        if self.client.watching or self._table.days or self.others() != [self.client.name]:
             super().action_back()
         elif self.is_active:
             self.app.push_screen(CloseTable(), self._close_table)

@@ -53,7 +53,7 @@ class TableNotices:
         match frame["type"]:
             case "table":
                 if presence.seated and (news := next(self._changes(frame), "")):
-                    self._announce(news)
+                    self.announce(news)
                 self._tell_of_failed_bots(frame["seated"])
                 if not self._has_told_stand_in and any(seat.get("bot") == "master" for seat in frame["seated"]):
                     self._has_told_stand_in = True
@@ -68,14 +68,14 @@ class TableNotices:
                 self._rang_at = self._now()
                 self.ring()
             case "seat_declined":
-                self._announce(decline_reason(frame))
+                self.announce(decline_reason(frame))
             case "nudged" if name == presence.name:
                 self.nudged_by = plain(frame["by"])
                 self.ring()
             case "nudged" if plain(frame["by"]) == presence.name:
-                self._announce(_("You nudged {name}.").format(name=_short(name)))
+                self.announce(_("You nudged {name}.").format(name=_short(name)))
             case "nudged":
-                self._announce(_("{by} nudged {name}.").format(by=_short(frame["by"]), name=_short(name)))
+                self.announce(_("{by} nudged {name}.").format(by=_short(frame["by"]), name=_short(name)))
 
     def line(self) -> str:
         """The most pressing one."""
@@ -123,7 +123,7 @@ class TableNotices:
             if name not in (*presence.next_game, *presence.muted, presence.name):
                 yield _("{name} would like to play in the next game.").format(name=_short(name))
 
-    def _announce(self, news: str) -> None:
+    def announce(self, news: str) -> None:
         def end() -> None:
             if self._news is news:
                 self._news = ""

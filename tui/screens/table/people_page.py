@@ -63,7 +63,7 @@ class PeoplePage:
             back, label = replace(back, label=_("Back")), _("Unmute") if is_muted else _("Mute")
         actions = [back, *offers, *clock, Action("m", label.format(name=short), change=mute)]
         is_playing = any(seat["name"] == name and seat["kind"] != "built-in" for seat in presence.seated)
-        if presence.creator == presence.name and is_playing and not is_over:
+        if presence.creator == presence.name and is_playing and not (is_over or presence.is_slow):
             actions.append(Action("r", _("Remove"), change=self._ask_to_remove))
         actions += [Action(f"person {other}", change=partial(self._pick, other)) for other in self._others()]
         detail = detail or _("Muting hides their chat from you alone.")

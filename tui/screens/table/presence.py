@@ -33,6 +33,7 @@ class TablePresence:
         self._now = now
         self._described_at = 0.0
         self.clock: float | None = None
+        self.is_slow = bool(start.get("days"))
         self.code = ""
         self.muted: set[str] = set()
         self.said: deque[ChatLine] = deque(maxlen=CHAT_KEPT)
@@ -99,6 +100,8 @@ class TablePresence:
         return {
             "removed": _("The table's creator removed you."),
             "away": _("You were away too long, and lost your seat."),
+            "put_aside": _("Its player has put that game aside for later."),
+            "deadline": _("You missed two deadlines in a row, and lost your seat."),
             "closed": _("The table closed, because every player left."),
             "abandoned": _("The table closed, because nobody came back to it."),
         }.get(self._left_frame.get("reason", ""), _("You are no longer at this table."))
@@ -115,7 +118,8 @@ class TablePresence:
 
     @property
     def is_in_charge(self) -> bool:
-        return self.seat is not None and bool(self.in_charge) and self.name in (self.in_charge, self.creator)
+        can_rule = self.seat is not None and bool(self.in_charge) and not self.is_slow
+        return can_rule and self.name in (self.in_charge, self.creator)
 
     @property
     def is_shared(self) -> bool:

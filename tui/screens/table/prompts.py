@@ -14,6 +14,7 @@ from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.i18n.prose import listed, sentences
 from nightmarket.tui.screens.table.hints import HINT_KEY
+from nightmarket.tui.screens.table.kept_seat import KeptSeat
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.people_page import PEOPLE_KEY, PeoplePage
 from nightmarket.tui.screens.table.presence import TablePresence
@@ -22,7 +23,7 @@ from nightmarket.tui.widgets.canvas import clip
 from nightmarket.tui.widgets.chat import CHAT_KEY
 from nightmarket.tui.widgets.labels import NAME_WIDTH, short_title
 
-ExitChoice = Literal["again", "leave"]
+ExitChoice = Literal["again", "leave", "next_turn"]
 
 REVIEW_KEY = "r"
 
@@ -33,6 +34,7 @@ class TablePrompts:
         pacer: Pacer,
         presence: TablePresence,
         people: PeoplePage,
+        kept_seat: KeptSeat,
         send: Callable[[Frame], None],
         part: Callable[[ExitChoice], None],
         review: Callable[[Frame], None],
@@ -41,6 +43,7 @@ class TablePrompts:
         self.board = pacer.board
         self.presence = presence
         self.people = people
+        self.kept_seat = kept_seat
         self.results: Results | None = None
         self.are_results_hidden = False
         self.is_leaving = False
@@ -66,7 +69,9 @@ class TablePrompts:
             if self.is_rated():
                 detail = _("It counts as last place in your rating.")
                 detail = sentences(detail, _("A bot will play your seat.") if presence.has_others else "")
-            return Prompt(_("Leave this game?"), detail, [stay, replace(leave, key="y")], stay.key)
+            is_alone = not (presence.has_others or presence.other_seats())
+            keep = self.kept_seat.keep_for_later(partial(self._exit, "leave")) * is_alone
+            return Prompt(_("Leave this game?"), detail, [stay, *keep, replace(leave, key="y")], stay.key)
         if self.people.is_open:
             prompt = self.people.prompt(pacer.is_over)
             return replace(prompt, detail=_("The table is waiting for you.")) if pacer.is_asking else prompt
@@ -86,11 +91,13 @@ class TablePrompts:
             return Prompt(why, title, [back], back.key)
         if pacer.is_playing:
             return Prompt(title, "", [*self._latecomer_actions(), Action("space", _("Skip"), change=pacer.skip)])
+        if ways_out := self.kept_seat.ways_out(partial(self._exit, "leave"), partial(self._exit, "next_turn")):
+            return Prompt(self.board.waiting_for(), self.kept_seat.waiting_note(), ways_out)
         return Prompt(title, self.board.waiting_for(), self._latecomer_actions())
 
     def _latecomer_actions(self) -> list[Action]:
         presence = self.presence
-        if presence.seat is not None or not presence.in_charge:
+        if presence.seat is not None or not presence.in_charge or presence.is_slow:
             return []
 
         def switch(key: str, request: str, is_on: bool, label: str, undo: str) -> Action:

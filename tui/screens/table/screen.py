@@ -24,6 +24,7 @@ from nightmarket.tui.i18n.messages import translated_error
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.screens.table.hints import HINT_KEY, TableHints
 from nightmarket.tui.screens.table.inspect_cursor import ARROWS, TABS, InspectCursor
+from nightmarket.tui.screens.table.kept_seat import KEPT_SEAT_KEY, KeptSeat
 from nightmarket.tui.screens.table.notices import TableNotices
 from nightmarket.tui.screens.table.pacing import Pacer
 from nightmarket.tui.screens.table.pages import StyledSections, TextPage, help_sections, history_sections
@@ -40,6 +41,7 @@ from nightmarket.tui.widgets.small_window import is_too_small
 
 QUIET_SECONDS = 1.2  # how long Enter must rest before it acts on a game's ending
 _NEWS_SECONDS = 8  # how long a chat line takes most of the header, where it has no row of its own
+_DEADLINE_SECONDS = 30  # between two drawings of the time left at a slow table
 _FOCUS_STEPS = {"right": 1, "down": 1, "tab": 1, "left": -1, "up": -1, "shift+tab": -1}
 _PACED = {"update", "ask", "cancel", "result"}
 _GAME_ERRORS = {"illegal_move", "not_asked", "table_failed"}
@@ -71,7 +73,10 @@ class TableScreen(Screen[ExitChoice]):
         self.pacer = Pacer(self.board, send, self.set_timer, self._paced, pace, self.presence.has_others, now)
         self.pacer.ring = self.notices.ring = lambda: self.app.bell()
         self.notices.warn = self._warn
-        self.prompts = TablePrompts(self.pacer, self.presence, self.people, send, self._exit, self._review)
+        self.kept_seat = KeptSeat(start)
+        self.prompts = TablePrompts(
+            self.pacer, self.presence, self.people, self.kept_seat, send, self._exit, self._review
+        )
         self.inspect_cursor = InspectCursor()
         self.painter = TablePainter(self.pacer, self.presence, self.chat, self.people, self.inspect_cursor)
         self.view = CanvasView(self._paint)
@@ -92,6 +97,7 @@ class TableScreen(Screen[ExitChoice]):
         self._quiet_since: float | None = None  # the ending's first showing, or the last Enter after it
 
     def receive(self, frame: Frame) -> None:
+        frame = self.kept_seat.receive(frame)
         kind, code, pacer, presence = frame["type"], frame.get("code"), self.pacer, self.presence
         if kind in _PACED or (kind == "error" and code in _GAME_ERRORS):
             if self.hints.provider is not None:
@@ -157,6 +163,10 @@ class TableScreen(Screen[ExitChoice]):
     def on_mount(self) -> None:
         for problem in self.board.problems:
             self._warn(problem)
+        if self.kept_seat.code:
+            self.notices.announce(self.kept_seat.code_notice())
+        if self.kept_seat.days:
+            self.set_interval(_DEADLINE_SECONDS, self._paced)
 
     def _warn(self, problem: str) -> None:
         self.notify(problem, severity="warning", markup=False, timeout=12)
@@ -265,7 +275,9 @@ class TableScreen(Screen[ExitChoice]):
             self.app.push_screen(TextPage(self._rules))
         elif key == "h":
             self.app.push_screen(TextPage(self._history, at_end=True))
-        elif key == "q" and (self.pacer.is_over or self.presence.seat is None):
+        elif key == KEPT_SEAT_KEY and self.kept_seat.header_keys():
+            self.app.push_screen(TextPage(self.kept_seat.sections))
+        elif key == "q" and (self.pacer.is_over or self.presence.seat is None or self.kept_seat.days):
             self._exit("leave")
         elif key == "q":
             self.inspect_cursor.stop()
@@ -395,6 +407,8 @@ class TableScreen(Screen[ExitChoice]):
             self._line_shown, self._hint = pacer.event_line, "" if self._hint == self._refusal else self._hint
         if pacer.ask is not self._ask_shown:
             self._ask_shown, self._chosen, self._hint = pacer.ask, "", ""
+        if not pacer.may_be_resumed and self.kept_seat.take_missed_turns():
+            self.app.push_screen(TextPage(lambda: self.kept_seat.missed_sections(pacer.history)))
         self.hints.update()
         self.after_change()
         if self.view.is_mounted:
@@ -405,6 +419,8 @@ class TableScreen(Screen[ExitChoice]):
         is_hushed = self.prompts.results or self.presence.is_stood_in or self.inspect_cursor.is_on
         advice = self.hints.text() if self._is_deciding() else ""
         keys = [(PEOPLE_KEY, _("People")), (CHAT_KEY, _("Chat"))] if is_social else []
+        if kept := [] if pacer.is_over else self.kept_seat.header_keys():
+            keys = keys[canvas.region.width < 100 :] + kept  # a narrow header has no room for all three
         screen_state = ScreenState(
             prompt,
             self._focus(prompt),
