@@ -26,7 +26,7 @@ from nightmarket.tui.widgets.dialogs import Dialog
 from nightmarket.tui.widgets.labels import cut, pad_or_cut, short_title
 from nightmarket.tui.widgets.panels import KeyLabel, Panel, button, buttons, clickable, priority_bindings
 
-LIST_KEY = "o"
+LIST_KEY = "e"
 
 
 def most_urgent(waiting: WaitingGames) -> WaitingGame | None:

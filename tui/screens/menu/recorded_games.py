@@ -47,7 +47,7 @@ def read_history(folder: Path, on_bad_file: Callable[[BadInput], None] = lambda 
                 on_bad_file(error)
             except (msgspec.ValidationError, ValueError, OverflowError):
                 continue
-    games.sort(key=lambda game: -game.ended)
+    games.sort(key=lambda game: -(game.ended or 0))
     return GameHistory(len(games), sum(game.place == 1 for game in games), games[:MOST_LISTED])
 
 
