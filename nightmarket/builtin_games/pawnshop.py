@@ -25,6 +25,7 @@ PLUGIN = GamePlugin(
     encoder="nightmarket.ai.pawnshop.encoding.encoder:PawnshopEncoder",
     network="nightmarket.ai.pawnshop:champion.npz",
     network_search="nightmarket.ai.pawnshop.network_search:SIZES",
+    strengths="nightmarket.ai.pawnshop:strengths.toml",
     checks="nightmarket.builtin_games.pawnshop_checks:PawnshopChecks",
     board="nightmarket.tui.games.pawnshop.board:PawnshopBoard",
     replay="nightmarket.tui.games.pawnshop.replay:PawnshopReplay",

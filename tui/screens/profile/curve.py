@@ -44,7 +44,7 @@ def _thinned(curve: Sequence[int], count: int) -> list[int]:
 
 
 def _line_cells(rows: Sequence[int]) -> dict[tuple[int, int], str]:
-    cells = {}
+    cells: dict[tuple[int, int], str] = {}
     for x, row in enumerate(rows):
         before = rows[max(0, x - 1)]
         cells |= {(x, between): "┃" for between in range(min(row, before), max(row, before))}
