@@ -48,6 +48,7 @@ from nightmarket.tui.widgets.pixel_art import Lanterns
 from nightmarket.tui.widgets.setup_form import SetupChoice, SetupForm
 
 MOTD_CELLS = 150
+GREETING_CELLS = 78
 AGES_SECONDS = 30  # between two drawings of how long ago things were
 
 
@@ -164,6 +165,9 @@ class LobbyScreen(ChatScreen):
             clickable(name + Content.styled(_("Change name"), "$ink-quiet"), "rename")
             + clickable(language, other.action)
         ]
+        profile = clickable(Content.assemble(("  u ", "bold $accent"), (_("Profile"), "$ink-quiet")), "app.profile")
+        if (rows[0] + profile).cell_length <= GREETING_CELLS:  # the help has it too
+            rows[0] += profile
         rows += waiting_headline(self.client.waiting)
         if self._invitation is not None:
             rows.append(

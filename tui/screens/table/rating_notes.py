@@ -23,15 +23,15 @@ class _Change(msgspec.Struct):
 
 
 class HintReport:
-    """Tells the host that the player took a hint, until it has heard."""
+    """Tells the host that the player took a hint, until it has heard, and the player what that means."""
 
-    def __init__(self, start: Frame, send: Callable[[Frame], None], tell: Callable[[str], None]) -> None:
+    def __init__(self, start: Frame, send: Callable[[Frame], None]) -> None:
         self.is_rated = bool(start.get("rated"))
         self.is_hinted = False
         self._frame = {"type": "hinted", "table": start["table"]}
         self._send = send
-        self._tell = tell
-        self._is_heard = False
+        self._answer: Frame | None = None
+        self._is_read = False
 
     def hint_taken(self) -> None:
         if self.is_rated and not self.is_hinted:
@@ -39,14 +39,21 @@ class HintReport:
             self._send(self._frame)
 
     def receive(self, frame: Frame) -> None:
-        if frame["type"] == "start" and self.is_hinted and not self._is_heard:  # on a new connection
+        if frame["type"] == "start" and self.is_hinted and self._answer is None:  # on a new connection
             self._send(self._frame)
-        elif frame["type"] == "hinted" and not self._is_heard:
-            self._is_heard = True
-            if frame.get("late"):
-                self._tell(_("With a hint this game is unrated. If you lose it, your next gains pay for the loss."))
-            else:
-                self._tell(_("With a hint this game is unrated, so take as many as you like."))
+        elif frame["type"] == "hinted":
+            self._answer = frame
+
+    def move_made(self) -> None:
+        self._is_read = self._answer is not None
+
+    def line(self) -> str:
+        """From the first hint until the player's next move."""
+        if self._answer is None or self._is_read:
+            return ""
+        if self._answer.get("late"):
+            return _("With a hint this game is unrated. If you lose, your next gains pay for it.")
+        return _("With a hint this game is unrated, so take as many as you like.")
 
 
 def rating_label(rating: int, is_provisional: bool) -> str:

@@ -82,7 +82,7 @@ class TableScreen(Screen[ExitChoice]):
         self.view = CanvasView(self._paint)
         self.hints = TableHints(self.pacer, partial(self.run_worker, group="hint"), self._paced)
         self.after_change: Callable[[], None] = lambda: None
-        self._hint_report = HintReport(start, send, partial(self.notify, markup=False, timeout=8))
+        self._hint_report = HintReport(start, send)
         self.prompts.is_rated = lambda: self._hint_report.is_rated and not self._hint_report.is_hinted
         self._send = send
         self._now = now
@@ -360,6 +360,7 @@ class TableScreen(Screen[ExitChoice]):
             action.change()
             self.pacer.rescue_draft()
         elif action.moves:
+            self._hint_report.move_made()
             self.pacer.answer(action.moves)
 
     def _focus(self, prompt: Prompt) -> str:
@@ -431,7 +432,7 @@ class TableScreen(Screen[ExitChoice]):
             chat_view=self.chat_view,
             has_news=self._news is not None,
             is_leaving=self.prompts.is_leaving,
-            notice="" if pacer.is_over or self.presence.left_reason else self.notices.line(),
+            notice="" if pacer.is_over or self.presence.left_reason else self.notices.line() or self._hint_report.line(),
         )
         if (cursor := self.painter.paint(canvas, screen_state)) is not None:
             self.app.cursor_position = cursor  # where an input method opens

@@ -19,7 +19,7 @@ from nightmarket.tui.screens.table.hints import HintProvider
 from nightmarket.tui.screens.table.rating_notes import HintReport, rating_notes
 from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import Client, until
-from tests.tui.driving import arrive, in_lobby, notices, see
+from tests.tui.driving import arrive, in_lobby, see
 
 RECORDS = Path(__file__).parents[3] / "samples/59e5b9a/records"
 CHANGE = {
@@ -55,22 +55,24 @@ async def test_leaving_is_warned_of_and_shows_in_the_profile_and_a_hint_is_told(
         table = await arrive(pilot, TableScreen)
         await until(lambda: table.pacer.is_asking)
         await pilot.press("i")
-        await until(lambda: any("this game is unrated" in text for text in notices(pilot.app)))
+        await see(pilot, "this game is unrated")
         await pilot.press("q")
         assert "last place" not in table.prompt().detail
 
 
 def test_a_hint_is_reported_again_until_the_host_has_heard():
-    sent, told, start = [], [], {"type": "start", "table": "7", "rated": True}
-    report = HintReport(start, sent.append, told.append)
+    sent, start = [], {"type": "start", "table": "7", "rated": True}
+    report = HintReport(start, sent.append)
     report.receive(start)
     report.hint_taken()
     report.hint_taken()
     report.receive(start)
     report.receive({"type": "hinted", "late": True})
     report.receive(start)
-    assert sent == [{"type": "hinted", "table": "7"}] * 2 and "next gains" in told[0]
-    HintReport({"table": "8"}, pytest.fail, pytest.fail).hint_taken()
+    assert sent == [{"type": "hinted", "table": "7"}] * 2 and "next gains" in report.line()
+    report.move_made()
+    assert not report.line()
+    HintReport({"table": "8"}, pytest.fail).hint_taken()
 
 
 def test_a_rated_solo_game_shows_the_champions_steps_only_after_a_hint():
