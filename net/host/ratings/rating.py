@@ -18,9 +18,10 @@ FindStanding = Callable[[ReadQueries, int, str], Standing]
 
 
 def rate_abandoned(writes: WriteQueries, tables: Iterable[str], find_standing: FindStanding) -> None:
-    """Games that everybody has left, before they are marked as unfinished."""
+    """Games that everybody has left, before they are marked as unfinished. One that a fault stopped does not count."""
     for table in tables:
-        rate_table(writes, table, None, [], find_standing)
+        if not writes.rows("SELECT 1 FROM tables WHERE id = ? AND state = 'suspended' AND has_failed", table):
+            rate_table(writes, table, None, [], find_standing)
 
 
 def rate_table(

@@ -81,10 +81,9 @@ class SuspendedGames:
         store = self._services.store
         overdue = set(store.overdue_tables(self._earliest())) - self._tables.keys()
         kept = overdue & self._not_installed
-        failed = {table_id for table_id, _answers in self._faults}  # which is no fault of their players
 
         def write(db: WriteQueries) -> None:
-            rate_abandoned(db, sorted(overdue - kept - failed), store.find_standing)
+            rate_abandoned(db, sorted(overdue - kept), store.find_standing)
             db.mark_unfinished(sorted(overdue - kept))
             for table_id in kept:  # nobody could come back to it; an open table has no deadline
                 db.reopen_table(table_id)

@@ -19,7 +19,7 @@ from nightmarket.games.records import replay
 from nightmarket.net.host.ratings import leaderboard
 from nightmarket.net.host.ratings.model import Opponent, after_game, after_late_hint
 from nightmarket.net.host.ratings.profile import stored_profile
-from nightmarket.net.host.ratings.rating import rate_table
+from nightmarket.net.host.ratings.rating import rate_abandoned, rate_table
 from nightmarket.net.host.ratings.strengths import strengths_of
 from nightmarket.net.host.storage.profiles import Standing, change_of, note_hint, standing_of
 from nightmarket.net.host.storage.queries import SavedAnswer, WriteQueries
@@ -123,7 +123,9 @@ async def test_the_last_releases_games_are_in_the_totals_and_its_open_game_is_un
     met = sum(rival["ahead"] + rival["behind"] + rival["tied"] for each in profiles for rival in each["rivals"])
     assert met == sum(len(game["names"]) - 1 for game in history["games"])
     await against_bot(ann)
-    assert (await ann.play_out())["rating"]["unrated"] is None
+    ann.send("leave", table=ann.seen[-1]["table"])
+    await ann.expect("left")
+    assert (await own_row(ann))["games"] == 1
 
 
 @pytest.fixture
@@ -183,6 +185,18 @@ def test_no_removal_or_latecomer_undoes_a_loss_and_no_hint_takes_a_win(db):
     assert changes[cy]["after"] < 1000 and changes[di]["unrated"] == "latecomer"
     assert rate(db, [seat(eve), seat(flo)], [2, 1], hints=[flo])[eve]["unrated"] == "no_rivals"
     assert rate(db, [seat(eve), seat(flo)], [1, 2], hints=[flo])[eve]["after"] > 1000
+
+
+@pytest.mark.parametrize("has_failed", [False, True])
+def test_a_game_that_a_fault_stopped_costs_nothing_and_none_counts_twice(db, has_failed):
+    [ann] = add_players(db, "ann")
+    saved = SavedTable("pawnshop", 2, [], None, "easy", None, None, [seat(ann), seat(bot="easy")], None, [], "deal")
+    db.save_table("1", msgspec.msgpack.encode(saved))
+    db.suspend_table("1", has_failed)
+    for _ in range(2):
+        rate_abandoned(db, ["1"], standing_of)
+        db.mark_unfinished(["1"])
+    assert standing_of(db, ann, "pawnshop").games == (not has_failed)
 
 
 def test_the_leaderboard_has_no_guest_and_has_the_asker_beyond_its_end(db, monkeypatch):

@@ -432,7 +432,9 @@ class TableScreen(Screen[ExitChoice]):
             chat_view=self.chat_view,
             has_news=self._news is not None,
             is_leaving=self.prompts.is_leaving,
-            notice="" if pacer.is_over or self.presence.left_reason else self.notices.line() or self._hint_report.line(),
+            notice=""
+            if pacer.is_over or self.presence.left_reason
+            else self.notices.line() or self._hint_report.line(),
         )
         if (cursor := self.painter.paint(canvas, screen_state)) is not None:
             self.app.cursor_position = cursor  # where an input method opens
