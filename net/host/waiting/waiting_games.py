@@ -107,6 +107,8 @@ class WaitingGames:
         ending = waiting.noted_ending(self._store, player.id, table_id)
         if ending in ("deadline", "removed"):
             player.send({"type": "left", "table": table_id, "reason": cast(LeftReason, ending)})
+        elif table_id in waiting.slow_tables_of(self._store, player.id):  # it could not be loaded
+            player.send({"type": "left", "table": table_id, "reason": "suspended"})
         else:
             self._manager.tell_result(player, table_id)
         if ending is not None:

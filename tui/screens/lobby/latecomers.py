@@ -13,7 +13,7 @@ from nightmarket.tui.widgets.panels import KeyLabel, button
 
 def latecomer_keys(tables: list[TableInfo]) -> Content:
     keys = [(SEAT_KEY, _("Ask for a seat"))] * any(table.has_bots_seat for table in tables)
-    keys += [(NEXT_GAME_KEY, _("Next game, me too"))] * any(table.started for table in tables)
+    keys += [(NEXT_GAME_KEY, _("Next game, me too"))] * any(table.started and not table.days for table in tables)
     return Content("").join(Content.assemble((f"  {key} ", "bold $accent"), label) for key, label in keys)
 
 

@@ -320,7 +320,7 @@ class LobbyScreen(ChatScreen):
 
     def action_next_too(self) -> None:
         name = self.client.name
-        table = self._tables.under_way(lambda t: name in t.next_game, lambda t: t.started)
+        table = self._tables.under_way(lambda t: name in t.next_game, lambda t: t.started and not t.days)
         self._come_late(table, partial(self.client.wait_for_next_game, on=table is None or name not in table.next_game))
 
     def _come_late(self, table: TableInfo | None, ask: Callable[[str], None]) -> None:

@@ -409,6 +409,7 @@ class TableScreen(Screen[ExitChoice]):
         if pacer.ask is not self._ask_shown:
             self._ask_shown, self._chosen, self._hint = pacer.ask, "", ""
         if not pacer.may_be_resumed and self.kept_seat.take_missed_turns():
+            pacer.notice = ""  # a new turn has no steps to lose
             self.app.push_screen(TextPage(lambda: self.kept_seat.missed_sections(pacer.history)))
         self.hints.update()
         self.after_change()
