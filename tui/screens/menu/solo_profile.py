@@ -16,7 +16,7 @@ import msgspec
 from nightmarket.ai.bots.levels import NAMES
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.database import read_database
-from nightmarket.games.records import read_record, records_in, replay
+from nightmarket.games.records import MAX_RECORD_BYTES, read_record, records_in, replay
 from nightmarket.net.host.ratings.profile import CURVE_GAMES, build_profile, usual_game
 from nightmarket.net.host.storage import profiles
 from nightmarket.net.host.storage.profiles import RecordHeader, Rival, Standing, Totals
@@ -84,10 +84,18 @@ def _own_records(folder: Path) -> list[tuple[Path, _OwnRecord]]:
     with suppress(BadInput):
         for path in records_in(folder):
             with suppress(BadInput, msgspec.ValidationError):
-                record = msgspec.convert(read_record(path), _OwnRecord)
+                record = _read_own_record(path)
                 if record.date and 0 <= record.seat < len(record.places) == len(record.names):
                     records.append((path, record))
     return sorted(records, key=lambda each: each[1].date)
+
+
+def _read_own_record(path: Path) -> _OwnRecord:
+    """A file as it was saved is read without building its moves, which is several times quicker."""
+    with suppress(OSError, ValueError, RecursionError, msgspec.MsgspecError):
+        if path.stat().st_size <= MAX_RECORD_BYTES:
+            return msgspec.json.decode(path.read_bytes(), type=_OwnRecord)
+    return msgspec.convert(read_record(path), _OwnRecord)
 
 
 def _add_records(totals: Totals, records: list[tuple[Path, _OwnRecord]]) -> None:

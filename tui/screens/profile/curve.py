@@ -9,14 +9,14 @@ from textual.content import Content
 from nightmarket.tui.client.profile_data import Level
 from nightmarket.tui.widgets.labels import bot_label, cut
 
-AXIS_WIDTH, LEGEND_WIDTH = 6, 14
+AXIS_WIDTH, LEGEND_WIDTH = 6, 10
 WIDEST_STEP = 8  # columns for one game
 
 
 def curve_lines(curve: Sequence[int], ladder: Sequence[Level], width: int, height: int) -> list[Content]:
     """The scale takes in every level, so that the ladder shows even before the first game."""
     columns = width - AXIS_WIDTH - LEGEND_WIDTH
-    curve = curve[-columns:] if len(curve) <= 2 * columns else _thinned(curve, columns)
+    curve = curve if len(curve) <= columns else _thinned(curve, columns)
     ratings = [*curve, *(level.rating for level in ladder)]
     if not ratings:
         return []
