@@ -16,7 +16,8 @@ PROVISIONAL_GAMES = 10  # a rating is provisional until it has this many
 BETA = 400 / log(10) / sqrt(2)  # with which 400 points are odds of 10 to 1, as in the bots' measured ratings
 DRIFT = 8.0  # added to the deviation before each game, so that a rating never stops following its player
 SAME_LEVEL = 50  # a bot this near a level's rating counts as that level
-MOST_OWED = 300.0
+MOST_OWED = 200.0
+MOST_CARRIED = 40.0  # of a debt, past a rated game. It is the most that a habit of hints can add to a rating.
 
 
 class Opponent(NamedTuple):
@@ -49,9 +50,7 @@ def ceiling_against(opponents: Sequence[Opponent], levels: Iterable[int]) -> int
 def after_game(own: Standing, place: float, opponents: Sequence[Opponent], levels: Iterable[int]) -> Outcome:
     """A gain first pays what is owed."""
     change, deviation = _change(own, place, opponents)
-    if change <= 0:
-        return Outcome(Standing(own.rating + change, deviation, own.games + 1, own.owed))
-    paid, ceiling = min(change, own.owed), ceiling_against(opponents, levels)
+    paid, ceiling = max(0.0, min(change, own.owed), own.owed - MOST_CARRIED), ceiling_against(opponents, levels)
     rating = own.rating + change - paid
     allowed = rating if ceiling is None else min(rating, max(own.rating, ceiling))
     return Outcome(Standing(allowed, deviation, own.games + 1, own.owed - paid), ceiling if allowed < rating else None)

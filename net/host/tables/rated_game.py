@@ -30,11 +30,12 @@ def has_rated_rivals(options: TableOptions, seats: list[TableSeat]) -> bool:
 
 
 def take_hint(store: HostStore, table: Table, player: Player) -> None:
-    """Only the first hint of a game counts."""
+    """Only the first hint of a game counts. A newcomer has no rating to shield, and so owes nothing."""
     if table.game_runner is None:
         raise Refusal(ErrorReason.NOT_STARTED)
     seat = table.seats.index(table.seat_of(player))
     is_late = sum(move.startswith(f"{seat} ") for move in table.game_runner.match.moves) > EARLY_MOVES
+    is_late &= store.find_standing(store, player.id, table.options.setup.game.name).games > 0
     is_late = hints_at(store, table.id).get(player.id, is_late)
     with table.outbox.step():
         table.outbox.write(lambda db: note_hint(db.db, table.id, player.id, is_late))

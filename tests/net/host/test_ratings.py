@@ -93,11 +93,17 @@ async def test_leaving_bots_and_never_coming_back_both_count_as_last(venue):
     assert await own_row(await venue.again(bo)) == left | {"name": "bo"}
 
 
-@pytest.mark.parametrize("is_late", [False, True])
-async def test_a_hint_unrates_the_game_over_a_restart_and_a_late_one_is_no_escape(venue, tmp_path, is_late):
+@pytest.mark.parametrize(("has_rating", "moves", "is_late"), [(True, 5, False), (True, 6, True), (False, 6, False)])
+async def test_a_hint_unrates_the_game_over_a_restart_and_a_late_one_is_no_escape(
+    venue, tmp_path, has_rating, moves, is_late
+):
     await venue.open(path=tmp_path / "host.db")
-    table = await against_bot(ann := await venue.player("ann"))
-    for _ in range(6 * is_late):
+    ann = await venue.player("ann")
+    if has_rating:
+        ann.send("leave", table=await against_bot(ann))
+        await ann.expect("left")
+    before, table = await own_row(ann), await against_bot(ann)
+    for _ in range(moves):
         ann.answer(ask := await ann.expect("ask"), "coins" if "coins" in ask["legal"] else ask["legal"][0])
     await ann.expect("ask")
     assert (await asked(ann, "hinted", table=table))["late"] == is_late
@@ -106,8 +112,8 @@ async def test_a_hint_unrates_the_game_over_a_restart_and_a_late_one_is_no_escap
     result = await (ann := await venue.again(ann)).play_out()
     change = result["rating"]
     assert result["places"][result["seat"]] == 2
-    assert (change["unrated"], change["after"], change["owed"] > 0) == ("hint", 1000, is_late)
-    assert await own_row(ann) is None
+    assert (change["unrated"], change["after"], change["owed"] > 0) == ("hint", change["before"], is_late)
+    assert await own_row(ann) == before
     assert (await asked(ann, "profile"))["owed"] == change["owed"]
     assert (await ann.refused("hinted", table=table))["code"] == "no_table"
 
@@ -239,6 +245,8 @@ def test_what_is_owed_comes_out_of_the_next_gains():
     assert after_late_hint(start, 1, [Opponent(1200, 2)]) == start
     won = after_game(owing, 1, [Opponent(1200, 2)], levels).standing
     assert won.owed == 0 and won.rating == pytest.approx(1200, abs=1)
+    deep = after_game(start._replace(owed=100), 1, [Opponent(1100, 2)], levels).standing
+    assert deep.owed == 40 and 1140 < deep.rating < 1150
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -48,7 +48,7 @@ def rating_page(profile: ProfileInfo) -> list[Content]:
         rows.append(Content(_("You have climbed the whole ladder.")))
     if profile.owed:
         rows.append(
-            _quiet(_("Your next {count} points of gains pay for losses with a hint.").format(count=profile.owed))
+            _quiet(_("Losses with a hint leave {count} points to pay in your next games.").format(count=profile.owed))
         )
     elif profile.provisional:
         rows.append(_quiet(_("The ? goes once you have played 10 rated games.")))

@@ -52,7 +52,7 @@ class HintReport:
         if self._answer is None or self._is_read:
             return ""
         if self._answer.get("late"):
-            return _("With a hint this game is unrated. If you lose, your next gains pay for it.")
+            return _("With a hint this game is unrated. If you lose, your next games pay for it.")
         return _("With a hint this game is unrated, so take as many as you like.")
 
 
@@ -67,7 +67,7 @@ def rating_notes(result: Frame) -> list[str]:
     except msgspec.ValidationError:  # a spectator, or an older host
         return []
     if change.unrated is not None:
-        owed = _("Your next {count} points of gains pay for this loss.").format(count=change.owed)
+        owed = _("This loss leaves {count} points to pay in your next rated games.").format(count=change.owed)
         return [_why_unrated(change.unrated), *[owed] * (change.owed > 0)]
     after = rating_label(change.after, change.provisional)
     figures = f"{change.before} → {after} ({change.after - change.before:+})"
@@ -79,7 +79,7 @@ def rating_notes(result: Frame) -> list[str]:
             _("These rivals take you no higher than {rating}. Try a stronger bot.").format(rating=change.ceiling)
         )
     elif change.owed < 0:
-        notes.append(_("{count} more points paid for a loss with a hint.").format(count=-change.owed))
+        notes.append(_("That includes {count} points paid for losing with a hint.").format(count=-change.owed))
     return notes
 
 

@@ -69,7 +69,7 @@ def test_a_hint_is_reported_again_until_the_host_has_heard():
     report.receive(start)
     report.receive({"type": "hinted", "late": True})
     report.receive(start)
-    assert sent == [{"type": "hinted", "table": "7"}] * 2 and "next gains" in report.line()
+    assert sent == [{"type": "hinted", "table": "7"}] * 2 and "next games" in report.line()
     report.move_made()
     assert not report.line()
     HintReport({"table": "8"}, pytest.fail).hint_taken()
