@@ -40,7 +40,7 @@ def career(game: str, habit: Habit, games: int, rng: Random) -> list[float]:
         own, *others = (1 + sum(other > score for other in scores) for score in scores)
         opponents = [Opponent(bot, place) for place in others]
         played = after_game(standing, own, opponents, ladder if habit.has_ceiling else []).standing
-        if played.rating >= standing.rating or habit.when_losing == "plays on":
+        if played.rating - played.owed >= standing.rating - standing.owed or habit.when_losing == "plays on":
             standing = played
         elif habit.when_losing == "takes a hint":
             standing = after_late_hint(standing, own, opponents)
