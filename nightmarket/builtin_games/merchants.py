@@ -23,6 +23,7 @@ PLUGIN = GamePlugin(
     encoder="nightmarket.ai.merchants.encoding.encoder:MerchantsEncoder",
     network="nightmarket.ai.merchants:champion.npz",
     network_search="nightmarket.ai.merchants.network_search:SIZES",
+    strengths="nightmarket.ai.merchants:strengths.toml",
     checks="nightmarket.builtin_games.merchants_checks:MerchantsChecks",
     board="nightmarket.tui.games.merchants.board:MerchantsBoard",
     replay="nightmarket.tui.games.merchants.replay:MerchantsReplay",
