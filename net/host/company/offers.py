@@ -14,6 +14,7 @@ from nightmarket.net.host.players import Player
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.table_manager import TableManager
+from nightmarket.net.host.tables.latecomers import has_room
 from nightmarket.net.host.tables.seats import TableOptions
 from nightmarket.net.protocol.client_frames import WantCompanyRequest
 from nightmarket.net.protocol.error_reasons import ErrorReason
@@ -214,7 +215,7 @@ class Offers:
         for player in people:
             make_room(player, manager)
         await self._store.catch_up()
-        seated = [(player, player.session) for player in people if player.session and not player.tables]
+        seated = [(player, player.session) for player in people if player.session and has_room(player)]
         for player in people:
             self._left_in_peace_at.pop(player.id, None)
         if manager.is_frozen:

@@ -154,6 +154,8 @@ class PlayRequests:
         table = client.table_info if client is not None and not client.watching else None
         if client is None or table is None or table.table != client.table:
             return ""
+        if table.days:
+            return _("This game is kept.")
         if sum(not sitter.is_built_in for sitter in table.seated) > 1:
             return _("Leave this table first.")
         return _("This game is kept.") if table.started else _("This table closes.")

@@ -129,7 +129,7 @@ async def test_the_waiting_room_and_the_lobby_under_it_change_language_and_keep_
         await pilot.press("t", "h", "i", "f2", "left", "enter")
         await see(pilot, _("Fill with bots and start"))
         assert room.chat.typed == "hi"
-        await pilot.press("escape", "escape")
+        await pilot.press("escape", "escape", "y")
         await see(pilot, _("Join by code"))
         assert not any(find(pilot.app, word) for word in ("Welcome", "Play now", "tables", "People", "Mute", "Chat"))
 
