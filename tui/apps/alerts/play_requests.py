@@ -53,7 +53,7 @@ class PlayRequests:
             self._app.go_home()
             self._app.session.watch_lobby_again()
             if frame["reason"] == "put_aside":
-                self._app.notify(_("Your other game is kept: y in the lobby."), markup=False, timeout=5)
+                self._app.notify(_("Your other game is kept: e in the lobby."), markup=False, timeout=5)
             return True
         if kind in ("joined", "error", "reconnecting"):
             self._is_moving = False
@@ -72,7 +72,7 @@ class PlayRequests:
 
     def answer(self, accepts: bool) -> None:
         client, request = self._client(), self._current()
-        if client is None or request is None or monotonic() < self._readable_at:
+        if client is None or request is None or self._is_moving or monotonic() < self._readable_at:
             return
         if accepts and request.game and request.game not in installed_games():
             self._app.warn(not_installed(request.game))

@@ -384,21 +384,22 @@ class LobbyScreen(ChatScreen):
             self._back()
 
     async def action_help(self) -> None:
-        about = N_("Play now deals you in against bots. To play with people, join a table or open one.")
+        about = N_("Play now deals you in against bots. To play with people, press f.")
         await self.app.push_screen(help_notice(about, self._all_keys))
 
     def _all_keys(self) -> list[KeyLabel]:
+        """With a league's, they just fit the smallest window."""
         return [
-            KeyLabel("p l", _("Play now, or learn a game")),
+            KeyLabel("←→ p l", _("Choose a game, and play it now or learn it")),
             KeyLabel(f"{COMPANY_KEY} {INVITE_KEY}", _("Be called when there is company, or invite somebody")),
+            KeyLabel("n c", _("Open a table, or join a private one by its code")),
+            KeyLabel("↑↓ j w", _("Choose a table, and join or watch it")),
+            KeyLabel("b g", _("Ask for a bot's seat in that game, or for its next one")),
             KeyLabel(DAILY_KEY, _("The daily deal, and its leaderboard")),
             KeyLabel(f"{NEXT_TURN_KEY} {LIST_KEY}", _("Go where it is your turn, or list the games that wait")),
-            KeyLabel("←→ ↑↓", _("Choose a game or a table")),
-            KeyLabel("j w", _("Join or watch that table")),
-            KeyLabel("b g", _("Ask for a bot's seat in that game, or to play in its next one")),
-            KeyLabel("/ m", _("Talk, or mute somebody; PgUp shows earlier lines")),
+            KeyLabel("u h o", _("Your profile and rating, your games, the evening's score")),
             *[KeyLabel(LEAGUE_KEY, _("This host's league of bots"))] * bool(self.client.league_name),
-            KeyLabel("u", _("Your profile and rating, and the leaderboard")),
+            KeyLabel("/ m", _("Talk, or mute somebody; PgUp shows earlier lines")),
             KeyLabel("r z", _("Change your name, or the language")),
-            *(key for key in self._keys() if key.key != "?"),
+            self._keys()[-1],
         ]

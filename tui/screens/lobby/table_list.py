@@ -80,7 +80,8 @@ class TableList(OptionList):
                     self.replace_option_prompt_at_index(index, rows[index])
             return
         nothing = Option(_("No tables yet. Press f to find company, or n to open a table."), disabled=True)
-        self.set_options([*(rows or [nothing]), *(Option(row, disabled=True) for row in self._results)])
+        self.set_options(rows or [nothing])
+        self.add_options(Option(row, disabled=True) for row in self._results)
         self.can_focus = bool(listed)
         if listed:
             self.highlighted = ids.index(before.table) if before and before.table in ids else 0

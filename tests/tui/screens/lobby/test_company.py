@@ -15,6 +15,7 @@ from nightmarket.tui.screens.lobby.waiting_room import WaitingRoom
 from nightmarket.tui.screens.table.screen import TableScreen
 from nightmarket.tui.screens.tutorial.screen import TutorialScreen
 from tests.net.clients import until
+from tests.net.scripted_league import ScriptedLeague
 from tests.tui.driving import IdleTable, arrive, click, find, in_lobby, notices, see
 from tests.tui.screens.replay.test_replay import load
 from tests.tui.table_keys import usual_key
@@ -148,3 +149,11 @@ async def test_the_lobby_says_how_long_ago(venue, tmp_path):
     async with in_lobby(venue, tmp_path) as pilot:
         for text in ("2h   bo: anyone?", "left 3d ago", "bo placed 2 of 3"):
             await see(pilot, text)
+
+
+async def test_the_lobbys_help_fits_the_smallest_window(venue, tmp_path):
+    await venue.open(league=ScriptedLeague())
+    async with in_lobby(venue, tmp_path) as pilot:
+        await pilot.press("?")
+        await see(pilot, "This host's league")
+        assert pilot.app.screen.query_one("#window").max_scroll_y == 0
