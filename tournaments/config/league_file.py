@@ -12,6 +12,7 @@ from msgspec import Struct
 from nightmarket.games.errors import BadInput
 from nightmarket.games.files.checking import BadValue, FileChecker, Reader, flag, list_of, section, value_of, whole
 from nightmarket.games.files.reading import read_toml
+from nightmarket.games.names import composed
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.config.definition import LEAGUE, Tournament
 from nightmarket.tournaments.config.play_keys import (
@@ -74,6 +75,7 @@ def read_league(path: Path) -> League:
     checker.raise_mistakes(path)
     own = {key: values.pop(key) for key in own_keys if key in values}
     values = {"name": plain(path.stem), "sandbox": True, "score": "wins", **values}
+    values["name"] = composed(values["name"])  # it names a folder, however an editor saves its accents
     tournament = Tournament(entrants=(), format=LEAGUE, fresh_deals=True, aliases=True, skip_broken=True, **values)
     return League(path.absolute(), tournament, limits=SubmissionLimits(**limits), **own)
 

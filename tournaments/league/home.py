@@ -21,6 +21,7 @@ from nightmarket.ai.bots.registry import builtin_version, is_builtin, load_bot, 
 from nightmarket.games.errors import BadInput, quoted
 from nightmarket.games.files.database import share_database, write_database
 from nightmarket.games.files.private import make_private_database, make_private_folder
+from nightmarket.games.names import composed
 from nightmarket.tournaments.config.changes import differences
 from nightmarket.tournaments.config.definition import file_stem
 from nightmarket.tournaments.config.file import read_name
@@ -110,7 +111,7 @@ class LeagueHome:
         own, owner = os.path.realpath(self.league.file), unquote(store.fact("league_file") or "", errors=_ANY_BYTES)
         if own == owner:
             return
-        if os.path.isfile(owner) and file_stem(read_name(Path(owner))) == self.folder.name:
+        if os.path.isfile(owner) and file_stem(composed(read_name(Path(owner)))) == self.folder.name:
             raise BadInput(
                 f"{self.league.file}: the league {quoted(self.league.tournament.name)} belongs to {owner}. "
                 "Use that file or, for another league, give this one another name."

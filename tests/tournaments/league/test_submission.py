@@ -142,6 +142,8 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path):
     assert (clean.tournament.sandbox, clean.tournament.score, clean.tournament.name) == (True, "wins", "autumn")
     file.write_bytes(b'\xef\xbb\xbf\r\nGame = " Merchants "\r\n\r\nANCHORS = "Steady"\r\n')
     assert read_league(file) == clean
+    file.write_text('game = "merchants"\nname = "cafe\\u0301"')
+    assert read_league(file).tournament.name == "caf\u00e9"
 
 
 @pytest.mark.parametrize(
