@@ -61,7 +61,7 @@ def test_it_finishes_while_the_host_never_stops_writing(data, tmp_path):
             db.execute("INSERT INTO facts VALUES ('a', 0), ('b', 0)")
             while not stop.is_set():
                 with db:
-                    db.execute("UPDATE facts SET value = value + 1 WHERE name != 'id'")
+                    db.execute("UPDATE facts SET value = value + 1 WHERE name IN ('a', 'b')")
                 writing.set()
 
     writer = threading.Thread(target=write)
@@ -73,7 +73,7 @@ def test_it_finishes_while_the_host_never_stops_writing(data, tmp_path):
         stop.set()
         writer.join()
     with closing(sqlite3.connect(tmp_path / "copy/host.db")) as db:
-        a, b = db.execute("SELECT value FROM facts WHERE name != 'id'")
+        a, b = db.execute("SELECT value FROM facts WHERE name IN ('a', 'b')")
     assert a == b != ("0",)
 
 
