@@ -322,10 +322,10 @@ class TableManager:
     def _check_can_sit_at(self, player: Player, session: Session, options: TableOptions) -> None:
         (self.check_can_sit if options.days is None else self.slow.check_can_sit)(player, session)
 
-    def check_allowed(self, player: Player, table: Table) -> None:
+    def check_allowed(self, player: Player, table: Table, has_seat_code: bool = False) -> None:
         if table.id in player.tables or self.slow.seat_of(player, table):
             raise Refusal(ErrorReason.ALREADY_SEATED)
-        if table.options.daily:
+        if table.options.daily and not has_seat_code:
             raise Refusal(ErrorReason.DAILY_IS_PRIVATE)
         if player.id in table.barred:
             raise Refusal(ErrorReason.REMOVED)

@@ -42,6 +42,12 @@ def begin_try(db: WriteQueries, day: str, game: str, player: int, table: str) ->
     db.db.execute(query, (day, game, table, player))
 
 
+def pass_try(db: WriteQueries, table: str, earlier: int, player: int) -> None:
+    """A guest who regains a seat is a new player."""
+    query = 'UPDATE OR REPLACE daily_tries SET player = ? WHERE player = ? AND "table" = ?'
+    db.db.execute(query, (player, earlier, table))
+
+
 def finish_try(db: WriteQueries, day: str, table: str, place: int, turns: int, lead: int | None, is_late: bool) -> None:
     query = 'UPDATE daily_tries SET place = ?, turns = ?, lead = ?, late = ?, ended = ? WHERE day = ? AND "table" = ?'
     db.db.execute(query, (place, turns, lead, is_late, time.time(), day, table))

@@ -8,6 +8,7 @@ from hmac import compare_digest
 from nightmarket.net.admission.control import AdmissionControl
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
+from nightmarket.net.host.storage.daily_tries import pass_try
 from nightmarket.net.host.table_manager import TableManager
 from nightmarket.net.host.tables.seats import SEAT_CODE_LENGTH, TableSeat, typed_code
 from nightmarket.net.host.tables.table import Table
@@ -37,7 +38,7 @@ class SeatCodes:
         table, seat, earlier = found
         if not player.guest:  # or a guest's game could be claimed for a rating once it is going well
             raise Refusal(ErrorReason.SEAT_CODE_NEEDS_GUEST)
-        manager.check_allowed(player, table)
+        manager.check_allowed(player, table, has_seat_code=True)
         if any(player.id in each.leavers() for each in table.seats):
             raise Refusal(ErrorReason.HELD_A_SEAT)
         manager.check_can_sit(player, session)
@@ -49,6 +50,8 @@ class SeatCodes:
             self._on_drop(earlier)
         earlier.tables.discard(table.id)
         with table.outbox.step():
+            if table.options.daily:
+                table.outbox.write(lambda db: pass_try(db, table.id, earlier.id, player.id))
             if not earlier.tables:
                 self._pass_name(table, earlier, player)
                 tell_name()

@@ -130,7 +130,11 @@ async def test_each_day_host_and_game_has_its_own_deal_and_guests_have_another(v
     deals = [await deal(await venue.player("ann")), await deal(await venue.player("bo"), "pawnshop")]
     assert await deal(await venue.player("cy")) == deals[0]
     deals.append(await deal(visitor := await guest()))
+    visitor.close()
+    [code] = {frame["seat_code"] for frame in visitor.seen if "seat_code" in frame}
+    await (visitor := await guest()).join(code)
     await play(visitor)
+    assert (await visitor.refused("create", game="merchants", daily=True))["code"] == "already_played"
     told = await ask(visitor, "daily")
     assert (told["ranked"], told["games"][0]["daily"], told["games"][0]["you"]["result"]["rank"]) == (False, [], None)
     calendar.pass_days()

@@ -65,7 +65,7 @@ class TablePrompts:
             stay = Action("escape", _("Stay"), change=self._stay)
             detail = _("The game is still on. A bot will play your seat.") if presence.has_others else ""
             if presence.is_daily:
-                detail = _("That ends today's one try. To finish it later, quit with Ctrl-C instead.")
+                detail = _("Leaving ends today's one try. You can keep the game for later instead.")
             if self.is_rated():
                 detail = _("It counts as last place in your rating.")
                 detail = sentences(detail, _("A bot will play your seat.") if presence.has_others else "")

@@ -52,7 +52,6 @@ async def test_a_deal_is_played_ranked_and_shared_and_reviewed_the_next_day(venu
 @pytest.mark.parametrize("ending", ["left", "put aside"])
 async def test_it_has_no_hint_or_suggestion_and_only_leaving_ends_the_try(venue, tmp_path, ending):
     async with in_lobby(venue, tmp_path, shows="Daily deal") as pilot:
-        client = pilot.app.session.client
         await pilot.press("d", "right", "enter")
         table = await arrive(pilot, TableScreen)
         await until(lambda: table.pacer.is_asking)
@@ -61,13 +60,11 @@ async def test_it_has_no_hint_or_suggestion_and_only_leaving_ends_the_try(venue,
         await see(pilot, "The daily deal has no hints.")
         if ending == "left":
             await pilot.press("q")
-            await see(pilot, "That ends today's one try.")
+            await see(pilot, "Leaving ends today's one try.")
             await pilot.press("y")
             await see(pilot, "Welcome to")
         else:
-            client.put_aside()
-            pilot.app.go_home()
-            client.watch_lobby()
+            await pilot.press("q", "k")
             await see(pilot, "your game is waiting")
         await pilot.press("d")
         await arrive(pilot, DailyDialog)
