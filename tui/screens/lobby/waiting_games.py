@@ -52,7 +52,14 @@ class WaitingGamesDialog(Dialog[WaitingGame]):
     """Answers with the game to go to."""
 
     BINDINGS: ClassVar[list[BindingType]] = priority_bindings(
-        {f"q,{LIST_KEY},escape": "back", "enter": "go", "x": "give_up", "y": "confirm"}
+        {
+            f"q,{LIST_KEY},escape": "back",
+            "enter": "go",
+            "x": "give_up",
+            "y": "confirm",
+            "up": "move(-1)",
+            "down": "move(1)",
+        }
     )
 
     def __init__(self, client: HostClient) -> None:
@@ -96,13 +103,18 @@ class WaitingGamesDialog(Dialog[WaitingGame]):
         else:
             self.action_back()
 
+    def action_move(self, step: int) -> None:
+        """Not left to the list, where an `x` typed ahead would overtake it."""
+        if self._games:
+            self._list.highlighted = ((self._list.highlighted or 0) + step) % len(self._games)
+
     def action_give_up(self) -> None:
         if (game := self._chosen()) is not None and _can_give_up(game):
             self._giving_up = game
             self._redraw()
 
     def action_confirm(self) -> None:
-        if (game := self._giving_up) is not None:
+        if (game := self._giving_up) is not None and game == self._chosen():
             self._client.send({"type": "leave", "table": game.table})
             self.action_back()
 

@@ -4,6 +4,7 @@ import random
 
 from nightmarket.net.protocol.tokens import Tokens
 from nightmarket.tui.screens.lobby.screen import LobbyScreen
+from nightmarket.tui.screens.table.pages import TextPage
 from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import until
 from tests.net.host.test_slow_tables import SLOW, take_turn
@@ -41,7 +42,7 @@ async def test_one_key_leads_from_turn_to_turn_with_what_was_missed(tmp_path, ve
         await pilot.press("e")
         await see(pilot, "2 d 23 h")
         await pilot.press(*["down"] * [game.table for game in client.waiting.games].index(tables[0]), "enter")
-        await see(pilot, "Since your last turn")
+        await arrive(pilot, TextPage)
         await see(pilot, "bo ")
         await pilot.press("escape")
         await arrive(pilot, TableScreen)
