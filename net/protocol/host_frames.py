@@ -91,6 +91,7 @@ class StartFrame(TypedDict):
     humans: NotRequired[list[int]]
     over: NotRequired[bool]
     rated: NotRequired[bool]
+    free_hint_moves: NotRequired[int]
     days: NotRequired[float]
     seen: NotRequired[int]
     daily: NotRequired[str]

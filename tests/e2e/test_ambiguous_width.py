@@ -55,9 +55,11 @@ def test_a_table(narrow, game):
     visit(narrow("play", game), ("", "q 離開"), ("?", "Esc"))
 
 
-@pytest.mark.parametrize("name", ["merchants-long", "pawnshop-5-seats-advanced"])
-def test_a_replay(narrow, name):
-    visit(narrow("replay", RECORDS / f"{name}.json"), ("", " 1/"), (DOWN * 7, " 8/"))
+@pytest.mark.parametrize(
+    ("name", "first", "later"), [("merchants-long", " 1/", " 8/"), ("pawnshop-5-seats-advanced", "第1/", "第2/")]
+)
+def test_a_replay(narrow, name, first, later):
+    visit(narrow("replay", RECORDS / f"{name}.json"), ("", first), (DOWN * 7, later))
 
 
 def test_a_visitor_chooses_it_and_names_and_chat_line_up(host_process, terminal):

@@ -35,7 +35,7 @@ def test_a_host_gives_only_addresses_that_it_listens_on(monkeypatch, adapters, b
 
 @pytest.mark.parametrize("address", ["127.0.0.1", "::1", "192.168.1.20"])
 async def test_people_elsewhere_are_not_sent_to_an_address_that_works_only_here(venue, address):
-    greeting = _greeting(HostAddresses("id", [address], 7420, 2222, "SHA256:x"), venue.host)
+    greeting = _greeting(HostAddresses("id", [address], 7420, 2222, "SHA256:x"), venue.host, None)
     is_loopback = address != "192.168.1.20"
     assert not any(address in line for line in greeting.splitlines() if "ssh://" in line)
     assert ("Only this machine can connect" in greeting) == is_loopback

@@ -37,9 +37,17 @@ def find(app, text):
     return None
 
 
-async def see(pilot, text):
-    await until(lambda: find(pilot.app, text))
+async def until_drawn(pilot, condition):
+    try:
+        await until(condition)
+    except TimeoutError as error:
+        error.add_note("\n".join("".join(text for _, text in sorted(row)) for row in screen_text(pilot.app)))
+        raise
     await pilot.pause()
+
+
+async def see(pilot, text):
+    await until_drawn(pilot, lambda: find(pilot.app, text))
 
 
 async def click(pilot, text):
@@ -48,8 +56,7 @@ async def click(pilot, text):
 
 
 async def arrive(pilot, screen_type):
-    await until(lambda: isinstance(pilot.app.screen, screen_type) and pilot.app.screen.is_mounted)
-    await pilot.pause()
+    await until_drawn(pilot, lambda: isinstance(pilot.app.screen, screen_type) and pilot.app.screen.is_mounted)
     return pilot.app.screen
 
 

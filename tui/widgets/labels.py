@@ -61,7 +61,7 @@ def bot_note(name: str, game: str, has_network: bool | None = True) -> str:
     from nightmarket.ai.bots.registry import plays_at_random  # the menu opens sooner without the bots
 
     if plays_at_random(name, game):
-        return _("plays at random in this game")
+        return _("plays at random here")
     notes = {
         "random": _("plays any legal move"),
         "steady": _("plays by rules of thumb"),

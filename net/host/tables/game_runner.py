@@ -23,7 +23,7 @@ from nightmarket.net.host.tables.absences import Absences
 from nightmarket.net.host.tables.daily_game import anonymous_start, past_asks
 from nightmarket.net.host.tables.league_seat import LeagueSeat
 from nightmarket.net.host.tables.outbox import Outbox
-from nightmarket.net.host.tables.rated_game import has_rated_rivals
+from nightmarket.net.host.tables.rated_game import add_hint_terms, has_rated_rivals
 from nightmarket.net.host.tables.seats import TableOptions, TableSeat
 from nightmarket.net.host.tables.slow_turns import SlowTurns
 from nightmarket.net.protocol.error_reasons import ErrorReason
@@ -259,7 +259,9 @@ class GameRunner:
 
     def _send_start(self, player: Player, feed: SeatFrames, seed: int) -> None:
         if player.session is not None:
-            self._table.outbox.tell(player, self._start(feed, seed))
+            start = self._start(feed, seed)
+            add_hint_terms(self._table.outbox.store, self.match, player, start)
+            self._table.outbox.tell(player, start)
             if player.follows_updates():
                 self._table.outbox.tell(player, feed.update())
 

@@ -27,7 +27,7 @@ class Outbox:
 
     def __init__(self, store: HostStore, on_pause: Callable[[], None], on_fault: Callable[[Exception], None]) -> None:
         self.paused: StoreError | None = None
-        self._store = store
+        self.store = store
         self._on_pause = on_pause
         self._on_fault = on_fault
         self._writes: list[Callable[[WriteQueries], None]] = []
@@ -86,7 +86,7 @@ class Outbox:
     def _go_on(self) -> None:
         while self._commit is None and self._retry is None and (self._writes or self._actions):
             if self._writes:
-                self._commit = self._store.writer.commit(partial(_write_all, self._writes.copy()))
+                self._commit = self.store.writer.commit(partial(_write_all, self._writes.copy()))
                 self._commit.add_done_callback(partial(self._committed, len(self._writes), len(self._actions)))
             else:
                 self._act(len(self._actions))

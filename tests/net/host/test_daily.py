@@ -125,7 +125,7 @@ async def test_each_day_host_and_game_has_its_own_deal_and_guests_have_another(v
         ours, theirs = socket.socketpair()
         venue.host.serve(await Connection.over(ours), Peer("local", guest=True))
         venue.clients.append(Client(*await asyncio.open_connection(sock=theirs)))
-        return await venue.clients[-1].hello("visitor", kind="human")
+        return await venue.clients[-1].hello(f"visitor {len(venue.clients)}", kind="human")
 
     deals = [await deal(await venue.player("ann")), await deal(await venue.player("bo"), "pawnshop")]
     assert await deal(await venue.player("cy")) == deals[0]

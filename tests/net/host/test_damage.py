@@ -185,5 +185,5 @@ def test_an_earlier_releases_schema_ends_up_on_the_first_page(path):
 def test_a_damaged_letter_in_a_columns_name_is_found_at_the_start(path):
     HostStore(path).close()
     path.write_bytes(path.read_bytes().replace(b"told INTEGER", b"tolf INTEGER"))
-    with pytest.raises(BadInput, match=r"host\.db is damaged, and has no column results\.told"):
+    with pytest.raises(BadInput, match=r"host\.db is damaged, and has no column \w+\.told"):
         HostStore(path)

@@ -93,12 +93,16 @@ async def test_leaving_bots_and_never_coming_back_both_count_as_last(venue):
     assert await own_row(await venue.again(bo)) == left | {"name": "bo"}
 
 
+def last_start(client):
+    return [frame for frame in client.seen if frame["type"] == "start"][-1]
+
+
 @pytest.mark.parametrize(("has_rating", "moves", "is_late"), [(True, 5, False), (True, 6, True), (False, 6, False)])
 async def test_a_hint_unrates_the_game_over_a_restart_and_a_late_one_is_no_escape(
     venue, tmp_path, has_rating, moves, is_late
 ):
     await venue.open(path=tmp_path / "host.db")
-    ann = await venue.player("ann")
+    ann = await venue.player("ann", kind="human")
     if has_rating:
         ann.send("leave", table=await against_bot(ann))
         await ann.expect("left")
@@ -106,12 +110,13 @@ async def test_a_hint_unrates_the_game_over_a_restart_and_a_late_one_is_no_escap
     for _ in range(moves):
         ann.answer(ask := await ann.expect("ask"), "coins" if "coins" in ask["legal"] else ask["legal"][0])
     await ann.expect("ask")
+    assert last_start(ann).get("free_hint_moves") == (5 if has_rating else None)
     assert (await asked(ann, "hinted", table=table))["late"] == is_late
     await venue.host.close()
     await venue.open(path=tmp_path / "host.db")
     result = await (ann := await venue.again(ann)).play_out()
     change = result["rating"]
-    assert result["places"][result["seat"]] == 2
+    assert result["places"][result["seat"]] == 2 and not last_start(ann)["rated"]
     assert (change["unrated"], change["after"], change["owed"] > 0) == ("hint", change["before"], is_late)
     assert await own_row(ann) == before
     assert (await asked(ann, "profile"))["owed"] == change["owed"]

@@ -200,9 +200,9 @@ async def test_a_crowd_gets_a_bounded_frame_from_an_index_read_once(venue):
     assert "scores_best_first" in plan
 
 
-@pytest.mark.parametrize("sample", sorted((Path(__file__).parents[2] / "samples").glob("*/host.db")))
-def test_a_released_database_has_an_empty_scoreboard(sample, tmp_path):
-    path = Path(shutil.copy(sample, tmp_path))
+@pytest.mark.parametrize("release", ["759d457", "7e0d322"])
+def test_a_database_from_before_the_scoreboard_has_an_empty_one(release, tmp_path):
+    path = Path(shutil.copy(Path(__file__).parents[2] / "samples" / release / "host.db", tmp_path))
     assert read_scores(path).rows == [] and [each.games for each in read_evenings(path)] == [0]
     reset_scoreboard(path)
     with closing(sqlite3.connect(path)) as db:

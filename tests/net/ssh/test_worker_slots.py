@@ -58,8 +58,8 @@ async def test_a_hint_waits_for_other_hints_but_not_for_reviews(as_visitor, venu
         async with worker_slot("hints", print):
             for _ in range(2):
                 table.press("i")
-                await until(lambda: "busy with other hints" in table._hint)
-        await until(lambda: table._hint.startswith("Hint: "))
+                await until(lambda: "busy with other hints" in table.hints.text())
+        await until(lambda: table.hints.text().startswith("Hint: "))
 
 
 async def test_nothing_runs_where_slots_cannot_be_counted(as_visitor, tmp_path):

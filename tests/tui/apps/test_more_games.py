@@ -55,13 +55,13 @@ async def test_a_third_game_has_a_stall_no_tutorial_no_packs_and_is_played_from_
         await see(pilot, "A short game with a guide")
         assert not find(pilot.app, "Liar's Dice")
         await pilot.press("escape", "p", "left")
-        await see(pilot, "plays at random in this game")
+        await see(pilot, "plays at random here")
         assert not find(pilot.app, "Cards")
         await pilot.press("enter")
         table = await arrive(pilot, TableScreen)
         await until(lambda: table.pacer.is_asking)
         await pilot.press("i")
-        await see(pilot, "It did best when")
+        await see(pilot, "It did best of")
         assert find(pilot.app, f"Hint: {table.board.moves.chosen}.")
 
 

@@ -87,7 +87,7 @@ async def visit(venue, tmp_path):
 
 async def test_a_visitor_has_the_lobby_and_nothing_else(visit, tmp_path):
     guest = await visit()
-    await until(lambda: guest.shows("With an SSH key"))
+    await until(lambda: guest.shows("You are a guest"))
     assert not guest.shows("Menu")
     guest.type(b"\x10\x1a\x1b[27u?")  # the command palette's key, suspend and Esc do nothing, so ? opens the help
     await until(lambda: guest.shows("Quit, from anywhere"))

@@ -19,7 +19,7 @@ from nightmarket.tui.client.waiting_data import (
     time_left,
     your_turn_at,
 )
-from nightmarket.tui.i18n.language import N_, _, ngettext
+from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
 from nightmarket.tui.i18n.prose import listed
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.widgets.dialogs import Dialog
@@ -166,4 +166,4 @@ def _state(game: WaitingGame) -> str:
         free = game.players - len(game.names)
         return ngettext("{count} seat free", "{count} seats free", free).format(count=free)
     words = {"your_turn": _("Your turn"), "put_aside": _("put aside")}
-    return words.get(game.state) or ending_words(game.ending or game.state)[0] or _("finished")
+    return words.get(game.state) or ending_words(game.ending or game.state)[0] or pgettext("a game", "finished")

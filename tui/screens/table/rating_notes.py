@@ -32,6 +32,17 @@ class HintReport:
         self._send = send
         self._answer: Frame | None = None
         self._is_read = False
+        self._free_moves: int | None = start.get("free_hint_moves")
+        self._asks = 0  # each is for one move at most, so the warning is never too late
+        self._warned_at = 0
+
+    def warning(self) -> str:
+        """Of a hint that could cost points. Asking again in the same decision gets none."""
+        is_free = self.is_hinted or self._free_moves is None or self._asks - 1 <= self._free_moves
+        if is_free or self._warned_at == self._asks:
+            return ""
+        self._warned_at = self._asks
+        return _("With a hint, a win earns nothing and a loss may cost points. Press i again.")
 
     def hint_taken(self) -> None:
         if self.is_rated and not self.is_hinted:
@@ -43,6 +54,8 @@ class HintReport:
             self._send(self._frame)
         elif frame["type"] == "hinted":
             self._answer = frame
+        elif frame["type"] == "ask":
+            self._asks += 1
 
     def move_made(self) -> None:
         self._is_read = self._answer is not None

@@ -99,6 +99,7 @@ class TableScreen(Screen[ExitChoice]):
     def receive(self, frame: Frame) -> None:
         frame = self.kept_seat.receive(frame)
         kind, code, pacer, presence = frame["type"], frame.get("code"), self.pacer, self.presence
+        self._hint_report.receive(frame)
         if kind in _PACED or (kind == "error" and code in _GAME_ERRORS):
             if self.hints.provider is not None:
                 self.hints.provider.receive(frame)
@@ -107,7 +108,6 @@ class TableScreen(Screen[ExitChoice]):
         if kind == "left" and pacer.is_over:
             return
         clock = presence.clock if presence.seated else frame.get("clock")
-        self._hint_report.receive(frame)
         self.notices.receive(frame)
         presence.receive(frame)
         if kind == "table":
@@ -261,9 +261,10 @@ class TableScreen(Screen[ExitChoice]):
             self._chosen = self._hint = ""
         elif key == HINT_KEY and self.hints.provider is not None and self._is_deciding():
             self.inspect_cursor.stop()
-            self._chosen = self._hint = ""
-            self._hint_report.hint_taken()
-            self.hints.ask()
+            self._chosen, self._hint = "", self._hint_report.warning()
+            if not self._hint:
+                self._hint_report.hint_taken()
+                self.hints.ask()
         elif key == PROFILE_KEY and self.prompts.results is not None and "rating" in (self.pacer.result or {}):
             self.call_later(self.run_action, f"app.profile({self.board.setup.game.name!r})")
         elif key in ("enter", "escape") and self.hints.is_on_show():

@@ -265,8 +265,8 @@ async def test_a_game_is_in_the_history_and_a_hammered_enter_starts_no_other(ven
         assert not venue.host.table_manager.tables
 
 
-@pytest.mark.parametrize(("language", "word"), [("", "unfinished"), ("z", "未完成")])
-async def test_a_game_given_up_is_in_the_history_as_unfinished_and_replays(venue, tmp_path, language, word):
+@pytest.mark.parametrize(("language", "word"), [("", "left early"), ("z", "中途離開")])
+async def test_a_game_given_up_is_in_the_history_and_replays(venue, tmp_path, language, word):
     async with in_lobby(venue, tmp_path) as pilot:
         await pilot.press("p")
         (await arrive(pilot, TableScreen)).dismiss("leave")

@@ -26,6 +26,7 @@ async def test_a_slow_table_outlives_its_waiting_room_until_it_is_given_up(tmp_p
 
 
 async def test_one_key_leads_from_turn_to_turn_with_what_was_missed(tmp_path, venue):
+    await venue.open(path=tmp_path / "host.db")  # in memory, a pong can overtake the next ask
     ann, bo, rng = await venue.player("ann", kind="human"), await venue.player("bo"), random.Random(1)
     tables = []
     for _ in range(2):

@@ -60,6 +60,31 @@ async def test_leaving_is_warned_of_and_shows_in_the_profile_and_a_hint_is_told(
         assert "last place" not in table.prompt().detail
 
 
+async def test_a_hint_that_could_cost_points_waits_for_a_second_press(venue, tmp_path, monkeypatch):
+    monkeypatch.setattr("nightmarket.net.host.tables.rated_game.EARLY_MOVES", -1)
+    async with in_lobby(venue, tmp_path) as pilot:
+        await pilot.press("2")
+        await arrive(pilot, TableScreen)
+        await pilot.press("q", "y")
+        await see(pilot, "Welcome to")
+        await pilot.press("2")
+        table = await arrive(pilot, TableScreen)
+        await until(lambda: table.pacer.is_asking)
+        await pilot.press("i")
+        await see(pilot, "Press i again.")
+        assert table.prompts.is_rated() and not table.hints.is_on_show()
+        await pilot.press("i")
+        await see(pilot, "your next games pay for it")
+
+
+def test_the_warning_comes_with_the_first_decision_in_which_a_hint_is_late():
+    report, warned = HintReport({"table": "7", "rated": True, "free_hint_moves": 1}, print), []
+    for _ in range(4):
+        report.receive({"type": "ask"})
+        warned.append(bool(report.warning()))
+    assert warned == [False, False, True, True]
+
+
 def test_a_hint_is_reported_again_until_the_host_has_heard():
     sent, start = [], {"type": "start", "table": "7", "rated": True}
     report = HintReport(start, sent.append)
