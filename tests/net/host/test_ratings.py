@@ -114,7 +114,7 @@ async def test_a_hint_unrates_the_game_over_a_restart_and_a_late_one_is_no_escap
     assert (await asked(ann, "hinted", table=table))["late"] == is_late
     await venue.host.close()
     await venue.open(path=tmp_path / "host.db")
-    result = await (ann := await venue.again(ann)).play_out()
+    result = await (ann := await venue.again(ann, kind="human")).play_out()
     change = result["rating"]
     assert result["places"][result["seat"]] == 2 and not last_start(ann)["rated"]
     assert (change["unrated"], change["after"], change["owed"] > 0) == ("hint", change["before"], is_late)

@@ -65,8 +65,8 @@ class HintReport:
         if self._answer is None or self._is_read:
             return ""
         if self._answer.get("late"):
-            return _("With a hint this game is unrated. If you lose, your next games pay for it.")
-        return _("With a hint this game is unrated, so take as many as you like.")
+            return _("Now unrated. If you lose, your next games pay for it.")
+        return _("With a hint this game is unrated. Take as many as you like.")
 
 
 def rating_label(rating: int, is_provisional: bool) -> str:
