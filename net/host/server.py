@@ -1,4 +1,4 @@
-"""The host: one event loop that serves connections, and hands what they ask to the table manager and the lobby."""
+"""The host: one event loop that serves connections, and passes on what they ask."""
 
 from __future__ import annotations
 
@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterable
 from time import monotonic
 from typing import cast
 
-import msgspec
-
 from nightmarket.games.base import Pack
 from nightmarket.net.addresses import is_local_address
 from nightmarket.net.admission.control import Peer
@@ -18,34 +16,26 @@ from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.client.connect import Address
 from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.company.service import CompanyService
-from nightmarket.net.host.daily_deals import DailyDeals
-from nightmarket.net.host.league.opponents import LeagueOpponents, names_league_bot
+from nightmarket.net.host.league.opponents import LeagueOpponents
 from nightmarket.net.host.league.source import League
 from nightmarket.net.host.league.standings import LeagueStandings
 from nightmarket.net.host.players import Player, Players
-from nightmarket.net.host.ratings.leaderboard import leaderboard
-from nightmarket.net.host.ratings.profile import stored_profile
-from nightmarket.net.host.rematch import Rematches
+from nightmarket.net.host.requests import Requests
 from nightmarket.net.host.scoreboard import Scoreboard
-from nightmarket.net.host.seat_requests import SeatRequests
 from nightmarket.net.host.session import Session, TooManyFrames
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.table_manager import TableManager
-from nightmarket.net.host.tables.rated_game import take_hint
-from nightmarket.net.host.waiting.endings import add_endings
-from nightmarket.net.host.waiting.seat_codes import SeatCodes, is_seat_code
 from nightmarket.net.listener import Handshake, Listener
 from nightmarket.net.protocol import client_frames
 from nightmarket.net.protocol.connection import Connection
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import PROTOCOL, STOPPING, Frame, Refusal, check_nesting
-from nightmarket.net.protocol.host_frames import HistoryFrame, WaysToJoin, WelcomeFrame
+from nightmarket.net.protocol.host_frames import WaysToJoin, WelcomeFrame
 
 log = logging.getLogger(__name__)
 
 UPKEEP_SECONDS = 1.0
 SHORTEST_UPKEEP_SECONDS = 0.01
-HISTORY_SHOWN = 50
 
 
 class Host(Listener):
@@ -74,11 +64,19 @@ class Host(Listener):
         self._bots = bots
         self._league = league
         self._standings = LeagueStandings(league)
-        self._seat_requests = SeatRequests(self.table_manager, self.settings)
-        self._daily_deals = DailyDeals(self.table_manager, self.store, bots)
         self.company = CompanyService(self.table_manager, self.players, self.store, self.settings)
-        self._seat_codes = SeatCodes(self.table_manager, self.players, self.admission, self.company.dropped)
-        self._rematches = Rematches(self.table_manager)
+        self._requests = Requests(
+            self.table_manager,
+            self.store,
+            self.players,
+            self.settings,
+            self.admission,
+            bots,
+            self.company,
+            self.scoreboard,
+            self._standings,
+            self._welcome,
+        )
         self._sessions: set[Session] = set()
         self._upkeep: asyncio.Task[None] | None = None
         self._closing = False
@@ -248,7 +246,7 @@ class Host(Listener):
                     self._move(player, session, frame)
                 else:
                     session.charge(connection.last_size)
-                    await self._carry_out(player, session, client_frames.parse(frame))
+                    await self._requests.carry_out(player, session, client_frames.parse(frame))
             except Refusal as refusal:
                 session.send(refusal.frame(frame))
             awaits_answers |= frame["type"] != "ping" and self.store.writer.is_busy
@@ -268,111 +266,3 @@ class Host(Listener):
         session.unanswered = max(0, session.unanswered - 1)
         if not is_free:
             session.charge(size)
-
-    def _seats_league_bots(self, request: client_frames.Request) -> bool:
-        match request:
-            case client_frames.CreateRequest():
-                return names_league_bot(request.bots or ())
-            case client_frames.AddBotRequest() | client_frames.BeginRequest():
-                return names_league_bot([request.bot])
-            case client_frames.RematchRequest():
-                return names_league_bot(request.bots or ()) or self._rematches.had_league_bots(request.table)
-        return False
-
-    async def _carry_out(self, player: Player, session: Session, request: client_frames.Request) -> None:
-        if self._seats_league_bots(request):
-            await self.opponents.look_up()
-            if session.ended or self.is_stopping:
-                return
-        if await self.company.carry_out(player, session, request):
-            return
-        table_manager = self.table_manager
-        match request:
-            case client_frames.PingRequest():
-                session.send({"type": "pong"})
-            case client_frames.CreateRequest(daily=True):
-                self._daily_deals.begin(player, session, request)
-            case client_frames.DailyRequest():
-                session.send(self._daily_deals.frame(player))
-            case client_frames.CreateRequest():
-                table_manager.create(player, session, request)
-            case client_frames.JoinRequest() if is_seat_code(request.table):
-                self._seat_codes.regain(player, session, request.table, lambda: self._welcome(player, session))
-            case client_frames.JoinRequest():
-                table_manager.join(player, session, request.table)
-            case client_frames.WatchRequest():
-                table_manager.watch(player, session, request.table)
-            case client_frames.AddBotRequest() | client_frames.BeginRequest():
-                table_manager.add_bots(
-                    player, request.table, request.bot, fill=isinstance(request, client_frames.BeginRequest)
-                )
-            case client_frames.RemoveRequest():
-                table_manager.remove(player, request.table, request.name)
-            case client_frames.LeaveRequest():
-                table_manager.leave(player, request.table)
-            case client_frames.PutAsideRequest():
-                table_manager.put_aside(player, request.table)
-            case client_frames.WaitingGamesRequest():
-                table_manager.waiting.show(player, session)
-            case client_frames.BackRequest():
-                table_manager.take_back(player, request.table)
-            case client_frames.RequestSeatRequest():
-                self._seat_requests.request_seat(player, session, request)
-            case client_frames.GiveSeatRequest():
-                self._seat_requests.give_seat(player, request)
-            case client_frames.DeclineSeatRequest():
-                self._seat_requests.decline_seat(player, request)
-            case client_frames.NextGameRequest():
-                self._seat_requests.next_game(player, session, request)
-            case client_frames.NudgeRequest():
-                self._seat_requests.nudge(player, request)
-            case client_frames.LendSeatRequest():
-                self._seat_requests.lend_seat(player, request)
-            case client_frames.SetClockRequest():
-                self._seat_requests.set_clock(player, request)
-            case client_frames.RematchRequest():
-                self._rematches.ask(player, session, request)
-            case client_frames.LobbyRequest():
-                table_manager.lobby.show(player, session, request.watch)
-                self.company.lobby_shown(player, request.watch)
-            case client_frames.ChatRequest():
-                at_table = [] if request.table is None else table_manager.listeners(player, request.table)
-                table_manager.lobby.say(player, session, request.text, request.table, at_table)
-            case client_frames.MuteRequest():
-                await self.players.mute(player, request.name, request.on)
-                self.company.mutes_changed()
-                session.send({"type": "muted", "names": list(player.muted.values())})
-            case client_frames.SettingsRequest():
-                settings = request.settings
-                await self.store.writer.commit(lambda db: db.keep_settings(player.id, settings))
-            case client_frames.HistoryRequest():
-                history = {"type": "history", **self.store.history(player.id, HISTORY_SHOWN)}
-                add_endings(history, self.store, player.id, table_manager.suspended.has_rules, HISTORY_SHOWN)
-                session.send(msgspec.convert(history, HistoryFrame))
-            case client_frames.ScoreboardRequest():
-                self.scoreboard.show(session, request.watch)
-            case client_frames.LeaderboardRequest():
-                session.send(self._daily_deals.added_to(leaderboard(self.store, player.id, request.game)))
-            case client_frames.ProfileRequest():
-                session.send(stored_profile(self.store, player.id, request.game))
-            case client_frames.HintedRequest():
-                take_hint(self.store, table_manager.seated_at(player, request.table), player)
-            case client_frames.LeagueRequest():
-                self._standings.show(session, request.watch)
-            case client_frames.LeagueRecordRequest():
-                self._standings.send_record(session, request.id)
-            case client_frames.RecordRequest():
-                seat, record = table_manager.past_game(player, request.table)
-                session.send({"type": "record", "table": request.table, "seat": seat, "record": record})
-            case client_frames.RenameRequest():
-                if any(table_manager.tables[table].game_runner for table in player.tables):
-                    raise Refusal(ErrorReason.RENAME_WHILE_SEATED)
-                await self.players.rename(player, request.name)
-                self._welcome(player, session)
-                table_manager.renamed(player)
-                table_manager.latecomer_changed(player)
-                table_manager.lobby.changed()
-            case client_frames.EnterRequest():
-                raise Refusal(ErrorReason.NOT_A_TOURNAMENT)
-            case _:
-                raise Refusal(ErrorReason.HELLO_AGAIN)

@@ -7,7 +7,17 @@ from typing import Any, Literal, NotRequired, Required, TypedDict
 
 from nightmarket.games.base import View
 from nightmarket.games.event_log import Event
+from nightmarket.net.protocol.company_frames import (
+    CompanyWantedFrame,
+    InvitedFrame,
+    NotComingFrame,
+    OfferEndedFrame,
+    OfferFrame,
+    RecentFrame,
+    UninvitedFrame,
+)
 from nightmarket.net.protocol.daily_frames import DailyFrame, DailyRow
+from nightmarket.net.protocol.league_frames import LeagueFrame
 from nightmarket.net.protocol.rating_frames import HintedFrame, ProfileFrame, RatedRow, RatingChange
 
 GameRecord = dict[str, Any]
@@ -15,8 +25,6 @@ LeftReason = Literal["left", "removed", "away", "closed", "abandoned", "suspende
 Ending = Literal["finished", "left", "removed", "deadline", "all_left", "abandoned", "fault", "no_rules"]
 WaitingState = Literal["your_turn", "their_turn", "needs_players", "put_aside", "no_rules", "over"]
 DeclineReason = Literal["declined", "taken", "over"]
-InviteOutcome = Literal["declined", "gone", "unanswered"]
-OfferOutcome = Literal["agreed", "missed", "declined", "gone", "unanswered"]
 StandInReason = Literal["failed", "late", "cannot_start", "removed", "busy", "no_league"]
 
 
@@ -231,68 +239,6 @@ class RematchBeganFrame(TypedDict):
     watch: str
 
 
-# Finding company
-
-
-class InvitedFrame(TypedDict):
-    type: Literal["invited"]
-    table: str
-    name: str
-    game: str
-
-
-class UninvitedFrame(TypedDict):
-    type: Literal["uninvited"]
-    table: str
-
-
-class NotComingFrame(TypedDict):
-    type: Literal["not_coming"]
-    table: str
-    name: str
-    reason: InviteOutcome
-
-
-class CompanyWantedFrame(TypedDict):
-    type: Literal["company_wanted"]
-    on: bool
-
-
-class OfferFrame(TypedDict):
-    type: Literal["offer"]
-    id: int
-    game: str
-    names: list[str]
-    accepted: list[str]
-
-
-class OfferEndedFrame(TypedDict):
-    type: Literal["offer_ended"]
-    id: int
-    reason: OfferOutcome
-    name: str
-
-
-class RecentPerson(TypedDict):
-    name: str
-    at: float
-
-
-class RecentResult(TypedDict):
-    game: str
-    ended: float
-    players: int
-    daily: bool
-    names: list[str]
-    places: list[int]
-
-
-class RecentFrame(TypedDict):
-    type: Literal["recent"]
-    people: list[RecentPerson]
-    results: list[RecentResult]
-
-
 # The lobby
 
 
@@ -413,41 +359,6 @@ class LeaderboardFrame(TypedDict):
 
 
 # A league
-
-
-class LeagueRow(TypedDict):
-    rank: int
-    name: str
-    version: int
-    anchor: bool
-    set_aside: bool
-    games: int
-    wins: float
-    rating: float
-    low: float
-    high: float
-    tied_with_next: bool
-
-
-class LeagueGame(TypedDict):
-    id: str
-    number: int
-    names: list[str]
-    places: list[int]
-
-
-class LeagueFrame(TypedDict):
-    type: Literal["league"]
-    name: str
-    game: str
-    players: int
-    variants: list[str]
-    pack: str
-    opponents: bool
-    game_count: int
-    entrant_count: int
-    rows: list[LeagueRow]
-    games: list[LeagueGame]
 
 
 class LeagueRecordFrame(TypedDict):

@@ -15,9 +15,9 @@ from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.table_manager import TableManager
 from nightmarket.net.host.tables.latecomers import has_room
 from nightmarket.net.host.tables.table import Table
+from nightmarket.net.protocol.company_frames import InviteOutcome
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.net.protocol.host_frames import InviteOutcome
 
 INVITATION_SECONDS = 180.0
 

@@ -17,9 +17,9 @@ from nightmarket.net.host.table_manager import TableManager
 from nightmarket.net.host.tables.latecomers import has_room
 from nightmarket.net.host.tables.seats import TableOptions
 from nightmarket.net.protocol.client_frames import WantCompanyRequest
+from nightmarket.net.protocol.company_frames import OfferOutcome
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.net.protocol.host_frames import OfferOutcome
 
 ANSWER_SECONDS = 120.0
 REST_SECONDS = 600.0  # after an offer that came to nothing, until the same people are asked again

@@ -14,7 +14,7 @@ from nightmarket.net.host.storage.lobby_history import (
     recent_results,
 )
 from nightmarket.net.host.storage.store import HostStore
-from nightmarket.net.protocol.host_frames import RecentFrame
+from nightmarket.net.protocol.company_frames import RecentFrame
 
 MOST_SHOWN = 8
 MOST_VISITS_KEPT = 50  # some are here again, and some are muted

@@ -6,7 +6,8 @@ from typing import NamedTuple, Protocol
 
 from nightmarket.games.catalogue import Setup
 from nightmarket.net.host.storage.saved import LeagueBot
-from nightmarket.net.protocol.host_frames import GameRecord, LeagueFrame, StandInReason
+from nightmarket.net.protocol.host_frames import GameRecord, StandInReason
+from nightmarket.net.protocol.league_frames import LeagueFrame
 
 
 class OpponentFailed(Exception):

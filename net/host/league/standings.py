@@ -12,7 +12,8 @@ from nightmarket.net.host.league.source import League
 from nightmarket.net.host.session import BYTES_PER_FRAME, Session
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.net.protocol.host_frames import ErrorFrame, LeagueFrame
+from nightmarket.net.protocol.host_frames import ErrorFrame
+from nightmarket.net.protocol.league_frames import LeagueFrame
 
 FRESH_SECONDS = 3.0
 REST_FOR_EACH_SECOND = 5  # of reading, so that a large league takes a sixth of a core at most

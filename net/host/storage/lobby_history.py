@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from nightmarket.net.host.storage.queries import ReadQueries, WriteQueries
+from nightmarket.net.protocol.company_frames import RecentResult
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.net.protocol.host_frames import RecentResult
 
 CHAT_KEPT = 50
 RESULTS_KEPT = 30

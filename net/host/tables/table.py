@@ -9,7 +9,6 @@ import logging
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from functools import partial
 
 from nightmarket.games.names import look_alike
@@ -19,18 +18,16 @@ from nightmarket.net.host.bots import Bots
 from nightmarket.net.host.broadcast import Broadcast
 from nightmarket.net.host.league.opponents import LeagueOpponents
 from nightmarket.net.host.players import Player, Players
-from nightmarket.net.host.ratings.rating import rate_abandoned, rate_table
+from nightmarket.net.host.ratings.rating import rate_abandoned
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.saved import SavedTakeover
-from nightmarket.net.host.storage.scoreboard import score_table
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.absences import Absences
-from nightmarket.net.host.tables.daily_game import save_daily_result
 from nightmarket.net.host.tables.description import full_description
+from nightmarket.net.host.tables.finished_game import save_finished_game
 from nightmarket.net.host.tables.game_runner import GameRunner
 from nightmarket.net.host.tables.latecomers import Latecomers
 from nightmarket.net.host.tables.outbox import Outbox
-from nightmarket.net.host.tables.public_result import publish_result
 from nightmarket.net.host.tables.rated_game import add_rating
 from nightmarket.net.host.tables.rematch_invitations import RematchInvitations
 from nightmarket.net.host.tables.saving import encode_table
@@ -41,7 +38,6 @@ from nightmarket.net.host.tables.seats import (
     league_bot_name,
     new_bot_name,
     new_seat_code,
-    results_of,
 )
 from nightmarket.net.host.tables.slow_turns import SlowTurns
 from nightmarket.net.protocol.error_reasons import ErrorReason
@@ -269,20 +265,7 @@ class Table:
 
     def game_over(self) -> None:
         assert self.game_runner is not None
-        places = self.game_runner.match.state.places()
-        record = self.record() | {"places": places}
-        record["date"] = datetime.now(UTC).isoformat(timespec="seconds")
-        results = results_of(self.seats, places)
-        gap_hours = self._services.settings.limits.evening_gap_hours
-        self.outbox.write(lambda db: score_table(db, self.id, results, gap_hours))
-        figures, find_standing = self.game_runner.match.figures(), self._services.store.find_standing
-        self.outbox.write(lambda db: rate_table(db, self.id, places, figures, find_standing))
-        self.outbox.write(lambda db: db.add_game(self.id, record, results))
-        if self.options.daily:
-            save_daily_result(self, self.game_runner.match, self.options.daily)
-        publish_result(self, places)
-        for player in self.players():
-            self.turns.note_ending(player, "finished")
+        record = save_finished_game(self, self._services)
         self.game_runner.send_results(record, partial(add_rating, self._services.store))
         self.outbox.then(self._mark_told)
         self._close(None)

@@ -17,7 +17,8 @@ from nightmarket.net.host.league.source import Opponent, OpponentFailed, Opponen
 from nightmarket.net.host.storage.saved import LeagueBot
 from nightmarket.net.protocol.error_reasons import ErrorReason
 from nightmarket.net.protocol.frames import Refusal
-from nightmarket.net.protocol.host_frames import GameRecord, LeagueFrame
+from nightmarket.net.protocol.host_frames import GameRecord
+from nightmarket.net.protocol.league_frames import LeagueFrame
 from nightmarket.tournaments.config.definition import Tournament
 from nightmarket.tournaments.league.home import LeagueHome
 from nightmarket.tournaments.league.hosting.opponent import WorkerOpponent

@@ -7,7 +7,7 @@ from itertools import islice
 
 from nightmarket.ai.workers.worker import lower_priority, serve
 from nightmarket.games.errors import BadInput
-from nightmarket.net.protocol.host_frames import LeagueFrame, LeagueGame, LeagueRow
+from nightmarket.net.protocol.league_frames import LeagueFrame, LeagueGame, LeagueRow
 from nightmarket.tournaments.league.home import LeagueHome
 from nightmarket.tournaments.league.standings import league_standings
 from nightmarket.tournaments.storage.store import NoTournamentYet, TournamentStore
