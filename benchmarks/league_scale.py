@@ -39,7 +39,7 @@ def build(league: ModelLeague, entrants: int, versions: int, games: int) -> None
 
 def time_results(data: Path) -> tuple[float, list[float]]:
     """The whole command's seconds, and its ratings."""
-    (file := data / "autumn.toml").write_text('game = "merchants"\nplayers = 4\n')
+    (file := data.parent / "autumn.toml").write_text('game = "merchants"\nplayers = 4\n')
     command = [sys.executable, "-P", "-m", "nightmarket", "league", "results", str(file), "--json"]
     start = perf_counter()
     done = subprocess.run(command, env=os.environ | {"NIGHTMARKET_DATA": str(data)}, capture_output=True, check=True)
@@ -59,8 +59,8 @@ def print_results(data: Path, without_totals: Path) -> None:
 
 def print_publish(data: Path) -> None:
     """After `time_results`, which writes the league's file."""
-    site = data.parent / "site"
-    command = [sys.executable, "-P", "-m", "nightmarket", "league", "publish", str(data / "autumn.toml"), str(site)]
+    file, site = data.parent / "autumn.toml", data.parent / "site"
+    command = [sys.executable, "-P", "-m", "nightmarket", "league", "publish", str(file), str(site)]
     start = perf_counter()
     subprocess.run(command, env=os.environ | {"NIGHTMARKET_DATA": str(data)}, capture_output=True, check=True)
     seconds, sizes = perf_counter() - start, [path.stat().st_size for path in site.rglob("*.*")]

@@ -61,11 +61,11 @@ class Merchants(Game):
     def rates(self) -> list[Rate]:
         return [
             Rate("Bluff rate", "Its batches in which it laid a fake.", "bluffs", ("batches",)),
-            Rate("Caught", "Its bluffs that a challenge exposed.", "bluffs_caught", ("bluffs",)),
+            Rate("Bluffs caught", "Its bluffs that a challenge exposed.", "bluffs_caught", ("bluffs",)),
             Rate("Challenge rate", "Others' open batches on which it was the challenger.", "challenges", ("windows",)),
-            Rate("Right", "Its challenges that found a fake.", "challenges_won", ("challenges",)),
+            Rate("Challenges won", "Its challenges that found a fake.", "challenges_won", ("challenges",)),
             Rate("Sales", "Sales in a game.", "sales"),
-            Rate("Passed", "Its sets that got past the inspector.", "sets_passed", ("sets_passed", "sets_failed")),
+            Rate("Sets passed", "Its sets that got past the inspector.", "sets_passed", ("sets_passed", "sets_failed")),
             Rate("Guarantees", "Batches that it guaranteed in a game.", "guarantees"),
             Rate("Bought fakes", "Its guarantees of a batch that held a fake.", "fakes_guaranteed", ("guarantees",)),
             Rate("Loans", "Loans taken in a game.", "loans"),

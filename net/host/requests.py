@@ -150,6 +150,7 @@ class Requests:
                 await self._players.rename(player, request.name)
                 self._welcome(player, session)
                 table_manager.renamed(player)
+                self._company.renamed(player)
                 table_manager.latecomer_changed(player)
                 table_manager.lobby.changed()
             case client_frames.EnterRequest():

@@ -285,6 +285,8 @@ class PastGame(TypedDict):
     seat: int
     left: bool
     ending: Ending
+    rating_change: NotRequired[int]
+    daily: NotRequired[bool]
 
 
 class FinishedGame(PastGame):

@@ -21,6 +21,7 @@ class RatingChange(TypedDict):
     provisional: bool
     unrated: UnratedReason | None
     last: bool  # it counted as last place, whatever became of the seat
+    rivals_last: int  # how many rivals counted so
     ceiling: int | None  # if that cut the gain short
     owed: int  # the change in what the player owes for losses with a hint
 

@@ -49,9 +49,8 @@ def meet_and_play(visit):
         person.wait_for(r"Your rating: 1000 → \d+\?")
         go_to_lobby(person)
     vera.wait_for("You have 1 game waiting")
-    press(vera, "y", "put aside|Top score wins")
-    if "put aside" in vera.text:
-        press(vera, "\r", "Top score wins")
+    press(vera, "y", "put aside")
+    press(vera, "\r", "Top score wins")
     play_to_the_end(vera)
     go_to_lobby(vera)
     return vera, finn

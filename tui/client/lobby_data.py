@@ -124,6 +124,8 @@ class PastGame(msgspec.Struct):
     place: int | None = None  # an unfinished game has none
     left: bool = False
     ending: str = ""
+    rating_change: int | None = None
+    daily: bool = False
 
 
 class PastRecord(msgspec.Struct):

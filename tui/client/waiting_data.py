@@ -57,14 +57,18 @@ def time_left(deadline: float) -> str:
     return _("{count} h").format(count=hours) if hours else _("{count} min").format(count=minutes)
 
 
+def seat_code_notice(code: str) -> str:
+    return _("If you are cut off, come back, press c and type {code}").format(code=code)
+
+
 def ending_words(ending: str) -> tuple[str, str]:
     """A label and a sentence, or neither for a game that was played to its end."""
     return {
         "left": (_("left early"), _("You left this game before its end.")),
         "removed": (_("removed"), _("The table's creator removed you.")),
         "deadline": (_("out of time"), _("You missed two deadlines in a row, and lost your seat.")),
-        "all_left": (_("everyone left"), _("Every player left, so it has no result.")),
-        "abandoned": (_("abandoned"), _("Nobody came back to it in time, so it has no result.")),
+        "all_left": (_("everyone left"), _("Every player left, so nobody won.")),
+        "abandoned": (_("abandoned"), _("Nobody came back to it in time, so nobody won.")),
         "fault": (_("host's fault"), _("A fault in the host ended it, so it has no result.")),
         "no_rules": (_("rules missing"), _("This host no longer has its rules. It goes on if they return.")),
     }.get(ending, ("", ""))

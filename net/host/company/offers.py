@@ -57,6 +57,10 @@ class Offers:
         self._stop_wanting(player)
         self._take_out(player, "gone")
 
+    def renamed(self, player: Player) -> None:
+        if (offer := self._offers.get(player)) is not None:
+            self._describe(offer)
+
     def want(self, player: Player, session: Session, request: WantCompanyRequest) -> None:
         if not request.on:
             self._stop_wanting(player)

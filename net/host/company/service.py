@@ -44,6 +44,9 @@ class CompanyService:
     def lobby_shown(self, player: Player, watch: bool) -> None:
         self._recent.show(player, watch and player in self._subscribers)
 
+    def renamed(self, player: Player) -> None:
+        self._offers.renamed(player)
+
     def mutes_changed(self) -> None:
         self._recent.changed()  # for the next round of `keep_up`
 

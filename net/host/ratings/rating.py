@@ -52,9 +52,8 @@ def rate_table(
             outcome = Outcome(after_late_hint(before, own.place, opponents) if hints[own.player] else before)
         elif unrated is None:
             outcome = after_game(before, own.place, opponents, strengths_of(game).levels().values())
-        profiles.save_change(
-            writes.db, own.player, game, table, outcome.standing, _change(before, outcome, unrated, own)
-        )
+        change = _change(before, outcome, unrated, own, others)
+        profiles.save_change(writes.db, own.player, game, table, outcome.standing, change)
 
         totals = profiles.totals_of(writes, own.player, game)
         totals.played += places is not None
@@ -82,7 +81,9 @@ def _opponent(
     return Opponent(standing.rating, other.place, standing.deviation, is_regular=other.rival.kind == "player")
 
 
-def _change(before: Standing, outcome: Outcome, unrated: UnratedReason | None, own: Entry) -> RatingChange:
+def _change(
+    before: Standing, outcome: Outcome, unrated: UnratedReason | None, own: Entry, others: Sequence[Entry]
+) -> RatingChange:
     after = outcome.standing
     return {
         "before": round(before.rating),
@@ -90,6 +91,7 @@ def _change(before: Standing, outcome: Outcome, unrated: UnratedReason | None, o
         "provisional": after.games < PROVISIONAL_GAMES,
         "unrated": unrated,
         "last": own.is_last,
+        "rivals_last": sum(each.is_last for each in others),
         "ceiling": outcome.ceiling,
         "owed": round(after.owed) - round(before.owed),
     }

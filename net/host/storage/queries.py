@@ -158,10 +158,12 @@ class ReadQueries:
             "SELECT count(*), count(CASE WHEN place = 1 AND NOT left_early THEN 1 END) FROM results WHERE player = ?"
         )
         played, wins = self._one(totals, player)
-        latest = """SELECT game, ended, seat, place, left_early, record FROM results JOIN games ON id = game
-                    WHERE player = ? ORDER BY game DESC LIMIT ?"""
+        # A slow game ends long after it began. Only the last to begin are sorted, since a bot may have a million.
+        latest = """SELECT game, ended, seat, place, left_early, record
+                    FROM (SELECT * FROM results WHERE player = ? ORDER BY game DESC LIMIT ?) JOIN games ON id = game
+                    ORDER BY ended DESC, game DESC LIMIT ?"""
         games = []
-        for table, ended, seat, place, left_early, packed in self.rows(latest, player, most):
+        for table, ended, seat, place, left_early, packed in self.rows(latest, player, 20 * most, most):
             if (record := self._record(table, packed)) is None:
                 continue
             facts = {"table": str(table), "ended": ended, "seat": seat, "place": place, "left": bool(left_early)}
@@ -170,7 +172,7 @@ class ReadQueries:
 
     def _unfinished(self, player: int, most: int) -> list[Frame]:
         latest = f"""SELECT id, stopped, seat, left_early, saved FROM {_SEATS}
-                     WHERE player = ? AND state = 'unfinished' ORDER BY id DESC LIMIT ?"""
+                     WHERE player = ? AND state = 'unfinished' ORDER BY stopped DESC, id DESC LIMIT ?"""
         games = []
         for table, stopped, seat, left_early, packed in self.rows(latest, player, most):
             facts: Frame = {"game": "?", "variants": [], "names": []}

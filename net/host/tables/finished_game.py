@@ -5,8 +5,10 @@ from __future__ import annotations
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from nightmarket.net.host.ratings.field import field_of
 from nightmarket.net.host.ratings.rating import rate_table
 from nightmarket.net.host.storage.lobby_history import Finisher, add_result
+from nightmarket.net.host.storage.queries import WriteQueries
 from nightmarket.net.host.storage.scoreboard import score_table
 from nightmarket.net.host.tables.daily_game import save_daily_result
 from nightmarket.net.host.tables.seats import results_of
@@ -24,10 +26,10 @@ def save_finished_game(table: Table, services: TableServices) -> GameRecord:
     results, gap_hours = results_of(table.seats, places), services.settings.limits.evening_gap_hours
     write(lambda db: score_table(db, table.id, results, gap_hours))
     write(lambda db: rate_table(db, table.id, places, figures, services.store.find_standing))
+    _publish_result(table, places)
     write(lambda db: db.add_game(table.id, record, results))
     if table.options.daily:
         save_daily_result(table, match, table.options.daily)
-    _publish_result(table, places)
     for player in table.players():
         table.turns.note_ending(player, "finished")
     return record
@@ -41,6 +43,12 @@ def _publish_result(table: Table, places: list[int]) -> None:
         for seat, place in seats
         if seat.player and seat.player.kind == "human"
     ]
+
+    def publish(db: WriteQueries) -> None:
+        """While the answers are still stored, which tell who let a bot play for them."""
+        absent = {each.player for each in field_of(db, table.id, db.saved_table(table.id), places) if each.is_last}
+        if played := [each for each in finishers if each.player not in absent]:
+            add_result(db, options.setup.game.name, len(places), options.daily is not None, played)
+
     if options.code is None and finishers:
-        game, is_daily = options.setup.game.name, options.daily is not None
-        table.outbox.write(lambda db: add_result(db, game, len(places), is_daily, finishers))
+        table.outbox.write(publish)

@@ -1,4 +1,4 @@
-"""What ended each game of a player's history, for that player."""
+"""What ended each game of a player's history, and what it did to their rating."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from nightmarket.net.host.storage import waiting
+from nightmarket.net.host.storage.profiles import change_of
 from nightmarket.net.host.storage.queries import DamagedTable, ReadQueries
 from nightmarket.net.protocol.frames import Frame
 
@@ -16,6 +17,12 @@ def add_endings(history: Frame, db: ReadQueries, player: int, has_rules: Callabl
         game["ending"] = (waiting.noted_ending(db, player, game["table"]) or "left") if game["left"] else "finished"
     for game in history["unfinished"]:
         game["ending"] = _ending_without_result(db, player, game["table"], game["left"])
+    for game in (*history["games"], *history["unfinished"]):
+        change = change_of(db, player, game["table"])
+        if change is not None and change["unrated"] is None:
+            game["rating_change"] = change["after"] - change["before"]
+        elif change is not None and change["unrated"] == "daily":
+            game["daily"] = True
     history["undecided"] = []
     for table, seat, has_left, stopped in waiting.games_without_result(db, player, most):
         if has_left or not has_rules(table):

@@ -69,3 +69,16 @@ async def test_rules_that_are_no_longer_installed(liars_dice, venue, path, monke
     monkeypatch.delitem(installed_plugins(), liars_dice)
     await restart(venue, path)
     assert await endings(await venue.again(ann)) == [("undecided", "no_rules")]
+
+
+async def test_games_are_listed_by_when_they_ended_with_what_they_did_to_the_rating(venue):
+    ann, table = await venue.player("ann"), {"game": "pawnshop", "players": 2, "bots": ["steady"]}
+    kept = await ann.create(**table)
+    ann.send("put_aside", table=kept)
+    await ann.expect("left")
+    await ann.create(**table)
+    results = [await ann.play_out()]
+    await ann.join(kept)
+    results.insert(0, await ann.play_out())
+    changes = [(each["table"], each["rating"]["after"] - each["rating"]["before"]) for each in results]
+    assert [(game["table"], game["rating_change"]) for game in (await history(ann))["games"]] == changes

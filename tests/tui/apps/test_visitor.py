@@ -184,3 +184,10 @@ async def test_an_invitation_rings_and_lends_the_title_until_the_visitor_leaves(
     await visitor.last_words()
     titles = re.findall(rb"\x1b\[2[23];2t|\x1b\]2;.*?\x1b\\", visitor.output)
     assert b"".join(titles) == b"\x1b[22;2t\x1b]2;bo invites you - Night Market\x1b\\\x1b]2;\x1b\\\x1b[23;2t"
+
+
+async def test_a_guest_sees_the_seats_code_in_the_waiting_room(visit, venue):
+    guest = await visit()
+    await until(lambda: guest.shows("You are a guest"))
+    guest.type(b"n\r")
+    await until(lambda: guest.shows("press c and type"))

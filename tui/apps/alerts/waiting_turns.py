@@ -29,11 +29,13 @@ class WaitingTurns:
         app, known = self._app, self._known
         self._known = {(game.table, game.state) for game in client.waiting.games}
         news = {state for table, state in self._known - known if table not in (client.table, client.finished)}
+        # The lobby has its headline, but someone who arrives with a seat is about to be taken to it.
+        stays_in_lobby = app.screen is app.session.lobby and client.table is None
         if "your_turn" in news:
             app.bell()
         if isinstance(app.screen, WaitingGamesDialog):
             app.screen.show()
-        elif app.screen is not app.session.lobby and news & {"your_turn", "over"}:  # the lobby has its headline
+        elif not stays_in_lobby and news & {"your_turn", "over"}:
             text = self.title() or _("A game ended while you were away")
             app.notify(_("{news}. Press y in the lobby.").format(news=text), markup=False, timeout=10)
         app.alerts.update_title()

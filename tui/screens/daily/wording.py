@@ -22,13 +22,17 @@ def playable(daily: DailyInfo) -> list[DailyGameInfo]:
 
 
 def daily_headline(daily: DailyInfo | None) -> list[Content]:
-    """One line, until the player has had a try today."""
     games = playable(daily) if daily else []
-    if daily is None or not games or not all(game.can_play for game in games):
+    if daily is None or not games:
         return []
     players = len({row.name for game in games for row in game.daily})
-    if any(game.you for game in games):
+    unplayed = [game for game in games if game.can_play]
+    if any(game.you for game in unplayed):
         about = _("your game is waiting")
+    elif not unplayed:
+        about = _("see today's leaderboard")
+    elif len(unplayed) < len(games):
+        about = _("{game} is still to play").format(game=short_title(unplayed[0].game))
     elif daily.streak:
         about = _("play today to keep your {count}-day streak").format(count=daily.streak)
     elif players and daily.ranked:

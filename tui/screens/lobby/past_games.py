@@ -16,7 +16,7 @@ from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import GameHistory, PastGame
 from nightmarket.tui.client.waiting_data import ending_words
 from nightmarket.tui.i18n.language import N_, _, ngettext
-from nightmarket.tui.i18n.prose import listed
+from nightmarket.tui.i18n.prose import listed, sentences
 from nightmarket.tui.preferences.values import Preferences
 from nightmarket.tui.widgets.dialogs import Dialog
 from nightmarket.tui.widgets.labels import cut, pad_or_cut, short_title
@@ -50,7 +50,7 @@ class PastGamesDialog(Dialog[None]):
         self._history, highlighted = history, self._games.highlighted or 0
         self._games.set_options(map(_row, history.listed))
         self._games.highlighted, self._games.display = highlighted, bool(history.listed)
-        self._ending.display = any(ending_words(game.ending)[1] for game in history.listed)
+        self._ending.display = any(map(_note, history.listed))
         self._explain()
         self._totals.redraw()
         self._buttons.redraw()
@@ -73,9 +73,7 @@ class PastGamesDialog(Dialog[None]):
 
     def _how_it_ended(self) -> Content:
         games = self._history.listed if self._history else []
-        return Content.styled(
-            ending_words(games[self._games.highlighted or 0].ending)[1] if games else "", "$ink-quiet"
-        )
+        return Content.styled(_note(games[self._games.highlighted or 0]) if games else "", "$ink-quiet")
 
     def _choices(self) -> Content:
         if self._history is None or not self._history.listed:
@@ -118,6 +116,13 @@ class HostGamesDialog(PastGamesDialog):
 
 def outcome(place: int, players: int) -> str:
     return _("won") if place == 1 else _("place {place} of {players}").format(place=place, players=players)
+
+
+def _note(game: PastGame) -> str:
+    change = game.rating_change
+    rating = "" if change is None else _("Your rating: {change}.").format(change=f"{change:+}")
+    daily = _("A daily deal, to replay after its day.") if game.daily else ""
+    return sentences(ending_words(game.ending)[1], rating or daily)
 
 
 def _row(game: PastGame) -> Content:

@@ -127,11 +127,14 @@ class LobbyScreen(ChatScreen):
         self._tables.show(lobby.tables, [result_row(result) for result in self.client.company.recent.results])
         self._people.show(lobby)
         self.show_chat()
-        waits = any(table.is_inviting for table in lobby.tables)
+        waits = any(map(self._is_inviting, lobby.tables))
         has_changed, self._somebody_waits = waits != self._somebody_waits, waits
         if self.focused is None or not self.focused.can_focus or (has_changed and self.focused is not self.chat_box):
             self.stop_typing()
         self._greet()
+
+    def _is_inviting(self, table: TableInfo) -> bool:
+        return table.is_inviting and table.creator not in self.client.muted
 
     def stop_typing(self) -> None:
         """Enter goes to somebody who waits for company, before it goes to bots."""
@@ -175,7 +178,7 @@ class LobbyScreen(ChatScreen):
             )
         elif (request := own_request(self._tables.listed, self.client.name)) is not None:
             rows.append(request)
-        elif (table := self._tables.joinable) is not None and table.is_inviting:
+        elif (table := self._tables.joinable) is not None and self._is_inviting(table):
             key = _("Enter/j") if self.focused is self._tables and table is self._tables.chosen else "j"
             label = _("Join {name}, who is waiting to play {game}")
             who = cut(Content(table.creator or ""), 16).plain

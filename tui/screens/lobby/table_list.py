@@ -79,7 +79,7 @@ class TableList(OptionList):
                 if table not in same:
                     self.replace_option_prompt_at_index(index, rows[index])
             return
-        nothing = Option(_("No tables yet. Press f to find company, or n to open a table."), disabled=True)
+        nothing = Option(_("No open tables. Press f to find company, or n to open a table."), disabled=True)
         self.set_options(rows or [nothing])
         self.add_options(Option(row, disabled=True) for row in self._results)
         self.can_focus = bool(listed)
@@ -98,13 +98,13 @@ def _row(table: TableInfo) -> Content:
     dots = ("●" * len(table.seated) + "○" * min(free, MOST_DOTS))[:MOST_DOTS]
     state = ngettext("{count} seat free", "{count} seats free", free).format(count=free) if free else _("playing")
     people = sorted(table.seated, key=lambda sitter: sitter.is_built_in)
-    special = _special(table)
+    special, away = _special(table), _("{name} (away)")
     return Content.assemble(
         pad_or_cut(f"#{plain(table.table)}", 6),
         pad_or_cut(Content.styled(short_title(table.game), "bold"), 22),
         pad_or_cut(dots, MOST_DOTS),
         pad_or_cut(state, 14),
-        prose.listed(_("{name} (away)").format(name=each.name) if each.away else each.name for each in people),
+        prose.listed(away.format(name=each.name) if each.away and not table.days else each.name for each in people),
         f"\n{'':6}{special}" if special else "",
     )
 

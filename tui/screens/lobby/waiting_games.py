@@ -153,8 +153,8 @@ def _can_give_up(game: WaitingGame) -> bool:
 def _row(game: WaitingGame) -> Content:
     return Content.assemble(
         pad_or_cut(Content.styled(_state(game), "bold" if game.state == "your_turn" else ""), 18),
-        pad_or_cut(time_left(game.deadline) if game.deadline else "", 13),
-        pad_or_cut(short_title(game.game), 20),
+        pad_or_cut(time_left(game.deadline) if game.deadline else "", 12),
+        pad_or_cut(short_title(game.game), 22),
         cut(Content(listed(game.others)), 16),
     )
 

@@ -14,7 +14,7 @@ from nightmarket.games.catalogue import installed_games
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tui.client.host_client import HostClient
 from nightmarket.tui.client.lobby_data import SeatInfo, TableInfo
-from nightmarket.tui.client.waiting_data import days_a_turn
+from nightmarket.tui.client.waiting_data import days_a_turn, seat_code_notice
 from nightmarket.tui.i18n.language import N_, _, ngettext, pgettext
 from nightmarket.tui.i18n.messages import translated
 from nightmarket.tui.screens.league.bot_picker import LEAGUE_BOT_KEY, LeagueBotPicker
@@ -190,6 +190,8 @@ class WaitingRoom(ChatScreen):
         if ssh and (fingerprint := plain(str(welcome.get("fingerprint") or ""))):
             label = Content.styled(_("SSH key"), "$ink-quiet")
             rows.insert(1, pad_or_cut(label, WAY_WIDTH) + Content.styled(fingerprint, "$ink-quiet"))
+        if self.client.seat_code and not self.client.watching:
+            rows.append(Content.styled(seat_code_notice(self.client.seat_code), "$ink-quiet"))
         invite = [button(key) + " " + _("somebody who is here now") for key in self._invite_keys()]
         return lines([*invite * bool(invitable(self.client, self._people_expected())), about, *rows])
 

@@ -30,10 +30,15 @@ def summary(profile: ProfileInfo) -> Content:
         Content(ngettext("{count} win", "{count} wins", profile.wins).format(count=profile.wins)),
     ]
     if profile.abandoned:
-        facts.append(Content(_("{count} abandoned").format(count=profile.abandoned)))
+        facts.append(Content(_("{count} unfinished").format(count=profile.abandoned)))
     if profile.rank is not None:
-        facts.append(Content(_("No. {rank} here").format(rank=profile.rank)))
+        facts.append(Content(_("No. {rank} here").format(rank=_shared_rank(profile, profile.rank, profile.rating))))
     return Content(" · ").join(facts)
+
+
+def _shared_rank(profile: ProfileInfo, position: int, rating: int) -> int:
+    """Equal ratings have one rank."""
+    return next((rank for rank, row in enumerate(profile.leaders[:position], 1) if row.rating == rating), position)
 
 
 def rating_page(profile: ProfileInfo) -> list[Content]:
@@ -101,7 +106,7 @@ def _bar(row: StyleLine, value: float | None, ink: str) -> Content:
 
 def leaders_page(profile: ProfileInfo, own_name: str, is_guest: bool) -> list[Content]:
     """The bots' levels stand among the players, with no rank."""
-    figures = pgettext("leaderboard", "Rating"), pgettext("scoreboard", "Games")
+    figures = pgettext("leaderboard", "Rating"), pgettext("games that count", "Rated")
     listed = [(rank, row.name, row.rating, row.provisional, row.games) for rank, row in enumerate(profile.leaders, 1)]
     own = profile.rank or 0
     if profile.rated_games and not 0 < own <= len(listed):
@@ -109,7 +114,8 @@ def leaders_page(profile: ProfileInfo, own_name: str, is_guest: bool) -> list[Co
     rated = []
     for rank, name, rating, is_provisional, games in listed:
         cells = f"{rating}{'?' if is_provisional else ' '}", str(games)
-        rated.append((rating, ranking_line(rank, name, *cells, name_width=NAME_WIDTH, is_own=rank == own)))
+        shown = _shared_rank(profile, rank, rating)
+        rated.append((rating, ranking_line(shown, name, *cells, name_width=NAME_WIDTH, is_own=rank == own)))
     for level in profile.ladder:
         name = _("{level} bots").format(level=bot_label(level.name))
         rated.append((level.rating, _quiet(ranking_line(None, name, f"{level.rating} ", name_width=NAME_WIDTH))))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from textual.content import Content
 
 from nightmarket.net.protocol.frames import Frame
-from nightmarket.tui.client.waiting_data import NEXT_TURN_KEY, days_a_turn, time_left, your_turn_at
+from nightmarket.tui.client.waiting_data import NEXT_TURN_KEY, days_a_turn, seat_code_notice, time_left, your_turn_at
 from nightmarket.tui.games.board import Action, EventLine
 from nightmarket.tui.i18n.language import _
 from nightmarket.tui.screens.table.pages import StyledSections
@@ -48,16 +48,13 @@ class KeptSeat:
         label = self.code or (time_left(self._deadline) if self._deadline and self.days else "")
         return [(KEPT_SEAT_KEY, label)] * bool(label)
 
-    def code_notice(self) -> str:
-        return _("If you are cut off, come back, press c and type {code}").format(code=self.code)
-
     def sections(self) -> StyledSections:
         if self.days is None:
             about = _(
                 "A guest is new at each visit, so this code is your way back to this seat. Keep it to yourself. "
                 "It works until the game ends, or is cleared because nobody is at it."
             )
-            return [(_("Your seat's code"), f"{self.code_notice()}\n\n{about}")]
+            return [(_("Your seat's code"), f"{seat_code_notice(self.code)}\n\n{about}")]
         about = _(
             "This is a slow table: {pace}. The top line shows the time left for this turn. "
             "Press q or disconnect whenever you like; your seat is kept. "

@@ -18,6 +18,7 @@ class _Change(msgspec.Struct):
     provisional: bool
     unrated: str | None
     last: bool
+    rivals_last: int
     ceiling: int | None
     owed: int
 
@@ -87,6 +88,8 @@ def rating_notes(result: Frame) -> list[str]:
     notes = [_("Your rating: {change} · {key} shows your profile").format(change=figures, key=PROFILE_KEY)]
     if change.last:
         notes.append(_("It counts as last place, since you made less than half of your moves."))
+    elif change.rivals_last:
+        notes.append(_("Whoever left, or let a bot make most of their moves, counts as last."))
     elif change.ceiling is not None:
         notes.append(
             _("These rivals take you no higher than {rating}. Try a stronger bot.").format(rating=change.ceiling)

@@ -16,6 +16,7 @@ from textual.timer import Timer
 from nightmarket.net.protocol.frames import Frame
 from nightmarket.net.protocol.plain_text import plain
 from nightmarket.tournaments.storage.notes import Note
+from nightmarket.tui.client.waiting_data import seat_code_notice
 from nightmarket.tui.games.board import Action, Prompt
 from nightmarket.tui.games.loading import make_board
 from nightmarket.tui.games.table_parts import SETTINGS_KEY
@@ -164,7 +165,7 @@ class TableScreen(Screen[ExitChoice]):
         for problem in self.board.problems:
             self._warn(problem)
         if self.kept_seat.code:
-            self.notices.announce(self.kept_seat.code_notice())
+            self.notices.announce(seat_code_notice(self.kept_seat.code))
         if self.kept_seat.days:
             self.set_interval(_DEADLINE_SECONDS, self._paced)
 

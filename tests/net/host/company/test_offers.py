@@ -91,3 +91,10 @@ async def test_all_who_have_accepted_get_a_seat_and_a_silent_one_holds_nobody_up
     assert sorted((await bo.expect("start"))["names"]) == ["ann", "bo", "cy"]
     assert (await silent.expect("offer_ended"))["reason"] == "missed"
     assert len(venue.host.table_manager.tables) == 1
+
+
+async def test_an_offer_follows_a_new_name(venue, ann):
+    bo = await person(venue, "bo")
+    bo.send("rename", name="cy")
+    for client in (bo, ann):
+        assert (await offers_to(client))[-1]["names"] == ["ann", "cy"]

@@ -61,3 +61,12 @@ async def test_results_and_visits_outlive_a_restart_but_for_private_tables_and_t
     ]
     bo.send("mute", name="ann")
     assert await recent_for(bo) == {"type": "recent", "people": [], "results": []}
+
+
+async def test_a_player_whose_seat_a_bot_played_has_no_result_and_counts_as_last(venue):
+    await venue.open(grace_seconds=0.01)
+    ann, bo = [await venue.player(name, kind="human", company=True) for name in ("ann", "bo")]
+    await bo.join(await ann.create(game="pawnshop", players=2, bot="steady"))
+    bo.close()
+    assert (await ann.play_out())["rating"]["rivals_last"] == 1
+    assert [each["names"] for each in (await recent_for(ann))["results"]] == [["ann"]]

@@ -6,7 +6,7 @@ from nightmarket.tui.screens.replay.screen import ReplayScreen
 from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import until
 from tests.net.host.test_daily import begin, calendar, play
-from tests.tui.driving import arrive, find, in_lobby, see
+from tests.tui.driving import arrive, in_lobby, see
 from tests.tui.screens.lobby.test_next_game import answer_unseen
 
 __all__ = ["calendar"]
@@ -38,7 +38,7 @@ async def test_a_deal_is_played_ranked_and_shared_and_reviewed_the_next_day(venu
         assert app.last_words(None).isascii() and "1-day streak" in app.last_words(None)
         await pilot.press("escape")
         await see(pilot, "Welcome to")
-        assert not find(app, "d Daily deal")
+        await see(pilot, "Darkminded Merchants is still to play")
 
         calendar.pass_days()
         app.session.client.ask_for_daily()

@@ -157,3 +157,11 @@ async def test_the_lobbys_help_fits_the_smallest_window(venue, tmp_path):
         await pilot.press("?")
         await see(pilot, "This host's league")
         assert pilot.app.screen.query_one("#window").max_scroll_y == 0
+
+
+async def test_enter_does_not_lead_to_someone_who_is_muted(venue, tmp_path):
+    await (await person(venue, "bo")).create()
+    async with in_lobby(venue, tmp_path, shows="Join bo") as pilot:
+        pilot.app.session.client.mute("bo")
+        await see(pilot, "muted")
+        assert not find(pilot.app, "Join bo") and find(pilot.app, "Enter  Play now")

@@ -115,7 +115,7 @@ async def test_a_new_table_fills_up_and_starts(venue, tmp_path):
 async def test_the_list_is_live_and_the_cursor_keeps_its_table(venue, tmp_path):
     owners = [await venue.player(name) for name in ("bo", "cy", "di")]
     async with in_lobby(venue, tmp_path) as pilot:
-        await see(pilot, "No tables yet")
+        await see(pilot, "No open tables")
         tables = [await owner.create() for owner in owners]
         await see(pilot, "3 open")
         await pilot.press("down")

@@ -8,7 +8,7 @@ from nightmarket.tui.screens.table.pages import TextPage
 from nightmarket.tui.screens.table.screen import TableScreen
 from tests.net.clients import until
 from tests.net.host.test_slow_tables import SLOW, take_turn
-from tests.tui.driving import arrive, in_lobby, see
+from tests.tui.driving import arrive, in_lobby, notices, see
 
 
 async def test_a_slow_table_outlives_its_waiting_room_until_it_is_given_up(tmp_path, venue):
@@ -62,3 +62,18 @@ async def take_turn_at(client, table, rng):
     await client.catch_up()
     client.send("join", table=table)
     await take_turn(client, rng)
+
+
+async def test_one_who_arrives_at_a_kept_game_is_told_of_a_slow_turn(tmp_path, venue):
+    await venue.open(path=tmp_path / "host.db")
+    ann = await venue.player("ann", kind="human")
+    for table in (SLOW, {"game": "pawnshop", "players": 2}):
+        number = await ann.create(**table, bots=["random"])
+        await ann.expect("ask")
+        ann.send("put_aside", table=number)
+        await ann.expect("left")
+    kept = Tokens()
+    kept.keep(ann.welcome["token"], over_ssh=False)
+    async with in_lobby(venue, tmp_path, kept=kept, shows="") as pilot:
+        await arrive(pilot, TableScreen)
+        assert notices(pilot.app) == ["Your turn at 1 table. Press y in the lobby."]

@@ -9,12 +9,13 @@ import pytest
 from nightmarket.games.packs.folder import PackFolder
 from nightmarket.games.records import replay
 from nightmarket.tui.apps.local import local_app
-from nightmarket.tui.client.profile_data import Level
+from nightmarket.tui.client.profile_data import Level, ProfileInfo, RatedLine
 from nightmarket.tui.screens.menu.record_files import save_record
 from nightmarket.tui.screens.menu.recorded_games import read_history
 from nightmarket.tui.screens.menu.solo_host import SoloHost
 from nightmarket.tui.screens.menu.solo_profile import solo_profile
 from nightmarket.tui.screens.profile.curve import curve_lines
+from nightmarket.tui.screens.profile.pages import leaders_page, summary
 from nightmarket.tui.screens.table.hints import HintProvider
 from nightmarket.tui.screens.table.rating_notes import HintReport, rating_notes
 from nightmarket.tui.screens.table.screen import TableScreen
@@ -28,6 +29,7 @@ CHANGE = {
     "provisional": True,
     "unrated": None,
     "last": False,
+    "rivals_last": 0,
     "ceiling": None,
     "owed": 0,
 }
@@ -42,7 +44,7 @@ async def test_leaving_is_warned_of_and_shows_in_the_profile_and_a_hint_is_told(
         await pilot.press("y")
         await see(pilot, "Welcome to")
         await pilot.press("u")
-        await see(pilot, "0 games · 0 wins · 1 abandoned · No. 1 here")
+        await see(pilot, "0 games · 0 wins · 1 unfinished · No. 1 here")
         await pilot.press("right")
         await see(pilot, "Normal bots")
         await pilot.press("4")
@@ -110,6 +112,7 @@ def test_a_rated_solo_game_shows_the_champions_steps_only_after_a_hint():
 def test_the_results_say_what_became_of_the_rating():
     change, ceiling = rating_notes({"rating": CHANGE | {"ceiling": 1040}})
     assert "1000 → 1040? (+40)" in change and "no higher than 1040" in ceiling
+    assert "Whoever left" in rating_notes({"rating": CHANGE | {"rivals_last": 1}})[1]
     assert "house cards" in rating_notes({"rating": CHANGE | {"unrated": "pack"}})[0]
     assert "17 points" in rating_notes({"rating": CHANGE | {"unrated": "hint", "owed": 17}})[1]
     assert rating_notes({}) == rating_notes({"rating": {"after": "\x1b"}}) == []
@@ -156,3 +159,10 @@ async def test_solo_databases_share_a_rating_and_earlier_records_count_once(tmp_
     async with app.run_test(size=(80, 24)) as pilot:
         await pilot.press("u")
         await see(pilot, f"Rating {second['after']}? · 3 games")
+
+
+def test_equal_ratings_share_a_rank():
+    leaders = [RatedLine(name, rating, 1, True) for name, rating in (("ann", 1021), ("bo", 1021), ("cy", 990))]
+    profile = ProfileInfo("pawnshop", 1021, 1, True, 0, 1, 0, 0, [], [], [], [], leaders, 2)
+    assert [row.plain.split()[0] for row in leaders_page(profile, "bo", False)[1:]] == ["1", "1", "3"]
+    assert "No. 1 here" in summary(profile).plain
