@@ -26,11 +26,13 @@ from nightmarket.tui.screens.tutorial.script import Script
 from tests.games.seeded_games import pinned_digests
 from tests.net.conftest import Venue
 from tests.net.host.test_identity import over_ssh
+from tests.sandboxing import needs_sandbox
 from tests.tournaments.helpers import cli, outcomes, play, stored, write_file
 
 SAMPLES = Path(__file__).parent / "samples/759d457"
 SECOND = SAMPLES.with_name("7e0d322")
 THIRD = SAMPLES.with_name("59e5b9a")
+FOURTH = SAMPLES.with_name("8729e7c")
 GAMES = ["merchants", "pawnshop"]
 
 
@@ -205,3 +207,43 @@ def test_a_pack_with_effects_of_59e5b9a(game):
 def test_the_trained_bot_of_59e5b9a(tmp_path):
     trained = load_bot("bot.py", shutil.copytree(THIRD / "trained", tmp_path / "trained"))
     assert play_game(make_setup("pawnshop", 2), [trained, load_bot("steady")], "a").state.is_over()
+
+
+async def test_the_host_database_of_8729e7c(tmp_path):
+    sample = json.loads((FOURTH / "host.json").read_text())
+    with closing(sqlite3.connect(shutil.copy(FOURTH / "host.db", tmp_path))) as db, db:
+        db.execute("UPDATE slow_tables SET deadline = strftime('%s') + 3600")
+    (tmp_path / "opened").mkdir()
+    async with reopened_host(tmp_path, tmp_path / "opened") as venue:
+        ann, _ = await back_at_table(venue, sample["token"], sample["ask"])
+        ann.send("profile", game="pawnshop")
+        profile = await ann.expect("profile")
+        for key in ("rating", "rated_games", "played", "wins", "curve", "rivals", "leaders"):
+            assert profile[key] == sample["profile"][key]
+        ann.send("history")
+        for now, then in zip((await ann.expect("history"))["games"], sample["history"]["games"], strict=True):
+            assert then.items() <= now.items()
+        ann.send("daily")
+        assert (await ann.expect("daily"))["best_streak"] == sample["best_streak"] == 1
+        ann.send("lobby")
+        assert [line["text"] for line in (await ann.expect("lobby"))["chat"]] == ["Same time tomorrow?"]
+
+
+def test_the_settings_of_8729e7c(tmp_path):
+    assert read_settings(shutil.copytree(FOURTH / "data", tmp_path / "old")).alerts == "title"
+
+
+@needs_sandbox
+def test_the_league_of_8729e7c_is_read_and_goes_on_in_another_place(tmp_path):
+    club = shutil.copytree(FOURTH / "league", tmp_path / "club")
+
+    def league(command, *options):
+        done = cli("--data", club / "data", "league", command, club / "autumn.toml", *options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    then = json.loads((club / "standings.json").read_text())
+    assert_same_standings(json.loads(league("results", "--json")), then)
+    league("run", "--games", 3, "--workers", 1)
+    rows = {row["name"]: row for row in json.loads(league("results", "--json"))["standings"]}
+    assert (rows["ann"]["version"], rows["ann"]["games"], rows["ann"]["forfeits"]) == (2, 9, 0)

@@ -19,6 +19,8 @@ from nightmarket.tournaments.cluster import pool as cluster
 from nightmarket.tournaments.cluster.pool import ClusterPool
 from nightmarket.tournaments.config.definition import Entrant
 from nightmarket.tournaments.config.file import read_tournament
+from nightmarket.tournaments.league.standings import league_standings
+from nightmarket.tournaments.league.submission import submit
 from nightmarket.tournaments.tuning.definition import define_tuning
 from nightmarket.tournaments.tuning.ranges import read_ranges
 from nightmarket.tournaments.tuning.runner import run_tuning
@@ -27,6 +29,7 @@ from tests.tournaments.config.test_gathering import BOT, FOLDER
 from tests.tournaments.helpers import (
     EXAMPLES,
     SHORT_LEAD,
+    cli,
     is_running,
     outcomes,
     play,
@@ -35,6 +38,7 @@ from tests.tournaments.helpers import (
     write_bot,
     write_file,
 )
+from tests.tournaments.league.leagues import bot_source, make_home
 from tests.tournaments.run.test_referee import job_of, league_of
 from tests.tournaments.storage.test_bot_versions import write_tree
 from tests.tournaments.tuning.bots import AIMED
@@ -233,3 +237,15 @@ def test_a_worker_without_the_sandbox_refuses(tmp_path, monkeypatch):
     plugin.setup(SimpleNamespace(address="tcp://far", state=SimpleNamespace(nthreads=1), local_directory=tmp_path))
     with pytest.raises(BadInput, match=r"on the worker at tcp://far, a bot must run in the sandbox"):
         plugin.play(job_of(replace(league_of(1), sandbox=True), (0,)), {0: "0"})
+
+
+@needs_sandbox
+def test_a_league_is_run_on_a_cluster(dask, tmp_path):
+    home = make_home(tmp_path, "players = 2", sandbox=True)
+    (tmp_path / "mine.py").write_text(bot_source())
+    submit(home, "ann", str(tmp_path / "mine.py"))
+    file = tmp_path / "autumn.toml"
+    done = cli("--data", tmp_path / "data", "league", "run", file, "--games", 2, "--scheduler", dask[0])
+    assert done.returncode == 0, done.stderr
+    with home.read() as store:
+        assert [(row.games, row.forfeits) for row in league_standings(store).standings] == [(2, 0)] * 2
