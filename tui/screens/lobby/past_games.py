@@ -120,7 +120,7 @@ def outcome(place: int, players: int) -> str:
 
 def _note(game: PastGame) -> str:
     change = game.rating_change
-    rating = "" if change is None else _("Your rating: {change}.").format(change=f"{change:+}")
+    rating = "" if change is None else _("Rating change: {change}.").format(change=f"{change:+}")
     daily = _("A daily deal, to replay after its day.") if game.daily else ""
     return sentences(ending_words(game.ending)[1], rating or daily)
 
