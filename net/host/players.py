@@ -44,10 +44,10 @@ class Player:
         """A copy that is never connected, to hold a seat at a slow table."""
         return Player(self.id, self.name, self.kind, self.guest, {})
 
-    def counted_tables(self) -> int:
+    def counted_tables(self) -> set[str]:
         """Against `max_tables`. Slow games do not count for a client that is sent them all."""
         is_sent_all = self.session is not None and not self.session.lists_waiting_games
-        return len(self.tables - self.slow_tables if is_sent_all else self.tables)
+        return self.tables - self.slow_tables if is_sent_all else self.tables
 
     def follows_updates(self) -> bool:
         return self.session is not None and self.session.wants_updates

@@ -10,9 +10,11 @@ from msgspec import UNSET, UnsetType
 
 from nightmarket.games.catalogue import Setup, find_game, find_plugin, make_setup
 from nightmarket.games.errors import BadInput
+from nightmarket.net.host.company.slow_invitations import SlowInvitations
 from nightmarket.net.host.players import Player
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.table_manager import TableManager
+from nightmarket.net.host.tables.latecomers import has_room
 from nightmarket.net.host.tables.seats import ChosenBot, TableOptions, new_code
 from nightmarket.net.host.tables.table import Table
 from nightmarket.net.protocol.client_frames import RematchRequest
@@ -24,8 +26,9 @@ Value = TypeVar("Value")
 
 
 class Rematches:
-    def __init__(self, manager: TableManager) -> None:
+    def __init__(self, manager: TableManager, slow_invitations: SlowInvitations) -> None:
         self._manager = manager
+        self._slow_invitations = slow_invitations
 
     def ask(self, player: Player, session: Session, request: RematchRequest) -> None:
         """The first to ask opens the table and chooses what is played. The others are invited to it."""
@@ -61,6 +64,10 @@ class Rematches:
                 other.send(invitation)
         with table.outbox.step():
             table.rematch_invitations.invite(request.table, invited)
+        if options.days is not None and table.free_seats():
+            told = {other.id for other in invited if other.follows_updates()}
+            self._slow_invitations.invite(table, player, told, tells_now=False)
+            self._slow_invitations.invite(table, player, set(finished.players) - told)
 
     def had_league_bots(self, table_id: str) -> bool:
         finished = self._manager.finished.get(table_id)
@@ -76,8 +83,7 @@ class Rematches:
 
     def _free(self, numbers: list[int]) -> list[Player]:
         """Those who are connected, and could take another seat."""
-        present = self._manager.present(numbers)
-        return [player for player in present if player.session and len(player.tables) < player.session.max_tables]
+        return list(filter(has_room, self._manager.present(numbers)))
 
     def _seat_waiting(self, table: Table, waiting: list[Player], keep_free: int) -> None:
         """Whoever finds no room waits for the game after."""

@@ -57,7 +57,7 @@ class Requests:
         self._seat_requests = SeatRequests(table_manager, settings)
         self._daily_deals = DailyDeals(table_manager, store, bots)
         self._seat_codes = SeatCodes(table_manager, players, admission, company.dropped)
-        self._rematches = Rematches(table_manager)
+        self._rematches = Rematches(table_manager, company.slow_invitations)
 
     async def carry_out(self, player: Player, session: Session, request: client_frames.Request) -> None:
         table_manager = self._table_manager

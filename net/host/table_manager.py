@@ -316,7 +316,7 @@ class TableManager:
         return table
 
     def check_can_sit(self, player: Player, session: Session) -> None:
-        if player.counted_tables() >= session.max_tables:
+        if len(player.counted_tables()) >= session.max_tables:
             raise Refusal(ErrorReason.TOO_MANY_SEATS, most=session.max_tables)
 
     def _check_can_sit_at(self, player: Player, session: Session, options: TableOptions) -> None:

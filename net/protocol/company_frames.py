@@ -1,6 +1,6 @@
 """The frames with which people find each other."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 InviteOutcome = Literal["declined", "gone", "unanswered"]
 OfferOutcome = Literal["agreed", "missed", "declined", "gone", "unanswered"]
@@ -11,6 +11,7 @@ class InvitedFrame(TypedDict):
     table: str
     name: str
     game: str
+    days: NotRequired[float]
 
 
 class UninvitedFrame(TypedDict):

@@ -34,6 +34,7 @@ class ErrorReason(Reason):
     CANNOT_LEND = "{name} plays with a program that could not take the seat back. Add a clock instead.", "cannot_lend"
     CANNOT_PUT_ASIDE = "Only a slow game, or one under way against bots alone, can be put aside.", "cannot_put_aside"
     CANNOT_TAKE_UP = "That game is saved, but cannot go on just now.", "cannot_take_up"
+    GUEST_INVITED_TO_SLOW_TABLE = "{name} is a guest, and so cannot play a slow game.", "cannot_invite"
     GUEST_AT_SLOW_TABLE = (
         "A slow game needs you to come back as the same player. Make an SSH key (ssh-keygen), and connect again.",
         "guest",

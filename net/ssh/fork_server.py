@@ -35,7 +35,10 @@ def main() -> None:
     logging.basicConfig(stream=os.fdopen(os.dup(2), "w"), format="%(asctime)s %(levelname)s %(message)s")
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the children
     gc.freeze()  # or the collector would write to, and so copy, every shared page
-    control.sendall(b"!")
+    try:
+        control.sendall(b"!")
+    except ConnectionError:  # the host was killed while this was loading
+        return
     while True:
         request, descriptors, _, _ = socket.recv_fds(control, REQUEST_BYTES, 2, socket.MSG_WAITALL)
         if not request:

@@ -19,6 +19,7 @@ class Invitation(msgspec.Struct):
     table: str
     name: str
     game: str = ""
+    days: float | None = None  # at a slow table
 
     def __post_init__(self) -> None:
         self.name = plain(self.name)

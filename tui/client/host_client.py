@@ -363,6 +363,7 @@ class HostClient:
         if (last := self.table_info) is not None and last.table == table:
             bots = [sitter.bot for sitter in last.seated if sitter.is_built_in and sitter.bot]
             alike |= {"bot": last.bot, "bots": bots, "clock": last.clock, "private": last.code is not None}
+            alike |= {"days": last.days} if last.days else {}
         if changes is not None:
             alike = {"type": "create"} | changes
         self._ask_for({"type": "rematch", "table": table} | (changes or {}), alike)

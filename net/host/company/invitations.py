@@ -1,4 +1,4 @@
-"""Asking a person to a table. Nothing of this is saved: an invitation lasts a few minutes at most."""
+"""Asking a person to a table. At a live table nothing of this is saved, and it lasts a few minutes at most."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from nightmarket.games.errors import quoted
 from nightmarket.net.admission.control import RateLimit
 from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.company.making_room import is_alone, make_room
+from nightmarket.net.host.company.slow_invitations import SlowInvitations
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.store import HostStore
@@ -52,8 +53,11 @@ class _Invitation:
 
 
 class Invitations:
-    def __init__(self, manager: TableManager, players: Players, store: HostStore, rate: InvitationRate) -> None:
+    def __init__(
+        self, manager: TableManager, players: Players, store: HostStore, rate: InvitationRate, slow: SlowInvitations
+    ) -> None:
         self._manager = manager
+        self._slow = slow
         self._players = players
         self._store = store
         self._rate = rate
@@ -63,31 +67,53 @@ class Invitations:
         table = self._manager.seated_at(inviter, table_id)
         if not table.free_seats():
             raise Refusal(ErrorReason.TABLE_FULL)
+        if table.options.days is not None:
+            self._invite_to_slow_table(inviter, session, table, name)
+            return
         invitee, their_session = self._person_called(name, inviter)
         if table.id in invitee.tables or invitee.id in table.barred:
             raise Refusal(ErrorReason.CANNOT_INVITE, name=invitee.name)
         self._rate.charge(inviter, session)
         self.keep_up()
-        if any(each.inviter is inviter for each in self._to(invitee, table.id)):
-            return
         is_told = inviter.id not in invitee.muted
+        for earlier in (each for each in self._to(invitee, table.id) if each.inviter is inviter):
+            if earlier.is_told == is_told:
+                return
+            self._open.remove(earlier)  # it was hidden by a mute that has been lifted
         self._open.append(_Invitation(table, inviter, invitee, their_session, is_told, monotonic()))
         self._show_invitees(table)
         if is_told:
             game = table.options.setup.game.name
             invitee.send({"type": "invited", "table": table.id, "name": inviter.name, "game": game})
 
+    def _invite_to_slow_table(self, inviter: Player, session: Session, table: Table, name: str) -> None:
+        """They need not be here."""
+        row = next(
+            (row for row in self._store.players_called(name) if row.id != inviter.id and row.kind == "human"), None
+        )
+        if row is None:
+            raise Refusal(ErrorReason.NO_OTHER_PLAYER, name=quoted(name))
+        if row.guest:
+            raise Refusal(ErrorReason.GUEST_INVITED_TO_SLOW_TABLE, name=row.name)
+        if row.id in table.barred or any(player.id == row.id for player in table.players()):
+            raise Refusal(ErrorReason.CANNOT_INVITE, name=row.name)
+        self._rate.charge(inviter, session)
+        self._slow.invite(table, inviter, [row.id])
+
     async def accept(self, player: Player, session: Session, table_id: str) -> bool:
         """False if they have no invitation to that table. With one, they need no code for a private table."""
         self.keep_up()
         table = next((each.table for each in self._to(player, table_id) if each.is_told), None)
+        table = table or self._slow.table_for(player, table_id)
         if table is None:
             return False
         self._manager.check_allowed(player, table)
-        if not has_room(player) and not is_alone(player, self._manager):
-            raise Refusal(ErrorReason.SEATED_WITH_OTHERS)
-        make_room(player, self._manager)
+        if table.options.days is None or session.lists_waiting_games:  # else it takes no room
+            if not has_room(player) and not is_alone(player, self._manager):
+                raise Refusal(ErrorReason.SEATED_WITH_OTHERS)
+            make_room(player, self._manager)
         await self._store.catch_up()
+        table = self._slow.table_for(player, table_id) or table  # a slow one may have left memory meanwhile
         if table.closed:
             raise Refusal(ErrorReason.NO_TABLE, table=quoted(table_id))
         if player.session is session and not self._manager.is_frozen:
@@ -96,6 +122,7 @@ class Invitations:
         return True
 
     def decline(self, player: Player, table_id: str) -> None:
+        self._slow.decline(player, table_id)
         for invitation in self._to(player, table_id):
             if invitation.is_told:
                 self._end(invitation, "declined")

@@ -28,7 +28,8 @@ def make_room(player: Player, manager: TableManager) -> None:
     Wait for the store before seating them: a client must hear that it has left one table before it hears of the next.
     """
     manager.stop_watching(player)
-    own = [table for table in tables_of(player, manager) if _keeps_nobody_waiting(player, table)]
+    counted = [table for table in tables_of(player, manager) if table.id in player.counted_tables()]
+    own = [table for table in counted if _keeps_nobody_waiting(player, table)]
     if has_room(player) or not own:
         return
     if own[0].game_runner is None and own[0].options.days is None:

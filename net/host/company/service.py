@@ -6,6 +6,7 @@ from nightmarket.net.admission.settings import HostSettings
 from nightmarket.net.host.company.invitations import InvitationRate, Invitations
 from nightmarket.net.host.company.offers import Offers
 from nightmarket.net.host.company.recent import RecentActivity
+from nightmarket.net.host.company.slow_invitations import SlowInvitations
 from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.store import HostStore
@@ -17,13 +18,15 @@ class CompanyService:
     def __init__(self, manager: TableManager, players: Players, store: HostStore, settings: HostSettings) -> None:
         self._manager = manager
         self._rate = InvitationRate(settings)
-        self._invitations = Invitations(manager, players, store, self._rate)
+        self.slow_invitations = SlowInvitations(manager, players, store)
+        self._invitations = Invitations(manager, players, store, self._rate, self.slow_invitations)
         self._offers = Offers(manager, store, self._rate)
         self._recent = RecentActivity(store, players)
         self._subscribers: set[Player] = set()  # who said `company` in `hello`
 
     def arrived(self, player: Player, session: Session, hello: client_frames.HelloRequest) -> None:
         self._recent.changed()
+        self.slow_invitations.tell(player)
         if hello.company and player.kind == "human":
             self._subscribers.add(player)
             self._offers.arrived(player, session)
@@ -32,12 +35,14 @@ class CompanyService:
         self._subscribers.discard(player)
         self._recent.dropped(player)
         self._offers.dropped(player)
+        self.slow_invitations.dropped(player)
         self._invitations.keep_up()
 
     def keep_up(self) -> None:
         if not self._manager.is_frozen:
             self._rate.forget_old()
             self._invitations.keep_up()
+            self.slow_invitations.keep_up()
             self._offers.keep_up()
             self._recent.keep_up()
 

@@ -123,6 +123,13 @@ CREATE TABLE endings (
 ) WITHOUT ROWID;
 ALTER TABLE tables ADD COLUMN has_failed INTEGER NOT NULL DEFAULT 0;
 """
+_SLOW_INVITATIONS = """
+CREATE TABLE slow_invitations (
+    player INTEGER REFERENCES players ON DELETE CASCADE, "table" INTEGER REFERENCES tables ON DELETE CASCADE,
+    inviter INTEGER NOT NULL, PRIMARY KEY (player, "table")
+) WITHOUT ROWID;
+CREATE INDEX slow_invitations_by_table ON slow_invitations ("table");
+"""
 _AFTER_SALVAGE = """
 -- A game goes on from its first lost answer.
 DELETE FROM answers WHERE ("table", number) IN (
@@ -165,6 +172,7 @@ HOST_DATABASE = DatabaseKind(
         Migration(_LOBBY_HISTORY),
         Migration(_PROFILES, then=total_earlier_games),
         Migration(_WAITING),
+        Migration(_SLOW_INVITATIONS),
     ),
     # On macOS, a plain sync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
     pragmas="PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",

@@ -82,8 +82,8 @@ def full_description(table: Table) -> TableFrame:
     if table.game_runner is None and table.takes_league_bots():
         description["league_bots"] = True
     invitees = [player for player in table.invitees if table.free_seats() and table.id not in player.tables]
-    if awaited := dict.fromkeys([*table.rematch_invitations.awaited(), *invitees]):
-        description["invited"] = [player.name for player in awaited]
+    if awaited := {player.id: player.name for player in (*invitees, *table.rematch_invitations.awaited())}:
+        description["invited"] = list(awaited.values())
     for seat, summary in zip(table.seats, description["seated"], strict=True):
         if (seconds := absences.grace_left(seat)) is not None:
             summary["grace_ms"] = int(seconds * 1000)

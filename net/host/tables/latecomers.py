@@ -22,7 +22,7 @@ ASK_AGAIN_SECONDS = 30.0  # after a request that was declined or taken back
 
 def has_room(player: Player) -> bool:
     """Whether their client could follow one more table."""
-    return player.session is not None and len(player.tables) < player.session.max_tables
+    return player.session is not None and len(player.counted_tables()) < player.session.max_tables
 
 
 class Latecomers:

@@ -131,7 +131,7 @@ class SuspendedGames:
 
     def _has_room(self, player: Player) -> bool:
         usual = 1 if player.kind == "human" else self._services.settings.limits.tables_per_player
-        return player.watching is None and player.counted_tables() < (
+        return player.watching is None and len(player.counted_tables()) < (
             player.session.max_tables if player.session else usual
         )
 

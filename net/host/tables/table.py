@@ -21,6 +21,7 @@ from nightmarket.net.host.players import Player, Players
 from nightmarket.net.host.ratings.rating import rate_abandoned
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage.saved import SavedTakeover
+from nightmarket.net.host.storage.slow_invitations import delete_invitation
 from nightmarket.net.host.storage.store import HostStore
 from nightmarket.net.host.tables.absences import Absences
 from nightmarket.net.host.tables.description import full_description
@@ -123,6 +124,8 @@ class Table:
         self.creator = self.creator or player
         if self.options.days is not None:
             player.slow_tables.add(self.id)
+            self.invitees = [each for each in self.invitees if each.id != player.id]
+            self.outbox.write(lambda db: delete_invitation(db, self.id, player.id))
         self._rename_bots_called(player.name)
         self.seats.append(TableSeat(player.name, player))
         self.rematch_invitations.accepted(player)

@@ -16,6 +16,7 @@ from nightmarket.net.host.players import Player
 from nightmarket.net.host.session import Session
 from nightmarket.net.host.storage import waiting
 from nightmarket.net.host.storage.queries import DamagedTable, WriteQueries
+from nightmarket.net.host.storage.slow_invitations import invited_players
 from nightmarket.net.host.tables.description import stored_description
 from nightmarket.net.host.tables.seats import ChosenBot, TableOptions, TableSeat
 from nightmarket.net.host.tables.slow_turns import DAY_SECONDS
@@ -70,6 +71,8 @@ class SlowTables:
             return None
         if (table := self._manager.suspended.load(table_id)) is not None:
             table.turns.seat, table.turns.deadline = turn
+            invited = invited_players(self._store, table_id) if turn.seat is None else []
+            table.invitees = list(filter(None, map(self._services.players.absent, invited)))
             with table.outbox.step():
                 if table.game_runner is not None:
                     table.game_runner.begin()

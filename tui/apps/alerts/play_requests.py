@@ -127,6 +127,9 @@ class PlayRequests:
         game, note = short_title(request.game), self._own_table_note()
         if isinstance(request, Invitation):
             text = _("{name} invites you to {game}.").format(name=_short(request.name), game=game)
+            if request.days:  # it comes back on each visit, until it is declined for good
+                text = _("{name} invites you to a slow game.").format(name=_short(request.name))
+                keys[1] = (DECLINE_KEY, _("No thanks"), "answer_request(False)")
             brief = _("{name} invites you.").format(name=_short(request.name))
         elif self._has_accepted(request):
             is_seeker = request.names[0] == self._own_name()

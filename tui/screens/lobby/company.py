@@ -25,8 +25,11 @@ def company_headline() -> Content:
 
 
 def invitable(client: HostClient, leave_out: Collection[str]) -> list[Person]:
-    """Those who want company first."""
+    """Those who want company first. A slow table can also wait for those who were here lately."""
     everyone = (client.lobby or LobbyInfo()).people
+    if client.slow_table is not None:
+        here = {person.name for person in everyone}
+        everyone = [*everyone, *(Person(each.name) for each in client.company.recent.people if each.name not in here)]
     people = [each for each in everyone if each.kind == "human" and each.name not in (client.name, *leave_out)]
     return sorted(people, key=lambda person: not person.wants_company)
 
@@ -40,6 +43,8 @@ def invitation_picker(client: HostClient, leave_out: Collection[str] = (), first
         return {person.name: pad_or_cut(person.name, 50) + _state(person) for person in people}
 
     question = N_("They are told at once, and one key brings them to your table.")
+    if client.slow_table is not None:
+        question = N_("They are told now or on their next visit, so you need not stay.")
     at = names.index(first) if first in names else 0
     return Picker(N_("Invite"), question, N_("Invite"), choices, at) if people else None
 

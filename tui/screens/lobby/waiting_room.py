@@ -192,7 +192,8 @@ class WaitingRoom(ChatScreen):
             rows.insert(1, pad_or_cut(label, WAY_WIDTH) + Content.styled(fingerprint, "$ink-quiet"))
         if self.client.seat_code and not self.client.watching:
             rows.append(Content.styled(seat_code_notice(self.client.seat_code), "$ink-quiet"))
-        invite = [button(key) + " " + _("somebody who is here now") for key in self._invite_keys()]
+        whom = _("somebody who is here, or was lately") if self._table.days else _("somebody who is here now")
+        invite = [button(key) + " " + whom for key in self._invite_keys()]
         return lines([*invite * bool(invitable(self.client, self._people_expected())), about, *rows])
 
     def _creator_keys(self) -> list[KeyLabel]:

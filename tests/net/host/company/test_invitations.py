@@ -104,3 +104,14 @@ async def test_each_is_told_when_the_other_goes(venue):
     await ann.expect("left")
     venue.host.company.keep_up()
     assert (await cy.expect("uninvited"))["table"] == table
+
+
+async def test_an_invitation_after_a_mute_is_lifted_is_told(venue):
+    ann, bo = await people(venue, "ann", "bo")
+    table = await ann.create(private=True)
+    for is_muted in (True, False):
+        bo.send("mute", name="ann", on=is_muted)
+        await bo.catch_up()
+        ann.send("invite", table=table, name="bo")
+        await ann.catch_up()
+        assert ("invited" in kinds(await bo.catch_up())) != is_muted

@@ -77,3 +77,17 @@ async def test_one_who_arrives_at_a_kept_game_is_told_of_a_slow_turn(tmp_path, v
     async with in_lobby(venue, tmp_path, kept=kept, shows="") as pilot:
         await arrive(pilot, TableScreen)
         assert notices(pilot.app) == ["Your turn at 1 table. Press y in the lobby."]
+
+
+async def test_someone_who_has_left_is_invited_and_one_key_seats_them_on_their_next_visit(tmp_path, venue):
+    bo, kept = await venue.player("bo", kind="human"), Tokens()
+    kept.keep(bo.welcome["token"], over_ssh=False)
+    bo.close()
+    async with in_lobby(venue, tmp_path / "ann", shows="just left") as pilot:
+        await pilot.press("n", "right", "2", "up", "up", "up", "right", "enter")
+        await see(pilot, "or was lately")
+        await pilot.press("i", "enter")
+        await see(pilot, "invited")
+    async with in_lobby(venue, tmp_path / "bo", kept=kept, shows="ann invites you to a slow game.") as pilot:
+        await pilot.press("f4")
+        assert (await arrive(pilot, TableScreen)).kept_seat.days == 1
