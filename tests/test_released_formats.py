@@ -32,7 +32,7 @@ from tests.tournaments.helpers import cli, outcomes, play, stored, write_file
 SAMPLES = Path(__file__).parent / "samples/759d457"
 SECOND = SAMPLES.with_name("7e0d322")
 THIRD = SAMPLES.with_name("59e5b9a")
-FOURTH = SAMPLES.with_name("8729e7c")
+FOURTH = SAMPLES.with_name("553abf6")
 GAMES = ["merchants", "pawnshop"]
 
 
@@ -209,7 +209,7 @@ def test_the_trained_bot_of_59e5b9a(tmp_path):
     assert play_game(make_setup("pawnshop", 2), [trained, load_bot("steady")], "a").state.is_over()
 
 
-async def test_the_host_database_of_8729e7c(tmp_path):
+async def test_the_host_database_of_553abf6(tmp_path):
     sample = json.loads((FOURTH / "host.json").read_text())
     with closing(sqlite3.connect(shutil.copy(FOURTH / "host.db", tmp_path))) as db, db:
         db.execute("UPDATE slow_tables SET deadline = strftime('%s') + 3600")
@@ -227,14 +227,15 @@ async def test_the_host_database_of_8729e7c(tmp_path):
         assert (await ann.expect("daily"))["best_streak"] == sample["best_streak"] == 1
         ann.send("lobby")
         assert [line["text"] for line in (await ann.expect("lobby"))["chat"]] == ["Same time tomorrow?"]
+        assert (await (await venue.again(ann, kind="human")).expect("invited"))["name"] == "bo"
 
 
-def test_the_settings_of_8729e7c(tmp_path):
+def test_the_settings_of_553abf6(tmp_path):
     assert read_settings(shutil.copytree(FOURTH / "data", tmp_path / "old")).alerts == "title"
 
 
 @needs_sandbox
-def test_the_league_of_8729e7c_is_read_and_goes_on_in_another_place(tmp_path):
+def test_the_league_of_553abf6_is_read_and_goes_on_in_another_place(tmp_path):
     club = shutil.copytree(FOURTH / "league", tmp_path / "club")
 
     def league(command, *options):
