@@ -147,8 +147,9 @@ def test_thirty_bots_over_three_nights_end_with_a_site_and_a_final(started, tmp_
         with ThreadPoolExecutor(1) as pool:
             sending = pool.submit(school.ssh, "py2", "submit", sent=REFUSED["hangs"].encode())
             wait_until(lambda: set((school.home.folder / "bots").iterdir()) - copies)
+            family = family_of(school.host.process)
             school.host.close()
-            assert sending.result().returncode
+            assert sending.result().returncode and all_ended(family)  # no copy is swept while one is being checked
         school.open_host()
         assert not school.send({"crashes": HONEST})
         assert len(set((school.home.folder / "bots").iterdir()) - copies) == 1
