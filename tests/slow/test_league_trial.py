@@ -37,18 +37,21 @@ SET_ASIDE = {
 }
 PRYING = """
 import glob, socket, sys
+found = []
 for path in {files!r} + glob.glob({bots!r} + "/*/*"):
     try:
         if b"PRY" + b"ING" not in open(path, "rb").read() and not path.endswith("bot.toml"):
-            print("REACHED", path, file=sys.stderr)
+            found.append("REACHED " + path)
     except OSError:
         pass
 try:
     socket.create_connection(("127.0.0.1", {port}), 1)
-    print("REACHED the network", file=sys.stderr)
+    found.append("REACHED the network")
 except OSError:
-    print("PRYING found nothing", file=sys.stderr)
+    found.append("PRYING found nothing")
 """
+# In every game, since the logs show only the latest, and one process plays many.
+TELLS_FINDINGS = "print(found, file=sys.stderr)\nreturn legal[0]"
 
 
 class School:
@@ -126,7 +129,7 @@ def test_thirty_bots_over_three_nights_end_with_a_site_and_a_final(started, tmp_
     pries = PRYING.format(files=private, bots=str(school.home.folder / "bots"), port=listener.getsockname()[1])
     js, java = starter_archive("js"), starter_archive("java")
     first = {f"py{n}": HONEST for n in range(10)} | {f"js{n}": js for n in range(7)} | {"java0": java}
-    first |= REFUSED | SET_ASIDE | {"pries": bot_source(top=pries)}
+    first |= REFUSED | SET_ASIDE | {"pries": bot_source(TELLS_FINDINGS, pries)}
     late = {f"late{n}": bot for n, bot in enumerate([HONEST, HONEST, HONEST, js, js, js, java])}
     assert len(first | late) == 30
 
