@@ -31,7 +31,7 @@ class SlowInvitations:
                 if invitee.kind == "human" and not invitee.guest and not self._manager.slow.seat_of(invitee, table):
                     table.invitees = [*(each for each in table.invitees if each.id != invitee.id), invitee]
                     table.outbox.write(partial(add_invitation, table=table.id, player=invitee.id, inviter=inviter.id))
-                    for player in self._manager.present([invitee.id] * tells_now):
+                    if tells_now and (player := self._players.present.get(invitee.id)):
                         table.outbox.then(partial(self.tell, player))
             table.publish_description()
 
@@ -40,8 +40,8 @@ class SlowInvitations:
         return self._manager.slow.load(table_id) if table_id in self._open(player) else None
 
     def decline(self, player: Player, table_id: str) -> None:
-        inviter, table = self._open(player).get(table_id), self.table_for(player, table_id)
-        if inviter is None or table is None:
+        inviter = self._open(player).get(table_id)
+        if inviter is None or (table := self._manager.slow.load(table_id)) is None:
             return
         self._told.get(player, set()).discard(table_id)
         with table.outbox.step():
