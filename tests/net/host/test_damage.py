@@ -16,11 +16,6 @@ from tests.net.host.test_storage import SAMPLE
 PAGE = HOST_DATABASE.page_size
 
 
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "host.db"
-
-
 def run(path, sql, *values):
     with closing(sqlite3.connect(path)) as db, db:
         return db.execute(sql, values).fetchall()

@@ -7,11 +7,6 @@ from tests.net.host.test_suspended import change, fail_a_move, history, left_gam
 
 
 @pytest.fixture
-def path(tmp_path):
-    return tmp_path / "host.db"
-
-
-@pytest.fixture
 async def venue(venue, path):
     return await venue.open(path=path, abandon_seconds=0.01)
 

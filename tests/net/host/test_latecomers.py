@@ -11,11 +11,6 @@ from nightmarket.net.host.tables import description
 PERSON = {"kind": "human", "updates": True}
 
 
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "host.db"
-
-
 async def under_way(venue, *names, bots=2, **options):
     """The table, and its people with the creator first."""
     people = [await venue.player(name, **PERSON) for name in names]

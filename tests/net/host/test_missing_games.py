@@ -10,11 +10,6 @@ from tests.net.host.test_suspended import all_go, change, history, let_days_pass
 
 
 @pytest.fixture
-def path(tmp_path):
-    return tmp_path / "host.db"
-
-
-@pytest.fixture
 async def venue(liars_dice, venue, path):
     return await venue.open(path=path, abandon_seconds=0.01)
 

@@ -12,11 +12,6 @@ from tests.net.host.test_suspended import change, history, restart
 
 
 @pytest.fixture
-def path(tmp_path):
-    return tmp_path / "host.db"
-
-
-@pytest.fixture
 async def venue(venue, path):
     return await venue.open(path=path)
 

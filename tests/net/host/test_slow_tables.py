@@ -13,11 +13,6 @@ LISTING = {"waiting_games": True, "updates": True, "kind": "human"}
 
 
 @pytest.fixture
-def path(tmp_path):
-    return tmp_path / "host.db"
-
-
-@pytest.fixture
 async def venue(venue, path):
     return await venue.open(path=path, grace_seconds=0.01, abandon_seconds=0.01)
 

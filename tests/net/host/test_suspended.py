@@ -14,11 +14,6 @@ DAY = 24 * 3600
 
 
 @pytest.fixture
-def path(tmp_path):
-    return tmp_path / "host.db"
-
-
-@pytest.fixture
 async def venue(venue, path):
     return await venue.open(path=path, abandon_seconds=0.01)
 

@@ -10,11 +10,6 @@ from tests.net.host.test_suspended import all_go, restart
 
 
 @pytest.fixture
-def path(tmp_path):
-    return tmp_path / "host.db"
-
-
-@pytest.fixture
 async def venue(venue, path):
     return await venue.open(path=path)
 
